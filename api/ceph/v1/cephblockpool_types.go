@@ -1,0 +1,85 @@
+package v1
+
+import (
+	"cmp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// CephBlockPool is a pool for RBD images, in the CephCluster of its namespace.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=cephbp
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Type",type=string,JSONPath=`.status.info.type`
+// +kubebuilder:printcolumn:name="FailureDomain",type=string,JSONPath=`.status.info.failureDomain`
+// +kubebuilder:printcolumn:name="Replication",type=integer,JSONPath=`.spec.replicated.size`,priority=1
+// +kubebuilder:printcolumn:name="EC-CodingChunks",type=integer,JSONPath=`.spec.erasureCoded.codingChunks`,priority=1
+// +kubebuilder:printcolumn:name="EC-DataChunks",type=integer,JSONPath=`.spec.erasureCoded.dataChunks`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type CephBlockPool struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec BlockPoolSpec `json:"spec"`
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Status BlockPoolStatus `json:"status,omitzero"`
+}
+
+// CephBlockPoolList is a list of CephBlockPools.
+// +kubebuilder:object:root=true
+type CephBlockPoolList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []CephBlockPool `json:"items"`
+}
+
+// BlockPoolSpec is the pool that the user asks for.
+type BlockPoolSpec struct {
+	// Name picks one of Ceph's built-in pools, whose names a resource cannot have. Otherwise the pool is named after the resource.
+	// +kubebuilder:validation:Enum=.rgw.root;.nfs;.mgr
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	PoolSpec `json:",inline"`
+}
+
+// BlockPoolStatus is what the operator last saw of a pool.
+type BlockPoolStatus struct {
+	CommonStatus `json:",inline"`
+	PoolStatus   `json:",inline"`
+}
+
+// PoolStatus describes a RADOS pool.
+type PoolStatus struct {
+	// PoolID is Ceph's number for the pool.
+	// +optional
+	PoolID int64 `json:"poolID,omitempty"`
+	// Info has the pool's type and failureDomain.
+	// +optional
+	// +nullable
+	Info map[string]string `json:"info,omitempty"`
+	// RBDInitialized says that the pool was prepared for images.
+	// +optional
+	RBDInitialized bool `json:"rbdInitialized,omitempty"`
+	// Applied lists the settings that the operator has made, by name.
+	// +optional
+	Applied map[string]AppliedSetting `json:"applied,omitempty"`
+}
+
+// AppliedSetting pairs a value with Ceph's spelling of it, so that drift can be told from rounding.
+type AppliedSetting struct {
+	// Value is what was set.
+	Value string `json:"value"`
+	// ReadBack is what Ceph reported straight afterwards.
+	// +optional
+	ReadBack string `json:"readBack,omitempty"`
+}
+
+// PoolName is the pool's name in Ceph.
+func (p *CephBlockPool) PoolName() string { return cmp.Or(p.Spec.Name, p.Name) }
+
+// Common gives access to the status fields that every kind has.
+func (p *CephBlockPool) Common() *CommonStatus { return &p.Status.CommonStatus }

@@ -1,0 +1,194 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// ClusterState says how far a cluster has come.
+type ClusterState string
+
+// The states of a cluster.
+const (
+	StateCreating ClusterState = "Creating"
+	StateCreated  ClusterState = "Created"
+	StateUpdating ClusterState = "Updating"
+	StateError    ClusterState = "Error"
+)
+
+// ClusterStatus is what the operator last saw of a cluster.
+type ClusterStatus struct {
+	CommonStatus `json:",inline"`
+
+	// State is Creating, Created, Updating or Error.
+	// +optional
+	State ClusterState `json:"state,omitempty"`
+	// FirstReady is when the cluster first became Ready. From then on a daemon that is down makes it Degraded, not unready.
+	// +optional
+	FirstReady *metav1.Time `json:"firstReady,omitempty"`
+	// Version is the image that daemons are given.
+	// +optional
+	Version *ImageVersion `json:"version,omitempty"`
+	// DetectedVersion is the image examined last, whether or not it was accepted.
+	// +optional
+	DetectedVersion *ImageVersion `json:"detectedVersion,omitempty"`
+	// +optional
+	Ceph *CephStatus `json:"ceph,omitempty"`
+	// +optional
+	Storage *StorageStatus `json:"storage,omitempty"`
+	// +optional
+	Cephx *ClusterCephxStatus `json:"cephx,omitempty"`
+}
+
+// ImageVersion is an image and the Ceph version in it.
+type ImageVersion struct {
+	// +optional
+	Image string `json:"image,omitempty"`
+	// Version looks like 20.2.4-0.
+	// +optional
+	Version string `json:"version,omitempty"`
+}
+
+// CephStatus is Ceph's own view of the cluster.
+type CephStatus struct {
+	// +optional
+	FSID string `json:"fsid,omitempty"`
+	// Health is HEALTH_OK, HEALTH_WARN or HEALTH_ERR. It is HEALTH_ERR too while the mons do not answer.
+	// +optional
+	Health string `json:"health,omitempty"`
+	// Details are the health checks that fail, by code.
+	// +optional
+	Details map[string]HealthDetail `json:"details,omitempty"`
+	// +optional
+	PreviousHealth string `json:"previousHealth,omitempty"`
+	// LastChanged is when health took its present value.
+	// +optional
+	LastChanged string `json:"lastChanged,omitempty"`
+	// LastChecked is the last check that found something new; the others write nothing.
+	// +optional
+	LastChecked string `json:"lastChecked,omitempty"`
+	// +optional
+	Capacity Capacity `json:"capacity,omitzero"`
+	// +optional
+	Versions *DaemonVersions `json:"versions,omitempty"`
+}
+
+// HealthDetail is one failing health check.
+type HealthDetail struct {
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+}
+
+// Capacity is the raw space on all OSDs, before replication.
+type Capacity struct {
+	// +optional
+	BytesTotal int64 `json:"bytesTotal,omitempty"`
+	// +optional
+	BytesUsed int64 `json:"bytesUsed,omitempty"`
+	// +optional
+	BytesAvailable int64 `json:"bytesAvailable,omitempty"`
+	// +optional
+	LastUpdated string `json:"lastUpdated,omitempty"`
+}
+
+// DaemonVersions counts the running daemons of each type by version.
+type DaemonVersions struct {
+	// +optional
+	Mon map[string]int `json:"mon,omitempty"`
+	// +optional
+	Mgr map[string]int `json:"mgr,omitempty"`
+	// +optional
+	OSD map[string]int `json:"osd,omitempty"`
+	// +optional
+	MDS map[string]int `json:"mds,omitempty"`
+	// +optional
+	RGW map[string]int `json:"rgw,omitempty"`
+	// +optional
+	RBDMirror map[string]int `json:"rbd-mirror,omitempty"`
+	// +optional
+	CephFSMirror map[string]int `json:"cephfs-mirror,omitempty"`
+	// +optional
+	Overall map[string]int `json:"overall,omitempty"`
+}
+
+// StorageStatus describes the OSDs and the disks that were considered for them.
+type StorageStatus struct {
+	// DeviceClasses are the classes that have OSDs.
+	// +optional
+	DeviceClasses []DeviceClass `json:"deviceClasses,omitempty"`
+	// +optional
+	OSD OSDStatus `json:"osd,omitzero"`
+	// Nodes says what became of each node and each of its devices.
+	// +optional
+	Nodes []NodeStatus `json:"nodes,omitempty"`
+}
+
+// DeviceClass is a CRUSH device class.
+type DeviceClass struct {
+	// +optional
+	Name string `json:"name,omitempty"`
+}
+
+// OSDStatus sums up the OSDs.
+type OSDStatus struct {
+	// StoreType counts them by on-disk format.
+	// +optional
+	StoreType map[string]int `json:"storeType,omitempty"`
+}
+
+// NodeState says how far a storage node has come.
+type NodeState string
+
+// The states of a storage node.
+const (
+	NodeNotFound  NodeState = "NotFound"
+	NodeSkipped   NodeState = "Skipped"
+	NodeScanning  NodeState = "Scanning"
+	NodePreparing NodeState = "Preparing"
+	NodeFailed    NodeState = "Failed"
+	NodeScanned   NodeState = "Scanned"
+)
+
+// NodeStatus is the outcome for one node.
+type NodeStatus struct {
+	Name string `json:"name"`
+	// State is NotFound, Skipped, Scanning, Preparing, Failed or Scanned.
+	State NodeState `json:"state"`
+	// +optional
+	Message string `json:"message,omitempty"`
+	// +optional
+	Devices []DeviceStatus `json:"devices,omitempty"`
+}
+
+// DeviceState says what became of a device.
+type DeviceState string
+
+// The states of a device.
+const (
+	DeviceOSD         DeviceState = "OSD"
+	DevicePending     DeviceState = "Pending"
+	DeviceRefused     DeviceState = "Refused"
+	DeviceFailed      DeviceState = "Failed"
+	DeviceNotFound    DeviceState = "NotFound"
+	DeviceNotSelected DeviceState = "NotSelected"
+)
+
+// DeviceStatus is the outcome for one device.
+type DeviceStatus struct {
+	// Name is the device's path when its node was last scanned.
+	Name string `json:"name"`
+	// State is OSD, Pending, Refused, Failed, NotFound or NotSelected.
+	State DeviceState `json:"state"`
+	// OSD is the id of the OSD on it.
+	// +optional
+	OSD *int `json:"osd,omitempty"`
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// ClusterCephxStatus describes the keys that the operator holds.
+type ClusterCephxStatus struct {
+	// +optional
+	Admin CephxKeyStatus `json:"admin,omitzero"`
+	// +optional
+	Mon CephxKeyStatus `json:"mon,omitzero"`
+}

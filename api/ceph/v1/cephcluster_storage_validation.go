@@ -1,0 +1,77 @@
+package v1
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
+	errs := slices.Concat(s.Selection.validate(at), s.Config.validate(at.Child("config")))
+	seen := map[string]bool{}
+	for i, node := range s.Nodes {
+		at := at.Child("nodes").Index(i)
+		switch {
+		case node.Name == "":
+			errs = append(errs, field.Required(at.Child("name"), "give the node's kubernetes.io/hostname label"))
+		case seen[node.Name]:
+			errs = append(errs, field.Invalid(at.Child("name"), node.Name, "the node is listed twice; merge the two entries"))
+		}
+		seen[node.Name] = true
+		errs = slices.Concat(errs, node.validate(at), node.Config.validate(at.Child("config")),
+			validateResources(at.Child("resources"), node.Resources))
+	}
+	return errs
+}
+
+func (s *Selection) validate(at *field.Path) field.ErrorList {
+	errs := slices.Concat(
+		validateFilter(at.Child("deviceFilter"), s.DeviceFilter),
+		validateFilter(at.Child("devicePathFilter"), s.DevicePathFilter))
+	for i, device := range s.Devices {
+		at := at.Child("devices").Index(i)
+		if strings.TrimSpace(device.Name+device.FullPath) == "" {
+			errs = append(errs, field.Required(at.Child("name"), "name the device, such as sdb"))
+		}
+		errs = append(errs, device.Config.validate(at.Child("config"))...)
+	}
+	return errs
+}
+
+func validateFilter(at *field.Path, filter string) field.ErrorList {
+	if _, err := regexp.Compile(filter); err != nil {
+		return field.ErrorList{field.Invalid(at, filter, fmt.Sprintf("%v; write a regular expression such as ^sd[b-d]$", err))}
+	}
+	return nil
+}
+
+func (c OSDConfig) validate(at *field.Path) field.ErrorList {
+	return slices.Concat(
+		validateCrushName(at.Child(OSDConfigDeviceClass), c[OSDConfigDeviceClass]),
+		validateCrushName(at.Child(OSDConfigCrushRoot), c[OSDConfigCrushRoot]))
+}
+
+func (s *StorageSpec) warnings(at *field.Path) []string {
+	warnings := s.Selection.warnings(at)
+	if s.UseAllNodes && len(s.Nodes) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s is not used while useAllNodes is true; set that to false to use the list", at.Child("nodes")))
+	}
+	for i, node := range s.Nodes {
+		warnings = append(warnings, node.warnings(at.Child("nodes").Index(i))...)
+	}
+	return warnings
+}
+
+func (s *Selection) warnings(at *field.Path) (warnings []string) {
+	for i, device := range s.Devices {
+		if name := cmp.Or(device.FullPath, device.Name); strings.ContainsAny(name, `^$*?[]|(){}`) {
+			warnings = append(warnings, fmt.Sprintf("%s: %q is taken as a name, not as a pattern; for a pattern use deviceFilter",
+				at.Child("devices").Index(i), name))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,218 @@
+package v1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// CephCluster is a Ceph cluster: its mons, mgrs and OSDs. A namespace holds at most one.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=ceph
+// +kubebuilder:printcolumn:name="DataDirHostPath",type=string,JSONPath=`.spec.dataDirHostPath`
+// +kubebuilder:printcolumn:name="MonCount",type=string,JSONPath=`.spec.mon.count`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.message`
+// +kubebuilder:printcolumn:name="Health",type=string,JSONPath=`.status.ceph.health`
+// +kubebuilder:printcolumn:name="External",type=boolean,JSONPath=`.spec.external.enable`
+// +kubebuilder:printcolumn:name="FSID",type=string,JSONPath=`.status.ceph.fsid`
+type CephCluster struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ClusterSpec `json:"spec"`
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Status ClusterStatus `json:"status,omitzero"`
+}
+
+// CephClusterList is a list of CephClusters.
+// +kubebuilder:object:root=true
+type CephClusterList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []CephCluster `json:"items"`
+}
+
+// Component names the pods or objects that an entry of placement, resources, annotations,
+// labels, priorityClassNames or a probe map applies to.
+type Component string
+
+// The components that the operator runs.
+const (
+	ComponentAll             Component = "all"
+	ComponentMon             Component = "mon"
+	ComponentMgr             Component = "mgr"
+	ComponentOSD             Component = "osd"
+	ComponentPrepareOSD      Component = "prepareosd"
+	ComponentVersionJob      Component = "cmd-reporter"
+	ComponentClusterMetadata Component = "clusterMetadata"
+)
+
+// ClusterSpec is the cluster that the user asks for.
+//
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.dataDirHostPath) || has(self.dataDirHostPath)",message="dataDirHostPath is immutable: the mon stores are there; put it back"
+type ClusterSpec struct {
+	// CephVersion is the Ceph image that every daemon runs.
+	// +optional
+	// +nullable
+	CephVersion CephVersionSpec `json:"cephVersion,omitzero"`
+	// DataDirHostPath is the directory on each node for mon stores, logs and crash dumps. Each cluster needs its own.
+	// +kubebuilder:validation:Pattern=`^/(\S+)`
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="dataDirHostPath is immutable: the mon stores are there; put the old value back"
+	// +optional
+	DataDirHostPath string `json:"dataDirHostPath,omitempty"`
+	// +optional
+	// +nullable
+	Mon MonSpec `json:"mon,omitzero"`
+	// +optional
+	// +nullable
+	Mgr MgrSpec `json:"mgr,omitzero"`
+	// +optional
+	// +nullable
+	Storage StorageSpec `json:"storage,omitzero"`
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Network NetworkSpec `json:"network,omitzero"`
+
+	// CephConfig holds options for Ceph's configuration database, by section (global, osd, osd.3, osd/class:ssd) and then by name.
+	// +optional
+	// +nullable
+	CephConfig map[string]map[string]string `json:"cephConfig,omitempty"`
+	// CephConfigFromSecret is like cephConfig, with each value read from a Secret in this namespace. Where both set an option, cephConfig wins.
+	// +optional
+	// +nullable
+	CephConfigFromSecret map[string]map[string]corev1.SecretKeySelector `json:"cephConfigFromSecret,omitempty"`
+
+	// Placement steers each component's pods. A component's own entry replaces the same field of "all"; tolerations add up.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Placement map[Component]Placement `json:"placement,omitempty"`
+	// Resources are the requests and limits of each component. The key osd-CLASS applies to the OSDs of one device class.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Resources map[Component]corev1.ResourceRequirements `json:"resources,omitempty"`
+	// Annotations are added to each component's workloads and pods.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Annotations map[Component]map[string]string `json:"annotations,omitempty"`
+	// Labels are added to each component's workloads and pods. They never replace the operator's own.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Labels map[Component]map[string]string `json:"labels,omitempty"`
+	// PriorityClassNames gives each component's pods a PriorityClass.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	PriorityClassNames map[Component]string `json:"priorityClassNames,omitempty"`
+	// +optional
+	// +nullable
+	HealthCheck HealthCheckSpec `json:"healthCheck,omitzero"`
+
+	// SkipUpgradeChecks restarts daemons without asking Ceph whether that is safe.
+	// +optional
+	SkipUpgradeChecks bool `json:"skipUpgradeChecks,omitempty"`
+	// ContinueUpgradeAfterChecksEvenIfNotHealthy lets a rollout go on once its checks have timed out.
+	// +optional
+	ContinueUpgradeAfterChecksEvenIfNotHealthy bool `json:"continueUpgradeAfterChecksEvenIfNotHealthy,omitempty"`
+	// WaitTimeoutForHealthyOSDInMinutes is how long a rollout waits for an OSD to become safe to stop.
+	// +optional
+	WaitTimeoutForHealthyOSDInMinutes int64 `json:"waitTimeoutForHealthyOSDInMinutes,omitempty"`
+	// UpgradeOSDRequiresHealthyPGs holds OSD restarts until every placement group is clean.
+	// +optional
+	UpgradeOSDRequiresHealthyPGs bool `json:"upgradeOSDRequiresHealthyPGs,omitempty"`
+	// RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is out and no longer holds data.
+	// +optional
+	RemoveOSDsIfOutAndSafeToRemove bool `json:"removeOSDsIfOutAndSafeToRemove,omitempty"`
+	// +optional
+	// +nullable
+	DisruptionManagement DisruptionManagementSpec `json:"disruptionManagement,omitzero"`
+	// +optional
+	// +nullable
+	CleanupPolicy CleanupPolicySpec `json:"cleanupPolicy,omitzero"`
+	// +optional
+	// +nullable
+	Security ClusterSecuritySpec `json:"security,omitzero"`
+
+	// +optional
+	// +nullable
+	Dashboard DashboardSpec `json:"dashboard,omitzero"`
+	// +optional
+	// +nullable
+	Monitoring MonitoringSpec `json:"monitoring,omitzero"`
+	// +optional
+	// +nullable
+	CrashCollector CrashCollectorSpec `json:"crashCollector,omitzero"`
+	// +optional
+	// +nullable
+	LogCollector LogCollectorSpec `json:"logCollector,omitzero"`
+	// +optional
+	CSI CSISpec `json:"csi,omitzero"`
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	External ExternalSpec `json:"external,omitzero"`
+}
+
+// CephVersionSpec names a Ceph image.
+type CephVersionSpec struct {
+	// Image is a container image with Ceph in it. Use an exact tag, so that all nodes run the same build.
+	// +optional
+	Image string `json:"image,omitempty"`
+	// AllowUnsupported accepts a release other than 18.2, 19.2 and 20.2.
+	// +optional
+	AllowUnsupported bool `json:"allowUnsupported,omitempty"`
+	// ImagePullPolicy applies to every pod that runs the image. Empty leaves it to Kubernetes.
+	// +kubebuilder:validation:Enum=IfNotPresent;Always;Never;""
+	// +optional
+	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
+}
+
+// ExternalSpec points at a Ceph cluster that something else runs.
+type ExternalSpec struct {
+	// Enable connects to that cluster and starts no mon, mgr or OSD.
+	// +optional
+	Enable bool `json:"enable,omitempty"`
+}
+
+// CSISpec holds this cluster's options for the Ceph CSI drivers.
+type CSISpec struct {
+	// +optional
+	ReadAffinity ReadAffinitySpec `json:"readAffinity,omitzero"`
+	// +optional
+	// +nullable
+	CephFS CSICephFSSpec `json:"cephfs,omitzero"`
+	// SkipUserCreation leaves the drivers' Ceph users and Secrets to the administrator.
+	// +optional
+	SkipUserCreation bool `json:"skipUserCreation,omitempty"`
+}
+
+// ReadAffinitySpec lets volumes read from the nearest replica.
+type ReadAffinitySpec struct {
+	// +optional
+	Enabled bool `json:"enabled,omitempty"`
+	// CrushLocationLabels are the node labels that say what is near.
+	// +optional
+	CrushLocationLabels []string `json:"crushLocationLabels,omitempty"`
+}
+
+// CSICephFSSpec holds mount options for CephFS volumes.
+type CSICephFSSpec struct {
+	// KernelMountOptions go to the kernel client.
+	// +optional
+	KernelMountOptions string `json:"kernelMountOptions,omitempty"`
+	// FuseMountOptions go to ceph-fuse.
+	// +optional
+	FuseMountOptions string `json:"fuseMountOptions,omitempty"`
+}
+
+// Common gives access to the status fields that every kind has.
+func (c *CephCluster) Common() *CommonStatus { return &c.Status.CommonStatus }

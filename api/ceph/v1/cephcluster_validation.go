@@ -1,0 +1,173 @@
+package v1
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+var (
+	crushName     = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
+	configSection = regexp.MustCompile(`^[^\s\[\]]+$`)
+)
+
+// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+func (c *CephCluster) Validate() field.ErrorList {
+	s, at := &c.Spec, field.NewPath("spec")
+	if s.External.Enable {
+		return nil
+	}
+	var errs field.ErrorList
+	if image := s.CephVersion.Image; image == "" {
+		errs = append(errs, field.Required(at.Child("cephVersion", "image"), "name a Ceph image"))
+	} else if strings.ContainsAny(image, " \t\r\n") {
+		errs = append(errs, field.Invalid(at.Child("cephVersion", "image"), image, "remove the white space"))
+	}
+	return slices.Concat(errs,
+		s.validateDataDir(at.Child("dataDirHostPath")),
+		s.validateMons(at.Child("mon")),
+		s.Mgr.validate(at.Child("mgr")),
+		s.Storage.validate(at.Child("storage")),
+		s.validateConfig(at),
+		s.validatePods(at),
+		validateDuration(at.Child("monitoring", "interval"), s.Monitoring.Interval),
+		validateDuration(at.Child("healthCheck", "daemonHealth", "status", "interval"), s.HealthCheck.DaemonHealth.Status.Interval),
+	)
+}
+
+// Warnings finds what works, but probably not as the user means it.
+func (c *CephCluster) Warnings() []string {
+	if c.Spec.External.Enable {
+		return nil
+	}
+	return c.Spec.Storage.warnings(field.NewPath("spec", "storage"))
+}
+
+func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {
+	if s.DataDirHostPath == "" {
+		if s.Mon.VolumeClaimTemplate != nil {
+			return nil
+		}
+		return field.ErrorList{field.Required(at, "the mons would lose their data with their pods; name a directory such as /var/lib/rook")}
+	}
+	dir := path.Clean(s.DataDirHostPath)
+	for _, taken := range []string{"/etc/ceph", "/rook", "/var/log/ceph", "/dev", "/proc", "/sys"} {
+		if dir == "/" || dir == taken || strings.HasPrefix(dir, taken+"/") {
+			return field.ErrorList{field.Invalid(at, s.DataDirHostPath, "that directory has another use; choose one such as /var/lib/rook")}
+		}
+	}
+	if slices.Contains(strings.Split(s.DataDirHostPath, "/"), "..") {
+		return field.ErrorList{field.Invalid(at, s.DataDirHostPath, `write the path without ".."`)}
+	}
+	return nil
+}
+
+func (s *ClusterSpec) validateMons(at *field.Path) (errs field.ErrorList) {
+	if s.Network.OnHost() && s.Mon.AllowMultiplePerNode && s.MonCount() > 1 {
+		errs = append(errs, field.Invalid(at.Child("allowMultiplePerNode"), true,
+			"mons on the host network cannot share a node, as they need the same ports; set it to false"))
+	}
+	if label := s.Mon.FailureDomainLabel; label != "" {
+		errs = append(errs, metavalidation.ValidateLabelName(label, at.Child("failureDomainLabel"))...)
+	}
+	if zones := len(s.Mon.Zones); zones > 0 && zones < s.MonCount() {
+		errs = append(errs, field.Invalid(at.Child("zones"), zones,
+			fmt.Sprintf("each of the %d mons needs a zone of its own; list more zones or lower mon.count", s.MonCount())))
+	}
+	return errs
+}
+
+func (m *MgrSpec) validate(at *field.Path) (errs field.ErrorList) {
+	enabled := map[string]bool{}
+	for i, module := range m.Modules {
+		name := at.Child("modules").Index(i).Child("name")
+		was, listed := enabled[module.Name]
+		switch {
+		case module.Name == "" && module.Enabled:
+			errs = append(errs, field.Required(name, "name the module"))
+		case listed && was != module.Enabled:
+			errs = append(errs, field.Invalid(name, module.Name, "listed as both enabled and disabled; keep one entry"))
+		}
+		enabled[module.Name] = module.Enabled
+	}
+	return errs
+}
+
+func (s *ClusterSpec) validateConfig(at *field.Path) field.ErrorList {
+	errs := slices.Concat(
+		validateOptionNames(at.Child("cephConfig"), s.CephConfig),
+		validateOptionNames(at.Child("cephConfigFromSecret"), s.CephConfigFromSecret))
+	for _, section := range sortedKeys(s.CephConfigFromSecret) {
+		for _, name := range sortedKeys(s.CephConfigFromSecret[section]) {
+			if ref := s.CephConfigFromSecret[section][name]; ref.Name == "" || ref.Key == "" {
+				errs = append(errs, field.Required(at.Child("cephConfigFromSecret").Key(section).Key(name), "give the Secret's name and key"))
+			}
+		}
+	}
+	return errs
+}
+
+func validateOptionNames[V string | corev1.SecretKeySelector](at *field.Path, config map[string]map[string]V) (errs field.ErrorList) {
+	for _, section := range sortedKeys(config) {
+		if !configSection.MatchString(section) {
+			errs = append(errs, field.Invalid(at, section, "write the section without spaces or brackets, such as global or osd.3"))
+		}
+		for name := range config[section] {
+			if strings.TrimSpace(name) == "" {
+				errs = append(errs, field.Required(at.Key(section), "an option has no name; name it or remove it"))
+			}
+		}
+	}
+	return errs
+}
+
+func (s *ClusterSpec) validatePods(at *field.Path) (errs field.ErrorList) {
+	for _, c := range sortedKeys(s.Labels) {
+		errs = append(errs, metavalidation.ValidateLabels(s.Labels[c], at.Child("labels").Key(string(c)))...)
+	}
+	for _, c := range sortedKeys(s.Annotations) {
+		errs = append(errs, apivalidation.ValidateAnnotations(s.Annotations[c], at.Child("annotations").Key(string(c)))...)
+	}
+	for _, c := range sortedKeys(s.Resources) {
+		errs = append(errs, validateResources(at.Child("resources").Key(string(c)), s.Resources[c])...)
+	}
+	// The library's validators walk maps, and a message that changes order would be written again on every pass.
+	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	return errs
+}
+
+func validateResources(at *field.Path, r corev1.ResourceRequirements) (errs field.ErrorList) {
+	for _, name := range sortedKeys(r.Requests) {
+		request := r.Requests[name]
+		if limit, ok := r.Limits[name]; ok && request.Cmp(limit) > 0 {
+			errs = append(errs, field.Invalid(at.Child("requests", string(name)), request.String(),
+				"no pod can ask for more than its limit of "+limit.String()+"; lower the request or raise the limit"))
+		}
+	}
+	return errs
+}
+
+func validateDuration(at *field.Path, value string) field.ErrorList {
+	if d, err := time.ParseDuration(value); value != "" && (err != nil || d < 0) {
+		return field.ErrorList{field.Invalid(at, value, "write a duration with its unit, such as 45s or 10m")}
+	}
+	return nil
+}
+
+func validateCrushName(at *field.Path, value string) field.ErrorList {
+	if value != "" && !crushName.MatchString(value) {
+		return field.ErrorList{field.Invalid(at, value, "CRUSH takes letters, digits, '_', '.' and '-' only; remove the rest")}
+	}
+	return nil
+}
+
+func sortedKeys[K ~string, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,148 @@
+package v1
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Support says what the operator does about a field that is set.
+type Support string
+
+// The levels of support.
+const (
+	// Honoured fields do what they say.
+	Honoured Support = "honoured"
+	// Ignored fields are reported, and the rest of the resource is acted on.
+	Ignored Support = "ignored"
+	// HoldsDisks fields would be unsafe to ignore for a new OSD: the disks they cover are not formatted.
+	HoldsDisks Support = "holds disks"
+	// HoldsAll fields would be unsafe to ignore at all: the resource is not acted on.
+	HoldsAll Support = "holds all"
+)
+
+// FieldRule gives the support of a field and of everything under it.
+// +kubebuilder:object:generate=false
+type FieldRule struct {
+	// Path is relative to spec. A "*" stands for any list item or map key.
+	Path    string
+	Support Support
+	// Same lists values, in any letter case, that ask for what the operator does anyway.
+	// If there are none, that is false or 0.
+	Same []string
+}
+
+// Unhonoured is a field that is set and that the operator does not carry out.
+// +kubebuilder:object:generate=false
+type Unhonoured struct {
+	Field   string
+	Support Support
+}
+
+func (u Unhonoured) String() string {
+	switch u.Support {
+	case HoldsAll:
+		return u.Field + " is not supported and is unsafe to ignore, so this resource is not acted on; remove the field"
+	case HoldsDisks:
+		return u.Field + " is not supported and is unsafe to ignore, so the disks it covers are not formatted; remove the field"
+	default:
+		return u.Field + " is not supported and has no effect"
+	}
+}
+
+// RuleFor finds the most specific rule for a path: the deepest, and then the one that spells out the most.
+func RuleFor(rules []FieldRule, path []string) (rule FieldRule, found bool) {
+	best := 0
+	for _, r := range rules {
+		depth := strings.Count(r.Path, ".") + 1
+		score := 1000*depth + len(r.Path) - strings.Count(r.Path, "*")
+		if depth <= len(path) && score > best && matches(r.Path, path) {
+			rule, best = r, score
+		}
+	}
+	return rule, best > 0
+}
+
+func matches(pattern string, path []string) bool {
+	i := 0
+	for part := range strings.SplitSeq(pattern, ".") {
+		start, wild := strings.CutSuffix(part, "*")
+		if part != path[i] && (!wild || !strings.HasPrefix(path[i], start)) {
+			return false
+		}
+		i++
+	}
+	return true
+}
+
+// unhonoured walks spec as JSON, so that the rules can name fields as users write them.
+func unhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
+	raw, err := json.Marshal(spec)
+	if err != nil {
+		return []Unhonoured{{Field: "spec", Support: HoldsAll}}
+	}
+	var found []Unhonoured
+	walk(raw, nil, nil, func(path, shown []string, value string) {
+		rule, _ := RuleFor(rules, path)
+		same := rule.Same
+		if same == nil {
+			same = []string{"false", "0"}
+		}
+		if rule.Support == Honoured || value == "" || slices.Contains(same, strings.ToLower(value)) {
+			return
+		}
+		depth := len(shown)
+		if rule.Path != "" {
+			depth = strings.Count(rule.Path, ".") + 1
+		}
+		found = append(found, Unhonoured{Field: "spec" + strings.Join(shown[:depth], ""), Support: cmp.Or(rule.Support, Ignored)})
+	})
+	slices.SortStableFunc(found, func(a, b Unhonoured) int { return cmp.Compare(a.Field, b.Field) })
+	return slices.Compact(found)
+}
+
+// walk visits each scalar, with its path as the rules spell it and as a message shows it.
+func walk(raw json.RawMessage, path, shown []string, visit func(path, shown []string, value string)) {
+	var (
+		object map[string]json.RawMessage
+		list   []json.RawMessage
+		text   string
+	)
+	switch {
+	case raw[0] == '{' && json.Unmarshal(raw, &object) == nil:
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			walk(object[key], append(path, key), append(shown, "."+key), visit)
+		}
+	case raw[0] == '[' && json.Unmarshal(raw, &list) == nil:
+		for i, item := range list {
+			walk(item, append(path, "*"), append(shown, fmt.Sprintf("[%d]", i)), visit)
+		}
+	case json.Unmarshal(raw, &text) == nil:
+		visit(path, shown, strings.TrimSpace(text))
+	default:
+		visit(path, shown, string(raw))
+	}
+}
+
+// Unhonoured lists the fields that are set and not carried out.
+func (c *CephCluster) Unhonoured() []Unhonoured { return unhonoured(ClusterRules(), &c.Spec) }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (p *CephBlockPool) Unhonoured() []Unhonoured { return unhonoured(BlockPoolRules(), &p.Spec) }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (c *CephClient) Unhonoured() []Unhonoured { return unhonoured(ClientRules(), &c.Spec) }
+
+// DiskHold names a setting that keeps a disk with this config from being formatted, if there is one.
+func (s *ClusterSpec) DiskHold(config OSDConfig) (field string, held bool) {
+	scope := ClusterSpec{Security: s.Security, Storage: StorageSpec{Store: s.Storage.Store, Config: config}}
+	for _, u := range unhonoured(ClusterRules(), &scope) {
+		if u.Support == HoldsDisks {
+			return strings.Replace(u.Field, "spec.storage.config", "config", 1), true
+		}
+	}
+	return "", false
+}

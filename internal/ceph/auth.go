@@ -1,0 +1,125 @@
+package ceph
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"syscall"
+	"time"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+// Caps are rights, by service.
+type Caps map[string]string
+
+func (c Caps) args() (args []string) {
+	for _, service := range slices.Sorted(maps.Keys(c)) {
+		args = append(args, service, c[service])
+	}
+	return args
+}
+
+// User is a cephx entity.
+type User struct {
+	Entity string `json:"entity"`
+	Key    string `json:"key"`
+	Caps   Caps   `json:"caps"`
+}
+
+// User reads a cephx entity.
+func (c *Client) User(ctx context.Context, entity string) (User, bool, error) {
+	user, err := c.user(ctx, Command{Prefix: "auth get", Entity: entity})
+	if errors.Is(err, syscall.ENOENT) {
+		return User{}, false, nil
+	}
+	return user, err == nil, err
+}
+
+// EnsureUser creates an entity or corrects its caps. An existing key is kept.
+func (c *Client) EnsureUser(ctx context.Context, entity string, caps Caps) (User, error) {
+	user, found, err := c.User(ctx, entity)
+	switch {
+	case err != nil:
+		return user, err
+	case !found:
+		return c.user(ctx, Command{Prefix: "auth get-or-create", Entity: entity, Caps: caps.args()})
+	case !maps.Equal(user.Caps, caps):
+		user.Caps = caps
+		return user, c.do(ctx, Command{Prefix: "auth caps", Entity: entity, Caps: caps.args()})
+	}
+	return user, nil
+}
+
+// RemoveUser deletes an entity, if it exists.
+func (c *Client) RemoveUser(ctx context.Context, entity string) error {
+	if err := c.do(ctx, Command{Prefix: "auth rm", Entity: entity}); !errors.Is(err, syscall.ENOENT) {
+		return err
+	}
+	return nil
+}
+
+func (c *Client) user(ctx context.Context, cmd Command) (User, error) {
+	users, err := ask[[]User](ctx, c.mon, cmd)
+	if err != nil {
+		return User{}, err
+	}
+	if len(users) != 1 || users[0].Key == "" {
+		return User{}, fmt.Errorf("ceph %s: the reply has no key for %s", cmd.Prefix, cmd.Entity)
+	}
+	return users[0], nil
+}
+
+// A key is its type (2 bytes), its creation time (8), its length (2) and then the secret, all little-endian.
+const (
+	keyHeader  = 12
+	keyAES     = 1
+	keyAES256K = 2
+)
+
+// NewKey makes a random cephx key.
+func NewKey(keyType cephv1.KeyType) string {
+	code, length := uint16(keyAES), uint16(16)
+	if keyType == cephv1.KeyTypeAES256K {
+		code, length = keyAES256K, 32
+	}
+	key := make([]byte, keyHeader+length)
+	binary.LittleEndian.PutUint16(key, code)
+	binary.LittleEndian.PutUint32(key[2:], uint32(time.Now().Unix())) //nolint:gosec // the format has 32 bits
+	binary.LittleEndian.PutUint16(key[10:], length)
+	_, _ = rand.Read(key[keyHeader:]) // never fails
+	return base64.StdEncoding.EncodeToString(key)
+}
+
+// KeyTypeOf returns a key's cipher, or "" for anything that is not a well-formed key.
+func KeyTypeOf(key string) cephv1.KeyType {
+	raw, err := base64.StdEncoding.DecodeString(key)
+	if err != nil || len(raw) <= keyHeader || int(binary.LittleEndian.Uint16(raw[10:])) != len(raw)-keyHeader {
+		return ""
+	}
+	switch binary.LittleEndian.Uint16(raw) {
+	case keyAES:
+		return cephv1.KeyTypeAES
+	case keyAES256K:
+		return cephv1.KeyTypeAES256K
+	default:
+		return ""
+	}
+}
+
+// Keyring renders users as a keyring file. It is for the operator's own users only: nothing is escaped.
+func Keyring(users ...User) []byte {
+	var file []byte
+	for _, user := range users {
+		file = fmt.Appendf(file, "[%s]\n\tkey = %s\n", user.Entity, user.Key)
+		for _, service := range slices.Sorted(maps.Keys(user.Caps)) {
+			file = fmt.Appendf(file, "\tcaps %s = %q\n", service, user.Caps[service])
+		}
+	}
+	return file
+}

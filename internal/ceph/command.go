@@ -1,0 +1,130 @@
+package ceph
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"syscall"
+)
+
+// Command is a mon or mgr command. Each argument is a JSON value of its own, so users' text is never parsed as syntax.
+type Command struct {
+	Prefix string `json:"prefix"`
+	Format string `json:"format,omitempty"`
+
+	Who   string  `json:"who,omitempty"`
+	Name  string  `json:"name,omitempty"`
+	Value *string `json:"value,omitempty"`
+	Key   string  `json:"key,omitempty"`
+	Var   string  `json:"var,omitempty"`
+	Field string  `json:"field,omitempty"`
+	Val   *string `json:"val,omitempty"`
+
+	Entity string   `json:"entity,omitempty"`
+	Caps   []string `json:"caps,omitempty"`
+	IDs    []string `json:"ids,omitempty"`
+	Module string   `json:"module,omitempty"`
+
+	Root  string `json:"root,omitempty"`
+	Type  string `json:"type,omitempty"`
+	Class string `json:"class,omitempty"`
+
+	Pool          string   `json:"pool,omitempty"`
+	Pool2         string   `json:"pool2,omitempty"`
+	PoolStr       string   `json:"poolstr,omitempty"`
+	PoolType      string   `json:"pool_type,omitempty"`
+	Rule          string   `json:"rule,omitempty"`
+	Size          int64    `json:"size,omitempty"`
+	PGNum         int64    `json:"pg_num,omitempty"`
+	AutoscaleMode string   `json:"autoscale_mode,omitempty"`
+	ECProfile     string   `json:"erasure_code_profile,omitempty"`
+	Profile       Words    `json:"profile,omitempty"`
+	App           string   `json:"app,omitempty"`
+	Detail        string   `json:"detail,omitempty"`
+
+	Force      bool `json:"force,omitempty"`
+	Sure       bool `json:"yes_i_really_mean_it,omitempty"`
+	DoublySure bool `json:"yes_i_really_really_mean_it,omitempty"`
+}
+
+// Words is an argument that is one string for some commands and a list of several for others.
+type Words []string
+
+// MarshalJSON writes a single word as a string.
+func (w Words) MarshalJSON() ([]byte, error) {
+	if len(w) == 1 {
+		return json.Marshal(w[0])
+	}
+	return json.Marshal([]string(w))
+}
+
+// UnmarshalJSON reads either form.
+func (w *Words) UnmarshalJSON(raw []byte) error {
+	var word string
+	if json.Unmarshal(raw, &word) == nil {
+		*w = Words{word}
+		return nil
+	}
+	return json.Unmarshal(raw, (*[]string)(w))
+}
+
+func (c *Client) mon(ctx context.Context, cmd Command) ([]byte, error) {
+	return c.send(ctx, cmd, func(request []byte) ([]byte, error) {
+		reply, err := c.conn.MonCommand(request)
+		if errors.Is(err, syscall.ETIMEDOUT) {
+			c.markBroken()
+			return nil, &NotConnectedError{}
+		}
+		return reply, err
+	})
+}
+
+func (c *Client) mgr(ctx context.Context, cmd Command) ([]byte, error) {
+	return c.send(ctx, cmd, c.conn.MgrCommand)
+}
+
+func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte, error)) ([]byte, error) {
+	cmd.Format = "json"
+	request, err := json.Marshal(cmd)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := call(ctx, c, func() ([]byte, error) { return via(request) })
+	if err != nil {
+		return nil, fmt.Errorf("ceph %s: %w", cmd.Prefix, err)
+	}
+	return reply, nil
+}
+
+// do sends a mon command whose reply is of no interest.
+func (c *Client) do(ctx context.Context, cmd Command) error {
+	_, err := c.mon(ctx, cmd)
+	return err
+}
+
+// ask sends a command and decodes its reply.
+func ask[T any](ctx context.Context, send func(context.Context, Command) ([]byte, error), cmd Command) (T, error) {
+	var answer T
+	reply, err := send(ctx, cmd)
+	if err != nil {
+		return answer, err
+	}
+	if err := json.Unmarshal(reply, &answer); err != nil {
+		return answer, fmt.Errorf("ceph %s: cannot read the reply: %w", cmd.Prefix, err)
+	}
+	return answer, nil
+}
+
+// Together runs a call for each item at once and returns their errors in the same order.
+// The mons commit concurrent changes in one round, where each would otherwise take about a second.
+func Together[T any](items []T, do func(T) error) []error {
+	errs := make([]error, len(items))
+	var running sync.WaitGroup
+	for i, item := range items {
+		running.Go(func() { errs[i] = do(item) })
+	}
+	running.Wait()
+	return errs
+}

@@ -1,0 +1,53 @@
+package ceph
+
+import (
+	"context"
+	"errors"
+	"syscall"
+)
+
+// Option names an entry of the configuration database.
+type Option struct {
+	// Who is a section with its mask, such as osd or osd/class:ssd.
+	Who  string
+	Name string
+}
+
+func (o Option) String() string { return o.Who + " " + o.Name }
+
+// Config reads the whole configuration database.
+func (c *Client) Config(ctx context.Context) (map[Option]string, error) {
+	entries, err := ask[[]struct{ Section, Mask, Name, Value string }](ctx, c.mon, Command{Prefix: "config dump"})
+	config := make(map[Option]string, len(entries))
+	for _, e := range entries {
+		if e.Mask != "" {
+			e.Section += "/" + e.Mask
+		}
+		config[Option{Who: e.Section, Name: e.Name}] = e.Value
+	}
+	return config, err
+}
+
+// SetConfig sets one option.
+func (c *Client) SetConfig(ctx context.Context, o Option, value string) error {
+	return c.do(ctx, Command{Prefix: "config set", Who: o.Who, Name: o.Name, Value: &value})
+}
+
+// RemoveConfig puts one option back to its default.
+func (c *Client) RemoveConfig(ctx context.Context, o Option) error {
+	return c.do(ctx, Command{Prefix: "config rm", Who: o.Who, Name: o.Name})
+}
+
+// Stored reads a value from the mons' key-value store; nil if there is none.
+func (c *Client) Stored(ctx context.Context, key string) ([]byte, error) {
+	value, err := c.mon(ctx, Command{Prefix: "config-key get", Key: key})
+	if errors.Is(err, syscall.ENOENT) {
+		return nil, nil
+	}
+	return value, err
+}
+
+// Store writes a value to the mons' key-value store.
+func (c *Client) Store(ctx context.Context, key string, value []byte) error {
+	return c.do(ctx, Command{Prefix: "config-key set", Key: key, Val: new(string(value))})
+}

@@ -1,0 +1,200 @@
+package ceph
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"syscall"
+	"time"
+)
+
+const (
+	// Each call in flight holds an operating system thread.
+	maxCalls = 64
+	// Callers wait this long for a first connection, so that a restart of the operator does not look like an outage.
+	firstDialPatience = 3 * time.Second
+
+	minRedial, maxRedial = 100 * time.Millisecond, 5 * time.Second
+)
+
+// Connections keeps one connection for each cluster, and makes it again when it breaks.
+type Connections struct {
+	dial    Dialer
+	changed func(name string)
+
+	mu       sync.Mutex
+	stopped  bool
+	sessions map[string]*session
+	running  sync.WaitGroup
+}
+
+// NewConnections calls changed whenever a cluster's connection comes up or goes down.
+func NewConnections(dial Dialer, changed func(name string)) *Connections {
+	return &Connections{dial: dial, changed: changed, sessions: map[string]*session{}}
+}
+
+// Get returns the client for a cluster, or a NotConnectedError. While the mons do not answer it
+// fails at once, so that a hung cluster does not tie up the workers that others need.
+func (c *Connections) Get(ctx context.Context, name string, target Target) (*Client, error) {
+	c.mu.Lock()
+	if c.stopped {
+		c.mu.Unlock()
+		return nil, context.Canceled
+	}
+	s := c.sessions[name]
+	if s == nil || s.target != target {
+		c.drop(name)
+		life, stop := context.WithCancel(context.Background())
+		patience, settled := context.WithTimeout(life, firstDialPatience)
+		s = &session{target: target, stop: stop, patience: patience.Done(), settled: settled}
+		c.sessions[name] = s
+		c.running.Go(func() { s.run(life, c.dial, func() { c.changed(name) }) })
+	}
+	c.mu.Unlock()
+
+	select {
+	case <-s.patience:
+		return s.current()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// Drop closes a cluster's connection.
+func (c *Connections) Drop(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.drop(name)
+}
+
+func (c *Connections) drop(name string) {
+	if s := c.sessions[name]; s != nil {
+		s.stop()
+		delete(c.sessions, name)
+	}
+}
+
+// Close closes every connection, once the calls in flight on it have returned.
+func (c *Connections) Close() {
+	c.mu.Lock()
+	c.stopped = true
+	for name := range c.sessions {
+		c.drop(name)
+	}
+	c.mu.Unlock()
+	c.running.Wait()
+}
+
+type session struct {
+	target   Target
+	stop     context.CancelFunc
+	patience <-chan struct{}
+	settled  context.CancelFunc
+
+	mu     sync.Mutex
+	client *Client
+	err    error
+}
+
+func (s *session) current() (*Client, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.client == nil {
+		return nil, &NotConnectedError{Cause: s.err}
+	}
+	return s.client, nil
+}
+
+func (s *session) set(client *Client, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.client, s.err = client, err
+	s.settled()
+}
+
+func (s *session) run(ctx context.Context, dial Dialer, changed func()) {
+	for delay := minRedial; ctx.Err() == nil; delay = min(2*delay, maxRedial) {
+		conn, err := dial(s.target)
+		if err != nil {
+			s.set(nil, err)
+			select {
+			case <-time.After(delay):
+			case <-ctx.Done():
+			}
+			continue
+		}
+		client := NewClient(conn)
+		s.set(client, nil)
+		changed()
+		select {
+		case <-client.broken:
+			s.set(nil, nil)
+			changed()
+		case <-ctx.Done():
+		}
+		client.Close()
+		delay = minRedial
+	}
+}
+
+// Client sends typed commands. Every method returns when its context ends.
+type Client struct {
+	conn  Conn
+	slots chan struct{}
+
+	breakOnce sync.Once
+	broken    chan struct{}
+}
+
+// NewClient takes over a connection.
+func NewClient(conn Conn) *Client {
+	return &Client{conn: conn, slots: make(chan struct{}, maxCalls), broken: make(chan struct{})}
+}
+
+// Close waits for the calls in flight, since librados would free memory under them, and closes the connection.
+func (c *Client) Close() {
+	c.markBroken()
+	for range maxCalls {
+		c.slots <- struct{}{}
+	}
+	c.conn.Close()
+}
+
+func (c *Client) markBroken() { c.breakOnce.Do(func() { close(c.broken) }) }
+
+// call runs a blocking librados call aside, because such a call cannot be interrupted.
+func call[T any](ctx context.Context, c *Client, do func() (T, error)) (T, error) {
+	var none T
+	if ctx.Err() != nil {
+		return none, context.Cause(ctx)
+	}
+	select {
+	case c.slots <- struct{}{}:
+	case <-c.broken:
+		return none, &NotConnectedError{}
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	}
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		value, err := do()
+		// ESHUTDOWN is how Ceph says that this client was blocklisted.
+		if errors.Is(err, syscall.ESHUTDOWN) || errors.Is(err, syscall.ENOTCONN) {
+			c.markBroken()
+		}
+		<-c.slots
+		done <- result{value, err}
+	}()
+	select {
+	case r := <-done:
+		return r.value, r.err
+	case <-c.broken:
+		return none, &NotConnectedError{}
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	}
+}

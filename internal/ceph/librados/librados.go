@@ -1,0 +1,129 @@
+// Package librados connects to real Ceph. It is the only package that needs cgo.
+package librados
+
+// go-ceph's rbd package needs a build tag for each release of the headers. One function does not justify that.
+
+// #cgo LDFLAGS: -lrbd -lrados
+// #include <rbd/librbd.h>
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/ceph/go-ceph/rados"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/redact"
+)
+
+type conn struct{ rados *rados.Conn }
+
+// Dial connects to a cluster. It reads no file and no environment variable.
+func Dial(target ceph.Target) (ceph.Conn, error) {
+	r, err := rados.NewConnWithClusterAndUser("ceph", target.User)
+	if err != nil {
+		return nil, translate(err, "")
+	}
+	if err := connect(r, target); err != nil {
+		// go-ceph's Shutdown does nothing for a handle that never connected, whose threads would wait for the garbage collector.
+		runtime.SetFinalizer(r, nil)
+		C.rados_shutdown(C.rados_t(r.Cluster()))
+		return nil, err
+	}
+	return conn{r}, nil
+}
+
+func connect(r *rados.Conn, target ceph.Target) error {
+	for _, option := range [][2]string{
+		{"mon_host", target.MonHost},
+		{"key", target.Key},
+		{"keyring", "/dev/null"},
+		{"client_mount_timeout", "3"},
+		{"rados_mon_op_timeout", "15"},
+		{"rados_osd_op_timeout", "15"},
+		// Notice the first quorum, or a change of mon, without the default seconds of back-off.
+		{"mon_client_hunt_interval", "0.5"},
+		{"mon_client_hunt_interval_max_multiple", "4"},
+		{"ms_async_op_threads", "1"},
+		// Errors come back from the calls; librados would also print them, unstructured, on every retry.
+		{"log_to_stderr", "false"},
+		{"err_to_stderr", "false"},
+		{"log_file", ""},
+		{"admin_socket", ""},
+	} {
+		if err := r.SetConfigOption(option[0], option[1]); err != nil {
+			return fmt.Errorf("set the librados option %s: %w", option[0], translate(err, ""))
+		}
+	}
+	if err := r.Connect(); err != nil {
+		return translate(err, "")
+	}
+	fsid, err := r.GetFSID()
+	if err != nil {
+		return translate(err, "")
+	}
+	if fsid != target.FSID {
+		return fmt.Errorf("they belong to cluster %s, not to %s", fsid, target.FSID)
+	}
+	return nil
+}
+
+func (c conn) MonCommand(command []byte) ([]byte, error) {
+	reply, text, err := c.rados.MonCommand(command)
+	return reply, translate(err, text)
+}
+
+func (c conn) MgrCommand(command []byte) ([]byte, error) {
+	reply, text, err := c.rados.MgrCommand([][]byte{command})
+	return reply, translate(err, text)
+}
+
+func (c conn) InitRBD(pool string) error {
+	io, err := c.rados.OpenIOContext(pool)
+	if err != nil {
+		return translate(err, "")
+	}
+	defer io.Destroy()
+	if code := C.rbd_pool_init(C.rados_ioctx_t(io.Pointer()), false); code < 0 {
+		return &ceph.Error{Errno: syscall.Errno(-code)}
+	}
+	return nil
+}
+
+func (c conn) Objects(pool string, visit func(namespace, name string) bool) error {
+	// An old map could lack placement groups that were split off since.
+	if err := c.rados.WaitForLatestOSDMap(); err != nil {
+		return translate(err, "")
+	}
+	io, err := c.rados.OpenIOContext(pool)
+	if err != nil {
+		return translate(err, "")
+	}
+	defer io.Destroy()
+	io.SetNamespace(rados.AllNamespaces)
+	objects, err := io.Iter()
+	if err != nil {
+		return translate(err, "")
+	}
+	defer objects.Close()
+	for objects.Next() {
+		if !visit(objects.Namespace(), objects.Value()) {
+			return nil
+		}
+	}
+	return translate(objects.Err(), "")
+}
+
+func (c conn) Close() { c.rados.Shutdown() }
+
+func translate(err error, text string) error {
+	var coded interface{ ErrorCode() int }
+	if !errors.As(err, &coded) {
+		return err
+	}
+	return &ceph.Error{Errno: syscall.Errno(-coded.ErrorCode()), Text: redact.Keys(strings.TrimSpace(text))} //nolint:gosec // a negated errno
+}

@@ -1,0 +1,47 @@
+package ceph
+
+import (
+	"context"
+	"slices"
+)
+
+// MgrMap is the reply to `ceph mgr dump`.
+type MgrMap struct {
+	// Active is set as soon as a mgr is chosen; Available once it has loaded its modules.
+	Active    string    `json:"active_name"`
+	Available bool      `json:"available"`
+	Standbys  []Standby `json:"standbys"`
+	Enabled   []string  `json:"modules"`
+	// AlwaysOn lists the modules that need no enabling, by release name.
+	AlwaysOn map[string][]string `json:"always_on_modules"`
+}
+
+// Standby is a mgr that is ready to take over.
+type Standby struct {
+	Name string `json:"name"`
+}
+
+// Knows reports whether the mgr is active or standing by.
+func (m *MgrMap) Knows(id string) bool {
+	return m.Active == id || slices.Contains(m.Standbys, Standby{Name: id})
+}
+
+// MgrMap reads the mgrs and their modules.
+func (c *Client) MgrMap(ctx context.Context) (MgrMap, error) {
+	return ask[MgrMap](ctx, c.mon, Command{Prefix: "mgr dump"})
+}
+
+// EnableModule switches a mgr module on. With force, that works before any mgr has said that it has the module.
+func (c *Client) EnableModule(ctx context.Context, name string, force bool) error {
+	return c.do(ctx, Command{Prefix: "mgr module enable", Module: name, Force: force})
+}
+
+// DisableModule switches a mgr module off.
+func (c *Client) DisableModule(ctx context.Context, name string) error {
+	return c.do(ctx, Command{Prefix: "mgr module disable", Module: name})
+}
+
+// FailMgr tells the mons not to wait for a mgr that is gone.
+func (c *Client) FailMgr(ctx context.Context, id string) error {
+	return c.do(ctx, Command{Prefix: "mgr fail", Who: id})
+}

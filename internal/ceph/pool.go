@@ -1,0 +1,149 @@
+package ceph
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The pool types in the OSD map.
+const (
+	PoolReplicated = 1
+	PoolErasure    = 3
+)
+
+// Pool is one entry of `ceph osd pool ls detail`.
+type Pool struct {
+	ID           int64                        `json:"pool_id"`
+	Name         string                       `json:"pool_name"`
+	Type         int                          `json:"type"`
+	Size         int64                        `json:"size"`
+	MinSize      int64                        `json:"min_size"`
+	Rule         int                          `json:"crush_rule"`
+	PGs          int                          `json:"pg_num"`
+	ECProfile    string                       `json:"erasure_code_profile"`
+	MaxBytes     int64                        `json:"quota_max_bytes"`
+	MaxObjects   int64                        `json:"quota_max_objects"`
+	Applications map[string]map[string]string `json:"application_metadata"`
+	Snapshots    []PoolSnapshot               `json:"pool_snaps"`
+}
+
+// PoolSnapshot is a snapshot of a whole pool.
+type PoolSnapshot struct {
+	Name string `json:"name"`
+}
+
+// Pool reads a pool; nil if there is none.
+func (c *Client) Pool(ctx context.Context, name string) (*Pool, error) {
+	pools, err := ask[[]Pool](ctx, c.mon, Command{Prefix: "osd pool ls", Detail: "detail"})
+	return first(pools, func(p Pool) bool { return p.Name == name }), err
+}
+
+// NewPool describes a pool to create. Zero values leave the choice to Ceph.
+type NewPool struct {
+	Name string
+	Rule string
+	// ECProfile makes it erasure-coded. Otherwise it has Size copies.
+	ECProfile     string
+	Size          int64
+	PGs           int64
+	AutoscaleMode string
+}
+
+// CreatePool adds a pool. One of that name is left as it is.
+func (c *Client) CreatePool(ctx context.Context, p NewPool) error {
+	cmd := Command{
+		Prefix: "osd pool create", Pool: p.Name, PoolType: "replicated", Rule: p.Rule,
+		Size: p.Size, PGNum: p.PGs, AutoscaleMode: p.AutoscaleMode,
+		// Ceph wants this for its built-in names, which start with a dot.
+		Sure: strings.HasPrefix(p.Name, "."),
+	}
+	if p.ECProfile != "" {
+		cmd.PoolType, cmd.ECProfile = "erasure", p.ECProfile
+	}
+	return c.do(ctx, cmd)
+}
+
+// DestroyPool deletes a pool and everything in it.
+func (c *Client) DestroyPool(ctx context.Context, name string) error {
+	return c.do(ctx, Command{Prefix: "osd pool rm", Pool: name, Pool2: name, DoublySure: true})
+}
+
+// The quotas, which PoolSettings and SetPool treat like any other setting.
+const (
+	QuotaBytes   = "quota_max_bytes"
+	QuotaObjects = "quota_max_objects"
+)
+
+// PoolSettings reads the settings that a pool has a value for.
+func (c *Client) PoolSettings(ctx context.Context, p *Pool) (map[string]string, error) {
+	raw, err := ask[map[string]json.RawMessage](ctx, c.mon, Command{Prefix: "osd pool get", Pool: p.Name, Var: "all"})
+	settings := map[string]string{QuotaBytes: strconv.FormatInt(p.MaxBytes, 10), QuotaObjects: strconv.FormatInt(p.MaxObjects, 10)}
+	for name, value := range raw {
+		settings[name] = strings.Trim(string(value), `"`)
+	}
+	return settings, err
+}
+
+// SetPool changes one setting.
+func (c *Client) SetPool(ctx context.Context, pool, name, value string) error {
+	if name == QuotaBytes || name == QuotaObjects {
+		return c.do(ctx, Command{Prefix: "osd pool set-quota", Pool: pool, Field: strings.TrimPrefix(name, "quota_"), Val: &value})
+	}
+	return c.do(ctx, Command{Prefix: "osd pool set", Pool: pool, Var: name, Val: &value, Sure: name == "size" && value == "1"})
+}
+
+// EnableApplication tags a pool with its use.
+func (c *Client) EnableApplication(ctx context.Context, pool, application string) error {
+	return c.do(ctx, Command{Prefix: "osd pool application enable", Pool: pool, App: application})
+}
+
+// PG is a placement group as the mgr last heard of it.
+type PG struct {
+	State string `json:"state"`
+}
+
+// Active reports whether the group serves reads and writes.
+func (p PG) Active() bool {
+	states := strings.Split(p.State, "+")
+	return slices.Contains(states, "active") && !slices.Contains(states, "stale")
+}
+
+// PGs lists a pool's placement groups. It needs an active mgr.
+func (c *Client) PGs(ctx context.Context, pool string) ([]PG, error) {
+	list, err := ask[struct {
+		PGs []PG `json:"pg_stats"`
+	}](ctx, c.mgr, Command{Prefix: "pg ls-by-pool", PoolStr: pool})
+	return list.PGs, err
+}
+
+// InitRBD prepares a pool for images. The pool must be active.
+func (c *Client) InitRBD(ctx context.Context, pool string) error {
+	if _, err := call(ctx, c, func() (struct{}, error) { return struct{}{}, c.conn.InitRBD(pool) }); err != nil {
+		return fmt.Errorf("rbd pool init: %w", err)
+	}
+	return nil
+}
+
+// Object names a RADOS object.
+type Object struct{ Namespace, Name string }
+
+// FindObject returns the first object of a pool that match accepts; nil if the whole pool has none.
+func (c *Client) FindObject(ctx context.Context, pool string, match func(Object) bool) (*Object, error) {
+	found, err := call(ctx, c, func() (found *Object, err error) {
+		err = c.conn.Objects(pool, func(namespace, name string) bool {
+			if object := (Object{namespace, name}); match(object) {
+				found = &object
+			}
+			return found == nil
+		})
+		return found, err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list the objects of pool %s: %w", pool, err)
+	}
+	return found, nil
+}

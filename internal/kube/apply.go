@@ -1,0 +1,116 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// annotationApplied holds the digest of what was last applied. It reveals the fields that
+// the operator no longer wants, which a comparison with the live object cannot.
+const annotationApplied = "rookery.io/applied-hash"
+
+// Apply makes the live object hold everything in desired, by server-side apply, and returns it.
+// It writes nothing when nothing differs.
+func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error) {
+	desired = Copy(desired)
+	MarkManaged(desired)
+	digest := Hash(desired)
+	Annotate(desired, annotationApplied, digest)
+
+	live := emptyLike(desired)
+	found, err := c.Find(ctx, desired.GetNamespace(), desired.GetName(), live)
+	if err != nil {
+		return live, err
+	}
+	if found && live.GetAnnotations()[annotationApplied] == digest && (Covers(live, desired) || c.KnownMutation(live)) {
+		return live, nil
+	}
+
+	body, err := c.applyBody(desired)
+	if err != nil {
+		return live, err
+	}
+	live = emptyLike(desired)
+	live.SetNamespace(desired.GetNamespace())
+	live.SetName(desired.GetName())
+	if err := c.Patch(ctx, live, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership); err != nil {
+		return live, fmt.Errorf("apply %s %s: %w", kindOf(desired), desired.GetName(), err)
+	}
+	if !Covers(live, desired) {
+		c.mutated.Store(live.GetUID(), revision(live))
+	}
+	return live, nil
+}
+
+// KnownMutation reports whether live is still what the API server made of the last apply.
+func (c *Client) KnownMutation(live client.Object) bool {
+	seen, ok := c.mutated.Load(live.GetUID())
+	return ok && seen == revision(live)
+}
+
+func revision(obj client.Object) string {
+	if generation := obj.GetGeneration(); generation != 0 {
+		return fmt.Sprint("generation ", generation)
+	}
+	return obj.GetResourceVersion()
+}
+
+func (c *Client) applyBody(obj client.Object) ([]byte, error) {
+	gvk, err := c.GroupVersionKindFor(obj)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
+	if err != nil {
+		return nil, err
+	}
+	fields["apiVersion"], fields["kind"] = gvk.ToAPIVersionAndKind()
+	delete(fields, "status")
+	return json.Marshal(fields)
+}
+
+// Covers reports whether live has every field that desired sets, with the same value.
+// Both are pointers. What others have added to live does not count as a difference.
+func Covers[T any](live, desired T) bool {
+	have, errLive := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
+	want, errDesired := runtime.DefaultUnstructuredConverter.ToUnstructured(desired)
+	delete(want, "status")
+	return errLive == nil && errDesired == nil && covers(have, want)
+}
+
+// covers compares decoded JSON, which has no narrower type.
+func covers(have, want any) bool {
+	switch want := want.(type) {
+	case nil:
+		return true
+	case map[string]any:
+		have, _ := have.(map[string]any)
+		for key, value := range want {
+			if !covers(have[key], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		have, _ := have.([]any)
+		for _, item := range want {
+			if _, keyed := item.(map[string]any); !keyed {
+				return reflect.DeepEqual(have, want)
+			}
+			if !slices.ContainsFunc(have, func(candidate any) bool { return covers(candidate, item) }) {
+				return false
+			}
+		}
+		return true
+	default:
+		// An empty byte slice is "" on the way in and may be absent on the way out.
+		return have == want || (have == nil && want == "")
+	}
+}

@@ -1,0 +1,117 @@
+// Package kube holds what every reconciler needs from Kubernetes.
+package kube
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/internal/redact"
+)
+
+const (
+	// FieldManager owns every field that the operator writes.
+	FieldManager = "rookery"
+	// LabelManagedBy with the value ManagedBy marks the objects that the cache holds.
+	LabelManagedBy = "app.kubernetes.io/managed-by"
+	// ManagedBy is the value that Rook's users already select on.
+	ManagedBy = "rook-ceph-operator"
+
+	// The API server refuses longer notes.
+	maxEventNote = 1024
+)
+
+// LogReader returns the log of a pod with one container.
+type LogReader func(ctx context.Context, pod *corev1.Pod) ([]byte, error)
+
+// Client reads from the cache, which waits for the operator's own writes, and writes to the API server.
+type Client struct {
+	client.Client
+	// Live bypasses the cache.
+	Live     client.Reader
+	Recorder events.EventRecorder
+	Logs     LogReader
+	// Named reads objects that users own and that the cache therefore lacks.
+	Named *NamedObjects
+
+	// mutated maps the UID of an object that admission changed on its way in to the outcome,
+	// so that the difference is not mistaken for drift on every pass.
+	mutated sync.Map
+}
+
+// Find reads an object from the cache. A failed read is an error, never "absent".
+func (c *Client) Find(ctx context.Context, namespace, name string, into client.Object) (bool, error) {
+	return find(ctx, c.Client, namespace, name, into)
+}
+
+// FindLive is like Find, but believes "absent" only from the API server.
+func (c *Client) FindLive(ctx context.Context, namespace, name string, into client.Object) (bool, error) {
+	if found, err := c.Find(ctx, namespace, name, into); found || err != nil {
+		return found, err
+	}
+	return find(ctx, c.Live, namespace, name, into)
+}
+
+func find(ctx context.Context, reader client.Reader, namespace, name string, into client.Object) (bool, error) {
+	err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into)
+	if err != nil && !apierrors.IsNotFound(err) {
+		return false, fmt.Errorf("read %s %s: %w", kindOf(into), name, err)
+	}
+	return err == nil, nil
+}
+
+// Add creates an object with the label that puts it in the cache.
+func (c *Client) Add(ctx context.Context, obj client.Object) error {
+	MarkManaged(obj)
+	if err := c.Create(ctx, obj, client.FieldOwner(FieldManager)); err != nil {
+		return fmt.Errorf("create %s %s: %w", kindOf(obj), obj.GetName(), err)
+	}
+	return nil
+}
+
+// Remove deletes exactly the object that was read, along with what it owns.
+func (c *Client) Remove(ctx context.Context, obj client.Object) error {
+	if obj.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	c.mutated.Delete(obj.GetUID())
+	err := c.Delete(ctx, obj, client.Preconditions{UID: new(obj.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+	if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("delete %s %s: %w", kindOf(obj), obj.GetName(), err)
+	}
+	return nil
+}
+
+// EditMetadata patches what edit changes, if anything. The patch fails if the object has changed
+// since it was read, as it replaces whole lists such as the finalizers.
+func (c *Client) EditMetadata(ctx context.Context, obj client.Object, edit func()) error {
+	patch := client.MergeFromWithOptions(Copy(obj), client.MergeFromWithOptimisticLock{})
+	before := Hash(obj)
+	edit()
+	if Hash(obj) == before {
+		return nil
+	}
+	if err := c.Patch(ctx, obj, patch, client.FieldOwner(FieldManager)); err != nil {
+		return fmt.Errorf("update the metadata of %s %s: %w", kindOf(obj), obj.GetName(), err)
+	}
+	return nil
+}
+
+// Event records a decision on the object that it was made for.
+func (c *Client) Event(obj runtime.Object, eventType, reason, message string) {
+	// The recorder folds events with the same action into a series and drops their notes.
+	action := reason + "-" + Hash(message)[:6]
+	c.Recorder.Eventf(obj, nil, eventType, reason, action, "%s", Shorten(redact.Keys(message), maxEventNote))
+}
+
+// MarkManaged adds the label that puts an object in the cache.
+func MarkManaged(obj metav1.Object) {
+	obj.SetLabels(Merge(obj.GetLabels(), map[string]string{LabelManagedBy: ManagedBy}))
+}

@@ -1,0 +1,74 @@
+package kube
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Hash is a short digest of a value's JSON form.
+func Hash[T any](value T) string {
+	sum := sha256.New()
+	if err := json.NewEncoder(sum).Encode(value); err != nil {
+		panic(fmt.Sprintf("hash %T: %v", value, err))
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:10])
+}
+
+// Merge joins label or annotation sets into a new one. Later sets win.
+func Merge(sets ...map[string]string) map[string]string {
+	merged := map[string]string{}
+	for _, set := range sets {
+		maps.Copy(merged, set)
+	}
+	return merged
+}
+
+// Annotate sets one annotation without changing a map that others may share.
+func Annotate(obj metav1.Object, key, value string) {
+	obj.SetAnnotations(Merge(obj.GetAnnotations(), map[string]string{key: value}))
+}
+
+// FitName makes a name short enough to be a label value too, keeping long names distinct.
+func FitName(name string) string {
+	if len(name) <= validation.LabelValueMaxLength {
+		return name
+	}
+	suffix := "-" + Hash(name)[:10]
+	return strings.TrimRight(name[:validation.LabelValueMaxLength-len(suffix)], ".-_") + suffix
+}
+
+// Shorten cuts text to at most limit bytes.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-3], "") + "..."
+}
+
+// Copy is DeepCopyObject without the loss of type.
+func Copy[T client.Object](obj T) T {
+	return obj.DeepCopyObject().(T) //nolint:forcetypeassert // a copy has its original's type
+}
+
+// Older reports whether a has the prior claim to a name that both want.
+func Older(a, b metav1.Object) bool {
+	if ta, tb := a.GetCreationTimestamp(), b.GetCreationTimestamp(); !ta.Equal(&tb) {
+		return ta.Before(&tb)
+	}
+	return a.GetName() < b.GetName()
+}
+
+func kindOf(obj client.Object) string { return reflect.TypeOf(obj).Elem().Name() }
+
+func emptyLike[T client.Object](obj T) T {
+	return reflect.New(reflect.TypeOf(obj).Elem()).Interface().(T) //nolint:forcetypeassert // built from T's own type
+}

@@ -1,0 +1,140 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Single follows one object by name, whether or not it exists.
+type Single[T client.Object] struct {
+	what     string
+	store    cache.Store
+	informer cache.Controller
+}
+
+// NewSingle prepares the watch. Run starts it; changed is called after every change.
+func NewSingle[T client.Object](api rest.Interface, resource string, key client.ObjectKey, changed func()) *Single[T] {
+	var zero T
+	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ListerWatcher: cache.NewListWatchFromClient(api, resource, key.Namespace, fields.OneTermEqualSelector("metadata.name", key.Name)),
+		ObjectType:    emptyLike(zero),
+		Handler: cache.ResourceEventHandlerFuncs{
+			AddFunc:    func(any) { changed() },
+			UpdateFunc: func(_, _ any) { changed() },
+			DeleteFunc: func(any) { changed() },
+		},
+	})
+	return &Single[T]{what: kindOf(zero) + " " + key.Name, store: store, informer: informer}
+}
+
+// Run watches until ctx ends.
+func (s *Single[T]) Run(ctx context.Context) { s.informer.RunWithContext(ctx) }
+
+// Get returns a copy of the object, once the watch has caught up.
+func (s *Single[T]) Get(ctx context.Context) (obj T, found bool, err error) {
+	select {
+	case <-s.informer.HasSyncedChecker().Done():
+	case <-ctx.Done():
+		return obj, false, fmt.Errorf("read %s: %w", s.what, context.Cause(ctx))
+	}
+	for _, item := range s.store.List() {
+		if obj, ok := item.(T); ok {
+			return Copy(obj), true, nil
+		}
+	}
+	return obj, false, nil
+}
+
+// A watch that no pass has used for this long is no longer referred to.
+const namedIdleLimit = 5 * time.Minute
+
+// NamedObjects watches the Secrets and ConfigMaps that resources refer to, one by one,
+// so that the operator need not cache all the others.
+type NamedObjects struct {
+	// Changes announces the namespace of an object that changed.
+	Changes Signal
+
+	core       rest.Interface
+	mu         sync.Mutex
+	stopped    bool
+	running    sync.WaitGroup
+	secrets    watches[*corev1.Secret]
+	configMaps watches[*corev1.ConfigMap]
+}
+
+type watches[T client.Object] map[client.ObjectKey]*namedWatch[T]
+
+type namedWatch[T client.Object] struct {
+	*Single[T]
+	stop context.CancelFunc
+	used time.Time
+}
+
+// NewNamedObjects takes a client for the core API group.
+func NewNamedObjects(core rest.Interface) *NamedObjects {
+	return &NamedObjects{core: core, secrets: watches[*corev1.Secret]{}, configMaps: watches[*corev1.ConfigMap]{}}
+}
+
+// Secret reads a Secret and keeps watching it.
+func (n *NamedObjects) Secret(ctx context.Context, namespace, name string) (*corev1.Secret, bool, error) {
+	return n.secrets.get(ctx, n, "secrets", client.ObjectKey{Namespace: namespace, Name: name})
+}
+
+// ConfigMap reads a ConfigMap and keeps watching it.
+func (n *NamedObjects) ConfigMap(ctx context.Context, namespace, name string) (*corev1.ConfigMap, bool, error) {
+	return n.configMaps.get(ctx, n, "configmaps", client.ObjectKey{Namespace: namespace, Name: name})
+}
+
+// Start ends idle watches as it goes, and all of them when ctx ends.
+func (n *NamedObjects) Start(ctx context.Context) error {
+	tick := time.NewTicker(namedIdleLimit)
+	defer tick.Stop()
+	for !n.stopped {
+		select {
+		case <-tick.C:
+		case <-ctx.Done():
+		}
+		n.mu.Lock()
+		n.stopped = ctx.Err() != nil
+		n.secrets.sweep(n.stopped)
+		n.configMaps.sweep(n.stopped)
+		n.mu.Unlock()
+	}
+	n.running.Wait()
+	return nil
+}
+
+func (w watches[T]) get(ctx context.Context, n *NamedObjects, resource string, key client.ObjectKey) (obj T, found bool, err error) {
+	n.mu.Lock()
+	if n.stopped {
+		n.mu.Unlock()
+		return obj, false, context.Canceled
+	}
+	watch := w[key]
+	if watch == nil {
+		life, stop := context.WithCancel(context.WithoutCancel(ctx))
+		watch = &namedWatch[T]{Single: NewSingle[T](n.core, resource, key, func() { n.Changes.Send(key.Namespace) }), stop: stop}
+		w[key] = watch
+		n.running.Go(func() { watch.Run(life) })
+	}
+	watch.used = time.Now()
+	n.mu.Unlock()
+	return watch.Get(ctx)
+}
+
+func (w watches[T]) sweep(all bool) {
+	for key, watch := range w {
+		if all || time.Since(watch.used) > namedIdleLimit {
+			watch.stop()
+			delete(w, key)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package kube
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+)
+
+// Hostname is the label value that pins a pod to the node.
+func Hostname(node *corev1.Node) string { return cmp.Or(node.Labels[corev1.LabelHostname], node.Name) }
+
+// NodeReady reports whether the node's kubelet is healthy.
+func NodeReady(node *corev1.Node) bool {
+	return slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+// Unfit says why the scheduler would keep a new pod off the node, or "" if it would not.
+// Free resources and other pods are not considered.
+func Unfit(node *corev1.Node, pod *corev1.PodSpec) string {
+	if fits, _ := nodeaffinity.NewRequiredNodeAffinity(pod.NodeSelector, pod.Affinity).Match(node); !fits {
+		return "the placement's node affinity excludes it"
+	}
+	taints := node.Spec.Taints
+	if node.Spec.Unschedulable {
+		taints = append([]corev1.Taint{{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}}, taints...)
+	}
+	taint, untolerated := schedulinghelpers.FindMatchingUntoleratedTaint(logr.Discard(), taints, pod.Tolerations,
+		func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }, true)
+	switch {
+	case !untolerated:
+		return ""
+	case taint.Key == corev1.TaintNodeUnschedulable:
+		return "it is cordoned"
+	default:
+		return "the placement does not tolerate its taint " + taint.ToString()
+	}
+}

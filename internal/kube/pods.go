@@ -1,0 +1,109 @@
+package kube
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Cause sorts the reasons why a pod does not run.
+type Cause int
+
+// The causes.
+const (
+	NoCause Cause = iota
+	NotCreated
+	Unschedulable
+	ImageUnavailable
+	CannotStart
+	Exited
+)
+
+// Problem says why a pod does not run. The zero value means that nothing is known to be wrong.
+type Problem struct {
+	Cause Cause
+	// Text leaves out pod names and back-off times, so that it stays the same from pass to pass.
+	Text string
+	// ExitCode is set for Exited.
+	ExitCode int32
+}
+
+// PodProblem reads the problem from a pod's status.
+func PodProblem(pod *corev1.Pod) Problem {
+	for _, c := range pod.Status.Conditions {
+		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
+			why, _, _ := strings.Cut(c.Message, ". ")
+			return Problem{Cause: Unschedulable, Text: "its pod cannot be scheduled: " + why}
+		}
+	}
+	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if problem := containerProblem(&c); problem.Cause != NoCause {
+			return problem
+		}
+	}
+	if pod.Status.Phase == corev1.PodFailed {
+		return Problem{Cause: Exited, Text: "its pod failed: " + cmp.Or(pod.Status.Message, pod.Status.Reason)}
+	}
+	return Problem{}
+}
+
+func containerProblem(c *corev1.ContainerStatus) Problem {
+	if w := c.State.Waiting; w != nil {
+		switch w.Reason {
+		case "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError":
+			why := w.Message
+			if _, detail, ok := strings.Cut(why, "ErrImagePull: "); ok {
+				why = detail
+			}
+			return Problem{Cause: ImageUnavailable, Text: fmt.Sprintf("the image %s cannot be pulled: %s", c.Image, Shorten(why, 300))}
+		case "CreateContainerConfigError", "CreateContainerError":
+			return Problem{Cause: CannotStart, Text: "its container cannot be created: " + Shorten(w.Message, 300)}
+		}
+	}
+	end := c.State.Terminated
+	if end == nil && !c.Ready {
+		end = c.LastTerminationState.Terminated
+	}
+	if end == nil || end.ExitCode == 0 {
+		return Problem{}
+	}
+	return Problem{Cause: Exited, ExitCode: end.ExitCode, Text: cmp.Or(LastLine(end.Message), fmt.Sprintf("it exited with code %d (%s)", end.ExitCode, end.Reason))}
+}
+
+// DeploymentProblem says why a Deployment's pod does not run.
+func DeploymentProblem(d *appsv1.Deployment, pods []*corev1.Pod) Problem {
+	for _, c := range d.Status.Conditions {
+		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
+			return Problem{Cause: NotCreated, Text: "its pod cannot be created: " + Shorten(c.Message, 500)}
+		}
+	}
+	for _, pod := range pods {
+		if problem := PodProblem(pod); problem.Cause != NoCause && pod.DeletionTimestamp == nil {
+			return problem
+		}
+	}
+	return Problem{}
+}
+
+// DeploymentReady reports whether a Deployment runs its current template, and only that, and is ready.
+func DeploymentReady(d *appsv1.Deployment) bool {
+	s := &d.Status
+	return s.ObservedGeneration >= d.Generation && s.ReadyReplicas > 0 && s.ReadyReplicas == s.Replicas && s.UpdatedReplicas == s.Replicas
+}
+
+// PodReady reports whether a pod is ready and not on its way out.
+func PodReady(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+	})
+}
+
+// LastLine is the end of a program's output, where it says why it failed.
+func LastLine(output string) string {
+	output = strings.TrimSpace(output)
+	return Shorten(strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:]), 600)
+}
