@@ -31,18 +31,18 @@ type Command struct {
 	Type  string `json:"type,omitempty"`
 	Class string `json:"class,omitempty"`
 
-	Pool          string   `json:"pool,omitempty"`
-	Pool2         string   `json:"pool2,omitempty"`
-	PoolStr       string   `json:"poolstr,omitempty"`
-	PoolType      string   `json:"pool_type,omitempty"`
-	Rule          string   `json:"rule,omitempty"`
-	Size          int64    `json:"size,omitempty"`
-	PGNum         int64    `json:"pg_num,omitempty"`
-	AutoscaleMode string   `json:"autoscale_mode,omitempty"`
-	ECProfile     string   `json:"erasure_code_profile,omitempty"`
-	Profile       Words    `json:"profile,omitempty"`
-	App           string   `json:"app,omitempty"`
-	Detail        string   `json:"detail,omitempty"`
+	Pool          string `json:"pool,omitempty"`
+	Pool2         string `json:"pool2,omitempty"`
+	PoolStr       string `json:"poolstr,omitempty"`
+	PoolType      string `json:"pool_type,omitempty"`
+	Rule          string `json:"rule,omitempty"`
+	Size          int64  `json:"size,omitempty"`
+	PGNum         int64  `json:"pg_num,omitempty"`
+	AutoscaleMode string `json:"autoscale_mode,omitempty"`
+	ECProfile     string `json:"erasure_code_profile,omitempty"`
+	Profile       Words  `json:"profile,omitempty"`
+	App           string `json:"app,omitempty"`
+	Detail        string `json:"detail,omitempty"`
 
 	Force      bool `json:"force,omitempty"`
 	Sure       bool `json:"yes_i_really_mean_it,omitempty"`

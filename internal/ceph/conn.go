@@ -63,8 +63,13 @@ func Refused(err error) bool {
 // NotConnectedError says that the mons do not answer. The connection is being retried in the background.
 type NotConnectedError struct{ Cause error }
 
+// Silent reports whether the mons gave no answer at all, as opposed to turning the operator away.
+func (e *NotConnectedError) Silent() bool {
+	return e.Cause == nil || errors.Is(e.Cause, syscall.ETIMEDOUT)
+}
+
 func (e *NotConnectedError) Error() string {
-	if e.Cause == nil || errors.Is(e.Cause, syscall.ETIMEDOUT) {
+	if e.Silent() {
 		return "the mons do not answer"
 	}
 	return fmt.Sprintf("cannot connect to the mons: %v", e.Cause)

@@ -44,6 +44,7 @@ type BucketItem struct {
 type Rule struct {
 	ID    int        `json:"rule_id"`
 	Name  string     `json:"rule_name"`
+	Type  int        `json:"type"`
 	Steps []RuleStep `json:"steps"`
 }
 
@@ -82,6 +83,12 @@ func (r *Rule) Spread() (spread Spread, simple bool) {
 		}
 	}
 	return spread, takes == 1 && choices == 1
+}
+
+// Replicates reports whether the rule is for replicated pools and says exactly this.
+func (r *Rule) Replicates(s Spread) bool {
+	spread, simple := r.Spread()
+	return simple && spread == s && r.Type == PoolReplicated
 }
 
 // Bucket finds a bucket by name.

@@ -26,6 +26,16 @@ func (m *MgrMap) Knows(id string) bool {
 	return m.Active == id || slices.Contains(m.Standbys, Standby{Name: id})
 }
 
+// IsAlwaysOn reports whether a module runs without being enabled.
+func (m *MgrMap) IsAlwaysOn(module string) bool {
+	for _, modules := range m.AlwaysOn {
+		if slices.Contains(modules, module) {
+			return true
+		}
+	}
+	return false
+}
+
 // MgrMap reads the mgrs and their modules.
 func (c *Client) MgrMap(ctx context.Context) (MgrMap, error) {
 	return ask[MgrMap](ctx, c.mon, Command{Prefix: "mgr dump"})

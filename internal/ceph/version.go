@@ -27,15 +27,12 @@ func ParseVersion(text string) (Version, error) {
 	return Version{Major: n[0], Minor: n[1], Patch: n[2], Build: n[3]}, nil
 }
 
-func (v Version) String() string { return fmt.Sprintf("%d.%d.%d-%d", v.Major, v.Minor, v.Patch, v.Build) }
-
-// Release is the name of a supported release, or "".
-func (v Version) Release() string {
-	return map[int]string{18: "reef", 19: "squid", 20: "tentacle"}[v.Major]
+func (v Version) String() string {
+	return fmt.Sprintf("%d.%d.%d-%d", v.Major, v.Minor, v.Patch, v.Build)
 }
 
 // Supported reports whether this is a stable version of a supported release.
-func (v Version) Supported() bool { return v.Release() != "" && v.Minor == 2 }
+func (v Version) Supported() bool { return v.Major >= 18 && v.Major <= 20 && v.Minor == 2 }
 
 // KeyType is the only cipher that a new cluster of this version accepts.
 func (v Version) KeyType() cephv1.KeyType {

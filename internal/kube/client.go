@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,6 +27,8 @@ const (
 
 	// The API server refuses longer notes.
 	maxEventNote = 1024
+
+	ownWritePatience = 2 * time.Second
 )
 
 // LogReader returns the log of a pod with one container.
@@ -46,9 +49,40 @@ type Client struct {
 	mutated sync.Map
 }
 
+// Get reads from the cache.
+func (c *Client) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
+	return bounded(ctx, func(ctx context.Context, stale bool) error {
+		if stale {
+			opts = append(opts, client.DisableReadYourWritesConsistency)
+		}
+		return c.Client.Get(ctx, key, obj, opts...)
+	})
+}
+
+// List reads from the cache.
+func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	return bounded(ctx, func(ctx context.Context, stale bool) error {
+		if stale {
+			opts = append(opts, client.DisableReadYourWritesConsistency)
+		}
+		return c.Client.List(ctx, list, opts...)
+	})
+}
+
+// bounded stops waiting for the operator's own writes after a while: one that fell into a gap between
+// two watches never arrives. The wait only saves work; steps that must be sure read Live.
+func bounded(ctx context.Context, read func(ctx context.Context, stale bool) error) error {
+	short, cancel := context.WithTimeout(ctx, ownWritePatience)
+	defer cancel()
+	if err := read(short, false); err == nil || short.Err() == nil {
+		return err
+	}
+	return read(ctx, true)
+}
+
 // Find reads an object from the cache. A failed read is an error, never "absent".
 func (c *Client) Find(ctx context.Context, namespace, name string, into client.Object) (bool, error) {
-	return find(ctx, c.Client, namespace, name, into)
+	return find(ctx, c, namespace, name, into)
 }
 
 // FindLive is like Find, but believes "absent" only from the API server.

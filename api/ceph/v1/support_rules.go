@@ -7,14 +7,14 @@ import (
 // ClusterRules gives the support of every field of a CephCluster.
 func ClusterRules() []FieldRule {
 	rules := slices.Concat(
-		rulesFor(Honoured, "cephVersion", "dataDirHostPath", "cephConfig", "cephConfigFromSecret",
+		rulesFor(Honoured, "cephVersion", "dataDirHostPath", "cephConfig", "cephConfigFromSecret", "skipUpgradeChecks",
 			"mon.count", "mon.allowMultiplePerNode", "mon.failureDomainLabel", "mon.zones.*.name",
 			"mgr.count", "mgr.allowMultiplePerNode", "mgr.modules",
 			"monitoring.metricsDisabled", "monitoring.port", "monitoring.interval",
 			"healthCheck.daemonHealth.status.disabled", "healthCheck.daemonHealth.status.interval",
 			"storage.useAllNodes", "storage.onlyApplyOSDPlacement", "storage.scheduleAlways", "storage.osdMaxUpdatesInParallel",
 			"storage.nodes.*.name", "storage.nodes.*.resources", "storage.config.crushRoot", "storage.nodes.*.config.crushRoot",
-			"annotations.clusterMetadata", 
+			"annotations.clusterMetadata",
 			"resources.mon", "resources.mgr", "resources.osd", "resources.osd-*", "resources.prepareosd", "resources.cmd-reporter"),
 		rulesFor(Ignored, "mon.externalMonIDs", "mon.zones.*.arbiter", "mgr.hostNetwork",
 			"network.selectors", "network.addressRanges", "network.connections.compression", "network.multiClusterService",
@@ -22,7 +22,7 @@ func ClusterRules() []FieldRule {
 			"monitoring.enabled", "monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort", "monitoring.exporter",
 			"healthCheck.daemonHealth.mon", "healthCheck.daemonHealth.osd", "healthCheck.daemonHealth.status.timeout",
 			"healthCheck.muteHealthWarning", "healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
-			"skipUpgradeChecks", "continueUpgradeAfterChecksEvenIfNotHealthy", "waitTimeoutForHealthyOSDInMinutes",
+			"continueUpgradeAfterChecksEvenIfNotHealthy", "waitTimeoutForHealthyOSDInMinutes",
 			"upgradeOSDRequiresHealthyPGs", "removeOSDsIfOutAndSafeToRemove", "disruptionManagement", "cleanupPolicy",
 			"security.cephx", "security.keyRotation",
 			"storage.storageClassDeviceSets", "storage.store.updateStore", "storage.migration", "storage.flappingRestartIntervalHours",

@@ -54,7 +54,9 @@ func (r *Report) Wait(reason, format string, args ...any) { r.Add(Waiting, reaso
 func (r *Report) Stall(reason, format string, args ...any) { r.Add(Stalled, reason, format, args...) }
 
 // Degrade records something wrong that leaves the resource usable.
-func (r *Report) Degrade(reason, format string, args ...any) { r.Add(Degraded, reason, format, args...) }
+func (r *Report) Degrade(reason, format string, args ...any) {
+	r.Add(Degraded, reason, format, args...)
+}
 
 // Failed records err, if there is one, and reports whether there was.
 func (r *Report) Failed(err error) bool {

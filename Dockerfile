@@ -1,0 +1,26 @@
+# A Debian with Go.
+ARG BUILDER_IMAGE=docker.io/library/golang:1.26-bookworm
+# Any image with a shell and with librados and librbd 20.2.4 or later: older ones cannot read aes256k keys.
+ARG CEPH_IMAGE=quay.io/ceph/ceph:v20.2.4
+
+FROM ${BUILDER_IMAGE} AS builder
+RUN test -e /usr/include/rbd/librbd.h || (apt-get update && apt-get install -y --no-install-recommends librados-dev librbd-dev)
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY main.go ./
+COPY api api
+COPY config/crd config/crd
+COPY controllers controllers
+COPY internal internal
+RUN CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o /manager .
+
+FROM ${CEPH_IMAGE} AS libraries
+COPY --from=builder /manager /manager
+COPY hack/runtime-root.sh /
+RUN /runtime-root.sh /manager /runtime
+
+FROM scratch
+COPY --from=libraries /runtime /
+USER 65532:65532
+ENTRYPOINT ["/manager"]

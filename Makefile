@@ -1,0 +1,107 @@
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+
+VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' internal/release/release.go)
+IMG ?= rookery.local/rookery:v$(VERSION)
+CONTAINER_TOOL ?= docker
+KUBECTL ?= kubectl
+GOLANGCI_LINT_VERSION := 2.12.2
+# The compatibility data is not part of the repository.
+COMPAT ?= ../shared/compat
+
+# Everything but the binding to librados and the suites that need more than a control plane.
+TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... ./internal/redact/... \
+	./test/contract/... ./test/envtest/... ./test/project/...
+GENERATED := api config docs/compatibility.md go.mod go.sum
+SCRIPTS = .ci/run hack/lab/lab $(shell find hack internal -name '*.sh')
+
+.PHONY: help
+help: ## List the targets.
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 18
+
+.PHONY: demo demo-down
+demo: ## Run Ceph on a local three-node cluster, and write and read an image (Linux, root).
+	@hack/demo.sh '$(IMG)'
+
+demo-down: ## Take the demo's cluster down and delete its disks.
+	hack/lab/lab down
+
+.PHONY: test test-e2e test-compat
+test: ## Run the unit tests and the envtest suite.
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 20m $(TESTED)
+
+test-e2e: image-archive ## Run the end-to-end suite on a new lab with real Ceph (Linux, root).
+	hack/e2e.sh '$(IMG)' $(E2E_ARGS)
+
+test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
+
+.PHONY: lint vet verify
+lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
+	hack/apt-install.sh shellcheck mypy
+	bin/golangci-lint run
+	shellcheck -x $(SCRIPTS)
+	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts
+
+vet: ceph-headers ## Type-check the Go code.
+	go vet -tags e2e,compat ./...
+
+verify: ## Fail if a generated file is stale.
+	sums() { find $(GENERATED) -type f -exec sha256sum {} + | sort -k2; }; before=$$(sums); \
+	$(MAKE) generate manifests; go mod tidy; \
+	diff <(echo "$$before") <(sums) || { echo 'these files were stale; commit them as they are now' >&2; exit 1; }
+
+.PHONY: generate manifests bundle
+generate: bin/controller-gen ## Generate the deepcopy functions and docs/compatibility.md.
+	bin/controller-gen object paths=./api/...
+	go run ./hack/compatdoc docs/compatibility.md
+
+# Whole descriptions would make the CephCluster CRD too big for a client-side kubectl apply.
+manifests: bin/controller-gen ## Generate the CRDs, the RBAC and the webhook configuration.
+	bin/controller-gen crd:allowDangerousTypes=true,maxDescLen=220 webhook paths=./api/... output:crd:artifacts:config=config/crd/bases
+	bin/controller-gen rbac:roleName=manager-role paths='{./controllers/...,./internal/operator/...}'
+
+bundle: manifests bin/operator-sdk ## Generate the OLM bundle.
+	rm -rf bundle
+	hack/render.sh '$(IMG)' config/manifests | bin/operator-sdk generate bundle -q --version $(VERSION) --channels alpha
+	sed -i '/createdAt:/d' bundle/manifests/*.clusterserviceversion.yaml
+	bin/operator-sdk bundle validate ./bundle
+
+.PHONY: build image-archive docker-build build-installer ceph-headers
+build: ceph-headers ## Build bin/manager.
+	CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o bin/manager .
+
+image-archive: build ## Pack the image IMG into dist/image.tar, with no registry (Linux, root).
+	mkdir -p dist
+	hack/image-archive.sh '$(IMG)' bin/manager dist/image.tar
+
+docker-build: ## Build the image IMG from the Dockerfile.
+	$(CONTAINER_TOOL) build -t '$(IMG)' .
+
+build-installer: ## Write dist/install.yaml for the image IMG.
+	mkdir -p dist
+	hack/render.sh '$(IMG)' config/default >dist/install.yaml
+
+ceph-headers:
+	@test -e /usr/include/rbd/librbd.h || hack/apt-install.sh librados-dev librbd-dev gcc libc6-dev
+
+.PHONY: deploy undeploy
+deploy: ## Install the CRDs and the operator, with the image IMG, in the current kubectl context.
+	hack/render.sh '$(IMG)' config/default | $(KUBECTL) apply --server-side --force-conflicts -f -
+	$(KUBECTL) wait --for=condition=Established -f config/crd/bases
+
+undeploy: ## Remove the operator. The CRDs, its namespace, Ceph and the data stay.
+	hack/render.sh '$(IMG)' config/default operator-only | $(KUBECTL) delete --ignore-not-found -f -
+
+# Each tool has a module of its own, as their dependencies conflict.
+bin/controller-gen bin/kustomize bin/setup-envtest bin/operator-sdk: bin/%: hack/tools/%/go.mod
+	cd hack/tools/$* && CGO_ENABLED=0 go build -tags containers_image_openpgp -o $(CURDIR)/$@ $$(go list tool)
+
+bin/golangci-lint:
+	if command -v micromamba >/dev/null; then \
+		micromamba create -y -q -p $(CURDIR)/bin/lint -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION) && ln -sf lint/bin/golangci-lint $@; \
+	else \
+		GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION); \
+	fi

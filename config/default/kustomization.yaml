@@ -1,0 +1,7 @@
+namespace: rookery-system
+namePrefix: rookery-
+resources:
+  - ../crd
+  - ../rbac
+  - ../manager
+  - ../webhook

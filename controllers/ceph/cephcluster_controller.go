@@ -1,0 +1,165 @@
+package ceph
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/go-logr/logr"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/cluster"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/status,verbs=patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/finalizers,verbs=update
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
+// +kubebuilder:rbac:groups="",resources=configmaps;pods;secrets;services,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=pods/log,verbs=get
+// +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=list
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// ClusterReconciler reconciles CephClusters.
+type ClusterReconciler struct{ *Env }
+
+// SetupWithManager registers the reconciler and its watches.
+func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
+	every := everyIn(c.Kube, &cephv1.CephClusterList{})
+	b := ctrl.NewControllerManagedBy(mgr).
+		For(&cephv1.CephCluster{}, builder.WithPredicates(logEdits(mgr.GetLogger()), edited())).
+		Watches(&corev1.Node{}, neighbours(every), builder.WithPredicates(nodeChanged())).
+		WatchesRawSource(c.Reachability.Source(every)).
+		WatchesRawSource(c.SettingsChanged.Source(every)).
+		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
+		WithOptions(options(16))
+	// By label, not by owner: pods belong to other objects, and the identity to none.
+	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelCluster] != "" })
+	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
+		b.Watches(obj, neighbours(every), builder.WithPredicates(ofCluster))
+	}
+	for _, obj := range []client.Object{&cephv1.CephCluster{}, &cephv1.CephBlockPool{}, &cephv1.CephClient{}} {
+		b.Watches(obj, neighbours(every), builder.WithPredicates(onlyDeletes()))
+	}
+	return b.Complete(c)
+}
+
+// Reconcile runs one pass.
+func (c *ClusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	// This also covers a cluster whose finalizer was removed by hand.
+	if first, err := c.clusterOf(ctx, req.Namespace); first == nil && err == nil {
+		c.Ceph.Drop(req.Namespace)
+		return retry(identity.Release(ctx, c.Kube, req.Namespace))
+	}
+	return runPass(ctx, c.Env, c, req, &cephv1.CephCluster{})
+}
+
+func (*ClusterReconciler) finalizer() string { return "cephcluster.ceph.rook.io" }
+
+func (c *ClusterReconciler) converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
+	first, err := c.clusterOf(ctx, obj.Namespace)
+	if r.Failed(err) || first == nil {
+		return
+	}
+	if first.UID != obj.UID {
+		r.Stall("SecondCluster", "the namespace already holds the CephCluster %s; give each cluster a namespace of its own", first.Name)
+		return
+	}
+	cluster.Reconcile(ctx, &daemon.Cluster{
+		Object: obj.DeepCopy(), Spec: daemon.Canonical(&obj.Spec),
+		Kube: c.Kube, OperatorNamespace: c.OperatorNamespace, AllowLoopDevices: c.AllowLoopDevices(),
+	}, c.Ceph, &obj.Status, r)
+}
+
+// finalize destroys nothing. The garbage collector stops the daemons; disks, mon stores and the identity stay.
+func (c *ClusterReconciler) finalize(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) bool {
+	first, err := c.clusterOf(ctx, obj.Namespace)
+	if r.Failed(err) {
+		return false
+	}
+	// One that never started has nothing that others could depend on.
+	if first == nil || first.UID != obj.UID || obj.Status.Ceph == nil {
+		return true
+	}
+	names, err := c.dependants(ctx, c.Kube, obj.Namespace)
+	if err == nil && len(names) == 0 {
+		names, err = c.dependants(ctx, c.Kube.Live, obj.Namespace)
+	}
+	if len(names) > 0 {
+		r.Wait("ObjectHasDependents", "the cluster is not deleted while these depend on it: %s", status.List(names))
+	}
+	return !r.Failed(err) && len(names) == 0 && !r.Failed(identity.Release(ctx, c.Kube, obj.Namespace))
+}
+
+func (c *ClusterReconciler) dependants(ctx context.Context, reader client.Reader, namespace string) (names []string, err error) {
+	var (
+		pools   cephv1.CephBlockPoolList
+		clients cephv1.CephClientList
+	)
+	err = errors.Join(reader.List(ctx, &pools, client.InNamespace(namespace)), reader.List(ctx, &clients, client.InNamespace(namespace)))
+	for i := range pools.Items {
+		names = append(names, "CephBlockPool "+pools.Items[i].Name)
+	}
+	for i := range clients.Items {
+		names = append(names, "CephClient "+clients.Items[i].Name)
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+func (*ClusterReconciler) conclude(obj *cephv1.CephCluster) {
+	st := &obj.Status
+	switch {
+	case st.Phase == cephv1.PhaseReady:
+		st.State = cephv1.StateCreated
+		if st.FirstReady == nil {
+			st.FirstReady = new(metav1.Now())
+		}
+	case st.Phase == cephv1.PhaseFailure:
+		st.State = cephv1.StateError
+	case st.FirstReady == nil:
+		st.State = cephv1.StateCreating
+	default:
+		st.State = cephv1.StateUpdating
+	}
+}
+
+// logEdits logs what each edit changes. It filters nothing: only the watch sees both versions of a spec.
+func logEdits(log logr.Logger) predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		old, okOld := e.ObjectOld.(*cephv1.CephCluster)
+		now, okNow := e.ObjectNew.(*cephv1.CephCluster)
+		if okOld && okNow && old.Generation != now.Generation {
+			if diff := kube.Diff(daemon.Canonical(&old.Spec), daemon.Canonical(&now.Spec)); len(diff) > 0 {
+				log.Info("the CephCluster's spec changed", "namespace", now.Namespace, "name", now.Name, "generation", now.Generation, "diff", diff)
+			}
+		}
+		return true
+	}}
+}
+
+// nodeChanged ignores heartbeats.
+func nodeChanged() predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		old, okOld := e.ObjectOld.(*corev1.Node)
+		now, okNow := e.ObjectNew.(*corev1.Node)
+		return okOld && okNow && (!equality.Semantic.DeepEqual(old.Labels, now.Labels) || !equality.Semantic.DeepEqual(old.Spec, now.Spec) ||
+			kube.NodeReady(old) != kube.NodeReady(now) || old.Status.NodeInfo.BootID != now.Status.NodeInfo.BootID)
+	}}
+}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# image-archive.sh IMAGE BINARY OUTPUT: packs the operator's image with no registry and no container engine.
+# Its libraries come from the lab's Ceph image, as the Dockerfile's come from CEPH_IMAGE. Needs root.
+set -euo pipefail
+
+hack=$(dirname "$(readlink -f "$0")")
+ceph=$("$hack/lab/lab" ceph-root)
+work=$(mktemp -d -p "$ceph/tmp")
+trap 'rm -rf "$work"' EXIT
+
+cp "$2" "$work/manager"
+cp "$hack/runtime-root.sh" "$work/"
+inside=${work#"$ceph"}
+chroot "$ceph" "$inside/runtime-root.sh" "$inside/manager" "$inside/root"
+tar -C "$work/root" --sort=name --mtime=@0 --owner=0 --group=0 -cf "$work/layer.tar" .
+"$hack/lab/lab" pack "$1" '{"Entrypoint":["/manager"],"User":"65532:65532"}' "$3" "$work/layer.tar"

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# The lab's network and control plane. All addresses exist inside its own network namespaces only.
+
+network() {
+	local i j
+	modprobe br_netfilter 2>/dev/null || true
+	ip netns add "$PREFIX-cp"
+	cmd_exec sh -ec 'ip link set lo up; ip link add br0 type bridge; ip addr add 10.77.0.1/24 dev br0; ip link set br0 up
+		ip route add default dev br0; sysctl -qw net.ipv4.ip_forward=1 net.bridge.bridge-nf-call-iptables=0'
+	for i in $(seq "$NODES"); do
+		ip netns add "$PREFIX-n$i"
+		ip -n "$PREFIX-cp" link add "n$i" type veth peer name eth0 netns "$PREFIX-n$i"
+		ip -n "$PREFIX-cp" link set "n$i" master br0 up
+		ip -n "$PREFIX-cp" route add "10.78.$i.0/24" via "10.77.0.1$i"
+		ip netns exec "$PREFIX-n$i" sh -ec "ip link set lo up; ip addr add 10.77.0.1$i/24 dev eth0; ip link set eth0 up
+			ip route add default via 10.77.0.1; sysctl -qw net.ipv4.ip_forward=1"
+		for j in $(seq "$NODES"); do
+			[ "$i" = "$j" ] || ip -n "$PREFIX-n$i" route add "10.78.$j.0/24" via "10.77.0.1$j"
+		done
+	done
+}
+
+control_plane() {
+	local token inside=(ip netns exec "$PREFIX-cp")
+	token=$(openssl rand -hex 16)
+	openssl req -x509 -newkey rsa:2048 -nodes -days 30 -subj /CN=lab -keyout "$RUN/tls.key" -out "$RUN/tls.crt" \
+		-addext 'subjectAltName=IP:10.77.0.1,IP:10.79.0.1,DNS:kubernetes.default.svc' 2>/dev/null
+	(umask 077 && echo "$token,admin,admin,system:masters" >"$RUN/tokens")
+	{
+		kubectl config set-cluster lab --server=https://10.77.0.1:6443 --certificate-authority="$RUN/tls.crt"
+		kubectl config set-credentials admin --token="$token"
+		kubectl config set-context lab --cluster=lab --user=admin
+		kubectl config use-context lab
+	} >/dev/null
+	# The audit log holds every request by a service account: it is how the operator's API load is counted.
+	cat >"$RUN/audit.yaml" <<-END
+		apiVersion: audit.k8s.io/v1
+		kind: Policy
+		omitStages: [RequestReceived, ResponseStarted]
+		rules: [{level: Metadata, userGroups: ["system:serviceaccounts"]}, {level: None}]
+	END
+	spawn etcd "${inside[@]}" etcd --data-dir "$RUN/etcd" --unsafe-no-fsync
+	cmd_api-start
+	spawn controller-manager "${inside[@]}" kube-controller-manager --kubeconfig="$KUBECONFIG" --leader-elect=false \
+		--service-account-private-key-file="$RUN/tls.key" --root-ca-file="$RUN/tls.crt" --flex-volume-plugin-dir="$RUN/flex"
+	spawn scheduler "${inside[@]}" kube-scheduler --kubeconfig="$KUBECONFIG" --leader-elect=false
+	printf '.:53 {\n bind 10.77.0.1\n kubernetes cluster.local {\n  kubeconfig %s lab\n }\n}\n' "$KUBECONFIG" >"$RUN/Corefile"
+	spawn coredns "${inside[@]}" coredns -conf "$RUN/Corefile"
+}
+
+cmd_api-start() {
+	spawn apiserver ip netns exec "$PREFIX-cp" kube-apiserver --etcd-servers=http://127.0.0.1:2379 \
+		--advertise-address=10.77.0.1 --service-cluster-ip-range=10.79.0.0/16 --allow-privileged \
+		--tls-cert-file="$RUN/tls.crt" --tls-private-key-file="$RUN/tls.key" --token-auth-file="$RUN/tokens" \
+		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement \
+		--service-account-issuer=https://kubernetes.default.svc --service-account-key-file="$RUN/tls.key" \
+		--service-account-signing-key-file="$RUN/tls.key" --kubelet-preferred-address-types=InternalIP \
+		--enable-aggregator-routing --audit-policy-file="$RUN/audit.yaml" --audit-log-path="$RUN/log/audit.json"
+	await 120 cmd_kubectl get --raw /readyz
+}
+
+cmd_api-stop() { halt apiserver; }

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# Making images, and getting them onto the nodes.
+
+# pack NAME CONFIG_JSON OUTPUT LAYER.tar...: write an image archive that `load` accepts.
+cmd_pack() {
+	local name=$1 config=$2 output=$3 dir ids=() files=() layer sum
+	shift 3
+	"$HERE/../apt-install.sh" jq
+	dir=$(mktemp -d)
+	for layer; do
+		sum=$(sha256sum "$layer" | cut -d' ' -f1)
+		ln -s "$(readlink -f "$layer")" "$dir/$sum.tar"
+		ids+=("sha256:$sum") files+=("$sum.tar")
+	done
+	jq -n --argjson c "$config" --arg arch "$(dpkg --print-architecture)" --args \
+		'{architecture:$arch,os:"linux",config:$c,rootfs:{type:"layers",diff_ids:$ARGS.positional}}' "${ids[@]}" >"$dir/config.json"
+	jq -n --arg n "$name" --args '[{Config:"config.json",RepoTags:[$n],Layers:$ARGS.positional}]' "${files[@]}" >"$dir/manifest.json"
+	tar -C "$dir" -hcf "$output.part" .
+	mv "$output.part" "$output"
+	rm -r "$dir"
+}
+
+# ceph_layer SUITE: a root file system with Debian's Ceph (trixie has 18.2, forky 20.2).
+ceph_layer() {
+	local layer=$LAB_HOME/layers/ceph-$1.tar mirror
+	[ ! -f "$layer" ] || return 0
+	echo "building a Ceph image from Debian $1; this takes a few minutes" >&2
+	"$HERE/../apt-install.sh" mmdebstrap debian-archive-keyring
+	apt-get update -qq >&2 || true
+	# shellcheck disable=SC2016 # apt's own syntax
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	mkdir -p "$LAB_HOME/layers"
+	mmdebstrap --quiet --variant=apt --mode=root --format=tar --aptopt='Acquire::Check-Valid-Until "false"' \
+		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
+		--include=ceph-mon,ceph-osd,ceph-mgr,ceph-mgr-modules-core,ceph-volume \
+		--include=mount,udev,lvm2,curl,procps,iproute2,jq,python3-packaging,gdisk \
+		--customize-hook="chroot \"\$1\" sh -e <$(printf %q "$HERE/like-upstream.sh")" "$1" "$layer.part" ${mirror:+"$mirror"} >&2
+	mv "$layer.part" "$layer"
+}
+
+# ceph-image [SUITE]: lab.local/ceph:SUITE, which every lab started afterwards has.
+cmd_ceph-image() {
+	local suite=${1:-forky}
+	local archive=$LAB_HOME/images/ceph-$suite.tar
+	ceph_layer "$suite"
+	mkdir -p "$LAB_HOME/images"
+	[ -f "$archive" ] || cmd_pack "lab.local/ceph:$suite" \
+		'{"Env":["PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin","CEPH_LIB=/usr/local/lib/ceph"]}' "$archive" "$LAB_HOME/layers/ceph-$suite.tar"
+}
+
+# ceph-root: prints a directory with the newest Ceph image unpacked in it.
+cmd_ceph-root() {
+	local root=$LAB_HOME/layers/ceph-root
+	if [ ! -d "$root" ]; then
+		ceph_layer forky
+		mkdir -p "$root.part"
+		tar -C "$root.part" -xf "$LAB_HOME/layers/ceph-forky.tar"
+		mv "$root.part" "$root"
+	fi
+	echo "$root"
+}
+
+pause_image() {
+	mkdir -p "$LAB_HOME"/{layers,images}
+	echo 'void pause(void),_exit(int),signal(int,void(*)(int));int main(void){signal(15,_exit);for(;;)pause();}' |
+		gcc -w -static -O -x c -o "$LAB_HOME/layers/pause" -
+	tar -C "$LAB_HOME/layers" -cf "$LAB_HOME/layers/pause.tar" pause
+	cmd_pack lab.local/pause:1 '{"Entrypoint":["/pause"]}' "$LAB_HOME/images/pause.tar" "$LAB_HOME/layers/pause.tar"
+}
+
+# Unpack each new image once; nodes get hard links to the result.
+seed_images() {
+	local archive stamp ctr=(ctr -a "$RUN/seed/sock" -n k8s.io)
+	[ -f "$LAB_HOME/images/pause.tar" ] || pause_image
+	mkdir -p "$LAB_HOME/seed/stamps"
+	printf 'version = 2\ndisabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.internal.v1.opt"]\n' >"$RUN/seed.toml"
+	spawn seed containerd -c "$RUN/seed.toml" --root "$LAB_HOME/seed/containerd" --state "$RUN/seed" -a "$RUN/seed/sock"
+	await 30 "${ctr[@]}" version
+	for archive in "$LAB_HOME"/images/*.tar; do
+		stamp=$LAB_HOME/seed/stamps/${archive##*/}
+		if [ ! "$stamp" -nt "$archive" ]; then
+			"${ctr[@]}" images import "$archive" >/dev/null
+			touch "$stamp"
+		fi
+	done
+	halt seed TERM
+}
+
+# load ARCHIVE...: import images on every node.
+cmd_load() {
+	local i archive
+	for archive; do
+		for i in $(seq "$NODES"); do cmd_node "$i" ctr -n k8s.io images import - <"$archive" >/dev/null; done
+	done
+}

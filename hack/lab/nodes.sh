@@ -1,0 +1,126 @@
+# shellcheck shell=bash
+# The lab's nodes and their disks.
+
+cgroup_version() { if [ -e /sys/fs/cgroup/cgroup.controllers ]; then echo 2; else echo 1; fi; }
+
+# make_cgroup NAME: the root of a node's pods.
+make_cgroup() {
+	local c
+	if [ "$(cgroup_version)" = 2 ]; then
+		mkdir -p "/sys/fs/cgroup/$1"
+		for c in cpu cpuset memory pids hugetlb io; do
+			if grep -qw $c /sys/fs/cgroup/cgroup.controllers; then
+				echo +$c | tee /sys/fs/cgroup/cgroup.subtree_control >"/sys/fs/cgroup/$1/cgroup.subtree_control"
+			fi
+		done
+	else
+		for c in /sys/fs/cgroup/*/cgroup.procs; do mkdir -p "${c%/*}/$1"; done
+		for c in cpus mems; do cat "/sys/fs/cgroup/cpuset/cpuset.$c" >"/sys/fs/cgroup/cpuset/$1/cpuset.$c"; done
+	fi
+}
+
+remove_cgroups() { find /sys/fs/cgroup -depth -type d -path "*/$PREFIX-n*" -exec rmdir {} +; }
+
+# add-disk N K: attach disk K, from 1 to 9, to node N. It is a sparse file.
+cmd_add-disk() {
+	local file=$RUN/n$1/disk$2 device=$LOOP$1$2
+	truncate -s 12G "$file"
+	losetup "$device" "$file" || die "$device is in use; the lab needs it for disk $2 of node $1"
+	echo "$device" >>"$RUN/n$1/devices"
+	if pid_of "n$1" >/dev/null; then
+		# shellcheck disable=SC2046 # the major and the minor number
+		cmd_node "$1" mknod "$device" b $(tr : ' ' <"/sys/block/${device#/dev/}/dev")
+		cmd_node "$1" touch "/run/udev/data/b$(cat "/sys/block/${device#/dev/}/dev")"
+	fi
+}
+
+node_files() {
+	local i=$1 d=$RUN/n$1 k db
+	mkdir -p "$d"/{lib,log,cni}
+	cp -al "$LAB_HOME/seed/containerd" "$d/lib/"
+	for db in "$d"/lib/containerd/*/*.db; do cp --remove-destination "$LAB_HOME/seed/${db#"$d/lib/"}" "$db"; done
+	for k in $(seq "$DISKS"); do cmd_add-disk "$i" "$k"; done
+	cat >"$d/cni/10-lab.conflist" <<-END
+		{"cniVersion":"0.4.0","name":"lab","plugins":[{"type":"bridge","bridge":"cni0","isDefaultGateway":true,"hairpinMode":true,
+		 "ipam":{"type":"host-local","subnet":"10.78.$i.0/24"}}]}
+	END
+	cat >"$d/containerd.toml" <<-END
+		version = 2
+		disabled_plugins = ["io.containerd.internal.v1.opt"]
+		[plugins."io.containerd.grpc.v1.cri"]
+		sandbox_image = "lab.local/pause:1"
+		restrict_oom_score_adj = true
+		disable_hugetlb_controller = true
+		cni = { bin_dir = "$LAB_HOME/k8s/lib/cni", conf_dir = "$d/cni" }
+	END
+	cat >"$d/kubelet.yaml" <<-END
+		apiVersion: kubelet.config.k8s.io/v1beta1
+		kind: KubeletConfiguration
+		authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
+		authorization: {mode: AlwaysAllow}
+		containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
+		cgroupDriver: cgroupfs
+		cgroupRoot: /$PREFIX-n$i
+		clusterDNS: [10.77.0.1]
+		clusterDomain: cluster.local
+		resolvConf: ""
+		volumePluginDir: /var/lib/kubelet/flex
+		failSwapOn: false
+		imageGCHighThresholdPercent: 100
+		evictionHard: {nodefs.available: "0%", imagefs.available: "0%"}
+		localStorageCapacityIsolation: false
+	END
+}
+
+# Runs as pid 1 inside a node's namespaces.
+cmd_node-init() {
+	local i=$1 d=$RUN/n$1 dev disks setting
+	hostname "n$i"
+	mount --bind "$d/lib" /var/lib
+	mount --bind "$d/log" /var/log
+	mount -t tmpfs tmpfs /run
+	mkdir -p /run/udev/data /run/dev/{pts,shm}
+	# A node sees its own disks and nothing else of the machine's.
+	mapfile -t disks <"$d/devices"
+	cp -a /dev/{null,zero,full,random,urandom,tty,kmsg,fd,stdin,stdout,stderr} "${disks[@]}" /run/dev/
+	[ ! -e /dev/fuse ] || cp -a /dev/fuse /run/dev/
+	for dev in "${disks[@]}"; do : >"/run/udev/data/b$(cat "/sys/block/${dev#/dev/}/dev")"; done
+	ln -s pts/ptmx /run/dev/ptmx
+	mount --bind /run/dev /dev
+	mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts
+	mount -t tmpfs tmpfs /dev/shm
+	# The kubelet would set these for the whole machine.
+	for setting in vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops kernel/keys/root_maxkeys kernel/keys/root_maxbytes; do
+		if [ -e "/proc/sys/$setting" ]; then
+			cat "/proc/sys/$setting" >"/run/${setting##*/}"
+			mount --bind "/run/${setting##*/}" "/proc/sys/$setting"
+		fi
+	done
+	mount --make-rshared /
+	make_cgroup "$PREFIX-n$i"
+	containerd --config "$d/containerd.toml" >/var/log/containerd.log 2>&1 &
+	kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr=10.78.0.0/16 --conntrack-max-per-core=0 \
+		--oom-score-adj=0 >/var/log/kube-proxy.log 2>&1 &
+	await 30 ctr version
+	kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="10.77.0.1$i" \
+		--node-labels="topology.kubernetes.io/zone=z$i" >/var/log/kubelet.log 2>&1 &
+	wait
+}
+
+# start N: power a node on. Its disks and /var/lib survive a stop.
+cmd_start() {
+	spawn "n$1" nsenter --net="/run/netns/$PREFIX-n$1" unshare --mount --uts --ipc --pid --fork --kill-child --mount-proc \
+		"$SELF" node-init "$1"
+	await 60 cmd_node "$1" test -e /run/udev/data -a -S /run/containerd/containerd.sock
+	await 60 cmd_node "$1" ctr version
+}
+
+# stop N: pull a node's plug.
+cmd_stop() { halt "n$1"; }
+
+# node N COMMAND...: run a command on a node.
+cmd_node() {
+	local parent init
+	parent=$(pid_of "n$1") && init=$(pgrep -P "$parent") || { echo "lab: node $1 is not running" >&2; return 1; }
+	nsenter -t "$init" -m -n -u -p -i "${@:2}"
+}

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Starting, finding and ending the lab's processes.
+
+die() {
+	echo "lab: $*" >&2
+	exit 1
+}
+
+# birth PID: tells a process from a later one with the same id.
+birth() { echo "$(cat /proc/sys/kernel/random/boot_id)-$(sed -n 's/.*) [^Z] //p' "/proc/$1/stat" 2>/dev/null | cut -d' ' -f19)"; }
+
+# spawn NAME COMMAND...: run detached, with a log and a pid file.
+spawn() {
+	setsid "${@:2}" </dev/null >>"$RUN/log/$1.log" 2>&1 &
+	echo "$! $(birth $!)" >"$RUN/pid/$1"
+	disown
+}
+
+# pid_of NAME: prints the id of a process that spawn started, if it still runs.
+pid_of() {
+	local pid born
+	[ -f "$RUN/pid/$1" ] && read -r pid born <"$RUN/pid/$1" && [ "$born" = "$(birth "$pid")" ] && echo "$pid"
+}
+
+gone() { ! pid_of "$1"; }
+
+# halt NAME [SIGNAL]
+halt() {
+	local pid
+	if pid=$(pid_of "$1"); then kill "-${2:-KILL}" "$pid" || true; fi
+	await 30 gone "$1"
+	rm -f "$RUN/pid/$1"
+}
+
+# await SECONDS COMMAND...: retry until it succeeds.
+await() {
+	local deadline=$((SECONDS + $1))
+	shift
+	until "$@" >/dev/null 2>&1; do
+		((SECONDS < deadline)) || { echo "lab: timed out: $* (logs are under $RUN)" >&2; return 1; }
+		sleep 0.5
+	done
+}

@@ -1,0 +1,82 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+)
+
+// An idle cluster's usage creeps as OSDs store new maps. Less than this is not worth a write.
+const usageNoise = 4 << 20
+
+func describeIdentity(st *cephv1.ClusterStatus, id *identity.Identity, running ceph.Version) {
+	if st.Ceph == nil {
+		st.Ceph = &cephv1.CephStatus{}
+	}
+	st.Ceph.FSID = id.FSID
+	key := func(key string) cephv1.CephxKeyStatus {
+		return cephv1.CephxKeyStatus{KeyGeneration: 1, KeyCephVersion: cmp.Or(id.Version, running).String(), KeyType: ceph.KeyTypeOf(key)}
+	}
+	st.Cephx = &cephv1.ClusterCephxStatus{Admin: key(id.AdminKey), Mon: key(id.MonKey)}
+}
+
+// describeHealth copies Ceph's view into the status. Times change only along with what they date.
+func describeHealth(ctx context.Context, c *daemon.Cluster, client *ceph.Client, seen *ceph.Status, st *cephv1.CephStatus) error {
+	check := c.Spec.HealthCheck.DaemonHealth.Status
+	if check.Disabled {
+		*st = cephv1.CephStatus{FSID: st.FSID}
+		return nil
+	}
+	versions, err := client.Versions(ctx)
+	if err != nil {
+		return err
+	}
+	before := st.DeepCopy()
+	st.Versions = &cephv1.DaemonVersions{
+		Mon: versions["mon"], Mgr: versions["mgr"], OSD: versions["osd"], MDS: versions["mds"], RGW: versions["rgw"],
+		RBDMirror: versions["rbd-mirror"], CephFSMirror: versions["cephfs-mirror"], Overall: versions["overall"],
+	}
+	st.Health, st.Details = seen.Health.Status, map[string]cephv1.HealthDetail{}
+	for code, failing := range seen.Health.Checks {
+		st.Details[code] = cephv1.HealthDetail{Severity: failing.Severity, Message: failing.Summary.Message}
+	}
+	interval, _ := time.ParseDuration(check.Interval) // validated; empty gives 0
+	if capacityMoved(st.Capacity, seen.Usage, cmp.Or(interval, time.Minute)) {
+		st.Capacity = cephv1.Capacity{BytesTotal: seen.Usage.Total, BytesUsed: seen.Usage.Used, BytesAvailable: seen.Usage.Available, LastUpdated: now()}
+	}
+	date(before, st)
+	return nil
+}
+
+func capacityMoved(old cephv1.Capacity, usage ceph.Usage, interval time.Duration) bool {
+	updated, _ := time.Parse(time.RFC3339, old.LastUpdated) // empty gives the distant past
+	moved := max(usage.Used-old.BytesUsed, old.BytesUsed-usage.Used)
+	return usage.Total != old.BytesTotal || (moved >= usageNoise && time.Since(updated) >= interval)
+}
+
+// describeOutage keeps a cluster that does not answer from looking healthy.
+func describeOutage(st *cephv1.CephStatus, cause error) {
+	before := st.DeepCopy()
+	st.Health = "HEALTH_ERR"
+	st.Details = map[string]cephv1.HealthDetail{"MONS_UNREACHABLE": {Severity: st.Health, Message: cause.Error()}}
+	date(before, st)
+}
+
+func date(before, st *cephv1.CephStatus) {
+	if equality.Semantic.DeepEqual(before, st) {
+		return
+	}
+	st.LastChecked = now()
+	if before.Health != st.Health {
+		st.PreviousHealth, st.LastChanged = before.Health, st.LastChecked
+	}
+}
+
+func now() string { return time.Now().UTC().Format(time.RFC3339) }

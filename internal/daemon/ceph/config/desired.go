@@ -1,0 +1,115 @@
+// Package config keeps the administrator's ceph.conf in place and Ceph's configuration database as the spec says.
+package config
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// EnsureOverride creates the ConfigMap for the administrator's ceph.conf, and never changes one that exists.
+// It has no owner: daemons may need what it holds to start again.
+func EnsureOverride(ctx context.Context, c *daemon.Cluster) error {
+	if _, found, err := c.Kube.Named.ConfigMap(ctx, c.Namespace(), daemon.OverrideConfigMap); found || err != nil {
+		return err
+	}
+	return client.IgnoreAlreadyExists(c.Kube.Add(ctx, &corev1.ConfigMap{ObjectMeta: c.Kept(daemon.OverrideConfigMap), Data: map[string]string{"config": ""}}))
+}
+
+// setting is a wanted value and the field that asks for it.
+type setting struct {
+	value string
+	field string
+	// secret values stay out of messages.
+	secret bool
+	// unknown marks a value that cannot be read just now. Ceph keeps what it has.
+	unknown bool
+}
+
+// defaults are set only where the database has no value, so that an administrator's choice stands.
+func defaults() map[ceph.Option]string {
+	return map[ceph.Option]string{
+		// The operator makes its own checks before it deletes a pool, and admission warns of a single copy.
+		{Who: "global", Name: "mon_allow_pool_delete"}:   "true",
+		{Who: "global", Name: "mon_allow_pool_size_one"}: "true",
+		// CVE-2021-20288.
+		{Who: "mon", Name: "auth_allow_insecure_global_id_reclaim"}: "false",
+	}
+}
+
+// desired gathers the spec's options. Later sources win.
+func desired(ctx context.Context, c *daemon.Cluster, r *status.Report) map[ceph.Option]setting {
+	want := map[ceph.Option]setting{}
+	if m := c.Spec.Monitoring; !m.MetricsDisabled {
+		if m.Port != 0 {
+			want[option("mgr", "mgr/prometheus/server_port")] = setting{value: fmt.Sprint(m.Port), field: "spec.monitoring.port"}
+		}
+		if interval, _ := time.ParseDuration(m.Interval); interval > 0 {
+			want[option("mgr", "mgr/prometheus/scrape_interval")] = setting{
+				value: strconv.FormatFloat(interval.Seconds(), 'f', -1, 64), field: "spec.monitoring.interval",
+			}
+		}
+	}
+	for _, module := range c.Spec.Mgr.Modules {
+		if mode := module.Settings.BalancerMode; module.Name == "balancer" && mode != "" {
+			want[option("mgr", "mgr/balancer/mode")] = setting{value: mode, field: "spec.mgr.modules"}
+		}
+	}
+	each(c.Spec.CephConfigFromSecret, func(section, name string, ref corev1.SecretKeySelector) {
+		if s, ok := fromSecret(ctx, c, fmt.Sprintf("spec.cephConfigFromSecret[%s][%s]", section, name), ref, r); ok {
+			want[option(section, name)] = s
+		}
+	})
+	each(c.Spec.CephConfig, func(section, name, value string) {
+		want[option(section, name)] = setting{value: value, field: fmt.Sprintf("spec.cephConfig[%s][%s]", section, name)}
+	})
+	return want
+}
+
+func fromSecret(ctx context.Context, c *daemon.Cluster, field string, ref corev1.SecretKeySelector, r *status.Report) (setting, bool) {
+	secret, found, err := c.Kube.Named.Secret(ctx, c.Namespace(), ref.Name)
+	if r.Failed(err) {
+		return setting{unknown: true}, true
+	}
+	if found {
+		if value, ok := secret.Data[ref.Key]; ok {
+			// `echo` and most editors end a value with a newline.
+			return setting{value: strings.TrimRight(string(value), "\r\n"), field: field, secret: true}, true
+		}
+	}
+	if ptr.Deref(ref.Optional, false) {
+		return setting{}, false
+	}
+	r.Wait("SecretMissing", "%s needs the key %s of the Secret %s; create it", field, ref.Key, ref.Name)
+	return setting{unknown: true}, true
+}
+
+func each[V string | corev1.SecretKeySelector](config map[string]map[string]V, visit func(section, name string, value V)) {
+	for _, section := range slices.Sorted(maps.Keys(config)) {
+		for _, name := range slices.Sorted(maps.Keys(config[section])) {
+			visit(section, name, config[section][name])
+		}
+	}
+}
+
+// option spells a section and a name as Ceph reports them.
+func option(section, name string) ceph.Option {
+	name = strings.Join(strings.Fields(name), "_")
+	if !strings.Contains(name, "/") {
+		name = strings.ReplaceAll(name, "-", "_")
+	}
+	// Ceph would store "osd.*" and apply it to no daemon.
+	return ceph.Option{Who: strings.TrimSuffix(section, ".*"), Name: name}
+}

@@ -1,0 +1,163 @@
+package daemon
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/release"
+)
+
+// AnnotationTemplate holds the digest of the pod template that a Deployment was last given.
+const AnnotationTemplate = "rookery.io/template-hash"
+
+// Name identifies a daemon.
+type Name struct {
+	Type cephv1.Component
+	ID   string
+}
+
+// String is the name that Ceph uses, such as osd.3.
+func (n Name) String() string { return string(n.Type) + "." + n.ID }
+
+// App is the value of the daemon's app label.
+func (n Name) App() string { return "rook-ceph-" + string(n.Type) }
+
+// Object is the name of the daemon's Deployment.
+func (n Name) Object() string { return n.App() + "-" + n.ID }
+
+// Daemon is a daemon that should run.
+type Daemon struct {
+	Name
+	Desired *appsv1.Deployment
+	// Seen is Ceph's view of it.
+	Seen Presence
+	// Fresh marks one that has never run, and that its cluster is therefore still waiting for.
+	Fresh bool
+}
+
+// Presence says whether Ceph counts a daemon as running.
+type Presence int
+
+// The presences.
+const (
+	Unknown Presence = iota
+	Up
+	Down
+)
+
+// PresenceOf converts Ceph's answer.
+func PresenceOf(up bool) Presence {
+	if up {
+		return Up
+	}
+	return Down
+}
+
+// Labels are those of a daemon's pod, and of its Service if it has one.
+func (c *Cluster) Labels(n Name) map[string]string {
+	return map[string]string{
+		LabelApp: n.App(), LabelCluster: c.Namespace(), LabelDaemonID: n.ID, LabelDaemonType: string(n.Type), string(n.Type): n.ID,
+		"app.kubernetes.io/name":       "ceph-" + string(n.Type),
+		"app.kubernetes.io/instance":   n.ID,
+		"app.kubernetes.io/component":  "cephclusters.ceph.rook.io",
+		"app.kubernetes.io/part-of":    kube.FitName(c.Object.Name),
+		"app.kubernetes.io/created-by": kube.ManagedBy,
+	}
+}
+
+// OperatorLabels say which operator manages an object. They stay out of pod templates.
+func (c *Cluster) OperatorLabels() map[string]string {
+	return map[string]string{"rook.io/operator-namespace": c.OperatorNamespace}
+}
+
+// NewDaemon starts the pod of a long-running daemon, which runs the script named after its type.
+func (c *Cluster) NewDaemon(n Name, labels map[string]string) *Pod {
+	p := c.NewPod(n.Type, string(n.Type), kube.Merge(c.Labels(n), labels))
+	p.Run(string(n.Type) + ".sh")
+	p.Connect(c.FSID)
+	p.Env("ROOK_DAEMON_ID", n.ID)
+	p.EnvFrom("ROOK_POD_IP", corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "status.podIP"}})
+	p.EnvFrom("NODE_NAME", corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "spec.nodeName"}})
+	p.Mount(corev1.VolumeMount{Name: "sockets", MountPath: "/run/ceph"}, HostDir(c.HostPath("exporter")))
+	p.Mount(corev1.VolumeMount{Name: "log", MountPath: "/var/log/ceph"}, HostDir(c.HostPath(c.Namespace(), "log")))
+	p.Mount(corev1.VolumeMount{Name: "crash", MountPath: "/var/lib/ceph/crash"}, HostDir(c.HostPath(c.Namespace(), "crash")))
+
+	probe := func(check string, period, failures int32, override cephv1.ProbeSpec) *corev1.Probe {
+		if override.Disabled {
+			return nil
+		}
+		o := cmp.Or(override.Probe, &corev1.Probe{})
+		return &corev1.Probe{
+			ProbeHandler:                  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command("probe.py", check, n.String())}},
+			InitialDelaySeconds:           o.InitialDelaySeconds,
+			TimeoutSeconds:                cmp.Or(o.TimeoutSeconds, 5),
+			PeriodSeconds:                 cmp.Or(o.PeriodSeconds, period),
+			SuccessThreshold:              cmp.Or(o.SuccessThreshold, 1),
+			FailureThreshold:              cmp.Or(o.FailureThreshold, failures),
+			TerminationGracePeriodSeconds: o.TerminationGracePeriodSeconds,
+		}
+	}
+	// The admin socket opens before a daemon loads its store, so 15 minutes is ample for any of them.
+	p.Container().StartupProbe = probe("alive", 2, 450, c.Spec.HealthCheck.StartupProbe[n.Type])
+	p.Container().LivenessProbe = probe("alive", 20, 3, c.Spec.HealthCheck.LivenessProbe[n.Type])
+	p.Container().ReadinessProbe = probe("ready", 5, 3, cephv1.ProbeSpec{})
+	return p
+}
+
+// NewDeployment wraps a daemon's pod. The selector is made of the pod's app and cluster labels and those named.
+func (c *Cluster) NewDeployment(n Name, p *Pod, selectorKeys ...string) *appsv1.Deployment {
+	// Ceph sizes its caches from these.
+	resources := p.Container().Resources
+	if limit, ok := resources.Limits[corev1.ResourceMemory]; ok {
+		p.Env("POD_MEMORY_LIMIT", fmt.Sprint(limit.Value()))
+	}
+	if request, ok := resources.Requests[corev1.ResourceMemory]; ok {
+		p.Env("POD_MEMORY_REQUEST", fmt.Sprint(request.Value()))
+	}
+
+	selector := maps.Clone(p.Labels)
+	maps.DeleteFunc(selector, func(key, _ string) bool {
+		return key != LabelApp && key != LabelCluster && !slices.Contains(selectorKeys, key)
+	})
+	meta := c.Owned(n.Object(), p.Labels, c.OperatorLabels(),
+		map[string]string{"ceph-version": c.Version.String(), "rook-version": "v" + release.Version})
+	meta.Annotations = kube.Merge(p.Annotations, map[string]string{AnnotationTemplate: kube.Hash(p.PodTemplateSpec)})
+	return &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
+		Replicas:             new(int32(1)),
+		RevisionHistoryLimit: new(int32(2)),
+		Strategy:             appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType},
+		Selector:             &metav1.LabelSelector{MatchLabels: selector},
+		Template:             p.PodTemplateSpec,
+	}}
+}
+
+// EnvOf reads a plain variable back from a Deployment.
+func EnvOf(d *appsv1.Deployment, name string) string {
+	for _, container := range d.Spec.Template.Spec.Containers {
+		for _, env := range container.Env {
+			if env.Name == name {
+				return strings.ReplaceAll(env.Value, "$$", "$")
+			}
+		}
+	}
+	return ""
+}
+
+// Letters names the daemon at an index: a to z, then aa.
+func Letters(index int) string {
+	const alphabet = "abcdefghijklmnopqrstuvwxyz"
+	letter := string(alphabet[index%len(alphabet)])
+	if index < len(alphabet) {
+		return letter
+	}
+	return Letters(index/len(alphabet)-1) + letter
+}

@@ -1,0 +1,151 @@
+"""Finds and formats a node's disks.
+
+disks.py locate UUID HINT   prints the device that holds an OSD
+disks.py provision          formats what $ROOKERY_REQUEST asks for, if anything, and reports every device
+"""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import re
+import stat
+import struct
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+sys.path.insert(0, os.path.dirname(__file__))
+
+import blockdev  # noqa: E402
+
+HOST = "/rookery/host"
+KEY = re.compile(r"A[Qg][A-D][A-Za-z0-9+/]{35,}={0,2}")
+
+
+@dataclass
+class Order:
+    """A device to format, as the operator saw it when it decided."""
+
+    path: str
+    size: int
+    identities: list[str]
+    deviceClass: str
+
+
+def locate(osd: str, hint: str) -> None:
+    def holds(device: blockdev.Device) -> bool:
+        with suppress(OSError, struct.error, ValueError):
+            label = blockdev.read_label(device.path)
+            return label is not None and label.uuid == osd and label.complete
+        return False
+
+    # A device with holders is one path of a multipath device, which is listed too.
+    usable = [d for d in blockdev.list_devices().values() if d.type not in ("virtual", "rom") and not d.holders]
+    found = [d.path for d in usable if d.path == hint and holds(d)] or [d.path for d in usable if holds(d)]
+    if not found:
+        sys.exit(f"no disk holds the OSD with UUID {osd}; attach its disk again")
+    if len(found) > 1:
+        sys.exit(f"{' and '.join(sorted(found))} all hold the OSD with UUID {osd}; detach the copies, or set up multipath")
+    print(found[0])
+
+
+def claims(volumes: dict[str, str]) -> dict[int, str]:
+    """The devices that PersistentVolumes point at, or that the kubelet has handed to pods, by device number."""
+    owners = {}
+    for line in Path("/proc/self/mountinfo").read_text(errors="replace").splitlines():
+        target = line.split()[4]
+        if target.startswith(HOST + "/") and "/volumeDevices/" in target:
+            owners[target[len(HOST):]] = "a pod's block volume"
+    owners.update({path: f"the PersistentVolume {name}" for path, name in volumes.items()})
+
+    found = {}
+    # The kubelet pins a block volume with a loop device, which shows the same bytes.
+    for backing in Path("/sys/block").glob("loop*/loop/backing_file"):
+        if "/volumeDevices/" in blockdev.read(backing):
+            major, minor = blockdev.read(backing.parent.parent / "dev").split(":")
+            found[os.makedev(int(major), int(minor))] = "a pod's block volume"
+
+    # Links must be followed as the node would follow them.
+    home = os.open("/", os.O_RDONLY)
+    os.chroot(HOST)
+    try:
+        for path, owner in owners.items():
+            with suppress(FileNotFoundError, NotADirectoryError):
+                info = os.stat(path)
+                if stat.S_ISBLK(info.st_mode):
+                    found[info.st_rdev] = owner
+    finally:
+        os.fchdir(home)
+        os.chroot(".")
+        os.close(home)
+    return found
+
+
+def scan(volumes: dict[str, str]) -> list[blockdev.Device]:
+    devices = blockdev.list_devices()
+    for number, owner in claims(volumes).items():
+        if number in devices:
+            devices[number].claimedBy = owner
+    for device in devices.values():
+        blockdev.examine(device)
+    blockdev.inherit(devices)
+    return sorted(devices.values(), key=lambda d: d.path)
+
+
+def configure() -> None:
+    """ceph-volume takes the cluster and its key from files only."""
+    override = blockdev.read(Path("/etc/ceph/ceph.conf"))
+    conf = f"{override}\n[global]\nfsid = {os.environ['ROOK_FSID']}\nmon_host = {os.environ['ROOK_CEPH_MON_HOST']}\n"
+    os.environ["CEPH_CONF"] = "/tmp/ceph.conf"
+    Path(os.environ["CEPH_CONF"]).write_text(conf)
+    keyring = Path("/var/lib/ceph/bootstrap-osd/ceph.keyring")
+    keyring.parent.mkdir(parents=True, exist_ok=True)
+    keyring.write_bytes(Path("/rookery/keyring/keyring").read_bytes())
+
+
+def prepare(order: Order) -> str:
+    """Returns why the device could not be made an OSD, or nothing."""
+    command = ["ceph-volume", "raw", "prepare", "--bluestore", "--data", order.path, f"--crush-device-class={order.deviceClass}"]
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", check=False)
+    output = KEY.sub("[key]", result.stdout)
+    print(output, flush=True)
+    if result.returncode == 0:
+        return ""
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
+    causes = [line for line in lines if line.startswith("stderr:")][-1:]
+    return "ceph-volume failed: " + " ".join(line[:300] for line in causes + lines[-1:])
+
+
+def provision() -> None:
+    request = json.loads(os.environ["ROOKERY_REQUEST"])
+    volumes: dict[str, str] = request.get("volumes", {})
+    orders = [Order(**order) for order in request.get("format", [])]
+
+    # One Job at a time on a node, whichever cluster it belongs to. All of them mount the same /dev.
+    fcntl.flock(os.open("/dev", os.O_RDONLY), fcntl.LOCK_EX)
+    devices = scan(volumes)
+    failures = {}
+    if orders:
+        configure()
+        now = {d.path: d for d in devices}
+        # A device that has changed since the operator decided is left alone; the report says what it is now.
+        orders = [o for o in orders if (d := now.get(o.path)) and d.blank() and (d.size, d.identities) == (o.size, o.identities)]
+        with ThreadPoolExecutor(max_workers=4) as workers:
+            failures = {order.path: why for order, why in zip(orders, workers.map(prepare, orders)) if why}
+        devices = scan(volumes)
+        for device in devices:
+            if device.blank() and any(order.path == device.path for order in orders):
+                failures.setdefault(device.path, "ceph-volume left no OSD on it")
+    print("ROOKERY-REPORT", json.dumps({"devices": [asdict(d) for d in devices], "failures": failures}))
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "locate":
+        locate(*sys.argv[2:])
+    else:
+        provision()

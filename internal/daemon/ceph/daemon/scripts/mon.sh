@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Starts a mon, after making its store if it has none.
+# shellcheck source-path=SCRIPTDIR
+source "${0%/*}/common.sh"
+
+readonly FOREIGN_STORE=65 # the operator knows this exit code
+data=/var/lib/ceph/mon/ceph-$ROOK_DAEMON_ID
+keyring=/rookery/keyring/keyring
+
+# fsid_of STORE: the cluster that a store belongs to. Opening a store writes to it, so one without our note is read from a copy.
+fsid_of() {
+	if [ -s "$1/cluster_fsid" ]; then
+		cat "$1/cluster_fsid"
+		return
+	fi
+	local copy
+	copy=$(mktemp -d)
+	cp -a "$1" "$copy/store" &&
+		ceph-mon --id copy --conf /dev/null --no-mon-config --log-file '' --mon-data "$copy/store" --extract-monmap "$copy/map" >/dev/null 2>&1 &&
+		monmaptool --print "$copy/map" | sed -n 's/^fsid //p'
+	rm -rf "$copy"
+}
+
+# require_ours STORE PATH_ON_NODE
+require_ours() {
+	local found
+	found=$(fsid_of "$1") || true
+	[ "$found" = "$ROOK_FSID" ] || fail $FOREIGN_STORE \
+		"node $NODE_NAME has a mon store at $2 with fsid ${found:-unknown (it cannot be read)}, and this cluster's fsid is $ROOK_FSID"
+}
+
+make_store() {
+	local other map=/tmp/monmap member add=()
+	for other in /rookery/data-dir/mon-*/data; do
+		[ ! -d "$other/store.db" ] || require_ours "$other" "$ROOK_DATA_DIR/${other#/rookery/data-dir/}"
+	done
+
+	rm -f "$map"
+	if [ -n "$ROOK_FIRST_MONS" ]; then
+		for member in $ROOK_FIRST_MONS; do add+=(--addv "${member%%=*}" "${member#*=}"); done
+		monmaptool --create --enable-all-features --fsid "$ROOK_FSID" "${add[@]}" "$map"
+	else
+		# Empty mons with a first map could outvote the one that still has the data, so this one may only join.
+		ceph --name mon. --keyring "$keyring" --mon-host "$ROOK_CEPH_MON_HOST" --connect-timeout 20 mon getmap -o "$map" ||
+			fail 1 "there is no mon store at $ROOK_DATA_DIR/mon-$ROOK_DAEMON_ID/data on node $NODE_NAME, and no quorum to copy one from"
+	fi
+
+	rm -rf "$data/.new"
+	ceph-mon --mkfs --id "$ROOK_DAEMON_ID" --fsid "$ROOK_FSID" --mon-data "$data/.new" --monmap "$map" --keyring "$keyring" --log-file ''
+	echo "$ROOK_FSID" >"$data/.new/cluster_fsid"
+	# store.db goes last: a store counts as made once it is there.
+	find "$data/.new" -mindepth 1 -maxdepth 1 ! -name store.db -exec mv -t "$data" {} +
+	find "$data" -type f -exec sync {} +
+	mv "$data/.new/store.db" "$data"
+	rmdir "$data/.new"
+}
+
+if [ -d "$data/store.db" ]; then
+	require_ours "$data" "$ROOK_DATA_DIR/mon-$ROOK_DAEMON_ID/data"
+	[ -s "$data/cluster_fsid" ] || echo "$ROOK_FSID" >"$data/cluster_fsid"
+else
+	make_store
+fi
+chown -R ceph:ceph "$data"
+
+start ceph-mon --mon-data "$data" --keyring "$keyring" --public-addr "$ROOK_MON_IP" --public-bind-addr "$ROOK_POD_IP"

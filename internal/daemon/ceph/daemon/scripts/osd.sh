@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Starts an OSD. This is not an init container, which would not run again when only the daemon restarts.
+# shellcheck source-path=SCRIPTDIR
+source "${0%/*}/common.sh"
+
+data=/var/lib/ceph/osd/ceph-$ROOK_DAEMON_ID
+
+device=$(python3 -IS "${0%/*}/disks.py" locate "$ROOK_OSD_UUID" "$ROOK_BLOCK_PATH" 2>&1) || fail 1 "on node $NODE_NAME, $device"
+echo "osd.$ROOK_DAEMON_ID is on $device"
+
+# A device node of its own: a later rename does not affect it, and udev does not take it back from the ceph user.
+find "$data" -mindepth 1 -delete
+cp -a "$device" "$data/block"
+ceph-bluestore-tool prime-osd-dir --no-mon-config --dev "$data/block" --path "$data"
+[ "$(cat "$data/fsid")" = "$ROOK_OSD_UUID" ] || fail 1 "$device changed while osd.$ROOK_DAEMON_ID was starting"
+chown -R ceph:ceph "$data"
+
+start ceph-osd --osd-data "$data" --keyring "$data/keyring" --public-addr "$ROOK_POD_IP" --crush-location "$ROOK_CRUSH_LOCATION"

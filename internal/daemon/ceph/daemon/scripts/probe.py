@@ -1,0 +1,29 @@
+"""probe.py alive|ready DAEMON: asks a daemon's admin socket. The ceph CLI would cost twenty times the CPU."""
+
+import socket
+import sys
+
+# The command to send, and the states in which the daemon does its job.
+READY = {"mon": ("mon_status", ("leader", "peon")), "osd": ("status", ("active",))}
+
+
+def ask(daemon: str, command: str) -> bytes:
+    with socket.socket(socket.AF_UNIX) as admin:
+        admin.connect(f"/run/ceph/ceph-{daemon}.asok")
+        admin.sendall(b'{"prefix":"%s","format":"json"}\0' % command.encode())
+        reply = admin.makefile("rb")
+        return reply.read(int.from_bytes(reply.read(4), "big"))
+
+
+def main(check: str, daemon: str) -> None:
+    command, states = READY.get(daemon.split(".")[0] if check == "ready" else "", ("version", ()))
+    try:
+        reply = ask(daemon, command)
+    except OSError as error:
+        sys.exit(f"{daemon} does not answer: {error}")
+    if not reply or (states and not any(b'"state":"%s"' % state.encode() in reply for state in states)):
+        sys.exit(f"{daemon} has not joined the cluster")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

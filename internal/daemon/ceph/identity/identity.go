@@ -1,0 +1,168 @@
+// Package identity keeps what a cluster cannot be opened without: its fsid, its first keys and its mons' addresses.
+// None of it is owned by the CephCluster, so all of it outlives one.
+package identity
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+const (
+	// SecretName holds the fsid and the keys.
+	SecretName = "rook-ceph-mon"
+	// MonKeyringSecret is mounted by the mons.
+	MonKeyringSecret = "rook-ceph-mons-keyring" //nolint:gosec // a name
+	// AdminKeyringSecret is for administrators' tools.
+	AdminKeyringSecret = "rook-ceph-admin-keyring" //nolint:gosec // a name
+
+	protection = "ceph.rook.io/disaster-protection"
+	// annotationNew stands until the first quorum. Its absence is the safe reading: there may be data.
+	annotationNew     = "rookery.io/awaiting-first-quorum"
+	annotationVersion = "rookery.io/created-with-ceph"
+	admin             = "client.admin"
+)
+
+// Identity is the content of the identity Secret.
+type Identity struct {
+	FSID     string
+	MonKey   string
+	User     string
+	AdminKey string
+	// New says that the mons have never formed a quorum.
+	New bool
+	// Version made the cluster; zero if that is not recorded.
+	Version ceph.Version
+
+	secret *corev1.Secret
+}
+
+// DamagedError says that stored state is there but cannot be used. Only a person can mend that.
+type DamagedError struct{ Message string }
+
+func (e *DamagedError) Error() string { return e.Message }
+
+// Load reads the identity; nil if the API server itself says that there is none.
+func Load(ctx context.Context, k *kube.Client, namespace string) (*Identity, error) {
+	secret := &corev1.Secret{}
+	if found, err := k.FindLive(ctx, namespace, SecretName, secret); !found {
+		return nil, err
+	}
+	return parse(secret)
+}
+
+func parse(secret *corev1.Secret) (*Identity, error) {
+	value := func(key string) string { return strings.TrimSpace(string(secret.Data[key])) }
+	id := &Identity{
+		FSID: value("fsid"), MonKey: value("mon-secret"), User: cmp.Or(value("ceph-username"), admin), AdminKey: value("ceph-secret"),
+		New: secret.Annotations[annotationNew] == "true", secret: secret,
+	}
+	id.Version, _ = ceph.ParseVersion(secret.Annotations[annotationVersion]) // absent from a Secret that was made elsewhere
+	bad := ""
+	switch {
+	case uuid.Validate(id.FSID) != nil:
+		bad = "fsid"
+	case ceph.KeyTypeOf(id.MonKey) == "":
+		bad = "mon-secret"
+	case ceph.KeyTypeOf(id.AdminKey) == "":
+		bad = "ceph-secret"
+	case id.User != admin:
+		bad = "ceph-username"
+	default:
+		return id, nil
+	}
+	return nil, &DamagedError{fmt.Sprintf("the Secret %s has no valid %s; restore it from a backup", SecretName, bad)}
+}
+
+// Create makes the identity of a new cluster, unless something shows that there was one before.
+func Create(ctx context.Context, c *daemon.Cluster) (*Identity, error) {
+	endpoints, err := c.Kube.FindLive(ctx, c.Namespace(), EndpointsConfigMap, &corev1.ConfigMap{})
+	if err != nil {
+		return nil, err
+	}
+	if st := c.Object.Status.Ceph; endpoints || len(c.DeploymentsOf(cephv1.ComponentMon)) > 0 || (st != nil && st.FSID != "") {
+		return nil, &DamagedError{fmt.Sprintf("the Secret %s with this cluster's fsid and keys is gone; restore it from a backup. "+
+			"To start a new, empty cluster instead, delete the CephCluster and the ConfigMap %s first", SecretName, EndpointsConfigMap)}
+	}
+
+	secret := &corev1.Secret{ObjectMeta: c.Kept(SecretName), Type: daemon.SecretType, Data: map[string][]byte{
+		"fsid":          []byte(uuid.NewString()),
+		"mon-secret":    []byte(ceph.NewKey(c.Version.KeyType())),
+		"ceph-username": []byte(admin),
+		"ceph-secret":   []byte(ceph.NewKey(c.Version.KeyType())),
+	}}
+	secret.Annotations = map[string]string{annotationNew: "true", annotationVersion: c.Version.String()}
+	secret.Finalizers = []string{protection}
+	if err := c.Kube.Add(ctx, secret); err != nil {
+		return nil, err
+	}
+	c.Event("IdentityCreated", "created the cluster "+string(secret.Data["fsid"]))
+	return parse(secret)
+}
+
+// Publish protects the identity and writes the keyrings that are derived from it.
+func (id *Identity) Publish(ctx context.Context, c *daemon.Cluster) error {
+	adminUser := ceph.User{Entity: admin, Key: id.AdminKey, Caps: ceph.Caps{"mon": "allow *", "mgr": "allow *", "osd": "allow *", "mds": "allow *"}}
+	monUser := ceph.User{Entity: "mon.", Key: id.MonKey, Caps: ceph.Caps{"mon": "allow *"}}
+	adminKeyring := c.KeyringSecret(AdminKeyringSecret, adminUser)
+	adminKeyring.Annotations = c.Spec.Annotations[cephv1.ComponentClusterMetadata]
+
+	_, errAdmin := kube.Apply(ctx, c.Kube, adminKeyring)
+	_, errMon := kube.Apply(ctx, c.Kube, c.KeyringSecret(MonKeyringSecret, monUser, adminUser))
+	return errors.Join(protect(ctx, c, id.secret), errAdmin, errMon)
+}
+
+// Doomed reports whether someone has deleted the Secret, so that only its finalizer still holds it.
+func (id *Identity) Doomed() bool { return id.secret.DeletionTimestamp != nil }
+
+// MarkFormed records the first quorum. From then on a mon without a store may only join the others.
+func (id *Identity) MarkFormed(ctx context.Context, c *daemon.Cluster) error {
+	if err := c.Kube.EditMetadata(ctx, id.secret, func() { delete(id.secret.Annotations, annotationNew) }); err != nil {
+		return err
+	}
+	id.New = false
+	return nil
+}
+
+// Target is what a connection as the administrator needs.
+func (id *Identity) Target(mons Mons) ceph.Target {
+	return ceph.Target{FSID: id.FSID, MonHost: mons.Host(), User: id.User, Key: id.AdminKey}
+}
+
+func protect(ctx context.Context, c *daemon.Cluster, obj client.Object) error {
+	return c.Kube.EditMetadata(ctx, obj, func() {
+		kube.MarkManaged(obj)
+		obj.SetAnnotations(kube.Merge(obj.GetAnnotations(), c.Spec.Annotations[cephv1.ComponentClusterMetadata]))
+		// One restored from a backup names an owner that is gone, and would be collected.
+		obj.SetOwnerReferences(nil)
+		if obj.GetDeletionTimestamp() == nil {
+			controllerutil.AddFinalizer(obj, protection)
+		}
+	})
+}
+
+// Release lifts the protection when the CephCluster goes, so that its namespace can be deleted. The objects stay.
+func Release(ctx context.Context, k *kube.Client, namespace string) error {
+	for name, obj := range map[string]client.Object{SecretName: &corev1.Secret{}, EndpointsConfigMap: &corev1.ConfigMap{}} {
+		found, err := k.Find(ctx, namespace, name, obj)
+		if found {
+			err = k.EditMetadata(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, protection) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+// Package mgr runs a cluster's managers, their modules and the Service that follows the active one.
+package mgr
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+const (
+	app         = "rook-ceph-mgr"
+	labelRole   = "mgr_role"
+	metricsPort = 9283
+)
+
+func name(id string) daemon.Name { return daemon.Name{Type: cephv1.ComponentMgr, ID: id} }
+
+func keyringName(n daemon.Name) string { return n.Object() + "-keyring" }
+
+// Ensure keeps the mgrs' keys, modules, roles and Service, and describes the mgrs that can run, standbys first.
+func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *status.Report) []daemon.Daemon {
+	m, err := client.MgrMap(ctx)
+	if r.Failed(err) {
+		return nil
+	}
+	names := make([]daemon.Name, c.Spec.MgrCount())
+	for i := range names {
+		names[i] = name(daemon.Letters(i))
+	}
+
+	var (
+		modules status.Report
+		running sync.WaitGroup
+	)
+	running.Go(func() { ensureModules(ctx, c, client, &m, &modules) })
+	errs := ceph.Together(names, func(n daemon.Name) error { return ensureKey(ctx, c, client, n) })
+	running.Wait()
+	r.Merge(&modules)
+
+	var daemons []daemon.Daemon
+	for i, n := range names {
+		if !r.Failed(errs[i]) {
+			daemons = append(daemons, newDaemon(c, n, &m))
+		}
+	}
+	if i := slices.IndexFunc(daemons, func(d daemon.Daemon) bool { return d.ID == m.Active }); i >= 0 {
+		daemons = append(slices.Concat(daemons[:i], daemons[i+1:]), daemons[i])
+	}
+
+	_, err = kube.Apply(ctx, c.Kube, newService(c))
+	r.Failed(errors.Join(err, labelRoles(ctx, c, &m), removeSurplus(ctx, c, client, names, &m)))
+	if !m.Available {
+		r.Add(c.Outage(), "MgrStarting", "no mgr is active yet")
+		r.Poll()
+	}
+	if !m.Available || !slices.ContainsFunc(c.PodsOf(cephv1.ComponentMgr, m.Active), kube.PodReady) {
+		// A failover is under way, and nothing in Kubernetes will announce its end.
+		r.After(2 * time.Second)
+	}
+	return daemons
+}
+
+func ensureKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client, n daemon.Name) error {
+	user, err := client.EnsureUser(ctx, n.String(), ceph.Caps{"mon": "allow profile mgr", "osd": "allow *", "mds": "allow *"})
+	if err != nil {
+		return err
+	}
+	_, err = kube.Apply(ctx, c.Kube, c.KeyringSecret(keyringName(n), user))
+	return err
+}
+
+func newDaemon(c *daemon.Cluster, n daemon.Name, m *ceph.MgrMap) daemon.Daemon {
+	pod := c.NewDaemon(n, map[string]string{"instance": n.ID})
+	pod.Keyring(keyringName(n))
+	placement := c.Placement(cephv1.ComponentMgr)
+	daemon.Separate(&placement, app, corev1.LabelHostname, !c.Spec.Mgr.AllowMultiplePerNode)
+	daemon.Place(&pod.Spec, placement)
+
+	deployment := c.NewDeployment(n, pod, daemon.LabelDaemonID, "instance", "mgr")
+	deployment.Labels[labelRole] = role(n.ID, m)
+	return daemon.Daemon{Name: n, Desired: deployment, Seen: daemon.PresenceOf(m.Knows(n.ID) && (m.Available || m.Active != n.ID))}
+}
+
+func role(id string, m *ceph.MgrMap) string {
+	if id == m.Active {
+		return "active"
+	}
+	return "standby"
+}
+
+// labelRoles labels the pods, since a role in the template would restart them at each failover.
+func labelRoles(ctx context.Context, c *daemon.Cluster, m *ceph.MgrMap) (err error) {
+	for i := range c.Pods {
+		labels := c.Pods[i].Labels
+		if want := role(labels[daemon.LabelDaemonID], m); labels[daemon.LabelApp] == app && labels[labelRole] != want {
+			pod := c.Pods[i].DeepCopy()
+			pod.Labels[labelRole] = want
+			err = errors.Join(err, client.IgnoreNotFound(c.Kube.Patch(ctx, pod, client.MergeFrom(&c.Pods[i]), client.FieldOwner(kube.FieldManager))))
+		}
+	}
+	return err
+}
+
+// removeSurplus removes the mgrs beyond the count. The Deployment goes last, as it is what shows that there is work to do.
+func removeSurplus(ctx context.Context, c *daemon.Cluster, client *ceph.Client, keep []daemon.Name, m *ceph.MgrMap) error {
+	for _, d := range c.DeploymentsOf(cephv1.ComponentMgr) {
+		n := name(d.Labels[daemon.LabelDaemonID])
+		canTakeOver := func(k daemon.Name) bool { return m.Knows(k.ID) }
+		if slices.Contains(keep, n) || d.DeletionTimestamp != nil || (n.ID == m.Active && !slices.ContainsFunc(keep, canTakeOver)) {
+			continue
+		}
+		secret := &corev1.Secret{}
+		found, err := c.Kube.Find(ctx, c.Namespace(), keyringName(n), secret)
+		if found {
+			err = c.Kube.Remove(ctx, secret)
+		}
+		if err = errors.Join(err, client.RemoveUser(ctx, n.String())); err != nil {
+			return err
+		}
+		if err := c.Kube.Remove(ctx, d.DeepCopy()); err != nil {
+			return err
+		}
+		c.Event("MgrRemoved", "removed "+n.String()+", as spec.mgr.count was lowered")
+		if n.ID == m.Active {
+			return client.FailMgr(ctx, n.ID)
+		}
+	}
+	return nil
+}
+
+func newService(c *daemon.Cluster) *corev1.Service {
+	port := cmp.Or(c.Spec.Monitoring.Port, metricsPort)
+	return &corev1.Service{
+		ObjectMeta: c.Owned(app, map[string]string{daemon.LabelApp: app}),
+		Spec: corev1.ServiceSpec{
+			Selector: map[string]string{daemon.LabelApp: app, daemon.LabelCluster: c.Namespace(), labelRole: "active"},
+			Ports:    []corev1.ServicePort{{Name: "http-metrics", Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(port)}},
+		},
+	}
+}

@@ -1,0 +1,172 @@
+// Package mon places a cluster's first monitors and describes their Services and Deployments.
+package mon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+const (
+	// ExitForeignStore is how mon.sh says that another cluster's store is in the way.
+	ExitForeignStore = 65
+
+	envIP        = "ROOK_MON_IP"
+	keyFirstMons = "first_mons"
+)
+
+func name(id string) daemon.Name { return daemon.Name{Type: cephv1.ComponentMon, ID: id} }
+
+// Ensure returns the cluster's mons, with their Services in place, after choosing them if the cluster is new.
+// It returns nil while there are none.
+func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *status.Report) (identity.Mons, error) {
+	mons, err := identity.LoadMons(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	recorded := mons != nil
+	switch {
+	case recorded:
+	case len(c.DeploymentsOf(cephv1.ComponentMon)) > 0 || !id.New:
+		if mons, err = fromDeployments(c); err != nil {
+			return nil, err
+		}
+	default:
+		if mons = place(ctx, c, r); mons == nil {
+			return nil, nil
+		}
+	}
+
+	for i := range mons {
+		// One address that is taken must not keep the other mons down.
+		if err := ensureService(ctx, c, &mons[i]); r.Failed(err) && !recorded {
+			return nil, nil
+		}
+	}
+	if !recorded {
+		if err := identity.RecordMons(ctx, c, mons); err != nil {
+			return nil, err
+		}
+		c.Event("MonsPlaced", mons.Join(", ", func(m identity.Mon) string { return fmt.Sprintf("mon.%s is on node %s", m.ID, m.Node.Name) }))
+	}
+	return mons, errors.Join(removeCanaries(ctx, c, nil), Announce(ctx, c, id, mons))
+}
+
+// fromDeployments rebuilds a lost record from the mons that are there.
+func fromDeployments(c *daemon.Cluster) (mons identity.Mons, err error) {
+	lost := &identity.DamagedError{Message: fmt.Sprintf("the ConfigMap %s with the mons' addresses and nodes is gone; restore it from a backup", identity.EndpointsConfigMap)}
+	for _, d := range c.DeploymentsOf(cephv1.ComponentMon) {
+		ip, err := netip.ParseAddr(daemon.EnvOf(d, envIP))
+		node := c.Node(d.Spec.Template.Spec.NodeSelector[corev1.LabelHostname])
+		if err != nil || node == nil {
+			return nil, lost
+		}
+		mons = append(mons, identity.Mon{ID: d.Labels[daemon.LabelDaemonID], IP: ip, Node: nodeOf(node)})
+	}
+	if len(mons) == 0 {
+		return nil, lost
+	}
+	return mons, nil
+}
+
+// Announce tells daemons where the mons are. They read it at each start, so no template depends on it.
+func Announce(ctx context.Context, c *daemon.Cluster, id *identity.Identity, mons identity.Mons) error {
+	first := ""
+	if id.New {
+		first = mons.Join(" ", func(m identity.Mon) string { return m.ID + "=" + m.Address() })
+	}
+	_, err := kube.Apply(ctx, c.Kube, &corev1.Secret{ObjectMeta: c.Owned(daemon.ConnectionSecret), Type: daemon.SecretType, Data: map[string][]byte{
+		"mon_host":            []byte(mons.Host()),
+		"mon_initial_members": []byte(mons.Join(",", func(m identity.Mon) string { return m.ID })),
+		keyFirstMons:          []byte(first),
+	}})
+	return err
+}
+
+// ensureService keeps the Service whose cluster IP is the mon's address, and gives a new mon that address.
+// The Service has no owner: were it collected, the address could go to someone else.
+func ensureService(ctx context.Context, c *daemon.Cluster, m *identity.Mon) error {
+	desired := newService(c, m.ID)
+	if m.IP.IsValid() {
+		live := &corev1.Service{}
+		found, err := c.Kube.FindLive(ctx, desired.Namespace, desired.Name, live)
+		if err != nil {
+			return err
+		}
+		if found && live.Spec.ClusterIP != m.IP.String() {
+			return fmt.Errorf("the Service %s has the address %s, but mon.%s is known as %s; delete the Service to have it made again",
+				live.Name, live.Spec.ClusterIP, m.ID, m.IP)
+		}
+		if !found {
+			claim := desired.DeepCopy()
+			claim.Spec.ClusterIP = m.IP.String()
+			if err := c.Kube.Add(ctx, claim); err != nil {
+				return err
+			}
+		}
+	}
+	live, err := kube.Apply(ctx, c.Kube, desired)
+	if err != nil || m.IP.IsValid() {
+		return err
+	}
+	m.IP, err = netip.ParseAddr(live.Spec.ClusterIP)
+	return err
+}
+
+func newService(c *daemon.Cluster, id string) *corev1.Service {
+	meta := c.Kept(name(id).Object())
+	meta.Labels = kube.Merge(c.Labels(name(id)), labels(c), c.OperatorLabels())
+	return &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
+		Selector: map[string]string{
+			daemon.LabelApp: name(id).App(), daemon.LabelCluster: c.Namespace(), daemon.LabelDaemonID: id, "mon": id, "mon_cluster": c.Namespace(),
+		},
+		Ports: []corev1.ServicePort{
+			{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, Port: identity.PortV1, TargetPort: intstr.FromInt32(identity.PortV1)},
+			{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, Port: identity.PortV2, TargetPort: intstr.FromInt32(identity.PortV2)},
+		},
+		IPFamilies: []corev1.IPFamily{corev1.IPv4Protocol},
+		// A mon is ready only in a quorum, which it needs this address to join.
+		PublishNotReadyAddresses: true,
+	}}
+}
+
+func labels(c *daemon.Cluster) map[string]string {
+	return map[string]string{"mon_cluster": c.Namespace(), "mon_daemon": "true"}
+}
+
+// Daemons describes the mons. Ceph's status is nil while there is no quorum.
+func Daemons(c *daemon.Cluster, mons identity.Mons, seen *ceph.Status) []daemon.Daemon {
+	daemons := make([]daemon.Daemon, len(mons))
+	for i, m := range mons {
+		n := name(m.ID)
+		pod := c.NewDaemon(n, labels(c))
+		pod.Pin(m.Node.Hostname)
+		pod.Keyring(identity.MonKeyringSecret)
+		pod.Env(envIP, m.IP.String())
+		pod.Env("ROOK_DATA_DIR", c.HostPath())
+		pod.EnvFromConnection("ROOK_FIRST_MONS", keyFirstMons)
+		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}, daemon.HostDir(c.HostPath("mon-"+m.ID, "data")))
+		pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir", ReadOnly: true}, daemon.HostDir(c.HostPath()))
+		pod.Container().Ports = []corev1.ContainerPort{
+			{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV1},
+			{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV2},
+		}
+		daemons[i] = daemon.Daemon{Name: n, Desired: c.NewDeployment(n, pod, daemon.LabelDaemonID, "mon", "mon_cluster")}
+		if seen != nil {
+			daemons[i].Seen = daemon.PresenceOf(slices.Contains(seen.Quorum, m.ID))
+		}
+	}
+	return daemons
+}

@@ -1,0 +1,129 @@
+package osd
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/redact"
+)
+
+const (
+	// JobApp is the app label of the Jobs that scan and format disks.
+	JobApp = "rook-ceph-osd-prepare"
+	// EnvRequest hands a Request to disks.py.
+	EnvRequest = "ROOKERY_REQUEST"
+
+	bootstrapSecret = "rook-ceph-osd-bootstrap-keyring" //nolint:gosec // a name
+
+	annotationNode    = "rookery.io/node"
+	annotationBootID  = "rookery.io/boot-id"
+	annotationFormats = "rookery.io/formats"
+	annotationPod     = "rookery.io/pod-settings"
+
+	logTimeout = 10 * time.Second
+	// After this long, a log that cannot be read is given up and the node is scanned again.
+	logPatience = time.Minute
+)
+
+// Request is a Job's input. With nothing to format, it only scans.
+type Request struct {
+	Format []Order `json:"format,omitempty"`
+	// Volumes maps the paths of PersistentVolumes to their names.
+	Volumes map[string]string `json:"volumes,omitempty"`
+}
+
+// job is a node's Job as this pass finds it.
+type job struct {
+	*batchv1.Job
+	kube.JobState
+}
+
+func (j *job) formats() bool  { return j.Annotations[annotationFormats] == "true" }
+func (j *job) finished() bool { return j.Phase == kube.JobSucceeded || j.Phase == kube.JobFailed }
+
+func newPod(c *daemon.Cluster) *daemon.Pod {
+	return c.NewPod(cephv1.ComponentPrepareOSD, "provision", map[string]string{daemon.LabelApp: JobApp})
+}
+
+// podSettings is the digest of what the spec says about a Job's pod and about what it may format.
+func podSettings(c *daemon.Cluster, n *node) string {
+	return kube.Hash(newPod(c)) + kube.Hash(n.config) + kube.Hash(c.Spec.Security)
+}
+
+func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
+	input, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	pod := newPod(c)
+	pod.Run("disks.py", "provision")
+	pod.UseDisks()
+	pod.Pin(kube.Hostname(n.object))
+	pod.Env(EnvRequest, string(input))
+	pod.Mount(corev1.VolumeMount{Name: "host", MountPath: "/rookery/host", ReadOnly: true, MountPropagation: new(corev1.MountPropagationHostToContainer)},
+		corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/"}})
+
+	name, formats := "rook-ceph-osd-scan-", len(request.Format) > 0
+	if formats {
+		name = JobApp + "-"
+		pod.Connect(c.FSID)
+		pod.Keyring(bootstrapSecret)
+	}
+	meta := c.Owned(kube.FitName(name+n.object.Name), pod.Labels)
+	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{
+		annotationNode: n.object.Name, annotationBootID: n.object.Status.NodeInfo.BootID, annotationFormats: fmt.Sprint(formats),
+		annotationPod: podSettings(c, n), daemon.AnnotationRequest: n.request(c),
+	})
+	return kube.NewJob(meta, pod.PodTemplateSpec), nil
+}
+
+// collect turns a finished Job into its node's inventory and removes it. It returns nil if that must wait.
+func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory, pvs volumes) (*inventory, error) {
+	inv := &inventory{
+		Node: j.Annotations[annotationNode], Request: j.Annotations[daemon.AnnotationRequest], BootID: j.Annotations[annotationBootID],
+		Time: time.Now().UTC().Truncate(time.Second),
+	}
+	previous = cmp.Or(previous, &inventory{})
+	if j.Phase == kube.JobFailed {
+		inv.Error = redact.Keys(j.Problem.Text)
+	} else if report, err := readReport(ctx, c, j.Pod); err == nil {
+		inv.Report = report
+		pvs.claim(inv.Devices)
+	} else if time.Since(j.Pod.Status.ContainerStatuses[0].State.Terminated.FinishedAt.Time) < logPatience {
+		return nil, fmt.Errorf("the Job %s has finished, but %w", j.Name, err)
+	} else {
+		inv.Error = err.Error()
+	}
+
+	switch {
+	case inv.Error != "":
+		inv.Devices, inv.Setbacks = previous.Devices, previous.Setbacks+1
+	case len(inv.Failures) > 0:
+		inv.Setbacks = previous.Setbacks + 1
+	case !j.formats():
+		inv.Setbacks = previous.Setbacks
+	}
+	if err := inv.save(ctx, c); err != nil {
+		return nil, err
+	}
+	return inv, c.Kube.Remove(ctx, j.DeepCopy())
+}
+
+func readReport(ctx context.Context, c *daemon.Cluster, pod *corev1.Pod) (Report, error) {
+	ctx, cancel := context.WithTimeout(ctx, logTimeout)
+	defer cancel()
+	log, err := c.Kube.Logs(ctx, pod)
+	if err != nil {
+		return Report{}, fmt.Errorf("its log cannot be read: %w", err)
+	}
+	return ParseReport(log)
+}

@@ -1,0 +1,90 @@
+package osd
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// node is a storage node with the cluster's settings merged in.
+type node struct {
+	// name is how the status calls it.
+	name string
+	// object is nil if nothing has that name.
+	object *corev1.Node
+	// listed says that the spec names it.
+	listed    bool
+	selection cephv1.Selection
+	config    cephv1.OSDConfig
+	resources corev1.ResourceRequirements
+	// skip says why no disk is formatted there now.
+	skip string
+}
+
+// storageNodes lists the nodes that the spec asks for.
+func storageNodes(c *daemon.Cluster) (nodes []*node) {
+	s := &c.Spec.Storage
+	if s.UseAllNodes {
+		for i := range c.Nodes {
+			nodes = append(nodes, newNode(c, cephv1.StorageNode{Name: kube.Hostname(&c.Nodes[i])}, &c.Nodes[i]))
+		}
+		return nodes
+	}
+	for _, listed := range s.Nodes {
+		n := newNode(c, listed, c.Node(listed.Name))
+		if n.object != nil && slices.ContainsFunc(nodes, func(other *node) bool { return other.object == n.object }) {
+			n.skip = "another entry of spec.storage.nodes names the same node"
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func newNode(c *daemon.Cluster, own cephv1.StorageNode, object *corev1.Node) *node {
+	s := &c.Spec.Storage
+	n := &node{
+		name: own.Name, object: object, listed: !s.UseAllNodes,
+		selection: own.Selection, config: kube.Merge(s.Config, own.Config), resources: own.Resources,
+	}
+	if !own.SelectsDevices() {
+		n.selection = s.Selection
+		n.selection.UseAllDevices = cmp.Or(own.UseAllDevices, s.UseAllDevices)
+	}
+	if object == nil {
+		return n
+	}
+
+	var pod corev1.PodSpec
+	daemon.Place(&pod, c.Placement(cephv1.ComponentOSD))
+	switch {
+	case !n.selection.SelectsDevices():
+		n.skip = "the spec selects no device on it"
+	case s.ScheduleAlways && n.listed:
+	case !kube.NodeReady(object):
+		n.skip = "it is not ready"
+	default:
+		n.skip = kube.Unfit(object, &pod)
+	}
+	return n
+}
+
+func (n *node) usable() bool { return n.object != nil && n.skip == "" }
+
+func (n *node) location() crush.Location {
+	return crush.LocationOf(n.object, cmp.Or(n.config[cephv1.OSDConfigCrushRoot], "default"))
+}
+
+// request is the digest of all that makes an earlier scan of the node out of date.
+func (n *node) request(c *daemon.Cluster) string {
+	return kube.Hash(struct {
+		Selection cephv1.Selection
+		Rescan    string
+		Loop      bool
+	}{n.selection, c.Object.Annotations[cephv1.AnnotationRescanDevices], c.AllowLoopDevices})
+}

@@ -1,0 +1,288 @@
+// Package osd finds the disks that the spec selects, formats those that are safe to take, and describes the OSDs.
+//
+// Each node is scanned by one Job and formatted by a second. In between, the operator judges the
+// reports of all nodes together, which is the only way to notice a disk that two of them see.
+package osd
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+const (
+	// A node on which something may still turn up is scanned this often.
+	rescanEvery = 10 * time.Minute
+	firstRetry  = 15 * time.Second
+	// Formatting waits this long for another node's scan.
+	scanPatience = 2 * time.Minute
+)
+
+// View is what Ceph says of the OSDs.
+type View struct {
+	Client *ceph.Client
+	OSDs   []ceph.OSD
+	Crush  *ceph.CrushMap
+}
+
+// pass is one round of provisioning.
+type pass struct {
+	c           *daemon.Cluster
+	r           *status.Report
+	view        *View
+	judge       judge
+	nodes       []*node
+	inventories map[string]*inventory
+	jobs        map[string]*job
+	volumes     func() (volumes, error)
+	bootstrap   func() error
+}
+
+// Ensure advances every node by one step, and returns the OSDs that should run. The view is nil
+// while there is no quorum: nodes are then scanned, so as to be ready, and nothing is formatted.
+func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.StorageStatus, r *status.Report) []daemon.Daemon {
+	inventories, err := loadInventories(ctx, c)
+	if r.Failed(err) {
+		return nil
+	}
+	p := &pass{
+		c: c, r: r, view: view, nodes: storageNodes(c), inventories: inventories, jobs: map[string]*job{},
+		judge:     judge{spec: &c.Spec, fsid: c.FSID, allowLoop: c.AllowLoopDevices},
+		volumes:   sync.OnceValues(func() (volumes, error) { return listVolumes(ctx, c.Kube) }),
+		bootstrap: sync.OnceValue(func() error { return publishBootstrapKey(ctx, c, view.Client) }),
+	}
+	p.collectJobs(ctx)
+	// A Node that is gone sees no disk, and its OSDs are known from their Deployments.
+	maps.DeleteFunc(p.inventories, func(name string, _ *inventory) bool { return p.nodeNamed(name) == nil })
+	p.judge.seenOn = sightings(p.inventories)
+	if view != nil {
+		p.judge.crush, p.judge.osds = view.Crush, make(map[string]ceph.OSD, len(view.OSDs))
+		for _, o := range view.OSDs {
+			p.judge.osds[o.UUID] = o
+		}
+	}
+
+	awaited := p.awaitedScans()
+	st.Nodes = nil
+	for _, n := range p.nodes {
+		st.Nodes = append(st.Nodes, p.advance(ctx, n, awaited))
+	}
+	p.summarise(st.Nodes)
+	if view == nil {
+		return nil
+	}
+	return p.daemons(st)
+}
+
+// collectJobs finds each node's Job, and takes the reports of those that have finished.
+func (p *pass) collectJobs(ctx context.Context) {
+	var finished []*job
+	for i := range p.c.Jobs {
+		if object := &p.c.Jobs[i]; object.Labels[daemon.LabelApp] == JobApp {
+			j := &job{Job: object, JobState: p.c.Kube.ObserveJob(ctx, object, p.c.Pods)}
+			p.jobs[j.Annotations[annotationNode]] = j
+			if j.finished() && j.DeletionTimestamp == nil {
+				finished = append(finished, j)
+			} else if j.Phase == kube.JobPending && p.outdated(j) {
+				p.r.Failed(p.c.Kube.Remove(ctx, object.DeepCopy()))
+			}
+		}
+	}
+
+	var (
+		mu        sync.Mutex
+		collected []*inventory
+	)
+	errs := ceph.Together(finished, func(j *job) error {
+		pvs, err := p.volumes()
+		if err != nil {
+			return err
+		}
+		inv, err := collect(ctx, p.c, j, p.inventories[j.Annotations[annotationNode]], pvs)
+		if err == nil {
+			mu.Lock()
+			defer mu.Unlock()
+			collected = append(collected, inv)
+		}
+		return err
+	})
+	for _, err := range errs {
+		p.r.Failed(err)
+	}
+	for _, inv := range collected {
+		p.inventories[inv.Node] = inv
+		delete(p.jobs, inv.Node)
+	}
+}
+
+// outdated reports whether a Job that has not started no longer matches the spec.
+// One whose container is being created is left alone, as it may be formatting by now.
+func (p *pass) outdated(j *job) bool {
+	if j.formats() && j.Pod != nil && j.Problem.Cause == kube.NoCause {
+		return false
+	}
+	n := p.storageNode(j.Annotations[annotationNode])
+	return n == nil || !n.usable() || j.Annotations[daemon.AnnotationRequest] != n.request(p.c) || j.Annotations[annotationPod] != podSettings(p.c, n)
+}
+
+// current reports whether a node's inventory was made for the spec as it is, since the node last booted.
+func (p *pass) current(n *node) bool {
+	inv := p.inventories[n.object.Name]
+	return inv != nil && inv.Request == n.request(p.c) && inv.BootID == n.object.Status.NodeInfo.BootID
+}
+
+// awaitedScans lists the nodes whose scans formatting should wait for. One that is stuck holds nobody up.
+func (p *pass) awaitedScans() (names []string) {
+	for _, n := range p.nodes {
+		if !n.usable() {
+			continue
+		}
+		j := p.jobs[n.object.Name]
+		if (j == nil && !p.current(n)) || (j != nil && !j.formats() && j.Problem.Cause == kube.NoCause && time.Since(j.CreationTimestamp.Time) < scanPatience) {
+			names = append(names, n.name)
+		}
+	}
+	return names
+}
+
+// advance takes a node's next step and says where it stands.
+func (p *pass) advance(ctx context.Context, n *node, awaited []string) cephv1.NodeStatus {
+	st := cephv1.NodeStatus{Name: n.name, State: cephv1.NodeScanned}
+	if n.object == nil {
+		st.State, st.Message = cephv1.NodeNotFound, "no Node has this kubernetes.io/hostname label or name"
+		return st
+	}
+	inv, j := p.inventories[n.object.Name], p.jobs[n.object.Name]
+	var verdicts []verdict
+	if inv != nil {
+		verdicts = p.judge.node(n, inv)
+	}
+	var orders []Order
+	// A scan for an older selection cannot say what this one lacks.
+	asked := inv != nil && inv.Request == n.request(p.c)
+	for _, v := range verdicts {
+		if v.order != nil {
+			orders = append(orders, *v.order)
+		}
+		if asked || v.State != cephv1.DeviceNotFound {
+			st.Devices = append(st.Devices, v.DeviceStatus)
+		}
+		if asked && (v.State == cephv1.DeviceFailed || (v.named && v.Message != "")) {
+			p.r.Degrade("DeviceNotUsed", "%s on node %s is not used: %s", v.Name, n.name, v.Message)
+		}
+	}
+
+	switch {
+	case n.skip != "":
+		st.State, st.Message = cephv1.NodeSkipped, n.skip
+	case j != nil && j.Problem.Cause != kube.NoCause:
+		st.State, st.Message = cephv1.NodeFailed, fmt.Sprintf("the Job %s does not run: %s", j.Name, j.Problem.Text)
+	case j != nil && j.formats():
+		st.State = cephv1.NodePreparing
+	case j != nil || !p.current(n) || p.rescanDue(n, inv, verdicts):
+		if j == nil {
+			p.start(ctx, n, nil)
+		}
+		// A routine scan is no reason for the cluster to stop being Ready.
+		if !asked {
+			st.State = cephv1.NodeScanning
+		}
+	case inv.Error != "":
+		st.State, st.Message = cephv1.NodeFailed, "its last Job failed: "+inv.Error
+	case len(orders) == 0:
+	case p.view == nil:
+		st.State, st.Message = cephv1.NodePreparing, "waiting for the mons' quorum"
+	case len(awaited) > 0:
+		st.State, st.Message = cephv1.NodePreparing, "waiting for the other nodes' scans, in case they see the same disks"
+	default:
+		st.State = cephv1.NodePreparing
+		p.start(ctx, n, orders)
+	}
+	return st
+}
+
+// rescanDue reports whether it is time to try again, or to look for a disk that was attached or wiped.
+func (p *pass) rescanDue(n *node, inv *inventory, verdicts []verdict) bool {
+	if inv.Error != "" || len(inv.Failures) > 0 {
+		return time.Since(inv.Time) > min(firstRetry<<min(inv.Setbacks, 8), rescanEvery)
+	}
+	complete := len(n.selection.Devices) > 0 && !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.named && v.State != cephv1.DeviceOSD })
+	return !complete && time.Since(inv.Time) > rescanEvery
+}
+
+func (p *pass) start(ctx context.Context, n *node, orders []Order) {
+	pvs, err := p.volumes()
+	if p.r.Failed(err) || (len(orders) > 0 && p.r.Failed(p.bootstrap())) {
+		return
+	}
+	object, err := newJob(p.c, n, Request{Format: orders, Volumes: pvs.paths(n.object)})
+	if p.r.Failed(err) || p.r.Failed(p.c.Kube.Add(ctx, object)) || len(orders) == 0 {
+		return
+	}
+	paths := make([]string, len(orders))
+	for i, order := range orders {
+		paths[i] = order.Path
+	}
+	p.c.Event("FormattingDisks", fmt.Sprintf("formatting %s on node %s", status.List(paths), n.name))
+}
+
+func publishBootstrapKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client) error {
+	user, err := client.EnsureUser(ctx, "client.bootstrap-osd", ceph.Caps{"mon": "allow profile bootstrap-osd"})
+	if err != nil {
+		return err
+	}
+	_, err = kube.Apply(ctx, c.Kube, c.KeyringSecret(bootstrapSecret, user))
+	return err
+}
+
+// summarise reports the nodes that are not done.
+func (p *pass) summarise(states []cephv1.NodeStatus) {
+	busy := map[cephv1.NodeState][]string{}
+	for i, st := range states {
+		switch st.State {
+		case cephv1.NodeScanning, cephv1.NodePreparing:
+			busy[st.State] = append(busy[st.State], st.Name)
+		case cephv1.NodeFailed:
+			p.r.Add(p.c.Outage(), "NodeFailed", "node %s gets no new OSDs, as %s", st.Name, st.Message)
+		case cephv1.NodeNotFound, cephv1.NodeSkipped:
+			if p.nodes[i].listed {
+				p.r.Degrade("NodeNotUsed", "node %s of spec.storage.nodes gets no new OSDs: %s", st.Name, st.Message)
+			}
+		case cephv1.NodeScanned:
+		}
+	}
+	if names := busy[cephv1.NodePreparing]; len(names) > 0 {
+		p.r.Wait("PreparingOSDs", "preparing OSDs on %s", status.List(names))
+	}
+	if names := busy[cephv1.NodeScanning]; len(names) > 0 {
+		p.r.Wait("ScanningDisks", "looking for disks on %s", status.List(names))
+	}
+}
+
+func (p *pass) storageNode(objectName string) *node {
+	if i := slices.IndexFunc(p.nodes, func(n *node) bool { return n.object != nil && n.object.Name == objectName }); i >= 0 {
+		return p.nodes[i]
+	}
+	return nil
+}
+
+// nodeNamed returns a Node with its settings, whether or not the spec still lists it; nil if it is gone.
+func (p *pass) nodeNamed(name string) *node {
+	object := p.c.Node(name)
+	if object == nil {
+		return nil
+	}
+	if n := p.storageNode(object.Name); n != nil {
+		return n
+	}
+	return newNode(p.c, cephv1.StorageNode{Name: kube.Hostname(object)}, object)
+}

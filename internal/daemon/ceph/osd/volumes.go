@@ -1,0 +1,86 @@
+package osd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/component-helpers/storage/volume"
+	"k8s.io/utils/ptr"
+
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// A shorter id could occur in a device's name by chance.
+const minVolumeID = 12
+
+// volumes are the PersistentVolumes, whose disks belong to someone else however blank they look.
+type volumes []corev1.PersistentVolume
+
+// listVolumes is not cached: it is needed only when a Job starts or ends, and must then be current.
+func listVolumes(ctx context.Context, k *kube.Client) (volumes, error) {
+	var list corev1.PersistentVolumeList
+	if err := k.Live.List(ctx, &list); err != nil {
+		return nil, fmt.Errorf("list the PersistentVolumes: %w", err)
+	}
+	return list.Items, nil
+}
+
+// paths maps the paths that volumes use on a node to their names. Only the node can tell which lead to disks.
+func (vs volumes) paths(node *corev1.Node) map[string]string {
+	paths := map[string]string{}
+	for i := range vs {
+		pv := &vs[i]
+		if volume.CheckNodeAffinity(pv, node.Labels) != nil && !selectsByName(pv) {
+			continue
+		}
+		if local := pv.Spec.Local; local != nil {
+			paths[local.Path] = pv.Name
+		} else if host := pv.Spec.HostPath; host != nil {
+			paths[host.Path] = pv.Name
+		}
+	}
+	return paths
+}
+
+// selectsByName reports an affinity that CheckNodeAffinity cannot decide from labels, and that may therefore match.
+func selectsByName(pv *corev1.PersistentVolume) bool {
+	return pv.Spec.NodeAffinity != nil && pv.Spec.NodeAffinity.Required != nil &&
+		slices.ContainsFunc(pv.Spec.NodeAffinity.Required.NodeSelectorTerms, func(t corev1.NodeSelectorTerm) bool { return len(t.MatchFields) > 0 })
+}
+
+// claim marks the devices that are attached network volumes, which carry the volume's id in a link or a serial number.
+func (vs volumes) claim(devices []Device) {
+	plain := strings.NewReplacer("-", "", "_", "", ".", "", ":", "")
+	for i := range devices {
+		d := &devices[i]
+		names := plain.Replace(strings.ToLower(strings.Join(slices.Concat(d.Links, d.Identities), " ")))
+		for j := 0; j < len(vs) && d.ClaimedBy == ""; j++ {
+			if slices.ContainsFunc(volumeIDs(&vs[j]), func(id string) bool {
+				id = plain.Replace(strings.ToLower(id[strings.LastIndexByte(id, '/')+1:]))
+				return len(id) >= minVolumeID && strings.Contains(names, id)
+			}) {
+				d.ClaimedBy = "the PersistentVolume " + vs[j].Name
+			}
+		}
+	}
+}
+
+func volumeIDs(pv *corev1.PersistentVolume) []string {
+	switch s := &pv.Spec; {
+	case s.CSI != nil:
+		return []string{s.CSI.VolumeHandle}
+	case s.ISCSI != nil:
+		return []string{fmt.Sprintf("%s-lun-%d", s.ISCSI.IQN, s.ISCSI.Lun)}
+	case s.FC != nil:
+		ids := slices.Clone(s.FC.WWIDs)
+		for _, wwn := range s.FC.TargetWWNs {
+			ids = append(ids, fmt.Sprintf("%s-lun-%d", wwn, ptr.Deref(s.FC.Lun, 0)))
+		}
+		return ids
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,201 @@
+// Package pool keeps a RADOS pool as its spec says.
+package pool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// ApplicationRBD tags a pool for block images.
+const ApplicationRBD = "rbd"
+
+// Pool is one pass's view of a pool.
+type Pool struct {
+	Client *ceph.Client
+	Name   string
+	Spec   *cephv1.PoolSpec
+	Status *cephv1.PoolStatus
+	// DefaultRoot and DefaultApplication apply where the spec is silent.
+	DefaultRoot        string
+	DefaultApplication string
+	// Event records a decision.
+	Event func(reason, message string)
+}
+
+func (p *Pool) application() string { return cmp.Or(p.Spec.Application, p.DefaultApplication) }
+
+func (p *Pool) spread() ceph.Spread {
+	return ceph.Spread{Root: cmp.Or(p.Spec.CrushRoot, p.DefaultRoot), FailureDomain: cmp.Or(p.Spec.FailureDomain, "host"), Class: p.Spec.DeviceClass}
+}
+
+// width is the number of copies or chunks.
+func (p *Pool) width() int {
+	return int(p.Spec.Replicated.Size + p.Spec.ErasureCoded.DataChunks + p.Spec.ErasureCoded.CodingChunks)
+}
+
+// minWidth is how many of them must have a place for the pool to work, by Ceph's defaults unless the spec says otherwise.
+func (p *Pool) minWidth() int {
+	if n, err := strconv.Atoi(p.Spec.Parameters["min_size"]); err == nil && n > 0 {
+		return n
+	}
+	if ec := p.Spec.ErasureCoded; p.Spec.IsErasureCoded() {
+		return int(ec.DataChunks + min(1, ec.CodingChunks-1))
+	}
+	return p.width() - p.width()/2
+}
+
+// Ensure creates the pool or brings it in line, and reports whether it is usable.
+func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
+	p.Status.Info = map[string]string{"type": "Replicated", "failureDomain": p.spread().FailureDomain}
+	if p.Spec.IsErasureCoded() {
+		p.Status.Info["type"] = "Erasure Coded"
+	}
+	live, err := p.Client.Pool(ctx, p.Name)
+	if r.Failed(err) {
+		return
+	}
+	crush, err := p.Client.CrushMap(ctx)
+	if r.Failed(err) {
+		return
+	}
+
+	if live == nil {
+		if p.Status.PoolID != 0 {
+			p.Event("PoolMissing", fmt.Sprintf("the pool %s is no longer in Ceph, and is made again, empty", p.Name))
+		}
+		*p.Status = cephv1.PoolStatus{Info: p.Status.Info}
+		if live = p.create(ctx, crush, r); live == nil {
+			return
+		}
+	} else if !p.fits(ctx, live, r) {
+		return
+	} else {
+		p.move(ctx, live, crush, r)
+	}
+	if p.Status.PoolID != live.ID {
+		*p.Status = cephv1.PoolStatus{PoolID: live.ID, Info: p.Status.Info}
+	}
+
+	p.configure(ctx, live, r)
+	if !p.active(ctx, live, crush, r) {
+		return
+	}
+	// An erasure-coded pool holds only the data of images that live in another pool.
+	if p.application() == ApplicationRBD && p.Spec.IsReplicated() && !p.Status.RBDInitialized {
+		p.Status.RBDInitialized = !r.Failed(p.Client.InitRBD(ctx, p.Name))
+	}
+	r.ReadyMessage = "the pool " + p.Name + " is active"
+}
+
+// create returns nil if the pool cannot be made yet. One that could hold no data is not made at all:
+// it would put the whole cluster in HEALTH_WARN, block every OSD restart, and be impossible to prove empty.
+func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Report) *ceph.Pool {
+	if !p.placeable(crush, r) {
+		return nil
+	}
+	request := ceph.NewPool{Name: p.Name, Size: p.Spec.Replicated.Size}
+	// Set at once, these save splitting or merging placement groups. A bad value is reported when it is set again.
+	request.PGs, _ = strconv.ParseInt(p.Spec.Parameters["pg_num"], 10, 32)
+	if mode := p.Spec.Parameters["pg_autoscale_mode"]; slices.Contains([]string{"on", "off", "warn"}, mode) {
+		request.AutoscaleMode = mode
+	}
+
+	var err error
+	if request.Rule, request.ECProfile, err = p.ensureRule(ctx, crush); err == nil {
+		err = p.Client.CreatePool(ctx, request)
+	}
+	if p.refused(err, "the pool", r) {
+		return nil
+	}
+	p.Event("PoolCreated", fmt.Sprintf("created the pool %s, %s", p.Name, p.spread()))
+	live, err := p.Client.Pool(ctx, p.Name)
+	if !r.Failed(err) && live == nil {
+		r.Wait("Creating", "the pool %s is being created", p.Name)
+		r.Poll()
+	}
+	return live
+}
+
+// fits reports whether an existing pool is one that the spec can describe. If not, nothing about it is changed.
+func (p *Pool) fits(ctx context.Context, live *ceph.Pool, r *status.Report) bool {
+	if _, tagged := live.Applications[p.application()]; !tagged && len(live.Applications) > 0 {
+		r.Stall("PoolInUse", "the pool %s exists and is used for %s; choose another name, or set spec.application to that",
+			p.Name, strings.Join(slices.Sorted(maps.Keys(live.Applications)), ", "))
+		return false
+	}
+	if p.Spec.IsErasureCoded() != (live.Type == ceph.PoolErasure) {
+		r.Stall("LayoutFixed", "the pool %s exists, and cannot change between replicated and erasureCoded; put the spec back, or make a new pool", p.Name)
+		return false
+	}
+	if p.Spec.IsReplicated() {
+		return true
+	}
+	have, err := p.Client.ErasureCode(ctx, live.ECProfile)
+	if r.Failed(err) {
+		return false
+	}
+	if want := p.erasureCode(); have != nil && !sameCode(*have, want) {
+		r.Stall("LayoutFixed", "the pool %s has %d data and %d coding chunks with the algorithm %s, and spec.erasureCoded cannot change; put it back, or make a new pool",
+			p.Name, have.K, have.M, have.Plugin)
+		return false
+	}
+	return true
+}
+
+// active reports whether every placement group serves I/O.
+func (p *Pool) active(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, r *status.Report) bool {
+	seen, err := p.Client.Status(ctx)
+	if r.Failed(err) {
+		return false
+	}
+	if !seen.Mgr.Available {
+		r.Wait("MgrStarting", "there is no active mgr to tell whether the pool's placement groups are active")
+		r.Poll()
+		return false
+	}
+	pgs, err := p.Client.PGs(ctx, p.Name)
+	// The mgr hears of a new pool a moment after the mons.
+	if !ceph.Refused(err) && r.Failed(err) {
+		return false
+	}
+	states := map[string]bool{}
+	for _, pg := range pgs {
+		if !pg.Active() {
+			states[pg.State] = true
+		}
+	}
+
+	shortage := p.shortage(crush, p.placedAs(live, crush))
+	if len(states) == 0 && len(pgs) > 0 && len(pgs) >= live.PGs {
+		if shortage != "" {
+			r.Degrade("NotEnoughFailureDomains", "the pool works with less redundancy than it asks for: %s", shortage)
+		}
+		return true
+	}
+	if shortage != "" {
+		r.Wait("NotEnoughFailureDomains", "the pool's placement groups are not active: %s", shortage)
+	} else {
+		r.Wait("PGsNotActive", "some of the pool's placement groups are not active; they are %s",
+			cmp.Or(status.List(slices.Sorted(maps.Keys(states))), "unknown"))
+	}
+	r.Poll()
+	return false
+}
+
+// refused reports err, if there is one, as Stalled if Ceph will say the same again.
+func (p *Pool) refused(err error, what string, r *status.Report) bool {
+	if ceph.Refused(err) {
+		r.Stall("RefusedByCeph", "Ceph refuses %s (%v); correct the spec", what, err)
+		return true
+	}
+	return r.Failed(err)
+}

@@ -1,0 +1,74 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-logr/logr"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+)
+
+// isData tells users' objects from the indexes that RBD keeps even in a pool with no image.
+// Every image, in the trash too, has objects of its own besides these.
+func isData(o ceph.Object) bool {
+	return o.Namespace != "" || !slices.Contains([]string{
+		"rbd_info", "rbd_directory", "rbd_trash", "rbd_children", "rbd_namespace", "rbd_task",
+		"rbd_group_directory", "rbd_mirroring", "rbd_trash_purge_schedule", "rbd_mirror_snapshot_schedule",
+	}, o.Name)
+}
+
+// Remove deletes the pool if it provably holds nothing. Otherwise it says what the pool holds.
+// A pool of the same name that this resource never managed is left alone.
+func (p *Pool) Remove(ctx context.Context) (holds string, err error) {
+	live, err := p.Client.Pool(ctx, p.Name)
+	if err != nil || live == nil || live.ID != p.Status.PoolID {
+		return "", err
+	}
+	if len(live.Snapshots) > 0 {
+		return fmt.Sprintf("the snapshot %q", live.Snapshots[0].Name), nil
+	}
+	// The statistics lag by seconds, so only a listing will do.
+	object, err := p.Client.FindObject(ctx, p.Name, isData)
+	switch {
+	case err != nil:
+		return "", err
+	case object == nil:
+	case object.Namespace != "":
+		return fmt.Sprintf("objects in the RADOS namespace %q", object.Namespace), nil
+	case strings.HasPrefix(object.Name, "rbd_"):
+		return "RBD images, or their data; some may be in the trash", nil
+	default:
+		return fmt.Sprintf("objects such as %q", object.Name), nil
+	}
+
+	crush, err := p.Client.CrushMap(ctx)
+	if err != nil {
+		return "", err
+	}
+	if err := p.Client.DestroyPool(ctx, p.Name); err != nil {
+		return "", err
+	}
+	p.Event("PoolDeleted", "deleted the empty pool "+p.Name)
+
+	// Ceph refuses these while another pool uses them, and one left behind does no harm.
+	var leftover error
+	if rule := crush.RuleByID(live.Rule); rule != nil && ownRule(p.Name).MatchString(rule.Name) {
+		leftover = p.Client.RemoveRule(ctx, rule.Name)
+	}
+	if strings.HasPrefix(live.ECProfile, p.Name+"_ecprofile") {
+		leftover = errors.Join(leftover, p.Client.RemoveErasureCode(ctx, live.ECProfile))
+	}
+	if leftover != nil {
+		logr.FromContextOrDiscard(ctx).Info("left the deleted pool's rule or profile in place", "cause", leftover.Error())
+	}
+	return "", nil
+}
+
+func ownRule(pool string) *regexp.Regexp {
+	return regexp.MustCompile("^" + regexp.QuoteMeta(pool) + "(_[0-9a-f]{8})?$")
+}

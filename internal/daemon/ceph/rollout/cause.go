@@ -1,0 +1,35 @@
+package rollout
+
+import (
+	"cmp"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+)
+
+// cause names what differs between two templates, for the Event of a restart.
+func cause(live, desired *corev1.PodTemplateSpec) string {
+	same := equality.Semantic.DeepEqual
+	have, want := &live.Spec.Containers[0], &desired.Spec.Containers[0]
+	var changed []string
+	for _, part := range []struct {
+		name string
+		same bool
+	}{
+		{"image", have.Image == want.Image},
+		{"annotations", same(live.Annotations, desired.Annotations)},
+		{"labels", same(live.Labels, desired.Labels)},
+		{"resources", same(have.Resources, want.Resources)},
+		{"probes", same(have.LivenessProbe, want.LivenessProbe) && same(have.StartupProbe, want.StartupProbe)},
+		{"priority class", live.Spec.PriorityClassName == desired.Spec.PriorityClassName},
+		{"node", same(live.Spec.NodeSelector, desired.Spec.NodeSelector)},
+		{"placement", same(live.Spec.Affinity, desired.Spec.Affinity) && same(live.Spec.Tolerations, desired.Spec.Tolerations) &&
+			same(live.Spec.TopologySpreadConstraints, desired.Spec.TopologySpreadConstraints)},
+	} {
+		if !part.same {
+			changed = append(changed, part.name)
+		}
+	}
+	return "its " + cmp.Or(strings.Join(changed, ", "), "pod template") + " changed"
+}

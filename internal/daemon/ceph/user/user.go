@@ -1,0 +1,93 @@
+// Package user keeps a CephClient's Ceph user and the Secret with its key.
+package user
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// Entity is the Ceph user that a CephClient asks for.
+func Entity(c *cephv1.CephClient) string { return "client." + c.UserName() }
+
+// Ensure creates the user or corrects its caps, and keeps its Secret. An existing user keeps its key.
+func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.CephClient, cephVersion string, r *status.Report) {
+	st := &c.Status
+	user, err := client.EnsureUser(ctx, Entity(c), c.Caps())
+	if ceph.Refused(err) {
+		r.Stall("RefusedByCeph", "Ceph refuses spec.caps (%v); correct them", err)
+		return
+	}
+	if r.Failed(err) {
+		return
+	}
+	if st.Entity != "" && st.Entity != user.Entity {
+		// Otherwise the key of the old name would stay valid, with nothing left to show for it.
+		if r.Failed(client.RemoveUser(ctx, st.Entity)) {
+			return
+		}
+		k.Event(c, corev1.EventTypeNormal, "UserRenamed", fmt.Sprintf("replaced %s with %s", st.Entity, user.Entity))
+		st.Cephx = cephv1.CephxKeyStatus{}
+	}
+	st.Entity = user.Entity
+	st.Cephx = cephv1.CephxKeyStatus{KeyGeneration: 1, KeyCephVersion: cmp.Or(st.Cephx.KeyCephVersion, cephVersion), KeyType: ceph.KeyTypeOf(user.Key)}
+
+	if c.Spec.RemoveSecret {
+		st.Info, r.ReadyMessage = nil, user.Entity+" exists, and has no Secret"
+		r.Failed(removeSecret(ctx, k, c))
+		return
+	}
+	switch taken, err := publish(ctx, k, c, user.Key); {
+	case taken:
+		r.Stall("SecretTaken", "the Secret %s exists and does not belong to this CephClient; delete it, or choose another spec.secretName", c.KeySecretName())
+	case !r.Failed(err):
+		st.Info = map[string]string{"secretName": c.KeySecretName()}
+		r.ReadyMessage = fmt.Sprintf("the key of %s is in the Secret %s", user.Entity, c.KeySecretName())
+	}
+}
+
+// publish never writes to a Secret that is someone else's.
+func publish(ctx context.Context, k *kube.Client, c *cephv1.CephClient, key string) (taken bool, err error) {
+	desired := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: c.KeySecretName(), Namespace: c.Namespace,
+			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(c, cephv1.GroupVersion.WithKind("CephClient"))},
+		},
+		Type: daemon.SecretType,
+		Data: map[string][]byte{},
+	}
+	if len(validation.IsConfigMapKey(c.UserName())) == 0 {
+		desired.Data[c.UserName()] = []byte(key)
+	}
+	desired.Data["userID"], desired.Data["userKey"] = []byte(c.UserName()), []byte(key)
+
+	live := &corev1.Secret{}
+	found, err := k.FindLive(ctx, c.Namespace, desired.Name, live)
+	if err != nil {
+		return false, err
+	}
+	// One left by an earlier CephClient of this name is as good as ours.
+	if owner := metav1.GetControllerOf(live); found && (owner == nil || owner.Kind != "CephClient" || owner.Name != c.Name) {
+		return true, nil
+	}
+	_, err = kube.Apply(ctx, k, desired)
+	return false, err
+}
+
+func removeSecret(ctx context.Context, k *kube.Client, c *cephv1.CephClient) error {
+	live := &corev1.Secret{}
+	if found, err := k.Find(ctx, c.Namespace, c.KeySecretName(), live); !found || !metav1.IsControlledBy(live, c) {
+		return err
+	}
+	return k.Remove(ctx, live)
+}

@@ -1,0 +1,145 @@
+// Package version finds out which Ceph an image holds, and whether the cluster may run it.
+package version
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+const (
+	// JobName is the Job that examines an image.
+	JobName = "rook-ceph-detect-version"
+
+	// A failed Job stays this long, to be looked at, and is then tried again.
+	retryAfter = 2 * time.Minute
+)
+
+//go:embed detect.sh
+var script string
+
+// Ensure examines the spec's image if that has not been done, and sets the image that daemons get.
+// An image that is refused, or not yet examined, leaves them on the one before.
+// It reports whether there is an image to run.
+func Ensure(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) bool {
+	image := c.Spec.CephVersion.Image
+	if st.Version != nil && st.Version.Image == image {
+		st.DetectedVersion = st.Version.DeepCopy()
+	}
+	if st.DetectedVersion == nil || st.DetectedVersion.Image != image {
+		detect(ctx, c, st, r)
+	} else if job := c.Job(JobName); job != nil {
+		// Only now, a pass later, is the answer safely in the status.
+		r.Failed(c.Kube.Remove(ctx, job))
+	}
+
+	if found := st.DetectedVersion; found != nil && found.Image == image {
+		accept(c, st, r)
+	}
+	if st.Version == nil {
+		return false
+	}
+	version, err := ceph.ParseVersion(st.Version.Version)
+	c.Image, c.Version = st.Version.Image, version
+	return !r.Failed(err)
+}
+
+func accept(c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) {
+	found := st.DetectedVersion
+	version, err := ceph.ParseVersion(found.Version)
+	if r.Failed(err) {
+		return
+	}
+	if !version.Supported() && !c.Spec.CephVersion.AllowUnsupported {
+		r.Stall("UnsupportedVersion", "the image %s holds Ceph %s; use 18.2, 19.2 or 20.2, or set spec.cephVersion.allowUnsupported", found.Image, version)
+		return
+	}
+	if why := ChangeObjection(c.StoredVersion, version); why != "" {
+		r.Stall("VersionChangeRefused", "the image %s holds Ceph %s and the cluster was made with %s: %s; put the old image back in spec.cephVersion.image",
+			found.Image, version, c.StoredVersion, why)
+		return
+	}
+	st.Version = found.DeepCopy()
+}
+
+// ChangeObjection says why a cluster whose data was written by one version may not run another, or "" if it may.
+func ChangeObjection(from, to ceph.Version) string {
+	switch {
+	case from == ceph.Version{}:
+		return ""
+	case to.Major < from.Major:
+		return "an older release cannot read the data"
+	case to.Major > from.Major:
+		return "upgrades to another major release are not supported"
+	case from.KeyType() == cephv1.KeyTypeAES256K && to.KeyType() != from.KeyType():
+		return "that version cannot read the cluster's aes256k keys"
+	default:
+		return ""
+	}
+}
+
+func detect(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) {
+	image, desired, job := c.Spec.CephVersion.Image, newJob(c), c.Job(JobName)
+	waiting := func() { r.Wait("DetectingVersion", "finding the Ceph version of the image %s", image) }
+	switch {
+	case job == nil:
+		if !r.Failed(c.Kube.Add(ctx, desired)) {
+			waiting()
+		}
+		return
+	case job.Annotations[daemon.AnnotationRequest] != desired.Annotations[daemon.AnnotationRequest]:
+		r.Failed(c.Kube.Remove(ctx, job))
+		waiting()
+		return
+	}
+
+	state := c.Kube.ObserveJob(ctx, job, c.Pods)
+	switch {
+	case state.Phase == kube.JobSucceeded:
+		output := state.Pod.Status.ContainerStatuses[0].State.Terminated.Message
+		version, err := ceph.ParseVersion(output)
+		if err != nil {
+			r.Stall("NotACephImage", "in the image %s, `ceph --version` printed %q; set spec.cephVersion.image to a Ceph image", image, kube.LastLine(output))
+			return
+		}
+		st.DetectedVersion = &cephv1.ImageVersion{Image: image, Version: version.String()}
+		c.Event("VersionDetected", fmt.Sprintf("the image %s holds Ceph %s", image, version))
+		r.Poll()
+	case state.Phase == kube.JobFailed:
+		r.Stall("NotACephImage", "the image %s cannot run `ceph --version`: %s; set spec.cephVersion.image to a Ceph image", image, state.Problem.Text)
+		if time.Since(job.CreationTimestamp.Time) > retryAfter {
+			r.Failed(c.Kube.Remove(ctx, job))
+		}
+	case state.Problem.Cause == kube.ImageUnavailable:
+		r.Stall("ImageUnavailable", "%s; check spec.cephVersion.image and the nodes' access to its registry", state.Problem.Text)
+	case state.Problem.Cause != kube.NoCause:
+		r.Wait("DetectingVersion", "the Job %s for the image %s cannot start: %s", JobName, image, state.Problem.Text)
+	default:
+		waiting()
+	}
+}
+
+func newJob(c *daemon.Cluster) *batchv1.Job {
+	pod := c.NewPod(cephv1.ComponentVersionJob, "version", map[string]string{daemon.LabelApp: JobName})
+	placement := c.Placement(cephv1.ComponentMon)
+	// Rules that keep mons apart would keep this pod off every node that has one.
+	placement.PodAntiAffinity, placement.TopologySpreadConstraints = nil, nil
+	daemon.Place(&pod.Spec, placement)
+	pod.Container().Image = c.Spec.CephVersion.Image
+	pod.Container().Command = []string{"bash", "-c", script}
+	pod.Container().SecurityContext = &corev1.SecurityContext{AllowPrivilegeEscalation: new(false)}
+
+	job := kube.NewJob(c.Owned(JobName, pod.Labels), pod.PodTemplateSpec)
+	kube.Annotate(job, daemon.AnnotationRequest, kube.Hash(pod.PodTemplateSpec))
+	return job
+}

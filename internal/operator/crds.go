@@ -1,0 +1,76 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/config/crd"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephclusters.ceph.rook.io;cephblockpools.ceph.rook.io;cephclients.ceph.rook.io,verbs=create;patch
+
+const maxCRDDelay = 3 * time.Second
+
+// awaitCRDs returns once every CRD is served, or ctx ends.
+func (o *operator) awaitCRDs(ctx context.Context, api client.Client) error {
+	crds, err := crd.All()
+	if err != nil {
+		return err
+	}
+	install, logged := o.InstallCRDs, ""
+	for delay := 50 * time.Millisecond; ctx.Err() == nil; delay = min(2*delay, maxCRDDelay) {
+		var err error
+		if install {
+			err = installCRDs(ctx, api, crds)
+			install = err != nil
+		}
+		if err == nil {
+			err = o.served(ctx, crds)
+		}
+		if err == nil {
+			return nil
+		}
+		if err.Error() != logged {
+			logged = err.Error()
+			o.Log.Info("waiting for the CRDs; apply them, or start the operator with --install-crds", "cause", logged)
+		}
+		pause(ctx, delay)
+	}
+	return ctx.Err()
+}
+
+func installCRDs(ctx context.Context, api client.Client, crds []crd.Definition) (err error) {
+	for _, c := range crds {
+		target := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: c.Name}}
+		err = errors.Join(err, api.Patch(ctx, target, client.RawPatch(types.ApplyPatchType, c.YAML), client.FieldOwner(kube.FieldManager), client.ForceOwnership))
+	}
+	return err
+}
+
+func (o *operator) served(ctx context.Context, crds []crd.Definition) error {
+	var missing []string
+	for _, c := range crds {
+		var resources metav1.APIResourceList
+		err := o.clientset.Discovery().RESTClient().Get().AbsPath("/apis", c.Spec.Group, c.Spec.Versions[0].Name).Do(ctx).Into(&resources)
+		if client.IgnoreNotFound(err) != nil {
+			return err
+		}
+		if !slices.ContainsFunc(resources.APIResources, func(r metav1.APIResource) bool { return r.Name == c.Spec.Names.Plural }) {
+			missing = append(missing, c.Name)
+		}
+	}
+	if len(missing) > 0 {
+		return fmt.Errorf("not served: %s", strings.Join(missing, ", "))
+	}
+	return nil
+}

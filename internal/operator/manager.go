@@ -1,0 +1,180 @@
+package operator
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	controllers "github.com/rookery-io/rookery/controllers/ceph"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+const (
+	// LeaseName is the Lease that the leader holds, in the operator's namespace.
+	LeaseName = "rookery-leader"
+
+	maxLog = 8 << 20
+)
+
+// NewScheme has the kinds that the operator reads or writes.
+func NewScheme() *runtime.Scheme {
+	scheme := runtime.NewScheme()
+	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme,
+		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, cephv1.AddToScheme)
+	utilruntime.Must(builder.AddToScheme(scheme))
+	return scheme
+}
+
+// runManager builds a manager and runs it. When it returns, its work is cancelled and its ports and Ceph connections are closed.
+func (o *operator) runManager(ctx context.Context, settings Settings, settingsChanged *kube.Signal) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	scheme := NewScheme()
+	live, err := client.New(o.Config, client.Options{Scheme: scheme, HTTPClient: o.http})
+	if err != nil {
+		return err
+	}
+	if err := o.awaitCRDs(ctx, live); err != nil {
+		return err
+	}
+
+	options := o.managerOptions(scheme, settings)
+	certs := &certificates{operator: o, api: live}
+	if options.WebhookServer, err = o.webhookServer(certs); err != nil {
+		return err
+	}
+	mgr, err := ctrl.NewManager(o.Config, options)
+	if err != nil {
+		return err
+	}
+
+	reachability := &kube.Signal{}
+	env := &controllers.Env{
+		Kube: &kube.Client{
+			Client: mgr.GetClient(), Live: live, Recorder: o.recorder, Logs: o.podLogs(),
+			Named: kube.NewNamedObjects(o.clientset.CoreV1().RESTClient()),
+		},
+		Ceph:         ceph.NewConnections(o.Dial, reachability.Send),
+		Reachability: reachability, SettingsChanged: settingsChanged,
+		OperatorNamespace: o.Namespace, PassTimeout: o.PassTimeout,
+		AllowLoopDevices: func() bool { return o.settings.Load().AllowLoopDevices },
+	}
+	defer env.Ceph.Close()
+	if err := errors.Join(mgr.Add(env.Kube.Named), controllers.Setup(mgr, env)); err != nil {
+		return err
+	}
+
+	ready := func(*http.Request) error { return nil }
+	if options.WebhookServer != nil {
+		ready = options.WebhookServer.StartedChecker()
+		if err := cephv1.SetupWebhooks(mgr); err != nil {
+			return err
+		}
+		if o.WebhookCertDir == "" {
+			if err := mgr.Add(certs); err != nil {
+				return err
+			}
+		}
+	}
+	o.ready.Store(&ready)
+	defer o.ready.Store(nil)
+	return mgr.Start(ctx)
+}
+
+func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings) ctrl.Options {
+	ours := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{kube.LabelManagedBy: kube.ManagedBy})}
+	options := ctrl.Options{
+		Scheme: scheme,
+		Logger: o.Log,
+		Cache: cache.Options{
+			HTTPClient:       o.http,
+			DefaultTransform: cache.TransformStripManagedFields(),
+			ByObject: map[client.Object]cache.ByObject{
+				&appsv1.Deployment{}: ours, &batchv1.Job{}: ours,
+				&corev1.Pod{}: ours, &corev1.Service{}: ours, &corev1.Secret{}: ours, &corev1.ConfigMap{}: ours,
+				&corev1.Node{}: {Transform: slimNode},
+			},
+		},
+		Client: client.Options{HTTPClient: o.http, Cache: &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}},
+		// Each reload registers the same controllers again.
+		Controller: config.Controller{SkipNameValidation: new(true)},
+		Metrics:    metrics.Options{BindAddress: "0"},
+
+		LeaderElection:                o.LeaderElect,
+		LeaderElectionID:              LeaseName,
+		LeaderElectionNamespace:       o.Namespace,
+		LeaderElectionReleaseOnCancel: true,
+		GracefulShutdownTimeout:       new(20 * time.Second),
+	}
+	if settings.CurrentNamespaceOnly {
+		options.Cache.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
+	}
+	return options
+}
+
+// slimNode drops the bulk of a Node, such as its list of images. The signature is the cache's.
+func slimNode(obj any) (any, error) {
+	node, ok := obj.(*corev1.Node)
+	if !ok {
+		return obj, nil
+	}
+	return &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion, Labels: node.Labels},
+		Spec:       corev1.NodeSpec{Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
+		Status: corev1.NodeStatus{
+			Conditions: node.Status.Conditions, Addresses: node.Status.Addresses,
+			NodeInfo: corev1.NodeSystemInfo{BootID: node.Status.NodeInfo.BootID},
+		},
+	}, nil
+}
+
+func (o *operator) webhookServer(certs *certificates) (server webhook.Server, err error) {
+	if o.WebhookAddress == "0" {
+		return server, nil
+	}
+	options := webhook.Options{CertDir: o.WebhookCertDir}
+	var port string
+	if options.Host, port, err = net.SplitHostPort(o.WebhookAddress); err == nil {
+		options.Port, err = strconv.Atoi(port)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--webhook-bind-address must look like :9443: %w", err)
+	}
+	if o.WebhookCertDir == "" {
+		options.TLSOpts = []func(*tls.Config){func(c *tls.Config) { c.GetCertificate = certs.current }}
+	}
+	return webhook.NewServer(options), nil
+}
+
+func (o *operator) podLogs() kube.LogReader {
+	if o.Logs != nil {
+		return o.Logs
+	}
+	return func(ctx context.Context, pod *corev1.Pod) ([]byte, error) {
+		options := &corev1.PodLogOptions{Container: pod.Spec.Containers[0].Name, LimitBytes: new(int64(maxLog))}
+		return o.clientset.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
+	}
+}

@@ -1,0 +1,181 @@
+// Package operator runs the process: settings, CRDs, certificates, and a manager that can be replaced.
+package operator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr"
+	"go.uber.org/zap"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// Options are fixed for the life of the process.
+type Options struct {
+	Config *rest.Config
+	// Namespace is the operator's own.
+	Namespace   string
+	InstallCRDs bool
+	LeaderElect bool
+	// An address of "0" serves nothing.
+	ProbeAddress   string
+	WebhookAddress string
+	// WebhookCertDir holds a certificate that something else manages. If it is empty, the operator makes its own.
+	WebhookCertDir string
+
+	Log      logr.Logger
+	LogLevel zap.AtomicLevel
+	Getenv   func(string) string
+	// Reload replaces the manager each time it delivers.
+	Reload      <-chan os.Signal
+	PassTimeout time.Duration
+
+	Dial ceph.Dialer
+	// Logs replaces the reading of pod logs, for an API server that has no kubelets.
+	Logs kube.LogReader
+}
+
+// The pause between a manager that failed, as when the API server is away, and the next.
+const restartDelay = 2 * time.Second
+
+// operator is what outlives a manager.
+type operator struct {
+	Options
+	http      *http.Client
+	clientset kubernetes.Interface
+	recorder  events.EventRecorder
+
+	configMap *kube.Single[*corev1.ConfigMap]
+	edited    chan struct{}
+	settings  atomic.Pointer[Settings]
+	problems  []string
+
+	// ready is the current manager's readiness check, or nil between managers.
+	ready atomic.Pointer[func(*http.Request) error]
+}
+
+// Run serves until ctx ends. Trouble with the API server never ends it.
+func Run(ctx context.Context, options Options) error {
+	o := &operator{Options: options, edited: make(chan struct{}, 1)}
+	o.Config = rest.CopyConfig(o.Config)
+	// The API server's priority and fairness does this better.
+	o.Config.QPS = -1
+	var err error
+	if o.http, err = rest.HTTPClientFor(o.Config); err != nil {
+		return fmt.Errorf("set up the API client: %w", err)
+	}
+	if o.clientset, err = kubernetes.NewForConfigAndClient(o.Config, o.http); err != nil {
+		return fmt.Errorf("set up the API client: %w", err)
+	}
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, cancel := context.WithCancel(logr.NewContext(ctx, o.Log))
+	defer cancel()
+
+	broadcaster := events.NewBroadcaster(&events.EventSinkImpl{Interface: o.clientset.EventsV1()})
+	defer broadcaster.Shutdown()
+	o.recorder = broadcaster.NewRecorder(NewScheme(), "rookery")
+	if err := errors.Join(broadcaster.StartRecordingToSinkWithContext(ctx), o.serveProbes(ctx, &background)); err != nil {
+		return err
+	}
+	o.configMap = kube.NewSingle[*corev1.ConfigMap](o.clientset.CoreV1().RESTClient(), "configmaps",
+		client.ObjectKey{Namespace: o.Namespace, Name: SettingsConfigMap}, func() { nudge(o.edited) })
+	background.Go(func() { o.configMap.Run(ctx) })
+
+	for ctx.Err() == nil {
+		if err := o.supervise(ctx); err != nil && ctx.Err() == nil {
+			o.Log.Error(err, "the manager stopped, and will be started again")
+			pause(ctx, restartDelay)
+		}
+	}
+	o.Log.Info("stopped")
+	return nil
+}
+
+// supervise runs one manager until it fails, or must be replaced, and has stopped.
+func (o *operator) supervise(ctx context.Context) error {
+	if err := o.refreshSettings(ctx); err != nil {
+		return err
+	}
+	started := *o.settings.Load()
+	life, stop := context.WithCancel(ctx)
+	defer stop()
+	changed, done := &kube.Signal{}, make(chan error, 1)
+	go func() { done <- o.runManager(life, started, changed) }()
+
+	for {
+		select {
+		case err := <-done:
+			if life.Err() != nil && errors.Is(err, context.Canceled) {
+				return nil
+			}
+			return err
+		case <-o.Reload:
+			o.Log.Info("reloading")
+			stop()
+		case <-o.edited:
+			if o.refreshSettings(ctx) != nil || o.settings.Load().CurrentNamespaceOnly != started.CurrentNamespaceOnly {
+				o.Log.Info("reloading, as the watched namespaces changed")
+				stop()
+			} else {
+				changed.Send("")
+			}
+		}
+	}
+}
+
+func (o *operator) refreshSettings(ctx context.Context) error {
+	configMap, found, err := o.configMap.Get(ctx)
+	if err != nil {
+		return err
+	}
+	if !found {
+		configMap = &corev1.ConfigMap{}
+	}
+	last := o.settings.Load()
+	now, problems := resolveSettings(last, configMap.Data, o.Getenv)
+	o.settings.Store(&now)
+	if last == nil || *last != now {
+		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices)
+	}
+	o.LogLevel.SetLevel(now.LogLevel)
+	for _, problem := range problems {
+		if !slices.Contains(o.problems, problem) {
+			o.Log.Error(nil, problem)
+			if found {
+				(&kube.Client{Recorder: o.recorder}).Event(configMap, corev1.EventTypeWarning, "BadSetting", problem)
+			}
+		}
+	}
+	o.problems = problems
+	return nil
+}
+
+func nudge(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}

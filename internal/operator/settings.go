@@ -1,0 +1,87 @@
+package operator
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.uber.org/zap/zapcore"
+)
+
+// SettingsConfigMap holds the operator's settings, in the operator's namespace.
+const SettingsConfigMap = "rook-ceph-operator-config"
+
+// Settings can change while the operator runs.
+type Settings struct {
+	CurrentNamespaceOnly bool
+	LogLevel             zapcore.Level
+	AllowLoopDevices     bool
+}
+
+type setting struct {
+	name     string
+	fallback string
+	set      func(s *Settings, value string) error
+}
+
+func knownSettings() []setting {
+	boolean := func(field func(*Settings) *bool) func(*Settings, string) error {
+		return func(s *Settings, value string) error {
+			parsed, err := strconv.ParseBool(strings.ToLower(value))
+			if err != nil {
+				return errors.New("use true or false")
+			}
+			*field(s) = parsed
+			return nil
+		}
+	}
+	return []setting{
+		{"ROOK_CURRENT_NAMESPACE_ONLY", "true", boolean(func(s *Settings) *bool { return &s.CurrentNamespaceOnly })},
+		{"ROOK_CEPH_ALLOW_LOOP_DEVICES", "false", boolean(func(s *Settings) *bool { return &s.AllowLoopDevices })},
+		{"ROOK_LOG_LEVEL", "INFO", func(s *Settings, value string) error {
+			level, known := map[string]zapcore.Level{
+				"TRACE": zapcore.DebugLevel, "DEBUG": zapcore.DebugLevel, "INFO": zapcore.InfoLevel, "NOTICE": zapcore.InfoLevel,
+				"WARN": zapcore.WarnLevel, "WARNING": zapcore.WarnLevel, "ERROR": zapcore.ErrorLevel, "CRITICAL": zapcore.ErrorLevel,
+			}[strings.ToUpper(value)]
+			if !known {
+				return errors.New("use DEBUG, INFO, WARNING or ERROR")
+			}
+			s.LogLevel = level
+			return nil
+		}},
+	}
+}
+
+// resolveSettings takes each setting from the ConfigMap, else the environment, else its default.
+// A bad value is reported. In the ConfigMap it leaves the last good one; with none, the next source applies.
+func resolveSettings(last *Settings, configMap map[string]string, getenv func(string) string) (s Settings, problems []string) {
+	if last != nil {
+		s = *last
+	}
+	unknown := maps.Clone(configMap)
+	for _, known := range knownSettings() {
+		delete(unknown, known.name)
+		for i, source := range [][2]string{
+			{"the ConfigMap " + SettingsConfigMap, configMap[known.name]}, {"the environment", getenv(known.name)}, {"the defaults", known.fallback},
+		} {
+			value := strings.TrimSpace(source[1])
+			if value == "" {
+				continue
+			}
+			err := known.set(&s, value)
+			if err != nil {
+				problems = append(problems, fmt.Sprintf("%s is %q in %s, and is not applied; %v", known.name, value, source[0], err))
+			}
+			if err == nil || (i == 0 && last != nil) {
+				break
+			}
+		}
+	}
+	if len(unknown) > 0 {
+		problems = append(problems, "these settings are not supported and have no effect: "+strings.Join(slices.Sorted(maps.Keys(unknown)), ", "))
+	}
+	return s, problems
+}
