@@ -71,7 +71,7 @@ bundle: manifests bin/operator-sdk ## Generate the OLM bundle.
 
 .PHONY: build image-archive docker-build build-installer ceph-headers
 build: ceph-headers ## Build bin/manager.
-	CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o bin/manager .
+	CGO_ENABLED=1 go build -ldflags='-s -w' -o bin/manager .
 
 image-archive: build ## Pack the image IMG into dist/image.tar, with no registry (Linux, root).
 	mkdir -p dist

@@ -108,17 +108,18 @@ def configure() -> None:
     keyring.write_bytes(Path("/rookery/keyring/keyring").read_bytes())
 
 
-def prepare(order: Order) -> str:
+def prepare(order: Order, device: blockdev.Device) -> str:
     """Returns why the device could not be made an OSD, or nothing."""
-    command = ["ceph-volume", "raw", "prepare", "--bluestore", "--data", order.path, f"--crush-device-class={order.deviceClass}"]
+    command = ["unshare", "--mount", "bash", f"{sys.path[0]}/prepare.sh", device.path, device.kernelName, order.deviceClass]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", check=False)
     output = KEY.sub("[key]", result.stdout)
     print(output, flush=True)
     if result.returncode == 0:
         return ""
-    lines = [line.strip() for line in output.splitlines() if line.strip()]
-    causes = [line for line in lines if line.startswith("stderr:")][-1:]
-    return "ceph-volume failed: " + " ".join(line[:300] for line in causes + lines[-1:])
+    # The cause is in the output of the last command before the rollback.
+    lines = output.split("will rollback")[0].split("Running command: ")[-1].strip().splitlines()
+    causes = [line for line in lines if "stderr:" in line][:3] or lines[-2:]
+    return "ceph-volume failed: " + " ".join(line.replace("stderr:", "").strip()[:250] for line in causes)
 
 
 def provision() -> None:
@@ -136,7 +137,8 @@ def provision() -> None:
         # A device that has changed since the operator decided is left alone; the report says what it is now.
         orders = [o for o in orders if (d := now.get(o.path)) and d.blank() and (d.size, d.identities) == (o.size, o.identities)]
         with ThreadPoolExecutor(max_workers=4) as workers:
-            failures = {order.path: why for order, why in zip(orders, workers.map(prepare, orders)) if why}
+            results = workers.map(lambda order: prepare(order, now[order.path]), orders)
+            failures = {order.path: why for order, why in zip(orders, results) if why}
         devices = scan(volumes)
         for device in devices:
             if device.blank() and any(order.path == device.path for order in orders):

@@ -1,0 +1,192 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/test/fakeceph"
+)
+
+// Images that the world treats specially. Any other holds the Ceph version in its tag, as in ceph:20.2.4.
+const (
+	ImageMissing = "example.invalid/missing:1"
+	ImageNotCeph = "example.invalid/nginx:1"
+)
+
+// A daemon takes this long to start, so that two restarts which overlap are seen to.
+const startTime = 100 * time.Millisecond
+
+// schedule binds the pods that the operator creates itself, one a round.
+func (r *round) schedule(ctx context.Context) {
+	for i := range r.pods.Items {
+		pod := &r.pods.Items[i]
+		if pod.Spec.NodeName != "" {
+			continue
+		}
+		var live corev1.PodList
+		if r.plane.Client.List(ctx, &live, client.InNamespace(pod.Namespace)) != nil {
+			return
+		}
+		if node := r.fit(pod, live.Items); node != "" {
+			_ = r.plane.Client.SubResource("binding").Create(ctx, pod, &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: node}})
+		} else if len(pod.Status.Conditions) == 0 {
+			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: "0/3 nodes are available. preemption: none"}}
+			_ = r.plane.Client.Status().Update(ctx, pod)
+		}
+	}
+}
+
+// fit honours node affinity, taints, and required anti-affinity among pods of one app.
+func (r *round) fit(pod *corev1.Pod, others []corev1.Pod) string {
+	var terms []corev1.PodAffinityTerm
+	if a := pod.Spec.Affinity; a != nil && a.PodAntiAffinity != nil {
+		terms = a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+	}
+	for i := range r.nodes.Items {
+		node := &r.nodes.Items[i]
+		clash := func(other corev1.Pod) bool {
+			at := slices.IndexFunc(r.nodes.Items, func(n corev1.Node) bool { return n.Name == other.Spec.NodeName })
+			return at >= 0 && other.Labels[daemon.LabelApp] == pod.Labels[daemon.LabelApp] && slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
+				return r.nodes.Items[at].Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
+			})
+		}
+		if kube.Unfit(node, &pod.Spec) == "" && !slices.ContainsFunc(others, clash) {
+			return node.Name
+		}
+	}
+	return ""
+}
+
+// podFor returns a workload's pod. If it has none, one is created, to be found next round.
+func (r *round) podFor(ctx context.Context, owner client.Object, ref *metav1.OwnerReference, template *corev1.PodTemplateSpec) *corev1.Pod {
+	if i := slices.IndexFunc(r.pods.Items, func(p corev1.Pod) bool { return metav1.IsControlledBy(&p, owner) }); i >= 0 {
+		return &r.pods.Items[i]
+	}
+	pod := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
+	pod.Namespace, pod.Name, pod.OwnerReferences = owner.GetNamespace(), owner.GetName()+"-"+string(owner.GetUID())[:5], []metav1.OwnerReference{*ref}
+	pod.Spec.NodeName = cmp.Or(pod.Spec.NodeSelector[corev1.LabelHostname], "n1")
+	kube.Annotate(pod, "template", kube.Hash(template))
+	kube.Annotate(pod, "created", time.Now().Format(time.RFC3339Nano))
+	_ = r.plane.Client.Create(ctx, pod)
+	return nil
+}
+
+func env(pod *corev1.Pod, name string) string {
+	return daemon.EnvOf(&appsv1.Deployment{Spec: appsv1.DeploymentSpec{Template: corev1.PodTemplateSpec{Spec: pod.Spec}}}, name)
+}
+
+func (r *round) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPhase, state corev1.ContainerState) bool {
+	container, ready := &pod.Spec.Containers[0], corev1.ConditionFalse
+	if state.Running != nil {
+		ready = corev1.ConditionTrue
+	}
+	pod.Status.Phase = phase
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: ready}}
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: container.Name, Image: container.Image, State: state, Ready: state.Running != nil}}
+	return r.plane.Client.Status().Update(ctx, pod) == nil
+}
+
+func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
+	pod := r.podFor(ctx, job, metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job")), &job.Spec.Template)
+	if pod == nil || len(pod.Status.ContainerStatuses) > 0 {
+		return
+	}
+	first := !r.handled[string(job.UID)]
+	r.handled[string(job.UID)] = true
+	end := &corev1.ContainerStateTerminated{FinishedAt: metav1.Now()}
+	switch image := pod.Spec.Containers[0].Image; {
+	case image == ImageMissing:
+		r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
+		return
+	case image == ImageNotCeph:
+		end.ExitCode, end.Message = 127, "bash: ceph: command not found"
+	case job.Labels[daemon.LabelApp] != osd.JobApp:
+		end.Message = "ceph version " + image[strings.LastIndex(image, ":")+1:] + " (abc) name (stable)"
+		if first {
+			r.site.VersionRuns++
+		}
+	case first:
+		r.logs[job.UID] = r.provision(pod)
+	}
+	r.report(ctx, pod, corev1.PodSucceeded, corev1.ContainerState{Terminated: end})
+}
+
+// provision formats whatever it is told to, with none of the real script's checks, so that the operator's own are tested.
+func (r *round) provision(pod *corev1.Pod) []byte {
+	var request osd.Request
+	if err := json.Unmarshal([]byte(env(pod, osd.EnvRequest)), &request); err != nil {
+		return nil
+	}
+	disks := r.site.Disks[pod.Spec.NodeName]
+	for i := range disks {
+		d := &disks[i]
+		if volume, ok := request.Volumes[d.Path]; ok {
+			d.ClaimedBy = "the PersistentVolume " + volume
+		}
+		if at := slices.IndexFunc(request.Format, func(o osd.Order) bool { return o.Path == d.Path }); at >= 0 {
+			id := uuid.NewString()
+			d.Label = &osd.Label{UUID: id, FSID: env(pod, "ROOK_FSID"), ID: fmt.Sprint(r.site.Ceph.NewOSD(id, request.Format[at].DeviceClass)), Complete: true}
+			r.site.Formatted = append(r.site.Formatted, pod.Spec.NodeName+" "+d.Path)
+		}
+	}
+	report, _ := json.Marshal(osd.Report{Devices: disks}) //nolint:errchkjson // plain structs
+	return append([]byte("some output\n"+osd.ReportPrefix), report...)
+}
+
+func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
+	pod := r.podFor(ctx, d, metav1.NewControllerRef(d, appsv1.SchemeGroupVersion.WithKind("Deployment")), &d.Spec.Template)
+	status := appsv1.DeploymentStatus{ObservedGeneration: d.Generation}
+	crash, crashes := r.site.Crash[d.Name]
+	switch {
+	case pod == nil:
+	case pod.Annotations["template"] != kube.Hash(&d.Spec.Template):
+		if r.remove(ctx, pod) && kube.PodReady(pod) {
+			r.site.Stops, r.site.stopped[d.Name] = append(r.site.Stops, d.Name), true
+			r.site.MostStopped = max(r.site.MostStopped, len(r.site.stopped))
+		}
+	case crashes:
+		if state := pod.Status.ContainerStatuses; len(state) == 0 || state[0].Ready {
+			r.setUp(pod, false)
+			r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Terminated: &crash})
+		}
+	case kube.PodReady(pod):
+		status.Replicas, status.UpdatedReplicas, status.ReadyReplicas = 1, 1, 1
+	default:
+		created, _ := time.Parse(time.RFC3339Nano, pod.Annotations["created"])
+		if time.Since(created) > startTime && r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}) {
+			r.setUp(pod, true)
+			delete(r.site.stopped, d.Name)
+		}
+	}
+	if !equality.Semantic.DeepEqual(d.Status, status) {
+		d.Status = status
+		_ = r.plane.Client.Status().Update(ctx, d)
+	}
+}
+
+func (r *round) setUp(pod *corev1.Pod, up bool) {
+	daemonType := pod.Labels[daemon.LabelDaemonType]
+	if r.site.Ceph == nil && daemonType == "mon" {
+		r.site.fsid = env(pod, "ROOK_FSID")
+		r.site.Ceph = fakeceph.New(r.site.fsid)
+	}
+	if r.site.Ceph != nil && env(pod, "ROOK_FSID") == r.site.fsid {
+		r.site.Ceph.SetUp(daemonType, pod.Labels[daemon.LabelDaemonID], up, env(pod, "ROOK_CRUSH_LOCATION"))
+	}
+}

@@ -1,0 +1,218 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/test/fakeceph"
+)
+
+// World stands in for the scheduler, the kubelets, the workload controllers and the garbage collector,
+// on three nodes n1 to n3 in the zones z1 to z3.
+type World struct {
+	plane *Plane
+	cache cache.Cache
+	stop  func()
+
+	mu      sync.Mutex
+	sites   map[string]*Site
+	logs    map[types.UID][]byte
+	handled map[string]bool
+}
+
+// Site is what the world keeps for one namespace. It outlives a CephCluster, as disks do.
+type Site struct {
+	// Disks lists each node's block devices.
+	Disks map[string][]osd.Device
+	// Ceph is nil until a mon has started.
+	Ceph *fakeceph.Cluster
+	// Crash makes a daemon's container exit with this code and message, by Deployment name.
+	Crash map[string]corev1.ContainerStateTerminated
+	// Formatted lists "node path" for every device that was formatted.
+	Formatted []string
+	// Stops lists the daemons whose running pod was replaced, in order.
+	Stops []string
+	// MostStopped is the largest number of those that were down at once.
+	MostStopped int
+	// VersionRuns counts the runs of `ceph --version`.
+	VersionRuns int
+
+	fsid    string
+	stopped map[string]bool
+}
+
+// StartWorld needs the CRDs.
+func (p *Plane) StartWorld(ctx context.Context) (*World, error) {
+	for i := 1; i <= 3; i++ {
+		if err := p.AddNode(ctx, fmt.Sprint("n", i), map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", i)}); err != nil {
+			return nil, err
+		}
+	}
+	informers, err := cache.New(p.Config, cache.Options{Scheme: p.Scheme})
+	if err != nil {
+		return nil, err
+	}
+	life, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var running sync.WaitGroup
+	w := &World{
+		plane: p, cache: informers, stop: func() { cancel(); running.Wait() },
+		sites: map[string]*Site{}, logs: map[types.UID][]byte{}, handled: map[string]bool{},
+	}
+	running.Go(func() { _ = informers.Start(life) })
+	informers.WaitForCacheSync(ctx)
+	running.Go(func() {
+		for life.Err() == nil {
+			w.tick(life)
+			time.Sleep(30 * time.Millisecond)
+		}
+	})
+	return w, nil
+}
+
+// AddNode adds a Node that is ready.
+func (p *Plane) AddNode(ctx context.Context, name string, labels map[string]string) error {
+	labels[corev1.LabelHostname] = name
+	node := &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
+		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}},
+	}
+	if err := p.Client.Create(ctx, node); err != nil {
+		return err
+	}
+	// Admission taints a new node as not ready.
+	node.Spec.Taints = nil
+	return p.Client.Update(ctx, node)
+}
+
+// Stop ends the simulation.
+func (w *World) Stop() { w.stop() }
+
+// With gives access to a namespace's site, while the simulation stands still.
+func (w *World) With(namespace string, use func(*Site)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.sites[namespace] == nil {
+		w.sites[namespace] = &Site{Disks: map[string][]osd.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{}}
+	}
+	use(w.sites[namespace])
+}
+
+// Forget stops simulating a namespace.
+func (w *World) Forget(namespace string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.sites, namespace)
+}
+
+func (w *World) dial(target ceph.Target) (ceph.Conn, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, site := range w.sites {
+		if site.fsid == target.FSID {
+			return site.Ceph.Dial()
+		}
+	}
+	return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
+}
+
+func (w *World) podLog(_ context.Context, pod *corev1.Pod) ([]byte, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.logs[metav1.GetControllerOf(pod).UID], nil
+}
+
+// round is one look at one namespace. A write that fails, as when the cache is behind, is simply tried again next time.
+type round struct {
+	*World
+	site        *Site
+	nodes       corev1.NodeList
+	pods        corev1.PodList
+	jobs        batchv1.JobList
+	deployments appsv1.DeploymentList
+}
+
+func (w *World) tick(ctx context.Context) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for namespace, site := range w.sites {
+		r := &round{World: w, site: site}
+		var (
+			clusters   cephv1.CephClusterList
+			configMaps corev1.ConfigMapList
+			secrets    corev1.SecretList
+			services   corev1.ServiceList
+		)
+		if w.cache.List(ctx, &r.nodes) != nil || slices.ContainsFunc(
+			[]client.ObjectList{&r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &clusters},
+			func(list client.ObjectList) bool { return w.cache.List(ctx, list, client.InNamespace(namespace)) != nil }) {
+			continue
+		}
+		slices.SortFunc(r.nodes.Items, func(a, b corev1.Node) int { return strings.Compare(a.Name, b.Name) })
+		owners := map[types.UID]bool{}
+		for _, obj := range objects(&clusters, &r.jobs, &r.deployments) {
+			owners[obj.GetUID()] = true
+		}
+		for _, obj := range objects(&r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services) {
+			if owner := metav1.GetControllerOf(obj); owner != nil && owner.Kind != "CephClient" && !owners[owner.UID] {
+				r.collect(ctx, obj, owner)
+			}
+		}
+		r.schedule(ctx)
+		for i := range r.jobs.Items {
+			r.runJob(ctx, &r.jobs.Items[i])
+		}
+		for i := range r.deployments.Items {
+			r.runDeployment(ctx, &r.deployments.Items[i])
+		}
+	}
+}
+
+func objects(lists ...client.ObjectList) (all []client.Object) {
+	for _, list := range lists {
+		_ = meta.EachListItem(list, func(item runtime.Object) error {
+			if obj, ok := item.(client.Object); ok {
+				all = append(all, obj)
+			}
+			return nil
+		})
+	}
+	return all
+}
+
+// collect deletes an object once the API server confirms that its owner is gone.
+func (r *round) collect(ctx context.Context, obj client.Object, owner *metav1.OwnerReference) {
+	live := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: owner.APIVersion, Kind: owner.Kind}}
+	err := r.plane.Client.Get(ctx, client.ObjectKey{Namespace: obj.GetNamespace(), Name: owner.Name}, live)
+	if client.IgnoreNotFound(err) == nil && live.UID != owner.UID {
+		r.remove(ctx, obj)
+	}
+}
+
+func (r *round) remove(ctx context.Context, obj client.Object) bool {
+	if r.plane.Client.Delete(ctx, obj, client.GracePeriodSeconds(0), client.PropagationPolicy(metav1.DeletePropagationBackground),
+		client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}) != nil {
+		return false
+	}
+	if pod, ok := obj.(*corev1.Pod); ok {
+		r.setUp(pod, false)
+	}
+	return true
+}
