@@ -12,7 +12,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 COMPAT ?= ../shared/compat
 
 # Everything but the binding to librados and the suites that need more than a control plane.
-TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... ./internal/redact/... \
+TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
 	./test/contract/... ./test/envtest/... ./test/project/...
 GENERATED := api config docs/compatibility.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find hack internal -name '*.sh')

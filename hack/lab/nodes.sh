@@ -25,7 +25,7 @@ remove_cgroups() { find /sys/fs/cgroup -depth -type d -path "*/$PREFIX-n*" -exec
 cmd_add-disk() {
 	local file=$RUN/n$1/disk$2 device=$LOOP$1$2
 	truncate -s 12G "$file"
-	losetup "$device" "$file" || die "$device is in use; the lab needs it for disk $2 of node $1"
+	losetup --partscan "$device" "$file" || die "$device is in use; the lab needs it for disk $2 of node $1"
 	echo "$device" >>"$RUN/n$1/devices"
 	if pid_of "n$1" >/dev/null; then
 		# shellcheck disable=SC2046 # the major and the minor number

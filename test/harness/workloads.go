@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -153,6 +154,9 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	pod := r.podFor(ctx, d, metav1.NewControllerRef(d, appsv1.SchemeGroupVersion.WithKind("Deployment")), &d.Spec.Template)
 	status := appsv1.DeploymentStatus{ObservedGeneration: d.Generation}
 	crash, crashes := r.site.Crash[d.Name]
+	if bad := r.site.BadAnnotation; bad != "" && slices.Contains(slices.Collect(maps.Values(d.Spec.Template.Annotations)), bad) {
+		crash, crashes = corev1.ContainerStateTerminated{ExitCode: 1}, true
+	}
 	switch {
 	case pod == nil:
 	case pod.Annotations["template"] != kube.Hash(&d.Spec.Template):

@@ -12,8 +12,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -46,6 +46,8 @@ type Site struct {
 	Ceph *fakeceph.Cluster
 	// Crash makes a daemon's container exit with this code and message, by Deployment name.
 	Crash map[string]corev1.ContainerStateTerminated
+	// BadAnnotation makes every daemon crash whose pod has an annotation with this value.
+	BadAnnotation string
 	// Formatted lists "node path" for every device that was formatted.
 	Formatted []string
 	// Stops lists the daemons whose running pod was replaced, in order.
@@ -162,7 +164,9 @@ func (w *World) tick(ctx context.Context) {
 		)
 		if w.cache.List(ctx, &r.nodes) != nil || slices.ContainsFunc(
 			[]client.ObjectList{&r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &clusters},
-			func(list client.ObjectList) bool { return w.cache.List(ctx, list, client.InNamespace(namespace)) != nil }) {
+			func(list client.ObjectList) bool {
+				return w.cache.List(ctx, list, client.InNamespace(namespace)) != nil
+			}) {
 			continue
 		}
 		slices.SortFunc(r.nodes.Items, func(a, b corev1.Node) int { return strings.Compare(a.Name, b.Name) })

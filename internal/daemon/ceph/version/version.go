@@ -64,7 +64,7 @@ func accept(c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) {
 		r.Stall("UnsupportedVersion", "the image %s holds Ceph %s; use 18.2, 19.2 or 20.2, or set spec.cephVersion.allowUnsupported", found.Image, version)
 		return
 	}
-	if why := ChangeObjection(c.StoredVersion, version); why != "" {
+	if why := changeObjection(c.StoredVersion, version); why != "" {
 		r.Stall("VersionChangeRefused", "the image %s holds Ceph %s and the cluster was made with %s: %s; put the old image back in spec.cephVersion.image",
 			found.Image, version, c.StoredVersion, why)
 		return
@@ -72,8 +72,8 @@ func accept(c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) {
 	st.Version = found.DeepCopy()
 }
 
-// ChangeObjection says why a cluster whose data was written by one version may not run another, or "" if it may.
-func ChangeObjection(from, to ceph.Version) string {
+// changeObjection says why a cluster whose data was written by one version may not run another, or "" if it may.
+func changeObjection(from, to ceph.Version) string {
 	switch {
 	case from == ceph.Version{}:
 		return ""

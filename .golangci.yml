@@ -1,0 +1,53 @@
+version: "2"
+run:
+  timeout: 20m
+  build-tags: [e2e, compat]
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errchkjson
+    - errorlint
+    - forbidigo
+    - forcetypeassert
+    - ginkgolinter
+    - gocritic
+    - gosec
+    - intrange
+    - nilerr
+    - nilnil
+    - noctx
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+  settings:
+    depguard:
+      rules:
+        api-stands-alone:
+          files: ["**/api/**"]
+          deny:
+            - pkg: github.com/rookery-io/rookery/internal
+              desc: other programs import the API
+        shared-code-knows-no-daemon:
+          files: ["**/internal/ceph/**", "**/internal/kube/**"]
+          deny:
+            - pkg: github.com/rookery-io/rookery/internal/daemon
+              desc: imports run from controllers, through the daemon packages, to these
+    forbidigo:
+      forbid:
+        - pattern: ^time\.Sleep$
+          msg: a pass never sleeps; return and ask for another
+  exclusions:
+    rules:
+      - path: (_test\.go|^test/)
+        linters: [forbidigo, forcetypeassert, gosec, nilnil]
+      - path: (_test\.go|^test/kit/)
+        text: dot.imports
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/rookery-io/rookery]

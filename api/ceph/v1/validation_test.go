@@ -1,0 +1,118 @@
+package v1
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+)
+
+func parse[T any](t *testing.T, manifest string) *T {
+	t.Helper()
+	obj := new(T)
+	NewWithT(t).Expect(yaml.UnmarshalStrict([]byte(manifest), obj)).To(Succeed())
+	return obj
+}
+
+func cluster(t *testing.T, spec string) *CephCluster {
+	t.Helper()
+	c := parse[CephCluster](t, "spec: {"+spec+"}")
+	c.Spec.CephVersion.Image = "ceph:20"
+	if c.Spec.DataDirHostPath == "" {
+		c.Spec.DataDirHostPath = "/var/lib/rook"
+	}
+	return c
+}
+
+func expectFault(t *testing.T, obj Resource, want string) {
+	t.Helper()
+	if want == "" {
+		NewWithT(t).Expect(obj.Validate()).To(BeEmpty())
+	} else {
+		NewWithT(t).Expect(obj.Validate()).To(ConsistOf(MatchError(HavePrefix(want + ":"))))
+	}
+}
+
+func TestClusterValidation(t *testing.T) {
+	for spec, want := range map[string]string{
+		`mon: {count: 2}, storage: {nodes: [{name: not-there-yet}]}`:             "",
+		`network: {provider: host}, mon: {count: 1, allowMultiplePerNode: true}`: "",
+		`network: {hostNetwork: true}, mon: {allowMultiplePerNode: true}`:        "spec.mon.allowMultiplePerNode",
+		`mon: {zones: [{name: a}, {name: b}]}`:                                   "spec.mon.zones",
+		`dataDirHostPath: /etc/ceph/x/`:                                          "spec.dataDirHostPath",
+		`dataDirHostPath: /rookery`:                                              "",
+		`dataDirHostPath: /var/../x`:                                             "spec.dataDirHostPath",
+		`storage: {nodes: [{name: a}, {name: a}]}`:                               "spec.storage.nodes[1].name",
+		`storage: {nodes: [{name: a, devicePathFilter: "("}]}`:                   "spec.storage.nodes[0].devicePathFilter",
+		`storage: {devices: [{name: " "}]}`:                                      "spec.storage.devices[0].name",
+		`storage: {config: {crushRoot: "a host=b"}}`:                             "spec.storage.config.crushRoot",
+		`storage: {devices: [{name: sdb, config: {deviceClass: "--dmcrypt"}}]}`:  "spec.storage.devices[0].config.deviceClass",
+		`cephConfig: {"[global]": {a: b}}`:                                       "spec.cephConfig",
+		`cephConfigFromSecret: {mgr: {a: {key: k}}}`:                             "spec.cephConfigFromSecret[mgr][a]",
+		`labels: {osd: {team: "a b"}}`:                                           "spec.labels[osd]",
+		`resources: {mon: {requests: {cpu: 2}, limits: {cpu: 1}}}`:               "spec.resources[mon].requests.cpu",
+		`mgr: {modules: [{name: x, enabled: true}, {name: x}]}`:                  "spec.mgr.modules[1].name",
+		`healthCheck: {daemonHealth: {status: {interval: "60"}}}`:                "spec.healthCheck.daemonHealth.status.interval",
+	} {
+		t.Run(spec, func(t *testing.T) { expectFault(t, cluster(t, spec), want) })
+	}
+	expectFault(t, parse[CephCluster](t, `spec: {cephVersion: {image: x}}`), "spec.dataDirHostPath")
+	expectFault(t, parse[CephCluster](t, `spec: {dataDirHostPath: /x}`), "spec.cephVersion.image")
+}
+
+func TestPoolValidation(t *testing.T) {
+	for spec, want := range map[string]string{
+		`replicated: {size: 3}, erasureCoded: {dataChunks: 0, codingChunks: 0}`: "",
+		`replicated: {size: 3}, erasureCoded: {dataChunks: 2, codingChunks: 1}`: "spec.erasureCoded",
+		`erasureCoded: {dataChunks: 1, codingChunks: 1}`:                        "spec.erasureCoded.dataChunks",
+		`erasureCoded: {dataChunks: 2, codingChunks: 0}`:                        "spec.erasureCoded.codingChunks",
+		`replicated: {size: 1}`:                               "",
+		`replicated: {size: 1, requireSafeReplicaSize: true}`: "spec.replicated.size",
+		`replicated: {size: 3}, parameters: {size: "1"}`:      "spec.parameters.size",
+		`replicated: {size: 3}, deviceClass: "a k=9"`:         "spec.deviceClass",
+		`replicated: {size: 3}, quotas: {maxObjects: -1}`:     "spec.quotas.maxObjects",
+	} {
+		t.Run(spec, func(t *testing.T) { expectFault(t, parse[CephBlockPool](t, "spec: {"+spec+"}"), want) })
+	}
+}
+
+func TestClientValidation(t *testing.T) {
+	for spec, want := range map[string]string{
+		`caps: {mon: allow r}, name: administrator`: "",
+		`caps: {mon: allow r}, name: admin`:         "spec.name",
+		`caps: {mon: allow r}, name: bootstrap-osd`: "spec.name",
+		`caps: {mon: allow r}, name: "a]\n[b"`:      "spec.name",
+		`caps: {mon: allow r}, secretName: A_B`:     "spec.secretName",
+		`caps: {mon: allow r, rgw: allow r}`:        "spec.caps",
+		`caps: {mon: " "}`:                          "spec.caps",
+	} {
+		t.Run(spec, func(t *testing.T) {
+			expectFault(t, parse[CephClient](t, "{metadata: {name: c}, spec: {"+spec+"}}"), want)
+		})
+	}
+}
+
+func TestUpdateRefusesOnlyNewFaults(t *testing.T) {
+	g, v := NewWithT(t), validator[*CephCluster]{kind: "CephCluster"}
+	stored := cluster(t, `storage: {nodes: [{name: a, deviceFilter: "("}]}`)
+	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: b}, {name: a, deviceFilter: "("}]}`))).To(BeEmpty())
+	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: a, deviceFilter: "["}]}`))).Error().To(HaveOccurred())
+}
+
+func TestUnhonoured(t *testing.T) {
+	for spec, want := range map[string][]Unhonoured{
+		`dashboard: {enabled: false}, crashCollector: {disable: true}, network: {ipFamily: IPv4}`: nil,
+		`storage: {config: {encryptedDevice: "False", osdsPerDevice: "1", deviceClass: ssd}}`:     nil,
+		`resources: {osd-nvme: {limits: {cpu: 1}}}, annotations: {all: {"a.b/c": d}}`:             nil,
+		`dashboard: {enabled: true, ssl: true}`:                                                   {{"spec.dashboard", Ignored}},
+		`crashCollector: {disable: false}`:                                                        {{"spec.crashCollector.disable", Ignored}},
+		`resources: {exporter: {limits: {cpu: 1}}}`:                                               {{"spec.resources.exporter", Ignored}},
+		`storage: {config: {devceClass: ssd}}`:                                                    {{"spec.storage.config.devceClass", Ignored}},
+		`network: {provider: host}`:                                                               {{"spec.network.provider", HoldsAll}},
+		`storage: {nodes: [{name: a}, {name: b, devices: [{name: sdb, config: {encryptedDevice: "yes"}}]}]}`: {
+			{"spec.storage.nodes[1].devices[0].config.encryptedDevice", HoldsDisks},
+		},
+	} {
+		t.Run(spec, func(t *testing.T) { NewWithT(t).Expect(cluster(t, spec).Unhonoured()).To(Equal(want)) })
+	}
+}

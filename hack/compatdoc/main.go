@@ -1,0 +1,63 @@
+// Compatdoc writes the page that lists the fields which are not honoured, from the API's own table.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"slices"
+	"strings"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+const intro = `# Compatibility with Rook manifests
+
+<!-- Generated from api/ceph/v1/support_rules.go by make generate. -->
+
+The CRDs take every spec field of Rook v1.20. One that is set and not honoured gets a warning from
+` + "`kubectl apply`" + ` and is named in the ` + "`FieldsIgnored`" + ` condition. A value of false, 0 or "" counts as not set.
+
+In the lists, ` + "`*`" + ` is any list item or map key, and the most specific entry decides.
+`
+
+func main() {
+	page := []string{intro}
+	for _, kind := range []struct {
+		name  string
+		rules []cephv1.FieldRule
+	}{{"CephCluster", cephv1.ClusterRules()}, {"CephBlockPool", cephv1.BlockPoolRules()}, {"CephClient", cephv1.ClientRules()}} {
+		page = append(page, "## "+kind.name+"\n")
+		for _, level := range []struct {
+			support cephv1.Support
+			title   string
+		}{
+			{cephv1.HoldsAll, "Unsafe to ignore: the resource is Stalled and not acted on"},
+			{cephv1.HoldsDisks, "Unsafe to ignore: the disks concerned are not formatted"},
+			{cephv1.Ignored, "Ignored"},
+			{cephv1.Honoured, "Honoured"},
+		} {
+			if fields := list(kind.rules, level.support); len(fields) > 0 {
+				page = append(page, "### "+level.title+"\n", strings.Join(fields, "\n")+"\n")
+			}
+		}
+	}
+	if err := os.WriteFile(os.Args[1], []byte(strings.Join(page, "\n")), 0o644); err != nil { //nolint:gosec // a public page, at the path that make gives
+		log.Fatal(err)
+	}
+}
+
+func list(rules []cephv1.FieldRule, support cephv1.Support) (fields []string) {
+	for _, rule := range rules {
+		if rule.Support != support {
+			continue
+		}
+		field := fmt.Sprintf("- `%s`", rule.Path)
+		if len(rule.Same) > 0 {
+			field += " (unless " + strings.Join(rule.Same, " or ") + ")"
+		}
+		fields = append(fields, field)
+	}
+	slices.Sort(fields)
+	return fields
+}

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# e2e.sh IMAGE [TEST_FLAG...]: runs the end-to-end suite on a new lab, with dist/image.tar. KEEP_LAB=1 leaves the lab up.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+export LAB_NAME=e2e DISKS=1 IMG=$1
+lab=hack/lab/lab
+
+# Built out here: the lab's network reaches no module proxy.
+go test -c -tags e2e -o bin/ ./test/e2e ./test/contract
+$lab tools
+$lab ceph-image
+$lab down
+[ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT
+$lab up
+$lab load dist/image.tar
+$lab exec bin/e2e.test -test.v -test.timeout 30m -ginkgo.v "${@:2}"

@@ -1,0 +1,90 @@
+//go:build compat
+
+package compat
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/test/harness"
+)
+
+type warnings []string
+
+func (w *warnings) HandleWarningHeaderWithContext(_ context.Context, _ int, _, text string) {
+	*w = append(*w, text)
+}
+
+var (
+	separator   = regexp.MustCompile(`(?m)^---\s*$`)
+	expectation = regexp.MustCompile(`(?m)^# expect: (\w+) ?(.*)$`)
+)
+
+func TestManifestsGetTheRightAnswer(t *testing.T) {
+	g, ctx := NewWithT(t), t.Context()
+	ctrl.SetLogger(logr.Discard())
+	plane, err := harness.StartPlane(ctx)
+	g.Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { g.Expect(plane.Stop()).To(Succeed()) })
+	g.Expect(plane.InstallCRDs()).To(Succeed())
+	operator := plane.StartOperator(nil, nil)
+	t.Cleanup(func() { g.Expect(operator.Stop()).To(Succeed()) })
+	g.Eventually(func() error {
+		return plane.Client.Create(ctx, &cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "empty"}}, client.DryRunAll)
+	}, time.Minute, 100*time.Millisecond).Should(MatchError(ContainSubstring("webhook")))
+
+	var warned warnings
+	config := rest.CopyConfig(plane.Config)
+	config.WarningHandlerWithContext = &warned
+	user, err := client.New(config, client.Options{Scheme: plane.Scheme, FieldValidation: metav1.FieldValidationStrict})
+	g.Expect(err).NotTo(HaveOccurred())
+
+	applied := 0
+	for _, pattern := range []string{data("examples", "ceph", "*.yaml"), data("admission", "*.yaml"), harness.Path("config", "samples", "ceph_*.yaml")} {
+		files, err := filepath.Glob(pattern)
+		g.Expect(files, err).NotTo(BeEmpty())
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			g.Expect(err).NotTo(HaveOccurred())
+			namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "compat-"}}
+			g.Expect(user.Create(ctx, namespace)).To(Succeed())
+
+			for _, document := range separator.Split(string(text), -1) {
+				obj := &unstructured.Unstructured{}
+				if yaml.Unmarshal([]byte(document), &obj.Object) != nil || obj.GetAPIVersion() != cephv1.GroupVersion.String() || !plane.Scheme.Recognizes(obj.GroupVersionKind()) {
+					continue
+				}
+				applied, warned = applied+1, nil
+				obj.SetNamespace(namespace.Name)
+				err := user.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("user"))
+				switch expect := expectation.FindStringSubmatch(document); {
+				case expect == nil:
+					g.Expect(err).NotTo(HaveOccurred(), file)
+				case expect[1] == "accept":
+					g.Expect(warned, err).To(BeEmpty(), file)
+				case expect[1] == "warn":
+					g.Expect(strings.Join(warned, "\n"), err).To(ContainSubstring(expect[2]), file)
+				default:
+					g.Expect(err).To(MatchError(ContainSubstring(expect[2])), file)
+				}
+			}
+		}
+	}
+	g.Expect(applied).To(BeNumerically(">", 25))
+}

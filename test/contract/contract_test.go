@@ -1,0 +1,146 @@
+// Package contract holds one suite for both the fake and real Ceph. It needs a healthy cluster
+// with three mons, a mgr, and hdd OSDs on three hosts.
+package contract
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+)
+
+// put writes an object, which the operator itself never does.
+type put func(pool string, object ceph.Object) error
+
+func beRefused() OmegaMatcher { return MatchError(ceph.Refused, "a refusal") }
+
+func contract(t *testing.T, c *ceph.Client, put put) {
+	for name, run := range map[string]func(context.Context, *WithT, *ceph.Client){
+		"daemons": daemons, "users": users, "config": config, "erasure": erasure,
+		"pools": func(ctx context.Context, g *WithT, c *ceph.Client) { pools(ctx, g, c, put) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			g.SetDefaultEventuallyTimeout(time.Minute)
+			g.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
+			run(t.Context(), g, c)
+		})
+	}
+}
+
+func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
+	g.Expect(c.Status(ctx)).To(And(HaveField("Quorum", ConsistOf("a", "b", "c")), HaveField("Mgr.Available", true),
+		HaveField("Health.Status", HavePrefix("HEALTH_")), HaveField("Usage.Total", BeNumerically(">", 0))))
+	g.Expect(c.Versions(ctx)).To(HaveKeyWithValue("mon", And(HaveKey(HavePrefix("ceph version ")), ConsistOf(3))))
+	g.Expect(c.OSDs(ctx)).To(ContainElement(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("UpFrom", Not(BeZero())), HaveField("UUID", HaveLen(36)))))
+	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
+
+	m, err := c.MgrMap(ctx)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(m.Knows(m.Active) && m.Available && m.IsAlwaysOn("balancer")).To(BeTrue())
+	g.Expect(c.EnableModule(ctx, "no-such-module", false)).To(beRefused())
+}
+
+func users(ctx context.Context, g *WithT, c *ceph.Client) {
+	const entity = "client.contract"
+	made, err := c.EnsureUser(ctx, entity, ceph.Caps{"mon": "allow r", "osd": "allow r"})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(ceph.KeyTypeOf(made.Key)).To(Equal(cephv1.KeyTypeAES256K))
+
+	quoted := ceph.Caps{"mon": `allow command "osd blocklist"`}
+	g.Expect(c.EnsureUser(ctx, entity, quoted)).To(HaveField("Key", made.Key))
+	g.Expect(c.EnsureUser(ctx, entity, ceph.Caps{"mon": "alow r"})).Error().To(beRefused())
+	stored, _, err := c.User(ctx, entity)
+	g.Expect(stored.Caps, err).To(Equal(quoted))
+
+	g.Expect(c.RemoveUser(ctx, entity)).To(Succeed())
+	g.Expect(c.RemoveUser(ctx, entity)).To(Succeed())
+	_, found, err := c.User(ctx, entity)
+	g.Expect(found, err).To(BeFalse())
+}
+
+func config(ctx context.Context, g *WithT, c *ceph.Client) {
+	masked, text := ceph.Option{Who: "osd/class:contract", Name: "osd_memory_target"}, ceph.Option{Who: "client.contract", Name: "rgw_dns_name"}
+	const awkward = "a \"b\" #c; $(d)\n[e]"
+	g.Expect(c.SetConfig(ctx, masked, "2G")).To(Succeed())
+	g.Expect(c.SetConfig(ctx, text, awkward)).To(Succeed())
+	g.Expect(c.SetConfig(ctx, masked, "plenty")).To(beRefused())
+	g.Expect(c.SetConfig(ctx, ceph.Option{Who: "global", Name: "no_such_option"}, "1")).To(beRefused())
+	g.Expect(c.Config(ctx)).To(And(HaveKeyWithValue(masked, "2147483648"), HaveKeyWithValue(text, awkward)))
+	g.Expect(ceph.Together([]ceph.Option{masked, text}, func(o ceph.Option) error { return c.RemoveConfig(ctx, o) })).To(HaveEach(Succeed()))
+	g.Expect(c.Config(ctx)).NotTo(Or(HaveKey(masked), HaveKey(text)))
+
+	g.Expect(c.Stored(ctx, "contract/absent")).To(BeNil())
+	g.Expect(c.Store(ctx, "contract/present", []byte(`{"a":1}`))).To(Succeed())
+	g.Expect(c.Stored(ctx, "contract/present")).To(BeEquivalentTo(`{"a":1}`))
+}
+
+func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
+	const name = "contract"
+	spread := ceph.Spread{Root: "default", FailureDomain: "host", Class: "hdd"}
+	g.Expect(c.CreateReplicatedRule(ctx, name, ceph.Spread{Root: "nowhere", FailureDomain: "host"})).To(beRefused())
+	g.Expect(c.CreateReplicatedRule(ctx, name, spread)).To(Succeed())
+	crush, err := c.CrushMap(ctx)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(crush.Rule(name).Replicates(spread)).To(BeTrue())
+	g.Expect(crush.Domains(spread)).To(Equal(3))
+
+	for range 2 {
+		g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: name, Size: 2, PGs: 4, AutoscaleMode: "off"})).To(Succeed())
+	}
+	g.Eventually(c.PGs).WithContext(ctx).WithArguments(name).Should(And(HaveLen(4), HaveEach(HaveField("Active()", true))))
+	g.Expect(c.InitRBD(ctx, name)).To(Succeed())
+	settings := func() (map[string]string, error) {
+		pool, err := c.Pool(ctx, name)
+		g.Expect(pool, err).To(And(HaveField("Type", ceph.PoolReplicated), HaveField("Rule", crush.Rule(name).ID), HaveField("Applications", HaveKey("rbd"))))
+		return c.PoolSettings(ctx, pool)
+	}
+	g.Expect(settings()).To(And(HaveKeyWithValue("size", "2"), HaveKeyWithValue("min_size", "1"), HaveKeyWithValue("pg_autoscale_mode", "off")))
+
+	g.Expect(ceph.Together([][2]string{{"size", "3"}, {"compression_mode", "force"}, {"target_size_ratio", "0.1"}, {ceph.QuotaObjects, "50"}},
+		func(s [2]string) error { return c.SetPool(ctx, name, s[0], s[1]) })).To(HaveEach(Succeed()))
+	g.Expect(settings()).To(And(HaveKeyWithValue("min_size", "2"), HaveKeyWithValue("compression_mode", "force"),
+		HaveKeyWithValue("target_size_ratio", "0.10000000000000001"), HaveKeyWithValue(ceph.QuotaObjects, "50")))
+	g.Expect(c.SetPool(ctx, name, "compression_mode", "unset")).To(Succeed())
+	g.Expect(c.SetPool(ctx, name, "target_size_ratio", "0")).To(Succeed())
+	g.Expect(settings()).NotTo(Or(HaveKey("compression_mode"), HaveKey("target_size_ratio")))
+	g.Expect(c.SetPool(ctx, name, "compression_mode", "zippy")).To(beRefused())
+	g.Expect(c.SetPool(ctx, name, "no_such_setting", "1")).To(beRefused())
+
+	beyondInit := func(o ceph.Object) bool {
+		return o != ceph.Object{Name: "rbd_info"} && o != ceph.Object{Name: "rbd_trash"}
+	}
+	g.Expect(c.FindObject(ctx, name, beyondInit)).To(BeNil())
+	hidden := ceph.Object{Namespace: "tenant", Name: "x"}
+	g.Expect(put(name, hidden)).To(Succeed())
+	g.Expect(c.FindObject(ctx, name, beyondInit)).To(Equal(&hidden))
+
+	g.Expect(c.RemoveRule(ctx, name)).NotTo(Succeed())
+	g.Expect(c.DestroyPool(ctx, name)).To(Succeed())
+	g.Expect(c.Pool(ctx, name)).To(BeNil())
+	g.Expect(c.RemoveRule(ctx, name)).To(Succeed())
+}
+
+func erasure(ctx context.Context, g *WithT, c *ceph.Client) {
+	const name = "contract-ec"
+	code := ceph.ErasureCode{K: 2, M: 1, Plugin: "jerasure", StripeUnit: "16384", Root: "default", FailureDomain: "host"}
+	g.Expect(c.ErasureCode(ctx, name)).To(BeNil())
+	for range 2 {
+		g.Expect(c.CreateErasureCode(ctx, name, code)).To(Succeed())
+		g.Expect(c.CreateErasureRule(ctx, name, name)).To(Succeed())
+	}
+	g.Expect(c.ErasureCode(ctx, name)).To(Equal(&code))
+	code.K = 3
+	g.Expect(c.CreateErasureCode(ctx, name, code)).To(beRefused())
+
+	g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: name, ECProfile: name})).To(Succeed())
+	g.Expect(c.Pool(ctx, name)).To(And(HaveField("Type", ceph.PoolErasure), HaveField("ECProfile", name),
+		HaveField("Size", int64(3)), HaveField("MinSize", int64(2))))
+	g.Expect(c.DestroyPool(ctx, name)).To(Succeed())
+	g.Expect(c.RemoveRule(ctx, name)).To(Succeed())
+	g.Expect(c.RemoveErasureCode(ctx, name)).To(Succeed())
+}

@@ -1,0 +1,32 @@
+//go:build e2e
+
+package contract
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/ceph/librados"
+)
+
+// TestReal runs in the end-to-end suite's toolbox pod.
+func TestReal(t *testing.T) {
+	g := NewWithT(t)
+	target := ceph.Target{FSID: "another", MonHost: os.Getenv("MONS"), User: "client.admin", Key: os.Getenv("KEY")}
+	g.Expect(target.MonHost).NotTo(BeEmpty())
+	g.Expect(librados.Dial(target)).Error().To(MatchError(ContainSubstring("they belong to cluster")))
+
+	target.FSID = os.Getenv("FSID")
+	conn, err := librados.Dial(target)
+	g.Expect(err).NotTo(HaveOccurred())
+	client := ceph.NewClient(conn)
+	defer client.Close()
+
+	contract(t, client, func(pool string, object ceph.Object) error {
+		return exec.CommandContext(t.Context(), "rados", "-p", pool, "-N", object.Namespace, "create", object.Name).Run()
+	})
+}

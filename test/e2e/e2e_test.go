@@ -1,0 +1,29 @@
+//go:build e2e
+
+package e2e
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+// One cluster serves all specs, which therefore run in this order.
+var _ = Describe("Rookery on real Ceph", Ordered, func() {
+	Describe("bring-up", bringUp)
+	Describe("pools and clients", poolsAndClients)
+	Describe("daemons", daemons)
+	Describe("the operator process", process)
+	Describe("a second cluster", secondCluster)
+	Describe("deletion", deletion)
+})
+
+// checksums are those of the RBD images that were written, by name.
+var checksums = map[string]string{}
+
+func expectData() {
+	GinkgoHelper()
+	Expect(checksums).NotTo(BeEmpty())
+	for name, sum := range checksums {
+		Expect(toolbox("rbd export --no-progress "+name+" - | sha256sum")).To(Equal(sum), name)
+	}
+}

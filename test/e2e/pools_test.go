@@ -1,0 +1,89 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bytes"
+	"os"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	. "github.com/rookery-io/rookery/test/kit"
+)
+
+func newPool(name string, spec cephv1.PoolSpec) *cephv1.CephBlockPool {
+	return &cephv1.CephBlockPool{ObjectMeta: named(name), Spec: cephv1.BlockPoolSpec{PoolSpec: spec}}
+}
+
+func copies() *cephv1.CephBlockPool {
+	return newPool("copies", cephv1.PoolSpec{
+		FailureDomain: "zone", DeviceClass: "hdd", CompressionMode: "aggressive", Replicated: cephv1.ReplicatedSpec{Size: 3},
+		Quotas: cephv1.QuotaSpec{MaxSize: new("1Gi")}, Parameters: map[string]string{"pg_num": "8", "pg_autoscale_mode": "off"},
+	})
+}
+
+func chunks() *cephv1.CephBlockPool {
+	return newPool("chunks", cephv1.PoolSpec{
+		ErasureCoded: cephv1.ErasureCodedSpec{DataChunks: 2, CodingChunks: 1}, Parameters: map[string]string{"pg_num": "4", "pg_autoscale_mode": "off"},
+	})
+}
+
+func poolsAndClients() {
+	It("stores a client's images in a replicated and an erasure-coded pool, and gives it no more than its caps", func() {
+		user := &cephv1.CephClient{ObjectMeta: named("app"), Spec: cephv1.ClientSpec{
+			Caps: map[string]string{"mon": "profile rbd", "osd": "profile rbd pool=copies, profile rbd pool=chunks"},
+		}}
+		for _, obj := range []cephv1.Resource{Create(copies()), Create(chunks()), Create(user)} {
+			AwaitReady(obj)
+		}
+		key := Read(&corev1.Secret{ObjectMeta: named("rook-ceph-client-app")}).Data["userKey"]
+		Expect(tryIn(namespace, bytes.NewReader(key), `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" "$(cat)" >/tmp/app.conf`)).To(BeEmpty())
+
+		for name, flags := range map[string]string{"copies/plain": "", "copies/coded": "--data-pool chunks"} {
+			checksums[name] = toolbox("head -c 24M /dev/urandom >/tmp/data; rbd -c /tmp/app.conf --id app import --no-progress " + flags + " /tmp/data " + name + "; sha256sum </tmp/data")
+		}
+		expectData()
+		Expect(toolbox("rados -p chunks ls | grep -c rbd_data")).To(Equal("6"))
+		Expect(try("ceph -c /tmp/app.conf --id app auth ls")()).Error().To(MatchError(Saying("access denied")))
+		Expect(toolbox(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "copies") | [.size, .pg_num, .quota_max_bytes, .options.compression_mode]'`)).
+			To(Equal(`[3,8,1073741824,"aggressive"]`))
+		Expect(toolbox(`ceph osd crush rule dump copies | jq -c '[.steps[0].item_name, .steps[1].type]'`)).To(Equal(`["default~hdd","zone"]`))
+	})
+
+	It("says why a pool cannot be active", func() {
+		pool := Create(newPool("racks", cephv1.PoolSpec{FailureDomain: "rack", Replicated: cephv1.ReplicatedSpec{Size: 3}}))
+		Eventually(Condition(pool, "Ready")).Should(Saying("False", "3 racks needed, 0 found"))
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Exists(pool)).Should(BeFalse())
+	})
+
+	It("configures the built-in .mgr pool, and leaves it to Ceph afterwards", func() {
+		pool := newPool("builtin", cephv1.PoolSpec{DeviceClass: "hdd", EnableCrushUpdates: new(true), Replicated: cephv1.ReplicatedSpec{Size: 2}})
+		pool.Spec.Name = ".mgr"
+		AwaitReady(Create(pool))
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Exists(pool)).Should(BeFalse())
+		Expect(toolbox("ceph osd pool get .mgr all -f json | jq -c '[.size, .crush_rule]'")).To(Equal(`[2,".mgr"]`))
+	})
+
+	It("keeps a pool whose only image is in the trash, and deletes it once it is empty", func() {
+		pool := Create(newPool("trashed", cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 3}}))
+		AwaitReady(pool)
+		toolbox("rbd create -s 8M trashed/old; rbd trash mv trashed/old")
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", "trash"))
+		toolbox("rbd trash purge --no-progress trashed")
+		Eventually(Exists(pool)).Should(BeFalse())
+		Expect(toolbox("ceph osd pool ls; ceph osd crush rule ls")).NotTo(ContainSubstring("trashed"))
+	})
+
+	It("behaves as the fake Ceph does", func() {
+		binary, err := os.Open("bin/contract.test")
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(binary.Close)
+		Expect(tryIn(namespace, binary, "cat >/tmp/contract; chmod +x /tmp/contract; /tmp/contract -test.v -test.run TestReal")).To(ContainSubstring("--- PASS: TestReal"))
+	})
+}

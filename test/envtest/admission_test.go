@@ -1,0 +1,96 @@
+package envtest
+
+import (
+	"context"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/cert"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/operator"
+	"github.com/rookery-io/rookery/test/harness"
+	. "github.com/rookery-io/rookery/test/kit"
+)
+
+type warnings []string
+
+func (w *warnings) HandleWarningHeaderWithContext(_ context.Context, _ int, _, text string) {
+	*w = append(*w, text)
+}
+
+// awaitWebhooks returns once the API server, which fails open, gets its answers from the operator.
+func awaitWebhooks() {
+	GinkgoHelper()
+	reserved := &cephv1.CephClient{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "admin"}, Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "allow r"}}}
+	Eventually(func() error { return API.Create(ctx, reserved.DeepCopy(), client.DryRunAll) }).Should(MatchError(ContainSubstring("Ceph's own daemons")))
+}
+
+var _ = Describe("Admission", func() {
+	BeforeEach(awaitWebhooks)
+
+	It("refuses what cannot work, and warns of what has no effect", func() {
+		s := newSite()
+		var warned warnings
+		config := rest.CopyConfig(plane.Config)
+		config.WarningHandlerWithContext = &warned
+		user, err := client.New(config, client.Options{Scheme: plane.Scheme})
+		Expect(err).NotTo(HaveOccurred())
+
+		Expect(user.Create(ctx, s.newCluster(func(c *cephv1.ClusterSpec) { c.Storage.DeviceFilter = "sd[" }))).
+			To(MatchError(Saying("spec.storage.deviceFilter", "regular expression")))
+		Expect(user.Create(ctx, &cephv1.CephBlockPool{ObjectMeta: s.meta("empty")})).To(MatchError(Saying("spec.replicated.size")))
+		cluster := s.newCluster(func(c *cephv1.ClusterSpec) { c.LogCollector.Enabled = true })
+		Expect(user.Create(ctx, cluster)).To(Succeed())
+		Expect(warned).To(ConsistOf("spec.logCollector is not supported and has no effect"))
+
+		second := s.newCluster()
+		second.Name = "second"
+		Expect(user.Create(ctx, second)).To(MatchError(Saying("already holds the CephCluster ceph")))
+		for _, dir := range []string{`"/other"`, "null"} {
+			Expect(user.Patch(ctx, cluster, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"dataDirHostPath":`+dir+`}}`)))).To(MatchError(Saying("immutable")))
+		}
+	})
+
+	It("fails open, and what slipped past is Stalled, can be edited and can be deleted", func() {
+		s, cluster := readySite()
+		Expect(op.Stop()).To(Succeed())
+		second := s.newCluster()
+		second.Name = "second"
+		Create(second)
+		stealing := s.client("admin")
+		both := &cephv1.CephBlockPool{ObjectMeta: s.meta("both")}
+		both.Spec.Replicated.Size, both.Spec.ErasureCoded.DataChunks = 3, 2
+		Expect(API.Create(ctx, both)).To(MatchError(Saying("either replicated or erasureCoded")), "the schema works without the operator")
+		restartOperator(nil)
+		awaitWebhooks()
+
+		Eventually(Condition(second, "Stalled")).Should(Saying("True SecondCluster", "ceph"))
+		Eventually(Condition(stealing, "Stalled")).Should(Saying("True InvalidSpec", "metadata.name"))
+		Expect(Exists(&corev1.Secret{ObjectMeta: s.meta("rook-ceph-client-admin")})()).To(BeFalse())
+		Patch(stealing, `{"spec":{"caps":{"osd":"allow r"}}}`)
+		for _, obj := range []client.Object{second, stealing} {
+			Expect(API.Delete(ctx, obj)).To(Succeed())
+			Eventually(Exists(obj)).Should(BeFalse())
+		}
+		AwaitReady(cluster)
+		Expect(s.secret("rook-ceph-mon").Finalizers).NotTo(BeEmpty())
+	})
+
+	It("renews a certificate that is about to expire", func() {
+		chain, key, err := cert.GenerateSelfSignedCertKeyWithOptions(cert.SelfSignedCertKeyOptions{
+			Host: "127.0.0.1", AlternateDNS: []string{"rookery-webhook-service.rookery-system.svc"}, MaxAge: 48 * time.Hour,
+		})
+		Expect(err).NotTo(HaveOccurred())
+		secret := site{harness.Namespace}.secret(operator.CertificateSecret)
+		Patch(secret, `{"stringData":{"tls.crt":%q,"tls.key":%q}}`, chain, key)
+		Eventually(func() []byte { return Read(secret).Data["tls.crt"] }).ShouldNot(Equal(chain))
+		awaitWebhooks()
+	})
+})

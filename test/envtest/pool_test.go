@@ -1,0 +1,134 @@
+package envtest
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	. "github.com/rookery-io/rookery/test/kit"
+)
+
+var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
+	var (
+		s     site
+		admin *ceph.Client
+		early *cephv1.CephBlockPool
+	)
+	live := func(name string) *ceph.Pool {
+		pool, err := admin.Pool(ctx, name)
+		Expect(err).NotTo(HaveOccurred())
+		return pool
+	}
+	settings := func(name string) map[string]string {
+		all, err := admin.PoolSettings(ctx, live(name))
+		Expect(err).NotTo(HaveOccurred())
+		return all
+	}
+	spread := func(name string) ceph.Spread {
+		crush, err := admin.CrushMap(ctx)
+		Expect(err).NotTo(HaveOccurred())
+		spread, _ := crush.RuleByID(live(name).Rule).Spread()
+		return spread
+	}
+
+	BeforeAll(func() {
+		s = newSite()
+		early = s.pool("early", threeCopies())
+		Eventually(Condition(early, "Ready")).Should(Saying("False NoCluster"))
+		AwaitReady(s.cluster())
+		admin = s.admin()
+	})
+
+	It("waits for its cluster, and is then made and initialised for RBD", func() {
+		Eventually(Condition(early, "Ready"), "5s").Should(HavePrefix("True"))
+		Expect(live("early")).To(And(HaveField("ID", early.Status.PoolID), HaveField("Size", BeEquivalentTo(3)), HaveField("Applications", HaveKey("rbd"))))
+		Expect(admin.FindObject(ctx, "early", func(o ceph.Object) bool { return o.Name == "rbd_info" })).NotTo(BeNil())
+		Expect(early.Status.Info).To(Equal(map[string]string{"type": "Replicated", "failureDomain": "host"}))
+	})
+
+	It("keeps its settings, and leaves an administrator's alone", func() {
+		pool := s.pool("tuned", cephv1.PoolSpec{
+			FailureDomain: "zone", DeviceClass: "hdd", CompressionMode: "aggressive", Parameters: map[string]string{"pg_num": "8", "min_size": "1"},
+			Replicated: cephv1.ReplicatedSpec{Size: 3, TargetSizeRatio: 0.1}, Quotas: cephv1.QuotaSpec{MaxSize: new("1Gi"), MaxObjects: new(int64(9))},
+		})
+		AwaitReady(pool)
+		Expect(spread("tuned")).To(Equal(ceph.Spread{Root: "default", FailureDomain: "zone", Class: "hdd"}))
+		Expect(settings("tuned")).To(And(HaveKeyWithValue("compression_mode", "aggressive"), HaveKeyWithValue("pg_num", "8"),
+			HaveKeyWithValue("quota_max_bytes", "1073741824"), HaveKeyWithValue("quota_max_objects", "9")))
+		writes := s.fake().Writes()
+		Poke(pool)
+		Consistently(s.fake().Writes).Should(Equal(writes))
+
+		Expect(admin.SetPool(ctx, "tuned", "compression_mode", "none")).To(Succeed())
+		Expect(admin.SetPool(ctx, "tuned", ceph.QuotaObjects, "77")).To(Succeed())
+		Patch(pool, `{"spec":{"quotas":null,"replicated":{"size":4}}}`)
+		AwaitReady(pool)
+		Expect(settings("tuned")).To(And(HaveKeyWithValue("compression_mode", "aggressive"), HaveKeyWithValue("quota_max_bytes", "0"),
+			HaveKeyWithValue("quota_max_objects", "77"), HaveKeyWithValue("size", "4"), HaveKeyWithValue("min_size", "1")))
+		Expect(Condition(pool, "Degraded")()).To(Saying("4 zones needed, 3 found"))
+
+		Patch(pool, `{"spec":{"parameters":{"compression_mode":"zippy"}}}`)
+		Eventually(Condition(pool, "Stalled")).Should(Saying("True RefusedByCeph", "compression_mode", "zippy"))
+	})
+
+	It("is erasure-coded for good", func() {
+		pool := s.pool("coded", cephv1.PoolSpec{ErasureCoded: cephv1.ErasureCodedSpec{DataChunks: 2, CodingChunks: 1}})
+		AwaitReady(pool)
+		Expect(live("coded").Type).To(Equal(ceph.PoolErasure))
+		Expect(settings("coded")).To(HaveKeyWithValue("allow_ec_overwrites", "true"))
+		Patch(pool, `{"spec":{"erasureCoded":{"codingChunks":2}}}`)
+		Eventually(Condition(pool, "Stalled")).Should(Saying("True LayoutFixed", "2 data and 1 coding"))
+	})
+
+	It("says what it lacks, and can then always be deleted", func() {
+		spec := threeCopies()
+		spec.FailureDomain = "rack"
+		pool := s.pool("racked", spec)
+		Eventually(Condition(pool, "Ready")).Should(Saying("False", "3 racks needed, 0 found"))
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Exists(pool)).Should(BeFalse())
+	})
+
+	It("moves data only when allowed to", func() {
+		pool := s.pool("moved", threeCopies())
+		AwaitReady(pool)
+		Patch(pool, `{"spec":{"failureDomain":"zone"}}`)
+		Eventually(Condition(pool, "Degraded")).Should(Saying("enableCrushUpdates"))
+		Expect(spread("moved").FailureDomain).To(Equal("host"))
+		Patch(pool, `{"spec":{"enableCrushUpdates":true}}`)
+		AwaitReady(pool)
+		Expect(spread("moved").FailureDomain).To(Equal("zone"))
+	})
+
+	It("does not touch a pool that serves something else", func() {
+		Expect(admin.CreatePool(ctx, ceph.NewPool{Name: "files", Rule: "replicated_rule", Size: 2})).To(Succeed())
+		Expect(admin.EnableApplication(ctx, "files", "cephfs")).To(Succeed())
+		pool := s.pool("files", threeCopies())
+		Eventually(Condition(pool, "Stalled")).Should(Saying("True PoolInUse", "cephfs"))
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Exists(pool)).Should(BeFalse())
+		Expect(live("files").Size).To(BeEquivalentTo(2))
+	})
+
+	It("is deleted only once it holds nothing", func() {
+		pool := s.pool("full", threeCopies())
+		AwaitReady(pool)
+		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"}, ceph.Object{Namespace: "tenant", Name: "rbd_directory"})).To(Succeed())
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", "tenant", "keep-data"))
+		Expect(live("full")).NotTo(BeNil())
+		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"})).To(Succeed())
+		Eventually(Exists(pool)).Should(BeFalse())
+		Expect(live("full")).To(BeNil())
+	})
+
+	It("stops being Ready, and is not deleted, while its OSDs are down", func() {
+		defer s.crash("rook-ceph-osd-0", 1, "down")()
+		defer s.crash("rook-ceph-osd-1", 1, "down")()
+		Eventually(func() string { Poke(early); return Condition(early, "Ready")() }).Should(Saying("False PGsNotActive", "undersized+peered"))
+		Expect(API.Delete(ctx, early)).To(Succeed())
+		Eventually(Condition(early, "DeletionIsBlocked")).Should(Saying("True", "list the objects"))
+		Expect(live("early")).NotTo(BeNil())
+	})
+})

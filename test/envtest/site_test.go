@@ -1,0 +1,163 @@
+package envtest
+
+import (
+	"slices"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ktypes "k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/test/fakeceph"
+	"github.com/rookery-io/rookery/test/harness"
+	. "github.com/rookery-io/rookery/test/kit"
+)
+
+const image = "example.invalid/ceph:20.2.4"
+
+// site is a namespace with one blank disk, /dev/sdb, on each node.
+type site struct{ name string }
+
+func disk(node, name string) osd.Device {
+	return osd.Device{Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 34, Rotational: true, Identities: []string{node + name}}
+}
+
+func newSite() site {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "site-"}}
+	Expect(API.Create(ctx, namespace)).To(Succeed())
+	s := site{namespace.Name}
+	for _, node := range []string{"n1", "n2", "n3"} {
+		s.attach(node, disk(node, "sdb"))
+	}
+	DeferCleanup(s.clear)
+	return s
+}
+
+// readySite has a running cluster.
+func readySite(adjust ...func(*cephv1.ClusterSpec)) (site, *cephv1.CephCluster) {
+	GinkgoHelper()
+	s := newSite()
+	cluster := s.cluster(adjust...)
+	AwaitReady(cluster)
+	return s, cluster
+}
+
+func (s site) clear() {
+	world.Forget(s.name)
+	for _, list := range []client.ObjectList{&cephv1.CephBlockPoolList{}, &cephv1.CephClientList{}, &cephv1.CephClusterList{}} {
+		Expect(API.List(ctx, list, client.InNamespace(s.name))).To(Succeed())
+		items, err := meta.ExtractList(list)
+		Expect(err).NotTo(HaveOccurred())
+		for _, item := range items {
+			obj := item.(client.Object)
+			Expect(client.IgnoreNotFound(API.Delete(ctx, obj))).To(Succeed())
+			Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(ktypes.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
+		}
+	}
+}
+
+func (s site) meta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: s.name, Name: name}
+}
+
+func (s site) attach(node string, disks ...osd.Device) {
+	world.With(s.name, func(w *harness.Site) { w.Disks[node] = append(w.Disks[node], disks...) })
+}
+
+func (s site) state() (state harness.Site) {
+	world.With(s.name, func(w *harness.Site) {
+		state = *w
+		state.Formatted, state.Stops = slices.Clone(w.Formatted), slices.Clone(w.Stops)
+	})
+	return state
+}
+
+func (s site) formatted() []string     { return s.state().Formatted }
+func (s site) stops() []string         { return s.state().Stops }
+func (s site) fake() *fakeceph.Cluster { return s.state().Ceph }
+
+// crash keeps a daemon down until the returned function is called.
+func (s site) crash(deployment string, code int32, message string) (mend func()) {
+	world.With(s.name, func(w *harness.Site) {
+		w.Crash[deployment] = corev1.ContainerStateTerminated{ExitCode: code, Message: message}
+	})
+	return func() { world.With(s.name, func(w *harness.Site) { delete(w.Crash, deployment) }) }
+}
+
+// admin is an administrator's own connection.
+func (s site) admin() *ceph.Client {
+	conn, err := s.fake().Dial()
+	Expect(err).NotTo(HaveOccurred())
+	admin := ceph.NewClient(conn)
+	DeferCleanup(admin.Close)
+	return admin
+}
+
+func (s site) newCluster(adjust ...func(*cephv1.ClusterSpec)) *cephv1.CephCluster {
+	cluster := &cephv1.CephCluster{ObjectMeta: s.meta("ceph"), Spec: cephv1.ClusterSpec{
+		CephVersion: cephv1.CephVersionSpec{Image: image}, DataDirHostPath: "/var/lib/rook",
+		Storage: cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
+	}}
+	for _, change := range adjust {
+		change(&cluster.Spec)
+	}
+	return cluster
+}
+
+func (s site) cluster(adjust ...func(*cephv1.ClusterSpec)) *cephv1.CephCluster {
+	return Create(s.newCluster(adjust...))
+}
+
+func (s site) pool(name string, spec cephv1.PoolSpec) *cephv1.CephBlockPool {
+	return Create(&cephv1.CephBlockPool{ObjectMeta: s.meta(name), Spec: cephv1.BlockPoolSpec{PoolSpec: spec}})
+}
+
+func (s site) client(name string, adjust ...func(*cephv1.ClientSpec)) *cephv1.CephClient {
+	c := &cephv1.CephClient{ObjectMeta: s.meta(name), Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "profile rbd"}}}
+	for _, change := range adjust {
+		change(&c.Spec)
+	}
+	return Create(c)
+}
+
+func (s site) secret(name string) *corev1.Secret {
+	return Read(&corev1.Secret{ObjectMeta: s.meta(name)})
+}
+
+func (s site) configMap(name string) *corev1.ConfigMap {
+	return Read(&corev1.ConfigMap{ObjectMeta: s.meta(name)})
+}
+
+func (s site) deployment(name string) *appsv1.Deployment {
+	return Read(&appsv1.Deployment{ObjectMeta: s.meta(name)})
+}
+
+func (s site) deployments() (names []string) {
+	var list appsv1.DeploymentList
+	Expect(API.List(ctx, &list, client.InNamespace(s.name))).To(Succeed())
+	for _, d := range list.Items {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+func (s site) events() (notes []string) {
+	var list eventsv1.EventList
+	Expect(API.List(ctx, &list, client.InNamespace(s.name))).To(Succeed())
+	for _, e := range list.Items {
+		notes = append(notes, e.Reason+": "+e.Note)
+	}
+	return notes
+}
+
+func threeCopies() cephv1.PoolSpec {
+	return cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 3}}
+}

@@ -1,0 +1,100 @@
+// Package kit holds the Ginkgo helpers that the envtest and end-to-end suites share.
+package kit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	ktypes "k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// KeyPattern matches a cephx key.
+const KeyPattern = `A[Qg][A-D][A-Za-z0-9+/]{35,}=`
+
+// API is an administrator's client, which each suite sets.
+var API client.Client
+
+// Create creates an object and returns it.
+func Create[T client.Object](obj T) T {
+	GinkgoHelper()
+	Expect(API.Create(context.Background(), obj)).To(Succeed())
+	return obj
+}
+
+// Read refreshes an object and returns it.
+func Read[T client.Object](obj T) T {
+	GinkgoHelper()
+	key := client.ObjectKeyFromObject(obj)
+	// Decoding would keep the map entries and fields that have since been removed.
+	reflect.ValueOf(obj).Elem().SetZero()
+	Expect(API.Get(context.Background(), key, obj)).To(Succeed())
+	return obj
+}
+
+// Patch sends a merge patch.
+func Patch(obj client.Object, format string, args ...any) {
+	GinkgoHelper()
+	Expect(API.Patch(context.Background(), obj, client.RawPatch(ktypes.MergePatchType, fmt.Appendf(nil, format, args...)))).To(Succeed())
+}
+
+// Exists is for Eventually.
+func Exists(obj client.Object) func() bool {
+	return func() bool {
+		return !apierrors.IsNotFound(API.Get(context.Background(), client.ObjectKeyFromObject(obj), kube.Copy(obj)))
+	}
+}
+
+// Poke makes the operator take a pass now, instead of at its next periodic look.
+func Poke(obj client.Object) {
+	GinkgoHelper()
+	Patch(obj, `{"metadata":{"annotations":{"example.com/poke":%q}}}`, Read(obj).GetResourceVersion())
+}
+
+// Condition renders a condition of the current generation as "Status Reason: message".
+func Condition(obj cephv1.Resource, conditionType string) func() string {
+	return func() string {
+		c := meta.FindStatusCondition(Read(obj).Common().Conditions, conditionType)
+		if c == nil || c.ObservedGeneration != obj.GetGeneration() {
+			return ""
+		}
+		return fmt.Sprintf("%s %s: %s", c.Status, c.Reason, c.Message)
+	}
+}
+
+// Saying matches a text that contains all of the parts.
+func Saying(parts ...string) types.GomegaMatcher {
+	matchers := make([]types.GomegaMatcher, len(parts))
+	for i, part := range parts {
+		matchers[i] = ContainSubstring(part)
+	}
+	return And(matchers...)
+}
+
+// AwaitReady waits until the current generation is Ready.
+func AwaitReady(obj cephv1.Resource) {
+	GinkgoHelper()
+	Eventually(Condition(obj, "Ready")).Should(HavePrefix("True"))
+}
+
+// Outcomes maps "node" and "node device" to "State: message", from a cluster's status.
+func Outcomes(cluster *cephv1.CephCluster) map[string]string {
+	all := map[string]string{}
+	for _, node := range cmp.Or(Read(cluster).Status.Storage, &cephv1.StorageStatus{}).Nodes {
+		all[node.Name] = fmt.Sprintf("%s: %s", node.State, node.Message)
+		for _, d := range node.Devices {
+			all[node.Name+" "+d.Name] = fmt.Sprintf("%s: %s", d.State, d.Message)
+		}
+	}
+	return all
+}

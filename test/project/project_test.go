@@ -1,0 +1,106 @@
+// Package project checks that the files which are kept by hand agree with those which are generated.
+package project
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"sigs.k8s.io/yaml"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/config/crd"
+	"github.com/rookery-io/rookery/internal/operator"
+	"github.com/rookery-io/rookery/internal/release"
+	"github.com/rookery-io/rookery/test/harness"
+)
+
+func text(t *testing.T, name string) string {
+	content, err := os.ReadFile(harness.Path(name))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return string(content)
+}
+
+func load[T any](t *testing.T, name string) (content T) {
+	NewWithT(t).Expect(yaml.Unmarshal([]byte(text(t, name)), &content)).To(Succeed())
+	return content
+}
+
+func crds(t *testing.T) []crd.Definition {
+	all, err := crd.All()
+	NewWithT(t).Expect(all, err).NotTo(BeEmpty())
+	return all
+}
+
+func TestEverythingNamesTheSameKinds(t *testing.T) {
+	type kinds []struct{ Kind string }
+	g := NewWithT(t)
+	var want []OmegaMatcher
+	hooks := load[admissionv1.ValidatingWebhookConfiguration](t, "config/webhook/manifests.yaml").Webhooks
+	for _, c := range crds(t) {
+		want = append(want, HaveField("Kind", c.Spec.Names.Kind))
+		g.Expect(hooks).To(ContainElement(HaveField("Rules", ConsistOf(HaveField("Resources", ConsistOf(c.Spec.Names.Plural))))))
+		g.Expect(text(t, "config/crd/kustomization.yaml")).To(ContainSubstring(c.Spec.Names.Plural))
+		g.Expect(text(t, "config/rbac/role.yaml")).To(ContainSubstring(c.Name), "--install-crds needs the right to it")
+		bundled := load[apiextensionsv1.CustomResourceDefinition](t, "bundle/manifests/"+c.Spec.Group+"_"+c.Spec.Names.Plural+".yaml")
+		g.Expect(bundled.Spec).To(Equal(c.Spec), "run make bundle")
+	}
+
+	var inScheme kinds
+	scheme := operator.NewScheme()
+	for kind := range scheme.KnownTypes(cephv1.GroupVersion) {
+		if scheme.Recognizes(cephv1.GroupVersion.WithKind(kind + "List")) {
+			inScheme = append(inScheme, struct{ Kind string }{kind})
+		}
+	}
+	csv := load[struct {
+		Spec struct {
+			Version                   string
+			CustomResourceDefinitions struct{ Owned kinds }
+		}
+	}](t, "bundle/manifests/rookery.clusterserviceversion.yaml").Spec
+	g.Expect(inScheme).To(ConsistOf(want))
+	g.Expect(load[struct{ Resources kinds }](t, "PROJECT").Resources).To(ConsistOf(want))
+	g.Expect(csv.CustomResourceDefinitions.Owned).To(ConsistOf(want))
+	g.Expect(csv.Version).To(Equal(release.Version))
+	g.Expect(text(t, "config/manager/manager.yaml")).To(ContainSubstring(":v" + release.Version + "\n"))
+}
+
+// A client-side kubectl apply copies the whole object into an annotation.
+func TestCRDsFitAClientSideApply(t *testing.T) {
+	for _, c := range crds(t) {
+		compact, err := json.Marshal(c.CustomResourceDefinition)
+		NewWithT(t).Expect(len(compact), err).To(BeNumerically("<", apivalidation.TotalAnnotationSizeLimitB), c.Name)
+	}
+}
+
+func TestEveryFieldHasASupportRule(t *testing.T) {
+	rules := map[string][]cephv1.FieldRule{"CephCluster": cephv1.ClusterRules(), "CephBlockPool": cephv1.BlockPoolRules(), "CephClient": cephv1.ClientRules()}
+	for _, c := range crds(t) {
+		var missing []string
+		var visit func(schema *apiextensionsv1.JSONSchemaProps, path []string)
+		visit = func(schema *apiextensionsv1.JSONSchemaProps, path []string) {
+			switch _, found := cephv1.RuleFor(rules[c.Spec.Names.Kind], path); {
+			case found:
+			case schema.Items != nil:
+				visit(schema.Items.Schema, append(slices.Clone(path), "*"))
+			case schema.AdditionalProperties != nil:
+				visit(schema.AdditionalProperties.Schema, append(slices.Clone(path), "*"))
+			case len(schema.Properties) == 0:
+				missing = append(missing, strings.Join(path, "."))
+			default:
+				for name, property := range schema.Properties {
+					visit(&property, append(slices.Clone(path), name))
+				}
+			}
+		}
+		visit(new(c.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"]), nil)
+		NewWithT(t).Expect(missing).To(BeEmpty(), c.Name)
+	}
+}
