@@ -50,8 +50,10 @@ func (c *Client) EnsureUser(ctx context.Context, entity string, caps Caps) (User
 	case !found:
 		return c.user(ctx, Command{Prefix: "auth get-or-create", Entity: entity, Caps: caps.args()})
 	case !maps.Equal(user.Caps, caps):
+		if err := c.do(ctx, Command{Prefix: "auth caps", Entity: entity, Caps: caps.args()}); err != nil {
+			return User{}, err
+		}
 		user.Caps = caps
-		return user, c.do(ctx, Command{Prefix: "auth caps", Entity: entity, Caps: caps.args()})
 	}
 	return user, nil
 }

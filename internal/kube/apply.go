@@ -17,10 +17,12 @@ import (
 const annotationApplied = "rookery.io/applied-hash"
 
 // Apply makes the live object hold everything in desired, by server-side apply, and returns it.
-// It writes nothing when nothing differs.
+// It writes nothing when nothing differs. If desired has a resource version, the write needs the live object to have it too.
 func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error) {
 	desired = Copy(desired)
 	MarkManaged(desired)
+	lock := desired.GetResourceVersion()
+	desired.SetResourceVersion("")
 	digest := Hash(desired)
 	Annotate(desired, annotationApplied, digest)
 
@@ -33,7 +35,9 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 		return live, nil
 	}
 
+	desired.SetResourceVersion(lock)
 	body, err := c.applyBody(desired)
+	desired.SetResourceVersion("")
 	if err != nil {
 		return live, err
 	}

@@ -34,6 +34,8 @@ const (
 
 	certificateLife = 365 * 24 * time.Hour
 	renewBefore     = 90 * 24 * time.Hour
+
+	handshakePatience = 3 * time.Second
 )
 
 // certificates keeps a self-signed certificate for the webhooks and serves it from memory.
@@ -42,13 +44,18 @@ type certificates struct {
 	*operator
 	api     client.Client
 	serving atomic.Pointer[tls.Certificate]
+	// loaded is closed once there is one.
+	loaded chan struct{}
 }
 
+// current holds a handshake until there is a certificate: refusing it would let the request through unchecked.
 func (c *certificates) current(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-	if serving := c.serving.Load(); serving != nil {
-		return serving, nil
+	select {
+	case <-c.loaded:
+		return c.serving.Load(), nil
+	case <-time.After(handshakePatience):
+		return nil, errors.New("there is no certificate yet")
 	}
-	return nil, errors.New("there is no certificate yet")
 }
 
 // NeedLeaderElection is false, as every replica serves the webhooks.
@@ -106,7 +113,9 @@ func (c *certificates) sync(ctx context.Context, secrets *kube.Single[*corev1.Se
 		// The watch brings the new one back, to every replica alike.
 		return c.issue(ctx, secret, found, hosts)
 	}
-	c.serving.Store(&pair)
+	if c.serving.Swap(&pair) == nil {
+		close(c.loaded)
+	}
 
 	before, stale := hooks.DeepCopy(), false
 	for i := range hooks.Webhooks {

@@ -62,7 +62,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, settingsCh
 	}
 
 	options := o.managerOptions(scheme, settings)
-	certs := &certificates{operator: o, api: live}
+	certs := &certificates{operator: o, api: live, loaded: make(chan struct{})}
 	if options.WebhookServer, err = o.webhookServer(certs); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -55,7 +56,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gat
 		switch {
 		case live != nil && (live.DeletionTimestamp != nil || handsOff(live)):
 		case s == keep || s == replace:
-			r.Failed(p.apply(ctx, d, m.restarting && !m.up))
+			p.apply(ctx, d, m.restarting && !m.up)
 		case s == restart && gate != nil:
 			m.restarting = p.restart(ctx, d, gate)
 			m.up = !m.restarting
@@ -161,22 +162,26 @@ func (p *pass) explain(d *daemon.Daemon, live *appsv1.Deployment, level status.L
 	return true
 }
 
-func (p *pass) apply(ctx context.Context, d *daemon.Daemon, restarting bool) error {
-	desired, before := d.Desired, p.c.Deployment(d.Desired.Name)
-	if restarting {
-		desired = desired.DeepCopy()
-		kube.Annotate(desired, annotationRestarting, "true")
+// apply reports whether it went through. The decision holds only for the Deployment as it was observed.
+func (p *pass) apply(ctx context.Context, d *daemon.Daemon, restarting bool) bool {
+	desired, before := *d.Desired, p.c.Deployment(d.Desired.Name)
+	if before != nil {
+		desired.ResourceVersion = before.ResourceVersion
 	}
-	after, err := kube.Apply(ctx, p.c.Kube, desired)
+	if restarting {
+		kube.Annotate(&desired, annotationRestarting, "true")
+	}
+	after, err := kube.Apply(ctx, p.c.Kube, &desired)
 	switch {
-	case err != nil:
-		return err
+	case apierrors.IsConflict(err), p.r.Failed(err):
+		// After a conflict, the change that caused it brings the next pass.
+		return false
 	case before == nil:
 		p.c.Event("DaemonCreated", "created the Deployment of "+d.String())
 	case !equality.Semantic.DeepEqual(before.Spec.Template, after.Spec.Template):
 		p.c.Event("DaemonRestarted", fmt.Sprintf("restarting %s: %s", d, cause(&before.Spec.Template, &after.Spec.Template)))
 	}
-	return nil
+	return true
 }
 
 // restart reports whether it went ahead.
@@ -199,7 +204,7 @@ func (p *pass) restart(ctx context.Context, d *daemon.Daemon, gate *Gate) bool {
 			return false
 		}
 	}
-	return !p.r.Failed(p.apply(ctx, d, true))
+	return p.apply(ctx, d, true)
 }
 
 func (p *pass) describes(deployment string) bool {
