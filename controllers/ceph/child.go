@@ -23,19 +23,21 @@ import (
 // Drift in Ceph is looked for this often.
 const childResync = time.Minute
 
-// clusterOf returns the CephCluster that counts in a namespace, which is the oldest; nil if there is none.
+// clusterOf returns the CephCluster that counts in a namespace: the one that has started, or else the oldest.
+// It is nil if there is none.
 func (e *Env) clusterOf(ctx context.Context, namespace string) (*cephv1.CephCluster, error) {
 	var clusters cephv1.CephClusterList
 	if err := e.Kube.List(ctx, &clusters, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
-	var oldest *cephv1.CephCluster
+	var first *cephv1.CephCluster
 	for i := range clusters.Items {
-		if oldest == nil || kube.Older(&clusters.Items[i], oldest) {
-			oldest = &clusters.Items[i]
+		c := &clusters.Items[i]
+		if started := c.Status.Ceph != nil; first == nil || (started && first.Status.Ceph == nil) || (started == (first.Status.Ceph != nil) && kube.Older(c, first)) {
+			first = c
 		}
 	}
-	return oldest, nil
+	return first, nil
 }
 
 // connect returns a child's cluster and a client for it. Without a client, the report says what is awaited.

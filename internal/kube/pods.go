@@ -102,6 +102,11 @@ func PodReady(pod *corev1.Pod) bool {
 	})
 }
 
+// PodRunning reports whether any of a pod's containers runs, ready or not.
+func PodRunning(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.State.Running != nil })
+}
+
 // LastLine is the end of a program's output, where it says why it failed.
 func LastLine(output string) string {
 	output = strings.TrimSpace(output)

@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -57,7 +58,7 @@ func daemons() {
 		before := toolbox(disks)
 		onNode("n3", fmt.Sprintf("mv %[1]s /dev/swap; mv %[2]s %[1]s; mv /dev/swap %[2]s", loop("n3", 1), loop("n3", 3)))
 		replace(client.MatchingLabels{"app": "rook-ceph-osd", "failure-domain": "n3"})
-		Expect(toolbox(disks)).To(Equal(before))
+		Expect(toolbox(disks)).To(Equal(strings.NewReplacer("loop331", "loop333", "loop333", "loop331").Replace(before)))
 		expectData()
 	})
 

@@ -61,7 +61,8 @@ var _ = BeforeSuite(func() {
 
 var _ = JustAfterEach(func() {
 	if CurrentSpecReport().Failed() {
-		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "cephcluster,cephblockpool", "-A", "-oyaml"}, {"-n", "rookery-system", "logs", "--tail=40", deployment}} {
+		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "events", "-A", "--field-selector=type=Warning"},
+			{"get", "cephcluster,cephblockpool", "-A", "-ojsonpath={range .items[*]}{.status}{'\\n'}{end}"}, {"-n", "rookery-system", "logs", "--tail=15", deployment}} {
 			out, _ := run(nil, "kubectl", args...)
 			fmt.Fprintln(GinkgoWriter, out)
 		}

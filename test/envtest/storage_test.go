@@ -62,12 +62,17 @@ var _ = Describe("Storage", func() {
 		Expect(s.stops()).To(BeEmpty())
 	})
 
-	It("formats nothing where encryption is asked for", func() {
+	It("formats nothing where encryption is asked for, even in a list of nodes that is not used", func() {
 		s := newSite()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Storage.Config = cephv1.OSDConfig{"encryptedDevice": "True"} })
 		Eventually(Condition(cluster, "Ready")).Should(Saying("False NoOSDs"))
 		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/sdb", Saying("Refused", "encryptedDevice")))
 		Expect(s.formatted()).To(BeEmpty())
+
+		Patch(cluster, `{"spec":{"storage":{"config":null,"nodes":[{"name":"n2","config":{"encryptedDevice":"true"}}]}}}`)
+		AwaitReady(cluster)
+		Expect(s.formatted()).To(ConsistOf("n1 /dev/sdb", "n3 /dev/sdb"))
+		Expect(Condition(cluster, "Degraded")()).To(Saying("spec.storage.nodes is not used"))
 	})
 
 	It("restarts nothing for a renamed disk, follows one to another node, and makes a deleted Deployment again", func() {

@@ -44,6 +44,7 @@ type pass struct {
 func Reconcile(ctx context.Context, c *daemon.Cluster, conns *ceph.Connections, st *cephv1.ClusterStatus, r *status.Report) {
 	p := &pass{c: c, conns: conns, st: st, r: r}
 	r.After(checkEvery)
+	r.After(max(time.Second, statusInterval(c)))
 	err := p.establish(ctx)
 	if damaged := (*identity.DamagedError)(nil); errors.As(err, &damaged) {
 		r.Stall("IdentityDamaged", "%v", err)

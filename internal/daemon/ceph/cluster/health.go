@@ -29,8 +29,7 @@ func describeIdentity(st *cephv1.ClusterStatus, id *identity.Identity, running c
 
 // describeHealth copies Ceph's view into the status. Times change only along with what they date.
 func describeHealth(ctx context.Context, c *daemon.Cluster, client *ceph.Client, seen *ceph.Status, st *cephv1.CephStatus) error {
-	check := c.Spec.HealthCheck.DaemonHealth.Status
-	if check.Disabled {
+	if c.Spec.HealthCheck.DaemonHealth.Status.Disabled {
 		*st = cephv1.CephStatus{FSID: st.FSID}
 		return nil
 	}
@@ -47,12 +46,16 @@ func describeHealth(ctx context.Context, c *daemon.Cluster, client *ceph.Client,
 	for code, failing := range seen.Health.Checks {
 		st.Details[code] = cephv1.HealthDetail{Severity: failing.Severity, Message: failing.Summary.Message}
 	}
-	interval, _ := time.ParseDuration(check.Interval) // validated; empty gives 0
-	if capacityMoved(st.Capacity, seen.Usage, cmp.Or(interval, time.Minute)) {
+	if capacityMoved(st.Capacity, seen.Usage, statusInterval(c)) {
 		st.Capacity = cephv1.Capacity{BytesTotal: seen.Usage.Total, BytesUsed: seen.Usage.Used, BytesAvailable: seen.Usage.Available, LastUpdated: now()}
 	}
 	date(before, st)
 	return nil
+}
+
+func statusInterval(c *daemon.Cluster) time.Duration {
+	interval, _ := time.ParseDuration(c.Spec.HealthCheck.DaemonHealth.Status.Interval) // validated; empty gives 0
+	return cmp.Or(interval, time.Minute)
 }
 
 func capacityMoved(old cephv1.Capacity, usage ceph.Usage, interval time.Duration) bool {

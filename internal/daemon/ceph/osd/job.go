@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/go-logr/logr"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
@@ -29,6 +31,7 @@ const (
 	annotationFormats = "rookery.io/formats"
 	annotationPod     = "rookery.io/pod-settings"
 
+	maxLogged  = 16 << 10
 	logTimeout = 10 * time.Second
 	// After this long, a log that cannot be read is given up and the node is scanned again.
 	logPatience = time.Minute
@@ -56,7 +59,7 @@ func newPod(c *daemon.Cluster) *daemon.Pod {
 
 // podSettings is the digest of what the spec says about a Job's pod and about what it may format.
 func podSettings(c *daemon.Cluster, n *node) string {
-	return kube.Hash(newPod(c)) + kube.Hash(n.config) + kube.Hash(c.Spec.Security)
+	return kube.Hash(newPod(c)) + kube.Hash(n.levels) + kube.Hash(c.Spec.Security)
 }
 
 func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
@@ -104,8 +107,13 @@ func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory
 		inv.Error = err.Error()
 	}
 
+	// The Job is about to go, and a retry will replace these in the status.
+	for path, why := range inv.Failures {
+		c.Kube.Event(c.Object, corev1.EventTypeWarning, "FormatFailed", fmt.Sprintf("%s on node %s: %s", path, inv.Node, why))
+	}
 	switch {
 	case inv.Error != "":
+		c.Kube.Event(c.Object, corev1.EventTypeWarning, "JobFailed", fmt.Sprintf("the Job %s failed: %s", j.Name, inv.Error))
 		inv.Devices, inv.Setbacks = previous.Devices, previous.Setbacks+1
 	case len(inv.Failures) > 0:
 		inv.Setbacks = previous.Setbacks + 1
@@ -125,5 +133,10 @@ func readReport(ctx context.Context, c *daemon.Cluster, pod *corev1.Pod) (Report
 	if err != nil {
 		return Report{}, fmt.Errorf("its log cannot be read: %w", err)
 	}
-	return ParseReport(log)
+	report, err := ParseReport(log)
+	if len(report.Failures) > 0 {
+		output, _, _ := strings.Cut(string(log), ReportPrefix)
+		logr.FromContextOrDiscard(ctx).Info("a disk could not be formatted", "node", pod.Spec.NodeName, "output", kube.Shorten(redact.Keys(output), maxLogged))
+	}
+	return report, err
 }

@@ -64,9 +64,11 @@ func (j *judge) node(n *node, inv *inventory) (verdicts []verdict) {
 	for i := range inv.Devices {
 		d := &inv.Devices[i]
 		v := verdict{DeviceStatus: cephv1.DeviceStatus{Name: d.Path}}
-		config := n.config
-		if at := slices.IndexFunc(n.selection.Devices, d.isNamedBy); at >= 0 {
-			v.named, config = true, kube.Merge(config, n.selection.Devices[at].Config)
+		config, levels := n.config, slices.Clip(n.levels)
+		for _, named := range n.selection.Devices {
+			if d.isNamedBy(named) {
+				v.named, config, levels = true, kube.Merge(config, named.Config), append(levels, named.Config)
+			}
 		}
 		switch failure := inv.Failures[d.Path]; {
 		case d.Label != nil && d.Label.FSID == j.fsid && d.Label.Complete:
@@ -76,7 +78,7 @@ func (j *judge) node(n *node, inv *inventory) (verdicts []verdict) {
 		case failure != "":
 			v.State, v.Message = cephv1.DeviceFailed, failure
 		default:
-			if v.Message = cmp.Or(j.unsuitable(d, v.named), inUse(d), j.shared(d, inv), j.held(n, config)); v.Message != "" {
+			if v.Message = cmp.Or(j.unsuitable(d, v.named), inUse(d), j.shared(d, inv), j.held(n, levels)); v.Message != "" {
 				v.State = cephv1.DeviceRefused
 				break
 			}
@@ -202,9 +204,12 @@ func (j *judge) shared(d *Device, inv *inventory) string {
 	return ""
 }
 
-func (j *judge) held(n *node, config cephv1.OSDConfig) string {
-	if field, held := j.spec.DiskHold(config); held {
-		return field + " is not supported, and an OSD without it is not what was asked for"
+// held looks at each level of settings by itself: one that asks for encryption is not overruled by another.
+func (j *judge) held(n *node, levels []cephv1.OSDConfig) string {
+	for _, config := range levels {
+		if field, held := j.spec.DiskHold(config); held {
+			return field + " is not supported, and an OSD without it is not what was asked for"
+		}
 	}
 	return n.location().Conflict(j.crush)
 }

@@ -66,6 +66,11 @@ func TestSettingsThatHoldDisks(t *testing.T) {
 	g.Expect(verdicts(takeAll(), own, nil, blank("sdb"), blank("sdc"))).To(HaveExactElements(
 		HaveField("Message", ContainSubstring("config.metadataDevice")), HaveField("State", cephv1.DevicePending)))
 
+	encrypted := takeAll()
+	encrypted.Storage.Config = cephv1.OSDConfig{"encryptedDevice": "true"}
+	own = cephv1.StorageNode{Config: cephv1.OSDConfig{"encryptedDevice": "false"}}
+	g.Expect(verdicts(encrypted, own, nil, blank("sdb"))[0].Message).To(ContainSubstring("encryptedDevice"))
+
 	clash := map[string]string{corev1.LabelTopologyZone: "default"}
 	g.Expect(verdicts(takeAll(), cephv1.StorageNode{}, clash, blank("sdb"))[0].Message).To(ContainSubstring("both a zone and a root"))
 }

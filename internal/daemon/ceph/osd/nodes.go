@@ -23,6 +23,8 @@ type node struct {
 	selection cephv1.Selection
 	config    cephv1.OSDConfig
 	resources corev1.ResourceRequirements
+	// levels are the settings that were merged into config, and any others that were written for this node.
+	levels []cephv1.OSDConfig
 	// skip says why no disk is formatted there now.
 	skip string
 }
@@ -32,7 +34,17 @@ func storageNodes(c *daemon.Cluster) (nodes []*node) {
 	s := &c.Spec.Storage
 	if s.UseAllNodes {
 		for i := range c.Nodes {
-			nodes = append(nodes, newNode(c, cephv1.StorageNode{Name: kube.Hostname(&c.Nodes[i])}, &c.Nodes[i]))
+			n := newNode(c, cephv1.StorageNode{Name: kube.Hostname(&c.Nodes[i])}, &c.Nodes[i])
+			// The list is not used, but a request for encryption in it must still not end in a plain OSD.
+			for _, unused := range s.Nodes {
+				if unused.Name == n.name || unused.Name == n.object.Name {
+					n.levels = append(n.levels, unused.Config)
+					for _, device := range unused.Devices {
+						n.levels = append(n.levels, device.Config)
+					}
+				}
+			}
+			nodes = append(nodes, n)
 		}
 		return nodes
 	}
@@ -51,6 +63,7 @@ func newNode(c *daemon.Cluster, own cephv1.StorageNode, object *corev1.Node) *no
 	n := &node{
 		name: own.Name, object: object, listed: !s.UseAllNodes,
 		selection: own.Selection, config: kube.Merge(s.Config, own.Config), resources: own.Resources,
+		levels: []cephv1.OSDConfig{s.Config, own.Config},
 	}
 	if !own.SelectsDevices() {
 		n.selection = s.Selection

@@ -246,6 +246,9 @@ func publishBootstrapKey(ctx context.Context, c *daemon.Cluster, client *ceph.Cl
 
 // summarise reports the nodes that are not done.
 func (p *pass) summarise(states []cephv1.NodeStatus) {
+	if s := &p.c.Spec.Storage; s.UseAllNodes && len(s.Nodes) > 0 {
+		p.r.Degrade("NodeListNotUsed", "spec.storage.nodes is not used while useAllNodes is true")
+	}
 	busy := map[cephv1.NodeState][]string{}
 	for i, st := range states {
 		switch st.State {

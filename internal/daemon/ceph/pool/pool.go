@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -68,7 +69,8 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
 		return
 	}
 
-	if live == nil {
+	fresh := live == nil
+	if fresh {
 		if p.Status.PoolID != 0 {
 			p.Event("PoolMissing", fmt.Sprintf("the pool %s is no longer in Ceph, and is made again, empty", p.Name))
 		}
@@ -85,12 +87,19 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
 		*p.Status = cephv1.PoolStatus{PoolID: live.ID, Info: p.Status.Info}
 	}
 
+	// An erasure-coded pool holds only the data of images that live in another pool.
+	holdsImages := p.application() == ApplicationRBD && p.Spec.IsReplicated()
+	var early sync.WaitGroup
+	if fresh && holdsImages {
+		// A new pool takes writes seconds before the mgr says so. If this fails, it is tried again below.
+		early.Go(func() { p.Status.RBDInitialized = p.Client.InitRBD(ctx, p.Name) == nil })
+	}
 	p.configure(ctx, live, r)
+	early.Wait()
 	if !p.active(ctx, live, crush, r) {
 		return
 	}
-	// An erasure-coded pool holds only the data of images that live in another pool.
-	if p.application() == ApplicationRBD && p.Spec.IsReplicated() && !p.Status.RBDInitialized {
+	if holdsImages && !p.Status.RBDInitialized {
 		p.Status.RBDInitialized = !r.Failed(p.Client.InitRBD(ctx, p.Name))
 	}
 	r.ReadyMessage = "the pool " + p.Name + " is active"

@@ -6,7 +6,7 @@ type member struct {
 	// outdated says that the pod template differs, so that applying it restarts the daemon.
 	outdated bool
 	// up says that its pod is ready and that Ceph counts it. down says that neither is so.
-	// While the two disagree, or Ceph cannot be asked about a ready pod, it is neither.
+	// While the two disagree, or Ceph cannot be asked about a running pod, it is neither.
 	up, down bool
 	// restarting says that the operator stopped it while it was up, and has not seen it up since.
 	restarting bool

@@ -105,13 +105,16 @@ func (p *pass) observe(d *daemon.Daemon) member {
 	}
 	ready := kube.DeploymentReady(live) && live.DeletionTimestamp == nil
 	// The Deployment's status lags its pods, and the old pod may serve on while the new template waits.
-	serving := slices.ContainsFunc(p.c.PodsOf(d.Type, d.ID), kube.PodReady)
+	pods := p.c.PodsOf(d.Type, d.ID)
+	serving := slices.ContainsFunc(pods, kube.PodReady)
+	// A pod also looks unready when only its node is cut off from the API server, so without Ceph's word it must have stopped.
+	stopped := d.Seen == daemon.Down || (d.Seen == daemon.Unknown && !slices.ContainsFunc(pods, kube.PodRunning))
 	m := member{
 		exists: true,
 		outdated: live.Annotations[daemon.AnnotationTemplate] != d.Desired.Annotations[daemon.AnnotationTemplate] ||
 			(!kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) && !p.c.Kube.KnownMutation(live)),
 		up:         ready && serving && d.Seen != daemon.Down,
-		down:       !serving && d.Seen != daemon.Up,
+		down:       !serving && stopped,
 		restarting: live.Annotations[annotationRestarting] != "" && !handsOff(live),
 		held:       handsOff(live),
 	}

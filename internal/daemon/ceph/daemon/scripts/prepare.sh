@@ -14,5 +14,13 @@ mkdir "$private/shm"
 cp -a "$1" "$private/$2"
 mount --bind "$private" /dev
 
+# It also gives up if udev has no entry for any one partition that the kernel lists, whichever disk that is on.
+udev=$(mktemp -d)
+mkdir "$udev/data"
+for number in /sys/dev/block/*; do
+	cp "/run/udev/data/b${number##*/}" "$udev/data" 2>/dev/null || : >"$udev/data/b${number##*/}"
+done
+mount --bind "$udev" /run/udev
+
 install -d -o ceph -g ceph /run/ceph
 exec ceph-volume raw prepare --bluestore --data "/dev/$2" --crush-device-class="$3"
