@@ -40,10 +40,13 @@ linters:
       forbid:
         - pattern: ^time\.Sleep$
           msg: a pass never sleeps; return and ask for another
+    gosec:
+      # It takes the names of Secrets for secrets.
+      excludes: [G101]
   exclusions:
     rules:
       - path: (_test\.go|^test/)
-        linters: [forbidigo, forcetypeassert, gosec, nilnil]
+        linters: [forbidigo, forcetypeassert, gosec, nilnil, unparam]
       - path: (_test\.go|^test/kit/)
         text: dot.imports
 formatters:

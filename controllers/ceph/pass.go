@@ -86,7 +86,8 @@ func runPass[T cephv1.Resource](ctx context.Context, env *Env, k kind[T], req ct
 		k.converge(steps, obj, &r)
 	}
 	if ctx.Err() != nil {
-		return ctrl.Result{}, nil //nolint:nilerr // stopping or reloading is no failure, and the pass's findings are incomplete
+		// Stopping or reloading is no failure, and the pass's findings are incomplete.
+		return ctrl.Result{}, nil
 	}
 	if steps.Err() != nil {
 		r.Findings = append([]status.Finding{{

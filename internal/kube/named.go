@@ -120,7 +120,7 @@ func (w watches[T]) get(ctx context.Context, n *NamedObjects, resource string, k
 	}
 	watch := w[key]
 	if watch == nil {
-		life, stop := context.WithCancel(context.WithoutCancel(ctx))
+		life, stop := context.WithCancel(context.WithoutCancel(ctx)) //nolint:gosec // sweep calls stop
 		watch = &namedWatch[T]{Single: NewSingle[T](n.core, resource, key, func() { n.Changes.Send(key.Namespace) }), stop: stop}
 		w[key] = watch
 		n.running.Go(func() { watch.Run(life) })

@@ -30,7 +30,7 @@ const (
 	// WebhookConfiguration is where the API server learns to trust the certificate.
 	WebhookConfiguration = "rookery-validating-webhook-configuration"
 	// CertificateSecret holds the certificate that all replicas serve.
-	CertificateSecret = "rookery-webhook-certificate" //nolint:gosec // a name
+	CertificateSecret = "rookery-webhook-certificate"
 
 	certificateLife = 365 * 24 * time.Hour
 	renewBefore     = 90 * 24 * time.Hour

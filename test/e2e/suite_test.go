@@ -64,7 +64,7 @@ var _ = JustAfterEach(func() {
 		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "events", "-A", "--field-selector=type=Warning"},
 			{"get", "cephcluster,cephblockpool", "-A", "-ojsonpath={range .items[*]}{.status}{'\\n'}{end}"}, {"-n", "rookery-system", "logs", "--tail=15", deployment}} {
 			out, _ := run(nil, "kubectl", args...)
-			fmt.Fprintln(GinkgoWriter, out)
+			GinkgoWriter.Println(out)
 		}
 	}
 })

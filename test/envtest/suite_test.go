@@ -2,7 +2,6 @@ package envtest
 
 import (
 	"context"
-	"fmt"
 	"testing"
 	"time"
 
@@ -52,7 +51,7 @@ var _ = BeforeSuite(func() {
 var _ = JustAfterEach(func() {
 	if CurrentSpecReport().Failed() {
 		log := op.Log()
-		fmt.Fprintln(GinkgoWriter, log[max(0, len(log)-6000):])
+		GinkgoWriter.Println(log[max(0, len(log)-6000):])
 	}
 	Expect(op.Log()).NotTo(MatchRegexp(KeyPattern), "a key was logged")
 })

@@ -125,5 +125,5 @@ func translate(err error, text string) error {
 	if !errors.As(err, &coded) {
 		return err
 	}
-	return &ceph.Error{Errno: syscall.Errno(-coded.ErrorCode()), Text: redact.Keys(strings.TrimSpace(text))} //nolint:gosec // a negated errno
+	return &ceph.Error{Errno: syscall.Errno(-coded.ErrorCode()), Text: redact.Keys(strings.TrimSpace(text))}
 }

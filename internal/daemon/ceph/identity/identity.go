@@ -24,9 +24,9 @@ const (
 	// SecretName holds the fsid and the keys.
 	SecretName = "rook-ceph-mon"
 	// MonKeyringSecret is mounted by the mons.
-	MonKeyringSecret = "rook-ceph-mons-keyring" //nolint:gosec // a name
+	MonKeyringSecret = "rook-ceph-mons-keyring"
 	// AdminKeyringSecret is for administrators' tools.
-	AdminKeyringSecret = "rook-ceph-admin-keyring" //nolint:gosec // a name
+	AdminKeyringSecret = "rook-ceph-admin-keyring"
 
 	protection = "ceph.rook.io/disaster-protection"
 	// annotationNew stands until the first quorum. Its absence is the safe reading: there may be data.

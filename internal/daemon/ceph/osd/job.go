@@ -24,7 +24,7 @@ const (
 	// EnvRequest hands a Request to disks.py.
 	EnvRequest = "ROOKERY_REQUEST"
 
-	bootstrapSecret = "rook-ceph-osd-bootstrap-keyring" //nolint:gosec // a name
+	bootstrapSecret = "rook-ceph-osd-bootstrap-keyring"
 
 	annotationNode    = "rookery.io/node"
 	annotationBootID  = "rookery.io/boot-id"

@@ -70,7 +70,8 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
 	}
 
 	fresh := live == nil
-	if fresh {
+	switch {
+	case fresh:
 		if p.Status.PoolID != 0 {
 			p.Event("PoolMissing", fmt.Sprintf("the pool %s is no longer in Ceph, and is made again, empty", p.Name))
 		}
@@ -78,9 +79,9 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
 		if live = p.create(ctx, crush, r); live == nil {
 			return
 		}
-	} else if !p.fits(ctx, live, r) {
+	case !p.fits(ctx, live, r):
 		return
-	} else {
+	default:
 		p.move(ctx, live, crush, r)
 	}
 	if p.Status.PoolID != live.ID {

@@ -3,8 +3,6 @@ package version
 import (
 	"testing"
 
-	. "github.com/onsi/gomega"
-
 	"github.com/rookery-io/rookery/internal/ceph"
 )
 
@@ -15,6 +13,8 @@ func TestChangeObjection(t *testing.T) {
 	} {
 		from, _ := ceph.ParseVersion(change[0])
 		to, _ := ceph.ParseVersion(change[1])
-		NewWithT(t).Expect(changeObjection(from, to) == "").To(Equal(allowed), "%v", change)
+		if why := changeObjection(from, to); (why == "") != allowed {
+			t.Errorf("%v: the objection is %q", change, why)
+		}
 	}
 }
