@@ -22,7 +22,10 @@ follow() {
 	return 1
 }
 
-[ "$(uname)" = Linux ] && ((EUID == 0)) || { echo 'the demo needs Linux and root, for namespaces and loop devices' >&2; exit 1; }
+if [ "$(uname)" != Linux ] || ((EUID != 0)); then
+	echo 'the demo needs Linux and root, for namespaces and loop devices' >&2
+	exit 1
+fi
 
 step "Installing Kubernetes and containerd for the lab"
 $lab tools

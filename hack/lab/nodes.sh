@@ -74,17 +74,17 @@ node_files() {
 
 # Runs as pid 1 inside a node's namespaces.
 cmd_node-init() {
-	local i=$1 d=$RUN/n$1 dev disks setting
+	local i=$1 d=$RUN/n$1 dev own setting
 	hostname "n$i"
 	mount --bind "$d/lib" /var/lib
 	mount --bind "$d/log" /var/log
 	mount -t tmpfs tmpfs /run
 	mkdir -p /run/udev/data /run/dev/{pts,shm}
 	# A node sees its own disks and nothing else of the machine's.
-	mapfile -t disks <"$d/devices"
-	cp -a /dev/{null,zero,full,random,urandom,tty,kmsg,fd,stdin,stdout,stderr} "${disks[@]}" /run/dev/
+	mapfile -t own <"$d/devices"
+	cp -a /dev/{null,zero,full,random,urandom,tty,kmsg,fd,stdin,stdout,stderr} "${own[@]}" /run/dev/
 	[ ! -e /dev/fuse ] || cp -a /dev/fuse /run/dev/
-	for dev in "${disks[@]}"; do : >"/run/udev/data/b$(cat "/sys/block/${dev#/dev/}/dev")"; done
+	for dev in "${own[@]}"; do : >"/run/udev/data/b$(cat "/sys/block/${dev#/dev/}/dev")"; done
 	ln -s pts/ptmx /run/dev/ptmx
 	mount --bind /run/dev /dev
 	mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts
@@ -121,6 +121,9 @@ cmd_stop() { halt "n$1"; }
 # node N COMMAND...: run a command on a node.
 cmd_node() {
 	local parent init
-	parent=$(pid_of "n$1") && init=$(pgrep -P "$parent") || { echo "lab: node $1 is not running" >&2; return 1; }
+	if ! parent=$(pid_of "n$1") || ! init=$(pgrep -P "$parent"); then
+		echo "lab: node $1 is not running" >&2
+		return 1
+	fi
 	nsenter -t "$init" -m -n -u -p -i "${@:2}"
 }
