@@ -28,12 +28,15 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test test-e2e test-compat
+.PHONY: test test-e2e test-day-two test-compat
 test: ## Run the unit tests and the envtest suite.
-	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 20m $(TESTED)
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
 test-e2e: image-archive ## Run the end-to-end suite on a new lab with real Ceph (Linux, root).
-	hack/e2e.sh '$(IMG)' $(E2E_ARGS)
+	hack/e2e.sh '$(IMG)' day-one $(E2E_ARGS)
+
+test-day-two: image-archive ## Run upgrades, failures, drains and deletions on a new lab, under a writer (Linux, root).
+	hack/e2e.sh '$(IMG)' day-two $(E2E_ARGS)
 
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
@@ -44,6 +47,7 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
 	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts
+	mypy --strict --cache-dir bin/mypy --ignore-missing-imports test/e2e
 
 vet: ceph-headers ## Type-check the Go code.
 	go vet -tags e2e,compat ./...

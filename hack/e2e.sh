@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# e2e.sh IMAGE [TEST_FLAG...]: runs the end-to-end suite on a new lab, with dist/image.tar. KEEP_LAB=1 leaves the lab up.
+# e2e.sh IMAGE LABEL [TEST_FLAG...]: runs the end-to-end specs with a label on a new lab, with dist/image.tar. KEEP_LAB=1 leaves the lab up.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,8 +10,9 @@ lab=hack/lab/lab
 go test -c -tags e2e -o bin/ ./test/e2e ./test/contract
 $lab tools
 $lab ceph-image
+[ "$2" != day-two ] || $lab ceph-image trixie
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT
 $lab up
 $lab load dist/image.tar
-$lab exec bin/e2e.test -test.v -test.timeout 30m -ginkgo.v "${@:2}"
+$lab exec bin/e2e.test -test.v -test.timeout 2h -ginkgo.timeout 2h -ginkgo.v -ginkgo.label-filter "$2" "${@:3}"

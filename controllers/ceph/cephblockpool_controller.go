@@ -3,6 +3,7 @@ package ceph
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -49,18 +50,27 @@ func (b *BlockPoolReconciler) converge(ctx context.Context, obj *cephv1.CephBloc
 	p.Ensure(ctx, r)
 }
 
-func (b *BlockPoolReconciler) finalize(ctx context.Context, obj *cephv1.CephBlockPool, r *status.Report) bool {
+func (b *BlockPoolReconciler) finalize(ctx context.Context, obj *cephv1.CephBlockPool, d *deletion) bool {
 	// Ceph's built-in pools were only configured by this resource, and Ceph goes on needing them.
 	if obj.Status.PoolID == 0 || obj.Spec.Name != "" {
 		return true
 	}
-	return b.removeFromCeph(ctx, obj, r, func(client *ceph.Client) bool {
-		holds, err := b.pool(obj, client).Remove(ctx)
-		if holds != "" {
-			r.Wait("PoolNotEmpty", "the pool %s is not deleted while it holds %s", obj.PoolName(), holds)
-			r.Poll()
+	return b.removeFromCeph(ctx, d, func(client *ceph.Client) bool {
+		p := b.pool(obj, client)
+		live, err := p.Own(ctx)
+		if live == nil {
+			return !d.Failed(err)
 		}
-		return !r.Failed(err) && holds == ""
+		holds, err := p.Holds(ctx, live)
+		if holds != "" {
+			d.holdsData("PoolNotEmpty", "the pool %s is not deleted while it holds %s", p.Name, holds)
+		}
+		uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
+			at := csi.VolumeAttributes
+			return inCluster(csi, obj.Namespace) && slices.Contains([]string{at["pool"], at["dataPool"], at["journalPool"]}, p.Name)
+		}
+		return !d.Failed(err) && holds == "" && d.unusedByVolumes(ctx, b.Kube.Live, uses, "delete them") &&
+			d.confirmed(true, "destroy the empty pool") && !d.Failed(p.Destroy(ctx, live))
 	})
 }
 

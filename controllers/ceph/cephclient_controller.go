@@ -56,16 +56,16 @@ func (c *ClientReconciler) converge(ctx context.Context, obj *cephv1.CephClient,
 	if client == nil || !c.claims(ctx, obj, r) {
 		return
 	}
-	version := ""
-	if cluster.Status.Version != nil {
-		version = cluster.Status.Version.Version
-	}
-	user.Ensure(ctx, c.Kube, client, obj, version, r)
+	user.Ensure(ctx, c.Kube, client, obj, cluster, r)
 }
 
-func (c *ClientReconciler) finalize(ctx context.Context, obj *cephv1.CephClient, r *status.Report) bool {
-	return obj.Status.Entity == "" || c.removeFromCeph(ctx, obj, r, func(client *ceph.Client) bool {
-		return !r.Failed(client.RemoveUser(ctx, obj.Status.Entity))
+func (c *ClientReconciler) finalize(ctx context.Context, obj *cephv1.CephClient, d *deletion) bool {
+	uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
+		return slices.Contains(secretsOf(csi), corev1.SecretReference{Namespace: obj.Namespace, Name: obj.KeySecretName()})
+	}
+	return obj.Status.Entity == "" || c.removeFromCeph(ctx, d, func(client *ceph.Client) bool {
+		return d.unusedByVolumes(ctx, c.Kube.Live, uses, "delete them") && d.confirmed(true, "revoke the user's key") &&
+			!d.Failed(client.RemoveUser(ctx, obj.Status.Entity))
 	})
 }
 

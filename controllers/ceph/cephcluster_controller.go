@@ -2,15 +2,13 @@ package ceph
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,6 +27,7 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/finalizers,verbs=update
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
 // +kubebuilder:rbac:groups="",resources=configmaps;pods;secrets;services,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods/log,verbs=get
@@ -54,6 +53,7 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
 		b.Watches(obj, neighbours(every), builder.WithPredicates(ofCluster))
 	}
+	b.Watches(&policyv1.PodDisruptionBudget{}, neighbours(every), builder.WithPredicates(ofCluster, predicate.GenerationChangedPredicate{}))
 	for _, obj := range []client.Object{&cephv1.CephCluster{}, &cephv1.CephBlockPool{}, &cephv1.CephClient{}} {
 		b.Watches(obj, neighbours(every), builder.WithPredicates(onlyDeletes()))
 	}
@@ -81,46 +81,16 @@ func (c *ClusterReconciler) converge(ctx context.Context, obj *cephv1.CephCluste
 		r.Stall("SecondCluster", "the namespace already holds the CephCluster %s; give each cluster a namespace of its own", first.Name)
 		return
 	}
-	cluster.Reconcile(ctx, &daemon.Cluster{
+	if obj.Status.Cleanup == nil {
+		cluster.Reconcile(ctx, c.view(obj), c.Ceph, &obj.Status, r)
+	}
+}
+
+func (c *ClusterReconciler) view(obj *cephv1.CephCluster) *daemon.Cluster {
+	return &daemon.Cluster{
 		Object: obj.DeepCopy(), Spec: daemon.Canonical(&obj.Spec),
 		Kube: c.Kube, OperatorNamespace: c.OperatorNamespace, AllowLoopDevices: c.AllowLoopDevices(),
-	}, c.Ceph, &obj.Status, r)
-}
-
-// finalize destroys nothing. The garbage collector stops the daemons; disks, mon stores and the identity stay.
-func (c *ClusterReconciler) finalize(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) bool {
-	first, err := c.clusterOf(ctx, obj.Namespace)
-	if r.Failed(err) {
-		return false
 	}
-	// One that never started has nothing that others could depend on.
-	if first == nil || first.UID != obj.UID || obj.Status.Ceph == nil {
-		return true
-	}
-	names, err := c.dependants(ctx, c.Kube, obj.Namespace)
-	if err == nil && len(names) == 0 {
-		names, err = c.dependants(ctx, c.Kube.Live, obj.Namespace)
-	}
-	if len(names) > 0 {
-		r.Wait("ObjectHasDependents", "the cluster is not deleted while these depend on it: %s", status.List(names))
-	}
-	return !r.Failed(err) && len(names) == 0 && !r.Failed(identity.Release(ctx, c.Kube, obj.Namespace))
-}
-
-func (c *ClusterReconciler) dependants(ctx context.Context, reader client.Reader, namespace string) (names []string, err error) {
-	var (
-		pools   cephv1.CephBlockPoolList
-		clients cephv1.CephClientList
-	)
-	err = errors.Join(reader.List(ctx, &pools, client.InNamespace(namespace)), reader.List(ctx, &clients, client.InNamespace(namespace)))
-	for i := range pools.Items {
-		names = append(names, "CephBlockPool "+pools.Items[i].Name)
-	}
-	for i := range clients.Items {
-		names = append(names, "CephClient "+clients.Items[i].Name)
-	}
-	slices.Sort(names)
-	return names, err
 }
 
 func (*ClusterReconciler) conclude(obj *cephv1.CephCluster) {
@@ -128,9 +98,6 @@ func (*ClusterReconciler) conclude(obj *cephv1.CephCluster) {
 	switch {
 	case st.Phase == cephv1.PhaseReady:
 		st.State = cephv1.StateCreated
-		if st.FirstReady == nil {
-			st.FirstReady = new(metav1.Now())
-		}
 	case st.Phase == cephv1.PhaseFailure:
 		st.State = cephv1.StateError
 	case st.FirstReady == nil:

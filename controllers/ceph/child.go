@@ -70,20 +70,23 @@ func (e *Env) connect(ctx context.Context, namespace string, r *status.Report) (
 }
 
 // removeFromCeph runs the part of a child's deletion that needs its cluster, and reports whether the child may go.
-func (e *Env) removeFromCeph(ctx context.Context, obj client.Object, r *status.Report, remove func(*ceph.Client) bool) bool {
-	if obj.GetAnnotations()[cephv1.AnnotationKeepData] == "true" {
+func (e *Env) removeFromCeph(ctx context.Context, d *deletion, remove func(*ceph.Client) bool) bool {
+	if d.keepData {
 		return true
 	}
 	var waiting status.Report
-	cluster, client := e.connect(ctx, obj.GetNamespace(), &waiting)
+	cluster, client := e.connect(ctx, d.obj.GetNamespace(), &waiting)
 	if cluster == nil && waiting.Err() == nil {
 		return true
 	}
-	r.Merge(&waiting)
+	d.Merge(&waiting)
 	if client != nil && remove(client) {
 		return true
 	}
-	r.Wait("DeletionBlocked", "to delete this resource and leave Ceph as it is, annotate it with %s=true", cephv1.AnnotationKeepData)
+	if d.obj.Common().FirstReady == nil {
+		e.Kube.Event(d.obj, corev1.EventTypeWarning, "LeftInCeph", "it never worked, so it goes, and what it has in Ceph stays: "+d.Findings[0].Message)
+		return true
+	}
 	return false
 }
 

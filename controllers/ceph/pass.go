@@ -2,6 +2,7 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,8 +51,8 @@ type kind[T cephv1.Resource] interface {
 	finalizer() string
 	// converge takes the next steps for a valid resource, and fills in its status.
 	converge(ctx context.Context, obj T, r *status.Report)
-	// finalize reports whether a deleted resource may go. If not, the report says why.
-	finalize(ctx context.Context, obj T, r *status.Report) bool
+	// finalize reports whether a deleted resource may go. If not, the deletion says why.
+	finalize(ctx context.Context, obj T, d *deletion) bool
 	// conclude sets status fields that follow from the phase.
 	conclude(obj T)
 }
@@ -68,19 +69,20 @@ func runPass[T cephv1.Resource](ctx context.Context, env *Env, k kind[T], req ct
 		return ctrl.Result{}, nil
 	}
 	if !deleting {
-		if err := env.Kube.EditMetadata(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.finalizer()) }); err != nil {
+		if err := env.Kube.Edit(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.finalizer()) }); err != nil {
 			return retry(err)
 		}
 	}
 
 	before := kube.Copy(obj)
-	var r, blockers status.Report
+	var r status.Report
+	blockers := deletion{obj: obj}
 	steps, cancel := context.WithTimeoutCause(ctx, env.PassTimeout, errPassTimeout)
 	defer cancel()
-	if deleting && k.finalize(steps, obj, &blockers) {
-		return retry(env.Kube.EditMetadata(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, k.finalizer()) }))
+	if deleting && finalize(steps, env, k, obj, &blockers) {
+		return retry(env.Kube.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, k.finalizer()) }))
 	}
-	r.Merge(&blockers)
+	r.Merge(&blockers.Report)
 	// A resource whose deletion is blocked is still managed, unless the garbage collector is removing what it owns.
 	if admissible(obj, &r) && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
 		k.converge(steps, obj, &r)
@@ -144,7 +146,7 @@ func summarise(obj cephv1.Resource, r *status.Report, blockers []status.Finding)
 	case obj.GetDeletionTimestamp() != nil:
 		st.Phase = cephv1.PhaseDeleting
 	case ready.Status == metav1.ConditionTrue:
-		st.Phase = cephv1.PhaseReady
+		st.Phase, st.FirstReady = cephv1.PhaseReady, cmp.Or(st.FirstReady, new(metav1.Now()))
 	case meta.IsStatusConditionTrue(st.Conditions, status.ConditionStalled):
 		st.Phase = cephv1.PhaseFailure
 	default:

@@ -102,9 +102,11 @@ cmd_node-init() {
 	kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr=10.78.0.0/16 --conntrack-max-per-core=0 \
 		--oom-score-adj=0 >/var/log/kube-proxy.log 2>&1 &
 	await 30 ctr version
-	kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="10.77.0.1$i" \
-		--node-labels="topology.kubernetes.io/zone=z$i" >/var/log/kubelet.log 2>&1 &
-	wait
+	# As an init system would: the kubelet exits when the machine changes under it while it starts.
+	while true; do
+		kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="10.77.0.1$i" \
+			--node-labels="topology.kubernetes.io/zone=z$i" >>/var/log/kubelet.log 2>&1 || sleep 1
+	done
 }
 
 # start N: power a node on. Its disks and /var/lib survive a stop.
@@ -117,6 +119,10 @@ cmd_start() {
 
 # stop N: pull a node's plug.
 cmd_stop() { halt "n$1"; }
+
+# cut N, join N: part a running node from all others and from the control plane, and end that.
+cmd_cut() { ip -n "$PREFIX-cp" link set "n$1" down; }
+cmd_join() { ip -n "$PREFIX-cp" link set "n$1" up; }
 
 # node N COMMAND...: run a command on a node.
 cmd_node() {

@@ -29,7 +29,9 @@ func (c Caps) args() (args []string) {
 type User struct {
 	Entity string `json:"entity"`
 	Key    string `json:"key"`
-	Caps   Caps   `json:"caps"`
+	// PendingKey is accepted too, and replaces Key when it is first used.
+	PendingKey string `json:"pending_key,omitempty"`
+	Caps       Caps   `json:"caps"`
 }
 
 // User reads a cephx entity.
@@ -43,12 +45,17 @@ func (c *Client) User(ctx context.Context, entity string) (User, bool, error) {
 
 // EnsureUser creates an entity or corrects its caps. An existing key is kept.
 func (c *Client) EnsureUser(ctx context.Context, entity string, caps Caps) (User, error) {
+	return c.EnsureTypedUser(ctx, entity, caps, "")
+}
+
+// EnsureTypedUser is like EnsureUser, with the type for a new key. An empty one leaves that to Ceph.
+func (c *Client) EnsureTypedUser(ctx context.Context, entity string, caps Caps, keyType cephv1.KeyType) (User, error) {
 	user, found, err := c.User(ctx, entity)
 	switch {
 	case err != nil:
 		return user, err
 	case !found:
-		return c.user(ctx, Command{Prefix: "auth get-or-create", Entity: entity, Caps: caps.args()})
+		return c.user(ctx, Command{Prefix: "auth get-or-create", Entity: entity, Caps: caps.args(), KeyType: string(keyType)})
 	case !maps.Equal(user.Caps, caps):
 		if err := c.do(ctx, Command{Prefix: "auth caps", Entity: entity, Caps: caps.args()}); err != nil {
 			return User{}, err
@@ -62,6 +69,49 @@ func (c *Client) EnsureUser(ctx context.Context, entity string, caps Caps) (User
 func (c *Client) RemoveUser(ctx context.Context, entity string) error {
 	if err := c.do(ctx, Command{Prefix: "auth rm", Entity: entity}); !errors.Is(err, syscall.ENOENT) {
 		return err
+	}
+	return nil
+}
+
+// Users lists every entity.
+func (c *Client) Users(ctx context.Context) ([]User, error) {
+	list, err := ask[struct {
+		Users []User `json:"auth_dump"`
+	}](ctx, c.mon, Command{Prefix: "auth ls"})
+	return list.Users, err
+}
+
+// RotateKey replaces an entity's key at once, and returns the new one. An empty type leaves that to Ceph.
+func (c *Client) RotateKey(ctx context.Context, entity string, keyType cephv1.KeyType) (string, error) {
+	user, err := c.user(ctx, Command{Prefix: "auth rotate", Entity: entity, KeyType: string(keyType)})
+	return user.Key, err
+}
+
+// PendingKey returns an entity's pending key, after making one of the preferred type if it has none.
+func (c *Client) PendingKey(ctx context.Context, entity string) (string, error) {
+	user, found, err := c.User(ctx, entity)
+	if found && user.PendingKey == "" {
+		user, err = c.user(ctx, Command{Prefix: "auth get-or-create-pending", Entity: entity})
+	}
+	if err == nil && user.PendingKey == "" {
+		err = fmt.Errorf("ceph has made no pending key for %s", entity)
+	}
+	return user.PendingKey, err
+}
+
+// CommitKey makes an entity's pending key its only one.
+func (c *Client) CommitKey(ctx context.Context, entity string) error {
+	return c.do(ctx, Command{Prefix: "auth commit-pending", Entity: entity})
+}
+
+// GiveOSDKey makes a running OSD write a key to its disk, and then use it.
+func (c *Client) GiveOSDKey(ctx context.Context, id int, key string) error {
+	for _, prefix := range []string{"rotate-stored-key", "rotate-key"} {
+		if _, err := c.send(ctx, Command{Prefix: prefix}, func(request []byte) ([]byte, error) {
+			return c.conn.OSDCommand(id, request, []byte(key))
+		}); err != nil {
+			return fmt.Errorf("osd.%d: %w", id, err)
+		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,6 +27,12 @@ type Command struct {
 	Caps   []string `json:"caps,omitempty"`
 	IDs    []string `json:"ids,omitempty"`
 	Module string   `json:"module,omitempty"`
+
+	KeyType string   `json:"key_type,omitempty"`
+	ID      *int     `json:"id,omitempty"`
+	Weight  *float64 `json:"weight,omitempty"`
+	Ratio   *float64 `json:"ratio,omitempty"`
+	Release string   `json:"release,omitempty"`
 
 	Root  string `json:"root,omitempty"`
 	Type  string `json:"type,omitempty"`
@@ -86,7 +93,7 @@ func (c *Client) mgr(ctx context.Context, cmd Command) ([]byte, error) {
 }
 
 func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte, error)) ([]byte, error) {
-	cmd.Format = "json"
+	cmd.Format = cmp.Or(cmd.Format, "json")
 	request, err := json.Marshal(cmd)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,9 @@ package ceph
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"syscall"
 )
 
@@ -50,4 +52,25 @@ func (c *Client) Stored(ctx context.Context, key string) ([]byte, error) {
 // Store writes a value to the mons' key-value store.
 func (c *Client) Store(ctx context.Context, key string, value []byte) error {
 	return c.do(ctx, Command{Prefix: "config-key set", Key: key, Val: new(string(value))})
+}
+
+// LoadRecord reads a record of the operator's that is kept with the data; the zero value if there is none.
+func LoadRecord[T any](ctx context.Context, c *Client, key string) (record T, err error) {
+	text, err := c.Stored(ctx, key)
+	if err != nil || text == nil {
+		return record, err
+	}
+	if err := json.Unmarshal(text, &record); err != nil {
+		return record, fmt.Errorf("the config-key %s cannot be read (%w); remove it with `ceph config-key rm`", key, err)
+	}
+	return record, nil
+}
+
+// SaveRecord writes what LoadRecord reads.
+func SaveRecord[T any](ctx context.Context, c *Client, key string, record T) error {
+	text, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	return c.Store(ctx, key, text)
 }

@@ -12,9 +12,9 @@ import (
 )
 
 func connections(t *testing.T) (*fakeceph.Cluster, *ceph.Connections, func() (*ceph.Client, error)) {
-	fake := fakeceph.New("fsid")
-	fake.SetUp("mon", "a", true, "")
-	conns := ceph.NewConnections(func(ceph.Target) (ceph.Conn, error) { return fake.Dial() }, func(string) {})
+	fake := fakeceph.New("fsid", "key", ceph.Version{}, "a")
+	fake.SetUp(fakeceph.Daemon{Type: "mon", ID: "a"}, true)
+	conns := ceph.NewConnections(func(ceph.Target) (ceph.Conn, error) { return fake.Dial("key", nil) }, func(string) {})
 	t.Cleanup(conns.Close)
 	return fake, conns, func() (*ceph.Client, error) { return conns.Get(t.Context(), "ns", ceph.Target{}) }
 }
@@ -26,12 +26,12 @@ func TestConnectionFailsFastAndComesBack(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(get()).To(BeIdenticalTo(client))
 
-	fake.SetUp("mon", "a", false, "")
+	fake.SetUp(fakeceph.Daemon{Type: "mon", ID: "a"}, false)
 	g.Expect(client.Status(t.Context())).Error().To(MatchError(ContainSubstring("do not answer")))
 	g.Eventually(fake.Connections).Should(BeZero())
 	g.Expect(get()).Error().To(BeAssignableToTypeOf(&ceph.NotConnectedError{}))
 
-	fake.SetUp("mon", "a", true, "")
+	fake.SetUp(fakeceph.Daemon{Type: "mon", ID: "a"}, true)
 	g.Eventually(get, 10*time.Second).ShouldNot(BeNil())
 }
 

@@ -1,7 +1,6 @@
 package ceph
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -113,40 +112,6 @@ func (m *CrushMap) Classes() map[int]string {
 		classes[d.ID] = d.Class
 	}
 	return classes
-}
-
-// Domains counts the failure domains that can take a copy under a spread.
-func (m *CrushMap) Domains(s Spread) int {
-	root := m.Bucket(s.Root)
-	if root == nil {
-		return 0
-	}
-	buckets := make(map[int]*Bucket, len(m.Buckets))
-	for i := range m.Buckets {
-		buckets[m.Buckets[i].ID] = &m.Buckets[i]
-	}
-	classes, found := m.Classes(), map[int]bool{}
-	// domain is the id of the enclosing failure domain, or 0 above that level.
-	var descend func(b *Bucket, domain int)
-	descend = func(b *Bucket, domain int) {
-		if b.Type == s.FailureDomain {
-			domain = b.ID
-		}
-		for _, item := range b.Items {
-			switch {
-			case item.Weight == 0:
-			case buckets[item.ID] != nil:
-				descend(buckets[item.ID], domain)
-			case cmp.Or(s.Class, classes[item.ID]) != classes[item.ID]:
-			case s.FailureDomain == "osd":
-				found[item.ID] = true
-			case domain != 0:
-				found[domain] = true
-			}
-		}
-	}
-	descend(root, 0)
-	return len(found)
 }
 
 // CrushMap reads the hierarchy and the rules.

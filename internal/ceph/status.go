@@ -2,8 +2,8 @@ package ceph
 
 import (
 	"context"
-	"errors"
-	"syscall"
+	"regexp"
+	"slices"
 )
 
 // Status is the reply to `ceph status`.
@@ -26,16 +26,39 @@ type Health struct {
 // HealthCheck is one failing check.
 type HealthCheck struct {
 	Severity string `json:"severity"`
+	Muted    bool   `json:"muted"`
 	Summary  struct {
 		Message string `json:"message"`
 	} `json:"summary"`
 }
 
-// Usage is the raw space on all OSDs.
+// Usage is the raw space on all OSDs, and the states of the placement groups.
 type Usage struct {
 	Total     int64 `json:"bytes_total"`
 	Used      int64 `json:"bytes_used"`
 	Available int64 `json:"bytes_avail"`
+
+	States []PGCount `json:"pgs_by_state"`
+}
+
+// PGCount counts the placement groups in one state.
+type PGCount struct {
+	State string `json:"state_name"`
+	Count int    `json:"count"`
+}
+
+// Unclean lists the states that placement groups are in and that clean does not match. Without a mgr all are unknown.
+func (s *Status) Unclean(clean *regexp.Regexp) (states []string) {
+	if !s.Mgr.Available {
+		return []string{"unknown"}
+	}
+	for _, pgs := range s.Usage.States {
+		if !clean.MatchString(pgs.State) {
+			states = append(states, pgs.State)
+		}
+	}
+	slices.Sort(states)
+	return states
 }
 
 // Status reads health, quorum and capacity.
@@ -46,40 +69,4 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 // Versions counts running daemons by type, and then by version.
 func (c *Client) Versions(ctx context.Context) (map[string]map[string]int, error) {
 	return ask[map[string]map[string]int](ctx, c.mon, Command{Prefix: "versions"})
-}
-
-// OSD is one entry of the OSD map.
-type OSD struct {
-	ID   int    `json:"osd"`
-	UUID string `json:"uuid"`
-	Up   int    `json:"up"`
-	In   int    `json:"in"`
-	// UpFrom is 0 for an OSD that has never run.
-	UpFrom int64 `json:"up_from"`
-}
-
-// OSDs lists the OSDs that the cluster knows.
-func (c *Client) OSDs(ctx context.Context) ([]OSD, error) {
-	dump, err := ask[struct {
-		OSDs []OSD `json:"osds"`
-	}](ctx, c.mon, Command{Prefix: "osd dump"})
-	return dump.OSDs, err
-}
-
-// MonObjection says why stopping a mon now would be unsafe, or "" if it would not.
-func (c *Client) MonObjection(ctx context.Context, id string) (string, error) {
-	return objection(c.mon(ctx, Command{Prefix: "mon ok-to-stop", IDs: []string{id}}))
-}
-
-// OSDObjection says why stopping an OSD now would be unsafe, or "" if it would not. It needs an active mgr.
-func (c *Client) OSDObjection(ctx context.Context, id string) (string, error) {
-	return objection(c.mgr(ctx, Command{Prefix: "osd ok-to-stop", IDs: []string{id}}))
-}
-
-func objection(_ []byte, err error) (string, error) {
-	var e *Error
-	if errors.As(err, &e) && (e.Errno == syscall.EBUSY || e.Errno == syscall.EAGAIN) {
-		return e.Error(), nil
-	}
-	return "", err
 }

@@ -31,13 +31,18 @@ func (v Version) String() string {
 	return fmt.Sprintf("%d.%d.%d-%d", v.Major, v.Minor, v.Patch, v.Build)
 }
 
+// Compare orders versions.
+func (v Version) Compare(other Version) int {
+	return cmp.Or(cmp.Compare(v.Major, other.Major), cmp.Compare(v.Minor, other.Minor), cmp.Compare(v.Patch, other.Patch))
+}
+
 // Supported reports whether this is a stable version of a supported release.
 func (v Version) Supported() bool { return v.Major >= 18 && v.Major <= 20 && v.Minor == 2 }
 
 // KeyType is the only cipher that a new cluster of this version accepts.
 func (v Version) KeyType() cephv1.KeyType {
 	atLeast := func(major, minor, patch int) bool {
-		return cmp.Or(cmp.Compare(v.Major, major), cmp.Compare(v.Minor, minor), cmp.Compare(v.Patch, patch)) >= 0
+		return v.Compare(Version{Major: major, Minor: minor, Patch: patch}) >= 0
 	}
 	if atLeast(21, 2, 0) || (v.Major == 20 && atLeast(20, 2, 4)) || (v.Major == 19 && atLeast(19, 2, 6)) {
 		return cephv1.KeyTypeAES256K

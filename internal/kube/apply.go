@@ -53,6 +53,18 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	return live, nil
 }
 
+// ApplyUncached applies an object that the cache does not hold.
+func (c *Client) ApplyUncached(ctx context.Context, desired client.Object) error {
+	body, err := c.applyBody(desired)
+	if err == nil {
+		err = c.Patch(ctx, desired, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership, client.DisableReadYourWritesConsistency)
+	}
+	if err != nil {
+		return fmt.Errorf("apply %s %s: %w", kindOf(desired), client.ObjectKeyFromObject(desired), err)
+	}
+	return nil
+}
+
 // KnownMutation reports whether live is still what the API server made of the last apply.
 func (c *Client) KnownMutation(live client.Object) bool {
 	seen, ok := c.mutated.Load(live.GetUID())

@@ -123,9 +123,17 @@ func (c *Client) Remove(ctx context.Context, obj client.Object) error {
 	return nil
 }
 
-// EditMetadata patches what edit changes, if anything. The patch fails if the object has changed
+// RemoveNamed deletes an object if the cache has it.
+func (c *Client) RemoveNamed(ctx context.Context, namespace, name string, into client.Object) error {
+	if found, err := c.Find(ctx, namespace, name, into); !found {
+		return err
+	}
+	return c.Remove(ctx, into)
+}
+
+// Edit patches what edit changes, if anything. The patch fails if the object has changed
 // since it was read, as it replaces whole lists such as the finalizers.
-func (c *Client) EditMetadata(ctx context.Context, obj client.Object, edit func()) error {
+func (c *Client) Edit(ctx context.Context, obj client.Object, edit func()) error {
 	patch := client.MergeFromWithOptions(Copy(obj), client.MergeFromWithOptimisticLock{})
 	before := Hash(obj)
 	edit()
@@ -133,7 +141,7 @@ func (c *Client) EditMetadata(ctx context.Context, obj client.Object, edit func(
 		return nil
 	}
 	if err := c.Patch(ctx, obj, patch, client.FieldOwner(FieldManager)); err != nil {
-		return fmt.Errorf("update the metadata of %s %s: %w", kindOf(obj), obj.GetName(), err)
+		return fmt.Errorf("update %s %s: %w", kindOf(obj), obj.GetName(), err)
 	}
 	return nil
 }

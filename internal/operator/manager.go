@@ -14,6 +14,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -42,7 +43,7 @@ const (
 // NewScheme has the kinds that the operator reads or writes.
 func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme,
+	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, policyv1.AddToScheme,
 		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, cephv1.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme
@@ -113,7 +114,7 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings) ctr
 			HTTPClient:       o.http,
 			DefaultTransform: cache.TransformStripManagedFields(),
 			ByObject: map[client.Object]cache.ByObject{
-				&appsv1.Deployment{}: ours, &batchv1.Job{}: ours,
+				&appsv1.Deployment{}: ours, &batchv1.Job{}: ours, &policyv1.PodDisruptionBudget{}: ours,
 				&corev1.Pod{}: ours, &corev1.Service{}: ours, &corev1.Secret{}: ours, &corev1.ConfigMap{}: ours,
 				&corev1.Node{}: {Transform: slimNode},
 			},

@@ -45,10 +45,11 @@ func (c *CephClient) Validate() (errs field.ErrorList) {
 
 // Warnings finds what works, but probably not as the user means it.
 func (c *CephClient) Warnings() []string {
+	warnings := c.Spec.Security.Cephx.warnings("spec.security.cephx")
 	if _, ok := c.Caps()["mon"]; !ok {
-		return []string{`spec.caps has no mon entry, so the user cannot connect; add one such as mon: "allow r"`}
+		warnings = append(warnings, `spec.caps has no mon entry, so the user cannot connect; add one such as mon: "allow r"`)
 	}
-	return nil
+	return warnings
 }
 
 // Caps are the rights asked for, without empty entries or the white space that YAML blocks leave around them.

@@ -8,7 +8,7 @@ type DisruptionManagementSpec struct {
 	// OSDMaintenanceTimeout is how many minutes a drained failure domain may be away before its data is moved.
 	// +optional
 	OSDMaintenanceTimeout int64 `json:"osdMaintenanceTimeout,omitempty"`
-	// PGHealthCheckTimeout is how many minutes a drain waits for clean placement groups.
+	// PGHealthCheckTimeout is accepted for old manifests. A drain waits for as long as the data is not safe.
 	// +optional
 	PGHealthCheckTimeout int64 `json:"pgHealthCheckTimeout,omitempty"`
 	// PGHealthyRegex matches the placement group states that count as clean.
@@ -39,6 +39,9 @@ type CleanupPolicySpec struct {
 	// +optional
 	WipeDevicesFromOtherClusters bool `json:"wipeDevicesFromOtherClusters,omitempty"`
 }
+
+// Confirmed reports whether deleting the cluster is to destroy its data.
+func (c *CleanupPolicySpec) Confirmed() bool { return c.Confirmation == "yes-really-destroy-data" }
 
 // SanitizeDisksSpec says how thoroughly disks are wiped.
 type SanitizeDisksSpec struct {

@@ -22,21 +22,57 @@ type ClusterStatus struct {
 	// State is Creating, Created, Updating or Error.
 	// +optional
 	State ClusterState `json:"state,omitempty"`
-	// FirstReady is when the cluster first became Ready. From then on a daemon that is down makes it Degraded, not unready.
+	// FirstQuorum is when the mons first answered for this resource.
 	// +optional
-	FirstReady *metav1.Time `json:"firstReady,omitempty"`
-	// Version is the image that daemons are given.
+	FirstQuorum *metav1.Time `json:"firstQuorum,omitempty"`
+	// Version is the image that was accepted last, which daemons run or are on their way to.
 	// +optional
 	Version *ImageVersion `json:"version,omitempty"`
 	// DetectedVersion is the image examined last, whether or not it was accepted.
 	// +optional
 	DetectedVersion *ImageVersion `json:"detectedVersion,omitempty"`
+	// Images has the image that each of mon, mgr and osd has reached. They differ during an upgrade.
+	// +optional
+	Images map[Component]ImageVersion `json:"images,omitempty"`
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
+	// +optional
+	Cleanup *CleanupStatus `json:"cleanup,omitempty"`
 	// +optional
 	Ceph *CephStatus `json:"ceph,omitempty"`
 	// +optional
 	Storage *StorageStatus `json:"storage,omitempty"`
 	// +optional
 	Cephx *ClusterCephxStatus `json:"cephx,omitempty"`
+}
+
+// RolloutStatus is present while daemons are being restarted, or are waiting to be.
+type RolloutStatus struct {
+	// Updated counts the daemons that need nothing more, of Total.
+	Updated int `json:"updated"`
+	Total   int `json:"total"`
+	// Restarting lists the daemons that were stopped and are not back yet.
+	// +optional
+	Restarting []string `json:"restarting,omitempty"`
+	// Canary identifies the change that one OSD has been given ahead of the others.
+	// +optional
+	Canary string `json:"canary,omitempty"`
+	// +optional
+	Blocked *RolloutBlock `json:"blocked,omitempty"`
+}
+
+// RolloutBlock says why the next daemon is not restarted.
+type RolloutBlock struct {
+	Daemon  string      `json:"daemon"`
+	Message string      `json:"message"`
+	Since   metav1.Time `json:"since"`
+}
+
+// CleanupStatus is present once the wiping of a deleted cluster has been decided.
+type CleanupStatus struct {
+	// Nodes are those that may hold its disks or mon stores.
+	// +optional
+	Nodes []string `json:"nodes,omitempty"`
 }
 
 // ImageVersion is an image and the Ceph version in it.
@@ -120,6 +156,29 @@ type StorageStatus struct {
 	// Nodes says what became of each node and each of its devices.
 	// +optional
 	Nodes []NodeStatus `json:"nodes,omitempty"`
+	// Removals lists the OSDs of spec.storage.removals that are still there.
+	// +optional
+	Removals []RemovalStatus `json:"removals,omitempty"`
+}
+
+// RemovalState says how far the removal of an OSD has come.
+type RemovalState string
+
+// The states of a removal.
+const (
+	RemovalRefused  RemovalState = "Refused"
+	RemovalDraining RemovalState = "Draining"
+	RemovalStopping RemovalState = "Stopping"
+)
+
+// RemovalStatus is the progress of one OSD's removal.
+type RemovalStatus struct {
+	OSD  int    `json:"osd"`
+	UUID string `json:"uuid"`
+	// State is Refused, Draining or Stopping.
+	State RemovalState `json:"state"`
+	// +optional
+	Message string `json:"message,omitempty"`
 }
 
 // DeviceClass is a CRUSH device class.
@@ -181,6 +240,9 @@ type DeviceStatus struct {
 	// OSD is the id of the OSD on it.
 	// +optional
 	OSD *int `json:"osd,omitempty"`
+	// UUID is that OSD's UUID.
+	// +optional
+	UUID string `json:"uuid,omitempty"`
 	// +optional
 	Message string `json:"message,omitempty"`
 }
@@ -191,4 +253,8 @@ type ClusterCephxStatus struct {
 	Admin CephxKeyStatus `json:"admin,omitzero"`
 	// +optional
 	Mon CephxKeyStatus `json:"mon,omitzero"`
+	// +optional
+	Mgr CephxKeyStatus `json:"mgr,omitzero"`
+	// +optional
+	OSD CephxKeyStatus `json:"osd,omitzero"`
 }

@@ -67,10 +67,31 @@ type StorageSpec struct {
 	// AllowOsdCrushWeightUpdate raises an OSD's weight when its volume grows, which moves data.
 	// +optional
 	AllowOsdCrushWeightUpdate bool `json:"allowOsdCrushWeightUpdate,omitempty"`
-	// OSDMaxUpdatesInParallel is the most OSDs that a rollout may stop at once.
+	// OSDMaxUpdatesInParallel is the most OSDs of one failure domain that a rollout may stop at once; 20 if unset.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	OSDMaxUpdatesInParallel int64 `json:"osdMaxUpdatesInParallel,omitempty"`
+	// Removals name OSDs to be drained and purged. An entry does nothing once they are gone, so it may stay.
+	// +optional
+	// +nullable
+	Removals []OSDRemoval `json:"removals,omitempty"`
+}
+
+// OSDRemoval declares that OSDs are to go. An OSD must match every field that is set.
+type OSDRemoval struct {
+	// OSD is the id of one OSD.
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	OSD *int `json:"osd,omitempty"`
+	// Node stands for all OSDs of one node.
+	// +optional
+	Node string `json:"node,omitempty"`
+	// UUIDs bind the entry to the OSDs that it means, as Ceph gives ids out again. Without them nothing is removed, and the status lists them.
+	// +optional
+	UUIDs []string `json:"uuids,omitempty"`
+	// ReuseDisks wipes each purged OSD's disk for a new OSD, if the spec still selects it.
+	// +optional
+	ReuseDisks bool `json:"reuseDisks,omitempty"`
 }
 
 // Selection chooses disks on a node. The first of devices, deviceFilter, devicePathFilter and useAllDevices that is set decides.

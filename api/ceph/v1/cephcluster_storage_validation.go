@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
@@ -24,6 +26,21 @@ func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
 		seen[node.Name] = true
 		errs = slices.Concat(errs, node.validate(at), node.Config.validate(at.Child("config")),
 			validateResources(at.Child("resources"), node.Resources))
+	}
+	for i, removal := range s.Removals {
+		errs = append(errs, removal.validate(at.Child("removals").Index(i))...)
+	}
+	return errs
+}
+
+func (r *OSDRemoval) validate(at *field.Path) (errs field.ErrorList) {
+	if r.OSD == nil && r.Node == "" && len(r.UUIDs) == 0 {
+		errs = append(errs, field.Required(at, "set osd, node or uuids"))
+	}
+	for i, id := range r.UUIDs {
+		if uuid.Validate(strings.TrimSpace(id)) != nil {
+			errs = append(errs, field.Invalid(at.Child("uuids").Index(i), id, "copy the OSD's uuid from status.storage.nodes or `ceph osd dump`"))
+		}
 	}
 	return errs
 }
@@ -59,6 +76,10 @@ func (s *StorageSpec) warnings(at *field.Path) []string {
 	warnings := s.Selection.warnings(at)
 	if s.UseAllNodes && len(s.Nodes) > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s is not used while useAllNodes is true; set that to false to use the list", at.Child("nodes")))
+	}
+	if near, backfill, full := ptr.Deref(s.NearFullRatio, 0.85), ptr.Deref(s.BackfillFullRatio, 0.9), ptr.Deref(s.FullRatio, 0.95); near > backfill || backfill > full {
+		warnings = append(warnings, fmt.Sprintf("%s: Ceph reports HEALTH_ERR unless nearFullRatio (%g), backfillFullRatio (%g) and fullRatio (%g) rise in that order",
+			at, near, backfill, full))
 	}
 	for i, node := range s.Nodes {
 		warnings = append(warnings, node.warnings(at.Child("nodes").Index(i))...)

@@ -48,6 +48,7 @@ const (
 	ComponentMgr             Component = "mgr"
 	ComponentOSD             Component = "osd"
 	ComponentPrepareOSD      Component = "prepareosd"
+	ComponentCleanup         Component = "cleanup"
 	ComponentVersionJob      Component = "cmd-reporter"
 	ComponentClusterMetadata Component = "clusterMetadata"
 )
@@ -120,16 +121,16 @@ type ClusterSpec struct {
 	// SkipUpgradeChecks restarts daemons without asking Ceph whether that is safe.
 	// +optional
 	SkipUpgradeChecks bool `json:"skipUpgradeChecks,omitempty"`
-	// ContinueUpgradeAfterChecksEvenIfNotHealthy lets a rollout go on once its checks have timed out.
+	// ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an OSD even so, once the wait for it to become safe to stop has timed out.
 	// +optional
 	ContinueUpgradeAfterChecksEvenIfNotHealthy bool `json:"continueUpgradeAfterChecksEvenIfNotHealthy,omitempty"`
-	// WaitTimeoutForHealthyOSDInMinutes is how long a rollout waits for an OSD to become safe to stop.
+	// WaitTimeoutForHealthyOSDInMinutes is how long a rollout waits for an OSD to become safe to stop before it tries the others; 0 means 10.
 	// +optional
 	WaitTimeoutForHealthyOSDInMinutes int64 `json:"waitTimeoutForHealthyOSDInMinutes,omitempty"`
 	// UpgradeOSDRequiresHealthyPGs holds OSD restarts until every placement group is clean.
 	// +optional
 	UpgradeOSDRequiresHealthyPGs bool `json:"upgradeOSDRequiresHealthyPGs,omitempty"`
-	// RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is out and no longer holds data.
+	// RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is down, out and no longer needed. It purges nothing.
 	// +optional
 	RemoveOSDsIfOutAndSafeToRemove bool `json:"removeOSDsIfOutAndSafeToRemove,omitempty"`
 	// +optional

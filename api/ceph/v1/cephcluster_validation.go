@@ -41,7 +41,29 @@ func (c *CephCluster) Validate() field.ErrorList {
 		s.validatePods(at),
 		validateDuration(at.Child("monitoring", "interval"), s.Monitoring.Interval),
 		validateDuration(at.Child("healthCheck", "daemonHealth", "status", "interval"), s.HealthCheck.DaemonHealth.Status.Interval),
+		validateDuration(at.Child("healthCheck", "daemonHealth", "mon", "interval"), s.HealthCheck.DaemonHealth.Mon.Interval),
+		validateDuration(at.Child("healthCheck", "daemonHealth", "mon", "timeout"), s.HealthCheck.DaemonHealth.Mon.Timeout),
+		validateDuration(at.Child("healthCheck", "daemonHealth", "osd", "interval"), s.HealthCheck.DaemonHealth.OSD.Interval),
+		s.validateLifecycle(at),
 	)
+}
+
+func (s *ClusterSpec) validateLifecycle(at *field.Path) (errs field.ErrorList) {
+	if _, err := regexp.Compile(s.DisruptionManagement.PGHealthyRegex); err != nil {
+		errs = append(errs, field.Invalid(at.Child("disruptionManagement", "pgHealthyRegex"), s.DisruptionManagement.PGHealthyRegex,
+			fmt.Sprintf(`%v; write a regular expression such as ^active\+clean`, err)))
+	}
+	if minutes := s.DisruptionManagement.OSDMaintenanceTimeout; minutes < 0 {
+		errs = append(errs, field.Invalid(at.Child("disruptionManagement", "osdMaintenanceTimeout"), minutes, "give a number of minutes, or 0 for 30"))
+	}
+	if minutes := s.WaitTimeoutForHealthyOSDInMinutes; minutes < 0 {
+		errs = append(errs, field.Invalid(at.Child("waitTimeoutForHealthyOSDInMinutes"), minutes, "give a number of minutes, or 0 for 10"))
+	}
+	if x := s.Security.Cephx; len(x.AllowedCiphers) > 0 && x.Daemon.KeyType != "" && !slices.Contains(x.AllowedCiphers, x.Daemon.KeyType) {
+		errs = append(errs, field.Invalid(at.Child("security", "cephx", "daemon", "keyType"), x.Daemon.KeyType,
+			"the daemons could not authenticate; add it to allowedCiphers, or remove it"))
+	}
+	return errs
 }
 
 // Warnings finds what works, but probably not as the user means it.
@@ -49,7 +71,11 @@ func (c *CephCluster) Warnings() []string {
 	if c.Spec.External.Enable {
 		return nil
 	}
-	return c.Spec.Storage.warnings(field.NewPath("spec", "storage"))
+	warnings := c.Spec.Storage.warnings(field.NewPath("spec", "storage"))
+	if c.Spec.CleanupPolicy.Confirmed() {
+		warnings = append(warnings, "spec.cleanupPolicy.confirmation is set: deleting this CephCluster destroys all of its data")
+	}
+	return append(warnings, c.Spec.Security.Cephx.Daemon.warnings("spec.security.cephx.daemon")...)
 }
 
 func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {

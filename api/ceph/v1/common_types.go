@@ -1,19 +1,43 @@
 package v1
 
 import (
+	"strconv"
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // Annotations that users set.
 const (
-	// AnnotationKeepData, set to "true" on a CephBlockPool or CephClient, lets the resource
-	// be deleted while its pool or user stays in Ceph.
+	// AnnotationKeepData, set to "true", lets a resource be deleted at once while Ceph and the disks stay as they are.
 	AnnotationKeepData = "rookery.io/keep-data"
+	// AnnotationProtect, set to "true", keeps a resource from being deleted.
+	AnnotationProtect = "rookery.io/protect"
+	// AnnotationConfirmDeletion, set to the value of status.deletion.confirmation, lets a deletion that was held up go on.
+	AnnotationConfirmDeletion = "rookery.io/confirm-deletion"
+	// AnnotationPauseRollout, set to "true" on a CephCluster, keeps its daemons on the templates that they have.
+	AnnotationPauseRollout = "rookery.io/pause-rollout"
+	// AnnotationRestoreQuorum on a CephCluster names the mon to restore a lost quorum from: "b", or "b/" and any text.
+	// Each value works once.
+	AnnotationRestoreQuorum = "rookery.io/restore-quorum"
 	// AnnotationRescanDevices on a CephCluster makes every storage node look at its disks
 	// again whenever the value changes.
 	AnnotationRescanDevices = "rookery.io/rescan-devices"
 )
+
+// IsSet reports whether one of the annotations that are switches is on.
+func IsSet(obj metav1.Object, annotation string) bool {
+	on, _ := strconv.ParseBool(strings.TrimSpace(obj.GetAnnotations()[annotation]))
+	return on
+}
+
+// IsProtected reports whether a resource must not be deleted. A value that is not clearly "no" protects it.
+func IsProtected(obj metav1.Object) bool {
+	value, set := obj.GetAnnotations()[AnnotationProtect]
+	on, err := strconv.ParseBool(strings.TrimSpace(value))
+	return set && (on || err != nil)
+}
 
 // Phase sums up the conditions in one word.
 type Phase string
@@ -43,6 +67,21 @@ type CommonStatus struct {
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// FirstReady is when the resource first became Ready.
+	// +optional
+	FirstReady *metav1.Time `json:"firstReady,omitempty"`
+	// +optional
+	Deletion DeletionStatus `json:"deletion,omitzero"`
+}
+
+// DeletionStatus records what has held a deletion up.
+type DeletionStatus struct {
+	// HeldData says that data has blocked it, so that it destroys nothing without a confirmation.
+	// +optional
+	HeldData bool `json:"heldData,omitempty"`
+	// Confirmation is the value for the annotation rookery.io/confirm-deletion. It is issued once nothing else is in the way.
+	// +optional
+	Confirmation string `json:"confirmation,omitempty"`
 }
 
 // Placement steers pods to nodes. Each field means what it means in a pod spec.
@@ -119,7 +158,7 @@ type CephxKeySpec struct {
 	// +kubebuilder:validation:Maximum=4294967295
 	// +optional
 	KeyGeneration int64 `json:"keyGeneration,omitempty"`
-	// KeyType is the cipher for new keys.
+	// KeyType is the cipher of the keys. Changing it replaces them, unless keyRotationPolicy is Disabled.
 	// +optional
 	KeyType KeyType `json:"keyType,omitempty"`
 }
@@ -135,4 +174,22 @@ type CephxKeyStatus struct {
 	// KeyType is the key's cipher.
 	// +optional
 	KeyType KeyType `json:"keyType,omitempty"`
+}
+
+// Generation is the generation that is asked for; 0 if rotation is not switched on.
+func (s CephxKeySpec) Generation() int64 {
+	if s.KeyRotationPolicy != "KeyGeneration" {
+		return 0
+	}
+	return s.KeyGeneration
+}
+
+// Frozen reports whether the keys must stay as they are, whatever their type.
+func (s CephxKeySpec) Frozen() bool { return s.KeyRotationPolicy == "Disabled" }
+
+func (s CephxKeySpec) warnings(at string) []string {
+	if s.KeyGeneration > 1 && s.Generation() == 0 {
+		return []string{at + ".keyGeneration has no effect until keyRotationPolicy is KeyGeneration"}
+	}
+	return nil
 }

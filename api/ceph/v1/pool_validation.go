@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -23,6 +24,18 @@ func (p *CephBlockPool) Warnings() []string {
 		return []string{"spec.replicated.size is 1: the pool's data is lost with any one of its disks"}
 	}
 	return nil
+}
+
+// fixedLayout refuses other chunk counts for a pool that exists. A resource that has failed may be put right, though.
+func fixedLayout(old, p *CephBlockPool) field.ErrorList {
+	was, now := old.Spec.ErasureCoded, p.Spec.ErasureCoded
+	ready := meta.FindStatusCondition(old.Status.Conditions, "Ready")
+	fits := ready != nil && ready.ObservedGeneration == old.Generation && old.Status.Phase != PhaseFailure
+	if old.Status.PoolID == 0 || !fits || (was.DataChunks == now.DataChunks && was.CodingChunks == now.CodingChunks) {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(field.NewPath("spec", "erasureCoded"),
+		fmt.Sprintf("the pool exists with %d data and %d coding chunks, which cannot change; put them back, or make a new pool", was.DataChunks, was.CodingChunks))}
 }
 
 func (p *PoolSpec) validate(at *field.Path) field.ErrorList {

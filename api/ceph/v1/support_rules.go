@@ -15,18 +15,24 @@ func ClusterRules() []FieldRule {
 			"storage.useAllNodes", "storage.onlyApplyOSDPlacement", "storage.scheduleAlways", "storage.osdMaxUpdatesInParallel",
 			"storage.nodes.*.name", "storage.nodes.*.resources", "storage.config.crushRoot", "storage.nodes.*.config.crushRoot",
 			"annotations.clusterMetadata",
-			"resources.mon", "resources.mgr", "resources.osd", "resources.osd-*", "resources.prepareosd", "resources.cmd-reporter"),
+			"healthCheck.daemonHealth.mon", "healthCheck.daemonHealth.osd.disabled", "healthCheck.daemonHealth.osd.interval",
+			"continueUpgradeAfterChecksEvenIfNotHealthy", "waitTimeoutForHealthyOSDInMinutes", "upgradeOSDRequiresHealthyPGs",
+			"removeOSDsIfOutAndSafeToRemove", "storage.removals", "storage.fullRatio", "storage.backfillFullRatio", "storage.nearFullRatio",
+			"disruptionManagement.managePodBudgets", "disruptionManagement.osdMaintenanceTimeout", "disruptionManagement.pgHealthyRegex",
+			"cleanupPolicy.confirmation", "cleanupPolicy.sanitizeDisks", "cleanupPolicy.allowUninstallWithVolumes",
+			"security.cephx.allowedCiphers", "security.cephx.daemon",
+			"resources.mon", "resources.mgr", "resources.osd", "resources.osd-*", "resources.prepareosd", "resources.cmd-reporter",
+			"resources.cleanup", "annotations.cleanup", "labels.cleanup", "priorityClassNames.cleanup"),
 		rulesFor(Ignored, "mon.externalMonIDs", "mon.zones.*.arbiter", "mgr.hostNetwork",
 			"network.selectors", "network.addressRanges", "network.connections.compression", "network.multiClusterService",
 			"dashboard", "logCollector", "crashCollector.daysToRetain", "csi",
 			"monitoring.enabled", "monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort", "monitoring.exporter",
-			"healthCheck.daemonHealth.mon", "healthCheck.daemonHealth.osd", "healthCheck.daemonHealth.status.timeout",
+			"healthCheck.daemonHealth.osd.timeout", "healthCheck.daemonHealth.status.timeout",
 			"healthCheck.muteHealthWarning", "healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
-			"continueUpgradeAfterChecksEvenIfNotHealthy", "waitTimeoutForHealthyOSDInMinutes",
-			"upgradeOSDRequiresHealthyPGs", "removeOSDsIfOutAndSafeToRemove", "disruptionManagement", "cleanupPolicy",
-			"security.cephx", "security.keyRotation",
+			"disruptionManagement.pgHealthCheckTimeout", "disruptionManagement.manageMachineDisruptionBudgets",
+			"disruptionManagement.machineDisruptionBudgetNamespace", "cleanupPolicy.wipeDevicesFromOtherClusters",
+			"security.cephx.csi", "security.cephx.rbdMirrorPeer", "security.keyRotation",
 			"storage.storageClassDeviceSets", "storage.store.updateStore", "storage.migration", "storage.flappingRestartIntervalHours",
-			"storage.fullRatio", "storage.backfillFullRatio", "storage.nearFullRatio",
 			"storage.allowDeviceClassUpdate", "storage.allowOsdCrushWeightUpdate",
 			"placement.*", "annotations.*", "labels.*", "priorityClassNames.*", "resources.*"),
 		rulesFor(HoldsDisks, "security.kms"),
@@ -89,11 +95,7 @@ func BlockPoolRules() []FieldRule {
 
 // ClientRules gives the support of every field of a CephClient.
 func ClientRules() []FieldRule {
-	return slices.Concat(
-		rulesFor(Honoured, "name", "caps", "secretName", "removeSecret"),
-		rulesFor(Ignored, "security.cephx.keyType", "security.cephx.keyGeneration"),
-		[]FieldRule{{Path: "security.cephx.keyRotationPolicy", Support: Ignored, Same: []string{"disabled"}}},
-	)
+	return rulesFor(Honoured, "name", "caps", "secretName", "removeSecret", "security.cephx")
 }
 
 func rulesFor(support Support, paths ...string) []FieldRule {

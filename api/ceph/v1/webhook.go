@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
 
-// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephcluster,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephclusters,verbs=create;update,versions=v1,name=cephcluster.ceph.rookery.io,admissionReviewVersions=v1
-// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephblockpool,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephblockpools,verbs=create;update,versions=v1,name=cephblockpool.ceph.rookery.io,admissionReviewVersions=v1
-// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephclient,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephclients,verbs=create;update,versions=v1,name=cephclient.ceph.rookery.io,admissionReviewVersions=v1
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephcluster,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephclusters,verbs=create;update;delete,versions=v1,name=cephcluster.ceph.rookery.io,admissionReviewVersions=v1
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephblockpool,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephblockpools,verbs=create;update;delete,versions=v1,name=cephblockpool.ceph.rookery.io,admissionReviewVersions=v1
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephclient,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephclients,verbs=create;update;delete,versions=v1,name=cephclient.ceph.rookery.io,admissionReviewVersions=v1
 
 // Resource is what every kind of this group can do.
 // +kubebuilder:object:generate=false
@@ -37,7 +37,7 @@ func SetupWebhooks(mgr ctrl.Manager) error {
 			kind:     "CephCluster",
 			onCreate: func(ctx context.Context, c *CephCluster) field.ErrorList { return onlyCluster(ctx, reader, c) },
 		}).Complete(),
-		ctrl.NewWebhookManagedBy(mgr, &CephBlockPool{}).WithValidator(validator[*CephBlockPool]{kind: "CephBlockPool"}).Complete(),
+		ctrl.NewWebhookManagedBy(mgr, &CephBlockPool{}).WithValidator(validator[*CephBlockPool]{kind: "CephBlockPool", onUpdate: fixedLayout}).Complete(),
 		ctrl.NewWebhookManagedBy(mgr, &CephClient{}).WithValidator(validator[*CephClient]{kind: "CephClient"}).Complete(),
 	)
 }
@@ -45,6 +45,7 @@ func SetupWebhooks(mgr ctrl.Manager) error {
 type validator[T Resource] struct {
 	kind     string
 	onCreate func(context.Context, T) field.ErrorList
+	onUpdate func(old, obj T) field.ErrorList
 }
 
 func (v validator[T]) ValidateCreate(ctx context.Context, obj T) (admission.Warnings, error) {
@@ -63,12 +64,19 @@ func (v validator[T]) ValidateUpdate(_ context.Context, old, obj T) (admission.W
 	for _, err := range old.Validate() {
 		known[listIndex.ReplaceAllString(err.Error(), "")] = true
 	}
-	return v.answer(obj, slices.DeleteFunc(obj.Validate(), func(err *field.Error) bool {
-		return known[listIndex.ReplaceAllString(err.Error(), "")]
-	}))
+	errs := slices.DeleteFunc(obj.Validate(), func(err *field.Error) bool { return known[listIndex.ReplaceAllString(err.Error(), "")] })
+	if v.onUpdate != nil {
+		errs = append(errs, v.onUpdate(old, obj)...)
+	}
+	return v.answer(obj, errs)
 }
 
-func (validator[T]) ValidateDelete(context.Context, T) (admission.Warnings, error) { return nil, nil }
+func (v validator[T]) ValidateDelete(_ context.Context, obj T) (admission.Warnings, error) {
+	if IsProtected(obj) {
+		return nil, fmt.Errorf("the %s %s is protected; remove its annotation %s to delete it", v.kind, obj.GetName(), AnnotationProtect)
+	}
+	return nil, nil
+}
 
 func (v validator[T]) answer(obj T, errs field.ErrorList) (admission.Warnings, error) {
 	if len(errs) > 0 {

@@ -2,26 +2,19 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/mgr"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/rollout"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/version"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -37,19 +30,25 @@ type pass struct {
 	r     *status.Report
 
 	id   *identity.Identity
-	mons identity.Mons
+	mons *identity.Record
 }
 
 // Reconcile takes the cluster's next steps and fills in st.
 func Reconcile(ctx context.Context, c *daemon.Cluster, conns *ceph.Connections, st *cephv1.ClusterStatus, r *status.Report) {
 	p := &pass{c: c, conns: conns, st: st, r: r}
 	r.After(checkEvery)
-	r.After(max(time.Second, statusInterval(c)))
+	checks := &c.Spec.HealthCheck.DaemonHealth
+	for _, interval := range []string{checks.Status.Interval, checks.Mon.Interval, checks.OSD.Interval} {
+		if d, _ := time.ParseDuration(interval); d > 0 { // validated
+			r.After(max(time.Second, d))
+		}
+	}
 	err := p.establish(ctx)
 	if damaged := (*identity.DamagedError)(nil); errors.As(err, &damaged) {
 		r.Stall("IdentityDamaged", "%v", err)
 	} else if !r.Failed(err) && p.mons != nil {
 		p.run(ctx)
+		p.keepSpare(ctx)
 	}
 }
 
@@ -69,10 +68,10 @@ func (p *pass) establish(ctx context.Context) (err error) {
 	if p.id, err = identity.Load(ctx, c.Kube, c.Namespace()); err != nil {
 		return err
 	}
-	if p.id != nil {
-		c.StoredVersion = p.id.Version
+	if p.id, err = identity.Recover(ctx, c, p.id); err != nil {
+		return err
 	}
-	if !version.Ensure(ctx, c, p.st, p.r) {
+	if !version.Ensure(ctx, c, cmp.Or(p.id, &identity.Identity{}).Versions, p.st, p.r) {
 		return nil
 	}
 	if p.id == nil {
@@ -81,9 +80,13 @@ func (p *pass) establish(ctx context.Context) (err error) {
 		}
 	}
 	c.FSID = p.id.FSID
-	describeIdentity(p.st, p.id, c.Version)
+	p.st.Ceph = cmp.Or(p.st.Ceph, &cephv1.CephStatus{})
+	p.st.Ceph.FSID = c.FSID
+	if err := upgrade.Observe(ctx, c, p.id, p.st); err != nil {
+		return err
+	}
 	if p.id.Doomed() {
-		p.r.Degrade("IdentityDeleted", "the Secret %s was deleted and will go with this CephCluster; save a copy now, as the data cannot be opened without it", identity.SecretName)
+		p.r.Degrade("IdentityDeleted", "the Secret %s was deleted and will go with this CephCluster; its copy in the Secret %s then opens the data", identity.SecretName, identity.SpareKey(c))
 	}
 
 	scripts, err := c.Scripts()
@@ -98,90 +101,9 @@ func (p *pass) establish(ctx context.Context) (err error) {
 	return err
 }
 
-func (p *pass) run(ctx context.Context) {
-	c, r := p.c, p.r
-	if p.st.Storage == nil {
-		p.st.Storage = &cephv1.StorageStatus{}
+// keepSpare does not hold the cluster up when it fails.
+func (p *pass) keepSpare(ctx context.Context) {
+	if err := p.id.KeepSpare(ctx, p.c, p.mons); err != nil {
+		p.r.Degrade("NoSpareIdentity", "the identity has no current copy outside this namespace: %v", err)
 	}
-	client, seen, err := p.connect(ctx)
-	if err != nil {
-		p.withoutQuorum(ctx, err)
-		return
-	}
-	if p.id.New {
-		if r.Failed(p.id.MarkFormed(ctx, c)) || r.Failed(mon.Announce(ctx, c, p.id, p.mons)) {
-			return
-		}
-		c.Event("QuorumFormed", "the mons have formed their first quorum")
-	}
-
-	var (
-		mgrs, osds              []daemon.Daemon
-		forMgr, forOSD, forRest status.Report
-		running                 sync.WaitGroup
-	)
-	running.Go(func() { mgrs = mgr.Ensure(ctx, c, client, &forMgr) })
-	running.Go(func() { osds = p.storage(ctx, client, &forOSD) })
-	running.Go(func() {
-		config.Ensure(ctx, c, client, seen.Mgr.Available, &forRest)
-		forRest.Failed(describeHealth(ctx, c, client, seen, p.st.Ceph))
-	})
-	running.Wait()
-
-	var gate *rollout.Gate
-	if forMgr.Err() == nil && forOSD.Err() == nil {
-		gate = &rollout.Gate{Client: client, MgrAvailable: seen.Mgr.Available}
-	}
-	r.Merge(&forOSD)
-	r.Merge(&forMgr)
-	r.Merge(&forRest)
-	rollout.Ensure(ctx, c, slices.Concat(mon.Daemons(c, p.mons, seen), mgrs, osds), gate, r)
-	r.ReadyMessage = fmt.Sprintf("Ceph runs with %s, %s and %s",
-		status.Count(len(p.mons), "mon"), status.Count(len(mgrs), "mgr"), status.Count(len(osds), "OSD"))
-	if len(p.mons) != c.Spec.MonCount() {
-		r.Degrade("MonCountFixed", "spec.mon.count is %d, but the cluster keeps the %s that it was made with: changing their number is not supported",
-			c.Spec.MonCount(), status.Count(len(p.mons), "mon"))
-	}
-}
-
-func (p *pass) connect(ctx context.Context) (*ceph.Client, *ceph.Status, error) {
-	started := func(pod corev1.Pod) bool {
-		return pod.Labels[daemon.LabelDaemonType] == string(cephv1.ComponentMon) && pod.Status.Phase == corev1.PodRunning
-	}
-	if p.st.Ceph.Health == "" && !slices.ContainsFunc(p.c.Pods, started) {
-		return nil, nil, &ceph.NotConnectedError{}
-	}
-	client, err := p.conns.Get(ctx, p.c.Namespace(), p.id.Target(p.mons))
-	if err != nil {
-		return nil, nil, err
-	}
-	seen, err := client.Status(ctx)
-	return client, &seen, err
-}
-
-// withoutQuorum keeps the mons' Deployments and scans disks, so that OSDs can follow the quorum at once.
-func (p *pass) withoutQuorum(ctx context.Context, cause error) {
-	if notConnected := (*ceph.NotConnectedError)(nil); !errors.As(cause, &notConnected) {
-		p.r.Failed(cause)
-	} else if p.st.Ceph.Health == "" && notConnected.Silent() {
-		p.r.Wait("WaitingForQuorum", "waiting for the mons to form a quorum")
-	} else {
-		p.r.Wait("NoQuorum", "%v; more than half of the %s must run and reach each other", notConnected, status.Count(len(p.mons), "mon"))
-		describeOutage(p.st.Ceph, notConnected)
-	}
-	rollout.Ensure(ctx, p.c, mon.Daemons(p.c, p.mons, nil), nil, p.r)
-	osd.Ensure(ctx, p.c, nil, p.st.Storage, p.r)
-}
-
-func (p *pass) storage(ctx context.Context, client *ceph.Client, r *status.Report) []daemon.Daemon {
-	osds, err := client.OSDs(ctx)
-	if r.Failed(err) {
-		return nil
-	}
-	crushMap, err := client.CrushMap(ctx)
-	if r.Failed(err) {
-		return nil
-	}
-	r.Failed(crush.EnsureInitial(ctx, p.c, client, crushMap))
-	return osd.Ensure(ctx, p.c, &osd.View{Client: client, OSDs: osds, Crush: crushMap}, p.st.Storage, r)
 }

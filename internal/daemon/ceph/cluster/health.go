@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -10,32 +9,16 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 )
 
 // An idle cluster's usage creeps as OSDs store new maps. Less than this is not worth a write.
 const usageNoise = 4 << 20
 
-func describeIdentity(st *cephv1.ClusterStatus, id *identity.Identity, running ceph.Version) {
-	if st.Ceph == nil {
-		st.Ceph = &cephv1.CephStatus{}
-	}
-	st.Ceph.FSID = id.FSID
-	key := func(key string) cephv1.CephxKeyStatus {
-		return cephv1.CephxKeyStatus{KeyGeneration: 1, KeyCephVersion: cmp.Or(id.Version, running).String(), KeyType: ceph.KeyTypeOf(key)}
-	}
-	st.Cephx = &cephv1.ClusterCephxStatus{Admin: key(id.AdminKey), Mon: key(id.MonKey)}
-}
-
 // describeHealth copies Ceph's view into the status. Times change only along with what they date.
-func describeHealth(ctx context.Context, c *daemon.Cluster, client *ceph.Client, seen *ceph.Status, st *cephv1.CephStatus) error {
+func describeHealth(c *daemon.Cluster, seen *ceph.Status, versions map[string]map[string]int, st *cephv1.CephStatus) {
 	if c.Spec.HealthCheck.DaemonHealth.Status.Disabled {
 		*st = cephv1.CephStatus{FSID: st.FSID}
-		return nil
-	}
-	versions, err := client.Versions(ctx)
-	if err != nil {
-		return err
+		return
 	}
 	before := st.DeepCopy()
 	st.Versions = &cephv1.DaemonVersions{
@@ -50,7 +33,6 @@ func describeHealth(ctx context.Context, c *daemon.Cluster, client *ceph.Client,
 		st.Capacity = cephv1.Capacity{BytesTotal: seen.Usage.Total, BytesUsed: seen.Usage.Used, BytesAvailable: seen.Usage.Available, LastUpdated: now()}
 	}
 	date(before, st)
-	return nil
 }
 
 func statusInterval(c *daemon.Cluster) time.Duration {

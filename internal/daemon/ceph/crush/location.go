@@ -20,16 +20,19 @@ type Location []Step
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
+// BucketName spells a label's value as CRUSH allows.
+func BucketName(value string) string { return notInName.ReplaceAllString(value, "-") }
+
 // LocationOf reads a node's topology labels.
 func LocationOf(node *corev1.Node, root string) Location {
-	location := Location{{"host", notInName.ReplaceAllString(kube.Hostname(node), "-")}}
+	location := Location{{"host", BucketName(kube.Hostname(node))}}
 	for _, level := range []string{"chassis", "rack", "row", "pdu", "pod", "room", "datacenter", "zone", "region"} {
 		labels := []string{"topology.rook.io/" + level}
 		if level == "zone" || level == "region" {
 			labels = []string{"topology.kubernetes.io/" + level, "failure-domain.beta.kubernetes.io/" + level}
 		}
 		if i := slices.IndexFunc(labels, func(label string) bool { return node.Labels[label] != "" }); i >= 0 {
-			location = append(location, Step{level, notInName.ReplaceAllString(node.Labels[labels[i]], "-")})
+			location = append(location, Step{level, BucketName(node.Labels[labels[i]])})
 		}
 	}
 	return append(location, Step{"root", root})

@@ -3,9 +3,11 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,11 +35,21 @@ const (
 
 	// OverrideConfigMap holds the administrator's ceph.conf.
 	OverrideConfigMap = "rook-config-override"
+	// OSDKeysSecret has, by UUID, the keys that OSDs' disks may not have yet.
+	OSDKeysSecret = "rookery-osd-keys"
 	// ConnectionSecret tells daemons where the mons are.
 	ConnectionSecret = "rook-ceph-config"
 
 	SecretType corev1.SecretType = "kubernetes.io/rook"
 )
+
+// Versions are the oldest and the newest Ceph that may have written a cluster's data as it is now.
+type Versions struct{ Oldest, Newest ceph.Version }
+
+// Tiers lists the types of daemon in the order of a rollout.
+func Tiers() []cephv1.Component {
+	return []cephv1.Component{cephv1.ComponentMon, cephv1.ComponentMgr, cephv1.ComponentOSD}
+}
 
 // Cluster is one pass's view of a CephCluster. Steps that run at once share it, and only read it.
 type Cluster struct {
@@ -49,12 +61,12 @@ type Cluster struct {
 	OperatorNamespace string
 	AllowLoopDevices  bool
 
-	// Image is what daemons run, which lags the spec while a new image is examined.
+	// Image is what daemons run or are on their way to. It lags the spec while a new image is examined.
 	Image   string
 	Version ceph.Version
+	// Reached has the image that each of the Tiers gets for now.
+	Reached map[cephv1.Component]cephv1.ImageVersion
 	FSID    string
-	// StoredVersion is the Ceph version that made the cluster; zero if it is not known.
-	StoredVersion ceph.Version
 
 	Deployments []appsv1.Deployment
 	Jobs        []batchv1.Job
@@ -125,6 +137,32 @@ func (c *Cluster) PodsOf(daemon cephv1.Component, id string) (found []*corev1.Po
 		}
 	}
 	return found
+}
+
+// Serving reports whether a daemon's pod is ready, and is not being replaced.
+func (c *Cluster) Serving(n Name) bool {
+	d := c.Deployment(n.Object())
+	// The Deployment's status lags its pods, and the old pod may serve on while the new template waits.
+	return d != nil && d.DeletionTimestamp == nil && kube.DeploymentReady(d) && slices.ContainsFunc(c.PodsOf(n.Type, n.ID), kube.PodReady)
+}
+
+// OnReadyNode reports whether a pod is on a node whose kubelet can still say what becomes of it.
+func (c *Cluster) OnReadyNode(pod *corev1.Pod) bool {
+	node := c.Node(pod.Spec.NodeName)
+	return node != nil && kube.NodeReady(node)
+}
+
+// ImageOf is the image that a component's pods get for now.
+func (c *Cluster) ImageOf(component cephv1.Component) cephv1.ImageVersion {
+	if component == cephv1.ComponentPrepareOSD {
+		component = cephv1.ComponentOSD
+	}
+	return cmp.Or(c.Reached[component], cephv1.ImageVersion{Image: c.Image, Version: c.Version.String()})
+}
+
+// CleanStates matches the states in which a placement group's data is safe.
+func (c *Cluster) CleanStates() *regexp.Regexp {
+	return regexp.MustCompile(cmp.Or(c.Spec.DisruptionManagement.PGHealthyRegex, `^active(\+(clean|deep|scrubbing|snaptrim|snaptrim_wait))+$`)) // validated
 }
 
 // Node finds a node by its hostname label, or else by its name; nil if there is none.

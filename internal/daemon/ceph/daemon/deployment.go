@@ -16,8 +16,27 @@ import (
 	"github.com/rookery-io/rookery/internal/release"
 )
 
-// AnnotationTemplate holds the digest of the pod template that a Deployment was last given.
-const AnnotationTemplate = "rookery.io/template-hash"
+const (
+	// AnnotationTemplate holds the digest of the pod template that a Deployment was last given.
+	AnnotationTemplate = "rookery.io/template-hash"
+	// AnnotationRestarting is written together with a new template, so that a rollout survives the operator.
+	AnnotationRestarting = "rookery.io/restarting"
+	// LabelHandsOff leaves a daemon to the administrator.
+	LabelHandsOff = "ceph.rook.io/do-not-reconcile"
+	// LabelVersion has the Ceph version in a Deployment's image.
+	LabelVersion = "ceph-version"
+	// EnvKeyDigest stands for a daemon's key in its template.
+	EnvKeyDigest = "ROOKERY_KEY_DIGEST"
+)
+
+// HandsOff reports whether a Deployment, which may be nil, is left to the administrator.
+func HandsOff(d *appsv1.Deployment) bool {
+	if d == nil {
+		return false
+	}
+	_, set := d.Labels[LabelHandsOff]
+	return set
+}
 
 // Name identifies a daemon.
 type Name struct {
@@ -42,6 +61,8 @@ type Daemon struct {
 	Seen Presence
 	// Fresh marks one that has never run, and that its cluster is therefore still waiting for.
 	Fresh bool
+	// Domain names the group of daemons that it may be stopped with; "" if it goes alone.
+	Domain string
 }
 
 // Presence says whether Ceph counts a daemon as running.
@@ -129,7 +150,7 @@ func (c *Cluster) NewDeployment(n Name, p *Pod, selectorKeys ...string) *appsv1.
 		return key != LabelApp && key != LabelCluster && !slices.Contains(selectorKeys, key)
 	})
 	meta := c.Owned(n.Object(), p.Labels, c.OperatorLabels(),
-		map[string]string{"ceph-version": c.Version.String(), "rook-version": "v" + release.Version})
+		map[string]string{LabelVersion: c.ImageOf(n.Type).Version, "rook-version": "v" + release.Version})
 	meta.Annotations = kube.Merge(p.Annotations, map[string]string{AnnotationTemplate: kube.Hash(p.PodTemplateSpec)})
 	return &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
 		Replicas:             new(int32(1)),
@@ -160,4 +181,13 @@ func Letters(index int) string {
 		return letter
 	}
 	return Letters(index/len(alphabet)-1) + letter
+}
+
+// LetterIndex undoes Letters.
+func LetterIndex(id string) int {
+	index := 0
+	for _, letter := range id {
+		index = 26*index + int(letter-'a') + 1
+	}
+	return index - 1
 }

@@ -61,7 +61,7 @@ func (c *Cluster) NewPod(component cephv1.Component, container string, labels ma
 			PriorityClassName:            cmp.Or(s.PriorityClassNames[component], s.PriorityClassNames[cephv1.ComponentAll]),
 			Containers: []corev1.Container{{
 				Name:                     container,
-				Image:                    c.Image,
+				Image:                    c.ImageOf(component).Image,
 				ImagePullPolicy:          s.CephVersion.ImagePullPolicy,
 				Resources:                s.Resources[component],
 				TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
@@ -129,6 +129,15 @@ func command(script string, args ...string) []string {
 func (p *Pod) Pin(hostname string) {
 	p.Spec.NodeSelector = map[string]string{corev1.LabelHostname: hostname}
 }
+
+// Visit sends a one-off pod to a node, whatever the placement and the node's taints say.
+func (p *Pod) Visit(hostname string) {
+	p.Pin(hostname)
+	Place(&p.Spec, cephv1.Placement{Tolerations: []corev1.Toleration{{Operator: corev1.TolerationOpExists}}})
+}
+
+// NoteKey makes a new key change the template, for a daemon that reads its key only when it starts.
+func (p *Pod) NoteKey(key string) { p.Env(EnvKeyDigest, kube.Hash(key)) }
 
 // UseDisks gives the pod the node's block devices. Call it after Run.
 func (p *Pod) UseDisks() {

@@ -30,9 +30,10 @@ const (
 
 	protection = "ceph.rook.io/disaster-protection"
 	// annotationNew stands until the first quorum. Its absence is the safe reading: there may be data.
-	annotationNew     = "rookery.io/awaiting-first-quorum"
-	annotationVersion = "rookery.io/created-with-ceph"
-	admin             = "client.admin"
+	annotationNew    = "rookery.io/awaiting-first-quorum"
+	annotationNewest = "rookery.io/newest-ceph"
+	annotationOldest = "rookery.io/oldest-ceph"
+	admin            = "client.admin"
 )
 
 // Identity is the content of the identity Secret.
@@ -43,8 +44,8 @@ type Identity struct {
 	AdminKey string
 	// New says that the mons have never formed a quorum.
 	New bool
-	// Version made the cluster; zero if that is not recorded.
-	Version ceph.Version
+	// Versions bound what has written the data; zero if that is not recorded.
+	Versions daemon.Versions
 
 	secret *corev1.Secret
 }
@@ -69,7 +70,9 @@ func parse(secret *corev1.Secret) (*Identity, error) {
 		FSID: value("fsid"), MonKey: value("mon-secret"), User: cmp.Or(value("ceph-username"), admin), AdminKey: value("ceph-secret"),
 		New: secret.Annotations[annotationNew] == "true", secret: secret,
 	}
-	id.Version, _ = ceph.ParseVersion(secret.Annotations[annotationVersion]) // absent from a Secret that was made elsewhere
+	// Absent from a Secret that was made elsewhere.
+	id.Versions.Newest, _ = ceph.ParseVersion(secret.Annotations[annotationNewest])
+	id.Versions.Oldest, _ = ceph.ParseVersion(secret.Annotations[annotationOldest])
 	bad := ""
 	switch {
 	case uuid.Validate(id.FSID) != nil:
@@ -103,7 +106,7 @@ func Create(ctx context.Context, c *daemon.Cluster) (*Identity, error) {
 		"ceph-username": []byte(admin),
 		"ceph-secret":   []byte(ceph.NewKey(c.Version.KeyType())),
 	}}
-	secret.Annotations = map[string]string{annotationNew: "true", annotationVersion: c.Version.String()}
+	secret.Annotations = map[string]string{annotationNew: "true", annotationNewest: c.Version.String(), annotationOldest: c.Version.String()}
 	secret.Finalizers = []string{protection}
 	if err := c.Kube.Add(ctx, secret); err != nil {
 		return nil, err
@@ -129,10 +132,38 @@ func (id *Identity) Doomed() bool { return id.secret.DeletionTimestamp != nil }
 
 // MarkFormed records the first quorum. From then on a mon without a store may only join the others.
 func (id *Identity) MarkFormed(ctx context.Context, c *daemon.Cluster) error {
-	if err := c.Kube.EditMetadata(ctx, id.secret, func() { delete(id.secret.Annotations, annotationNew) }); err != nil {
+	if err := c.Kube.Edit(ctx, id.secret, func() { delete(id.secret.Annotations, annotationNew) }); err != nil {
 		return err
 	}
 	id.New = false
+	return nil
+}
+
+// Raise records that a version may have written data, or that none older than one still does. Neither bound ever falls.
+func (id *Identity) Raise(ctx context.Context, c *daemon.Cluster, to daemon.Versions) error {
+	return c.Kube.Edit(ctx, id.secret, func() {
+		if to.Newest.Compare(id.Versions.Newest) > 0 {
+			id.Versions.Newest = to.Newest
+			kube.Annotate(id.secret, annotationNewest, to.Newest.String())
+		}
+		if to.Oldest.Compare(id.Versions.Oldest) > 0 {
+			id.Versions.Oldest = to.Oldest
+			kube.Annotate(id.secret, annotationOldest, to.Oldest.String())
+		}
+	})
+}
+
+// SetKeys stores keys that Ceph already accepts.
+func (id *Identity) SetKeys(ctx context.Context, c *daemon.Cluster, monKey, adminKey string) error {
+	err := c.Kube.Edit(ctx, id.secret, func() {
+		if monKey != id.MonKey || adminKey != id.AdminKey {
+			id.secret.Data["mon-secret"], id.secret.Data["ceph-secret"] = []byte(monKey), []byte(adminKey)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	id.MonKey, id.AdminKey = monKey, adminKey
 	return nil
 }
 
@@ -142,7 +173,7 @@ func (id *Identity) Target(mons Mons) ceph.Target {
 }
 
 func protect(ctx context.Context, c *daemon.Cluster, obj client.Object) error {
-	return c.Kube.EditMetadata(ctx, obj, func() {
+	return c.Kube.Edit(ctx, obj, func() {
 		kube.MarkManaged(obj)
 		obj.SetAnnotations(kube.Merge(obj.GetAnnotations(), c.Spec.Annotations[cephv1.ComponentClusterMetadata]))
 		// One restored from a backup names an owner that is gone, and would be collected.
@@ -158,7 +189,7 @@ func Release(ctx context.Context, k *kube.Client, namespace string) error {
 	for name, obj := range map[string]client.Object{SecretName: &corev1.Secret{}, EndpointsConfigMap: &corev1.ConfigMap{}} {
 		found, err := k.Find(ctx, namespace, name, obj)
 		if found {
-			err = k.EditMetadata(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, protection) })
+			err = k.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, protection) })
 		}
 		if err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 	"net/netip"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,9 +27,9 @@ const (
 
 // Mon is a member of the quorum. Its address is written into every mon's store, and its own store is on its node.
 type Mon struct {
-	ID   string
-	IP   netip.Addr
-	Node MonNode
+	ID   string     `json:"id"`
+	IP   netip.Addr `json:"ip"`
+	Node MonNode    `json:"node"`
 }
 
 // MonNode is a mon's node, in the form that the ConfigMap stores.
@@ -50,6 +49,14 @@ type Mons []Mon
 
 // Host is the value of Ceph's mon_host option.
 func (mons Mons) Host() string { return mons.Join(",", Mon.Address) }
+
+// Find returns the mon with an id; nil if there is none.
+func (mons Mons) Find(id string) *Mon {
+	if i := slices.IndexFunc(mons, func(m Mon) bool { return m.ID == id }); i >= 0 {
+		return &mons[i]
+	}
+	return nil
+}
 
 // Join renders each mon and joins the results.
 func (mons Mons) Join(separator string, render func(Mon) string) string {
@@ -79,7 +86,7 @@ func ParseMons(data map[string]string) (Mons, error) {
 	for entry := range strings.SplitSeq(data["data"], ",") {
 		id, endpoint, _ := strings.Cut(strings.TrimSpace(entry), "=")
 		address, err := netip.ParseAddrPort(endpoint)
-		if err != nil || address.Addr().Zone() != "" || !monID.MatchString(id) || slices.ContainsFunc(mons, func(m Mon) bool { return m.ID == id }) {
+		if err != nil || address.Addr().Zone() != "" || !monID.MatchString(id) || mons.Find(id) != nil {
 			return nil, damaged("data")
 		}
 		if nodes.Node[id].Hostname == "" {
@@ -87,52 +94,8 @@ func ParseMons(data map[string]string) (Mons, error) {
 		}
 		mons = append(mons, Mon{ID: id, IP: address.Addr(), Node: nodes.Node[id]})
 	}
-	slices.SortFunc(mons, func(a, b Mon) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(mons, func(a, b Mon) int { return daemon.LetterIndex(a.ID) - daemon.LetterIndex(b.ID) })
 	return mons, nil
-}
-
-// LoadMons reads and protects the recorded mons; nil if the API server itself says that none are recorded.
-func LoadMons(ctx context.Context, c *daemon.Cluster) (Mons, error) {
-	record := &corev1.ConfigMap{}
-	if found, err := c.Kube.FindLive(ctx, c.Namespace(), EndpointsConfigMap, record); !found {
-		return nil, err
-	}
-	mons, err := ParseMons(record.Data)
-	if err != nil {
-		return nil, err
-	}
-	return mons, protect(ctx, c, record)
-}
-
-// RecordMons stores the mons. It fails if some are recorded already.
-func RecordMons(ctx context.Context, c *daemon.Cluster, mons Mons) error {
-	nodes := mapping{Node: map[string]MonNode{}}
-	for _, m := range mons {
-		nodes.Node[m.ID] = m.Node
-	}
-	endpoint := func(m Mon) string { return netip.AddrPortFrom(m.IP, PortV1).String() }
-	type csiCluster struct {
-		ClusterID string   `json:"clusterID"`
-		Monitors  []string `json:"monitors"`
-	}
-	csi, err := json.Marshal([]csiCluster{{ClusterID: c.Namespace(), Monitors: strings.Split(mons.Join(",", endpoint), ",")}})
-	if err != nil {
-		return err
-	}
-	placed, err := json.Marshal(nodes)
-	if err != nil {
-		return err
-	}
-	record := &corev1.ConfigMap{ObjectMeta: c.Kept(EndpointsConfigMap), Data: map[string]string{
-		"data":                    mons.Join(",", func(m Mon) string { return m.ID + "=" + endpoint(m) }),
-		"mapping":                 string(placed),
-		"maxMonId":                strconv.Itoa(len(mons) - 1),
-		"externalMons":            "",
-		"outOfQuorum":             "",
-		"csi-cluster-config-json": string(csi),
-	}}
-	record.Finalizers = []string{protection}
-	return c.Kube.Add(ctx, record)
 }
 
 // Locate reads what a connection needs from the cache alone. It reports false while the cluster has had no quorum.

@@ -46,14 +46,18 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 		running sync.WaitGroup
 	)
 	running.Go(func() { ensureModules(ctx, c, client, &m, &modules) })
-	errs := ceph.Together(names, func(n daemon.Name) error { return ensureKey(ctx, c, client, n) })
+	keys := make([]string, len(names))
+	errs := ceph.Together(names, func(n daemon.Name) (err error) {
+		keys[daemon.LetterIndex(n.ID)], err = ensureKey(ctx, c, client, n)
+		return err
+	})
 	running.Wait()
 	r.Merge(&modules)
 
 	var daemons []daemon.Daemon
 	for i, n := range names {
 		if !r.Failed(errs[i]) {
-			daemons = append(daemons, newDaemon(c, n, &m))
+			daemons = append(daemons, newDaemon(c, n, keys[i], &m))
 		}
 	}
 	if i := slices.IndexFunc(daemons, func(d daemon.Daemon) bool { return d.ID == m.Active }); i >= 0 {
@@ -73,18 +77,20 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 	return daemons
 }
 
-func ensureKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client, n daemon.Name) error {
+func ensureKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client, n daemon.Name) (string, error) {
 	user, err := client.EnsureUser(ctx, n.String(), ceph.Caps{"mon": "allow profile mgr", "osd": "allow *", "mds": "allow *"})
 	if err != nil {
-		return err
+		return "", err
 	}
+	user.Key = cmp.Or(user.PendingKey, user.Key)
 	_, err = kube.Apply(ctx, c.Kube, c.KeyringSecret(keyringName(n), user))
-	return err
+	return user.Key, err
 }
 
-func newDaemon(c *daemon.Cluster, n daemon.Name, m *ceph.MgrMap) daemon.Daemon {
+func newDaemon(c *daemon.Cluster, n daemon.Name, key string, m *ceph.MgrMap) daemon.Daemon {
 	pod := c.NewDaemon(n, map[string]string{"instance": n.ID})
 	pod.Keyring(keyringName(n))
+	pod.NoteKey(key)
 	placement := c.Placement(cephv1.ComponentMgr)
 	daemon.Separate(&placement, app, corev1.LabelHostname, !c.Spec.Mgr.AllowMultiplePerNode)
 	daemon.Place(&pod.Spec, placement)
@@ -119,15 +125,10 @@ func removeSurplus(ctx context.Context, c *daemon.Cluster, client *ceph.Client, 
 	for _, d := range c.DeploymentsOf(cephv1.ComponentMgr) {
 		n := name(d.Labels[daemon.LabelDaemonID])
 		canTakeOver := func(k daemon.Name) bool { return m.Knows(k.ID) }
-		if slices.Contains(keep, n) || d.DeletionTimestamp != nil || (n.ID == m.Active && !slices.ContainsFunc(keep, canTakeOver)) {
+		if slices.Contains(keep, n) || daemon.HandsOff(d) || d.DeletionTimestamp != nil || (n.ID == m.Active && !slices.ContainsFunc(keep, canTakeOver)) {
 			continue
 		}
-		secret := &corev1.Secret{}
-		found, err := c.Kube.Find(ctx, c.Namespace(), keyringName(n), secret)
-		if found {
-			err = c.Kube.Remove(ctx, secret)
-		}
-		if err = errors.Join(err, client.RemoveUser(ctx, n.String())); err != nil {
+		if err := errors.Join(c.Kube.RemoveNamed(ctx, c.Namespace(), keyringName(n), &corev1.Secret{}), client.RemoveUser(ctx, n.String())); err != nil {
 			return err
 		}
 		if err := c.Kube.Remove(ctx, d.DeepCopy()); err != nil {

@@ -1,4 +1,4 @@
-// Package mon places a cluster's first monitors and describes their Services and Deployments.
+// Package mon places, replaces and removes a cluster's monitors, and restores a quorum that was lost.
 package mon
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -29,39 +30,75 @@ const (
 
 func name(id string) daemon.Name { return daemon.Name{Type: cephv1.ComponentMon, ID: id} }
 
-// Ensure returns the cluster's mons, with their Services in place, after choosing them if the cluster is new.
+// Ensure returns the record of the cluster's mons, with their Services in place, after choosing them if the cluster is new.
 // It returns nil while there are none.
-func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *status.Report) (identity.Mons, error) {
-	mons, err := identity.LoadMons(ctx, c)
-	if err != nil {
+func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *status.Report) (record *identity.Record, err error) {
+	if record, err = identity.LoadRecord(ctx, c); err != nil {
 		return nil, err
 	}
-	recorded := mons != nil
-	switch {
-	case recorded:
-	case len(c.DeploymentsOf(cephv1.ComponentMon)) > 0 || !id.New:
-		if mons, err = fromDeployments(c); err != nil {
+	if record == nil {
+		if record, err = create(ctx, c, id, r); record == nil {
 			return nil, err
 		}
-	default:
-		if mons = place(ctx, c, r); mons == nil {
-			return nil, nil
+	} else {
+		for _, m := range record.All() {
+			// One address that is taken must not keep the other mons down.
+			r.Failed(ensureService(ctx, c, &m))
 		}
 	}
+	if id.New {
+		err = removeCanaries(ctx, c, nil)
+	}
+	return record, errors.Join(err, sweep(ctx, c, record), Announce(ctx, c, id, record.Mons))
+}
 
-	for i := range mons {
-		// One address that is taken must not keep the other mons down.
-		if err := ensureService(ctx, c, &mons[i]); r.Failed(err) && !recorded {
-			return nil, nil
+func create(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *status.Report) (record *identity.Record, err error) {
+	var mons identity.Mons
+	if len(c.DeploymentsOf(cephv1.ComponentMon)) > 0 || !id.New {
+		mons, err = fromDeployments(c)
+	} else {
+		mons = placeFirst(ctx, c, r)
+	}
+	for i := 0; i < len(mons) && err == nil; i++ {
+		err = ensureService(ctx, c, &mons[i])
+	}
+	if mons == nil || err != nil {
+		return nil, err
+	}
+	record = &identity.Record{Mons: mons}
+	if err := record.Save(ctx, c); err != nil {
+		return nil, err
+	}
+	c.Event("MonsPlaced", mons.Join(", ", func(m identity.Mon) string { return fmt.Sprintf("mon.%s is on node %s", m.ID, m.Node.Name) }))
+	return record, nil
+}
+
+// Services lists the mons' Services.
+func Services(ctx context.Context, c *daemon.Cluster) ([]corev1.Service, error) {
+	var list corev1.ServiceList
+	err := c.Kube.List(ctx, &list, client.InNamespace(c.Namespace()), client.MatchingLabels(labels(c)))
+	return list.Items, err
+}
+
+// sweep removes what the record no longer has. Without its Service, a former mon that still runs cannot be reached.
+func sweep(ctx context.Context, c *daemon.Cluster, record *identity.Record) error {
+	services, err := Services(ctx, c)
+	var objects []client.Object
+	for i := range services {
+		objects = append(objects, &services[i])
+	}
+	for _, d := range c.DeploymentsOf(cephv1.ComponentMon) {
+		objects = append(objects, d.DeepCopy())
+	}
+	for _, obj := range objects {
+		if record.Retired(obj.GetLabels()[daemon.LabelDaemonID]) {
+			err = errors.Join(err, c.Kube.Remove(ctx, obj))
 		}
 	}
-	if !recorded {
-		if err := identity.RecordMons(ctx, c, mons); err != nil {
-			return nil, err
-		}
-		c.Event("MonsPlaced", mons.Join(", ", func(m identity.Mon) string { return fmt.Sprintf("mon.%s is on node %s", m.ID, m.Node.Name) }))
+	if job := c.Job(RestoreJob); job != nil && record.Restoring == "" {
+		err = errors.Join(err, c.Kube.Remove(ctx, job.DeepCopy()))
 	}
-	return mons, errors.Join(removeCanaries(ctx, c, nil), Announce(ctx, c, id, mons))
+	return err
 }
 
 // fromDeployments rebuilds a lost record from the mons that are there.
@@ -147,13 +184,15 @@ func labels(c *daemon.Cluster) map[string]string {
 }
 
 // Daemons describes the mons. Ceph's status is nil while there is no quorum.
-func Daemons(c *daemon.Cluster, mons identity.Mons, seen *ceph.Status) []daemon.Daemon {
+func Daemons(c *daemon.Cluster, id *identity.Identity, record *identity.Record, seen *ceph.Status) []daemon.Daemon {
+	mons := record.All()
 	daemons := make([]daemon.Daemon, len(mons))
 	for i, m := range mons {
 		n := name(m.ID)
 		pod := c.NewDaemon(n, labels(c))
 		pod.Pin(m.Node.Hostname)
 		pod.Keyring(identity.MonKeyringSecret)
+		pod.NoteKey(id.MonKey)
 		pod.Env(envIP, m.IP.String())
 		pod.Env("ROOK_DATA_DIR", c.HostPath())
 		pod.EnvFromConnection("ROOK_FIRST_MONS", keyFirstMons)
@@ -163,7 +202,7 @@ func Daemons(c *daemon.Cluster, mons identity.Mons, seen *ceph.Status) []daemon.
 			{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV1},
 			{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV2},
 		}
-		daemons[i] = daemon.Daemon{Name: n, Desired: c.NewDeployment(n, pod, daemon.LabelDaemonID, "mon", "mon_cluster")}
+		daemons[i] = daemon.Daemon{Name: n, Desired: c.NewDeployment(n, pod, daemon.LabelDaemonID, "mon", "mon_cluster"), Fresh: i >= len(record.Mons)}
 		if seen != nil {
 			daemons[i].Seen = daemon.PresenceOf(slices.Contains(seen.Quorum, m.ID))
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,37 +16,27 @@ import (
 )
 
 const (
-	labelCanary = "mon_canary"
+	labelCanary   = "mon_canary"
+	placementMend = "add nodes, change spec.placement, lower spec.mon.count or set spec.mon.allowMultiplePerNode"
 )
 
-// place lets the scheduler choose the first mons' nodes, by binding a stand-in pod for each.
-// A mon must be pinned before it first starts, and only the scheduler knows all that a placement means.
-// It returns nil until every stand-in is bound.
-func place(ctx context.Context, c *daemon.Cluster, r *status.Report) identity.Mons {
+// placeFirst chooses the nodes of a new cluster's mons. It returns nil until each has one.
+func placeFirst(ctx context.Context, c *daemon.Cluster, r *status.Report) identity.Mons {
 	var (
 		mons   identity.Mons
 		wanted []string
 		stuck  bool
 	)
 	for i := range c.Spec.MonCount() {
-		desired := newCanary(c, daemon.Letters(i))
-		at := slices.IndexFunc(c.Pods, func(p corev1.Pod) bool { return p.Name == desired.Name })
-		if at < 0 {
-			wanted = append(wanted, desired.Name)
-			stuck = r.Failed(c.Kube.Add(ctx, desired)) || stuck
-			continue
-		}
-		pod := &c.Pods[at]
-		if pod.Annotations[daemon.AnnotationRequest] != desired.Annotations[daemon.AnnotationRequest] || pod.Status.Phase == corev1.PodFailed {
-			continue
-		}
-		wanted = append(wanted, desired.Name)
-		if node := slices.IndexFunc(c.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); node >= 0 {
-			mons = append(mons, identity.Mon{ID: daemon.Letters(i), Node: nodeOf(&c.Nodes[node])})
-		} else if problem := kube.PodProblem(pod); problem.Cause == kube.Unschedulable {
-			stuck = true
-			r.Wait("MonsUnschedulable", "mon.%s has no node, as %s; add nodes, change spec.placement, lower spec.mon.count or set spec.mon.allowMultiplePerNode",
-				daemon.Letters(i), problem.Text)
+		id := daemon.Letters(i)
+		canary := newCanary(c, id, nil)
+		wanted = append(wanted, canary.Name)
+		node, why, err := bind(ctx, c, canary)
+		stuck = r.Failed(err) || why != "" || stuck
+		if node != nil {
+			mons = append(mons, identity.Mon{ID: id, Node: nodeOf(node)})
+		} else if why != "" {
+			r.Wait("MonsUnschedulable", "mon.%s has no node, as %s; %s", id, why, placementMend)
 		}
 	}
 	r.Failed(removeCanaries(ctx, c, wanted))
@@ -60,6 +49,26 @@ func place(ctx context.Context, c *daemon.Cluster, r *status.Report) identity.Mo
 	return nil
 }
 
+// bind lets the scheduler choose a mon's node, by binding a stand-in pod. A mon must be pinned before it first
+// starts, and only the scheduler knows all that a placement means. Without a node yet, why may say what is in the way.
+func bind(ctx context.Context, c *daemon.Cluster, canary *corev1.Pod) (node *corev1.Node, why string, err error) {
+	at := slices.IndexFunc(c.Pods, func(p corev1.Pod) bool { return p.Name == canary.Name })
+	if at < 0 {
+		return nil, "", c.Kube.Add(ctx, canary)
+	}
+	pod := &c.Pods[at]
+	if pod.Annotations[daemon.AnnotationRequest] != canary.Annotations[daemon.AnnotationRequest] || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil {
+		return nil, "", c.Kube.Remove(ctx, pod.DeepCopy())
+	}
+	if i := slices.IndexFunc(c.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
+		return &c.Nodes[i], "", nil
+	}
+	if problem := kube.PodProblem(pod); problem.Cause == kube.Unschedulable {
+		why = problem.Text
+	}
+	return nil, why, nil
+}
+
 func removeCanaries(ctx context.Context, c *daemon.Cluster, keep []string) (err error) {
 	for i := range c.Pods {
 		if pod := &c.Pods[i]; pod.Labels[labelCanary] == "true" && !slices.Contains(keep, pod.Name) {
@@ -69,25 +78,57 @@ func removeCanaries(ctx context.Context, c *daemon.Cluster, keep []string) (err 
 	return err
 }
 
-func newCanary(c *daemon.Cluster, id string) *corev1.Pod {
-	n, spec := name(id), &c.Spec.Mon
+// spreadRule is a node label of which each mon needs a value of its own, from values if there are any.
+type spreadRule struct {
+	label  string
+	values []string
+}
+
+func spreadRules(c *daemon.Cluster) (rules []spreadRule) {
+	spec := &c.Spec.Mon
+	if !spec.AllowMultiplePerNode {
+		rules = append(rules, spreadRule{label: corev1.LabelHostname})
+	}
+	if spec.FailureDomainLabel != "" || len(spec.Zones) > 0 {
+		rule := spreadRule{label: cmp.Or(spec.FailureDomainLabel, corev1.LabelTopologyZone)}
+		for _, zone := range spec.Zones {
+			rule.values = append(rule.values, zone.Name)
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
+// newCanary keeps clear of the nodes of the mons that stay. Their pods will not do for that:
+// one may be away just now, and the mon that is being replaced must not block its own node.
+func newCanary(c *daemon.Cluster, id string, staying []*corev1.Node) *corev1.Pod {
+	n := name(id)
 	pod := c.NewPod(cephv1.ComponentMon, "canary", map[string]string{daemon.LabelApp: n.App(), labelCanary: "true"})
 	pod.Container().Command = []string{"sleep", "infinity"}
 	pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
 
 	placement := c.Placement(cephv1.ComponentMon)
-	daemon.Separate(&placement, n.App(), corev1.LabelHostname, !spec.AllowMultiplePerNode)
-	if spec.FailureDomainLabel != "" || len(spec.Zones) > 0 {
-		in := corev1.NodeSelectorRequirement{Key: cmp.Or(spec.FailureDomainLabel, corev1.LabelTopologyZone), Operator: corev1.NodeSelectorOpExists}
-		for _, zone := range spec.Zones {
-			in.Operator, in.Values = corev1.NodeSelectorOpIn, append(in.Values, zone.Name)
+	for _, label := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
+		daemon.Separate(&placement, n.App(), label, false)
+	}
+	for _, rule := range spreadRules(c) {
+		in := corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpExists}
+		if rule.values != nil {
+			in.Operator, in.Values = corev1.NodeSelectorOpIn, rule.values
 		}
 		daemon.Require(&placement, in)
-		daemon.Separate(&placement, n.App(), in.Key, true)
+		if staying == nil {
+			daemon.Separate(&placement, n.App(), rule.label, true)
+		}
+		for _, node := range staying {
+			if value, ok := node.Labels[rule.label]; ok {
+				daemon.Require(&placement, corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpNotIn, Values: []string{value}})
+			}
+		}
 	}
 	daemon.Place(&pod.Spec, placement)
 
-	canary := &corev1.Pod{ObjectMeta: c.Owned(fmt.Sprintf("%s-canary", n.Object()), pod.Labels), Spec: pod.Spec}
+	canary := &corev1.Pod{ObjectMeta: c.Owned(n.Object()+"-canary", pod.Labels), Spec: pod.Spec}
 	canary.Annotations = kube.Merge(pod.Annotations, map[string]string{daemon.AnnotationRequest: kube.Hash(pod.PodTemplateSpec)})
 	return canary
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -46,11 +45,14 @@ func siteOf(d *appsv1.Deployment) site {
 
 // daemons describes every OSD of the cluster whose disk or Deployment is known, selected by the spec or not:
 // dropping a device from the spec removes nothing.
-func (p *pass) daemons(st *cephv1.StorageStatus) (daemons []daemon.Daemon) {
+func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemons []daemon.Daemon) {
 	classes, found := p.view.Crush.Classes(), p.sitesByUUID()
 	var lost []string
-	for _, o := range p.view.OSDs {
-		n := daemon.Name{Type: cephv1.ComponentOSD, ID: strconv.Itoa(o.ID)}
+	for _, o := range p.view.OSDs.OSDs {
+		if stopped[o.UUID] {
+			continue
+		}
+		n := osdName(&o)
 		sites := found[o.UUID]
 		for i := range sites {
 			sites[i].class = cmp.Or(classes[o.ID], sites[i].deviceType)
@@ -68,6 +70,13 @@ func (p *pass) daemons(st *cephv1.StorageStatus) (daemons []daemon.Daemon) {
 		}
 	}
 
+	// A rollout finishes one failure domain before it begins the next.
+	first := map[string]int{}
+	for i, d := range slices.Backward(daemons) {
+		first[d.Domain] = i
+	}
+	slices.SortStableFunc(daemons, func(a, b daemon.Daemon) int { return first[a.Domain] - first[b.Domain] })
+
 	st.DeviceClasses, st.OSD.StoreType = nil, nil
 	for _, class := range slices.Compact(slices.Sorted(maps.Values(classes))) {
 		if class != "" {
@@ -81,7 +90,7 @@ func (p *pass) daemons(st *cephv1.StorageStatus) (daemons []daemon.Daemon) {
 		return daemons
 	}
 	if len(lost) > 0 {
-		p.r.Degrade("OSDNotFound", "no storage node has the disk of %s; attach it, or add its node to spec.storage", status.List(lost))
+		p.r.Degrade("OSDNotFound", "no storage node has the disk of %s; attach it, add its node to spec.storage, or list it in spec.storage.removals", status.List(lost))
 	}
 	if len(daemons) == 0 && slices.ContainsFunc(p.nodes, func(n *node) bool { return n.selection.SelectsDevices() }) {
 		p.r.Wait("NoOSDs", "no selected device can become an OSD; status.storage.nodes says why for each")
@@ -118,6 +127,9 @@ func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site) daemon.Daemon {
 	pod.Pin(at.hostname)
 	pod.Mount(corev1.VolumeMount{Name: "osd", MountPath: "/var/lib/ceph/osd/ceph-" + n.ID},
 		corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}})
+	pod.Mount(corev1.VolumeMount{Name: "keyring", MountPath: "/rookery/keyring", ReadOnly: true}, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
+		SecretName: daemon.OSDKeysSecret, Items: []corev1.KeyToPath{{Key: o.UUID, Path: "keyring"}}, Optional: new(true),
+	}})
 	for _, env := range [][2]string{
 		{envUUID, o.UUID}, {envPath, at.path}, {envClass, at.class}, {envLocation, at.location.String()},
 		{"ROOK_OSD_ID", n.ID}, {"ROOK_NODE_NAME", at.hostname}, {"ROOK_CV_MODE", "raw"}, {"ROOK_OSDS_PER_DEVICE", "1"},
@@ -133,7 +145,9 @@ func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site) daemon.Daemon {
 		r := &pod.Container().Resources
 		r.Limits, r.Requests = overlay(r.Limits, own.resources.Limits), overlay(r.Requests, own.resources.Requests)
 	}
-	return daemon.Daemon{Name: n, Desired: p.c.NewDeployment(n, pod, "ceph-osd-id"), Seen: daemon.PresenceOf(o.Up == 1), Fresh: o.UpFrom == 0}
+	return daemon.Daemon{
+		Name: n, Desired: p.c.NewDeployment(n, pod, "ceph-osd-id"), Seen: daemon.PresenceOf(o.Up == 1), Fresh: o.UpFrom == 0, Domain: p.view.Domains[o.ID],
+	}
 }
 
 func overlay(base, over corev1.ResourceList) corev1.ResourceList {

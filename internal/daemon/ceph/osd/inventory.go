@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube"
 )
@@ -98,6 +99,23 @@ func loadInventories(ctx context.Context, c *daemon.Cluster) (map[string]*invent
 		}
 	}
 	return inventories, nil
+}
+
+// Nodes names every node that may have one of the cluster's disks.
+func Nodes(ctx context.Context, c *daemon.Cluster) (names []string, err error) {
+	inventories, err := loadInventories(ctx, c)
+	for name := range inventories {
+		names = append(names, name)
+	}
+	for _, d := range c.DeploymentsOf(cephv1.ComponentOSD) {
+		names = append(names, siteOf(d).hostname)
+	}
+	for _, n := range storageNodes(c) {
+		if n.listed || n.usable() {
+			names = append(names, n.name)
+		}
+	}
+	return names, err
 }
 
 func (inv *inventory) save(ctx context.Context, c *daemon.Cluster) error {

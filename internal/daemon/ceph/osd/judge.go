@@ -24,6 +24,8 @@ type Order struct {
 	Size        int64    `json:"size"`
 	Identities  []string `json:"identities"`
 	DeviceClass string   `json:"deviceClass"`
+	// Former is the UUID of a purged OSD that may be wiped off it first.
+	Former string `json:"former,omitempty"`
 }
 
 // verdict is what becomes of one device.
@@ -70,20 +72,24 @@ func (j *judge) node(n *node, inv *inventory) (verdicts []verdict) {
 				v.named, config, levels = true, kube.Merge(config, named.Config), append(levels, named.Config)
 			}
 		}
+		former, content := "", *d
+		if j.wipeable(d.Label) {
+			former, content.Label = d.Label.UUID, nil
+		}
 		switch failure := inv.Failures[d.Path]; {
-		case d.Label != nil && d.Label.FSID == j.fsid && d.Label.Complete:
+		case content.Label != nil && d.Label.FSID == j.fsid && d.Label.Complete:
 			j.ours(d.Label, &v)
 		case !v.named && !matches(d):
 			v.State = cephv1.DeviceNotSelected
 		case failure != "":
 			v.State, v.Message = cephv1.DeviceFailed, failure
 		default:
-			if v.Message = cmp.Or(j.unsuitable(d, v.named), inUse(d), j.shared(d, inv), j.held(n, levels)); v.Message != "" {
+			if v.Message = cmp.Or(j.unsuitable(d, v.named), inUse(&content), j.shared(d, inv), j.held(n, levels)); v.Message != "" {
 				v.State = cephv1.DeviceRefused
 				break
 			}
 			v.State = cephv1.DevicePending
-			v.order = &Order{Path: d.Path, Size: d.Size, Identities: d.Identities, DeviceClass: cmp.Or(config[cephv1.OSDConfigDeviceClass], d.class())}
+			v.order = &Order{Path: d.Path, Size: d.Size, Identities: d.Identities, DeviceClass: cmp.Or(config[cephv1.OSDConfigDeviceClass], d.class()), Former: former}
 		}
 		verdicts = append(verdicts, v)
 	}
@@ -130,14 +136,23 @@ func matcher(s *cephv1.Selection) func(*Device) bool {
 	}
 }
 
+// wipeable reports whether a label is that of a purged OSD whose disk the spec wants used again.
+func (j *judge) wipeable(label *Label) bool {
+	if label == nil || label.FSID != j.fsid || j.osds == nil {
+		return false
+	}
+	_, known := j.osds[label.UUID]
+	return !known && reusable(j.spec, label.UUID)
+}
+
 func (j *judge) ours(label *Label, v *verdict) {
 	id, err := strconv.Atoi(label.ID)
 	if known, ok := j.osds[label.UUID]; err != nil || (j.osds != nil && (!ok || known.ID != id)) {
 		v.State = cephv1.DeviceRefused
-		v.Message = fmt.Sprintf("it holds the former osd.%s, which the cluster no longer has; wipe it to use it again", label.ID)
+		v.Message = fmt.Sprintf("it holds the former osd.%s, which the cluster no longer has; to use it again, list %s in spec.storage.removals with reuseDisks", label.ID, label.UUID)
 		return
 	}
-	v.State, v.OSD = cephv1.DeviceOSD, &id
+	v.State, v.OSD, v.UUID = cephv1.DeviceOSD, &id, label.UUID
 }
 
 func (j *judge) unsuitable(d *Device, named bool) string {

@@ -1,4 +1,4 @@
-// Package osd finds the disks that the spec selects, formats those that are safe to take, and describes the OSDs.
+// Package osd finds the disks that the spec selects, formats those that are safe to take, describes the OSDs and removes those that are to go.
 //
 // Each node is scanned by one Job and formatted by a second. In between, the operator judges the
 // reports of all nodes together, which is the only way to notice a disk that two of them see.
@@ -30,8 +30,11 @@ const (
 // View is what Ceph says of the OSDs.
 type View struct {
 	Client *ceph.Client
-	OSDs   []ceph.OSD
+	OSDs   *ceph.OSDMap
 	Crush  *ceph.CrushMap
+	// Domains has each OSD's failure domain.
+	Domains      map[int]string
+	MgrAvailable bool
 }
 
 // pass is one round of provisioning.
@@ -65,8 +68,8 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 	maps.DeleteFunc(p.inventories, func(name string, _ *inventory) bool { return p.nodeNamed(name) == nil })
 	p.judge.seenOn = sightings(p.inventories)
 	if view != nil {
-		p.judge.crush, p.judge.osds = view.Crush, make(map[string]ceph.OSD, len(view.OSDs))
-		for _, o := range view.OSDs {
+		p.judge.crush, p.judge.osds = view.Crush, make(map[string]ceph.OSD, len(view.OSDs.OSDs))
+		for _, o := range view.OSDs.OSDs {
 			p.judge.osds[o.UUID] = o
 		}
 	}
@@ -80,7 +83,12 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 	if view == nil {
 		return nil
 	}
-	return p.daemons(st)
+	ensureRatios(ctx, c, view, r)
+	stopped, err := remove(ctx, c, view, st, r)
+	if r.Failed(err) {
+		return nil
+	}
+	return p.daemons(stopped, st)
 }
 
 // collectJobs finds each node's Job, and takes the reports of those that have finished.
@@ -215,7 +223,10 @@ func (p *pass) rescanDue(n *node, inv *inventory, verdicts []verdict) bool {
 	if inv.Error != "" || len(inv.Failures) > 0 {
 		return time.Since(inv.Time) > min(firstRetry<<min(inv.Setbacks, 8), rescanEvery)
 	}
-	complete := len(n.selection.Devices) > 0 && !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.named && v.State != cephv1.DeviceOSD })
+	complete := len(n.selection.Devices) > 0 && !slices.ContainsFunc(verdicts, func(v verdict) bool {
+		// The disk of an OSD that is down may have been swapped.
+		return v.named && (v.State != cephv1.DeviceOSD || (p.view != nil && p.judge.osds[v.UUID].Up == 0))
+	})
 	return !complete && time.Since(inv.Time) > rescanEvery
 }
 

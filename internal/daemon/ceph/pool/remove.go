@@ -22,22 +22,25 @@ func isData(o ceph.Object) bool {
 	}, o.Name)
 }
 
-// Remove deletes the pool if it provably holds nothing. Otherwise it says what the pool holds.
-// A pool of the same name that this resource never managed is left alone.
-func (p *Pool) Remove(ctx context.Context) (holds string, err error) {
+// Own reads the pool; nil if it is gone, or if the one of that name is not the one that this resource managed.
+func (p *Pool) Own(ctx context.Context) (*ceph.Pool, error) {
 	live, err := p.Client.Pool(ctx, p.Name)
 	if err != nil || live == nil || live.ID != p.Status.PoolID {
-		return "", err
+		return nil, err
 	}
+	return live, nil
+}
+
+// Holds says what is in the pool. It is "" only if a listing proves it empty.
+func (p *Pool) Holds(ctx context.Context, live *ceph.Pool) (string, error) {
 	if len(live.Snapshots) > 0 {
 		return fmt.Sprintf("the snapshot %q", live.Snapshots[0].Name), nil
 	}
 	// The statistics lag by seconds, so only a listing will do.
 	object, err := p.Client.FindObject(ctx, p.Name, isData)
 	switch {
-	case err != nil:
+	case err != nil || object == nil:
 		return "", err
-	case object == nil:
 	case object.Namespace != "":
 		return fmt.Sprintf("objects in the RADOS namespace %q", object.Namespace), nil
 	case strings.HasPrefix(object.Name, "rbd_"):
@@ -45,13 +48,16 @@ func (p *Pool) Remove(ctx context.Context) (holds string, err error) {
 	default:
 		return fmt.Sprintf("objects such as %q", object.Name), nil
 	}
+}
 
+// Destroy deletes a pool that Holds has just found empty, with its rule and profile.
+func (p *Pool) Destroy(ctx context.Context, live *ceph.Pool) error {
 	crush, err := p.Client.CrushMap(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if err := p.Client.DestroyPool(ctx, p.Name); err != nil {
-		return "", err
+		return err
 	}
 	p.Event("PoolDeleted", "deleted the empty pool "+p.Name)
 
@@ -66,7 +72,7 @@ func (p *Pool) Remove(ctx context.Context) (holds string, err error) {
 	if leftover != nil {
 		logr.FromContextOrDiscard(ctx).Info("left the deleted pool's rule or profile in place", "cause", leftover.Error())
 	}
-	return "", nil
+	return nil
 }
 
 func ownRule(pool string) *regexp.Regexp {

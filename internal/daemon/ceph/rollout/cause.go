@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 )
 
 // cause names what differs between two templates, for the Event of a restart.
@@ -18,6 +20,7 @@ func cause(live, desired *corev1.PodTemplateSpec) string {
 		same bool
 	}{
 		{"image", have.Image == want.Image},
+		{"key", digest(have) == digest(want)},
 		{"annotations", same(live.Annotations, desired.Annotations)},
 		{"labels", same(live.Labels, desired.Labels)},
 		{"resources", same(have.Resources, want.Resources)},
@@ -32,4 +35,13 @@ func cause(live, desired *corev1.PodTemplateSpec) string {
 		}
 	}
 	return "its " + cmp.Or(strings.Join(changed, ", "), "pod template") + " changed"
+}
+
+func digest(container *corev1.Container) string {
+	for _, env := range container.Env {
+		if env.Name == daemon.EnvKeyDigest {
+			return env.Value
+		}
+	}
+	return ""
 }

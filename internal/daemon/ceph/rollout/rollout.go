@@ -1,7 +1,8 @@
-// Package rollout keeps the daemons' Deployments as specified, and restarts running daemons one at a time.
+// Package rollout keeps the daemons' Deployments as specified, and restarts running daemons a failure domain at a time.
 package rollout
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,117 +11,176 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-const (
-	// annotationRestarting is written together with a new template, so that a rollout survives the operator.
-	annotationRestarting = "rookery.io/restarting"
-	labelHandsOff        = "ceph.rook.io/do-not-reconcile"
-	// With fewer mons or OSDs than this, Ceph would never agree to stop one.
-	minForChecks = 3
-)
-
-// Gate can ask Ceph whether a daemon may stop.
-type Gate struct {
-	Client       *ceph.Client
-	MgrAvailable bool
-}
+const defaultParallelOSDs = 20
 
 type pass struct {
 	c       *daemon.Cluster
 	r       *status.Report
+	gate    *Gate
 	daemons []daemon.Daemon
+	members []member
+	// last is the stored status, and next the one that this pass leaves.
+	last, next cephv1.RolloutStatus
 }
 
-// Ensure takes the daemons in rollout order. The gate is nil if Ceph cannot be asked or the list
-// may be incomplete; no running daemon is restarted then.
-func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gate *Gate, r *status.Report) {
-	p := &pass{c: c, r: r, daemons: daemons}
-	members := make([]member, len(daemons))
+// Ensure takes the daemons in rollout order, and returns the rollout's status; nil if there is none under way.
+// The gate is nil if Ceph cannot be asked or the list may be incomplete. No running daemon is restarted then.
+func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gate *Gate, r *status.Report) *cephv1.RolloutStatus {
+	p := &pass{c: c, r: r, gate: gate, daemons: daemons, last: ptr.Deref(c.Object.Status.Rollout, cephv1.RolloutStatus{})}
+	p.next = cephv1.RolloutStatus{Total: len(daemons), Canary: p.last.Canary}
 	for i := range daemons {
-		members[i] = p.observe(&daemons[i])
+		p.members = append(p.members, p.observe(&daemons[i]))
 	}
 
-	var pending, starting, restarting []string
-	for i, s := range plan(members) {
-		d, m := &daemons[i], members[i]
+	var batch []int
+	for i, s := range plan(p.members, p.limit()) {
+		d, m := &daemons[i], p.members[i]
 		live := c.Deployment(d.Desired.Name)
 		switch {
-		case live != nil && (live.DeletionTimestamp != nil || handsOff(live)):
+		case live != nil && (live.DeletionTimestamp != nil || daemon.HandsOff(live)):
 		case s == keep || s == replace:
 			p.apply(ctx, d, m.restarting && !m.up)
+		case s == await:
+			p.block(d, "its pod and Ceph disagree on whether it runs")
 		case s == restart && gate != nil:
-			m.restarting = p.restart(ctx, d, gate)
-			m.up = !m.restarting
+			batch = append(batch, i)
 		}
+	}
+	if len(batch) > 0 {
+		p.restart(ctx, batch)
+	}
+	return p.summarise()
+}
 
+// change identifies what the rollout is for.
+func (p *pass) change() string {
+	return fmt.Sprint(p.c.Object.Generation, "-", kube.Hash(p.c.Image)[:8])
+}
+
+// limit is the most OSDs to stop at once. Each change goes to one first.
+func (p *pass) limit() int {
+	if p.last.Canary != p.change() {
+		return 1
+	}
+	return int(cmp.Or(p.c.Spec.Storage.OSDMaxUpdatesInParallel, defaultParallelOSDs))
+}
+
+func (p *pass) restart(ctx context.Context, batch []int) {
+	head := &p.daemons[batch[0]]
+	admitted, why, err := p.admit(ctx, batch)
+	if p.r.Failed(err) {
+		return
+	}
+	if why != "" {
+		p.block(head, why)
+	}
+	if len(admitted) == 0 {
+		return
+	}
+	if overtaken, err := p.overtaken(ctx, p.members[batch[0]].tier); p.r.Failed(err) || overtaken {
+		return
+	}
+	for _, i := range admitted {
+		if !p.apply(ctx, &p.daemons[i], true) {
+			return
+		}
+		p.members[i].restarting, p.members[i].up = true, false
+		if head.Type == cephv1.ComponentOSD {
+			p.next.Canary = p.change()
+		}
+	}
+}
+
+func (p *pass) block(d *daemon.Daemon, why string) {
+	p.next.Blocked = &cephv1.RolloutBlock{Daemon: d.String(), Message: why, Since: metav1.Now()}
+	if last := p.last.Blocked; last != nil && last.Daemon == d.String() {
+		p.next.Blocked.Since = last.Since
+	}
+	p.r.Wait("NotSafeToStop", "%s is next to be restarted, and that is not safe yet: %s", d, why)
+}
+
+func (p *pass) summarise() *cephv1.RolloutStatus {
+	var pending, starting []string
+	fresh, left := false, 0
+	for i, m := range p.members {
+		d := &p.daemons[i]
+		live := p.c.Deployment(d.Desired.Name)
 		switch {
 		case m.restarting && !m.up:
-			restarting = append(restarting, d.String())
+			p.next.Restarting = append(p.next.Restarting, d.String())
 			p.explain(d, live, status.Waiting)
-		case m.outdated && !m.held && !m.down:
-			pending = append(pending, d.String())
-		case !m.up && !p.explain(d, live, p.level(d)):
-			starting = append(starting, d.String())
+			continue
+		case (m.outdated || p.c.ImageOf(d.Type).Image != p.c.Image) && !daemon.HandsOff(live) && live != nil:
+			// An OSD that is being passed over goes on waiting while the others restart.
+			if last := p.last.Blocked; p.next.Blocked == nil && last != nil && last.Daemon == d.String() && !p.paused() {
+				p.next.Blocked = last
+			}
+			// What holds an upgrade up is reported by the upgrade.
+			if left++; !m.early {
+				pending = append(pending, d.String())
+			}
+		default:
+			p.next.Updated++
+		}
+		if !m.up && !p.explain(d, live, p.level(d)) {
+			starting, fresh = append(starting, d.String()), fresh || d.Fresh
 		}
 	}
-	p.summarise(pending, starting, restarting)
-}
 
-func (p *pass) summarise(pending, starting, restarting []string) {
-	if len(restarting) > 0 {
-		p.r.Wait("RollingOut", "restarting %s, with %s to follow", status.List(restarting), status.Count(len(pending), "daemon"))
-	} else if len(pending) > 0 {
+	progress := fmt.Sprintf("%d of %d daemons are up to date", p.next.Updated, p.next.Total)
+	switch {
+	case left > 0 && p.paused():
+		p.r.Wait("RolloutPaused", "%s; remove the annotation %s to go on", progress, cephv1.AnnotationPauseRollout)
+	case len(p.next.Restarting) > 0:
+		p.r.Wait("RollingOut", "restarting %s; %s", status.List(p.next.Restarting), progress)
+		p.r.Poll()
+	case len(pending) > 0:
 		p.r.Wait("RollingOut", "still to be restarted: %s", status.List(pending))
-	}
-	if len(starting) > 0 {
-		level := p.c.Outage()
-		if slices.ContainsFunc(p.daemons, func(d daemon.Daemon) bool { return d.Fresh }) {
-			level = status.Waiting
-		}
-		p.r.Add(level, "DaemonsNotUp", "not up yet: %s", status.List(starting))
-	}
-	if len(pending)+len(starting)+len(restarting) > 0 {
 		p.r.Poll()
 	}
+	if len(starting) > 0 {
+		p.r.Add(p.level(&daemon.Daemon{Fresh: fresh}), "DaemonsNotUp", "not up yet: %s", status.List(starting))
+		p.r.Poll()
+	}
+	if p.next.Updated == p.next.Total {
+		return nil
+	}
+	return &p.next
 }
 
-func handsOff(live *appsv1.Deployment) bool {
-	_, set := live.Labels[labelHandsOff]
-	return set
-}
+func (p *pass) paused() bool { return cephv1.IsSet(p.c.Object, cephv1.AnnotationPauseRollout) }
 
 func (p *pass) observe(d *daemon.Daemon) member {
 	live := p.c.Deployment(d.Desired.Name)
 	if live == nil {
 		return member{down: true}
 	}
-	ready := kube.DeploymentReady(live) && live.DeletionTimestamp == nil
-	// The Deployment's status lags its pods, and the old pod may serve on while the new template waits.
 	pods := p.c.PodsOf(d.Type, d.ID)
-	serving := slices.ContainsFunc(pods, kube.PodReady)
 	// A pod also looks unready when only its node is cut off from the API server, so without Ceph's word it must have stopped.
 	stopped := d.Seen == daemon.Down || (d.Seen == daemon.Unknown && !slices.ContainsFunc(pods, kube.PodRunning))
 	m := member{
-		exists: true,
+		tier: slices.Index(daemon.Tiers(), d.Type), domain: d.Domain, exists: true,
 		outdated: live.Annotations[daemon.AnnotationTemplate] != d.Desired.Annotations[daemon.AnnotationTemplate] ||
 			(!kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) && !p.c.Kube.KnownMutation(live)),
-		up:         ready && serving && d.Seen != daemon.Down,
-		down:       !serving && stopped,
-		restarting: live.Annotations[annotationRestarting] != "" && !handsOff(live),
-		held:       handsOff(live),
+		up:         p.c.Serving(d.Name) && d.Seen != daemon.Down,
+		down:       !slices.ContainsFunc(pods, kube.PodReady) && stopped,
+		restarting: live.Annotations[daemon.AnnotationRestarting] != "" && !daemon.HandsOff(live),
+		early:      p.c.ImageOf(d.Type).Image != p.c.Spec.CephVersion.Image,
+		held:       daemon.HandsOff(live) || p.paused(),
 	}
-	if m.held {
-		p.r.Degrade("LeftAlone", "%s is left to the administrator until the label %s is removed", d, labelHandsOff)
-	} else if why := p.stranded(d); m.outdated && why != "" {
+	if daemon.HandsOff(live) {
+		p.r.Degrade("LeftAlone", "%s is left to the administrator until the label %s is removed", d, daemon.LabelHandsOff)
+	} else if why := p.stranded(d); m.outdated && !m.down && why != "" {
 		m.held = true
 		p.r.Wait("RestartHeld", "%s is not restarted, as %s", d, why)
 	}
@@ -172,7 +232,7 @@ func (p *pass) apply(ctx context.Context, d *daemon.Daemon, restarting bool) boo
 		desired.ResourceVersion = before.ResourceVersion
 	}
 	if restarting {
-		kube.Annotate(&desired, annotationRestarting, "true")
+		kube.Annotate(&desired, daemon.AnnotationRestarting, "true")
 	}
 	after, err := kube.Apply(ctx, p.c.Kube, &desired)
 	switch {
@@ -185,54 +245,4 @@ func (p *pass) apply(ctx context.Context, d *daemon.Daemon, restarting bool) boo
 		p.c.Event("DaemonRestarted", fmt.Sprintf("restarting %s: %s", d, cause(&before.Spec.Template, &after.Spec.Template)))
 	}
 	return true
-}
-
-// restart reports whether it went ahead.
-func (p *pass) restart(ctx context.Context, d *daemon.Daemon, gate *Gate) bool {
-	why, err := p.objection(ctx, d, gate)
-	if p.r.Failed(err) {
-		return false
-	}
-	if why != "" {
-		p.r.Wait("NotSafeToStop", "%s is next to be restarted, and Ceph says that it is not safe yet: %s", d, why)
-		return false
-	}
-	// The cache may not show a restart that an earlier pass, or an earlier operator, began.
-	var live appsv1.DeploymentList
-	if p.r.Failed(p.c.Kube.Live.List(ctx, &live, client.InNamespace(p.c.Namespace()), client.MatchingLabels{daemon.LabelCluster: p.c.Namespace()})) {
-		return false
-	}
-	for i := range live.Items {
-		if other := &live.Items[i]; other.Annotations[annotationRestarting] != "" && !handsOff(other) && !kube.DeploymentReady(other) && p.describes(other.Name) {
-			return false
-		}
-	}
-	return p.apply(ctx, d, true)
-}
-
-func (p *pass) describes(deployment string) bool {
-	return slices.ContainsFunc(p.daemons, func(d daemon.Daemon) bool { return d.Desired.Name == deployment })
-}
-
-func (p *pass) objection(ctx context.Context, d *daemon.Daemon, gate *Gate) (string, error) {
-	peers := 0
-	for i := range p.daemons {
-		if p.daemons[i].Type == d.Type {
-			peers++
-		}
-	}
-	switch {
-	case p.c.Spec.SkipUpgradeChecks || d.Type == cephv1.ComponentMgr:
-		return "", nil
-	case peers < minForChecks:
-		p.c.Kube.Event(p.c.Object, corev1.EventTypeWarning, "RestartUnchecked",
-			fmt.Sprintf("with only %s, clients may have to wait while %s restarts", status.Count(peers, string(d.Type)), d))
-		return "", nil
-	case d.Type == cephv1.ComponentMon:
-		return gate.Client.MonObjection(ctx, d.ID)
-	case !gate.MgrAvailable:
-		return "there is no active mgr to ask", nil
-	default:
-		return gate.Client.OSDObjection(ctx, d.ID)
-	}
 }

@@ -2,7 +2,6 @@
 package user
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -20,10 +19,14 @@ import (
 // Entity is the Ceph user that a CephClient asks for.
 func Entity(c *cephv1.CephClient) string { return "client." + c.UserName() }
 
-// Ensure creates the user or corrects its caps, and keeps its Secret. An existing user keeps its key.
-func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.CephClient, cephVersion string, r *status.Report) {
+// Ensure creates the user or corrects its caps, and keeps its Secret. A key changes only when the spec asks for that.
+func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.CephClient, cluster *cephv1.CephCluster, r *status.Report) {
 	st := &c.Status
-	user, err := client.EnsureUser(ctx, Entity(c), c.Caps())
+	keyType, ok := usableType(ctx, client, c, cluster, r)
+	if !ok {
+		return
+	}
+	user, err := client.EnsureTypedUser(ctx, Entity(c), c.Caps(), keyType)
 	if ceph.Refused(err) {
 		r.Stall("RefusedByCeph", "Ceph refuses spec.caps (%v); correct them", err)
 		return
@@ -40,7 +43,8 @@ func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.
 		st.Cephx = cephv1.CephxKeyStatus{}
 	}
 	st.Entity = user.Entity
-	st.Cephx = cephv1.CephxKeyStatus{KeyGeneration: 1, KeyCephVersion: cmp.Or(st.Cephx.KeyCephVersion, cephVersion), KeyType: ceph.KeyTypeOf(user.Key)}
+	// A failed rotation leaves the old key valid, so the Secret is kept even so.
+	r.Failed(rotate(ctx, k, client, c, cluster, &user, r))
 
 	if c.Spec.RemoveSecret {
 		st.Info, r.ReadyMessage = nil, user.Entity+" exists, and has no Secret"

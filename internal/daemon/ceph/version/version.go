@@ -31,7 +31,7 @@ var script string
 // Ensure examines the spec's image if that has not been done, and sets the image that daemons get.
 // An image that is refused, or not yet examined, leaves them on the one before.
 // It reports whether there is an image to run.
-func Ensure(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) bool {
+func Ensure(ctx context.Context, c *daemon.Cluster, stored daemon.Versions, st *cephv1.ClusterStatus, r *status.Report) bool {
 	image := c.Spec.CephVersion.Image
 	if st.Version != nil && st.Version.Image == image {
 		st.DetectedVersion = st.Version.DeepCopy()
@@ -44,7 +44,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r 
 	}
 
 	if found := st.DetectedVersion; found != nil && found.Image == image {
-		accept(c, st, r)
+		accept(c, stored, st, r)
 	}
 	if st.Version == nil {
 		return false
@@ -54,7 +54,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r 
 	return !r.Failed(err)
 }
 
-func accept(c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) {
+func accept(c *daemon.Cluster, stored daemon.Versions, st *cephv1.ClusterStatus, r *status.Report) {
 	found := st.DetectedVersion
 	version, err := ceph.ParseVersion(found.Version)
 	if r.Failed(err) {
@@ -64,25 +64,22 @@ func accept(c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) {
 		r.Stall("UnsupportedVersion", "the image %s holds Ceph %s; use 18.2, 19.2 or 20.2, or set spec.cephVersion.allowUnsupported", found.Image, version)
 		return
 	}
-	if why := changeObjection(c.StoredVersion, version); why != "" {
-		r.Stall("VersionChangeRefused", "the image %s holds Ceph %s and the cluster was made with %s: %s; put the old image back in spec.cephVersion.image",
-			found.Image, version, c.StoredVersion, why)
+	if why := changeObjection(stored, version); why != "" {
+		r.Stall("VersionChangeRefused", "the image %s holds Ceph %s, and %s; change spec.cephVersion.image", found.Image, version, why)
 		return
 	}
 	st.Version = found.DeepCopy()
 }
 
-// changeObjection says why a cluster whose data was written by one version may not run another, or "" if it may.
-func changeObjection(from, to ceph.Version) string {
+// changeObjection says why a cluster whose data was written by some versions may not run another, or "" if it may.
+func changeObjection(from daemon.Versions, to ceph.Version) string {
 	switch {
-	case from == ceph.Version{}:
-		return ""
-	case to.Major < from.Major:
-		return "an older release cannot read the data"
-	case to.Major > from.Major:
-		return "upgrades to another major release are not supported"
-	case from.KeyType() == cephv1.KeyTypeAES256K && to.KeyType() != from.KeyType():
-		return "that version cannot read the cluster's aes256k keys"
+	case to.Major < from.Newest.Major:
+		return fmt.Sprintf("a cluster that has run %s cannot go back to an older release", from.Newest)
+	case from.Oldest.Major > 0 && to.Major > from.Oldest.Major+2:
+		return fmt.Sprintf("Ceph cannot go more than two releases on from %s at once, so finish an upgrade to %d or %d first", from.Oldest, from.Oldest.Major+1, from.Oldest.Major+2)
+	case from.Newest.KeyType() == cephv1.KeyTypeAES256K && to.KeyType() != from.Newest.KeyType():
+		return fmt.Sprintf("that cannot read the aes256k keys of %s", from.Newest)
 	default:
 		return ""
 	}

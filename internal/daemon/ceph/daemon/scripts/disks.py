@@ -1,7 +1,8 @@
-"""Finds and formats a node's disks.
+"""Finds, formats and wipes a node's disks.
 
 disks.py locate UUID HINT   prints the device that holds an OSD
 disks.py provision          formats what $ROOKERY_REQUEST asks for, if anything, and reports every device
+disks.py destroy            wipes the disks and directories of the cluster that $ROOKERY_REQUEST names
 """
 
 from __future__ import annotations
@@ -16,12 +17,13 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 sys.path.insert(0, os.path.dirname(__file__))
 
 import blockdev  # noqa: E402
+import wipe  # noqa: E402
 
 HOST = "/rookery/host"
 KEY = re.compile(r"A[Qg][A-D][A-Za-z0-9+/]{35,}={0,2}")
@@ -35,6 +37,8 @@ class Order:
     size: int
     identities: list[str]
     deviceClass: str
+    # The UUID of a purged OSD that may be wiped off it first.
+    former: str = ""
 
 
 def locate(osd: str, hint: str) -> None:
@@ -122,15 +126,32 @@ def prepare(order: Order, device: blockdev.Device) -> str:
     return "ceph-volume failed: " + " ".join(line.replace("stderr:", "").strip()[:250] for line in causes)
 
 
+def lock_node() -> None:
+    """One Job at a time on a node, whichever cluster it belongs to. All of them mount the same /dev."""
+    fcntl.flock(os.open("/dev", os.O_RDONLY), fcntl.LOCK_EX)
+
+
+def clear(order: Order, device: blockdev.Device) -> str:
+    """Wipes a purged OSD, if the device still holds that and nothing else. Returns why it could not, or nothing."""
+    label = device.label
+    if label and (label.uuid, label.fsid) == (order.former, os.environ["ROOK_FSID"]) and replace(device, label=None).blank():
+        try:
+            wipe.device(device, label, wipe.Method())
+        except OSError as error:
+            return f"the former OSD cannot be wiped: {error}"
+    return ""
+
+
 def provision() -> None:
     request = json.loads(os.environ["ROOKERY_REQUEST"])
     volumes: dict[str, str] = request.get("volumes", {})
     orders = [Order(**order) for order in request.get("format", [])]
 
-    # One Job at a time on a node, whichever cluster it belongs to. All of them mount the same /dev.
-    fcntl.flock(os.open("/dev", os.O_RDONLY), fcntl.LOCK_EX)
+    lock_node()
     devices = scan(volumes)
-    failures = {}
+    failures = {o.path: why for o in orders for d in devices if o.former and d.path == o.path and (why := clear(o, d))}
+    if any(order.former for order in orders):
+        devices = scan(volumes)
     if orders:
         configure()
         now = {d.path: d for d in devices}
@@ -138,7 +159,7 @@ def provision() -> None:
         orders = [o for o in orders if (d := now.get(o.path)) and d.blank() and (d.size, d.identities) == (o.size, o.identities)]
         with ThreadPoolExecutor(max_workers=4) as workers:
             results = workers.map(lambda order: prepare(order, now[order.path]), orders)
-            failures = {order.path: why for order, why in zip(orders, results) if why}
+            failures.update({order.path: why for order, why in zip(orders, results) if why})
         devices = scan(volumes)
         for device in devices:
             if device.blank() and any(order.path == device.path for order in orders):
@@ -146,8 +167,29 @@ def provision() -> None:
     print("ROOKERY-REPORT", json.dumps({"devices": [asdict(d) for d in devices], "failures": failures}))
 
 
+def destroy() -> None:
+    request = json.loads(os.environ["ROOKERY_REQUEST"])
+    method = wipe.Method(request["complete"], request["random"], request["passes"])
+    lock_node()
+    # A device with holders is one path of a multipath device, which is listed too.
+    for device in (d for d in blockdev.list_devices().values() if d.type not in ("virtual", "rom") and not d.holders):
+        label = None
+        # What cannot be read is not known to be this cluster's.
+        with suppress(OSError, struct.error, ValueError):
+            label = blockdev.read_label(device.path)
+        if label and label.fsid == request["fsid"]:
+            try:
+                wipe.device(device, label, method)
+            except OSError as error:
+                sys.exit(f"{device.path} cannot be wiped: {error}")
+            print("wiped", device.path, flush=True)
+    wipe.directories(Path("/rookery/data-dir"), request["fsid"], request["logs"])
+
+
 if __name__ == "__main__":
     if sys.argv[1] == "locate":
         locate(*sys.argv[2:])
+    elif sys.argv[1] == "destroy":
+        destroy()
     else:
         provision()

@@ -61,6 +61,8 @@ if [ -d "$data/store.db" ]; then
 else
 	make_store
 fi
+# A mon that missed a rotation has only this file to prove itself with.
+install -m 600 "$keyring" "$data/keyring"
 chown -R ceph:ceph "$data"
 
 start ceph-mon --mon-data "$data" --keyring "$keyring" --public-addr "$ROOK_MON_IP" --public-bind-addr "$ROOK_POD_IP"

@@ -1,0 +1,79 @@
+package ceph
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+// MonMap is the reply to `ceph mon dump`.
+type MonMap struct {
+	Mons []Named `json:"mons"`
+	// Release is the newest major version that all mons have run together.
+	Release     int    `json:"min_mon_release"`
+	ReleaseName string `json:"min_mon_release_name"`
+
+	// Versions before aes256k report no ciphers.
+	AllowedCiphers  []Cipher `json:"auth_allowed_ciphers,omitempty"`
+	PreferredCipher Cipher   `json:"auth_preferred_cipher,omitzero"`
+	ServiceCipher   Cipher   `json:"auth_service_cipher,omitzero"`
+}
+
+// Named is a daemon in a map.
+type Named struct {
+	Name string `json:"name"`
+}
+
+// Cipher is a key type in the mon map.
+type Cipher struct {
+	Name cephv1.KeyType `json:"name"`
+}
+
+// Has reports whether a mon is a member, in quorum or not.
+func (m *MonMap) Has(id string) bool { return slices.Contains(m.Mons, Named{Name: id}) }
+
+// Allowed lists the key types that may authenticate, in order.
+func (m *MonMap) Allowed() (types []cephv1.KeyType) {
+	for _, cipher := range m.AllowedCiphers {
+		types = append(types, cipher.Name)
+	}
+	slices.Sort(types)
+	return types
+}
+
+// MonMap reads the members and the ciphers.
+func (c *Client) MonMap(ctx context.Context) (*MonMap, error) {
+	m, err := ask[MonMap](ctx, c.mon, Command{Prefix: "mon dump"})
+	return &m, err
+}
+
+// MonObjection says why stopping a mon now would be unsafe, or "" if it would not.
+func (c *Client) MonObjection(ctx context.Context, id string) (string, error) {
+	return objection(c.mon(ctx, Command{Prefix: "mon ok-to-stop", IDs: []string{id}}))
+}
+
+// RemoveMon takes a mon out of the map. It does not ask whether the rest make a quorum.
+func (c *Client) RemoveMon(ctx context.Context, id string) error {
+	return c.do(ctx, Command{Prefix: "mon rm", Name: id})
+}
+
+// CipherUse names one of the mon map's cipher settings.
+type CipherUse string
+
+// The cipher settings.
+const (
+	CiphersAllowed  CipherUse = "auth_allowed_ciphers"
+	CipherPreferred CipherUse = "auth_preferred_cipher"
+	CipherService   CipherUse = "auth_service_cipher"
+)
+
+// SetCiphers changes a cipher setting. Only CiphersAllowed takes more than one.
+func (c *Client) SetCiphers(ctx context.Context, use CipherUse, types ...cephv1.KeyType) error {
+	names := make([]string, len(types))
+	for i, t := range types {
+		names[i] = string(t)
+	}
+	return c.do(ctx, Command{Prefix: "mon set", Name: string(use), Value: new(strings.Join(names, ","))})
+}

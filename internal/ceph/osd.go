@@ -1,0 +1,133 @@
+package ceph
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"syscall"
+)
+
+// OSDMap is the reply to `ceph osd dump`.
+type OSDMap struct {
+	OSDs  []OSD        `json:"osds"`
+	Pools []MappedPool `json:"pools"`
+	// Release is the name of the oldest release whose OSDs may join.
+	Release           string  `json:"require_osd_release"`
+	FullRatio         float64 `json:"full_ratio"`
+	BackfillFullRatio float64 `json:"backfillfull_ratio"`
+	NearFullRatio     float64 `json:"nearfull_ratio"`
+}
+
+// MappedPool is what the OSD map says of a pool's placement.
+type MappedPool struct {
+	Name string `json:"pool_name"`
+	Size int    `json:"size"`
+	Rule int    `json:"crush_rule"`
+}
+
+// OSD is one entry of the OSD map.
+type OSD struct {
+	ID   int    `json:"osd"`
+	UUID string `json:"uuid"`
+	Up   int    `json:"up"`
+	In   int    `json:"in"`
+	// UpFrom is 0 for an OSD that has never run.
+	UpFrom int64    `json:"up_from"`
+	State  []string `json:"state"`
+}
+
+// Name is how Ceph calls the OSD, such as osd.3.
+func (o *OSD) Name() string { return "osd." + strconv.Itoa(o.ID) }
+
+// NoOut reports whether the OSD itself has the noout flag.
+func (o *OSD) NoOut() bool { return slices.Contains(o.State, "noout") }
+
+// OSDMap reads the OSDs that the cluster knows.
+func (c *Client) OSDMap(ctx context.Context) (*OSDMap, error) {
+	m, err := ask[OSDMap](ctx, c.mon, Command{Prefix: "osd dump"})
+	return &m, err
+}
+
+// OSDObjection says why stopping these OSDs now would be unsafe, or "" if it would not. It needs an active mgr.
+func (c *Client) OSDObjection(ctx context.Context, ids ...string) (string, error) {
+	return objection(c.mgr(ctx, Command{Prefix: "osd ok-to-stop", IDs: ids}))
+}
+
+// DestroyObjection says why an OSD's data is still needed, or "" if it is not. It needs an active mgr.
+func (c *Client) DestroyObjection(ctx context.Context, id int) (string, error) {
+	// As JSON this command succeeds whatever the answer, and gives no reason.
+	return objection(c.mgr(ctx, Command{Prefix: "osd safe-to-destroy", IDs: []string{strconv.Itoa(id)}, Format: "plain"}))
+}
+
+func objection(_ []byte, err error) (string, error) {
+	var e *Error
+	if errors.As(err, &e) && (e.Errno == syscall.EBUSY || e.Errno == syscall.EAGAIN) {
+		return e.Error(), nil
+	}
+	return "", err
+}
+
+// OSDSpace is one OSD's size and use, in KiB. Both are 0 while it is down.
+type OSDSpace struct {
+	ID   int   `json:"id"`
+	Size int64 `json:"kb"`
+	Used int64 `json:"kb_used"`
+}
+
+// OSDSpace reads how full each OSD is. It needs an active mgr.
+func (c *Client) OSDSpace(ctx context.Context) ([]OSDSpace, error) {
+	df, err := ask[struct {
+		Nodes []OSDSpace `json:"nodes"`
+	}](ctx, c.mgr, Command{Prefix: "osd df"})
+	return df.Nodes, err
+}
+
+// Reweight sets an OSD's CRUSH weight, in the units of BucketItem.
+func (c *Client) Reweight(ctx context.Context, o *OSD, weight int64) error {
+	return c.do(ctx, Command{Prefix: "osd crush reweight", Name: o.Name(), Weight: new(float64(weight) / WeightUnit)})
+}
+
+// MarkIn marks an OSD in or out.
+func (c *Client) MarkIn(ctx context.Context, o *OSD, in bool) error {
+	prefix := "osd out"
+	if in {
+		prefix = "osd in"
+	}
+	return c.do(ctx, Command{Prefix: prefix, IDs: []string{o.Name()}})
+}
+
+// SetNoOut sets or clears the flag that keeps one OSD from being marked out while it is down.
+func (c *Client) SetNoOut(ctx context.Context, o *OSD, on bool) error {
+	prefix := "osd rm-noout"
+	if on {
+		prefix = "osd add-noout"
+	}
+	return c.do(ctx, Command{Prefix: prefix, IDs: []string{o.Name()}})
+}
+
+// Purge removes an OSD from the maps, with its key, if it is down and its data is not needed. Otherwise it says why not.
+// It needs an active mgr.
+func (c *Client) Purge(ctx context.Context, id int) (string, error) {
+	return objection(c.mgr(ctx, Command{Prefix: "osd purge", ID: &id, Format: "plain"}))
+}
+
+// Ratio names a threshold of fullness.
+type Ratio string
+
+// The thresholds.
+const (
+	Full         Ratio = "full"
+	BackfillFull Ratio = "backfillfull"
+	NearFull     Ratio = "nearfull"
+)
+
+// SetRatio sets one threshold.
+func (c *Client) SetRatio(ctx context.Context, which Ratio, value float64) error {
+	return c.do(ctx, Command{Prefix: "osd set-" + string(which) + "-ratio", Ratio: &value})
+}
+
+// RequireOSDRelease shuts out the OSDs of older releases, for good.
+func (c *Client) RequireOSDRelease(ctx context.Context, name string) error {
+	return c.do(ctx, Command{Prefix: "osd require-osd-release", Release: name})
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Makes a stopped mon the only member of its mon map, after copying its store. It can be run again at any point.
+# shellcheck source-path=SCRIPTDIR
+source "${0%/*}/common.sh"
+
+data=/rookery/mon/data
+backup=/rookery/mon/$ROOKERY_BACKUP
+map=/tmp/monmap
+on_store() { ceph-mon --id "$ROOK_DAEMON_ID" --conf /dev/null --no-mon-config --log-file '' --mon-data "$data" "$@"; }
+
+[ -d "$data/store.db" ] || fail 1 "its node has no store for it"
+[ "$(cat "$data/cluster_fsid")" = "$ROOK_FSID" ] || fail 1 "its store does not belong to this cluster"
+if [ ! -d "$backup" ]; then
+	rm -rf "$backup.part"
+	cp -a "$data" "$backup.part" || fail 1 "its store cannot be copied; make room beside it"
+	sync -f "$backup.part"
+	mv "$backup.part" "$backup"
+fi
+
+on_store --extract-monmap "$map" || fail 1 "its store cannot be read"
+members=$(monmaptool --print "$map" | sed -n 's/^[0-9]*: .* mon\.//p')
+grep -qx "$ROOK_DAEMON_ID" <<<"$members" || fail 1 "it is not a member by its own store"
+for member in $members; do
+	[ "$member" = "$ROOK_DAEMON_ID" ] || monmaptool --rm "$member" "$map"
+done
+on_store --inject-monmap "$map"

@@ -1,0 +1,153 @@
+// Package upgrade lets a new image through to the mons, the mgrs and the OSDs in turn.
+//
+// The status records how far it has come. A pass builds pods from the stored record only,
+// so no daemon is ever ahead of it, wherever the operator is stopped.
+package upgrade
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// View is what Ceph says, as far as it bears on an upgrade.
+type View struct {
+	Client   *ceph.Client
+	Health   ceph.Health
+	Mons     *ceph.MonMap
+	OSDs     *ceph.OSDMap
+	Versions map[string]map[string]int
+}
+
+// Observe sets the image that each tier gets in this pass. Where the status has none, that is what the tier runs.
+func Observe(ctx context.Context, c *daemon.Cluster, id *identity.Identity, st *cephv1.ClusterStatus) error {
+	c.Reached = map[cephv1.Component]cephv1.ImageVersion{}
+	for _, tier := range daemon.Tiers() {
+		reached, recorded := st.Images[tier]
+		if !recorded {
+			for _, d := range c.DeploymentsOf(tier) {
+				running := cephv1.ImageVersion{Image: d.Spec.Template.Spec.Containers[0].Image, Version: d.Labels[daemon.LabelVersion]}
+				if versionOf(running).Compare(versionOf(reached)) > 0 {
+					reached = running
+				}
+			}
+		}
+		if reached.Image == "" || id.New {
+			reached = *st.Version
+		}
+		c.Reached[tier] = reached
+	}
+	st.Images = maps.Clone(c.Reached)
+	return id.Raise(ctx, c, daemon.Versions{Newest: versionOf(c.Reached[cephv1.ComponentMon])})
+}
+
+// versionOf is zero if the version is not known.
+func versionOf(image cephv1.ImageVersion) ceph.Version {
+	v, _ := ceph.ParseVersion(image.Version)
+	return v
+}
+
+// Advance lets the image through to the next tier, once those before it run it. The view is nil without a quorum.
+// It reports whether all tiers do.
+func Advance(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view *View, st *cephv1.ClusterStatus, r *status.Report) (done bool) {
+	for _, tier := range daemon.Tiers() {
+		if c.Reached[tier].Image != c.Image {
+			if why := objection(c, tier, view); why != "" {
+				r.Wait("UpgradeHeld", "the %ss do not get the image %s yet, as %s", tier, c.Image, why)
+			} else if !r.Failed(id.Raise(ctx, c, daemon.Versions{Newest: c.Version})) {
+				st.Images[tier] = *st.Version
+				c.Event("UpgradeAdvanced", fmt.Sprintf("the %ss get the image %s, with Ceph %s", tier, c.Image, c.Version))
+				r.Wait("Upgrading", "the %ss are next to get the image %s", tier, c.Image)
+			}
+			r.Poll()
+			return false
+		}
+		if behind := behind(c, tier); len(behind) > 0 {
+			r.Wait("Upgrading", "not yet running the image %s: %s", c.Image, status.List(behind))
+			return false
+		}
+	}
+	return view != nil && finish(ctx, c, id, view, r)
+}
+
+// behind lists a tier's daemons that have another image, or that have not come back while later tiers wait.
+func behind(c *daemon.Cluster, tier cephv1.Component) (names []string) {
+	upgrading := c.Reached[cephv1.ComponentOSD].Image != c.Image
+	for _, d := range c.DeploymentsOf(tier) {
+		if d.Labels[daemon.LabelVersion] != c.Version.String() || (upgrading && (d.Spec.Template.Spec.Containers[0].Image != c.Image ||
+			(d.Annotations[daemon.AnnotationRestarting] != "" && !daemon.HandsOff(d)))) {
+			names = append(names, daemon.Name{Type: tier, ID: d.Labels[daemon.LabelDaemonID]}.String())
+		}
+	}
+	return names
+}
+
+func objection(c *daemon.Cluster, tier cephv1.Component, view *View) string {
+	switch {
+	case cephv1.IsSet(c.Object, cephv1.AnnotationPauseRollout):
+		return "the annotation " + cephv1.AnnotationPauseRollout + " is set"
+	case c.Spec.CephVersion.Image != c.Image:
+		return "the spec has moved on to another"
+	case view == nil && tier == cephv1.ComponentMon && versionOf(c.Reached[tier]).Major == c.Version.Major:
+		// The image may be what keeps the mons from running.
+		return ""
+	case view == nil:
+		return "there is no quorum"
+	case c.Spec.SkipUpgradeChecks:
+		return ""
+	case tier != cephv1.ComponentMon && view.Mons.Release < c.Version.Major:
+		return "Ceph moves to a new release only with every mon in the quorum"
+	default:
+		return HealthObjection(view.Health)
+	}
+}
+
+// HealthObjection names the errors that must be mended before an upgrade goes on, or is "".
+// Those that the upgrade itself mends must not strand it.
+func HealthObjection(health ceph.Health) string {
+	var codes []string
+	for _, code := range slices.Sorted(maps.Keys(health.Checks)) {
+		mended := strings.HasPrefix(code, "AUTH_INSECURE_") || slices.Contains([]string{"DAEMON_OLD_VERSION", "MGR_DOWN", "MGR_MODULE_ERROR"}, code)
+		if check := health.Checks[code]; check.Severity == "HEALTH_ERR" && !check.Muted && !mended {
+			codes = append(codes, code)
+		}
+	}
+	if len(codes) == 0 {
+		return ""
+	}
+	return "Ceph reports the error " + status.List(codes) + "; mend it, or mute it with `ceph health mute`"
+}
+
+// finish shuts out older OSDs once none runs, and reports whether the upgrade is over.
+func finish(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view *View, r *status.Report) bool {
+	if view.Mons.Release < c.Version.Major {
+		r.Wait("Upgrading", "Ceph moves to a new release only with every mon in the quorum")
+		return false
+	}
+	for _, tier := range daemon.Tiers() {
+		for _, text := range slices.Sorted(maps.Keys(view.Versions[string(tier)])) {
+			if v, err := ceph.ParseVersion(text); err == nil && v.Compare(c.Version) < 0 {
+				r.Wait("Upgrading", "some %ss still run Ceph %s", tier, v)
+				r.Poll()
+				return false
+			}
+		}
+	}
+	// Ceph wants an OSD to be up for this.
+	if view.OSDs.Release != view.Mons.ReleaseName && len(view.Versions[string(cephv1.ComponentOSD)]) > 0 {
+		if r.Failed(view.Client.RequireOSDRelease(ctx, view.Mons.ReleaseName)) {
+			return false
+		}
+		view.OSDs.Release = view.Mons.ReleaseName
+		c.Event("UpgradeFinished", "all daemons run Ceph "+c.Version.String()+"; set require-osd-release to "+view.Mons.ReleaseName)
+	}
+	return view.OSDs.Release != view.Mons.ReleaseName || !r.Failed(id.Raise(ctx, c, daemon.Versions{Oldest: c.Version}))
+}
