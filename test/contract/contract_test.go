@@ -20,7 +20,7 @@ func beRefused() OmegaMatcher { return MatchError(ceph.Refused, "a refusal") }
 
 func contract(t *testing.T, c *ceph.Client, put put) {
 	for name, run := range map[string]func(context.Context, *WithT, *ceph.Client){
-		"daemons": daemons, "users": users, "config": config, "erasure": erasure,
+		"daemons": daemons, "osds": osds, "users": users, "config": config, "erasure": erasure,
 		"pools": func(ctx context.Context, g *WithT, c *ceph.Client) { pools(ctx, g, c, put) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -36,13 +36,44 @@ func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.Status(ctx)).To(And(HaveField("Quorum", ConsistOf("a", "b", "c")), HaveField("Mgr.Available", true),
 		HaveField("Health.Status", HavePrefix("HEALTH_")), HaveField("Usage.Total", BeNumerically(">", 0))))
 	g.Expect(c.Versions(ctx)).To(HaveKeyWithValue("mon", And(HaveKey(HavePrefix("ceph version ")), ConsistOf(3))))
-	g.Expect(c.OSDs(ctx)).To(ContainElement(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("UpFrom", Not(BeZero())), HaveField("UUID", HaveLen(36)))))
+	g.Expect(c.MonMap(ctx)).To(And(HaveField("Mons", HaveLen(3)), HaveField("Release", 20), HaveField("ReleaseName", "tentacle"),
+		HaveField("Allowed()", ConsistOf(cephv1.KeyTypeAES256K)), HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
 	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
 
 	m, err := c.MgrMap(ctx)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(m.Knows(m.Active) && m.Available && m.IsAlwaysOn("balancer")).To(BeTrue())
 	g.Expect(c.EnableModule(ctx, "no-such-module", false)).To(beRefused())
+}
+
+func osds(ctx context.Context, g *WithT, c *ceph.Client) {
+	first := func() *ceph.OSD {
+		m, err := c.OSDMap(ctx)
+		g.Expect(m, err).To(HaveField("Release", "tentacle"))
+		return &m.OSDs[0]
+	}
+	seat := func() ceph.Seat {
+		m, err := c.CrushMap(ctx)
+		g.Expect(err).NotTo(HaveOccurred())
+		return m.Seats()[0]
+	}
+	o, weight := first(), seat().Weight
+	g.Expect(o).To(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("In", 1), HaveField("UpFrom", Not(BeZero())), HaveField("UUID", HaveLen(36))))
+	g.Expect(seat().Above).To(And(HaveKey("host"), HaveKeyWithValue("root", "default")))
+	g.Expect(c.OSDSpace(ctx)).To(HaveEach(HaveField("Size", BeNumerically(">", 1<<20))))
+	g.Expect(c.DestroyObjection(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
+	g.Expect(c.Purge(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
+
+	for _, on := range []bool{true, false} {
+		g.Expect(c.SetNoOut(ctx, o, on)).To(Succeed())
+		g.Expect(first().NoOut()).To(Equal(on))
+	}
+	for _, to := range []int64{weight + 1, weight} {
+		g.Expect(c.Reweight(ctx, o, to)).To(Succeed())
+		g.Expect(seat().Weight).To(Equal(to))
+	}
+	g.Expect(c.SetRatio(ctx, ceph.NearFull, 0.8)).To(Succeed())
+	g.Expect(c.OSDMap(ctx)).To(HaveField("NearFullRatio", BeNumerically("~", 0.8, 1e-6)))
 }
 
 func users(ctx context.Context, g *WithT, c *ceph.Client) {
@@ -56,6 +87,16 @@ func users(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.EnsureUser(ctx, entity, ceph.Caps{"mon": "alow r"})).Error().To(beRefused())
 	stored, _, err := c.User(ctx, entity)
 	g.Expect(stored.Caps, err).To(Equal(quoted))
+
+	g.Expect(c.RotateKey(ctx, entity, cephv1.KeyTypeAES)).Error().To(beRefused())
+	rotated, err := c.RotateKey(ctx, entity, cephv1.KeyTypeAES256K)
+	g.Expect(rotated, err).NotTo(Equal(made.Key))
+	pending, err := c.PendingKey(ctx, entity)
+	g.Expect(pending, err).NotTo(Equal(rotated))
+	g.Expect(c.PendingKey(ctx, entity)).To(Equal(pending))
+	g.Expect(c.Users(ctx)).To(ContainElement(HaveField("Key", rotated)))
+	g.Expect(c.CommitKey(ctx, entity)).To(Succeed())
+	g.Expect(c.EnsureUser(ctx, entity, quoted)).To(Equal(ceph.User{Entity: entity, Key: pending, Caps: quoted}))
 
 	g.Expect(c.RemoveUser(ctx, entity)).To(Succeed())
 	g.Expect(c.RemoveUser(ctx, entity)).To(Succeed())

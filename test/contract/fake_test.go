@@ -12,13 +12,16 @@ import (
 )
 
 func TestFake(t *testing.T) {
-	fake := fakeceph.New(uuid.NewString())
-	fake.SetUp("mgr", "a", true, "")
+	version := ceph.Version{Major: 20, Minor: 2, Patch: 4}
+	key := ceph.NewKey(version.KeyType())
+	fake := fakeceph.New(uuid.NewString(), key, version, "a", "b", "c")
+	fake.SetUp(fakeceph.Daemon{Type: "mgr", ID: "a", Version: version}, true)
 	for _, id := range []string{"a", "b", "c"} {
-		fake.SetUp("mon", id, true, "")
-		fake.SetUp("osd", fmt.Sprint(fake.NewOSD(uuid.NewString(), "hdd")), true, "host="+id+" root=default")
+		fake.SetUp(fakeceph.Daemon{Type: "mon", ID: id, Version: version}, true)
+		osd := fmt.Sprint(fake.NewOSD(uuid.NewString(), "hdd"))
+		fake.SetUp(fakeceph.Daemon{Type: "osd", ID: osd, Version: version, Location: "host=" + id + " root=default"}, true)
 	}
-	conn, err := fake.Dial()
+	conn, err := fake.Dial(key, nil)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	client := ceph.NewClient(conn)
 	defer client.Close()

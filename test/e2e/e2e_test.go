@@ -8,13 +8,25 @@ import (
 )
 
 // One cluster serves all specs, which therefore run in this order.
-var _ = Describe("Rookery on real Ceph", Ordered, func() {
+var _ = Describe("Rookery on real Ceph", Label("day-one"), Ordered, func() {
 	Describe("bring-up", bringUp)
 	Describe("pools and clients", poolsAndClients)
 	Describe("daemons", daemons)
 	Describe("the operator process", process)
 	Describe("a second cluster", secondCluster)
 	Describe("deletion", deletion)
+})
+
+var _ = Describe("Day two, under a writer", Label("day-two"), Ordered, func() {
+	BeforeAll(startDayTwo)
+	AfterEach(expectWrites)
+	Describe("upgrades", upgrades)
+	Describe("pools", poolsInUse)
+	Describe("drains", drains)
+	Describe("outages", outages)
+	Describe("mons", mons)
+	Describe("OSDs", osds)
+	Describe("uninstalling", uninstalling)
 })
 
 // checksums are those of the RBD images that were written, by name.

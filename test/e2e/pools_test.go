@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"os"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -69,13 +70,16 @@ func poolsAndClients() {
 		Expect(toolbox("ceph osd pool get .mgr all -f json | jq -c '[.size, .crush_rule]'")).To(Equal(`[2,".mgr"]`))
 	})
 
-	It("keeps a pool whose only image is in the trash, and deletes it once it is empty", func() {
+	It("keeps a pool whose only image is in the trash, and deletes it once it is empty and that is confirmed", func() {
 		pool := Create(newPool("trashed", cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 3}}))
 		AwaitReady(pool)
 		toolbox("rbd create -s 8M trashed/old; rbd trash mv trashed/old")
 		Expect(API.Delete(ctx, pool)).To(Succeed())
 		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", "trash"))
 		toolbox("rbd trash purge --no-progress trashed")
+		confirmation := Confirmation(pool)
+		Expect(toolbox("ceph osd pool ls")).To(ContainSubstring("trashed"))
+		Annotate(pool, cephv1.AnnotationConfirmDeletion, confirmation)
 		Eventually(Exists(pool)).Should(BeFalse())
 		Expect(toolbox("ceph osd pool ls; ceph osd crush rule ls")).NotTo(ContainSubstring("trashed"))
 	})
@@ -85,5 +89,51 @@ func poolsAndClients() {
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(binary.Close)
 		Expect(tryIn(namespace, binary, "cat >/tmp/contract; chmod +x /tmp/contract; /tmp/contract -test.v -test.run TestReal")).To(ContainSubstring("--- PASS: TestReal"))
+	})
+}
+
+func poolsInUse() {
+	settings := asAdmin(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "journal") | [.quota_max_bytes, .quota_max_objects, .options.compression_mode]'`)
+	failureDomain := asAdmin(`ceph osd crush rule dump "$(ceph osd pool get journal crush_rule -f json | jq -r .crush_rule)" | jq -r '.steps[1].type'`)
+
+	It("mends drift, clears a quota, keeps an administrator's, and shows what Ceph refuses", func() {
+		pool := journal()
+		Patch(pool, `{"spec":{"compressionMode":"passive","quotas":{"maxSize":"1Gi"}}}`)
+		AwaitReady(pool)
+		Expect(asAdmin("ceph osd pool set journal compression_mode none; ceph osd pool set-quota journal max_objects 99999")()).Error().NotTo(HaveOccurred())
+		Eventually(settings, 90*time.Second).WithPolling(5 * time.Second).Should(Equal(`[1073741824,99999,"passive"]`))
+		Patch(pool, `{"spec":{"quotas":null,"parameters":{"compression_algorithm":"zippy"}}}`)
+		Eventually(Condition(pool, "Stalled")).Should(Saying("True RefusedByCeph", "zippy"))
+		Expect(settings()).To(Equal(`[0,99999,"passive"]`))
+		Patch(pool, `{"spec":{"parameters":{"compression_algorithm":null}}}`)
+		AwaitReady(pool)
+	})
+
+	It("moves data only when allowed to", func() {
+		pool := journal()
+		Patch(pool, `{"spec":{"failureDomain":"zone"}}`)
+		Eventually(Condition(pool, "Degraded")).Should(Saying("enableCrushUpdates"))
+		Expect(failureDomain()).To(Equal("host"))
+		for _, domain := range []string{"zone", "host"} {
+			Patch(pool, `{"spec":{"enableCrushUpdates":true,"failureDomain":%q}}`, domain)
+			AwaitReady(pool)
+			Expect(failureDomain()).To(Equal(domain))
+		}
+		expectWhole(7)
+	})
+
+	It("keeps a pool's chunk counts, and an empty pool that a PersistentVolume names", func() {
+		pool := Create(chunks())
+		AwaitReady(pool)
+		pool.Spec.ErasureCoded.DataChunks++
+		Expect(API.Update(ctx, pool)).To(MatchError(Saying("2 data and 1 coding chunks")))
+
+		volume := Create(CSIVolume(namespace, pool.Name, "none"))
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True VolumesExist", volume.Name))
+		Expect(API.Delete(ctx, volume)).To(Succeed())
+		Annotate(pool, cephv1.AnnotationConfirmDeletion, Confirmation(pool))
+		Eventually(Exists(pool)).Should(BeFalse())
+		Expect(asAdmin("ceph osd pool ls")()).NotTo(ContainSubstring("chunks"))
 	})
 }

@@ -114,18 +114,21 @@ func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: 
 
 func operatorLog() string { return must("kubectl", "-n", "rookery-system", "logs", deployment) }
 
+func fromSecret(name, secret, key string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
+		LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key,
+	}}}
+}
+
 // startToolbox runs a pod that connects as Rook's toolbox does.
 func startToolbox(ns string) {
 	GinkgoHelper()
-	from := func(name, secret, key string) corev1.EnvVar {
-		return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-			LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key,
-		}}}
-	}
 	Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "toolbox"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
 		Name: "toolbox", Image: image,
 		Command: []string{"sh", "-c", `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" "$KEY" >/etc/ceph/ceph.conf; exec sleep infinity`},
-		Env:     []corev1.EnvVar{from("MONS", "rook-ceph-config", "mon_host"), from("KEY", "rook-ceph-mon", "ceph-secret"), from("FSID", "rook-ceph-mon", "fsid")},
+		Env: []corev1.EnvVar{
+			fromSecret("MONS", "rook-ceph-config", "mon_host"), fromSecret("KEY", "rook-ceph-mon", "ceph-secret"), fromSecret("FSID", "rook-ceph-mon", "fsid"),
+		},
 	}}}})
 	must("kubectl", "-n", ns, "wait", "--for=condition=Ready", "pod/toolbox", "--timeout=2m")
 }

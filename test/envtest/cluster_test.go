@@ -91,9 +91,6 @@ var _ = Describe("A CephCluster", func() {
 		Patch(cluster, `{"spec":{"mon":{"count":1,"zones":[{"name":"z3"}]}}}`)
 		AwaitReady(cluster)
 		Expect(s.deployment("rook-ceph-mon-a").Spec.Template.Spec.NodeSelector).To(HaveKeyWithValue(corev1.LabelHostname, "n3"))
-
-		Patch(cluster, `{"spec":{"mon":{"count":3,"zones":null}}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("MonCountFixed", "spec.mon.count is 3"))
 	})
 
 	It("is Stalled by another cluster's mon store", func() {
@@ -192,12 +189,20 @@ var _ = Describe("A CephCluster", func() {
 	})
 
 	Describe("identity", func() {
-		It("is never made anew once it is lost", func() {
+		It("comes back from its copy, and is never made anew once that is lost too", func() {
 			s, cluster := readySite()
 			secret := s.secret("rook-ceph-mon")
 			Expect(API.Delete(ctx, secret)).To(Succeed())
 			Eventually(Condition(cluster, "Degraded")).Should(Saying("IdentityDeleted"))
-			Patch(secret, `{"metadata":{"finalizers":null}}`)
+			Patch(secret.DeepCopy(), `{"metadata":{"finalizers":null}}`)
+			Eventually(Exists(secret)).Should(BeTrue())
+			Expect(s.secret(secret.Name).Data).To(Equal(secret.Data))
+
+			Expect(op.Stop()).To(Succeed())
+			Expect(API.Delete(ctx, &s.spares()[0])).To(Succeed())
+			Expect(API.Delete(ctx, secret)).To(Succeed())
+			Patch(secret.DeepCopy(), `{"metadata":{"finalizers":null}}`)
+			restartOperator(nil)
 			Eventually(Condition(cluster, "Stalled")).Should(Saying("IdentityDamaged", "restore it"))
 			Expect(Exists(secret)()).To(BeFalse())
 

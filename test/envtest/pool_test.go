@@ -3,6 +3,8 @@ package envtest
 import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -77,8 +79,18 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		AwaitReady(pool)
 		Expect(live("coded").Type).To(Equal(ceph.PoolErasure))
 		Expect(settings("coded")).To(HaveKeyWithValue("allow_ec_overwrites", "true"))
-		Patch(pool, `{"spec":{"erasureCoded":{"codingChunks":2}}}`)
+		const edit = `{"spec":{"erasureCoded":{"codingChunks":2}}}`
+		awaitWebhooks()
+		Expect(API.Patch(ctx, pool, client.RawPatch(types.MergePatchType, []byte(edit)))).To(MatchError(Saying("spec.erasureCoded", "2 data and 1 coding")))
+
+		By("being Stalled by an edit that slipped past, which can be taken back")
+		Expect(op.Stop()).To(Succeed())
+		Patch(pool, edit)
+		restartOperator(nil)
 		Eventually(Condition(pool, "Stalled")).Should(Saying("True LayoutFixed", "2 data and 1 coding"))
+		awaitWebhooks()
+		Patch(pool, `{"spec":{"erasureCoded":{"codingChunks":1}}}`)
+		AwaitReady(pool)
 	})
 
 	It("says what it lacks, and can then always be deleted", func() {
@@ -111,7 +123,7 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(live("files").Size).To(BeEquivalentTo(2))
 	})
 
-	It("is deleted only once it holds nothing", func() {
+	It("is deleted only once it holds nothing, and then only on a confirmation that is newer than the last of its data", func() {
 		pool := s.pool("full", threeCopies())
 		AwaitReady(pool)
 		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"}, ceph.Object{Namespace: "tenant", Name: "rbd_directory"})).To(Succeed())
@@ -119,6 +131,15 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", "tenant", "keep-data"))
 		Expect(live("full")).NotTo(BeNil())
 		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"})).To(Succeed())
+		stale := Confirmation(pool)
+
+		Expect(s.fake().SetObjects("full", ceph.Object{Name: "new"})).To(Succeed())
+		Annotate(pool, cephv1.AnnotationConfirmDeletion, stale)
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", `"new"`))
+		Expect(s.fake().SetObjects("full")).To(Succeed())
+		fresh := Confirmation(pool)
+		Consistently(Exists(pool)).Should(BeTrue())
+		Annotate(pool, cephv1.AnnotationConfirmDeletion, fresh)
 		Eventually(Exists(pool)).Should(BeFalse())
 		Expect(live("full")).To(BeNil())
 	})

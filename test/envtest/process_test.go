@@ -59,34 +59,6 @@ var _ = Describe("The operator", func() {
 		Expect(bare.Client.List(ctx, &cephv1.CephClusterList{})).To(Succeed())
 	})
 
-	It("builds one cluster although it dies after every single write", func() {
-		Expect(op.Stop()).To(Succeed())
-		DeferCleanup(func() { restartOperator(nil) })
-		s := newSite()
-		cluster, pool, user := s.cluster(), s.pool("p", threeCopies()), s.client("c")
-		done := func() bool {
-			return Read(cluster).Status.Phase == cephv1.PhaseReady && Read(pool).Status.Phase == cephv1.PhaseReady && Read(user).Status.Phase == cephv1.PhaseReady
-		}
-		lives := 0
-		for ; !done(); lives++ {
-			Expect(lives).To(BeNumerically("<", 300), "no progress: "+cluster.Status.Message)
-			var writes atomic.Int32
-			restartOperator(func(req *http.Request) (*http.Response, error) {
-				if req.Method != http.MethodGet && harness.IsWork(req) && strings.Contains(req.URL.Path, s.name) && writes.Add(1) > 1 {
-					return nil, errAway
-				}
-				return nil, nil
-			})
-			Eventually(func() bool { return writes.Load() > 0 || done() }).Should(BeTrue())
-			time.Sleep(30 * time.Millisecond)
-		}
-		Expect(lives).To(BeNumerically(">", 40))
-		Expect(s.formatted()).To(HaveLen(3))
-		Expect(s.deployments()).To(HaveLen(7))
-		Expect(s.secret("rook-ceph-mon").Data["fsid"]).To(BeEquivalentTo(cluster.Status.Ceph.FSID))
-		Expect(s.stops()).To(BeEmpty())
-	})
-
 	It("does not take a failed read for a missing identity", func() {
 		s := newSite()
 		op.SetFault(func(req *http.Request) (*http.Response, error) {

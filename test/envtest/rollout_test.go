@@ -72,7 +72,7 @@ var _ = Describe("An edit to a CephCluster", func() {
 		s.fake().SetUnsafe("not yet")
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"bad"}}}}`)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("NotSafeToStop"))
-		world.With(s.name, func(w *harness.Site) { w.BadAnnotation = "bad" })
+		world.With(s.name, func(w *harness.Site) { w.Bad = "bad" })
 		s.fake().SetUnsafe("")
 		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.0 is not running"))
 		restartOperator(nil)
@@ -90,7 +90,7 @@ var _ = Describe("An edit to a CephCluster", func() {
 		Expect(s.stops()).To(BeEmpty())
 	})
 
-	It("keeps the daemons on their image while a new one is unusable or of another release", func() {
+	It("keeps the daemons on their image while a new one is unusable or of an older release", func() {
 		s, cluster := readySite()
 		for next, reason := range map[string]string{harness.ImageMissing: "ImageUnavailable", "example.invalid/ceph:19.2.6": "VersionChangeRefused"} {
 			Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, next)

@@ -1,6 +1,7 @@
 package envtest
 
 import (
+	"fmt"
 	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -58,6 +59,7 @@ func (s site) clear() {
 		Expect(err).NotTo(HaveOccurred())
 		for _, item := range items {
 			obj := item.(client.Object)
+			Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(ktypes.MergePatchType, []byte(`{"metadata":{"annotations":null}}`))))).To(Succeed())
 			Expect(client.IgnoreNotFound(API.Delete(ctx, obj))).To(Succeed())
 			Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(ktypes.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
 		}
@@ -94,7 +96,7 @@ func (s site) crash(deployment string, code int32, message string) (mend func())
 
 // admin is an administrator's own connection.
 func (s site) admin() *ceph.Client {
-	conn, err := s.fake().Dial()
+	conn, err := s.fake().Dial(string(s.secret("rook-ceph-mon").Data["ceph-secret"]), nil)
 	Expect(err).NotTo(HaveOccurred())
 	admin := ceph.NewClient(conn)
 	DeferCleanup(admin.Close)
@@ -156,6 +158,35 @@ func (s site) events() (notes []string) {
 		notes = append(notes, e.Reason+": "+e.Note)
 	}
 	return notes
+}
+
+func (s site) osds() []ceph.OSD {
+	conn, err := s.fake().Dial(string(s.secret("rook-ceph-mon").Data["ceph-secret"]), nil)
+	Expect(err).NotTo(HaveOccurred())
+	defer conn.Close()
+	m, err := ceph.NewClient(conn).OSDMap(ctx)
+	Expect(err).NotTo(HaveOccurred())
+	return m.OSDs
+}
+
+// osdsOn lists a node's OSDs, by the status.
+func osdsOn(cluster *cephv1.CephCluster, node string) (devices []cephv1.DeviceStatus) {
+	for _, n := range Read(cluster).Status.Storage.Nodes {
+		if n.Name == node {
+			devices = slices.DeleteFunc(n.Devices, func(d cephv1.DeviceStatus) bool { return d.OSD == nil })
+		}
+	}
+	return devices
+}
+
+func osdDeployment(d cephv1.DeviceStatus) string { return fmt.Sprint("rook-ceph-osd-", *d.OSD) }
+
+// extraNode adds a Node, in a zone of its own, until the spec ends.
+func extraNode(name string) *corev1.Node {
+	Expect(plane.AddNode(ctx, name, map[string]string{corev1.LabelTopologyZone: "z" + name[1:]})).To(Succeed())
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	DeferCleanup(func() error { return client.IgnoreNotFound(API.Delete(ctx, node)) })
+	return node
 }
 
 func threeCopies() cephv1.PoolSpec {

@@ -5,13 +5,13 @@ package fakeceph
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"syscall"
 
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube"
 )
 
 // Cluster is one fake cluster. Tests change it through its methods and through a ceph.Client.
@@ -19,30 +19,53 @@ type Cluster struct {
 	mu   sync.Mutex
 	fsid string
 
-	mons    map[string]bool
-	mgrs    []string
-	modules []string
-	osds    []ceph.OSD
-	crush   ceph.CrushMap
+	// mons has the members, and whether each runs.
+	mons       map[string]bool
+	formerMons []string
+	monMap     ceph.MonMap
+	mgrs       []string
+	modules    []string
+	osdMap     ceph.OSDMap
+	crush      ceph.CrushMap
+	versions   map[string]ceph.Version
 
-	users    map[string]ceph.User
-	config   map[ceph.Option]string
-	store    map[string]string
-	pools    []*pool
-	lastPool int64
-	codes    map[string]ceph.ErasureCode
+	users map[string]ceph.User
+	// storedKeys are those on the OSDs' disks.
+	storedKeys map[string]string
+	config     map[ceph.Option]string
+	store      map[string]string
+	pools      []*pool
+	lastPool   int64
+	codes      map[string]ceph.ErasureCode
 
-	unsafe string
+	unsafe      string
+	unsafeIDs   []string
+	recovering  bool
+	used        float64
+	healthError string
+
 	hung   chan struct{}
 	writes []string
+	harms  []string
 	open   int
 }
 
+type (
+	reads  = map[string]func(ceph.Command) ([]byte, error)
+	writes = map[string]func(ceph.Command) error
+)
+
 // New makes a cluster whose mons are all down.
-func New(fsid string, mons ...string) *Cluster {
+func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 	c := &Cluster{
-		fsid: fsid, mons: map[string]bool{}, modules: []string{"iostat"},
-		users: map[string]ceph.User{}, config: map[ceph.Option]string{}, store: map[string]string{}, codes: map[string]ceph.ErasureCode{},
+		fsid: fsid, mons: map[string]bool{}, modules: []string{"iostat"}, versions: map[string]ceph.Version{},
+		monMap: ceph.MonMap{Release: version.Major, ReleaseName: releaseName(version.Major)},
+		osdMap: ceph.OSDMap{Release: releaseName(version.Major), FullRatio: 0.95, BackfillFullRatio: 0.9, NearFullRatio: 0.85},
+		users:  map[string]ceph.User{admin: {Entity: admin, Key: adminKey}}, storedKeys: map[string]string{},
+		config: map[ceph.Option]string{}, store: map[string]string{}, codes: map[string]ceph.ErasureCode{},
+	}
+	if only := (ceph.Cipher{Name: version.KeyType()}); only.Name != "aes" {
+		c.monMap.AllowedCiphers, c.monMap.PreferredCipher, c.monMap.ServiceCipher = []ceph.Cipher{only}, only, only
 	}
 	for _, id := range mons {
 		c.mons[id] = false
@@ -55,60 +78,30 @@ func New(fsid string, mons ...string) *Cluster {
 	return c
 }
 
-// Dial connects, if the mons have a quorum.
-func (c *Cluster) Dial() (ceph.Conn, error) {
+const admin = "client.admin"
+
+// Dial connects as the administrator, if the mons have a quorum. An error from beforeWrite stops a command that would change something.
+func (c *Cluster) Dial(key string, beforeWrite func(request string) error) (ceph.Conn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.quorate() {
 		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
-	c.open++
-	return &conn{c}, nil
-}
-
-// SetUp starts or stops a daemon. An OSD that starts takes its place in the CRUSH map.
-func (c *Cluster) SetUp(daemonType, id string, up bool, location string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch daemonType {
-	case "mon":
-		c.mons[id] = up
-	case "mgr":
-		if !up {
-			c.mgrs = slices.DeleteFunc(c.mgrs, func(m string) bool { return m == id })
-		} else if !slices.Contains(c.mgrs, id) {
-			c.mgrs = append(c.mgrs, id)
-		}
-	case "osd":
-		for i := range c.osds {
-			if o := &c.osds[i]; fmt.Sprint(o.ID) == id {
-				o.Up = 0
-				if up {
-					if o.UpFrom == 0 {
-						c.place(o.ID, location)
-					}
-					o.Up, o.UpFrom = 1, 1
-				}
-			}
-		}
+	if !c.authenticate(admin, kube.Hash(key)) {
+		return nil, &ceph.Error{Errno: syscall.EACCES}
 	}
+	c.open++
+	if beforeWrite == nil {
+		beforeWrite = func(string) error { return nil }
+	}
+	return &conn{c, beforeWrite}, nil
 }
 
-// NewOSD does what ceph-volume asks of the mons, and returns the id.
-func (c *Cluster) NewOSD(uuid, class string) int {
+// Harms lists what has happened that a careful operator never causes, such as a lost quorum.
+func (c *Cluster) Harms() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	id := len(c.osds)
-	c.osds = append(c.osds, ceph.OSD{ID: id, UUID: uuid, In: 1})
-	c.crush.Devices = append(c.crush.Devices, ceph.CrushDevice{ID: id, Class: class})
-	return id
-}
-
-// SetUnsafe makes every ok-to-stop fail with this text, or pass again for "".
-func (c *Cluster) SetUnsafe(why string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.unsafe = why
+	return slices.Clone(c.harms)
 }
 
 // Hang blocks every command until release is called.
@@ -134,18 +127,10 @@ func (c *Cluster) Connections() int {
 	return c.open
 }
 
-func (c *Cluster) quorum() (ids []string) {
-	for _, id := range slices.Sorted(maps.Keys(c.mons)) {
-		if c.mons[id] {
-			ids = append(ids, id)
-		}
-	}
-	return ids
+type conn struct {
+	*Cluster
+	beforeWrite func(request string) error
 }
-
-func (c *Cluster) quorate() bool { return 2*len(c.quorum()) > len(c.mons) }
-
-type conn struct{ *Cluster }
 
 func (c *conn) MgrCommand(request []byte) ([]byte, error) { return c.MonCommand(request) }
 
@@ -166,18 +151,21 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	if !c.quorate() {
 		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
-	for _, reads := range []map[string]func(ceph.Command) ([]byte, error){c.daemonReads(), c.settingReads(), c.poolReads()} {
-		if read, ok := reads[cmd.Prefix]; ok {
+	for _, group := range []reads{c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads()} {
+		if read, ok := group[cmd.Prefix]; ok {
 			return read(cmd)
 		}
 	}
+	if err := c.beforeWrite(string(request)); err != nil {
+		return nil, err
+	}
 	c.writes = append(c.writes, cmd.Prefix)
-	for _, writes := range []map[string]func(ceph.Command) error{c.mgrWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites()} {
-		if write, ok := writes[cmd.Prefix]; ok {
-			if err := write(cmd); err != nil || cmd.Prefix != "auth get-or-create" {
+	for _, group := range []writes{c.mgrWrites(), c.monWrites(), c.osdWrites(), c.authWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites()} {
+		if write, ok := group[cmd.Prefix]; ok {
+			if err := write(cmd); err != nil || c.users[cmd.Entity].Key == "" {
 				return nil, err
 			}
-			return c.settingReads()["auth get"](cmd)
+			return c.authReads()["auth get"](cmd)
 		}
 	}
 	return nil, fail(syscall.EINVAL, "command not known")

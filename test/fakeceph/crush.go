@@ -26,7 +26,7 @@ func (c *Cluster) place(item int, location string) {
 		bucketType, name, _ := strings.Cut(pair, "=")
 		id, added := c.bucket(name, bucketType)
 		b := c.crush.Bucket(name)
-		b.Items = append(b.Items, ceph.BucketItem{ID: item, Weight: 1})
+		b.Items = append(b.Items, ceph.BucketItem{ID: item, Weight: ceph.WeightUnit / 64})
 		if !added {
 			return
 		}
@@ -53,8 +53,8 @@ func (c *Cluster) addRule(name string, ruleType int, s ceph.Spread) error {
 	return nil
 }
 
-func (c *Cluster) crushWrites() map[string]func(ceph.Command) error {
-	return map[string]func(ceph.Command) error{
+func (c *Cluster) crushWrites() writes {
+	return writes{
 		"osd crush add-bucket": func(cmd ceph.Command) error { c.bucket(cmd.Name, cmd.Type); return nil },
 		"osd crush rule create-replicated": func(cmd ceph.Command) error {
 			return c.addRule(cmd.Name, ceph.PoolReplicated, ceph.Spread{Root: cmd.Root, FailureDomain: cmd.Type, Class: cmd.Class})

@@ -1,40 +1,106 @@
 package fakeceph
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// Version is what every fake daemon runs.
-const Version = "ceph version 20.2.4 (0000000000000000000000000000000000000000) tentacle (stable)"
+// Daemon is one that starts or stops.
+type Daemon struct {
+	Type, ID string
+	Version  ceph.Version
+	// Location is an OSD's place in the CRUSH map. KeyDigest stands for a key from a Secret.
+	Location, KeyDigest string
+}
 
-func (c *Cluster) daemonReads() map[string]func(ceph.Command) ([]byte, error) {
-	okToStop := func(ceph.Command) ([]byte, error) {
-		if c.unsafe != "" {
-			return nil, fail(syscall.EBUSY, "%s", c.unsafe)
-		}
-		return nil, nil
+// SetUp starts or stops a daemon. An OSD that starts takes its place in the CRUSH map.
+func (c *Cluster) SetUp(d Daemon, up bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	name := d.Type + "." + d.ID
+	if up {
+		c.checkStart(name, d)
+		c.versions[name] = d.Version
 	}
-	return map[string]func(ceph.Command) ([]byte, error){
+	switch d.Type {
+	case "mon":
+		c.setMon(d.ID, up)
+	case "mgr":
+		if !up {
+			c.mgrs = slices.DeleteFunc(c.mgrs, func(m string) bool { return m == d.ID })
+		} else if !slices.Contains(c.mgrs, d.ID) {
+			c.mgrs = append(c.mgrs, d.ID)
+		}
+	case "osd":
+		c.setOSD(d.ID, up, d.Location)
+	}
+}
+
+func (c *Cluster) checkStart(name string, d Daemon) {
+	harm := ""
+	switch {
+	case d.Type != "mon" && d.Version.Major > c.monMap.Release:
+		harm = "ahead of the mons"
+	case d.Type != "osd" && d.Version.Major < c.versions[name].Major:
+		harm = "with an older release"
+	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, cmp.Or(d.KeyDigest, kube.Hash(c.storedKeys[name]))),
+		d.Type == "mgr" && d.KeyDigest != "" && !c.authenticate(name, d.KeyDigest):
+		harm = "with a key that Ceph does not accept"
+	default:
+		return
+	}
+	c.harms = append(c.harms, name+" started "+harm)
+}
+
+// SetError raises a health error, or clears it for "".
+func (c *Cluster) SetError(code string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.healthError = code
+}
+
+func (c *Cluster) health() ceph.Health {
+	h := ceph.Health{Status: "HEALTH_OK", Checks: map[string]ceph.HealthCheck{}}
+	if len(c.quorum()) < len(c.mons) {
+		h.Status, h.Checks["MON_DOWN"] = "HEALTH_WARN", ceph.HealthCheck{Severity: "HEALTH_WARN"}
+	}
+	for code, raised := range map[string]bool{
+		c.healthError: c.healthError != "", "AUTH_INSECURE_SERVICE_KEY_TYPE": c.insecureDaemons(),
+		"AUTH_INSECURE_SERVICE_TICKETS": c.monMap.ServiceCipher.Name == "aes",
+	} {
+		if raised {
+			h.Status, h.Checks[code] = "HEALTH_ERR", ceph.HealthCheck{Severity: "HEALTH_ERR"}
+		}
+	}
+	return h
+}
+
+func (c *Cluster) daemonReads() reads {
+	return reads{
 		"status": func(ceph.Command) ([]byte, error) {
-			s := ceph.Status{FSID: c.fsid, Quorum: c.quorum(), Health: ceph.Health{Status: "HEALTH_OK"}}
+			s := ceph.Status{FSID: c.fsid, Quorum: c.quorum(), Health: c.health()}
 			s.Mgr.Available = len(c.mgrs) > 0
-			s.Usage.Total = int64(len(c.osds)) << 34
-			s.Usage.Available = s.Usage.Total
-			if len(s.Quorum) < len(c.mons) {
-				check := ceph.HealthCheck{Severity: "HEALTH_WARN"}
-				check.Summary.Message = "mons down"
-				s.Health = ceph.Health{Status: check.Severity, Checks: map[string]ceph.HealthCheck{"MON_DOWN": check}}
-			}
+			s.Usage.Total = int64(len(c.osdMap.OSDs)) * DiskKiB << 10
+			s.Usage.Available, s.Usage.States = s.Usage.Total, []ceph.PGCount{{State: c.pgState(), Count: 1}}
 			return json.Marshal(s)
 		},
 		"versions": func(ceph.Command) ([]byte, error) {
-			return json.Marshal(map[string]map[string]int{"mon": {Version: len(c.quorum())}, "mgr": {Version: len(c.mgrs)}})
+			counts := map[string]map[string]int{"mon": {}, "mgr": {}, "osd": {}}
+			for name, v := range c.versions {
+				kind, id, _ := strings.Cut(name, ".")
+				if o := c.osd(id); (kind == "mon" && c.mons[id]) || (kind == "mgr" && slices.Contains(c.mgrs, id)) || (kind == "osd" && o != nil && o.Up == 1) {
+					counts[kind][fmt.Sprintf("ceph version %d.%d.%d (0000) %s (stable)", v.Major, v.Minor, v.Patch, releaseName(v.Major))]++
+				}
+			}
+			return json.Marshal(counts)
 		},
-		"osd dump": func(ceph.Command) ([]byte, error) { return json.Marshal(map[string][]ceph.OSD{"osds": c.osds}) },
 		"mgr dump": func(ceph.Command) ([]byte, error) {
 			m := ceph.MgrMap{Enabled: c.modules, AlwaysOn: map[string][]string{"tentacle": {"balancer", "crash"}}}
 			for i, id := range c.mgrs {
@@ -46,22 +112,15 @@ func (c *Cluster) daemonReads() map[string]func(ceph.Command) ([]byte, error) {
 			}
 			return json.Marshal(m)
 		},
-		"mon ok-to-stop": func(cmd ceph.Command) ([]byte, error) {
-			if left := slices.DeleteFunc(c.quorum(), func(id string) bool { return slices.Contains(cmd.IDs, id) }); 2*len(left) <= len(c.mons) {
-				return nil, fail(syscall.EBUSY, "not enough monitors would be available")
-			}
-			return okToStop(cmd)
-		},
-		"osd ok-to-stop": okToStop,
 	}
 }
 
-func (c *Cluster) mgrWrites() map[string]func(ceph.Command) error {
+func (c *Cluster) mgrWrites() writes {
 	disable := func(cmd ceph.Command) error {
 		c.modules = slices.DeleteFunc(c.modules, func(m string) bool { return m == cmd.Module })
 		return nil
 	}
-	return map[string]func(ceph.Command) error{
+	return writes{
 		"mgr module enable": func(cmd ceph.Command) error {
 			if known := slices.Contains([]string{"iostat", "prometheus", "stats"}, cmd.Module); !cmd.Force && (!known || len(c.mgrs) == 0) {
 				return fail(syscall.ENOENT, "all mgr daemons do not support module '%s'", cmd.Module)

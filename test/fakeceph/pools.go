@@ -62,14 +62,14 @@ func (c *conn) Objects(name string, visit func(namespace, name string) bool) err
 func (c *Cluster) active(p *pool) bool {
 	spread, _ := c.crush.RuleByID(p.Rule).Spread()
 	up := 0
-	for _, o := range c.osds {
+	for _, o := range c.osdMap.OSDs {
 		up += o.Up
 	}
 	return int64(min(up, c.crush.Domains(spread))) >= p.MinSize
 }
 
-func (c *Cluster) poolReads() map[string]func(ceph.Command) ([]byte, error) {
-	return map[string]func(ceph.Command) ([]byte, error){
+func (c *Cluster) poolReads() reads {
+	return reads{
 		"osd crush dump": func(ceph.Command) ([]byte, error) { return json.Marshal(c.crush) },
 		"osd pool ls":    func(ceph.Command) ([]byte, error) { return json.Marshal(c.pools) },
 		"osd pool get": func(cmd ceph.Command) (reply []byte, err error) {
@@ -105,8 +105,8 @@ func (c *Cluster) poolReads() map[string]func(ceph.Command) ([]byte, error) {
 	}
 }
 
-func (c *Cluster) poolWrites() map[string]func(ceph.Command) error {
-	return map[string]func(ceph.Command) error{
+func (c *Cluster) poolWrites() writes {
+	return writes{
 		"osd pool create": c.createPool,
 		"osd pool rm": func(cmd ceph.Command) error {
 			if !cmd.DoublySure || cmd.Pool2 != cmd.Pool || c.config[ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}] != "true" {

@@ -2,25 +2,16 @@ package fakeceph
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 
-	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 )
 
-func (c *Cluster) settingReads() map[string]func(ceph.Command) ([]byte, error) {
-	return map[string]func(ceph.Command) ([]byte, error){
-		"auth get": func(cmd ceph.Command) ([]byte, error) {
-			user, ok := c.users[cmd.Entity]
-			if !ok {
-				return nil, fail(syscall.ENOENT, "failed to find %s in keyring", cmd.Entity)
-			}
-			return json.Marshal([]ceph.User{user})
-		},
+func (c *Cluster) settingReads() reads {
+	return reads{
 		"config dump": func(ceph.Command) ([]byte, error) {
 			type entry struct{ Section, Mask, Name, Value string }
 			entries := []entry{}
@@ -40,25 +31,8 @@ func (c *Cluster) settingReads() map[string]func(ceph.Command) ([]byte, error) {
 	}
 }
 
-func (c *Cluster) settingWrites() map[string]func(ceph.Command) error {
-	return map[string]func(ceph.Command) error{
-		"auth get-or-create": func(cmd ceph.Command) error {
-			caps, err := parseCaps(cmd.Caps)
-			if user, exists := c.users[cmd.Entity]; exists && !maps.Equal(user.Caps, caps) {
-				return fail(syscall.EINVAL, "key for %s exists but its caps do not match", cmd.Entity)
-			} else if !exists && err == nil {
-				c.users[cmd.Entity] = ceph.User{Entity: cmd.Entity, Key: ceph.NewKey(cephv1.KeyTypeAES256K), Caps: caps}
-			}
-			return err
-		},
-		"auth caps": func(cmd ceph.Command) error {
-			caps, err := parseCaps(cmd.Caps)
-			if err == nil {
-				c.users[cmd.Entity] = ceph.User{Entity: cmd.Entity, Key: c.users[cmd.Entity].Key, Caps: caps}
-			}
-			return err
-		},
-		"auth rm": func(cmd ceph.Command) error { delete(c.users, cmd.Entity); return nil },
+func (c *Cluster) settingWrites() writes {
+	return writes{
 		"config set": func(cmd ceph.Command) error {
 			value, err := configValue(cmd.Name, *cmd.Value)
 			if err == nil {
@@ -69,17 +43,6 @@ func (c *Cluster) settingWrites() map[string]func(ceph.Command) error {
 		"config rm":      func(cmd ceph.Command) error { delete(c.config, ceph.Option{Who: cmd.Who, Name: cmd.Name}); return nil },
 		"config-key set": func(cmd ceph.Command) error { c.store[cmd.Key] = *cmd.Val; return nil },
 	}
-}
-
-func parseCaps(args []string) (ceph.Caps, error) {
-	caps := ceph.Caps{}
-	for pair := range slices.Chunk(args, 2) {
-		if !strings.HasPrefix(pair[1], "allow ") && !strings.HasPrefix(pair[1], "profile ") {
-			return nil, fail(syscall.EINVAL, "%s capability parse failed, stopped at '%s'", pair[0], pair[1])
-		}
-		caps[pair[0]] = pair[1]
-	}
-	return caps, nil
 }
 
 // configValue checks a value and respells it, as Ceph does.

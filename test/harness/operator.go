@@ -49,7 +49,7 @@ func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operato
 		Dial:   func(ceph.Target) (ceph.Conn, error) { return nil, &ceph.Error{Errno: syscall.ETIMEDOUT} },
 	}
 	if world != nil {
-		options.Dial, options.Logs = world.dial, world.podLog
+		options.Dial, options.Logs = world.Dialer(nil), world.podLog
 	}
 	options.Log = zap.New(zap.WriteTo(o), zap.Level(options.LogLevel), zap.StacktraceLevel(uberzap.DPanicLevel))
 	options.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return tap{o, next} })

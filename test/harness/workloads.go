@@ -18,7 +18,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/cleanup"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/test/fakeceph"
@@ -117,6 +121,17 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 		return
 	case image == ImageNotCeph:
 		end.ExitCode, end.Message = 127, "bash: ceph: command not found"
+	case job.Name == mon.RestoreJob:
+		if failure, fails := r.site.Crash[job.Name]; fails {
+			end = &failure
+		} else if first {
+			r.site.Ceph.KeepOnlyMon(env(pod, "ROOK_DAEMON_ID"))
+			r.site.Restores++
+		}
+	case job.Labels[daemon.LabelApp] == cleanup.JobApp:
+		if first {
+			r.destroy(pod)
+		}
 	case job.Labels[daemon.LabelApp] != osd.JobApp:
 		end.Message = "ceph version " + image[strings.LastIndex(image, ":")+1:] + " (abc) name (stable)"
 		if first {
@@ -154,8 +169,11 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	pod := r.podFor(ctx, d, metav1.NewControllerRef(d, appsv1.SchemeGroupVersion.WithKind("Deployment")), &d.Spec.Template)
 	status := appsv1.DeploymentStatus{ObservedGeneration: d.Generation}
 	crash, crashes := r.site.Crash[d.Name]
-	if bad := r.site.BadAnnotation; bad != "" && slices.Contains(slices.Collect(maps.Values(d.Spec.Template.Annotations)), bad) {
+	if bad := r.site.Bad; bad != "" && slices.Contains(append(slices.Collect(maps.Values(d.Spec.Template.Annotations)), d.Name+" "+d.Spec.Template.Spec.Containers[0].Image), bad) {
 		crash, crashes = corev1.ContainerStateTerminated{ExitCode: 1}, true
+	}
+	if pod != nil && !slices.ContainsFunc(r.nodes.Items, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }) {
+		crash, crashes = corev1.ContainerStateTerminated{ExitCode: 137}, true
 	}
 	switch {
 	case pod == nil:
@@ -166,7 +184,7 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 		}
 	case crashes:
 		if state := pod.Status.ContainerStatuses; len(state) == 0 || state[0].Ready {
-			r.setUp(pod, false)
+			r.setUp(ctx, pod, false)
 			r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Terminated: &crash})
 		}
 	case kube.PodReady(pod):
@@ -174,7 +192,7 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	default:
 		created, _ := time.Parse(time.RFC3339Nano, pod.Annotations["created"])
 		if time.Since(created) > startTime && r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}) {
-			r.setUp(pod, true)
+			r.setUp(ctx, pod, true)
 			delete(r.site.stopped, d.Name)
 		}
 	}
@@ -184,13 +202,47 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	}
 }
 
-func (r *round) setUp(pod *corev1.Pod, up bool) {
-	daemonType := pod.Labels[daemon.LabelDaemonType]
-	if r.site.Ceph == nil && daemonType == "mon" {
-		r.site.fsid = env(pod, "ROOK_FSID")
-		r.site.Ceph = fakeceph.New(r.site.fsid)
+func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
+	image := pod.Spec.Containers[0].Image
+	version, _ := ceph.ParseVersion(image[strings.LastIndex(image, ":")+1:])
+	d := fakeceph.Daemon{
+		Type: pod.Labels[daemon.LabelDaemonType], ID: pod.Labels[daemon.LabelDaemonID], Version: version,
+		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyDigest: env(pod, daemon.EnvKeyDigest),
 	}
-	if r.site.Ceph != nil && env(pod, "ROOK_FSID") == r.site.fsid {
-		r.site.Ceph.SetUp(daemonType, pod.Labels[daemon.LabelDaemonID], up, env(pod, "ROOK_CRUSH_LOCATION"))
+	var pending corev1.Secret
+	if d.Type == "osd" && up && r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: daemon.OSDKeysSecret}, &pending) == nil {
+		if _, key, found := strings.Cut(string(pending.Data[env(pod, "ROOK_OSD_UUID")]), "key = "); found {
+			d.KeyDigest = kube.Hash(strings.TrimSpace(key))
+		}
+	}
+	if r.site.Ceph == nil && d.Type == "mon" {
+		var id, connection corev1.Secret
+		if r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: identity.SecretName}, &id) != nil ||
+			r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: daemon.ConnectionSecret}, &connection) != nil {
+			return
+		}
+		r.site.fsid = env(pod, "ROOK_FSID")
+		r.site.Ceph = fakeceph.New(r.site.fsid, string(id.Data["ceph-secret"]), version, strings.Split(string(connection.Data["mon_initial_members"]), ",")...)
+	}
+	if d.Type != "" && r.site.Ceph != nil && env(pod, "ROOK_FSID") == r.site.fsid {
+		r.site.Ceph.SetUp(d, up)
+	}
+}
+
+// destroy wipes a node's disks of one cluster. With the last of them, that cluster is gone.
+func (r *round) destroy(pod *corev1.Pod) {
+	var request cleanup.Request
+	if json.Unmarshal([]byte(env(pod, osd.EnvRequest)), &request) != nil {
+		return
+	}
+	disks := r.site.Disks[pod.Spec.NodeName]
+	for i := range disks {
+		if disks[i].Label != nil && disks[i].Label.FSID == request.FSID {
+			disks[i].Label = nil
+		}
+	}
+	r.site.Wiped = append(r.site.Wiped, pod.Spec.NodeName)
+	if request.FSID == r.site.fsid {
+		r.site.Ceph, r.site.fsid = nil, ""
 	}
 }

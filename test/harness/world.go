@@ -44,12 +44,15 @@ type Site struct {
 	Disks map[string][]osd.Device
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
-	// Crash makes a daemon's container exit with this code and message, by Deployment name.
+	// Crash makes a daemon's container exit with this code and message, by Deployment or Job name.
 	Crash map[string]corev1.ContainerStateTerminated
-	// BadAnnotation makes every daemon crash whose pod has an annotation with this value.
-	BadAnnotation string
+	// Bad makes every daemon crash whose pod has an annotation with this value, or whose Deployment and image it names, with a space between.
+	Bad string
 	// Formatted lists "node path" for every device that was formatted.
 	Formatted []string
+	// Wiped lists the nodes that a cleanup has run on, and Restores counts the mon maps that were rewritten.
+	Wiped    []string
+	Restores int
 	// Stops lists the daemons whose running pod was replaced, in order.
 	Stops []string
 	// MostStopped is the largest number of those that were down at once.
@@ -124,12 +127,17 @@ func (w *World) Forget(namespace string) {
 	delete(w.sites, namespace)
 }
 
-func (w *World) dial(target ceph.Target) (ceph.Conn, error) {
+// Dialer connects to the sites' clusters. An error from beforeWrite, which may be nil, stops a command that would change something.
+func (w *World) Dialer(beforeWrite func(request string) error) ceph.Dialer {
+	return func(target ceph.Target) (ceph.Conn, error) { return w.dial(target, beforeWrite) }
+}
+
+func (w *World) dial(target ceph.Target, beforeWrite func(request string) error) (ceph.Conn, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, site := range w.sites {
 		if site.fsid == target.FSID {
-			return site.Ceph.Dial()
+			return site.Ceph.Dial(target.Key, beforeWrite)
 		}
 	}
 	return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
@@ -216,7 +224,7 @@ func (r *round) remove(ctx context.Context, obj client.Object) bool {
 		return false
 	}
 	if pod, ok := obj.(*corev1.Pod); ok {
-		r.setUp(pod, false)
+		r.setUp(ctx, pod, false)
 	}
 	return true
 }

@@ -10,8 +10,11 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ktypes "k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -85,6 +88,31 @@ func Saying(parts ...string) types.GomegaMatcher {
 func AwaitReady(obj cephv1.Resource) {
 	GinkgoHelper()
 	Eventually(Condition(obj, "Ready")).Should(HavePrefix("True"))
+}
+
+// Confirmation waits until a deletion asks to be confirmed, and returns the value for that.
+func Confirmation(obj cephv1.Resource) string {
+	GinkgoHelper()
+	Eventually(Condition(obj, "DeletionIsBlocked")).Should(Saying("True ConfirmationNeeded"))
+	Expect(obj.Common().Message).To(ContainSubstring(cephv1.AnnotationConfirmDeletion + "=" + obj.Common().Deletion.Confirmation))
+	return obj.Common().Deletion.Confirmation
+}
+
+// Annotate sets an annotation.
+func Annotate(obj client.Object, key, value string) {
+	GinkgoHelper()
+	Patch(obj, `{"metadata":{"annotations":{%q:%q}}}`, key, value)
+}
+
+// CSIVolume is a PersistentVolume as Ceph's CSI driver would make it.
+func CSIVolume(namespace, pool, secret string) *corev1.PersistentVolume {
+	return &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "pv-" + namespace}, Spec: corev1.PersistentVolumeSpec{
+		Capacity: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}, AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+		PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{
+			Driver: "rook-ceph.rbd.csi.ceph.com", VolumeHandle: "1", VolumeAttributes: map[string]string{"clusterID": namespace, "pool": pool},
+			NodeStageSecretRef: &corev1.SecretReference{Namespace: namespace, Name: secret},
+		}},
+	}}
 }
 
 // Outcomes maps "node" and "node device" to "State: message", from a cluster's status.

@@ -1,0 +1,113 @@
+package fakeceph
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"syscall"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+)
+
+func releaseName(major int) string {
+	return map[int]string{18: "reef", 19: "squid", 20: "tentacle", 21: "umbrella"}[major]
+}
+
+func (c *Cluster) quorum() (ids []string) {
+	for _, id := range slices.Sorted(maps.Keys(c.mons)) {
+		if c.mons[id] {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (c *Cluster) quorate() bool { return 2*len(c.quorum()) > len(c.mons) }
+
+// changeMons notes a lost quorum, and moves to a new release once every mon is there and runs it.
+func (c *Cluster) changeMons(what string, change func()) {
+	had := c.quorate()
+	change()
+	if had && !c.quorate() {
+		c.harms = append(c.harms, what+" broke the quorum")
+	}
+	if len(c.quorum()) < len(c.mons) {
+		return
+	}
+	oldest := c.versions["mon."+c.quorum()[0]]
+	for _, id := range c.quorum() {
+		if v := c.versions["mon."+id]; v.Compare(oldest) < 0 {
+			oldest = v
+		}
+	}
+	c.monMap.Release, c.monMap.ReleaseName = oldest.Major, releaseName(oldest.Major)
+	if oldest.KeyType() == cephv1.KeyTypeAES256K && c.monMap.AllowedCiphers == nil {
+		old := ceph.Cipher{Name: cephv1.KeyTypeAES}
+		c.monMap.AllowedCiphers, c.monMap.PreferredCipher, c.monMap.ServiceCipher = []ceph.Cipher{old, {Name: cephv1.KeyTypeAES256K}}, old, old
+	}
+}
+
+// setMon lets a new mon join a quorum. One that was removed stays out.
+func (c *Cluster) setMon(id string, up bool) {
+	if _, member := c.mons[id]; member || (up && c.quorate() && !slices.Contains(c.formerMons, id)) {
+		c.changeMons("stopping mon."+id, func() { c.mons[id] = up })
+	}
+}
+
+// KeepOnlyMon does what the restore Job does to a stopped mon's store.
+func (c *Cluster) KeepOnlyMon(id string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.quorum()) > 0 {
+		c.harms = append(c.harms, "the mon map was rewritten while a mon ran")
+	}
+	c.formerMons = append(c.formerMons, slices.DeleteFunc(slices.Collect(maps.Keys(c.mons)), func(other string) bool { return other == id })...)
+	c.mons = map[string]bool{id: false}
+}
+
+func (c *Cluster) monReads() reads {
+	return reads{
+		"mon dump": func(ceph.Command) ([]byte, error) {
+			m := c.monMap
+			for _, id := range slices.Sorted(maps.Keys(c.mons)) {
+				m.Mons = append(m.Mons, ceph.Named{Name: id})
+			}
+			return json.Marshal(m)
+		},
+		"mon ok-to-stop": func(cmd ceph.Command) ([]byte, error) {
+			if left := slices.DeleteFunc(c.quorum(), func(id string) bool { return slices.Contains(cmd.IDs, id) }); 2*len(left) <= len(c.mons) {
+				return nil, fail(syscall.EBUSY, "not enough monitors would be available")
+			}
+			return nil, nil
+		},
+	}
+}
+
+func (c *Cluster) monWrites() writes {
+	return writes{
+		"mon rm": func(cmd ceph.Command) error {
+			c.formerMons = append(c.formerMons, cmd.Name)
+			c.changeMons("removing mon."+cmd.Name, func() { delete(c.mons, cmd.Name) })
+			return nil
+		},
+		"mon set": func(cmd ceph.Command) error {
+			var ciphers []ceph.Cipher
+			for name := range strings.SplitSeq(*cmd.Value, ",") {
+				ciphers = append(ciphers, ceph.Cipher{Name: cephv1.KeyType(name)})
+			}
+			switch use := ceph.CipherUse(cmd.Name); {
+			case c.monMap.AllowedCiphers == nil:
+				return fail(syscall.EINVAL, "command not known")
+			case use == ceph.CiphersAllowed:
+				c.monMap.AllowedCiphers = ciphers
+			case use == ceph.CipherPreferred:
+				c.monMap.PreferredCipher = ciphers[0]
+			default:
+				c.monMap.ServiceCipher = ciphers[0]
+			}
+			return nil
+		},
+	}
+}

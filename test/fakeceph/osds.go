@@ -1,0 +1,173 @@
+package fakeceph
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+)
+
+// DiskKiB is the size of every OSD.
+const DiskKiB = 1 << 24
+
+// NewOSD does what ceph-volume asks of the mons, and returns the id: the lowest that is free.
+func (c *Cluster) NewOSD(uuid, class string) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	id := 0
+	for c.osd(fmt.Sprint(id)) != nil {
+		id++
+	}
+	c.osdMap.OSDs = slices.Insert(c.osdMap.OSDs, id, ceph.OSD{ID: id, UUID: uuid, In: 1})
+	c.crush.Devices = append(c.crush.Devices, ceph.CrushDevice{ID: id, Class: class})
+	c.addUser(fmt.Sprint("osd.", id), nil, "")
+	return id
+}
+
+// SetUnsafe makes ok-to-stop fail with this text for some OSDs, or for all if none is named. "" makes it pass again.
+func (c *Cluster) SetUnsafe(why string, ids ...string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.unsafe, c.unsafeIDs = why, ids
+}
+
+// SetRecovering keeps the placement groups from becoming clean, and so any OSD from being safe to destroy.
+func (c *Cluster) SetRecovering(on bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.recovering = on
+}
+
+// SetUsed sets how full every OSD is.
+func (c *Cluster) SetUsed(ratio float64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.used = ratio
+}
+
+func (c *Cluster) osd(name string) *ceph.OSD {
+	if i := slices.IndexFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return fmt.Sprint(o.ID) == strings.TrimPrefix(name, "osd.") }); i >= 0 {
+		return &c.osdMap.OSDs[i]
+	}
+	return nil
+}
+
+func (c *Cluster) setOSD(id string, up bool, location string) {
+	o := c.osd(id)
+	if o == nil {
+		return
+	}
+	if o.Up = 0; up {
+		if o.UpFrom == 0 {
+			c.place(o.ID, location)
+		}
+		o.Up, o.UpFrom = 1, 1
+	}
+}
+
+func (c *Cluster) holdsData(o *ceph.OSD) bool { return o.In == 1 && c.crush.Seats()[o.ID].Weight > 0 }
+
+func (c *Cluster) pgState() string {
+	if c.recovering || slices.ContainsFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.Up == 0 && c.holdsData(&o) }) {
+		return "active+undersized+degraded"
+	}
+	return "active+clean"
+}
+
+// okToStop lets the OSDs of one host be away at a time.
+func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
+	hosts, seats := map[string]bool{}, c.crush.Seats()
+	for _, o := range c.osdMap.OSDs {
+		asked := slices.Contains(cmd.IDs, fmt.Sprint(o.ID))
+		if asked && c.unsafe != "" && (c.unsafeIDs == nil || slices.Contains(c.unsafeIDs, fmt.Sprint(o.ID))) {
+			return nil, fail(syscall.EBUSY, "%s", c.unsafe)
+		}
+		if (asked || o.Up == 0) && c.holdsData(&o) {
+			hosts[seats[o.ID].Above["host"]] = true
+		}
+	}
+	if len(hosts) > 1 {
+		return nil, fail(syscall.EBUSY, "unsafe to stop osd(s) at this time")
+	}
+	return nil, nil
+}
+
+func (c *Cluster) safeToDestroy(o *ceph.OSD) error {
+	if c.recovering || c.holdsData(o) {
+		return fail(syscall.EBUSY, "OSD(s) %d have pgs currently mapped to them", o.ID)
+	}
+	return nil
+}
+
+func (c *Cluster) osdReads() reads {
+	return reads{
+		"osd dump": func(ceph.Command) ([]byte, error) {
+			m := c.osdMap
+			for _, p := range c.pools {
+				m.Pools = append(m.Pools, ceph.MappedPool{Name: p.Name, Size: int(p.Size), Rule: p.Rule})
+			}
+			return json.Marshal(m)
+		},
+		"osd df": func(ceph.Command) ([]byte, error) {
+			var nodes []ceph.OSDSpace
+			for _, o := range c.osdMap.OSDs {
+				nodes = append(nodes, ceph.OSDSpace{ID: o.ID, Size: int64(o.Up) * DiskKiB, Used: int64(float64(o.Up) * DiskKiB * c.used)})
+			}
+			return json.Marshal(map[string][]ceph.OSDSpace{"nodes": nodes})
+		},
+		"osd ok-to-stop":      c.okToStop,
+		"osd safe-to-destroy": func(cmd ceph.Command) ([]byte, error) { return nil, c.safeToDestroy(c.osd(cmd.IDs[0])) },
+	}
+}
+
+func (c *Cluster) osdWrites() writes {
+	each := func(change func(*ceph.OSD)) func(ceph.Command) error {
+		return func(cmd ceph.Command) error { change(c.osd(cmd.IDs[0])); return nil }
+	}
+	ratio := func(value *float64) func(ceph.Command) error {
+		return func(cmd ceph.Command) error { *value = float64(float32(*cmd.Ratio)); return nil }
+	}
+	return writes{
+		"osd in":                     each(func(o *ceph.OSD) { o.In = 1 }),
+		"osd out":                    each(func(o *ceph.OSD) { o.In = 0 }),
+		"osd add-noout":              each(func(o *ceph.OSD) { o.State = []string{"noout"} }),
+		"osd rm-noout":               each(func(o *ceph.OSD) { o.State = nil }),
+		"osd set-full-ratio":         ratio(&c.osdMap.FullRatio),
+		"osd set-backfillfull-ratio": ratio(&c.osdMap.BackfillFullRatio),
+		"osd set-nearfull-ratio":     ratio(&c.osdMap.NearFullRatio),
+		"osd require-osd-release":    func(cmd ceph.Command) error { c.osdMap.Release = cmd.Release; return nil },
+		"osd crush reweight": func(cmd ceph.Command) error {
+			for _, b := range c.crush.Buckets {
+				if i := slices.IndexFunc(b.Items, func(item ceph.BucketItem) bool { return item.ID == c.osd(cmd.Name).ID }); i >= 0 {
+					b.Items[i].Weight = int64(*cmd.Weight * ceph.WeightUnit)
+				}
+			}
+			return nil
+		},
+		"osd purge": c.purge,
+	}
+}
+
+func (c *Cluster) purge(cmd ceph.Command) error {
+	id := *cmd.ID
+	o := c.osd(fmt.Sprint(id))
+	if o == nil {
+		return nil
+	}
+	if err := c.safeToDestroy(o); err != nil {
+		return err
+	}
+	if o.Up == 1 {
+		return fail(syscall.EBUSY, "osd.%d is not `down`", id)
+	}
+	delete(c.users, o.Name())
+	c.osdMap.OSDs = slices.DeleteFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.ID == id })
+	c.crush.Devices = slices.DeleteFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == id })
+	for i := range c.crush.Buckets {
+		c.crush.Buckets[i].Items = slices.DeleteFunc(c.crush.Buckets[i].Items, func(item ceph.BucketItem) bool { return item.ID == id })
+	}
+	return nil
+}
