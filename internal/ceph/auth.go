@@ -73,7 +73,7 @@ func (c *Client) RemoveUser(ctx context.Context, entity string) error {
 	return nil
 }
 
-// Users lists every entity.
+// Users lists every entity, without pending keys.
 func (c *Client) Users(ctx context.Context) ([]User, error) {
 	list, err := ask[struct {
 		Users []User `json:"auth_dump"`

@@ -94,7 +94,7 @@ func users(ctx context.Context, g *WithT, c *ceph.Client) {
 	pending, err := c.PendingKey(ctx, entity)
 	g.Expect(pending, err).NotTo(Equal(rotated))
 	g.Expect(c.PendingKey(ctx, entity)).To(Equal(pending))
-	g.Expect(c.Users(ctx)).To(ContainElement(HaveField("Key", rotated)))
+	g.Expect(c.Users(ctx)).To(ContainElement(ceph.User{Entity: entity, Key: rotated, Caps: quoted}))
 	g.Expect(c.CommitKey(ctx, entity)).To(Succeed())
 	g.Expect(c.EnsureUser(ctx, entity, quoted)).To(Equal(ceph.User{Entity: entity, Key: pending, Caps: quoted}))
 

@@ -182,10 +182,6 @@ var _ = Describe("Keys", func() {
 		Eventually(Condition(cluster, "Degraded")).Should(Saying("osd.1"))
 		Patch(cluster, `{"spec":{"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.1 cannot be replaced while it is down"))
-
-		By("letting it start although it stopped just as its pending key was made")
-		Expect(s.admin().PendingKey(ctx, "osd.1")).NotTo(BeEmpty())
-		Eventually(func() map[string][]byte { return s.secret("rookery-osd-keys").Data }).Should(HaveKey(s.osds()[1].UUID))
 		mend()
 		AwaitReady(cluster)
 

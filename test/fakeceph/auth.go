@@ -37,10 +37,6 @@ func (c *Cluster) authenticate(entity, digest string) bool {
 		c.users[entity] = ceph.User{Entity: entity, Key: user.PendingKey, Caps: user.Caps}
 	}
 	key := c.users[entity].Key
-	if entity != admin && c.users[entity].PendingKey != "" {
-		// The mons encrypt what a daemon needs to start with its pending key.
-		return false
-	}
 	return kube.Hash(key) == digest && (c.monMap.AllowedCiphers == nil || c.checkType(string(ceph.KeyTypeOf(key))) == nil)
 }
 
@@ -78,7 +74,11 @@ func (c *Cluster) authReads() reads {
 			return json.Marshal([]ceph.User{user})
 		},
 		"auth ls": func(ceph.Command) ([]byte, error) {
-			return json.Marshal(map[string][]ceph.User{"auth_dump": slices.Collect(maps.Values(c.users))})
+			users := slices.Collect(maps.Values(c.users))
+			for i := range users {
+				users[i].PendingKey = ""
+			}
+			return json.Marshal(map[string][]ceph.User{"auth_dump": users})
 		},
 	}
 }

@@ -1,7 +1,6 @@
 package fakeceph
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -16,7 +15,7 @@ import (
 type Daemon struct {
 	Type, ID string
 	Version  ceph.Version
-	// Location is an OSD's place in the CRUSH map. KeyDigest stands for a key from a Secret.
+	// Location is an OSD's place in the CRUSH map. KeyDigest stands for a mgr's key.
 	Location, KeyDigest string
 }
 
@@ -50,8 +49,8 @@ func (c *Cluster) checkStart(name string, d Daemon) {
 		harm = "ahead of the mons"
 	case d.Type != "osd" && d.Version.Major < c.versions[name].Major:
 		harm = "with an older release"
-	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, cmp.Or(d.KeyDigest, kube.Hash(c.storedKeys[name]))),
-		d.Type == "mgr" && d.KeyDigest != "" && !c.authenticate(name, d.KeyDigest):
+	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, kube.Hash(c.storedKeys[name])),
+		d.Type == "mgr" && d.KeyDigest != "" && kube.Hash(c.users[name].Key) != d.KeyDigest:
 		harm = "with a key that Ceph does not accept"
 	default:
 		return

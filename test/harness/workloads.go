@@ -209,12 +209,6 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 		Type: pod.Labels[daemon.LabelDaemonType], ID: pod.Labels[daemon.LabelDaemonID], Version: version,
 		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyDigest: env(pod, daemon.EnvKeyDigest),
 	}
-	var pending corev1.Secret
-	if d.Type == "osd" && up && r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: daemon.OSDKeysSecret}, &pending) == nil {
-		if _, key, found := strings.Cut(string(pending.Data[env(pod, "ROOK_OSD_UUID")]), "key = "); found {
-			d.KeyDigest = kube.Hash(strings.TrimSpace(key))
-		}
-	}
 	if r.site.Ceph == nil && d.Type == "mon" {
 		var id, connection corev1.Secret
 		if r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: identity.SecretName}, &id) != nil ||

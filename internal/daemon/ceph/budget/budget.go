@@ -138,7 +138,8 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 			err = b.c.Kube.RemoveNamed(ctx, b.c.Namespace(), budgetName(tier), &policyv1.PodDisruptionBudget{})
 		case tier == b.claimed:
 			r.Poll()
-		case b.view == nil || count != b.size(tier) || (tier == cephv1.ComponentMon && monsChanging) || (tier != cephv1.ComponentOSD && b.restarting(tier)):
+		case b.view == nil || count != b.size(tier) || (tier == cephv1.ComponentMon && monsChanging) ||
+			(tier != cephv1.ComponentOSD && slices.ContainsFunc(b.c.DeploymentsOf(tier), daemon.Restarting)):
 			_, err = kube.Apply(ctx, b.c.Kube, b.newBudget(tier, 0, nil))
 		case tier == cephv1.ComponentOSD:
 			err = b.ensureOSDs(ctx, r)
@@ -150,15 +151,6 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 	if b.view != nil {
 		r.Failed(b.ensureNoOut(ctx, r))
 	}
-}
-
-func (b *Budget) restarting(tier cephv1.Component) bool {
-	for _, d := range b.c.DeploymentsOf(tier) {
-		if d.Annotations[daemon.AnnotationRestarting] != "" && !daemon.HandsOff(d) {
-			return true
-		}
-	}
-	return false
 }
 
 func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) (errAsk error) {

@@ -35,8 +35,6 @@ const (
 
 	// OverrideConfigMap holds the administrator's ceph.conf.
 	OverrideConfigMap = "rook-config-override"
-	// OSDKeysSecret has, by UUID, the keys that OSDs' disks may not have yet.
-	OSDKeysSecret = "rookery-osd-keys"
 	// ConnectionSecret tells daemons where the mons are.
 	ConnectionSecret = "rook-ceph-config"
 

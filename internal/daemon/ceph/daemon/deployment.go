@@ -38,6 +38,11 @@ func HandsOff(d *appsv1.Deployment) bool {
 	return set
 }
 
+// Restarting reports whether the operator has stopped a daemon, and has not seen it up since.
+func Restarting(d *appsv1.Deployment) bool {
+	return d.Annotations[AnnotationRestarting] != "" && !HandsOff(d)
+}
+
 // Name identifies a daemon.
 type Name struct {
 	Type cephv1.Component

@@ -1,6 +1,6 @@
 // Package keys replaces the daemons' cephx keys, and keeps the ciphers that the cluster accepts.
 //
-// A new key is pending until its holder has it, and can be read back from Ceph at any point, so no step locks anyone out.
+// Each new key can be read back from Ceph with a key that still works, so the operator may stop at any point.
 package keys
 
 import (

@@ -1,14 +1,11 @@
 package keys
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -70,124 +67,91 @@ func (p *pass) rotate(ctx context.Context) error {
 	if why != "" || err != nil {
 		return err
 	}
+	p.r.Poll()
 	users, err := p.users(ctx)
 	if err != nil {
 		return err
 	}
-	if err := p.publish(ctx, users); err != nil {
-		return err
+	for _, user := range users {
+		if user.Entity == monEntity && user.Key != p.id.MonKey {
+			// The Secret follows Ceph, and a new key in it restarts the mons.
+			p.r.Wait("RotatingKeys", "giving the mons their new key")
+			return p.id.SetKeys(ctx, p.c, user.Key, p.id.AdminKey)
+		}
 	}
 
-	p.r.Poll()
-	due := slices.DeleteFunc(users, func(user ceph.User) bool {
-		old, listed := rotation.Old[user.Entity]
-		// An OSD stays listed until its disk is known to have the new key.
-		return !listed || (old != kube.Hash(user.Key) && p.holder(user.Entity) != osd)
-	})
-	if len(due) == 0 {
+	due := slices.DeleteFunc(users, func(user ceph.User) bool { return rotation.Old[user.Entity] != kube.Hash(user.Key) })
+	if len(due) == 0 && !p.view.RollingOut {
 		return p.finish(ctx)
 	}
-	var (
-		names []string
-		ready []ceph.User
-	)
+	var names, ready []string
+	restarts := false
 	for _, user := range due {
-		if why := p.obstacle(user); why != "" {
+		h := p.holder(user.Entity)
+		if why := p.obstacle(user.Entity); why != "" {
 			p.r.Wait("RotatingKeys", "the key of %s cannot be replaced while %s", user.Entity, why)
-		} else if names = append(names, user.Entity); !p.mustFollow(user.Entity, due) && len(ready) < perPass {
-			ready = append(ready, user)
+			continue
+		}
+		names = append(names, user.Entity)
+		switch {
+		case len(ready) == perPass, user.Entity == p.id.User && len(due) > 1:
+			// The admin key goes last, as the operator's connection goes with it.
+		case h != mgr && h != mons:
+			ready = append(ready, user.Entity)
+		case !restarts && !p.view.RollingOut:
+			// These need a restart straight afterwards, so they go one by one, with no other rollout in the way.
+			ready, restarts = append(ready, user.Entity), true
 		}
 	}
 	if len(names) > 0 {
 		p.r.Wait("RotatingKeys", "replacing the keys of %s", status.List(names))
 	}
-	return p.replaceAll(ctx, ready)
+	return errors.Join(ceph.Together(ready, func(entity string) error { return p.replace(ctx, entity) })...)
 }
 
-// publish makes the Secrets follow Ceph. A new key for the mons restarts them.
-//
-// While a key is pending, Ceph lets a daemon start with no other. So an OSD that stops before its disk has that key gets it from a Secret.
-func (p *pass) publish(ctx context.Context, users []ceph.User) (err error) {
-	secret := &corev1.Secret{ObjectMeta: p.c.Owned(daemon.OSDKeysSecret), Type: daemon.SecretType, Data: map[string][]byte{}}
-	for _, user := range users {
-		if user.Entity == monEntity {
-			err = p.id.SetKeys(ctx, p.c, user.Key, p.id.AdminKey)
-		}
-		old, listed := p.ledger.Rotation.Old[user.Entity]
-		if key := cmp.Or(user.PendingKey, user.Key); listed && p.holder(user.Entity) == osd && kube.Hash(key) != old {
-			secret.Data[p.osd(user.Entity).UUID] = ceph.Keyring(ceph.User{Entity: user.Entity, Key: key})
-		}
-	}
-	_, errSecret := kube.Apply(ctx, p.c.Kube, secret)
-	return errors.Join(err, errSecret)
-}
-
-func (p *pass) obstacle(user ceph.User) string {
-	kind, id, _ := strings.Cut(user.Entity, ".")
-	switch h := p.holder(user.Entity); {
+func (p *pass) obstacle(entity string) string {
+	kind, id, _ := strings.Cut(entity, ".")
+	h, n := p.holder(entity), daemon.Name{Type: cephv1.Component(kind), ID: id}
+	switch {
+	case h == osd && p.osd(entity).Up == 0:
+		return "it is down; bring it back, or remove it"
+	case h == osd && daemon.HandsOff(p.c.Deployment(n.Object())):
+		return "it has the label " + daemon.LabelHandsOff
+	case h != mgr && h != mons:
+		return ""
+	case cephv1.IsSet(p.c.Object, cephv1.AnnotationPauseRollout):
+		return "the annotation " + cephv1.AnnotationPauseRollout + " is set"
 	case h == mons && len(p.view.Quorum) < len(p.view.Mons.Mons):
 		return "a mon is out of the quorum"
-	case h == osd && p.osd(user.Entity).Up == 0:
-		return "it is down; bring it back, or remove it"
-	case user.PendingKey != "":
-		return ""
-	case h == mgr && (p.view.RollingOut || cephv1.IsSet(p.c.Object, cephv1.AnnotationPauseRollout)):
-		// It would stop working within hours, unless it is restarted with its pending key.
-		return "a rollout is under way or paused"
-	case daemon.HandsOff(p.c.Deployment(daemon.Name{Type: cephv1.Component(kind), ID: id}.Object())):
-		return "it has the label " + daemon.LabelHandsOff
-	default:
-		return ""
 	}
-}
-
-// mustFollow keeps the mgrs' restarts from queueing behind the mons', and the operator's own connection until the end.
-func (p *pass) mustFollow(entity string, due []ceph.User) bool {
-	return slices.ContainsFunc(due, func(other ceph.User) bool {
-		return (entity == monEntity && p.holder(other.Entity) == mgr) || (entity == p.id.User && other.Entity != entity)
-	})
-}
-
-func (p *pass) replaceAll(ctx context.Context, users []ceph.User) error {
-	errs, before := ceph.Together(users, func(user ceph.User) error { return p.replace(ctx, user) }), len(p.ledger.Rotation.Old)
-	for i, user := range users {
-		if errs[i] == nil && p.holder(user.Entity) == osd && p.hasNewKey(user) {
-			delete(p.ledger.Rotation.Old, user.Entity)
+	for _, d := range p.c.DeploymentsOf(n.Type) {
+		if n.ID = d.Labels[daemon.LabelDaemonID]; daemon.HandsOff(d) || (!p.view.RollingOut && !p.c.Serving(n)) {
+			return n.String() + " is not ready, or is left to the administrator"
 		}
 	}
-	if len(p.ledger.Rotation.Old) < before {
-		errs = append(errs, p.save(ctx))
-	}
-	return errors.Join(errs...)
+	return ""
 }
 
-func (p *pass) hasNewKey(user ceph.User) bool {
-	return kube.Hash(cmp.Or(user.PendingKey, user.Key)) != p.ledger.Rotation.Old[user.Entity]
-}
-
-func (p *pass) replace(ctx context.Context, user ceph.User) error {
+func (p *pass) replace(ctx context.Context, entity string) error {
 	client := p.view.Client
-	switch h := p.holder(user.Entity); {
-	case h == osd && p.hasNewKey(user):
-		err := client.GiveOSDKey(ctx, p.osd(user.Entity).ID, cmp.Or(user.PendingKey, user.Key))
-		if err != nil || user.PendingKey == "" {
-			return err
-		}
-		return client.CommitKey(ctx, user.Entity)
-	case h == osd, h == mgr:
-		// The next pass hands it over. A mgr is restarted with it, and Ceph commits a pending key when it is first used.
-		_, err := client.PendingKey(ctx, user.Entity)
-		return err
-	case user.Entity == p.id.User:
-		pending, err := client.PendingKey(ctx, user.Entity)
-		if err != nil {
-			return err
-		}
-		return p.id.SetKeys(ctx, p.c, p.id.MonKey, pending)
-	default:
-		_, err := client.RotateKey(ctx, user.Entity, p.ledger.Rotation.Type)
+	// Mons and mgrs get no pending key: a mgr that starts with one crashes, as Ceph answers it in the old key.
+	if p.holder(entity) != osd && entity != p.id.User {
+		_, err := client.RotateKey(ctx, entity, p.ledger.Rotation.Type)
 		return err
 	}
+	// Ceph accepts both keys until the commit, which it also makes by itself once the new one has been used.
+	pending, err := client.PendingKey(ctx, entity)
+	switch {
+	case err != nil:
+	case entity != p.id.User:
+		err = client.GiveOSDKey(ctx, p.osd(entity).ID, pending)
+	case pending != p.id.AdminKey:
+		return p.id.SetKeys(ctx, p.c, p.id.MonKey, pending)
+	}
+	if err != nil {
+		return err
+	}
+	return client.CommitKey(ctx, entity)
 }
 
 func (p *pass) finish(ctx context.Context) error {

@@ -82,7 +82,6 @@ func ensureKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client, n da
 	if err != nil {
 		return "", err
 	}
-	user.Key = cmp.Or(user.PendingKey, user.Key)
 	_, err = kube.Apply(ctx, c.Kube, c.KeyringSecret(keyringName(n), user))
 	return user.Key, err
 }

@@ -127,9 +127,6 @@ func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site) daemon.Daemon {
 	pod.Pin(at.hostname)
 	pod.Mount(corev1.VolumeMount{Name: "osd", MountPath: "/var/lib/ceph/osd/ceph-" + n.ID},
 		corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}})
-	pod.Mount(corev1.VolumeMount{Name: "keyring", MountPath: "/rookery/keyring", ReadOnly: true}, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
-		SecretName: daemon.OSDKeysSecret, Items: []corev1.KeyToPath{{Key: o.UUID, Path: "keyring"}}, Optional: new(true),
-	}})
 	for _, env := range [][2]string{
 		{envUUID, o.UUID}, {envPath, at.path}, {envClass, at.class}, {envLocation, at.location.String()},
 		{"ROOK_OSD_ID", n.ID}, {"ROOK_NODE_NAME", at.hostname}, {"ROOK_CV_MODE", "raw"}, {"ROOK_OSDS_PER_DEVICE", "1"},

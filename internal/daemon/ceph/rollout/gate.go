@@ -141,7 +141,7 @@ func (p *pass) overtaken(ctx context.Context, tier int) (bool, error) {
 		return true, err
 	}
 	return slices.ContainsFunc(live.Items, func(other appsv1.Deployment) bool {
-		if other.Annotations[daemon.AnnotationRestarting] == "" || daemon.HandsOff(&other) || kube.DeploymentReady(&other) {
+		if !daemon.Restarting(&other) || kube.DeploymentReady(&other) {
 			return false
 		}
 		i := slices.IndexFunc(p.daemons, func(d daemon.Daemon) bool { return d.Desired.Name == other.Name })

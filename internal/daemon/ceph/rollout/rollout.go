@@ -174,7 +174,7 @@ func (p *pass) observe(d *daemon.Daemon) member {
 			(!kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) && !p.c.Kube.KnownMutation(live)),
 		up:         p.c.Serving(d.Name) && d.Seen != daemon.Down,
 		down:       !slices.ContainsFunc(pods, kube.PodReady) && stopped,
-		restarting: live.Annotations[daemon.AnnotationRestarting] != "" && !daemon.HandsOff(live),
+		restarting: daemon.Restarting(live),
 		early:      p.c.ImageOf(d.Type).Image != p.c.Spec.CephVersion.Image,
 		held:       daemon.HandsOff(live) || p.paused(),
 	}

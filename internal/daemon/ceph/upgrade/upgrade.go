@@ -82,8 +82,7 @@ func Advance(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view
 func behind(c *daemon.Cluster, tier cephv1.Component) (names []string) {
 	upgrading := c.Reached[cephv1.ComponentOSD].Image != c.Image
 	for _, d := range c.DeploymentsOf(tier) {
-		if d.Labels[daemon.LabelVersion] != c.Version.String() || (upgrading && (d.Spec.Template.Spec.Containers[0].Image != c.Image ||
-			(d.Annotations[daemon.AnnotationRestarting] != "" && !daemon.HandsOff(d)))) {
+		if d.Labels[daemon.LabelVersion] != c.Version.String() || (upgrading && (d.Spec.Template.Spec.Containers[0].Image != c.Image || daemon.Restarting(d))) {
 			names = append(names, daemon.Name{Type: tier, ID: d.Labels[daemon.LabelDaemonID]}.String())
 		}
 	}
@@ -143,6 +142,10 @@ func finish(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view 
 	}
 	// Ceph wants an OSD to be up for this.
 	if view.OSDs.Release != view.Mons.ReleaseName && len(view.Versions[string(cephv1.ComponentOSD)]) > 0 {
+		if slices.ContainsFunc(c.DeploymentsOf(cephv1.ComponentOSD), daemon.Restarting) {
+			r.Wait("Upgrading", "require-osd-release is set once the OSDs are back")
+			return false
+		}
 		if r.Failed(view.Client.RequireOSDRelease(ctx, view.Mons.ReleaseName)) {
 			return false
 		}

@@ -13,8 +13,6 @@ find "$data" -mindepth 1 -delete
 cp -a "$device" "$data/block"
 ceph-bluestore-tool prime-osd-dir --no-mon-config --dev "$data/block" --path "$data"
 [ "$(cat "$data/fsid")" = "$ROOK_OSD_UUID" ] || fail 1 "$device changed while osd.$ROOK_DAEMON_ID was starting"
-# During a rotation, the key on the disk may be out of date.
-[ ! -s /rookery/keyring/keyring ] || cat /rookery/keyring/keyring >"$data/keyring"
 chown -R ceph:ceph "$data"
 
 start ceph-osd --osd-data "$data" --keyring "$data/keyring" --public-addr "$ROOK_POD_IP" --crush-location "$ROOK_CRUSH_LOCATION"
