@@ -15,3 +15,5 @@ spec:
     useAllNodes: true
     # Every empty disk that matches is formatted.
     deviceFilter: ^sd[b-d]$
+  disruptionManagement:
+    managePodBudgets: true

@@ -19,7 +19,8 @@ make_cgroup() {
 	fi
 }
 
-remove_cgroups() { find /sys/fs/cgroup -depth -type d -path "*/$PREFIX-n*" -exec rmdir {} +; }
+# remove_cgroups [N]
+remove_cgroups() { find /sys/fs/cgroup -depth -type d -path "*/$PREFIX-n${1:-}*" -exec rmdir {} +; }
 
 # add-disk N K: attach disk K, from 1 to 9, to node N. It is a sparse file.
 cmd_add-disk() {
@@ -111,6 +112,8 @@ cmd_node-init() {
 
 # start N: power a node on. Its disks and /var/lib survive a stop.
 cmd_start() {
+	# A reboot would have cleared them, and the kubelet spends seconds on each that is left.
+	await 30 remove_cgroups "$1"
 	spawn "n$1" nsenter --net="/run/netns/$PREFIX-n$1" unshare --mount --uts --ipc --pid --fork --kill-child --mount-proc \
 		"$SELF" node-init "$1"
 	await 60 cmd_node "$1" test -e /run/udev/data -a -S /run/containerd/containerd.sock

@@ -28,11 +28,11 @@ type Command struct {
 	IDs    []string `json:"ids,omitempty"`
 	Module string   `json:"module,omitempty"`
 
-	KeyType string   `json:"key_type,omitempty"`
-	ID      *int     `json:"id,omitempty"`
-	Weight  *float64 `json:"weight,omitempty"`
-	Ratio   *float64 `json:"ratio,omitempty"`
-	Release string   `json:"release,omitempty"`
+	KeyType string `json:"key_type,omitempty"`
+	ID      *int   `json:"id,omitempty"`
+	Weight  *Real  `json:"weight,omitempty"`
+	Ratio   *Real  `json:"ratio,omitempty"`
+	Release string `json:"release,omitempty"`
 
 	Root  string `json:"root,omitempty"`
 	Type  string `json:"type,omitempty"`
@@ -55,6 +55,12 @@ type Command struct {
 	Sure       bool `json:"yes_i_really_mean_it,omitempty"`
 	DoublySure bool `json:"yes_i_really_really_mean_it,omitempty"`
 }
+
+// Real is a number that is always written with a decimal point, without which Ceph takes it for an integer and refuses it.
+type Real float64
+
+// MarshalJSON writes more digits than Ceph keeps.
+func (r Real) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, "%.16f", r), nil }
 
 // Words is an argument that is one string for some commands and a list of several for others.
 type Words []string

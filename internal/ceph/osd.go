@@ -85,7 +85,7 @@ func (c *Client) OSDSpace(ctx context.Context) ([]OSDSpace, error) {
 
 // Reweight sets an OSD's CRUSH weight, in the units of BucketItem.
 func (c *Client) Reweight(ctx context.Context, o *OSD, weight int64) error {
-	return c.do(ctx, Command{Prefix: "osd crush reweight", Name: o.Name(), Weight: new(float64(weight) / WeightUnit)})
+	return c.do(ctx, Command{Prefix: "osd crush reweight", Name: o.Name(), Weight: new(Real(weight) / WeightUnit)})
 }
 
 // MarkIn marks an OSD in or out.
@@ -124,7 +124,7 @@ const (
 
 // SetRatio sets one threshold.
 func (c *Client) SetRatio(ctx context.Context, which Ratio, value float64) error {
-	return c.do(ctx, Command{Prefix: "osd set-" + string(which) + "-ratio", Ratio: &value})
+	return c.do(ctx, Command{Prefix: "osd set-" + string(which) + "-ratio", Ratio: new(Real(value))})
 }
 
 // RequireOSDRelease shuts out the OSDs of older releases, for good.

@@ -68,7 +68,7 @@ func osds(ctx context.Context, g *WithT, c *ceph.Client) {
 		g.Expect(c.SetNoOut(ctx, o, on)).To(Succeed())
 		g.Expect(first().NoOut()).To(Equal(on))
 	}
-	for _, to := range []int64{weight + 1, weight} {
+	for _, to := range []int64{0, weight} {
 		g.Expect(c.Reweight(ctx, o, to)).To(Succeed())
 		g.Expect(seat().Weight).To(Equal(to))
 	}

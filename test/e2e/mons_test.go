@@ -50,11 +50,13 @@ func mons() {
 		Eventually(endpoints, 2*time.Minute).ShouldNot(ContainSubstring(id + "="))
 		expectWriting("n1", "n2")
 
+		By("taking the disk that the new Node brings, unasked")
+		addDisk("n3", 4)
 		lab("start", "3")
 		Patch(cluster, `{"spec":{"mon":{"allowMultiplePerNode":false}}}`)
 		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"mon_daemon": "true"}) }).
 			Should(ConsistOf(HaveField("Spec.NodeName", "n1"), HaveField("Spec.NodeName", "n2"), And(HaveField("Spec.NodeName", "n3"), Not(HaveField("Labels", HaveKeyWithValue("mon", id))))))
-		expectWhole(7)
+		expectWhole(8)
 	})
 
 	It("waits after a lost quorum, restores it from one mon when told to, and does so once", func() {
@@ -69,7 +71,7 @@ func mons() {
 		Eventually(asAdmin("ceph quorum_status | jq -r '.quorum_names[]'")).Should(Equal(survivor))
 		lab("start", "2")
 		lab("start", "3")
-		expectWhole(7)
+		expectWhole(8)
 
 		Patch(cluster, `{"metadata":{"annotations":{%q:null}}}`, cephv1.AnnotationRestoreQuorum)
 		Annotate(cluster, cephv1.AnnotationRestoreQuorum, survivor)

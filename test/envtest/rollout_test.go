@@ -53,7 +53,7 @@ var _ = Describe("An edit to a CephCluster", func() {
 		Expect(strings.Count(op.Log(), "spec changed")).To(Equal(logged))
 	})
 
-	It("waits while Ceph objects, and meanwhile still adds a disk", func() {
+	It("waits while Ceph objects, and meanwhile still adds a disk and a node", func() {
 		s, cluster := readySite()
 		s.fake().SetUnsafe("12 PGs would become inactive")
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"1"}}}}`)
@@ -61,6 +61,9 @@ var _ = Describe("An edit to a CephCluster", func() {
 		s.attach("n1", disk("n1", "sdc"))
 		Patch(cluster, `{"metadata":{"annotations":{"rookery.io/rescan-devices":"1"}}}`)
 		Eventually(s.deployments).Should(ContainElement("rook-ceph-osd-3"))
+		s.attach("n4", disk("n4", "sdb"))
+		extraNode("n4")
+		Eventually(s.deployments).Should(ContainElement("rook-ceph-osd-4"))
 		Expect(s.stops()).To(BeEmpty())
 		s.fake().SetUnsafe("")
 		AwaitReady(cluster)

@@ -5,6 +5,7 @@ package fakeceph
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -80,6 +81,8 @@ func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 
 const admin = "client.admin"
 
+var wholeReal = regexp.MustCompile(`"(weight|ratio)":\d+[,}]`)
+
 // Dial connects as the administrator, if the mons have a quorum. An error from beforeWrite stops a command that would change something.
 func (c *Cluster) Dial(key string, beforeWrite func(request string) error) (ceph.Conn, error) {
 	c.mu.Lock()
@@ -138,6 +141,9 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	var cmd ceph.Command
 	if err := json.Unmarshal(request, &cmd); err != nil {
 		return nil, err
+	}
+	if wholeReal.Match(request) {
+		return nil, fail(syscall.EINVAL, "bad or missing field")
 	}
 	c.mu.Lock()
 	hung := c.hung
