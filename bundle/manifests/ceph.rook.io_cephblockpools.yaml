@@ -384,6 +384,22 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              deletion:
+                description: DeletionStatus records what has held a deletion up.
+                properties:
+                  confirmation:
+                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
+                      It is issued once nothing else is in the way.
+                    type: string
+                  heldData:
+                    description: HeldData says that data has blocked it, so that it
+                      destroys nothing without a confirmation.
+                    type: boolean
+                type: object
+              firstReady:
+                description: FirstReady is when the resource first became Ready.
+                format: date-time
+                type: string
               info:
                 additionalProperties:
                   type: string

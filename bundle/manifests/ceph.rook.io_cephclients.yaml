@@ -95,7 +95,8 @@ spec:
                         - KeyGeneration
                         type: string
                       keyType:
-                        description: KeyType is the cipher for new keys.
+                        description: KeyType is the cipher of the keys. Changing it
+                          replaces them, unless keyRotationPolicy is Disabled.
                         enum:
                         - aes
                         - aes256k
@@ -187,9 +188,25 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              deletion:
+                description: DeletionStatus records what has held a deletion up.
+                properties:
+                  confirmation:
+                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
+                      It is issued once nothing else is in the way.
+                    type: string
+                  heldData:
+                    description: HeldData says that data has blocked it, so that it
+                      destroys nothing without a confirmation.
+                    type: boolean
+                type: object
               entity:
                 description: Entity is the Ceph user that this resource manages, such
                   as client.backup.
+                type: string
+              firstReady:
+                description: FirstReady is when the resource first became Ready.
+                format: date-time
                 type: string
               info:
                 additionalProperties:

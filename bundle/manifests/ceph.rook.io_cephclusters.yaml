@@ -182,8 +182,9 @@ spec:
                     type: boolean
                 type: object
               continueUpgradeAfterChecksEvenIfNotHealthy:
-                description: ContinueUpgradeAfterChecksEvenIfNotHealthy lets a rollout
-                  go on once its checks have timed out.
+                description: ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an
+                  OSD even so, once the wait for it to become safe to stop has timed
+                  out.
                 type: boolean
               crashCollector:
                 description: CrashCollectorSpec describes the pods that hand crash
@@ -289,8 +290,8 @@ spec:
                     format: int64
                     type: integer
                   pgHealthCheckTimeout:
-                    description: PGHealthCheckTimeout is how many minutes a drain
-                      waits for clean placement groups.
+                    description: PGHealthCheckTimeout is accepted for old manifests.
+                      A drain waits for as long as the data is not safe.
                     format: int64
                     type: integer
                   pgHealthyRegex:
@@ -2565,7 +2566,7 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
               removeOSDsIfOutAndSafeToRemove:
                 description: RemoveOSDsIfOutAndSafeToRemove deletes the Deployment
-                  of an OSD that is out and no longer holds data.
+                  of an OSD that is down, out and no longer needed. It purges nothing.
                 type: boolean
               resources:
                 additionalProperties:
@@ -2681,7 +2682,8 @@ spec:
                             - KeyGeneration
                             type: string
                           keyType:
-                            description: KeyType is the cipher for new keys.
+                            description: KeyType is the cipher of the keys. Changing
+                              it replaces them, unless keyRotationPolicy is Disabled.
                             enum:
                             - aes
                             - aes256k
@@ -2709,7 +2711,8 @@ spec:
                             - KeyGeneration
                             type: string
                           keyType:
-                            description: KeyType is the cipher for new keys.
+                            description: KeyType is the cipher of the keys. Changing
+                              it replaces them, unless keyRotationPolicy is Disabled.
                             enum:
                             - aes
                             - aes256k
@@ -2737,7 +2740,8 @@ spec:
                             - KeyGeneration
                             type: string
                           keyType:
-                            description: KeyType is the cipher for new keys.
+                            description: KeyType is the cipher of the keys. Changing
+                              it replaces them, unless keyRotationPolicy is Disabled.
                             enum:
                             - aes
                             - aes256k
@@ -3179,11 +3183,39 @@ spec:
                       away from OSDs.
                     type: boolean
                   osdMaxUpdatesInParallel:
-                    description: OSDMaxUpdatesInParallel is the most OSDs that a rollout
-                      may stop at once.
+                    description: OSDMaxUpdatesInParallel is the most OSDs of one failure
+                      domain that a rollout may stop at once; 20 if unset.
                     format: int64
                     minimum: 1
                     type: integer
+                  removals:
+                    description: Removals name OSDs to be drained and purged. An entry
+                      does nothing once they are gone, so it may stay.
+                    items:
+                      description: OSDRemoval declares that OSDs are to go. An OSD
+                        must match every field that is set.
+                      properties:
+                        node:
+                          description: Node stands for all OSDs of one node.
+                          type: string
+                        osd:
+                          description: OSD is the id of one OSD.
+                          minimum: 0
+                          type: integer
+                        reuseDisks:
+                          description: ReuseDisks wipes each purged OSD's disk for
+                            a new OSD, if the spec still selects it.
+                          type: boolean
+                        uuids:
+                          description: UUIDs bind the entry to the OSDs that it means,
+                            as Ceph gives ids out again. Without them nothing is removed,
+                            and the status lists them.
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    nullable: true
+                    type: array
                   scheduleAlways:
                     description: ScheduleAlways tries a listed node even while it
                       is cordoned or not ready.
@@ -5542,7 +5574,8 @@ spec:
                 type: boolean
               waitTimeoutForHealthyOSDInMinutes:
                 description: WaitTimeoutForHealthyOSDInMinutes is how long a rollout
-                  waits for an OSD to become safe to stop.
+                  waits for an OSD to become safe to stop before it tries the others;
+                  0 means 10.
                 format: int64
                 type: integer
             type: object
@@ -5664,6 +5697,27 @@ spec:
                         minLength: 3
                         type: string
                     type: object
+                  mgr:
+                    description: CephxKeyStatus describes a key without revealing
+                      it.
+                    properties:
+                      keyCephVersion:
+                        description: KeyCephVersion is the Ceph version under which
+                          the key was first seen.
+                        type: string
+                      keyGeneration:
+                        description: KeyGeneration is 1 for a key that was never replaced.
+                        format: int64
+                        type: integer
+                      keyType:
+                        description: KeyType is the key's cipher.
+                        enum:
+                        - aes
+                        - aes256k
+                        maxLength: 7
+                        minLength: 3
+                        type: string
+                    type: object
                   mon:
                     description: CephxKeyStatus describes a key without revealing
                       it.
@@ -5685,6 +5739,37 @@ spec:
                         minLength: 3
                         type: string
                     type: object
+                  osd:
+                    description: CephxKeyStatus describes a key without revealing
+                      it.
+                    properties:
+                      keyCephVersion:
+                        description: KeyCephVersion is the Ceph version under which
+                          the key was first seen.
+                        type: string
+                      keyGeneration:
+                        description: KeyGeneration is 1 for a key that was never replaced.
+                        format: int64
+                        type: integer
+                      keyType:
+                        description: KeyType is the key's cipher.
+                        enum:
+                        - aes
+                        - aes256k
+                        maxLength: 7
+                        minLength: 3
+                        type: string
+                    type: object
+                type: object
+              cleanup:
+                description: CleanupStatus is present once the wiping of a deleted
+                  cluster has been decided.
+                properties:
+                  nodes:
+                    description: Nodes are those that may hold its disks or mon stores.
+                    items:
+                      type: string
+                    type: array
                 type: object
               conditions:
                 description: |-
@@ -5743,6 +5828,18 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              deletion:
+                description: DeletionStatus records what has held a deletion up.
+                properties:
+                  confirmation:
+                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
+                      It is issued once nothing else is in the way.
+                    type: string
+                  heldData:
+                    description: HeldData says that data has blocked it, so that it
+                      destroys nothing without a confirmation.
+                    type: boolean
+                type: object
               detectedVersion:
                 description: DetectedVersion is the image examined last, whether or
                   not it was accepted.
@@ -5753,11 +5850,28 @@ spec:
                     description: Version looks like 20.2.4-0.
                     type: string
                 type: object
-              firstReady:
-                description: FirstReady is when the cluster first became Ready. From
-                  then on a daemon that is down makes it Degraded, not unready.
+              firstQuorum:
+                description: FirstQuorum is when the mons first answered for this
+                  resource.
                 format: date-time
                 type: string
+              firstReady:
+                description: FirstReady is when the resource first became Ready.
+                format: date-time
+                type: string
+              images:
+                additionalProperties:
+                  description: ImageVersion is an image and the Ceph version in it.
+                  properties:
+                    image:
+                      type: string
+                    version:
+                      description: Version looks like 20.2.4-0.
+                      type: string
+                  type: object
+                description: Images has the image that each of mon, mgr and osd has
+                  reached. They differ during an upgrade.
+                type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
@@ -5769,6 +5883,45 @@ spec:
               phase:
                 description: Phase is Progressing, Ready, Failure or Deleting.
                 type: string
+              rollout:
+                description: RolloutStatus is present while daemons are being restarted,
+                  or are waiting to be.
+                properties:
+                  blocked:
+                    description: RolloutBlock says why the next daemon is not restarted.
+                    properties:
+                      daemon:
+                        type: string
+                      message:
+                        type: string
+                      since:
+                        format: date-time
+                        type: string
+                    required:
+                    - daemon
+                    - message
+                    - since
+                    type: object
+                  canary:
+                    description: Canary identifies the change that one OSD has been
+                      given ahead of the others.
+                    type: string
+                  restarting:
+                    description: Restarting lists the daemons that were stopped and
+                      are not back yet.
+                    items:
+                      type: string
+                    type: array
+                  total:
+                    type: integer
+                  updated:
+                    description: Updated counts the daemons that need nothing more,
+                      of Total.
+                    type: integer
+                required:
+                - total
+                - updated
+                type: object
               state:
                 description: State is Creating, Created, Updating or Error.
                 type: string
@@ -5808,6 +5961,9 @@ spec:
                                 description: State is OSD, Pending, Refused, Failed,
                                   NotFound or NotSelected.
                                 type: string
+                              uuid:
+                                description: UUID is that OSD's UUID.
+                                type: string
                             required:
                             - name
                             - state
@@ -5835,9 +5991,31 @@ spec:
                         description: StoreType counts them by on-disk format.
                         type: object
                     type: object
+                  removals:
+                    description: Removals lists the OSDs of spec.storage.removals
+                      that are still there.
+                    items:
+                      description: RemovalStatus is the progress of one OSD's removal.
+                      properties:
+                        message:
+                          type: string
+                        osd:
+                          type: integer
+                        state:
+                          description: State is Refused, Draining or Stopping.
+                          type: string
+                        uuid:
+                          type: string
+                      required:
+                      - osd
+                      - state
+                      - uuid
+                      type: object
+                    type: array
                 type: object
               version:
-                description: Version is the image that daemons are given.
+                description: Version is the image that was accepted last, which daemons
+                  run or are on their way to.
                 properties:
                   image:
                     type: string

@@ -47,6 +47,9 @@ metadata:
               "image": "quay.io/ceph/ceph:v20.2.4"
             },
             "dataDirHostPath": "/var/lib/rook",
+            "disruptionManagement": {
+              "managePodBudgets": true
+            },
             "mgr": {
               "count": 2
             },
@@ -107,6 +110,13 @@ spec:
         - apiGroups:
           - ""
           resources:
+          - namespaces
+          - pods/log
+          verbs:
+          - get
+        - apiGroups:
+          - ""
+          resources:
           - nodes
           verbs:
           - list
@@ -117,12 +127,6 @@ spec:
           - persistentvolumes
           verbs:
           - list
-        - apiGroups:
-          - ""
-          resources:
-          - pods/log
-          verbs:
-          - get
         - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
@@ -198,6 +202,17 @@ spec:
           verbs:
           - create
           - patch
+        - apiGroups:
+          - policy
+          resources:
+          - poddisruptionbudgets
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
         serviceAccountName: rookery-controller-manager
       deployments:
       - label:
@@ -320,6 +335,7 @@ spec:
       operations:
       - CREATE
       - UPDATE
+      - DELETE
       resources:
       - cephblockpools
     sideEffects: None
@@ -341,6 +357,7 @@ spec:
       operations:
       - CREATE
       - UPDATE
+      - DELETE
       resources:
       - cephclients
     sideEffects: None
@@ -362,6 +379,7 @@ spec:
       operations:
       - CREATE
       - UPDATE
+      - DELETE
       resources:
       - cephclusters
     sideEffects: None
