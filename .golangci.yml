@@ -45,9 +45,9 @@ linters:
       excludes: [G101]
   exclusions:
     rules:
-      - path: (_test\.go|^test/)
+      - path: (_test\.go|(^|/)test/)
         linters: [forbidigo, forcetypeassert, gosec, nilnil, unparam]
-      - path: (_test\.go|^test/kit/)
+      - path: (_test\.go|(^|/)test/kit/)
         text: dot.imports
 formatters:
   enable: [gofmt, goimports]
