@@ -83,7 +83,7 @@ func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
 	}
 	meta := c.Owned(kube.FitName(name+n.object.Name), pod.Labels)
 	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{
-		annotationNode: n.object.Name, annotationBootID: n.object.Status.NodeInfo.BootID, annotationFormats: fmt.Sprint(formats),
+		annotationNode: n.object.Name, annotationBootID: n.boot(), annotationFormats: fmt.Sprint(formats),
 		annotationPod: podSettings(c, n), daemon.AnnotationRequest: n.request(c),
 	})
 	return kube.NewJob(meta, pod.PodTemplateSpec), nil

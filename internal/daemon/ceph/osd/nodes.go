@@ -101,3 +101,6 @@ func (n *node) request(c *daemon.Cluster) string {
 		Loop      bool
 	}{n.selection, c.Object.Annotations[cephv1.AnnotationRescanDevices], c.AllowLoopDevices})
 }
+
+// boot changes when the node may have other disks: after a reboot, or when a Node of its name joins again.
+func (n *node) boot() string { return string(n.object.UID) + "/" + n.object.Status.NodeInfo.BootID }

@@ -142,10 +142,10 @@ func (p *pass) outdated(j *job) bool {
 	return n == nil || !n.usable() || j.Annotations[daemon.AnnotationRequest] != n.request(p.c) || j.Annotations[annotationPod] != podSettings(p.c, n)
 }
 
-// current reports whether a node's inventory was made for the spec as it is, since the node last booted.
+// current reports whether a node's inventory was made for the spec as it is, since the node last booted or joined.
 func (p *pass) current(n *node) bool {
 	inv := p.inventories[n.object.Name]
-	return inv != nil && inv.Request == n.request(p.c) && inv.BootID == n.object.Status.NodeInfo.BootID
+	return inv != nil && inv.Request == n.request(p.c) && inv.BootID == n.boot()
 }
 
 // awaitedScans lists the nodes whose scans formatting should wait for. One that is stuck holds nobody up.
