@@ -2,3 +2,13 @@ resources:
   - bases/ceph.rook.io_cephblockpools.yaml
   - bases/ceph.rook.io_cephclients.yaml
   - bases/ceph.rook.io_cephclusters.yaml
+  - bases/ceph.rook.io_cephblockpoolradosnamespaces.yaml
+  - bases/ceph.rook.io_cephfilesystems.yaml
+  - bases/ceph.rook.io_cephfilesystemsubvolumegroups.yaml
+  - bases/ceph.rook.io_cephobjectstores.yaml
+  - bases/ceph.rook.io_cephobjectstoreusers.yaml
+  - bases/ceph.rook.io_cephnfses.yaml
+  - bases/ceph.rook.io_cephrbdmirrors.yaml
+  - bases/ceph.rook.io_cephfilesystemmirrors.yaml
+  - bases/objectbucket.io_objectbucketclaims.yaml
+  - bases/objectbucket.io_objectbuckets.yaml

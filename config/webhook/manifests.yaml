@@ -32,6 +32,28 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-ceph-rook-io-v1-cephblockpoolradosnamespace
+  failurePolicy: Ignore
+  name: cephblockpoolradosnamespace.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephblockpoolradosnamespaces
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-ceph-rook-io-v1-cephclient
   failurePolicy: Ignore
   name: cephclient.ceph.rookery.io
@@ -68,5 +90,203 @@ webhooks:
     - DELETE
     resources:
     - cephclusters
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephfilesystem
+  failurePolicy: Ignore
+  name: cephfilesystem.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephfilesystems
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephfilesystemmirror
+  failurePolicy: Ignore
+  name: cephfilesystemmirror.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephfilesystemmirrors
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephfilesystemsubvolumegroup
+  failurePolicy: Ignore
+  name: cephfilesystemsubvolumegroup.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephfilesystemsubvolumegroups
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephnfs
+  failurePolicy: Ignore
+  name: cephnfs.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephnfses
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephobjectstore
+  failurePolicy: Ignore
+  name: cephobjectstore.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephobjectstores
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephobjectstoreuser
+  failurePolicy: Ignore
+  name: cephobjectstoreuser.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephobjectstoreusers
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephrbdmirror
+  failurePolicy: Ignore
+  name: cephrbdmirror.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephrbdmirrors
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-objectbucket-io-v1alpha1-objectbucket
+  failurePolicy: Ignore
+  name: objectbucket.objectbucket.rookery.io
+  rules:
+  - apiGroups:
+    - objectbucket.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - objectbuckets
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-objectbucket-io-v1alpha1-objectbucketclaim
+  failurePolicy: Ignore
+  name: objectbucketclaim.objectbucket.rookery.io
+  rules:
+  - apiGroups:
+    - objectbucket.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - objectbucketclaims
   sideEffects: None
   timeoutSeconds: 5

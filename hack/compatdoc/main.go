@@ -4,11 +4,13 @@ package main
 import (
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 )
 
 const intro = `# Compatibility with Rook manifests
@@ -23,11 +25,10 @@ In the lists, ` + "`*`" + ` is any list item or map key, and the most specific e
 
 func main() {
 	page := []string{intro}
-	for _, kind := range []struct {
-		name  string
-		rules []cephv1.FieldRule
-	}{{"CephCluster", cephv1.ClusterRules()}, {"CephBlockPool", cephv1.BlockPoolRules()}, {"CephClient", cephv1.ClientRules()}} {
-		page = append(page, "## "+kind.name+"\n")
+	kinds := cephv1.Rules()
+	maps.Copy(kinds, bucketv1.Rules())
+	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
+		page = append(page, "## "+kind+"\n")
 		for _, level := range []struct {
 			support cephv1.Support
 			title   string
@@ -37,7 +38,7 @@ func main() {
 			{cephv1.Ignored, "Ignored"},
 			{cephv1.Honoured, "Honoured"},
 		} {
-			if fields := list(kind.rules, level.support); len(fields) > 0 {
+			if fields := list(kinds[kind], level.support); len(fields) > 0 {
 				page = append(page, "### "+level.title+"\n", strings.Join(fields, "\n")+"\n")
 			}
 		}

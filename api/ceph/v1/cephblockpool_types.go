@@ -37,6 +37,8 @@ type CephBlockPoolList struct {
 }
 
 // BlockPoolSpec is the pool that the user asks for.
+//
+// +kubebuilder:validation:XValidation:optionalOldSelf=true,rule="self.?replicated.size.orValue(0) == 0 || self.?erasureCoded.dataChunks.orValue(0) == 0 || (oldSelf.hasValue() && oldSelf.value().?replicated.size.orValue(0) != 0 && oldSelf.value().?erasureCoded.dataChunks.orValue(0) != 0)",message="a pool is either replicated or erasureCoded: remove one of the two"
 type BlockPoolSpec struct {
 	// Name picks one of Ceph's built-in pools, whose names a resource cannot have. Otherwise the pool is named after the resource.
 	// +kubebuilder:validation:Enum=.rgw.root;.nfs;.mgr
@@ -48,8 +50,17 @@ type BlockPoolSpec struct {
 
 // BlockPoolStatus is what the operator last saw of a pool.
 type BlockPoolStatus struct {
-	CommonStatus `json:",inline"`
-	PoolStatus   `json:",inline"`
+	CommonStatus    `json:",inline"`
+	PoolStatus      `json:",inline"`
+	RBDMirrorStatus `json:",inline"`
+	// +optional
+	Cephx PeerTokenStatus `json:"cephx,omitzero"`
+}
+
+// PeerTokenStatus describes the key in a pool's token.
+type PeerTokenStatus struct {
+	// +optional
+	PeerToken CephxKeyStatus `json:"peerToken,omitzero"`
 }
 
 // PoolStatus describes a RADOS pool.
@@ -57,7 +68,7 @@ type PoolStatus struct {
 	// PoolID is Ceph's number for the pool.
 	// +optional
 	PoolID int64 `json:"poolID,omitempty"`
-	// Info has the pool's type and failureDomain.
+	// Info has the pool's type and failureDomain, and for a mirrored one rbdMirrorBootstrapPeerSecretName.
 	// +optional
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`

@@ -13,7 +13,7 @@ var (
 	userName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.@+-]*$`)
 	// Managing one of these would hand out its key, and deleting it would lock a daemon out.
 	reservedUser = regexp.MustCompile(`^(admin|admin-rotator|crash|ceph-exporter|rbd-mirror-peer|bootstrap-(mds|mgr|mon|osd|rbd|rbd-mirror|rgw)|` +
-		`csi-(rbd|cephfs)-(node|provisioner)(\.\d+)?|(rgw|rbd-mirror|fs-mirror|nfs-ganesha|osd-lockbox)(\..*)?)$`)
+		`csi-(rbd|cephfs)-(node|provisioner)(\.\d+)?|(rgw|rbd-mirror|fs-mirror|fs-mirror-peer|nfs-ganesha|osd-lockbox)(\..*)?)$`)
 )
 
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.

@@ -1,8 +1,6 @@
 package v1
 
-import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // ClusterState says how far a cluster has come.
 type ClusterState string
@@ -31,7 +29,7 @@ type ClusterStatus struct {
 	// DetectedVersion is the image examined last, whether or not it was accepted.
 	// +optional
 	DetectedVersion *ImageVersion `json:"detectedVersion,omitempty"`
-	// Images has the image that each of mon, mgr and osd has reached. They differ during an upgrade.
+	// Images has the image that each of mon, mgr, osd and children has reached. They differ during an upgrade.
 	// +optional
 	Images map[Component]ImageVersion `json:"images,omitempty"`
 	// +optional
@@ -257,4 +255,16 @@ type ClusterCephxStatus struct {
 	Mgr CephxKeyStatus `json:"mgr,omitzero"`
 	// +optional
 	OSD CephxKeyStatus `json:"osd,omitzero"`
+	// +optional
+	CSI CSIKeyStatus `json:"csi,omitzero"`
+	// +optional
+	RBDMirrorPeer CephxKeyStatus `json:"rbdMirrorPeer,omitzero"`
+}
+
+// CSIKeyStatus describes the keys that the CSI drivers get.
+type CSIKeyStatus struct {
+	CephxKeyStatus `json:",inline"`
+	// PriorKeyCount is the number of older generations that are still valid.
+	// +optional
+	PriorKeyCount int `json:"priorKeyCount,omitempty"`
 }

@@ -157,6 +157,10 @@ type ClusterSpec struct {
 	LogCollector LogCollectorSpec `json:"logCollector,omitzero"`
 	// +optional
 	CSI CSISpec `json:"csi,omitzero"`
+	// RBDMirroring is for older manifests. Use a CephRBDMirror.
+	// +optional
+	// +nullable
+	RBDMirroring LegacyMirroringSpec `json:"rbdMirroring,omitzero"`
 	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -182,6 +186,15 @@ type ExternalSpec struct {
 	// Enable connects to that cluster and starts no mon, mgr or OSD.
 	// +optional
 	Enable bool `json:"enable,omitempty"`
+}
+
+// LegacyMirroringSpec runs RBD mirror daemons while the namespace has no CephRBDMirror.
+type LegacyMirroringSpec struct {
+	// Workers is the number of daemons.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	Workers int32 `json:"workers,omitempty"`
 }
 
 // CSISpec holds this cluster's options for the Ceph CSI drivers.

@@ -75,7 +75,12 @@ func (c *CephCluster) Warnings() []string {
 	if c.Spec.CleanupPolicy.Confirmed() {
 		warnings = append(warnings, "spec.cleanupPolicy.confirmation is set: deleting this CephCluster destroys all of its data")
 	}
-	return append(warnings, c.Spec.Security.Cephx.Daemon.warnings("spec.security.cephx.daemon")...)
+	if c.Spec.RBDMirroring.Workers > 0 {
+		warnings = append(warnings, "spec.rbdMirroring.workers is an old way to run mirror daemons; create a CephRBDMirror, which takes them over, and remove the field")
+	}
+	x := &c.Spec.Security.Cephx
+	return slices.Concat(warnings, x.Daemon.warnings("spec.security.cephx.daemon"), x.CSI.warnings("spec.security.cephx.csi"),
+		x.RBDMirrorPeer.warnings("spec.security.cephx.rbdMirrorPeer"))
 }
 
 func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {
@@ -197,3 +202,8 @@ func validateCrushName(at *field.Path, value string) field.ErrorList {
 }
 
 func sortedKeys[K ~string, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
+
+// Permits reports whether keys of a type may be let in.
+func (s *ClusterCephxSpec) Permits(keyType KeyType) bool {
+	return len(s.AllowedCiphers) == 0 || slices.Contains(s.AllowedCiphers, keyType)
+}

@@ -21,6 +21,14 @@ var (
 			&CephCluster{}, &CephClusterList{},
 			&CephBlockPool{}, &CephBlockPoolList{},
 			&CephClient{}, &CephClientList{},
+			&CephBlockPoolRadosNamespace{}, &CephBlockPoolRadosNamespaceList{},
+			&CephFilesystem{}, &CephFilesystemList{},
+			&CephFilesystemSubVolumeGroup{}, &CephFilesystemSubVolumeGroupList{},
+			&CephObjectStore{}, &CephObjectStoreList{},
+			&CephObjectStoreUser{}, &CephObjectStoreUserList{},
+			&CephNFS{}, &CephNFSList{},
+			&CephRBDMirror{}, &CephRBDMirrorList{},
+			&CephFilesystemMirror{}, &CephFilesystemMirrorList{},
 		)
 		metav1.AddToGroupVersion(s, GroupVersion)
 		return nil

@@ -1,12 +1,8 @@
 package v1
 
-import (
-	"k8s.io/apimachinery/pkg/api/resource"
-)
+import "k8s.io/apimachinery/pkg/api/resource"
 
 // PoolSpec describes a RADOS pool. Set either replicated or erasureCoded; one filled with zeros counts as absent.
-//
-// +kubebuilder:validation:XValidation:optionalOldSelf=true,rule="self.?replicated.size.orValue(0) == 0 || self.?erasureCoded.dataChunks.orValue(0) == 0 || (oldSelf.hasValue() && oldSelf.value().?replicated.size.orValue(0) != 0 && oldSelf.value().?erasureCoded.dataChunks.orValue(0) != 0)",message="a pool is either replicated or erasureCoded: remove one of the two"
 type PoolSpec struct {
 	// FailureDomain is the CRUSH type that no two copies or chunks share, such as osd, host or zone; host if empty.
 	// +optional
@@ -51,6 +47,15 @@ type PoolSpec struct {
 	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	StatusCheck MirrorCheckSpec `json:"statusCheck,omitzero"`
+}
+
+// NamedPoolSpec is a pool among several that one resource has.
+type NamedPoolSpec struct {
+	// Name goes into the pool's name in Ceph. Name each data pool: one without is known by its place in the list.
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	PoolSpec `json:",inline"`
 }
 
 // ReplicatedSpec keeps whole copies of each object.
@@ -127,6 +132,7 @@ type QuotaSpec struct {
 
 // MirroringSpec copies RBD images to another cluster.
 type MirroringSpec struct {
+	// Enabled makes the pool a source or a target, and puts a token for its peers in a Secret.
 	// +optional
 	Enabled bool `json:"enabled,omitempty"`
 	// Mode is pool for all images, image for chosen ones, or init-only to set up peers alone.
@@ -174,6 +180,9 @@ func (p *PoolSpec) IsReplicated() bool { return p.Replicated.Size > 0 }
 func (p *PoolSpec) IsErasureCoded() bool {
 	return p.ErasureCoded.DataChunks > 0 || p.ErasureCoded.CodingChunks > 0
 }
+
+// IsSet reports whether the spec asks for a pool at all.
+func (p *PoolSpec) IsSet() bool { return p.IsReplicated() || p.IsErasureCoded() }
 
 // Bytes is the size limit, or nil if the spec sets none.
 func (q *QuotaSpec) Bytes() (*int64, error) {

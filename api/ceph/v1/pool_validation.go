@@ -16,25 +16,50 @@ const maxReplicas = 10
 var parameterName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
 
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
-func (p *CephBlockPool) Validate() field.ErrorList { return p.Spec.validate(field.NewPath("spec")) }
+func (p *CephBlockPool) Validate() field.ErrorList {
+	at := field.NewPath("spec")
+	return slices.Concat(p.Spec.validate(at), p.Spec.Mirroring.validate(at.Child("mirroring"), p.Spec.IsErasureCoded()),
+		validateDuration(at.Child("statusCheck", "mirror", "interval"), p.Spec.StatusCheck.Mirror.Interval))
+}
 
 // Warnings finds what works, but probably not as the user means it.
-func (p *CephBlockPool) Warnings() []string {
-	if p.Spec.Replicated.Size == 1 {
-		return []string{"spec.replicated.size is 1: the pool's data is lost with any one of its disks"}
+func (p *CephBlockPool) Warnings() []string { return p.Spec.warnings("spec") }
+
+func (p *PoolSpec) warnings(at string) []string {
+	if p.Replicated.Size == 1 {
+		return []string{at + ".replicated.size is 1: the pool's data is lost with any one of its disks"}
 	}
 	return nil
 }
 
+// validateMetadataPool is for a pool whose objects have key-value maps, which erasure coding cannot store.
+func (p *PoolSpec) validateMetadataPool(at *field.Path) field.ErrorList {
+	if p.IsErasureCoded() && !p.IsReplicated() {
+		return field.ErrorList{field.Forbidden(at.Child("erasureCoded"), "metadata needs a replicated pool; set replicated.size instead")}
+	}
+	return p.validate(at)
+}
+
 // fixedLayout refuses other chunk counts for a pool that exists. A resource that has failed may be put right, though.
 func fixedLayout(old, p *CephBlockPool) field.ErrorList {
-	was, now := old.Spec.ErasureCoded, p.Spec.ErasureCoded
-	ready := meta.FindStatusCondition(old.Status.Conditions, "Ready")
-	fits := ready != nil && ready.ObservedGeneration == old.Generation && old.Status.Phase != PhaseFailure
-	if old.Status.PoolID == 0 || !fits || (was.DataChunks == now.DataChunks && was.CodingChunks == now.CodingChunks) {
+	if old.Status.PoolID == 0 || !accepted(old) {
 		return nil
 	}
-	return field.ErrorList{field.Forbidden(field.NewPath("spec", "erasureCoded"),
+	return sameChunks(field.NewPath("spec"), &old.Spec.PoolSpec, &p.Spec.PoolSpec)
+}
+
+// accepted reports whether the operator has seen a resource's spec and found no fault with it.
+func accepted(obj Resource) bool {
+	ready := meta.FindStatusCondition(obj.Common().Conditions, "Ready")
+	return ready != nil && ready.ObservedGeneration == obj.GetGeneration() && obj.Common().Phase != PhaseFailure
+}
+
+func sameChunks(at *field.Path, old, p *PoolSpec) field.ErrorList {
+	was, now := old.ErasureCoded, p.ErasureCoded
+	if was.DataChunks == now.DataChunks && was.CodingChunks == now.CodingChunks {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(at.Child("erasureCoded"),
 		fmt.Sprintf("the pool exists with %d data and %d coding chunks, which cannot change; put them back, or make a new pool", was.DataChunks, was.CodingChunks))}
 }
 

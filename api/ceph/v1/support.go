@@ -78,8 +78,8 @@ func matches(pattern string, path []string) bool {
 	return true
 }
 
-// unhonoured walks spec as JSON, so that the rules can name fields as users write them.
-func unhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
+// FindUnhonoured walks spec as JSON, so that the rules can name fields as users write them.
+func FindUnhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
 	raw, err := json.Marshal(spec)
 	if err != nil {
 		return []Unhonoured{{Field: "spec", Support: HoldsAll}}
@@ -128,18 +128,18 @@ func walk(raw json.RawMessage, path, shown []string, visit func(path, shown []st
 }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (c *CephCluster) Unhonoured() []Unhonoured { return unhonoured(ClusterRules(), &c.Spec) }
+func (c *CephCluster) Unhonoured() []Unhonoured { return FindUnhonoured(ClusterRules(), &c.Spec) }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (p *CephBlockPool) Unhonoured() []Unhonoured { return unhonoured(BlockPoolRules(), &p.Spec) }
+func (p *CephBlockPool) Unhonoured() []Unhonoured { return FindUnhonoured(BlockPoolRules(), &p.Spec) }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (c *CephClient) Unhonoured() []Unhonoured { return unhonoured(ClientRules(), &c.Spec) }
+func (c *CephClient) Unhonoured() []Unhonoured { return FindUnhonoured(ClientRules(), &c.Spec) }
 
 // DiskHold names a setting that keeps a disk with this config from being formatted, if there is one.
 func (s *ClusterSpec) DiskHold(config OSDConfig) (field string, held bool) {
 	scope := ClusterSpec{Security: s.Security, Storage: StorageSpec{Store: s.Storage.Store, Config: config}}
-	for _, u := range unhonoured(ClusterRules(), &scope) {
+	for _, u := range FindUnhonoured(ClusterRules(), &scope) {
 		if u.Support == HoldsDisks {
 			return strings.Replace(u.Field, "spec.storage.config", "config", 1), true
 		}

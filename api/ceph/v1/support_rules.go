@@ -1,8 +1,6 @@
 package v1
 
-import (
-	"slices"
-)
+import "slices"
 
 // ClusterRules gives the support of every field of a CephCluster.
 func ClusterRules() []FieldRule {
@@ -20,18 +18,18 @@ func ClusterRules() []FieldRule {
 			"removeOSDsIfOutAndSafeToRemove", "storage.removals", "storage.fullRatio", "storage.backfillFullRatio", "storage.nearFullRatio",
 			"disruptionManagement.managePodBudgets", "disruptionManagement.osdMaintenanceTimeout", "disruptionManagement.pgHealthyRegex",
 			"cleanupPolicy.confirmation", "cleanupPolicy.sanitizeDisks", "cleanupPolicy.allowUninstallWithVolumes",
-			"security.cephx.allowedCiphers", "security.cephx.daemon",
+			"security.cephx", "csi", "rbdMirroring",
 			"resources.mon", "resources.mgr", "resources.osd", "resources.osd-*", "resources.prepareosd", "resources.cmd-reporter",
 			"resources.cleanup", "annotations.cleanup", "labels.cleanup", "priorityClassNames.cleanup"),
 		rulesFor(Ignored, "mon.externalMonIDs", "mon.zones.*.arbiter", "mgr.hostNetwork",
 			"network.selectors", "network.addressRanges", "network.connections.compression", "network.multiClusterService",
-			"dashboard", "logCollector", "crashCollector.daysToRetain", "csi",
+			"dashboard", "logCollector", "crashCollector.daysToRetain",
 			"monitoring.enabled", "monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort", "monitoring.exporter",
 			"healthCheck.daemonHealth.osd.timeout", "healthCheck.daemonHealth.status.timeout",
 			"healthCheck.muteHealthWarning", "healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
 			"disruptionManagement.pgHealthCheckTimeout", "disruptionManagement.manageMachineDisruptionBudgets",
 			"disruptionManagement.machineDisruptionBudgetNamespace", "cleanupPolicy.wipeDevicesFromOtherClusters",
-			"security.cephx.csi", "security.cephx.rbdMirrorPeer", "security.keyRotation",
+			"security.keyRotation",
 			"storage.storageClassDeviceSets", "storage.store.updateStore", "storage.migration", "storage.flappingRestartIntervalHours",
 			"storage.allowDeviceClassUpdate", "storage.allowOsdCrushWeightUpdate",
 			"placement.*", "annotations.*", "labels.*", "priorityClassNames.*", "resources.*"),
@@ -57,9 +55,7 @@ func ClusterRules() []FieldRule {
 	}
 	for _, field := range []string{"healthCheck.livenessProbe", "healthCheck.startupProbe"} {
 		for _, daemon := range []string{"mon", "mgr", "osd"} {
-			rules = slices.Concat(rules,
-				rulesFor(Honoured, field+"."+daemon),
-				under(field+"."+daemon+".probe", rulesFor(Ignored, "exec", "httpGet", "tcpSocket", "grpc")))
+			rules = append(rules, probeRules(field+"."+daemon)...)
 		}
 	}
 	return rules
@@ -82,20 +78,114 @@ func osdConfigRules() []FieldRule {
 
 // BlockPoolRules gives the support of every field of a CephBlockPool.
 func BlockPoolRules() []FieldRule {
+	return slices.Concat(poolRules(), rulesFor(Honoured, "name"), mirroringRules(), rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+}
+
+func poolRules() []FieldRule {
 	return slices.Concat(
-		rulesFor(Honoured, "name", "failureDomain", "crushRoot", "deviceClass", "enableCrushUpdates", "compressionMode",
+		rulesFor(Honoured, "failureDomain", "crushRoot", "deviceClass", "enableCrushUpdates", "compressionMode",
 			"parameters", "quotas", "application",
 			"replicated.size", "replicated.requireSafeReplicaSize", "replicated.targetSizeRatio",
 			"erasureCoded.dataChunks", "erasureCoded.codingChunks", "erasureCoded.algorithm", "erasureCoded.stripeUnit"),
-		rulesFor(Ignored, "enableRBDStats", "mirroring", "statusCheck", "replicated.subFailureDomain"),
+		rulesFor(Ignored, "enableRBDStats", "replicated.subFailureDomain"),
 		rulesFor(HoldsAll, "replicated.hybridStorage", "erasureCoded.crushNumFailureDomains", "erasureCoded.crushOSDsPerFailureDomain"),
 		[]FieldRule{{Path: "replicated.replicasPerFailureDomain", Support: HoldsAll, Same: []string{"1"}}},
 	)
 }
 
+// innerPoolRules are for the pools of a filesystem or a store, which hold no images.
+func innerPoolRules(at string) []FieldRule {
+	return under(at, slices.Concat(poolRules(), rulesFor(Ignored, "mirroring", "statusCheck")))
+}
+
+func mirroringRules() []FieldRule {
+	return slices.Concat(rulesFor(Honoured, "mirroring", "statusCheck"), rulesFor(Ignored, "statusCheck.mirror.timeout"))
+}
+
+// RadosNamespaceRules gives the support of every field of a CephBlockPoolRadosNamespace.
+func RadosNamespaceRules() []FieldRule {
+	return slices.Concat(rulesFor(Honoured, "blockPoolName", "name", "clusterID", "mirroring"), rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+}
+
+// FilesystemRules gives the support of every field of a CephFilesystem.
+func FilesystemRules() []FieldRule {
+	return slices.Concat(
+		innerPoolRules("metadataPool"), innerPoolRules("dataPools.*"), mirroringRules(), podRules("metadataServer"),
+		probeRules("metadataServer.livenessProbe", "metadataServer.startupProbe"),
+		under("metadataServer", rulesFor(Honoured, "activeCount", "activeStandby", "cacheMemoryLimitFactor", "cacheMemoryRequestFactor")),
+		rulesFor(Honoured, "metadataPool.name", "dataPools.*.name", "preservePoolNames", "preserveFilesystemOnDelete", "preservePoolsOnDelete"),
+	)
+}
+
+// SubVolumeGroupRules gives the support of every field of a CephFilesystemSubVolumeGroup.
+func SubVolumeGroupRules() []FieldRule {
+	return rulesFor(Honoured, "filesystemName", "name", "clusterID", "csiMetadataRadosNamespace", "dataPoolName", "quota", "pinning")
+}
+
+// ObjectStoreRules gives the support of every field of a CephObjectStore.
+func ObjectStoreRules() []FieldRule {
+	return slices.Concat(
+		innerPoolRules("metadataPool"), innerPoolRules("dataPool"), podRules("gateway"),
+		probeRules("healthCheck.readinessProbe", "healthCheck.startupProbe"),
+		rulesFor(Honoured, "sharedPools", "preservePoolsOnDelete", "allowUsersInNamespaces", "defaultRealm", "hosting",
+			"protocols.enableAPIs", "protocols.s3.enabled", "protocols.swift", "security.ciphers", "security.sslOptions"),
+		under("gateway", rulesFor(Honoured, "instances", "port", "securePort", "sslCertificateRef", "service", "rgwConfig",
+			"rgwConfigFromSecret", "rgwCommandFlags", "additionalVolumeMounts", "disableMultisiteSyncTraffic")),
+		under("gateway", rulesFor(Ignored, "caBundleRef", "dashboardEnabled", "hostNetwork", "opsLogSidecar")),
+		rulesFor(Ignored, "security.cipherSuites", "security.tlsGroups", "security.keyRotation"),
+		rulesFor(HoldsAll, "zone", "auth", "protocols.s3.authUseKeystone", "security.kms", "security.s3", "gateway.externalRgwEndpoints"),
+		[]FieldRule{{Path: "gateway.readAffinity", Support: Ignored, Same: []string{"default"}}},
+	)
+}
+
+// ObjectUserRules gives the support of every field of a CephObjectStoreUser.
+func ObjectUserRules() []FieldRule {
+	return slices.Concat(rulesFor(Honoured, "store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities", "opMask"), rulesFor(HoldsAll, "accountRef"))
+}
+
+// NFSRules gives the support of every field of a CephNFS.
+func NFSRules() []FieldRule {
+	return slices.Concat(
+		podRules("server"), probeRules("server.livenessProbe"),
+		under("server", rulesFor(Honoured, "active", "port", "logLevel", "image", "imagePullPolicy")),
+		rulesFor(Ignored, "server.hostNetwork", "rados.namespace"), rulesFor(HoldsAll, "security"),
+		[]FieldRule{{Path: "rados.pool", Support: Ignored, Same: []string{".nfs"}}},
+	)
+}
+
+// RBDMirrorRules gives the support of every field of a CephRBDMirror.
+func RBDMirrorRules() []FieldRule {
+	return append(FilesystemMirrorRules(), rulesFor(Honoured, "count", "peers")...)
+}
+
+// FilesystemMirrorRules gives the support of every field of a CephFilesystemMirror.
+func FilesystemMirrorRules() []FieldRule {
+	return rulesFor(Honoured, "placement", "annotations", "labels", "resources", "priorityClassName")
+}
+
 // ClientRules gives the support of every field of a CephClient.
 func ClientRules() []FieldRule {
 	return rulesFor(Honoured, "name", "caps", "secretName", "removeSecret", "security.cephx")
+}
+
+// Rules has the rules of every kind, by its name.
+func Rules() map[string][]FieldRule {
+	return map[string][]FieldRule{
+		"CephCluster": ClusterRules(), "CephBlockPool": BlockPoolRules(), "CephClient": ClientRules(),
+		"CephBlockPoolRadosNamespace": RadosNamespaceRules(), "CephFilesystem": FilesystemRules(),
+		"CephFilesystemSubVolumeGroup": SubVolumeGroupRules(), "CephObjectStore": ObjectStoreRules(),
+		"CephObjectStoreUser": ObjectUserRules(), "CephNFS": NFSRules(), "CephRBDMirror": RBDMirrorRules(),
+		"CephFilesystemMirror": FilesystemMirrorRules(),
+	}
+}
+
+func podRules(at string) []FieldRule { return under(at, FilesystemMirrorRules()) }
+
+func probeRules(probes ...string) (rules []FieldRule) {
+	for _, probe := range probes {
+		rules = slices.Concat(rules, rulesFor(Honoured, probe), under(probe+".probe", rulesFor(Ignored, "exec", "httpGet", "tcpSocket", "grpc")))
+	}
+	return rules
 }
 
 func rulesFor(support Support, paths ...string) []FieldRule {

@@ -93,7 +93,7 @@ func TestClientValidation(t *testing.T) {
 }
 
 func TestUpdateRefusesOnlyNewFaults(t *testing.T) {
-	g, v := NewWithT(t), validator[*CephCluster]{kind: "CephCluster"}
+	g, v := NewWithT(t), validator[*CephCluster]{kind: GroupVersion.WithKind("CephCluster").GroupKind()}
 	stored := cluster(t, `storage: {nodes: [{name: a, deviceFilter: "("}]}`)
 	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: b}, {name: a, deviceFilter: "("}]}`))).To(BeEmpty())
 	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: a, deviceFilter: "["}]}`))).Error().To(HaveOccurred())

@@ -7,8 +7,8 @@ metadata:
     categories: Storage
 spec:
   displayName: Rookery
-  description: Runs Ceph clusters, block pools and users from ceph.rook.io resources.
-  keywords: [ceph, storage, rbd]
+  description: Runs Ceph block, file and object storage from ceph.rook.io resources.
+  keywords: [ceph, storage, rbd, cephfs, s3, nfs]
   maturity: alpha
   minKubeVersion: 1.31.0
   provider:
@@ -31,6 +31,56 @@ spec:
         version: v1
         displayName: Ceph Cluster
         description: The mons, mgrs and OSDs of one Ceph cluster.
+      - name: cephblockpoolradosnamespaces.ceph.rook.io
+        kind: CephBlockPoolRadosNamespace
+        version: v1
+        displayName: Ceph Block Pool Rados Namespace
+        description: A part of a block pool that is set apart.
+      - name: cephfilesystems.ceph.rook.io
+        kind: CephFilesystem
+        version: v1
+        displayName: Ceph Filesystem
+        description: A shared filesystem with its metadata servers.
+      - name: cephfilesystemsubvolumegroups.ceph.rook.io
+        kind: CephFilesystemSubVolumeGroup
+        version: v1
+        displayName: Ceph Filesystem Sub Volume Group
+        description: A directory of a filesystem that holds volumes.
+      - name: cephobjectstores.ceph.rook.io
+        kind: CephObjectStore
+        version: v1
+        displayName: Ceph Object Store
+        description: An S3 and Swift service.
+      - name: cephobjectstoreusers.ceph.rook.io
+        kind: CephObjectStoreUser
+        version: v1
+        displayName: Ceph Object Store User
+        description: A user of an object store, with its keys in a Secret.
+      - name: cephnfses.ceph.rook.io
+        kind: CephNFS
+        version: v1
+        displayName: Ceph NFS
+        description: A group of NFS servers.
+      - name: cephrbdmirrors.ceph.rook.io
+        kind: CephRBDMirror
+        version: v1
+        displayName: Ceph RBD Mirror
+        description: The daemons that fetch mirrored images.
+      - name: cephfilesystemmirrors.ceph.rook.io
+        kind: CephFilesystemMirror
+        version: v1
+        displayName: Ceph Filesystem Mirror
+        description: The daemon that sends a filesystem's snapshots.
+      - name: objectbucketclaims.objectbucket.io
+        kind: ObjectBucketClaim
+        version: v1alpha1
+        displayName: Object Bucket Claim
+        description: A request for a bucket.
+      - name: objectbuckets.objectbucket.io
+        kind: ObjectBucket
+        version: v1alpha1
+        displayName: Object Bucket
+        description: The record of a bucket that a claim was given.
   install:
     strategy: deployment
     spec:

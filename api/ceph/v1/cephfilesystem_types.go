@@ -1,0 +1,184 @@
+package v1
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// CephFilesystem is a CephFS with its pools and metadata servers, in the CephCluster of its namespace.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=cephfs
+// +kubebuilder:printcolumn:name="ActiveMDS",type=string,JSONPath=`.spec.metadataServer.activeCount`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+type CephFilesystem struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec FilesystemSpec `json:"spec"`
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Status FilesystemStatus `json:"status,omitzero"`
+}
+
+// CephFilesystemList is a list of CephFilesystem resources.
+// +kubebuilder:object:root=true
+type CephFilesystemList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []CephFilesystem `json:"items"`
+}
+
+// FilesystemSpec is the filesystem that the user asks for.
+type FilesystemSpec struct {
+	// MetadataPool holds the directory tree. It must be replicated.
+	// +nullable
+	MetadataPool NamedPoolSpec `json:"metadataPool"`
+	// DataPools hold the files. The first is the default, and must be replicated.
+	// +nullable
+	DataPools []NamedPoolSpec `json:"dataPools"`
+	// PreservePoolNames uses the pools' names as they are, without the filesystem's name in front.
+	// +optional
+	PreservePoolNames bool `json:"preservePoolNames,omitempty"`
+	// PreserveFilesystemOnDelete leaves the filesystem and its pools in Ceph when this resource is deleted.
+	// +optional
+	PreserveFilesystemOnDelete bool `json:"preserveFilesystemOnDelete,omitempty"`
+	// PreservePoolsOnDelete does the same.
+	// +optional
+	PreservePoolsOnDelete bool               `json:"preservePoolsOnDelete,omitempty"`
+	MetadataServer        MetadataServerSpec `json:"metadataServer"`
+	// +optional
+	// +nullable
+	Mirroring FSMirroringSpec `json:"mirroring,omitzero"`
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	StatusCheck MirrorCheckSpec `json:"statusCheck,omitzero"`
+}
+
+// MetadataServerSpec describes the MDS daemons.
+type MetadataServerSpec struct {
+	PodSettings `json:",inline"`
+
+	// ActiveCount is the number that serve at once. As many again stand by.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=50
+	ActiveCount int32 `json:"activeCount"`
+	// ActiveStandby makes each standby follow an active one's journal, so that it takes over sooner.
+	// +optional
+	ActiveStandby bool `json:"activeStandby,omitempty"`
+	// CacheMemoryLimitFactor is the share of the memory limit to use as cache; 0.5 if not set.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
+	CacheMemoryLimitFactor float64 `json:"cacheMemoryLimitFactor,omitempty"`
+	// CacheMemoryRequestFactor is the share of the memory request, where there is no limit; 0.8 if not set.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1
+	CacheMemoryRequestFactor float64 `json:"cacheMemoryRequestFactor,omitempty"`
+	// +optional
+	LivenessProbe ProbeSpec `json:"livenessProbe,omitzero"`
+	// +optional
+	StartupProbe ProbeSpec `json:"startupProbe,omitzero"`
+}
+
+// FilesystemStatus is what the operator last saw of a filesystem.
+type FilesystemStatus struct {
+	CommonStatus `json:",inline"`
+
+	// Pools describes each pool, by its name in Ceph.
+	// +optional
+	Pools map[string]PoolStatus `json:"pools,omitempty"`
+	// DefaultGroupCreated says that the subvolume group csi was made. It is made only once.
+	// +optional
+	DefaultGroupCreated bool `json:"defaultGroupCreated,omitempty"`
+	// Info has fsMirrorBootstrapPeerSecretName while the operator keeps mirroring on.
+	// +optional
+	// +nullable
+	Info map[string]string `json:"info,omitempty"`
+	// +optional
+	Cephx DaemonCephxStatus `json:"cephx,omitzero"`
+	// +optional
+	MirroringStatus *FSMirroringStatus `json:"mirroringStatus,omitempty"`
+	// +optional
+	SnapshotScheduleStatus *FSScheduleStatus `json:"snapshotScheduleStatus,omitempty"`
+	// +optional
+	MirroringApplied AppliedMirroring `json:"mirroringApplied,omitzero"`
+}
+
+// PoolNames has the names in Ceph of the metadata pool and then of each data pool.
+func (f *CephFilesystem) PoolNames() []string {
+	name := func(given, fallback string) string {
+		if given != "" && f.Spec.PreservePoolNames {
+			return given
+		}
+		return f.Name + "-" + cmp.Or(given, fallback)
+	}
+	names := []string{name(f.Spec.MetadataPool.Name, "metadata")}
+	for i := range f.Spec.DataPools {
+		names = append(names, name(f.Spec.DataPools[i].Name, fmt.Sprint("data", i)))
+	}
+	return names
+}
+
+// Common gives access to the status fields that every kind has.
+func (f *CephFilesystem) Common() *CommonStatus { return &f.Status.CommonStatus }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (f *CephFilesystem) Unhonoured() []Unhonoured { return FindUnhonoured(FilesystemRules(), &f.Spec) }
+
+// A daemon's id is the name, a hyphen and up to two letters, and must fit a label. Ceph takes none that starts with a digit.
+var filesystemName = regexp.MustCompile(`^[a-z][a-z0-9.-]{0,59}$`)
+
+// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+func (f *CephFilesystem) Validate() field.ErrorList {
+	s, at, names := &f.Spec, field.NewPath("spec"), f.PoolNames()
+	errs := slices.Concat(
+		s.MetadataPool.validateMetadataPool(at.Child("metadataPool")), validateCrushName(at.Child("metadataPool", "name"), s.MetadataPool.Name),
+		s.MetadataServer.validate(at.Child("metadataServer")), s.Mirroring.validate(at.Child("mirroring")),
+		validateDuration(at.Child("statusCheck", "mirror", "interval"), s.StatusCheck.Mirror.Interval))
+	if !filesystemName.MatchString(f.Name) {
+		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), f.Name, "the daemons are named after it; start it with a letter, and use at most 60 characters"))
+	}
+	if len(s.DataPools) == 0 {
+		errs = append(errs, field.Required(at.Child("dataPools"), "add a replicated pool for the files"))
+	}
+	for i := range s.DataPools {
+		p, at := &s.DataPools[i], at.Child("dataPools").Index(i)
+		errs = slices.Concat(errs, p.validate(at), validateCrushName(at.Child("name"), p.Name))
+		if slices.Contains(names[:i+1], names[i+1]) {
+			errs = append(errs, field.Invalid(at.Child("name"), p.Name, "another entry is the pool "+names[i+1]+" too; give each a name of its own"))
+		}
+	}
+	return errs
+}
+
+// Warnings finds what works, but probably not as the user means it.
+func (f *CephFilesystem) Warnings() []string {
+	warnings := f.Spec.MetadataPool.warnings("spec.metadataPool")
+	for i := range f.Spec.DataPools {
+		warnings = append(warnings, f.Spec.DataPools[i].warnings(fmt.Sprintf("spec.dataPools[%d]", i))...)
+	}
+	if len(f.Spec.DataPools) > 0 && f.Spec.DataPools[0].IsErasureCoded() {
+		warnings = append(warnings, "spec.dataPools[0] is erasure-coded, so the filesystem is not created unless it exists already; put a replicated pool first")
+	}
+	return warnings
+}
+
+// fixedPools refuses other chunk counts for a data pool that exists.
+func fixedPools(old, f *CephFilesystem) (errs field.ErrorList) {
+	was := old.PoolNames()[1:]
+	for i, name := range f.PoolNames()[1:] {
+		if at := slices.Index(was, name); at >= 0 && old.Status.Pools[name].PoolID != 0 && accepted(old) {
+			errs = append(errs, sameChunks(field.NewPath("spec", "dataPools").Index(i), &old.Spec.DataPools[at].PoolSpec, &f.Spec.DataPools[i].PoolSpec)...)
+		}
+	}
+	return errs
+}

@@ -1,0 +1,99 @@
+package v1
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// The daemons of a cluster's child resources.
+const (
+	// ComponentChildren stands for all of them in status.images.
+	ComponentChildren  Component = "children"
+	ComponentMDS       Component = "mds"
+	ComponentRGW       Component = "rgw"
+	ComponentNFS       Component = "nfs"
+	ComponentRBDMirror Component = "rbd-mirror"
+	ComponentFSMirror  Component = "fs-mirror"
+)
+
+// PodSettings shape the pods of a child resource. The CephCluster's own settings, "all" included, do not apply to them.
+type PodSettings struct {
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Placement Placement `json:"placement,omitzero"`
+	// Annotations are added to the Deployments and their pods.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// Labels are added likewise. They never replace the operator's own.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Labels map[string]string `json:"labels,omitempty"`
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+}
+
+// DaemonCephxStatus describes the keys of a resource's daemons.
+type DaemonCephxStatus struct {
+	// +optional
+	Daemon CephxKeyStatus `json:"daemon,omitzero"`
+}
+
+// FileSource is a volume that files come from. Set one field; each means what it means in a pod spec.
+type FileSource struct {
+	// +optional
+	ConfigMap *corev1.ConfigMapVolumeSource `json:"configMap,omitempty"`
+	// +optional
+	Secret *corev1.SecretVolumeSource `json:"secret,omitempty"`
+	// +optional
+	Projected *corev1.ProjectedVolumeSource `json:"projected,omitempty"`
+	// +optional
+	PersistentVolumeClaim *corev1.PersistentVolumeClaimVolumeSource `json:"persistentVolumeClaim,omitempty"`
+	// +optional
+	HostPath *corev1.HostPathVolumeSource `json:"hostPath,omitempty"`
+	// +optional
+	EmptyDir *corev1.EmptyDirVolumeSource `json:"emptyDir,omitempty"`
+}
+
+// ExtraMount puts a volume under a directory that the daemon's kind fixes.
+type ExtraMount struct {
+	// SubPath is the place under that directory.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:Pattern=`^[^:]+$`
+	SubPath      string     `json:"subPath"`
+	VolumeSource FileSource `json:"volumeSource"`
+}
+
+func (p *PodSettings) validate(at *field.Path) field.ErrorList {
+	return slices.Concat(validateMetadata(at, p.Labels, p.Annotations), validateResources(at.Child("resources"), p.Resources))
+}
+
+func validateMetadata(at *field.Path, labels, annotations map[string]string) field.ErrorList {
+	errs := slices.Concat(metavalidation.ValidateLabels(labels, at.Child("labels")), apivalidation.ValidateAnnotations(annotations, at.Child("annotations")))
+	// The library's validators walk maps, and a message that changes order would be written again on every pass.
+	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	return errs
+}
+
+// validateServiceName checks a resource's name that becomes part of a Service's.
+func validateServiceName(name string, limit int) field.ErrorList {
+	if len(name) > limit || len(validation.IsDNS1123Label(name)) > 0 {
+		return field.ErrorList{field.Invalid(field.NewPath("metadata", "name"), name,
+			fmt.Sprintf("it becomes part of a Service's name; use at most %d lower-case letters, digits and hyphens", limit))}
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package v1
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+var (
+	rbdInterval = regexp.MustCompile(`^[1-9]\d{0,5}[dhm]?$`)
+	fsInterval  = regexp.MustCompile(`^[1-9]\d{0,5}[mhdwMyY]$`)
+	// Ceph's own command takes the period first, so manifests have both forms.
+	periodFirst = regexp.MustCompile(`^([nmhdwMyY])\s+(\d+)$`)
+	retention   = regexp.MustCompile(`^(\d{1,6}[nmhdwMyY])+$`)
+)
+
+// Names lists the Secrets of peers, which may be nil.
+func (p *MirrorPeers) Names() []string {
+	if p == nil {
+		return nil
+	}
+	return p.SecretNames
+}
+
+// Normal spells a filesystem's schedule as Ceph does.
+func (s SnapshotSchedule) Normal() SnapshotSchedule {
+	s.Path = path.Clean(cmp.Or(s.Path, "/"))
+	return s
+}
+
+// Normal spells the retention as Ceph does.
+func (r SnapshotRetention) Normal() SnapshotRetention {
+	return SnapshotRetention{Path: path.Clean(cmp.Or(r.Path, "/")), Duration: periodFirst.ReplaceAllString(strings.TrimSpace(r.Duration), "${2}${1}")}
+}
+
+func (m *MirroringSpec) validate(at *field.Path, erasureCoded bool) field.ErrorList {
+	switch {
+	case !m.Enabled:
+		return nil
+	case erasureCoded:
+		return field.ErrorList{field.Forbidden(at.Child("enabled"), "an erasure-coded pool holds only data; mirror the replicated pool that has the images")}
+	case m.Mode == "":
+		return field.ErrorList{field.Required(at.Child("mode"), "use image to mirror chosen images, or pool for all")}
+	}
+	return slices.Concat(validateRBDSchedules(at, m.SnapshotSchedules), m.Peers.validate(at.Child("peers")))
+}
+
+func validateRBDSchedules(at *field.Path, schedules []SnapshotSchedule) (errs field.ErrorList) {
+	for i, s := range schedules {
+		if !rbdInterval.MatchString(s.Interval) {
+			errs = append(errs, field.Invalid(at.Child("snapshotSchedules").Index(i).Child("interval"), s.Interval, "write days, hours or minutes, such as 1d, 4h or 30m"))
+		}
+	}
+	return errs
+}
+
+func (p *MirrorPeers) validate(at *field.Path) field.ErrorList {
+	if i := slices.Index(p.Names(), ""); i >= 0 {
+		return field.ErrorList{field.Required(at.Child("secretNames").Index(i), "name the Secret with the peer's token")}
+	}
+	return nil
+}
+
+func (m *FSMirroringSpec) validate(at *field.Path) field.ErrorList {
+	if !m.Enabled {
+		return nil
+	}
+	errs := m.Peers.validate(at.Child("peers"))
+	if n := len(m.Peers.Names()); n > 1 {
+		errs = append(errs, field.Invalid(at.Child("peers", "secretNames"), n, "Ceph copies a filesystem to one peer only; keep one name"))
+	}
+	absolute := func(at *field.Path, dir string) {
+		if !path.IsAbs(dir) {
+			errs = append(errs, field.Invalid(at.Child("path"), dir, "start it with /"))
+		}
+	}
+	for i, s := range m.SnapshotSchedules {
+		at := at.Child("snapshotSchedules").Index(i)
+		if absolute(at, s.Normal().Path); !fsInterval.MatchString(s.Interval) {
+			errs = append(errs, field.Invalid(at.Child("interval"), s.Interval, "write a number and its unit, such as 4h, 1d or 1w"))
+		}
+	}
+	for i, r := range m.SnapshotRetention {
+		at := at.Child("snapshotRetention").Index(i)
+		if absolute(at, r.Normal().Path); !retention.MatchString(r.Normal().Duration) {
+			errs = append(errs, field.Invalid(at.Child("duration"), r.Duration, "write counts with their periods, such as 24h7d"))
+		}
+	}
+	return errs
+}

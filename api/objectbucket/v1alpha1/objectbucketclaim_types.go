@@ -1,0 +1,166 @@
+package v1alpha1
+
+import (
+	"encoding/json"
+	"net/netip"
+	"regexp"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+// ObjectBucketClaim asks for a bucket. A ConfigMap and a Secret of the same name say how to use it.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=obc;obcs
+type ObjectBucketClaim struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ClaimSpec `json:"spec"`
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Status ClaimStatus `json:"status,omitzero"`
+}
+
+// ObjectBucketClaimList is a list of ObjectBucketClaim resources.
+// +kubebuilder:object:root=true
+type ObjectBucketClaimList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ObjectBucketClaim `json:"items"`
+}
+
+// The phases of claims and buckets.
+const (
+	PhasePending  cephv1.Phase = "Pending"
+	PhaseBound    cephv1.Phase = "Bound"
+	PhaseReleased cephv1.Phase = "Released"
+	PhaseFailed   cephv1.Phase = "Failed"
+)
+
+// The quotas that a claim's additionalConfig can set.
+const (
+	MaxObjects       = "maxObjects"
+	MaxSize          = "maxSize"
+	BucketMaxObjects = "bucketMaxObjects"
+	BucketMaxSize    = "bucketMaxSize"
+)
+
+// Settings are named values of any type: one that could not be read would stop every resource of the kind from being read.
+type Settings map[string]apiextensionsv1.JSON
+
+// Text returns a string as it is, and any other value as JSON; "" if there is none.
+func (s Settings) Text(name string) string {
+	var text string
+	if raw := s[name].Raw; json.Unmarshal(raw, &text) != nil {
+		text = string(raw)
+	}
+	return strings.TrimSpace(text)
+}
+
+// Set stores a string.
+func (s Settings) Set(name, text string) {
+	raw, _ := json.Marshal(text) //nolint:errchkjson // any string can be encoded
+	s[name] = apiextensionsv1.JSON{Raw: raw}
+}
+
+// Limit reads a quota; -1 if there is none.
+func (s Settings) Limit(name string) (int64, error) {
+	if s.Text(name) == "" {
+		return -1, nil
+	}
+	q, err := resource.ParseQuantity(s.Text(name))
+	return max(q.Value(), -1), err
+}
+
+// ClaimSpec is the bucket that the user asks for.
+type ClaimSpec struct {
+	// StorageClassName names the class that says which store to use, and whether the bucket exists already.
+	// +optional
+	StorageClassName string `json:"storageClassName,omitempty"`
+	// BucketName is the name for a new bucket. No other in the store may have it.
+	// +optional
+	BucketName string `json:"bucketName,omitempty"`
+	// GenerateBucketName starts a name that the operator makes unique. BucketName wins over it.
+	// +optional
+	GenerateBucketName string `json:"generateBucketName,omitempty"`
+	// AdditionalConfig holds quotas, such as maxSize and maxObjects.
+	// +optional
+	// +nullable
+	// +kubebuilder:pruning:PreserveUnknownFields
+	AdditionalConfig Settings `json:"additionalConfig,omitempty"`
+	// ObjectBucketName is where some provisioners note the ObjectBucket. Rookery notes it in the status.
+	// +optional
+	ObjectBucketName string `json:"objectBucketName,omitempty"`
+}
+
+// ClaimStatus is what the operator last saw of a claim.
+type ClaimStatus struct {
+	cephv1.CommonStatus `json:",inline"`
+
+	// BucketName is the bucket's name in the store.
+	// +optional
+	BucketName string `json:"bucketName,omitempty"`
+	// ObjectBucketName names the ObjectBucket that records it.
+	// +optional
+	ObjectBucketName string `json:"objectBucketName,omitempty"`
+}
+
+// Common gives access to the status fields that every kind has.
+func (c *ObjectBucketClaim) Common() *cephv1.CommonStatus { return &c.Status.CommonStatus }
+
+// ClaimRules gives the support of every field of an ObjectBucketClaim.
+func ClaimRules() []cephv1.FieldRule {
+	rules := []cephv1.FieldRule{
+		{Path: "additionalConfig.*", Support: cephv1.Ignored},
+		{Path: "additionalConfig.bucketPolicy", Support: cephv1.HoldsAll},
+		{Path: "additionalConfig.bucketOwner", Support: cephv1.HoldsAll},
+	}
+	for _, path := range []string{"storageClassName", "bucketName", "generateBucketName", "objectBucketName"} {
+		rules = append(rules, cephv1.FieldRule{Path: path, Support: cephv1.Honoured})
+	}
+	for _, name := range Quotas() {
+		rules = append(rules, cephv1.FieldRule{Path: "additionalConfig." + name, Support: cephv1.Honoured})
+	}
+	return rules
+}
+
+// Quotas lists the keys of additionalConfig that are quotas.
+func Quotas() []string { return []string{MaxObjects, MaxSize, BucketMaxObjects, BucketMaxSize} }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (c *ObjectBucketClaim) Unhonoured() []cephv1.Unhonoured {
+	return cephv1.FindUnhonoured(ClaimRules(), &c.Spec)
+}
+
+var (
+	bucketName   = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$`)
+	bucketPrefix = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*$`)
+)
+
+// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+func (c *ObjectBucketClaim) Validate() (errs field.ErrorList) {
+	s, at := &c.Spec, field.NewPath("spec")
+	if _, err := netip.ParseAddr(s.BucketName); s.BucketName != "" && (err == nil || !bucketName.MatchString(s.BucketName)) {
+		errs = append(errs, field.Invalid(at.Child("bucketName"), s.BucketName, "use 3 to 63 lower-case letters, digits, dots and hyphens, and no IP address"))
+	}
+	if s.BucketName == "" && s.GenerateBucketName != "" && !bucketPrefix.MatchString(s.GenerateBucketName) {
+		errs = append(errs, field.Invalid(at.Child("generateBucketName"), s.GenerateBucketName, "use lower-case letters, digits, dots and hyphens"))
+	}
+	for _, name := range Quotas() {
+		if _, err := s.AdditionalConfig.Limit(name); err != nil {
+			errs = append(errs, field.Invalid(at.Child("additionalConfig", name), s.AdditionalConfig.Text(name), "write a number or a size, such as 1000 or 2Gi"))
+		}
+	}
+	return errs
+}
+
+// Warnings finds what works, but probably not as the user means it.
+func (*ObjectBucketClaim) Warnings() []string { return nil }
