@@ -13,8 +13,8 @@ COMPAT ?= ../shared/compat
 
 # Everything but the binding to librados and the suites that need more than a control plane.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
-	./test/contract/... ./test/envtest/... ./test/project/...
-GENERATED := api config docs/compatibility.md go.mod go.sum
+	./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
+GENERATED := api config internal/daemon/ceph/csi/v1 docs/compatibility.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find hack internal -name '*.sh')
 
 .PHONY: help
@@ -28,7 +28,7 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test test-e2e test-day-two test-compat
+.PHONY: test test-e2e test-day-two test-storage test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
@@ -37,6 +37,9 @@ test-e2e: image-archive ## Run the end-to-end suite on a new lab with real Ceph 
 
 test-day-two: image-archive ## Run upgrades, failures, drains and deletions on a new lab, under a writer (Linux, root).
 	hack/e2e.sh '$(IMG)' day-two $(E2E_ARGS)
+
+test-storage: image-archive ## Run file, object and mirrored storage on a new lab, with real clients (Linux, root).
+	COMPAT='$(abspath $(COMPAT))' hack/e2e.sh '$(IMG)' storage $(E2E_ARGS)
 
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
@@ -59,7 +62,7 @@ verify: ## Fail if a generated file is stale.
 
 .PHONY: generate manifests bundle
 generate: bin/controller-gen ## Generate the deepcopy functions and docs/compatibility.md.
-	bin/controller-gen object paths=./api/...
+	bin/controller-gen object paths='{./api/...,./internal/daemon/ceph/csi/v1}'
 	go run ./hack/compatdoc docs/compatibility.md
 
 # Whole descriptions would make the CephCluster CRD too big for a client-side kubectl apply.

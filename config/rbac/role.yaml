@@ -51,14 +51,37 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - cephblockpoolradosnamespaces.ceph.rook.io
   - cephblockpools.ceph.rook.io
   - cephclients.ceph.rook.io
   - cephclusters.ceph.rook.io
+  - cephfilesystemmirrors.ceph.rook.io
+  - cephfilesystems.ceph.rook.io
+  - cephfilesystemsubvolumegroups.ceph.rook.io
+  - cephnfses.ceph.rook.io
+  - cephobjectstores.ceph.rook.io
+  - cephobjectstoreusers.ceph.rook.io
+  - cephrbdmirrors.ceph.rook.io
+  - objectbucketclaims.objectbucket.io
+  - objectbuckets.objectbucket.io
   resources:
   - customresourcedefinitions
   verbs:
   - create
   - patch
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - cephconnections.csi.ceph.io
+  - clientprofiles.csi.ceph.io
+  - objectbucketclaims.objectbucket.io
+  - objectbuckets.objectbucket.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+  - list
+  - watch
 - apiGroups:
   - apps
   resources:
@@ -83,9 +106,17 @@ rules:
 - apiGroups:
   - ceph.rook.io
   resources:
+  - cephblockpoolradosnamespaces
   - cephblockpools
   - cephclients
   - cephclusters
+  - cephfilesystemmirrors
+  - cephfilesystems
+  - cephfilesystemsubvolumegroups
+  - cephnfses
+  - cephobjectstores
+  - cephobjectstoreusers
+  - cephrbdmirrors
   verbs:
   - get
   - list
@@ -94,18 +125,45 @@ rules:
 - apiGroups:
   - ceph.rook.io
   resources:
+  - cephblockpoolradosnamespaces/status
   - cephblockpools/status
   - cephclients/status
   - cephclusters/status
+  - cephfilesystemmirrors/status
+  - cephfilesystems/status
+  - cephfilesystemsubvolumegroups/status
+  - cephnfses/status
+  - cephobjectstores/status
+  - cephobjectstoreusers/status
+  - cephrbdmirrors/status
   verbs:
   - patch
 - apiGroups:
   - ceph.rook.io
   resources:
+  - cephblockpools/finalizers
   - cephclients/finalizers
   - cephclusters/finalizers
+  - cephfilesystemmirrors/finalizers
+  - cephfilesystems/finalizers
+  - cephnfses/finalizers
+  - cephobjectstores/finalizers
+  - cephobjectstoreusers/finalizers
+  - cephrbdmirrors/finalizers
   verbs:
   - update
+- apiGroups:
+  - csi.ceph.io
+  resources:
+  - cephconnections
+  - clientprofiles
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - events.k8s.io
   resources:
@@ -113,6 +171,39 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - objectbucket.io
+  resources:
+  - objectbucketclaims
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - objectbucket.io
+  resources:
+  - objectbucketclaims/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - objectbucket.io
+  resources:
+  - objectbucketclaims/status
+  - objectbuckets/status
+  verbs:
+  - patch
+- apiGroups:
+  - objectbucket.io
+  resources:
+  - objectbuckets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - policy
   resources:
@@ -123,4 +214,12 @@ rules:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - storageclasses
+  verbs:
+  - get
+  - list
   - watch

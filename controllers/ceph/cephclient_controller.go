@@ -41,14 +41,14 @@ func (c *ClientReconciler) SetupWithManager(mgr ctrl.Manager) error {
 
 // Reconcile runs one pass.
 func (c *ClientReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return runPass(ctx, c.Env, c, req, &cephv1.CephClient{})
+	return RunPass(ctx, c.Env, c, req, &cephv1.CephClient{})
 }
 
-func (*ClientReconciler) finalizer() string { return "cephclient.ceph.rook.io" }
+// Finalizer names the finalizer that the resources get.
+func (*ClientReconciler) Finalizer() string { return "cephclient.ceph.rook.io" }
 
-func (*ClientReconciler) conclude(*cephv1.CephClient) {}
-
-func (c *ClientReconciler) converge(ctx context.Context, obj *cephv1.CephClient, r *status.Report) {
+// Converge takes the next steps.
+func (c *ClientReconciler) Converge(ctx context.Context, obj *cephv1.CephClient, r *status.Report) {
 	if obj.DeletionTimestamp != nil {
 		return
 	}
@@ -59,12 +59,13 @@ func (c *ClientReconciler) converge(ctx context.Context, obj *cephv1.CephClient,
 	user.Ensure(ctx, c.Kube, client, obj, cluster, r)
 }
 
-func (c *ClientReconciler) finalize(ctx context.Context, obj *cephv1.CephClient, d *deletion) bool {
+// Finalize reports whether a deleted resource may go.
+func (c *ClientReconciler) Finalize(ctx context.Context, obj *cephv1.CephClient, d *Deletion) bool {
 	uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
 		return slices.Contains(secretsOf(csi), corev1.SecretReference{Namespace: obj.Namespace, Name: obj.KeySecretName()})
 	}
-	return obj.Status.Entity == "" || c.removeFromCeph(ctx, d, func(client *ceph.Client) bool {
-		return d.unusedByVolumes(ctx, c.Kube.Live, uses, "delete them") && d.confirmed(true, "revoke the user's key") &&
+	return obj.Status.Entity == "" || c.removeFromCeph(ctx, d, func(_ *cephv1.CephCluster, client *ceph.Client) bool {
+		return d.unusedByVolumes(ctx, c.Kube.Live, uses, "delete them") && d.Confirmed(true, "revoke the user's key") &&
 			!d.Failed(client.RemoveUser(ctx, obj.Status.Entity))
 	})
 }

@@ -2,6 +2,7 @@ package ceph
 
 import (
 	"context"
+	"errors"
 
 	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
@@ -17,6 +18,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cluster"
+	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -26,6 +28,7 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/finalizers,verbs=update
+// +kubebuilder:rbac:groups=csi.ceph.io,resources=cephconnections;clientprofiles,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
@@ -40,24 +43,24 @@ type ClusterReconciler struct{ *Env }
 
 // SetupWithManager registers the reconciler and its watches.
 func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	every := everyIn(c.Kube, &cephv1.CephClusterList{})
+	every := c.EveryIn(&cephv1.CephClusterList{})
 	b := ctrl.NewControllerManagedBy(mgr).
-		For(&cephv1.CephCluster{}, builder.WithPredicates(logEdits(mgr.GetLogger()), edited())).
+		For(&cephv1.CephCluster{}, builder.WithPredicates(logEdits(mgr.GetLogger()), Edited())).
 		Watches(&corev1.Node{}, neighbours(every), builder.WithPredicates(nodeChanged())).
 		WatchesRawSource(c.Reachability.Source(every)).
 		WatchesRawSource(c.SettingsChanged.Source(every)).
 		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
-		WithOptions(options(16))
+		WithOptions(Options(16))
 	// By label, not by owner: pods belong to other objects, and the identity to none.
 	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelCluster] != "" })
 	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
 		b.Watches(obj, neighbours(every), builder.WithPredicates(ofCluster))
 	}
 	b.Watches(&policyv1.PodDisruptionBudget{}, neighbours(every), builder.WithPredicates(ofCluster, predicate.GenerationChangedPredicate{}))
-	for _, obj := range []client.Object{&cephv1.CephCluster{}, &cephv1.CephBlockPool{}, &cephv1.CephClient{}} {
-		b.Watches(obj, neighbours(every), builder.WithPredicates(onlyDeletes()))
+	for _, kind := range append(childKinds(), childKind{obj: &cephv1.CephCluster{}}) {
+		b.Watches(kind.obj, neighbours(every), builder.WithPredicates(onlyDeletes()))
 	}
-	return b.Complete(c)
+	return c.watchCSI(b, every, &csiv1.ClientProfile{}, &csiv1.CephConnection{}).Complete(c)
 }
 
 // Reconcile runs one pass.
@@ -65,14 +68,16 @@ func (c *ClusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ct
 	// This also covers a cluster whose finalizer was removed by hand.
 	if first, err := c.clusterOf(ctx, req.Namespace); first == nil && err == nil {
 		c.Ceph.Drop(req.Namespace)
-		return retry(identity.Release(ctx, c.Kube, req.Namespace))
+		return retry(errors.Join(identity.Release(ctx, c.Kube, req.Namespace), c.CSI.RemoveCluster(ctx, req.Namespace)))
 	}
-	return runPass(ctx, c.Env, c, req, &cephv1.CephCluster{})
+	return RunPass(ctx, c.Env, c, req, &cephv1.CephCluster{})
 }
 
-func (*ClusterReconciler) finalizer() string { return "cephcluster.ceph.rook.io" }
+// Finalizer names the finalizer that the resources get.
+func (*ClusterReconciler) Finalizer() string { return "cephcluster.ceph.rook.io" }
 
-func (c *ClusterReconciler) converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
+// Converge takes the next steps.
+func (c *ClusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
 	first, err := c.clusterOf(ctx, obj.Namespace)
 	if r.Failed(err) || first == nil {
 		return
@@ -82,18 +87,19 @@ func (c *ClusterReconciler) converge(ctx context.Context, obj *cephv1.CephCluste
 		return
 	}
 	if obj.Status.Cleanup == nil {
-		cluster.Reconcile(ctx, c.view(obj), c.Ceph, &obj.Status, r)
+		cluster.Reconcile(ctx, c.view(obj), c.Ceph, c.CSI, obj, r)
 	}
 }
 
-func (c *ClusterReconciler) view(obj *cephv1.CephCluster) *daemon.Cluster {
+func (e *Env) view(obj *cephv1.CephCluster) *daemon.Cluster {
 	return &daemon.Cluster{
 		Object: obj.DeepCopy(), Spec: daemon.Canonical(&obj.Spec),
-		Kube: c.Kube, OperatorNamespace: c.OperatorNamespace, AllowLoopDevices: c.AllowLoopDevices(),
+		Kube: e.Kube, OperatorNamespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(),
 	}
 }
 
-func (*ClusterReconciler) conclude(obj *cephv1.CephCluster) {
+// Conclude sets the state from the phase.
+func (*ClusterReconciler) Conclude(obj *cephv1.CephCluster) {
 	st := &obj.Status
 	switch {
 	case st.Phase == cephv1.PhaseReady:

@@ -1,27 +1,30 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
+	policyv1 "k8s.io/api/policy/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Drift in Ceph is looked for this often.
-const childResync = time.Minute
+// Resync is how often drift in Ceph is looked for.
+const Resync = time.Minute
 
 // clusterOf returns the CephCluster that counts in a namespace: the one that has started, or else the oldest.
 // It is nil if there is none.
@@ -43,7 +46,7 @@ func (e *Env) clusterOf(ctx context.Context, namespace string) (*cephv1.CephClus
 // connect returns a child's cluster and a client for it. Without a client, the report says what is awaited.
 // A child needs only a quorum: it does not wait for its cluster to be Ready.
 func (e *Env) connect(ctx context.Context, namespace string, r *status.Report) (*cephv1.CephCluster, *ceph.Client) {
-	r.After(childResync)
+	r.After(Resync)
 	cluster, err := e.clusterOf(ctx, namespace)
 	if r.Failed(err) {
 		return nil, nil
@@ -70,55 +73,127 @@ func (e *Env) connect(ctx context.Context, namespace string, r *status.Report) (
 }
 
 // removeFromCeph runs the part of a child's deletion that needs its cluster, and reports whether the child may go.
-func (e *Env) removeFromCeph(ctx context.Context, d *deletion, remove func(*ceph.Client) bool) bool {
+func (e *Env) removeFromCeph(ctx context.Context, d *Deletion, remove func(*cephv1.CephCluster, *ceph.Client) bool) bool {
 	if d.keepData {
 		return true
 	}
+	d.underWay = true
 	var waiting status.Report
 	cluster, client := e.connect(ctx, d.obj.GetNamespace(), &waiting)
 	if cluster == nil && waiting.Err() == nil {
 		return true
 	}
 	d.Merge(&waiting)
-	if client != nil && remove(client) {
-		return true
+	return (client != nil && remove(cluster, client)) || d.NeverWorked(e.Kube)
+}
+
+// NeverWorked reports whether a resource whose deletion is blocked may go all the same.
+func (d *Deletion) NeverWorked(k *kube.Client) bool {
+	if d.obj.Common().FirstReady != nil {
+		return false
 	}
-	if d.obj.Common().FirstReady == nil {
-		e.Kube.Event(d.obj, corev1.EventTypeWarning, "LeftInCeph", "it never worked, so it goes, and what it has in Ceph stays: "+d.Findings[0].Message)
-		return true
+	why := ""
+	if len(d.Findings) > 0 {
+		why = ": " + d.Findings[0].Message
 	}
-	return false
+	k.Event(d.obj, corev1.EventTypeWarning, "LeftInCeph", "it never worked, so it goes, and what it has in Ceph stays"+why)
+	return true
+}
+
+// viewFor returns the view of a child's daemons. Without one, the report says why.
+func (e *Env) viewFor(ctx context.Context, cluster *cephv1.CephCluster, child *daemon.Child, r *status.Report) *daemon.Cluster {
+	if cluster.Status.Images[cephv1.ComponentChildren].Image == "" {
+		r.Wait("WaitingForCluster", "waiting for the CephCluster %s to accept an image", cluster.Name)
+		return nil
+	}
+	view := e.view(cluster).For(child)
+	if r.Failed(view.Observe(ctx)) {
+		return nil
+	}
+	return view
+}
+
+// withDaemons runs steps once a child's cluster can be reached.
+func (e *Env) withDaemons(ctx context.Context, child *daemon.Child, r *status.Report, steps func(*daemon.Cluster, *ceph.Client)) {
+	if cluster, client := e.connect(ctx, child.Object.GetNamespace(), r); client != nil {
+		if view := e.viewFor(ctx, cluster, child, r); view != nil {
+			steps(view, client)
+		}
+	}
+}
+
+// removeDaemons is removeFromCeph for a child with daemons.
+func (e *Env) removeDaemons(ctx context.Context, child *daemon.Child, d *Deletion, remove func(*daemon.Cluster, *ceph.Client) bool) bool {
+	return e.removeFromCeph(ctx, d, func(cluster *cephv1.CephCluster, client *ceph.Client) bool {
+		view := e.viewFor(ctx, cluster, child, &d.Report)
+		return view != nil && remove(view, client)
+	})
+}
+
+// removeProfile is removeFromCeph for a child with a CSI profile. Volumes need that, so it stays if the data is to be kept.
+func (e *Env) removeProfile(ctx context.Context, id string, d *Deletion, remove func(*cephv1.CephCluster, *ceph.Client) bool) bool {
+	return d.keepData || (e.removeFromCeph(ctx, d, func(cluster *cephv1.CephCluster, client *ceph.Client) bool {
+		return d.unusedByVolumes(ctx, e.Kube.Live, withClusterID(id), "delete them") && remove(cluster, client)
+	}) && !d.Failed(e.CSI.Remove(ctx, d.obj)))
+}
+
+// isFirst reports whether obj has the prior claim to something that others of its kind and namespace may ask for too.
+func isFirst[T cephv1.Resource](ctx context.Context, k *kube.Client, list client.ObjectList, obj T, what func(T) string, r *status.Report) bool {
+	if r.Failed(k.List(ctx, list, client.InNamespace(obj.GetNamespace()), client.UnsafeDisableDeepCopy)) {
+		return false
+	}
+	// One that has worked keeps its place, as two that were made in the same second are otherwise told apart by name.
+	worked := func(o T) bool { return o.Common().FirstReady != nil }
+	for _, other := range kube.Items[T](list) {
+		if what(other) == what(obj) && other.GetUID() != obj.GetUID() && !worked(obj) && (worked(other) || kube.Older(other, obj)) {
+			r.Stall("NameTaken", "another %s, older than this one, manages %s; delete one of the two", kube.KindOf(obj), what(obj))
+			return false
+		}
+	}
+	return true
 }
 
 // childController starts a controller that follows its resources' cluster.
 func (e *Env) childController(mgr ctrl.Manager, obj client.Object, list client.ObjectList) *builder.Builder {
-	every := everyIn(e.Kube, list)
+	every := e.EveryIn(list)
 	return ctrl.NewControllerManagedBy(mgr).
-		For(obj, builder.WithPredicates(edited())).
+		For(obj, builder.WithPredicates(Edited())).
 		Watches(&corev1.Secret{}, neighbours(every), builder.WithPredicates(
 			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.SecretName }))).
+		Watches(&corev1.ConfigMap{}, neighbours(every), builder.WithPredicates(
+			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.EndpointsConfigMap }))).
 		Watches(&cephv1.CephCluster{}, neighbours(every), builder.WithPredicates(clusterChanged())).
 		WatchesRawSource(e.Reachability.Source(every)).
-		WithOptions(options(64))
+		WithOptions(Options(64))
+}
+
+// daemonController is childController for a kind with daemons of one type.
+func (e *Env) daemonController(mgr ctrl.Manager, obj client.Object, list client.ObjectList, of cephv1.Component) *builder.Builder {
+	b, every := e.childController(mgr, obj, list), neighbours(e.EveryIn(list))
+	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelChild] == string(of) })
+	for _, kind := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}} {
+		b.Watches(kind, every, builder.WithPredicates(ours))
+	}
+	return b.Watches(&policyv1.PodDisruptionBudget{}, every, builder.WithPredicates(ours, predicate.GenerationChangedPredicate{})).
+		Watches(obj, every, builder.WithPredicates(onlyDeletes())).
+		WatchesRawSource(e.Kube.Named.Changes.Source(e.EveryIn(list)))
 }
 
 // clusterChanged lets through the changes to a cluster that can matter to its children.
 func clusterChanged() predicate.Predicate {
 	type view struct {
-		Root    string
-		Phase   cephv1.Phase
-		FSID    string
-		Health  string
-		Version *cephv1.ImageVersion
+		Generation         int64
+		Phase              cephv1.Phase
+		FSID, Health       string
+		Image              cephv1.ImageVersion
+		Keys               *cephv1.ClusterCephxStatus
+		RollingOut, Paused bool
 	}
-	of := func(obj client.Object) (v view) {
-		if c, ok := obj.(*cephv1.CephCluster); ok {
-			v = view{Root: c.Spec.Storage.CrushRoot(), Phase: c.Status.Phase, Version: c.Status.Version}
-			if st := c.Status.Ceph; st != nil {
-				v.FSID, v.Health = st.FSID, st.Health
-			}
+	return changed(func(c *cephv1.CephCluster) view {
+		st, seen := &c.Status, cmp.Or(c.Status.Ceph, &cephv1.CephStatus{})
+		return view{
+			Generation: st.ObservedGeneration, Phase: st.Phase, FSID: seen.FSID, Health: seen.Health, Image: st.Images[cephv1.ComponentChildren],
+			Keys: st.Cephx, RollingOut: st.Rollout != nil, Paused: cephv1.IsSet(c, cephv1.AnnotationPauseRollout),
 		}
-		return v
-	}
-	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return !equality.Semantic.DeepEqual(of(e.ObjectOld), of(e.ObjectNew)) }}
+	})
 }

@@ -15,14 +15,14 @@ func TestAnOldDeletionNeedsAConfirmation(t *testing.T) {
 	g := NewWithT(t)
 	cluster := &cephv1.CephCluster{}
 	cluster.DeletionTimestamp = new(metav1.Now())
-	d := &deletion{obj: cluster}
-	g.Expect(d.confirmed(false, "stop")).To(BeTrue())
+	d := &Deletion{obj: cluster}
+	g.Expect(d.Confirmed(false, "stop")).To(BeTrue())
 
 	cluster.DeletionTimestamp = new(metav1.NewTime(time.Now().Add(-2 * time.Hour)))
 	for _, guess := range []string{"", "true"} {
 		cluster.Annotations = map[string]string{cephv1.AnnotationConfirmDeletion: guess}
-		g.Expect(d.confirmed(false, "stop")).To(BeFalse())
+		g.Expect(d.Confirmed(false, "stop")).To(BeFalse())
 	}
 	cluster.Annotations[cephv1.AnnotationConfirmDeletion] = cluster.Status.Deletion.Confirmation
-	g.Expect(d.confirmed(false, "stop")).To(BeTrue())
+	g.Expect(d.Confirmed(false, "stop")).To(BeTrue())
 }

@@ -18,6 +18,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -33,6 +34,11 @@ type Env struct {
 
 	OperatorNamespace string
 	AllowLoopDevices  func() bool
+	// Watches reports whether the operator runs the resources of a namespace.
+	Watches func(namespace string) bool
+	CSI     csi.Drivers
+	// Buckets says that the CRDs of objectbucket.io are served.
+	Buckets bool
 	// PassTimeout cancels a pass that blocks.
 	PassTimeout time.Duration
 }
@@ -43,49 +49,62 @@ func Setup(mgr ctrl.Manager, env *Env) error {
 		(&ClusterReconciler{env}).SetupWithManager(mgr),
 		(&BlockPoolReconciler{env}).SetupWithManager(mgr),
 		(&ClientReconciler{env}).SetupWithManager(mgr),
+		(&RadosNamespaceReconciler{Env: env}).SetupWithManager(mgr),
+		(&FilesystemReconciler{Env: env}).SetupWithManager(mgr),
+		(&SubVolumeGroupReconciler{Env: env}).SetupWithManager(mgr),
+		(&ObjectStoreReconciler{Env: env}).SetupWithManager(mgr),
+		(&ObjectUserReconciler{Env: env}).SetupWithManager(mgr),
+		(&NFSReconciler{Env: env}).SetupWithManager(mgr),
+		(&RBDMirrorReconciler{Env: env}).SetupWithManager(mgr),
+		(&FilesystemMirrorReconciler{Env: env}).SetupWithManager(mgr),
 	)
 }
 
-// kind is what differs between the reconcilers.
-type kind[T cephv1.Resource] interface {
-	finalizer() string
-	// converge takes the next steps for a valid resource, and fills in its status.
-	converge(ctx context.Context, obj T, r *status.Report)
-	// finalize reports whether a deleted resource may go. If not, the deletion says why.
-	finalize(ctx context.Context, obj T, d *deletion) bool
-	// conclude sets status fields that follow from the phase.
-	conclude(obj T)
+// Kind is what differs between the reconcilers.
+type Kind[T cephv1.Resource] interface {
+	Finalizer() string
+	// Converge takes the next steps for a valid resource, and fills in its status.
+	Converge(ctx context.Context, obj T, r *status.Report)
+	// Finalize reports whether a deleted resource may go. If not, the deletion says why.
+	Finalize(ctx context.Context, obj T, d *Deletion) bool
 }
+
+// concluder is a Kind with status fields that follow from the phase.
+type concluder[T cephv1.Resource] interface{ Conclude(obj T) }
 
 var errPassTimeout = errors.New("the pass was cancelled")
 
-// runPass is the frame of every reconciler: one read, the kind's steps under a deadline, and one status write.
-func runPass[T cephv1.Resource](ctx context.Context, env *Env, k kind[T], req ctrl.Request, obj T) (ctrl.Result, error) {
+// RunPass is the frame of every reconciler: one read, the kind's steps under a deadline, and one status write.
+func RunPass[T cephv1.Resource](ctx context.Context, env *Env, k Kind[T], req ctrl.Request, obj T) (ctrl.Result, error) {
+	// Secrets are cached in all namespaces, and one may name an owner that is not.
+	if !env.Watches(req.Namespace) {
+		return ctrl.Result{}, nil
+	}
 	if found, err := env.Kube.Find(ctx, req.Namespace, req.Name, obj); !found {
 		return ctrl.Result{}, err
 	}
 	deleting := obj.GetDeletionTimestamp() != nil
-	if deleting && !controllerutil.ContainsFinalizer(obj, k.finalizer()) {
+	if deleting && !controllerutil.ContainsFinalizer(obj, k.Finalizer()) {
 		return ctrl.Result{}, nil
 	}
 	if !deleting {
-		if err := env.Kube.Edit(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.finalizer()) }); err != nil {
+		if err := env.Kube.Edit(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.Finalizer()) }); err != nil {
 			return retry(err)
 		}
 	}
 
 	before := kube.Copy(obj)
 	var r status.Report
-	blockers := deletion{obj: obj}
+	blockers := Deletion{obj: obj}
 	steps, cancel := context.WithTimeoutCause(ctx, env.PassTimeout, errPassTimeout)
 	defer cancel()
 	if deleting && finalize(steps, env, k, obj, &blockers) {
-		return retry(env.Kube.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, k.finalizer()) }))
+		return retry(env.Kube.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, k.Finalizer()) }))
 	}
 	r.Merge(&blockers.Report)
 	// A resource whose deletion is blocked is still managed, unless the garbage collector is removing what it owns.
-	if admissible(obj, &r) && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
-		k.converge(steps, obj, &r)
+	if admissible(obj, &r) && !blockers.underWay && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
+		k.Converge(steps, obj, &r)
 	}
 	if ctx.Err() != nil {
 		// Stopping or reloading is no failure, and the pass's findings are incomplete.
@@ -99,7 +118,9 @@ func runPass[T cephv1.Resource](ctx context.Context, env *Env, k kind[T], req ct
 	}
 
 	ready := summarise(obj, &r, blockers.Findings)
-	k.conclude(obj)
+	if c, ok := k.(concluder[T]); ok {
+		c.Conclude(obj)
+	}
 	if err := errors.Join(writeStatus(ctx, env, before, obj, ready), r.Err()); err != nil {
 		return ctrl.Result{}, err
 	}

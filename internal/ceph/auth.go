@@ -67,10 +67,7 @@ func (c *Client) EnsureTypedUser(ctx context.Context, entity string, caps Caps, 
 
 // RemoveUser deletes an entity, if it exists.
 func (c *Client) RemoveUser(ctx context.Context, entity string) error {
-	if err := c.do(ctx, Command{Prefix: "auth rm", Entity: entity}); !errors.Is(err, syscall.ENOENT) {
-		return err
-	}
-	return nil
+	return unless(syscall.ENOENT, c.do(ctx, Command{Prefix: "auth rm", Entity: entity}))
 }
 
 // Users lists every entity, without pending keys.

@@ -51,6 +51,32 @@ type Command struct {
 	App           string `json:"app,omitempty"`
 	Detail        string `json:"detail,omitempty"`
 
+	PGNumMin int64 `json:"pg_num_min,omitempty"`
+
+	// Ceph's commands have three names for a filesystem.
+	FSName  string `json:"fs_name,omitempty"`
+	VolName string `json:"vol_name,omitempty"`
+	FS      string `json:"fs,omitempty"`
+
+	Metadata   string `json:"metadata,omitempty"`
+	Data       string `json:"data,omitempty"`
+	GroupName  string `json:"group_name,omitempty"`
+	PoolLayout string `json:"pool_layout,omitempty"`
+	NewSize    string `json:"new_size,omitempty"`
+	PinType    string `json:"pin_type,omitempty"`
+	PinSetting string `json:"pin_setting,omitempty"`
+
+	Path         string `json:"path,omitempty"`
+	Token        string `json:"token,omitempty"`
+	PeerUUID     string `json:"peer_uuid,omitempty"`
+	LevelSpec    string `json:"level_spec,omitempty"`
+	Interval     string `json:"interval,omitempty"`
+	StartTime    string `json:"start_time,omitempty"`
+	SnapSchedule string `json:"snap_schedule,omitempty"`
+	Repeat       string `json:"repeat,omitempty"`
+	Start        string `json:"start,omitempty"`
+	Retention    string `json:"retention_spec_or_period,omitempty"`
+
 	Force      bool `json:"force,omitempty"`
 	Sure       bool `json:"yes_i_really_mean_it,omitempty"`
 	DoublySure bool `json:"yes_i_really_really_mean_it,omitempty"`
@@ -94,8 +120,18 @@ func (c *Client) mon(ctx context.Context, cmd Command) ([]byte, error) {
 	})
 }
 
+// ErrMgrEvicted says that one of the mgr's own sessions was ended. It goes on using that for as long as it is asked to.
+var ErrMgrEvicted = errors.New("the mgr has lost its session")
+
 func (c *Client) mgr(ctx context.Context, cmd Command) ([]byte, error) {
-	return c.send(ctx, cmd, c.conn.MgrCommand)
+	return c.send(ctx, cmd, func(request []byte) ([]byte, error) {
+		reply, err := c.conn.MgrCommand(request)
+		// Elsewhere these would be about this client.
+		if errors.Is(err, syscall.ESHUTDOWN) || errors.Is(err, syscall.ENOTCONN) {
+			return nil, ErrMgrEvicted
+		}
+		return reply, err
+	})
 }
 
 func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte, error)) ([]byte, error) {
@@ -114,6 +150,20 @@ func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte
 // do sends a mon command whose reply is of no interest.
 func (c *Client) do(ctx context.Context, cmd Command) error {
 	_, err := c.mon(ctx, cmd)
+	return err
+}
+
+// tell sends a mgr command whose reply is of no interest.
+func (c *Client) tell(ctx context.Context, cmd Command) error {
+	_, err := c.mgr(ctx, cmd)
+	return err
+}
+
+// unless drops an error that only says that the work was done already.
+func unless(done syscall.Errno, err error) error {
+	if errors.Is(err, done) {
+		return nil
+	}
 	return err
 }
 

@@ -54,6 +54,11 @@ func (c *Client) Store(ctx context.Context, key string, value []byte) error {
 	return c.do(ctx, Command{Prefix: "config-key set", Key: key, Val: new(string(value))})
 }
 
+// Forget removes a value from the mons' key-value store.
+func (c *Client) Forget(ctx context.Context, key string) error {
+	return c.do(ctx, Command{Prefix: "config-key rm", Key: key})
+}
+
 // LoadRecord reads a record of the operator's that is kept with the data; the zero value if there is none.
 func LoadRecord[T any](ctx context.Context, c *Client, key string) (record T, err error) {
 	text, err := c.Stored(ctx, key)

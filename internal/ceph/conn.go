@@ -23,6 +23,8 @@ type Conn interface {
 	OSDCommand(id int, command, input []byte) ([]byte, error)
 	// InitRBD prepares a pool for images.
 	InitRBD(pool string) error
+	// OpenRBD gives access to a pool, or to one of its RADOS namespaces.
+	OpenRBD(pool, namespace string) (RBD, error)
 	// Objects lists a pool's objects in all namespaces until visit returns false.
 	Objects(pool string, visit func(namespace, name string) bool) error
 	Close()

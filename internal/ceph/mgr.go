@@ -2,6 +2,7 @@ package ceph
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 )
 
@@ -49,6 +50,15 @@ func (c *Client) EnableModule(ctx context.Context, name string, force bool) erro
 // DisableModule switches a mgr module off.
 func (c *Client) DisableModule(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "mgr module disable", Module: name})
+}
+
+// Running counts the daemons of a service, such as rbd-mirror, that report to the mgr.
+func (c *Client) Running(ctx context.Context, service string) (int, error) {
+	m, err := ask[struct {
+		Services map[string]struct{ Daemons map[string]json.RawMessage }
+	}](ctx, c.mgr, Command{Prefix: "service dump"})
+	delete(m.Services[service].Daemons, "summary")
+	return len(m.Services[service].Daemons), err
 }
 
 // FailMgr tells the mons not to wait for a mgr that is gone.

@@ -21,7 +21,7 @@ type MonMap struct {
 	ServiceCipher   Cipher   `json:"auth_service_cipher,omitzero"`
 }
 
-// Named is a daemon in a map.
+// Named is an entry of a map or a list.
 type Named struct {
 	Name string `json:"name"`
 }

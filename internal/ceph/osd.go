@@ -1,6 +1,7 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,8 +20,14 @@ type OSDMap struct {
 	NearFullRatio     float64 `json:"nearfull_ratio"`
 }
 
+// PoolName is "" if no pool has the id.
+func (m *OSDMap) PoolName(id int64) string {
+	return cmp.Or(first(m.Pools, func(p MappedPool) bool { return p.ID == id }), &MappedPool{}).Name
+}
+
 // MappedPool is what the OSD map says of a pool's placement.
 type MappedPool struct {
+	ID   int64  `json:"pool"`
 	Name string `json:"pool_name"`
 	Size int    `json:"size"`
 	Rule int    `json:"crush_rule"`

@@ -49,7 +49,7 @@ type NewPool struct {
 	// ECProfile makes it erasure-coded. Otherwise it has Size copies.
 	ECProfile     string
 	Size          int64
-	PGs           int64
+	PGs, MinPGs   int64
 	AutoscaleMode string
 }
 
@@ -57,7 +57,7 @@ type NewPool struct {
 func (c *Client) CreatePool(ctx context.Context, p NewPool) error {
 	cmd := Command{
 		Prefix: "osd pool create", Pool: p.Name, PoolType: "replicated", Rule: p.Rule,
-		Size: p.Size, PGNum: p.PGs, AutoscaleMode: p.AutoscaleMode,
+		Size: p.Size, PGNum: p.PGs, PGNumMin: p.MinPGs, AutoscaleMode: p.AutoscaleMode,
 		// Ceph wants this for its built-in names, which start with a dot.
 		Sure: strings.HasPrefix(p.Name, "."),
 	}

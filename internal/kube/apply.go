@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -45,12 +46,27 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	live.SetNamespace(desired.GetNamespace())
 	live.SetName(desired.GetName())
 	if err := c.Patch(ctx, live, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership); err != nil {
-		return live, fmt.Errorf("apply %s %s: %w", kindOf(desired), desired.GetName(), err)
+		return live, fmt.Errorf("apply %s %s: %w", KindOf(desired), desired.GetName(), err)
 	}
 	if !Covers(live, desired) {
 		c.mutated.Store(live.GetUID(), revision(live))
 	}
 	return live, nil
+}
+
+// ApplyOwn is Apply for a name that someone else may have taken. It writes only to an object with the same controller,
+// or one left by an earlier controller of that kind and name.
+func ApplyOwn[T client.Object](ctx context.Context, c *Client, desired T) (taken bool, err error) {
+	live := emptyLike(desired)
+	found, err := c.FindLive(ctx, desired.GetNamespace(), desired.GetName(), live)
+	if err != nil {
+		return false, err
+	}
+	if have, want := metav1.GetControllerOf(live), metav1.GetControllerOf(desired); found && (have == nil || have.Kind != want.Kind || have.Name != want.Name) {
+		return true, nil
+	}
+	_, err = Apply(ctx, c, desired)
+	return false, err
 }
 
 // ApplyUncached applies an object that the cache does not hold.
@@ -60,7 +76,7 @@ func (c *Client) ApplyUncached(ctx context.Context, desired client.Object) error
 		err = c.Patch(ctx, desired, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership, client.DisableReadYourWritesConsistency)
 	}
 	if err != nil {
-		return fmt.Errorf("apply %s %s: %w", kindOf(desired), client.ObjectKeyFromObject(desired), err)
+		return fmt.Errorf("apply %s %s: %w", KindOf(desired), client.ObjectKeyFromObject(desired), err)
 	}
 	return nil
 }

@@ -96,7 +96,7 @@ func (c *Client) FindLive(ctx context.Context, namespace, name string, into clie
 func find(ctx context.Context, reader client.Reader, namespace, name string, into client.Object) (bool, error) {
 	err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into)
 	if err != nil && !apierrors.IsNotFound(err) {
-		return false, fmt.Errorf("read %s %s: %w", kindOf(into), name, err)
+		return false, fmt.Errorf("read %s %s: %w", KindOf(into), name, err)
 	}
 	return err == nil, nil
 }
@@ -105,7 +105,7 @@ func find(ctx context.Context, reader client.Reader, namespace, name string, int
 func (c *Client) Add(ctx context.Context, obj client.Object) error {
 	MarkManaged(obj)
 	if err := c.Create(ctx, obj, client.FieldOwner(FieldManager)); err != nil {
-		return fmt.Errorf("create %s %s: %w", kindOf(obj), obj.GetName(), err)
+		return fmt.Errorf("create %s %s: %w", KindOf(obj), obj.GetName(), err)
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func (c *Client) Remove(ctx context.Context, obj client.Object) error {
 	c.mutated.Delete(obj.GetUID())
 	err := c.Delete(ctx, obj, client.Preconditions{UID: new(obj.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
 	if client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("delete %s %s: %w", kindOf(obj), obj.GetName(), err)
+		return fmt.Errorf("delete %s %s: %w", KindOf(obj), obj.GetName(), err)
 	}
 	return nil
 }
@@ -126,6 +126,14 @@ func (c *Client) Remove(ctx context.Context, obj client.Object) error {
 // RemoveNamed deletes an object if the cache has it.
 func (c *Client) RemoveNamed(ctx context.Context, namespace, name string, into client.Object) error {
 	if found, err := c.Find(ctx, namespace, name, into); !found {
+		return err
+	}
+	return c.Remove(ctx, into)
+}
+
+// RemoveOwn is RemoveNamed for a name that someone else may have taken.
+func (c *Client) RemoveOwn(ctx context.Context, owner client.Object, name string, into client.Object) error {
+	if found, err := c.Find(ctx, owner.GetNamespace(), name, into); !found || !metav1.IsControlledBy(into, owner) {
 		return err
 	}
 	return c.Remove(ctx, into)
@@ -141,7 +149,7 @@ func (c *Client) Edit(ctx context.Context, obj client.Object, edit func()) error
 		return nil
 	}
 	if err := c.Patch(ctx, obj, patch, client.FieldOwner(FieldManager)); err != nil {
-		return fmt.Errorf("update %s %s: %w", kindOf(obj), obj.GetName(), err)
+		return fmt.Errorf("update %s %s: %w", KindOf(obj), obj.GetName(), err)
 	}
 	return nil
 }

@@ -9,7 +9,9 @@ import (
 	"reflect"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -67,7 +69,19 @@ func Older(a, b metav1.Object) bool {
 	return a.GetName() < b.GetName()
 }
 
-func kindOf(obj client.Object) string { return reflect.TypeOf(obj).Elem().Name() }
+// Items returns pointers to the items of a list.
+func Items[T client.Object](list client.ObjectList) (items []T) {
+	_ = meta.EachListItem(list, func(item runtime.Object) error { // fails only for what is no list
+		if obj, ok := item.(T); ok {
+			items = append(items, obj)
+		}
+		return nil
+	})
+	return items
+}
+
+// KindOf names an object's kind, which a typed object does not carry.
+func KindOf(obj client.Object) string { return reflect.TypeOf(obj).Elem().Name() }
 
 func emptyLike[T client.Object](obj T) T {
 	return reflect.New(reflect.TypeOf(obj).Elem()).Interface().(T) //nolint:forcetypeassert // built from T's own type

@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,7 +33,7 @@ func NewSingle[T client.Object](api rest.Interface, resource string, key client.
 			DeleteFunc: func(any) { changed() },
 		},
 	})
-	return &Single[T]{what: kindOf(zero) + " " + key.Name, store: store, informer: informer}
+	return &Single[T]{what: KindOf(zero) + " " + key.Name, store: store, informer: informer}
 }
 
 // Run watches until ctx ends.
@@ -86,6 +87,16 @@ func NewNamedObjects(core rest.Interface) *NamedObjects {
 // Secret reads a Secret and keeps watching it.
 func (n *NamedObjects) Secret(ctx context.Context, namespace, name string) (*corev1.Secret, bool, error) {
 	return n.secrets.get(ctx, n, "secrets", client.ObjectKey{Namespace: namespace, Name: name})
+}
+
+// Value reads one key of a Secret, without the newline that `echo` and most editors put at its end.
+func (n *NamedObjects) Value(ctx context.Context, namespace, name, key string) (value string, found bool, err error) {
+	secret, found, err := n.Secret(ctx, namespace, name)
+	if !found {
+		return "", false, err
+	}
+	raw, found := secret.Data[key]
+	return strings.TrimRight(string(raw), "\r\n"), found, nil
 }
 
 // ConfigMap reads a ConfigMap and keeps watching it.

@@ -9,19 +9,21 @@ import (
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/config/crd"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephclusters.ceph.rook.io;cephblockpools.ceph.rook.io;cephclients.ceph.rook.io,verbs=create;patch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephclusters.ceph.rook.io;cephblockpools.ceph.rook.io;cephclients.ceph.rook.io;cephblockpoolradosnamespaces.ceph.rook.io;cephfilesystems.ceph.rook.io;cephfilesystemsubvolumegroups.ceph.rook.io;cephobjectstores.ceph.rook.io;cephobjectstoreusers.ceph.rook.io;cephnfses.ceph.rook.io;cephrbdmirrors.ceph.rook.io;cephfilesystemmirrors.ceph.rook.io;objectbucketclaims.objectbucket.io;objectbuckets.objectbucket.io,verbs=create;patch
 
 const maxCRDDelay = 3 * time.Second
 
-// awaitCRDs returns once every CRD is served, or ctx ends.
+// awaitCRDs returns once every CRD that the operator cannot work without is served, or ctx ends.
 func (o *operator) awaitCRDs(ctx context.Context, api client.Client) error {
 	crds, err := crd.All()
 	if err != nil {
@@ -52,7 +54,15 @@ func (o *operator) awaitCRDs(ctx context.Context, api client.Client) error {
 func installCRDs(ctx context.Context, api client.Client, crds []crd.Definition) (err error) {
 	for _, c := range crds {
 		target := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: c.Name}}
-		err = errors.Join(err, api.Patch(ctx, target, client.RawPatch(types.ApplyPatchType, c.YAML), client.FieldOwner(kube.FieldManager), client.ForceOwnership))
+		options := []client.PatchOption{client.FieldOwner(kube.FieldManager)}
+		// Another operator's bucket CRDs stay as they are.
+		shared := c.Spec.Group == bucketv1.GroupVersion.Group
+		if !shared {
+			options = append(options, client.ForceOwnership)
+		}
+		if failed := api.Patch(ctx, target, client.RawPatch(types.ApplyPatchType, c.YAML), options...); !shared || !apierrors.IsConflict(failed) {
+			err = errors.Join(err, failed)
+		}
 	}
 	return err
 }
@@ -60,6 +70,9 @@ func installCRDs(ctx context.Context, api client.Client, crds []crd.Definition) 
 func (o *operator) served(ctx context.Context, crds []crd.Definition) error {
 	var missing []string
 	for _, c := range crds {
+		if c.Spec.Group == bucketv1.GroupVersion.Group {
+			continue
+		}
 		var resources metav1.APIResourceList
 		err := o.clientset.Discovery().RESTClient().Get().AbsPath("/apis", c.Spec.Group, c.Spec.Versions[0].Name).Do(ctx).Into(&resources)
 		if client.IgnoreNotFound(err) != nil {

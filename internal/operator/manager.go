@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -28,8 +30,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	controllers "github.com/rookery-io/rookery/controllers/ceph"
+	"github.com/rookery-io/rookery/controllers/objectbucket"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -44,13 +51,13 @@ const (
 func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, policyv1.AddToScheme,
-		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, cephv1.AddToScheme)
+		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, storagev1.AddToScheme, cephv1.AddToScheme, bucketv1.AddToScheme, csiv1.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme
 }
 
 // runManager builds a manager and runs it. When it returns, its work is cancelled and its ports and Ceph connections are closed.
-func (o *operator) runManager(ctx context.Context, settings Settings, settingsChanged *kube.Signal) error {
+func (o *operator) runManager(ctx context.Context, settings Settings, served apis, settingsChanged *kube.Signal) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	scheme := NewScheme()
@@ -62,7 +69,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, settingsCh
 		return err
 	}
 
-	options := o.managerOptions(scheme, settings)
+	options := o.managerOptions(scheme, settings, served)
 	certs := &certificates{operator: o, api: live, loaded: make(chan struct{})}
 	if options.WebhookServer, err = o.webhookServer(certs); err != nil {
 		return err
@@ -82,16 +89,30 @@ func (o *operator) runManager(ctx context.Context, settings Settings, settingsCh
 		Reachability: reachability, SettingsChanged: settingsChanged,
 		OperatorNamespace: o.Namespace, PassTimeout: o.PassTimeout,
 		AllowLoopDevices: func() bool { return o.settings.Load().AllowLoopDevices },
+		Watches:          func(namespace string) bool { return !settings.CurrentNamespaceOnly || namespace == o.Namespace },
+		Buckets:          served.Buckets,
+	}
+	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI}
+	anywhere := *env
+	anywhere.Watches = func(string) bool { return true }
+	buckets := &objectbucket.Env{
+		Env: &anywhere, Provisioner: bucket.Provisioner{Prefix: settings.BucketPrefix, Watches: env.Watches},
+		Uninstalling: func(ctx context.Context) (bool, error) { return uninstalling(ctx, live) },
 	}
 	defer env.Ceph.Close()
 	if err := errors.Join(mgr.Add(env.Kube.Named), controllers.Setup(mgr, env)); err != nil {
 		return err
 	}
 
+	if served.Buckets {
+		if err := objectbucket.Setup(mgr, buckets); err != nil {
+			return err
+		}
+	}
 	ready := func(*http.Request) error { return nil }
 	if options.WebhookServer != nil {
 		ready = options.WebhookServer.StartedChecker()
-		if err := cephv1.SetupWebhooks(mgr); err != nil {
+		if err := errors.Join(cephv1.SetupWebhooks(mgr), objectbucket.SetupWebhooks(mgr, buckets)); err != nil {
 			return err
 		}
 		if o.WebhookCertDir == "" {
@@ -105,8 +126,13 @@ func (o *operator) runManager(ctx context.Context, settings Settings, settingsCh
 	return mgr.Start(ctx)
 }
 
-func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings) ctrl.Options {
+func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, served apis) ctrl.Options {
 	ours := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{kube.LabelManagedBy: kube.ManagedBy})}
+	// Claims, and what is written for them and for the CSI drivers, may be in namespaces that are not otherwise watched.
+	everywhere := func(by cache.ByObject) cache.ByObject {
+		by.Namespaces = map[string]cache.Config{}
+		return by
+	}
 	options := ctrl.Options{
 		Scheme: scheme,
 		Logger: o.Log,
@@ -115,7 +141,7 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings) ctr
 			DefaultTransform: cache.TransformStripManagedFields(),
 			ByObject: map[client.Object]cache.ByObject{
 				&appsv1.Deployment{}: ours, &batchv1.Job{}: ours, &policyv1.PodDisruptionBudget{}: ours,
-				&corev1.Pod{}: ours, &corev1.Service{}: ours, &corev1.Secret{}: ours, &corev1.ConfigMap{}: ours,
+				&corev1.Pod{}: ours, &corev1.Service{}: ours, &corev1.Secret{}: everywhere(ours), &corev1.ConfigMap{}: everywhere(ours),
 				&corev1.Node{}: {Transform: slimNode},
 			},
 		},
@@ -129,6 +155,12 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings) ctr
 		LeaderElectionNamespace:       o.Namespace,
 		LeaderElectionReleaseOnCancel: true,
 		GracefulShutdownTimeout:       new(20 * time.Second),
+	}
+	if served.Buckets {
+		options.Cache.ByObject[&bucketv1.ObjectBucketClaim{}] = everywhere(cache.ByObject{})
+	}
+	if served.CSI {
+		options.Cache.ByObject[&csiv1.CephConnection{}], options.Cache.ByObject[&csiv1.ClientProfile{}] = everywhere(ours), everywhere(ours)
 	}
 	if settings.CurrentNamespaceOnly {
 		options.Cache.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}

@@ -59,10 +59,12 @@ type operator struct {
 	clientset kubernetes.Interface
 	recorder  events.EventRecorder
 
-	configMap *kube.Single[*corev1.ConfigMap]
-	edited    chan struct{}
-	settings  atomic.Pointer[Settings]
-	problems  []string
+	configMap    *kube.Single[*corev1.ConfigMap]
+	buckets, csi optionalGroup
+	// edited announces a change to the settings or to an optional CRD.
+	edited   chan struct{}
+	settings atomic.Pointer[Settings]
+	problems []string
 
 	// ready is the current manager's readiness check, or nil between managers.
 	ready atomic.Pointer[func(*http.Request) error]
@@ -90,7 +92,7 @@ func Run(ctx context.Context, options Options) error {
 	broadcaster := events.NewBroadcaster(&events.EventSinkImpl{Interface: o.clientset.EventsV1()})
 	defer broadcaster.Shutdown()
 	o.recorder = broadcaster.NewRecorder(NewScheme(), "rookery")
-	if err := errors.Join(broadcaster.StartRecordingToSinkWithContext(ctx), o.serveProbes(ctx, &background)); err != nil {
+	if err := errors.Join(broadcaster.StartRecordingToSinkWithContext(ctx), o.serveProbes(ctx, &background), o.watchOptional(ctx, &background)); err != nil {
 		return err
 	}
 	o.configMap = kube.NewSingle[*corev1.ConfigMap](o.clientset.CoreV1().RESTClient(), "configmaps",
@@ -113,10 +115,14 @@ func (o *operator) supervise(ctx context.Context) error {
 		return err
 	}
 	started := *o.settings.Load()
+	served, err := o.optionalAPIs(ctx)
+	if err != nil {
+		return err
+	}
 	life, stop := context.WithCancel(ctx)
 	defer stop()
 	changed, done := &kube.Signal{}, make(chan error, 1)
-	go func() { done <- o.runManager(life, started, changed) }()
+	go func() { done <- o.runManager(life, started, served, changed) }()
 
 	for {
 		select {
@@ -129,7 +135,10 @@ func (o *operator) supervise(ctx context.Context) error {
 			o.Log.Info("reloading")
 			stop()
 		case <-o.edited:
-			if o.refreshSettings(ctx) != nil || o.settings.Load().CurrentNamespaceOnly != started.CurrentNamespaceOnly {
+			if now, err := o.optionalAPIs(ctx); err != nil || now != served {
+				o.Log.Info("reloading, as optional CRDs came or went", "buckets", now.Buckets, "csi", now.CSI)
+				stop()
+			} else if o.refreshSettings(ctx) != nil || o.settings.Load().fixed() != started.fixed() {
 				o.Log.Info("reloading, as the watched namespaces changed")
 				stop()
 			} else {
@@ -151,7 +160,8 @@ func (o *operator) refreshSettings(ctx context.Context) error {
 	now, problems := resolveSettings(last, configMap.Data, o.Getenv)
 	o.settings.Store(&now)
 	if last == nil || *last != now {
-		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices)
+		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices,
+			"csiNamespace", now.CSINamespace, "bucketPrefix", now.BucketPrefix)
 	}
 	o.LogLevel.SetLevel(now.LogLevel)
 	for _, problem := range problems {

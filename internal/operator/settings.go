@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"go.uber.org/zap/zapcore"
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 // SettingsConfigMap holds the operator's settings, in the operator's namespace.
@@ -19,6 +20,16 @@ type Settings struct {
 	CurrentNamespaceOnly bool
 	LogLevel             zapcore.Level
 	AllowLoopDevices     bool
+	// CSINamespace is where ceph-csi-operator's resources go; the operator's own if empty.
+	CSINamespace string
+	// BucketPrefix starts the bucket provisioner's name in place of a store's namespace.
+	BucketPrefix string
+}
+
+// fixed leaves out the settings that a running manager follows.
+func (s Settings) fixed() Settings {
+	s.LogLevel, s.AllowLoopDevices = 0, false
+	return s
 }
 
 type setting struct {
@@ -38,7 +49,18 @@ func knownSettings() []setting {
 			return nil
 		}
 	}
+	label := func(field func(*Settings) *string) func(*Settings, string) error {
+		return func(s *Settings, value string) error {
+			if value != "" && len(validation.IsDNS1123Label(value)) > 0 {
+				return errors.New("use up to 63 lower-case letters, digits and hyphens")
+			}
+			*field(s) = value
+			return nil
+		}
+	}
 	return []setting{
+		{"ROOKERY_CSI_NAMESPACE", "", label(func(s *Settings) *string { return &s.CSINamespace })},
+		{"ROOK_OBC_PROVISIONER_NAME_PREFIX", "", label(func(s *Settings) *string { return &s.BucketPrefix })},
 		{"ROOK_CURRENT_NAMESPACE_ONLY", "true", boolean(func(s *Settings) *bool { return &s.CurrentNamespaceOnly })},
 		{"ROOK_CEPH_ALLOW_LOOP_DEVICES", "false", boolean(func(s *Settings) *bool { return &s.AllowLoopDevices })},
 		{"ROOK_LOG_LEVEL", "INFO", func(s *Settings, value string) error {
@@ -61,14 +83,15 @@ func resolveSettings(last *Settings, configMap map[string]string, getenv func(st
 	if last != nil {
 		s = *last
 	}
+	const defaults = "the defaults"
 	unknown := maps.Clone(configMap)
 	for _, known := range knownSettings() {
 		delete(unknown, known.name)
 		for i, source := range [][2]string{
-			{"the ConfigMap " + SettingsConfigMap, configMap[known.name]}, {"the environment", getenv(known.name)}, {"the defaults", known.fallback},
+			{"the ConfigMap " + SettingsConfigMap, configMap[known.name]}, {"the environment", getenv(known.name)}, {defaults, known.fallback},
 		} {
 			value := strings.TrimSpace(source[1])
-			if value == "" {
+			if value == "" && source[0] != defaults {
 				continue
 			}
 			err := known.set(&s, value)

@@ -91,6 +91,14 @@ func (r *Report) Merge(other *Report) {
 	r.After(other.after)
 }
 
+// MergeAs is Merge, with the part of the resource that the other report is about in front of each message.
+func (r *Report) MergeAs(part string, other *Report) {
+	for i := range other.Findings {
+		other.Findings[i].Message = part + ": " + other.Findings[i].Message
+	}
+	r.Merge(other)
+}
+
 // Err joins the errors of the pass.
 func (r *Report) Err() error { return errors.Join(r.errs...) }
 

@@ -2,6 +2,7 @@
 package budget
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,10 @@ const (
 	recheck = 3 * time.Second
 )
 
-func budgetName(tier cephv1.Component) string {
+func (b *Budget) name(tier cephv1.Component) string {
+	if b.c.Child != nil {
+		return b.c.Child.Group()
+	}
 	if tier == cephv1.ComponentOSD {
 		return "rook-ceph-osd"
 	}
@@ -118,7 +122,7 @@ func (b *Budget) Claim(ctx context.Context, n daemon.Name) (why string, err erro
 
 // guards is false where a budget would block every drain.
 func (b *Budget) guards(tier cephv1.Component) bool {
-	return b.size(tier) >= map[cephv1.Component]int{cephv1.ComponentMon: 3, cephv1.ComponentMgr: 2, cephv1.ComponentOSD: 1}[tier]
+	return b.size(tier) >= cmp.Or(map[cephv1.Component]int{cephv1.ComponentMon: 3, cephv1.ComponentOSD: 1}[tier], 2)
 }
 
 // size counts a mon whose Deployment is missing too, which Kubernetes would not.
@@ -126,16 +130,24 @@ func (b *Budget) size(tier cephv1.Component) int {
 	if tier == cephv1.ComponentMon && b.view != nil {
 		return b.view.Mons
 	}
-	return len(b.c.DeploymentsOf(tier))
+	return b.pods(tier)
+}
+
+func (b *Budget) pods(tier cephv1.Component) (n int) {
+	for _, d := range b.c.DeploymentsOf(tier) {
+		// One that an administrator has scaled to nothing counts as a daemon that is away.
+		n += max(1, int(*d.Spec.Replicas))
+	}
+	return n
 }
 
 // Ensure keeps the budgets and the noout flags, or removes them if the feature is off. Call it after any Claim.
 func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report) {
-	for _, tier := range daemon.Tiers() {
+	for _, tier := range b.c.Tiers() {
 		var err error
-		switch count := len(b.c.DeploymentsOf(tier)); {
+		switch count := b.pods(tier); {
 		case !b.enabled() || !b.guards(tier):
-			err = b.c.Kube.RemoveNamed(ctx, b.c.Namespace(), budgetName(tier), &policyv1.PodDisruptionBudget{})
+			err = b.c.Kube.RemoveNamed(ctx, b.c.Namespace(), b.name(tier), &policyv1.PodDisruptionBudget{})
 		case tier == b.claimed:
 			r.Poll()
 		case b.view == nil || count != b.size(tier) || (tier == cephv1.ComponentMon && monsChanging) ||
@@ -148,7 +160,7 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 		}
 		r.Failed(err)
 	}
-	if b.view != nil {
+	if b.view != nil && b.c.Child == nil {
 		r.Failed(b.ensureNoOut(ctx, r))
 	}
 }
@@ -189,7 +201,11 @@ func (b *Budget) cordonedNode(id string) string {
 }
 
 func (b *Budget) selector(tier cephv1.Component) map[string]string {
-	return map[string]string{daemon.LabelApp: fmt.Sprint("rook-ceph-", tier), daemon.LabelDaemonType: string(tier)}
+	labels := map[string]string{daemon.LabelApp: fmt.Sprint("rook-ceph-", tier), daemon.LabelDaemonType: string(tier)}
+	if b.c.Child != nil {
+		return kube.Merge(labels, b.c.Selector())
+	}
+	return labels
 }
 
 // newBudget covers a tier's pods but for the free ones. One object for each tier means that each change is atomic.
@@ -198,7 +214,7 @@ func (b *Budget) newBudget(tier cephv1.Component, allowed int, free []string) *p
 	if len(free) > 0 {
 		selector.MatchExpressions = []metav1.LabelSelectorRequirement{{Key: daemon.LabelDaemonID, Operator: metav1.LabelSelectorOpNotIn, Values: free}}
 	}
-	return &policyv1.PodDisruptionBudget{ObjectMeta: b.c.Owned(budgetName(tier)), Spec: policyv1.PodDisruptionBudgetSpec{
+	return &policyv1.PodDisruptionBudget{ObjectMeta: b.c.Owned(b.name(tier)), Spec: policyv1.PodDisruptionBudgetSpec{
 		Selector: selector, MaxUnavailable: new(intstr.FromInt(allowed)), UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
 	}}
 }

@@ -11,6 +11,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
@@ -24,18 +25,21 @@ import (
 const checkEvery = 10 * time.Second
 
 type pass struct {
-	c     *daemon.Cluster
-	conns *ceph.Connections
-	st    *cephv1.ClusterStatus
-	r     *status.Report
+	c       *daemon.Cluster
+	conns   *ceph.Connections
+	drivers csi.Drivers
+	// obj is the resource whose status the pass fills in.
+	obj *cephv1.CephCluster
+	st  *cephv1.ClusterStatus
+	r   *status.Report
 
 	id   *identity.Identity
 	mons *identity.Record
 }
 
-// Reconcile takes the cluster's next steps and fills in st.
-func Reconcile(ctx context.Context, c *daemon.Cluster, conns *ceph.Connections, st *cephv1.ClusterStatus, r *status.Report) {
-	p := &pass{c: c, conns: conns, st: st, r: r}
+// Reconcile takes the cluster's next steps and fills in obj's status.
+func Reconcile(ctx context.Context, c *daemon.Cluster, conns *ceph.Connections, drivers csi.Drivers, obj *cephv1.CephCluster, r *status.Report) {
+	p := &pass{c: c, conns: conns, drivers: drivers, obj: obj, st: &obj.Status, r: r}
 	r.After(checkEvery)
 	checks := &c.Spec.HealthCheck.DaemonHealth
 	for _, interval := range []string{checks.Status.Interval, checks.Mon.Interval, checks.OSD.Interval} {

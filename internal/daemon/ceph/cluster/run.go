@@ -84,10 +84,10 @@ func (p *pass) run(ctx context.Context) {
 func (p *pass) withQuorum(ctx context.Context, v *view) {
 	c, r, domains := p.c, p.r, v.crush.FailureDomains(v.osds.Pools)
 	var (
-		mgrs, osds                      []daemon.Daemon
-		monsChanging                    bool
-		forMon, forMgr, forOSD, forRest status.Report
-		running                         sync.WaitGroup
+		mgrs, osds                                  []daemon.Daemon
+		monsChanging                                bool
+		forMon, forMgr, forOSD, forRest, forClients status.Report
+		running                                     sync.WaitGroup
 	)
 	running.Go(func() {
 		monsChanging = mon.Steer(ctx, c, p.mons, &mon.View{Client: v.client, Map: v.mons, Quorum: v.status.Quorum}, &forMon)
@@ -98,8 +98,9 @@ func (p *pass) withQuorum(ctx context.Context, v *view) {
 		osds = osd.Ensure(ctx, c, &osd.View{Client: v.client, OSDs: v.osds, Crush: v.crush, Domains: domains, MgrAvailable: v.status.Mgr.Available}, p.st.Storage, &forOSD)
 	})
 	running.Go(func() { config.Ensure(ctx, c, v.client, v.status.Mgr.Available, &forRest) })
+	running.Go(func() { p.serveClients(ctx, v, &forClients) })
 	running.Wait()
-	for _, step := range []*status.Report{&forMon, &forOSD, &forMgr, &forRest} {
+	for _, step := range []*status.Report{&forMon, &forOSD, &forMgr, &forRest, &forClients} {
 		r.Merge(step)
 	}
 

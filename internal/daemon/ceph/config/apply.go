@@ -32,7 +32,7 @@ type change struct {
 }
 
 // plan decides what to write. An option that left the spec is removed only if it still has the value that the operator gave it.
-func plan(want map[ceph.Option]setting, live map[ceph.Option]string, applied ledger) (changes []change) {
+func plan(want map[ceph.Option]setting, defaults, live map[ceph.Option]string, applied ledger) (changes []change) {
 	for option, s := range want {
 		have, set := live[option]
 		settled := have == s.value || applied[option.String()] == entry{Value: kube.Hash(s.value), ReadBack: kube.Hash(have)}
@@ -45,7 +45,7 @@ func plan(want map[ceph.Option]setting, live map[ceph.Option]string, applied led
 			changes = append(changes, change{option: option})
 		}
 	}
-	for option, value := range defaults() {
+	for option, value := range defaults {
 		_, wanted := want[option]
 		_, set := live[option]
 		_, global := live[ceph.Option{Who: "global", Name: option.Name}]
@@ -60,12 +60,24 @@ func plan(want map[ceph.Option]setting, live map[ceph.Option]string, applied led
 
 // Ensure compares the configuration database with the spec, sets what differs and reads it back.
 func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, mgrAvailable bool, r *status.Report) {
-	want := desired(ctx, c, r)
+	apply(ctx, c, client, goal{ledgerKey: ledgerKey, want: desired(ctx, c, r), defaults: defaults(), mgrAvailable: mgrAvailable}, r)
+}
+
+// goal is what one resource asks of the configuration database.
+type goal struct {
+	ledgerKey    string
+	want         map[ceph.Option]setting
+	defaults     map[ceph.Option]string
+	mgrAvailable bool
+}
+
+func apply(ctx context.Context, c *daemon.Cluster, client *ceph.Client, g goal, r *status.Report) {
+	want := g.want
 	live, err := client.Config(ctx)
 	if r.Failed(err) {
 		return
 	}
-	stored, err := client.Stored(ctx, ledgerKey)
+	stored, err := client.Stored(ctx, g.ledgerKey)
 	if r.Failed(err) {
 		return
 	}
@@ -73,7 +85,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, mgrAvai
 	// An unreadable ledger costs no more than setting each option once again.
 	_ = json.Unmarshal(stored, &applied)
 
-	changes := plan(want, live, applied)
+	changes := plan(want, g.defaults, live, applied)
 	errs := ceph.Together(changes, func(ch change) error {
 		if ch.value == nil {
 			return client.RemoveConfig(ctx, ch.option)
@@ -100,7 +112,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, mgrAvai
 			done = append(done, ch.option.String())
 			continue
 		}
-		report(errs[i], ch.option, want[ch.option], mgrAvailable, r)
+		report(errs[i], ch.option, want[ch.option], g.mgrAvailable, r)
 		delete(next, ch.option.String())
 		if old, ok := applied[ch.option.String()]; ok {
 			next[ch.option.String()] = old
@@ -112,7 +124,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, mgrAvai
 	if !maps.Equal(next, applied) {
 		text, err := json.Marshal(next)
 		if !r.Failed(err) {
-			r.Failed(client.Store(ctx, ledgerKey, text))
+			r.Failed(client.Store(ctx, g.ledgerKey, text))
 		}
 	}
 }

@@ -79,15 +79,12 @@ func desired(ctx context.Context, c *daemon.Cluster, r *status.Report) map[ceph.
 }
 
 func fromSecret(ctx context.Context, c *daemon.Cluster, field string, ref corev1.SecretKeySelector, r *status.Report) (setting, bool) {
-	secret, found, err := c.Kube.Named.Secret(ctx, c.Namespace(), ref.Name)
+	value, found, err := c.Kube.Named.Value(ctx, c.Namespace(), ref.Name, ref.Key)
 	if r.Failed(err) {
 		return setting{unknown: true}, true
 	}
 	if found {
-		if value, ok := secret.Data[ref.Key]; ok {
-			// `echo` and most editors end a value with a newline.
-			return setting{value: strings.TrimRight(string(value), "\r\n"), field: field, secret: true}, true
-		}
+		return setting{value: value, field: field, secret: true}, true
 	}
 	if ptr.Deref(ref.Optional, false) {
 		return setting{}, false

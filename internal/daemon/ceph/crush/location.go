@@ -23,14 +23,32 @@ var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 // BucketName spells a label's value as CRUSH allows.
 func BucketName(value string) string { return notInName.ReplaceAllString(value, "-") }
 
+func levels() []string {
+	return []string{"chassis", "rack", "row", "pdu", "pod", "room", "datacenter", "zone", "region"}
+}
+
+// labelsOf lists the node labels for a level, with the current one first.
+func labelsOf(level string) []string {
+	if level == "zone" || level == "region" {
+		return []string{"topology.kubernetes.io/" + level, "failure-domain.beta.kubernetes.io/" + level}
+	}
+	return []string{"topology.rook.io/" + level}
+}
+
+// Labels lists the node labels that make up a location.
+func Labels() []string {
+	labels := []string{corev1.LabelHostname}
+	for _, level := range levels() {
+		labels = append(labels, labelsOf(level)[0])
+	}
+	return labels
+}
+
 // LocationOf reads a node's topology labels.
 func LocationOf(node *corev1.Node, root string) Location {
 	location := Location{{"host", BucketName(kube.Hostname(node))}}
-	for _, level := range []string{"chassis", "rack", "row", "pdu", "pod", "room", "datacenter", "zone", "region"} {
-		labels := []string{"topology.rook.io/" + level}
-		if level == "zone" || level == "region" {
-			labels = []string{"topology.kubernetes.io/" + level, "failure-domain.beta.kubernetes.io/" + level}
-		}
+	for _, level := range levels() {
+		labels := labelsOf(level)
 		if i := slices.IndexFunc(labels, func(label string) bool { return node.Labels[label] != "" }); i >= 0 {
 			location = append(location, Step{level, BucketName(node.Labels[labels[i]])})
 		}

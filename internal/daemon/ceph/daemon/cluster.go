@@ -65,6 +65,8 @@ type Cluster struct {
 	// Reached has the image that each of the Tiers gets for now.
 	Reached map[cephv1.Component]cephv1.ImageVersion
 	FSID    string
+	// Child, if set, narrows the view to the daemons of one resource.
+	Child *Child
 
 	Deployments []appsv1.Deployment
 	Jobs        []batchv1.Job
@@ -80,7 +82,7 @@ func (c *Cluster) Observe(ctx context.Context) error {
 		pods        corev1.PodList
 		nodes       corev1.NodeList
 	)
-	ours := []client.ListOption{client.InNamespace(c.Namespace()), client.MatchingLabels{LabelCluster: c.Namespace()}}
+	ours := []client.ListOption{client.InNamespace(c.Namespace()), client.MatchingLabels(c.Selector())}
 	err := errors.Join(
 		c.Kube.List(ctx, &deployments, ours...), c.Kube.List(ctx, &jobs, ours...), c.Kube.List(ctx, &pods, ours...),
 		c.Kube.List(ctx, &nodes, client.UnsafeDisableDeepCopy))
@@ -163,6 +165,15 @@ func (c *Cluster) CleanStates() *regexp.Regexp {
 	return regexp.MustCompile(cmp.Or(c.Spec.DisruptionManagement.PGHealthyRegex, `^active(\+(clean|deep|scrubbing|snaptrim|snaptrim_wait))+$`)) // validated
 }
 
+// CSIKeyType is the type for the CSI drivers' first keys: unless the spec says otherwise, the one that kernels before Linux 7.0 know.
+func (c *Cluster) CSIKeyType() cephv1.KeyType {
+	spec := &c.Spec.Security.Cephx
+	if !spec.Permits(cephv1.KeyTypeAES) {
+		return cmp.Or(spec.CSI.KeyType, cephv1.KeyTypeAES256K)
+	}
+	return cmp.Or(spec.CSI.KeyType, cephv1.KeyTypeAES)
+}
+
 // Node finds a node by its hostname label, or else by its name; nil if there is none.
 func (c *Cluster) Node(name string) *corev1.Node {
 	i := slices.IndexFunc(c.Nodes, func(n corev1.Node) bool { return n.Labels[corev1.LabelHostname] == name })
@@ -180,11 +191,12 @@ func (c *Cluster) Kept(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Name: name, Namespace: c.Namespace(), Labels: map[string]string{LabelCluster: c.Namespace()}}
 }
 
-// Owned is the metadata of an object that goes with the CephCluster.
+// Owned is the metadata of an object that goes with the resource that the view is for.
 func (c *Cluster) Owned(name string, labels ...map[string]string) metav1.ObjectMeta {
 	meta := c.Kept(name)
-	meta.Labels = kube.Merge(append(labels, meta.Labels)...)
-	meta.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(c.Object, cephv1.GroupVersion.WithKind("CephCluster"))}
+	owner, kind := c.owner()
+	meta.Labels = kube.Merge(append(labels, c.Selector())...)
+	meta.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(owner, cephv1.GroupVersion.WithKind(kind))}
 	return meta
 }
 
@@ -193,15 +205,16 @@ func (c *Cluster) KeyringSecret(name string, users ...ceph.User) *corev1.Secret 
 	return &corev1.Secret{ObjectMeta: c.Owned(name), Type: SecretType, Data: map[string][]byte{"keyring": ceph.Keyring(users...)}}
 }
 
-// Event records a decision on the CephCluster.
+// Event records a decision on the resource that the view is for.
 func (c *Cluster) Event(reason, message string) {
-	c.Kube.Event(c.Object, corev1.EventTypeNormal, reason, message)
+	owner, _ := c.owner()
+	c.Kube.Event(owner, corev1.EventTypeNormal, reason, message)
 }
 
 // Outage is the level for a daemon that is down while Ceph still works.
 // A new cluster is not Ready until all of it has run.
 func (c *Cluster) Outage() status.Level {
-	if c.Object.Status.FirstReady == nil {
+	if (c.Child == nil && c.Object.Status.FirstReady == nil) || (c.Child != nil && !c.Child.Usable) {
 		return status.Waiting
 	}
 	return status.Degraded

@@ -9,7 +9,9 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -56,7 +58,16 @@ func (n Name) String() string { return string(n.Type) + "." + n.ID }
 func (n Name) App() string { return "rook-ceph-" + string(n.Type) }
 
 // Object is the name of the daemon's Deployment.
-func (n Name) Object() string { return n.App() + "-" + n.ID }
+func (n Name) Object() string {
+	switch n.Type {
+	case cephv1.ComponentRGW:
+		return n.App() + "-" + n.ID + "-a"
+	case cephv1.ComponentFSMirror:
+		return n.App()
+	default:
+		return n.App() + "-" + n.ID
+	}
+}
 
 // Daemon is a daemon that should run.
 type Daemon struct {
@@ -90,14 +101,16 @@ func PresenceOf(up bool) Presence {
 
 // Labels are those of a daemon's pod, and of its Service if it has one.
 func (c *Cluster) Labels(n Name) map[string]string {
-	return map[string]string{
-		LabelApp: n.App(), LabelCluster: c.Namespace(), LabelDaemonID: n.ID, LabelDaemonType: string(n.Type), string(n.Type): n.ID,
+	owner, kind := c.owner()
+	plural, _ := meta.UnsafeGuessKindToResource(cephv1.GroupVersion.WithKind(kind))
+	return kube.Merge(c.Selector(), map[string]string{
+		LabelApp: n.App(), LabelDaemonID: n.ID, LabelDaemonType: string(n.Type), string(n.Type): n.ID,
 		"app.kubernetes.io/name":       "ceph-" + string(n.Type),
 		"app.kubernetes.io/instance":   n.ID,
-		"app.kubernetes.io/component":  "cephclusters.ceph.rook.io",
-		"app.kubernetes.io/part-of":    kube.FitName(c.Object.Name),
+		"app.kubernetes.io/component":  plural.GroupResource().String(),
+		"app.kubernetes.io/part-of":    kube.FitName(owner.GetName()),
 		"app.kubernetes.io/created-by": kube.ManagedBy,
-	}
+	})
 }
 
 // OperatorLabels say which operator manages an object. They stay out of pod templates.
@@ -117,26 +130,36 @@ func (c *Cluster) NewDaemon(n Name, labels map[string]string) *Pod {
 	p.Mount(corev1.VolumeMount{Name: "log", MountPath: "/var/log/ceph"}, HostDir(c.HostPath(c.Namespace(), "log")))
 	p.Mount(corev1.VolumeMount{Name: "crash", MountPath: "/var/lib/ceph/crash"}, HostDir(c.HostPath(c.Namespace(), "crash")))
 
-	probe := func(check string, period, failures int32, override cephv1.ProbeSpec) *corev1.Probe {
-		if override.Disabled {
-			return nil
-		}
-		o := cmp.Or(override.Probe, &corev1.Probe{})
-		return &corev1.Probe{
-			ProbeHandler:                  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command("probe.py", check, n.String())}},
-			InitialDelaySeconds:           o.InitialDelaySeconds,
-			TimeoutSeconds:                cmp.Or(o.TimeoutSeconds, 5),
-			PeriodSeconds:                 cmp.Or(o.PeriodSeconds, period),
-			SuccessThreshold:              cmp.Or(o.SuccessThreshold, 1),
-			FailureThreshold:              cmp.Or(o.FailureThreshold, failures),
-			TerminationGracePeriodSeconds: o.TerminationGracePeriodSeconds,
-		}
+	ask := func(check string) corev1.ProbeHandler {
+		return corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command("probe.py", check, n.String())}}
 	}
 	// The admin socket opens before a daemon loads its store, so 15 minutes is ample for any of them.
-	p.Container().StartupProbe = probe("alive", 2, 450, c.Spec.HealthCheck.StartupProbe[n.Type])
-	p.Container().LivenessProbe = probe("alive", 20, 3, c.Spec.HealthCheck.LivenessProbe[n.Type])
-	p.Container().ReadinessProbe = probe("ready", 5, 3, cephv1.ProbeSpec{})
+	p.Container().StartupProbe = Probe(ask("alive"), 2, 450, c.Spec.HealthCheck.StartupProbe[n.Type])
+	p.Container().LivenessProbe = Probe(ask("alive"), 20, 3, c.Spec.HealthCheck.LivenessProbe[n.Type])
+	p.Container().ReadinessProbe = Probe(ask("ready"), 5, 3, cephv1.ProbeSpec{})
 	return p
+}
+
+// Probe has the timings of the override, and otherwise those given. It is nil if the override disables it.
+func Probe(handler corev1.ProbeHandler, period, failures int32, override cephv1.ProbeSpec) *corev1.Probe {
+	if override.Disabled {
+		return nil
+	}
+	o := cmp.Or(override.Probe, &corev1.Probe{})
+	return &corev1.Probe{
+		ProbeHandler:                  handler,
+		InitialDelaySeconds:           o.InitialDelaySeconds,
+		TimeoutSeconds:                cmp.Or(o.TimeoutSeconds, 5),
+		PeriodSeconds:                 cmp.Or(o.PeriodSeconds, period),
+		SuccessThreshold:              cmp.Or(o.SuccessThreshold, 1),
+		FailureThreshold:              cmp.Or(o.FailureThreshold, failures),
+		TerminationGracePeriodSeconds: o.TerminationGracePeriodSeconds,
+	}
+}
+
+// Listens checks that a port is open.
+func Listens(port int32) corev1.ProbeHandler {
+	return corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}}
 }
 
 // NewDeployment wraps a daemon's pod. The selector is made of the pod's app and cluster labels and those named.
@@ -154,10 +177,10 @@ func (c *Cluster) NewDeployment(n Name, p *Pod, selectorKeys ...string) *appsv1.
 	maps.DeleteFunc(selector, func(key, _ string) bool {
 		return key != LabelApp && key != LabelCluster && !slices.Contains(selectorKeys, key)
 	})
-	meta := c.Owned(n.Object(), p.Labels, c.OperatorLabels(),
+	object := c.Owned(n.Object(), p.Labels, c.OperatorLabels(),
 		map[string]string{LabelVersion: c.ImageOf(n.Type).Version, "rook-version": "v" + release.Version})
-	meta.Annotations = kube.Merge(p.Annotations, map[string]string{AnnotationTemplate: kube.Hash(p.PodTemplateSpec)})
-	return &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
+	object.Annotations = kube.Merge(p.Annotations, map[string]string{AnnotationTemplate: kube.Hash(p.PodTemplateSpec)})
+	return &appsv1.Deployment{ObjectMeta: object, Spec: appsv1.DeploymentSpec{
 		Replicas:             new(int32(1)),
 		RevisionHistoryLimit: new(int32(2)),
 		Strategy:             appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType},

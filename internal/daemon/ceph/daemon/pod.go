@@ -52,7 +52,7 @@ func (c *Cluster) NewPod(component cephv1.Component, container string, labels ma
 	s := &c.Spec
 	p := &Pod{corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{
-			Labels:      kube.Merge(s.Labels[cephv1.ComponentAll], s.Labels[component], labels, map[string]string{LabelCluster: c.Namespace()}),
+			Labels:      kube.Merge(s.Labels[cephv1.ComponentAll], s.Labels[component], labels, c.Selector()),
 			Annotations: kube.Merge(s.Annotations[cephv1.ComponentAll], s.Annotations[component]),
 		},
 		Spec: corev1.PodSpec{
@@ -78,11 +78,18 @@ func (c *Cluster) NewPod(component cephv1.Component, container string, labels ma
 // Container is the pod's one container.
 func (p *Pod) Container() *corev1.Container { return &p.Spec.Containers[0] }
 
-// Env sets a variable. Users' text reaches scripts this way only.
+// Env sets a variable. Users' text reaches scripts this way or as a Flag.
 func (p *Pod) Env(name, value string) {
-	// The kubelet would expand $(NAME).
-	p.Container().Env = append(p.Container().Env, corev1.EnvVar{Name: name, Value: strings.ReplaceAll(value, "$", "$$")})
+	p.Container().Env = append(p.Container().Env, corev1.EnvVar{Name: name, Value: literal(value)})
 }
+
+// Flag passes an option on to the daemon, as one argument.
+func (p *Pod) Flag(name, value string) {
+	p.Container().Args = append(p.Container().Args, literal("--"+name+"="+value))
+}
+
+// literal keeps the kubelet from expanding $(NAME).
+func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 // EnvFrom sets a variable that the kubelet looks up each time the container starts.
 func (p *Pod) EnvFrom(name string, source corev1.EnvVarSource) {
@@ -90,9 +97,12 @@ func (p *Pod) EnvFrom(name string, source corev1.EnvVarSource) {
 }
 
 // EnvFromConnection sets a variable from the ConnectionSecret.
-func (p *Pod) EnvFromConnection(name, key string) {
+func (p *Pod) EnvFromConnection(name, key string) { p.EnvFromSecret(name, ConnectionSecret, key) }
+
+// EnvFromSecret sets a variable from a Secret.
+func (p *Pod) EnvFromSecret(name, secret, key string) {
 	p.EnvFrom(name, corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-		LocalObjectReference: corev1.LocalObjectReference{Name: ConnectionSecret}, Key: key,
+		LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key,
 	}})
 }
 

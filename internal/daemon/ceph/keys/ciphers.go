@@ -17,7 +17,7 @@ func Allow(ctx context.Context, client *ceph.Client, spec *cephv1.ClusterCephxSp
 		return "", nil
 	case len(m.AllowedCiphers) == 0:
 		return fmt.Sprintf("%s keys need Ceph 19.2.6, 20.2.4 or later", keyType), nil
-	case len(spec.AllowedCiphers) > 0 && !slices.Contains(spec.AllowedCiphers, keyType):
+	case !spec.Permits(keyType):
 		return fmt.Sprintf("the CephCluster's spec.security.cephx.allowedCiphers lacks %s", keyType), nil
 	}
 	if err := client.SetCiphers(ctx, ceph.CiphersAllowed, append(m.Allowed(), keyType)...); err != nil {

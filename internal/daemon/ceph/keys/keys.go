@@ -81,7 +81,8 @@ func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view 
 	}
 
 	daemons := cephv1.CephxKeyStatus{KeyGeneration: p.ledger.Generation, KeyCephVersion: p.ledger.Version, KeyType: p.ledger.Type}
-	st.Cephx = &cephv1.ClusterCephxStatus{Admin: daemons, Mon: daemons, Mgr: daemons, OSD: daemons}
+	st.Cephx = cmp.Or(st.Cephx, &cephv1.ClusterCephxStatus{})
+	st.Cephx.Admin, st.Cephx.Mon, st.Cephx.Mgr, st.Cephx.OSD = daemons, daemons, daemons, daemons
 	st.Cephx.Admin.KeyType = ceph.KeyTypeOf(id.AdminKey)
 }
 

@@ -24,8 +24,9 @@ const (
 	// ExitForeignStore is how mon.sh says that another cluster's store is in the way.
 	ExitForeignStore = 65
 
-	envIP        = "ROOK_MON_IP"
-	keyFirstMons = "first_mons"
+	envIP           = "ROOK_MON_IP"
+	keyFirstMons    = "first_mons"
+	keyFirstCiphers = "first_ciphers"
 )
 
 func name(id string) daemon.Name { return daemon.Name{Type: cephv1.ComponentMon, ID: id} }
@@ -120,14 +121,19 @@ func fromDeployments(c *daemon.Cluster) (mons identity.Mons, err error) {
 
 // Announce tells daemons where the mons are. They read it at each start, so no template depends on it.
 func Announce(ctx context.Context, c *daemon.Cluster, id *identity.Identity, mons identity.Mons) error {
-	first := ""
+	first, ciphers := "", ""
 	if id.New {
 		first = mons.Join(" ", func(m identity.Mon) string { return m.ID + "=" + m.Address() })
+		// Allowing it later changes the mon map, and so costs an election.
+		if old := cephv1.KeyTypeAES; ceph.KeyTypeOf(id.MonKey) != old && c.CSIKeyType() == old && c.Spec.Security.Cephx.Permits(old) && !c.Spec.CSI.SkipUserCreation {
+			ciphers = "aes,aes256k"
+		}
 	}
 	_, err := kube.Apply(ctx, c.Kube, &corev1.Secret{ObjectMeta: c.Owned(daemon.ConnectionSecret), Type: daemon.SecretType, Data: map[string][]byte{
 		"mon_host":            []byte(mons.Host()),
 		"mon_initial_members": []byte(mons.Join(",", func(m identity.Mon) string { return m.ID })),
 		keyFirstMons:          []byte(first),
+		keyFirstCiphers:       []byte(ciphers),
 	}})
 	return err
 }
@@ -196,6 +202,7 @@ func Daemons(c *daemon.Cluster, id *identity.Identity, record *identity.Record, 
 		pod.Env(envIP, m.IP.String())
 		pod.Env("ROOK_DATA_DIR", c.HostPath())
 		pod.EnvFromConnection("ROOK_FIRST_MONS", keyFirstMons)
+		pod.EnvFromConnection("ROOK_FIRST_CIPHERS", keyFirstCiphers)
 		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}, daemon.HostDir(c.HostPath("mon-"+m.ID, "data")))
 		pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir", ReadOnly: true}, daemon.HostDir(c.HostPath()))
 		pod.Container().Ports = []corev1.ContainerPort{

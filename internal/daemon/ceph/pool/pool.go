@@ -13,11 +13,20 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// ApplicationRBD tags a pool for block images.
-const ApplicationRBD = "rbd"
+// The uses that a pool is tagged with.
+const (
+	ApplicationRBD = "rbd"
+	ApplicationFS  = "cephfs"
+	ApplicationRGW = "rgw"
+	ApplicationNFS = "nfs"
+)
+
+// A pool that holds next to nothing starts with this many placement groups, and the autoscaler may leave it at that.
+const fewPGs = 8
 
 // Pool is one pass's view of a pool.
 type Pool struct {
@@ -28,6 +37,8 @@ type Pool struct {
 	// DefaultRoot and DefaultApplication apply where the spec is silent.
 	DefaultRoot        string
 	DefaultApplication string
+	// Small marks a pool that holds only records.
+	Small bool
 	// Event records a decision.
 	Event func(reason, message string)
 }
@@ -115,6 +126,9 @@ func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Repor
 	request := ceph.NewPool{Name: p.Name, Size: p.Spec.Replicated.Size}
 	// Set at once, these save splitting or merging placement groups. A bad value is reported when it is set again.
 	request.PGs, _ = strconv.ParseInt(p.Spec.Parameters["pg_num"], 10, 32)
+	if p.Small && request.PGs == 0 && p.Spec.Parameters["pg_num_min"] == "" && p.Spec.Parameters["pg_num_max"] == "" {
+		request.PGs, request.MinPGs = fewPGs, fewPGs
+	}
 	if mode := p.Spec.Parameters["pg_autoscale_mode"]; slices.Contains([]string{"on", "off", "warn"}, mode) {
 		request.AutoscaleMode = mode
 	}
@@ -123,7 +137,7 @@ func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Repor
 	if request.Rule, request.ECProfile, err = p.ensureRule(ctx, crush); err == nil {
 		err = p.Client.CreatePool(ctx, request)
 	}
-	if p.refused(err, "the pool", r) {
+	if daemon.Refused(err, "the pool", r) {
 		return nil
 	}
 	p.Event("PoolCreated", fmt.Sprintf("created the pool %s, %s", p.Name, p.spread()))
@@ -199,13 +213,4 @@ func (p *Pool) active(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap
 	}
 	r.Poll()
 	return false
-}
-
-// refused reports err, if there is one, as Stalled if Ceph will say the same again.
-func (p *Pool) refused(err error, what string, r *status.Report) bool {
-	if ceph.Refused(err) {
-		r.Stall("RefusedByCeph", "Ceph refuses %s (%v); correct the spec", what, err)
-		return true
-	}
-	return r.Failed(err)
 }

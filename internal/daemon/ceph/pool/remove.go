@@ -13,14 +13,18 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 )
 
-// isData tells users' objects from the indexes that RBD keeps even in a pool with no image.
+// isIndex tells the indexes that are kept even where there is no image from users' objects.
 // Every image, in the trash too, has objects of its own besides these.
-func isData(o ceph.Object) bool {
-	return o.Namespace != "" || !slices.Contains([]string{
-		"rbd_info", "rbd_directory", "rbd_trash", "rbd_children", "rbd_namespace", "rbd_task",
-		"rbd_group_directory", "rbd_mirroring", "rbd_trash_purge_schedule", "rbd_mirror_snapshot_schedule",
-	}, o.Name)
+func isIndex(name string) bool {
+	return strings.HasPrefix(name, "rbd_mirror_instance.") || slices.Contains([]string{
+		"rbd_info", "rbd_directory", "rbd_trash", "rbd_children", "rbd_namespace", "rbd_task", "rbd_group_directory",
+		"rbd_mirroring", "rbd_mirror_leader", "rbd_trash_purge_schedule", "rbd_mirror_snapshot_schedule",
+		"csi.volumes.default", "csi.snaps.default",
+	}, name)
 }
+
+// IsData tells users' objects in a block pool from the bookkeeping of RBD and of the CSI driver.
+func IsData(o ceph.Object) bool { return !isIndex(o.Name) }
 
 // Own reads the pool; nil if it is gone, or if the one of that name is not the one that this resource managed.
 func (p *Pool) Own(ctx context.Context) (*ceph.Pool, error) {
@@ -32,7 +36,7 @@ func (p *Pool) Own(ctx context.Context) (*ceph.Pool, error) {
 }
 
 // Holds says what is in the pool. It is "" only if a listing proves it empty.
-func (p *Pool) Holds(ctx context.Context, live *ceph.Pool) (string, error) {
+func (p *Pool) Holds(ctx context.Context, live *ceph.Pool, isData func(ceph.Object) bool) (string, error) {
 	if len(live.Snapshots) > 0 {
 		return fmt.Sprintf("the snapshot %q", live.Snapshots[0].Name), nil
 	}

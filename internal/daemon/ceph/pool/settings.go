@@ -9,6 +9,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -17,7 +18,7 @@ func (p *Pool) wanted() map[string]string {
 	s, want := p.Spec, map[string]string{}
 	if s.IsReplicated() {
 		want["size"] = strconv.FormatInt(s.Replicated.Size, 10)
-	} else if p.application() == ApplicationRBD {
+	} else if p.application() == ApplicationRBD || p.application() == ApplicationFS {
 		want["allow_ec_overwrites"] = "true"
 	}
 	if ratio := s.Replicated.TargetSizeRatio; ratio > 0 {
@@ -118,7 +119,7 @@ func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]stri
 			return p.Client.SetPool(ctx, p.Name, name, changes[name])
 		})
 		for i, name := range round {
-			if p.refused(errs[i], name+" "+strconv.Quote(cmp.Or(changes[name], p.application())), r) && name != tag {
+			if daemon.Refused(errs[i], name+" "+strconv.Quote(cmp.Or(changes[name], p.application())), r) && name != tag {
 				failed = append(failed, name)
 			}
 		}

@@ -33,12 +33,16 @@ type Gate struct {
 	Budget *budget.Budget
 	// MonsChanging says that a mon is joining or leaving.
 	MonsChanging bool
+	// Hold, if set, says what must happen before any daemon stops.
+	Hold string
 }
 
 // admit returns the daemons that may be stopped now, in place of the batch that is next. If that has to wait, it says why.
 func (p *pass) admit(ctx context.Context, batch []int) (admitted []int, why string, err error) {
 	head := &p.daemons[batch[0]]
 	switch {
+	case p.gate.Hold != "":
+		return nil, p.gate.Hold, nil
 	case head.Type == cephv1.ComponentMon && p.gate.MonsChanging:
 		return nil, "a mon is joining or leaving", nil
 	case p.c.Spec.SkipUpgradeChecks:
@@ -68,6 +72,10 @@ func (p *pass) safe(ctx context.Context, batch []int) (admitted []int, why strin
 		}
 	}
 	switch {
+	case head.Type == cephv1.ComponentMDS:
+		if why, err := p.gate.Client.MDSObjection(ctx, head.ID); why != "" || err != nil {
+			return nil, "Ceph says: " + why, err
+		}
 	case head.Type != cephv1.ComponentMon && head.Type != cephv1.ComponentOSD:
 		if len(away) > 0 {
 			return nil, "its peers are not all up: " + status.List(away), nil
@@ -137,7 +145,7 @@ func (p *pass) osdObjection(ctx context.Context, batch []int) (string, error) {
 // overtaken reports a restart that an earlier pass, or an earlier operator, began and that the cache does not show yet.
 func (p *pass) overtaken(ctx context.Context, tier int) (bool, error) {
 	var live appsv1.DeploymentList
-	if err := p.c.Kube.Live.List(ctx, &live, client.InNamespace(p.c.Namespace()), client.MatchingLabels{daemon.LabelCluster: p.c.Namespace()}); err != nil {
+	if err := p.c.Kube.Live.List(ctx, &live, client.InNamespace(p.c.Namespace()), client.MatchingLabels(p.c.Selector())); err != nil {
 		return true, err
 	}
 	return slices.ContainsFunc(live.Items, func(other appsv1.Deployment) bool {

@@ -36,7 +36,10 @@ type pass struct {
 // Ensure takes the daemons in rollout order, and returns the rollout's status; nil if there is none under way.
 // The gate is nil if Ceph cannot be asked or the list may be incomplete. No running daemon is restarted then.
 func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gate *Gate, r *status.Report) *cephv1.RolloutStatus {
-	p := &pass{c: c, r: r, gate: gate, daemons: daemons, last: ptr.Deref(c.Object.Status.Rollout, cephv1.RolloutStatus{})}
+	p := &pass{c: c, r: r, gate: gate, daemons: daemons}
+	if c.Child == nil {
+		p.last = ptr.Deref(c.Object.Status.Rollout, cephv1.RolloutStatus{})
+	}
 	p.next = cephv1.RolloutStatus{Total: len(daemons), Canary: p.last.Canary}
 	for i := range daemons {
 		p.members = append(p.members, p.observe(&daemons[i]))
@@ -140,7 +143,7 @@ func (p *pass) summarise() *cephv1.RolloutStatus {
 	progress := fmt.Sprintf("%d of %d daemons are up to date", p.next.Updated, p.next.Total)
 	switch {
 	case left > 0 && p.paused():
-		p.r.Wait("RolloutPaused", "%s; remove the annotation %s to go on", progress, cephv1.AnnotationPauseRollout)
+		p.r.Wait("RolloutPaused", "%s; remove the CephCluster's annotation %s to go on", progress, cephv1.AnnotationPauseRollout)
 	case len(p.next.Restarting) > 0:
 		p.r.Wait("RollingOut", "restarting %s; %s", status.List(p.next.Restarting), progress)
 		p.r.Poll()
@@ -169,7 +172,7 @@ func (p *pass) observe(d *daemon.Daemon) member {
 	// A pod also looks unready when only its node is cut off from the API server, so without Ceph's word it must have stopped.
 	stopped := d.Seen == daemon.Down || (d.Seen == daemon.Unknown && !slices.ContainsFunc(pods, kube.PodRunning))
 	m := member{
-		tier: slices.Index(daemon.Tiers(), d.Type), domain: d.Domain, exists: true,
+		tier: slices.Index(p.c.Tiers(), d.Type), domain: d.Domain, exists: true,
 		outdated: live.Annotations[daemon.AnnotationTemplate] != d.Desired.Annotations[daemon.AnnotationTemplate] ||
 			(!kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) && !p.c.Kube.KnownMutation(live)),
 		up:         p.c.Serving(d.Name) && d.Seen != daemon.Down,
@@ -177,6 +180,10 @@ func (p *pass) observe(d *daemon.Daemon) member {
 		restarting: daemon.Restarting(live),
 		early:      p.c.ImageOf(d.Type).Image != p.c.Spec.CephVersion.Image,
 		held:       daemon.HandsOff(live) || p.paused(),
+	}
+	if live.Spec.Strategy.Type == appsv1.RollingUpdateDeploymentStrategyType {
+		// Kubernetes keeps the old pods of one that has not finished, and only a new template can correct it.
+		m.down = !m.up
 	}
 	if daemon.HandsOff(live) {
 		p.r.Degrade("LeftAlone", "%s is left to the administrator until the label %s is removed", d, daemon.LabelHandsOff)

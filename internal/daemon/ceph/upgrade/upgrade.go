@@ -1,10 +1,11 @@
-// Package upgrade lets a new image through to the mons, the mgrs and the OSDs in turn.
+// Package upgrade lets a new image through to the mons, the mgrs, the OSDs and the daemons of child resources in turn.
 //
 // The status records how far it has come. A pass builds pods from the stored record only,
 // so no daemon is ever ahead of it, wherever the operator is stopped.
 package upgrade
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -45,6 +46,7 @@ func Observe(ctx context.Context, c *daemon.Cluster, id *identity.Identity, st *
 		}
 		c.Reached[tier] = reached
 	}
+	c.Reached[cephv1.ComponentChildren] = cmp.Or(st.Images[cephv1.ComponentChildren], c.Reached[cephv1.ComponentOSD])
 	st.Images = maps.Clone(c.Reached)
 	return id.Raise(ctx, c, daemon.Versions{Newest: versionOf(c.Reached[cephv1.ComponentMon])})
 }
@@ -75,7 +77,33 @@ func Advance(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view
 			return false
 		}
 	}
-	return view != nil && finish(ctx, c, id, view, r)
+	return view != nil && finish(ctx, c, id, view, r) && children(c, st, r)
+}
+
+// children lets the image through to the child resources, which restart their own daemons, and reports whether all run it.
+func children(c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) bool {
+	if c.Reached[cephv1.ComponentChildren].Image != c.Image {
+		if st.Rollout == nil {
+			st.Images[cephv1.ComponentChildren] = *st.Version
+			c.Event("UpgradeAdvanced", fmt.Sprintf("the daemons of child resources get the image %s, with Ceph %s", c.Image, c.Version))
+		}
+		r.Wait("Upgrading", "the daemons of child resources are next to get the image %s", c.Image)
+		r.Poll()
+		return false
+	}
+	var names []string
+	for i := range c.Deployments {
+		d := &c.Deployments[i]
+		// A pod of the old release may outlast the change of its Deployment.
+		unsettled := st.Cephx != nil && st.Cephx.Mgr.KeyType != c.Version.KeyType() && daemon.Restarting(d)
+		if d.Labels[daemon.LabelChild] != "" && (d.Labels[daemon.LabelVersion] != c.Version.String() || unsettled) {
+			names = append(names, d.Name)
+		}
+	}
+	if len(names) > 0 {
+		r.Wait("Upgrading", "not yet running the image %s: the Deployments %s; their resources say why", c.Image, status.List(names))
+	}
+	return len(names) == 0
 }
 
 // behind lists a tier's daemons that have another image, or that have not come back while later tiers wait.

@@ -12,6 +12,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -22,7 +23,8 @@ func Entity(c *cephv1.CephClient) string { return "client." + c.UserName() }
 // Ensure creates the user or corrects its caps, and keeps its Secret. A key changes only when the spec asks for that.
 func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.CephClient, cluster *cephv1.CephCluster, r *status.Report) {
 	st := &c.Status
-	keyType, ok := usableType(ctx, client, c, cluster, r)
+	holder := &keys.Holder{Client: client, Cluster: cluster, Spec: c.Spec.Security.Cephx, Field: "spec.security.cephx"}
+	keyType, ok := holder.Usable(ctx, holder.Spec.KeyType, r)
 	if !ok {
 		return
 	}
@@ -43,12 +45,13 @@ func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.
 		st.Cephx = cephv1.CephxKeyStatus{}
 	}
 	st.Entity = user.Entity
-	// A failed rotation leaves the old key valid, so the Secret is kept even so.
-	r.Failed(rotate(ctx, k, client, c, cluster, &user, r))
+	if holder.Rotate(ctx, &user, &st.Cephx, r) {
+		k.Event(c, corev1.EventTypeNormal, "KeysRotated", fmt.Sprintf("the key of %s is of generation %d and type %s", user.Entity, st.Cephx.KeyGeneration, st.Cephx.KeyType))
+	}
 
 	if c.Spec.RemoveSecret {
 		st.Info, r.ReadyMessage = nil, user.Entity+" exists, and has no Secret"
-		r.Failed(removeSecret(ctx, k, c))
+		r.Failed(k.RemoveOwn(ctx, c, c.KeySecretName(), &corev1.Secret{}))
 		return
 	}
 	switch taken, err := publish(ctx, k, c, user.Key); {
@@ -75,23 +78,5 @@ func publish(ctx context.Context, k *kube.Client, c *cephv1.CephClient, key stri
 	}
 	desired.Data["userID"], desired.Data["userKey"] = []byte(c.UserName()), []byte(key)
 
-	live := &corev1.Secret{}
-	found, err := k.FindLive(ctx, c.Namespace, desired.Name, live)
-	if err != nil {
-		return false, err
-	}
-	// One left by an earlier CephClient of this name is as good as ours.
-	if owner := metav1.GetControllerOf(live); found && (owner == nil || owner.Kind != "CephClient" || owner.Name != c.Name) {
-		return true, nil
-	}
-	_, err = kube.Apply(ctx, k, desired)
-	return false, err
-}
-
-func removeSecret(ctx context.Context, k *kube.Client, c *cephv1.CephClient) error {
-	live := &corev1.Secret{}
-	if found, err := k.Find(ctx, c.Namespace, c.KeySecretName(), live); !found || !metav1.IsControlledBy(live, c) {
-		return err
-	}
-	return k.Remove(ctx, live)
+	return kube.ApplyOwn(ctx, k, desired)
 }

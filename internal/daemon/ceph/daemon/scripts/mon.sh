@@ -38,6 +38,7 @@ make_store() {
 	rm -f "$map"
 	if [ -n "$ROOK_FIRST_MONS" ]; then
 		for member in $ROOK_FIRST_MONS; do add+=(--addv "${member%%=*}" "${member#*=}"); done
+		[ -z "$ROOK_FIRST_CIPHERS" ] || add+=(--auth-allowed-ciphers "$ROOK_FIRST_CIPHERS")
 		monmaptool --create --enable-all-features --fsid "$ROOK_FSID" "${add[@]}" "$map"
 	else
 		# Empty mons with a first map could outvote the one that still has the data, so this one may only join.

@@ -1,0 +1,111 @@
+package ceph
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+
+	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpoolradosnamespaces,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpoolradosnamespaces/status,verbs=patch
+
+// RadosNamespaceReconciler reconciles CephBlockPoolRadosNamespace resources.
+type RadosNamespaceReconciler struct{ *Env }
+
+// SetupWithManager registers the reconciler and its watches.
+func (n *RadosNamespaceReconciler) SetupWithManager(mgr ctrl.Manager) error {
+	every := n.EveryIn(&cephv1.CephBlockPoolRadosNamespaceList{})
+	b := n.childController(mgr, &cephv1.CephBlockPoolRadosNamespace{}, &cephv1.CephBlockPoolRadosNamespaceList{}).
+		Watches(&cephv1.CephBlockPool{}, neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged())))
+	return n.watchCSI(b, every, &csiv1.ClientProfile{}).Complete(n)
+}
+
+// Reconcile runs one pass.
+func (n *RadosNamespaceReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return RunPass(ctx, n.Env, n, req, &cephv1.CephBlockPoolRadosNamespace{})
+}
+
+// Finalizer names the finalizer that the resources get.
+func (*RadosNamespaceReconciler) Finalizer() string {
+	return "cephblockpoolradosnamespace.ceph.rook.io"
+}
+
+// Converge takes the next steps.
+func (n *RadosNamespaceReconciler) Converge(ctx context.Context, obj *cephv1.CephBlockPoolRadosNamespace, r *status.Report) {
+	cluster, client := n.connect(ctx, obj.Namespace, r)
+	if client == nil || !isFirst(ctx, n.Kube, &cephv1.CephBlockPoolRadosNamespaceList{}, obj, func(o *cephv1.CephBlockPoolRadosNamespace) string {
+		return "the RADOS namespace " + path.Join(o.Spec.BlockPoolName, cmp.Or(o.RadosName(), cephv1.ImplicitNamespace))
+	}, r) {
+		return
+	}
+	parent := &cephv1.CephBlockPool{}
+	if _, err := n.Kube.Find(ctx, obj.Namespace, obj.Spec.BlockPoolName, parent); r.Failed(err) {
+		return
+	}
+	switch {
+	case parent.Spec.IsErasureCoded() || parent.Spec.Name != "":
+		r.Stall("NotAnImagePool", "the CephBlockPool %s cannot hold images; create this resource again with a replicated pool of your own in spec.blockPoolName", parent.Name)
+		return
+	case parent.Status.FirstReady == nil:
+		r.Wait("WaitingForPool", "waiting for the CephBlockPool %s", obj.Spec.BlockPoolName)
+		return
+	}
+
+	images := n.images(obj, cluster, client)
+	created, err := pool.Namespace{Client: client, Level: images.Level}.Ensure(ctx)
+	if r.Failed(err) {
+		return
+	}
+	if created {
+		n.Kube.Event(obj, corev1.EventTypeNormal, "NamespaceCreated", "created the RADOS namespace "+images.Level.String())
+	}
+	obj.Status.Info = map[string]string{"clusterID": obj.ClusterID()}
+	n.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{RBD: csi.RBD(cluster, obj.RadosName())}, r)
+	r.ReadyMessage = fmt.Sprintf("images go to %s under the clusterID %s", images.Level, obj.ClusterID())
+
+	images.Check = parent.Spec.StatusCheck.Mirror
+	switch spec := obj.Spec.Mirroring; {
+	case obj.RadosName() == "" && spec != nil:
+		r.Degrade("MirroredByPool", "spec.mirroring has no effect on the pool itself; set it on the CephBlockPool %s", parent.Name)
+	case spec != nil && spec.Mode != "" && parent.Status.MirroringInfo == nil:
+		r.Wait("PoolNotMirrored", "spec.mirroring needs spec.mirroring.enabled on the CephBlockPool %s", parent.Name)
+		r.Poll()
+	default:
+		images.EnsureNamespace(ctx, spec, r)
+	}
+}
+
+func (n *RadosNamespaceReconciler) images(obj *cephv1.CephBlockPoolRadosNamespace, cluster *cephv1.CephCluster, client *ceph.Client) *mirror.Images {
+	return &mirror.Images{
+		Site:  mirror.Site{Kube: n.Kube, Client: client, Cluster: cluster, Owner: obj},
+		Level: ceph.Level{Pool: obj.Spec.BlockPoolName, Namespace: obj.RadosName()}, Status: &obj.Status.RBDMirrorStatus,
+	}
+}
+
+// Finalize reports whether a deleted resource may go.
+func (n *RadosNamespaceReconciler) Finalize(ctx context.Context, obj *cephv1.CephBlockPoolRadosNamespace, d *Deletion) bool {
+	return obj.Status.Info == nil || n.removeProfile(ctx, obj.ClusterID(), d, func(cluster *cephv1.CephCluster, client *ceph.Client) bool {
+		images := n.images(obj, cluster, client)
+		live, err := client.Pool(ctx, images.Level.Pool)
+		if live == nil || obj.RadosName() == "" {
+			return !d.Failed(err)
+		}
+		namespace := pool.Namespace{Client: client, Level: images.Level}
+		return d.empty(ctx, "NamespaceNotEmpty", namespace.Holds) && d.Confirmed(true, "remove the empty RADOS namespace") &&
+			(obj.Status.MirroringInfo == nil || images.Disable(ctx, &d.Report)) && !d.Failed(namespace.Remove(ctx))
+	})
+}

@@ -1,0 +1,45 @@
+package ceph
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors/status,verbs=patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors/finalizers,verbs=update
+
+// FilesystemMirrorReconciler reconciles CephFilesystemMirror resources.
+type FilesystemMirrorReconciler struct{ *Env }
+
+// SetupWithManager registers the reconciler and its watches.
+func (m *FilesystemMirrorReconciler) SetupWithManager(mgr ctrl.Manager) error {
+	return m.daemonController(mgr, &cephv1.CephFilesystemMirror{}, &cephv1.CephFilesystemMirrorList{}, cephv1.ComponentFSMirror).Complete(m)
+}
+
+// Reconcile runs one pass.
+func (m *FilesystemMirrorReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return RunPass(ctx, m.Env, m, req, &cephv1.CephFilesystemMirror{})
+}
+
+// Finalizer names the finalizer that the resources get.
+func (*FilesystemMirrorReconciler) Finalizer() string { return "cephfilesystemmirror.ceph.rook.io" }
+
+// Converge takes the next steps.
+func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {
+	m.runMirror(ctx, mirror.FSChild(obj), &cephv1.CephFilesystemMirrorList{}, r, func(view *daemon.Cluster, client *ceph.Client) {
+		mirror.FSDaemon(view, client).Ensure(ctx, &obj.Status.Cephx, r)
+	})
+}
+
+// Finalize reports whether a deleted resource may go.
+func (m *FilesystemMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemMirror, d *Deletion) bool {
+	return m.removeMirror(ctx, mirror.FSChild(obj), d)
+}

@@ -1,0 +1,51 @@
+package ceph
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/nfs"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephnfses,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephnfses/status,verbs=patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephnfses/finalizers,verbs=update
+
+// NFSReconciler reconciles CephNFS resources.
+type NFSReconciler struct{ *Env }
+
+// SetupWithManager registers the reconciler and its watches.
+func (n *NFSReconciler) SetupWithManager(mgr ctrl.Manager) error {
+	return n.daemonController(mgr, &cephv1.CephNFS{}, &cephv1.CephNFSList{}, cephv1.ComponentNFS).Complete(n)
+}
+
+// Reconcile runs one pass.
+func (n *NFSReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return RunPass(ctx, n.Env, n, req, &cephv1.CephNFS{})
+}
+
+// Finalizer names the finalizer that the resources get.
+func (*NFSReconciler) Finalizer() string { return "cephnfs.ceph.rook.io" }
+
+// Converge takes the next steps.
+func (n *NFSReconciler) Converge(ctx context.Context, obj *cephv1.CephNFS, r *status.Report) {
+	n.withDaemons(ctx, nfs.Child(obj), r, func(view *daemon.Cluster, client *ceph.Client) { nfs.New(view, client, obj).Ensure(ctx, r) })
+}
+
+// Finalize leaves the exports, so that the same manifest serves them again.
+func (n *NFSReconciler) Finalize(ctx context.Context, obj *cephv1.CephNFS, d *Deletion) bool {
+	return n.removeDaemons(ctx, nfs.Child(obj), d, func(view *daemon.Cluster, client *ceph.Client) bool {
+		servers := nfs.New(view, client, obj)
+		uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
+			return inCluster(csi, obj.Namespace) && csi.VolumeAttributes["nfsCluster"] == obj.Name
+		}
+		return d.unusedByVolumes(ctx, n.Kube.Live, uses, "delete them") && d.Confirmed(false, "stop the servers") &&
+			servers.RetireAll(ctx, servers.Leaving(ctx, &d.Report), &d.Report)
+	})
+}

@@ -1,0 +1,58 @@
+package ceph
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstores,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstores/status,verbs=patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstores/finalizers,verbs=update
+
+// ObjectStoreReconciler reconciles CephObjectStore resources.
+type ObjectStoreReconciler struct{ *Env }
+
+// SetupWithManager registers the reconciler and its watches.
+func (s *ObjectStoreReconciler) SetupWithManager(mgr ctrl.Manager) error {
+	return s.daemonController(mgr, &cephv1.CephObjectStore{}, &cephv1.CephObjectStoreList{}, cephv1.ComponentRGW).Complete(s)
+}
+
+// Reconcile runs one pass.
+func (s *ObjectStoreReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return RunPass(ctx, s.Env, s, req, &cephv1.CephObjectStore{})
+}
+
+// Finalizer names the finalizer that the resources get.
+func (*ObjectStoreReconciler) Finalizer() string { return "cephobjectstore.ceph.rook.io" }
+
+// Converge takes the next steps.
+func (s *ObjectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {
+	s.withDaemons(ctx, rgw.Child(obj), r, func(view *daemon.Cluster, client *ceph.Client) { rgw.New(view, client, obj).Ensure(ctx, r) })
+}
+
+// Finalize reports whether a deleted resource may go.
+func (s *ObjectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephObjectStore, d *Deletion) bool {
+	dependants := []Dependants{ListOf(&cephv1.CephObjectStoreUserList{}, "", func(u *cephv1.CephObjectStoreUser) bool {
+		return storeOf(u) == client.ObjectKeyFromObject(obj) && obj.AllowsUsersIn(u.Namespace) && s.Watches(u.Namespace)
+	})}
+	if s.Buckets {
+		dependants = append(dependants, ListOf(&bucketv1.ObjectBucketList{}, "", func(b *bucketv1.ObjectBucket) bool {
+			return bucket.Store(b) == client.ObjectKeyFromObject(obj) && b.Status.Phase != bucketv1.PhaseReleased
+		}))
+	}
+	return s.removeDaemons(ctx, rgw.Child(obj), d, func(view *daemon.Cluster, client *ceph.Client) bool {
+		store, destroy := rgw.New(view, client, obj), !rgw.Preserved(&obj.Spec) && obj.Status.FirstReady != nil
+		return d.Unneeded(ctx, s.Kube, dependants...) && (!destroy || d.empty(ctx, "StoreNotEmpty", store.Holds)) &&
+			d.Confirmed(destroy, "stop the gateways and, without a preserve flag, destroy the empty store") && store.Remove(ctx, destroy, &d.Report)
+	})
+}

@@ -1,0 +1,45 @@
+package ceph
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors/status,verbs=patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors/finalizers,verbs=update
+
+// RBDMirrorReconciler reconciles CephRBDMirror resources.
+type RBDMirrorReconciler struct{ *Env }
+
+// SetupWithManager registers the reconciler and its watches.
+func (m *RBDMirrorReconciler) SetupWithManager(mgr ctrl.Manager) error {
+	return m.daemonController(mgr, &cephv1.CephRBDMirror{}, &cephv1.CephRBDMirrorList{}, cephv1.ComponentRBDMirror).Complete(m)
+}
+
+// Reconcile runs one pass.
+func (m *RBDMirrorReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return RunPass(ctx, m.Env, m, req, &cephv1.CephRBDMirror{})
+}
+
+// Finalizer names the finalizer that the resources get.
+func (*RBDMirrorReconciler) Finalizer() string { return "cephrbdmirror.ceph.rook.io" }
+
+// Converge takes the next steps.
+func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {
+	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), &cephv1.CephRBDMirrorList{}, r, func(view *daemon.Cluster, client *ceph.Client) {
+		mirror.RBDDaemons(view, client, obj.Spec.Count).Ensure(ctx, &obj.Status.Cephx, r)
+	})
+}
+
+// Finalize reports whether a deleted resource may go.
+func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
+	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d)
+}

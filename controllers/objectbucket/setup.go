@@ -1,0 +1,71 @@
+// Package objectbucket holds one thin reconciler for each kind of objectbucket.io. They touch only what is our provisioner's.
+package objectbucket
+
+import (
+	"context"
+	"errors"
+
+	storagev1 "k8s.io/api/storage/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	controllers "github.com/rookery-io/rookery/controllers/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
+)
+
+// +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=get;list;watch
+
+// Env is what the reconcilers share.
+type Env struct {
+	*controllers.Env
+	Provisioner bucket.Provisioner
+	// Uninstalling reports that a CRD of the group is being deleted, which deletes every claim and is no wish to lose data.
+	Uninstalling func(context.Context) (bool, error)
+}
+
+// Setup adds the reconcilers to a manager.
+func Setup(mgr ctrl.Manager, env *Env) error {
+	return errors.Join((&ClaimReconciler{Env: env}).SetupWithManager(mgr), (&BucketReconciler{env}).SetupWithManager(mgr))
+}
+
+// SetupWebhooks serves the group's webhooks.
+func SetupWebhooks(mgr ctrl.Manager, env *Env) error {
+	return bucketv1.SetupWebhooks(mgr,
+		func(ctx context.Context, claim *bucketv1.ObjectBucketClaim) bool {
+			ours, _ := env.ours(ctx, mgr.GetAPIReader(), claim) // fails open; the reconciler makes the same checks
+			return ours
+		},
+		func(_ context.Context, record *bucketv1.ObjectBucket) bool { return env.Provisioner.Made(record) })
+}
+
+// ours reports whether a claim is for our provisioner. One that was stays so when its class is deleted.
+func (e *Env) ours(ctx context.Context, reader client.Reader, claim *bucketv1.ObjectBucketClaim) (bool, error) {
+	if name := claim.Status.ObjectBucketName; name != "" {
+		record := &bucketv1.ObjectBucket{}
+		if err := reader.Get(ctx, client.ObjectKey{Name: name}, record); !apierrors.IsNotFound(err) {
+			return err == nil && e.Provisioner.Made(record), err
+		}
+	}
+	marked := controllerutil.ContainsFinalizer(claim, claimFinalizer)
+	class, err := classOf(ctx, reader, claim)
+	if class == nil {
+		return marked, err
+	}
+	_, ours := e.Provisioner.StoreOf(class)
+	// A claim that we have given nothing may have been pointed at another provisioner, and must not keep our finalizer for ever.
+	return ours || (marked && claim.DeletionTimestamp != nil), nil
+}
+
+// classOf is nil if there is none.
+func classOf(ctx context.Context, reader client.Reader, claim *bucketv1.ObjectBucketClaim) (class *storagev1.StorageClass, err error) {
+	if name := claim.Spec.StorageClassName; name != "" {
+		class = &storagev1.StorageClass{}
+		if err = reader.Get(ctx, client.ObjectKey{Name: name}, class); err != nil {
+			class = nil
+		}
+	}
+	return class, client.IgnoreNotFound(err)
+}

@@ -1,0 +1,121 @@
+package ceph
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+// The states of an MDS in which it has nothing more to do to be of use.
+const (
+	MDSActive        = "up:active"
+	MDSStandby       = "up:standby"
+	MDSStandbyReplay = "up:standby-replay"
+)
+
+// FSMap is the reply to `ceph fs dump`.
+type FSMap struct {
+	Standbys    []MDS     `json:"standbys"`
+	Filesystems []FSEntry `json:"filesystems"`
+}
+
+// FSEntry is one filesystem in the map.
+type FSEntry struct {
+	Map Filesystem `json:"mdsmap"`
+	// Mirror is present while mirroring is on.
+	Mirror *FSMirrorInfo `json:"mirror_info,omitempty"`
+}
+
+// FSMirrorInfo has a filesystem's peers, by UUID.
+type FSMirrorInfo struct {
+	Peers map[string]cephv1.FSMirrorPeer `json:"peers"`
+}
+
+// Filesystem is a filesystem's own map.
+type Filesystem struct {
+	Name         string  `json:"fs_name"`
+	MetadataPool int64   `json:"metadata_pool"`
+	DataPools    []int64 `json:"data_pools"`
+	// MaxMDS is the number of ranks wanted, and In lists those that there are.
+	MaxMDS  int32          `json:"max_mds"`
+	In      []int          `json:"in"`
+	Damaged []int          `json:"damaged"`
+	Daemons map[string]MDS `json:"info"`
+	Flags   FSFlags        `json:"flags_state"`
+}
+
+// FSFlags are a filesystem's switches.
+type FSFlags struct {
+	Joinable      bool `json:"joinable"`
+	StandbyReplay bool `json:"allow_standby_replay"`
+}
+
+// MDS is a metadata server that the mons hear from.
+type MDS struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+}
+
+// Find returns a filesystem; nil if there is none.
+func (m *FSMap) Find(name string) *FSEntry {
+	return first(m.Filesystems, func(e FSEntry) bool { return e.Map.Name == name })
+}
+
+// State is an MDS's state; "" if the mons do not hear from it.
+func (m *FSMap) State(name string) string {
+	all := slices.Clone(m.Standbys)
+	for i := range m.Filesystems {
+		all = slices.AppendSeq(all, maps.Values(m.Filesystems[i].Map.Daemons))
+	}
+	return cmp.Or(first(all, func(d MDS) bool { return d.Name == name }), &MDS{}).State
+}
+
+// Count counts the filesystem's daemons in a state.
+func (f *Filesystem) Count(state string) (n int) {
+	for _, d := range f.Daemons {
+		if d.State == state {
+			n++
+		}
+	}
+	return n
+}
+
+// Serves reports whether every rank is active, and there is one.
+func (f *Filesystem) Serves() bool { return len(f.In) > 0 && f.Count(MDSActive) == len(f.In) }
+
+// FSMap reads the filesystems and their daemons.
+func (c *Client) FSMap(ctx context.Context) (*FSMap, error) {
+	m, err := ask[FSMap](ctx, c.mon, Command{Prefix: "fs dump"})
+	return &m, err
+}
+
+// CreateFS makes a filesystem. Ceph refuses a metadata pool that holds anything.
+func (c *Client) CreateFS(ctx context.Context, name, metadataPool, dataPool string) error {
+	return c.do(ctx, Command{Prefix: "fs new", FSName: name, Metadata: metadataPool, Data: dataPool})
+}
+
+// AddDataPool lets a filesystem put files in a pool.
+func (c *Client) AddDataPool(ctx context.Context, fs, pool string) error {
+	return c.do(ctx, Command{Prefix: "fs add_data_pool", FSName: fs, Pool: pool})
+}
+
+// SetFS changes one of a filesystem's settings.
+func (c *Client) SetFS(ctx context.Context, fs, name, value string) error {
+	return c.do(ctx, Command{Prefix: "fs set", FSName: fs, Var: name, Val: &value})
+}
+
+// RemoveFS takes a filesystem out of the map. Its pools stay.
+func (c *Client) RemoveFS(ctx context.Context, fs string) error {
+	if err := c.do(ctx, Command{Prefix: "fs fail", FSName: fs}); err != nil {
+		return err
+	}
+	return c.do(ctx, Command{Prefix: "fs rm", FSName: fs, Sure: true})
+}
+
+// MDSObjection says why stopping an MDS now would be unsafe, or "" if it would not.
+func (c *Client) MDSObjection(ctx context.Context, id string) (string, error) {
+	return objection(c.mon(ctx, Command{Prefix: "mds ok-to-stop", IDs: []string{id}}))
+}

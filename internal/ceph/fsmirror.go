@@ -1,0 +1,66 @@
+package ceph
+
+import (
+	"context"
+	"syscall"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+// SetFSMirroring switches the mirroring of a filesystem on or off.
+func (c *Client) SetFSMirroring(ctx context.Context, fs string, on bool) error {
+	if on {
+		return c.tell(ctx, Command{Prefix: "fs snapshot mirror enable", FSName: fs})
+	}
+	return c.tell(ctx, Command{Prefix: "fs snapshot mirror disable", FSName: fs})
+}
+
+// AddFSPeer makes the filesystem in a token the target of this one. The mgr connects to it first.
+func (c *Client) AddFSPeer(ctx context.Context, fs, token string) error {
+	return c.tell(ctx, Command{Prefix: "fs snapshot mirror peer_bootstrap import", FSName: fs, Token: token})
+}
+
+// RemoveFSPeer stops the copying to a peer. What it has stays there.
+func (c *Client) RemoveFSPeer(ctx context.Context, fs, uuid string) error {
+	return c.tell(ctx, Command{Prefix: "fs snapshot mirror peer_remove", FSName: fs, PeerUUID: uuid})
+}
+
+// MirrorDirectory has a directory's snapshots copied.
+func (c *Client) MirrorDirectory(ctx context.Context, fs, dir string) error {
+	return unless(syscall.EEXIST, c.tell(ctx, Command{Prefix: "fs snapshot mirror add", FSName: fs, Path: dir}))
+}
+
+// UnmirrorDirectory undoes MirrorDirectory.
+func (c *Client) UnmirrorDirectory(ctx context.Context, fs, dir string) error {
+	return unless(syscall.ENOENT, c.tell(ctx, Command{Prefix: "fs snapshot mirror remove", FSName: fs, Path: dir}))
+}
+
+// FSMirrorDaemons reads what the mirror daemons last reported.
+func (c *Client) FSMirrorDaemons(ctx context.Context) ([]cephv1.FSMirrorDaemon, error) {
+	return ask[[]cephv1.FSMirrorDaemon](ctx, c.mgr, Command{Prefix: "fs snapshot mirror daemon status"})
+}
+
+// FSSchedules lists the snapshot schedules of a directory.
+func (c *Client) FSSchedules(ctx context.Context, fs, dir string) ([]cephv1.FSSchedule, error) {
+	return ask[[]cephv1.FSSchedule](ctx, c.mgr, Command{Prefix: "fs snap-schedule status", FS: fs, Path: dir})
+}
+
+// AddFSSchedule starts taking snapshots of a directory.
+func (c *Client) AddFSSchedule(ctx context.Context, fs string, s cephv1.SnapshotSchedule) error {
+	return unless(syscall.EEXIST, c.tell(ctx, Command{Prefix: "fs snap-schedule add", FS: fs, Path: s.Path, SnapSchedule: s.Interval, Start: s.StartTime}))
+}
+
+// RemoveFSSchedule stops that, whatever the start time. The snapshots stay.
+func (c *Client) RemoveFSSchedule(ctx context.Context, fs string, s cephv1.SnapshotSchedule) error {
+	return unless(syscall.ENOENT, c.tell(ctx, Command{Prefix: "fs snap-schedule remove", FS: fs, Path: s.Path, Repeat: s.Interval}))
+}
+
+// AddFSRetention limits the scheduled snapshots of a directory.
+func (c *Client) AddFSRetention(ctx context.Context, fs string, r cephv1.SnapshotRetention) error {
+	return c.tell(ctx, Command{Prefix: "fs snap-schedule retention add", FS: fs, Path: r.Path, Retention: r.Duration})
+}
+
+// RemoveFSRetention undoes AddFSRetention.
+func (c *Client) RemoveFSRetention(ctx context.Context, fs string, r cephv1.SnapshotRetention) error {
+	return unless(syscall.ENOENT, c.tell(ctx, Command{Prefix: "fs snap-schedule retention remove", FS: fs, Path: r.Path, Retention: r.Duration}))
+}

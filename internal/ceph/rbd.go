@@ -1,0 +1,106 @@
+package ceph
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+// The mirroring modes, as manifests spell them.
+const (
+	MirrorDisabled = "disabled"
+	MirrorImage    = "image"
+	MirrorPool     = "pool"
+	MirrorInitOnly = "init-only"
+)
+
+// The directions of a peer.
+const (
+	PeerReceives = "rx-only"
+	PeerSends    = "tx-only"
+	PeerBoth     = "rx-tx"
+)
+
+// PeerAccess is how a mirror daemon reaches a peer.
+type PeerAccess struct{ Client, MonHost, Key string }
+
+// RBD is a pool, or one of its RADOS namespaces, as librbd offers it. Each call blocks.
+type RBD interface {
+	HasNamespace(name string) (bool, error)
+	CreateNamespace(name string) error
+	// RemoveNamespace fails if it holds images.
+	RemoveNamespace(name string) error
+
+	MirrorMode() (string, error)
+	SetMirrorMode(mode string) error
+	RemoteNamespace() (string, error)
+	SetRemoteNamespace(name string) error
+	// ImageStates counts the mirrored images by state.
+	ImageStates() (map[string]int, error)
+
+	SiteName() (string, error)
+	Peers() ([]cephv1.MirrorPeer, error)
+	// AddPeer adds one that images come from. Ceph makes it both ways once that fetches too; before, every image would count as unknown.
+	AddPeer(site, client string) (uuid string, err error)
+	// PeerAccess lacks the client, which Peers has.
+	PeerAccess(uuid string) (PeerAccess, error)
+	// SetPeerAccess also makes the peer one that images come from.
+	SetPeerAccess(uuid string, access PeerAccess) error
+	RemovePeer(uuid string) error
+
+	Close()
+}
+
+// UseRBD runs use aside, and returns when ctx ends even if use has not. So use must share no variable with its caller.
+func UseRBD[T any](ctx context.Context, c *Client, pool, namespace string, use func(RBD) (T, error)) (T, error) {
+	return call(ctx, c, func() (result T, err error) {
+		rbd, err := c.conn.OpenRBD(pool, namespace)
+		if err != nil {
+			return result, fmt.Errorf("open the pool %s: %w", pool, err)
+		}
+		defer rbd.Close()
+		return use(rbd)
+	})
+}
+
+// ChangeRBD is UseRBD for a call without a result.
+func (c *Client) ChangeRBD(ctx context.Context, pool, namespace string, change func(RBD) error) error {
+	_, err := UseRBD(ctx, c, pool, namespace, func(rbd RBD) (struct{}, error) { return struct{}{}, change(rbd) })
+	return err
+}
+
+// Level is the pool or RADOS namespace that a snapshot schedule applies to.
+type Level struct{ Pool, Namespace string }
+
+func (l Level) String() string { return path.Join(l.Pool, l.Namespace) + "/" }
+
+// RBDSchedules lists the schedules of exactly that level.
+func (c *Client) RBDSchedules(ctx context.Context, level Level) ([]cephv1.RBDSchedule, error) {
+	all, err := ask[map[string]struct {
+		Name     string
+		Schedule []cephv1.RBDSchedule
+	}](ctx, c.mgr, Command{Prefix: "rbd mirror snapshot schedule list", LevelSpec: level.String()})
+	for _, entry := range all {
+		if entry.Name == level.String() {
+			slices.SortFunc(entry.Schedule, func(a, b cephv1.RBDSchedule) int {
+				return cmp.Or(cmp.Compare(a.Interval, b.Interval), cmp.Compare(a.StartTime, b.StartTime))
+			})
+			return entry.Schedule, nil
+		}
+	}
+	return nil, err
+}
+
+// AddRBDSchedule starts taking mirror snapshots.
+func (c *Client) AddRBDSchedule(ctx context.Context, level Level, s cephv1.SnapshotSchedule) error {
+	return c.tell(ctx, Command{Prefix: "rbd mirror snapshot schedule add", LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
+}
+
+// RemoveRBDSchedule undoes AddRBDSchedule.
+func (c *Client) RemoveRBDSchedule(ctx context.Context, level Level, s cephv1.SnapshotSchedule) error {
+	return c.tell(ctx, Command{Prefix: "rbd mirror snapshot schedule remove", LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
+}

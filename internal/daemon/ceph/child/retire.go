@@ -1,0 +1,66 @@
+package child
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// Leaving lets a kind have a say in the removal of a daemon. Either function may be nil.
+type Leaving struct {
+	// MayStop is asked while it runs.
+	MayStop func(daemon.Name) bool
+	// Stopped runs while it still has its key, and reports whether it is done.
+	Stopped func(daemon.Name) bool
+}
+
+// Retire removes the daemons that are not among the Names, and then their keys. It reports whether none is left.
+func (s *Set) Retire(ctx context.Context, leaving Leaving, r *status.Report) bool {
+	var keyrings corev1.SecretList
+	if r.Failed(s.Kube.List(ctx, &keyrings, client.InNamespace(s.Namespace()), client.MatchingLabels(s.Selector()))) {
+		return false
+	}
+	slices.SortFunc(keyrings.Items, func(a, b corev1.Secret) int { return strings.Compare(b.Name, a.Name) })
+	var left []string
+	for i := range keyrings.Items {
+		keyring := &keyrings.Items[i]
+		n, entity := daemon.Name{Type: s.Child.Type, ID: keyring.Labels[daemon.LabelDaemonID]}, keyring.Annotations[annotationEntity]
+		if entity == "" || slices.Contains(s.Names, n) {
+			continue
+		}
+		if !s.Stop(ctx, n, leaving.MayStop, r) || (leaving.Stopped != nil && !leaving.Stopped(n)) ||
+			r.Failed(s.Client.RemoveUser(ctx, entity)) || r.Failed(s.Kube.Remove(ctx, keyring)) {
+			left = append(left, n.String())
+		}
+	}
+	if len(left) > 0 {
+		r.Wait("RemovingDaemons", "removing %s", status.List(left))
+		r.Poll()
+	}
+	return len(left) == 0
+}
+
+// Stop removes a daemon's Deployment, if mayStop is nil or agrees, and reports whether its pods are gone.
+func (s *Set) Stop(ctx context.Context, n daemon.Name, mayStop func(daemon.Name) bool, r *status.Report) bool {
+	switch d := s.Deployment(n.Object()); {
+	case d == nil:
+		return !slices.ContainsFunc(s.PodsOf(n.Type, n.ID), s.OnReadyNode)
+	case daemon.HandsOff(d):
+		r.Wait("LeftAlone", "%s is not removed while it has the label %s", n, daemon.LabelHandsOff)
+	case (mayStop == nil || mayStop(n)) && !r.Failed(s.Kube.Remove(ctx, d.DeepCopy())):
+		s.Event("DaemonRemoved", "removed the Deployment of "+n.String())
+	}
+	return false
+}
+
+// RetireAll is Retire for a resource that is being deleted.
+func (s *Set) RetireAll(ctx context.Context, leaving Leaving, r *status.Report) bool {
+	s.Names = nil
+	return s.Retire(ctx, leaving, r)
+}

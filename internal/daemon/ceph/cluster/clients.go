@@ -1,0 +1,26 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// serveClients keeps what volumes and peers need of the cluster.
+func (p *pass) serveClients(ctx context.Context, v *view, r *status.Report) {
+	p.st.Cephx = cmp.Or(p.st.Cephx, &cephv1.ClusterCephxStatus{})
+	csi.EnsureUsers(ctx, p.c, v.client, &p.st.Cephx.CSI, r)
+	mirror.RotatePeerKey(ctx, p.c, v.client, &p.st.Cephx.RBDMirrorPeer, r)
+	mirror.EnsureWorkers(ctx, p.c, v.client, r)
+
+	// Ceph works without these, and their namespace may be missing.
+	var drivers status.Report
+	p.drivers.EnsureCluster(ctx, p.c, p.obj, p.mons.Mons, &drivers)
+	for _, finding := range drivers.Findings {
+		r.Degrade("CSINotConfigured", "%s", finding.Message)
+	}
+}

@@ -1,0 +1,37 @@
+package config
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// Section is the part of the configuration database that belongs to a child resource's daemons.
+type Section struct {
+	Who string
+	// Field is where the spec has Values. It has FromSecret under the same name with that ending.
+	Field      string
+	Values     map[string]string
+	FromSecret map[string]corev1.SecretKeySelector
+}
+
+// Ensure makes the section hold these options, and none that it was given earlier.
+func (s *Section) Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *status.Report) {
+	want := map[ceph.Option]setting{}
+	for _, name := range slices.Sorted(maps.Keys(s.FromSecret)) {
+		if value, ok := fromSecret(ctx, c, fmt.Sprintf("%sFromSecret[%s]", s.Field, name), s.FromSecret[name], r); ok {
+			want[option(s.Who, name)] = value
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Values)) {
+		want[option(s.Who, name)] = setting{value: s.Values[name], field: fmt.Sprintf("%s[%s]", s.Field, name)}
+	}
+	apply(ctx, c, client, goal{ledgerKey: ledgerKey + "/" + s.Who, want: want, mgrAvailable: true}, r)
+}

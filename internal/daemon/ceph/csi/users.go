@@ -1,0 +1,107 @@
+// Package csi gives Ceph's CSI drivers what they need of a cluster: four users, its address, and a profile for each clusterID.
+package csi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+const (
+	ledgerKey = "rookery/csi-keys"
+
+	rbdProvisioner    = "csi-rbd-provisioner"
+	cephFSProvisioner = "csi-cephfs-provisioner"
+)
+
+// role is one of the drivers' users.
+type role struct {
+	name string
+	caps ceph.Caps
+}
+
+func roles() []role {
+	// The provisioners fence off the clients of a node that was lost.
+	const fence = ", allow command 'osd blocklist'"
+	return []role{
+		{rbdProvisioner, ceph.Caps{"mon": "profile rbd" + fence, "mgr": "allow rw", "osd": "profile rbd"}},
+		{"csi-rbd-node", ceph.Caps{"mon": "profile rbd", "mgr": "allow rw", "osd": "profile rbd"}},
+		{cephFSProvisioner, ceph.Caps{"mon": "allow r" + fence, "mgr": "allow rw", "mds": "allow *", "osd": "allow rw tag cephfs metadata=*"}},
+		{"csi-cephfs-node", ceph.Caps{"mon": "allow r", "mgr": "allow rw", "mds": "allow rw", "osd": "allow rwx tag cephfs metadata=*, allow rw tag cephfs data=*"}},
+	}
+}
+
+func secretName(role string) string { return "rook-" + role }
+
+// id is the role's user in one set. A mounted volume cannot take a new key, so each rotation makes a new set.
+func (r role) id(set int64) string {
+	if set == 1 {
+		return r.name
+	}
+	return fmt.Sprintf("%s.%d", r.name, set)
+}
+
+// ledger describes the sets of users. The mons keep it, and it is written before the users that it names.
+type ledger struct {
+	Key cephv1.CephxKeyStatus `json:"key"`
+	// Sets lists those that may exist, with the current one last.
+	Sets []int64 `json:"sets"`
+}
+
+// EnsureUsers keeps the drivers' users and their Secrets, and describes their keys.
+func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st *cephv1.CSIKeyStatus, r *status.Report) {
+	if c.Spec.CSI.SkipUserCreation {
+		*st = cephv1.CSIKeyStatus{}
+		return
+	}
+	spec := &c.Spec.Security.Cephx
+	holder := &keys.Holder{Client: client, Cluster: c.Object, Spec: spec.CSI.CephxKeySpec, Field: "spec.security.cephx.csi"}
+	stored, err := ceph.LoadRecord[ledger](ctx, client, ledgerKey)
+	if r.Failed(err) {
+		return
+	}
+	l := stored
+	if len(l.Sets) == 0 {
+		l = ledger{Key: holder.First(c.CSIKeyType()), Sets: []int64{1}}
+	} else if next, due := holder.Next(l.Key, r); due {
+		l = ledger{Key: next, Sets: append(l.Sets, max(l.Sets[len(l.Sets)-1]+1, next.KeyGeneration))}
+	}
+	keyType, ok := holder.Usable(ctx, l.Key.KeyType, r)
+	if !ok || (len(l.Sets) != len(stored.Sets) && r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l))) {
+		return
+	}
+
+	current := l.Sets[len(l.Sets)-1]
+	if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error {
+		user, err := client.EnsureTypedUser(ctx, "client."+role.id(current), role.caps, keyType)
+		if err == nil {
+			_, err = kube.Apply(ctx, c.Kube, &corev1.Secret{
+				ObjectMeta: c.Owned(secretName(role.name)), Type: daemon.SecretType,
+				Data: map[string][]byte{"userID": []byte(role.id(current)), "userKey": []byte(user.Key)},
+			})
+		}
+		return err
+	})...)) {
+		return
+	}
+	if len(l.Sets) > int(spec.CSI.KeepPriorKeyCountMax)+1 {
+		oldest := l.Sets[0]
+		l.Sets = l.Sets[1:]
+		if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error { return client.RemoveUser(ctx, "client."+role.id(oldest)) })...)) ||
+			r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l)) {
+			return
+		}
+		c.Event("KeysRevoked", fmt.Sprintf("removed the CSI users of set %d, as spec.security.cephx.csi.keepPriorKeyCountMax is %d", oldest, spec.CSI.KeepPriorKeyCountMax))
+		r.Poll()
+	}
+	*st = cephv1.CSIKeyStatus{CephxKeyStatus: l.Key, PriorKeyCount: len(l.Sets) - 1}
+}

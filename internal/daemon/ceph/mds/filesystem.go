@@ -1,0 +1,162 @@
+// Package mds runs a CephFilesystem: its pools, its entry in the map, its metadata servers and its subvolume groups.
+package mds
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// LabelFilesystem has the filesystem's name on its objects.
+const LabelFilesystem = "rook_file_system"
+
+// The CSI driver puts volumes in this group unless it is told otherwise, and does not create it.
+const defaultGroup = "csi"
+
+// Filesystem is one pass's view of a CephFilesystem.
+type Filesystem struct {
+	child.Set
+	fs    *cephv1.CephFilesystem
+	pools pool.Set
+}
+
+// Child describes a filesystem's daemons.
+func Child(fs *cephv1.CephFilesystem) *daemon.Child {
+	s := &fs.Spec.MetadataServer
+	return &daemon.Child{
+		Object: fs, Kind: "CephFilesystem", Type: cephv1.ComponentMDS, Label: LabelFilesystem,
+		Pods: s.PodSettings, Startup: s.StartupProbe, Liveness: s.LivenessProbe,
+	}
+}
+
+// New takes the view that was made for the Child.
+func New(c *daemon.Cluster, client *ceph.Client, fs *cephv1.CephFilesystem) *Filesystem {
+	names := fs.PoolNames()
+	members := []pool.Member{{Name: names[0], Spec: &fs.Spec.MetadataPool.PoolSpec, Field: "spec.metadataPool", IsData: isNotMetadata}}
+	for i := range fs.Spec.DataPools {
+		members = append(members, pool.Member{
+			Name: names[i+1], Spec: &fs.Spec.DataPools[i].PoolSpec, Field: fmt.Sprintf("spec.dataPools[%d]", i), IsData: func(ceph.Object) bool { return true },
+		})
+	}
+	return &Filesystem{
+		fs: fs,
+		Set: child.Set{
+			Cluster: c, Client: client, Names: child.Lettered(c, fs.Name+"-", 2*fs.Spec.MetadataServer.ActiveCount), Entity: daemon.Name.String,
+			Caps: ceph.Caps{"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*"},
+		},
+		pools: pool.Set{Members: members, Statuses: &fs.Status.Pools, Pool: pool.Pool{
+			Client: client, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS, Event: c.Event,
+		}},
+	}
+}
+
+// Ensure takes the filesystem's next steps, and returns its entry if it serves.
+func (f *Filesystem) Ensure(ctx context.Context, r *status.Report) *ceph.FSEntry {
+	m, err := f.Client.FSMap(ctx)
+	if r.Failed(err) {
+		return nil
+	}
+	entry := m.Find(f.fs.Name)
+	if entry == nil && f.fs.Spec.DataPools[0].IsErasureCoded() {
+		r.Stall("ErasureCodedFirstPool", "spec.dataPools[0] is erasure-coded; it would keep a small object for every file and could never be replaced, so put a replicated pool first")
+		return nil
+	}
+	if !f.EnsureKeys(ctx, &f.fs.Status.Cephx, r) {
+		return nil
+	}
+	var live *ceph.Filesystem
+	if entry != nil {
+		live = &entry.Map
+	}
+	// The daemons start while the pools are made.
+	f.ensureDaemons(ctx, m, live, r)
+	if live != nil && !f.samePools(ctx, live, r) {
+		return nil
+	}
+	if f.pools.Ensure(ctx, r) {
+		f.attach(ctx, live, r)
+	}
+	if !f.Child.Usable {
+		r.Wait("MDSNotActive", "%s", whyNotServing(live))
+		r.Poll()
+		return nil
+	}
+	if st := &f.fs.Status; !st.DefaultGroupCreated && !r.Blocked() {
+		// This needs the mgr, and the filesystem does not.
+		err := ensureDefaultGroup(ctx, f.Client, f.fs.Name)
+		if st.DefaultGroupCreated = err == nil; err != nil {
+			r.Degrade("NoDefaultGroup", "the subvolume group %s, which volumes need, cannot be made yet: %v", defaultGroup, err)
+			r.After(10 * time.Second)
+		}
+	}
+	r.ReadyMessage = fmt.Sprintf("the filesystem is served by %s", status.Count(len(live.In), "active metadata server"))
+	return entry
+}
+
+func whyNotServing(live *ceph.Filesystem) string {
+	switch {
+	case live == nil:
+		return "the filesystem is being created"
+	case len(live.Damaged) > 0:
+		return fmt.Sprintf("the ranks %v are damaged; repair them with Ceph's tools, and run `ceph mds repaired`", live.Damaged)
+	case !live.Flags.Joinable:
+		return fmt.Sprintf("the filesystem was failed by hand; run `ceph fs set %s joinable true`", live.Name)
+	default:
+		return "not every rank has an active metadata server yet"
+	}
+}
+
+// samePools reports whether the spec names the two pools that a filesystem keeps for life. If not, no pool is made or changed.
+func (f *Filesystem) samePools(ctx context.Context, live *ceph.Filesystem, r *status.Report) bool {
+	first, found := false, map[string]int64{}
+	for _, m := range f.pools.Members {
+		p, err := f.Client.Pool(ctx, m.Name)
+		if r.Failed(err) {
+			return false
+		}
+		if p != nil {
+			found[m.Name], first = p.ID, first || p.ID == live.DataPools[0]
+		}
+	}
+	switch metadata := f.pools.Members[0].Name; {
+	case found[metadata] != live.MetadataPool:
+		r.Stall("PoolsFixed", "the filesystem exists, and its metadata pool is not %s; put spec.metadataPool.name and spec.preservePoolNames back", metadata)
+	case !first:
+		r.Stall("PoolsFixed", "the filesystem exists, and spec.dataPools lacks its first data pool; put that entry back, under its old name or in its old place")
+	default:
+		return true
+	}
+	return false
+}
+
+// attach creates the filesystem, or adds the data pools that it lacks. It never takes one away: files may be in it.
+func (f *Filesystem) attach(ctx context.Context, live *ceph.Filesystem, r *status.Report) {
+	names := f.fs.PoolNames()
+	if live == nil {
+		if !daemon.Refused(f.Client.CreateFS(ctx, f.fs.Name, names[0], names[1]), "the filesystem", r) {
+			f.Event("FilesystemCreated", "created the filesystem "+f.fs.Name)
+			// Otherwise it could borrow another filesystem's standby, and lose it when that one is deleted.
+			_ = f.Client.SetFS(ctx, f.fs.Name, "refuse_standby_for_another_fs", "true")
+		}
+		return
+	}
+	listed := 0
+	for _, name := range names[1:] {
+		if slices.Contains(live.DataPools, f.fs.Status.Pools[name].PoolID) {
+			listed++
+		} else if !daemon.Refused(f.Client.AddDataPool(ctx, f.fs.Name, name), "the data pool "+name, r) {
+			f.Event("DataPoolAdded", "added the data pool "+name)
+		}
+	}
+	if extra := len(live.DataPools) - listed; extra > 0 {
+		r.Degrade("UnlistedDataPools", "the filesystem has %s that spec.dataPools lacks, and keeps them; list them, or remove them with `ceph fs rm_data_pool`", status.Count(extra, "data pool"))
+	}
+}

@@ -1,0 +1,203 @@
+package rgw
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/rgwadmin"
+)
+
+const (
+	httpPort, httpsPort = 8080, 8443
+
+	tlsDir = "/rookery/tls"
+	// A gateway reads its certificate when it starts, so a renewed one must change the template.
+	envCertificate = "ROOKERY_CERTIFICATE"
+)
+
+// certificate is what a store's Secret holds.
+type certificate struct {
+	fingerprint, digest string
+	// files has the chain and then the key, which may be one and the same.
+	files [2]string
+}
+
+// readCertificate returns nil if there is no usable one, and the report says why.
+func (s *Store) readCertificate(ctx context.Context, r *status.Report) *certificate {
+	name := s.store.Spec.Gateway.CertificateSecret()
+	secret, found, err := s.Kube.Named.Secret(ctx, s.Namespace(), name)
+	if r.Failed(err) {
+		return nil
+	}
+	if !found {
+		r.Wait("CertificateMissing", "waiting for the Secret %s, which spec.gateway.sslCertificateRef names", name)
+		return nil
+	}
+	files := [2]string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey}
+	if len(secret.Data[files[0]]) == 0 {
+		files = [2]string{"cert", "cert"}
+	}
+	pair, err := tls.X509KeyPair(secret.Data[files[0]], secret.Data[files[1]])
+	if err != nil {
+		r.Stall("BadCertificate", "the Secret %s is not usable (%v), so the gateways are left as they are; put PEM in its keys tls.crt and tls.key, or both in cert", name, err)
+		return nil
+	}
+	if end := pair.Leaf.NotAfter; time.Now().After(end) {
+		r.Degrade("CertificateExpired", "the certificate in the Secret %s expired on %s; renew it", name, end.UTC().Format(time.DateOnly))
+	}
+	return &certificate{fingerprint: rgwadmin.Fingerprint(pair.Certificate[0]), digest: kube.Hash(pair.Certificate), files: files}
+}
+
+func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
+	n, st := s.Names[0], &s.store.Status
+	pods := s.PodsOf(n.Type, n.ID)
+	s.Child.Usable = slices.ContainsFunc(pods, kube.PodReady)
+	st.Replicas, st.Selector = 0, labels.Set(s.gatewayLabels()).String()
+	if live := s.Deployment(n.Object()); live != nil {
+		st.Replicas = live.Status.Replicas
+	}
+
+	var cert *certificate
+	if s.store.Spec.Gateway.ServesTLS() {
+		if cert = s.readCertificate(ctx, r); cert == nil {
+			return
+		}
+	}
+	d := s.Daemon(n, s.newPod(n, cert))
+	d.Desired.Spec.Replicas, d.Desired.Spec.Strategy = new(max(1, s.store.Spec.Gateway.Instances)), strategy(&d.Desired.Spec.Template.Spec)
+	s.Run(ctx, []daemon.Daemon{d}, "", r)
+
+	switch {
+	case cert == nil:
+		st.Certificates = nil
+	case !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool {
+		return !slices.Contains(pod.Spec.Containers[0].Env, corev1.EnvVar{Name: envCertificate, Value: cert.digest})
+	}):
+		st.Certificates = []string{cert.fingerprint}
+	case !slices.Contains(st.Certificates, cert.fingerprint):
+		st.Certificates = append(st.Certificates, cert.fingerprint)
+	}
+}
+
+// strategy starts a new gateway before an old one stops, unless the placement may leave it no node.
+func strategy(pod *corev1.PodSpec) appsv1.DeploymentStrategy {
+	surge := 1
+	if a := pod.Affinity; len(pod.TopologySpreadConstraints) > 0 || (a != nil && a.PodAntiAffinity != nil && len(a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0) {
+		surge = 0
+	}
+	return appsv1.DeploymentStrategy{Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: &appsv1.RollingUpdateDeployment{
+		MaxSurge: new(intstr.FromInt(surge)), MaxUnavailable: new(intstr.FromInt(1 - surge)),
+	}}
+}
+
+func (s *Store) newPod(n daemon.Name, cert *certificate) *daemon.Pod {
+	spec, pod := &s.store.Spec, s.Pod(n, nil)
+	c, frontend := pod.Container(), []string{"beast"}
+	if spec.Gateway.Port > 0 {
+		c.Ports = append(c.Ports, corev1.ContainerPort{Name: "http", Protocol: corev1.ProtocolTCP, ContainerPort: httpPort})
+		frontend = append(frontend, fmt.Sprint("port=", httpPort))
+	}
+	if cert != nil {
+		c.Ports = append(c.Ports, corev1.ContainerPort{Name: "https", Protocol: corev1.ProtocolTCP, ContainerPort: httpsPort})
+		frontend = append(frontend, fmt.Sprint("ssl_port=", httpsPort), "ssl_certificate="+path.Join(tlsDir, cert.files[0]), "ssl_private_key="+path.Join(tlsDir, cert.files[1]))
+		frontend = append(frontend, tlsOptions(&spec.Security)...)
+		pod.Env(envCertificate, cert.digest)
+		pod.Mount(corev1.VolumeMount{Name: "tls", MountPath: tlsDir, ReadOnly: true},
+			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: spec.Gateway.CertificateSecret()}})
+	}
+	pod.Flag("rgw-frontends", strings.Join(frontend, " "))
+	s.addFlags(pod)
+	for i, mount := range spec.Gateway.AdditionalVolumeMounts {
+		from := mount.VolumeSource
+		pod.Mount(corev1.VolumeMount{Name: fmt.Sprint("additional-", i), MountPath: path.Join("/var/rgw", mount.SubPath)}, corev1.VolumeSource{
+			ConfigMap: from.ConfigMap, Secret: from.Secret, Projected: from.Projected,
+			PersistentVolumeClaim: from.PersistentVolumeClaim, HostPath: from.HostPath, EmptyDir: from.EmptyDir,
+		})
+	}
+
+	// A gateway listens once it has opened its pools. A restart would not help one that is only slow, so nothing tests its liveness.
+	listens := daemon.Listens(c.Ports[0].ContainerPort)
+	c.StartupProbe, c.LivenessProbe = daemon.Probe(listens, 1, 900, spec.HealthCheck.StartupProbe), nil
+	c.ReadinessProbe = daemon.Probe(listens, 5, 3, spec.HealthCheck.ReadinessProbe)
+	// Nodes go on sending it requests for a moment after it has left the Service.
+	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"sleep", "3"}}}}
+	return pod
+}
+
+func (s *Store) addFlags(pod *daemon.Pod) {
+	spec := &s.store.Spec
+	for _, level := range []string{"realm", "zonegroup", "zone"} {
+		pod.Flag("rgw-"+level, s.store.Name)
+	}
+	pod.Flag("default-rgw-enable-usage-log", "true")
+	if spec.Gateway.DisableMultisiteSyncTraffic {
+		pod.Flag("rgw-run-sync-thread", "false")
+	}
+	if names := hostNames(s.store); len(names) > 0 {
+		pod.Flag("rgw-dns-name", strings.Join(names, ","))
+	}
+
+	var apis []string
+	all := []cephv1.GatewayAPI{"s3", "s3website", "swift", "swift_auth", "admin", "sts", "iam", "notifications"}
+	for _, api := range all {
+		if spec.Protocols.Speaks(api) {
+			apis = append(apis, string(api))
+		}
+	}
+	if len(apis) < len(all) {
+		pod.Flag("rgw-enable-apis", strings.Join(apis, ","))
+	}
+	swift := spec.Protocols.Swift
+	if swift.URLPrefix != "" {
+		pod.Flag("rgw-swift-url-prefix", swift.URLPrefix)
+	}
+	if swift.AccountInURL != nil {
+		pod.Flag("rgw-swift-account-in-url", strconv.FormatBool(*swift.AccountInURL))
+	}
+	if swift.VersioningEnabled != nil {
+		pod.Flag("rgw-swift-versioning-enabled", strconv.FormatBool(*swift.VersioningEnabled))
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Gateway.RGWCommandFlags)) {
+		pod.Flag(strings.NewReplacer(" ", "-", "_", "-").Replace(name), spec.Gateway.RGWCommandFlags[name])
+	}
+}
+
+func tlsOptions(security *cephv1.ObjectSecuritySpec) (settings []string) {
+	if len(security.Ciphers) > 0 {
+		settings = append(settings, "ssl_ciphers="+strings.Join(security.Ciphers, ":"))
+	}
+	o := security.SSLOptions
+	if o == nil {
+		return settings
+	}
+	var options []string
+	for name, on := range map[string]bool{
+		"default_workarounds": ptr.Deref(o.DefaultWorkarounds, false), "no_compression": ptr.Deref(o.NoCompression, true),
+		"single_dh_use": ptr.Deref(o.SingleDiffieHellmanUse, false),
+		"no_sslv2":      !ptr.Deref(o.SSLv2, false), "no_sslv3": !ptr.Deref(o.SSLv3, false),
+		"no_tlsv1": !ptr.Deref(o.TLSv10, false), "no_tlsv1_1": !ptr.Deref(o.TLSv11, false), "no_tlsv1_2": !ptr.Deref(o.TLSv12, true),
+	} {
+		if on {
+			options = append(options, name)
+		}
+	}
+	slices.Sort(options)
+	return append(settings, "ssl_options="+strings.Join(options, ":"))
+}

@@ -1,0 +1,135 @@
+package rgw
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/rgwadmin"
+)
+
+// EnvRealm has the input of realm.py.
+const EnvRealm = "ROOKERY_REQUEST"
+
+// The keys of the Secrets that hold S3 keys.
+const accessKey, secretKey = "AccessKey", "SecretKey"
+
+// Realm is the input of realm.py.
+type Realm struct {
+	Name             string      `json:"name"`
+	Operator         string      `json:"operator"`
+	Default          bool        `json:"defaultRealm"`
+	SharedPool       string      `json:"sharedPool"`
+	DefaultPlacement string      `json:"defaultPlacement"`
+	Placements       []Placement `json:"placements"`
+}
+
+// Placement says where buckets go. Each place is POOL or POOL:NAMESPACE.
+type Placement struct {
+	Name    string            `json:"name"`
+	Index   string            `json:"index"`
+	Extra   string            `json:"extra"`
+	Classes map[string]string `json:"classes"`
+}
+
+func newRealm(store *cephv1.CephObjectStore) Realm {
+	const standard = "STANDARD"
+	shared := &store.Spec.SharedPools
+	in := func(pool string, parts ...string) string {
+		return pool + ":" + store.Name + "." + strings.Join(parts, ".")
+	}
+	realm := Realm{
+		Name: store.Name, Operator: cephv1.OperatorUser, Default: store.Spec.DefaultRealm,
+		SharedPool: sharedPool(&store.Spec), DefaultPlacement: cephv1.DefaultPlacement,
+	}
+
+	base := Placement{
+		Name: cephv1.DefaultPlacement, Index: ownPool(store, "buckets.index"), Extra: ownPool(store, "buckets.non-ec"),
+		Classes: map[string]string{standard: ownPool(store, "buckets.data")},
+	}
+	if realm.SharedPool != "" {
+		base.Index, base.Extra = in(realm.SharedPool, "buckets.index"), in(realm.SharedPool, "buckets.non-ec")
+		base.Classes[standard] = in(cmp.Or(shared.DataPoolName, cmp.Or(shared.Default(), &cephv1.PoolPlacement{}).DataPoolName), "buckets.data")
+	}
+	for _, p := range shared.PoolPlacements {
+		placement := Placement{
+			Name: p.Name, Index: in(p.MetadataPoolName, p.Name, "index"), Extra: in(cmp.Or(p.DataNonECPoolName, p.MetadataPoolName), p.Name, "data.non-ec"),
+			Classes: map[string]string{standard: in(p.DataPoolName, p.Name, "data")},
+		}
+		for _, class := range p.StorageClasses {
+			placement.Classes[class.Name] = in(class.DataPoolName, class.Name)
+		}
+		if p.Default {
+			realm.DefaultPlacement = p.Name
+		}
+		realm.Placements = append(realm.Placements, placement)
+	}
+	// Every zone has this one, and a client may name it, so it must not point at pools that nothing manages.
+	if !slices.ContainsFunc(realm.Placements, func(p Placement) bool { return p.Name == base.Name }) {
+		realm.Placements = append(realm.Placements, base)
+	}
+	return realm
+}
+
+func operatorSecret(store *cephv1.CephObjectStore) string { return serviceName(store) + "-operator" }
+
+func keysIn(secret *corev1.Secret) rgwadmin.Keys {
+	return rgwadmin.Keys{Access: string(secret.Data[accessKey]), Secret: string(secret.Data[secretKey])}
+}
+
+// ensureOperatorKeys returns the keys of the operator's own user. Lost ones are simply replaced.
+func (s *Store) ensureOperatorKeys(ctx context.Context) (rgwadmin.Keys, error) {
+	live := &corev1.Secret{}
+	if _, err := s.Kube.FindLive(ctx, s.Namespace(), operatorSecret(s.store), live); err != nil {
+		return rgwadmin.Keys{}, err
+	}
+	keys := keysIn(live)
+	if keys.Access == "" || keys.Secret == "" {
+		keys = rgwadmin.NewKeys()
+	}
+	_, err := kube.Apply(ctx, s.Kube, &corev1.Secret{
+		ObjectMeta: s.Owned(operatorSecret(s.store)), Type: daemon.SecretType,
+		Data: map[string][]byte{accessKey: []byte(keys.Access), secretKey: []byte(keys.Secret)},
+	})
+	return keys, err
+}
+
+func (s *Store) realmJob() string { return serviceName(s.store) + "-realm" }
+
+func (s *Store) realmPod(n daemon.Name, verb string) *daemon.Pod {
+	request, _ := json.Marshal(newRealm(s.store)) //nolint:errchkjson // plain strings
+	pod := s.JobPod(n, "realm.py", verb)
+	pod.Env(EnvRealm, string(request))
+	return pod
+}
+
+// ensureRealm runs the Job whenever something that went into it has changed.
+func (s *Store) ensureRealm(ctx context.Context, keys rgwadmin.Keys, pools []int64, r *status.Report) {
+	digest := kube.Hash([]string{kube.Hash(newRealm(s.store)), kube.Hash(keys), kube.Hash(pools), s.FSID})
+	if s.store.Status.Realm == digest {
+		r.Failed(s.EndJob(ctx, s.realmJob()))
+		return
+	}
+	pod := s.realmPod(s.Names[0], "ensure")
+	pod.NoteKey(digest)
+	pod.EnvFromSecret("ROOKERY_ACCESS_KEY", operatorSecret(s.store), accessKey)
+	pod.EnvFromSecret("ROOKERY_SECRET_KEY", operatorSecret(s.store), secretKey)
+	if s.RunJob(ctx, s.realmJob(), "set the store's realm up", pod, r) {
+		s.store.Status.Realm = digest
+		s.Event("RealmReady", "set up the realm, the zone group and the zone "+s.store.Name)
+	}
+}
+
+func (s *Store) removeRealm(ctx context.Context, n daemon.Name, r *status.Report) bool {
+	// Should the deletion be called off, the realm is set up again before a gateway starts.
+	s.store.Status.Realm = ""
+	return s.RunJob(ctx, s.realmJob(), "remove the store's realm", s.realmPod(n, "remove"), r)
+}

@@ -1,0 +1,99 @@
+// Package rgw runs a CephObjectStore: its pools, its realm, its gateways and its users.
+package rgw
+
+import (
+	"context"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// LabelStore has the store's name on its objects.
+const LabelStore = "rook_object_store"
+
+// Store is one pass's view of a CephObjectStore.
+type Store struct {
+	child.Set
+	store *cephv1.CephObjectStore
+	pools pool.Set
+}
+
+// Child describes a store's gateways.
+func Child(store *cephv1.CephObjectStore) *daemon.Child {
+	return &daemon.Child{Object: store, Kind: "CephObjectStore", Type: cephv1.ComponentRGW, Label: LabelStore, Pods: store.Spec.Gateway.PodSettings}
+}
+
+// New takes the view that was made for the Child. All gateways are one daemon here: they share a key and a Deployment.
+func New(c *daemon.Cluster, client *ceph.Client, store *cephv1.CephObjectStore) *Store {
+	s := &Store{
+		store: store,
+		Set: child.Set{
+			Cluster: c, Client: client, Names: []daemon.Name{{Type: cephv1.ComponentRGW, ID: store.Name}},
+			Entity: func(daemon.Name) string { return entity(store) }, Caps: ceph.Caps{"mon": "allow rw", "osd": "allow rwx"},
+		},
+		pools: pool.Set{Statuses: &store.Status.Pools, Pool: pool.Pool{
+			Client: client, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW, Event: c.Event,
+		}},
+	}
+	if store.Spec.DataPool.IsSet() {
+		s.pools.Members = ownPools(store)
+	}
+	return s
+}
+
+func entity(store *cephv1.CephObjectStore) string {
+	return "client.rgw." + strings.ReplaceAll(store.Name, "-", ".") + ".a"
+}
+
+// Ensure takes the store's next steps.
+func (s *Store) Ensure(ctx context.Context, r *status.Report) {
+	keys, err := s.ensureOperatorKeys(ctx)
+	if r.Failed(err) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) || r.Failed(s.ensureService(ctx)) {
+		return
+	}
+	g := &s.store.Spec.Gateway
+	s.section(g.RGWConfig, g.RGWConfigFromSecret).Ensure(ctx, s.Cluster, s.Client, r)
+	if ids, exist := s.ensurePools(ctx, r); exist {
+		s.ensureRealm(ctx, keys, ids, r)
+	}
+	// A gateway without its zone would make pools of its own choosing.
+	if s.store.Status.Realm == "" {
+		return
+	}
+	s.ensureGateways(ctx, r)
+
+	admin, err := Connect(ctx, s.Kube, s.store)
+	switch {
+	case r.Failed(err):
+	case admin == nil || !s.Child.Usable:
+		r.Wait("GatewayStarting", "no gateway is ready yet")
+	default:
+		if err := admin.Ping(ctx); err != nil {
+			r.Wait("GatewayNotAnswering", "%v", err)
+			r.Poll()
+		}
+	}
+	r.ReadyMessage = "the store is served at " + Advertised(s.store).URL()
+}
+
+func (s *Store) section(values map[string]string, fromSecret map[string]corev1.SecretKeySelector) *config.Section {
+	return &config.Section{Who: entity(s.store), Field: "spec.gateway.rgwConfig", Values: values, FromSecret: fromSecret}
+}
+
+// Remove stops the gateways, and reports whether all is done. With destroy, the realm and the pools go too;
+// call it only in a pass in which Holds has found nothing.
+func (s *Store) Remove(ctx context.Context, destroy bool, r *status.Report) bool {
+	// The pass that finds the gateways stopped has listed the pools since.
+	return s.RetireAll(ctx, child.Leaving{Stopped: func(n daemon.Name) bool {
+		s.section(nil, nil).Ensure(ctx, s.Cluster, s.Client, r)
+		return r.Err() == nil && (!destroy || (s.removeRealm(ctx, n, r) && !r.Failed(s.pools.Destroy(ctx))))
+	}}, r)
+}

@@ -1,0 +1,147 @@
+// Package rgwadmin talks to an object store's gateways.
+//
+// It does without go-ceph's client, which sends users' secret keys in URLs, and so into the gateways' logs.
+package rgwadmin
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/hex"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	sigv4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+)
+
+const (
+	timeout  = 20 * time.Second
+	maxReply = 16 << 20
+)
+
+// Keys are a pair of S3 keys.
+type Keys struct {
+	Access string `json:"access_key"`
+	Secret string `json:"secret_key"`
+}
+
+// NewKeys makes a random pair.
+func NewKeys() Keys { return Keys{Access: rand.Text()[:20], Secret: (rand.Text() + rand.Text())[:40]} }
+
+// Client sends signed requests to one store.
+type Client struct {
+	Address netip.AddrPort
+	// Certificates, if there are any, switch to HTTPS. They are the Fingerprints of those that a gateway may present.
+	Certificates []string
+	Keys         Keys
+}
+
+// Fingerprint identifies a certificate by its DER form.
+func Fingerprint(der []byte) string {
+	sum := sha256.Sum256(der)
+	return hex.EncodeToString(sum[:])
+}
+
+// Error is a gateway's answer to a request that failed.
+type Error struct {
+	Status int
+	Code   string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("the gateway answers %d %s", e.Status, e.Code) }
+
+// Answered reports whether err is a gateway's answer with an HTTP status.
+func Answered(err error, status int) bool {
+	var e *Error
+	return errors.As(err, &e) && e.Status == status
+}
+
+// unlessAbsent drops the error that says that something is not there. A bare 404 may come from a path that is not served.
+func unlessAbsent(err error) error {
+	if e := (*Error)(nil); errors.As(err, &e) && e.Status == http.StatusNotFound && strings.HasPrefix(e.Code, "NoSuch") {
+		return nil
+	}
+	return err
+}
+
+func (c *Client) transport() *http.Transport {
+	// Requests are rare, and a connection that is kept would outlast its gateway.
+	return &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{
+		InsecureSkipVerify: true, //nolint:gosec // the certificate is pinned, as it need not name the Service or chain to a known authority
+		VerifyConnection: func(state tls.ConnectionState) error {
+			if !slices.Contains(c.Certificates, Fingerprint(state.PeerCertificates[0].Raw)) {
+				return errors.New("it presents a certificate that the store was not given")
+			}
+			return nil
+		},
+	}}
+}
+
+func (c *Client) do(ctx context.Context, method, path string, query url.Values, body []byte) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	target := url.URL{Scheme: "http", Host: c.Address.String(), Path: path, RawQuery: query.Encode()}
+	if len(c.Certificates) > 0 {
+		target.Scheme = "https"
+	}
+	req, err := http.NewRequestWithContext(ctx, method, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	digest := Fingerprint(body)
+	req.Header.Set("X-Amz-Content-Sha256", digest)
+	credentials := aws.Credentials{AccessKeyID: c.Keys.Access, SecretAccessKey: c.Keys.Secret}
+	if err := sigv4.NewSigner().SignHTTP(ctx, credentials, req, digest, "s3", "us-east-1", time.Now()); err != nil {
+		return nil, err
+	}
+
+	resp, err := c.transport().RoundTrip(req)
+	if op := (*net.OpError)(nil); errors.As(err, &op) {
+		// Without the local port, which would change the status on every pass.
+		err = op.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the gateway at %s does not answer: %w", c.Address, err)
+	}
+	defer func() { _ = resp.Body.Close() }()
+	reply, err := io.ReadAll(io.LimitReader(resp.Body, maxReply))
+	if err == nil && resp.StatusCode >= http.StatusMultipleChoices {
+		var failure struct{ Code string }
+		if json.Unmarshal(reply, &failure) != nil {
+			_ = xml.Unmarshal(reply, &failure) // S3's errors are XML; any other leaves the code empty
+		}
+		err = &Error{Status: resp.StatusCode, Code: failure.Code}
+	}
+	return reply, err
+}
+
+// get reads a document of the admin API; nil if there is none.
+func get[T any](ctx context.Context, c *Client, path string, query url.Values) (document *T, err error) {
+	reply, err := c.do(ctx, http.MethodGet, "/admin/"+path, query, nil)
+	if err == nil {
+		err = json.Unmarshal(reply, &document)
+	}
+	return document, unlessAbsent(err)
+}
+
+// Ping succeeds if a gateway answers at all.
+func (c *Client) Ping(ctx context.Context) error {
+	_, err := c.do(ctx, http.MethodGet, "/", nil, nil)
+	if e := (*Error)(nil); errors.As(err, &e) && e.Status < http.StatusInternalServerError {
+		return nil
+	}
+	return err
+}

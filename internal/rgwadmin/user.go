@@ -1,0 +1,164 @@
+package rgwadmin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"k8s.io/utils/ptr"
+)
+
+// User has the fields of a user that the operator manages.
+type User struct {
+	ID          string      `json:"user_id"`
+	DisplayName string      `json:"display_name"`
+	MaxBuckets  int32       `json:"max_buckets"`
+	OpMask      string      `json:"op_mask"`
+	Keys        []UserKey   `json:"keys"`
+	Caps        []Cap       `json:"caps"`
+	Quota       Quota       `json:"user_quota"`
+	BucketQuota Quota       `json:"bucket_quota"`
+	Attributes  []Attribute `json:"attrs"`
+
+	// stored is the whole record as it was read, so that a write keeps the other fields.
+	stored map[string]json.RawMessage
+}
+
+// UserKey is a pair of keys of a user, or of one of its subusers.
+type UserKey struct {
+	Keys
+	User string `json:"user"`
+	// Active is nil before Ceph 19, where every key is.
+	Active  *bool  `json:"active,omitempty"`
+	Created string `json:"create_date,omitempty"`
+}
+
+// Cap is a right in the admin API.
+type Cap struct {
+	Type string `json:"type"`
+	Perm string `json:"perm"`
+}
+
+// Quota limits data. A negative number is no limit.
+type Quota struct {
+	Enabled    bool  `json:"enabled"`
+	Raw        bool  `json:"check_on_raw"`
+	MaxSize    int64 `json:"max_size"`
+	MaxObjects int64 `json:"max_objects"`
+}
+
+// NewQuota is enabled if either number is a limit.
+func NewQuota(size, objects int64) Quota {
+	return Quota{Enabled: size >= 0 || objects >= 0, MaxSize: max(size, -1), MaxObjects: max(objects, -1)}
+}
+
+// Attribute is an extended attribute of a user's record.
+type Attribute struct {
+	Name  string `json:"key"`
+	Value []byte `json:"val"`
+}
+
+// Ceph's defaults for a user.
+const (
+	DefaultMaxBuckets = 1000
+	AllOperations     = "read, write, delete"
+)
+
+// A gateway reads back only attributes with its own prefix.
+const ownerAttribute = "user.rgw.rookery-owner"
+
+// NewUser is one that is yet to be saved, with Ceph's defaults and a note of whose it is.
+func NewUser(id, owner string) *User {
+	u := &User{ID: id, DisplayName: id, MaxBuckets: DefaultMaxBuckets, OpMask: AllOperations, Quota: NewQuota(-1, -1), BucketQuota: NewQuota(-1, -1)}
+	u.SetOwner(owner)
+	return u
+}
+
+// Owner is the note of whose the user is; "" for one that was made by hand.
+func (u *User) Owner() string {
+	if i := slices.IndexFunc(u.Attributes, func(a Attribute) bool { return a.Name == ownerAttribute }); i >= 0 {
+		return string(u.Attributes[i].Value)
+	}
+	return ""
+}
+
+// SetOwner notes whose a user is that has no such note.
+func (u *User) SetOwner(owner string) {
+	if u.Owner() == "" {
+		u.Attributes = append(u.Attributes, Attribute{ownerAttribute, []byte(owner)})
+	}
+}
+
+// OwnKeys leaves out those of subusers, and those that were switched off.
+func (u *User) OwnKeys() (keys []Keys) {
+	for _, k := range u.Keys {
+		if k.User == u.ID && ptr.Deref(k.Active, true) {
+			keys = append(keys, k.Keys)
+		}
+	}
+	return keys
+}
+
+// SetKeys replaces the user's own keys.
+func (u *User) SetKeys(keys ...Keys) {
+	u.Keys = slices.DeleteFunc(u.Keys, func(k UserKey) bool { return k.User == u.ID && !slices.Contains(keys, k.Keys) })
+	for _, pair := range keys {
+		if !slices.ContainsFunc(u.Keys, func(k UserKey) bool { return k.Keys == pair }) {
+			u.Keys = append(u.Keys, UserKey{Keys: pair, User: u.ID, Active: new(true)})
+		}
+	}
+}
+
+// record is how the metadata API wraps a user.
+type record[T any] struct {
+	Key  string `json:"key"`
+	Data T      `json:"data"`
+}
+
+// User reads a user; nil if there is none.
+func (c *Client) User(ctx context.Context, id string) (*User, error) {
+	found, err := get[record[json.RawMessage]](ctx, c, "metadata/user", url.Values{"key": {id}})
+	var u *User
+	if found != nil {
+		u = &User{}
+		err = errors.Join(json.Unmarshal(found.Data, u), json.Unmarshal(found.Data, &u.stored))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the user %s: %w", id, err)
+	}
+	return u, nil
+}
+
+// SaveUser creates or changes a user in one write. The answer is 409 if another has one of its access keys.
+func (c *Client) SaveUser(ctx context.Context, u *User) error {
+	whole := maps.Clone(u.stored)
+	body, err := json.Marshal(u)
+	if err == nil {
+		err = json.Unmarshal(body, &whole)
+	}
+	// Ceph would read a null as a list with one empty item.
+	maps.DeleteFunc(whole, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	if err == nil {
+		body, err = json.Marshal(record[map[string]json.RawMessage]{Key: "user:" + u.ID, Data: whole})
+	}
+	if err == nil {
+		_, err = c.do(ctx, http.MethodPut, "/admin/metadata/user", url.Values{"key": {u.ID}}, body)
+	}
+	if err != nil {
+		return fmt.Errorf("write the user %s: %w", u.ID, err)
+	}
+	return nil
+}
+
+// RemoveUser deletes a user, if it exists. Ceph refuses one that owns a bucket.
+func (c *Client) RemoveUser(ctx context.Context, id string) error {
+	if _, err := c.do(ctx, http.MethodDelete, "/admin/user", url.Values{"uid": {id}}, nil); unlessAbsent(err) != nil {
+		return fmt.Errorf("delete the user %s: %w", id, err)
+	}
+	return nil
+}
