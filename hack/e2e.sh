@@ -10,7 +10,7 @@ lab=hack/lab/lab
 go test -c -tags e2e -o bin/ ./test/e2e ./test/contract
 $lab tools
 $lab ceph-image
-[ "$2" != day-two ] || $lab ceph-image trixie
+[ "$2" = day-one ] || $lab ceph-image trixie
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT
 $lab up

@@ -23,7 +23,11 @@ cmd_pack() {
 # ceph_layer SUITE: a root file system with Debian's Ceph (trixie has 18.2, forky 20.2).
 ceph_layer() {
 	local layer=$LAB_HOME/layers/ceph-$1.tar mirror
-	[ ! -f "$layer" ] || return 0
+	local packages=ceph-mon,ceph-osd,ceph-mgr,ceph-mgr-modules-core,ceph-volume,ceph-mds,radosgw
+	packages+=,mount,udev,lvm2,curl,procps,iproute2,jq,python3-packaging,gdisk
+	# The older image is only the start of an upgrade. The last three are the tests' clients.
+	[ "$1" = trixie ] || packages+=,rbd-mirror,cephfs-mirror,nfs-ganesha,nfs-ganesha-ceph,nfs-ganesha-rados-grace,ceph-fuse,libnfs-utils,python3-boto3
+	[ ! -f "$layer" ] || [ "$(cat "$layer.packages" 2>/dev/null)" != "$packages" ] || return 0
 	echo "building a Ceph image from Debian $1; this takes a few minutes" >&2
 	"$HERE/../apt-install.sh" mmdebstrap debian-archive-keyring
 	apt-get update -qq >&2 || true
@@ -32,10 +36,10 @@ ceph_layer() {
 	mkdir -p "$LAB_HOME/layers"
 	mmdebstrap --quiet --variant=apt --mode=root --format=tar --aptopt='Acquire::Check-Valid-Until "false"' \
 		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
-		--include=ceph-mon,ceph-osd,ceph-mgr,ceph-mgr-modules-core,ceph-volume \
-		--include=mount,udev,lvm2,curl,procps,iproute2,jq,python3-packaging,gdisk \
+		--include="$packages" \
 		--customize-hook="chroot \"\$1\" sh -e <$(printf %q "$HERE/like-upstream.sh")" "$1" "$layer.part" ${mirror:+"$mirror"} >&2
 	mv "$layer.part" "$layer"
+	echo "$packages" >"$layer.packages"
 }
 
 # ceph-image [SUITE]: lab.local/ceph:SUITE, which every lab started afterwards has.
@@ -44,7 +48,7 @@ cmd_ceph-image() {
 	local archive=$LAB_HOME/images/ceph-$suite.tar
 	ceph_layer "$suite"
 	mkdir -p "$LAB_HOME/images"
-	[ -f "$archive" ] || cmd_pack "lab.local/ceph:$suite" \
+	[ "$archive" -nt "$LAB_HOME/layers/ceph-$suite.tar" ] || cmd_pack "lab.local/ceph:$suite" \
 		'{"Env":["PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin","CEPH_LIB=/usr/local/lib/ceph"]}' "$archive" "$LAB_HOME/layers/ceph-$suite.tar"
 }
 

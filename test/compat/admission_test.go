@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/test/harness"
 )
 
@@ -56,7 +58,7 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 
 	applied := 0
-	for _, pattern := range []string{data("examples", "ceph", "*.yaml"), data("admission", "*.yaml"), harness.Path("config", "samples", "ceph_*.yaml")} {
+	for _, pattern := range []string{data("examples", "ceph", "*.yaml"), data("admission", "*.yaml"), harness.Path("config", "samples", "*_v1*.yaml")} {
 		files, err := filepath.Glob(pattern)
 		g.Expect(files, err).NotTo(BeEmpty())
 		for _, file := range files {
@@ -67,7 +69,8 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 
 			for _, document := range separator.Split(string(text), -1) {
 				obj := &unstructured.Unstructured{}
-				if yaml.Unmarshal([]byte(document), &obj.Object) != nil || obj.GetAPIVersion() != cephv1.GroupVersion.String() || !plane.Scheme.Recognizes(obj.GroupVersionKind()) {
+				if yaml.Unmarshal([]byte(document), &obj.Object) != nil || !slices.Contains([]string{cephv1.GroupVersion.String(), bucketv1.GroupVersion.String()}, obj.GetAPIVersion()) ||
+					!plane.Scheme.Recognizes(obj.GroupVersionKind()) {
 					continue
 				}
 				applied, warned = applied+1, nil
@@ -86,5 +89,5 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 			}
 		}
 	}
-	g.Expect(applied).To(BeNumerically(">", 25))
+	g.Expect(applied).To(BeNumerically(">", 70))
 }

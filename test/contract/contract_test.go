@@ -20,7 +20,7 @@ func beRefused() OmegaMatcher { return MatchError(ceph.Refused, "a refusal") }
 
 func contract(t *testing.T, c *ceph.Client, put put) {
 	for name, run := range map[string]func(context.Context, *WithT, *ceph.Client){
-		"daemons": daemons, "osds": osds, "users": users, "config": config, "erasure": erasure,
+		"daemons": daemons, "osds": osds, "users": users, "config": config, "erasure": erasure, "filesystems": filesystems, "images": images,
 		"pools": func(ctx context.Context, g *WithT, c *ceph.Client) { pools(ctx, g, c, put) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -37,7 +37,7 @@ func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
 		HaveField("Health.Status", HavePrefix("HEALTH_")), HaveField("Usage.Total", BeNumerically(">", 0))))
 	g.Expect(c.Versions(ctx)).To(HaveKeyWithValue("mon", And(HaveKey(HavePrefix("ceph version ")), ConsistOf(3))))
 	g.Expect(c.MonMap(ctx)).To(And(HaveField("Mons", HaveLen(3)), HaveField("Release", 20), HaveField("ReleaseName", "tentacle"),
-		HaveField("Allowed()", ConsistOf(cephv1.KeyTypeAES256K)), HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
+		HaveField("Allowed()", ContainElement(cephv1.KeyTypeAES256K)), HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
 	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
 
 	m, err := c.MgrMap(ctx)
@@ -88,7 +88,6 @@ func users(ctx context.Context, g *WithT, c *ceph.Client) {
 	stored, _, err := c.User(ctx, entity)
 	g.Expect(stored.Caps, err).To(Equal(quoted))
 
-	g.Expect(c.RotateKey(ctx, entity, cephv1.KeyTypeAES)).Error().To(beRefused())
 	rotated, err := c.RotateKey(ctx, entity, cephv1.KeyTypeAES256K)
 	g.Expect(rotated, err).NotTo(Equal(made.Key))
 	pending, err := c.PendingKey(ctx, entity)

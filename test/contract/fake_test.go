@@ -2,13 +2,17 @@ package contract
 
 import (
 	"fmt"
+	"net/http/httptest"
+	"net/netip"
 	"testing"
 
 	"github.com/google/uuid"
 	. "github.com/onsi/gomega"
 
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/rgwadmin"
 	"github.com/rookery-io/rookery/test/fakeceph"
+	"github.com/rookery-io/rookery/test/fakergw"
 )
 
 func TestFake(t *testing.T) {
@@ -29,4 +33,12 @@ func TestFake(t *testing.T) {
 	NewWithT(t).Expect(client.SetConfig(t.Context(), ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}, "true")).To(Succeed())
 
 	contract(t, client, func(pool string, object ceph.Object) error { return fake.SetObjects(pool, object) })
+}
+
+func TestFakeGateway(t *testing.T) {
+	fake, keys := fakergw.New(), rgwadmin.NewKeys()
+	fake.SetOperator(keys.Access)
+	server := httptest.NewServer(fake)
+	defer server.Close()
+	gateway(t, &rgwadmin.Client{Address: netip.MustParseAddrPort(server.Listener.Addr().String()), Keys: keys})
 }

@@ -3,6 +3,7 @@
 package contract
 
 import (
+	"net/netip"
 	"os"
 	"os/exec"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/ceph/librados"
+	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
 // TestReal runs in the end-to-end suite's toolbox pod.
@@ -29,4 +31,9 @@ func TestReal(t *testing.T) {
 	contract(t, client, func(pool string, object ceph.Object) error {
 		return exec.CommandContext(t.Context(), "rados", "-p", pool, "-N", object.Namespace, "create", object.Name).Run()
 	})
+}
+
+// TestGateway runs in the storage suite's toolbox pod.
+func TestGateway(t *testing.T) {
+	gateway(t, &rgwadmin.Client{Address: netip.MustParseAddrPort(os.Getenv("GATEWAY")), Keys: rgwadmin.Keys{Access: os.Getenv("ACCESS"), Secret: os.Getenv("SECRET")}})
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"syscall"
 	"time"
@@ -98,7 +99,9 @@ func bringUp() {
 		Expect(toolbox(`ceph status -f json | jq -c '[.fsid, (.quorum|length), .mgrmap.num_standbys, .osdmap.num_up_osds]'`)).
 			To(Equal(fmt.Sprintf(`[%q,3,1,4]`, cluster.Status.Ceph.FSID)))
 		Eventually(func() *cephv1.CephStatus { return Read(cluster).Status.Ceph }).Should(And(
-			HaveField("Health", "HEALTH_OK"), HaveField("Capacity.BytesTotal", BeEquivalentTo(48<<30)), HaveField("Versions.OSD", ConsistOf(4))))
+			// Ceph warns of the CSI users' keys, and of nothing else.
+			HaveField("Details", WithTransform(maps.Keys[map[string]cephv1.HealthDetail], HaveEach(HavePrefix("AUTH_INSECURE_")))), HaveField("Health", "HEALTH_WARN"),
+			HaveField("Capacity.BytesTotal", BeEquivalentTo(48<<30)), HaveField("Versions.OSD", ConsistOf(4))))
 		Expect(daemonRuns()).To(And(HaveLen(9), HaveEach(BeZero())))
 	})
 

@@ -29,6 +29,17 @@ var _ = Describe("Day two, under a writer", Label("day-two"), Ordered, func() {
 	Describe("uninstalling", uninstalling)
 })
 
+var _ = Describe("File, object and mirrored storage", Label("storage"), Ordered, ContinueOnFailure, func() {
+	Describe("an upgrade", childUpgrade)
+	Describe("filesystems", filesystems)
+	Describe("volumes", volumes)
+	Describe("NFS", nfsServers)
+	Describe("object stores", objectStores)
+	Describe("buckets", bucketClaims)
+	Describe("mirroring", mirroring)
+	Describe("removal", storeRemoval)
+})
+
 // checksums are those of the RBD images that were written, by name.
 var checksums = map[string]string{}
 

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"bytes"
-	"os"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -85,10 +84,7 @@ func poolsAndClients() {
 	})
 
 	It("behaves as the fake Ceph does", func() {
-		binary, err := os.Open("bin/contract.test")
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(binary.Close)
-		Expect(tryIn(namespace, binary, "cat >/tmp/contract; chmod +x /tmp/contract; /tmp/contract -test.v -test.run TestReal")).To(ContainSubstring("--- PASS: TestReal"))
+		expectContract("TestReal", "")
 	})
 }
 

@@ -51,18 +51,16 @@ var _ = BeforeSuite(func() {
 	API, err = client.New(ctrl.GetConfigOrDie(), client.Options{Scheme: operator.NewScheme()})
 	Expect(err).NotTo(HaveOccurred())
 	must("make", "deploy")
-	Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
-	Create(&corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: operator.SettingsConfigMap},
-		Data:       map[string]string{"ROOK_CEPH_ALLOW_LOOP_DEVICES": "true", "ROOK_LOG_LEVEL": "DEBUG"},
-	})
+	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, "spec: {}")
+	apply(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: operator.SettingsConfigMap}},
+		`data: {ROOK_CEPH_ALLOW_LOOP_DEVICES: "true", ROOK_LOG_LEVEL: DEBUG}`)
 	must("kubectl", "-n", "rookery-system", "rollout", "status", deployment, "--timeout=3m")
 })
 
 var _ = JustAfterEach(func() {
 	if CurrentSpecReport().Failed() {
-		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "events", "-A", "--field-selector=type=Warning"},
-			{"get", "cephcluster,cephblockpool", "-A", "-ojsonpath={range .items[*]}{.status}{'\\n'}{end}"}, {"-n", "rookery-system", "logs", "--tail=15", deployment}} {
+		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "events", "-A", "--field-selector=type=Warning,reason!=Unhealthy"},
+			{"get", "cephcluster,cephblockpool,cephfs,cephos,cephosu,nfs,obc", "-A", "-ojsonpath={range .items[*]}{.metadata.name}: {.status.message}{'\\n'}{end}"}, {"-n", "rookery-system", "logs", "--tail=15", deployment}} {
 			out, _ := run(nil, "kubectl", args...)
 			GinkgoWriter.Println(out)
 		}
@@ -77,7 +75,7 @@ func run(stdin io.Reader, name string, args ...string) (string, error) {
 	cmd.Stdin, cmd.Stderr = stdin, &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("%s %q: %w: %s%s", name, args, err, out, &stderr)
+		err = fmt.Errorf("%s %.600q: %v: %s%s", name, args, err, out, &stderr) //nolint:errorlint // Gomega would print the whole process state
 	}
 	return strings.TrimSpace(string(out)), err
 }
@@ -125,7 +123,9 @@ func startToolbox(ns string) {
 	GinkgoHelper()
 	Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "toolbox"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
 		Name: "toolbox", Image: image,
-		Command: []string{"sh", "-c", `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" "$KEY" >/etc/ceph/ceph.conf; exec sleep infinity`},
+		// For FUSE.
+		SecurityContext: &corev1.SecurityContext{Privileged: new(true)},
+		Command:         []string{"sh", "-c", `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" "$KEY" >/etc/ceph/ceph.conf; exec sleep infinity`},
 		Env: []corev1.EnvVar{
 			fromSecret("MONS", "rook-ceph-config", "mon_host"), fromSecret("KEY", "rook-ceph-mon", "ceph-secret"), fromSecret("FSID", "rook-ceph-mon", "fsid"),
 		},
@@ -165,4 +165,13 @@ func daemonRuns() map[types.UID]int32 {
 		}
 	}
 	return runs
+}
+
+// expectContract runs a test of the contract suite in the toolbox.
+func expectContract(test, variables string) {
+	GinkgoHelper()
+	binary, err := os.ReadFile("bin/contract.test")
+	Expect(err).NotTo(HaveOccurred())
+	Expect(tryIn(namespace, bytes.NewReader(binary), "cat >/tmp/contract; chmod +x /tmp/contract; "+variables+" /tmp/contract -test.v -test.run "+test)).
+		To(ContainSubstring("--- PASS: " + test))
 }

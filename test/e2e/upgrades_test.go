@@ -60,7 +60,7 @@ func upgrades() {
 		before, err := asAdmin(digests)()
 		Expect(err).NotTo(HaveOccurred())
 		cluster := theCluster()
-		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"],"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
+		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"],"csi":{"keyType":"aes256k"},"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
 		AwaitReady(cluster)
 		after, err := asAdmin(digests)()
 		Expect(strings.Split(after, "\n"), err).To(And(HaveLen(strings.Count(before, "\n")+1), Not(ContainElement(BeElementOf(strings.Split(before, "\n"))))))

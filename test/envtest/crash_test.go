@@ -126,7 +126,7 @@ var _ = Describe("An operator that is stopped after every single write", func() 
 	It("upgrades Ceph and replaces every key", func() {
 		s, cluster := readySite(withBudgets, onOldImage)
 		Expect(op.Stop()).To(Succeed())
-		Patch(cluster, `{"spec":{"cephVersion":{"image":%q},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`, image)
+		Patch(cluster, `{"spec":{"cephVersion":{"image":%q},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2},"csi":{"keyType":"aes256k"}}}}}`, image)
 		limp(40, isReady(cluster))
 		s.expectUpgraded()
 		Expect(s.keyTypes()).To(HaveEach(cephv1.KeyTypeAES256K))

@@ -3,6 +3,7 @@ package envtest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -13,8 +14,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ktypes "k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/test/fakeceph"
@@ -53,7 +56,11 @@ func readySite(adjust ...func(*cephv1.ClusterSpec)) (site, *cephv1.CephCluster) 
 
 func (s site) clear() {
 	world.Forget(s.name)
-	for _, list := range []client.ObjectList{&cephv1.CephBlockPoolList{}, &cephv1.CephClientList{}, &cephv1.CephClusterList{}} {
+	for _, list := range []client.ObjectList{
+		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{}, &cephv1.CephNFSList{},
+		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{}, &cephv1.CephFilesystemList{},
+		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{}, &cephv1.CephClusterList{},
+	} {
 		Expect(API.List(ctx, list, client.InNamespace(s.name))).To(Succeed())
 		items, err := meta.ExtractList(list)
 		Expect(err).NotTo(HaveOccurred())
@@ -191,4 +198,25 @@ func extraNode(name string) *corev1.Node {
 
 func threeCopies() cephv1.PoolSpec {
 	return cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 3}}
+}
+
+// create makes a resource from a spec in YAML.
+func create[T client.Object](obj T, spec string, args ...any) T {
+	GinkgoHelper()
+	Expect(yaml.UnmarshalStrict([]byte("spec: "+fmt.Sprintf(spec, args...)), obj)).To(Succeed())
+	return Create(obj)
+}
+
+// expectIdle gives each resource a pass, and expects that to write only the test's own annotation.
+func (s site) expectIdle(resources ...cephv1.Resource) {
+	GinkgoHelper()
+	written := func() []string {
+		return append(s.fake().Writes(), slices.DeleteFunc(op.Requests(s.name), func(r string) bool { return strings.HasPrefix(r, "GET ") })...)
+	}
+	Eventually(func(g Gomega) { g.Consistently(written).Should(Equal(written())) }).Should(Succeed())
+	before := written()
+	for _, obj := range resources {
+		Poke(obj)
+	}
+	Consistently(written).Should(Equal(before))
 }

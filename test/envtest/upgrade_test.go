@@ -3,6 +3,7 @@ package envtest
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -188,7 +189,7 @@ var _ = Describe("Keys", func() {
 		now, err := s.admin().Users(ctx)
 		Expect(err).NotTo(HaveOccurred())
 		for _, user := range old {
-			Expect(now).NotTo(ContainElement(HaveField("Key", user.Key)), user.Entity)
+			Expect(slices.ContainsFunc(now, func(u ceph.User) bool { return u.Key == user.Key })).To(Equal(strings.HasPrefix(user.Entity, "client.csi-")), user.Entity)
 		}
 		Expect(s.secret("rook-ceph-mon").Data["mon-secret"]).NotTo(Equal(monKey))
 		Expect(cluster.Status.Cephx).To(And(HaveField("Admin.KeyGeneration", int64(2)), HaveField("OSD.KeyGeneration", int64(2))))
@@ -210,7 +211,7 @@ var _ = Describe("Keys", func() {
 		AwaitReady(old)
 		Expect(key()).To(And(Not(Equal(first)), WithTransform(ceph.KeyTypeOf, Equal(cephv1.KeyTypeAES))))
 
-		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"]}}}}`)
+		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"],"csi":{"keyType":"aes256k"}}}}}`)
 		Eventually(Condition(cluster, "Degraded")).Should(Saying("CipherInUse", "client.old"))
 		Patch(old, `{"spec":{"security":{"cephx":{"keyType":"aes256k"}}}}`)
 		AwaitReady(old)

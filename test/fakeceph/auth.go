@@ -129,7 +129,7 @@ func (c *Cluster) authWrites() writes {
 func parseCaps(args []string) (ceph.Caps, error) {
 	caps := ceph.Caps{}
 	for pair := range slices.Chunk(args, 2) {
-		if !strings.HasPrefix(pair[1], "allow ") && !strings.HasPrefix(pair[1], "profile ") {
+		if !strings.HasPrefix(pair[1]+" ", "allow ") && !strings.HasPrefix(pair[1], "profile ") {
 			return nil, fail(syscall.EINVAL, "%s capability parse failed, stopped at '%s'", pair[0], pair[1])
 		}
 		caps[pair[0]] = pair[1]

@@ -39,6 +39,10 @@ type Cluster struct {
 	lastPool   int64
 	codes      map[string]ceph.ErasureCode
 
+	filesystems []*filesystem
+	// running has the daemons of child resources that are up, by type.
+	running map[string][]string
+
 	unsafe      string
 	unsafeIDs   []string
 	recovering  bool
@@ -59,7 +63,7 @@ type (
 // New makes a cluster whose mons are all down.
 func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 	c := &Cluster{
-		fsid: fsid, mons: map[string]bool{}, modules: []string{"iostat"}, versions: map[string]ceph.Version{},
+		fsid: fsid, mons: map[string]bool{}, modules: []string{"iostat"}, running: map[string][]string{}, versions: map[string]ceph.Version{},
 		monMap: ceph.MonMap{Release: version.Major, ReleaseName: releaseName(version.Major)},
 		osdMap: ceph.OSDMap{Release: releaseName(version.Major), FullRatio: 0.95, BackfillFullRatio: 0.9, NearFullRatio: 0.85},
 		users:  map[string]ceph.User{admin: {Entity: admin, Key: adminKey}}, storedKeys: map[string]string{},
@@ -157,7 +161,7 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	if !c.quorate() {
 		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
-	for _, group := range []reads{c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads()} {
+	for _, group := range []reads{c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads(), c.fsReads(), c.rbdReads()} {
 		if read, ok := group[cmd.Prefix]; ok {
 			return read(cmd)
 		}
@@ -166,7 +170,7 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 		return nil, err
 	}
 	c.writes = append(c.writes, cmd.Prefix)
-	for _, group := range []writes{c.mgrWrites(), c.monWrites(), c.osdWrites(), c.authWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites()} {
+	for _, group := range []writes{c.mgrWrites(), c.monWrites(), c.osdWrites(), c.authWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites(), c.fsWrites(), c.rbdWrites()} {
 		if write, ok := group[cmd.Prefix]; ok {
 			if err := write(cmd); err != nil || c.users[cmd.Entity].Key == "" {
 				return nil, err

@@ -39,6 +39,11 @@ func (c *Cluster) SetUp(d Daemon, up bool) {
 		}
 	case "osd":
 		c.setOSD(d.ID, up, d.Location)
+	default:
+		if c.running[d.Type] = slices.DeleteFunc(c.running[d.Type], func(id string) bool { return id == d.ID }); up {
+			c.running[d.Type] = append(c.running[d.Type], d.ID)
+		}
+		c.assignRanks()
 	}
 }
 
@@ -50,7 +55,7 @@ func (c *Cluster) checkStart(name string, d Daemon) {
 	case d.Type != "osd" && d.Version.Major < c.versions[name].Major:
 		harm = "with an older release"
 	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, kube.Hash(c.storedKeys[name])),
-		d.Type == "mgr" && d.KeyDigest != "" && kube.Hash(c.users[name].Key) != d.KeyDigest:
+		(d.Type == "mgr" || d.Type == "mds") && d.KeyDigest != "" && kube.Hash(c.users[name].Key) != d.KeyDigest:
 		harm = "with a key that Ceph does not accept"
 	default:
 		return

@@ -107,7 +107,7 @@ func (c *Cluster) osdReads() reads {
 		"osd dump": func(ceph.Command) ([]byte, error) {
 			m := c.osdMap
 			for _, p := range c.pools {
-				m.Pools = append(m.Pools, ceph.MappedPool{Name: p.Name, Size: int(p.Size), Rule: p.Rule})
+				m.Pools = append(m.Pools, ceph.MappedPool{ID: p.ID, Name: p.Name, Size: int(p.Size), Rule: p.Rule})
 			}
 			return json.Marshal(m)
 		},

@@ -15,6 +15,8 @@ type pool struct {
 	ceph.Pool
 	settings map[string]string
 	objects  []ceph.Object
+	// levels has the pool itself under "", and its RADOS namespaces.
+	levels map[string]*level
 }
 
 // SetObjects replaces what a pool holds.
@@ -140,7 +142,7 @@ func (c *Cluster) createPool(cmd ceph.Command) error {
 		return fail(syscall.ENOENT, "specified rule %s doesn't exist", cmd.Rule)
 	}
 	c.lastPool++
-	p := &pool{settings: map[string]string{"pg_autoscale_mode": cmp.Or(cmd.AutoscaleMode, "on")}, Pool: ceph.Pool{
+	p := &pool{levels: map[string]*level{"": {}}, settings: map[string]string{"pg_autoscale_mode": cmp.Or(cmd.AutoscaleMode, "on")}, Pool: ceph.Pool{
 		ID: c.lastPool, Name: cmd.Pool, Type: rule.Type, Rule: rule.ID, PGs: int(max(cmd.PGNum, 1)), ECProfile: cmd.ECProfile,
 		Size: cmd.Size, MinSize: cmd.Size - cmd.Size/2, Applications: map[string]map[string]string{},
 	}}

@@ -41,6 +41,7 @@ func (c *Cluster) settingWrites() writes {
 			return err
 		},
 		"config rm":      func(cmd ceph.Command) error { delete(c.config, ceph.Option{Who: cmd.Who, Name: cmd.Name}); return nil },
+		"config-key rm":  func(cmd ceph.Command) error { delete(c.store, cmd.Key); return nil },
 		"config-key set": func(cmd ceph.Command) error { c.store[cmd.Key] = *cmd.Val; return nil },
 	}
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/test/fakeceph"
 )
@@ -131,6 +132,10 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	case job.Labels[daemon.LabelApp] == cleanup.JobApp:
 		if first {
 			r.destroy(pod)
+		}
+	case job.Labels[daemon.LabelChild] != "":
+		if job.Labels[rgw.LabelStore] != "" && !r.setUpRealm(ctx, pod) {
+			return
 		}
 	case job.Labels[daemon.LabelApp] != osd.JobApp:
 		end.Message = "ceph version " + image[strings.LastIndex(image, ":")+1:] + " (abc) name (stable)"

@@ -1,8 +1,10 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -20,9 +22,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/test/fakeceph"
+	"github.com/rookery-io/rookery/test/fakergw"
 )
 
 // World stands in for the scheduler, the kubelets, the workload controllers and the garbage collector,
@@ -44,6 +48,8 @@ type Site struct {
 	Disks map[string][]osd.Device
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
+	// Gateways has each object store, by name.
+	Gateways map[string]*fakergw.Gateway
 	// Crash makes a daemon's container exit with this code and message, by Deployment or Job name.
 	Crash map[string]corev1.ContainerStateTerminated
 	// Bad makes every daemon crash whose pod has an annotation with this value, or whose Deployment and image it names, with a space between.
@@ -62,6 +68,7 @@ type Site struct {
 
 	fsid    string
 	stopped map[string]bool
+	servers []*http.Server
 }
 
 // StartWorld needs the CRDs.
@@ -115,7 +122,9 @@ func (w *World) With(namespace string, use func(*Site)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.sites[namespace] == nil {
-		w.sites[namespace] = &Site{Disks: map[string][]osd.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{}}
+		w.sites[namespace] = &Site{
+			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]osd.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
+		}
 	}
 	use(w.sites[namespace])
 }
@@ -124,6 +133,9 @@ func (w *World) With(namespace string, use func(*Site)) {
 func (w *World) Forget(namespace string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	for _, server := range cmp.Or(w.sites[namespace], &Site{}).servers {
+		_ = server.Close()
+	}
 	delete(w.sites, namespace)
 }
 
@@ -165,13 +177,16 @@ func (w *World) tick(ctx context.Context) {
 	for namespace, site := range w.sites {
 		r := &round{World: w, site: site}
 		var (
-			clusters   cephv1.CephClusterList
 			configMaps corev1.ConfigMapList
 			secrets    corev1.SecretList
 			services   corev1.ServiceList
 		)
+		resources := []client.ObjectList{
+			&cephv1.CephClusterList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephFilesystemList{}, &cephv1.CephObjectStoreList{},
+			&cephv1.CephObjectStoreUserList{}, &cephv1.CephNFSList{}, &cephv1.CephRBDMirrorList{}, &bucketv1.ObjectBucketClaimList{},
+		}
 		if w.cache.List(ctx, &r.nodes) != nil || slices.ContainsFunc(
-			[]client.ObjectList{&r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &clusters},
+			append(resources, &r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services),
 			func(list client.ObjectList) bool {
 				return w.cache.List(ctx, list, client.InNamespace(namespace)) != nil
 			}) {
@@ -179,7 +194,7 @@ func (w *World) tick(ctx context.Context) {
 		}
 		slices.SortFunc(r.nodes.Items, func(a, b corev1.Node) int { return strings.Compare(a.Name, b.Name) })
 		owners := map[types.UID]bool{}
-		for _, obj := range objects(&clusters, &r.jobs, &r.deployments) {
+		for _, obj := range objects(append(resources, &r.jobs, &r.deployments)...) {
 			owners[obj.GetUID()] = true
 		}
 		for _, obj := range objects(&r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services) {

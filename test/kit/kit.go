@@ -6,11 +6,13 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -19,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -125,4 +128,22 @@ func Outcomes(cluster *cephv1.CephCluster) map[string]string {
 		}
 	}
 	return all
+}
+
+// CSICRDs stand in for ceph-csi-operator's, and take any spec.
+func CSICRDs() (crds []*apiextensionsv1.CustomResourceDefinition) {
+	for _, kind := range []string{"CephConnection", "ClientProfile"} {
+		plural := strings.ToLower(kind) + "s"
+		crds = append(crds, &apiextensionsv1.CustomResourceDefinition{
+			ObjectMeta: metav1.ObjectMeta{Name: plural + "." + csiv1.GroupVersion.Group},
+			Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+				Group: csiv1.GroupVersion.Group, Scope: apiextensionsv1.NamespaceScoped, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
+				Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
+					Name: csiv1.GroupVersion.Version, Served: true, Storage: true,
+					Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
+				}},
+			},
+		})
+	}
+	return crds
 }

@@ -3,6 +3,7 @@ package project
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/config/crd"
 	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/internal/release"
@@ -54,9 +56,9 @@ func TestEverythingNamesTheSameKinds(t *testing.T) {
 
 	var inScheme kinds
 	scheme := operator.NewScheme()
-	for kind := range scheme.KnownTypes(cephv1.GroupVersion) {
-		if scheme.Recognizes(cephv1.GroupVersion.WithKind(kind + "List")) {
-			inScheme = append(inScheme, struct{ Kind string }{kind})
+	for gvk := range scheme.AllKnownTypes() {
+		if version := gvk.GroupVersion(); (version == cephv1.GroupVersion || version == bucketv1.GroupVersion) && scheme.Recognizes(version.WithKind(gvk.Kind+"List")) {
+			inScheme = append(inScheme, struct{ Kind string }{gvk.Kind})
 		}
 	}
 	csv := load[struct {
@@ -81,7 +83,8 @@ func TestCRDsFitAClientSideApply(t *testing.T) {
 }
 
 func TestEveryFieldHasASupportRule(t *testing.T) {
-	rules := map[string][]cephv1.FieldRule{"CephCluster": cephv1.ClusterRules(), "CephBlockPool": cephv1.BlockPoolRules(), "CephClient": cephv1.ClientRules()}
+	rules := cephv1.Rules()
+	maps.Copy(rules, bucketv1.Rules())
 	for _, c := range crds(t) {
 		var missing []string
 		var visit func(schema *apiextensionsv1.JSONSchemaProps, path []string)
