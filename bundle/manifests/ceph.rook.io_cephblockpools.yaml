@@ -160,6 +160,8 @@ spec:
                 description: MirroringSpec copies RBD images to another cluster.
                 properties:
                   enabled:
+                    description: Enabled makes the pool a source or a target, and
+                      puts a token for its peers in a Secret.
                     type: boolean
                   mode:
                     description: Mode is pool for all images, image for chosen ones,
@@ -327,6 +329,31 @@ spec:
                 description: Applied lists the settings that the operator has made,
                   by name.
                 type: object
+              cephx:
+                description: PeerTokenStatus describes the key in a pool's token.
+                properties:
+                  peerToken:
+                    description: CephxKeyStatus describes a key without revealing
+                      it.
+                    properties:
+                      keyCephVersion:
+                        description: KeyCephVersion is the Ceph version under which
+                          the key was first seen.
+                        type: string
+                      keyGeneration:
+                        description: KeyGeneration is 1 for a key that was never replaced.
+                        format: int64
+                        type: integer
+                      keyType:
+                        description: KeyType is the key's cipher.
+                        enum:
+                        - aes
+                        - aes256k
+                        maxLength: 7
+                        minLength: 3
+                        type: string
+                    type: object
+                type: object
               conditions:
                 description: |-
                   Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
@@ -403,12 +430,123 @@ spec:
               info:
                 additionalProperties:
                   type: string
-                description: Info has the pool's type and failureDomain.
+                description: Info has the pool's type and failureDomain, and for a
+                  mirrored one rbdMirrorBootstrapPeerSecretName.
                 nullable: true
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
+              mirroringApplied:
+                description: AppliedMirroring lists what the operator has set up,
+                  which is all that it ever removes.
+                properties:
+                  directories:
+                    description: Directories are those of a filesystem that are mirrored.
+                    items:
+                      type: string
+                    type: array
+                  peers:
+                    description: Peers identifies each peer by its site.
+                    items:
+                      type: string
+                    type: array
+                  retention:
+                    items:
+                      description: SnapshotRetention says how many scheduled snapshots
+                        of a directory to keep.
+                      properties:
+                        duration:
+                          description: 'Duration is counts with their periods: 24h7d
+                            keeps 24 hourly and 7 daily snapshots.'
+                          type: string
+                        path:
+                          description: Path is the directory; / if empty.
+                          type: string
+                      type: object
+                    type: array
+                  schedules:
+                    items:
+                      description: SnapshotSchedule says when to take the snapshots
+                        that are mirrored.
+                      properties:
+                        interval:
+                          description: Interval is the time between them, such as
+                            4h.
+                          type: string
+                        path:
+                          description: Path is the directory, for a filesystem.
+                          type: string
+                        startTime:
+                          description: StartTime is the time of day that the interval
+                            is counted from.
+                          type: string
+                      type: object
+                    type: array
+                type: object
+              mirroringInfo:
+                description: MirroringInfo is present while the operator keeps mirroring
+                  on.
+                properties:
+                  lastChanged:
+                    type: string
+                  lastChecked:
+                    type: string
+                  mode:
+                    type: string
+                  peers:
+                    items:
+                      description: MirrorPeer is a cluster that images come from or
+                        go to.
+                      properties:
+                        client_name:
+                          type: string
+                        direction:
+                          description: Direction is rx-only, tx-only or rx-tx.
+                          type: string
+                        mirror_uuid:
+                          type: string
+                        site_name:
+                          type: string
+                        uuid:
+                          type: string
+                      type: object
+                    type: array
+                  site_name:
+                    type: string
+                type: object
+              mirroringStatus:
+                description: MirroringHealth says how the mirrored images are doing.
+                properties:
+                  lastChanged:
+                    type: string
+                  lastChecked:
+                    type: string
+                  summary:
+                    description: MirrorSummary has OK, WARNING or ERROR for each kind
+                      of health.
+                    properties:
+                      daemon_health:
+                        type: string
+                      health:
+                        type: string
+                      image_health:
+                        type: string
+                      image_states:
+                        additionalProperties:
+                          type: integer
+                        description: ImageStates counts the images by state, such
+                          as replaying.
+                        nullable: true
+                        type: object
+                      states:
+                        additionalProperties:
+                          type: integer
+                        description: States repeats imageStates under its older name.
+                        nullable: true
+                        type: object
+                    type: object
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation of the spec that
                   this status describes.
@@ -424,6 +562,36 @@ spec:
               rbdInitialized:
                 description: RBDInitialized says that the pool was prepared for images.
                 type: boolean
+              snapshotScheduleStatus:
+                description: RBDScheduleStatus lists the snapshot schedules that Ceph
+                  has.
+                properties:
+                  lastChanged:
+                    type: string
+                  lastChecked:
+                    type: string
+                  snapshotSchedules:
+                    items:
+                      description: RBDSchedules are those of one pool or RADOS namespace.
+                      properties:
+                        items:
+                          items:
+                            description: RBDSchedule is a schedule in Ceph's spelling.
+                            properties:
+                              interval:
+                                type: string
+                              start_time:
+                                type: string
+                            type: object
+                          type: array
+                        namespace:
+                          type: string
+                        pool:
+                          type: string
+                      type: object
+                    nullable: true
+                    type: array
+                type: object
             type: object
             x-kubernetes-preserve-unknown-fields: true
         required:

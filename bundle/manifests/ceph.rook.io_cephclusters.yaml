@@ -2564,6 +2564,17 @@ spec:
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              rbdMirroring:
+                description: RBDMirroring is for older manifests. Use a CephRBDMirror.
+                nullable: true
+                properties:
+                  workers:
+                    description: Workers is the number of daemons.
+                    format: int32
+                    maximum: 100
+                    minimum: 0
+                    type: integer
+                type: object
               removeOSDsIfOutAndSafeToRemove:
                 description: RemoveOSDsIfOutAndSafeToRemove deletes the Deployment
                   of an OSD that is down, out and no longer needed. It purges nothing.
@@ -5697,6 +5708,31 @@ spec:
                         minLength: 3
                         type: string
                     type: object
+                  csi:
+                    description: CSIKeyStatus describes the keys that the CSI drivers
+                      get.
+                    properties:
+                      keyCephVersion:
+                        description: KeyCephVersion is the Ceph version under which
+                          the key was first seen.
+                        type: string
+                      keyGeneration:
+                        description: KeyGeneration is 1 for a key that was never replaced.
+                        format: int64
+                        type: integer
+                      keyType:
+                        description: KeyType is the key's cipher.
+                        enum:
+                        - aes
+                        - aes256k
+                        maxLength: 7
+                        minLength: 3
+                        type: string
+                      priorKeyCount:
+                        description: PriorKeyCount is the number of older generations
+                          that are still valid.
+                        type: integer
+                    type: object
                   mgr:
                     description: CephxKeyStatus describes a key without revealing
                       it.
@@ -5740,6 +5776,27 @@ spec:
                         type: string
                     type: object
                   osd:
+                    description: CephxKeyStatus describes a key without revealing
+                      it.
+                    properties:
+                      keyCephVersion:
+                        description: KeyCephVersion is the Ceph version under which
+                          the key was first seen.
+                        type: string
+                      keyGeneration:
+                        description: KeyGeneration is 1 for a key that was never replaced.
+                        format: int64
+                        type: integer
+                      keyType:
+                        description: KeyType is the key's cipher.
+                        enum:
+                        - aes
+                        - aes256k
+                        maxLength: 7
+                        minLength: 3
+                        type: string
+                    type: object
+                  rbdMirrorPeer:
                     description: CephxKeyStatus describes a key without revealing
                       it.
                     properties:
@@ -5869,8 +5926,8 @@ spec:
                       description: Version looks like 20.2.4-0.
                       type: string
                   type: object
-                description: Images has the image that each of mon, mgr and osd has
-                  reached. They differ during an upgrade.
+                description: Images has the image that each of mon, mgr, osd and children
+                  has reached. They differ during an upgrade.
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.

@@ -2,3 +2,12 @@ resources:
   - ceph_v1_cephcluster.yaml
   - ceph_v1_cephblockpool.yaml
   - ceph_v1_cephclient.yaml
+  - ceph_v1_cephblockpoolradosnamespace.yaml
+  - ceph_v1_cephfilesystem.yaml
+  - ceph_v1_cephfilesystemsubvolumegroup.yaml
+  - ceph_v1_cephobjectstore.yaml
+  - ceph_v1_cephobjectstoreuser.yaml
+  - ceph_v1_cephnfs.yaml
+  - ceph_v1_cephrbdmirror.yaml
+  - ceph_v1_cephfilesystemmirror.yaml
+  - objectbucket_v1alpha1_objectbucketclaim.yaml

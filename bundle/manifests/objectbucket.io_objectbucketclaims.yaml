@@ -1,0 +1,178 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  creationTimestamp: null
+  name: objectbucketclaims.objectbucket.io
+spec:
+  group: objectbucket.io
+  names:
+    kind: ObjectBucketClaim
+    listKind: ObjectBucketClaimList
+    plural: objectbucketclaims
+    shortNames:
+    - obc
+    - obcs
+    singular: objectbucketclaim
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: ObjectBucketClaim asks for a bucket. A ConfigMap and a Secret
+          of the same name say how to use it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ClaimSpec is the bucket that the user asks for.
+            properties:
+              additionalConfig:
+                additionalProperties:
+                  x-kubernetes-preserve-unknown-fields: true
+                description: AdditionalConfig holds quotas, such as maxSize and maxObjects.
+                nullable: true
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              bucketName:
+                description: BucketName is the name for a new bucket. No other in
+                  the store may have it.
+                type: string
+              generateBucketName:
+                description: GenerateBucketName starts a name that the operator makes
+                  unique. BucketName wins over it.
+                type: string
+              objectBucketName:
+                description: ObjectBucketName is where some provisioners note the
+                  ObjectBucket. Rookery notes it in the status.
+                type: string
+              storageClassName:
+                description: StorageClassName names the class that says which store
+                  to use, and whether the bucket exists already.
+                type: string
+            type: object
+          status:
+            description: ClaimStatus is what the operator last saw of a claim.
+            properties:
+              bucketName:
+                description: BucketName is the bucket's name in the store.
+                type: string
+              conditions:
+                description: |-
+                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
+                  FieldsIgnored and DeletionIsBlocked.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: reason contains a programmatic identifier indicating
+                        the reason for the condition's last transition.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              deletion:
+                description: DeletionStatus records what has held a deletion up.
+                properties:
+                  confirmation:
+                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
+                      It is issued once nothing else is in the way.
+                    type: string
+                  heldData:
+                    description: HeldData says that data has blocked it, so that it
+                      destroys nothing without a confirmation.
+                    type: boolean
+                type: object
+              firstReady:
+                description: FirstReady is when the resource first became Ready.
+                format: date-time
+                type: string
+              message:
+                description: Message repeats the message of the Ready condition.
+                type: string
+              objectBucketName:
+                description: ObjectBucketName names the ObjectBucket that records
+                  it.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is Progressing, Ready, Failure or Deleting.
+                type: string
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+status:
+  acceptedNames:
+    kind: ""
+    plural: ""
+  conditions: null
+  storedVersions: null

@@ -1,0 +1,10 @@
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: ceph-bucket
+provisioner: rook-ceph.ceph.rook.io/bucket
+# Delete destroys a bucket and its objects along with the claim.
+reclaimPolicy: Retain
+parameters:
+  objectStoreName: objects
+  objectStoreNamespace: rook-ceph
