@@ -2,8 +2,10 @@ package v1alpha1
 
 import (
 	"encoding/json"
+	"maps"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -137,7 +139,14 @@ func Quotas() []string { return []string{MaxObjects, MaxSize, BucketMaxObjects, 
 
 // Unhonoured lists the fields that are set and not carried out.
 func (c *ObjectBucketClaim) Unhonoured() []cephv1.Unhonoured {
-	return cephv1.FindUnhonoured(ClaimRules(), &c.Spec)
+	found := cephv1.FindUnhonoured(ClaimRules(), &c.Spec)
+	// These labels point at CephBucketNotifications.
+	for _, label := range slices.Sorted(maps.Keys(c.Labels)) {
+		if strings.HasPrefix(label, "bucket-notification-") {
+			found = append(found, cephv1.Unhonoured{Field: "metadata.labels." + label, Support: cephv1.Ignored})
+		}
+	}
+	return found
 }
 
 var (

@@ -1,0 +1,22 @@
+package v1alpha1
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+func TestClaimNamesWhatIsNotHonoured(t *testing.T) {
+	g, claim := NewWithT(t), &ObjectBucketClaim{}
+	g.Expect(yaml.Unmarshal([]byte(`{metadata: {labels: {app: a, bucket-notification-uploads: uploads}},
+  spec: {additionalConfig: {maxObjects: 5, maxSize: " 1Ki ", bucketPolicy: "{}"}}}`), claim)).To(Succeed())
+	g.Expect(claim.Unhonoured()).To(ConsistOf(
+		cephv1.Unhonoured{Field: "spec.additionalConfig.bucketPolicy", Support: cephv1.HoldsAll},
+		cephv1.Unhonoured{Field: "metadata.labels.bucket-notification-uploads", Support: cephv1.Ignored}))
+	for name, want := range map[string]int64{MaxObjects: 5, MaxSize: 1024, BucketMaxSize: -1} {
+		g.Expect(claim.Spec.AdditionalConfig.Limit(name)).To(Equal(want), name)
+	}
+}
