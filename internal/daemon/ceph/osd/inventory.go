@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -76,9 +77,11 @@ type inventory struct {
 	Report
 	Node string `json:"node"`
 	// Request is the digest of the selection that it was made for.
-	Request string    `json:"request"`
-	BootID  string    `json:"bootID,omitempty"`
-	Time    time.Time `json:"time"`
+	Request string `json:"request"`
+	BootID  string `json:"bootID,omitempty"`
+	// Job is the one that reported this.
+	Job  types.UID `json:"job,omitempty"`
+	Time time.Time `json:"time"`
 	// Error says why the last Job gave no report. Devices are then from the one before.
 	Error string `json:"error,omitempty"`
 	// Setbacks counts the Jobs that have gone wrong since one last formatted all that it was given.

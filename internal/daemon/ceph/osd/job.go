@@ -91,9 +91,12 @@ func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
 
 // collect turns a finished Job into its node's inventory and removes it. It returns nil if that must wait.
 func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory, pvs volumes) (*inventory, error) {
+	if previous != nil && previous.Job == j.UID {
+		return previous, c.Kube.Remove(ctx, j.DeepCopy())
+	}
 	inv := &inventory{
 		Node: j.Annotations[annotationNode], Request: j.Annotations[daemon.AnnotationRequest], BootID: j.Annotations[annotationBootID],
-		Time: time.Now().UTC().Truncate(time.Second),
+		Job: j.UID, Time: time.Now().UTC().Truncate(time.Second),
 	}
 	previous = cmp.Or(previous, &inventory{})
 	if j.Phase == kube.JobFailed {
