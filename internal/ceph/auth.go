@@ -67,6 +67,9 @@ func (c *Client) EnsureTypedUser(ctx context.Context, entity string, caps Caps, 
 
 // RemoveUser deletes an entity, if it exists.
 func (c *Client) RemoveUser(ctx context.Context, entity string) error {
+	if _, found, err := c.User(ctx, entity); !found {
+		return err
+	}
 	return unless(syscall.ENOENT, c.do(ctx, Command{Prefix: "auth rm", Entity: entity}))
 }
 
