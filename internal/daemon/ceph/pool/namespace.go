@@ -27,7 +27,7 @@ func (n Namespace) Ensure(ctx context.Context) (created bool, err error) {
 
 // Holds says what is in the namespace. It is "" only if a listing proves it empty.
 func (n Namespace) Holds(ctx context.Context) (string, error) {
-	object, err := n.Client.FindObject(ctx, n.Pool, func(o ceph.Object) bool { return o.Namespace == n.Namespace && IsData(o) })
+	object, err := n.Client.FindObject(ctx, n.Pool, func(o ceph.Object) bool { return o.Namespace == n.Namespace && !isIndex(o.Name) })
 	if object == nil {
 		return "", err
 	}

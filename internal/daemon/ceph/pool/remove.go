@@ -24,7 +24,10 @@ func isIndex(name string) bool {
 }
 
 // IsData tells users' objects in a block pool from the bookkeeping of RBD and of the CSI driver.
-func IsData(o ceph.Object) bool { return !isIndex(o.Name) }
+// A RADOS namespace counts even when it is empty, and has a directory until it is removed.
+func IsData(o ceph.Object) bool {
+	return !isIndex(o.Name) || (o.Namespace != "" && o.Name == "rbd_directory")
+}
 
 // Own reads the pool; nil if it is gone, or if the one of that name is not the one that this resource managed.
 func (p *Pool) Own(ctx context.Context) (*ceph.Pool, error) {
