@@ -28,6 +28,8 @@ func lookup(schema *apiextensionsv1.JSONSchemaProps, path string) (found *apiext
 		switch {
 		case part == "[]" && schema.Items != nil:
 			schema = schema.Items.Schema
+		case part == "[]" && schema.XPreserveUnknownFields != nil:
+			// It takes anything.
 		case part == "*" && schema.AdditionalProperties != nil:
 			schema = schema.AdditionalProperties.Schema
 		case known:
@@ -100,7 +102,7 @@ func TestSpecsHaveRooksFields(t *testing.T) {
 		if simple := !strings.ContainsAny(row[2], ".P-"); simple && schema.Type != row[2] {
 			t.Errorf("%s %s is %s, not %s", row[0], row[1], schema.Type, row[2])
 		}
-		have, want := constraints(schema), strings.Fields(strings.ReplaceAll(row[3], ", ", ","))
+		have, want := strings.Fields(strings.Join(constraints(schema), " ")), strings.Fields(strings.ReplaceAll(row[3], `", "`, `","`))
 		if required && row[1] != "spec" {
 			have = append(have, "required")
 		}

@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
@@ -30,10 +31,11 @@ func limp(minWrites int, done func() bool) {
 		Expect(time.Now()).To(BeTemporally("<", deadline), "it did not converge in %d lives", lives)
 		var spent atomic.Bool
 		written := make(chan struct{})
-		once := func() error {
+		once := func(write string) error {
 			if spent.Swap(true) {
 				return errors.New("the operator is dead")
 			}
+			GinkgoWriter.Println(kube.Shorten(write, 150))
 			return nil
 		}
 		op = plane.StartOperator(world, nil, func(o *operator.Options) {
@@ -42,7 +44,7 @@ func limp(minWrites int, done func() bool) {
 				if _, again := sentToOSDs.Load(request); again && !spent.Load() {
 					return nil
 				}
-				err := once()
+				err := once(request)
 				if err == nil {
 					if strings.HasPrefix(request, "osd.") {
 						sentToOSDs.Store(request, true)
@@ -54,7 +56,7 @@ func limp(minWrites int, done func() bool) {
 			o.Config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 				return roundTripper(func(req *http.Request) (*http.Response, error) {
 					if req.Method != http.MethodGet && harness.IsWork(req) {
-						if err := once(); err != nil {
+						if err := once(req.Method + " " + req.URL.Path); err != nil {
 							return nil, err
 						}
 						defer close(written)

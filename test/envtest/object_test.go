@@ -38,6 +38,7 @@ var _ = Describe("A CephObjectStore", func() {
 		Expect(s.gateway().BucketOwner(ctx, claim.Status.BucketName)).To(HavePrefix("obc-" + s.name))
 		Expect(s.secret(user.KeySecretName()).Data).To(HaveKeyWithValue("Endpoint", BeEquivalentTo("http://rook-ceph-rgw-s3."+s.name+".svc:8080")))
 
+		AwaitReady(recordOf(claim))
 		writes := s.state().Gateways["s3"].Writes()
 		s.expectIdle(store, user, claim)
 		Expect(s.state().Gateways["s3"].Writes()).To(Equal(writes))

@@ -2,6 +2,7 @@ package envtest
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -129,6 +130,12 @@ var _ = Describe("The operator", func() {
 		before := gleak.Goroutines()
 		// Idle connections to the API server belong to the process.
 		ignored := []any{before, gleak.IgnoringInBacktrace("net/http.(*http2ClientConn).readLoop"), gleak.IgnoringInBacktrace("golang.org/x/net/http2.(*ClientConn).readLoop")}
+		// The world's own watches are renewed every few minutes.
+		for _, g := range before {
+			if strings.Contains(g.Backtrace, "(*Reflector)") {
+				ignored = append(ignored, gleak.IgnoringInBacktrace(fmt.Sprintf(" in goroutine %d\n", g.ID)))
+			}
+		}
 		restartOperator(nil, func(o *operator.Options) { o.LeaderElect = true })
 		AwaitReady(s.client("first"))
 		for i, name := range []string{"second", "third", "fourth"} {
