@@ -66,14 +66,14 @@ func osds(ctx context.Context, g *WithT, c *ceph.Client) {
 
 	for _, on := range []bool{true, false} {
 		g.Expect(c.SetNoOut(ctx, o, on)).To(Succeed())
-		g.Expect(first().NoOut()).To(Equal(on))
+		g.Eventually(first).Should(HaveField("NoOut()", on))
 	}
 	for _, to := range []int64{0, weight} {
 		g.Expect(c.Reweight(ctx, o, to)).To(Succeed())
-		g.Expect(seat().Weight).To(Equal(to))
+		g.Eventually(seat).Should(HaveField("Weight", to))
 	}
 	g.Expect(c.SetRatio(ctx, ceph.NearFull, 0.8)).To(Succeed())
-	g.Expect(c.OSDMap(ctx)).To(HaveField("NearFullRatio", BeNumerically("~", 0.8, 1e-6)))
+	g.Eventually(c.OSDMap).WithContext(ctx).Should(HaveField("NearFullRatio", BeNumerically("~", 0.8, 1e-6)))
 }
 
 func users(ctx context.Context, g *WithT, c *ceph.Client) {
