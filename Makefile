@@ -28,9 +28,12 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test test-e2e test-day-two test-storage test-compat
+.PHONY: test test-crash test-e2e test-day-two test-storage test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
+
+test-crash: ## Run the longest envtest specs, whose operators are each stopped after one write.
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -count 1 -timeout 30m ./test/envtest -ginkgo.label-filter crash
 
 test-e2e: image-archive ## Run the end-to-end suite on a new lab with real Ceph (Linux, root).
 	hack/e2e.sh '$(IMG)' day-one $(E2E_ARGS)

@@ -83,7 +83,7 @@ func isReady(obj cephv1.Resource) func() bool {
 	return func() bool { return strings.HasPrefix(Condition(obj, "Ready")(), "True") }
 }
 
-var _ = Describe("An operator that is stopped after every single write", func() {
+var _ = Describe("An operator that is stopped after every single write", Label("crash"), func() {
 	withBudgets := func(c *cephv1.ClusterSpec) { c.DisruptionManagement.ManagePodBudgets = true }
 	expectIntact := func(s site, cluster *cephv1.CephCluster, formats int) {
 		GinkgoHelper()

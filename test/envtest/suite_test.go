@@ -1,6 +1,7 @@
 package envtest
 
 import (
+	"cmp"
 	"context"
 	"testing"
 	"time"
@@ -31,7 +32,10 @@ func TestEnvtest(t *testing.T) {
 	SetDefaultConsistentlyPollingInterval(100 * time.Millisecond)
 	ctrl.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
-	RunSpecs(t, "envtest")
+	suite, reporter := GinkgoConfiguration()
+	// Those take minutes, and have `make test-crash`.
+	suite.LabelFilter = cmp.Or(suite.LabelFilter, "!crash")
+	RunSpecs(t, "envtest", suite, reporter)
 }
 
 var _ = BeforeSuite(func() {
