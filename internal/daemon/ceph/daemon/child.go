@@ -4,12 +4,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/kube"
 )
 
 // Child is a resource with daemons of its own, such as a filesystem.
 type Child struct {
 	Object cephv1.Resource
-	Kind   string
 	Type   cephv1.Component
 	// Label, if set, holds the resource's name on its objects, to tell them from those of others of its kind.
 	Label string
@@ -72,7 +72,7 @@ func (c *Cluster) Tiers() []cephv1.Component {
 
 func (c *Cluster) owner() (obj cephv1.Resource, kind string) {
 	if c.Child != nil {
-		return c.Child.Object, c.Child.Kind
+		return c.Child.Object, kube.KindOf(c.Child.Object)
 	}
 	return c.Object, "CephCluster"
 }

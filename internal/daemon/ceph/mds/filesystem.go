@@ -32,7 +32,7 @@ type Filesystem struct {
 func Child(fs *cephv1.CephFilesystem) *daemon.Child {
 	s := &fs.Spec.MetadataServer
 	return &daemon.Child{
-		Object: fs, Kind: "CephFilesystem", Type: cephv1.ComponentMDS, Label: LabelFilesystem,
+		Object: fs, Type: cephv1.ComponentMDS, Label: LabelFilesystem,
 		Pods: s.PodSettings, Startup: s.StartupProbe, Liveness: s.LivenessProbe,
 	}
 }

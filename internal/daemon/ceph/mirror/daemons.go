@@ -12,7 +12,6 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/budget"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
-	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -21,7 +20,7 @@ type Daemons struct{ child.Set }
 
 // RBDChild describes the RBD mirror daemons of a CephRBDMirror, or of a CephCluster that asks for them itself.
 func RBDChild(owner cephv1.Resource, pods cephv1.PodSettings) *daemon.Child {
-	return &daemon.Child{Object: owner, Kind: kube.KindOf(owner), Type: cephv1.ComponentRBDMirror, Pods: pods}
+	return &daemon.Child{Object: owner, Type: cephv1.ComponentRBDMirror, Pods: pods}
 }
 
 // RBDDaemons takes the view that was made for the RBDChild.
@@ -35,7 +34,7 @@ func RBDDaemons(c *daemon.Cluster, client *ceph.Client, count int32) *Daemons {
 
 // FSChild describes the daemon of a CephFilesystemMirror.
 func FSChild(owner *cephv1.CephFilesystemMirror) *daemon.Child {
-	return &daemon.Child{Object: owner, Kind: "CephFilesystemMirror", Type: cephv1.ComponentFSMirror, Pods: owner.Spec}
+	return &daemon.Child{Object: owner, Type: cephv1.ComponentFSMirror, Pods: owner.Spec}
 }
 
 // FSDaemon takes the view that was made for the FSChild.

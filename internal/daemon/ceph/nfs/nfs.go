@@ -36,7 +36,7 @@ type Servers struct {
 
 // Child describes the servers.
 func Child(nfs *cephv1.CephNFS) *daemon.Child {
-	return &daemon.Child{Object: nfs, Kind: "CephNFS", Type: cephv1.ComponentNFS, Label: LabelNFS, Pods: nfs.Spec.Server.PodSettings}
+	return &daemon.Child{Object: nfs, Type: cephv1.ComponentNFS, Label: LabelNFS, Pods: nfs.Spec.Server.PodSettings}
 }
 
 // New takes the view that was made for the Child.
