@@ -48,6 +48,8 @@ test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
 
 .PHONY: lint vet verify
+# The linter's cache holds paths, so one that checkouts share reports on files of another, and misses their nolint comments.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	hack/apt-install.sh shellcheck mypy
 	bin/golangci-lint run
