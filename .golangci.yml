@@ -31,6 +31,22 @@ linters:
           deny:
             - pkg: github.com/rookery-io/rookery/internal
               desc: other programs import the API
+        ceph-knows-no-edgefs:
+          files: ["**/ceph/**"]
+          deny:
+            - pkg: github.com/rookery-io/rookery/api/edgefs
+              desc: each group works without the other
+            - pkg: github.com/rookery-io/rookery/internal/daemon/edgefs
+              desc: each group works without the other
+        edgefs-knows-no-ceph:
+          files: ["**/edgefs/**", "**/api/common/**", "**/internal/kube/**"]
+          deny:
+            - pkg: github.com/rookery-io/rookery/api/ceph
+              desc: each group works without the other
+            - pkg: github.com/rookery-io/rookery/internal/ceph
+              desc: each group works without the other
+            - pkg: github.com/rookery-io/rookery/internal/daemon/ceph
+              desc: each group works without the other
         shared-code-knows-no-daemon:
           files: ["**/internal/ceph/**", "**/internal/kube/**"]
           deny:

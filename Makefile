@@ -28,7 +28,7 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test test-crash test-e2e test-day-two test-storage test-compat
+.PHONY: test test-crash test-e2e test-day-two test-storage test-edgefs test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
@@ -44,6 +44,9 @@ test-day-two: image-archive ## Run upgrades, failures, drains and deletions on a
 test-storage: image-archive ## Run file, object and mirrored storage on a new lab, with real clients (Linux, root).
 	COMPAT='$(abspath $(COMPAT))' hack/e2e.sh '$(IMG)' storage $(E2E_ARGS)
 
+test-edgefs: image-archive ## Run EdgeFS on a new lab, against the stand-in images (Linux, root).
+	hack/e2e.sh '$(IMG)' edgefs $(E2E_ARGS)
+
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
 
@@ -54,7 +57,7 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	hack/apt-install.sh shellcheck mypy
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
-	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts
+	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts internal/kube/disks/scripts
 	mypy --strict --cache-dir bin/mypy --ignore-missing-imports test/e2e
 
 vet: ceph-headers ## Type-check the Go code.

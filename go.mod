@@ -3,6 +3,7 @@ module github.com/rookery-io/rookery
 go 1.26.8
 
 require (
+	github.com/agnivade/levenshtein v1.2.1
 	github.com/aws/aws-sdk-go-v2 v1.49.0
 	github.com/ceph/go-ceph v0.40.0
 	github.com/go-logr/logr v1.4.3

@@ -1,4 +1,4 @@
-// Rookery is a Kubernetes operator for Ceph.
+// Rookery is a Kubernetes operator for Ceph and EdgeFS.
 package main
 
 import (

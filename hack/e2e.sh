@@ -10,9 +10,13 @@ lab=hack/lab/lab
 go test -c -tags e2e -o bin/ ./test/e2e ./test/contract
 $lab tools
 $lab ceph-image
-[ "$2" = day-one ] || $lab ceph-image trixie
+case $2 in day-two | storage) $lab ceph-image trixie ;; esac
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT
 $lab up
 $lab load dist/image.tar
+if [ "$2" = edgefs ]; then
+	hack/standin-images.sh dist/standin
+	$lab load dist/standin/*.tar
+fi
 $lab exec bin/e2e.test -test.v -test.timeout 2h -ginkgo.timeout 2h -ginkgo.v -ginkgo.label-filter "$2" "${@:3}"

@@ -13,4 +13,4 @@ cp "$hack/runtime-root.sh" "$work/"
 inside=${work#"$ceph"}
 chroot "$ceph" "$inside/runtime-root.sh" "$inside/manager" "$inside/root"
 tar -C "$work/root" --sort=name --mtime=@0 --owner=0 --group=0 -cf "$work/layer.tar" .
-"$hack/lab/lab" pack "$1" '{"Entrypoint":["/manager"],"User":"65532:65532"}' "$3" "$work/layer.tar"
+"$hack/lab/lab" pack "$1" '{"Entrypoint":["/manager"],"User":"65532:65532","Env":["PATH=/usr/bin"]}' "$3" "$work/layer.tar"

@@ -12,3 +12,11 @@ resources:
   - bases/ceph.rook.io_cephfilesystemmirrors.yaml
   - bases/objectbucket.io_objectbucketclaims.yaml
   - bases/objectbucket.io_objectbuckets.yaml
+  - bases/edgefs.rook.io_clusters.yaml
+  - bases/edgefs.rook.io_nfss.yaml
+  - bases/edgefs.rook.io_smbs.yaml
+  - bases/edgefs.rook.io_s3s.yaml
+  - bases/edgefs.rook.io_s3xs.yaml
+  - bases/edgefs.rook.io_swifts.yaml
+  - bases/edgefs.rook.io_iscsis.yaml
+  - bases/edgefs.rook.io_isgws.yaml

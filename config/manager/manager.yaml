@@ -34,6 +34,10 @@ spec:
           image: rookery.local/rookery:v0.1.0
           command: [/manager]
           env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.name
             - name: POD_NAMESPACE
               valueFrom:
                 fieldRef:

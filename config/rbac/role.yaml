@@ -21,6 +21,7 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - endpoints
   - namespaces
   - pods/log
   verbs:
@@ -31,6 +32,7 @@ rules:
   - nodes
   verbs:
   - list
+  - patch
   - watch
 - apiGroups:
   - ""
@@ -38,6 +40,15 @@ rules:
   - persistentvolumes
   verbs:
   - list
+- apiGroups:
+  - ""
+  resources:
+  - serviceaccounts
+  verbs:
+  - create
+  - get
+  - list
+  - watch
 - apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
@@ -62,20 +73,29 @@ rules:
   - cephobjectstores.ceph.rook.io
   - cephobjectstoreusers.ceph.rook.io
   - cephrbdmirrors.ceph.rook.io
+  - clusters.edgefs.rook.io
+  - iscsis.edgefs.rook.io
+  - isgws.edgefs.rook.io
+  - nfss.edgefs.rook.io
   - objectbucketclaims.objectbucket.io
   - objectbuckets.objectbucket.io
+  - s3s.edgefs.rook.io
+  - s3xs.edgefs.rook.io
+  - smbs.edgefs.rook.io
+  - swifts.edgefs.rook.io
   resources:
   - customresourcedefinitions
   verbs:
   - create
+  - get
+  - list
   - patch
+  - watch
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - cephconnections.csi.ceph.io
   - clientprofiles.csi.ceph.io
-  - objectbucketclaims.objectbucket.io
-  - objectbuckets.objectbucket.io
   resources:
   - customresourcedefinitions
   verbs:
@@ -89,6 +109,16 @@ rules:
   verbs:
   - create
   - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - apps
+  resources:
+  - statefulsets
+  verbs:
+  - create
   - get
   - list
   - patch
@@ -165,6 +195,48 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - edgefs.rook.io
+  resources:
+  - clusters
+  - iscsis
+  - isgws
+  - nfss
+  - s3s
+  - s3xs
+  - smbs
+  - swifts
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - edgefs.rook.io
+  resources:
+  - clusters/finalizers
+  - iscsis/finalizers
+  - isgws/finalizers
+  - nfss/finalizers
+  - s3s/finalizers
+  - s3xs/finalizers
+  - smbs/finalizers
+  - swifts/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - edgefs.rook.io
+  resources:
+  - clusters/status
+  - iscsis/status
+  - isgws/status
+  - nfss/status
+  - s3s/status
+  - s3xs/status
+  - smbs/status
+  - swifts/status
+  verbs:
+  - patch
+- apiGroups:
   - events.k8s.io
   resources:
   - events
@@ -211,6 +283,17 @@ rules:
   verbs:
   - create
   - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  - roles
+  verbs:
+  - create
   - get
   - list
   - patch

@@ -11,3 +11,11 @@ resources:
   - ceph_v1_cephrbdmirror.yaml
   - ceph_v1_cephfilesystemmirror.yaml
   - objectbucket_v1alpha1_objectbucketclaim.yaml
+  - edgefs_v1_cluster.yaml
+  - edgefs_v1_nfs.yaml
+  - edgefs_v1_smb.yaml
+  - edgefs_v1_s3.yaml
+  - edgefs_v1_s3x.yaml
+  - edgefs_v1_swift.yaml
+  - edgefs_v1_iscsi.yaml
+  - edgefs_v1_isgw.yaml

@@ -252,6 +252,94 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-edgefs-rook-io-v1-cluster
+  failurePolicy: Ignore
+  name: cluster.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - clusters
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-edgefs-rook-io-v1-iscsi
+  failurePolicy: Ignore
+  name: iscsi.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - iscsis
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-edgefs-rook-io-v1-isgw
+  failurePolicy: Ignore
+  name: isgw.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - isgws
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-edgefs-rook-io-v1-nfs
+  failurePolicy: Ignore
+  name: nfs.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - nfss
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-objectbucket-io-v1alpha1-objectbucket
   failurePolicy: Ignore
   name: objectbucket.objectbucket.rookery.io
@@ -288,5 +376,93 @@ webhooks:
     - DELETE
     resources:
     - objectbucketclaims
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-edgefs-rook-io-v1-s3
+  failurePolicy: Ignore
+  name: s3.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - s3s
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-edgefs-rook-io-v1-s3x
+  failurePolicy: Ignore
+  name: s3x.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - s3xs
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-edgefs-rook-io-v1-smb
+  failurePolicy: Ignore
+  name: smb.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - smbs
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-edgefs-rook-io-v1-swift
+  failurePolicy: Ignore
+  name: swift.edgefs.rookery.io
+  rules:
+  - apiGroups:
+    - edgefs.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - swifts
   sideEffects: None
   timeoutSeconds: 5

@@ -15,6 +15,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpools,verbs=get;list;watch;patch
@@ -29,7 +30,7 @@ func (b *BlockPoolReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	every := b.EveryIn(&cephv1.CephBlockPoolList{})
 	return b.childController(mgr, &cephv1.CephBlockPool{}, &cephv1.CephBlockPoolList{}).
 		Owns(&corev1.Secret{}).
-		Watches(&cephv1.CephRBDMirror{}, neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged()))).
+		Watches(&cephv1.CephRBDMirror{}, watch.Neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged()))).
 		WatchesRawSource(b.Kube.Named.Changes.Source(every)).
 		Complete(b)
 }

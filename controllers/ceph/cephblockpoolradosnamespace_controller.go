@@ -18,6 +18,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpoolradosnamespaces,verbs=get;list;watch;patch
@@ -30,7 +31,7 @@ type RadosNamespaceReconciler struct{ *Env }
 func (n *RadosNamespaceReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	every := n.EveryIn(&cephv1.CephBlockPoolRadosNamespaceList{})
 	b := n.childController(mgr, &cephv1.CephBlockPoolRadosNamespace{}, &cephv1.CephBlockPoolRadosNamespaceList{}).
-		Watches(&cephv1.CephBlockPool{}, neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged())))
+		Watches(&cephv1.CephBlockPool{}, watch.Neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged())))
 	return n.watchCSI(b, every, &csiv1.ClientProfile{}).Complete(n)
 }
 

@@ -1,6 +1,7 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -9,7 +10,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,7 +22,10 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/pass"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters,verbs=get;list;watch;patch
@@ -46,7 +49,7 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	every := c.EveryIn(&cephv1.CephClusterList{})
 	b := ctrl.NewControllerManagedBy(mgr).
 		For(&cephv1.CephCluster{}, builder.WithPredicates(logEdits(mgr.GetLogger()), Edited())).
-		Watches(&corev1.Node{}, neighbours(every), builder.WithPredicates(nodeChanged())).
+		Watches(&corev1.Node{}, watch.Neighbours(every), builder.WithPredicates(watch.NodeChanged())).
 		WatchesRawSource(c.Reachability.Source(every)).
 		WatchesRawSource(c.SettingsChanged.Source(every)).
 		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
@@ -54,11 +57,11 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	// By label, not by owner: pods belong to other objects, and the identity to none.
 	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelCluster] != "" })
 	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
-		b.Watches(obj, neighbours(every), builder.WithPredicates(ofCluster))
+		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ofCluster))
 	}
-	b.Watches(&policyv1.PodDisruptionBudget{}, neighbours(every), builder.WithPredicates(ofCluster, predicate.GenerationChangedPredicate{}))
+	b.Watches(&policyv1.PodDisruptionBudget{}, watch.Neighbours(every), builder.WithPredicates(ofCluster, predicate.GenerationChangedPredicate{}))
 	for _, kind := range append(childKinds(), childKind{obj: &cephv1.CephCluster{}}) {
-		b.Watches(kind.obj, neighbours(every), builder.WithPredicates(onlyDeletes()))
+		b.Watches(kind.obj, watch.Neighbours(every), builder.WithPredicates(watch.OnlyDeletes()))
 	}
 	return c.watchCSI(b, every, &csiv1.ClientProfile{}, &csiv1.CephConnection{}).Complete(c)
 }
@@ -68,7 +71,7 @@ func (c *ClusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ct
 	// This also covers a cluster whose finalizer was removed by hand.
 	if first, err := c.clusterOf(ctx, req.Namespace); first == nil && err == nil {
 		c.Ceph.Drop(req.Namespace)
-		return retry(errors.Join(identity.Release(ctx, c.Kube, req.Namespace), c.CSI.RemoveCluster(ctx, req.Namespace)))
+		return pass.Retry(errors.Join(identity.Release(ctx, c.Kube, req.Namespace), c.CSI.RemoveCluster(ctx, req.Namespace)))
 	}
 	return RunPass(ctx, c.Env, c, req, &cephv1.CephCluster{})
 }
@@ -95,6 +98,7 @@ func (e *Env) view(obj *cephv1.CephCluster) *daemon.Cluster {
 	return &daemon.Cluster{
 		Object: obj.DeepCopy(), Spec: daemon.Canonical(&obj.Spec),
 		Kube: e.Kube, OperatorNamespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(),
+		Claims: cmp.Or(e.Claims, &disks.Registry{Kube: e.Kube, Namespace: e.OperatorNamespace}),
 	}
 }
 
@@ -124,15 +128,5 @@ func logEdits(log logr.Logger) predicate.Predicate {
 			}
 		}
 		return true
-	}}
-}
-
-// nodeChanged ignores heartbeats.
-func nodeChanged() predicate.Predicate {
-	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
-		old, okOld := e.ObjectOld.(*corev1.Node)
-		now, okNow := e.ObjectNew.(*corev1.Node)
-		return okOld && okNow && (!equality.Semantic.DeepEqual(old.Labels, now.Labels) || !equality.Semantic.DeepEqual(old.Spec, now.Spec) ||
-			kube.NodeReady(old) != kube.NodeReady(now) || old.Status.NodeInfo.BootID != now.Status.NodeInfo.BootID)
 	}}
 }

@@ -13,6 +13,7 @@ import (
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mds"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemsubvolumegroups,verbs=get;list;watch;patch
@@ -25,7 +26,7 @@ type SubVolumeGroupReconciler struct{ *Env }
 func (g *SubVolumeGroupReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	every := g.EveryIn(&cephv1.CephFilesystemSubVolumeGroupList{})
 	b := g.childController(mgr, &cephv1.CephFilesystemSubVolumeGroup{}, &cephv1.CephFilesystemSubVolumeGroupList{}).
-		Watches(&cephv1.CephFilesystem{}, neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged())))
+		Watches(&cephv1.CephFilesystem{}, watch.Neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged())))
 	return g.watchCSI(b, every, &csiv1.ClientProfile{}).Complete(g)
 }
 

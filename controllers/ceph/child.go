@@ -21,6 +21,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // Resync is how often drift in Ceph is looked for.
@@ -33,14 +34,7 @@ func (e *Env) clusterOf(ctx context.Context, namespace string) (*cephv1.CephClus
 	if err := e.Kube.List(ctx, &clusters, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
-	var first *cephv1.CephCluster
-	for i := range clusters.Items {
-		c := &clusters.Items[i]
-		if started := c.Status.Ceph != nil; first == nil || (started && first.Status.Ceph == nil) || (started == (first.Status.Ceph != nil) && kube.Older(c, first)) {
-			first = c
-		}
-	}
-	return first, nil
+	return kube.First(kube.Items[*cephv1.CephCluster](&clusters), func(c *cephv1.CephCluster) bool { return c.Status.Ceph != nil }), nil
 }
 
 // connect returns a child's cluster and a client for it. Without a client, the report says what is awaited.
@@ -158,24 +152,24 @@ func (e *Env) childController(mgr ctrl.Manager, obj client.Object, list client.O
 	every := e.EveryIn(list)
 	return ctrl.NewControllerManagedBy(mgr).
 		For(obj, builder.WithPredicates(Edited())).
-		Watches(&corev1.Secret{}, neighbours(every), builder.WithPredicates(
+		Watches(&corev1.Secret{}, watch.Neighbours(every), builder.WithPredicates(
 			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.SecretName }))).
-		Watches(&corev1.ConfigMap{}, neighbours(every), builder.WithPredicates(
+		Watches(&corev1.ConfigMap{}, watch.Neighbours(every), builder.WithPredicates(
 			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.EndpointsConfigMap }))).
-		Watches(&cephv1.CephCluster{}, neighbours(every), builder.WithPredicates(clusterChanged())).
+		Watches(&cephv1.CephCluster{}, watch.Neighbours(every), builder.WithPredicates(clusterChanged())).
 		WatchesRawSource(e.Reachability.Source(every)).
 		WithOptions(Options(64))
 }
 
 // daemonController is childController for a kind with daemons of one type.
 func (e *Env) daemonController(mgr ctrl.Manager, obj client.Object, list client.ObjectList, of cephv1.Component) *builder.Builder {
-	b, every := e.childController(mgr, obj, list), neighbours(e.EveryIn(list))
+	b, every := e.childController(mgr, obj, list), watch.Neighbours(e.EveryIn(list))
 	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelChild] == string(of) })
 	for _, kind := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}} {
 		b.Watches(kind, every, builder.WithPredicates(ours))
 	}
 	return b.Watches(&policyv1.PodDisruptionBudget{}, every, builder.WithPredicates(ours, predicate.GenerationChangedPredicate{})).
-		Watches(obj, every, builder.WithPredicates(onlyDeletes())).
+		Watches(obj, every, builder.WithPredicates(watch.OnlyDeletes())).
 		WatchesRawSource(e.Kube.Named.Changes.Source(e.EveryIn(list)))
 }
 
@@ -189,7 +183,7 @@ func clusterChanged() predicate.Predicate {
 		Keys               *cephv1.ClusterCephxStatus
 		RollingOut, Paused bool
 	}
-	return changed(func(c *cephv1.CephCluster) view {
+	return watch.Changed(func(c *cephv1.CephCluster) view {
 		st, seen := &c.Status, cmp.Or(c.Status.Ceph, &cephv1.CephStatus{})
 		return view{
 			Generation: st.ObservedGeneration, Phase: st.Phase, FSID: seen.FSID, Health: seen.Health, Image: st.Images[cephv1.ComponentChildren],

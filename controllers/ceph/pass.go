@@ -2,24 +2,18 @@
 package ceph
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/pass"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -37,6 +31,8 @@ type Env struct {
 	// Watches reports whether the operator runs the resources of a namespace.
 	Watches func(namespace string) bool
 	CSI     csi.Drivers
+	// Claims has the disks that EdgeFS has taken.
+	Claims *disks.Registry
 	// Buckets says that the CRDs of objectbucket.io are served.
 	Buckets bool
 	// PassTimeout cancels a pass that blocks.
@@ -72,129 +68,19 @@ type Kind[T cephv1.Resource] interface {
 // concluder is a Kind with status fields that follow from the phase.
 type concluder[T cephv1.Resource] interface{ Conclude(obj T) }
 
-var errPassTimeout = errors.New("the pass was cancelled")
-
-// RunPass is the frame of every reconciler: one read, the kind's steps under a deadline, and one status write.
+// RunPass runs a kind's steps, under the rules that every deletion obeys.
 func RunPass[T cephv1.Resource](ctx context.Context, env *Env, k Kind[T], req ctrl.Request, obj T) (ctrl.Result, error) {
 	// Secrets are cached in all namespaces, and one may name an owner that is not.
 	if !env.Watches(req.Namespace) {
 		return ctrl.Result{}, nil
 	}
-	if found, err := env.Kube.Find(ctx, req.Namespace, req.Name, obj); !found {
-		return ctrl.Result{}, err
-	}
-	deleting := obj.GetDeletionTimestamp() != nil
-	if deleting && !controllerutil.ContainsFinalizer(obj, k.Finalizer()) {
-		return ctrl.Result{}, nil
-	}
-	if !deleting {
-		if err := env.Kube.Edit(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.Finalizer()) }); err != nil {
-			return retry(err)
-		}
-	}
-
-	before := kube.Copy(obj)
-	var r status.Report
-	blockers := Deletion{obj: obj}
-	steps, cancel := context.WithTimeoutCause(ctx, env.PassTimeout, errPassTimeout)
-	defer cancel()
-	if deleting && finalize(steps, env, k, obj, &blockers) {
-		return retry(env.Kube.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, k.Finalizer()) }))
-	}
-	r.Merge(&blockers.Report)
-	// A resource whose deletion is blocked is still managed, unless the garbage collector is removing what it owns.
-	if admissible(obj, &r) && !blockers.underWay && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
-		k.Converge(steps, obj, &r)
-	}
-	if ctx.Err() != nil {
-		// Stopping or reloading is no failure, and the pass's findings are incomplete.
-		return ctrl.Result{}, nil
-	}
-	if steps.Err() != nil {
-		r.Findings = append([]status.Finding{{
-			Level: status.Failed, Reason: "PassTimedOut", Message: fmt.Sprintf("a pass blocked for over %s and was cancelled", env.PassTimeout),
-		}}, r.Findings...)
-		r.Failed(errPassTimeout)
-	}
-
-	ready := summarise(obj, &r, blockers.Findings)
+	steps := pass.Steps[T]{Finalizer: k.Finalizer(), Converge: k.Converge, Finalize: func(ctx context.Context, obj T) pass.Deletion {
+		d := Deletion{obj: obj}
+		done := finalize(ctx, env, k, obj, &d)
+		return pass.Deletion{Report: d.Report, Done: done, UnderWay: d.underWay}
+	}}
 	if c, ok := k.(concluder[T]); ok {
-		c.Conclude(obj)
+		steps.Conclude = c.Conclude
 	}
-	if err := errors.Join(writeStatus(ctx, env, before, obj, ready), r.Err()); err != nil {
-		return ctrl.Result{}, err
-	}
-	return ctrl.Result{RequeueAfter: r.Next(time.Since(ready.LastTransitionTime.Time))}, nil
-}
-
-// retry handles the error of a metadata patch. A conflict only means that the cache was behind.
-func retry(err error) (ctrl.Result, error) {
-	if apierrors.IsConflict(err) {
-		return ctrl.Result{RequeueAfter: 100 * time.Millisecond}, nil
-	}
-	return ctrl.Result{}, client.IgnoreNotFound(err)
-}
-
-// admissible repeats the webhook's checks, for a resource that was stored while the webhook was away.
-func admissible(obj cephv1.Resource, r *status.Report) bool {
-	ok := true
-	for _, err := range obj.Validate() {
-		r.Stall("InvalidSpec", "%v", err)
-		ok = false
-	}
-	for _, u := range obj.Unhonoured() {
-		if u.Support == cephv1.HoldsAll {
-			r.Stall("UnsupportedField", "%s", u)
-			ok = false
-		}
-	}
-	return ok
-}
-
-func summarise(obj cephv1.Resource, r *status.Report, blockers []status.Finding) metav1.Condition {
-	st := obj.Common()
-	conditions := status.Conditions{List: &st.Conditions, Generation: obj.GetGeneration()}
-	ready := conditions.Summarise(r)
-	conditions.Optional(status.ConditionDeletionBlocked, blockers)
-	var ignored status.Report
-	for _, u := range obj.Unhonoured() {
-		ignored.Degrade("NotSupported", "%s", u)
-	}
-	conditions.Optional(status.ConditionFieldsIgnored, ignored.Findings)
-
-	st.ObservedGeneration, st.Message = obj.GetGeneration(), ready.Message
-	switch {
-	case obj.GetDeletionTimestamp() != nil:
-		st.Phase = cephv1.PhaseDeleting
-	case ready.Status == metav1.ConditionTrue:
-		st.Phase, st.FirstReady = cephv1.PhaseReady, cmp.Or(st.FirstReady, new(metav1.Now()))
-	case meta.IsStatusConditionTrue(st.Conditions, status.ConditionStalled):
-		st.Phase = cephv1.PhaseFailure
-	default:
-		st.Phase = cephv1.PhaseProgressing
-	}
-	return ready
-}
-
-func writeStatus[T cephv1.Resource](ctx context.Context, env *Env, before, obj T, ready metav1.Condition) error {
-	if kube.Hash(before) == kube.Hash(obj) {
-		return nil
-	}
-	// No lock, so that an edit made meanwhile does not cost the pass its findings. The UID
-	// goes into the patch instead, which keeps them off a new resource of the same name.
-	before.SetUID("")
-	ctx, cancel := context.WithTimeout(ctx, env.PassTimeout)
-	defer cancel()
-	if err := env.Kube.Status().Patch(ctx, obj, client.MergeFrom(before), client.FieldOwner(kube.FieldManager)); err != nil {
-		return client.IgnoreNotFound(fmt.Errorf("write the status: %w", err))
-	}
-
-	was := meta.FindStatusCondition(before.Common().Conditions, status.ConditionReady)
-	if was == nil || was.Reason != ready.Reason {
-		ctrl.LoggerFrom(ctx).Info("state changed", "reason", ready.Reason, "message", ready.Message)
-		if phase := obj.Common().Phase; phase == cephv1.PhaseFailure || phase == cephv1.PhaseDeleting || ready.Reason == "PassTimedOut" {
-			env.Kube.Event(obj, corev1.EventTypeWarning, ready.Reason, ready.Message)
-		}
-	}
-	return nil
+	return pass.Run(ctx, pass.Frame{Kube: env.Kube, Timeout: env.PassTimeout}, steps, req, obj)
 }

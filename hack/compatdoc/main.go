@@ -10,14 +10,15 @@ import (
 	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 )
 
 const intro = `# Compatibility with Rook manifests
 
-<!-- Generated from api/ceph/v1/support_rules.go by make generate. -->
+<!-- Generated from the rules under api/ by make generate. -->
 
-The CRDs take every spec field of Rook v1.20. One that is set and not honoured gets a warning from
+The CRDs take every spec field of Rook v1.20, and for EdgeFS of v1.5. One that is set and not honoured gets a warning from
 ` + "`kubectl apply`" + ` and is named in the ` + "`FieldsIgnored`" + ` condition. A value of false, 0 or "" counts as not set.
 
 In the lists, ` + "`*`" + ` is any list item or map key, and the most specific entry decides.
@@ -27,6 +28,9 @@ func main() {
 	page := []string{intro}
 	kinds := cephv1.Rules()
 	maps.Copy(kinds, bucketv1.Rules())
+	for kind, rules := range edgefsv1.Rules() {
+		kinds["EdgeFS "+kind] = rules
+	}
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		page = append(page, "## "+kind+"\n")
 		for _, level := range []struct {

@@ -63,13 +63,17 @@ func (c *Client) ObserveJob(ctx context.Context, job *batchv1.Job, pods []corev1
 	return state
 }
 
-// whyNoPod asks admission, since a Job reports a refused pod only in an Event.
 func (c *Client) whyNoPod(ctx context.Context, job *batchv1.Job) Problem {
 	if time.Since(job.CreationTimestamp.Time) < podCreationGrace {
 		return Problem{}
 	}
-	pod := &corev1.Pod{ObjectMeta: *job.Spec.Template.ObjectMeta.DeepCopy(), Spec: *job.Spec.Template.Spec.DeepCopy()}
-	pod.Namespace, pod.Name = job.Namespace, job.Name
+	return c.WhyNoPod(ctx, job.ObjectMeta, &job.Spec.Template)
+}
+
+// WhyNoPod asks admission, since a Job or a StatefulSet reports a refused pod only in an Event.
+func (c *Client) WhyNoPod(ctx context.Context, owner metav1.ObjectMeta, template *corev1.PodTemplateSpec) Problem {
+	pod := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
+	pod.Namespace, pod.Name = owner.Namespace, owner.Name
 	err := c.Create(ctx, pod, client.DryRunAll, client.DisableReadYourWritesConsistency)
 	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
 		return Problem{Cause: NotCreated, Text: "its pod cannot be created: " + Shorten(err.Error(), 500)}

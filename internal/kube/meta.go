@@ -86,3 +86,13 @@ func KindOf(obj client.Object) string { return reflect.TypeOf(obj).Elem().Name()
 func emptyLike[T client.Object](obj T) T {
 	return reflect.New(reflect.TypeOf(obj).Elem()).Interface().(T) //nolint:forcetypeassert // built from T's own type
 }
+
+// First picks the one of several rivals that has started, or else the oldest. It is nil if there are none.
+func First[T client.Object](rivals []T, started func(T) bool) (first T) {
+	for i, obj := range rivals {
+		if i == 0 || (started(obj) && !started(first)) || (started(obj) == started(first) && Older(obj, first)) {
+			first = obj
+		}
+	}
+	return first
+}

@@ -21,12 +21,20 @@ type Single[T client.Object] struct {
 	informer cache.Controller
 }
 
-// NewSingle prepares the watch. Run starts it; changed is called after every change.
-func NewSingle[T client.Object](api rest.Interface, resource string, key client.ObjectKey, changed func()) *Single[T] {
+// NewSingle prepares the watch. Run starts it; changed is called after every change. The trims drop what need not be kept.
+func NewSingle[T client.Object](api rest.Interface, resource string, key client.ObjectKey, changed func(), trims ...func(T)) *Single[T] {
 	var zero T
 	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: cache.NewListWatchFromClient(api, resource, key.Namespace, fields.OneTermEqualSelector("metadata.name", key.Name)),
 		ObjectType:    emptyLike(zero),
+		Transform: func(item any) (any, error) {
+			if obj, ok := item.(T); ok {
+				for _, trim := range trims {
+					trim(obj)
+				}
+			}
+			return item, nil
+		},
 		Handler: cache.ResourceEventHandlerFuncs{
 			AddFunc:    func(any) { changed() },
 			UpdateFunc: func(_, _ any) { changed() },

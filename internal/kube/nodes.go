@@ -41,3 +41,18 @@ func Unfit(node *corev1.Node, pod *corev1.PodSpec) string {
 		return "the placement does not tolerate its taint " + taint.ToString()
 	}
 }
+
+// FindNode finds a node by its hostname label, or else by its name; nil if there is none.
+func FindNode(nodes []corev1.Node, name string) *corev1.Node {
+	i := slices.IndexFunc(nodes, func(n corev1.Node) bool { return n.Labels[corev1.LabelHostname] == name })
+	if i < 0 {
+		i = slices.IndexFunc(nodes, func(n corev1.Node) bool { return n.Name == name })
+	}
+	if i < 0 {
+		return nil
+	}
+	return &nodes[i]
+}
+
+// Boot changes when a node may have other disks: after a reboot, or when a Node of its name joins again.
+func Boot(node *corev1.Node) string { return string(node.UID) + "/" + node.Status.NodeInfo.BootID }

@@ -9,6 +9,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // Cause sorts the reasons why a pod does not run.
@@ -122,4 +123,30 @@ func PodRunning(pod *corev1.Pod) bool {
 func LastLine(output string) string {
 	output = strings.TrimSpace(output)
 	return Shorten(strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:]), 600)
+}
+
+// Literal keeps the kubelet from expanding $(NAME).
+func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
+
+// HostDir is a directory on the node, made if it is missing.
+func HostDir(dir string) corev1.VolumeSource {
+	return corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: dir, Type: new(corev1.HostPathDirectoryOrCreate)}}
+}
+
+// CanonicalResources returns a copy in which two ways of writing an amount are one, so that they give one template.
+func CanonicalResources(r corev1.ResourceRequirements) corev1.ResourceRequirements {
+	r = *r.DeepCopy()
+	for _, list := range []corev1.ResourceList{r.Limits, r.Requests} {
+		for name, q := range list {
+			switch {
+			case name == corev1.ResourceCPU:
+				list[name] = *resource.NewMilliQuantity(q.MilliValue(), resource.DecimalSI)
+			case q.Value()%(1<<20) == 0:
+				list[name] = *resource.NewQuantity(q.Value(), resource.BinarySI)
+			default:
+				list[name] = *resource.NewQuantity(q.Value(), resource.DecimalSI)
+			}
+		}
+	}
+	return r
 }

@@ -14,17 +14,19 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/config/crd"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephclusters.ceph.rook.io;cephblockpools.ceph.rook.io;cephclients.ceph.rook.io;cephblockpoolradosnamespaces.ceph.rook.io;cephfilesystems.ceph.rook.io;cephfilesystemsubvolumegroups.ceph.rook.io;cephobjectstores.ceph.rook.io;cephobjectstoreusers.ceph.rook.io;cephnfses.ceph.rook.io;cephrbdmirrors.ceph.rook.io;cephfilesystemmirrors.ceph.rook.io;objectbucketclaims.objectbucket.io;objectbuckets.objectbucket.io,verbs=create;patch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephclusters.ceph.rook.io;cephblockpools.ceph.rook.io;cephclients.ceph.rook.io;cephblockpoolradosnamespaces.ceph.rook.io;cephfilesystems.ceph.rook.io;cephfilesystemsubvolumegroups.ceph.rook.io;cephobjectstores.ceph.rook.io;cephobjectstoreusers.ceph.rook.io;cephnfses.ceph.rook.io;cephrbdmirrors.ceph.rook.io;cephfilesystemmirrors.ceph.rook.io;objectbucketclaims.objectbucket.io;objectbuckets.objectbucket.io;clusters.edgefs.rook.io;nfss.edgefs.rook.io;smbs.edgefs.rook.io;s3s.edgefs.rook.io;s3xs.edgefs.rook.io;swifts.edgefs.rook.io;iscsis.edgefs.rook.io;isgws.edgefs.rook.io,verbs=create;patch;get;list;watch
 
 const maxCRDDelay = 3 * time.Second
 
-// awaitCRDs returns once every CRD that the operator cannot work without is served, or ctx ends.
-func (o *operator) awaitCRDs(ctx context.Context, api client.Client) error {
+// awaitCRDs returns once discovery lists the storage groups that are established, or ctx ends. While there are none, it waits for both.
+func (o *operator) awaitCRDs(ctx context.Context, api client.Client, established apis) error {
 	crds, err := crd.All()
 	if err != nil {
 		return err
@@ -37,7 +39,7 @@ func (o *operator) awaitCRDs(ctx context.Context, api client.Client) error {
 			install = err != nil
 		}
 		if err == nil {
-			err = o.served(ctx, crds)
+			err = o.served(ctx, crds, established)
 		}
 		if err == nil {
 			return nil
@@ -67,10 +69,11 @@ func installCRDs(ctx context.Context, api client.Client, crds []crd.Definition) 
 	return err
 }
 
-func (o *operator) served(ctx context.Context, crds []crd.Definition) error {
+func (o *operator) served(ctx context.Context, crds []crd.Definition, established apis) error {
 	var missing []string
+	awaited := map[string]bool{cephv1.GroupVersion.Group: established.Ceph || !established.EdgeFS, edgefsv1.GroupVersion.Group: established.EdgeFS || !established.Ceph}
 	for _, c := range crds {
-		if c.Spec.Group == bucketv1.GroupVersion.Group {
+		if !awaited[c.Spec.Group] {
 			continue
 		}
 		var resources metav1.APIResourceList

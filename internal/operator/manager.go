@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,14 +32,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	controllers "github.com/rookery-io/rookery/controllers/ceph"
+	"github.com/rookery-io/rookery/controllers/edgefs"
 	"github.com/rookery-io/rookery/controllers/objectbucket"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/pass"
 )
 
 const (
@@ -51,7 +57,8 @@ const (
 func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, policyv1.AddToScheme,
-		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, storagev1.AddToScheme, cephv1.AddToScheme, bucketv1.AddToScheme, csiv1.AddToScheme)
+		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, storagev1.AddToScheme, rbacv1.AddToScheme,
+		cephv1.AddToScheme, edgefsv1.AddToScheme, bucketv1.AddToScheme, csiv1.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme
 }
@@ -65,7 +72,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	if err != nil {
 		return err
 	}
-	if err := o.awaitCRDs(ctx, live); err != nil {
+	if err := o.awaitCRDs(ctx, live, served); err != nil {
 		return err
 	}
 
@@ -93,6 +100,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		Buckets:          served.Buckets,
 	}
 	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI}
+	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
 	anywhere := *env
 	anywhere.Watches = func(string) bool { return true }
 	buckets := &objectbucket.Env{
@@ -100,19 +108,28 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		Uninstalling: func(ctx context.Context) (bool, error) { return uninstalling(ctx, live) },
 	}
 	defer env.Ceph.Close()
-	if err := errors.Join(mgr.Add(env.Kube.Named), controllers.Setup(mgr, env)); err != nil {
+	err = mgr.Add(env.Kube.Named)
+	if served.Ceph {
+		err = errors.Join(err, controllers.Setup(mgr, env))
+	}
+	if served.Buckets {
+		err = errors.Join(err, objectbucket.Setup(mgr, buckets))
+	}
+	if served.EdgeFS {
+		err = errors.Join(err, edgefs.Setup(mgr, &edgefs.Env{
+			Frame: pass.Frame{Kube: env.Kube, Timeout: o.PassTimeout}, Claims: env.Claims, SettingsChanged: settingsChanged, Watches: env.Watches,
+			AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
+			ScanImage: o.scanImage,
+		}))
+	}
+	if err != nil {
 		return err
 	}
-
-	if served.Buckets {
-		if err := objectbucket.Setup(mgr, buckets); err != nil {
-			return err
-		}
-	}
+	o.Log.Info("serving the groups whose CRDs are all installed", "ceph", served.Ceph, "edgefs", served.EdgeFS)
 	ready := func(*http.Request) error { return nil }
 	if options.WebhookServer != nil {
 		ready = options.WebhookServer.StartedChecker()
-		if err := errors.Join(cephv1.SetupWebhooks(mgr), objectbucket.SetupWebhooks(mgr, buckets)); err != nil {
+		if err := errors.Join(cephv1.SetupWebhooks(mgr), edgefsv1.SetupWebhooks(mgr), objectbucket.SetupWebhooks(mgr, buckets)); err != nil {
 			return err
 		}
 		if o.WebhookCertDir == "" {
@@ -142,6 +159,7 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 			ByObject: map[client.Object]cache.ByObject{
 				&appsv1.Deployment{}: ours, &batchv1.Job{}: ours, &policyv1.PodDisruptionBudget{}: ours,
 				&corev1.Pod{}: ours, &corev1.Service{}: ours, &corev1.Secret{}: everywhere(ours), &corev1.ConfigMap{}: everywhere(ours),
+				&appsv1.StatefulSet{}: ours, &corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours,
 				&corev1.Node{}: {Transform: slimNode},
 			},
 		},
@@ -210,4 +228,21 @@ func (o *operator) podLogs() kube.LogReader {
 		options := &corev1.PodLogOptions{Container: pod.Spec.Containers[0].Name, LimitBytes: new(int64(maxLog))}
 		return o.clientset.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
 	}
+}
+
+// scanImage is the one that the settings name, or else that of the operator's own pod.
+func (o *operator) scanImage(ctx context.Context) (string, error) {
+	if image := o.settings.Load().DiscoveryImage; image != "" {
+		return image, nil
+	}
+	if image := o.ownImage.Load(); image != nil {
+		return *image, nil
+	}
+	pod, err := o.clientset.CoreV1().Pods(o.Namespace).Get(ctx, cmp.Or(o.Getenv("POD_NAME"), o.Getenv("HOSTNAME")), metav1.GetOptions{})
+	if err != nil {
+		return "", fmt.Errorf("find the operator's own image, which looks for disks; outside a pod, set ROOKERY_DISCOVERY_IMAGE: %w", err)
+	}
+	own := max(slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == "manager" }), 0)
+	o.ownImage.Store(&pod.Spec.Containers[own].Image)
+	return pod.Spec.Containers[own].Image, nil
 }

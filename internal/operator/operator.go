@@ -59,12 +59,13 @@ type operator struct {
 	clientset kubernetes.Interface
 	recorder  events.EventRecorder
 
-	configMap    *kube.Single[*corev1.ConfigMap]
-	buckets, csi optionalGroup
+	configMap                  *kube.Single[*corev1.ConfigMap]
+	ceph, edgefs, buckets, csi optionalGroup
 	// edited announces a change to the settings or to an optional CRD.
 	edited   chan struct{}
 	settings atomic.Pointer[Settings]
 	problems []string
+	ownImage atomic.Pointer[string]
 
 	// ready is the current manager's readiness check, or nil between managers.
 	ready atomic.Pointer[func(*http.Request) error]
@@ -136,7 +137,7 @@ func (o *operator) supervise(ctx context.Context) error {
 			stop()
 		case <-o.edited:
 			if now, err := o.optionalAPIs(ctx); err != nil || now != served {
-				o.Log.Info("reloading, as optional CRDs came or went", "buckets", now.Buckets, "csi", now.CSI)
+				o.Log.Info("reloading, as CRDs came or went", "ceph", now.Ceph, "edgefs", now.EdgeFS, "buckets", now.Buckets, "csi", now.CSI)
 				stop()
 			} else if o.refreshSettings(ctx) != nil || o.settings.Load().fixed() != started.fixed() {
 				o.Log.Info("reloading, as the watched namespaces changed")
@@ -161,7 +162,7 @@ func (o *operator) refreshSettings(ctx context.Context) error {
 	o.settings.Store(&now)
 	if last == nil || *last != now {
 		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices,
-			"csiNamespace", now.CSINamespace, "bucketPrefix", now.BucketPrefix)
+			"csiNamespace", now.CSINamespace, "bucketPrefix", now.BucketPrefix, "hostPathsNeedPrivilege", now.HostPathsNeedPrivilege, "discoveryImage", now.DiscoveryImage)
 	}
 	o.LogLevel.SetLevel(now.LogLevel)
 	for _, problem := range problems {

@@ -2,6 +2,7 @@ package operator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -11,21 +12,24 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/config/crd"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=objectbucketclaims.objectbucket.io;objectbuckets.objectbucket.io;cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io,verbs=get;list;watch
 
-// optionalGroup follows the CRDs of an API that others may own, and that the operator works without.
+// optionalGroup follows the CRDs of an API that the operator works without.
 type optionalGroup struct {
 	version schema.GroupVersion
 	crds    []*kube.Single[*apiextensionsv1.CustomResourceDefinition]
 }
 
 // apis says which of the optional groups are served.
-type apis struct{ Buckets, CSI bool }
+type apis struct{ Ceph, EdgeFS, Buckets, CSI bool }
 
 func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup) error {
 	api, err := apiextensionsclient.NewForConfigAndClient(o.Config, o.http)
@@ -35,29 +39,46 @@ func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup
 	watch := func(version schema.GroupVersion, plurals ...string) optionalGroup {
 		group := optionalGroup{version: version}
 		for _, plural := range plurals {
-			crd := kube.NewSingle[*apiextensionsv1.CustomResourceDefinition](api.RESTClient(), "customresourcedefinitions",
-				client.ObjectKey{Name: plural + "." + version.Group}, func() { nudge(o.edited) })
-			background.Go(func() { crd.Run(ctx) })
-			group.crds = append(group.crds, crd)
+			single := kube.NewSingle[*apiextensionsv1.CustomResourceDefinition](api.RESTClient(), "customresourcedefinitions",
+				client.ObjectKey{Name: plural + "." + version.Group}, func() { nudge(o.edited) }, slimCRD)
+			background.Go(func() { single.Run(ctx) })
+			group.crds = append(group.crds, single)
 		}
 		return group
 	}
-	o.buckets = watch(bucketv1.GroupVersion, "objectbucketclaims", "objectbuckets")
+	own, err := crd.All()
+	plurals := map[string][]string{}
+	for _, c := range own {
+		plurals[c.Spec.Group] = append(plurals[c.Spec.Group], c.Spec.Names.Plural)
+	}
+	watchOwn := func(version schema.GroupVersion) optionalGroup { return watch(version, plurals[version.Group]...) }
+	o.ceph, o.edgefs, o.buckets = watchOwn(cephv1.GroupVersion), watchOwn(edgefsv1.GroupVersion), watchOwn(bucketv1.GroupVersion)
 	o.csi = watch(csiv1.GroupVersion, "cephconnections", "clientprofiles")
-	return nil
+	return err
+}
+
+// slimCRD drops the schemas, which are most of a CRD.
+func slimCRD(c *apiextensionsv1.CustomResourceDefinition) {
+	c.Annotations, c.ManagedFields = nil, nil
+	for i := range c.Spec.Versions {
+		c.Spec.Versions[i].Schema = nil
+	}
 }
 
 func (o *operator) optionalAPIs(ctx context.Context) (served apis, err error) {
-	if served.Buckets, err = o.buckets.served(ctx); err == nil {
-		served.CSI, err = o.csi.served(ctx)
-	}
-	return served, err
+	var errs [4]error
+	served.Ceph, errs[0] = o.ceph.served(ctx)
+	served.EdgeFS, errs[1] = o.edgefs.served(ctx)
+	served.Buckets, errs[2] = o.buckets.served(ctx)
+	served.CSI, errs[3] = o.csi.served(ctx)
+	served.Buckets, served.CSI = served.Buckets && served.Ceph, served.CSI && served.Ceph
+	return served, errors.Join(errs[:]...)
 }
 
 func (g optionalGroup) served(ctx context.Context) (bool, error) {
 	for _, watch := range g.crds {
-		crd, found, err := watch.Get(ctx)
-		if !found || !apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established) || !apihelpers.HasServedCRDVersion(crd, g.version.Version) {
+		c, found, err := watch.Get(ctx)
+		if !found || !apihelpers.IsCRDConditionTrue(c, apiextensionsv1.Established) || !apihelpers.HasServedCRDVersion(c, g.version.Version) {
 			return false, err
 		}
 	}
@@ -66,9 +87,9 @@ func (g optionalGroup) served(ctx context.Context) (bool, error) {
 
 // uninstalling asks the API server, as the deletion of a claim may be heard of before that of its CRD.
 func uninstalling(ctx context.Context, live client.Reader) (bool, error) {
-	crd := &apiextensionsv1.CustomResourceDefinition{}
+	c := &apiextensionsv1.CustomResourceDefinition{}
 	for _, name := range []string{"objectbucketclaims", "objectbuckets"} {
-		if err := live.Get(ctx, client.ObjectKey{Name: name + "." + bucketv1.GroupVersion.Group}, crd); err != nil || crd.DeletionTimestamp != nil {
+		if err := live.Get(ctx, client.ObjectKey{Name: name + "." + bucketv1.GroupVersion.Group}, c); err != nil || c.DeletionTimestamp != nil {
 			return true, client.IgnoreNotFound(err)
 		}
 	}

@@ -23,12 +23,15 @@ type Settings struct {
 	// CSINamespace is where ceph-csi-operator's resources go; the operator's own if empty.
 	CSINamespace string
 	// BucketPrefix starts the bucket provisioner's name in place of a store's namespace.
-	BucketPrefix string
+	BucketPrefix           string
+	HostPathsNeedPrivilege bool
+	// DiscoveryImage looks for disks for EdgeFS; the operator's own if empty.
+	DiscoveryImage string
 }
 
 // fixed leaves out the settings that a running manager follows.
 func (s Settings) fixed() Settings {
-	s.LogLevel, s.AllowLoopDevices = 0, false
+	s.LogLevel, s.AllowLoopDevices, s.HostPathsNeedPrivilege, s.DiscoveryImage = 0, false, false, ""
 	return s
 }
 
@@ -63,6 +66,11 @@ func knownSettings() []setting {
 		{"ROOK_OBC_PROVISIONER_NAME_PREFIX", "", label(func(s *Settings) *string { return &s.BucketPrefix })},
 		{"ROOK_CURRENT_NAMESPACE_ONLY", "true", boolean(func(s *Settings) *bool { return &s.CurrentNamespaceOnly })},
 		{"ROOK_CEPH_ALLOW_LOOP_DEVICES", "false", boolean(func(s *Settings) *bool { return &s.AllowLoopDevices })},
+		{"ROOK_HOSTPATH_REQUIRES_PRIVILEGED", "false", boolean(func(s *Settings) *bool { return &s.HostPathsNeedPrivilege })},
+		{"ROOKERY_DISCOVERY_IMAGE", "", func(s *Settings, value string) error {
+			s.DiscoveryImage = value
+			return nil
+		}},
 		{"ROOK_LOG_LEVEL", "INFO", func(s *Settings, value string) error {
 			level, known := map[string]zapcore.Level{
 				"TRACE": zapcore.DebugLevel, "DEBUG": zapcore.DebugLevel, "INFO": zapcore.InfoLevel, "NOTICE": zapcore.InfoLevel,

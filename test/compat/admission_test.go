@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/test/harness"
 )
@@ -58,7 +59,7 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 
 	applied := 0
-	for _, pattern := range []string{data("examples", "ceph", "*.yaml"), data("admission", "*.yaml"), harness.Path("config", "samples", "*_v1*.yaml")} {
+	for _, pattern := range []string{data("examples", "ceph", "*.yaml"), data("examples", "edgefs", "*.yaml"), data("admission", "*.yaml"), harness.Path("config", "samples", "*_v1*.yaml")} {
 		files, err := filepath.Glob(pattern)
 		g.Expect(files, err).NotTo(BeEmpty())
 		for _, file := range files {
@@ -69,7 +70,7 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 
 			for _, document := range separator.Split(string(text), -1) {
 				obj := &unstructured.Unstructured{}
-				if yaml.Unmarshal([]byte(document), &obj.Object) != nil || !slices.Contains([]string{cephv1.GroupVersion.String(), bucketv1.GroupVersion.String()}, obj.GetAPIVersion()) ||
+				if yaml.Unmarshal([]byte(document), &obj.Object) != nil || !slices.Contains([]string{cephv1.GroupVersion.String(), edgefsv1.GroupVersion.String(), bucketv1.GroupVersion.String()}, obj.GetAPIVersion()) ||
 					!plane.Scheme.Recognizes(obj.GroupVersionKind()) {
 					continue
 				}
@@ -89,5 +90,5 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 			}
 		}
 	}
-	g.Expect(applied).To(BeNumerically(">", 70))
+	g.Expect(applied).To(BeNumerically(">", 87))
 }

@@ -40,6 +40,12 @@ var _ = Describe("File, object and mirrored storage", Label("storage"), Ordered,
 	Describe("removal", storeRemoval)
 })
 
+var _ = Describe("EdgeFS, against the stand-in", Label("edgefs"), Ordered, func() {
+	Describe("raw disks", edgefsLife)
+	Describe("resurrection", edgefsResurrection)
+	Describe("the other backends", edgefsBackends)
+})
+
 // checksums are those of the RBD images that were written, by name.
 var checksums = map[string]string{}
 

@@ -59,8 +59,10 @@ var _ = BeforeSuite(func() {
 
 var _ = JustAfterEach(func() {
 	if CurrentSpecReport().Failed() {
+		const messages = "-ojsonpath={range .items[*]}{.metadata.name}: {.status.message}{'\\n'}{end}"
 		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "events", "-A", "--field-selector=type=Warning,reason!=Unhealthy"},
-			{"get", "cephcluster,cephblockpool,cephfs,cephos,cephosu,nfs,obc", "-A", "-ojsonpath={range .items[*]}{.metadata.name}: {.status.message}{'\\n'}{end}"}, {"-n", "rookery-system", "logs", "--tail=15", deployment}} {
+			{"get", "cephcluster,cephblockpool,cephfs,cephos,cephosu,nfs,obc", "-A", messages}, {"get", "clusters", "-A", messages},
+			{"-n", "rookery-system", "logs", "--tail=15", deployment}} {
 			out, _ := run(nil, "kubectl", args...)
 			GinkgoWriter.Println(out)
 		}

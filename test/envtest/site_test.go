@@ -19,7 +19,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/test/fakeceph"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
@@ -30,8 +30,8 @@ const image = "example.invalid/ceph:20.2.4"
 // site is a namespace with one blank disk, /dev/sdb, on each node.
 type site struct{ name string }
 
-func disk(node, name string) osd.Device {
-	return osd.Device{Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 34, Rotational: true, Identities: []string{node + name}}
+func disk(node, name string) disks.Device {
+	return disks.Device{Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 34, Rotational: true, Identities: []string{node + name}}
 }
 
 func newSite() site {
@@ -77,8 +77,8 @@ func (s site) meta(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: s.name, Name: name}
 }
 
-func (s site) attach(node string, disks ...osd.Device) {
-	world.With(s.name, func(w *harness.Site) { w.Disks[node] = append(w.Disks[node], disks...) })
+func (s site) attach(node string, devices ...disks.Device) {
+	world.With(s.name, func(w *harness.Site) { w.Disks[node] = append(w.Disks[node], devices...) })
 }
 
 func (s site) state() (state harness.Site) {

@@ -26,6 +26,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/test/fakeceph"
 )
 
@@ -151,23 +152,23 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 // provision formats whatever it is told to, with none of the real script's checks, so that the operator's own are tested.
 func (r *round) provision(pod *corev1.Pod) []byte {
 	var request osd.Request
-	if err := json.Unmarshal([]byte(env(pod, osd.EnvRequest)), &request); err != nil {
+	if err := json.Unmarshal([]byte(env(pod, disks.EnvRequest)), &request); err != nil {
 		return nil
 	}
-	disks := r.site.Disks[pod.Spec.NodeName]
-	for i := range disks {
-		d := &disks[i]
+	devices := r.site.Disks[pod.Spec.NodeName]
+	for i := range devices {
+		d := &devices[i]
 		if volume, ok := request.Volumes[d.Path]; ok {
 			d.ClaimedBy = "the PersistentVolume " + volume
 		}
 		if at := slices.IndexFunc(request.Format, func(o osd.Order) bool { return o.Path == d.Path }); at >= 0 {
 			id := uuid.NewString()
-			d.Label = &osd.Label{UUID: id, FSID: env(pod, "ROOK_FSID"), ID: fmt.Sprint(r.site.Ceph.NewOSD(id, request.Format[at].DeviceClass)), Complete: true}
+			d.Label = &disks.Label{UUID: id, FSID: env(pod, "ROOK_FSID"), ID: fmt.Sprint(r.site.Ceph.NewOSD(id, request.Format[at].DeviceClass)), Complete: true}
 			r.site.Formatted = append(r.site.Formatted, pod.Spec.NodeName+" "+d.Path)
 		}
 	}
-	report, _ := json.Marshal(osd.Report{Devices: disks}) //nolint:errchkjson // plain structs
-	return append([]byte("some output\n"+osd.ReportPrefix), report...)
+	report, _ := json.Marshal(disks.Report{Devices: devices}) //nolint:errchkjson // plain structs
+	return append([]byte("some output\n"+disks.ReportPrefix), report...)
 }
 
 func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
@@ -231,13 +232,13 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 // destroy wipes a node's disks of one cluster. With the last of them, that cluster is gone.
 func (r *round) destroy(pod *corev1.Pod) {
 	var request cleanup.Request
-	if json.Unmarshal([]byte(env(pod, osd.EnvRequest)), &request) != nil {
+	if json.Unmarshal([]byte(env(pod, disks.EnvRequest)), &request) != nil {
 		return
 	}
-	disks := r.site.Disks[pod.Spec.NodeName]
-	for i := range disks {
-		if disks[i].Label != nil && disks[i].Label.FSID == request.FSID {
-			disks[i].Label = nil
+	devices := r.site.Disks[pod.Spec.NodeName]
+	for i := range devices {
+		if devices[i].Label != nil && devices[i].Label.FSID == request.FSID {
+			devices[i].Label = nil
 		}
 	}
 	r.site.Wiped = append(r.site.Wiped, pod.Spec.NodeName)

@@ -24,7 +24,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/test/fakeceph"
 	"github.com/rookery-io/rookery/test/fakergw"
 )
@@ -45,7 +45,7 @@ type World struct {
 // Site is what the world keeps for one namespace. It outlives a CephCluster, as disks do.
 type Site struct {
 	// Disks lists each node's block devices.
-	Disks map[string][]osd.Device
+	Disks map[string][]disks.Device
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
 	// Gateways has each object store, by name.
@@ -123,7 +123,7 @@ func (w *World) With(namespace string, use func(*Site)) {
 	defer w.mu.Unlock()
 	if w.sites[namespace] == nil {
 		w.sites[namespace] = &Site{
-			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]osd.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
+			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]disks.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
 		}
 	}
 	use(w.sites[namespace])

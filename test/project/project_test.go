@@ -13,9 +13,11 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/config/crd"
 	"github.com/rookery-io/rookery/internal/operator"
@@ -57,7 +59,7 @@ func TestEverythingNamesTheSameKinds(t *testing.T) {
 	var inScheme kinds
 	scheme := operator.NewScheme()
 	for gvk := range scheme.AllKnownTypes() {
-		if version := gvk.GroupVersion(); (version == cephv1.GroupVersion || version == bucketv1.GroupVersion) && scheme.Recognizes(version.WithKind(gvk.Kind+"List")) {
+		if version := gvk.GroupVersion(); slices.Contains([]schema.GroupVersion{cephv1.GroupVersion, edgefsv1.GroupVersion, bucketv1.GroupVersion}, version) && scheme.Recognizes(version.WithKind(gvk.Kind+"List")) {
 			inScheme = append(inScheme, struct{ Kind string }{gvk.Kind})
 		}
 	}
@@ -85,6 +87,7 @@ func TestCRDsFitAClientSideApply(t *testing.T) {
 func TestEveryFieldHasASupportRule(t *testing.T) {
 	rules := cephv1.Rules()
 	maps.Copy(rules, bucketv1.Rules())
+	maps.Copy(rules, edgefsv1.Rules())
 	for _, c := range crds(t) {
 		var missing []string
 		var visit func(schema *apiextensionsv1.JSONSchemaProps, path []string)

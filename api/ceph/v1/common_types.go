@@ -1,11 +1,9 @@
 package v1
 
 import (
-	"strconv"
-	"strings"
-
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/rookery-io/rookery/api/common"
 )
 
 // Annotations that users set.
@@ -13,90 +11,18 @@ const (
 	// AnnotationKeepData, set to "true", lets a resource be deleted at once while Ceph and the disks stay as they are.
 	AnnotationKeepData = "rookery.io/keep-data"
 	// AnnotationProtect, set to "true", keeps a resource from being deleted.
-	AnnotationProtect = "rookery.io/protect"
+	AnnotationProtect = common.AnnotationProtect
 	// AnnotationConfirmDeletion, set to the value of status.deletion.confirmation, lets a deletion that was held up go on.
 	AnnotationConfirmDeletion = "rookery.io/confirm-deletion"
 	// AnnotationPauseRollout, set to "true" on a CephCluster, keeps its daemons on the templates that they have.
-	AnnotationPauseRollout = "rookery.io/pause-rollout"
+	AnnotationPauseRollout = common.AnnotationPauseRollout
 	// AnnotationRestoreQuorum on a CephCluster names the mon to restore a lost quorum from: "b", or "b/" and any text.
 	// Each value works once.
 	AnnotationRestoreQuorum = "rookery.io/restore-quorum"
 	// AnnotationRescanDevices on a CephCluster makes every storage node look at its disks
 	// again whenever the value changes.
-	AnnotationRescanDevices = "rookery.io/rescan-devices"
+	AnnotationRescanDevices = common.AnnotationRescanDevices
 )
-
-// IsSet reports whether one of the annotations that are switches is on.
-func IsSet(obj metav1.Object, annotation string) bool {
-	on, _ := strconv.ParseBool(strings.TrimSpace(obj.GetAnnotations()[annotation]))
-	return on
-}
-
-// IsProtected reports whether a resource must not be deleted. A value that is not clearly "no" protects it.
-func IsProtected(obj metav1.Object) bool {
-	value, set := obj.GetAnnotations()[AnnotationProtect]
-	on, err := strconv.ParseBool(strings.TrimSpace(value))
-	return set && (on || err != nil)
-}
-
-// Phase sums up the conditions in one word.
-type Phase string
-
-// The phases of every kind.
-const (
-	PhaseProgressing Phase = "Progressing"
-	PhaseReady       Phase = "Ready"
-	PhaseFailure     Phase = "Failure"
-	PhaseDeleting    Phase = "Deleting"
-)
-
-// CommonStatus is the part of the status that every kind has.
-type CommonStatus struct {
-	// Phase is Progressing, Ready, Failure or Deleting.
-	// +optional
-	Phase Phase `json:"phase,omitempty"`
-	// Message repeats the message of the Ready condition.
-	// +optional
-	Message string `json:"message,omitempty"`
-	// ObservedGeneration is the generation of the spec that this status describes.
-	// +optional
-	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-	// FieldsIgnored and DeletionIsBlocked.
-	// +optional
-	// +listType=map
-	// +listMapKey=type
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
-	// FirstReady is when the resource first became Ready.
-	// +optional
-	FirstReady *metav1.Time `json:"firstReady,omitempty"`
-	// +optional
-	Deletion DeletionStatus `json:"deletion,omitzero"`
-}
-
-// DeletionStatus records what has held a deletion up.
-type DeletionStatus struct {
-	// HeldData says that data has blocked it, so that it destroys nothing without a confirmation.
-	// +optional
-	HeldData bool `json:"heldData,omitempty"`
-	// Confirmation is the value for the annotation rookery.io/confirm-deletion. It is issued once nothing else is in the way.
-	// +optional
-	Confirmation string `json:"confirmation,omitempty"`
-}
-
-// Placement steers pods to nodes. Each field means what it means in a pod spec.
-type Placement struct {
-	// +optional
-	NodeAffinity *corev1.NodeAffinity `json:"nodeAffinity,omitempty"`
-	// +optional
-	PodAffinity *corev1.PodAffinity `json:"podAffinity,omitempty"`
-	// +optional
-	PodAntiAffinity *corev1.PodAntiAffinity `json:"podAntiAffinity,omitempty"`
-	// +optional
-	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
-	// +optional
-	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
-}
 
 // VolumeClaimTemplate describes a PersistentVolumeClaim to create.
 type VolumeClaimTemplate struct {

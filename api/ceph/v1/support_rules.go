@@ -1,6 +1,10 @@
 package v1
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rookery-io/rookery/api/common"
+)
 
 // ClusterRules gives the support of every field of a CephCluster.
 func ClusterRules() []FieldRule {
@@ -189,16 +193,7 @@ func probeRules(probes ...string) (rules []FieldRule) {
 }
 
 func rulesFor(support Support, paths ...string) []FieldRule {
-	rules := make([]FieldRule, len(paths))
-	for i, path := range paths {
-		rules[i] = FieldRule{Path: path, Support: support}
-	}
-	return rules
+	return common.RulesFor(support, paths...)
 }
 
-func under(prefix string, rules []FieldRule) []FieldRule {
-	for i := range rules {
-		rules[i].Path = prefix + "." + rules[i].Path
-	}
-	return rules
-}
+func under(prefix string, rules []FieldRule) []FieldRule { return common.Under(prefix, rules) }

@@ -5,6 +5,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/yaml"
+
+	"github.com/rookery-io/rookery/api/common"
 )
 
 func parse[T any](t *testing.T, manifest string) *T {
@@ -93,7 +95,7 @@ func TestClientValidation(t *testing.T) {
 }
 
 func TestUpdateRefusesOnlyNewFaults(t *testing.T) {
-	g, v := NewWithT(t), validator[*CephCluster]{kind: GroupVersion.WithKind("CephCluster").GroupKind()}
+	g, v := NewWithT(t), common.NewValidator(GroupVersion.WithKind("CephCluster").GroupKind(), Checks[*CephCluster]{})
 	stored := cluster(t, `storage: {nodes: [{name: a, deviceFilter: "("}]}`)
 	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: b}, {name: a, deviceFilter: "("}]}`))).To(BeEmpty())
 	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: a, deviceFilter: "["}]}`))).Error().To(HaveOccurred())
@@ -104,13 +106,13 @@ func TestUnhonoured(t *testing.T) {
 		`dashboard: {enabled: false}, crashCollector: {disable: true}, network: {ipFamily: IPv4}`: nil,
 		`storage: {config: {encryptedDevice: "False", osdsPerDevice: "1", deviceClass: ssd}}`:     nil,
 		`resources: {osd-nvme: {limits: {cpu: 1}}}, annotations: {all: {"a.b/c": d}}`:             nil,
-		`dashboard: {enabled: true, ssl: true}`:                                                   {{"spec.dashboard", Ignored}},
-		`crashCollector: {disable: false}`:                                                        {{"spec.crashCollector.disable", Ignored}},
-		`resources: {exporter: {limits: {cpu: 1}}}`:                                               {{"spec.resources.exporter", Ignored}},
-		`storage: {config: {devceClass: ssd}}`:                                                    {{"spec.storage.config.devceClass", Ignored}},
-		`network: {provider: host}`:                                                               {{"spec.network.provider", HoldsAll}},
+		`dashboard: {enabled: true, ssl: true}`:                                                   {{Field: "spec.dashboard", Support: Ignored}},
+		`crashCollector: {disable: false}`:                                                        {{Field: "spec.crashCollector.disable", Support: Ignored}},
+		`resources: {exporter: {limits: {cpu: 1}}}`:                                               {{Field: "spec.resources.exporter", Support: Ignored}},
+		`storage: {config: {devceClass: ssd}}`:                                                    {{Field: "spec.storage.config.devceClass", Support: Ignored}},
+		`network: {provider: host}`:                                                               {{Field: "spec.network.provider", Support: HoldsAll}},
 		`storage: {nodes: [{name: a}, {name: b, devices: [{name: sdb, config: {encryptedDevice: "yes"}}]}]}`: {
-			{"spec.storage.nodes[1].devices[0].config.encryptedDevice", HoldsDisks},
+			{Field: "spec.storage.nodes[1].devices[0].config.encryptedDevice", Support: HoldsDisks},
 		},
 	} {
 		t.Run(spec, func(t *testing.T) { NewWithT(t).Expect(cluster(t, spec).Unhonoured()).To(Equal(want)) })

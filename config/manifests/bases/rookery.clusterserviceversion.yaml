@@ -7,8 +7,8 @@ metadata:
     categories: Storage
 spec:
   displayName: Rookery
-  description: Runs Ceph block, file and object storage from ceph.rook.io resources.
-  keywords: [ceph, storage, rbd, cephfs, s3, nfs]
+  description: Runs Ceph block, file and object storage from ceph.rook.io resources, and EdgeFS from edgefs.rook.io resources.
+  keywords: [ceph, storage, rbd, cephfs, s3, nfs, edgefs]
   maturity: alpha
   minKubeVersion: 1.31.0
   provider:
@@ -16,6 +16,46 @@ spec:
   version: 0.0.0
   customresourcedefinitions:
     owned:
+      - name: clusters.edgefs.rook.io
+        kind: Cluster
+        version: v1
+        displayName: EdgeFS Cluster
+        description: The targets and the manager of one EdgeFS cluster.
+      - name: nfss.edgefs.rook.io
+        kind: NFS
+        version: v1
+        displayName: EdgeFS NFS
+        description: An EdgeFS service over NFS.
+      - name: smbs.edgefs.rook.io
+        kind: SMB
+        version: v1
+        displayName: EdgeFS SMB
+        description: An EdgeFS service over SMB.
+      - name: s3s.edgefs.rook.io
+        kind: S3
+        version: v1
+        displayName: EdgeFS S3
+        description: An EdgeFS service over S3.
+      - name: s3xs.edgefs.rook.io
+        kind: S3X
+        version: v1
+        displayName: EdgeFS S3X
+        description: An EdgeFS service over its extension of S3.
+      - name: swifts.edgefs.rook.io
+        kind: SWIFT
+        version: v1
+        displayName: EdgeFS SWIFT
+        description: An EdgeFS service over Swift.
+      - name: iscsis.edgefs.rook.io
+        kind: ISCSI
+        version: v1
+        displayName: EdgeFS ISCSI
+        description: An EdgeFS service over iSCSI.
+      - name: isgws.edgefs.rook.io
+        kind: ISGW
+        version: v1
+        displayName: EdgeFS ISGW
+        description: A link from an EdgeFS service to another site.
       - name: cephblockpools.ceph.rook.io
         kind: CephBlockPool
         version: v1

@@ -110,8 +110,8 @@ func (s *Set) Pod(n daemon.Name, labels map[string]string) *daemon.Pod {
 	pod.NoteKey(s.keys[n])
 	// So that a standby does not share the fate of the one that it stands by for.
 	if placement := s.Placement(n.Type); placement.PodAntiAffinity == nil && len(placement.TopologySpreadConstraints) == 0 {
-		daemon.Separate(&placement, n.App(), corev1.LabelHostname, false)
-		daemon.Place(&pod.Spec, placement)
+		kube.Separate(&placement, n.App(), corev1.LabelHostname, false)
+		kube.Place(&pod.Spec, placement)
 	}
 	return pod
 }

@@ -22,7 +22,7 @@ func (s *Set) JobPod(n daemon.Name, script string, args ...string) *daemon.Pod {
 	// What suits a daemon may keep a Job from ever ending, such as an annotation that adds a sidecar, or from starting.
 	pod.Annotations, pod.Container().Resources = nil, corev1.ResourceRequirements{}
 	placement := s.Placement(n.Type)
-	daemon.Place(&pod.Spec, cephv1.Placement{NodeAffinity: placement.NodeAffinity, Tolerations: placement.Tolerations})
+	kube.Place(&pod.Spec, cephv1.Placement{NodeAffinity: placement.NodeAffinity, Tolerations: placement.Tolerations})
 	pod.Run(script, args...)
 	pod.Connect(s.FSID)
 	s.giveKey(pod, n)

@@ -20,6 +20,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -169,7 +170,7 @@ func newJob(c *daemon.Cluster, node *corev1.Node) (*batchv1.Job, error) {
 	pod.Run("disks.py", "destroy")
 	pod.UseDisks()
 	pod.Visit(kube.Hostname(node))
-	pod.Env(osd.EnvRequest, string(request))
-	pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir"}, daemon.HostDir(c.HostPath()))
+	pod.Env(disks.EnvRequest, string(request))
+	pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir"}, kube.HostDir(c.HostPath()))
 	return kube.NewJob(c.Owned(kube.FitName("cluster-cleanup-job-"+node.Name), pod.Labels), pod.PodTemplateSpec), err
 }

@@ -31,7 +31,7 @@ func (c *Child) Group() string {
 // For returns the view for a child, yet to be observed. The child's settings stand in for the cluster's own.
 func (c *Cluster) For(child *Child) *Cluster {
 	image, pods := c.Object.Status.Images[cephv1.ComponentChildren], child.Pods.DeepCopy()
-	canonicalResources(pods.Resources)
+	pods.Resources = kube.CanonicalResources(pods.Resources)
 	view := &Cluster{
 		Object: c.Object, Spec: c.Spec, Kube: c.Kube, OperatorNamespace: c.OperatorNamespace, Child: child,
 		Image: image.Image, Reached: map[cephv1.Component]cephv1.ImageVersion{child.Type: image}, FSID: c.Object.Status.Ceph.FSID,

@@ -20,6 +20,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -58,6 +59,7 @@ type Cluster struct {
 	Kube              *kube.Client
 	OperatorNamespace string
 	AllowLoopDevices  bool
+	Claims            *disks.Registry
 
 	// Image is what daemons run or are on their way to. It lags the spec while a new image is examined.
 	Image   string
@@ -175,16 +177,7 @@ func (c *Cluster) CSIKeyType() cephv1.KeyType {
 }
 
 // Node finds a node by its hostname label, or else by its name; nil if there is none.
-func (c *Cluster) Node(name string) *corev1.Node {
-	i := slices.IndexFunc(c.Nodes, func(n corev1.Node) bool { return n.Labels[corev1.LabelHostname] == name })
-	if i < 0 {
-		i = slices.IndexFunc(c.Nodes, func(n corev1.Node) bool { return n.Name == name })
-	}
-	if i < 0 {
-		return nil
-	}
-	return &c.Nodes[i]
-}
+func (c *Cluster) Node(name string) *corev1.Node { return kube.FindNode(c.Nodes, name) }
 
 // Kept is the metadata of an object that outlives the CephCluster.
 func (c *Cluster) Kept(name string) metav1.ObjectMeta {

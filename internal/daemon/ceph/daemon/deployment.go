@@ -126,9 +126,9 @@ func (c *Cluster) NewDaemon(n Name, labels map[string]string) *Pod {
 	p.Env("ROOK_DAEMON_ID", n.ID)
 	p.EnvFrom("ROOK_POD_IP", corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "status.podIP"}})
 	p.EnvFrom("NODE_NAME", corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "spec.nodeName"}})
-	p.Mount(corev1.VolumeMount{Name: "sockets", MountPath: "/run/ceph"}, HostDir(c.HostPath("exporter")))
-	p.Mount(corev1.VolumeMount{Name: "log", MountPath: "/var/log/ceph"}, HostDir(c.HostPath(c.Namespace(), "log")))
-	p.Mount(corev1.VolumeMount{Name: "crash", MountPath: "/var/lib/ceph/crash"}, HostDir(c.HostPath(c.Namespace(), "crash")))
+	p.Mount(corev1.VolumeMount{Name: "sockets", MountPath: "/run/ceph"}, kube.HostDir(c.HostPath("exporter")))
+	p.Mount(corev1.VolumeMount{Name: "log", MountPath: "/var/log/ceph"}, kube.HostDir(c.HostPath(c.Namespace(), "log")))
+	p.Mount(corev1.VolumeMount{Name: "crash", MountPath: "/var/lib/ceph/crash"}, kube.HostDir(c.HostPath(c.Namespace(), "crash")))
 
 	ask := func(check string) corev1.ProbeHandler {
 		return corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command("probe.py", check, n.String())}}

@@ -3,17 +3,15 @@ package daemon
 import (
 	"cmp"
 	"embed"
-	"fmt"
-	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
 // Pods mount their scripts and flags from a ConfigMap, so that a new operator can change those without a restart.
@@ -27,19 +25,8 @@ var scripts embed.FS
 
 // Scripts is the ConfigMap with everything that the cluster's pods run.
 func (c *Cluster) Scripts() (*corev1.ConfigMap, error) {
-	files, err := fs.ReadDir(scripts, "scripts")
-	if err != nil {
-		return nil, fmt.Errorf("list the embedded scripts: %w", err)
-	}
-	data := map[string]string{}
-	for _, file := range files {
-		text, err := scripts.ReadFile(path.Join("scripts", file.Name()))
-		if err != nil {
-			return nil, fmt.Errorf("read the embedded script %s: %w", file.Name(), err)
-		}
-		data[file.Name()] = string(text)
-	}
-	return &corev1.ConfigMap{ObjectMeta: c.Owned(scriptsConfigMap), Data: data}, nil
+	data, err := disks.Scripts(scripts)
+	return &corev1.ConfigMap{ObjectMeta: c.Owned(scriptsConfigMap), Data: data}, err
 }
 
 // Pod builds the template of a pod with one container that runs the cluster's image.
@@ -71,7 +58,7 @@ func (c *Cluster) NewPod(component cephv1.Component, container string, labels ma
 		},
 	}}
 	kube.MarkManaged(&p.ObjectMeta)
-	Place(&p.Spec, c.Placement(component))
+	kube.Place(&p.Spec, c.Placement(component))
 	return p
 }
 
@@ -80,16 +67,13 @@ func (p *Pod) Container() *corev1.Container { return &p.Spec.Containers[0] }
 
 // Env sets a variable. Users' text reaches scripts this way or as a Flag.
 func (p *Pod) Env(name, value string) {
-	p.Container().Env = append(p.Container().Env, corev1.EnvVar{Name: name, Value: literal(value)})
+	p.Container().Env = append(p.Container().Env, corev1.EnvVar{Name: name, Value: kube.Literal(value)})
 }
 
 // Flag passes an option on to the daemon, as one argument.
 func (p *Pod) Flag(name, value string) {
-	p.Container().Args = append(p.Container().Args, literal("--"+name+"="+value))
+	p.Container().Args = append(p.Container().Args, kube.Literal("--"+name+"="+value))
 }
-
-// literal keeps the kubelet from expanding $(NAME).
-func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 // EnvFrom sets a variable that the kubelet looks up each time the container starts.
 func (p *Pod) EnvFrom(name string, source corev1.EnvVarSource) {
@@ -110,11 +94,6 @@ func (p *Pod) EnvFromSecret(name, secret, key string) {
 func (p *Pod) Mount(mount corev1.VolumeMount, source corev1.VolumeSource) {
 	p.Spec.Volumes = append(p.Spec.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: source})
 	p.Container().VolumeMounts = append(p.Container().VolumeMounts, mount)
-}
-
-// HostDir is a directory on the node, made if it is missing.
-func HostDir(dir string) corev1.VolumeSource {
-	return corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: dir, Type: new(corev1.HostPathDirectoryOrCreate)}}
 }
 
 // Run makes the pod run one of the embedded scripts, as root: each drops to the ceph user where it can.
@@ -143,7 +122,7 @@ func (p *Pod) Pin(hostname string) {
 // Visit sends a one-off pod to a node, whatever the placement and the node's taints say.
 func (p *Pod) Visit(hostname string) {
 	p.Pin(hostname)
-	Place(&p.Spec, cephv1.Placement{Tolerations: []corev1.Toleration{{Operator: corev1.TolerationOpExists}}})
+	kube.Place(&p.Spec, cephv1.Placement{Tolerations: []corev1.Toleration{{Operator: corev1.TolerationOpExists}}})
 }
 
 // NoteKey makes a new key change the template, for a daemon that reads its key only when it starts.
@@ -153,7 +132,7 @@ func (p *Pod) NoteKey(key string) { p.Env(EnvKeyDigest, kube.Hash(key)) }
 func (p *Pod) UseDisks() {
 	p.Container().SecurityContext.Privileged = new(true)
 	p.Mount(corev1.VolumeMount{Name: "devices", MountPath: "/dev"}, corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/dev"}})
-	p.Mount(corev1.VolumeMount{Name: "udev", MountPath: "/run/udev", ReadOnly: true}, HostDir("/run/udev"))
+	p.Mount(corev1.VolumeMount{Name: "udev", MountPath: "/run/udev", ReadOnly: true}, kube.HostDir("/run/udev"))
 }
 
 // Connect gives the pod the mons' addresses and the administrator's ceph.conf.

@@ -91,8 +91,8 @@ func newDaemon(c *daemon.Cluster, n daemon.Name, key string, m *ceph.MgrMap) dae
 	pod.Keyring(keyringName(n))
 	pod.NoteKey(key)
 	placement := c.Placement(cephv1.ComponentMgr)
-	daemon.Separate(&placement, app, corev1.LabelHostname, !c.Spec.Mgr.AllowMultiplePerNode)
-	daemon.Place(&pod.Spec, placement)
+	kube.Separate(&placement, app, corev1.LabelHostname, !c.Spec.Mgr.AllowMultiplePerNode)
+	kube.Place(&pod.Spec, placement)
 
 	deployment := c.NewDeployment(n, pod, daemon.LabelDaemonID, "instance", "mgr")
 	deployment.Labels[labelRole] = role(n.ID, m)

@@ -203,8 +203,8 @@ func Daemons(c *daemon.Cluster, id *identity.Identity, record *identity.Record, 
 		pod.Env("ROOK_DATA_DIR", c.HostPath())
 		pod.EnvFromConnection("ROOK_FIRST_MONS", keyFirstMons)
 		pod.EnvFromConnection("ROOK_FIRST_CIPHERS", keyFirstCiphers)
-		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}, daemon.HostDir(c.HostPath("mon-"+m.ID, "data")))
-		pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir", ReadOnly: true}, daemon.HostDir(c.HostPath()))
+		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}, kube.HostDir(c.HostPath("mon-"+m.ID, "data")))
+		pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir", ReadOnly: true}, kube.HostDir(c.HostPath()))
 		pod.Container().Ports = []corev1.ContainerPort{
 			{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV1},
 			{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV2},

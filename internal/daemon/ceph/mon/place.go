@@ -109,24 +109,24 @@ func newCanary(c *daemon.Cluster, id string, staying []*corev1.Node) *corev1.Pod
 
 	placement := c.Placement(cephv1.ComponentMon)
 	for _, label := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
-		daemon.Separate(&placement, n.App(), label, false)
+		kube.Separate(&placement, n.App(), label, false)
 	}
 	for _, rule := range spreadRules(c) {
 		in := corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpExists}
 		if rule.values != nil {
 			in.Operator, in.Values = corev1.NodeSelectorOpIn, rule.values
 		}
-		daemon.Require(&placement, in)
+		kube.Require(&placement, in)
 		if staying == nil {
-			daemon.Separate(&placement, n.App(), rule.label, true)
+			kube.Separate(&placement, n.App(), rule.label, true)
 		}
 		for _, node := range staying {
 			if value, ok := node.Labels[rule.label]; ok {
-				daemon.Require(&placement, corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpNotIn, Values: []string{value}})
+				kube.Require(&placement, corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpNotIn, Values: []string{value}})
 			}
 		}
 	}
-	daemon.Place(&pod.Spec, placement)
+	kube.Place(&pod.Spec, placement)
 
 	canary := &corev1.Pod{ObjectMeta: c.Owned(n.Object()+"-canary", pod.Labels), Spec: pod.Spec}
 	canary.Annotations = kube.Merge(pod.Annotations, map[string]string{daemon.AnnotationRequest: kube.Hash(pod.PodTemplateSpec)})

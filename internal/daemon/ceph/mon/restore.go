@@ -156,7 +156,7 @@ func newRestoreJob(c *daemon.Cluster, survivor *identity.Mon, request string) *b
 	pod.Env("ROOK_FSID", c.FSID)
 	pod.Env("ROOK_DAEMON_ID", survivor.ID)
 	pod.Env("ROOKERY_BACKUP", backupName(request))
-	pod.Mount(corev1.VolumeMount{Name: "mon", MountPath: "/rookery/mon"}, daemon.HostDir(c.HostPath("mon-"+survivor.ID)))
+	pod.Mount(corev1.VolumeMount{Name: "mon", MountPath: "/rookery/mon"}, kube.HostDir(c.HostPath("mon-"+survivor.ID)))
 	job := kube.NewJob(c.Owned(RestoreJob, pod.Labels), pod.PodTemplateSpec)
 	kube.Annotate(job, daemon.AnnotationRequest, kube.Hash(request))
 	return job

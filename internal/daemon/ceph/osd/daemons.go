@@ -104,7 +104,7 @@ func (p *pass) sitesByUUID() map[string][]site {
 		n := p.nodeNamed(name)
 		for _, d := range p.inventories[name].Devices {
 			if l := d.Label; l != nil && l.Complete && l.FSID == p.c.FSID && len(d.Holders) == 0 {
-				found[l.UUID] = append(found[l.UUID], site{hostname: kube.Hostname(n.object), path: d.Path, deviceType: d.class(), location: n.location()})
+				found[l.UUID] = append(found[l.UUID], site{hostname: kube.Hostname(n.object), path: d.Path, deviceType: d.Class(), location: n.location()})
 			}
 		}
 	}

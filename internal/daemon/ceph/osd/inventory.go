@@ -1,10 +1,8 @@
 package osd
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -16,65 +14,17 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
 const (
 	inventoryApp = "rookery-devices"
 	inventoryKey = "inventory.json"
-	// ReportPrefix starts the line of a Job's log that holds its Report.
-	ReportPrefix = "ROOKERY-REPORT "
 )
-
-// Device is what blockdev.py says of a block device.
-type Device struct {
-	Path       string   `json:"path"`
-	KernelName string   `json:"kernelName"`
-	Links      []string `json:"links,omitempty"`
-	Type       string   `json:"type"`
-	Size       int64    `json:"size"`
-	Rotational bool     `json:"rotational,omitempty"`
-	ReadOnly   bool     `json:"readOnly,omitempty"`
-	// Identities are shared by all views of one disk, on any node.
-	Identities []string `json:"identities,omitempty"`
-	Partitions []string `json:"partitions,omitempty"`
-	Holders    []string `json:"holders,omitempty"`
-	Signatures []string `json:"signatures,omitempty"`
-	Label      *Label   `json:"label,omitempty"`
-	ClaimedBy  string   `json:"claimedBy,omitempty"`
-	Error      string   `json:"error,omitempty"`
-}
-
-// Label is a BlueStore label.
-type Label struct {
-	UUID string `json:"uuid"`
-	FSID string `json:"fsid"`
-	ID   string `json:"id"`
-	// Complete is false for a half-formatted OSD, and for an OSD's extra devices.
-	Complete bool `json:"complete"`
-}
-
-// Report is what a Job found.
-type Report struct {
-	Devices []Device `json:"devices"`
-	// Failures say why devices could not be formatted, by path.
-	Failures map[string]string `json:"failures,omitempty"`
-}
-
-// ParseReport finds the report in a Job's log.
-func ParseReport(log []byte) (report Report, err error) {
-	_, line, found := bytes.Cut(append([]byte("\n"), log...), []byte("\n"+ReportPrefix))
-	if !found {
-		return report, errors.New("its log has no report")
-	}
-	if err := json.NewDecoder(bytes.NewReader(line)).Decode(&report); err != nil {
-		return report, fmt.Errorf("its report cannot be read: %w", err)
-	}
-	return report, nil
-}
 
 // inventory is a node's last report. It is only a copy of what is on the disks: without it, the node is scanned again.
 type inventory struct {
-	Report
+	disks.Report
 	Node string `json:"node"`
 	// Request is the digest of the selection that it was made for.
 	Request string `json:"request"`

@@ -15,21 +15,18 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/redact"
 )
 
 const (
 	// JobApp is the app label of the Jobs that scan and format disks.
 	JobApp = "rook-ceph-osd-prepare"
-	// EnvRequest hands a Request to disks.py.
-	EnvRequest = "ROOKERY_REQUEST"
 
 	bootstrapSecret = "rook-ceph-osd-bootstrap-keyring"
 
-	annotationNode    = "rookery.io/node"
-	annotationBootID  = "rookery.io/boot-id"
-	annotationFormats = "rookery.io/formats"
-	annotationPod     = "rookery.io/pod-settings"
+	annotationBootID = "rookery.io/boot-id"
+	annotationPod    = "rookery.io/pod-settings"
 
 	maxLogged  = 16 << 10
 	logTimeout = 10 * time.Second
@@ -50,7 +47,7 @@ type job struct {
 	kube.JobState
 }
 
-func (j *job) formats() bool  { return j.Annotations[annotationFormats] == "true" }
+func (j *job) formats() bool  { return j.Annotations[disks.AnnotationFormats] == "true" }
 func (j *job) finished() bool { return j.Phase == kube.JobSucceeded || j.Phase == kube.JobFailed }
 
 func newPod(c *daemon.Cluster) *daemon.Pod {
@@ -71,10 +68,8 @@ func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
 	pod.Run("disks.py", "provision")
 	pod.UseDisks()
 	pod.Pin(kube.Hostname(n.object))
-	pod.Env(EnvRequest, string(input))
-	pod.Mount(corev1.VolumeMount{Name: "host", MountPath: "/rookery/host", ReadOnly: true, MountPropagation: new(corev1.MountPropagationHostToContainer)},
-		corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/"}})
-
+	pod.Env(disks.EnvRequest, string(input))
+	pod.Mount(disks.HostRoot())
 	name, formats := "rook-ceph-osd-scan-", len(request.Format) > 0
 	if formats {
 		name = JobApp + "-"
@@ -83,19 +78,19 @@ func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
 	}
 	meta := c.Owned(kube.FitName(name+n.object.Name), pod.Labels)
 	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{
-		annotationNode: n.object.Name, annotationBootID: n.boot(), annotationFormats: fmt.Sprint(formats),
+		disks.AnnotationNode: n.object.Name, annotationBootID: kube.Boot(n.object), disks.AnnotationFormats: fmt.Sprint(formats),
 		annotationPod: podSettings(c, n), daemon.AnnotationRequest: n.request(c),
 	})
 	return kube.NewJob(meta, pod.PodTemplateSpec), nil
 }
 
 // collect turns a finished Job into its node's inventory and removes it. It returns nil if that must wait.
-func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory, pvs volumes) (*inventory, error) {
+func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory, pvs disks.Volumes) (*inventory, error) {
 	if previous != nil && previous.Job == j.UID {
 		return previous, c.Kube.Remove(ctx, j.DeepCopy())
 	}
 	inv := &inventory{
-		Node: j.Annotations[annotationNode], Request: j.Annotations[daemon.AnnotationRequest], BootID: j.Annotations[annotationBootID],
+		Node: j.Annotations[disks.AnnotationNode], Request: j.Annotations[daemon.AnnotationRequest], BootID: j.Annotations[annotationBootID],
 		Job: j.UID, Time: time.Now().UTC().Truncate(time.Second),
 	}
 	previous = cmp.Or(previous, &inventory{})
@@ -103,7 +98,7 @@ func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory
 		inv.Error = redact.Keys(j.Problem.Text)
 	} else if report, err := readReport(ctx, c, j.Pod); err == nil {
 		inv.Report = report
-		pvs.claim(inv.Devices)
+		pvs.Mark(inv.Devices)
 	} else if time.Since(j.Pod.Status.ContainerStatuses[0].State.Terminated.FinishedAt.Time) < logPatience {
 		return nil, fmt.Errorf("the Job %s has finished, but %w", j.Name, err)
 	} else {
@@ -129,16 +124,16 @@ func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory
 	return inv, c.Kube.Remove(ctx, j.DeepCopy())
 }
 
-func readReport(ctx context.Context, c *daemon.Cluster, pod *corev1.Pod) (Report, error) {
+func readReport(ctx context.Context, c *daemon.Cluster, pod *corev1.Pod) (disks.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
 	log, err := c.Kube.Logs(ctx, pod)
 	if err != nil {
-		return Report{}, fmt.Errorf("its log cannot be read: %w", err)
+		return disks.Report{}, fmt.Errorf("its log cannot be read: %w", err)
 	}
-	report, err := ParseReport(log)
+	report, err := disks.ParseReport(log)
 	if len(report.Failures) > 0 {
-		output, _, _ := strings.Cut(string(log), ReportPrefix)
+		output, _, _ := strings.Cut(string(log), disks.ReportPrefix)
 		logr.FromContextOrDiscard(ctx).Info("a disk could not be formatted", "node", pod.Spec.NodeName, "output", kube.Shorten(redact.Keys(output), maxLogged))
 	}
 	return report, err

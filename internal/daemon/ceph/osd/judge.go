@@ -6,13 +6,13 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
 // Ceph's own minimum. It also keeps boot loaders' partitions safe, which have no signature.
@@ -45,30 +45,20 @@ type judge struct {
 	osds  map[string]ceph.OSD
 	crush *ceph.CrushMap
 	// seenOn lists the nodes that report each identity.
-	seenOn map[string][]string
-}
-
-func sightings(inventories map[string]*inventory) map[string][]string {
-	seenOn := map[string][]string{}
-	for _, inv := range inventories {
-		for _, d := range inv.Devices {
-			for _, identity := range d.Identities {
-				seenOn[identity] = append(seenOn[identity], inv.Node)
-			}
-		}
-	}
-	return seenOn
+	seenOn disks.Sightings
+	claims disks.Claims
 }
 
 // node gives a verdict on each device that a node has, and on each that the spec names and it lacks.
 func (j *judge) node(n *node, inv *inventory) (verdicts []verdict) {
 	matches := matcher(&n.selection)
-	for i := range inv.Devices {
-		d := &inv.Devices[i]
+	devices := j.claims.Mark(inv.Node, inv.Devices, "")
+	for i := range devices {
+		d := &devices[i]
 		v := verdict{DeviceStatus: cephv1.DeviceStatus{Name: d.Path}}
 		config, levels := n.config, slices.Clip(n.levels)
 		for _, named := range n.selection.Devices {
-			if d.isNamedBy(named) {
+			if d.HasPath(named.Path()) {
 				v.named, config, levels = true, kube.Merge(config, named.Config), append(levels, named.Config)
 			}
 		}
@@ -84,17 +74,17 @@ func (j *judge) node(n *node, inv *inventory) (verdicts []verdict) {
 		case failure != "":
 			v.State, v.Message = cephv1.DeviceFailed, failure
 		default:
-			if v.Message = cmp.Or(j.unsuitable(d, v.named), inUse(&content), j.shared(d, inv), j.held(n, levels)); v.Message != "" {
+			if v.Message = cmp.Or(j.unsuitable(d, v.named), content.InUse(), j.seenOn.Shared(d, inv.Node, devices), j.held(n, levels)); v.Message != "" {
 				v.State = cephv1.DeviceRefused
 				break
 			}
 			v.State = cephv1.DevicePending
-			v.order = &Order{Path: d.Path, Size: d.Size, Identities: d.Identities, DeviceClass: cmp.Or(config[cephv1.OSDConfigDeviceClass], d.class()), Former: former}
+			v.order = &Order{Path: d.Path, Size: d.Size, Identities: d.Identities, DeviceClass: cmp.Or(config[cephv1.OSDConfigDeviceClass], d.Class()), Former: former}
 		}
 		verdicts = append(verdicts, v)
 	}
 	for _, named := range n.selection.Devices {
-		if !slices.ContainsFunc(inv.Devices, func(d Device) bool { return d.isNamedBy(named) }) {
+		if !slices.ContainsFunc(inv.Devices, func(d disks.Device) bool { return d.HasPath(named.Path()) }) {
 			verdicts = append(verdicts, verdict{named: true, DeviceStatus: cephv1.DeviceStatus{
 				Name: named.Path(), State: cephv1.DeviceNotFound, Message: "the node has no such device",
 			}})
@@ -103,41 +93,26 @@ func (j *judge) node(n *node, inv *inventory) (verdicts []verdict) {
 	return verdicts
 }
 
-func (d *Device) isNamedBy(named cephv1.Device) bool {
-	return d.Path == named.Path() || slices.Contains(d.Links, named.Path())
-}
-
-func (d *Device) class() string {
-	switch {
-	case d.Rotational:
-		return "hdd"
-	case strings.HasPrefix(d.KernelName, "nvme"):
-		return "nvme"
-	default:
-		return "ssd"
-	}
-}
-
 // matcher applies the one filter that decides. Validation has compiled it before.
-func matcher(s *cephv1.Selection) func(*Device) bool {
+func matcher(s *cephv1.Selection) func(*disks.Device) bool {
 	switch {
 	case len(s.Devices) > 0:
-		return func(*Device) bool { return false }
+		return func(*disks.Device) bool { return false }
 	case s.DeviceFilter != "":
 		filter := regexp.MustCompile(s.DeviceFilter)
-		return func(d *Device) bool { return filter.MatchString(d.KernelName) }
+		return func(d *disks.Device) bool { return filter.MatchString(d.KernelName) }
 	case s.DevicePathFilter != "":
 		filter := regexp.MustCompile(s.DevicePathFilter)
-		return func(d *Device) bool {
+		return func(d *disks.Device) bool {
 			return filter.MatchString(d.Path) || slices.ContainsFunc(d.Links, filter.MatchString)
 		}
 	default:
-		return func(*Device) bool { return ptr.Deref(s.UseAllDevices, false) }
+		return func(*disks.Device) bool { return ptr.Deref(s.UseAllDevices, false) }
 	}
 }
 
 // wipeable reports whether a label is that of a purged OSD whose disk the spec wants used again.
-func (j *judge) wipeable(label *Label) bool {
+func (j *judge) wipeable(label *disks.Label) bool {
 	if label == nil || label.FSID != j.fsid || j.osds == nil {
 		return false
 	}
@@ -145,7 +120,7 @@ func (j *judge) wipeable(label *Label) bool {
 	return !known && reusable(j.spec, label.UUID)
 }
 
-func (j *judge) ours(label *Label, v *verdict) {
+func (j *judge) ours(label *disks.Label, v *verdict) {
 	id, err := strconv.Atoi(label.ID)
 	if known, ok := j.osds[label.UUID]; err != nil || (j.osds != nil && (!ok || known.ID != id)) {
 		v.State = cephv1.DeviceRefused
@@ -155,66 +130,12 @@ func (j *judge) ours(label *Label, v *verdict) {
 	v.State, v.OSD, v.UUID = cephv1.DeviceOSD, &id, label.UUID
 }
 
-func (j *judge) unsuitable(d *Device, named bool) string {
-	switch d.Type {
-	case "disk", "part", "mpath":
-	case "loop":
-		if !j.allowLoop {
-			return "it is a loop device; set ROOK_CEPH_ALLOW_LOOP_DEVICES to use it"
-		}
-	case "lvm", "raid", "zvol":
-		if !named {
-			return fmt.Sprintf("a device of type %s is used only if it is named under devices", d.Type)
-		}
-	case "virtual":
-		return "it is backed by memory or by network storage"
-	default:
-		return fmt.Sprintf("devices of type %s are not supported", d.Type)
+func (j *judge) unsuitable(d *disks.Device, named bool) string {
+	if why := d.Unsuitable(j.allowLoop, named); why != "" {
+		return why
 	}
-	if d.Size < minSize && inUse(d) == "" {
+	if d.Size < minSize && d.InUse() == "" {
 		return "it is smaller than 5 GB"
-	}
-	return ""
-}
-
-func inUse(d *Device) string {
-	switch {
-	case d.Label != nil && d.Label.Complete:
-		return fmt.Sprintf("it holds osd.%s of the Ceph cluster %s", d.Label.ID, d.Label.FSID)
-	case d.Label != nil:
-		return "it holds a part of a Ceph OSD, or one that was never finished; wipe it to use it"
-	case d.ClaimedBy != "":
-		return "it is behind " + d.ClaimedBy
-	case len(d.Partitions) > 0:
-		return "it has the partitions " + strings.Join(d.Partitions, ", ")
-	case len(d.Holders) > 0:
-		return "it is held by " + strings.Join(d.Holders, ", ")
-	case len(d.Signatures) > 0:
-		return "it has the signature " + strings.Join(d.Signatures, ", ") + "; wipe it to use it"
-	case d.ReadOnly:
-		return "it is read-only"
-	case d.Error != "":
-		return "it cannot be opened exclusively and read: " + d.Error
-	default:
-		return ""
-	}
-}
-
-func (j *judge) shared(d *Device, inv *inventory) string {
-	var others []string
-	for _, identity := range d.Identities {
-		others = append(others, j.seenOn[identity]...)
-	}
-	others = slices.DeleteFunc(others, func(node string) bool { return node == inv.Node })
-	if len(others) > 0 {
-		slices.Sort(others)
-		return "the same disk is seen from node " + strings.Join(slices.Compact(others), ", ") + "; attach it to one node only"
-	}
-	for i := range inv.Devices {
-		// The paths of a multipath device have it as their holder, and do not get this far.
-		if twin := &inv.Devices[i]; twin != d && slices.ContainsFunc(twin.Identities, func(id string) bool { return slices.Contains(d.Identities, id) }) {
-			return "the same disk is also " + twin.Path + "; set up multipath for it"
-		}
 	}
 	return ""
 }
@@ -227,4 +148,12 @@ func (j *judge) held(n *node, levels []cephv1.OSDConfig) string {
 		}
 	}
 	return n.location().Conflict(j.crush)
+}
+
+func sightings(inventories map[string]*inventory) disks.Sightings {
+	seenOn := disks.Sightings{}
+	for _, inv := range inventories {
+		seenOn.Add(inv.Node, inv.Devices)
+	}
+	return seenOn
 }

@@ -10,17 +10,18 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
-func blank(name string, links ...string) Device {
-	return Device{Path: "/dev/" + name, KernelName: name, Links: links, Type: "disk", Size: 1 << 34, Identities: []string{name}}
+func blank(name string, links ...string) disks.Device {
+	return disks.Device{Path: "/dev/" + name, KernelName: name, Links: links, Type: "disk", Size: 1 << 34, Identities: []string{name}}
 }
 
-func verdicts(spec cephv1.ClusterSpec, own cephv1.StorageNode, labels map[string]string, devices ...Device) []verdict {
+func verdicts(spec cephv1.ClusterSpec, own cephv1.StorageNode, labels map[string]string, devices ...disks.Device) []verdict {
 	object := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n1", Labels: labels}}
-	inv := &inventory{Node: "n1", Report: Report{Devices: devices}}
+	inv := &inventory{Node: "n1", Report: disks.Report{Devices: devices}}
 	j := judge{spec: &spec, fsid: "ours", osds: map[string]ceph.OSD{"known": {ID: 4}}, seenOn: sightings(map[string]*inventory{
-		"n1": inv, "n2": {Node: "n2", Report: Report{Devices: []Device{{Identities: []string{"wwn-shared"}}}}},
+		"n1": inv, "n2": {Node: "n2", Report: disks.Report{Devices: []disks.Device{{Identities: []string{"wwn-shared"}}}}},
 	})}
 	return j.node(newNode(&daemon.Cluster{Spec: spec}, own, object), inv)
 }
@@ -30,23 +31,23 @@ func takeAll() cephv1.ClusterSpec {
 }
 
 func TestNothingInDoubtIsFormatted(t *testing.T) {
-	for why, change := range map[string]func(*Device){
-		"signature xfs":                     func(d *Device) { d.Signatures = []string{"xfs"} },
-		"partitions sdb1":                   func(d *Device) { d.Partitions = []string{"sdb1"} },
-		"held by dm-0":                      func(d *Device) { d.Holders = []string{"dm-0"} },
-		"Device or resource busy":           func(d *Device) { d.Error = "Device or resource busy" },
-		"read-only":                         func(d *Device) { d.ReadOnly = true },
-		"network storage":                   func(d *Device) { d.Type = "virtual" },
-		"loop device":                       func(d *Device) { d.Type = "loop" },
-		"only if it is named":               func(d *Device) { d.Type = "lvm" },
-		"type crypt":                        func(d *Device) { d.Type = "crypt" },
-		"smaller than":                      func(d *Device) { d.Size = 1 << 20 },
-		"behind the PersistentVolume x":     func(d *Device) { d.ClaimedBy = "the PersistentVolume x" },
-		"seen from node n2":                 func(d *Device) { d.Identities = append(d.Identities, "wwn-shared") },
-		"also /dev/sdc":                     func(d *Device) { d.Identities = append(d.Identities, "sdc") },
-		"osd.1 of the Ceph cluster another": func(d *Device) { d.Label = &Label{UUID: "u", FSID: "another", ID: "1", Complete: true} },
-		"never finished":                    func(d *Device) { d.Label = &Label{UUID: "u", FSID: "ours"} },
-		"former osd.4":                      func(d *Device) { d.Label = &Label{UUID: "purged", FSID: "ours", ID: "4", Complete: true} },
+	for why, change := range map[string]func(*disks.Device){
+		"signature xfs":                     func(d *disks.Device) { d.Signatures = []string{"xfs"} },
+		"partitions sdb1":                   func(d *disks.Device) { d.Partitions = []string{"sdb1"} },
+		"held by dm-0":                      func(d *disks.Device) { d.Holders = []string{"dm-0"} },
+		"Device or resource busy":           func(d *disks.Device) { d.Error = "Device or resource busy" },
+		"read-only":                         func(d *disks.Device) { d.ReadOnly = true },
+		"network storage":                   func(d *disks.Device) { d.Type = "virtual" },
+		"loop device":                       func(d *disks.Device) { d.Type = "loop" },
+		"only if it is named":               func(d *disks.Device) { d.Type = "lvm" },
+		"type crypt":                        func(d *disks.Device) { d.Type = "crypt" },
+		"smaller than":                      func(d *disks.Device) { d.Size = 1 << 20 },
+		"behind the PersistentVolume x":     func(d *disks.Device) { d.ClaimedBy = "the PersistentVolume x" },
+		"seen from node n2":                 func(d *disks.Device) { d.Identities = append(d.Identities, "wwn-shared") },
+		"also /dev/sdc":                     func(d *disks.Device) { d.Identities = append(d.Identities, "sdc") },
+		"osd.1 of the Ceph cluster another": func(d *disks.Device) { d.Label = &disks.Label{UUID: "u", FSID: "another", ID: "1", Complete: true} },
+		"never finished":                    func(d *disks.Device) { d.Label = &disks.Label{UUID: "u", FSID: "ours"} },
+		"former osd.4":                      func(d *disks.Device) { d.Label = &disks.Label{UUID: "purged", FSID: "ours", ID: "4", Complete: true} },
 	} {
 		d := blank("sdb")
 		change(&d)
@@ -107,7 +108,7 @@ func TestSelection(t *testing.T) {
 
 func TestReportMustBeWhole(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(ParseReport([]byte("noise\n" + ReportPrefix + `{"devices":[{"path":"/dev/sdb"}]}` + "\nmore"))).To(HaveField("Devices", HaveLen(1)))
-	g.Expect(ParseReport([]byte(ReportPrefix + `{"devices":[{"path":"/dev/sdb"`))).Error().To(HaveOccurred())
-	g.Expect(ParseReport([]byte("quoted " + ReportPrefix + "{}"))).Error().To(HaveOccurred())
+	g.Expect(disks.ParseReport([]byte("noise\n" + disks.ReportPrefix + `{"devices":[{"path":"/dev/sdb"}]}` + "\nmore"))).To(HaveField("Devices", HaveLen(1)))
+	g.Expect(disks.ParseReport([]byte(disks.ReportPrefix + `{"devices":[{"path":"/dev/sdb"`))).Error().To(HaveOccurred())
+	g.Expect(disks.ParseReport([]byte("quoted " + disks.ReportPrefix + "{}"))).Error().To(HaveOccurred())
 }

@@ -74,7 +74,7 @@ func newNode(c *daemon.Cluster, own cephv1.StorageNode, object *corev1.Node) *no
 	}
 
 	var pod corev1.PodSpec
-	daemon.Place(&pod, c.Placement(cephv1.ComponentOSD))
+	kube.Place(&pod, c.Placement(cephv1.ComponentOSD))
 	switch {
 	case !n.selection.SelectsDevices():
 		n.skip = "the spec selects no device on it"
@@ -101,6 +101,3 @@ func (n *node) request(c *daemon.Cluster) string {
 		Loop      bool
 	}{n.selection, c.Object.Annotations[cephv1.AnnotationRescanDevices], c.AllowLoopDevices})
 }
-
-// boot changes when the node may have other disks: after a reboot, or when a Node of its name joins again.
-func (n *node) boot() string { return string(n.object.UID) + "/" + n.object.Status.NodeInfo.BootID }

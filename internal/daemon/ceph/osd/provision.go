@@ -16,6 +16,7 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -46,7 +47,7 @@ type pass struct {
 	nodes       []*node
 	inventories map[string]*inventory
 	jobs        map[string]*job
-	volumes     func() (volumes, error)
+	volumes     func() (disks.Volumes, error)
 	bootstrap   func() error
 }
 
@@ -60,8 +61,11 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 	p := &pass{
 		c: c, r: r, view: view, nodes: storageNodes(c), inventories: inventories, jobs: map[string]*job{},
 		judge:     judge{spec: &c.Spec, fsid: c.FSID, allowLoop: c.AllowLoopDevices},
-		volumes:   sync.OnceValues(func() (volumes, error) { return listVolumes(ctx, c.Kube) }),
+		volumes:   sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, c.Kube) }),
 		bootstrap: sync.OnceValue(func() error { return publishBootstrapKey(ctx, c, view.Client) }),
+	}
+	if p.judge.claims, err = c.Claims.List(ctx); r.Failed(err) {
+		return nil
 	}
 	p.collectJobs(ctx)
 	// A Node that is gone sees no disk, and its OSDs are known from their Deployments.
@@ -97,7 +101,7 @@ func (p *pass) collectJobs(ctx context.Context) {
 	for i := range p.c.Jobs {
 		if object := &p.c.Jobs[i]; object.Labels[daemon.LabelApp] == JobApp {
 			j := &job{Job: object, JobState: p.c.Kube.ObserveJob(ctx, object, p.c.Pods)}
-			p.jobs[j.Annotations[annotationNode]] = j
+			p.jobs[j.Annotations[disks.AnnotationNode]] = j
 			if j.finished() && j.DeletionTimestamp == nil {
 				finished = append(finished, j)
 			} else if j.Phase == kube.JobPending && p.outdated(j) {
@@ -115,7 +119,7 @@ func (p *pass) collectJobs(ctx context.Context) {
 		if err != nil {
 			return err
 		}
-		inv, err := collect(ctx, p.c, j, p.inventories[j.Annotations[annotationNode]], pvs)
+		inv, err := collect(ctx, p.c, j, p.inventories[j.Annotations[disks.AnnotationNode]], pvs)
 		if err == nil {
 			mu.Lock()
 			defer mu.Unlock()
@@ -138,14 +142,14 @@ func (p *pass) outdated(j *job) bool {
 	if j.formats() && j.Pod != nil && j.Problem.Cause == kube.NoCause {
 		return false
 	}
-	n := p.storageNode(j.Annotations[annotationNode])
+	n := p.storageNode(j.Annotations[disks.AnnotationNode])
 	return n == nil || !n.usable() || j.Annotations[daemon.AnnotationRequest] != n.request(p.c) || j.Annotations[annotationPod] != podSettings(p.c, n)
 }
 
 // current reports whether a node's inventory was made for the spec as it is, since the node last booted or joined.
 func (p *pass) current(n *node) bool {
 	inv := p.inventories[n.object.Name]
-	return inv != nil && inv.Request == n.request(p.c) && inv.BootID == n.boot()
+	return inv != nil && inv.Request == n.request(p.c) && inv.BootID == kube.Boot(n.object)
 }
 
 // awaitedScans lists the nodes whose scans formatting should wait for. One that is stuck holds nobody up.
@@ -235,8 +239,16 @@ func (p *pass) start(ctx context.Context, n *node, orders []Order) {
 	if p.r.Failed(err) || (len(orders) > 0 && p.r.Failed(p.bootstrap())) {
 		return
 	}
-	object, err := newJob(p.c, n, Request{Format: orders, Volumes: pvs.paths(n.object)})
-	if p.r.Failed(err) || p.r.Failed(p.c.Kube.Add(ctx, object)) || len(orders) == 0 {
+	object, err := newJob(p.c, n, Request{Format: orders, Volumes: pvs.Paths(n.object)})
+	if p.r.Failed(err) {
+		return
+	}
+	create := func() error { return p.c.Kube.Add(ctx, object) }
+	if len(orders) == 0 {
+		p.r.Failed(create())
+		return
+	}
+	if p.r.Failed(p.c.Claims.Unchanged(ctx, p.judge.claims, create)) {
 		return
 	}
 	paths := make([]string, len(orders))

@@ -131,7 +131,7 @@ func newJob(c *daemon.Cluster) *batchv1.Job {
 	placement := c.Placement(cephv1.ComponentMon)
 	// Rules that keep mons apart would keep this pod off every node that has one.
 	placement.PodAntiAffinity, placement.TopologySpreadConstraints = nil, nil
-	daemon.Place(&pod.Spec, placement)
+	kube.Place(&pod.Spec, placement)
 	pod.Container().Image = c.Spec.CephVersion.Image
 	pod.Container().Command = []string{"bash", "-c", script}
 	pod.Container().SecurityContext = &corev1.SecurityContext{AllowPrivilegeEscalation: new(false)}

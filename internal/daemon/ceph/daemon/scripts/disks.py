@@ -7,25 +7,23 @@ disks.py destroy            wipes the disks and directories of the cluster that 
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import re
-import stat
 import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 sys.path.insert(0, os.path.dirname(__file__))
 
 import blockdev  # noqa: E402
 import wipe  # noqa: E402
+from discover import lock_node, report, scan  # noqa: E402
 
-HOST = "/rookery/host"
 KEY = re.compile(r"A[Qg][A-D][A-Za-z0-9+/]{35,}={0,2}")
 
 
@@ -58,49 +56,6 @@ def locate(osd: str, hint: str) -> None:
     print(found[0])
 
 
-def claims(volumes: dict[str, str]) -> dict[int, str]:
-    """The devices that PersistentVolumes point at, or that the kubelet has handed to pods, by device number."""
-    owners = {}
-    for line in Path("/proc/self/mountinfo").read_text(errors="replace").splitlines():
-        target = line.split()[4]
-        if target.startswith(HOST + "/") and "/volumeDevices/" in target:
-            owners[target[len(HOST):]] = "a pod's block volume"
-    owners.update({path: f"the PersistentVolume {name}" for path, name in volumes.items()})
-
-    found = {}
-    # The kubelet pins a block volume with a loop device, which shows the same bytes.
-    for backing in Path("/sys/block").glob("loop*/loop/backing_file"):
-        if "/volumeDevices/" in blockdev.read(backing):
-            major, minor = blockdev.read(backing.parent.parent / "dev").split(":")
-            found[os.makedev(int(major), int(minor))] = "a pod's block volume"
-
-    # Links must be followed as the node would follow them.
-    home = os.open("/", os.O_RDONLY)
-    os.chroot(HOST)
-    try:
-        for path, owner in owners.items():
-            with suppress(FileNotFoundError, NotADirectoryError):
-                info = os.stat(path)
-                if stat.S_ISBLK(info.st_mode):
-                    found[info.st_rdev] = owner
-    finally:
-        os.fchdir(home)
-        os.chroot(".")
-        os.close(home)
-    return found
-
-
-def scan(volumes: dict[str, str]) -> list[blockdev.Device]:
-    devices = blockdev.list_devices()
-    for number, owner in claims(volumes).items():
-        if number in devices:
-            devices[number].claimedBy = owner
-    for device in devices.values():
-        blockdev.examine(device)
-    blockdev.inherit(devices)
-    return sorted(devices.values(), key=lambda d: d.path)
-
-
 def configure() -> None:
     """ceph-volume takes the cluster and its key from files only."""
     override = blockdev.read(Path("/etc/ceph/ceph.conf"))
@@ -124,11 +79,6 @@ def prepare(order: Order, device: blockdev.Device) -> str:
     lines = output.split("will rollback")[0].split("Running command: ")[-1].strip().splitlines()
     causes = [line for line in lines if "stderr:" in line][:3] or lines[-2:]
     return "ceph-volume failed: " + " ".join(line.replace("stderr:", "").strip()[:250] for line in causes)
-
-
-def lock_node() -> None:
-    """One Job at a time on a node, whichever cluster it belongs to. All of them mount the same /dev."""
-    fcntl.flock(os.open("/dev", os.O_RDONLY), fcntl.LOCK_EX)
 
 
 def clear(order: Order, device: blockdev.Device) -> str:
@@ -164,7 +114,7 @@ def provision() -> None:
         for device in devices:
             if device.blank() and any(order.path == device.path for order in orders):
                 failures.setdefault(device.path, "ceph-volume left no OSD on it")
-    print("ROOKERY-REPORT", json.dumps({"devices": [asdict(d) for d in devices], "failures": failures}))
+    report(devices, failures, {})
 
 
 def destroy() -> None:

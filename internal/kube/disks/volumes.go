@@ -1,4 +1,4 @@
-package osd
+package disks
 
 import (
 	"context"
@@ -16,11 +16,11 @@ import (
 // A shorter id could occur in a device's name by chance.
 const minVolumeID = 12
 
-// volumes are the PersistentVolumes, whose disks belong to someone else however blank they look.
-type volumes []corev1.PersistentVolume
+// Volumes are the PersistentVolumes, whose disks belong to someone else however blank they look.
+type Volumes []corev1.PersistentVolume
 
-// listVolumes is not cached: it is needed only when a Job starts or ends, and must then be current.
-func listVolumes(ctx context.Context, k *kube.Client) (volumes, error) {
+// ListVolumes is not cached: it is needed only when a Job starts or ends, and must then be current.
+func ListVolumes(ctx context.Context, k *kube.Client) (Volumes, error) {
 	var list corev1.PersistentVolumeList
 	if err := k.Live.List(ctx, &list); err != nil {
 		return nil, fmt.Errorf("list the PersistentVolumes: %w", err)
@@ -28,8 +28,8 @@ func listVolumes(ctx context.Context, k *kube.Client) (volumes, error) {
 	return list.Items, nil
 }
 
-// paths maps the paths that volumes use on a node to their names. Only the node can tell which lead to disks.
-func (vs volumes) paths(node *corev1.Node) map[string]string {
+// Paths maps the paths that volumes use on a node to their names. Only the node can tell which lead to disks.
+func (vs Volumes) Paths(node *corev1.Node) map[string]string {
 	paths := map[string]string{}
 	for i := range vs {
 		pv := &vs[i]
@@ -51,8 +51,8 @@ func selectsByName(pv *corev1.PersistentVolume) bool {
 		slices.ContainsFunc(pv.Spec.NodeAffinity.Required.NodeSelectorTerms, func(t corev1.NodeSelectorTerm) bool { return len(t.MatchFields) > 0 })
 }
 
-// claim marks the devices that are attached network volumes, which carry the volume's id in a link or a serial number.
-func (vs volumes) claim(devices []Device) {
+// Mark marks the devices that are attached network volumes, which carry the volume's id in a link or a serial number.
+func (vs Volumes) Mark(devices []Device) {
 	plain := strings.NewReplacer("-", "", "_", "", ".", "", ":", "")
 	for i := range devices {
 		d := &devices[i]

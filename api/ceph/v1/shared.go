@@ -1,0 +1,77 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/rookery-io/rookery/api/common"
+)
+
+// Phase is [common.Phase].
+// +kubebuilder:object:generate=false
+type Phase = common.Phase
+
+// CommonStatus is the part of the status that every kind has.
+// +kubebuilder:object:generate=false
+type CommonStatus = common.Status
+
+// DeletionStatus is [common.DeletionStatus].
+// +kubebuilder:object:generate=false
+type DeletionStatus = common.DeletionStatus
+
+// Placement is [common.Placement].
+// +kubebuilder:object:generate=false
+type Placement = common.Placement
+
+// Support is [common.Support].
+// +kubebuilder:object:generate=false
+type Support = common.Support
+
+// FieldRule is [common.FieldRule].
+// +kubebuilder:object:generate=false
+type FieldRule = common.FieldRule
+
+// Unhonoured is [common.Unhonoured].
+// +kubebuilder:object:generate=false
+type Unhonoured = common.Unhonoured
+
+// Resource is [common.Resource].
+// +kubebuilder:object:generate=false
+type Resource = common.Resource
+
+// Checks is [common.Checks].
+// +kubebuilder:object:generate=false
+type Checks[T Resource] = common.Checks[T]
+
+// The phases and the levels of support.
+const (
+	PhaseProgressing = common.PhaseProgressing
+	PhaseReady       = common.PhaseReady
+	PhaseFailure     = common.PhaseFailure
+	PhaseDeleting    = common.PhaseDeleting
+	Honoured         = common.Honoured
+	Ignored          = common.Ignored
+	HoldsDisks       = common.HoldsDisks
+	HoldsAll         = common.HoldsAll
+)
+
+// IsSet is [common.IsSet].
+func IsSet(obj metav1.Object, annotation string) bool { return common.IsSet(obj, annotation) }
+
+// IsProtected is [common.IsProtected].
+func IsProtected(obj metav1.Object) bool { return common.IsProtected(obj) }
+
+// RuleFor is [common.RuleFor].
+func RuleFor(rules []FieldRule, path []string) (rule FieldRule, found bool) {
+	return common.RuleFor(rules, path)
+}
+
+// FindUnhonoured is [common.FindUnhonoured].
+func FindUnhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
+	return common.FindUnhonoured(rules, spec)
+}
+
+// ServeWebhook is [common.ServeWebhook].
+func ServeWebhook[T Resource](mgr ctrl.Manager, empty T, checks Checks[T]) error {
+	return common.ServeWebhook(mgr, empty, checks)
+}

@@ -1,0 +1,162 @@
+package common
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Support says what the operator does about a field that is set.
+type Support string
+
+// The levels of support.
+const (
+	// Honoured fields do what they say.
+	Honoured Support = "honoured"
+	// Ignored fields are reported, and the rest of the resource is acted on.
+	Ignored Support = "ignored"
+	// HoldsDisks fields would be unsafe to ignore for a new OSD: the disks they cover are not formatted.
+	HoldsDisks Support = "holds disks"
+	// HoldsAll fields would be unsafe to ignore at all: the resource is not acted on.
+	HoldsAll Support = "holds all"
+)
+
+// FieldRule gives the support of a field and of everything under it.
+// +kubebuilder:object:generate=false
+type FieldRule struct {
+	// Path is relative to spec. A "*" stands for any list item or map key.
+	Path    string
+	Support Support
+	// Same lists values, in any letter case, that ask for what the operator does anyway.
+	// If there are none, that is false or 0.
+	Same []string
+	// Hint says what to use instead.
+	Hint string
+}
+
+// Unhonoured is a field that is set and that the operator does not carry out.
+// +kubebuilder:object:generate=false
+type Unhonoured struct {
+	Field   string
+	Support Support
+	// Hint says what to use instead.
+	Hint string
+}
+
+func (u Unhonoured) String() string {
+	switch u.Support {
+	case HoldsAll:
+		return u.Field + " is not supported and is unsafe to ignore, so this resource is not acted on; remove the field"
+	case HoldsDisks:
+		return u.Field + " is not supported and is unsafe to ignore, so the disks it covers are not formatted; remove the field"
+	default:
+		if u.Hint != "" {
+			return u.Field + " has no effect; " + u.Hint
+		}
+		return u.Field + " is not supported and has no effect"
+	}
+}
+
+// RuleFor finds the most specific rule for a path: the deepest, and then the one that spells out the most.
+func RuleFor(rules []FieldRule, path []string) (rule FieldRule, found bool) {
+	best := 0
+	for _, r := range rules {
+		depth := strings.Count(r.Path, ".") + 1
+		score := 1000*depth + len(r.Path) - strings.Count(r.Path, "*")
+		if depth <= len(path) && score > best && matches(r.Path, path) {
+			rule, best = r, score
+		}
+	}
+	return rule, best > 0
+}
+
+func matches(pattern string, path []string) bool {
+	i := 0
+	for part := range strings.SplitSeq(pattern, ".") {
+		start, wild := strings.CutSuffix(part, "*")
+		if part != path[i] && (!wild || !strings.HasPrefix(path[i], start)) {
+			return false
+		}
+		i++
+	}
+	return true
+}
+
+// FindUnhonoured walks spec as JSON, so that the rules can name fields as users write them.
+func FindUnhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
+	raw, err := json.Marshal(spec)
+	if err != nil {
+		return []Unhonoured{{Field: "spec", Support: HoldsAll}}
+	}
+	var found []Unhonoured
+	walk(raw, nil, nil, func(path, shown []string, value string) {
+		rule, _ := RuleFor(rules, path)
+		same := rule.Same
+		if same == nil {
+			same = []string{"false", "0"}
+		}
+		if rule.Support == Honoured || value == "" || slices.Contains(same, strings.ToLower(value)) {
+			return
+		}
+		depth := len(shown)
+		if rule.Path != "" {
+			depth = strings.Count(rule.Path, ".") + 1
+		}
+		found = append(found, Unhonoured{Field: "spec" + strings.Join(shown[:depth], ""), Support: cmp.Or(rule.Support, Ignored), Hint: rule.Hint})
+	})
+	slices.SortStableFunc(found, func(a, b Unhonoured) int { return cmp.Compare(a.Field, b.Field) })
+	return slices.Compact(found)
+}
+
+// walk visits each scalar, with its path as the rules spell it and as a message shows it.
+func walk(raw json.RawMessage, path, shown []string, visit func(path, shown []string, value string)) {
+	var (
+		object map[string]json.RawMessage
+		list   []json.RawMessage
+		text   string
+	)
+	switch {
+	case raw[0] == '{' && json.Unmarshal(raw, &object) == nil:
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			walk(object[key], append(path, key), append(shown, "."+key), visit)
+		}
+	case raw[0] == '[' && json.Unmarshal(raw, &list) == nil:
+		for i, item := range list {
+			walk(item, append(path, "*"), append(shown, fmt.Sprintf("[%d]", i)), visit)
+		}
+	case json.Unmarshal(raw, &text) == nil:
+		visit(path, shown, strings.TrimSpace(text))
+	default:
+		visit(path, shown, string(raw))
+	}
+}
+
+// RulesFor gives several fields the same support.
+func RulesFor(support Support, paths ...string) []FieldRule {
+	rules := make([]FieldRule, len(paths))
+	for i, path := range paths {
+		rules[i] = FieldRule{Path: path, Support: support}
+	}
+	return rules
+}
+
+// Under moves rules below a field.
+func Under(prefix string, rules []FieldRule) []FieldRule {
+	for i := range rules {
+		rules[i].Path = prefix + "." + rules[i].Path
+	}
+	return rules
+}
+
+// Nearest is the known name that a misspelt one differs least from.
+func Nearest(name string, known []string) string {
+	distance := func(other string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other))
+	}
+	return slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
+}

@@ -1,0 +1,124 @@
+package common
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+)
+
+// Resource is what every kind can do.
+// +kubebuilder:object:generate=false
+type Resource interface {
+	client.Object
+	Validate() field.ErrorList
+	Warnings() []string
+	Unhonoured() []Unhonoured
+	Common() *Status
+}
+
+// Checks are those of a kind that need more than the resource itself. Any may be nil.
+// +kubebuilder:object:generate=false
+type Checks[T Resource] struct {
+	// Applies is false for a resource that is someone else's to judge.
+	Applies  func(context.Context, T) bool
+	OnCreate func(context.Context, T) field.ErrorList
+	OnUpdate func(old, obj T) field.ErrorList
+}
+
+// ServeWebhook serves the validating webhook of one kind.
+func ServeWebhook[T Resource](mgr ctrl.Manager, empty T, checks Checks[T]) error {
+	gvk, err := apiutil.GVKForObject(empty, mgr.GetScheme())
+	if err != nil {
+		return err
+	}
+	return ctrl.NewWebhookManagedBy(mgr, empty).WithValidator(NewValidator(gvk.GroupKind(), checks)).Complete()
+}
+
+// NewValidator answers for one kind.
+func NewValidator[T Resource](kind schema.GroupKind, checks Checks[T]) admission.Validator[T] {
+	return validator[T]{checks, kind}
+}
+
+type validator[T Resource] struct {
+	Checks[T]
+	kind schema.GroupKind
+}
+
+func (v validator[T]) foreign(ctx context.Context, obj T) bool {
+	return v.Applies != nil && !v.Applies(ctx, obj)
+}
+
+func (v validator[T]) ValidateCreate(ctx context.Context, obj T) (admission.Warnings, error) {
+	if v.foreign(ctx, obj) {
+		return nil, nil
+	}
+	errs := obj.Validate()
+	if v.OnCreate != nil {
+		errs = append(errs, v.OnCreate(ctx, obj)...)
+	}
+	return v.answer(obj, errs)
+}
+
+var listIndex = regexp.MustCompile(`\[\d+\]`)
+
+// ValidateUpdate refuses only new faults, so that a stored invalid object can still be edited and deleted.
+func (v validator[T]) ValidateUpdate(ctx context.Context, old, obj T) (admission.Warnings, error) {
+	if v.foreign(ctx, old) {
+		return nil, nil
+	}
+	known := map[string]bool{}
+	for _, err := range old.Validate() {
+		known[listIndex.ReplaceAllString(err.Error(), "")] = true
+	}
+	errs := slices.DeleteFunc(obj.Validate(), func(err *field.Error) bool { return known[listIndex.ReplaceAllString(err.Error(), "")] })
+	if v.OnUpdate != nil {
+		errs = append(errs, v.OnUpdate(old, obj)...)
+	}
+	return v.answer(obj, errs)
+}
+
+func (v validator[T]) ValidateDelete(ctx context.Context, obj T) (admission.Warnings, error) {
+	if IsProtected(obj) && !v.foreign(ctx, obj) {
+		return nil, fmt.Errorf("the %s %s is protected; remove its annotation %s to delete it", v.kind.Kind, obj.GetName(), AnnotationProtect)
+	}
+	return nil, nil
+}
+
+func (v validator[T]) answer(obj T, errs field.ErrorList) (admission.Warnings, error) {
+	if len(errs) > 0 {
+		return nil, apierrors.NewInvalid(v.kind, obj.GetName(), errs)
+	}
+	warnings := obj.Warnings()
+	for _, u := range obj.Unhonoured() {
+		warnings = append(warnings, u.String())
+	}
+	return warnings, nil
+}
+
+// OnlyCluster refuses a second cluster in a namespace. It fails open, as the reconcilers make the same check.
+func OnlyCluster(ctx context.Context, reader client.Reader, clusters client.ObjectList, c client.Object) (errs field.ErrorList) {
+	err := errors.Join(reader.List(ctx, clusters, client.InNamespace(c.GetNamespace())), meta.EachListItem(clusters, func(item runtime.Object) error {
+		if other, ok := item.(client.Object); ok && other.GetName() != c.GetName() && errs == nil {
+			errs = append(errs, field.Forbidden(field.NewPath("metadata", "namespace"),
+				fmt.Sprintf("it already holds the %s %s; give each cluster a namespace of its own", reflect.TypeOf(c).Elem().Name(), other.GetName())))
+		}
+		return nil
+	}))
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "cannot look for another cluster in the namespace")
+	}
+	return errs
+}

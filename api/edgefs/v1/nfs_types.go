@@ -1,0 +1,59 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
+)
+
+// NFS serves an EdgeFS service over NFS.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:path=nfss,singular=nfs
+// +kubebuilder:printcolumn:name="Instances",type=integer,JSONPath=`.spec.instances`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type NFS struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec NFSSpec `json:"spec"`
+	// +optional
+	Status common.Status `json:"status,omitzero"`
+}
+
+// NFSList is a list of NFS resources.
+// +kubebuilder:object:root=true
+type NFSList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []NFS `json:"items"`
+}
+
+// NFSSpec is what an NFS service should be.
+type NFSSpec struct {
+	PodSpec `json:",inline"`
+	// Instances is the number of pods.
+	// +kubebuilder:validation:Minimum=1
+	Instances int32 `json:"instances"`
+	// RelaxedDirUpdates makes changes to directories faster, and visible to other instances later.
+	// +optional
+	RelaxedDirUpdates bool `json:"relaxedDirUpdates,omitempty"`
+}
+
+// Common returns the status.
+func (s *NFS) Common() *common.Status { return &s.Status }
+
+// Pods returns what every service says of its pods.
+func (s *NFS) Pods() *PodSpec { return &s.Spec.PodSpec }
+
+// Validate lists what cannot work.
+func (s *NFS) Validate() field.ErrorList { return validateService("NFS", s) }
+
+// Warnings are about what works, but may not be what was meant.
+func (*NFS) Warnings() []string { return nil }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (s *NFS) Unhonoured() []common.Unhonoured { return byTable("NFS", &s.Spec) }

@@ -1,0 +1,62 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
+)
+
+// S3 serves an EdgeFS service over the S3 protocol.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:path=s3s,singular=s3
+// +kubebuilder:printcolumn:name="Instances",type=integer,JSONPath=`.spec.instances`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type S3 struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec S3Spec `json:"spec"`
+	// +optional
+	Status common.Status `json:"status,omitzero"`
+}
+
+// S3List is a list of S3 resources.
+// +kubebuilder:object:root=true
+type S3List struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []S3 `json:"items"`
+}
+
+// S3Spec is what the service should be. Its ports are 9982 and 9443 by default.
+type S3Spec struct {
+	WebSpec `json:",inline"`
+	// S3Type is s3 for buckets in the path, s3s for buckets in the host name, or s3g for the native gateway.
+	// +kubebuilder:validation:Enum="";s3;s3s;s3g
+	// +optional
+	S3Type string `json:"s3type,omitempty"`
+}
+
+// Ports has the defaults filled in.
+func (s *S3) Ports() WebPorts { return s.Spec.ports(9982, 9443) }
+
+// Common returns the status.
+func (s *S3) Common() *common.Status { return &s.Status }
+
+// Pods returns what every service says of its pods.
+func (s *S3) Pods() *PodSpec { return &s.Spec.PodSpec }
+
+// Validate lists what cannot work.
+func (s *S3) Validate() field.ErrorList {
+	return append(validateService("S3", s), s.Spec.validateWeb(s.Ports())...)
+}
+
+// Warnings are about what works, but may not be what was meant.
+func (*S3) Warnings() []string { return nil }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (s *S3) Unhonoured() []common.Unhonoured { return s.Spec.idle(byTable("S3", &s.Spec)) }

@@ -1,0 +1,64 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
+)
+
+// The ports of the S3 proxy in each S3X pod.
+const (
+	ProxyPort       = 9982
+	ProxySecurePort = 9443
+)
+
+// S3X serves an EdgeFS service over its own extension of S3.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:path=s3xs,singular=s3x
+// +kubebuilder:printcolumn:name="Instances",type=integer,JSONPath=`.spec.instances`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type S3X struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec S3XSpec `json:"spec"`
+	// +optional
+	Status common.Status `json:"status,omitzero"`
+}
+
+// S3XList is a list of S3X resources.
+// +kubebuilder:object:root=true
+type S3XList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []S3X `json:"items"`
+}
+
+// S3XSpec is what the service should be. Its ports are 4000 and 4443 by default.
+type S3XSpec struct {
+	WebSpec `json:",inline"`
+}
+
+// Ports has the defaults filled in.
+func (s *S3X) Ports() WebPorts { return s.Spec.ports(4000, 4443) }
+
+// Common returns the status.
+func (s *S3X) Common() *common.Status { return &s.Status }
+
+// Pods returns what every service says of its pods.
+func (s *S3X) Pods() *PodSpec { return &s.Spec.PodSpec }
+
+// Validate lists what cannot work.
+func (s *S3X) Validate() field.ErrorList {
+	return append(validateService("S3X", s), s.Spec.validateWeb(s.Ports(), ProxyPort, ProxySecurePort)...)
+}
+
+// Warnings are about what works, but may not be what was meant.
+func (*S3X) Warnings() []string { return nil }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (s *S3X) Unhonoured() []common.Unhonoured { return s.Spec.idle(byTable("S3X", &s.Spec)) }

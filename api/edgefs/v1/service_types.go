@@ -1,0 +1,131 @@
+package v1
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
+)
+
+// GRPCPort is where the manager reaches every service.
+const GRPCPort = 49000
+
+// Service is any kind but Cluster. Its name is that of a service which was made with efscli.
+// +kubebuilder:object:generate=false
+type Service interface {
+	common.Resource
+	Pods() *PodSpec
+}
+
+// PodSpec is what every service says of its pods.
+type PodSpec struct {
+	// Placement narrows the members that the pods may run on.
+	// +optional
+	Placement common.Placement `json:"placement,omitzero"`
+	// Annotations go on the Deployment and its pods.
+	// +nullable
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+	Sizing      `json:",inline"`
+}
+
+// WebSpec is what the services that speak HTTP share.
+type WebSpec struct {
+	PodSpec `json:",inline"`
+	// Instances is the number of pods.
+	// +kubebuilder:validation:Minimum=1
+	Instances int32 `json:"instances"`
+	// Port is for HTTP.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=65535
+	// +optional
+	Port int32 `json:"port,omitempty"`
+	// SecurePort is for HTTPS.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=65535
+	// +optional
+	SecurePort int32 `json:"securePort,omitempty"`
+	// ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+	// +optional
+	ServiceType corev1.ServiceType `json:"serviceType,omitempty"`
+	// ExternalPort is the node port for HTTP.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=65535
+	// +optional
+	ExternalPort int32 `json:"externalPort,omitempty"`
+	// SecureExternalPort is the node port for HTTPS.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=65535
+	// +optional
+	SecureExternalPort int32 `json:"secureExternalPort,omitempty"`
+	// SSLCertificateRef names a Secret with the keys sslkey and sslcert.
+	// +optional
+	SSLCertificateRef string `json:"sslCertificateRef,omitempty"`
+}
+
+// ObjectName is the name of a service's Deployment, container and Service.
+func ObjectName(kind, name string) string { return "rook-edgefs-" + strings.ToLower(kind) + "-" + name }
+
+func validateService(kind string, s Service) field.ErrorList {
+	at := field.NewPath("spec")
+	errs := slices.Concat(s.Pods().validate(at), apivalidation.ValidateAnnotations(s.Pods().Annotations, at.Child("annotations")))
+	if len(validation.IsDNS1035Label(ObjectName(kind, s.GetName()))) > 0 {
+		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), s.GetName(),
+			fmt.Sprintf("it ends the name of a Service; use up to %d characters and no dots", validation.DNS1035LabelMaxLength-len(ObjectName(kind, "")))))
+	}
+	return errs
+}
+
+func validateServiceType(t corev1.ServiceType) field.ErrorList {
+	if t == "" || t == corev1.ServiceTypeClusterIP || HasNodePorts(t) {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(field.NewPath("spec", "serviceType"), t, "only ClusterIP, NodePort and LoadBalancer lead to the pods; use one of them")}
+}
+
+// HasNodePorts reports whether a Service of this type opens ports on the nodes.
+func HasNodePorts(t corev1.ServiceType) bool {
+	return t == corev1.ServiceTypeNodePort || t == corev1.ServiceTypeLoadBalancer
+}
+
+func validateSecretName(at *field.Path, name string) field.ErrorList {
+	if name != "" && len(validation.IsDNS1123Subdomain(name)) > 0 {
+		return field.ErrorList{field.Invalid(at, name, "give the name of a Secret")}
+	}
+	return nil
+}
+
+// WebPorts are a service's two ports.
+// +kubebuilder:object:generate=false
+type WebPorts struct{ HTTP, HTTPS int32 }
+
+func (s *WebSpec) ports(http, https int32) WebPorts {
+	return WebPorts{cmp.Or(s.Port, http), cmp.Or(s.SecurePort, https)}
+}
+
+func (s *WebSpec) validateWeb(ports WebPorts, taken ...int32) field.ErrorList {
+	at := field.NewPath("spec")
+	errs := slices.Concat(validateServiceType(s.ServiceType), validateSecretName(at.Child("sslCertificateRef"), s.SSLCertificateRef))
+	const mend = "the pod uses this port for something else; choose another"
+	if taken = append(taken, GRPCPort); slices.Contains(taken, ports.HTTP) {
+		errs = append(errs, field.Invalid(at.Child("port"), ports.HTTP, mend))
+	}
+	if slices.Contains(append(taken, ports.HTTP), ports.HTTPS) {
+		errs = append(errs, field.Invalid(at.Child("securePort"), ports.HTTPS, mend))
+	}
+	return errs
+}
+
+const needsNodePorts = "set serviceType to NodePort or LoadBalancer"
+
+func (s *WebSpec) idle(f findings) findings {
+	inside := !HasNodePorts(s.ServiceType)
+	return f.with(inside && s.ExternalPort != 0, "externalPort", needsNodePorts).with(inside && s.SecureExternalPort != 0, "secureExternalPort", needsNodePorts)
+}

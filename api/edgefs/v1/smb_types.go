@@ -1,0 +1,106 @@
+package v1
+
+import (
+	"net"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
+)
+
+// SMB serves an EdgeFS service over SMB.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:path=smbs,singular=smb
+// +kubebuilder:printcolumn:name="Instances",type=integer,JSONPath=`.spec.instances`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type SMB struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec SMBSpec `json:"spec"`
+	// +optional
+	Status common.Status `json:"status,omitzero"`
+}
+
+// SMBList is a list of SMB resources.
+// +kubebuilder:object:root=true
+type SMBList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []SMB `json:"items"`
+}
+
+// SMBSpec is what an SMB service should be.
+type SMBSpec struct {
+	PodSpec `json:",inline"`
+	// Instances is the number of pods.
+	// +kubebuilder:validation:Minimum=1
+	Instances int32 `json:"instances"`
+	// RelaxedDirUpdates makes changes to directories faster, and visible to other instances later.
+	// +optional
+	RelaxedDirUpdates bool `json:"relaxedDirUpdates,omitempty"`
+	// ADS joins an Active Directory domain.
+	// +optional
+	ADS ADSSpec `json:"ads,omitzero"`
+}
+
+// ADSSpec describes an Active Directory domain.
+type ADSSpec struct {
+	// DomainName is its DNS name.
+	// +optional
+	DomainName string `json:"domainName,omitempty"`
+	// DCName is the domain controller to ask first.
+	// +optional
+	DCName string `json:"dcName,omitempty"`
+	// ServerName is this server's NetBIOS name.
+	// +optional
+	ServerName string `json:"serverName,omitempty"`
+	// UserSecret names a Secret with the keys username and password.
+	// +optional
+	UserSecret string `json:"userSecret,omitempty"`
+	// Nameservers lists up to three IP addresses, with commas.
+	// +optional
+	Nameservers string `json:"nameservers,omitempty"`
+}
+
+// Addresses takes the nameservers apart.
+func (a *ADSSpec) Addresses() []string {
+	return strings.FieldsFunc(a.Nameservers, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// Common returns the status.
+func (s *SMB) Common() *common.Status { return &s.Status }
+
+// Pods returns what every service says of its pods.
+func (s *SMB) Pods() *PodSpec { return &s.Spec.PodSpec }
+
+// Validate lists what cannot work.
+func (s *SMB) Validate() field.ErrorList {
+	errs, ads, at := validateService("SMB", s), &s.Spec.ADS, field.NewPath("spec", "ads")
+	if *ads == (ADSSpec{}) {
+		return errs
+	}
+	if len(validation.IsDNS1123Subdomain(strings.ToLower(ads.DomainName))) > 0 {
+		errs = append(errs, field.Invalid(at.Child("domainName"), ads.DomainName, "give the domain's DNS name"))
+	}
+	if ads.UserSecret == "" {
+		errs = append(errs, field.Required(at.Child("userSecret"), "name a Secret with the keys username and password"))
+	}
+	if list := ads.Addresses(); len(list) > 3 || slices.ContainsFunc(list, func(ip string) bool { return net.ParseIP(ip) == nil }) {
+		errs = append(errs, field.Invalid(at.Child("nameservers"), ads.Nameservers, "list up to three IP addresses, with commas"))
+	}
+	return append(errs, validateSecretName(at.Child("userSecret"), ads.UserSecret)...)
+}
+
+// Warnings are about what works, but may not be what was meant.
+func (*SMB) Warnings() []string { return nil }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (s *SMB) Unhonoured() []common.Unhonoured { return byTable("SMB", &s.Spec) }

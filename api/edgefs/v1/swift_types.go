@@ -1,0 +1,58 @@
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
+)
+
+// SWIFT serves an EdgeFS service over the Swift protocol.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:path=swifts,singular=swift
+// +kubebuilder:printcolumn:name="Instances",type=integer,JSONPath=`.spec.instances`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type SWIFT struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec SWIFTSpec `json:"spec"`
+	// +optional
+	Status common.Status `json:"status,omitzero"`
+}
+
+// SWIFTList is a list of SWIFT resources.
+// +kubebuilder:object:root=true
+type SWIFTList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []SWIFT `json:"items"`
+}
+
+// SWIFTSpec is what the service should be. Its ports are 9981 and 443 by default.
+type SWIFTSpec struct {
+	WebSpec `json:",inline"`
+}
+
+// Ports has the defaults filled in.
+func (s *SWIFT) Ports() WebPorts { return s.Spec.ports(9981, 443) }
+
+// Common returns the status.
+func (s *SWIFT) Common() *common.Status { return &s.Status }
+
+// Pods returns what every service says of its pods.
+func (s *SWIFT) Pods() *PodSpec { return &s.Spec.PodSpec }
+
+// Validate lists what cannot work.
+func (s *SWIFT) Validate() field.ErrorList {
+	return append(validateService("SWIFT", s), s.Spec.validateWeb(s.Ports())...)
+}
+
+// Warnings are about what works, but may not be what was meant.
+func (*SWIFT) Warnings() []string { return nil }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (s *SWIFT) Unhonoured() []common.Unhonoured { return s.Spec.idle(byTable("SWIFT", &s.Spec)) }

@@ -1,0 +1,112 @@
+package edgefs
+
+import (
+	"context"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/rookery-io/rookery/api/common"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/cluster"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
+	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/pass"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
+)
+
+// +kubebuilder:rbac:groups=apps,resources=statefulsets,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch;patch
+// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;watch;create
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch
+
+// The operator can give the pods only the rights that it has.
+// +kubebuilder:rbac:groups="",resources=endpoints,verbs=get
+
+// ClusterReconciler reconciles Clusters.
+type ClusterReconciler struct{ *Env }
+
+// SetupWithManager registers the reconciler and its watches.
+func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
+	every := watch.EveryIn(c.Kube, c.Watches, &edgefsv1.ClusterList{})
+	b := ctrl.NewControllerManagedBy(mgr).
+		For(&edgefsv1.Cluster{}, builder.WithPredicates(watch.Edited())).
+		Watches(&edgefsv1.Cluster{}, watch.Neighbours(every), builder.WithPredicates(watch.OnlyDeletes())).
+		Watches(&corev1.Node{}, watch.Neighbours(every), builder.WithPredicates(watch.NodeChanged())).
+		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request { return every(ctx, "") }),
+			builder.WithPredicates(predicate.NewPredicateFuncs(disks.IsClaim))).
+		WatchesRawSource(c.SettingsChanged.Source(every)).
+		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
+		WithOptions(watch.Options(16))
+	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[workload.LabelPart] != "" })
+	for _, obj := range []client.Object{
+		&appsv1.StatefulSet{}, &appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.ConfigMap{},
+		&corev1.ServiceAccount{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}, &policyv1.PodDisruptionBudget{},
+	} {
+		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ours))
+	}
+	return b.Complete(c)
+}
+
+// Reconcile runs one pass.
+func (c *ClusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	// This covers a Cluster whose finalizer was removed by hand.
+	if first, err := c.clusterOf(ctx, req.Namespace); first == nil && err == nil {
+		return pass.Retry(cluster.Remove(ctx, c.view(&edgefsv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace}})))
+	}
+	steps := pass.Steps[*edgefsv1.Cluster]{Finalizer: "cluster.edgefs.rook.io", Converge: c.converge, Finalize: c.finalize, Conclude: conclude}
+	return pass.Run(ctx, c.Frame, steps, req, &edgefsv1.Cluster{})
+}
+
+func (c *ClusterReconciler) view(obj *edgefsv1.Cluster) *workload.Cluster {
+	return &workload.Cluster{
+		Object: obj, Spec: &obj.Spec, Kube: c.Kube, Claims: c.Claims,
+		AllowLoopDevices: c.AllowLoopDevices(), HostPathsNeedPrivilege: c.HostPathsNeedPrivilege(), ScanImage: c.ScanImage,
+	}
+}
+
+func (c *ClusterReconciler) converge(ctx context.Context, obj *edgefsv1.Cluster, r *status.Report) {
+	switch first, err := c.clusterOf(ctx, obj.Namespace); {
+	case r.Failed(err) || first == nil:
+	case first.UID != obj.UID:
+		r.Stall("SecondCluster", "the namespace already holds the Cluster %s; give each cluster a namespace of its own", first.Name)
+	default:
+		cluster.Reconcile(ctx, c.view(obj), r)
+	}
+}
+
+// finalize destroys nothing. The garbage collector stops the pods; disks, directories and claims stay.
+func (c *ClusterReconciler) finalize(ctx context.Context, obj *edgefsv1.Cluster) (d pass.Deletion) {
+	if common.IsProtected(obj) {
+		d.Wait("Protected", "it is protected; remove its annotation %s to delete it", common.AnnotationProtect)
+		return d
+	}
+	first, err := c.clusterOf(ctx, obj.Namespace)
+	if err == nil && first != nil && first.UID == obj.UID {
+		err = cluster.Remove(ctx, c.view(obj))
+	}
+	d.UnderWay, d.Done = true, !d.Failed(err)
+	return d
+}
+
+func conclude(obj *edgefsv1.Cluster) {
+	st := &obj.Status
+	st.State = map[common.Phase]edgefsv1.State{
+		common.PhaseReady: edgefsv1.StateCreated, common.PhaseFailure: edgefsv1.StateError,
+		common.PhaseDeleting: edgefsv1.StateDeleting, common.PhaseProgressing: edgefsv1.StateUpdating,
+	}[st.Phase]
+	if st.State == edgefsv1.StateUpdating && st.FirstReady == nil {
+		st.State = edgefsv1.StateCreating
+	}
+}

@@ -1,0 +1,61 @@
+package edgefs
+
+import (
+	"context"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/service"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/pass"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
+)
+
+// ServiceReconciler reconciles one of the kinds that serve a Cluster's data.
+type ServiceReconciler[T edgefsv1.Service] struct {
+	*Env
+	empty    T
+	describe service.Describe[T]
+}
+
+func setupService[T edgefsv1.Service](mgr ctrl.Manager, env *Env, empty T, list client.ObjectList, describe service.Describe[T]) error {
+	every := watch.EveryIn(env.Kube, env.Watches, list)
+	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool {
+		return obj.GetLabels()[workload.LabelPart] == string(service.Part(empty))
+	})
+	b := ctrl.NewControllerManagedBy(mgr).
+		For(empty, builder.WithPredicates(watch.Edited())).
+		Watches(&edgefsv1.Cluster{}, watch.Neighbours(every), builder.WithPredicates(watch.Changed(func(c *edgefsv1.Cluster) *edgefsv1.SharedSettings { return c.Status.Shared }))).
+		WatchesRawSource(env.Kube.Named.Changes.Source(every)).
+		WithOptions(watch.Options(16))
+	for _, obj := range []client.Object{&appsv1.Deployment{}, &corev1.Pod{}, &corev1.Service{}} {
+		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ours))
+	}
+	return b.Complete(&ServiceReconciler[T]{env, empty, describe})
+}
+
+// Reconcile runs one pass. The resource owns its objects, so it needs no finalizer.
+func (s *ServiceReconciler[T]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return pass.Run(ctx, s.Frame, pass.Steps[T]{Converge: s.converge}, req, kube.Copy(s.empty))
+}
+
+func (s *ServiceReconciler[T]) converge(ctx context.Context, obj T, r *status.Report) {
+	switch cluster, err := s.clusterOf(ctx, obj.GetNamespace()); {
+	case r.Failed(err):
+	case cluster == nil:
+		r.Wait("NoCluster", "waiting for a Cluster in the namespace %s", obj.GetNamespace())
+		r.Failed(service.Stop(ctx, s.Kube, obj))
+	case cluster.Status.Shared == nil:
+		r.Wait("WaitingForCluster", "waiting for the targets of the Cluster %s", cluster.Name)
+	default:
+		service.Ensure(ctx, s.Kube, cluster.Status.Shared, obj, s.describe, r)
+	}
+}

@@ -1,0 +1,101 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/rookery-io/rookery/api/common"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/rolling"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// annotationConfig holds the digest of the configuration that all targets share.
+const annotationConfig = "rookery.io/config-hash"
+
+func selector() map[string]string { return map[string]string{workload.LabelApp: layout.TargetName} }
+
+// Idle reports whether the targets are only to wait for their Cluster's deletion.
+func Idle(spec *edgefsv1.ClusterSpec, record *layout.Record) bool {
+	return spec.Resurrection().Wait && strings.EqualFold(spec.DevicesResurrectMode, record.Mode)
+}
+
+// Ensure takes the targets' next step, and reports whether they have all been brought to the spec. live is nil if there are none yet.
+func Ensure(ctx context.Context, c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet, r *status.Report) (updated bool) {
+	for _, secret := range layout.Secrets(record.Joined()) {
+		workload.HasKeys(ctx, c.Kube, c.Namespace(), secret, r, "cred")
+	}
+	service := workload.NewService(c.Owned(layout.TargetName, edgefsv1.ComponentTarget, selector()), selector(), "")
+	service.Spec.ClusterIP, service.Spec.PublishNotReadyAddresses = corev1.ClusterIPNone, true
+	kube.Annotate(service, "service.alpha.kubernetes.io/tolerate-unready-endpoints", "true")
+	_, errService := kube.Apply(ctx, c.Kube, service)
+	_, errBudget := kube.Apply(ctx, c.Kube, &policyv1.PodDisruptionBudget{ObjectMeta: c.Owned(layout.TargetName, edgefsv1.ComponentTarget), Spec: policyv1.PodDisruptionBudgetSpec{
+		Selector: &metav1.LabelSelector{MatchLabels: selector()}, MaxUnavailable: new(intstr.FromInt32(1)), UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
+	}})
+	r.Failed(errors.Join(errService, errBudget))
+
+	update := rolling.Update{Kube: c.Kube, Owner: c.Object, Live: live, Desired: NewSet(c, record, live), Pods: c.PodsOf(edgefsv1.ComponentTarget)}
+	leaving := slices.IndexFunc(record.Members, func(m *layout.Member) bool { return m.State == edgefsv1.NodeLeaving })
+	update.Hold = func(pod *corev1.Pod) string {
+		switch node := c.Node(pod.Spec.NodeName); {
+		case common.IsSet(c.Object, common.AnnotationPauseRollout):
+			return "the annotation " + common.AnnotationPauseRollout + " is set"
+		case leaving >= 0:
+			return "node " + record.Members[leaving].Node + " is leaving"
+		case node != nil && kube.Unfit(node, &update.Desired.Spec.Template.Spec) != "":
+			return fmt.Sprintf("it could not start again on node %s, as %s", node.Name, kube.Unfit(node, &update.Desired.Spec.Template.Spec))
+		}
+		return ""
+	}
+	updated, err := update.Advance(ctx, r)
+	return !workload.Failed(err, r) && updated
+}
+
+// NewSet is the StatefulSet that the members need.
+func NewSet(c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet) *appsv1.StatefulSet {
+	meta := c.Owned(layout.TargetName, edgefsv1.ComponentTarget, selector())
+	meta.Annotations = c.Annotations(edgefsv1.ComponentTarget)
+	placement := c.Placement(edgefsv1.ComponentTarget)
+	kube.Separate(&placement, layout.TargetName, corev1.LabelHostname, true)
+	pod := workload.NewPod(c.Settings(), meta, placement)
+	pod.Spec.HostPID, pod.Spec.TerminationGracePeriodSeconds = true, new(int64(60))
+	kube.Annotate(&pod.ObjectMeta, annotationConfig, kube.Hash(layout.Settings(c.Spec, record.Zoned())))
+	// Taking the annotation off the Cluster is no second request.
+	restart := c.Object.Annotations[edgefsv1.AnnotationRestart]
+	if live != nil {
+		restart = cmp.Or(restart, live.Spec.Template.Annotations[edgefsv1.AnnotationRestart])
+	}
+	if restart != "" {
+		kube.Annotate(&pod.ObjectMeta, edgefsv1.AnnotationRestart, restart)
+	}
+	members := record.Joined()
+	set := &appsv1.StatefulSet{ObjectMeta: meta, Spec: appsv1.StatefulSetSpec{
+		ServiceName: layout.TargetName, Selector: &metav1.LabelSelector{MatchLabels: selector()}, PodManagementPolicy: appsv1.ParallelPodManagement,
+		Replicas: new(int32(len(members))), //nolint:gosec // as many as there are nodes
+	}}
+	if dir := record.DataDir; dir.HostPath != "" {
+		pod.Volume(workload.DataVolume, kube.HostDir(dir.HostPath))
+	} else {
+		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: workload.DataVolume}, Spec: corev1.PersistentVolumeClaimSpec{
+			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+			Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(dir.VolumeSize)}},
+		}}}
+	}
+	(&Daemons{Pod: pod, Spec: c.Spec, Record: record, Members: members}).addAll(Idle(c.Spec, record))
+	set.Spec.Template = pod.PodTemplateSpec
+	return set
+}

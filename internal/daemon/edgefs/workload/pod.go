@@ -1,0 +1,250 @@
+package workload
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/rookery-io/rookery/api/common"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// The volume with EdgeFS's own state, and where the containers see its parts.
+const (
+	DataVolume = "edgefs-datadir"
+	EtcDir     = "/opt/nedge/etc"
+	RunDir     = "/opt/nedge/var/run"
+	// TargetEtcDir is where others read the first daemon's configuration.
+	TargetEtcDir = "/opt/nedge/etc.target"
+
+	annotationMultus = "k8s.v1.cni.cncf.io/networks"
+)
+
+// Sibling names the image that goes with the main one, such as edgefs/edgefs-ui:1.2. A digest is the main image's own, and is left out.
+func Sibling(image, suffix string) string {
+	parts := edgefsv1.ImagePattern.FindStringSubmatch(image) // validated
+	return parts[1] + "-" + suffix + cmp.Or(parts[2], ":latest")
+}
+
+// Pod builds a template.
+type Pod struct {
+	corev1.PodTemplateSpec
+	Settings  *edgefsv1.SharedSettings
+	namespace string
+}
+
+// NewPod starts a pod that runs on a member, in the cluster's network.
+func NewPod(s *edgefsv1.SharedSettings, meta metav1.ObjectMeta, placement common.Placement) *Pod {
+	p := &Pod{Settings: s, namespace: meta.Namespace}
+	p.Labels, p.Annotations = meta.Labels, maps.Clone(meta.Annotations)
+	kube.MarkManaged(&p.ObjectMeta)
+	p.Spec = corev1.PodSpec{
+		ServiceAccountName: s.ServiceAccount, NodeSelector: map[string]string{meta.Namespace: Member},
+		HostIPC: true, EnableServiceLinks: new(false), DNSPolicy: corev1.DNSClusterFirst,
+	}
+	kube.Place(&p.Spec, placement)
+	if s.Network.Host() {
+		p.Spec.HostNetwork, p.Spec.DNSPolicy = true, corev1.DNSClusterFirstWithHostNet
+	}
+	if interfaces, _ := s.Network.Interfaces(); interfaces.Multus != "" { // validated
+		kube.Annotate(&p.ObjectMeta, annotationMultus, interfaces.Multus)
+	}
+	return p
+}
+
+// NewClientPod starts a pod that talks to the target on its own node, through that target's state.
+func NewClientPod(s *edgefsv1.SharedSettings, meta metav1.ObjectMeta, placement common.Placement) *Pod {
+	data := kube.HostDir(s.DataDir.HostPath)
+	if s.DataDir.HostPath == "" {
+		// A template can name only one claim. The first target is the last to go.
+		first := layout.TargetName + "-0"
+		data = corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: DataVolume + "-" + first}}
+		placement.PodAffinity = cmp.Or(placement.PodAffinity.DeepCopy(), &corev1.PodAffinity{})
+		required := &placement.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+		*required = append(*required, corev1.PodAffinityTerm{
+			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{appsv1.StatefulSetPodNameLabel: first}}, TopologyKey: corev1.LabelHostname,
+		})
+	}
+	p := NewPod(s, meta, placement)
+	p.Volume(DataVolume, data)
+	return p
+}
+
+// Volume adds a volume, unless the pod has it.
+func (p *Pod) Volume(name string, source corev1.VolumeSource) {
+	if !slices.ContainsFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == name }) {
+		p.Spec.Volumes = append(p.Spec.Volumes, corev1.Volume{Name: name, VolumeSource: source})
+	}
+}
+
+// Container builds one of a pod's containers. Add puts it in the pod.
+type Container struct {
+	corev1.Container
+	pod *Pod
+}
+
+// NewContainer starts a container that runs its image's own entry point, as root.
+func (p *Pod) NewContainer(name, image string, args ...string) *Container {
+	c := &Container{pod: p, Container: corev1.Container{
+		Name: name, Image: image, Args: args,
+		SecurityContext:          &corev1.SecurityContext{RunAsUser: new(int64(0))},
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+		// The default is under /dev, which some containers take from the node.
+		TerminationMessagePath: "/rookery/termination-log",
+	}}
+	c.Privileged(p.Settings.Privileged)
+	c.SetFromPod("HOST_HOSTNAME", "spec.nodeName")
+	c.Set("K8S_NAMESPACE", p.namespace)
+	return c
+}
+
+// NewClient starts a container that uses the cluster.
+func (p *Pod) NewClient(name, image string, args ...string) *Container {
+	c := p.NewContainer(name, image, args...)
+	c.Capabilities("SYS_NICE", "SYS_RESOURCE", "IPC_LOCK")
+	c.Logs()
+	c.MountState(".etc", TargetEtcDir)
+	c.MountState(".state", RunDir)
+	return c
+}
+
+// Add appends the container to its pod.
+func (c *Container) Add() { c.pod.Spec.Containers = append(c.pod.Spec.Containers, c.Container) }
+
+// Set sets a variable.
+func (c *Container) Set(name, value string) {
+	c.Env = append(c.Env, corev1.EnvVar{Name: name, Value: kube.Literal(value)})
+}
+
+// SetFromPod sets a variable from a field of the pod.
+func (c *Container) SetFromPod(name, field string) {
+	c.Env = append(c.Env, corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}})
+}
+
+// SetFromSecret sets a variable from a Secret.
+func (c *Container) SetFromSecret(name, secret, key string) {
+	c.Env = append(c.Env, corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
+		LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key,
+	}}})
+}
+
+// Logs sets the level of EdgeFS's own log.
+func (c *Container) Logs() { c.Set("CCOW_LOG_LEVEL", "5") }
+
+// Debug sets the level of the log of the -restapi image.
+func (c *Container) Debug() { c.Set("DEBUG", "alert,error,info") }
+
+// Privileged makes it so, if on.
+func (c *Container) Privileged(on bool) {
+	if on {
+		c.SecurityContext.Privileged = &on
+	}
+}
+
+// Capabilities adds some.
+func (c *Container) Capabilities(added ...corev1.Capability) {
+	c.SecurityContext.Capabilities = &corev1.Capabilities{Add: added}
+}
+
+// Mount mounts a volume, which the pod gets if it lacks it.
+func (c *Container) Mount(mount corev1.VolumeMount, source corev1.VolumeSource) {
+	c.pod.Volume(mount.Name, source)
+	c.VolumeMounts = append(c.VolumeMounts, mount)
+}
+
+// MountHost mounts a path of the node at the same place.
+func (c *Container) MountHost(name, at string, readOnly bool) {
+	c.Mount(corev1.VolumeMount{Name: name, MountPath: at, ReadOnly: readOnly}, corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: at}})
+}
+
+// MountState mounts a folder of the data volume, or all of it for "".
+func (c *Container) MountState(folder, at string) {
+	c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: DataVolume, SubPath: folder, MountPath: at})
+}
+
+// LocalTime gives the container its node's time zone, if the Cluster asks for that.
+func (c *Container) LocalTime() {
+	if c.pod.Settings.HostLocalTime {
+		c.MountHost("host-local-time", "/etc/localtime", true)
+		c.MountHost("host-time-zone", "/etc/timezone", true)
+	}
+}
+
+// Port is one that a container listens on, and that a Service passes on.
+type Port struct {
+	Name   string
+	Number int32
+	UDP    bool
+	// NodePort is 0 to let Kubernetes choose.
+	NodePort int32
+}
+
+func (p Port) protocol() corev1.Protocol {
+	if p.UDP {
+		return corev1.ProtocolUDP
+	}
+	return corev1.ProtocolTCP
+}
+
+// Listen declares ports.
+func (c *Container) Listen(ports ...Port) {
+	for _, p := range ports {
+		c.Ports = append(c.Ports, corev1.ContainerPort{Name: p.Name, ContainerPort: p.Number, Protocol: p.protocol()})
+	}
+}
+
+// NewService leads to the pods that have the selector's labels.
+func NewService(meta metav1.ObjectMeta, selector map[string]string, kind corev1.ServiceType, ports ...Port) *corev1.Service {
+	s := &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{Selector: selector, Type: cmp.Or(kind, corev1.ServiceTypeClusterIP)}}
+	for _, p := range ports {
+		if !edgefsv1.HasNodePorts(kind) {
+			p.NodePort = 0
+		}
+		s.Spec.Ports = append(s.Spec.Ports, corev1.ServicePort{Name: p.Name, Port: p.Number, TargetPort: intstr.FromInt32(p.Number), Protocol: p.protocol(), NodePort: p.NodePort})
+	}
+	return s
+}
+
+// Probe runs one of the image's scripts.
+func Probe(script string) *corev1.Probe {
+	return &corev1.Probe{
+		ProbeHandler:        corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"/opt/nedge/sbin/" + script}}},
+		InitialDelaySeconds: 20, PeriodSeconds: 20, TimeoutSeconds: 10, SuccessThreshold: 1, FailureThreshold: 6,
+	}
+}
+
+// NewDeployment wraps a client's pod.
+func (p *Pod) NewDeployment(meta metav1.ObjectMeta, selector map[string]string, replicas int32) *appsv1.Deployment {
+	// A new pod is ready before an old one stops, unless they would both need the node's ports.
+	surge, unavailable := intstr.FromInt32(1), intstr.FromInt32(0)
+	if p.Spec.HostNetwork {
+		surge, unavailable = unavailable, surge
+	}
+	return &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
+		Replicas: &replicas, RevisionHistoryLimit: new(int32(2)), Selector: &metav1.LabelSelector{MatchLabels: selector}, Template: p.PodTemplateSpec,
+		Strategy: appsv1.DeploymentStrategy{
+			Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: &appsv1.RollingUpdateDeployment{MaxSurge: &surge, MaxUnavailable: &unavailable},
+		},
+	}}
+}
+
+// Running reports whether a Deployment runs its template on all its replicas, and otherwise says why not.
+func Running(d *appsv1.Deployment, pods []*corev1.Pod, r *status.Report) bool {
+	if kube.DeploymentReady(d) && d.Status.ReadyReplicas == *d.Spec.Replicas {
+		return true
+	}
+	if problem := kube.DeploymentProblem(d, pods); problem.Cause != kube.NoCause {
+		r.Wait("DaemonFailing", "%s does not run: %s", d.Name, problem.Text)
+	} else {
+		r.Wait("DaemonsStarting", "waiting for the pods of %s", d.Name)
+	}
+	return false
+}

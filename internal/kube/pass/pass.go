@@ -1,0 +1,174 @@
+// Package pass is the frame of every reconciler: one read, the kind's steps under a deadline, and one status write.
+package pass
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/rookery-io/rookery/api/common"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// Frame is what every pass needs.
+type Frame struct {
+	Kube *kube.Client
+	// Timeout cancels a pass that blocks.
+	Timeout time.Duration
+}
+
+// Steps are what differs between the reconcilers.
+type Steps[T common.Resource] struct {
+	// Finalizer is empty for a kind that leaves all to the garbage collector, and has no Finalize.
+	Finalizer string
+	// Converge takes the next steps for a valid resource, and fills in its status.
+	Converge func(ctx context.Context, obj T, r *status.Report)
+	Finalize func(ctx context.Context, obj T) Deletion
+	// Conclude, if set, fills in the status fields that follow from the phase.
+	Conclude func(obj T)
+}
+
+// Deletion says how far a deletion has come. Its report has what is in the way.
+type Deletion struct {
+	status.Report
+	Done bool
+	// UnderWay says that the resource is being taken apart, so that converging would put it together again.
+	UnderWay bool
+}
+
+var errPassTimeout = errors.New("the pass was cancelled")
+
+// Run reads the resource into obj, and takes one pass over it.
+func Run[T common.Resource](ctx context.Context, f Frame, k Steps[T], req ctrl.Request, obj T) (ctrl.Result, error) {
+	if found, err := f.Kube.Find(ctx, req.Namespace, req.Name, obj); !found {
+		return ctrl.Result{}, err
+	}
+	deleting := obj.GetDeletionTimestamp() != nil
+	if deleting && !controllerutil.ContainsFinalizer(obj, k.Finalizer) {
+		return ctrl.Result{}, nil
+	}
+	if !deleting && k.Finalizer != "" {
+		if err := f.Kube.Edit(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.Finalizer) }); err != nil {
+			return Retry(err)
+		}
+	}
+
+	before := kube.Copy(obj)
+	var r status.Report
+	var blockers Deletion
+	steps, cancel := context.WithTimeoutCause(ctx, f.Timeout, errPassTimeout)
+	defer cancel()
+	if deleting {
+		blockers = k.Finalize(steps, obj)
+	}
+	if blockers.Done {
+		return Retry(f.Kube.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, k.Finalizer) }))
+	}
+	r.Merge(&blockers.Report)
+	// A resource whose deletion is blocked is still managed, unless the garbage collector is removing what it owns.
+	if admissible(obj, &r) && !blockers.UnderWay && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
+		k.Converge(steps, obj, &r)
+	}
+	if ctx.Err() != nil {
+		// Stopping or reloading is no failure, and the pass's findings are incomplete.
+		return ctrl.Result{}, nil
+	}
+	if steps.Err() != nil {
+		r.Findings = append([]status.Finding{{
+			Level: status.Failed, Reason: "PassTimedOut", Message: fmt.Sprintf("a pass blocked for over %s and was cancelled", f.Timeout),
+		}}, r.Findings...)
+		r.Failed(errPassTimeout)
+	}
+
+	ready := summarise(obj, &r, blockers.Findings)
+	if k.Conclude != nil {
+		k.Conclude(obj)
+	}
+	if err := errors.Join(writeStatus(ctx, f, before, obj, ready), r.Err()); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: r.Next(time.Since(ready.LastTransitionTime.Time))}, nil
+}
+
+// Retry handles the error of a metadata patch. A conflict only means that the cache was behind.
+func Retry(err error) (ctrl.Result, error) {
+	if apierrors.IsConflict(err) {
+		return ctrl.Result{RequeueAfter: 100 * time.Millisecond}, nil
+	}
+	return ctrl.Result{}, client.IgnoreNotFound(err)
+}
+
+// admissible repeats the webhook's checks, for a resource that was stored while the webhook was away.
+func admissible(obj common.Resource, r *status.Report) bool {
+	ok := true
+	for _, err := range obj.Validate() {
+		r.Stall("InvalidSpec", "%v", err)
+		ok = false
+	}
+	for _, u := range obj.Unhonoured() {
+		if u.Support == common.HoldsAll {
+			r.Stall("UnsupportedField", "%s", u)
+			ok = false
+		}
+	}
+	return ok
+}
+
+func summarise(obj common.Resource, r *status.Report, blockers []status.Finding) metav1.Condition {
+	st := obj.Common()
+	conditions := status.Conditions{List: &st.Conditions, Generation: obj.GetGeneration()}
+	ready := conditions.Summarise(r)
+	conditions.Optional(status.ConditionDeletionBlocked, blockers)
+	var ignored status.Report
+	for _, u := range obj.Unhonoured() {
+		ignored.Degrade("NotSupported", "%s", u)
+	}
+	conditions.Optional(status.ConditionFieldsIgnored, ignored.Findings)
+
+	st.ObservedGeneration, st.Message = obj.GetGeneration(), ready.Message
+	switch {
+	case obj.GetDeletionTimestamp() != nil:
+		st.Phase = common.PhaseDeleting
+	case ready.Status == metav1.ConditionTrue:
+		st.Phase, st.FirstReady = common.PhaseReady, cmp.Or(st.FirstReady, new(metav1.Now()))
+	case meta.IsStatusConditionTrue(st.Conditions, status.ConditionStalled):
+		st.Phase = common.PhaseFailure
+	default:
+		st.Phase = common.PhaseProgressing
+	}
+	return ready
+}
+
+func writeStatus[T common.Resource](ctx context.Context, f Frame, before, obj T, ready metav1.Condition) error {
+	if kube.Hash(before) == kube.Hash(obj) {
+		return nil
+	}
+	// No lock, so that an edit made meanwhile does not cost the pass its findings. The UID
+	// goes into the patch instead, which keeps them off a new resource of the same name.
+	before.SetUID("")
+	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	if err := f.Kube.Status().Patch(ctx, obj, client.MergeFrom(before), client.FieldOwner(kube.FieldManager)); err != nil {
+		return client.IgnoreNotFound(fmt.Errorf("write the status: %w", err))
+	}
+
+	was := meta.FindStatusCondition(before.Common().Conditions, status.ConditionReady)
+	if was == nil || was.Reason != ready.Reason {
+		ctrl.LoggerFrom(ctx).Info("state changed", "reason", ready.Reason, "message", ready.Message)
+		if phase := obj.Common().Phase; phase == common.PhaseFailure || phase == common.PhaseDeleting || ready.Reason == "PassTimedOut" {
+			f.Kube.Event(obj, corev1.EventTypeWarning, ready.Reason, ready.Message)
+		}
+	}
+	return nil
+}

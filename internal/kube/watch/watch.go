@@ -1,0 +1,96 @@
+// Package watch says which changes wake which reconcilers.
+package watch
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// Options retries soon, and never waits long.
+func Options(workers int) controller.Options {
+	return controller.Options{
+		MaxConcurrentReconciles: workers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, 10*time.Second),
+	}
+}
+
+// Edited lets through what users change, and not the operator's own status writes.
+func Edited() predicate.Predicate {
+	return predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
+}
+
+// Every asks for a pass over each resource of a kind in a namespace, or in all for "".
+type Every = func(ctx context.Context, namespace string) []reconcile.Request
+
+// EveryIn is the Every of a list's kind.
+func EveryIn(k *kube.Client, watched func(namespace string) bool, empty client.ObjectList) Every {
+	return func(ctx context.Context, namespace string) (requests []reconcile.Request) {
+		if namespace != "" && !watched(namespace) {
+			return nil
+		}
+		list, _ := empty.DeepCopyObject().(client.ObjectList)
+		err := errors.Join(
+			k.List(ctx, list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency),
+			meta.EachListItem(list, func(item runtime.Object) error {
+				if obj, ok := item.(client.Object); ok {
+					requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(obj)})
+				}
+				return nil
+			}))
+		if err != nil && ctx.Err() == nil {
+			ctrl.LoggerFrom(ctx).Error(err, "cannot list the resources that a change concerns")
+		}
+		return requests
+	}
+}
+
+// Neighbours wakes the resources in the namespace of the object that changed.
+func Neighbours(every Every) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
+		return every(ctx, obj.GetNamespace())
+	})
+}
+
+// OnlyDeletes lets deletions through and nothing else.
+func OnlyDeletes() predicate.Predicate {
+	return predicate.Funcs{
+		CreateFunc: func(event.CreateEvent) bool { return false },
+		UpdateFunc: func(event.UpdateEvent) bool { return false },
+	}
+}
+
+// Changed lets through the updates that change a view of a resource, and all other events.
+func Changed[T client.Object, V any](view func(T) V) predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		old, okOld := e.ObjectOld.(T)
+		now, okNow := e.ObjectNew.(T)
+		return okOld && okNow && !equality.Semantic.DeepEqual(view(old), view(now))
+	}}
+}
+
+// NodeChanged ignores heartbeats.
+func NodeChanged() predicate.Predicate {
+	type view struct {
+		Labels map[string]string
+		Spec   corev1.NodeSpec
+		Ready  bool
+		BootID string
+	}
+	return Changed(func(n *corev1.Node) view { return view{n.Labels, n.Spec, kube.NodeReady(n), n.Status.NodeInfo.BootID} })
+}
