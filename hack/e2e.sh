@@ -10,7 +10,10 @@ lab=hack/lab/lab
 go test -c -tags e2e -o bin/ ./test/e2e ./test/contract
 $lab tools
 $lab ceph-image
-case $2 in day-two | storage) $lab ceph-image trixie ;; esac
+case $2 in
+day-two | storage) $lab ceph-image trixie ;;
+edgefs) export FEWER_CAPS=1 ;;
+esac
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT
 $lab up

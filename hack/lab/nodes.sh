@@ -54,6 +54,12 @@ node_files() {
 		disable_hugetlb_controller = true
 		cni = { bin_dir = "$LAB_HOME/k8s/lib/cni", conf_dir = "$d/cni" }
 	END
+	# EdgeFS's containers ask for CAP_SYS_RESOURCE, bit 24.
+	if [ -n "${FEWER_CAPS:-}" ] && ! (((0x$(sed -n 's/^CapBnd:\s*//p' /proc/self/status) >> 24) & 1)); then
+		cat >>"$d/containerd.toml" <<-END
+			containerd.runtimes.runc = { runtime_type = "io.containerd.runc.v2", options = { BinaryName = "$HERE/runc-fewer-caps.sh" } }
+		END
+	fi
 	cat >"$d/kubelet.yaml" <<-END
 		apiVersion: kubelet.config.k8s.io/v1beta1
 		kind: KubeletConfiguration

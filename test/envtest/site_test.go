@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube/disks"
@@ -60,6 +61,7 @@ func (s site) clear() {
 		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{}, &cephv1.CephNFSList{},
 		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{}, &cephv1.CephFilesystemList{},
 		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{}, &cephv1.CephClusterList{},
+		&edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{}, &edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &edgefsv1.ClusterList{},
 	} {
 		Expect(API.List(ctx, list, client.InNamespace(s.name))).To(Succeed())
 		items, err := meta.ExtractList(list)
@@ -84,7 +86,7 @@ func (s site) attach(node string, devices ...disks.Device) {
 func (s site) state() (state harness.Site) {
 	world.With(s.name, func(w *harness.Site) {
 		state = *w
-		state.Formatted, state.Stops = slices.Clone(w.Formatted), slices.Clone(w.Stops)
+		state.Formatted, state.Stops, state.Started = slices.Clone(w.Formatted), slices.Clone(w.Stops), slices.Clone(w.Started)
 	})
 	return state
 }
@@ -211,7 +213,11 @@ func create[T client.Object](obj T, spec string, args ...any) T {
 func (s site) expectIdle(resources ...cephv1.Resource) {
 	GinkgoHelper()
 	written := func() []string {
-		return append(s.fake().Writes(), slices.DeleteFunc(op.Requests(s.name), func(r string) bool { return strings.HasPrefix(r, "GET ") })...)
+		writes := slices.DeleteFunc(op.Requests(s.name), func(r string) bool { return strings.HasPrefix(r, "GET ") })
+		if s.fake() != nil {
+			writes = append(writes, s.fake().Writes()...)
+		}
+		return writes
 	}
 	Eventually(func(g Gomega) { g.Consistently(written).Should(Equal(written())) }).Should(Succeed())
 	before := written()

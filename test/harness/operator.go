@@ -45,8 +45,10 @@ func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operato
 	options := operator.Options{
 		Config: rest.CopyConfig(p.operatorConfig), Namespace: Namespace, ProbeAddress: "0", WebhookAddress: p.webhookAddress,
 		LogLevel: uberzap.NewAtomicLevel(), Reload: o.reload, PassTimeout: time.Minute,
-		Getenv: func(name string) string { return map[string]string{"ROOK_CURRENT_NAMESPACE_ONLY": "false"}[name] },
-		Dial:   func(ceph.Target) (ceph.Conn, error) { return nil, &ceph.Error{Errno: syscall.ETIMEDOUT} },
+		Getenv: func(name string) string {
+			return map[string]string{"ROOK_CURRENT_NAMESPACE_ONLY": "false", "ROOKERY_DISCOVERY_IMAGE": "example.invalid/rookery:1"}[name]
+		},
+		Dial: func(ceph.Target) (ceph.Conn, error) { return nil, &ceph.Error{Errno: syscall.ETIMEDOUT} },
 	}
 	if world != nil {
 		options.Dial, options.Logs = world.Dialer(nil), world.podLog

@@ -78,8 +78,14 @@ func StartPlane(ctx context.Context) (p *Plane, err error) {
 func (p *Plane) Stop() error { return p.env.Stop() }
 
 // InstallCRDs applies the generated CRDs.
-func (p *Plane) InstallCRDs() error {
-	_, err := envtest.InstallCRDs(p.Config, envtest.CRDInstallOptions{Paths: []string{Path("config", "crd", "bases")}, ErrorIfPathMissing: true})
+func (p *Plane) InstallCRDs() error { return p.InstallGroup("") }
+
+// InstallGroup applies those whose group starts with a text.
+func (p *Plane) InstallGroup(group string) error {
+	files, err := filepath.Glob(Path("config", "crd", "bases", group+"*.yaml"))
+	if err == nil {
+		_, err = envtest.InstallCRDs(p.Config, envtest.CRDInstallOptions{Paths: files, ErrorIfPathMissing: true})
+	}
 	return err
 }
 

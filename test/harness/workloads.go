@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -25,6 +25,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/test/fakeceph"
@@ -87,7 +88,15 @@ func (r *round) podFor(ctx context.Context, owner client.Object, ref *metav1.Own
 	}
 	pod := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
 	pod.Namespace, pod.Name, pod.OwnerReferences = owner.GetNamespace(), owner.GetName()+"-"+string(owner.GetUID())[:5], []metav1.OwnerReference{*ref}
-	pod.Spec.NodeName = cmp.Or(pod.Spec.NodeSelector[corev1.LabelHostname], "n1")
+	pod.Spec.NodeName = "n1"
+	for _, node := range slices.Backward(r.nodes.Items) {
+		if len(pod.Spec.NodeSelector) > 0 && labels.SelectorFromSet(pod.Spec.NodeSelector).Matches(labels.Set(node.Labels)) {
+			pod.Spec.NodeName = node.Name
+		}
+	}
+	if hostname := pod.Spec.NodeSelector[corev1.LabelHostname]; hostname != "" && kube.FindNode(r.nodes.Items, hostname) == nil {
+		pod.Spec.NodeName = hostname
+	}
 	kube.Annotate(pod, "template", kube.Hash(template))
 	kube.Annotate(pod, "created", time.Now().Format(time.RFC3339Nano))
 	_ = r.plane.Client.Create(ctx, pod)
@@ -121,6 +130,8 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	case image == ImageMissing:
 		r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
 		return
+	case job.Labels[workload.LabelPart] != "":
+		end = r.runEdgeJob(job, pod, first)
 	case image == ImageNotCeph:
 		end.ExitCode, end.Message = 127, "bash: ceph: command not found"
 	case job.Name == mon.RestoreJob:
@@ -167,7 +178,7 @@ func (r *round) provision(pod *corev1.Pod) []byte {
 			r.site.Formatted = append(r.site.Formatted, pod.Spec.NodeName+" "+d.Path)
 		}
 	}
-	report, _ := json.Marshal(disks.Report{Devices: devices}) //nolint:errchkjson // plain structs
+	report, _ := json.Marshal(disks.Report{Devices: devices, Files: r.site.Files[pod.Spec.NodeName]}) //nolint:errchkjson // plain structs
 	return append([]byte("some output\n"+disks.ReportPrefix), report...)
 }
 
@@ -183,6 +194,8 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	}
 	switch {
 	case pod == nil:
+	case pod.DeletionTimestamp != nil && pod.Labels[workload.LabelPart] != "":
+		r.remove(ctx, pod)
 	case pod.Annotations["template"] != kube.Hash(&d.Spec.Template):
 		if r.remove(ctx, pod) && kube.PodReady(pod) {
 			r.site.Stops, r.site.stopped[d.Name] = append(r.site.Stops, d.Name), true
@@ -194,7 +207,9 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 			r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Terminated: &crash})
 		}
 	case kube.PodReady(pod):
-		status.Replicas, status.UpdatedReplicas, status.ReadyReplicas = 1, 1, 1
+		// One pod stands for all.
+		n := max(*d.Spec.Replicas, 1)
+		status.Replicas, status.UpdatedReplicas, status.ReadyReplicas = n, n, n
 	default:
 		created, _ := time.Parse(time.RFC3339Nano, pod.Annotations["created"])
 		if time.Since(created) > startTime && r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}) {

@@ -22,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube/disks"
@@ -36,10 +37,11 @@ type World struct {
 	cache cache.Cache
 	stop  func()
 
-	mu      sync.Mutex
-	sites   map[string]*Site
-	logs    map[types.UID][]byte
-	handled map[string]bool
+	mu        sync.Mutex
+	sites     map[string]*Site
+	logs      map[types.UID][]byte
+	handled   map[string]bool
+	revisions revisions
 }
 
 // Site is what the world keeps for one namespace. It outlives a CephCluster, as disks do.
@@ -63,6 +65,12 @@ type Site struct {
 	Stops []string
 	// MostStopped is the largest number of those that were down at once.
 	MostStopped int
+	// Files has what a scan reports of each node's files.
+	Files map[string]map[string]string
+	// Started lists EdgeFS's Jobs and targets, each time that one was created.
+	Started []string
+	// Frozen keeps the StatefulSets' controller from running.
+	Frozen bool
 	// VersionRuns counts the runs of `ceph --version`.
 	VersionRuns int
 
@@ -86,7 +94,7 @@ func (p *Plane) StartWorld(ctx context.Context) (*World, error) {
 	var running sync.WaitGroup
 	w := &World{
 		plane: p, cache: informers, stop: func() { cancel(); running.Wait() },
-		sites: map[string]*Site{}, logs: map[types.UID][]byte{}, handled: map[string]bool{},
+		sites: map[string]*Site{}, logs: map[types.UID][]byte{}, handled: map[string]bool{}, revisions: revisions{},
 	}
 	running.Go(func() { _ = informers.Start(life) })
 	informers.WaitForCacheSync(ctx)
@@ -169,6 +177,7 @@ type round struct {
 	pods        corev1.PodList
 	jobs        batchv1.JobList
 	deployments appsv1.DeploymentList
+	sets        appsv1.StatefulSetList
 }
 
 func (w *World) tick(ctx context.Context) {
@@ -184,6 +193,8 @@ func (w *World) tick(ctx context.Context) {
 		resources := []client.ObjectList{
 			&cephv1.CephClusterList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephFilesystemList{}, &cephv1.CephObjectStoreList{},
 			&cephv1.CephObjectStoreUserList{}, &cephv1.CephNFSList{}, &cephv1.CephRBDMirrorList{}, &bucketv1.ObjectBucketClaimList{},
+			&edgefsv1.ClusterList{}, &edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{},
+			&edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &r.sets,
 		}
 		if w.cache.List(ctx, &r.nodes) != nil || slices.ContainsFunc(
 			append(resources, &r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services),
@@ -197,7 +208,7 @@ func (w *World) tick(ctx context.Context) {
 		for _, obj := range objects(append(resources, &r.jobs, &r.deployments)...) {
 			owners[obj.GetUID()] = true
 		}
-		for _, obj := range objects(&r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services) {
+		for _, obj := range objects(&r.pods, &r.sets, &r.jobs, &r.deployments, &configMaps, &secrets, &services) {
 			if owner := metav1.GetControllerOf(obj); owner != nil && owner.Kind != "CephClient" && !owners[owner.UID] {
 				r.collect(ctx, obj, owner)
 			}
@@ -205,6 +216,9 @@ func (w *World) tick(ctx context.Context) {
 		r.schedule(ctx)
 		for i := range r.jobs.Items {
 			r.runJob(ctx, &r.jobs.Items[i])
+		}
+		for i := range r.sets.Items {
+			r.runStatefulSet(ctx, &r.sets.Items[i])
 		}
 		for i := range r.deployments.Items {
 			r.runDeployment(ctx, &r.deployments.Items[i])

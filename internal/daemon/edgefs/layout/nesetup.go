@@ -36,7 +36,7 @@ type Entry struct {
 	Rtrd            List[Disk]      `json:"rtrd"`
 	RtrdSlaves      []List[Disk]    `json:"rtrdslaves"`
 	Rtlfs           List[Directory] `json:"rtlfs"`
-	Rtkvs           List[KVS]       `json:"rtkvs"`
+	Rtkvs           KVSList         `json:"rtkvs"`
 	RtlfsAutodetect string          `json:"rtlfs_autodetect,omitempty"`
 }
 
@@ -82,8 +82,13 @@ type Auditd struct {
 
 // List is a daemon's device file.
 type List[T Disk | Directory | KVS] struct {
-	Backend string `json:"backend,omitempty"`
-	Devices []T    `json:"devices"`
+	Devices []T `json:"devices"`
+}
+
+// KVSList also names the driver.
+type KVSList struct {
+	Backend string `json:"backend"`
+	List[KVS]
 }
 
 // Device is what the entries of all backends have.
@@ -180,7 +185,7 @@ func NewSetup(spec *edgefsv1.ClusterSpec, namespace string, r *Record, members [
 		e := shared
 		e.NodeType, e.Ccowd.Zone = "target", m.Zone
 		// The lists are never null.
-		e.Rtlfs.Devices, e.Rtkvs = append([]Directory{}, m.Directories...), List[KVS]{Backend: m.KVSBackend, Devices: append([]KVS{}, m.KVS...)}
+		e.Rtlfs.Devices, e.Rtkvs = append([]Directory{}, m.Directories...), KVSList{m.KVSBackend, List[KVS]{append([]KVS{}, m.KVS...)}}
 		daemons := make([]List[Disk], 1+r.Slaves)
 		for i := range daemons {
 			if daemons[i].Devices = []Disk{}; i < len(m.Daemons) {
