@@ -44,8 +44,14 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		For(&edgefsv1.Cluster{}, builder.WithPredicates(watch.Edited())).
 		Watches(&edgefsv1.Cluster{}, watch.Neighbours(every), builder.WithPredicates(watch.OnlyDeletes())).
 		Watches(&corev1.Node{}, watch.Neighbours(every), builder.WithPredicates(watch.NodeChanged())).
-		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request { return every(ctx, "") }),
-			builder.WithPredicates(predicate.NewPredicateFuncs(disks.IsClaim))).
+		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
+			owner := disks.Claimant(obj)
+			if owner == "" || !c.Watches(owner) {
+				return nil
+			}
+			// Others may be waiting for the disks, and the claim's own Cluster may be gone.
+			return append(every(ctx, ""), reconcile.Request{NamespacedName: client.ObjectKey{Namespace: owner, Name: obj.GetName()}})
+		})).
 		WatchesRawSource(c.SettingsChanged.Source(every)).
 		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
 		WithOptions(watch.Options(16))

@@ -36,7 +36,7 @@ func edgeSite() site {
 		}
 	})
 	DeferCleanup(func() {
-		s.clear()
+		Expect(API.DeleteAllOf(ctx, &edgefsv1.Cluster{}, client.InNamespace(s.name))).To(Succeed())
 		Eventually(s.labelled).Should(BeEmpty())
 		Eventually(s.claims).ShouldNot(ContainElement(HavePrefix("rookery-disks")))
 		for _, name := range s.claims() {

@@ -71,7 +71,7 @@ func (r *round) fit(pod *corev1.Pod, others []corev1.Pod) string {
 		clash := func(other corev1.Pod) bool {
 			at := slices.IndexFunc(r.nodes.Items, func(n corev1.Node) bool { return n.Name == other.Spec.NodeName })
 			return at >= 0 && other.Labels[daemon.LabelApp] == pod.Labels[daemon.LabelApp] && slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
-				return r.nodes.Items[at].Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
+				return node.Labels[t.TopologyKey] != "" && r.nodes.Items[at].Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
 			})
 		}
 		if kube.Unfit(node, &pod.Spec) == "" && !slices.ContainsFunc(others, clash) {

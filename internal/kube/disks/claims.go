@@ -235,5 +235,11 @@ func (r *Registry) Formatting(ctx context.Context, node string) (string, error) 
 	return "", nil
 }
 
-// IsClaim reports whether a ConfigMap holds a claim.
-func IsClaim(obj client.Object) bool { return obj.GetLabels()["app"] == claimsApp }
+// Claimant is the namespace whose claim a ConfigMap holds, or "" if it holds none.
+func Claimant(obj client.Object) string {
+	var claim Claim
+	if stored, ok := obj.(*corev1.ConfigMap); !ok || obj.GetLabels()["app"] != claimsApp || json.Unmarshal([]byte(stored.Data[claimsKey]), &claim) != nil {
+		return ""
+	}
+	return claim.Namespace
+}

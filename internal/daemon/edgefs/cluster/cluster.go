@@ -42,6 +42,9 @@ func Reconcile(ctx context.Context, c *workload.Cluster, r *status.Report) {
 		}
 	}
 	if !members.Ensure(ctx, c, record, r) {
+		if !r.Blocked() {
+			r.Wait("NodesJoining", "waiting for the first members")
+		}
 		return
 	}
 	settings := c.Settings()

@@ -115,7 +115,7 @@ func TestReplicationCountsOnlyWhatHoldsData(t *testing.T) {
 }
 
 func TestAsManyMembersFitAsTheManualSays(t *testing.T) {
-	for nodes, each := range map[int]int{125: 1, 75: 20} {
+	for nodes, each := range map[int]int{125: 1, 90: 20} {
 		r := &Record{Backend: edgefsv1.BackendDisks}
 		free := shelf(strings.Repeat("h", each))
 		for _, d := range free {

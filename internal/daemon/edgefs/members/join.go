@@ -14,11 +14,14 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
+// forOthers is no finding: what the other nodes wait for is.
+const forOthers = "it is waiting for the other nodes"
+
 // join prepares the nodes that have a layout, and makes them members. Those that found a Cluster join together.
 func (p *round) join(ctx context.Context) {
 	joining := slices.DeleteFunc(slices.Clone(p.record.Members), (*layout.Member).Joined)
 	for _, m := range joining {
-		p.entryOf(m).wait("the other nodes")
+		p.entryOf(m).wait(forOthers)
 	}
 	if p.founding && !p.foundable() {
 		return
@@ -89,5 +92,12 @@ func (p *round) wipe(ctx context.Context, members []*layout.Member) bool {
 		m.Wipe = run.Pod == nil
 		n.State, n.Message, n.busy = edgefsv1.NodeWiping, cmp.Or(run.Trouble, "wiping"), run.Trouble == ""
 	}
-	return !slices.ContainsFunc(members, func(m *layout.Member) bool { return m.Wipe }) && len(p.PodsOf(prepare.PartWipe)) == 0
+	if slices.ContainsFunc(members, func(m *layout.Member) bool { return m.Wipe }) {
+		return false
+	}
+	left := p.PodsOf(prepare.PartWipe)
+	if len(left) > 0 {
+		p.Report.Wait("NodesJoining", "waiting for the pods that wiped the nodes to be deleted")
+	}
+	return len(left) == 0
 }

@@ -191,6 +191,7 @@ func (p *round) summarise() {
 			continue
 		case n.object == nil && slices.ContainsFunc(p.record.Joined(), func(m *layout.Member) bool { return m.Hostname == n.Name }):
 			continue
+		case n.Message == forOthers:
 		case n.busy:
 			busy = append(busy, n.Name+" ("+n.Message+")")
 		case n.State == edgefsv1.NodeWaiting && n.listed:
