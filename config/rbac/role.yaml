@@ -106,19 +106,10 @@ rules:
   - apps
   resources:
   - deployments
-  verbs:
-  - create
-  - delete
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - apps
-  resources:
   - statefulsets
   verbs:
   - create
+  - delete
   - get
   - list
   - patch
@@ -294,6 +285,7 @@ rules:
   - roles
   verbs:
   - create
+  - delete
   - get
   - list
   - patch

@@ -77,6 +77,9 @@ func edgefsResurrection() {
 	})
 
 	It("takes no disk of Ceph's", func() {
+		ceph := &cephv1.CephCluster{ObjectMeta: named("ceph")}
+		Patch(ceph, `{"spec":{"storage":{"deviceFilter":"loop322"}}}`)
+		AwaitReady(ceph)
 		linkDisk("n2", 2, true)
 		cluster := again("")
 		Eventually(func() []edgefsv1.NodeStatus { return Read(cluster).Status.Nodes }).Should(ContainElement(And(
