@@ -14,7 +14,7 @@ COMPAT ?= ../shared/compat
 # Everything but the binding to librados and the suites that need more than a control plane.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
 	./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
-GENERATED := api config internal/daemon/ceph/csi/v1 docs/compatibility.md go.mod go.sum
+GENERATED := api config internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find hack internal -name '*.sh')
 
 .PHONY: help
@@ -70,7 +70,7 @@ verify: ## Fail if a generated file is stale.
 
 .PHONY: generate manifests bundle
 generate: bin/controller-gen ## Generate the deepcopy functions and docs/compatibility.md.
-	bin/controller-gen object paths='{./api/...,./internal/daemon/ceph/csi/v1}'
+	bin/controller-gen object paths='{./api/...,./internal/daemon/ceph/csi/v1,./internal/daemon/ceph/monitoring/v1}'
 	go run ./hack/compatdoc docs/compatibility.md
 
 # Whole descriptions would make the CephCluster CRD too big for a client-side kubectl apply.

@@ -53,7 +53,7 @@ func (u Unhonoured) String() string {
 	case HoldsAll:
 		return u.Field + " is not supported and is unsafe to ignore, so this resource is not acted on; remove the field"
 	case HoldsDisks:
-		return u.Field + " is not supported and is unsafe to ignore, so the disks it covers are not formatted; remove the field"
+		return u.Field + " is not supported and is unsafe to ignore, so the disks it covers are not formatted; " + cmp.Or(u.Hint, "remove the field")
 	default:
 		if u.Hint != "" {
 			return u.Field + " has no effect; " + u.Hint

@@ -8,6 +8,7 @@ rules:
   - ""
   resources:
   - configmaps
+  - persistentvolumeclaims
   - pods
   - secrets
   - services
@@ -96,6 +97,7 @@ rules:
   resourceNames:
   - cephconnections.csi.ceph.io
   - clientprofiles.csi.ceph.io
+  - servicemonitors.monitoring.coreos.com
   resources:
   - customresourcedefinitions
   verbs:
@@ -234,6 +236,17 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - objectbucket.io
   resources:

@@ -32,10 +32,11 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/finalizers,verbs=update
 // +kubebuilder:rbac:groups=csi.ceph.io,resources=cephconnections;clientprofiles,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
-// +kubebuilder:rbac:groups="",resources=configmaps;pods;secrets;services,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=configmaps;persistentvolumeclaims;pods;secrets;services,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=pods/log,verbs=get
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=list
@@ -56,7 +57,7 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		WithOptions(Options(16))
 	// By label, not by owner: pods belong to other objects, and the identity to none.
 	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelCluster] != "" })
-	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
+	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}, &corev1.PersistentVolumeClaim{}} {
 		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ofCluster))
 	}
 	b.Watches(&policyv1.PodDisruptionBudget{}, watch.Neighbours(every), builder.WithPredicates(ofCluster, predicate.GenerationChangedPredicate{}))
@@ -97,7 +98,7 @@ func (c *ClusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 func (e *Env) view(obj *cephv1.CephCluster) *daemon.Cluster {
 	return &daemon.Cluster{
 		Object: obj.DeepCopy(), Spec: daemon.Canonical(&obj.Spec),
-		Kube: e.Kube, OperatorNamespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(),
+		Kube: e.Kube, OperatorNamespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(), ServiceMonitors: e.ServiceMonitors,
 		Claims: cmp.Or(e.Claims, &disks.Registry{Kube: e.Kube, Namespace: e.OperatorNamespace}),
 	}
 }
@@ -106,6 +107,8 @@ func (e *Env) view(obj *cephv1.CephCluster) *daemon.Cluster {
 func (*ClusterReconciler) Conclude(obj *cephv1.CephCluster) {
 	st := &obj.Status
 	switch {
+	case st.Phase == cephv1.PhaseReady && obj.Spec.External.Enable:
+		st.Phase, st.State = cephv1.PhaseConnected, cephv1.StateConnected
 	case st.Phase == cephv1.PhaseReady:
 		st.State = cephv1.StateCreated
 	case st.Phase == cephv1.PhaseFailure:

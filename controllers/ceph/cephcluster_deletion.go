@@ -22,6 +22,10 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 	if first == nil || first.UID != obj.UID {
 		return true
 	}
+	if !d.keepData && obj.Status.FirstQuorum == nil && obj.Status.Takeover != nil {
+		d.Wait("NotTakenOver", "it has not been taken over from Rook, so nothing is known of what depends on it")
+		return false
+	}
 	switch {
 	case d.keepData, obj.Status.FirstQuorum == nil:
 		// One that never ran may stand over another's data.
@@ -34,7 +38,7 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 		return cleanup.Run(ctx, c.view(obj), &d.Report)
 	case !c.unused(ctx, obj, d):
 		return false
-	case !obj.Spec.CleanupPolicy.Confirmed():
+	case !obj.Spec.CleanupPolicy.Confirmed() || obj.Spec.External.Enable:
 		if !d.Confirmed(false, "stop the cluster's daemons") {
 			return false
 		}

@@ -37,6 +37,11 @@ func (*ObjectStoreReconciler) Finalizer() string { return "cephobjectstore.ceph.
 
 // Converge takes the next steps.
 func (s *ObjectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {
+	if rgw.IsExternal(obj) {
+		r.After(Resync)
+		rgw.EnsureExternal(ctx, s.Kube, obj, r)
+		return
+	}
 	s.withDaemons(ctx, rgw.Child(obj), r, func(view *daemon.Cluster, client *ceph.Client) { rgw.New(view, client, obj).Ensure(ctx, r) })
 }
 
@@ -49,6 +54,9 @@ func (s *ObjectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephOb
 		dependants = append(dependants, ListOf(&bucketv1.ObjectBucketList{}, "", func(b *bucketv1.ObjectBucket) bool {
 			return bucket.Store(b) == client.ObjectKeyFromObject(obj) && b.Status.Phase != bucketv1.PhaseReleased
 		}))
+	}
+	if rgw.IsExternal(obj) {
+		return d.keepData || d.Unneeded(ctx, s.Kube, dependants...)
 	}
 	return s.removeDaemons(ctx, rgw.Child(obj), d, func(view *daemon.Cluster, client *ceph.Client) bool {
 		store, destroy := rgw.New(view, client, obj), !rgw.Preserved(&obj.Spec) && obj.Status.FirstReady != nil

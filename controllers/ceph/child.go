@@ -49,11 +49,12 @@ func (e *Env) connect(ctx context.Context, namespace string, r *status.Report) (
 		r.Wait("NoCluster", "waiting for a CephCluster in the namespace %s", namespace)
 		return nil, nil
 	}
-	target, formed, err := identity.Locate(ctx, e.Kube, namespace)
+	target, formed, err := e.locate(ctx, cluster)
 	if r.Failed(err) {
 		return cluster, nil
 	}
-	if st := cluster.Status.Ceph; !formed || st == nil || st.FSID != target.FSID {
+	// Without a first quorum on record, the cluster may still be Rook's.
+	if st := cluster.Status.Ceph; cluster.Status.FirstQuorum == nil || !formed || st == nil || st.FSID != target.FSID {
 		r.Wait("WaitingForCluster", "waiting for the mons of the CephCluster %s to form a quorum", cluster.Name)
 		return cluster, nil
 	}
@@ -64,6 +65,17 @@ func (e *Env) connect(ctx context.Context, namespace string, r *status.Report) (
 		r.Failed(err)
 	}
 	return cluster, client
+}
+
+func (e *Env) locate(ctx context.Context, cluster *cephv1.CephCluster) (target ceph.Target, formed bool, err error) {
+	if !cluster.Spec.External.Enable {
+		return identity.Locate(ctx, e.Kube, cluster.Namespace)
+	}
+	imported, err := identity.LoadExternal(ctx, e.Kube, cluster.Namespace)
+	if imported == nil {
+		return target, false, err
+	}
+	return imported.Target, true, nil
 }
 
 // removeFromCeph runs the part of a child's deletion that needs its cluster, and reports whether the child may go.
@@ -97,7 +109,7 @@ func (d *Deletion) NeverWorked(k *kube.Client) bool {
 // viewFor returns the view of a child's daemons. Without one, the report says why.
 func (e *Env) viewFor(ctx context.Context, cluster *cephv1.CephCluster, child *daemon.Child, r *status.Report) *daemon.Cluster {
 	if cluster.Status.Images[cephv1.ComponentChildren].Image == "" {
-		r.Wait("WaitingForCluster", "waiting for the CephCluster %s to accept an image", cluster.Name)
+		r.Wait("WaitingForCluster", "waiting for the CephCluster %s to accept an image; an external one needs spec.cephVersion.image and the admin key", cluster.Name)
 		return nil
 	}
 	view := e.view(cluster).For(child)
@@ -176,18 +188,18 @@ func (e *Env) daemonController(mgr ctrl.Manager, obj client.Object, list client.
 // clusterChanged lets through the changes to a cluster that can matter to its children.
 func clusterChanged() predicate.Predicate {
 	type view struct {
-		Generation         int64
-		Phase              cephv1.Phase
-		FSID, Health       string
-		Image              cephv1.ImageVersion
-		Keys               *cephv1.ClusterCephxStatus
-		RollingOut, Paused bool
+		Generation                 int64
+		Phase                      cephv1.Phase
+		FSID, Health               string
+		Image                      cephv1.ImageVersion
+		Keys                       *cephv1.ClusterCephxStatus
+		RollingOut, Paused, Formed bool
 	}
 	return watch.Changed(func(c *cephv1.CephCluster) view {
 		st, seen := &c.Status, cmp.Or(c.Status.Ceph, &cephv1.CephStatus{})
 		return view{
 			Generation: st.ObservedGeneration, Phase: st.Phase, FSID: seen.FSID, Health: seen.Health, Image: st.Images[cephv1.ComponentChildren],
-			Keys: st.Cephx, RollingOut: st.Rollout != nil, Paused: cephv1.IsSet(c, cephv1.AnnotationPauseRollout),
+			Formed: st.FirstQuorum != nil, Keys: st.Cephx, RollingOut: st.Rollout != nil, Paused: cephv1.IsSet(c, cephv1.AnnotationPauseRollout),
 		}
 	})
 }

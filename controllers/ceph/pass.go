@@ -35,6 +35,8 @@ type Env struct {
 	Claims *disks.Registry
 	// Buckets says that the CRDs of objectbucket.io are served.
 	Buckets bool
+	// ServiceMonitors says that their CRD is served.
+	ServiceMonitors bool
 	// PassTimeout cancels a pass that blocks.
 	PassTimeout time.Duration
 }

@@ -61,6 +61,9 @@ func list(rules []cephv1.FieldRule, support cephv1.Support) (fields []string) {
 		if len(rule.Same) > 0 {
 			field += " (unless " + strings.Join(rule.Same, " or ") + ")"
 		}
+		if rule.Hint != "" {
+			field += ": " + rule.Hint
+		}
 		fields = append(fields, field)
 	}
 	slices.Sort(fields)

@@ -26,7 +26,7 @@ ceph_layer() {
 	local packages=ceph-mon,ceph-osd,ceph-mgr,ceph-mgr-modules-core,ceph-volume,ceph-mds,radosgw
 	packages+=,mount,udev,lvm2,curl,procps,iproute2,jq,python3-packaging,gdisk
 	# The older image is only the start of an upgrade. The last three are the tests' clients.
-	[ "$1" = trixie ] || packages+=,rbd-mirror,cephfs-mirror,nfs-ganesha,nfs-ganesha-ceph,nfs-ganesha-rados-grace,ceph-fuse,libnfs-utils,python3-boto3
+	[ "$1" = trixie ] || packages+=,ceph-mgr-dashboard,rbd-mirror,cephfs-mirror,nfs-ganesha,nfs-ganesha-ceph,nfs-ganesha-rados-grace,ceph-fuse,libnfs-utils,python3-boto3
 	[ ! -f "$layer" ] || [ "$(cat "$layer.packages" 2>/dev/null)" != "$packages" ] || return 0
 	echo "building a Ceph image from Debian $1; this takes a few minutes" >&2
 	"$HERE/../apt-install.sh" mmdebstrap debian-archive-keyring

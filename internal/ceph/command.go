@@ -77,6 +77,13 @@ type Command struct {
 	Start        string `json:"start,omitempty"`
 	Retention    string `json:"retention_spec_or_period,omitempty"`
 
+	UUID        string `json:"uuid,omitempty"`
+	Code        string `json:"code,omitempty"`
+	Username    string `json:"username,omitempty"`
+	Role        string `json:"rolename,omitempty"`
+	Sticky      bool   `json:"sticky,omitempty"`
+	AnyPassword bool   `json:"force_password,omitempty"`
+
 	Force      bool `json:"force,omitempty"`
 	Sure       bool `json:"yes_i_really_mean_it,omitempty"`
 	DoublySure bool `json:"yes_i_really_really_mean_it,omitempty"`

@@ -20,6 +20,7 @@ type Target struct {
 type Conn interface {
 	MonCommand(command []byte) ([]byte, error)
 	MgrCommand(command []byte) ([]byte, error)
+	MgrCommandWithInput(command, input []byte) ([]byte, error)
 	OSDCommand(id int, command, input []byte) ([]byte, error)
 	// InitRBD prepares a pool for images.
 	InitRBD(pool string) error

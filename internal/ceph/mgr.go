@@ -3,7 +3,9 @@ package ceph
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
+	"syscall"
 )
 
 // MgrMap is the reply to `ceph mgr dump`.
@@ -13,6 +15,9 @@ type MgrMap struct {
 	Available bool      `json:"available"`
 	Standbys  []Standby `json:"standbys"`
 	Enabled   []string  `json:"modules"`
+	// Offered are the modules that the active mgr has, and Services the URLs of those that serve.
+	Offered  []Named           `json:"available_modules"`
+	Services map[string]string `json:"services"`
 	// AlwaysOn lists the modules that need no enabling, by release name.
 	AlwaysOn map[string][]string `json:"always_on_modules"`
 }
@@ -64,4 +69,21 @@ func (c *Client) Running(ctx context.Context, service string) (int, error) {
 // FailMgr tells the mons not to wait for a mgr that is gone.
 func (c *Client) FailMgr(ctx context.Context, id string) error {
 	return c.do(ctx, Command{Prefix: "mgr fail", Who: id})
+}
+
+// Offers reports whether the active mgr has a module.
+func (m *MgrMap) Offers(module string) bool { return slices.Contains(m.Offered, Named{Name: module}) }
+
+// EnsureDashboardUser makes an administrator of the dashboard. One that exists gets the password only with reset.
+func (c *Client) EnsureDashboardUser(ctx context.Context, name, password string, reset bool) error {
+	cmd := Command{Prefix: "dashboard ac-user-set-password", Username: name, AnyPassword: true}
+	switch err := c.tell(ctx, Command{Prefix: "dashboard ac-user-show", Username: name}); {
+	case errors.Is(err, syscall.ENOENT):
+		cmd.Prefix, cmd.Role = "dashboard ac-user-create", "administrator"
+	case err != nil || !reset:
+		return err
+	}
+	// As input, the password stays out of the audit log.
+	_, err := c.send(ctx, cmd, func(request []byte) ([]byte, error) { return c.conn.MgrCommandWithInput(request, []byte(password)) })
+	return err
 }

@@ -77,3 +77,19 @@ func (c *Client) SetCiphers(ctx context.Context, use CipherUse, types ...cephv1.
 	}
 	return c.do(ctx, Command{Prefix: "mon set", Name: string(use), Value: new(strings.Join(names, ","))})
 }
+
+// MonAddresses are those of one member.
+type MonAddresses struct {
+	Name   string `json:"name"`
+	Public struct {
+		All []struct {
+			Addr string `json:"addr"`
+		} `json:"addrvec"`
+	} `json:"public_addrs"`
+}
+
+// MonAddresses reads where the members are.
+func (c *Client) MonAddresses(ctx context.Context) ([]MonAddresses, error) {
+	m, err := ask[struct{ Mons []MonAddresses }](ctx, c.mon, Command{Prefix: "mon dump"})
+	return m.Mons, err
+}

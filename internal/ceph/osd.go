@@ -138,3 +138,13 @@ func (c *Client) SetRatio(ctx context.Context, which Ratio, value float64) error
 func (c *Client) RequireOSDRelease(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "osd require-osd-release", Release: name})
 }
+
+// NewOSD gives a UUID an id, unless it has one.
+func (c *Client) NewOSD(ctx context.Context, uuid string) error {
+	return c.do(ctx, Command{Prefix: "osd new", UUID: uuid})
+}
+
+// SetClass gives an OSD that has no device class one.
+func (c *Client) SetClass(ctx context.Context, o *OSD, class string) error {
+	return c.do(ctx, Command{Prefix: "osd crush set-device-class", Class: class, IDs: []string{strconv.Itoa(o.ID)}})
+}

@@ -21,6 +21,7 @@ type Status struct {
 type Health struct {
 	Status string                 `json:"status"`
 	Checks map[string]HealthCheck `json:"checks"`
+	Mutes  []Mute                 `json:"mutes,omitempty"`
 }
 
 // HealthCheck is one failing check.
@@ -69,4 +70,17 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 // Versions counts running daemons by type, and then by version.
 func (c *Client) Versions(ctx context.Context) (map[string]map[string]int, error) {
 	return ask[map[string]map[string]int](ctx, c.mon, Command{Prefix: "versions"})
+}
+
+// Mute silences one check.
+type Mute struct {
+	Code string `json:"code"`
+}
+
+// SetMute silences a check, also while it passes, or ends that.
+func (c *Client) SetMute(ctx context.Context, code string, on bool) error {
+	if on {
+		return c.do(ctx, Command{Prefix: "health mute", Code: code, Sticky: true})
+	}
+	return c.do(ctx, Command{Prefix: "health unmute", Code: code})
 }

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/csaupgrade"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -145,4 +148,24 @@ func covers(have, want any) bool {
 		// An empty byte slice is "" on the way in and may be absent on the way out.
 		return have == want || (have == nil && want == "")
 	}
+}
+
+// TakeFields makes the fields that other programs have set on an object this operator's own, so that the next apply removes those
+// that it does not want. It needs the object to be as it was read, and returns its new resource version.
+func (c *Client) TakeFields(ctx context.Context, obj client.Object) (string, error) {
+	live := emptyLike(obj)
+	if err := c.Live.Get(ctx, client.ObjectKeyFromObject(obj), live); err != nil || live.GetResourceVersion() != obj.GetResourceVersion() {
+		return obj.GetResourceVersion(), err
+	}
+	managers := sets.New[string]()
+	for _, entry := range live.GetManagedFields() {
+		if entry.Subresource == "" && entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.String(), `"f:template"`) {
+			managers.Insert(entry.Manager)
+		}
+	}
+	patch, err := csaupgrade.UpgradeManagedFieldsPatch(live, managers, FieldManager)
+	if patch != nil {
+		err = c.Patch(ctx, live, client.RawPatch(types.JSONPatchType, patch))
+	}
+	return live.GetResourceVersion(), err
 }

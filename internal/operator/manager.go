@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -41,6 +42,8 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/pass"
@@ -58,7 +61,7 @@ func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, policyv1.AddToScheme,
 		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, storagev1.AddToScheme, rbacv1.AddToScheme,
-		cephv1.AddToScheme, edgefsv1.AddToScheme, bucketv1.AddToScheme, csiv1.AddToScheme)
+		cephv1.AddToScheme, edgefsv1.AddToScheme, bucketv1.AddToScheme, csiv1.AddToScheme, monitoringv1.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme
 }
@@ -97,7 +100,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		OperatorNamespace: o.Namespace, PassTimeout: o.PassTimeout,
 		AllowLoopDevices: func() bool { return o.settings.Load().AllowLoopDevices },
 		Watches:          func(namespace string) bool { return !settings.CurrentNamespaceOnly || namespace == o.Namespace },
-		Buckets:          served.Buckets,
+		Buckets:          served.Buckets, ServiceMonitors: served.ServiceMonitors,
 	}
 	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI}
 	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
@@ -159,7 +162,8 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 			ByObject: map[client.Object]cache.ByObject{
 				&appsv1.Deployment{}: ours, &batchv1.Job{}: ours, &policyv1.PodDisruptionBudget{}: ours,
 				&corev1.Pod{}: ours, &corev1.Service{}: ours, &corev1.Secret{}: everywhere(ours), &corev1.ConfigMap{}: everywhere(ours),
-				&appsv1.StatefulSet{}: ours, &corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours,
+				&corev1.PersistentVolumeClaim{}: ours,
+				&appsv1.StatefulSet{}:           ours, &corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours,
 				&corev1.Node{}: {Transform: slimNode},
 			},
 		},
@@ -177,6 +181,9 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 	if served.Buckets {
 		options.Cache.ByObject[&bucketv1.ObjectBucketClaim{}] = everywhere(cache.ByObject{})
 	}
+	if served.ServiceMonitors {
+		options.Cache.ByObject[&monitoringv1.ServiceMonitor{}] = ours
+	}
 	if served.CSI {
 		options.Cache.ByObject[&csiv1.CephConnection{}], options.Cache.ByObject[&csiv1.ClientProfile{}] = everywhere(ours), everywhere(ours)
 	}
@@ -192,8 +199,9 @@ func slimNode(obj any) (any, error) {
 	if !ok {
 		return obj, nil
 	}
+	maps.DeleteFunc(node.Annotations, func(key, _ string) bool { return key != mon.AnnotationAddress })
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion, Labels: node.Labels},
+		ObjectMeta: metav1.ObjectMeta{Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion, Labels: node.Labels, Annotations: node.Annotations},
 		Spec:       corev1.NodeSpec{Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
 		Status: corev1.NodeStatus{
 			Conditions: node.Status.Conditions, Addresses: node.Status.Addresses,

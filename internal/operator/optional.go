@@ -17,10 +17,11 @@ import (
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/config/crd"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
+	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io;servicemonitors.monitoring.coreos.com,verbs=get;list;watch
 
 // optionalGroup follows the CRDs of an API that the operator works without.
 type optionalGroup struct {
@@ -29,7 +30,7 @@ type optionalGroup struct {
 }
 
 // apis says which of the optional groups are served.
-type apis struct{ Ceph, EdgeFS, Buckets, CSI bool }
+type apis struct{ Ceph, EdgeFS, Buckets, CSI, ServiceMonitors bool }
 
 func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup) error {
 	api, err := apiextensionsclient.NewForConfigAndClient(o.Config, o.http)
@@ -53,6 +54,7 @@ func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup
 	}
 	watchOwn := func(version schema.GroupVersion) optionalGroup { return watch(version, plurals[version.Group]...) }
 	o.ceph, o.edgefs, o.buckets = watchOwn(cephv1.GroupVersion), watchOwn(edgefsv1.GroupVersion), watchOwn(bucketv1.GroupVersion)
+	o.monitors = watch(monitoringv1.GroupVersion, "servicemonitors")
 	o.csi = watch(csiv1.GroupVersion, "cephconnections", "clientprofiles")
 	return err
 }
@@ -66,11 +68,12 @@ func slimCRD(c *apiextensionsv1.CustomResourceDefinition) {
 }
 
 func (o *operator) optionalAPIs(ctx context.Context) (served apis, err error) {
-	var errs [4]error
+	var errs [5]error
 	served.Ceph, errs[0] = o.ceph.served(ctx)
 	served.EdgeFS, errs[1] = o.edgefs.served(ctx)
 	served.Buckets, errs[2] = o.buckets.served(ctx)
 	served.CSI, errs[3] = o.csi.served(ctx)
+	served.ServiceMonitors, errs[4] = o.monitors.served(ctx)
 	served.Buckets, served.CSI = served.Buckets && served.Ceph, served.CSI && served.Ceph
 	return served, errors.Join(errs[:]...)
 }

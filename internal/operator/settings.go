@@ -10,10 +10,12 @@ import (
 
 	"go.uber.org/zap/zapcore"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
 )
 
 // SettingsConfigMap holds the operator's settings, in the operator's namespace.
-const SettingsConfigMap = "rook-ceph-operator-config"
+const SettingsConfigMap = takeover.SettingsConfigMap
 
 // Settings can change while the operator runs.
 type Settings struct {
@@ -62,7 +64,7 @@ func knownSettings() []setting {
 		}
 	}
 	return []setting{
-		{"ROOKERY_CSI_NAMESPACE", "", label(func(s *Settings) *string { return &s.CSINamespace })},
+		{takeover.SettingCSINamespace, "", label(func(s *Settings) *string { return &s.CSINamespace })},
 		{"ROOK_OBC_PROVISIONER_NAME_PREFIX", "", label(func(s *Settings) *string { return &s.BucketPrefix })},
 		{"ROOK_CURRENT_NAMESPACE_ONLY", "true", boolean(func(s *Settings) *bool { return &s.CurrentNamespaceOnly })},
 		{"ROOK_CEPH_ALLOW_LOOP_DEVICES", "false", boolean(func(s *Settings) *bool { return &s.AllowLoopDevices })},

@@ -141,6 +141,16 @@ type conn struct {
 
 func (c *conn) MgrCommand(request []byte) ([]byte, error) { return c.MonCommand(request) }
 
+// MgrCommandWithInput takes the dashboard's passwords.
+func (c *conn) MgrCommandWithInput(request, input []byte) ([]byte, error) {
+	var cmd ceph.Command
+	err := json.Unmarshal(request, &cmd)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.writes, c.store["password of "+cmd.Username] = append(c.writes, cmd.Prefix), string(input)
+	return nil, err
+}
+
 func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	var cmd ceph.Command
 	if err := json.Unmarshal(request, &cmd); err != nil {

@@ -1,8 +1,6 @@
 package v1
 
-import (
-	corev1 "k8s.io/api/core/v1"
-)
+import corev1 "k8s.io/api/core/v1"
 
 // MonSpec describes the monitors.
 type MonSpec struct {
@@ -31,6 +29,11 @@ type MonSpec struct {
 	ExternalMonIDs []string `json:"externalMonIDs,omitempty"`
 	// +optional
 	FloatingMon *FloatingMonSpec `json:"floatingMon,omitempty"`
+
+	// PreferredCount is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	PreferredCount int32 `json:"preferredCount,omitempty"`
 }
 
 // MonZone is a failure domain for mons.

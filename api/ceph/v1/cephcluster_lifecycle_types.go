@@ -38,6 +38,11 @@ type CleanupPolicySpec struct {
 	// WipeDevicesFromOtherClusters takes disks that hold another Ceph cluster's OSDs.
 	// +optional
 	WipeDevicesFromOtherClusters bool `json:"wipeDevicesFromOtherClusters,omitempty"`
+
+	// DeleteDataDirOnHosts is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	DeleteDataDirOnHosts string `json:"deleteDataDirOnHosts,omitempty"`
 }
 
 // Confirmed reports whether deleting the cluster is to destroy its data.

@@ -54,6 +54,11 @@ type MonitoringSpec struct {
 	ExternalMgrPrometheusPort int32 `json:"externalMgrPrometheusPort,omitempty"`
 	// +optional
 	Exporter *ExporterSpec `json:"exporter,omitempty"`
+
+	// RulesNamespace is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	RulesNamespace string `json:"rulesNamespace,omitempty"`
 }
 
 // MgrEndpoint is the address of a mgr outside Kubernetes.

@@ -1,5 +1,13 @@
 package v1
 
+import (
+	"net/netip"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+)
+
 // NetworkSpec describes how daemons and clients reach each other.
 type NetworkSpec struct {
 	// Provider is empty for the pod network, host or multus.
@@ -30,6 +38,13 @@ type NetworkSpec struct {
 	DualStack bool `json:"dualStack,omitempty"`
 	// +optional
 	MultiClusterService MultiClusterServiceSpec `json:"multiClusterService,omitzero"`
+
+	// Ports is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Ports *apiextensionsv1.JSON `json:"ports,omitempty"`
 }
 
 // CIDR is an address range, such as 192.0.2.0/24.
@@ -79,4 +94,54 @@ type MultiClusterServiceSpec struct {
 // OnHost reports whether daemons are to use the nodes' network.
 func (n *NetworkSpec) OnHost() bool {
 	return n.Provider == "host" || n.HostNetwork
+}
+
+// V2Only reports whether the version 1 protocol is closed. It can neither encrypt nor compress.
+func (n *NetworkSpec) V2Only() bool {
+	return n.Connections.RequireMsgr2 || n.Connections.Encryption.Enabled || n.Connections.Compression.Enabled
+}
+
+// IPv6 reports whether daemons bind to that family.
+func (n *NetworkSpec) IPv6() bool { return n.IPFamily == "IPv6" }
+
+// Ranges parses those for the public network, and those for the cluster network. What is malformed is left out.
+func (n *NetworkSpec) Ranges() (public, cluster []netip.Prefix) {
+	parse := func(ranges []CIDR) (prefixes []netip.Prefix) {
+		for _, text := range ranges {
+			if prefix, err := netip.ParsePrefix(string(text)); err == nil {
+				prefixes = append(prefixes, prefix.Masked())
+			}
+		}
+		return prefixes
+	}
+	ranges := ptr.Deref(n.AddressRanges, AddressRanges{})
+	return parse(ranges.Public), parse(ranges.Cluster)
+}
+
+func (n *NetworkSpec) validate(at *field.Path) (errs field.ErrorList) {
+	check := func(name string, ranges []CIDR) {
+		for i, text := range ranges {
+			if prefix, err := netip.ParsePrefix(string(text)); err != nil {
+				errs = append(errs, field.Invalid(at.Child("addressRanges", name).Index(i), text, "write a range such as 192.0.2.0/24"))
+			} else if n.OnHost() && !n.DualStack && prefix.Addr().Is6() != n.IPv6() {
+				errs = append(errs, field.Invalid(at.Child("addressRanges", name).Index(i), text, "it is not of the family that network.ipFamily names; change one of the two"))
+			}
+		}
+	}
+	ranges := ptr.Deref(n.AddressRanges, AddressRanges{})
+	check("public", ranges.Public)
+	check("cluster", ranges.Cluster)
+	return errs
+}
+
+// KernelMode is the option without which the kernel's clients would speak the version 1 protocol; "" if they may.
+func (n *NetworkSpec) KernelMode() string {
+	switch {
+	case n.Connections.Encryption.Enabled:
+		return "ms_mode=secure"
+	case n.V2Only():
+		return "ms_mode=prefer-crc"
+	default:
+		return ""
+	}
 }

@@ -11,6 +11,8 @@ const (
 	StateCreated  ClusterState = "Created"
 	StateUpdating ClusterState = "Updating"
 	StateError    ClusterState = "Error"
+	// StateConnected is that of an external cluster.
+	StateConnected ClusterState = "Connected"
 )
 
 // ClusterStatus is what the operator last saw of a cluster.
@@ -23,6 +25,12 @@ type ClusterStatus struct {
 	// FirstQuorum is when the mons first answered for this resource.
 	// +optional
 	FirstQuorum *metav1.Time `json:"firstQuorum,omitempty"`
+	// Takeover is there while daemons still run as Rook made them.
+	// +optional
+	Takeover *TakeoverStatus `json:"takeover,omitempty"`
+	// Tools says what else the image has.
+	// +optional
+	Tools ImageTools `json:"tools,omitzero"`
 	// Version is the image that was accepted last, which daemons run or are on their way to.
 	// +optional
 	Version *ImageVersion `json:"version,omitempty"`
@@ -157,6 +165,9 @@ type StorageStatus struct {
 	// Removals lists the OSDs of spec.storage.removals that are still there.
 	// +optional
 	Removals []RemovalStatus `json:"removals,omitempty"`
+	// Volumes says what became of each data claim of storageClassDeviceSets.
+	// +optional
+	Volumes []DeviceStatus `json:"volumes,omitempty"`
 }
 
 // RemovalState says how far the removal of an OSD has come.
@@ -267,4 +278,22 @@ type CSIKeyStatus struct {
 	// PriorKeyCount is the number of older generations that are still valid.
 	// +optional
 	PriorKeyCount int `json:"priorKeyCount,omitempty"`
+}
+
+// PhaseConnected is that of an external cluster that is Ready.
+const PhaseConnected Phase = "Connected"
+
+// TakeoverStatus says how far a cluster has come from Rook.
+type TakeoverStatus struct {
+	// Remaining counts the Deployments that still need Rook's service accounts.
+	Remaining int `json:"remaining"`
+}
+
+// ImageTools lists the optional programs of an image.
+type ImageTools struct {
+	// +optional
+	Image string `json:"image,omitempty"`
+	// Exporter says that it has ceph-exporter.
+	// +optional
+	Exporter bool `json:"exporter,omitempty"`
 }

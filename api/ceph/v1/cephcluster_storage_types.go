@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/utils/ptr"
 )
 
@@ -75,6 +76,25 @@ type StorageSpec struct {
 	// +optional
 	// +nullable
 	Removals []OSDRemoval `json:"removals,omitempty"`
+
+	// Location is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	Location string `json:"location,omitempty"`
+	// NodeCount is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	NodeCount int32 `json:"nodeCount,omitempty"`
+	// TopologyAware is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	TopologyAware bool `json:"topologyAware,omitempty"`
+	// VolumeSources is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	VolumeSources *apiextensionsv1.JSON `json:"volumeSources,omitempty"`
 }
 
 // OSDRemoval declares that OSDs are to go. An OSD must match every field that is set.
@@ -113,6 +133,13 @@ type Selection struct {
 	// VolumeClaimTemplates are claims to use as disks.
 	// +optional
 	VolumeClaimTemplates []VolumeClaimTemplate `json:"volumeClaimTemplates,omitempty"`
+
+	// Directories is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Directories *apiextensionsv1.JSON `json:"directories,omitempty"`
 }
 
 // StorageNode is one node's share of the storage.
@@ -133,6 +160,11 @@ type StorageNode struct {
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+
+	// Location is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	Location string `json:"location,omitempty"`
 }
 
 // Device names one disk or partition.
@@ -236,4 +268,26 @@ func (s *Selection) SelectsDevices() bool {
 // CrushRoot is the CRUSH root of the cluster's OSDs and the default for its pools.
 func (s *StorageSpec) CrushRoot() string {
 	return cmp.Or(s.Config[OSDConfigCrushRoot], "default")
+}
+
+// The roles of a device set's volumes, which are the names of its templates.
+const (
+	VolumeData     = "data"
+	VolumeMetadata = "metadata"
+	VolumeWAL      = "wal"
+	// AnnotationDeviceClass on the data template sets the OSDs' class.
+	AnnotationDeviceClass = "crushDeviceClass"
+)
+
+// Templates has the set's by role. A lone one, and one with no name, is for data.
+func (s *DeviceSet) Templates() map[string]*VolumeClaimTemplate {
+	templates := map[string]*VolumeClaimTemplate{}
+	for i := range s.VolumeClaimTemplates {
+		role := s.VolumeClaimTemplates[i].Metadata.Name
+		if role == "" || len(s.VolumeClaimTemplates) == 1 {
+			role = VolumeData
+		}
+		templates[role] = &s.VolumeClaimTemplates[i]
+	}
+	return templates
 }

@@ -8,11 +8,52 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 )
 
+// The limits, which are far above real use. They bound the work and the objects that one resource can ask for.
+const (
+	maxListed  = 5000
+	maxSetName = 48
+)
+
+func atMost(at *field.Path, n int) field.ErrorList {
+	if n > maxListed {
+		return field.ErrorList{field.TooMany(at, n, maxListed)}
+	}
+	return nil
+}
+
+func (s *DeviceSet) validate(at *field.Path) field.ErrorList {
+	errs := slices.Concat(atMost(at.Child("count"), int(s.Count)), s.Config.validate(at.Child("config")), validateResources(at.Child("resources"), s.Resources))
+	if len(s.Name) > maxSetName || len(validation.IsDNS1123Subdomain(s.Name)) > 0 {
+		errs = append(errs, field.Invalid(at.Child("name"), s.Name, fmt.Sprintf("it starts the names of claims; use up to %d lower-case letters, digits and hyphens", maxSetName)))
+	}
+	at, templates := at.Child("volumeClaimTemplates"), s.Templates()
+	roles := slices.DeleteFunc(sortedKeys(templates), func(role string) bool { return role != VolumeData && role != VolumeMetadata && role != VolumeWAL })
+	if templates[VolumeData] == nil || len(roles) < len(s.VolumeClaimTemplates) {
+		return append(errs, field.Invalid(at, strings.Join(sortedKeys(templates), ", "), "give one named data, and at most one each named metadata and wal"))
+	}
+	for i, t := range s.VolumeClaimTemplates {
+		if ptr.Deref(t.Spec.VolumeMode, corev1.PersistentVolumeBlock) != corev1.PersistentVolumeBlock {
+			errs = append(errs, field.Invalid(at.Index(i).Child("spec", "volumeMode"), *t.Spec.VolumeMode, "an OSD needs a raw device; use Block"))
+		}
+		if t.Spec.Resources.Requests.Storage().Sign() <= 0 {
+			errs = append(errs, field.Required(at.Index(i).Child("spec", "resources", "requests", "storage"), "give the volume's size"))
+		}
+		errs = append(errs, validateCrushName(at.Index(i).Child("metadata", "annotations", AnnotationDeviceClass), t.Metadata.Annotations[AnnotationDeviceClass])...)
+	}
+	return errs
+}
+
 func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
+	if errs := slices.Concat(atMost(at.Child("nodes"), len(s.Nodes)), atMost(at.Child("storageClassDeviceSets"), len(s.StorageClassDeviceSets)),
+		atMost(at.Child("removals"), len(s.Removals))); len(errs) > 0 {
+		return errs
+	}
 	errs := slices.Concat(s.Selection.validate(at), s.Config.validate(at.Child("config")))
 	seen := map[string]bool{}
 	for i, node := range s.Nodes {
@@ -26,6 +67,13 @@ func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
 		seen[node.Name] = true
 		errs = slices.Concat(errs, node.validate(at), node.Config.validate(at.Child("config")),
 			validateResources(at.Child("resources"), node.Resources))
+	}
+	for i := range s.StorageClassDeviceSets {
+		set, at := &s.StorageClassDeviceSets[i], at.Child("storageClassDeviceSets").Index(i)
+		if slices.ContainsFunc(s.StorageClassDeviceSets[:i], func(other DeviceSet) bool { return other.Name == set.Name }) {
+			errs = append(errs, field.Invalid(at.Child("name"), set.Name, "another set has that name; choose another"))
+		}
+		errs = append(errs, set.validate(at)...)
 	}
 	for i, removal := range s.Removals {
 		errs = append(errs, removal.validate(at.Child("removals").Index(i))...)
@@ -47,6 +95,7 @@ func (r *OSDRemoval) validate(at *field.Path) (errs field.ErrorList) {
 
 func (s *Selection) validate(at *field.Path) field.ErrorList {
 	errs := slices.Concat(
+		atMost(at.Child("devices"), len(s.Devices)),
 		validateFilter(at.Child("deviceFilter"), s.DeviceFilter),
 		validateFilter(at.Child("devicePathFilter"), s.DevicePathFilter))
 	for i, device := range s.Devices {

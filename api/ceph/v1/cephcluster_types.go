@@ -2,6 +2,7 @@ package v1
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -51,6 +52,11 @@ const (
 	ComponentCleanup         Component = "cleanup"
 	ComponentVersionJob      Component = "cmd-reporter"
 	ComponentClusterMetadata Component = "clusterMetadata"
+	ComponentCrashCollector  Component = "crashcollector"
+	ComponentLogCollector    Component = "logcollector"
+	ComponentExporter        Component = "exporter"
+	ComponentDashboard       Component = "dashboard"
+	ComponentMonitoring      Component = "monitoring"
 )
 
 // ClusterSpec is the cluster that the user asks for.
@@ -165,6 +171,13 @@ type ClusterSpec struct {
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	External ExternalSpec `json:"external,omitzero"`
+
+	// DriveGroups is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	DriveGroups *apiextensionsv1.JSON `json:"driveGroups,omitempty"`
 }
 
 // CephVersionSpec names a Ceph image.

@@ -35,6 +35,7 @@ func (c *CephCluster) Validate() field.ErrorList {
 	return slices.Concat(errs,
 		s.validateDataDir(at.Child("dataDirHostPath")),
 		s.validateMons(at.Child("mon")),
+		s.Network.validate(at.Child("network")),
 		s.Mgr.validate(at.Child("mgr")),
 		s.Storage.validate(at.Child("storage")),
 		s.validateConfig(at),

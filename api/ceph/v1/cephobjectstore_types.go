@@ -2,6 +2,7 @@ package v1
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -191,6 +192,15 @@ type GatewaySpec struct {
 	OpsLogSidecar *OpsLogSidecar `json:"opsLogSidecar,omitempty"`
 	// +optional
 	ReadAffinity *GatewayReadAffinity `json:"readAffinity,omitempty"`
+
+	// AllNodes is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	AllNodes bool `json:"allNodes,omitempty"`
+	// Type is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	Type string `json:"type,omitempty"`
 }
 
 // GatewayServiceSpec adds to the Service's metadata.
@@ -228,6 +238,19 @@ type GatewayProbes struct {
 	ReadinessProbe ProbeSpec `json:"readinessProbe,omitzero"`
 	// +optional
 	StartupProbe ProbeSpec `json:"startupProbe,omitzero"`
+
+	// Bucket is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Bucket *apiextensionsv1.JSON `json:"bucket,omitempty"`
+	// LivenessProbe is from an older release of Rook, and has no effect.
+	// +optional
+	// +nullable
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	LivenessProbe *apiextensionsv1.JSON `json:"livenessProbe,omitempty"`
 }
 
 // HostingSpec gives the store names under which a bucket can be addressed as BUCKET.NAME.

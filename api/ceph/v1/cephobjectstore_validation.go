@@ -2,6 +2,7 @@ package v1
 
 import (
 	"cmp"
+	"net"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -115,6 +116,11 @@ func (g *GatewaySpec) validate(at *field.Path) field.ErrorList {
 		errs = append(errs, field.Required(at.Child("sslCertificateRef"), "securePort is the only port, and needs a certificate; name its Secret"))
 	case g.Port == g.SecurePort:
 		errs = append(errs, field.Invalid(at.Child("securePort"), g.SecurePort, "port has that number; choose another"))
+	}
+	for i, e := range g.ExternalRGWEndpoints {
+		if net.ParseIP(e.IP) == nil && len(validation.IsDNS1123Subdomain(e.Hostname)) > 0 {
+			errs = append(errs, field.Invalid(at.Child("externalRgwEndpoints").Index(i), e.IP+e.Hostname, "give an ip or a hostname"))
+		}
 	}
 	if g.Instances < 0 {
 		errs = append(errs, field.Invalid(at.Child("instances"), g.Instances, "use 1 or more"))

@@ -22,40 +22,55 @@ func ClusterRules() []FieldRule {
 			"removeOSDsIfOutAndSafeToRemove", "storage.removals", "storage.fullRatio", "storage.backfillFullRatio", "storage.nearFullRatio",
 			"disruptionManagement.managePodBudgets", "disruptionManagement.osdMaintenanceTimeout", "disruptionManagement.pgHealthyRegex",
 			"cleanupPolicy.confirmation", "cleanupPolicy.sanitizeDisks", "cleanupPolicy.allowUninstallWithVolumes",
-			"security.cephx", "csi", "rbdMirroring",
+			"security.cephx", "csi", "rbdMirroring", "external.enable", "mon.volumeClaimTemplate", "mgr.hostNetwork",
+			"network.hostNetwork", "network.ipFamily", "network.addressRanges", "network.connections",
+			"dashboard", "annotations.dashboard", "labels.dashboard", "labels.monitoring", "logCollector", "crashCollector",
+			"monitoring.enabled", "monitoring.exporter", "healthCheck.muteHealthWarning", "storage.allowOsdCrushWeightUpdate",
+			"resources.crashcollector", "resources.logcollector", "resources.exporter",
 			"resources.mon", "resources.mgr", "resources.osd", "resources.osd-*", "resources.prepareosd", "resources.cmd-reporter",
 			"resources.cleanup", "annotations.cleanup", "labels.cleanup", "priorityClassNames.cleanup"),
-		rulesFor(Ignored, "mon.externalMonIDs", "mon.zones.*.arbiter", "mgr.hostNetwork",
-			"network.selectors", "network.addressRanges", "network.connections.compression", "network.multiClusterService",
-			"dashboard", "logCollector", "crashCollector.daysToRetain",
-			"monitoring.enabled", "monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort", "monitoring.exporter",
+		rulesFor(Ignored, "mon.externalMonIDs", "mon.zones.*.arbiter", "network.selectors", "network.multiClusterService",
+			"monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort",
 			"healthCheck.daemonHealth.osd.timeout", "healthCheck.daemonHealth.status.timeout",
-			"healthCheck.muteHealthWarning", "healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
+			"healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
 			"disruptionManagement.pgHealthCheckTimeout", "disruptionManagement.manageMachineDisruptionBudgets",
 			"disruptionManagement.machineDisruptionBudgetNamespace", "cleanupPolicy.wipeDevicesFromOtherClusters",
 			"security.keyRotation",
-			"storage.storageClassDeviceSets", "storage.store.updateStore", "storage.migration", "storage.flappingRestartIntervalHours",
-			"storage.allowDeviceClassUpdate", "storage.allowOsdCrushWeightUpdate",
+			"storage.store.updateStore", "storage.migration", "storage.flappingRestartIntervalHours",
+			"storage.allowDeviceClassUpdate",
 			"placement.*", "annotations.*", "labels.*", "priorityClassNames.*", "resources.*"),
 		rulesFor(HoldsDisks, "security.kms"),
-		rulesFor(HoldsAll, "external.enable", "mon.stretchCluster", "mon.floatingMon", "mon.volumeClaimTemplate",
-			"mon.zones.*.volumeClaimTemplate", "network.provider", "network.hostNetwork", "network.dualStack",
-			"network.connections.encryption", "network.connections.requireMsgr2"),
+		rulesFor(HoldsAll, "mon.stretchCluster", "mon.floatingMon", "mon.zones.*.volumeClaimTemplate", "network.dualStack"),
+		under("storage.storageClassDeviceSets.*", slices.Concat(
+			rulesFor(Honoured, "name", "count", "volumeClaimTemplates", "portable", "placement", "preparePlacement", "resources", "schedulerName", "tuneDeviceClass"),
+			rulesFor(Ignored, "tuneFastDeviceClass", "volumeClaimTemplates.*.metadata.annotations.crushPrimaryAffinity"),
+			rulesFor(HoldsDisks, "encrypted", "volumeClaimTemplates.*.metadata.annotations.crushInitialWeight"), under("config", osdConfigRules()))),
 		[]FieldRule{
-			{Path: "crashCollector.disable", Support: Ignored, Same: []string{"true"}},
 			{Path: "storage.store.type", Support: HoldsDisks, Same: []string{"bluestore"}},
-			{Path: "network.ipFamily", Support: HoldsAll, Same: []string{"ipv4"}},
+			{Path: "network.provider", Support: HoldsAll, Same: []string{"host"}},
+			replaced("driveGroups", "select devices under storage"),
+			replaced("mon.preferredCount", "use mon.count"),
+			replaced("monitoring.rulesNamespace", "apply PrometheusRules yourself"),
+			replaced("network.ports", "use dashboard.port and monitoring.port"),
+			replaced("cleanupPolicy.deleteDataDirOnHosts", "use cleanupPolicy.confirmation"),
+			replaced("storage.nodeCount", "use storage.nodes, or the count of storageClassDeviceSets"),
+			replaced("storage.volumeSources", "use storage.storageClassDeviceSets"),
+			replaced("storage.topologyAware", "the nodes' topology labels are always used"),
 		},
 	)
 	for _, level := range []string{"storage", "storage.nodes.*"} {
 		rules = slices.Concat(rules,
 			under(level, rulesFor(Honoured, "useAllDevices", "deviceFilter", "devicePathFilter", "devices.*.name", "devices.*.fullpath")),
-			under(level, rulesFor(Ignored, "volumeClaimTemplates")),
+			under(level, []FieldRule{
+				replaced("volumeClaimTemplates", "use storage.storageClassDeviceSets"),
+				replaced("directories", "an OSD needs a device or a block volume; use devices or storageClassDeviceSets"),
+				replaced("location", "label the nodes with topology.kubernetes.io/zone or topology.rook.io/rack"),
+			}),
 			under(level+".config", osdConfigRules()),
 			under(level+".devices.*.config", osdConfigRules()))
 	}
 	for _, field := range []string{"placement", "annotations", "labels", "priorityClassNames"} {
-		rules = append(rules, under(field, rulesFor(Honoured, "all", "mon", "mgr", "osd", "prepareosd"))...)
+		rules = append(rules, under(field, rulesFor(Honoured, "all", "mon", "mgr", "osd", "prepareosd", "crashcollector", "logcollector", "exporter"))...)
 	}
 	for _, field := range []string{"healthCheck.livenessProbe", "healthCheck.startupProbe"} {
 		for _, daemon := range []string{"mon", "mgr", "osd"} {
@@ -63,6 +78,10 @@ func ClusterRules() []FieldRule {
 		}
 	}
 	return rules
+}
+
+func replaced(path, hint string) FieldRule {
+	return FieldRule{Path: path, Support: Ignored, Hint: hint}
 }
 
 func osdConfigRules() []FieldRule {
@@ -75,7 +94,10 @@ func osdConfigRules() []FieldRule {
 			{Path: "initialWeight", Support: HoldsDisks, Same: []string{}},
 			{Path: "primaryAffinity", Support: Ignored, Same: []string{"1"}},
 			{Path: "osdsPerDevice", Support: HoldsDisks, Same: []string{"0", "1"}},
-			{Path: "storeType", Support: Ignored, Same: []string{"bluestore"}},
+			{Path: "storeType", Support: Ignored, Same: []string{"bluestore"}, Hint: "every OSD uses BlueStore"},
+			replaced("journalSizeMB", "BlueStore has no journal"),
+			replaced("databaseSizeMB", "give a device set a metadata volume"),
+			replaced("walSizeMB", "give a device set a wal volume"),
 		},
 	)
 }
@@ -134,11 +156,17 @@ func ObjectStoreRules() []FieldRule {
 		rulesFor(Honoured, "sharedPools", "preservePoolsOnDelete", "allowUsersInNamespaces", "defaultRealm", "hosting",
 			"protocols.enableAPIs", "protocols.s3.enabled", "protocols.swift", "security.ciphers", "security.sslOptions"),
 		under("gateway", rulesFor(Honoured, "instances", "port", "securePort", "sslCertificateRef", "service", "rgwConfig",
-			"rgwConfigFromSecret", "rgwCommandFlags", "additionalVolumeMounts", "disableMultisiteSyncTraffic")),
-		under("gateway", rulesFor(Ignored, "caBundleRef", "dashboardEnabled", "hostNetwork", "opsLogSidecar")),
+			"rgwConfigFromSecret", "rgwCommandFlags", "additionalVolumeMounts", "disableMultisiteSyncTraffic", "hostNetwork", "externalRgwEndpoints")),
+		under("gateway", rulesFor(Ignored, "caBundleRef", "dashboardEnabled", "opsLogSidecar")),
 		rulesFor(Ignored, "security.cipherSuites", "security.tlsGroups", "security.keyRotation"),
-		rulesFor(HoldsAll, "zone", "auth", "protocols.s3.authUseKeystone", "security.kms", "security.s3", "gateway.externalRgwEndpoints"),
-		[]FieldRule{{Path: "gateway.readAffinity", Support: Ignored, Same: []string{"default"}}},
+		rulesFor(HoldsAll, "zone", "auth", "protocols.s3.authUseKeystone", "security.kms", "security.s3"),
+		[]FieldRule{
+			{Path: "gateway.readAffinity", Support: Ignored, Same: []string{"default"}},
+			{Path: "gateway.type", Support: Ignored, Same: []string{"s3"}, Hint: "use protocols"},
+			replaced("gateway.allNodes", "use gateway.instances"),
+			replaced("healthCheck.bucket", "use healthCheck.readinessProbe"),
+			replaced("healthCheck.livenessProbe", "use healthCheck.readinessProbe"),
+		},
 	)
 }
 
@@ -151,8 +179,8 @@ func ObjectUserRules() []FieldRule {
 func NFSRules() []FieldRule {
 	return slices.Concat(
 		podRules("server"), probeRules("server.livenessProbe"),
-		under("server", rulesFor(Honoured, "active", "port", "logLevel", "image", "imagePullPolicy")),
-		rulesFor(Ignored, "server.hostNetwork", "rados.namespace"), rulesFor(HoldsAll, "security"),
+		under("server", rulesFor(Honoured, "active", "port", "hostNetwork", "logLevel", "image", "imagePullPolicy")),
+		rulesFor(Ignored, "rados.namespace"), rulesFor(HoldsAll, "security"),
 		[]FieldRule{{Path: "rados.pool", Support: Ignored, Same: []string{".nfs"}}},
 	)
 }

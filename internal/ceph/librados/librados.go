@@ -82,6 +82,11 @@ func (c conn) MgrCommand(command []byte) ([]byte, error) {
 	return reply, translate(err, text)
 }
 
+func (c conn) MgrCommandWithInput(command, input []byte) ([]byte, error) {
+	reply, text, err := c.rados.MgrCommandWithInputBuffer([][]byte{command}, input)
+	return reply, translate(err, text)
+}
+
 func (c conn) OSDCommand(id int, command, input []byte) ([]byte, error) {
 	reply, text, err := c.rados.OsdCommandWithInputBuffer(id, [][]byte{command}, input)
 	return reply, translate(err, text)

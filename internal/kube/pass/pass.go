@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -127,6 +128,8 @@ func admissible(obj common.Resource, r *status.Report) bool {
 
 func summarise(obj common.Resource, r *status.Report, blockers []status.Finding) metav1.Condition {
 	st := obj.Common()
+	// Those without a generation are Rook's.
+	st.Conditions = slices.DeleteFunc(st.Conditions, func(c metav1.Condition) bool { return c.ObservedGeneration == 0 })
 	conditions := status.Conditions{List: &st.Conditions, Generation: obj.GetGeneration()}
 	ready := conditions.Summarise(r)
 	conditions.Optional(status.ConditionDeletionBlocked, blockers)

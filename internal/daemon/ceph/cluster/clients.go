@@ -6,6 +6,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -17,9 +18,13 @@ func (p *pass) serveClients(ctx context.Context, v *view, r *status.Report) {
 	mirror.RotatePeerKey(ctx, p.c, v.client, &p.st.Cephx.RBDMirrorPeer, r)
 	mirror.EnsureWorkers(ctx, p.c, v.client, r)
 
-	// Ceph works without these, and their namespace may be missing.
+	p.describeToDrivers(ctx, p.mons.Mons, r)
+}
+
+// describeToDrivers only degrades the cluster: Ceph works without the drivers, and their namespace may be missing.
+func (p *pass) describeToDrivers(ctx context.Context, mons identity.Mons, r *status.Report) {
 	var drivers status.Report
-	p.drivers.EnsureCluster(ctx, p.c, p.obj, p.mons.Mons, &drivers)
+	p.drivers.EnsureCluster(ctx, p.c, p.obj, mons, &drivers)
 	for _, finding := range drivers.Findings {
 		r.Degrade("CSINotConfigured", "%s", finding.Message)
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -15,6 +14,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/version"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -62,13 +62,12 @@ func (p *pass) establish(ctx context.Context) (err error) {
 	if err := c.Observe(ctx); err != nil {
 		return err
 	}
-	for i := range c.Deployments {
-		if d := &c.Deployments[i]; strings.HasPrefix(d.Labels["rook-version"], "v1.") && d.Annotations[daemon.AnnotationTemplate] == "" {
-			p.r.Stall("ManagedByRook", "the Deployment %s was made by Rook, and taking over a Rook cluster is not supported; nothing is changed", d.Name)
-			return nil
-		}
+	if ready, err := takeover.Ensure(ctx, c, p.drivers.Namespace, p.st, p.r); !ready {
+		return err
 	}
-
+	if c.Spec.External.Enable {
+		return p.external(ctx)
+	}
 	if p.id, err = identity.Load(ctx, c.Kube, c.Namespace()); err != nil {
 		return err
 	}
@@ -93,12 +92,7 @@ func (p *pass) establish(ctx context.Context) (err error) {
 		p.r.Degrade("IdentityDeleted", "the Secret %s was deleted and will go with this CephCluster; its copy in the Secret %s then opens the data", identity.SecretName, identity.SpareKey(c))
 	}
 
-	scripts, err := c.Scripts()
-	if err != nil {
-		return err
-	}
-	_, err = kube.Apply(ctx, c.Kube, scripts)
-	if err = errors.Join(err, config.EnsureOverride(ctx, c), p.id.Publish(ctx, c)); err != nil {
+	if err := errors.Join(p.publishScripts(ctx), config.EnsureOverride(ctx, c), p.id.Publish(ctx, c)); err != nil {
 		return err
 	}
 	p.mons, err = mon.Ensure(ctx, c, p.id, p.r)
@@ -110,4 +104,12 @@ func (p *pass) keepSpare(ctx context.Context) {
 	if err := p.id.KeepSpare(ctx, p.c, p.mons); err != nil {
 		p.r.Degrade("NoSpareIdentity", "the identity has no current copy outside this namespace: %v", err)
 	}
+}
+
+func (p *pass) publishScripts(ctx context.Context) error {
+	scripts, err := p.c.Scripts()
+	if err == nil {
+		_, err = kube.Apply(ctx, p.c.Kube, scripts)
+	}
+	return err
 }

@@ -2,6 +2,9 @@ package cluster
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -65,3 +68,13 @@ func date(before, st *cephv1.CephStatus) {
 }
 
 func now() string { return time.Now().UTC().Format(time.RFC3339) }
+
+// ensureMutes leaves the checks that the spec does not list as they are.
+func ensureMutes(ctx context.Context, c *daemon.Cluster, client *ceph.Client, health *ceph.Health) (err error) {
+	for code, spec := range c.Spec.HealthCheck.MuteHealthWarning {
+		if want := spec.Policy == "mute"; want != slices.Contains(health.Mutes, ceph.Mute{Code: code}) {
+			err = errors.Join(err, client.SetMute(ctx, code, want))
+		}
+	}
+	return err
+}

@@ -13,6 +13,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/agent"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/budget"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
@@ -97,7 +98,11 @@ func (p *pass) withQuorum(ctx context.Context, v *view) {
 		forOSD.Failed(crush.EnsureInitial(ctx, c, v.client, v.crush))
 		osds = osd.Ensure(ctx, c, &osd.View{Client: v.client, OSDs: v.osds, Crush: v.crush, Domains: domains, MgrAvailable: v.status.Mgr.Available}, p.st.Storage, &forOSD)
 	})
-	running.Go(func() { config.Ensure(ctx, c, v.client, v.status.Mgr.Available, &forRest) })
+	running.Go(func() {
+		config.Ensure(ctx, c, v.client, v.status.Mgr.Available, &forRest)
+		forRest.Failed(ensureMutes(ctx, c, v.client, &v.status.Health))
+		agent.Ensure(ctx, c, v.client, &forRest)
+	})
 	running.Go(func() { p.serveClients(ctx, v, &forClients) })
 	running.Wait()
 	for _, step := range []*status.Report{&forMon, &forOSD, &forMgr, &forRest, &forClients} {

@@ -135,6 +135,8 @@ func report(err error, option ceph.Option, s setting, mgrAvailable bool, r *stat
 		r.Failed(err)
 	case strings.HasPrefix(option.Name, "mgr/") && !mgrAvailable:
 		r.Wait("MgrStarting", "%s can be set once a mgr is running", s.field)
+	case s.optional:
+		r.Degrade("ConfigRefused", "Ceph refuses an option for %s; the image may lack that module", s.field)
 	case s.secret:
 		// Ceph's text may quote the value.
 		r.Stall("ConfigRefused", "Ceph refuses %s; check the option's name and the value in the Secret", s.field)

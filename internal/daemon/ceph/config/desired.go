@@ -16,6 +16,7 @@ import (
 
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/dashboard"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -34,6 +35,8 @@ type setting struct {
 	field string
 	// secret values stay out of messages.
 	secret bool
+	// optional settings are for a module that the image may lack.
+	optional bool
 	// unknown marks a value that cannot be read just now. Ceph keeps what it has.
 	unknown bool
 }
@@ -60,6 +63,24 @@ func desired(ctx context.Context, c *daemon.Cluster, r *status.Report) map[ceph.
 			want[option("mgr", "mgr/prometheus/scrape_interval")] = setting{
 				value: strconv.FormatFloat(interval.Seconds(), 'f', -1, 64), field: "spec.monitoring.interval",
 			}
+		}
+	}
+	for name, value := range c.WireOptions() {
+		want[option("global", name)] = setting{value: value, field: "spec.network.connections"}
+	}
+	if mode := c.Spec.Network.KernelMode(); mode != "" {
+		want[option("global", "rbd_default_map_options")] = setting{value: mode, field: "spec.network.connections"}
+	}
+	for name, value := range dashboard.Options(&c.Spec.Dashboard) {
+		want[option("mgr", name)] = setting{value: value, field: "spec.dashboard", optional: true}
+	}
+	if days := c.Spec.CrashCollector.DaysToRetain; days > 0 {
+		want[option("mgr", "mgr/crash/retain_interval")] = setting{value: fmt.Sprint(days * 24 * 60 * 60), field: "spec.crashCollector.daysToRetain"}
+	}
+	// Without a directory on the nodes, nothing would rotate the files.
+	if c.Spec.LogCollector.Enabled && c.Spec.DataDirHostPath != "" {
+		for _, section := range []string{"mon", "mgr", "osd", "mds", "client.rgw", "client.rbd-mirror", "client.fs-mirror"} {
+			want[option(section, "log_to_file")] = setting{value: "true", field: "spec.logCollector"}
 		}
 	}
 	for _, module := range c.Spec.Mgr.Modules {

@@ -98,3 +98,23 @@ func (l Location) Conflict(m *ceph.CrushMap) string {
 	}
 	return ""
 }
+
+// Narrowest selects the nodes of the location's lowest bucket above the host, if it has one that nodes are labelled with.
+func (l Location) Narrowest(nodes []corev1.Node) (requirement corev1.NodeSelectorRequirement, found bool) {
+	for _, level := range levels() {
+		if name := l.Name(level); name != "" {
+			requirement = corev1.NodeSelectorRequirement{Key: labelsOf(level)[0], Operator: corev1.NodeSelectorOpIn, Values: []string{name}}
+			// A bucket's name has lost the dots of the label's value, and older nodes have an older label.
+			for i := range nodes {
+				for _, label := range labelsOf(level) {
+					if value := nodes[i].Labels[label]; BucketName(value) == name {
+						requirement.Key, requirement.Values[0] = label, value
+						return requirement, true
+					}
+				}
+			}
+			return requirement, true
+		}
+	}
+	return requirement, false
+}

@@ -2,7 +2,6 @@ package csi
 
 import (
 	"context"
-	"net/netip"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -54,7 +53,7 @@ func (d Drivers) EnsureCluster(ctx context.Context, c *daemon.Cluster, cluster *
 			RBDMirrorDaemonCount: len(c.DeploymentsOf(cephv1.ComponentRBDMirror)),
 		}}
 		for _, m := range mons {
-			connection.Spec.Monitors = append(connection.Spec.Monitors, netip.AddrPortFrom(m.IP, identity.PortV1).String())
+			connection.Spec.Monitors = append(connection.Spec.Monitors, m.Endpoint())
 		}
 		if affinity := c.Spec.CSI.ReadAffinity; affinity.Enabled {
 			connection.Spec.ReadAffinity = &csiv1.ReadAffinity{CrushLocationLabels: affinity.CrushLocationLabels}
@@ -80,6 +79,9 @@ func RBD(cluster *cephv1.CephCluster, namespace string) *csiv1.RBDProfile {
 // CephFS puts shared volumes in a group, and the driver's records of them in a RADOS namespace.
 func CephFS(cluster *cephv1.CephCluster, group, namespace string) *csiv1.CephFSProfile {
 	spec := cluster.Spec.CSI.CephFS
+	if mode := cluster.Spec.Network.KernelMode(); mode != "" && !strings.Contains(spec.KernelMountOptions, "ms_mode") {
+		spec.KernelMountOptions += "," + mode
+	}
 	return &csiv1.CephFSProfile{
 		SubVolumeGroup: group, RadosNamespace: namespace, Secrets: secrets(cluster, cephFSProvisioner),
 		KernelMountOptions: mountOptions(spec.KernelMountOptions), FuseMountOptions: mountOptions(spec.FuseMountOptions),

@@ -12,7 +12,9 @@ import (
 // Canonical returns a copy of spec in which two ways of saying the same thing are equal.
 func Canonical(spec *cephv1.ClusterSpec) cephv1.ClusterSpec {
 	s := *spec.DeepCopy()
-	s.DataDirHostPath = path.Clean(s.DataDirHostPath)
+	if s.DataDirHostPath != "" {
+		s.DataDirHostPath = path.Clean(s.DataDirHostPath)
+	}
 	for name, r := range s.Resources {
 		s.Resources[name] = kube.CanonicalResources(r)
 	}

@@ -16,6 +16,8 @@ type Child struct {
 
 	Pods              cephv1.PodSettings
 	Startup, Liveness cephv1.ProbeSpec
+	// HostNetwork overrides the cluster's choice.
+	HostNetwork *bool
 	// Usable says that the resource does its job, so that a daemon which is down only degrades it.
 	Usable bool
 }

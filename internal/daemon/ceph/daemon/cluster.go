@@ -59,7 +59,9 @@ type Cluster struct {
 	Kube              *kube.Client
 	OperatorNamespace string
 	AllowLoopDevices  bool
-	Claims            *disks.Registry
+	// ServiceMonitors says that their CRD is served.
+	ServiceMonitors bool
+	Claims          *disks.Registry
 
 	// Image is what daemons run or are on their way to. It lags the spec while a new image is examined.
 	Image   string
@@ -84,11 +86,22 @@ func (c *Cluster) Observe(ctx context.Context) error {
 		pods        corev1.PodList
 		nodes       corev1.NodeList
 	)
-	ours := []client.ListOption{client.InNamespace(c.Namespace()), client.MatchingLabels(c.Selector())}
+	selector := c.Selector()
+	delete(selector, LabelChild)
+	ours := []client.ListOption{client.InNamespace(c.Namespace()), client.MatchingLabels(selector)}
 	err := errors.Join(
 		c.Kube.List(ctx, &deployments, ours...), c.Kube.List(ctx, &jobs, ours...), c.Kube.List(ctx, &pods, ours...),
 		c.Kube.List(ctx, &nodes, client.UnsafeDisableDeepCopy))
 	c.Deployments, c.Jobs, c.Pods, c.Nodes = deployments.Items, jobs.Items, pods.Items, nodes.Items
+	if c.Child != nil {
+		// What Rook made has only the daemon's type to go by.
+		other := func(labels map[string]string) bool {
+			return cmp.Or(labels[LabelChild], labels[LabelDaemonType]) != string(c.Child.Type)
+		}
+		c.Deployments = slices.DeleteFunc(c.Deployments, func(d appsv1.Deployment) bool { return other(d.Labels) })
+		c.Jobs = slices.DeleteFunc(c.Jobs, func(j batchv1.Job) bool { return other(j.Labels) })
+		c.Pods = slices.DeleteFunc(c.Pods, func(p corev1.Pod) bool { return other(p.Labels) })
+	}
 	// The cache lists in random order, and messages must not change between passes.
 	slices.SortFunc(c.Deployments, func(a, b appsv1.Deployment) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(c.Pods, func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })

@@ -29,6 +29,8 @@ const (
 	LabelVersion = "ceph-version"
 	// EnvKeyDigest stands for a daemon's key in its template.
 	EnvKeyDigest = "ROOKERY_KEY_DIGEST"
+	// EnvVolumeSizes makes a volume that has grown restart its OSD, which then grows into it.
+	EnvVolumeSizes = "ROOKERY_VOLUME_SIZES"
 )
 
 // HandsOff reports whether a Deployment, which may be nil, is left to the administrator.
@@ -38,6 +40,11 @@ func HandsOff(d *appsv1.Deployment) bool {
 	}
 	_, set := d.Labels[LabelHandsOff]
 	return set
+}
+
+// ByRook reports whether a Deployment, which may be nil, still has the template that Rook gave it.
+func ByRook(d *appsv1.Deployment) bool {
+	return d != nil && strings.HasPrefix(d.Labels["rook-version"], "v1.")
 }
 
 // Restarting reports whether the operator has stopped a daemon, and has not seen it up since.
@@ -126,10 +133,7 @@ func (c *Cluster) NewDaemon(n Name, labels map[string]string) *Pod {
 	p.Env("ROOK_DAEMON_ID", n.ID)
 	p.EnvFrom("ROOK_POD_IP", corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "status.podIP"}})
 	p.EnvFrom("NODE_NAME", corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "spec.nodeName"}})
-	p.Mount(corev1.VolumeMount{Name: "sockets", MountPath: "/run/ceph"}, kube.HostDir(c.HostPath("exporter")))
-	p.Mount(corev1.VolumeMount{Name: "log", MountPath: "/var/log/ceph"}, kube.HostDir(c.HostPath(c.Namespace(), "log")))
-	p.Mount(corev1.VolumeMount{Name: "crash", MountPath: "/var/lib/ceph/crash"}, kube.HostDir(c.HostPath(c.Namespace(), "crash")))
-
+	c.MountShared(p)
 	ask := func(check string) corev1.ProbeHandler {
 		return corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command("probe.py", check, n.String())}}
 	}
@@ -138,6 +142,13 @@ func (c *Cluster) NewDaemon(n Name, labels map[string]string) *Pod {
 	p.Container().LivenessProbe = Probe(ask("alive"), 20, 3, c.Spec.HealthCheck.LivenessProbe[n.Type])
 	p.Container().ReadinessProbe = Probe(ask("ready"), 5, 3, cephv1.ProbeSpec{})
 	return p
+}
+
+// MountShared mounts what the daemons of a node share with its collectors.
+func (c *Cluster) MountShared(p *Pod) {
+	c.MountNodeDir(p, "sockets", "/run/ceph", "exporter")
+	c.MountNodeDir(p, "log", "/var/log/ceph", c.Namespace(), "log")
+	c.MountNodeDir(p, "crash", "/var/lib/ceph/crash", c.Namespace(), "crash")
 }
 
 // Probe has the timings of the override, and otherwise those given. It is nil if the override disables it.
@@ -177,6 +188,11 @@ func (c *Cluster) NewDeployment(n Name, p *Pod, selectorKeys ...string) *appsv1.
 	maps.DeleteFunc(selector, func(key, _ string) bool {
 		return key != LabelApp && key != LabelCluster && !slices.Contains(selectorKeys, key)
 	})
+	if live := c.Deployment(n.Object()); live != nil && !maps.Equal(live.Spec.Selector.MatchLabels, selector) {
+		// A selector cannot change, and Rook's differ in places.
+		selector = live.Spec.Selector.MatchLabels
+		p.Labels = kube.Merge(p.Labels, selector)
+	}
 	object := c.Owned(n.Object(), p.Labels, c.OperatorLabels(),
 		map[string]string{LabelVersion: c.ImageOf(n.Type).Version, "rook-version": "v" + release.Version})
 	object.Annotations = kube.Merge(p.Annotations, map[string]string{AnnotationTemplate: kube.Hash(p.PodTemplateSpec)})

@@ -16,13 +16,13 @@ func (c *Cluster) Placement(component cephv1.Component) cephv1.Placement {
 	if component == cephv1.ComponentPrepareOSD {
 		// Disks must be reachable wherever their OSDs may run.
 		osd := c.Spec.Placement[cephv1.ComponentOSD]
-		all = merge(all, cephv1.Placement{NodeAffinity: osd.NodeAffinity, Tolerations: osd.Tolerations})
+		all = Merge(all, cephv1.Placement{NodeAffinity: osd.NodeAffinity, Tolerations: osd.Tolerations})
 	}
-	return merge(all, own)
+	return Merge(all, own)
 }
 
-// merge keeps the tolerations of both.
-func merge(base, over cephv1.Placement) cephv1.Placement {
+// Merge puts one placement over another, and keeps the tolerations of both.
+func Merge(base, over cephv1.Placement) cephv1.Placement {
 	over.Tolerations = slices.Concat(base.Tolerations, over.Tolerations)
 	return kube.Overlay(base, over)
 }

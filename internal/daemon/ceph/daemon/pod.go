@@ -59,6 +59,7 @@ func (c *Cluster) NewPod(component cephv1.Component, container string, labels ma
 	}}
 	kube.MarkManaged(&p.ObjectMeta)
 	kube.Place(&p.Spec, c.Placement(component))
+	c.join(p, component)
 	return p
 }
 

@@ -25,11 +25,29 @@ const (
 	PortV2 = 3300
 )
 
-// Mon is a member of the quorum. Its address is written into every mon's store, and its own store is on its node.
+// Mon is a member of the quorum. Its address is written into every mon's store.
 type Mon struct {
-	ID   string     `json:"id"`
-	IP   netip.Addr `json:"ip"`
-	Node MonNode    `json:"node"`
+	ID string     `json:"id"`
+	IP netip.Addr `json:"ip"`
+	// Node is empty for one that may move with its claim.
+	Node   MonNode `json:"node"`
+	V2Only bool    `json:"v2Only,omitempty"`
+	// OnClaim says that its store is on a PersistentVolumeClaim.
+	OnClaim bool `json:"onClaim,omitempty"`
+}
+
+// OnHost reports whether the mon has its node's address, and not a Service's.
+func (m Mon) OnHost() bool {
+	address, err := netip.ParseAddr(m.Node.Address)
+	return err == nil && address == m.IP
+}
+
+// Endpoint is the one address that clients are given.
+func (m Mon) Endpoint() string {
+	if m.V2Only {
+		return netip.AddrPortFrom(m.IP, PortV2).String()
+	}
+	return netip.AddrPortFrom(m.IP, PortV1).String()
 }
 
 // MonNode is a mon's node, in the form that the ConfigMap stores.
@@ -41,6 +59,9 @@ type MonNode struct {
 
 // Address is the mon's address in Ceph's syntax.
 func (m Mon) Address() string {
+	if m.V2Only {
+		return "[v2:" + m.Endpoint() + "]"
+	}
 	return fmt.Sprintf("[v2:%s,v1:%s]", netip.AddrPortFrom(m.IP, PortV2), netip.AddrPortFrom(m.IP, PortV1))
 }
 
@@ -68,7 +89,8 @@ func (mons Mons) Join(separator string, render func(Mon) string) string {
 }
 
 type mapping struct {
-	Node map[string]MonNode `json:"node"`
+	// A mon that may move has null.
+	Node map[string]*MonNode `json:"node"`
 }
 
 var monID = regexp.MustCompile(`^[a-z]{1,4}$`)
@@ -82,20 +104,40 @@ func ParseMons(data map[string]string) (Mons, error) {
 	if json.Unmarshal([]byte(data["mapping"]), &nodes) != nil {
 		return nil, damaged("mapping")
 	}
-	var mons Mons
-	for entry := range strings.SplitSeq(data["data"], ",") {
-		id, endpoint, _ := strings.Cut(strings.TrimSpace(entry), "=")
-		address, err := netip.ParseAddrPort(endpoint)
-		if err != nil || address.Addr().Zone() != "" || !monID.MatchString(id) || mons.Find(id) != nil {
-			return nil, damaged("data")
-		}
-		if nodes.Node[id].Hostname == "" {
+	mons, ok := parseEndpoints(data["data"])
+	if !ok || slices.ContainsFunc(mons, func(m Mon) bool { return !monID.MatchString(m.ID) }) {
+		return nil, damaged("data")
+	}
+	for i := range mons {
+		switch node, listed := nodes.Node[mons[i].ID]; {
+		case listed && node == nil:
+			mons[i].OnClaim = true
+		case listed && node.Hostname != "":
+			mons[i].Node = *node
+		default:
 			return nil, damaged("mapping")
 		}
-		mons = append(mons, Mon{ID: id, IP: address.Addr(), Node: nodes.Node[id]})
 	}
 	slices.SortFunc(mons, func(a, b Mon) int { return daemon.LetterIndex(a.ID) - daemon.LetterIndex(b.ID) })
 	return mons, nil
+}
+
+// parseEndpoints reads ID=ADDRESS:PORT, with commas between.
+func parseEndpoints(list string) (mons Mons, ok bool) {
+	for entry := range strings.SplitSeq(list, ",") {
+		id, endpoint, _ := strings.Cut(strings.TrimSpace(entry), "=")
+		address, err := netip.ParseAddrPort(endpoint)
+		if err != nil || address.Addr().Zone() != "" || (address.Port() != PortV1 && address.Port() != PortV2) || mons.Find(id) != nil {
+			return nil, false
+		}
+		mons = append(mons, Mon{ID: id, IP: address.Addr(), V2Only: address.Port() == PortV2})
+	}
+	return mons, true
+}
+
+// Endpoints is what parseEndpoints reads.
+func (mons Mons) Endpoints() string {
+	return mons.Join(",", func(m Mon) string { return m.ID + "=" + m.Endpoint() })
 }
 
 // Locate reads what a connection needs from the cache alone. It reports false while the cluster has had no quorum.

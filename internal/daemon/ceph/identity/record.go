@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +40,8 @@ type Progress struct {
 	// Restoring is the value of the restore annotation that is being carried out. Restored lists those that are used up.
 	Restoring string   `json:"restoring,omitempty"`
 	Restored  []string `json:"restored,omitempty"`
+	// OnClaims lists the members whose stores are on claims.
+	OnClaims []string `json:"onClaims,omitempty"`
 	// Homes lists every node that has had a mon. A former mon's store stays there.
 	Homes []string `json:"homes,omitempty"`
 }
@@ -81,15 +82,22 @@ func parseRecord(object *corev1.ConfigMap) (record *Record, err error) {
 	if j := record.Joining; err != nil || (j != nil && (!monID.MatchString(j.ID) || !j.IP.IsValid())) {
 		return nil, &DamagedError{fmt.Sprintf("the ConfigMap %s has no valid %q entry; remove that entry", EndpointsConfigMap, keyProgress)}
 	}
+	for i := range record.Mons {
+		m := &record.Mons[i]
+		m.OnClaim = m.OnClaim || slices.Contains(record.OnClaims, m.ID)
+	}
 	record.MaxID, _ = strconv.Atoi(object.Data["maxMonId"]) // the ids themselves are the fallback
 	record.complete()
 	return record, nil
 }
 
 func (r *Record) complete() {
+	r.OnClaims = nil
 	for _, m := range r.All() {
 		r.MaxID = max(r.MaxID, daemon.LetterIndex(m.ID))
-		if !slices.Contains(r.Homes, m.Node.Hostname) {
+		if m.OnClaim {
+			r.OnClaims = append(r.OnClaims, m.ID)
+		} else if !slices.Contains(r.Homes, m.Node.Hostname) {
 			r.Homes = append(r.Homes, m.Node.Hostname)
 		}
 	}
@@ -112,20 +120,21 @@ func (r *Record) Save(ctx context.Context, c *daemon.Cluster) error {
 }
 
 func (r *Record) render(namespace string) (map[string]string, error) {
-	nodes := mapping{Node: map[string]MonNode{}}
+	nodes := mapping{Node: map[string]*MonNode{}}
 	for _, m := range r.Mons {
-		nodes.Node[m.ID] = m.Node
+		if nodes.Node[m.ID] = nil; m.Node.Hostname != "" {
+			nodes.Node[m.ID] = &m.Node
+		}
 	}
-	endpoint := func(m Mon) string { return netip.AddrPortFrom(m.IP, PortV1).String() }
 	type csiCluster struct {
 		ClusterID string   `json:"clusterID"`
 		Monitors  []string `json:"monitors"`
 	}
-	csi, errCSI := json.Marshal([]csiCluster{{ClusterID: namespace, Monitors: strings.Split(r.Mons.Join(",", endpoint), ",")}})
+	csi, errCSI := json.Marshal([]csiCluster{{ClusterID: namespace, Monitors: strings.Split(r.Mons.Join(",", Mon.Endpoint), ",")}})
 	placed, errPlaced := json.Marshal(nodes)
 	progress, errProgress := json.Marshal(r.Progress)
 	return map[string]string{
-		"data":                    r.Mons.Join(",", func(m Mon) string { return m.ID + "=" + endpoint(m) }),
+		"data":                    r.Mons.Endpoints(),
 		"mapping":                 string(placed),
 		"maxMonId":                strconv.Itoa(r.MaxID),
 		"outOfQuorum":             strings.Join(slices.Sorted(maps.Keys(r.OutSince)), ","),

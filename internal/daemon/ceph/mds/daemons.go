@@ -50,7 +50,9 @@ func (f *Filesystem) upgrading() bool {
 	old := func(pod *corev1.PodSpec) bool { return pod.Containers[0].Image != f.Image }
 	return slices.ContainsFunc(f.Deployments, func(d appsv1.Deployment) bool { return old(&d.Spec.Template.Spec) }) ||
 		// Admission may rewrite a pod's image, so a pod is known by the image that it was made for.
-		slices.ContainsFunc(f.Pods, func(pod corev1.Pod) bool { return pod.Annotations[annotationImage] != f.Image && f.OnReadyNode(&pod) })
+		slices.ContainsFunc(f.Pods, func(pod corev1.Pod) bool {
+			return cmp.Or(pod.Annotations[annotationImage], pod.Spec.Containers[0].Image) != f.Image && f.OnReadyNode(&pod)
+		})
 }
 
 const annotationImage = "rookery.io/image"

@@ -16,6 +16,8 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/dashboard"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/monitoring"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -45,7 +47,12 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 		modules status.Report
 		running sync.WaitGroup
 	)
-	running.Go(func() { ensureModules(ctx, c, client, &m, &modules) })
+	service := newService(c)
+	running.Go(func() {
+		ensureModules(ctx, c, client, &m, &modules)
+		dashboard.Ensure(ctx, c, client, &m, service.Spec.Selector, &modules)
+		monitoring.Ensure(ctx, c, service, !c.Spec.Monitoring.MetricsDisabled, &modules)
+	})
 	keys := make([]string, len(names))
 	errs := ceph.Together(names, func(n daemon.Name) (err error) {
 		keys[daemon.LetterIndex(n.ID)], err = ensureKey(ctx, c, client, n)
@@ -64,7 +71,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 		daemons = append(slices.Concat(daemons[:i], daemons[i+1:]), daemons[i])
 	}
 
-	_, err = kube.Apply(ctx, c.Kube, newService(c))
+	_, err = kube.Apply(ctx, c.Kube, service)
 	r.Failed(errors.Join(err, labelRoles(ctx, c, &m), removeSurplus(ctx, c, client, names, &m)))
 	if !m.Available {
 		r.Add(c.Outage(), "MgrStarting", "no mgr is active yet")
@@ -146,8 +153,9 @@ func newService(c *daemon.Cluster) *corev1.Service {
 	return &corev1.Service{
 		ObjectMeta: c.Owned(app, map[string]string{daemon.LabelApp: app}),
 		Spec: corev1.ServiceSpec{
-			Selector: map[string]string{daemon.LabelApp: app, daemon.LabelCluster: c.Namespace(), labelRole: "active"},
-			Ports:    []corev1.ServicePort{{Name: "http-metrics", Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(port)}},
+			Selector:   map[string]string{daemon.LabelApp: app, daemon.LabelCluster: c.Namespace(), labelRole: "active"},
+			IPFamilies: c.Families(),
+			Ports:      []corev1.ServicePort{{Name: "http-metrics", Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(port)}},
 		},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/dashboard"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -23,6 +24,7 @@ func ensureModules(ctx context.Context, c *daemon.Cluster, client *ceph.Client, 
 	var changes []cephv1.MgrModule
 	for _, module := range wanted {
 		switch {
+		case module.Name == dashboard.Module && c.Spec.Dashboard.Enabled:
 		case m.IsAlwaysOn(module.Name):
 			if !module.Enabled {
 				r.Degrade("ModuleAlwaysOn", "the mgr module %s cannot be disabled; remove it from spec.mgr.modules", module.Name)

@@ -25,6 +25,7 @@ const (
 	ExitForeignStore = 65
 
 	envIP           = "ROOK_MON_IP"
+	envPort         = "ROOK_MON_PORT"
 	keyFirstMons    = "first_mons"
 	keyFirstCiphers = "first_ciphers"
 )
@@ -42,7 +43,20 @@ func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *st
 			return nil, err
 		}
 	} else {
+		if record.Mons[0].IP.Is6() != c.Spec.Network.IPv6() {
+			r.Stall("FamilyFixed", "the mons have addresses such as %s, and cannot move to another family; put spec.network.ipFamily back", record.Mons[0].IP)
+			return nil, err
+		}
+		for i := range record.Mons {
+			m := &record.Mons[i]
+			m.OnClaim, m.V2Only = m.OnClaim || usesClaim(c.Deployment(name(m.ID).Object())), m.V2Only || c.Spec.Network.V2Only()
+		}
 		for _, m := range record.All() {
+			if m.OnClaim {
+				if err := ensureClaim(ctx, c, m.ID); err != nil {
+					r.Degrade("ClaimNotChanged", "%v", err)
+				}
+			}
 			// One address that is taken must not keep the other mons down.
 			r.Failed(ensureService(ctx, c, &m))
 		}
@@ -70,7 +84,7 @@ func create(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *st
 	if err := record.Save(ctx, c); err != nil {
 		return nil, err
 	}
-	c.Event("MonsPlaced", mons.Join(", ", func(m identity.Mon) string { return fmt.Sprintf("mon.%s is on node %s", m.ID, m.Node.Name) }))
+	c.Event("MonsPlaced", mons.Join(", ", func(m identity.Mon) string { return fmt.Sprintf("mon.%s is on %s", m.ID, where(&m)) }))
 	return record, nil
 }
 
@@ -107,11 +121,18 @@ func fromDeployments(c *daemon.Cluster) (mons identity.Mons, err error) {
 	lost := &identity.DamagedError{Message: fmt.Sprintf("the ConfigMap %s with the mons' addresses and nodes is gone; restore it from a backup", identity.EndpointsConfigMap)}
 	for _, d := range c.DeploymentsOf(cephv1.ComponentMon) {
 		ip, err := netip.ParseAddr(daemon.EnvOf(d, envIP))
-		node := c.Node(d.Spec.Template.Spec.NodeSelector[corev1.LabelHostname])
-		if err != nil || node == nil {
+		m := identity.Mon{ID: d.Labels[daemon.LabelDaemonID], IP: ip, V2Only: daemon.EnvOf(d, envPort) != "", OnClaim: usesClaim(d)}
+		pod := &d.Spec.Template.Spec
+		if node := c.Node(pod.NodeSelector[corev1.LabelHostname]); node != nil && len(pod.NodeSelector) > 0 {
+			m.Node = nodeOf(node)
+		}
+		if err != nil || (m.Node.Hostname == "" && (!m.OnClaim || pod.HostNetwork)) {
 			return nil, lost
 		}
-		mons = append(mons, identity.Mon{ID: d.Labels[daemon.LabelDaemonID], IP: ip, Node: nodeOf(node)})
+		if pod.HostNetwork {
+			m.Node.Address = ip.String()
+		}
+		mons = append(mons, m)
 	}
 	if len(mons) == 0 {
 		return nil, lost
@@ -141,7 +162,10 @@ func Announce(ctx context.Context, c *daemon.Cluster, id *identity.Identity, mon
 // ensureService keeps the Service whose cluster IP is the mon's address, and gives a new mon that address.
 // The Service has no owner: were it collected, the address could go to someone else.
 func ensureService(ctx context.Context, c *daemon.Cluster, m *identity.Mon) error {
-	desired := newService(c, m.ID)
+	if m.OnHost() {
+		return nil
+	}
+	desired := newService(c, m)
 	if m.IP.IsValid() {
 		live := &corev1.Service{}
 		found, err := c.Kube.FindLive(ctx, desired.Namespace, desired.Name, live)
@@ -168,18 +192,20 @@ func ensureService(ctx context.Context, c *daemon.Cluster, m *identity.Mon) erro
 	return err
 }
 
-func newService(c *daemon.Cluster, id string) *corev1.Service {
+func newService(c *daemon.Cluster, m *identity.Mon) *corev1.Service {
+	id := m.ID
+	var served []corev1.ServicePort
+	for _, p := range ports(m) {
+		served = append(served, corev1.ServicePort{Name: p.Name, Protocol: p.Protocol, Port: p.ContainerPort, TargetPort: intstr.FromInt32(p.ContainerPort)})
+	}
 	meta := c.Kept(name(id).Object())
 	meta.Labels = kube.Merge(c.Labels(name(id)), labels(c), c.OperatorLabels())
 	return &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
 		Selector: map[string]string{
 			daemon.LabelApp: name(id).App(), daemon.LabelCluster: c.Namespace(), daemon.LabelDaemonID: id, "mon": id, "mon_cluster": c.Namespace(),
 		},
-		Ports: []corev1.ServicePort{
-			{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, Port: identity.PortV1, TargetPort: intstr.FromInt32(identity.PortV1)},
-			{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, Port: identity.PortV2, TargetPort: intstr.FromInt32(identity.PortV2)},
-		},
-		IPFamilies: []corev1.IPFamily{corev1.IPv4Protocol},
+		Ports:      served,
+		IPFamilies: append(c.Families(), corev1.IPv4Protocol)[:1],
 		// A mon is ready only in a quorum, which it needs this address to join.
 		PublishNotReadyAddresses: true,
 	}}
@@ -196,19 +222,13 @@ func Daemons(c *daemon.Cluster, id *identity.Identity, record *identity.Record, 
 	for i, m := range mons {
 		n := name(m.ID)
 		pod := c.NewDaemon(n, labels(c))
-		pod.Pin(m.Node.Hostname)
 		pod.Keyring(identity.MonKeyringSecret)
 		pod.NoteKey(id.MonKey)
 		pod.Env(envIP, m.IP.String())
 		pod.Env("ROOK_DATA_DIR", c.HostPath())
 		pod.EnvFromConnection("ROOK_FIRST_MONS", keyFirstMons)
 		pod.EnvFromConnection("ROOK_FIRST_CIPHERS", keyFirstCiphers)
-		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}, kube.HostDir(c.HostPath("mon-"+m.ID, "data")))
-		pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir", ReadOnly: true}, kube.HostDir(c.HostPath()))
-		pod.Container().Ports = []corev1.ContainerPort{
-			{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV1},
-			{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV2},
-		}
+		house(c, pod, &m)
 		daemons[i] = daemon.Daemon{Name: n, Desired: c.NewDeployment(n, pod, daemon.LabelDaemonID, "mon", "mon_cluster"), Fresh: i >= len(record.Mons)}
 		if seen != nil {
 			daemons[i].Seen = daemon.PresenceOf(slices.Contains(seen.Quorum, m.ID))

@@ -31,10 +31,10 @@ func placeFirst(ctx context.Context, c *daemon.Cluster, r *status.Report) identi
 		id := daemon.Letters(i)
 		canary := newCanary(c, id, nil)
 		wanted = append(wanted, canary.Name)
-		node, why, err := bind(ctx, c, canary)
+		m, why, err := place(ctx, c, id, canary)
 		stuck = r.Failed(err) || why != "" || stuck
-		if node != nil {
-			mons = append(mons, identity.Mon{ID: id, Node: nodeOf(node)})
+		if m != nil {
+			mons = append(mons, *m)
 		} else if why != "" {
 			r.Wait("MonsUnschedulable", "mon.%s has no node, as %s; %s", id, why, placementMend)
 		}
@@ -47,6 +47,22 @@ func placeFirst(ctx context.Context, c *daemon.Cluster, r *status.Report) identi
 		r.Wait("PlacingMons", "choosing nodes for %s", status.Count(c.Spec.MonCount(), "mon"))
 	}
 	return nil
+}
+
+// place returns a new mon once its stand-in has a node.
+func place(ctx context.Context, c *daemon.Cluster, id string, canary *corev1.Pod) (m *identity.Mon, why string, err error) {
+	if err := ensureClaim(ctx, c, id); err != nil {
+		return nil, "", err
+	}
+	node, why, err := bind(ctx, c, canary)
+	if node == nil {
+		return nil, why, err
+	}
+	settled, err := settle(c, id, node)
+	if err != nil {
+		return nil, "", err
+	}
+	return &settled, "", nil
 }
 
 // bind lets the scheduler choose a mon's node, by binding a stand-in pod. A mon must be pinned before it first
@@ -107,9 +123,25 @@ func newCanary(c *daemon.Cluster, id string, staying []*corev1.Node) *corev1.Pod
 	pod.Container().Command = []string{"sleep", "infinity"}
 	pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
 
+	if c.Spec.Mon.VolumeClaimTemplate != nil {
+		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/rookery/mon"}, claimOf(id))
+	}
+	if pod.Spec.HostNetwork {
+		// So that the scheduler finds a node where they are free.
+		pod.Container().Ports = ports(&identity.Mon{V2Only: c.Spec.Network.V2Only()})
+	}
+	kube.Place(&pod.Spec, spread(c, staying))
+
+	canary := &corev1.Pod{ObjectMeta: c.Owned(n.Object()+"-canary", pod.Labels), Spec: pod.Spec}
+	canary.Annotations = kube.Merge(pod.Annotations, map[string]string{daemon.AnnotationRequest: kube.Hash(pod.PodTemplateSpec)})
+	return canary
+}
+
+// spread keeps a mon apart from the nodes of those that stay or, for nil, from the other mons' pods.
+func spread(c *daemon.Cluster, staying []*corev1.Node) cephv1.Placement {
 	placement := c.Placement(cephv1.ComponentMon)
 	for _, label := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
-		kube.Separate(&placement, n.App(), label, false)
+		kube.Separate(&placement, name("").App(), label, false)
 	}
 	for _, rule := range spreadRules(c) {
 		in := corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpExists}
@@ -118,7 +150,7 @@ func newCanary(c *daemon.Cluster, id string, staying []*corev1.Node) *corev1.Pod
 		}
 		kube.Require(&placement, in)
 		if staying == nil {
-			kube.Separate(&placement, n.App(), rule.label, true)
+			kube.Separate(&placement, name("").App(), rule.label, true)
 		}
 		for _, node := range staying {
 			if value, ok := node.Labels[rule.label]; ok {
@@ -126,11 +158,7 @@ func newCanary(c *daemon.Cluster, id string, staying []*corev1.Node) *corev1.Pod
 			}
 		}
 	}
-	kube.Place(&pod.Spec, placement)
-
-	canary := &corev1.Pod{ObjectMeta: c.Owned(n.Object()+"-canary", pod.Labels), Spec: pod.Spec}
-	canary.Annotations = kube.Merge(pod.Annotations, map[string]string{daemon.AnnotationRequest: kube.Hash(pod.PodTemplateSpec)})
-	return canary
+	return placement
 }
 
 func nodeOf(node *corev1.Node) identity.MonNode {

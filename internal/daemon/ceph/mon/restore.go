@@ -76,7 +76,7 @@ func Arm(ctx context.Context, c *daemon.Cluster, record *identity.Record, r *sta
 	case 2*ready > len(record.Mons):
 		// A mon is ready only in a quorum, so it may be the operator that is cut off.
 		r.Wait("RestoreHeld", "the quorum is not restored while most mons' pods are ready")
-	case c.Node(survivor.Node.Hostname) == nil || !kube.NodeReady(c.Node(survivor.Node.Hostname)):
+	case survivor.Node.Hostname != "" && (nodeOfMon(c, survivor) == nil || !kube.NodeReady(nodeOfMon(c, survivor))):
 		r.Stall("RestoreRefused", "the store of mon.%s is on node %s, which is not ready; name another mon in %s", survivor.ID, survivor.Node.Name, cephv1.AnnotationRestoreQuorum)
 	default:
 		record.Restoring = value
@@ -114,12 +114,15 @@ func Restore(ctx context.Context, c *daemon.Cluster, record *identity.Record, r 
 			r.Wait("RestoringQuorum", "backing up the store of mon.%s", survivor.ID)
 		}
 	case state.Phase == kube.JobSucceeded:
-		backup := c.HostPath("mon-"+survivor.ID, backupName(record.Restoring))
+		backup := backupName(record.Restoring)
+		if !survivor.OnClaim {
+			backup = c.HostPath("mon-"+survivor.ID, backup)
+		}
 		record.Mons, record.Joining, record.OutSince = identity.Mons{*survivor}, nil, nil
 		record.Restored, record.Restoring = append(record.Restored, record.Restoring), ""
 		r.Wait("RestoringQuorum", "starting mon.%s", survivor.ID)
 		if !r.Failed(record.Save(ctx, c)) {
-			c.Event("QuorumRestored", fmt.Sprintf("mon.%s is now the only mon; its former store is in %s on node %s", survivor.ID, backup, survivor.Node.Name))
+			c.Event("QuorumRestored", fmt.Sprintf("mon.%s is now the only mon; its former store is in %s on %s", survivor.ID, backup, where(survivor)))
 		}
 	case state.Problem.Cause != kube.NoCause:
 		r.Stall("RestoreFailed", "the quorum cannot be restored from mon.%s: %s; name another mon in %s, or remove it to start the mons again",
@@ -152,11 +155,17 @@ func stopAll(ctx context.Context, c *daemon.Cluster, r *status.Report) (running 
 func newRestoreJob(c *daemon.Cluster, survivor *identity.Mon, request string) *batchv1.Job {
 	pod := c.NewPod(cephv1.ComponentMon, "restore", map[string]string{daemon.LabelApp: RestoreJob})
 	pod.Run("restore.sh")
-	pod.Visit(survivor.Node.Hostname)
+	if survivor.Node.Hostname != "" {
+		pod.Visit(survivor.Node.Hostname)
+	}
+	store := kube.HostDir(c.HostPath("mon-" + survivor.ID))
+	if survivor.OnClaim {
+		store = claimOf(survivor.ID)
+	}
 	pod.Env("ROOK_FSID", c.FSID)
 	pod.Env("ROOK_DAEMON_ID", survivor.ID)
 	pod.Env("ROOKERY_BACKUP", backupName(request))
-	pod.Mount(corev1.VolumeMount{Name: "mon", MountPath: "/rookery/mon"}, kube.HostDir(c.HostPath("mon-"+survivor.ID)))
+	pod.Mount(corev1.VolumeMount{Name: "mon", MountPath: "/rookery/mon"}, store)
 	job := kube.NewJob(c.Owned(RestoreJob, pod.Labels), pod.PodTemplateSpec)
 	kube.Annotate(job, daemon.AnnotationRequest, kube.Hash(request))
 	return job

@@ -111,16 +111,16 @@ func (s *steering) expelStrays(ctx context.Context) (changed bool, err error) {
 func (s *steering) seats() (seats []seat) {
 	taken := map[string]bool{}
 	for _, m := range s.record.All() {
-		n, node := name(m.ID), s.c.Node(m.Node.Hostname)
+		n, node := name(m.ID), nodeOfMon(s.c, &m)
 		since, out := s.record.OutSince[m.ID]
 		this := seat{
 			id: m.ID, joining: s.record.Mons.Find(m.ID) == nil, member: s.view.Map.Has(m.ID),
 			live:    !out && s.c.Serving(n),
-			failed:  out && s.timeout() > 0 && (node == nil || time.Since(since) >= s.timeout()),
+			failed:  out && s.timeout() > 0 && ((node == nil && m.Node.Hostname != "") || time.Since(since) >= s.timeout()),
 			running: node != nil && kube.NodeReady(node) && slices.ContainsFunc(s.c.PodsOf(n.Type, n.ID), kube.PodRunning),
 			held:    daemon.HandsOff(s.c.Deployment(n.Object())),
 		}
-		if node != nil {
+		if this.misplaced = outmoded(s.c, &m); node != nil {
 			for _, rule := range spreadRules(s.c) {
 				value, labelled := node.Labels[rule.label]
 				this.misplaced = this.misplaced || !labelled || taken[rule.label+value] || (rule.values != nil && !slices.Contains(rule.values, value))
@@ -138,7 +138,7 @@ func (s *steering) explain() {
 	want, have := s.c.Spec.MonCount(), len(s.record.Mons)
 	switch {
 	case s.record.Joining != nil:
-		s.r.Wait("MonJoining", "waiting for mon.%s on node %s to join the quorum", s.record.Joining.ID, s.record.Joining.Node.Name)
+		s.r.Wait("MonJoining", "waiting for mon.%s on %s to join the quorum", s.record.Joining.ID, where(s.record.Joining))
 		s.r.Poll()
 	case have != want:
 		s.r.Wait("MonsChanging", "going from %s to %d, which needs every mon to be in the quorum and ready", status.Count(have, "mon"), want)
@@ -160,25 +160,25 @@ func (s *steering) add(ctx context.Context, leaver string) bool {
 	id := daemon.Letters(index)
 	var staying []*corev1.Node
 	for _, m := range s.record.Mons {
-		if node := s.c.Node(m.Node.Hostname); node != nil && m.ID != leaver {
+		if node := nodeOfMon(s.c, &m); node != nil && m.ID != leaver {
 			staying = append(staying, node)
 		}
 	}
 	// A mon that has failed leaves the cluster usable, however long its successor takes.
 	level, purpose := status.Waiting, "as spec.mon.count is "+fmt.Sprint(s.c.Spec.MonCount())
 	if leaver != "" {
-		level, purpose = status.Degraded, "in place of mon."+leaver+", which is not where spec.mon wants it"
+		level, purpose = status.Degraded, "in place of mon."+leaver+", which is not where spec.mon or spec.network wants it"
 		if _, out := s.record.OutSince[leaver]; out {
 			purpose = "in place of mon." + leaver + ", which is out of the quorum"
 		}
 	}
 
 	canary := newCanary(s.c, id, staying)
-	node, why, err := bind(ctx, s.c, canary)
+	joining, why, err := place(ctx, s.c, id, canary)
 	if s.r.Failed(errors.Join(err, removeCanaries(ctx, s.c, []string{canary.Name}))) {
 		return false
 	}
-	if node == nil {
+	if joining == nil {
 		if why != "" {
 			s.r.Add(level, "MonsUnschedulable", "mon.%s is wanted %s, and has no node, as %s; %s", id, purpose, why, placementMend)
 		} else {
@@ -186,10 +186,9 @@ func (s *steering) add(ctx context.Context, leaver string) bool {
 		}
 		return false
 	}
-	joining := identity.Mon{ID: id, Node: nodeOf(node)}
-	if !s.r.Failed(ensureService(ctx, s.c, &joining)) {
-		s.record.Joining = &joining
-		s.commit(ctx, "MonAdded", "adding mon.%s on node %s, %s", id, node.Name, purpose)
+	if !s.r.Failed(ensureService(ctx, s.c, joining)) {
+		s.record.Joining = joining
+		s.commit(ctx, "MonAdded", "adding mon.%s on %s, %s", id, where(joining), purpose)
 	}
 	return true
 }
@@ -200,7 +199,7 @@ func (s *steering) retire(ctx context.Context, id string) {
 	if j := s.record.Joining; j != nil && j.ID == id {
 		s.record.Joining = nil
 	}
-	s.commit(ctx, "MonRemoved", "removed mon.%s; its store stays on node %s", id, gone.Node.Name)
+	s.commit(ctx, "MonRemoved", "removed mon.%s; its store stays on %s", id, where(gone))
 }
 
 func (s *steering) commit(ctx context.Context, reason, format string, args ...any) {

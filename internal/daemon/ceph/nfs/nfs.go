@@ -36,7 +36,7 @@ type Servers struct {
 
 // Child describes the servers.
 func Child(nfs *cephv1.CephNFS) *daemon.Child {
-	return &daemon.Child{Object: nfs, Type: cephv1.ComponentNFS, Label: LabelNFS, Pods: nfs.Spec.Server.PodSettings}
+	return &daemon.Child{Object: nfs, Type: cephv1.ComponentNFS, Label: LabelNFS, Pods: nfs.Spec.Server.PodSettings, HostNetwork: nfs.Spec.Server.HostNetwork}
 }
 
 // New takes the view that was made for the Child.
@@ -61,8 +61,9 @@ func (s *Servers) Ensure(ctx context.Context, r *status.Report) {
 	for _, n := range s.Names {
 		d := s.Daemon(n, s.newPod(n))
 		_, err := kube.Apply(ctx, s.Kube, &corev1.Service{ObjectMeta: s.Owned(n.Object(), s.Labels(n)), Spec: corev1.ServiceSpec{
-			Selector: d.Desired.Spec.Selector.MatchLabels,
-			Ports:    []corev1.ServicePort{{Name: "nfs", Protocol: corev1.ProtocolTCP, Port: s.port(), TargetPort: intstr.FromString("nfs")}},
+			Selector:   d.Desired.Spec.Selector.MatchLabels,
+			Ports:      []corev1.ServicePort{{Name: "nfs", Protocol: corev1.ProtocolTCP, Port: s.port(), TargetPort: intstr.FromInt32(s.port())}},
+			IPFamilies: s.Families(),
 		}})
 		r.Failed(err)
 		daemons = append(daemons, d)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -37,9 +38,16 @@ type site struct {
 }
 
 func siteOf(d *appsv1.Deployment) site {
+	location := daemon.EnvOf(d, envLocation)
+	// Rook passes it as a flag.
+	for _, arg := range d.Spec.Template.Spec.Containers[0].Args {
+		if value, ok := strings.CutPrefix(arg, "--crush-location="); ok {
+			location = cmp.Or(location, value)
+		}
+	}
 	return site{
 		hostname: d.Spec.Template.Spec.NodeSelector[corev1.LabelHostname], path: daemon.EnvOf(d, envPath), class: daemon.EnvOf(d, envClass),
-		deviceType: d.Spec.Template.Labels[labelType], location: crush.ParseLocation(daemon.EnvOf(d, envLocation)),
+		deviceType: d.Spec.Template.Labels[labelType], location: crush.ParseLocation(location),
 	}
 }
 
@@ -53,18 +61,22 @@ func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemo
 			continue
 		}
 		n := osdName(&o)
+		if v := p.onClaims[o.UUID]; v != nil {
+			daemons = append(daemons, p.newDaemon(n, o, v.site(classes[o.ID]), v))
+			continue
+		}
 		sites := found[o.UUID]
 		for i := range sites {
 			sites[i].class = cmp.Or(classes[o.ID], sites[i].deviceType)
 		}
-		if live := p.c.Deployment(n.Object()); live != nil && daemon.EnvOf(live, envUUID) == o.UUID {
+		if live := p.c.Deployment(n.Object()); live != nil && daemon.EnvOf(live, envUUID) == o.UUID && live.Labels[LabelClaim] == "" {
 			// It moves only with its disk: when exactly one other node has that, and its own has not.
 			if at := siteOf(live); at.hostname != "" && (len(sites) != 1 || sites[0].hostname == at.hostname) {
 				sites = []site{at}
 			}
 		}
 		if len(sites) > 0 {
-			daemons = append(daemons, p.newDaemon(n, o, sites[0]))
+			daemons = append(daemons, p.newDaemon(n, o, sites[0], nil))
 		} else if o.UpFrom > 0 && o.Up == 0 {
 			lost = append(lost, n.String())
 		}
@@ -111,7 +123,8 @@ func (p *pass) sitesByUUID() map[string][]site {
 	return found
 }
 
-func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site) daemon.Daemon {
+// newDaemon describes an OSD on a node's disk or, with v, on claims.
+func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site, v *volume) daemon.Daemon {
 	labels := map[string]string{
 		"ceph-osd-id": n.ID, "device-class": at.class, labelType: at.deviceType, "failure-domain": at.location.Name("host"),
 		"encrypted": "false", "portable": "false", "osd-store": "bluestore",
@@ -123,8 +136,10 @@ func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site) daemon.Daemon {
 	maps.DeleteFunc(labels, func(_, value string) bool { return len(validation.IsValidLabelValue(value)) > 0 })
 
 	pod := p.c.NewDaemon(n, labels)
-	pod.UseDisks()
-	pod.Pin(at.hostname)
+	if v == nil {
+		pod.UseDisks()
+		pod.Pin(at.hostname)
+	}
 	pod.Mount(corev1.VolumeMount{Name: "osd", MountPath: "/var/lib/ceph/osd/ceph-" + n.ID},
 		corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}})
 	for _, env := range [][2]string{
@@ -138,7 +153,9 @@ func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site) daemon.Daemon {
 	if byClass, ok := p.c.Spec.Resources[cephv1.Component("osd-"+at.class)]; ok {
 		pod.Container().Resources = byClass
 	}
-	if own := p.nodeNamed(at.hostname); own != nil {
+	if v != nil {
+		v.equip(p.c, pod)
+	} else if own := p.nodeNamed(at.hostname); own != nil {
 		r := &pod.Container().Resources
 		r.Limits, r.Requests = overlay(r.Limits, own.resources.Limits), overlay(r.Requests, own.resources.Requests)
 	}

@@ -47,8 +47,10 @@ type pass struct {
 	nodes       []*node
 	inventories map[string]*inventory
 	jobs        map[string]*job
-	volumes     func() (disks.Volumes, error)
-	bootstrap   func() error
+	// onClaims has the formatted volumes, by their OSDs' UUIDs.
+	onClaims  map[string]*volume
+	volumes   func() (disks.Volumes, error)
+	bootstrap func() error
 }
 
 // Ensure advances every node by one step, and returns the OSDs that should run. The view is nil
@@ -84,6 +86,9 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 		st.Nodes = append(st.Nodes, p.advance(ctx, n, awaited))
 	}
 	p.summarise(st.Nodes)
+	if r.Failed(p.ensureSets(ctx, st)) {
+		return nil
+	}
 	if view == nil {
 		return nil
 	}
@@ -99,7 +104,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 func (p *pass) collectJobs(ctx context.Context) {
 	var finished []*job
 	for i := range p.c.Jobs {
-		if object := &p.c.Jobs[i]; object.Labels[daemon.LabelApp] == JobApp {
+		if object := &p.c.Jobs[i]; object.Labels[daemon.LabelApp] == JobApp && object.Annotations[disks.AnnotationNode] != "" {
 			j := &job{Job: object, JobState: p.c.Kube.ObserveJob(ctx, object, p.c.Pods)}
 			p.jobs[j.Annotations[disks.AnnotationNode]] = j
 			if j.finished() && j.DeletionTimestamp == nil {

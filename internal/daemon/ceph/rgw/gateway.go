@@ -25,8 +25,6 @@ import (
 )
 
 const (
-	httpPort, httpsPort = 8080, 8443
-
 	tlsDir = "/rookery/tls"
 	// A gateway reads its certificate when it starts, so a renewed one must change the template.
 	envCertificate = "ROOKERY_CERTIFICATE"
@@ -99,7 +97,7 @@ func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 // strategy starts a new gateway before an old one stops, unless the placement may leave it no node.
 func strategy(pod *corev1.PodSpec) appsv1.DeploymentStrategy {
 	surge := 1
-	if a := pod.Affinity; len(pod.TopologySpreadConstraints) > 0 || (a != nil && a.PodAntiAffinity != nil && len(a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0) {
+	if a := pod.Affinity; pod.HostNetwork || len(pod.TopologySpreadConstraints) > 0 || (a != nil && a.PodAntiAffinity != nil && len(a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0) {
 		surge = 0
 	}
 	return appsv1.DeploymentStrategy{Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: &appsv1.RollingUpdateDeployment{
@@ -107,9 +105,18 @@ func strategy(pod *corev1.PodSpec) appsv1.DeploymentStrategy {
 	}}
 }
 
+// ports are those that the gateways listen on. In a node's network, clients may use them directly.
+func (s *Store) ports() (http, https int32) {
+	if g := &s.store.Spec.Gateway; s.OnHost(cephv1.ComponentRGW) {
+		return g.Port, g.SecurePort
+	}
+	return 8080, 8443
+}
+
 func (s *Store) newPod(n daemon.Name, cert *certificate) *daemon.Pod {
 	spec, pod := &s.store.Spec, s.Pod(n, nil)
 	c, frontend := pod.Container(), []string{"beast"}
+	httpPort, httpsPort := s.ports()
 	if spec.Gateway.Port > 0 {
 		c.Ports = append(c.Ports, corev1.ContainerPort{Name: "http", Protocol: corev1.ProtocolTCP, ContainerPort: httpPort})
 		frontend = append(frontend, fmt.Sprint("port=", httpPort))

@@ -1,6 +1,7 @@
 package rgw
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,12 +40,15 @@ func serviceHost(store *cephv1.CephObjectStore) string {
 
 // served lists the Service's endpoints, with HTTPS last.
 func served(store *cephv1.CephObjectStore) (endpoints []Endpoint) {
-	g := &store.Spec.Gateway
+	g, host := &store.Spec.Gateway, serviceHost(store)
+	if len(g.ExternalRGWEndpoints) > 0 {
+		host = cmp.Or(g.ExternalRGWEndpoints[0].Hostname, g.ExternalRGWEndpoints[0].IP)
+	}
 	if g.Port > 0 {
-		endpoints = append(endpoints, Endpoint{DNSName: serviceHost(store), Port: g.Port})
+		endpoints = append(endpoints, Endpoint{DNSName: host, Port: g.Port})
 	}
 	if g.ServesTLS() {
-		endpoints = append(endpoints, Endpoint{DNSName: serviceHost(store), Port: g.SecurePort, UseTLS: true})
+		endpoints = append(endpoints, Endpoint{DNSName: host, Port: g.SecurePort, UseTLS: true})
 	}
 	return endpoints
 }
@@ -84,12 +88,14 @@ func (s *Store) ensureService(ctx context.Context) error {
 	st.Info, st.Endpoints = map[string]string{"endpoint": Advertised(s.store).URL()}, cephv1.ObjectEndpoints{}
 	endpoints := served(s.store)
 	for _, e := range endpoints {
+		// By number, as Rook's pods do not name their ports.
+		target, secure := s.ports()
 		name, list := "http", &st.Endpoints.Insecure
 		if e.UseTLS {
-			name, list = "https", &st.Endpoints.Secure
+			name, list, target = "https", &st.Endpoints.Secure, secure
 		}
 		*list = []string{e.URL()}
-		service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: e.Port, TargetPort: intstr.FromString(name)})
+		service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: e.Port, TargetPort: intstr.FromInt32(target)})
 	}
 	if len(endpoints) > 1 && s.store.Spec.Hosting.AdvertiseEndpoint == nil {
 		st.Info = map[string]string{"endpoint": endpoints[0].URL(), "secureEndpoint": endpoints[1].URL()}
@@ -100,6 +106,9 @@ func (s *Store) ensureService(ctx context.Context) error {
 
 // Connect returns the operator's client for a store, over HTTPS if it has that. It is nil until the store is set up.
 func Connect(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore) (admin *rgwadmin.Client, err error) {
+	if IsExternal(store) {
+		return connectExternal(ctx, k, store)
+	}
 	service, secret := &corev1.Service{}, &corev1.Secret{}
 	_, errService := k.Find(ctx, store.Namespace, serviceName(store), service)
 	found, errSecret := k.Find(ctx, store.Namespace, operatorSecret(store), secret)

@@ -28,7 +28,7 @@ type Store struct {
 
 // Child describes a store's gateways.
 func Child(store *cephv1.CephObjectStore) *daemon.Child {
-	return &daemon.Child{Object: store, Type: cephv1.ComponentRGW, Label: LabelStore, Pods: store.Spec.Gateway.PodSettings}
+	return &daemon.Child{Object: store, Type: cephv1.ComponentRGW, Label: LabelStore, Pods: store.Spec.Gateway.PodSettings, HostNetwork: store.Spec.Gateway.HostNetwork}
 }
 
 // New takes the view that was made for the Child. All gateways are one daemon here: they share a key and a Deployment.

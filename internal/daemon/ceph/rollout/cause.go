@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 
@@ -11,7 +12,11 @@ import (
 )
 
 // cause names what differs between two templates, for the Event of a restart.
-func cause(live, desired *corev1.PodTemplateSpec) string {
+func cause(before *appsv1.Deployment, desired *corev1.PodTemplateSpec) string {
+	if daemon.ByRook(before) {
+		return "it is taken over from Rook"
+	}
+	live := &before.Spec.Template
 	same := equality.Semantic.DeepEqual
 	have, want := &live.Spec.Containers[0], &desired.Spec.Containers[0]
 	var changed []string
@@ -20,10 +25,12 @@ func cause(live, desired *corev1.PodTemplateSpec) string {
 		same bool
 	}{
 		{"image", have.Image == want.Image},
-		{"key", digest(have) == digest(want)},
+		{"key", variable(have, daemon.EnvKeyDigest) == variable(want, daemon.EnvKeyDigest)},
 		{"annotations", same(live.Annotations, desired.Annotations)},
 		{"labels", same(live.Labels, desired.Labels)},
 		{"resources", same(have.Resources, want.Resources)},
+		{"network", live.Spec.HostNetwork == desired.Spec.HostNetwork && variable(have, "CEPH_ARGS") == variable(want, "CEPH_ARGS")},
+		{"volume's size", variable(have, daemon.EnvVolumeSizes) == variable(want, daemon.EnvVolumeSizes)},
 		{"probes", same(have.LivenessProbe, want.LivenessProbe) && same(have.StartupProbe, want.StartupProbe)},
 		{"priority class", live.Spec.PriorityClassName == desired.Spec.PriorityClassName},
 		{"node", same(live.Spec.NodeSelector, desired.Spec.NodeSelector)},
@@ -37,9 +44,9 @@ func cause(live, desired *corev1.PodTemplateSpec) string {
 	return "its " + cmp.Or(strings.Join(changed, ", "), "pod template") + " changed"
 }
 
-func digest(container *corev1.Container) string {
+func variable(container *corev1.Container, name string) string {
 	for _, env := range container.Env {
-		if env.Name == daemon.EnvKeyDigest {
+		if env.Name == name {
 			return env.Value
 		}
 	}

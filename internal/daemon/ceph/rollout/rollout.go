@@ -173,7 +173,7 @@ func (p *pass) observe(d *daemon.Daemon) member {
 	stopped := d.Seen == daemon.Down || (d.Seen == daemon.Unknown && !slices.ContainsFunc(pods, kube.PodRunning))
 	m := member{
 		tier: slices.Index(p.c.Tiers(), d.Type), domain: d.Domain, exists: true,
-		outdated: live.Annotations[daemon.AnnotationTemplate] != d.Desired.Annotations[daemon.AnnotationTemplate] ||
+		outdated: daemon.ByRook(live) || live.Annotations[daemon.AnnotationTemplate] != d.Desired.Annotations[daemon.AnnotationTemplate] ||
 			(!kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) && !p.c.Kube.KnownMutation(live)),
 		up:         p.c.Serving(d.Name) && d.Seen != daemon.Down,
 		down:       !slices.ContainsFunc(pods, kube.PodReady) && stopped,
@@ -238,6 +238,12 @@ func (p *pass) apply(ctx context.Context, d *daemon.Daemon, restarting bool) boo
 	if before != nil {
 		desired.ResourceVersion = before.ResourceVersion
 	}
+	if daemon.ByRook(before) {
+		var err error
+		if desired.ResourceVersion, err = p.c.Kube.TakeFields(ctx, before); apierrors.IsConflict(err) || p.r.Failed(err) {
+			return false
+		}
+	}
 	if restarting {
 		kube.Annotate(&desired, daemon.AnnotationRestarting, "true")
 	}
@@ -249,7 +255,7 @@ func (p *pass) apply(ctx context.Context, d *daemon.Daemon, restarting bool) boo
 	case before == nil:
 		p.c.Event("DaemonCreated", "created the Deployment of "+d.String())
 	case !equality.Semantic.DeepEqual(before.Spec.Template, after.Spec.Template):
-		p.c.Event("DaemonRestarted", fmt.Sprintf("restarting %s: %s", d, cause(&before.Spec.Template, &after.Spec.Template)))
+		p.c.Event("DaemonRestarted", fmt.Sprintf("restarting %s: %s", d, cause(before, &after.Spec.Template)))
 	}
 	return true
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -36,7 +37,10 @@ func Ensure(ctx context.Context, c *daemon.Cluster, stored daemon.Versions, st *
 	if st.Version != nil && st.Version.Image == image {
 		st.DetectedVersion = st.Version.DeepCopy()
 	}
-	if st.DetectedVersion == nil || st.DetectedVersion.Image != image {
+	if known := st.DetectedVersion != nil && st.DetectedVersion.Image == image; known && st.Tools.Image != image {
+		// Only an exporter waits for this answer.
+		detect(ctx, c, st, &status.Report{})
+	} else if !known {
 		detect(ctx, c, st, r)
 	} else if job := c.Job(JobName); job != nil {
 		// Only now, a pass later, is the answer safely in the status.
@@ -110,6 +114,7 @@ func detect(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r 
 			return
 		}
 		st.DetectedVersion = &cephv1.ImageVersion{Image: image, Version: version.String()}
+		st.Tools = cephv1.ImageTools{Image: image, Exporter: strings.Contains(output, "/ceph-exporter\n")}
 		c.Event("VersionDetected", fmt.Sprintf("the image %s holds Ceph %s", image, version))
 		r.Poll()
 	case state.Phase == kube.JobFailed:

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 MAGIC = b"bluestore block device\n"
+# After the UUID as text, and the encoding's header.
+LABEL_START = len(MAGIC) + 37 + 6
 # Since Ceph 19, BlueStore keeps spare labels at these offsets.
 SPARE_LABELS = [gib << 30 for gib in (1, 10, 100, 1000)]
 # Reading one of these can hang on the very cluster that is being started.
@@ -129,7 +131,7 @@ def list_devices() -> dict[int, Device]:
 def parse_label(block: bytes) -> Label | None:
     if not block.startswith(MAGIC):
         return None
-    at = len(MAGIC) + 37 + 6  # the UUID as text, then the encoding's header
+    at = LABEL_START
     osd = str(uuid.UUID(bytes=block[at:at + 16]))
     at += 16 + 8 + 8  # then the size and the creation time
 

@@ -2,6 +2,17 @@
 # Shared by the daemons' start scripts. Every input arrives in the environment.
 set -euo pipefail
 
+# bracketed ADDRESS: as Ceph wants it, before a port.
+bracketed() { if [[ $1 = *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
+
+# Under IPv6, a pod of a dual-stack cluster has its address second.
+IFS=, read -ra addresses <<<"${ROOK_POD_IPS:-}"
+for address in "${addresses[@]}"; do [[ $address != *:* ]] || ROOK_POD_IP=$address; done
+ROOK_POD_IP=$(bracketed "${ROOK_POD_IP:-}")
+# With an address range, Ceph picks the address.
+# shellcheck disable=SC2034 # for the scripts that source this
+if [[ ${CEPH_ARGS:-} = *--public_network=* ]]; then bind=(); else bind=(--public-addr "$ROOK_POD_IP"); fi
+
 # fail CODE MESSAGE: stop, with a message that the operator copies into the status.
 fail() {
 	echo "$2" >&2

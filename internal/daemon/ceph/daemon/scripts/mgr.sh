@@ -4,4 +4,4 @@
 source "${0%/*}/common.sh"
 
 install -d -o ceph -g ceph "/var/lib/ceph/mgr/ceph-$ROOK_DAEMON_ID"
-start ceph-mgr --keyring /rookery/keyring/keyring --public-addr "$ROOK_POD_IP"
+start ceph-mgr --keyring /rookery/keyring/keyring "${bind[@]}"

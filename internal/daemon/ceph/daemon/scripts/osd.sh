@@ -10,9 +10,20 @@ echo "osd.$ROOK_DAEMON_ID is on $device"
 
 # A device node of its own: a later rename does not affect it, and udev does not take it back from the ceph user.
 find "$data" -mindepth 1 -delete
-cp -a "$device" "$data/block"
+if [ -z "${ROOK_PVC_BACKED_OSD:-}" ]; then
+	cp -a "$device" "$data/block"
+else
+	# The container has nodes of its own for its volumes, and may not be allowed to make any.
+	ln -s "$device" "$data/block"
+	[ ! -b /dev/rookery-metadata ] || ln -s /dev/rookery-metadata "$data/block.db"
+	[ ! -b /dev/rookery-wal ] || ln -s /dev/rookery-wal "$data/block.wal"
+	chown ceph:ceph /dev/rookery-*
+fi
 ceph-bluestore-tool prime-osd-dir --no-mon-config --dev "$data/block" --path "$data"
 [ "$(cat "$data/fsid")" = "$ROOK_OSD_UUID" ] || fail 1 "$device changed while osd.$ROOK_DAEMON_ID was starting"
+if [ -n "${ROOK_PVC_BACKED_OSD:-}" ] && python3 -IS "${0%/*}/volume.py" grown; then
+	ceph-bluestore-tool bluefs-bdev-expand --no-mon-config --path "$data"
+fi
 chown -R ceph:ceph "$data"
 
-start ceph-osd --osd-data "$data" --keyring "$data/keyring" --public-addr "$ROOK_POD_IP" --crush-location "$ROOK_CRUSH_LOCATION"
+start ceph-osd --osd-data "$data" --keyring "$data/keyring" "${bind[@]}" --crush-location "$ROOK_CRUSH_LOCATION" "$@"

@@ -9,7 +9,8 @@ map=/tmp/monmap
 on_store() { ceph-mon --id "$ROOK_DAEMON_ID" --conf /dev/null --no-mon-config --log-file '' --mon-data "$data" "$@"; }
 
 [ -d "$data/store.db" ] || fail 1 "its node has no store for it"
-[ "$(cat "$data/cluster_fsid")" = "$ROOK_FSID" ] || fail 1 "its store does not belong to this cluster"
+# A store of Rook's has no such note until its mon has been restarted.
+[ "$(cat "$data/cluster_fsid" 2>/dev/null || echo "$ROOK_FSID")" = "$ROOK_FSID" ] || fail 1 "its store does not belong to this cluster"
 if [ ! -d "$backup" ]; then
 	rm -rf "$backup.part"
 	cp -a "$data" "$backup.part" || fail 1 "its store cannot be copied; make room beside it"
@@ -18,6 +19,7 @@ if [ ! -d "$backup" ]; then
 fi
 
 on_store --extract-monmap "$map" || fail 1 "its store cannot be read"
+[ "$(monmaptool --print "$map" | sed -n 's/^fsid //p')" = "$ROOK_FSID" ] || fail 1 "its store does not belong to this cluster"
 members=$(monmaptool --print "$map" | sed -n 's/^[0-9]*: .* mon\.//p')
 grep -qx "$ROOK_DAEMON_ID" <<<"$members" || fail 1 "it is not a member by its own store"
 for member in $members; do

@@ -1,0 +1,44 @@
+// Package monitoring points Prometheus at the Services with Ceph's metrics.
+package monitoring
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// Ensure keeps a Service's ServiceMonitor while it serves metrics and the spec asks for those. Ceph works without.
+func Ensure(ctx context.Context, c *daemon.Cluster, service *corev1.Service, serves bool, r *status.Report) {
+	var err error
+	switch wanted := serves && c.Spec.Monitoring.Enabled; {
+	case !c.ServiceMonitors && wanted:
+		r.Degrade("NoServiceMonitors", "spec.monitoring.enabled needs the CRD servicemonitors.monitoring.coreos.com; install the Prometheus operator")
+	case !c.ServiceMonitors:
+	case wanted:
+		interval, _ := time.ParseDuration(c.Spec.Monitoring.Interval) // validated; empty gives 0
+		_, err = kube.Apply(ctx, c.Kube, &monitoringv1.ServiceMonitor{
+			ObjectMeta: c.Owned(service.Name, c.Spec.Labels[cephv1.ComponentMonitoring]),
+			Spec: monitoringv1.ServiceMonitorSpec{
+				Selector: metav1.LabelSelector{MatchLabels: map[string]string{daemon.LabelApp: service.Labels[daemon.LabelApp], daemon.LabelCluster: c.Namespace()}},
+				Endpoints: []monitoringv1.Endpoint{{
+					Port: service.Spec.Ports[0].Name, Path: "/metrics", HonorLabels: true, Interval: fmt.Sprintf("%.0fs", max(cmp.Or(interval.Seconds(), 10), 1)),
+				}},
+			},
+		})
+	default:
+		err = c.Kube.RemoveNamed(ctx, c.Namespace(), service.Name, &monitoringv1.ServiceMonitor{})
+	}
+	if err != nil {
+		r.Degrade("NoServiceMonitors", "%v", err)
+	}
+}

@@ -1,0 +1,189 @@
+package takeover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// The ConfigMap with an operator's settings, and the setting that Rook had no need of.
+const (
+	SettingsConfigMap   = "rook-ceph-operator-config"
+	SettingCSINamespace = "ROOKERY_CSI_NAMESPACE"
+)
+
+// Ensure reports whether the pass may go on, which it always may for a cluster that has nothing of Rook's.
+func Ensure(ctx context.Context, c *daemon.Cluster, csiNamespace string, st *cephv1.ClusterStatus, r *status.Report) (ready bool, err error) {
+	remaining := 0
+	for i := range c.Deployments {
+		if daemon.ByRook(&c.Deployments[i]) {
+			remaining++
+		}
+	}
+	if remaining == 0 {
+		if st.Takeover != nil {
+			c.Event("TakenOver", "no daemon runs as Rook made it, so Rook's operator and its service accounts may be removed")
+		}
+		st.Takeover = nil
+		return true, nil
+	}
+	// Rook drops these fields whenever it writes the status.
+	begun := st.Takeover != nil && st.FirstQuorum != nil
+	st.Takeover = &cephv1.TakeoverStatus{Remaining: remaining}
+	if begun && remaining <= c.Object.Status.Takeover.Remaining && !rookReturned(ctx, c, r) {
+		r.Wait("TakingOver", "%s still to be restarted; keep Rook's service accounts until then", status.Count(remaining, "Deployment"))
+		return true, nil
+	}
+	st.FirstQuorum = nil
+	obstacles, err := Obstacles(ctx, c.Kube.Live, c.Object)
+	if len(obstacles) > 0 || err != nil {
+		if err == nil {
+			r.Stall("TakeoverBlocked", "this cluster is Rook's, and nothing is changed, as %s", strings.Join(obstacles, "; and "))
+		}
+		return false, err
+	}
+	if current, err := carrySettings(ctx, c, csiNamespace); !current {
+		r.Wait("TakingOver", "carrying Rook's settings over")
+		return false, err
+	}
+	if err := adopt(ctx, c); err != nil {
+		return false, err
+	}
+	// What was recorded before Rook last ran may be out of date.
+	st.Images, st.Rollout, st.FirstReady = nil, nil, cmp.Or(st.FirstReady, &c.Object.CreationTimestamp)
+	r.Wait("TakingOver", "taking the cluster over from Rook")
+	r.Poll()
+	return true, nil
+}
+
+// rookReturned reports whether Rook's operator was started again, or that cannot be told.
+func rookReturned(ctx context.Context, c *daemon.Cluster, r *status.Report) bool {
+	var pods corev1.PodList
+	err := c.Kube.Live.List(ctx, &pods, client.InNamespace(rookNamespace(c.Deployments)), client.MatchingLabels{daemon.LabelApp: rookApp})
+	return r.Failed(err) || slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return kube.PodRunning(&pod) })
+}
+
+// carrySettings copies those of Rook's settings that this operator knows and has no value for, and reports whether they are in force.
+func carrySettings(ctx context.Context, c *daemon.Cluster, csiNamespace string) (current bool, err error) {
+	home := rookNamespace(c.Deployments)
+	if home == "" {
+		return true, nil
+	}
+	theirs, operator, ours := &corev1.ConfigMap{}, &appsv1.Deployment{}, &corev1.ConfigMap{}
+	var clusters cephv1.CephClusterList
+	get := func(namespace, name string, into client.Object) error {
+		return client.IgnoreNotFound(c.Kube.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into))
+	}
+	if err := errors.Join(get(home, SettingsConfigMap, theirs), get(home, rookApp, operator), get(c.OperatorNamespace, SettingsConfigMap, ours), c.Kube.List(ctx, &clusters)); err != nil {
+		return false, err
+	}
+	carried := map[string]string{}
+	for _, name := range []string{"ROOK_LOG_LEVEL", "ROOK_CEPH_ALLOW_LOOP_DEVICES", "ROOK_OBC_PROVISIONER_NAME_PREFIX", "ROOK_HOSTPATH_REQUIRES_PRIVILEGED"} {
+		carried[name] = cmp.Or(theirs.Data[name], daemon.EnvOf(operator, name))
+	}
+	// Clusters that are already ours keep their drivers.
+	if csiNamespace == c.OperatorNamespace && !slices.ContainsFunc(clusters.Items, func(other cephv1.CephCluster) bool {
+		return other.Status.FirstQuorum != nil && other.UID != c.Object.UID
+	}) {
+		carried[SettingCSINamespace] = home
+	}
+	maps.DeleteFunc(carried, func(name, value string) bool { return value == "" || ours.Data[name] != "" })
+	if len(carried) == 0 {
+		return cmp.Or(strings.TrimSpace(ours.Data[SettingCSINamespace]), csiNamespace) == csiNamespace, nil
+	}
+	before := ours.DeepCopy()
+	ours.Namespace, ours.Name, ours.Data = c.OperatorNamespace, SettingsConfigMap, kube.Merge(ours.Data, carried)
+	if before.UID == "" {
+		err = c.Kube.Create(ctx, ours, client.DisableReadYourWritesConsistency)
+	} else {
+		err = c.Kube.Patch(ctx, ours, client.MergeFrom(before), client.DisableReadYourWritesConsistency)
+	}
+	if err == nil {
+		c.Event("SettingsCarried", "took these settings over from Rook: "+status.List(slices.Sorted(maps.Keys(carried))))
+	}
+	return false, err
+}
+
+// adopt brings what holds data into the cache and out of the garbage collector's reach, and removes what is made anew.
+func adopt(ctx context.Context, c *daemon.Cluster) error {
+	var (
+		claims   corev1.PersistentVolumeClaimList
+		services corev1.ServiceList
+		budgets  policyv1.PodDisruptionBudgetList
+		jobs     batchv1.JobList
+		override corev1.ConfigMapList
+	)
+	here, live := client.InNamespace(c.Namespace()), c.Kube.Live
+	err := errors.Join(live.List(ctx, &claims, here), live.List(ctx, &budgets, here), live.List(ctx, &jobs, here, client.MatchingLabels(c.Selector())),
+		live.List(ctx, &services, here, client.MatchingLabels{daemon.LabelApp: "rook-ceph-mon"}),
+		live.List(ctx, &override, here, client.MatchingFields{"metadata.name": daemon.OverrideConfigMap}))
+	if err != nil {
+		return err
+	}
+	for _, obj := range slices.Concat(kube.Items[client.Object](&claims), kube.Items[client.Object](&services), kube.Items[client.Object](&override)) {
+		if metav1.IsControlledBy(obj, c.Object) {
+			err = errors.Join(err, c.Kube.Edit(ctx, obj, func() {
+				obj.SetOwnerReferences(nil)
+				obj.SetLabels(kube.Merge(obj.GetLabels(), c.Selector()))
+				kube.MarkManaged(obj)
+			}))
+		}
+	}
+	var spent []client.Object
+	for _, budget := range kube.Items[client.Object](&budgets) {
+		// A pod under two budgets cannot be evicted.
+		owner := metav1.GetControllerOf(budget)
+		rooks := budget.GetName() == "rook-ceph-mon-pdb" || budget.GetName() == "rook-ceph-mgr-pdb" || (owner != nil && owner.APIVersion == cephv1.GroupVersion.String())
+		if rooks && budget.GetLabels()[kube.LabelManagedBy] == "" {
+			spent = append(spent, budget)
+		}
+	}
+	for _, job := range kube.Items[*batchv1.Job](&jobs) {
+		if isRooks(job) {
+			spent = append(spent, job)
+		}
+	}
+	for i := range c.Deployments {
+		if d := &c.Deployments[i]; daemon.ByRook(d) && slices.Contains(agents(), d.Labels[daemon.LabelApp]) {
+			spent = append(spent, d.DeepCopy())
+		}
+	}
+	for _, obj := range spent {
+		err = errors.Join(err, client.IgnoreNotFound(c.Kube.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
+	}
+	return errors.Join(err, adoptBuckets(ctx, c))
+}
+
+// adoptBuckets marks the records of the buckets in this cluster's stores as this operator's.
+func adoptBuckets(ctx context.Context, c *daemon.Cluster) error {
+	var records bucketv1.ObjectBucketList
+	err := c.Kube.Live.List(ctx, &records)
+	if meta.IsNoMatchError(err) || apierrors.IsNotFound(err) {
+		return nil
+	}
+	for _, record := range kube.Items[*bucketv1.ObjectBucket](&records) {
+		if bucket.Store(record).Namespace == c.Namespace() {
+			err = errors.Join(err, c.Kube.Edit(ctx, record, func() { kube.MarkManaged(record) }))
+		}
+	}
+	return err
+}
