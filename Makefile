@@ -28,7 +28,7 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test test-crash test-e2e test-day-two test-storage test-edgefs test-compat
+.PHONY: test test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
@@ -46,6 +46,12 @@ test-storage: image-archive ## Run file, object and mirrored storage on a new la
 
 test-edgefs: image-archive ## Run EdgeFS on a new lab, against the stand-in images (Linux, root).
 	hack/e2e.sh '$(IMG)' edgefs $(E2E_ARGS)
+
+test-drop-in: image-archive ## Run claims, other networks, the dashboard and an external cluster on a new lab (Linux, root).
+	hack/e2e.sh '$(IMG)' drop-in $(E2E_ARGS)
+
+test-takeover: image-archive ## Take a cluster over from the Rook in the folder ROOK, and give it back, on a new lab (Linux, root).
+	ROOK='$(abspath $(ROOK))' hack/e2e.sh '$(IMG)' takeover $(E2E_ARGS)
 
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat

@@ -13,6 +13,15 @@ $lab ceph-image
 case $2 in
 day-two | storage) $lab ceph-image trixie ;;
 edgefs) export FEWER_CAPS=1 ;;
+drop-in)
+	export DUAL_STACK=1 BLOCK_VOLUMES=1
+	hack/apt-install.sh chromium chromium-driver python3-selenium
+	;;
+takeover)
+	: "${ROOK:?name a folder with the files that docs/development.md lists}"
+	export BLOCK_VOLUMES=1 PATH=$PWD/bin/helm/bin:$PATH
+	command -v helm >/dev/null || micromamba create -y -q -p "$PWD/bin/helm" -c conda-forge kubernetes-helm
+	;;
 esac
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT

@@ -24,9 +24,6 @@ import (
 // +kubebuilder:rbac:groups=objectbucket.io,resources=objectbucketclaims/status,verbs=patch
 // +kubebuilder:rbac:groups=objectbucket.io,resources=objectbucketclaims/finalizers,verbs=update
 
-// Not the finalizer that other provisioners share, so that it marks a claim as ours.
-const claimFinalizer = "objectbucketclaim.rookery.io"
-
 // ClaimReconciler reconciles ObjectBucketClaims.
 type ClaimReconciler struct {
 	*Env
@@ -61,7 +58,7 @@ func (c *ClaimReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl
 }
 
 // Finalizer names the finalizer that the resources get.
-func (*ClaimReconciler) Finalizer() string { return claimFinalizer }
+func (*ClaimReconciler) Finalizer() string { return bucket.ClaimFinalizer }
 
 // Converge takes the next steps.
 func (c *ClaimReconciler) Converge(ctx context.Context, claim *bucketv1.ObjectBucketClaim, r *status.Report) {

@@ -43,13 +43,17 @@ func SetupWebhooks(mgr ctrl.Manager, env *Env) error {
 
 // ours reports whether a claim is for our provisioner. One that was stays so when its class is deleted.
 func (e *Env) ours(ctx context.Context, reader client.Reader, claim *bucketv1.ObjectBucketClaim) (bool, error) {
+	// It is Rook's until its cluster is taken over.
+	if controllerutil.ContainsFinalizer(claim, bucket.RookFinalizer) {
+		return false, nil
+	}
 	if name := claim.Status.ObjectBucketName; name != "" {
 		record := &bucketv1.ObjectBucket{}
 		if err := reader.Get(ctx, client.ObjectKey{Name: name}, record); !apierrors.IsNotFound(err) {
 			return err == nil && e.Provisioner.Made(record), err
 		}
 	}
-	marked := controllerutil.ContainsFinalizer(claim, claimFinalizer)
+	marked := controllerutil.ContainsFinalizer(claim, bucket.ClaimFinalizer)
 	class, err := classOf(ctx, reader, claim)
 	if class == nil {
 		return marked, err

@@ -20,6 +20,18 @@ network() {
 	done
 }
 
+# With DUAL_STACK set, nodes, pods and Services have IPv6 addresses too.
+network_ipv6() {
+	local i j
+	for i in $(seq "$NODES"); do
+		ip netns exec "$PREFIX-n$i" sh -ec "sysctl -qw net.ipv6.conf.all.forwarding=1 net.ipv6.conf.default.accept_dad=0
+			ip addr add fd77::1$i/64 dev eth0 nodad; ip -6 route add default dev eth0"
+		for j in $(seq "$NODES"); do
+			[ "$i" = "$j" ] || ip -n "$PREFIX-n$i" route add "fd78:0:0:$j::/64" via "fd77::1$j"
+		done
+	done
+}
+
 control_plane() {
 	local token inside=(ip netns exec "$PREFIX-cp")
 	token=$(openssl rand -hex 16)
@@ -50,7 +62,7 @@ control_plane() {
 
 cmd_api-start() {
 	spawn apiserver ip netns exec "$PREFIX-cp" kube-apiserver --etcd-servers=http://127.0.0.1:2379 \
-		--advertise-address=10.77.0.1 --service-cluster-ip-range=10.79.0.0/16 --allow-privileged \
+		--advertise-address=10.77.0.1 --service-cluster-ip-range="10.79.0.0/16${DUAL_STACK:+,fd79::/112}" --allow-privileged \
 		--tls-cert-file="$RUN/tls.crt" --tls-private-key-file="$RUN/tls.key" --token-auth-file="$RUN/tokens" \
 		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement \
 		--service-account-issuer=https://kubernetes.default.svc --service-account-key-file="$RUN/tls.key" \

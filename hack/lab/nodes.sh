@@ -36,14 +36,15 @@ cmd_add-disk() {
 }
 
 node_files() {
-	local i=$1 d=$RUN/n$1 k db
+	local i=$1 d=$RUN/n$1 k db ipv6=
+	[ -z "${DUAL_STACK:-}" ] || ipv6=',[{"subnet":"fd78:0:0:'$i'::/64"}]'
 	mkdir -p "$d"/{lib,log,cni}
 	cp -al "$LAB_HOME/seed/containerd" "$d/lib/"
 	for db in "$d"/lib/containerd/*/*.db; do cp --remove-destination "$LAB_HOME/seed/${db#"$d/lib/"}" "$db"; done
 	for k in $(seq "$DISKS"); do cmd_add-disk "$i" "$k"; done
 	cat >"$d/cni/10-lab.conflist" <<-END
 		{"cniVersion":"0.4.0","name":"lab","plugins":[{"type":"bridge","bridge":"cni0","isDefaultGateway":true,"hairpinMode":true,
-		 "ipam":{"type":"host-local","subnet":"10.78.$i.0/24"}}]}
+		 "ipam":{"type":"host-local","ranges":[[{"subnet":"10.78.$i.0/24"}]$ipv6]}}]}
 	END
 	cat >"$d/containerd.toml" <<-END
 		version = 2
@@ -79,6 +80,19 @@ node_files() {
 	END
 }
 
+# spare_loops N: the kubelet locks each block volume with a loop device, and must not look for one among the machine's.
+spare_loops() {
+	local device
+	mkdir -p /run/locks/bin
+	ln -s "$HERE/losetup.sh" /run/locks/bin/losetup
+	truncate -s 1M /run/locks/empty
+	for device in "$LOOP$1"{10..21}; do
+		losetup "$device" /run/locks/empty || continue
+		losetup -d "$device"
+		cp -a "$device" /run/locks/
+	done
+}
+
 # Runs as pid 1 inside a node's namespaces.
 cmd_node-init() {
 	local i=$1 d=$RUN/n$1 dev own setting
@@ -92,6 +106,7 @@ cmd_node-init() {
 	cp -a /dev/{null,zero,full,random,urandom,tty,kmsg,fd,stdin,stdout,stderr} "${own[@]}" /run/dev/
 	[ ! -e /dev/fuse ] || cp -a /dev/fuse /run/dev/
 	for dev in "${own[@]}"; do : >"/run/udev/data/b$(cat "/sys/block/${dev#/dev/}/dev")"; done
+	[ -z "${BLOCK_VOLUMES:-}" ] || spare_loops "$i"
 	ln -s pts/ptmx /run/dev/ptmx
 	mount --bind /run/dev /dev
 	mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts
@@ -106,12 +121,12 @@ cmd_node-init() {
 	mount --make-rshared /
 	make_cgroup "$PREFIX-n$i"
 	containerd --config "$d/containerd.toml" >/var/log/containerd.log 2>&1 &
-	kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr=10.78.0.0/16 --conntrack-max-per-core=0 \
+	kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr="10.78.0.0/16${DUAL_STACK:+,fd78::/48}" --conntrack-max-per-core=0 \
 		--oom-score-adj=0 >/var/log/kube-proxy.log 2>&1 &
 	await 30 ctr version
 	# As an init system would: the kubelet exits when the machine changes under it while it starts.
 	while true; do
-		kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="10.77.0.1$i" \
+		PATH=/run/locks/bin:$PATH kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="10.77.0.1$i${DUAL_STACK:+,fd77::1$i}" \
 			--node-labels="topology.kubernetes.io/zone=z$i" >>/var/log/kubelet.log 2>&1 || sleep 1
 	done
 }

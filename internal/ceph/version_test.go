@@ -37,3 +37,14 @@ func TestKeys(t *testing.T) {
 		g.Expect(redact.Keys("--add-key " + key + ", then")).To(Equal("--add-key [key], then"))
 	}
 }
+
+func FuzzParseVersion(f *testing.F) {
+	for _, seed := range []string{"ceph version 20.2.4 (7f79) tentacle (stable)", "18.2.0-131", "warning\nceph version 19.2.3-12.el9", "20.2", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if v, err := ParseVersion(text); err == nil {
+			NewWithT(t).Expect(ParseVersion(v.String())).To(Equal(v))
+		}
+	})
+}

@@ -25,6 +25,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/test/harness"
 )
 
@@ -58,6 +59,12 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 	user, err := client.New(config, client.Options{Scheme: plane.Scheme, FieldValidation: metav1.FieldValidationStrict})
 	g.Expect(err).NotTo(HaveOccurred())
 
+	type sent struct {
+		file       string
+		written    *unstructured.Unstructured
+		generation int64
+	}
+	var again []sent
 	applied := 0
 	for _, pattern := range []string{data("examples", "ceph", "*.yaml"), data("examples", "edgefs", "*.yaml"), data("admission", "*.yaml"), harness.Path("config", "samples", "*_v1*.yaml")} {
 		files, err := filepath.Glob(pattern)
@@ -76,7 +83,11 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 				}
 				applied, warned = applied+1, nil
 				obj.SetNamespace(namespace.Name)
+				written := obj.DeepCopy()
 				err := user.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("user"))
+				if err == nil {
+					again = append(again, sent{file, written, obj.GetGeneration()})
+				}
 				switch expect := expectation.FindStringSubmatch(document); {
 				case expect == nil:
 					g.Expect(err).NotTo(HaveOccurred(), file)
@@ -91,4 +102,12 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 		}
 	}
 	g.Expect(applied).To(BeNumerically(">", 87))
+
+	// By now the operator has written to each.
+	for _, p := range again {
+		stored := p.written.DeepCopy()
+		g.Expect(user.Apply(ctx, client.ApplyConfigurationFromUnstructured(stored), client.FieldOwner("user"))).To(Succeed(), p.file)
+		g.Expect([]int64{p.generation, stored.GetGeneration()}).To(HaveEach(BeEquivalentTo(1)), p.file)
+		g.Expect(kube.Covers(stored, p.written)).To(BeTrue(), p.file)
+	}
 }

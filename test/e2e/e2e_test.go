@@ -46,6 +46,15 @@ var _ = Describe("EdgeFS, against the stand-in", Label("edgefs"), Ordered, func(
 	Describe("the other backends", edgefsBackends)
 })
 
+var _ = Describe("The rest of a CephCluster", Label("drop-in"), Ordered, ContinueOnFailure, func() {
+	Describe("claims", onClaims)
+	Describe("what watches it", watchers)
+	Describe("an external cluster", external)
+	Describe("networks", networks)
+})
+
+var _ = Describe("A cluster of Rook's", Label("takeover"), Ordered, takeover)
+
 // checksums are those of the RBD images that were written, by name.
 var checksums = map[string]string{}
 

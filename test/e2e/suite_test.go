@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,8 +51,12 @@ var _ = BeforeSuite(func() {
 	var err error
 	API, err = client.New(ctrl.GetConfigOrDie(), client.Options{Scheme: operator.NewScheme()})
 	Expect(err).NotTo(HaveOccurred())
-	must("make", "deploy")
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, "spec: {}")
+	// These install the operator in their own ways.
+	if slices.Contains([]string{"takeover", "shipping"}, GinkgoLabelFilter()) {
+		return
+	}
+	must("make", "deploy")
 	apply(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: operator.SettingsConfigMap}},
 		`data: {ROOK_CEPH_ALLOW_LOOP_DEVICES: "true", ROOK_LOG_LEVEL: DEBUG}`)
 	must("kubectl", "-n", "rookery-system", "rollout", "status", deployment, "--timeout=3m")

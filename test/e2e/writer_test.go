@@ -53,6 +53,12 @@ func install(cephImage string) *cephv1.CephCluster {
 	for _, obj := range []cephv1.Resource{Create(cluster), Create(journal()), Create(writerUser())} {
 		AwaitReady(obj)
 	}
+	startWriters()
+	return cluster
+}
+
+func startWriters() {
+	GinkgoHelper()
 	labels := map[string]string{"app": "writer"}
 	Create(&appsv1.DaemonSet{ObjectMeta: named("writer"), Spec: appsv1.DaemonSetSpec{
 		Selector: &metav1.LabelSelector{MatchLabels: labels},
@@ -71,7 +77,6 @@ func install(cephImage string) *cephv1.CephCluster {
 		}},
 	}})
 	expectWriting(allNodes()...)
-	return cluster
 }
 
 func journal() *cephv1.CephBlockPool {

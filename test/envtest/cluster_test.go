@@ -6,10 +6,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -168,24 +166,13 @@ var _ = Describe("A CephCluster", func() {
 	It("names the fields that it ignores, and acts on nothing if that would be unsafe", func() {
 		s := newSite()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) {
-			c.Dashboard.Enabled, c.Network.Connections.Encryption.Enabled = true, true
+			c.Mon.ExternalMonIDs, c.Network.DualStack = []string{"far"}, true
 		})
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("UnsupportedField", "spec.network.connections.encryption"))
+		Eventually(Condition(cluster, "Stalled")).Should(Saying("UnsupportedField", "spec.network.dualStack"))
 		Expect(s.state().VersionRuns).To(BeZero())
 		Patch(cluster, `{"spec":{"network":null}}`)
 		AwaitReady(cluster)
-		Expect(Condition(cluster, "FieldsIgnored")()).To(Saying("True", "spec.dashboard"))
-	})
-
-	It("leaves a cluster that Rook runs alone", func() {
-		s := newSite()
-		labels := map[string]string{"app.kubernetes.io/managed-by": "rook-ceph-operator", "rook_cluster": s.name, "rook-version": "v1.20.6"}
-		rooks := &appsv1.Deployment{ObjectMeta: s.meta("rook-ceph-mon-a")}
-		rooks.Labels, rooks.Spec.Template.Labels, rooks.Spec.Selector = labels, labels, &metav1.LabelSelector{MatchLabels: labels}
-		rooks.Spec.Template.Spec.Containers = []corev1.Container{{Name: "mon", Image: image}}
-		Create(rooks)
-		Eventually(Condition(s.cluster(), "Stalled")).Should(Saying("ManagedByRook", rooks.Name))
-		Expect(Read(rooks).Generation).To(BeEquivalentTo(1))
+		Expect(Condition(cluster, "FieldsIgnored")()).To(Saying("True", "spec.mon.externalMonIDs"))
 	})
 
 	Describe("identity", func() {

@@ -114,7 +114,7 @@ func (s site) admin() *ceph.Client {
 
 func (s site) newCluster(adjust ...func(*cephv1.ClusterSpec)) *cephv1.CephCluster {
 	cluster := &cephv1.CephCluster{ObjectMeta: s.meta("ceph"), Spec: cephv1.ClusterSpec{
-		CephVersion: cephv1.CephVersionSpec{Image: image}, DataDirHostPath: "/var/lib/rook",
+		CephVersion: cephv1.CephVersionSpec{Image: image}, DataDirHostPath: "/var/lib/rook", CrashCollector: cephv1.CrashCollectorSpec{Disable: new(true)},
 		Storage: cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
 	}}
 	for _, change := range adjust {

@@ -17,6 +17,13 @@ const DiskKiB = 1 << 24
 func (c *Cluster) NewOSD(uuid, class string) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	return c.newOSD(uuid, class)
+}
+
+func (c *Cluster) newOSD(uuid, class string) int {
+	if i := slices.IndexFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.UUID == uuid }); i >= 0 {
+		return c.osdMap.OSDs[i].ID
+	}
 	id := 0
 	for c.osd(fmt.Sprint(id)) != nil {
 		id++
@@ -145,6 +152,11 @@ func (c *Cluster) osdWrites() writes {
 					b.Items[i].Weight = int64(*cmd.Weight * ceph.WeightUnit)
 				}
 			}
+			return nil
+		},
+		"osd new": func(cmd ceph.Command) error { c.newOSD(cmd.UUID, ""); return nil },
+		"osd crush set-device-class": func(cmd ceph.Command) error {
+			c.crush.Devices[slices.IndexFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == c.osd(cmd.IDs[0]).ID })].Class = cmd.Class
 			return nil
 		},
 		"osd purge": c.purge,

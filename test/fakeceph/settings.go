@@ -59,7 +59,7 @@ func configValue(name, value string) (string, error) {
 			n <<= 30
 		}
 		return strconv.FormatInt(n, 10), nil
-	case slices.ContainsFunc([]string{"osd_", "mon_", "auth_", "rgw_", "mgr/"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
+	case slices.ContainsFunc([]string{"osd_", "mon_", "auth_", "rgw_", "mgr/", "ms_", "rbd_", "log_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return value, nil
 	default:
 		return "", fail(syscall.EINVAL, "unrecognized config option '%s'", name)

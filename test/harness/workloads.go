@@ -154,6 +154,8 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 		if first {
 			r.site.VersionRuns++
 		}
+	case first && pod.Labels[osd.LabelClaim] != "":
+		r.logs[job.UID] = r.provisionVolumes(pod)
 	case first:
 		r.logs[job.UID] = r.provision(pod)
 	}
@@ -178,8 +180,27 @@ func (r *round) provision(pod *corev1.Pod) []byte {
 			r.site.Formatted = append(r.site.Formatted, pod.Spec.NodeName+" "+d.Path)
 		}
 	}
-	report, _ := json.Marshal(disks.Report{Devices: devices, Files: r.site.Files[pod.Spec.NodeName]}) //nolint:errchkjson // plain structs
-	return append([]byte("some output\n"+disks.ReportPrefix), report...)
+	return logOf(disks.Report{Devices: devices, Files: r.site.Files[pod.Spec.NodeName]})
+}
+
+// provisionVolumes does the same for a pod's claims.
+func (r *round) provisionVolumes(pod *corev1.Pod) []byte {
+	var report disks.Report
+	for _, volume := range pod.Spec.Volumes {
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			if id := env(pod, osd.EnvVolumeOSD); id != "" {
+				r.site.Volumes[claim.ClaimName] = &disks.Label{UUID: env(pod, "ROOK_OSD_UUID"), FSID: env(pod, "ROOK_FSID"), ID: id, Complete: true}
+				r.site.Formatted = append(r.site.Formatted, claim.ClaimName)
+			}
+			report.Devices = append(report.Devices, disks.Device{Path: osd.VolumePath(volume.Name), Type: "disk", Size: 1 << 34, Label: r.site.Volumes[claim.ClaimName]})
+		}
+	}
+	return logOf(report)
+}
+
+func logOf(report disks.Report) []byte {
+	text, _ := json.Marshal(report) //nolint:errchkjson // plain structs
+	return append([]byte("some output\n"+disks.ReportPrefix), text...)
 }
 
 func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {

@@ -48,6 +48,8 @@ type World struct {
 type Site struct {
 	// Disks lists each node's block devices.
 	Disks map[string][]disks.Device
+	// Volumes has the label on each claim's volume that is not blank.
+	Volumes map[string]*disks.Label
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
 	// Gateways has each object store, by name.
@@ -131,6 +133,7 @@ func (w *World) With(namespace string, use func(*Site)) {
 	defer w.mu.Unlock()
 	if w.sites[namespace] == nil {
 		w.sites[namespace] = &Site{
+			Volumes:  map[string]*disks.Label{},
 			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]disks.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
 		}
 	}

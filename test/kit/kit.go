@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	ktypes "k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -130,20 +131,22 @@ func Outcomes(cluster *cephv1.CephCluster) map[string]string {
 	return all
 }
 
-// CSICRDs stand in for ceph-csi-operator's, and take any spec.
-func CSICRDs() (crds []*apiextensionsv1.CustomResourceDefinition) {
-	for _, kind := range []string{"CephConnection", "ClientProfile"} {
-		plural := strings.ToLower(kind) + "s"
-		crds = append(crds, &apiextensionsv1.CustomResourceDefinition{
-			ObjectMeta: metav1.ObjectMeta{Name: plural + "." + csiv1.GroupVersion.Group},
-			Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-				Group: csiv1.GroupVersion.Group, Scope: apiextensionsv1.NamespaceScoped, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
-				Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
-					Name: csiv1.GroupVersion.Version, Served: true, Storage: true,
-					Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
-				}},
-			},
-		})
+// CSICRDs stand in for ceph-csi-operator's.
+func CSICRDs() []*apiextensionsv1.CustomResourceDefinition {
+	return []*apiextensionsv1.CustomResourceDefinition{StandInCRD(csiv1.GroupVersion, "CephConnection"), StandInCRD(csiv1.GroupVersion, "ClientProfile")}
+}
+
+// StandInCRD is for another project's kind, and takes any spec.
+func StandInCRD(version schema.GroupVersion, kind string) *apiextensionsv1.CustomResourceDefinition {
+	plural := strings.ToLower(kind) + "s"
+	return &apiextensionsv1.CustomResourceDefinition{
+		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + version.Group},
+		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+			Group: version.Group, Scope: apiextensionsv1.NamespaceScoped, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
+				Name: version.Version, Served: true, Storage: true,
+				Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
+			}},
+		},
 	}
-	return crds
 }

@@ -52,11 +52,12 @@ type Report struct {
 
 // ParseReport finds the report in a Job's log.
 func ParseReport(log []byte) (report Report, err error) {
-	_, line, found := bytes.Cut(append([]byte("\n"), log...), []byte("\n"+ReportPrefix))
-	if !found {
+	// The last, as the tools' own output comes before it.
+	at := bytes.LastIndex(append([]byte("\n"), log...), []byte("\n"+ReportPrefix))
+	if at < 0 {
 		return report, errors.New("its log has no report")
 	}
-	if err := json.NewDecoder(bytes.NewReader(line)).Decode(&report); err != nil {
+	if err := json.NewDecoder(bytes.NewReader(log[at+len(ReportPrefix):])).Decode(&report); err != nil {
 		return report, fmt.Errorf("its report cannot be read: %w", err)
 	}
 	return report, nil

@@ -22,6 +22,11 @@ import (
 )
 
 const (
+	// ClaimFinalizer is not the one that other provisioners share, so that it marks a claim as ours.
+	ClaimFinalizer = "objectbucketclaim.rookery.io"
+	// RookFinalizer is on a claim of Rook's, and on its record, Secret and ConfigMap.
+	RookFinalizer = "objectbucket.io/finalizer"
+
 	provisionerSuffix = ".ceph.rook.io/bucket"
 	labelProvisioner  = "bucket-provisioner"
 )

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -43,8 +45,8 @@ func roles() []role {
 func secretName(role string) string { return "rook-" + role }
 
 // id is the role's user in one set. A mounted volume cannot take a new key, so each rotation makes a new set.
-func (r role) id(set int64) string {
-	if set == 1 {
+func (r role) id(l *ledger, set int64) string {
+	if set == 1 && !l.Numbered {
 		return r.name
 	}
 	return fmt.Sprintf("%s.%d", r.name, set)
@@ -55,6 +57,21 @@ type ledger struct {
 	Key cephv1.CephxKeyStatus `json:"key"`
 	// Sets lists those that may exist, with the current one last.
 	Sets []int64 `json:"sets"`
+	// Numbered says that the first set has its number in its names too, as Rook's may.
+	Numbered bool `json:"numbered,omitempty"`
+}
+
+// firstLedger goes on with the users that the drivers have, if they have any.
+func firstLedger(ctx context.Context, c *daemon.Cluster, holder *keys.Holder) (ledger, error) {
+	l, secret := ledger{Key: holder.First(c.CSIKeyType()), Sets: []int64{1}}, &corev1.Secret{}
+	if found, err := c.Kube.FindLive(ctx, c.Namespace(), secretName(rbdProvisioner), secret); !found {
+		return l, err
+	}
+	l.Key.KeyType = cmp.Or(ceph.KeyTypeOf(string(secret.Data["userKey"])), l.Key.KeyType)
+	if set, err := strconv.ParseInt(strings.TrimPrefix(string(secret.Data["userID"]), rbdProvisioner+"."), 10, 64); err == nil && set > 0 {
+		l.Sets, l.Numbered = []int64{set}, true
+	}
+	return l, nil
 }
 
 // EnsureUsers keeps the drivers' users and their Secrets, and describes their keys.
@@ -71,9 +88,11 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 	}
 	l := stored
 	if len(l.Sets) == 0 {
-		l = ledger{Key: holder.First(c.CSIKeyType()), Sets: []int64{1}}
+		if l, err = firstLedger(ctx, c, holder); r.Failed(err) {
+			return
+		}
 	} else if next, due := holder.Next(l.Key, r); due {
-		l = ledger{Key: next, Sets: append(l.Sets, max(l.Sets[len(l.Sets)-1]+1, next.KeyGeneration))}
+		l.Key, l.Sets = next, append(l.Sets, max(l.Sets[len(l.Sets)-1]+1, next.KeyGeneration))
 	}
 	keyType, ok := holder.Usable(ctx, l.Key.KeyType, r)
 	if !ok || (len(l.Sets) != len(stored.Sets) && r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l))) {
@@ -82,11 +101,11 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 
 	current := l.Sets[len(l.Sets)-1]
 	if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error {
-		user, err := client.EnsureTypedUser(ctx, "client."+role.id(current), role.caps, keyType)
+		user, err := client.EnsureTypedUser(ctx, "client."+role.id(&l, current), role.caps, keyType)
 		if err == nil {
 			_, err = kube.Apply(ctx, c.Kube, &corev1.Secret{
 				ObjectMeta: c.Owned(secretName(role.name)), Type: daemon.SecretType,
-				Data: map[string][]byte{"userID": []byte(role.id(current)), "userKey": []byte(user.Key)},
+				Data: map[string][]byte{"userID": []byte(role.id(&l, current)), "userKey": []byte(user.Key)},
 			})
 		}
 		return err
@@ -96,7 +115,7 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 	if len(l.Sets) > int(spec.CSI.KeepPriorKeyCountMax)+1 {
 		oldest := l.Sets[0]
 		l.Sets = l.Sets[1:]
-		if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error { return client.RemoveUser(ctx, "client."+role.id(oldest)) })...)) ||
+		if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error { return client.RemoveUser(ctx, "client."+role.id(&l, oldest)) })...)) ||
 			r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l)) {
 			return
 		}

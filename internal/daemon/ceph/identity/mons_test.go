@@ -15,3 +15,17 @@ func TestParseMons(t *testing.T) {
 		g.Expect(ParseMons(map[string]string{"data": data, "mapping": mapping})).Error().To(BeAssignableToTypeOf(&DamagedError{}), data)
 	}
 }
+
+func FuzzEndpoints(f *testing.F) {
+	for _, seed := range []string{"a=192.0.2.1:6789,b=192.0.2.2:3300", "far-1=[fd00::1]:3300", "a=192.0.2.1:6789,a=192.0.2.2:6789", "a=[fe80::1%x y]:6789", "="} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if mons, ok := parseEndpoints(text); ok {
+			g := NewWithT(t)
+			again, _ := parseEndpoints(mons.Endpoints())
+			g.Expect(again).To(Equal(mons))
+			g.Expect(mons.Host()).To(MatchRegexp(`^[][v0-9a-f.:,/]+$`))
+		}
+	})
+}

@@ -69,6 +69,12 @@ func (u *User) Ensure(ctx context.Context, r *status.Report) {
 	if r.Failed(err) {
 		return
 	}
+	if live != nil && live.Owner() == "" && u.hasKeyOf(ctx, live, r) {
+		live.SetOwner(obj.Namespace)
+		if r.Failed(u.Admin.SaveUser(ctx, live)) {
+			return
+		}
+	}
 	// Only the store's own namespace may adopt a user that was made by hand: from another, that would be a way to someone else's keys.
 	if live != nil && cmp.Or(live.Owner(), u.Store.Namespace) != obj.Namespace {
 		r.Stall("NameTaken", "the store has a user %s that is not this namespace's; give this resource another name", obj.Name)
@@ -96,6 +102,13 @@ func (u *User) Ensure(ctx context.Context, r *status.Report) {
 	} else {
 		r.Stall("KeysInactive", "every key of the user was switched off by hand; switch one on, or remove them all")
 	}
+}
+
+// hasKeyOf reports whether the resource's Secret, which Rook may have made, already opens a user.
+func (u *User) hasKeyOf(ctx context.Context, live *rgwadmin.User, r *status.Report) bool {
+	secret := &corev1.Secret{}
+	found, err := u.Kube.FindLive(ctx, u.Object.Namespace, u.Object.KeySecretName(), secret)
+	return !r.Failed(err) && found && slices.Contains(live.OwnKeys(), keysIn(secret))
 }
 
 // shape makes a user as the spec says, and returns the optional settings that it has. One that never was in the spec is left alone.

@@ -74,8 +74,9 @@ func Obstacles(ctx context.Context, reader client.Reader, cluster *cephv1.CephCl
 	if len(cluster.Spec.Mon.ExternalMonIDs) > 0 {
 		found = append(found, "spec.mon.externalMonIDs is not supported, and those mons would be left out of every count")
 	}
-	children, err := childObstacles(ctx, reader, cluster.Namespace)
-	return append(found, children...), err
+	children, errChildren := childObstacles(ctx, reader, cluster.Namespace)
+	buckets, errBuckets := bucketObstacles(ctx, reader, cluster.Namespace)
+	return slices.Concat(found, children, buckets), errors.Join(errChildren, errBuckets)
 }
 
 func isRooks(job *batchv1.Job) bool { return strings.HasPrefix(job.Labels["rook-version"], "v1.") }

@@ -12,14 +12,10 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -171,19 +167,4 @@ func adopt(ctx context.Context, c *daemon.Cluster) error {
 		err = errors.Join(err, client.IgnoreNotFound(c.Kube.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
 	}
 	return errors.Join(err, adoptBuckets(ctx, c))
-}
-
-// adoptBuckets marks the records of the buckets in this cluster's stores as this operator's.
-func adoptBuckets(ctx context.Context, c *daemon.Cluster) error {
-	var records bucketv1.ObjectBucketList
-	err := c.Kube.Live.List(ctx, &records)
-	if meta.IsNoMatchError(err) || apierrors.IsNotFound(err) {
-		return nil
-	}
-	for _, record := range kube.Items[*bucketv1.ObjectBucket](&records) {
-		if bucket.Store(record).Namespace == c.Namespace() {
-			err = errors.Join(err, c.Kube.Edit(ctx, record, func() { kube.MarkManaged(record) }))
-		}
-	}
-	return err
 }

@@ -1,0 +1,131 @@
+package envtest
+
+import (
+	"fmt"
+	"slices"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ktypes "k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/operator"
+	"github.com/rookery-io/rookery/test/harness"
+	. "github.com/rookery-io/rookery/test/kit"
+)
+
+// asRooks gives a running cluster's objects the shape that Rook 1.20 leaves, while the operator is away.
+func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) {
+	GinkgoHelper()
+	owner := []metav1.OwnerReference{*metav1.NewControllerRef(cluster, cephv1.GroupVersion.WithKind("CephCluster"))}
+	rewrite := func(obj client.Object, change func()) {
+		Eventually(func() error {
+			Read(obj).SetManagedFields([]metav1.ManagedFieldsEntry{{}})
+			obj.SetAnnotations(nil)
+			change()
+			return API.Update(ctx, obj, client.FieldOwner("rook"))
+		}).Should(Succeed())
+	}
+	for _, name := range s.deployments() {
+		d := s.deployment(name)
+		pod := d.Spec.Template.DeepCopy()
+		rewrite(d, func() { d.Labels["rook-version"], d.Labels["rook.io/operator-namespace"] = "v1.20.6", s.name })
+		Eventually(func() error {
+			delete(Read(d).Labels, daemon.LabelChild)
+			d.Spec.Template = *pod.DeepCopy()
+			spec := &d.Spec.Template.Spec
+			spec.ServiceAccountName, spec.InitContainers = "rook-ceph-default", []corev1.Container{{Name: "chown-container-data-dir", Image: image}}
+			spec.Containers[0].Args = []string{"--crush-location=" + daemon.EnvOf(d, "ROOK_CRUSH_LOCATION")}
+			spec.Containers[0].Env = slices.DeleteFunc(spec.Containers[0].Env, func(e corev1.EnvVar) bool {
+				return e.Name == "ROOK_CRUSH_LOCATION" || e.Name == daemon.EnvKeyDigest
+			})
+			return API.Update(ctx, d, client.FieldOwner("rook"))
+		}).Should(Succeed())
+		Eventually(func() bool { return kube.DeploymentReady(Read(d)) }).Should(BeTrue())
+	}
+	endpoints := s.configMap("rook-ceph-mon-endpoints")
+	for _, obj := range []client.Object{s.secret("rook-ceph-mon"), endpoints, s.configMap("rook-config-override"), &corev1.Service{ObjectMeta: s.meta("rook-ceph-mon-a")}} {
+		rewrite(obj, func() {
+			if obj.SetOwnerReferences(owner); obj.GetName() != "rook-ceph-mon-a" {
+				obj.SetLabels(nil)
+			}
+			delete(endpoints.Data, "rookery-progress")
+		})
+	}
+	Patch(s.secret("rook-csi-rbd-provisioner"), `{"stringData":{"userID":"csi-rbd-provisioner.1"}}`)
+	Expect(s.admin().Forget(ctx, "rookery/csi-keys")).To(Succeed())
+	Create(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb"), Spec: policyv1.PodDisruptionBudgetSpec{MaxUnavailable: new(intstr.FromInt32(1))}})
+
+	status := func(obj client.Object, value string) {
+		Expect(API.Status().Patch(ctx, obj, client.RawPatch(ktypes.JSONPatchType, []byte(`[{"op":"replace","path":"/status","value":`+value+`}]`)))).To(Succeed())
+	}
+	status(cluster, fmt.Sprintf(`{"phase":"Ready","state":"Created","observedGeneration":1,"ceph":{"fsid":%q,"health":"HEALTH_OK"},"version":{"image":%q,"version":"20.2.4-0"},
+		"cephx":{"admin":{},"mgr":{"keyCephVersion":"20.2.4-0","keyGeneration":1,"keyType":"aes256k"}},
+		"conditions":[{"type":"Ready","status":"True","reason":"ClusterCreated","message":"created","lastTransitionTime":"2026-01-01T00:00:00Z"}]}`, cluster.Status.Ceph.FSID, image))
+	for _, child := range children {
+		status(child, `{"phase":"Ready","observedGeneration":1}`)
+	}
+	world.With(s.name, func(w *harness.Site) { w.Stops, w.MostStopped = nil, 0 })
+}
+
+var _ = It("takes a cluster over from Rook in place, once nothing is in the way", func() {
+	s, cluster := readySite()
+	pool, store := s.pool("pool", threeCopies()), s.store("")
+	AwaitReady(pool)
+	AwaitReady(store)
+	claim := s.claim("claim", s.bucketClass("Delete", nil), "bucketName: photos")
+	AwaitReady(claim)
+	identity, mons, osds, formatted, keys := s.secret("rook-ceph-mon").Data, s.configMap("rook-ceph-mon-endpoints").Data["data"], s.osds(), s.formatted(), s.secret("claim").Data
+
+	Expect(op.Stop()).To(Succeed())
+	record := recordOf(claim)
+	s.asRooks(cluster, pool, store, claim)
+	for _, obj := range []client.Object{claim, record, s.secret("claim"), s.configMap("claim")} {
+		Patch(obj, `{"metadata":{"finalizers":["objectbucket.io/finalizer"],"labels":{"app.kubernetes.io/managed-by":null}}}`)
+	}
+	Create(&corev1.ConfigMap{ObjectMeta: s.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOK_LOG_LEVEL": "DEBUG"}})
+	settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap}}
+	DeferCleanup(func() {
+		Expect(client.IgnoreNotFound(API.Delete(ctx, settings))).To(Succeed())
+		restartOperator(nil)
+	})
+	rook := create(&appsv1.Deployment{ObjectMeta: s.meta("rook-ceph-operator")},
+		"{selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: rook, image: rook}]}}}")
+	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"encrypted":"true"}}}`)
+	cephWrites := s.fake().Writes()
+	restartOperator(nil)
+
+	Eventually(Condition(cluster, "Stalled")).Should(Saying("True TakeoverBlocked", "scale deployment rook-ceph-operator", "rook-ceph-osd-1 runs an encrypted OSD"))
+	Eventually(Condition(pool, "Ready")).Should(Saying("False WaitingForCluster"))
+	Expect(op.Requests(s.name)).To(HaveEach(Or(HavePrefix("GET "), HaveSuffix("/status"))))
+	Expect(s.fake().Writes()).To(Equal(cephWrites))
+
+	Patch(rook, `{"spec":{"replicas":0}}`)
+	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"encrypted":"false"}}}`)
+	for _, obj := range []cephv1.Resource{cluster, pool, store, claim} {
+		AwaitReady(obj)
+	}
+	Expect(s.stops()).To(HaveExactElements("rook-ceph-mon-a", "rook-ceph-mon-b", "rook-ceph-mon-c", "rook-ceph-mgr-a",
+		"rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2", "rook-ceph-rgw-s3-a"))
+	Expect(s.state().MostStopped).To(Equal(1))
+	Expect(s.fake().Harms()).To(BeEmpty())
+	Expect(s.secret("rook-ceph-mon")).To(And(HaveField("Data", identity), HaveField("OwnerReferences", BeEmpty())))
+	Expect(s.configMap("rook-ceph-mon-endpoints").Data["data"]).To(Equal(mons))
+	Expect(s.osds()).To(Equal(osds))
+	Expect(s.formatted()).To(Equal(formatted))
+	Expect(s.secret("rook-csi-rbd-node").Data["userID"]).To(BeEquivalentTo("csi-rbd-node.1"))
+	Expect(s.deployment("rook-ceph-osd-0").Spec.Template.Spec).To(And(HaveField("ServiceAccountName", ""), HaveField("InitContainers", BeEmpty())))
+	Expect(Read(settings).Data).To(Equal(map[string]string{"ROOK_LOG_LEVEL": "DEBUG", "ROOKERY_CSI_NAMESPACE": s.name}))
+	Expect(Exists(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb")})()).To(BeFalse())
+	Expect(s.secret("claim")).To(And(HaveField("Data", keys), HaveField("Finalizers", BeEmpty())))
+	deleted(claim)
+	Eventually(Exists(record)).Should(BeFalse())
+})
