@@ -50,7 +50,7 @@ test-edgefs: image-archive ## Run EdgeFS on a new lab, against the stand-in imag
 test-drop-in: image-archive ## Run claims, other networks, the dashboard and an external cluster on a new lab (Linux, root).
 	hack/e2e.sh '$(IMG)' drop-in $(E2E_ARGS)
 
-test-takeover: image-archive ## Take a cluster over from the Rook in the folder ROOK, and give it back, on a new lab (Linux, root).
+test-takeover: image-archive plugin ## Take a cluster over from the Rook in the folder ROOK, and give it back, on a new lab (Linux, root).
 	ROOK='$(abspath $(ROOK))' hack/e2e.sh '$(IMG)' takeover $(E2E_ARGS)
 
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
@@ -90,9 +90,13 @@ bundle: manifests bin/operator-sdk ## Generate the OLM bundle.
 	sed -i '/createdAt:/d' bundle/manifests/*.clusterserviceversion.yaml
 	bin/operator-sdk bundle validate ./bundle
 
-.PHONY: build image-archive docker-build build-installer ceph-headers
+.PHONY: build plugin image-archive docker-build build-installer ceph-headers
 build: ceph-headers ## Build bin/manager.
 	CGO_ENABLED=1 go build -ldflags='-s -w' -o bin/manager .
+
+plugin: ## Build bin/kubectl-rookery, and the link that completes its arguments.
+	go build -ldflags='-s -w' -o bin/ ./cmd/kubectl-rookery
+	ln -sf kubectl-rookery bin/kubectl_complete-rookery
 
 image-archive: build ## Pack the image IMG into dist/image.tar, with no registry (Linux, root).
 	mkdir -p dist

@@ -38,6 +38,7 @@ func run() (err error) {
 	flag.BoolVar(&o.LeaderElect, "leader-elect", true, "act only while holding the lease")
 	flag.StringVar(&o.ProbeAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 for nowhere")
 	flag.StringVar(&o.WebhookAddress, "webhook-bind-address", ":9443", "where to serve the webhooks; 0 for nowhere")
+	flag.StringVar(&o.MetricsAddress, "metrics-bind-address", "0", "where to serve /metrics, over TLS; 0 for nowhere")
 	flag.StringVar(&o.WebhookCertDir, "webhook-cert-dir", "", "a directory with tls.crt and tls.key; if empty, the operator makes its own certificate")
 	version := flag.Bool("version", false, "print the release and exit")
 	flag.Parse()

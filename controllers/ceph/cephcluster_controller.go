@@ -99,7 +99,8 @@ func (e *Env) view(obj *cephv1.CephCluster) *daemon.Cluster {
 	return &daemon.Cluster{
 		Object: obj.DeepCopy(), Spec: daemon.Canonical(&obj.Spec),
 		Kube: e.Kube, OperatorNamespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(), ServiceMonitors: e.ServiceMonitors,
-		Claims: cmp.Or(e.Claims, &disks.Registry{Kube: e.Kube, Namespace: e.OperatorNamespace}),
+		HostPathsNeedPrivilege: e.HostPathsNeedPrivilege != nil && e.HostPathsNeedPrivilege(),
+		Claims:                 cmp.Or(e.Claims, &disks.Registry{Kube: e.Kube, Namespace: e.OperatorNamespace}),
 	}
 }
 

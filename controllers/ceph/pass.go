@@ -28,6 +28,8 @@ type Env struct {
 
 	OperatorNamespace string
 	AllowLoopDevices  func() bool
+	// HostPathsNeedPrivilege may be nil.
+	HostPathsNeedPrivilege func() bool
 	// Watches reports whether the operator runs the resources of a namespace.
 	Watches func(namespace string) bool
 	CSI     csi.Drivers

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // Command is a mon or mgr command. Each argument is a JSON value of its own, so users' text is never parsed as syntax.
@@ -147,7 +148,11 @@ func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte
 	if err != nil {
 		return nil, err
 	}
+	began := time.Now()
 	reply, err := call(ctx, c, func() ([]byte, error) { return via(request) })
+	if c.timed != nil {
+		c.timed(cmd.Prefix, time.Since(began))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("ceph %s: %w", cmd.Prefix, err)
 	}

@@ -19,6 +19,9 @@ const (
 
 // Connections keeps one connection for each cluster, and makes it again when it breaks.
 type Connections struct {
+	// Timed, if set before the first use, hears of each command to a cluster.
+	Timed func(name, command string, took time.Duration)
+
 	dial    Dialer
 	changed func(name string)
 
@@ -47,6 +50,9 @@ func (c *Connections) Get(ctx context.Context, name string, target Target) (*Cli
 		life, stop := context.WithCancel(context.Background())
 		patience, settled := context.WithTimeout(life, firstDialPatience)
 		s = &session{target: target, stop: stop, patience: patience.Done(), settled: settled}
+		if c.Timed != nil {
+			s.timed = func(command string, took time.Duration) { c.Timed(name, command, took) }
+		}
 		c.sessions[name] = s
 		c.running.Go(func() { s.run(life, c.dial, func() { c.changed(name) }) })
 	}
@@ -90,6 +96,7 @@ type session struct {
 	stop     context.CancelFunc
 	patience <-chan struct{}
 	settled  context.CancelFunc
+	timed    func(command string, took time.Duration)
 
 	mu     sync.Mutex
 	client *Client
@@ -124,6 +131,7 @@ func (s *session) run(ctx context.Context, dial Dialer, changed func()) {
 			continue
 		}
 		client := NewClient(conn)
+		client.timed = s.timed
 		s.set(client, nil)
 		changed()
 		select {
@@ -141,6 +149,7 @@ func (s *session) run(ctx context.Context, dial Dialer, changed func()) {
 type Client struct {
 	conn  Conn
 	slots chan struct{}
+	timed func(command string, took time.Duration)
 
 	breakOnce sync.Once
 	broken    chan struct{}

@@ -15,6 +15,14 @@ type Status struct {
 	Mgr    struct {
 		Available bool `json:"available"`
 	} `json:"mgrmap"`
+	Mons struct {
+		Count int `json:"num_mons"`
+	} `json:"monmap"`
+	OSDs struct {
+		Count int `json:"num_osds"`
+		Up    int `json:"num_up_osds"`
+		In    int `json:"num_in_osds"`
+	} `json:"osdmap"`
 }
 
 // Health is the cluster's overall health and the checks that fail, by code.

@@ -43,6 +43,8 @@ type Client struct {
 	Logs     LogReader
 	// Named reads objects that users own and that the cache therefore lacks.
 	Named *NamedObjects
+	// Preview is nil but for a client whose writes go nowhere.
+	Preview *Preview
 
 	// mutated maps the UID of an object that admission changed on its way in to the outcome,
 	// so that the difference is not mistaken for drift on every pass.

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -95,4 +96,18 @@ func First[T client.Object](rivals []T, started func(T) bool) (first T) {
 		}
 	}
 	return first
+}
+
+// Lists has an empty list for each kind of some groups.
+func Lists(scheme *runtime.Scheme, versions ...schema.GroupVersion) map[schema.GroupKind]client.ObjectList {
+	lists := map[schema.GroupKind]client.ObjectList{}
+	for _, version := range versions {
+		for kind := range scheme.KnownTypes(version) {
+			empty, _ := scheme.New(version.WithKind(kind + "List")) // only resources have one
+			if list, ok := empty.(client.ObjectList); ok {
+				lists[version.WithKind(kind).GroupKind()] = list
+			}
+		}
+	}
+	return lists
 }

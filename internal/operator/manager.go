@@ -29,7 +29,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -47,6 +46,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/pass"
+	"github.com/rookery-io/rookery/internal/operator/metrics"
 )
 
 const (
@@ -80,6 +80,8 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	}
 
 	options := o.managerOptions(scheme, settings, served)
+	measures := metrics.New()
+	options.Metrics = measures.Server(cmp.Or(o.MetricsAddress, "0"), o.clientset)
 	certs := &certificates{operator: o, api: live, loaded: make(chan struct{})}
 	if options.WebhookServer, err = o.webhookServer(certs); err != nil {
 		return err
@@ -89,7 +91,9 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		return err
 	}
 
-	reachability := &kube.Signal{}
+	measures.Reader, measures.Elected, measures.Kinds = mgr.GetCache(), mgr.Elected(), served.kinds(scheme)
+
+	reachability, watched := &kube.Signal{}, settings.watched(o.Namespace)
 	env := &controllers.Env{
 		Kube: &kube.Client{
 			Client: mgr.GetClient(), Live: live, Recorder: o.recorder, Logs: o.podLogs(),
@@ -98,9 +102,10 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		Ceph:         ceph.NewConnections(o.Dial, reachability.Send),
 		Reachability: reachability, SettingsChanged: settingsChanged,
 		OperatorNamespace: o.Namespace, PassTimeout: o.PassTimeout,
-		AllowLoopDevices: func() bool { return o.settings.Load().AllowLoopDevices },
-		Watches:          func(namespace string) bool { return !settings.CurrentNamespaceOnly || namespace == o.Namespace },
-		Buckets:          served.Buckets, ServiceMonitors: served.ServiceMonitors,
+		AllowLoopDevices:       func() bool { return o.settings.Load().AllowLoopDevices },
+		HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
+		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
+		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
 	}
 	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI}
 	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
@@ -110,6 +115,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		Env: &anywhere, Provisioner: bucket.Provisioner{Prefix: settings.BucketPrefix, Watches: env.Watches},
 		Uninstalling: func(ctx context.Context) (bool, error) { return uninstalling(ctx, live) },
 	}
+	env.Ceph.Timed = measures.Time
 	defer env.Ceph.Close()
 	err = mgr.Add(env.Kube.Named)
 	if served.Ceph {
@@ -121,7 +127,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	if served.EdgeFS {
 		err = errors.Join(err, edgefs.Setup(mgr, &edgefs.Env{
 			Frame: pass.Frame{Kube: env.Kube, Timeout: o.PassTimeout}, Claims: env.Claims, SettingsChanged: settingsChanged, Watches: env.Watches,
-			AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
+			AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: env.HostPathsNeedPrivilege,
 			ScanImage: o.scanImage,
 		}))
 	}
@@ -170,7 +176,6 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 		Client: client.Options{HTTPClient: o.http, Cache: &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}},
 		// Each reload registers the same controllers again.
 		Controller: config.Controller{SkipNameValidation: new(true)},
-		Metrics:    metrics.Options{BindAddress: "0"},
 
 		LeaderElection:                o.LeaderElect,
 		LeaderElectionID:              LeaseName,
@@ -187,8 +192,11 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 	if served.CSI {
 		options.Cache.ByObject[&csiv1.CephConnection{}], options.Cache.ByObject[&csiv1.ClientProfile{}] = everywhere(ours), everywhere(ours)
 	}
-	if settings.CurrentNamespaceOnly {
-		options.Cache.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
+	if watched := settings.watched(o.Namespace); watched != nil {
+		options.Cache.DefaultNamespaces = map[string]cache.Config{}
+		for _, namespace := range watched {
+			options.Cache.DefaultNamespaces[namespace] = cache.Config{}
+		}
 	}
 	return options
 }

@@ -34,6 +34,7 @@ type Options struct {
 	// An address of "0" serves nothing.
 	ProbeAddress   string
 	WebhookAddress string
+	MetricsAddress string
 	// WebhookCertDir holds a certificate that something else manages. If it is empty, the operator makes its own.
 	WebhookCertDir string
 
@@ -161,7 +162,7 @@ func (o *operator) refreshSettings(ctx context.Context) error {
 	now, problems := resolveSettings(last, configMap.Data, o.Getenv)
 	o.settings.Store(&now)
 	if last == nil || *last != now {
-		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices,
+		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "namespaces", now.Namespaces, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices,
 			"csiNamespace", now.CSINamespace, "bucketPrefix", now.BucketPrefix, "hostPathsNeedPrivilege", now.HostPathsNeedPrivilege, "discoveryImage", now.DiscoveryImage)
 	}
 	o.LogLevel.SetLevel(now.LogLevel)

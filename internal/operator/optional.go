@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -97,4 +100,11 @@ func uninstalling(ctx context.Context, live client.Reader) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// kinds has an empty list for each kind that is reconciled.
+func (served apis) kinds(scheme *runtime.Scheme) map[schema.GroupKind]client.ObjectList {
+	versions := map[schema.GroupVersion]bool{cephv1.GroupVersion: served.Ceph, edgefsv1.GroupVersion: served.EdgeFS, bucketv1.GroupVersion: served.Buckets}
+	maps.DeleteFunc(versions, func(_ schema.GroupVersion, on bool) bool { return !on })
+	return kube.Lists(scheme, slices.Collect(maps.Keys(versions))...)
 }

@@ -20,8 +20,10 @@ const SettingsConfigMap = takeover.SettingsConfigMap
 // Settings can change while the operator runs.
 type Settings struct {
 	CurrentNamespaceOnly bool
-	LogLevel             zapcore.Level
-	AllowLoopDevices     bool
+	// Namespaces lists the only ones to watch, with commas between.
+	Namespaces       string
+	LogLevel         zapcore.Level
+	AllowLoopDevices bool
 	// CSINamespace is where ceph-csi-operator's resources go; the operator's own if empty.
 	CSINamespace string
 	// BucketPrefix starts the bucket provisioner's name in place of a store's namespace.
@@ -29,6 +31,24 @@ type Settings struct {
 	HostPathsNeedPrivilege bool
 	// DiscoveryImage looks for disks for EdgeFS; the operator's own if empty.
 	DiscoveryImage string
+}
+
+// watched is nil for all namespaces.
+func (s Settings) watched(own string) []string {
+	switch {
+	case s.CurrentNamespaceOnly:
+		return []string{own}
+	case s.Namespaces != "":
+		return strings.Split(s.Namespaces, ",")
+	default:
+		return nil
+	}
+}
+
+// SettingsOf gives those of an operator that has just started.
+func SettingsOf(configMap map[string]string, getenv func(string) string) Settings {
+	s, _ := resolveSettings(nil, configMap, getenv)
+	return s
 }
 
 // fixed leaves out the settings that a running manager follows.
@@ -67,6 +87,14 @@ func knownSettings() []setting {
 		{takeover.SettingCSINamespace, "", label(func(s *Settings) *string { return &s.CSINamespace })},
 		{"ROOK_OBC_PROVISIONER_NAME_PREFIX", "", label(func(s *Settings) *string { return &s.BucketPrefix })},
 		{"ROOK_CURRENT_NAMESPACE_ONLY", "true", boolean(func(s *Settings) *bool { return &s.CurrentNamespaceOnly })},
+		{"WATCH_NAMESPACE", "", func(s *Settings, value string) error {
+			names := strings.Fields(strings.ReplaceAll(value, ",", " "))
+			if slices.ContainsFunc(names, func(name string) bool { return len(validation.IsDNS1123Label(name)) > 0 }) {
+				return errors.New("list namespaces, with commas between")
+			}
+			s.Namespaces = strings.Join(names, ",")
+			return nil
+		}},
 		{"ROOK_CEPH_ALLOW_LOOP_DEVICES", "false", boolean(func(s *Settings) *bool { return &s.AllowLoopDevices })},
 		{"ROOK_HOSTPATH_REQUIRES_PRIVILEGED", "false", boolean(func(s *Settings) *bool { return &s.HostPathsNeedPrivilege })},
 		{"ROOKERY_DISCOVERY_IMAGE", "", func(s *Settings, value string) error {

@@ -19,6 +19,9 @@ import (
 
 const roomyConfig = `cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0", mon_max_pg_per_osd: "900"}}`
 
+// wire lists the modes and the compression of an OSD's connections to the others.
+const wire = `ceph tell osd.0 messenger dump cluster | jq -c '[.. | .v2? | select(.state? == "READY") | [.con_mode, .compression.tx]] | unique'`
+
 // localVolume offers a path that the nodes have, under a class that it makes if need be.
 func localVolume(name, class, mode, path string, nodes ...string) {
 	GinkgoHelper()
@@ -85,13 +88,14 @@ func onClaims() {
 		Expect(spread).To(ConsistOf(HaveField("Spec.NodeName", "n1"), HaveField("Spec.NodeName", "n2"), HaveField("Spec.NodeName", "n3")))
 		Expect(spread[0].Spec.Containers[0].SecurityContext.Privileged).To(BeNil())
 		Expect(metadata("bluefs_dedicated_db")()).To(Equal("1"))
-		Expect(onNode("n1", "ls /var/lib/mon-volume/data /var/lib/rook")).To(And(ContainSubstring("store.db"), Not(ContainSubstring("mon-"))))
+		Expect(onNode("n1", "ls /var/lib/mon-volume/data /var/lib/rook")).To(And(ContainSubstring("store.db"), Not(MatchRegexp(`mon-[abc]`))))
 	})
 
-	It("speaks only the second protocol, encrypted, and compressed between OSDs", func() {
+	It("speaks only the second protocol, encrypted, and says that Ceph then compresses nothing", func() {
 		Expect(toolbox("ceph mon dump 2>/dev/null; ceph osd dump")).To(And(ContainSubstring("v2:"), Not(ContainSubstring("v1:"))))
 		Expect(toolbox("timeout 5 rados --ms_client_mode=crc -p journal stat rbd_info 2>/dev/null || echo refused")).To(Equal("refused"))
-		Expect(toolbox(`ceph tell osd.0 messenger dump cluster | jq -c '[.. | .v2? | select(.con_mode? == "secure") | .compression.tx] | unique'`)).To(ContainSubstring("snappy"))
+		Expect(toolbox(wire)).To(Equal(`[["secure","UNCOMPRESSED"]]`))
+		Expect(Condition(theCluster(), "FieldsIgnored")()).To(Saying("spec.network.connections.compression", "ms_compress_secure"))
 	})
 
 	It("moves a portable OSD to another node, without moving data", func() {
@@ -113,7 +117,7 @@ func onClaims() {
 		must("losetup", "-c", loop("n2", 2))
 		must("kubectl", "-n", namespace, "patch", "pvc", claim.Name, "--subresource=status", "-p", `{"status":{"capacity":{"storage":"20Gi"}}}`)
 		Eventually(metadata("bluestore_bdev_size")).Should(Equal(fmt.Sprint(20 << 30)))
-		Eventually(try("ceph osd df " + roving().Labels["osd"] + " -f json | jq -c '.nodes[0] | [(.crush_weight * 1024 | round), .kb >= 20 * 1048576]'")).Should(Equal("[20,true]"))
+		Eventually(try("ceph osd df osd." + roving().Labels["osd"] + " -f json | jq -c '.nodes[0] | [(.crush_weight * 1024 | round), .kb >= 20 * 1048576]'")).Should(Equal("[20,true]"))
 		expectData()
 	})
 

@@ -47,13 +47,14 @@ func networks() {
 
 	BeforeAll(func() { gone(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}) })
 
-	It("runs in the nodes' network, with replication in a range of its own", func() {
+	It("runs in the nodes' network, with replication compressed, in a range of its own", func() {
 		for _, node := range allNodes() {
 			onNode(node, "ip addr add 10.76.0.1"+node[1:]+"/24 dev eth0")
 		}
-		shell := start("host", 5, "{provider: host, addressRanges: {public: [10.77.0.0/24], cluster: [10.76.0.0/24]}}")
+		shell := start("host", 5, "{provider: host, connections: {compression: {enabled: true}}, addressRanges: {public: [10.77.0.0/24], cluster: [10.76.0.0/24]}}")
 		Expect(strings.Fields(shell(`ceph osd dump -f json | jq -r '.osds[] | .public_addr + "," + .cluster_addr'`))).
 			To(And(HaveLen(3), HaveEach(MatchRegexp(`^10\.77\.0\.1\d:.*,10\.76\.0\.1\d:`))))
+		Expect(shell(wire)).To(Equal(`[["crc","snappy"]]`))
 		Expect(shell("ceph mon dump 2>/dev/null")).To(Saying("10.77.0.11:3300", "10.77.0.12:3300", "10.77.0.13:3300"))
 	})
 

@@ -142,6 +142,7 @@ func takeover() {
 
 	It("is left alone while Rook runs, and loses no field to the new CRDs", func() {
 		were, runs := stored(), daemonRuns()
+		Expect(must("bin/kubectl-rookery", "takeover", "check")).To(Saying("rook-ceph can be taken over", "Note: Rook's operator is still running"))
 		must("make", "deploy")
 		Eventually(Condition(theCluster(), "Stalled")).Should(Saying("True TakeoverBlocked", "Rook's operator is still running"))
 		Expect(stored()).To(Equal(were))

@@ -90,7 +90,10 @@ func (c *Cluster) daemonReads() reads {
 	return reads{
 		"status": func(ceph.Command) ([]byte, error) {
 			s := ceph.Status{FSID: c.fsid, Quorum: c.quorum(), Health: c.health()}
-			s.Mgr.Available = len(c.mgrs) > 0
+			s.Mgr.Available, s.Mons.Count, s.OSDs.Count = len(c.mgrs) > 0, len(c.mons), len(c.osdMap.OSDs)
+			for _, o := range c.osdMap.OSDs {
+				s.OSDs.Up, s.OSDs.In = s.OSDs.Up+o.Up, s.OSDs.In+o.In
+			}
 			s.Usage.Total = int64(len(c.osdMap.OSDs)) * DiskKiB << 10
 			s.Usage.Available, s.Usage.States = s.Usage.Total, []ceph.PGCount{{State: c.pgState(), Count: 1}}
 			return json.Marshal(s)

@@ -112,6 +112,17 @@ type CephStatus struct {
 	Capacity Capacity `json:"capacity,omitzero"`
 	// +optional
 	Versions *DaemonVersions `json:"versions,omitempty"`
+	// +optional
+	Members *Members `json:"members,omitempty"`
+}
+
+// Members counts the mons and the OSDs that Ceph knows. While the mons do not answer, only MonsInQuorum is current.
+type Members struct {
+	Mons         int `json:"mons"`
+	MonsInQuorum int `json:"monsInQuorum"`
+	OSDs         int `json:"osds"`
+	OSDsUp       int `json:"osdsUp"`
+	OSDsIn       int `json:"osdsIn"`
 }
 
 // HealthDetail is one failing health check.

@@ -1,7 +1,9 @@
 package v1
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rookery-io/rookery/api/common"
@@ -19,6 +21,10 @@ func (c *CephCluster) Unhonoured() []Unhonoured {
 	public, cluster := s.Network.Ranges()
 	idle(len(public)+len(cluster) > 0 && s.Network.Provider == "" && !s.Network.OnHost(), "network.addressRanges", "set network.provider to host")
 	idle(s.LogCollector.Enabled && s.DataDirHostPath == "", "logCollector", "set dataDirHostPath")
+	wire := s.Network.Connections
+	both, _ := strconv.ParseBool(cmp.Or(s.CephConfig["osd"]["ms_compress_secure"], s.CephConfig["global"]["ms_compress_secure"]))
+	idle(wire.Compression.Enabled && wire.Encryption.Enabled && !both, "network.connections.compression",
+		"Ceph compresses nothing that it encrypts, as that weakens the encryption, unless cephConfig.global sets ms_compress_secure")
 	const elsewhere = "an external cluster's own daemons are run elsewhere"
 	external := s.External.Enable
 	idle(external && (s.Storage.SelectsDevices() || len(s.Storage.Nodes)+len(s.Storage.StorageClassDeviceSets) > 0), "storage", elsewhere)

@@ -5705,6 +5705,27 @@ spec:
                     description: LastChecked is the last check that found something
                       new; the others write nothing.
                     type: string
+                  members:
+                    description: Members counts the mons and the OSDs that Ceph knows.
+                      While the mons do not answer, only MonsInQuorum is current.
+                    properties:
+                      mons:
+                        type: integer
+                      monsInQuorum:
+                        type: integer
+                      osds:
+                        type: integer
+                      osdsIn:
+                        type: integer
+                      osdsUp:
+                        type: integer
+                    required:
+                    - mons
+                    - monsInQuorum
+                    - osds
+                    - osdsIn
+                    - osdsUp
+                    type: object
                   previousHealth:
                     type: string
                   versions:

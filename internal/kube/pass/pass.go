@@ -78,7 +78,7 @@ func Run[T common.Resource](ctx context.Context, f Frame, k Steps[T], req ctrl.R
 	}
 	r.Merge(&blockers.Report)
 	// A resource whose deletion is blocked is still managed, unless the garbage collector is removing what it owns.
-	if admissible(obj, &r) && !blockers.UnderWay && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
+	if Admissible(obj, &r) && !blockers.UnderWay && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
 		k.Converge(steps, obj, &r)
 	}
 	if ctx.Err() != nil {
@@ -110,8 +110,8 @@ func Retry(err error) (ctrl.Result, error) {
 	return ctrl.Result{}, client.IgnoreNotFound(err)
 }
 
-// admissible repeats the webhook's checks, for a resource that was stored while the webhook was away.
-func admissible(obj common.Resource, r *status.Report) bool {
+// Admissible repeats the webhook's checks, for a resource that was stored while the webhook was away.
+func Admissible(obj common.Resource, r *status.Report) bool {
 	ok := true
 	for _, err := range obj.Validate() {
 		r.Stall("InvalidSpec", "%v", err)

@@ -14,6 +14,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/version"
@@ -67,6 +68,11 @@ func (p *pass) establish(ctx context.Context) (err error) {
 	}
 	if c.Spec.External.Enable {
 		return p.external(ctx)
+	}
+	if c.Kube.Preview != nil && p.st.Version == nil {
+		c.Kube.Preview.Add(kube.Starts, "of a new cluster", status.Count(c.Spec.MonCount(), "mon"), status.Count(c.Spec.MgrCount(), "mgr"))
+		osd.Ensure(ctx, c, nil, &cephv1.StorageStatus{}, p.r)
+		return nil
 	}
 	if p.id, err = identity.Load(ctx, c.Kube, c.Namespace()); err != nil {
 		return err

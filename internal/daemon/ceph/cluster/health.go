@@ -28,6 +28,7 @@ func describeHealth(c *daemon.Cluster, seen *ceph.Status, versions map[string]ma
 		Mon: versions["mon"], Mgr: versions["mgr"], OSD: versions["osd"], MDS: versions["mds"], RGW: versions["rgw"],
 		RBDMirror: versions["rbd-mirror"], CephFSMirror: versions["cephfs-mirror"], Overall: versions["overall"],
 	}
+	st.Members = &cephv1.Members{Mons: seen.Mons.Count, MonsInQuorum: len(seen.Quorum), OSDs: seen.OSDs.Count, OSDsUp: seen.OSDs.Up, OSDsIn: seen.OSDs.In}
 	st.Health, st.Details = seen.Health.Status, map[string]cephv1.HealthDetail{}
 	for code, failing := range seen.Health.Checks {
 		st.Details[code] = cephv1.HealthDetail{Severity: failing.Severity, Message: failing.Summary.Message}
@@ -52,7 +53,9 @@ func capacityMoved(old cephv1.Capacity, usage ceph.Usage, interval time.Duration
 // describeOutage keeps a cluster that does not answer from looking healthy.
 func describeOutage(st *cephv1.CephStatus, cause error) {
 	before := st.DeepCopy()
-	st.Health = "HEALTH_ERR"
+	if st.Health = "HEALTH_ERR"; st.Members != nil {
+		st.Members.MonsInQuorum = 0
+	}
 	st.Details = map[string]cephv1.HealthDetail{"MONS_UNREACHABLE": {Severity: st.Health, Message: cause.Error()}}
 	date(before, st)
 }

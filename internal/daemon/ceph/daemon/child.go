@@ -35,7 +35,7 @@ func (c *Cluster) For(child *Child) *Cluster {
 	image, pods := c.Object.Status.Images[cephv1.ComponentChildren], child.Pods.DeepCopy()
 	pods.Resources = kube.CanonicalResources(pods.Resources)
 	view := &Cluster{
-		Object: c.Object, Spec: c.Spec, Kube: c.Kube, OperatorNamespace: c.OperatorNamespace, Child: child,
+		Object: c.Object, Spec: c.Spec, Kube: c.Kube, OperatorNamespace: c.OperatorNamespace, HostPathsNeedPrivilege: c.HostPathsNeedPrivilege, Child: child,
 		Image: image.Image, Reached: map[cephv1.Component]cephv1.ImageVersion{child.Type: image}, FSID: c.Object.Status.Ceph.FSID,
 	}
 	s := &view.Spec

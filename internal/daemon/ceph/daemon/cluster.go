@@ -56,9 +56,10 @@ type Cluster struct {
 	Object *cephv1.CephCluster
 	Spec   cephv1.ClusterSpec
 
-	Kube              *kube.Client
-	OperatorNamespace string
-	AllowLoopDevices  bool
+	Kube                   *kube.Client
+	OperatorNamespace      string
+	AllowLoopDevices       bool
+	HostPathsNeedPrivilege bool
 	// ServiceMonitors says that their CRD is served.
 	ServiceMonitors bool
 	Claims          *disks.Registry

@@ -32,12 +32,13 @@ func (c *Cluster) Scripts() (*corev1.ConfigMap, error) {
 // Pod builds the template of a pod with one container that runs the cluster's image.
 type Pod struct {
 	corev1.PodTemplateSpec
+	hostPathsNeedPrivilege bool
 }
 
 // NewPod starts a pod with the labels, annotations, placement, resources and priority that the spec gives a component.
 func (c *Cluster) NewPod(component cephv1.Component, container string, labels map[string]string) *Pod {
 	s := &c.Spec
-	p := &Pod{corev1.PodTemplateSpec{
+	p := &Pod{hostPathsNeedPrivilege: c.HostPathsNeedPrivilege, PodTemplateSpec: corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{
 			Labels:      kube.Merge(s.Labels[cephv1.ComponentAll], s.Labels[component], labels, c.Selector()),
 			Annotations: kube.Merge(s.Annotations[cephv1.ComponentAll], s.Annotations[component]),
@@ -91,10 +92,13 @@ func (p *Pod) EnvFromSecret(name, secret, key string) {
 	}})
 }
 
-// Mount adds a volume and mounts it.
+// Mount adds a volume and mounts it. For a path on the node, call it after Run.
 func (p *Pod) Mount(mount corev1.VolumeMount, source corev1.VolumeSource) {
 	p.Spec.Volumes = append(p.Spec.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: source})
 	p.Container().VolumeMounts = append(p.Container().VolumeMounts, mount)
+	if source.HostPath != nil && p.hostPathsNeedPrivilege {
+		p.Container().SecurityContext.Privileged = new(true)
+	}
 }
 
 // Run makes the pod run one of the embedded scripts, as root: each drops to the ceph user where it can.

@@ -41,7 +41,7 @@ func LoadExternal(ctx context.Context, k *kube.Client, namespace string) (*Exter
 		e.User, e.Key = admin, key
 	}
 	var ok bool
-	switch e.Mons, ok = parseEndpoints(endpoints.Data["data"]); {
+	switch e.Mons, ok = ParseEndpoints(endpoints.Data["data"]); {
 	case uuid.Validate(e.FSID) != nil || ceph.KeyTypeOf(e.Key) == "" || e.User == "client.":
 		return nil, &DamagedError{fmt.Sprintf("the Secret %s needs a valid fsid, and ceph-username with ceph-secret, or admin-secret; import the cluster again", SecretName)}
 	case !ok:

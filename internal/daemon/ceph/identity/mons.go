@@ -104,7 +104,7 @@ func ParseMons(data map[string]string) (Mons, error) {
 	if json.Unmarshal([]byte(data["mapping"]), &nodes) != nil {
 		return nil, damaged("mapping")
 	}
-	mons, ok := parseEndpoints(data["data"])
+	mons, ok := ParseEndpoints(data["data"])
 	if !ok || slices.ContainsFunc(mons, func(m Mon) bool { return !monID.MatchString(m.ID) }) {
 		return nil, damaged("data")
 	}
@@ -122,8 +122,8 @@ func ParseMons(data map[string]string) (Mons, error) {
 	return mons, nil
 }
 
-// parseEndpoints reads ID=ADDRESS:PORT, with commas between.
-func parseEndpoints(list string) (mons Mons, ok bool) {
+// ParseEndpoints reads ID=ADDRESS:PORT, with commas between.
+func ParseEndpoints(list string) (mons Mons, ok bool) {
 	for entry := range strings.SplitSeq(list, ",") {
 		id, endpoint, _ := strings.Cut(strings.TrimSpace(entry), "=")
 		address, err := netip.ParseAddrPort(endpoint)
@@ -135,7 +135,7 @@ func parseEndpoints(list string) (mons Mons, ok bool) {
 	return mons, true
 }
 
-// Endpoints is what parseEndpoints reads.
+// Endpoints is what ParseEndpoints reads.
 func (mons Mons) Endpoints() string {
 	return mons.Join(",", func(m Mon) string { return m.ID + "=" + m.Endpoint() })
 }

@@ -21,9 +21,9 @@ func FuzzEndpoints(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if mons, ok := parseEndpoints(text); ok {
+		if mons, ok := ParseEndpoints(text); ok {
 			g := NewWithT(t)
-			again, _ := parseEndpoints(mons.Endpoints())
+			again, _ := ParseEndpoints(mons.Endpoints())
 			g.Expect(again).To(Equal(mons))
 			g.Expect(mons.Host()).To(MatchRegexp(`^[][v0-9a-f.:,/]+$`))
 		}

@@ -47,6 +47,9 @@ func Steer(ctx context.Context, c *daemon.Cluster, record *identity.Record, view
 	}
 	s.saved = *record
 	next := decide(s.seats(), len(view.Map.Mons), c.Spec.MonCount())
+	if next.action != stay {
+		c.Kube.Preview.Add(kube.Changes, fmt.Sprintf("they are added, replaced or removed one at a time, until there are %d where the spec wants them", c.Spec.MonCount()), "the mons")
+	}
 	if next.action != add {
 		r.Failed(removeCanaries(ctx, c, nil))
 	}

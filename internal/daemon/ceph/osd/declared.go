@@ -1,12 +1,17 @@
 package osd
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -52,4 +57,21 @@ func (m *remover) isOn(o *ceph.OSD, name string) bool {
 		return siteOf(d).hostname == hostname
 	}
 	return m.seats[o.ID].Above["host"] == crush.BucketName(hostname)
+}
+
+// Describe gives an OSD's UUID and place, by its Deployment or else the status. Both are "" if neither has it.
+func Describe(c *daemon.Cluster, n daemon.Name) (uuid, where string) {
+	if d := c.Deployment(n.Object()); d != nil && d.Labels[LabelClaim] != "" {
+		return daemon.EnvOf(d, envUUID), "the claim " + d.Labels[LabelClaim]
+	} else if d != nil {
+		uuid, where = daemon.EnvOf(d, envUUID), "node "+siteOf(d).hostname
+	}
+	for _, node := range ptr.Deref(c.Object.Status.Storage, cephv1.StorageStatus{}).Nodes {
+		for _, d := range node.Devices {
+			if d.OSD != nil && strconv.Itoa(*d.OSD) == n.ID && cmp.Or(uuid, d.UUID) == d.UUID {
+				return d.UUID, d.Name + " of node " + node.Name
+			}
+		}
+	}
+	return uuid, where
 }

@@ -183,6 +183,7 @@ func (p *pass) advance(ctx context.Context, n *node, awaited []string) cephv1.No
 	if inv != nil {
 		verdicts = p.judge.node(n, inv)
 	}
+	p.preview(n, inv, verdicts)
 	var orders []Order
 	// A scan for an older selection cannot say what this one lacks.
 	asked := inv != nil && inv.Request == n.request(p.c)

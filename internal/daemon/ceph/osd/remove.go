@@ -15,6 +15,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -101,8 +102,10 @@ func (m *remover) advance(ctx context.Context, o *ceph.OSD, refusal string) (sta
 	case daemon.HandsOff(m.deployment(o)):
 		return cephv1.RemovalRefused, "it has the label " + daemon.LabelHandsOff, nil
 	case !done.Draining && refusal != "":
+		m.c.Kube.Preview.Add(kube.Refuses, "it is not removed, as "+refusal, o.Name())
 		return cephv1.RemovalRefused, refusal, nil
 	case !done.Draining:
+		m.c.Kube.Preview.Add(kube.Moves, "all of its data goes to other OSDs, and it is then purged", o.Name())
 		m.next[o.UUID] = departure{Draining: true, Weight: m.seats[o.ID].Weight, Stopped: done.Stopped}
 		return cephv1.RemovalDraining, "", nil
 	case m.seats[o.ID].Weight > 0:
@@ -138,6 +141,7 @@ func (m *remover) advance(ctx context.Context, o *ceph.OSD, refusal string) (sta
 func (m *remover) undo(ctx context.Context, o *ceph.OSD) (err error) {
 	done := m.stored[o.UUID]
 	if done.Weight > 0 && m.seats[o.ID].Weight == 0 {
+		m.c.Kube.Preview.Add(kube.Moves, "its removal is withdrawn, so data goes back to it", o.Name())
 		err = m.view.Client.Reweight(ctx, o, done.Weight)
 	}
 	if done.WasIn && o.In == 0 {

@@ -78,6 +78,7 @@ func (p *pass) ensureSets(ctx context.Context, st *cephv1.StorageStatus) error {
 		st.Volumes = append(st.Volumes, outcome)
 		switch outcome.State {
 		case cephv1.DevicePending:
+			p.c.Kube.Preview.Add(kube.Formats, "if its volume is blank; data then moves to it", "claim "+outcome.Name)
 			busy = append(busy, strings.TrimSuffix(outcome.Name+" ("+outcome.Message+")", " ()"))
 		case cephv1.DeviceRefused, cephv1.DeviceFailed:
 			p.r.Add(p.c.Outage(), "VolumeNotUsed", "the claim %s has no OSD, as %s", outcome.Name, outcome.Message)

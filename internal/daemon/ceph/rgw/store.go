@@ -68,7 +68,9 @@ func (s *Store) Ensure(ctx context.Context, r *status.Report) {
 	if s.store.Status.Realm == "" {
 		return
 	}
-	s.ensureGateways(ctx, r)
+	if s.ensureGateways(ctx, r); s.Kube.Preview != nil {
+		return
+	}
 
 	admin, err := Connect(ctx, s.Kube, s.store)
 	switch {

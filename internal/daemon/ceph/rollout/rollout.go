@@ -45,6 +45,11 @@ func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gat
 		p.members = append(p.members, p.observe(&daemons[i]))
 	}
 
+	if c.Kube.Preview != nil {
+		p.preview()
+		return nil
+	}
+
 	var batch []int
 	for i, s := range plan(p.members, p.limit()) {
 		d, m := &daemons[i], p.members[i]
@@ -75,6 +80,10 @@ func (p *pass) limit() int {
 	if p.last.Canary != p.change() {
 		return 1
 	}
+	return p.parallel()
+}
+
+func (p *pass) parallel() int {
 	return int(cmp.Or(p.c.Spec.Storage.OSDMaxUpdatesInParallel, defaultParallelOSDs))
 }
 

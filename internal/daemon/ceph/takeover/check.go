@@ -25,6 +25,9 @@ import (
 
 const rookApp = "rook-ceph-operator"
 
+// StillRunning starts the one obstacle that every cluster has at first.
+const StillRunning = "Rook's operator is still running"
+
 // agents are the apps of Rook's Deployments that hold no state, and that are made again.
 func agents() []string { return []string{"rook-ceph-crashcollector", "rook-ceph-exporter"} }
 
@@ -56,7 +59,7 @@ func Obstacles(ctx context.Context, reader client.Reader, cluster *cephv1.CephCl
 	}
 	for _, namespace := range sets.List(running) {
 		if home == "" || namespace == home {
-			found = append(found, fmt.Sprintf("Rook's operator is still running; stop it with `kubectl -n %s scale deployment %s --replicas 0`", namespace, rookApp))
+			found = append(found, fmt.Sprintf(StillRunning+"; stop it with `kubectl -n %s scale deployment %s --replicas 0`", namespace, rookApp))
 		}
 	}
 	for i := range jobs.Items {

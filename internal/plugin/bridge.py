@@ -1,0 +1,18 @@
+"""Runs in a mgr's pod, and passes commands on to Ceph: a JSON line for each, and one for its answer."""
+
+import json
+import os
+import sys
+
+import rados
+
+cluster = rados.Rados(name="mgr." + os.environ["ROOK_DAEMON_ID"], conffile="/etc/ceph/ceph.conf" if os.path.exists("/etc/ceph/ceph.conf") else None, conf={
+    "mon_host": os.environ["ROOK_CEPH_MON_HOST"], "keyring": "/rookery/keyring/keyring", "admin_socket": "", "log_file": "",
+    "client_mount_timeout": "10", "rados_mon_op_timeout": "10",
+})
+cluster.conf_parse_env()
+cluster.connect()
+for line in sys.stdin:
+    request = json.loads(line)
+    code, output, text = (cluster.mgr_command if request["mgr"] else cluster.mon_command)(request["command"], b"")
+    print(json.dumps({"code": -code, "output": output.decode(), "text": text}), flush=True)

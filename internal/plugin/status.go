@@ -1,0 +1,188 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/cli-runtime/pkg/printers"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// overview is one screen about a cluster.
+type overview struct {
+	Namespace string                     `json:"namespace"`
+	Name      string                     `json:"name"`
+	Phase     cephv1.Phase               `json:"phase"`
+	Version   string                     `json:"version,omitempty"`
+	Ceph      cephv1.CephStatus          `json:"ceph"`
+	Daemons   map[string]readiness       `json:"daemons"`
+	Disks     map[cephv1.DeviceState]int `json:"disks"`
+	// Unused has the selected disks that are not OSDs, each with its node before its name.
+	Unused   []cephv1.DeviceStatus `json:"unusedDisks,omitempty"`
+	Rollout  *cephv1.RolloutStatus `json:"rollout,omitempty"`
+	Problems []problem             `json:"problems,omitempty"`
+}
+
+type readiness struct {
+	Ready int32    `json:"ready"`
+	Total int32    `json:"total"`
+	Down  []string `json:"down,omitempty"`
+}
+
+type problem struct {
+	Resource  string `json:"resource"`
+	Condition string `json:"condition"`
+	Reason    string `json:"reason"`
+	Message   string `json:"message"`
+}
+
+const (
+	watchEvery = 2 * time.Second
+	// Lists are cut to this, to fit a screen. JSON has all.
+	maxRows = 8
+)
+
+func (s *session) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show health, capacity, daemons, disks, the rollout and whatever is blocked", Args: cobra.NoArgs}
+	watch := cmd.Flags().BoolP("watch", "w", false, "show it again whenever it changes")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		for ctx, shown := cmd.Context(), ""; ; {
+			o, err := s.overview(ctx)
+			switch {
+			case ctx.Err() != nil:
+				return nil
+			case err != nil && shown == "":
+				return err
+			case err != nil:
+				_, err = fmt.Fprintln(s.ErrOut, "error:", err)
+			case kube.Hash(o) != shown:
+				if *watch && s.output == "" && printers.IsTerminal(s.Out) {
+					_, err = io.WriteString(s.Out, "\x1b[H\x1b[2J")
+				}
+				shown, err = kube.Hash(o), errors.Join(err, s.print(o))
+			}
+			if err != nil || !*watch {
+				return err
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(watchEvery):
+			}
+		}
+	}
+	return cmd
+}
+
+func (s *session) overview(ctx context.Context) (*overview, error) {
+	cluster, err := s.cluster(ctx)
+	if err != nil {
+		return nil, err
+	}
+	st := &cluster.Status
+	o := &overview{
+		Namespace: cluster.Namespace, Name: cluster.Name, Phase: st.Phase, Version: st.Images[cephv1.ComponentMon].Version,
+		Ceph: ptr.Deref(st.Ceph, cephv1.CephStatus{}), Rollout: st.Rollout, Daemons: map[string]readiness{}, Disks: map[cephv1.DeviceState]int{},
+	}
+	storage := ptr.Deref(st.Storage, cephv1.StorageStatus{})
+	for _, node := range append(storage.Nodes, cephv1.NodeStatus{Name: "claim", Devices: storage.Volumes}) {
+		for _, d := range node.Devices {
+			if o.Disks[d.State]++; d.State != cephv1.DeviceOSD && d.State != cephv1.DeviceNotSelected {
+				d.Name = node.Name + " " + d.Name
+				o.Unused = append(o.Unused, d)
+			}
+		}
+	}
+	var deployments appsv1.DeploymentList
+	if err := s.api.List(ctx, &deployments, client.InNamespace(o.Namespace), client.HasLabels{daemon.LabelDaemonType}); err != nil {
+		return nil, err
+	}
+	for _, d := range deployments.Items {
+		r, want := o.Daemons[d.Labels[daemon.LabelDaemonType]], ptr.Deref(d.Spec.Replicas, 1)
+		if r.Ready, r.Total = r.Ready+d.Status.ReadyReplicas, r.Total+want; d.Status.ReadyReplicas < want {
+			r.Down = append(r.Down, d.Labels[daemon.LabelDaemonID])
+		}
+		o.Daemons[d.Labels[daemon.LabelDaemonType]] = r
+	}
+	for _, list := range kube.Lists(s.api.Scheme(), cephv1.GroupVersion) {
+		if err := s.api.List(ctx, list, client.InNamespace(o.Namespace)); err != nil {
+			return nil, err
+		}
+		for _, obj := range kube.Items[cephv1.Resource](list) {
+			o.Problems = append(o.Problems, problemsOf(obj)...)
+		}
+	}
+	// A cluster's own problems explain those of its children.
+	order := func(p problem) string { return strings.TrimPrefix(p.Resource, "CephCluster") }
+	slices.SortStableFunc(o.Problems, func(a, b problem) int { return strings.Compare(order(a), order(b)) })
+	return o, nil
+}
+
+func problemsOf(obj cephv1.Resource) (found []problem) {
+	name, st := kube.KindOf(obj)+"/"+obj.GetName(), obj.Common()
+	if st.ObservedGeneration != obj.GetGeneration() {
+		found = append(found, problem{name, "Unseen", "NotObserved", "the operator has not seen this spec yet; if that lasts, check that it runs and watches the namespace"})
+	}
+	for _, c := range st.Conditions {
+		if c.Status == metav1.ConditionTrue && c.Type != status.ConditionReady {
+			found = append(found, problem{name, c.Type, c.Reason, c.Message})
+		}
+	}
+	return found
+}
+
+func (o *overview) write(w *strings.Builder) {
+	fmt.Fprintf(w, "Cluster:\t%s/%s is %s, with Ceph %s\n", o.Namespace, o.Name, cmp.Or(o.Phase, "new"), cmp.Or(o.Version, "of no known version"))
+	fmt.Fprintf(w, "Health:\t%s\n", cmp.Or(o.Ceph.Health, "unknown"))
+	rows(w, slices.Sorted(maps.Keys(o.Ceph.Details)), func(code string) string { return code + ": " + o.Ceph.Details[code].Message })
+	if c := o.Ceph.Capacity; c.BytesTotal > 0 {
+		fmt.Fprintf(w, "Capacity:\t%.1f of %.1f GiB used (%d%%), before replication\n", float64(c.BytesUsed)/(1<<30), float64(c.BytesTotal)/(1<<30), 100*c.BytesUsed/c.BytesTotal)
+	}
+	if m := o.Ceph.Members; m != nil {
+		fmt.Fprintf(w, "Members:\t%d of %s in quorum; %s, %d up, %d in\n", m.MonsInQuorum, status.Count(m.Mons, "mon"), status.Count(m.OSDs, "OSD"), m.OSDsUp, m.OSDsIn)
+	}
+	var daemons, disks []string
+	for _, kind := range slices.Sorted(maps.Keys(o.Daemons)) {
+		r := o.Daemons[kind]
+		daemons = append(daemons, strings.TrimSuffix(fmt.Sprintf("%s %d/%d (down: %s)", kind, r.Ready, r.Total, status.List(r.Down)), " (down: )"))
+	}
+	for _, state := range slices.Sorted(maps.Keys(o.Disks)) {
+		disks = append(disks, fmt.Sprint(o.Disks[state], " ", state))
+	}
+	fmt.Fprintf(w, "Daemons:\t%s\nDisks:\t%s\n", cmp.Or(strings.Join(daemons, ", "), "none"), cmp.Or(strings.Join(disks, ", "), "none"))
+	rows(w, o.Unused, func(d cephv1.DeviceStatus) string { return d.Name + ": " + cmp.Or(d.Message, string(d.State)) })
+	if r := o.Rollout; r != nil {
+		fmt.Fprintf(w, "Rollout:\t%d of %d daemons up to date; restarting %s\n", r.Updated, r.Total, cmp.Or(status.List(r.Restarting), "none"))
+		if b := r.Blocked; b != nil {
+			fmt.Fprintf(w, "\t%s has waited since %s: %s\n", b.Daemon, b.Since.Format(time.RFC3339), b.Message)
+		}
+	}
+	fmt.Fprintf(w, "Problems:\t%d\n", len(o.Problems))
+	rows(w, o.Problems, func(p problem) string {
+		return fmt.Sprintf("%s %s (%s): %s", p.Resource, p.Condition, p.Reason, p.Message)
+	})
+}
+
+func rows[T any](w *strings.Builder, items []T, render func(T) string) {
+	for _, item := range items[:min(len(items), maxRows)] {
+		fmt.Fprintf(w, "\t%s\n", strings.Join(strings.Fields(render(item)), " "))
+	}
+	if len(items) > maxRows {
+		fmt.Fprintf(w, "\tand %d more; see -o json\n", len(items)-maxRows)
+	}
+}
