@@ -5,6 +5,8 @@ SHELL := bash
 
 VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' internal/release/release.go)
 IMG ?= rookery.local/rookery:v$(VERSION)
+BUNDLE_IMG ?= rookery.local/rookery-bundle:v$(VERSION)
+CATALOG ?= dist/catalog
 CONTAINER_TOOL ?= docker
 KUBECTL ?= kubectl
 GOLANGCI_LINT_VERSION := 2.12.2
@@ -14,7 +16,7 @@ COMPAT ?= ../shared/compat
 # Everything but the binding to librados and the suites that need more than a control plane.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
 	./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
-GENERATED := api config internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md go.mod go.sum
+GENERATED := api config internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find hack internal -name '*.sh')
 
 .PHONY: help
@@ -28,7 +30,7 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-compat
+.PHONY: test test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
@@ -53,6 +55,15 @@ test-drop-in: image-archive ## Run claims, other networks, the dashboard and an 
 test-takeover: image-archive plugin ## Take a cluster over from the Rook in the folder ROOK, and give it back, on a new lab (Linux, root).
 	ROOK='$(abspath $(ROOK))' hack/e2e.sh '$(IMG)' takeover $(E2E_ARGS)
 
+test-shipping: image-archive plugin bin/operator-sdk bin/opm ## Install in every way, also under the OLM in the folder OLM, and use the plugin, on a new lab (Linux, root).
+	@test -x '$(OLM)/olm' || { echo 'set OLM to a folder with the files that docs/development.md lists' >&2; exit 1; }
+	OLM='$(abspath $(OLM))' hack/e2e.sh '$(IMG)' shipping $(E2E_ARGS)
+
+test-alerts: bin/promtool ## Test the alert rules.
+	mkdir -p dist
+	sed '1,/^spec:$$/d' config/prometheus/rules.yaml >dist/rules.yaml
+	bin/promtool test rules test/alerts/rules_test.yaml
+
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
 
@@ -64,7 +75,7 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
 	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts internal/kube/disks/scripts
-	mypy --strict --cache-dir bin/mypy --ignore-missing-imports test/e2e
+	mypy --strict --cache-dir bin/mypy --ignore-missing-imports test/e2e internal/plugin
 
 vet: ceph-headers ## Type-check the Go code.
 	go vet -tags e2e,compat ./...
@@ -73,22 +84,28 @@ verify: ## Fail if a generated file is stale.
 	sums() { find $(GENERATED) -type f -exec sha256sum {} + | sort -k2; }; before=$$(sums); \
 	$(MAKE) generate manifests; go mod tidy; \
 	diff <(echo "$$before") <(sums) || { echo 'these files were stale; commit them as they are now' >&2; exit 1; }
+	[ "$$(hack/bundle-sum.sh)" = "$$(cat hack/bundle.sum)" ] || { echo 'the bundle is stale; run make bundle' >&2; exit 1; }
 
-.PHONY: generate manifests bundle
+.PHONY: generate manifests bundle catalog operatorhub
 generate: bin/controller-gen ## Generate the deepcopy functions and docs/compatibility.md.
 	bin/controller-gen object paths='{./api/...,./internal/daemon/ceph/csi/v1,./internal/daemon/ceph/monitoring/v1}'
 	go run ./hack/compatdoc docs/compatibility.md
 
 # Whole descriptions would make the CephCluster CRD too big for a client-side kubectl apply.
-manifests: bin/controller-gen ## Generate the CRDs, the RBAC and the webhook configuration.
+manifests: bin/controller-gen ## Generate the CRDs, the RBAC, the webhook configuration and docs/api.md.
 	bin/controller-gen crd:allowDangerousTypes=true,maxDescLen=220 webhook paths=./api/... output:crd:artifacts:config=config/crd/bases
 	bin/controller-gen rbac:roleName=manager-role paths='{./controllers/...,./internal/operator/...}'
+	go run ./hack/apidoc docs/api.md
 
 bundle: manifests bin/operator-sdk ## Generate the OLM bundle.
-	rm -rf bundle
-	hack/render.sh '$(IMG)' config/manifests | bin/operator-sdk generate bundle -q --version $(VERSION) --channels alpha
-	sed -i '/createdAt:/d' bundle/manifests/*.clusterserviceversion.yaml
-	bin/operator-sdk bundle validate ./bundle
+	IMG='$(IMG)' hack/bundle.sh $(VERSION) .
+	hack/bundle-sum.sh >hack/bundle.sum
+
+catalog: bin/opm ## Add the bundle, as the image BUNDLE_IMG, to the file-based catalog in CATALOG.
+	hack/catalog.sh ./bundle '$(BUNDLE_IMG)' '$(CATALOG)'
+
+operatorhub: manifests bin/operator-sdk ## Write dist/operatorhub; needs IMG, MAINTAINER_NAME and MAINTAINER_EMAIL, and takes REPLACES.
+	IMG='$(IMG)' hack/operatorhub.sh $(VERSION)
 
 .PHONY: build plugin image-archive docker-build build-installer ceph-headers
 build: ceph-headers ## Build bin/manager.
@@ -122,7 +139,17 @@ undeploy: ## Remove the operator. The CRDs, its namespace, Ceph and the data sta
 
 # Each tool has a module of its own, as their dependencies conflict.
 bin/controller-gen bin/kustomize bin/setup-envtest bin/operator-sdk: bin/%: hack/tools/%/go.mod
-	cd hack/tools/$* && CGO_ENABLED=0 go build -tags containers_image_openpgp -o $(CURDIR)/$@ $$(go list tool)
+	cd hack/tools/$* && CGO_ENABLED=0 go build -tags containers_image_openpgp -o $(CURDIR)/$@ $$(go list tool | grep -v /opm$$)
+
+bin/opm: hack/tools/operator-sdk/go.mod
+	cd hack/tools/operator-sdk && CGO_ENABLED=0 go build -tags containers_image_openpgp -o $(CURDIR)/$@ $$(go list tool | grep /opm$$)
+
+# Unpacked, not installed, so that no Prometheus starts. Debian 12 has it in the server's package.
+bin/promtool:
+	mkdir -p bin/prometheus
+	command -v promtool >/dev/null || (cd bin/prometheus && { apt-get update -qq || true; } && \
+		{ apt-get download -qq promtool 2>/dev/null || apt-get -o APT::Sandbox::User=root download -qq prometheus; } && dpkg -x ./*.deb .)
+	ln -sf "$$(command -v promtool || echo prometheus/usr/bin/promtool)" $@
 
 bin/golangci-lint:
 	if command -v micromamba >/dev/null; then \

@@ -154,6 +154,11 @@ spec:
                     nullable: true
                     pattern: ^$|^yes-really-destroy-data$
                     type: string
+                  deleteDataDirOnHosts:
+                    description: DeleteDataDirOnHosts is from an older release of
+                      Rook, and has no effect.
+                    nullable: true
+                    type: string
                   sanitizeDisks:
                     description: SanitizeDisksSpec says how thoroughly disks are wiped.
                     nullable: true
@@ -299,6 +304,11 @@ spec:
                       that count as clean.
                     type: string
                 type: object
+              driveGroups:
+                description: DriveGroups is from an older release of Rook, and has
+                  no effect.
+                nullable: true
+                x-kubernetes-preserve-unknown-fields: true
               external:
                 description: ExternalSpec points at a Ceph cluster that something
                   else runs.
@@ -838,6 +848,12 @@ spec:
                     - configmapName
                     - name
                     type: object
+                  preferredCount:
+                    description: PreferredCount is from an older release of Rook,
+                      and has no effect.
+                    format: int32
+                    nullable: true
+                    type: integer
                   stretchCluster:
                     description: StretchClusterSpec spreads a cluster over two data
                       sites and an arbiter.
@@ -1548,6 +1564,11 @@ spec:
                     maximum: 65535
                     minimum: 0
                     type: integer
+                  rulesNamespace:
+                    description: RulesNamespace is from an older release of Rook,
+                      and has no effect.
+                    nullable: true
+                    type: string
                 type: object
               network:
                 description: NetworkSpec describes how daemons and clients reach each
@@ -1622,6 +1643,11 @@ spec:
                       enabled:
                         type: boolean
                     type: object
+                  ports:
+                    description: Ports is from an older release of Rook, and has no
+                      effect.
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
                   provider:
                     description: Provider is empty for the pod network, host or multus.
                     enum:
@@ -2854,6 +2880,11 @@ spec:
                     nullable: true
                     type: array
                     x-kubernetes-preserve-unknown-fields: true
+                  directories:
+                    description: Directories is from an older release of Rook, and
+                      has no effect.
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
                   flappingRestartIntervalHours:
                     description: FlappingRestartIntervalHours keeps an OSD that went
                       up and down repeatedly stopped for this long.
@@ -2866,6 +2897,11 @@ spec:
                     minimum: 0
                     nullable: true
                     type: number
+                  location:
+                    description: Location is from an older release of Rook, and has
+                      no effect.
+                    nullable: true
+                    type: string
                   migration:
                     description: OSDMigrationSpec allows OSDs to be rebuilt for a
                       setting that cannot change in place.
@@ -2881,6 +2917,12 @@ spec:
                     minimum: 0
                     nullable: true
                     type: number
+                  nodeCount:
+                    description: NodeCount is from an older release of Rook, and has
+                      no effect.
+                    format: int32
+                    nullable: true
+                    type: integer
                   nodes:
                     description: Nodes lists the storage nodes. One with no selection
                       of its own uses the cluster's.
@@ -2928,6 +2970,16 @@ spec:
                           nullable: true
                           type: array
                           x-kubernetes-preserve-unknown-fields: true
+                        directories:
+                          description: Directories is from an older release of Rook,
+                            and has no effect.
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                        location:
+                          description: Location is from an older release of Rook,
+                            and has no effect.
+                          nullable: true
+                          type: string
                         name:
                           description: Name is the node's kubernetes.io/hostname label,
                             or its name.
@@ -5384,6 +5436,11 @@ spec:
                         pattern: ^$|^yes-really-update-store$
                         type: string
                     type: object
+                  topologyAware:
+                    description: TopologyAware is from an older release of Rook, and
+                      has no effect.
+                    nullable: true
+                    type: boolean
                   useAllDevices:
                     description: UseAllDevices takes every empty disk and partition.
                     type: boolean
@@ -5578,6 +5635,11 @@ spec:
                           type: object
                       type: object
                     type: array
+                  volumeSources:
+                    description: VolumeSources is from an older release of Rook, and
+                      has no effect.
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               upgradeOSDRequiresHealthyPGs:
                 description: UpgradeOSDRequiresHealthyPGs holds OSD restarts until
@@ -5643,6 +5705,27 @@ spec:
                     description: LastChecked is the last check that found something
                       new; the others write nothing.
                     type: string
+                  members:
+                    description: Members counts the mons and the OSDs that Ceph knows.
+                      While the mons do not answer, only MonsInQuorum is current.
+                    properties:
+                      mons:
+                        type: integer
+                      monsInQuorum:
+                        type: integer
+                      osds:
+                        type: integer
+                      osdsIn:
+                        type: integer
+                      osdsUp:
+                        type: integer
+                    required:
+                    - mons
+                    - monsInQuorum
+                    - osds
+                    - osdsIn
+                    - osdsUp
+                    type: object
                   previousHealth:
                     type: string
                   versions:
@@ -6069,6 +6152,52 @@ spec:
                       - uuid
                       type: object
                     type: array
+                  volumes:
+                    description: Volumes says what became of each data claim of storageClassDeviceSets.
+                    items:
+                      description: DeviceStatus is the outcome for one device.
+                      properties:
+                        message:
+                          type: string
+                        name:
+                          description: Name is the device's path when its node was
+                            last scanned.
+                          type: string
+                        osd:
+                          description: OSD is the id of the OSD on it.
+                          type: integer
+                        state:
+                          description: State is OSD, Pending, Refused, Failed, NotFound
+                            or NotSelected.
+                          type: string
+                        uuid:
+                          description: UUID is that OSD's UUID.
+                          type: string
+                      required:
+                      - name
+                      - state
+                      type: object
+                    type: array
+                type: object
+              takeover:
+                description: Takeover is there while daemons still run as Rook made
+                  them.
+                properties:
+                  remaining:
+                    description: Remaining counts the Deployments that still need
+                      Rook's service accounts.
+                    type: integer
+                required:
+                - remaining
+                type: object
+              tools:
+                description: Tools says what else the image has.
+                properties:
+                  exporter:
+                    description: Exporter says that it has ceph-exporter.
+                    type: boolean
+                  image:
+                    type: string
                 type: object
               version:
                 description: Version is the image that was accepted last, which daemons

@@ -969,6 +969,11 @@ spec:
                       - volumeSource
                       type: object
                     type: array
+                  allNodes:
+                    description: AllNodes is from an older release of Rook, and has
+                      no effect.
+                    nullable: true
+                    type: boolean
                   annotations:
                     additionalProperties:
                       type: string
@@ -2149,11 +2154,26 @@ spec:
                       tls.key, or with both under the key cert.
                     nullable: true
                     type: string
+                  type:
+                    description: Type is from an older release of Rook, and has no
+                      effect.
+                    nullable: true
+                    type: string
                 type: object
               healthCheck:
                 description: GatewayProbes adjusts the gateways' probes.
                 nullable: true
                 properties:
+                  bucket:
+                    description: Bucket is from an older release of Rook, and has
+                      no effect.
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                  livenessProbe:
+                    description: LivenessProbe is from an older release of Rook, and
+                      has no effect.
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
                   readinessProbe:
                     description: ProbeSpec adjusts one of a daemon's probes.
                     properties:

@@ -1,2 +1,3 @@
 resources:
   - manager.yaml
+  - metrics_service.yaml

@@ -33,6 +33,7 @@ spec:
         - name: manager
           image: rookery.local/rookery:v0.1.0
           command: [/manager]
+          args: [--metrics-bind-address=:8443]
           env:
             - name: POD_NAME
               valueFrom:
@@ -47,6 +48,9 @@ spec:
           ports:
             - name: webhook
               containerPort: 9443
+              protocol: TCP
+            - name: metrics
+              containerPort: 8443
               protocol: TCP
             - name: probes
               containerPort: 8081

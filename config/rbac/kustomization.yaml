@@ -4,3 +4,4 @@ resources:
   - role_binding.yaml
   - leader_election_role.yaml
   - leader_election_role_binding.yaml
+  - metrics_reader_role.yaml

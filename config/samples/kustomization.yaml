@@ -19,3 +19,4 @@ resources:
   - edgefs_v1_swift.yaml
   - edgefs_v1_iscsi.yaml
   - edgefs_v1_isgw.yaml
+  - objectbucket_v1alpha1_objectbucket.yaml

@@ -34,7 +34,7 @@ func localVolume(name, class, mode, path string, nodes ...string) {
 }
 
 func claimTemplate(name, class, size string) string {
-	return fmt.Sprintf("{metadata: {name: %s}, spec: {storageClassName: %s, volumeMode: Block, resources: {requests: {storage: %s}}}}", name, class, size)
+	return fmt.Sprintf("{metadata: {name: %s}, spec: {storageClassName: %s, volumeMode: Block, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}", name, class, size)
 }
 
 // applyOnClaims takes further device sets.

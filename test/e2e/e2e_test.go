@@ -55,6 +55,12 @@ var _ = Describe("The rest of a CephCluster", Label("drop-in"), Ordered, Continu
 
 var _ = Describe("A cluster of Rook's", Label("takeover"), Ordered, takeover)
 
+var _ = Describe("As it is shipped", Label("shipping"), Ordered, ContinueOnFailure, func() {
+	Describe("under OLM", underOLM)
+	Describe("the plugin", thePlugin)
+	Describe("other ways in", otherWaysIn)
+})
+
 // checksums are those of the RBD images that were written, by name.
 var checksums = map[string]string{}
 

@@ -83,14 +83,14 @@ var _ = Describe("Admission", func() {
 		Expect(s.secret("rook-ceph-mon").Finalizers).NotTo(BeEmpty())
 	})
 
-	It("renews a certificate that is about to expire", func() {
+	DescribeTable("renews a certificate", func(life time.Duration) {
 		chain, key, err := cert.GenerateSelfSignedCertKeyWithOptions(cert.SelfSignedCertKeyOptions{
-			Host: "127.0.0.1", AlternateDNS: []string{"rookery-webhook-service.rookery-system.svc"}, MaxAge: 48 * time.Hour,
+			Host: "127.0.0.1", AlternateDNS: []string{"rookery-webhook-service.rookery-system.svc"}, MaxAge: life,
 		})
 		Expect(err).NotTo(HaveOccurred())
 		secret := site{harness.Namespace}.secret(operator.CertificateSecret)
 		Patch(secret, `{"stringData":{"tls.crt":%q,"tls.key":%q}}`, chain, key)
 		Eventually(func() []byte { return Read(secret).Data["tls.crt"] }).ShouldNot(Equal(chain))
 		awaitWebhooks()
-	})
+	}, Entry("that is about to expire", 48*time.Hour), Entry("that has expired", time.Minute))
 })

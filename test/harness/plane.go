@@ -74,6 +74,9 @@ func StartPlane(ctx context.Context) (p *Plane, err error) {
 	return p, p.install(ctx)
 }
 
+// Kubeconfig is an administrator's.
+func (p *Plane) Kubeconfig() []byte { return p.env.KubeConfig }
+
 // Stop ends the control plane.
 func (p *Plane) Stop() error { return p.env.Stop() }
 

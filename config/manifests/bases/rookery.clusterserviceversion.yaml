@@ -3,11 +3,20 @@ kind: ClusterServiceVersion
 metadata:
   name: rookery.v0.0.0
   annotations:
-    capabilities: Basic Install
+    capabilities: Seamless Upgrades
     categories: Storage
+    description: Runs Ceph and EdgeFS storage from Rook's resources.
+    operatorframework.io/suggested-namespace: rookery-system
 spec:
   displayName: Rookery
-  description: Runs Ceph block, file and object storage from ceph.rook.io resources, and EdgeFS from edgefs.rook.io resources.
+  description: |
+    Rookery runs Ceph block, file and object storage from `ceph.rook.io` resources, and EdgeFS from `edgefs.rook.io` resources.
+    It upgrades Ceph, replaces failed mons, makes drains safe, and says in each status what it is waiting for.
+
+    - A CephCluster formats the empty disks that it selects, and its namespace must admit privileged pods.
+    - Volumes also need ceph-csi-operator, which this bundle does not install.
+    - There are no encrypted or LVM OSDs, no stretch clusters and no multisite.
+    - EdgeFS was tested against a stand-in only.
   keywords: [ceph, storage, rbd, cephfs, s3, nfs, edgefs]
   maturity: alpha
   minKubeVersion: 1.31.0
@@ -126,7 +135,7 @@ spec:
     spec:
       deployments: []
   installModes:
-    - {type: OwnNamespace, supported: false}
-    - {type: SingleNamespace, supported: false}
-    - {type: MultiNamespace, supported: false}
+    - {type: OwnNamespace, supported: true}
+    - {type: SingleNamespace, supported: true}
+    - {type: MultiNamespace, supported: true}
     - {type: AllNamespaces, supported: true}

@@ -1,0 +1,5 @@
+# Needs the Prometheus operator's CRDs.
+namespace: rookery-system
+resources:
+  - monitor.yaml
+  - rules.yaml

@@ -1,0 +1,8 @@
+# Bind it to the account that Prometheus runs as.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: metrics-reader
+rules:
+  - nonResourceURLs: [/metrics]
+    verbs: [get]

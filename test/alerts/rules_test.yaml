@@ -1,0 +1,109 @@
+# Each fault begins in minute 20. Its alert is silent until the rule's time is up, and then fires.
+rule_files: [../../dist/rules.yaml]
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="rookery-metrics"}', values: 1x19 0x40}
+    alert_rule_test:
+      - {alertname: RookeryDown, eval_time: 29m}
+      - alertname: RookeryDown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "The operator does not answer, so failed mons are not replaced."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_cluster_mons_in_quorum{namespace="a",name="b"}', values: 3x19 0x40}
+    alert_rule_test:
+      - {alertname: RookeryQuorumLost, eval_time: 21m}
+      - alertname: RookeryQuorumLost
+        eval_time: 22m
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: a, name: b}
+            exp_annotations: {summary: "The mons in a have no quorum."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_cluster_mons_in_quorum{namespace="a",name="b"}', values: 3x19 2x40}
+      - {series: 'rookery_cluster_mons{namespace="a",name="b"}', values: 3x60}
+    alert_rule_test:
+      - {alertname: RookeryMonDown, eval_time: 34m}
+      - alertname: RookeryMonDown
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: b}
+            exp_annotations: {summary: "A mon in a is out of the quorum."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_cluster_health{namespace="a",name="b"}', values: 1x19 2x40}
+    alert_rule_test:
+      - {alertname: RookeryCephError, eval_time: 24m}
+      - alertname: RookeryCephError
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: a, name: b}
+            exp_annotations: {summary: "Ceph in a reports HEALTH_ERR."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_cluster_osds_up{namespace="a",name="b"}', values: 6x19 5x40}
+      - {series: 'rookery_cluster_osds{namespace="a",name="b"}', values: 6x60}
+    alert_rule_test:
+      - {alertname: RookeryOSDDown, eval_time: 34m}
+      - alertname: RookeryOSDDown
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: b}
+            exp_annotations: {summary: "An OSD in a is down."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_cluster_used_bytes{namespace="a",name="b"}', values: 75x19 76x40}
+      - {series: 'rookery_cluster_capacity_bytes{namespace="a",name="b"}', values: 100x60}
+    alert_rule_test:
+      - {alertname: RookeryNearlyFull, eval_time: 34m}
+      - alertname: RookeryNearlyFull
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: b}
+            exp_annotations: {summary: "The OSDs in a are over three quarters full."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_rollout_blocked{namespace="a",name="b"}', values: 0x19 1x40}
+    alert_rule_test:
+      - {alertname: RookeryRolloutBlocked, eval_time: 49m}
+      - alertname: RookeryRolloutBlocked
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: b}
+            exp_annotations: {summary: "A rollout in a may not stop its next daemon."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_resource_condition{namespace="a",name="b",kind="K",condition="Ready"}', values: 1x60}
+      - {series: 'rookery_resource_condition{namespace="a",name="b",kind="K",condition="Stalled"}', values: _x20 1x40}
+    alert_rule_test:
+      - {alertname: RookeryResourceStalled, eval_time: 24m}
+      - alertname: RookeryResourceStalled
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: b, kind: K}
+            exp_annotations: {summary: "A resource in a needs a person."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_resource_condition{namespace="a",name="b",kind="K",condition="Ready"}', values: 1x60}
+      - {series: 'rookery_resource_condition{namespace="a",name="b",kind="K",condition="DeletionIsBlocked"}', values: _x20 1x40}
+    alert_rule_test:
+      - {alertname: RookeryDeletionBlocked, eval_time: 49m}
+      - alertname: RookeryDeletionBlocked
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: b, kind: K}
+            exp_annotations: {summary: "A deletion in a is blocked."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_ceph_command_duration_seconds_sum{namespace="a"}', values: 0+1x19 119+100x40}
+      - {series: 'rookery_ceph_command_duration_seconds_count{namespace="a"}', values: 0+10x60}
+    alert_rule_test:
+      - {alertname: RookeryCephSlow, eval_time: 34m}
+      - alertname: RookeryCephSlow
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a}
+            exp_annotations: {summary: "Ceph in a takes over two seconds to answer."}

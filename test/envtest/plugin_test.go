@@ -1,0 +1,135 @@
+package envtest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/plugin"
+	"github.com/rookery-io/rookery/internal/plugin/preview"
+	. "github.com/rookery-io/rookery/test/kit"
+)
+
+// kubectl runs the plugin in the site's namespace, with some input.
+func (s site) kubectl(stdin string, args ...string) (string, error) {
+	kubeconfig := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
+	Expect(os.WriteFile(kubeconfig, plane.Kubeconfig(), 0o600)).To(Succeed())
+	var out bytes.Buffer
+	command := plugin.New(genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &out, ErrOut: &out},
+		world.Dialer(func(request string) error {
+			defer GinkgoRecover()
+			Fail("the plugin wrote to Ceph: " + request)
+			return nil
+		}))
+	command.SetArgs(append([]string{"--kubeconfig", kubeconfig, "--cache-dir", filepath.Dir(kubeconfig), "-n", s.name}, args...))
+	err := command.ExecuteContext(ctx)
+	return out.String(), err
+}
+
+// planned maps each effect to its subjects, in order.
+func (s site) planned(manifest string) map[kube.Effect][]string {
+	GinkgoHelper()
+	file := filepath.Join(GinkgoT().TempDir(), "manifest.yaml")
+	Expect(os.WriteFile(file, []byte(manifest), 0o600)).To(Succeed())
+	out, err := s.kubectl("", "plan", "-f", file, "-o", "json")
+	Expect(err).NotTo(HaveOccurred())
+	var plan struct{ Resources []preview.Outcome }
+	Expect(json.Unmarshal([]byte(out), &plan)).To(Succeed(), out)
+	effects := map[kube.Effect][]string{}
+	for _, resource := range plan.Resources {
+		for _, c := range resource.Consequences {
+			if effects[c.Effect] = append(effects[c.Effect], c.Subjects...); c.Subjects == nil {
+				effects[c.Effect] = append(effects[c.Effect], c.Detail)
+			}
+		}
+	}
+	return effects
+}
+
+func manifest(kind, name, spec string) string {
+	return fmt.Sprintf("---\napiVersion: ceph.rook.io/v1\nkind: %s\nmetadata: {name: %s}\nspec: %s\n", kind, name, spec)
+}
+
+var _ = Describe("kubectl rookery", func() {
+	It("plans the formats, the restarts in their order and the moves that then happen, and changes nothing", func() {
+		s := newSite()
+		s.attach("n2", disk("n2", "sdc"))
+		used := disk("n3", "sdc")
+		used.Label = &disks.Label{UUID: "u", FSID: "another", ID: "0", Complete: true}
+		s.attach("n3", used)
+		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Storage.DeviceFilter, c.Mgr.Count = "sdb", 2 })
+		pool, store := s.pool("pool", threeCopies()), s.store("")
+		for _, obj := range []cephv1.Resource{cluster, pool, store} {
+			AwaitReady(obj)
+		}
+		Expect(s.planned(manifest("CephCluster", "ceph", "{}") + manifest("CephBlockPool", "pool", "{}"))).To(BeEmpty())
+
+		const disksSpec, poolSpec = `{"storage":{"deviceFilter":"sd[bc]"}}`, `{"replicated":{"size":2}}`
+		versions := []string{Read(cluster).ResourceVersion, Read(pool).ResourceVersion}
+		plan := s.planned(manifest("CephCluster", "ceph", disksSpec) + manifest("CephBlockPool", "pool", poolSpec))
+		Expect(plan).To(And(HaveKeyWithValue(kube.Moves, []string{"pool pool"}), HaveKeyWithValue(kube.Refuses, []string{"n3 /dev/sdc"}), Not(HaveKey(kube.Restarts))))
+		Expect([]string{Read(cluster).ResourceVersion, Read(pool).ResourceVersion}).To(Equal(versions))
+		before := len(s.formatted())
+		Patch(cluster, `{"spec":%s}`, disksSpec)
+		AwaitReady(cluster)
+		Expect(s.formatted()[before:]).To(And(HaveLen(1), Equal(plan[kube.Formats])))
+
+		const imageSpec = `{"cephVersion":{"image":"example.invalid/rebuilt:20.2.4"}}`
+		plan = s.planned(manifest("CephCluster", "ceph", imageSpec))
+		Expect(s.stops()).To(BeEmpty())
+		var foreseen []string
+		for _, name := range plan[kube.Restarts] {
+			kind, id, _ := strings.Cut(name, ".")
+			foreseen = append(foreseen, daemon.Name{Type: cephv1.Component(kind), ID: id}.Object())
+		}
+		Patch(cluster, `{"spec":%s}`, imageSpec)
+		Eventually(s.stops).Should(And(HaveLen(10), Equal(foreseen)))
+	})
+
+	It("plans a new cluster, and passes a refusal on", func() {
+		s := newSite()
+		spec := `{cephVersion: {image: "ceph:20.2.4"}, dataDirHostPath: /var/lib/rook, storage: {nodes: [{name: n1, deviceFilter: "%s"}]}}`
+		Expect(s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "sdb")))).
+			To(Equal(map[kube.Effect][]string{kube.Starts: {"3 mons", "1 mgr"}, kube.Unknown: {"node n1"}}))
+		Expect(s.deployments()).To(BeEmpty())
+		awaitWebhooks()
+		Expect(InterceptGomegaFailure(func() { s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "("))) })).To(MatchError(Saying("would be refused", "deviceFilter")))
+	})
+
+	It("shows what is blocked, and asks before it removes an OSD or restores a quorum", func() {
+		s := newSite()
+		s.attach("n1", disk("n1", "sdc"))
+		cluster := s.cluster()
+		AwaitReady(cluster)
+		wide := s.pool("wide", cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 8}})
+		Eventually(Condition(wide, "Ready")).Should(Saying("NotEnoughFailureDomains"))
+		Expect(s.kubectl("", "status")).To(Saying("is Ready", "3 of 3 mons in quorum", "osd 4/4", "CephBlockPool/wide", "8 hosts needed, 3 found", "add OSDs"))
+
+		leaver := fmt.Sprint(*osdsOn(cluster, "n1")[0].OSD)
+		Expect(s.kubectl("", "__complete", "osd", "remove", "")).To(Saying("0\n1\n2\n3\n"))
+		Expect(s.kubectl("", "osd", "remove", "9")).Error().To(MatchError(Saying("osd.9")))
+		Expect(s.kubectl("yes\n", "osd", "remove", leaver)).Error().To(MatchError("nothing was changed"))
+		Expect(Read(cluster).Generation).To(BeEquivalentTo(1))
+		Expect(s.kubectl("osd."+leaver+"\n", "osd", "remove", leaver)).To(Saying("of node n1", "kept in Git"))
+		Eventually(s.osds).Should(HaveLen(3))
+
+		Expect(s.kubectl("", "mon", "restore-quorum", "c", "--yes")).Error().To(MatchError(Saying("have a quorum")))
+		s.crash("rook-ceph-mon-a", 1, "gone")
+		s.crash("rook-ceph-mon-b", 1, "gone")
+		Eventually(Condition(cluster, "Ready")).Should(Saying("False NoQuorum"))
+		Expect(s.kubectl("", "mon", "restore-quorum", "c")).Error().To(MatchError("nothing was changed"))
+		Expect(s.kubectl("mon.c\n", "mon", "restore-quorum", "c")).To(Saying("LOST"))
+		Eventually(func() int { return s.state().Restores }).Should(Equal(1))
+	})
+})
