@@ -58,7 +58,7 @@ func storeOf(obj *cephv1.CephObjectStoreUser) client.ObjectKey {
 func (u *ObjectUserReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStoreUser, r *status.Report) {
 	r.After(Resync)
 	if !u.Watches(obj.StoreNamespace()) {
-		r.Stall("NamespaceNotWatched", "the operator does not watch the namespace %s; set ROOK_CURRENT_NAMESPACE_ONLY to false", obj.StoreNamespace())
+		r.Stall("NamespaceNotWatched", "the operator does not watch the namespace %s; set ROOK_CURRENT_NAMESPACE_ONLY to false, and add it to any WATCH_NAMESPACE", obj.StoreNamespace())
 		return
 	}
 	store, admin := rgw.Reach(ctx, u.Kube, storeOf(obj), r)

@@ -157,6 +157,17 @@ func (c *Client) TakeFields(ctx context.Context, obj client.Object) (string, err
 	if err := c.Live.Get(ctx, client.ObjectKeyFromObject(obj), live); err != nil || live.GetResourceVersion() != obj.GetResourceVersion() {
 		return obj.GetResourceVersion(), err
 	}
+	if len(live.GetManagedFields()) == 0 {
+		// The record of who set what was dropped. Any apply starts a new one, which names one owner for all that is there.
+		gvk, err := c.GroupVersionKindFor(obj)
+		if err == nil {
+			err = c.Patch(ctx, live, client.RawPatch(types.ApplyPatchType, fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"metadata":{"resourceVersion":%q}}`,
+				gvk.GroupVersion(), gvk.Kind, obj.GetResourceVersion())), client.FieldOwner(FieldManager))
+		}
+		if err != nil {
+			return "", err
+		}
+	}
 	managers := sets.New[string]()
 	for _, entry := range live.GetManagedFields() {
 		if entry.Subresource == "" && entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.String(), `"f:template"`) {

@@ -106,7 +106,8 @@ func takeover() {
 		}
 		localVolume("claimed", "disks", "Block", addDisk("n1", 2), "n1")
 		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s, mon: {count: 3}, mgr: {count: 2},
-			disruptionManagement: {managePodBudgets: true}, storage: {useAllNodes: true, deviceFilter: "^loop3.1$",
+			disruptionManagement: {managePodBudgets: true}, storage: {
+			nodes: [{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, devices: [{name: /dev/loop321}]}, {name: n3, devices: [{name: /dev/loop331}]}],
 			storageClassDeviceSets: [{name: set, count: 1, volumeClaimTemplates: [%s]}]}}`, image, roomyConfig, claimTemplate("data", "disks", "10Gi"))
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
 		Create(journal())

@@ -33,8 +33,10 @@ func (s site) kubectl(stdin string, args ...string) (string, error) {
 			return nil
 		}))
 	command.SetArgs(append([]string{"--kubeconfig", kubeconfig, "--cache-dir", filepath.Dir(kubeconfig), "-n", s.name}, args...))
-	err := command.ExecuteContext(ctx)
-	return out.String(), err
+	if err := command.ExecuteContext(ctx); err != nil {
+		return "", err
+	}
+	return out.String(), nil
 }
 
 // planned maps each effect to its subjects, in order.

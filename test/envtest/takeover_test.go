@@ -28,8 +28,9 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 	owner := []metav1.OwnerReference{*metav1.NewControllerRef(cluster, cephv1.GroupVersion.WithKind("CephCluster"))}
 	rewrite := func(obj client.Object, change func()) {
 		Eventually(func() error {
-			Read(obj).SetManagedFields([]metav1.ManagedFieldsEntry{{}})
-			obj.SetAnnotations(nil)
+			if Read(obj).SetAnnotations(nil); obj.GetName() == "rook-ceph-osd-0" {
+				obj.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
+			}
 			change()
 			return API.Update(ctx, obj, client.FieldOwner("rook"))
 		}).Should(Succeed())
@@ -122,7 +123,9 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 	Expect(s.osds()).To(Equal(osds))
 	Expect(s.formatted()).To(Equal(formatted))
 	Expect(s.secret("rook-csi-rbd-node").Data["userID"]).To(BeEquivalentTo("csi-rbd-node.1"))
-	Expect(s.deployment("rook-ceph-osd-0").Spec.Template.Spec).To(And(HaveField("ServiceAccountName", ""), HaveField("InitContainers", BeEmpty())))
+	for _, name := range s.deployments() {
+		Expect(s.deployment(name).Spec.Template.Spec).To(And(HaveField("ServiceAccountName", ""), HaveField("InitContainers", BeEmpty())), name)
+	}
 	Expect(Read(settings).Data).To(Equal(map[string]string{"ROOK_LOG_LEVEL": "DEBUG", "ROOKERY_CSI_NAMESPACE": s.name}))
 	Expect(Exists(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb")})()).To(BeFalse())
 	Expect(s.secret("claim")).To(And(HaveField("Data", keys), HaveField("Finalizers", BeEmpty())))
