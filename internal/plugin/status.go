@@ -99,9 +99,14 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 		Namespace: cluster.Namespace, Name: cluster.Name, Phase: st.Phase, Version: st.Images[cephv1.ComponentMon].Version,
 		Ceph: ptr.Deref(st.Ceph, cephv1.CephStatus{}), Rollout: st.Rollout, Daemons: map[string]readiness{}, Disks: map[cephv1.DeviceState]int{},
 	}
-	storage := ptr.Deref(st.Storage, cephv1.StorageStatus{})
+	storage, counted := ptr.Deref(st.Storage, cephv1.StorageStatus{}), map[string]bool{}
 	for _, node := range append(storage.Nodes, cephv1.NodeStatus{Name: "claim", Devices: storage.Volumes}) {
 		for _, d := range node.Devices {
+			// A local volume is also one of its node's disks.
+			if d.UUID != "" && counted[d.UUID] {
+				continue
+			}
+			counted[d.UUID] = true
 			if o.Disks[d.State]++; d.State != cephv1.DeviceOSD && d.State != cephv1.DeviceNotSelected {
 				d.Name = node.Name + " " + d.Name
 				o.Unused = append(o.Unused, d)

@@ -125,6 +125,8 @@ func takeover() {
 		Eventually(phaseOf("cephobjectstoreuser", namespace, "alice")).Should(Equal("Ready"))
 		Eventually(phaseOf("cephobjectstoreuser", "apps", "carol")).Should(Equal("Ready"))
 		Expect(s3(alice, `s3.create_bucket(Bucket="old"); s3.put_object(Bucket="old", Key="k", Body=b"from rook")`)).To(BeEmpty())
+		// Rook grants access as the guest, who must therefore be allowed to set the bucket's policy.
+		Expect(s3(alice, `s3.put_bucket_acl(Bucket="old", GrantFullControl="id=alice, uri=http://acs.amazonaws.com/groups/global/AuthenticatedUsers")`)).To(BeEmpty())
 		bucketClass("existing", "Delete", "bucketName: old")
 		apply(claim("guest"), "spec: {storageClassName: existing}")
 		Eventually(phaseOf("obc", "apps", "own")).Should(Equal("Bound"))
@@ -133,7 +135,7 @@ func takeover() {
 		keys := secretOf(namespace, "rook-ceph-object-user-first-alice")
 		for name, script := range map[string]string{
 			"files": mounted("files", "") + `echo from rook >old; while sleep 1; do f=$(date +%s%N); head -c 8192 /dev/urandom >$f; sync $f; sha256sum $f >>/tmp/files.sums; done`,
-			"objects": fmt.Sprintf(`while sleep 1; do k=$(date +%%s%%N); curl -fsS --aws-sigv4 aws:amz:us-east-1:s3 -u %s:%s -X PUT -d $k %s/old/$k; echo $k >>/tmp/keys; done`,
+			"objects": fmt.Sprintf(`while sleep 1; do k=$(date +%%s%%N); curl -fsS --aws-sigv4 aws:amz:us-east-1:s3 -u %s:%s -X PUT -H "Content-Type: text/plain" -d $k %s/old/$k; echo $k >>/tmp/keys; done`,
 				keys["AccessKey"], keys["SecretKey"], keys["Endpoint"]),
 		} {
 			Expect(tryIn(namespace, strings.NewReader("set -e; "+script), "cat >/tmp/write-"+name+"; setsid bash /tmp/write-"+name+" >/dev/null 2>>/tmp/failed &")).To(BeEmpty())

@@ -11,7 +11,6 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ktypes "k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -21,6 +20,8 @@ import (
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
 )
+
+const anyPod = "{selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: rook, image: rook}]}}}"
 
 // asRooks gives a running cluster's objects the shape that Rook 1.20 leaves, while the operator is away.
 func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) {
@@ -42,6 +43,7 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 		Eventually(func() error {
 			delete(Read(d).Labels, daemon.LabelChild)
 			d.Spec.Template = *pod.DeepCopy()
+			delete(d.Spec.Template.Labels, daemon.LabelChild)
 			spec := &d.Spec.Template.Spec
 			spec.ServiceAccountName, spec.InitContainers = "rook-ceph-default", []corev1.Container{{Name: "chown-container-data-dir", Image: image}}
 			spec.Containers[0].Args = []string{"--crush-location=" + daemon.EnvOf(d, "ROOK_CRUSH_LOCATION")}
@@ -63,7 +65,14 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 	}
 	Patch(s.secret("rook-csi-rbd-provisioner"), `{"stringData":{"userID":"csi-rbd-provisioner.1"}}`)
 	Expect(s.admin().Forget(ctx, "rookery/csi-keys")).To(Succeed())
-	Create(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb"), Spec: policyv1.PodDisruptionBudgetSpec{MaxUnavailable: new(intstr.FromInt32(1))}})
+	Expect(API.DeleteAllOf(ctx, &policyv1.PodDisruptionBudget{}, client.InNamespace(s.name))).To(Succeed())
+	create(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb")}, "{maxUnavailable: 1, selector: {matchLabels: {app: rook-ceph-mon}}}")
+	servers := s.meta("rook-ceph-mds-files")
+	servers.OwnerReferences = []metav1.OwnerReference{{APIVersion: cephv1.GroupVersion.String(), Kind: "CephFilesystem", Name: "files", UID: "earlier"}}
+	create(&policyv1.PodDisruptionBudget{ObjectMeta: servers}, "{minAvailable: 1, selector: {matchLabels: {rook_file_system: files}}}")
+	collector := s.meta("rook-ceph-crashcollector-n1")
+	collector.Labels = map[string]string{"app": "rook-ceph-crashcollector", "rook_cluster": s.name, "rook-version": "v1.20.6"}
+	create(&appsv1.Deployment{ObjectMeta: collector}, anyPod)
 
 	status := func(obj client.Object, value string) {
 		Expect(API.Status().Patch(ctx, obj, client.RawPatch(ktypes.JSONPatchType, []byte(`[{"op":"replace","path":"/status","value":`+value+`}]`)))).To(Succeed())
@@ -78,9 +87,10 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 }
 
 var _ = It("takes a cluster over from Rook in place, once nothing is in the way", func() {
-	s, cluster := readySite()
-	pool, store := s.pool("pool", threeCopies()), s.store("")
+	s, cluster := readySite(func(spec *cephv1.ClusterSpec) { spec.DisruptionManagement.ManagePodBudgets = true })
+	pool, store, files := s.pool("pool", threeCopies()), s.store(""), s.filesystem("activeCount: 1")
 	AwaitReady(pool)
+	AwaitReady(files)
 	AwaitReady(store)
 	claim := s.claim("claim", s.bucketClass("Delete", nil), "bucketName: photos")
 	AwaitReady(claim)
@@ -88,7 +98,7 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 
 	Expect(op.Stop()).To(Succeed())
 	record := recordOf(claim)
-	s.asRooks(cluster, pool, store, claim)
+	s.asRooks(cluster, pool, files, store, claim)
 	for _, obj := range []client.Object{claim, record, s.secret("claim"), s.configMap("claim")} {
 		Patch(obj, `{"metadata":{"finalizers":["objectbucket.io/finalizer"],"labels":{"app.kubernetes.io/managed-by":null}}}`)
 	}
@@ -98,8 +108,7 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 		Expect(client.IgnoreNotFound(API.Delete(ctx, settings))).To(Succeed())
 		restartOperator(nil)
 	})
-	rook := create(&appsv1.Deployment{ObjectMeta: s.meta("rook-ceph-operator")},
-		"{selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: rook, image: rook}]}}}")
+	rook := create(&appsv1.Deployment{ObjectMeta: s.meta("rook-ceph-operator")}, anyPod)
 	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"encrypted":"true"}}}`)
 	cephWrites := s.fake().Writes()
 	restartOperator(nil)
@@ -111,12 +120,13 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 
 	Patch(rook, `{"spec":{"replicas":0}}`)
 	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"encrypted":"false"}}}`)
-	for _, obj := range []cephv1.Resource{cluster, pool, store, claim} {
+	for _, obj := range []cephv1.Resource{cluster, pool, files, store, claim} {
 		AwaitReady(obj)
 	}
-	Expect(s.stops()).To(HaveExactElements("rook-ceph-mon-a", "rook-ceph-mon-b", "rook-ceph-mon-c", "rook-ceph-mgr-a",
-		"rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2", "rook-ceph-rgw-s3-a"))
-	Expect(s.state().MostStopped).To(Equal(1))
+	Expect(s.stops()[7:]).To(ConsistOf("rook-ceph-mds-files-a", "rook-ceph-mds-files-b", "rook-ceph-rgw-s3-a"))
+	Expect(s.stops()[:7]).To(HaveExactElements("rook-ceph-mon-a", "rook-ceph-mon-b", "rook-ceph-mon-c", "rook-ceph-mgr-a",
+		"rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2"))
+	Expect(s.state().MostStopped).To(BeNumerically("<=", 2), "only a gateway and a metadata server may stop together")
 	Expect(s.fake().Harms()).To(BeEmpty())
 	Expect(s.secret("rook-ceph-mon")).To(And(HaveField("Data", identity), HaveField("OwnerReferences", BeEmpty())))
 	Expect(s.configMap("rook-ceph-mon-endpoints").Data["data"]).To(Equal(mons))
@@ -127,7 +137,10 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 		Expect(s.deployment(name).Spec.Template.Spec).To(And(HaveField("ServiceAccountName", ""), HaveField("InitContainers", BeEmpty())), name)
 	}
 	Expect(Read(settings).Data).To(Equal(map[string]string{"ROOK_LOG_LEVEL": "DEBUG", "ROOKERY_CSI_NAMESPACE": s.name}))
-	Expect(Exists(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb")})()).To(BeFalse())
+	for _, name := range []string{"rook-ceph-mon-pdb", "rook-ceph-mds-files"} {
+		Expect(Read(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta(name)}).Spec).To(And(HaveField("MinAvailable", BeNil()), HaveField("UnhealthyPodEvictionPolicy", Not(BeNil()))))
+	}
+	Expect(s.deployments()).NotTo(ContainElement("rook-ceph-crashcollector-n1"))
 	Expect(s.secret("claim")).To(And(HaveField("Data", keys), HaveField("Finalizers", BeEmpty())))
 	deleted(claim)
 	Eventually(Exists(record)).Should(BeFalse())

@@ -127,9 +127,12 @@ func adopt(ctx context.Context, c *daemon.Cluster) error {
 		budgets  policyv1.PodDisruptionBudgetList
 		jobs     batchv1.JobList
 		override corev1.ConfigMapList
+		// Rook's helpers lack the label that would put them in the cache.
+		deployments appsv1.DeploymentList
 	)
 	here, live := client.InNamespace(c.Namespace()), c.Kube.Live
 	err := errors.Join(live.List(ctx, &claims, here), live.List(ctx, &budgets, here), live.List(ctx, &jobs, here, client.MatchingLabels(c.Selector())),
+		live.List(ctx, &deployments, here, client.MatchingLabels(c.Selector())),
 		live.List(ctx, &services, here, client.MatchingLabels{daemon.LabelApp: "rook-ceph-mon"}),
 		live.List(ctx, &override, here, client.MatchingFields{"metadata.name": daemon.OverrideConfigMap}))
 	if err != nil {
@@ -145,11 +148,9 @@ func adopt(ctx context.Context, c *daemon.Cluster) error {
 		}
 	}
 	var spent []client.Object
-	for _, budget := range kube.Items[client.Object](&budgets) {
+	for _, budget := range kube.Items[*policyv1.PodDisruptionBudget](&budgets) {
 		// A pod under two budgets cannot be evicted.
-		owner := metav1.GetControllerOf(budget)
-		rooks := budget.GetName() == "rook-ceph-mon-pdb" || budget.GetName() == "rook-ceph-mgr-pdb" || (owner != nil && owner.APIVersion == cephv1.GroupVersion.String())
-		if rooks && budget.GetLabels()[kube.LabelManagedBy] == "" {
+		if isRooksBudget(budget) {
 			spent = append(spent, budget)
 		}
 	}
@@ -158,13 +159,20 @@ func adopt(ctx context.Context, c *daemon.Cluster) error {
 			spent = append(spent, job)
 		}
 	}
-	for i := range c.Deployments {
-		if d := &c.Deployments[i]; daemon.ByRook(d) && slices.Contains(agents(), d.Labels[daemon.LabelApp]) {
-			spent = append(spent, d.DeepCopy())
+	for _, d := range kube.Items[*appsv1.Deployment](&deployments) {
+		if daemon.ByRook(d) && slices.Contains(agents(), d.Labels[daemon.LabelApp]) {
+			spent = append(spent, d)
 		}
 	}
 	for _, obj := range spent {
 		err = errors.Join(err, client.IgnoreNotFound(c.Kube.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
 	}
 	return errors.Join(err, adoptBuckets(ctx, c))
+}
+
+// isRooksBudget also holds for one of this operator's that Rook has since given a minimum, which cannot stand beside a maximum.
+func isRooksBudget(budget *policyv1.PodDisruptionBudget) bool {
+	owned := slices.ContainsFunc(budget.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.APIVersion == cephv1.GroupVersion.String() })
+	return (owned || budget.Name == "rook-ceph-mon-pdb" || budget.Name == "rook-ceph-mgr-pdb") &&
+		(budget.Labels[kube.LabelManagedBy] == "" || budget.Spec.MinAvailable != nil)
 }
