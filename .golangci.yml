@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 20m
-  build-tags: [e2e, compat]
+  build-tags: [e2e, compat, scale]
 linters:
   default: standard
   enable:

@@ -67,6 +67,21 @@ test-alerts: bin/promtool ## Test the alert rules.
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
 
+.PHONY: bench bench-lab bench-rook bench-scale
+bench: ## Run bench-lab and then bench-scale. Nothing else should run on the machine.
+	$(MAKE) bench-lab
+	$(MAKE) bench-scale
+
+bench-lab: image-archive ## Time ten steps with real Ceph on a new lab (Linux, root).
+	hack/bench/run.sh rookery '$(IMG)' $(STEPS)
+
+bench-rook: ## Time the same steps with the Rook in the folder ROOK (Linux, root).
+	hack/bench/run.sh rook '$(abspath $(ROOK))' $(STEPS)
+
+bench-scale: ## Measure large and many clusters, with a simulated Ceph (Linux).
+	go build -o bin/scale-manager ./test/scale/manager
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -v -count 1 -timeout 1h -tags scale ./test/scale $(SCALE_ARGS)
+
 .PHONY: lint vet verify
 # The linter's cache holds paths, so one that checkouts share reports on files of another, and misses their nolint comments.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
@@ -74,11 +89,11 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	hack/apt-install.sh shellcheck mypy
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
-	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts internal/kube/disks/scripts
+	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts internal/kube/disks/scripts hack/bench
 	mypy --strict --cache-dir bin/mypy --ignore-missing-imports test/e2e internal/plugin
 
 vet: ceph-headers ## Type-check the Go code.
-	go vet -tags e2e,compat ./...
+	go vet -tags e2e,compat,scale ./...
 
 verify: ## Fail if a generated file is stale.
 	sums() { find $(GENERATED) -type f -exec sha256sum {} + | sort -k2; }; before=$$(sums); \

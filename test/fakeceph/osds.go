@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -56,7 +57,8 @@ func (c *Cluster) SetUsed(ratio float64) {
 }
 
 func (c *Cluster) osd(name string) *ceph.OSD {
-	if i := slices.IndexFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return fmt.Sprint(o.ID) == strings.TrimPrefix(name, "osd.") }); i >= 0 {
+	id, err := strconv.Atoi(strings.TrimPrefix(name, "osd."))
+	if i, found := slices.BinarySearchFunc(c.osdMap.OSDs, id, func(o ceph.OSD, id int) int { return o.ID - id }); found && err == nil {
 		return &c.osdMap.OSDs[i]
 	}
 	return nil

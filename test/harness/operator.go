@@ -43,7 +43,7 @@ type Fault func(*http.Request) (*http.Response, error)
 func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operator.Options)) *Operator {
 	o := &Operator{reload: make(chan os.Signal, 1), fault: fault, WebhookAddress: p.webhookAddress}
 	options := operator.Options{
-		Config: rest.CopyConfig(p.operatorConfig), Namespace: Namespace, ProbeAddress: "0", WebhookAddress: p.webhookAddress,
+		Config: rest.CopyConfig(p.operator.Config()), Namespace: Namespace, ProbeAddress: "0", WebhookAddress: p.webhookAddress,
 		LogLevel: uberzap.NewAtomicLevel(), Reload: o.reload, PassTimeout: time.Minute,
 		Getenv: func(name string) string {
 			return map[string]string{"ROOK_CURRENT_NAMESPACE_ONLY": "false", "ROOKERY_DISCOVERY_IMAGE": "example.invalid/rookery:1"}[name]
@@ -51,7 +51,7 @@ func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operato
 		Dial: func(ceph.Target) (ceph.Conn, error) { return nil, &ceph.Error{Errno: syscall.ETIMEDOUT} },
 	}
 	if world != nil {
-		options.Dial, options.Logs = world.Dialer(nil), world.podLog
+		options.Dial, options.Logs = world.Dialer(nil), world.PodLog
 	}
 	options.Log = zap.New(zap.WriteTo(o), zap.Level(options.LogLevel), zap.StacktraceLevel(uberzap.DPanicLevel))
 	options.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return tap{o, next} })

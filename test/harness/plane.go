@@ -37,7 +37,7 @@ type Plane struct {
 	Scheme *kruntime.Scheme
 
 	env            *envtest.Environment
-	operatorConfig *rest.Config
+	operator       *envtest.AuthenticatedUser
 	webhookAddress string
 }
 
@@ -63,11 +63,9 @@ func StartPlane(ctx context.Context) (p *Plane, err error) {
 	if p.Client, err = client.New(p.Config, client.Options{Scheme: p.Scheme}); err != nil {
 		return nil, err
 	}
-	user, err := p.env.AddUser(envtest.User{Name: "rookery"}, nil)
-	if err != nil {
+	if p.operator, err = p.env.AddUser(envtest.User{Name: "rookery"}, nil); err != nil {
 		return nil, err
 	}
-	p.operatorConfig = user.Config()
 	if p.webhookAddress, err = FreeAddress(ctx); err != nil {
 		return nil, err
 	}
@@ -76,6 +74,12 @@ func StartPlane(ctx context.Context) (p *Plane, err error) {
 
 // Kubeconfig is an administrator's.
 func (p *Plane) Kubeconfig() []byte { return p.env.KubeConfig }
+
+// OperatorKubeconfig has the operator's rights.
+func (p *Plane) OperatorKubeconfig() ([]byte, error) { return p.operator.KubeConfig() }
+
+// WebhookAddress is where the plane calls the webhooks.
+func (p *Plane) WebhookAddress() string { return p.webhookAddress }
 
 // Stop ends the control plane.
 func (p *Plane) Stop() error { return p.env.Stop() }

@@ -80,7 +80,7 @@ func (r *round) runStatefulSet(ctx context.Context, set *appsv1.StatefulSet) {
 	}
 	if !equality.Semantic.DeepEqual(set.Status, status) {
 		set.Status = status
-		_ = r.plane.Client.Status().Update(ctx, set)
+		_ = r.plane.Client.Status().Update(ctx, set.DeepCopy())
 	}
 }
 
@@ -123,7 +123,7 @@ func (r *round) start(ctx context.Context, pod *corev1.Pod) {
 func (r *round) runEdgeJob(job *batchv1.Job, pod *corev1.Pod, first bool) *corev1.ContainerStateTerminated {
 	if first {
 		r.site.Started = append(r.site.Started, job.Name)
-		r.logs[job.UID] = r.provision(pod)
+		r.logs.Store(job.UID, r.provision(pod))
 	}
 	end := r.site.Crash[job.Name]
 	return &end

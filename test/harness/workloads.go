@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -40,19 +41,23 @@ const (
 // A daemon takes this long to start, so that two restarts which overlap are seen to.
 const startTime = 100 * time.Millisecond
 
-// schedule binds the pods that the operator creates itself, one a round.
+// schedule binds the pods that have no node.
 func (r *round) schedule(ctx context.Context) {
-	for i := range r.pods.Items {
-		pod := &r.pods.Items[i]
+	i := slices.IndexFunc(kube.Items[*corev1.Pod](&r.pods), func(p *corev1.Pod) bool { return p.Spec.NodeName == "" })
+	var live corev1.PodList
+	if i < 0 || r.plane.Client.List(ctx, &live, client.InNamespace(r.pods.Items[i].Namespace)) != nil {
+		return
+	}
+	pods := kube.Items[*corev1.Pod](&live)
+	for _, pod := range pods {
 		if pod.Spec.NodeName != "" {
 			continue
 		}
-		var live corev1.PodList
-		if r.plane.Client.List(ctx, &live, client.InNamespace(pod.Namespace)) != nil {
-			return
-		}
-		if node := r.fit(pod, live.Items); node != "" {
-			_ = r.plane.Client.SubResource("binding").Create(ctx, pod, &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: node}})
+		if node := r.fit(pod, pods); node != "" {
+			binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: node}}
+			if r.plane.Client.SubResource("binding").Create(ctx, pod, binding) == nil {
+				pod.Spec.NodeName = node
+			}
 		} else if len(pod.Status.Conditions) == 0 {
 			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: "0/3 nodes are available. preemption: none"}}
 			_ = r.plane.Client.Status().Update(ctx, pod)
@@ -61,17 +66,17 @@ func (r *round) schedule(ctx context.Context) {
 }
 
 // fit honours node affinity, taints, and required anti-affinity among pods of one app.
-func (r *round) fit(pod *corev1.Pod, others []corev1.Pod) string {
+func (r *round) fit(pod *corev1.Pod, others []*corev1.Pod) string {
 	var terms []corev1.PodAffinityTerm
 	if a := pod.Spec.Affinity; a != nil && a.PodAntiAffinity != nil {
 		terms = a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 	}
 	for i := range r.nodes.Items {
 		node := &r.nodes.Items[i]
-		clash := func(other corev1.Pod) bool {
-			at := slices.IndexFunc(r.nodes.Items, func(n corev1.Node) bool { return n.Name == other.Spec.NodeName })
-			return at >= 0 && other.Labels[daemon.LabelApp] == pod.Labels[daemon.LabelApp] && slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
-				return node.Labels[t.TopologyKey] != "" && r.nodes.Items[at].Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
+		clash := func(other *corev1.Pod) bool {
+			at := r.nodeNamed[other.Spec.NodeName]
+			return at != nil && other.Labels[daemon.LabelApp] == pod.Labels[daemon.LabelApp] && slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
+				return node.Labels[t.TopologyKey] != "" && at.Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
 			})
 		}
 		if kube.Unfit(node, &pod.Spec) == "" && !slices.ContainsFunc(others, clash) {
@@ -83,8 +88,8 @@ func (r *round) fit(pod *corev1.Pod, others []corev1.Pod) string {
 
 // podFor returns a workload's pod. If it has none, one is created, to be found next round.
 func (r *round) podFor(ctx context.Context, owner client.Object, ref *metav1.OwnerReference, template *corev1.PodTemplateSpec) *corev1.Pod {
-	if i := slices.IndexFunc(r.pods.Items, func(p corev1.Pod) bool { return metav1.IsControlledBy(&p, owner) }); i >= 0 {
-		return &r.pods.Items[i]
+	if pod := r.podOf[owner.GetUID()]; pod != nil {
+		return pod
 	}
 	pod := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
 	pod.Namespace, pod.Name, pod.OwnerReferences = owner.GetNamespace(), owner.GetName()+"-"+string(owner.GetUID())[:5], []metav1.OwnerReference{*ref}
@@ -115,7 +120,7 @@ func (r *round) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPha
 	pod.Status.Phase = phase
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: ready}}
 	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: container.Name, Image: container.Image, State: state, Ready: state.Running != nil}}
-	return r.plane.Client.Status().Update(ctx, pod) == nil
+	return r.plane.Client.Status().Update(ctx, pod.DeepCopy()) == nil
 }
 
 func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
@@ -155,9 +160,9 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 			r.site.VersionRuns++
 		}
 	case first && pod.Labels[osd.LabelClaim] != "":
-		r.logs[job.UID] = r.provisionVolumes(pod)
+		r.logs.Store(job.UID, r.provisionVolumes(pod))
 	case first:
-		r.logs[job.UID] = r.provision(pod)
+		r.logs.Store(job.UID, r.provision(pod))
 	}
 	r.report(ctx, pod, corev1.PodSucceeded, corev1.ContainerState{Terminated: end})
 }
@@ -203,6 +208,19 @@ func logOf(report disks.Report) []byte {
 	return append([]byte("some output\n"+disks.ReportPrefix), text...)
 }
 
+type templateKey struct {
+	uid        types.UID
+	generation int64
+}
+
+func (r *round) templateOf(d *appsv1.Deployment) string {
+	key := templateKey{d.UID, d.Generation}
+	if r.templates[key] == "" {
+		r.templates[key] = kube.Hash(&d.Spec.Template)
+	}
+	return r.templates[key]
+}
+
 func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	pod := r.podFor(ctx, d, metav1.NewControllerRef(d, appsv1.SchemeGroupVersion.WithKind("Deployment")), &d.Spec.Template)
 	status := appsv1.DeploymentStatus{ObservedGeneration: d.Generation}
@@ -210,14 +228,14 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	if bad := r.site.Bad; bad != "" && slices.Contains(append(slices.Collect(maps.Values(d.Spec.Template.Annotations)), d.Name+" "+d.Spec.Template.Spec.Containers[0].Image), bad) {
 		crash, crashes = corev1.ContainerStateTerminated{ExitCode: 1}, true
 	}
-	if pod != nil && !slices.ContainsFunc(r.nodes.Items, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }) {
+	if pod != nil && r.nodeNamed[pod.Spec.NodeName] == nil {
 		crash, crashes = corev1.ContainerStateTerminated{ExitCode: 137}, true
 	}
 	switch {
 	case pod == nil:
 	case pod.DeletionTimestamp != nil && pod.Labels[workload.LabelPart] != "":
 		r.remove(ctx, pod)
-	case pod.Annotations["template"] != kube.Hash(&d.Spec.Template):
+	case pod.Annotations["template"] != r.templateOf(d):
 		if r.remove(ctx, pod) && kube.PodReady(pod) {
 			r.site.Stops, r.site.stopped[d.Name] = append(r.site.Stops, d.Name), true
 			r.site.MostStopped = max(r.site.MostStopped, len(r.site.stopped))
@@ -240,7 +258,7 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	}
 	if !equality.Semantic.DeepEqual(d.Status, status) {
 		d.Status = status
-		_ = r.plane.Client.Status().Update(ctx, d)
+		_ = r.plane.Client.Status().Update(ctx, d.DeepCopy())
 	}
 }
 

@@ -25,10 +25,14 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/test/fakeceph"
 	"github.com/rookery-io/rookery/test/fakergw"
 )
+
+// Nodes is how many a world starts with.
+const Nodes = 3
 
 // World stands in for the scheduler, the kubelets, the workload controllers and the garbage collector,
 // on three nodes n1 to n3 in the zones z1 to z3.
@@ -39,9 +43,13 @@ type World struct {
 
 	mu        sync.Mutex
 	sites     map[string]*Site
-	logs      map[types.UID][]byte
+	templates map[templateKey]string
 	handled   map[string]bool
+	forgotten map[string]bool
 	revisions revisions
+
+	// logs maps a Job's UID to its output. It has no part in mu, which a large round holds for long.
+	logs sync.Map
 }
 
 // Site is what the world keeps for one namespace. It outlives a CephCluster, as disks do.
@@ -83,7 +91,7 @@ type Site struct {
 
 // StartWorld needs the CRDs.
 func (p *Plane) StartWorld(ctx context.Context) (*World, error) {
-	for i := 1; i <= 3; i++ {
+	for i := 1; i <= Nodes; i++ {
 		if err := p.AddNode(ctx, fmt.Sprint("n", i), map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", i)}); err != nil {
 			return nil, err
 		}
@@ -96,14 +104,16 @@ func (p *Plane) StartWorld(ctx context.Context) (*World, error) {
 	var running sync.WaitGroup
 	w := &World{
 		plane: p, cache: informers, stop: func() { cancel(); running.Wait() },
-		sites: map[string]*Site{}, logs: map[types.UID][]byte{}, handled: map[string]bool{}, revisions: revisions{},
+		sites: map[string]*Site{}, templates: map[templateKey]string{}, handled: map[string]bool{}, forgotten: map[string]bool{}, revisions: revisions{},
 	}
 	running.Go(func() { _ = informers.Start(life) })
 	informers.WaitForCacheSync(ctx)
 	running.Go(func() {
 		for life.Err() == nil {
+			began := time.Now()
 			w.tick(life)
-			time.Sleep(30 * time.Millisecond)
+			// A large world leaves the processors to what is being tested.
+			time.Sleep(min(max(30*time.Millisecond, 2*time.Since(began)), time.Second))
 		}
 	})
 	return w, nil
@@ -148,6 +158,7 @@ func (w *World) Forget(namespace string) {
 		_ = server.Close()
 	}
 	delete(w.sites, namespace)
+	w.forgotten[namespace] = true
 }
 
 // Dialer connects to the sites' clusters. An error from beforeWrite, which may be nil, stops a command that would change something.
@@ -166,13 +177,15 @@ func (w *World) dial(target ceph.Target, beforeWrite func(request string) error)
 	return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 }
 
-func (w *World) podLog(_ context.Context, pod *corev1.Pod) ([]byte, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.logs[metav1.GetControllerOf(pod).UID], nil
+// PodLog reads the log of a Job's pod.
+func (w *World) PodLog(_ context.Context, pod *corev1.Pod) ([]byte, error) {
+	stored, _ := w.logs.Load(metav1.GetControllerOf(pod).UID)
+	log, _ := stored.([]byte)
+	return log, nil
 }
 
 // round is one look at one namespace. A write that fails, as when the cache is behind, is simply tried again next time.
+// The objects share their maps and slices with the cache, so copies are sent.
 type round struct {
 	*World
 	site        *Site
@@ -181,13 +194,17 @@ type round struct {
 	jobs        batchv1.JobList
 	deployments appsv1.DeploymentList
 	sets        appsv1.StatefulSetList
+
+	nodeNamed map[string]*corev1.Node
+	podOf     map[types.UID]*corev1.Pod
 }
 
 func (w *World) tick(ctx context.Context) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.endForgottenJobs(ctx)
 	for namespace, site := range w.sites {
-		r := &round{World: w, site: site}
+		r := &round{World: w, site: site, nodeNamed: map[string]*corev1.Node{}, podOf: map[types.UID]*corev1.Pod{}}
 		var (
 			configMaps corev1.ConfigMapList
 			secrets    corev1.SecretList
@@ -199,14 +216,22 @@ func (w *World) tick(ctx context.Context) {
 			&edgefsv1.ClusterList{}, &edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{},
 			&edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &r.sets,
 		}
-		if w.cache.List(ctx, &r.nodes) != nil || slices.ContainsFunc(
+		if w.cache.List(ctx, &r.nodes, client.UnsafeDisableDeepCopy) != nil || slices.ContainsFunc(
 			append(resources, &r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services),
 			func(list client.ObjectList) bool {
-				return w.cache.List(ctx, list, client.InNamespace(namespace)) != nil
+				return w.cache.List(ctx, list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy) != nil
 			}) {
 			continue
 		}
 		slices.SortFunc(r.nodes.Items, func(a, b corev1.Node) int { return strings.Compare(a.Name, b.Name) })
+		for _, node := range kube.Items[*corev1.Node](&r.nodes) {
+			r.nodeNamed[node.Name] = node
+		}
+		for _, pod := range kube.Items[*corev1.Pod](&r.pods) {
+			if owner := metav1.GetControllerOf(pod); owner != nil {
+				r.podOf[owner.UID] = pod
+			}
+		}
 		owners := map[types.UID]bool{}
 		for _, obj := range objects(append(resources, &r.jobs, &r.deployments)...) {
 			owners[obj.GetUID()] = true
@@ -225,6 +250,17 @@ func (w *World) tick(ctx context.Context) {
 		}
 		for i := range r.deployments.Items {
 			r.runDeployment(ctx, &r.deployments.Items[i])
+		}
+	}
+}
+
+// endForgottenJobs deletes those that nothing runs any more. One that formats would hold its node for ever.
+func (w *World) endForgottenJobs(ctx context.Context) {
+	var jobs batchv1.JobList
+	_ = w.cache.List(ctx, &jobs, client.UnsafeDisableDeepCopy)
+	for _, job := range kube.Items[*batchv1.Job](&jobs) {
+		if w.forgotten[job.Namespace] {
+			(&round{World: w}).remove(ctx, job)
 		}
 	}
 }
