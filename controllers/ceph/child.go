@@ -170,7 +170,7 @@ func (e *Env) childController(mgr ctrl.Manager, obj client.Object, list client.O
 			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.EndpointsConfigMap }))).
 		Watches(&cephv1.CephCluster{}, watch.Neighbours(every), builder.WithPredicates(clusterChanged())).
 		WatchesRawSource(e.Reachability.Source(every)).
-		WithOptions(Options(64))
+		WithOptions(Options(childWorkers))
 }
 
 // daemonController is childController for a kind with daemons of one type.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -41,10 +42,21 @@ type Env struct {
 	ServiceMonitors bool
 	// PassTimeout cancels a pass that blocks.
 	PassTimeout time.Duration
+
+	// shares is nil for passes that no manager runs.
+	shares *pass.Shares
 }
+
+const (
+	// The mons commit concurrent commands together, so one cluster's children get many workers. The rest are kept for other clusters.
+	childWorkers, workersPerCluster = 80, 64
+	// A pass that is turned away comes back after about this long.
+	turnedAway = 500 * time.Millisecond
+)
 
 // Setup adds every reconciler to a manager.
 func Setup(mgr ctrl.Manager, env *Env) error {
+	env.shares = &pass.Shares{Each: workersPerCluster}
 	return errors.Join(
 		(&ClusterReconciler{env}).SetupWithManager(mgr),
 		(&BlockPoolReconciler{env}).SetupWithManager(mgr),
@@ -77,6 +89,13 @@ func RunPass[T cephv1.Resource](ctx context.Context, env *Env, k Kind[T], req ct
 	// Secrets are cached in all namespaces, and one may name an owner that is not.
 	if !env.Watches(req.Namespace) {
 		return ctrl.Result{}, nil
+	}
+	if env.shares != nil {
+		leave, ok := env.shares.Enter(kube.KindOf(obj), req.Namespace)
+		if !ok {
+			return ctrl.Result{RequeueAfter: wait.Jitter(turnedAway, 1)}, nil
+		}
+		defer leave()
 	}
 	steps := pass.Steps[T]{Finalizer: k.Finalizer(), Converge: k.Converge, Finalize: func(ctx context.Context, obj T) pass.Deletion {
 		d := Deletion{obj: obj}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // The pool types in the OSD map.
@@ -29,6 +30,16 @@ type Pool struct {
 	MaxObjects   int64                        `json:"quota_max_objects"`
 	Applications map[string]map[string]string `json:"application_metadata"`
 	Snapshots    []PoolSnapshot               `json:"pool_snaps"`
+	Created      string                       `json:"create_time"`
+}
+
+// TimeLayout is how Ceph writes a time.
+const TimeLayout = "2006-01-02T15:04:05.000000-0700"
+
+// Age is very long for a pool whose time Ceph has not recorded.
+func (p *Pool) Age() time.Duration {
+	created, _ := time.Parse(TimeLayout, p.Created)
+	return time.Since(created)
 }
 
 // PoolSnapshot is a snapshot of a whole pool.

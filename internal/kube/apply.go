@@ -23,7 +23,7 @@ const annotationApplied = "rookery.io/applied-hash"
 // Apply makes the live object hold everything in desired, by server-side apply, and returns it.
 // It writes nothing when nothing differs. If desired has a resource version, the write needs the live object to have it too.
 func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error) {
-	desired = Copy(desired)
+	desired = shallow(desired)
 	MarkManaged(desired)
 	lock := desired.GetResourceVersion()
 	desired.SetResourceVersion("")
@@ -35,7 +35,8 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	if err != nil {
 		return live, err
 	}
-	if found && live.GetAnnotations()[annotationApplied] == digest && (Covers(live, desired) || c.KnownMutation(live)) {
+	if found && live.GetAnnotations()[annotationApplied] == digest &&
+		(c.Matches(live, digest, func() bool { return Covers(live, desired) }) || c.KnownMutation(live)) {
 		return live, nil
 	}
 

@@ -49,6 +49,7 @@ type Client struct {
 	// mutated maps the UID of an object that admission changed on its way in to the outcome,
 	// so that the difference is not mistaken for drift on every pass.
 	mutated sync.Map
+	matches matches
 }
 
 // Get reads from the cache.
@@ -112,13 +113,13 @@ func (c *Client) Add(ctx context.Context, obj client.Object) error {
 	return nil
 }
 
-// Remove deletes exactly the object that was read, along with what it owns.
+// Remove deletes exactly the object that was read, along with what it owns. It leaves obj as it is.
 func (c *Client) Remove(ctx context.Context, obj client.Object) error {
 	if obj.GetDeletionTimestamp() != nil {
 		return nil
 	}
 	c.mutated.Delete(obj.GetUID())
-	err := c.Delete(ctx, obj, client.Preconditions{UID: new(obj.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+	err := c.Delete(ctx, Copy(obj), client.Preconditions{UID: new(obj.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
 	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("delete %s %s: %w", KindOf(obj), obj.GetName(), err)
 	}

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -42,8 +41,11 @@ func NewJob(meta metav1.ObjectMeta, pod corev1.PodTemplateSpec) *batchv1.Job {
 
 // ObserveJob reads a Job's state from its pod, which knows sooner and says more than the Job's status.
 func (c *Client) ObserveJob(ctx context.Context, job *batchv1.Job, pods []corev1.Pod) JobState {
-	i := slices.IndexFunc(pods, func(p corev1.Pod) bool { return metav1.IsControlledBy(&p, job) })
-	if i < 0 {
+	i := 0
+	for i < len(pods) && !metav1.IsControlledBy(&pods[i], job) {
+		i++
+	}
+	if i == len(pods) {
 		if job.Status.Failed+job.Status.Succeeded > 0 {
 			return JobState{Phase: JobFailed, Problem: Problem{Cause: Exited, Text: "its pod was deleted"}}
 		}

@@ -88,6 +88,13 @@ func emptyLike[T client.Object](obj T) T {
 	return reflect.New(reflect.TypeOf(obj).Elem()).Interface().(T) //nolint:forcetypeassert // built from T's own type
 }
 
+// shallow is a copy whose fields may be replaced, but not changed in place.
+func shallow[T client.Object](obj T) T {
+	copied := emptyLike(obj)
+	reflect.ValueOf(copied).Elem().Set(reflect.ValueOf(obj).Elem())
+	return copied
+}
+
 // First picks the one of several rivals that has started, or else the oldest. It is nil if there are none.
 func First[T client.Object](rivals []T, started func(T) bool) (first T) {
 	for i, obj := range rivals {

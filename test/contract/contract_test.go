@@ -133,6 +133,7 @@ func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
 		g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: name, Size: 2, PGs: 4, AutoscaleMode: "off"})).To(Succeed())
 	}
 	g.Eventually(c.PGs).WithContext(ctx).WithArguments(name).Should(And(HaveLen(4), HaveEach(HaveField("Active()", true))))
+	g.Expect(c.Pool(ctx, name)).To(HaveField("Age()", BeNumerically("~", time.Minute, time.Minute)))
 	g.Expect(c.InitRBD(ctx, name)).To(Succeed())
 	settings := func() (map[string]string, error) {
 		pool, err := c.Pool(ctx, name)

@@ -76,7 +76,7 @@ func upgrades() {
 	It("stops at a canary that fails, adds a disk meanwhile, pauses, and goes on once corrected", func() {
 		cluster := theCluster()
 		Patch(cluster, `{"spec":{"resources":{"osd":{"requests":{"cpu":"64"}}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("is not running", "Insufficient cpu"))
+		Eventually(Condition(cluster, "Ready")).Should(Saying("not running", "Insufficient cpu"))
 		addDisk("n2", 3)
 		Annotate(cluster, cephv1.AnnotationRescanDevices, "1")
 		Eventually(func() map[string]string { return Outcomes(cluster) }).Should(HaveKeyWithValue("n2 "+loop("n2", 3), HavePrefix("OSD")))

@@ -74,6 +74,20 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Eventually(Condition(pool, "Stalled")).Should(Saying("True RefusedByCeph", "compression_mode", "zippy"))
 	})
 
+	It("is Ready as soon as its placement groups answer, and not on the mgr's word alone", func() {
+		s.fake().SetMgrBehind(true)
+		defer s.fake().SetMgrBehind(false)
+		AwaitReady(s.pool("prompt", threeCopies()))
+
+		By("waiting for a pool whose copies have no place")
+		Expect(admin.CreateReplicatedRule(ctx, "nowhere", ceph.Spread{Root: "default", FailureDomain: "rack"})).To(Succeed())
+		spec := threeCopies()
+		spec.Parameters = map[string]string{"crush_rule": "nowhere"}
+		stuck := s.pool("stuck", spec)
+		Eventually(Condition(stuck, "Ready")).Should(Saying("False", "placement groups are not active"))
+		Consistently(Condition(stuck, "Ready")).Should(HavePrefix("False"))
+	})
+
 	It("is erasure-coded for good", func() {
 		pool := s.pool("coded", cephv1.PoolSpec{ErasureCoded: cephv1.ErasureCodedSpec{DataChunks: 2, CodingChunks: 1}})
 		AwaitReady(pool)

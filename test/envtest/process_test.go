@@ -124,6 +124,16 @@ var _ = Describe("The operator", func() {
 		AwaitReady(cluster)
 	})
 
+	It("keeps workers for other clusters while all of one's children block", func() {
+		hung, _ := readySite()
+		other, _ := readySite()
+		DeferCleanup(hung.fake().Hang())
+		for i := range 100 {
+			hung.client(fmt.Sprint("c", i))
+		}
+		Eventually(Condition(other.client("free"), "Ready"), "10s").Should(HavePrefix("True"))
+	})
+
 	It("reloads and stops without leaving a goroutine, a port or a Ceph connection", func() {
 		s, _ := readySite()
 		Expect(op.Stop()).To(Succeed())

@@ -46,6 +46,7 @@ type Cluster struct {
 	unsafe      string
 	unsafeIDs   []string
 	recovering  bool
+	mgrBehind   bool
 	used        float64
 	healthError string
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/rookery-io/rookery/internal/ceph"
 )
@@ -24,6 +25,13 @@ func (c *Cluster) SetObjects(name string, objects ...ceph.Object) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.withPool(name, func(p *pool) error { p.objects = objects; return nil })
+}
+
+// SetMgrBehind keeps the mgr from hearing of the placement groups.
+func (c *Cluster) SetMgrBehind(on bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.mgrBehind = on
 }
 
 func (c *Cluster) withPool(name string, use func(*pool) error) error {
@@ -89,7 +97,9 @@ func (c *Cluster) poolReads() reads {
 		"pg ls-by-pool": func(cmd ceph.Command) (reply []byte, err error) {
 			err = c.withPool(cmd.PoolStr, func(p *pool) error {
 				pg := ceph.PG{State: "undersized+peered"}
-				if c.active(p) {
+				if c.mgrBehind {
+					pg.State = "unknown"
+				} else if c.active(p) {
 					pg.State = "active+clean"
 				}
 				reply, err = json.Marshal(map[string][]ceph.PG{"pg_stats": slices.Repeat([]ceph.PG{pg}, p.PGs)})
@@ -144,7 +154,8 @@ func (c *Cluster) createPool(cmd ceph.Command) error {
 	c.lastPool++
 	p := &pool{levels: map[string]*level{"": {}}, settings: map[string]string{"pg_autoscale_mode": cmp.Or(cmd.AutoscaleMode, "on")}, Pool: ceph.Pool{
 		ID: c.lastPool, Name: cmd.Pool, Type: rule.Type, Rule: rule.ID, PGs: int(max(cmd.PGNum, 1)), ECProfile: cmd.ECProfile,
-		Size: cmd.Size, MinSize: cmd.Size - cmd.Size/2, Applications: map[string]map[string]string{},
+		Created: time.Now().Format(ceph.TimeLayout),
+		Size:    cmd.Size, MinSize: cmd.Size - cmd.Size/2, Applications: map[string]map[string]string{},
 	}}
 	if code, ok := c.codes[cmd.ECProfile]; ok {
 		p.Size, p.MinSize = code.K+code.M, code.K+min(1, code.M-1)

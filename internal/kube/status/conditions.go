@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -82,12 +83,31 @@ func (c Conditions) set(conditionType string, status metav1.ConditionStatus, rea
 	})
 }
 
+// join gives each reason an equal share of a message that would be too long, so that many findings of one hide no other.
 func join(findings []Finding) string {
-	messages := make([]string, len(findings))
-	for i, f := range findings {
-		messages[i] = f.Message
+	findings = slices.CompactFunc(slices.Clone(findings), func(a, b Finding) bool { return a.Message == b.Message })
+	const separator, noteSize = ". ", 64
+	total, used := 0, map[string]int{}
+	for _, f := range findings {
+		total, used[f.Reason] = total+len(f.Message)+len(separator), 0
 	}
-	return strings.Join(slices.Compact(messages), ". ")
+	var messages, notes []string
+	omitted := map[string]int{}
+	for _, f := range findings {
+		first := used[f.Reason] == 0
+		if used[f.Reason] += len(f.Message) + len(separator); first || total <= maxMessage || used[f.Reason] <= maxMessage/len(used)-noteSize {
+			messages = append(messages, f.Message)
+		} else {
+			omitted[f.Reason]++
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(omitted)) {
+		notes = append(notes, fmt.Sprintf("%d more of %s", omitted[reason], reason))
+	}
+	if len(notes) > 0 {
+		messages = append(messages, "left out for space: "+strings.Join(notes, ", "))
+	}
+	return strings.Join(messages, separator)
 }
 
 // List joins names for a message, leaving out the end of a long list.

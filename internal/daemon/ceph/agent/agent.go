@@ -127,7 +127,7 @@ func (a *agent) ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Clie
 	}
 	for i := range c.Deployments {
 		if d := &c.Deployments[i]; d.Labels[daemon.LabelApp] == a.app() && !wanted.Has(d.Name) && !daemon.HandsOff(d) {
-			err = errors.Join(err, c.Kube.Remove(ctx, d.DeepCopy()))
+			err = errors.Join(err, c.Kube.Remove(ctx, d))
 		}
 	}
 	for i := range c.Pods {

@@ -108,12 +108,14 @@ func (b *Budget) Claim(ctx context.Context, n daemon.Name) (why string, err erro
 	); err != nil {
 		return "", err
 	}
+	staying := map[string]bool{}
+	for _, pod := range kube.Items[*corev1.Pod](&pods) {
+		if _, evicted := budget.Status.DisruptedPods[pod.Name]; !evicted && kube.PodReady(pod) {
+			staying[pod.Labels[daemon.LabelDaemonID]] = true
+		}
+	}
 	for _, d := range b.c.DeploymentsOf(tier) {
-		peer := daemon.Name{Type: tier, ID: d.Labels[daemon.LabelDaemonID]}
-		if b.c.Serving(peer) && !slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
-			_, evicted := budget.Status.DisruptedPods[pod.Name]
-			return pod.Labels[daemon.LabelDaemonID] == peer.ID && kube.PodReady(&pod) && !evicted
-		}) {
+		if peer := (daemon.Name{Type: tier, ID: d.Labels[daemon.LabelDaemonID]}); b.c.Serving(peer) && !staying[peer.ID] {
 			return peer.String() + " is being evicted", nil
 		}
 	}
@@ -203,7 +205,9 @@ func (b *Budget) cordonedNode(id string) string {
 func (b *Budget) selector(tier cephv1.Component) map[string]string {
 	labels := map[string]string{daemon.LabelApp: fmt.Sprint("rook-ceph-", tier), daemon.LabelDaemonType: string(tier)}
 	if b.c.Child != nil {
-		return kube.Merge(labels, b.c.Selector())
+		labels = kube.Merge(labels, b.c.Selector())
+		// Pods that Rook made lack it.
+		delete(labels, daemon.LabelChild)
 	}
 	return labels
 }

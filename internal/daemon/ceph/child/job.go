@@ -51,7 +51,7 @@ func (s *Set) RunJob(ctx context.Context, name, purpose string, pod *daemon.Pod,
 		r.Wait("JobRunning", "waiting for the Job that is to %s", purpose)
 	}
 	if (!current && state.Phase != kube.JobRunning) || (state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > retryAfter) {
-		r.Failed(s.Kube.Remove(ctx, job.DeepCopy()))
+		r.Failed(s.Kube.Remove(ctx, job))
 	}
 	r.After(5 * time.Second)
 	return false
@@ -60,7 +60,7 @@ func (s *Set) RunJob(ctx context.Context, name, purpose string, pod *daemon.Pod,
 // EndJob removes a Job, if it is there.
 func (s *Set) EndJob(ctx context.Context, name string) error {
 	if job := s.Job(kube.FitName(name)); job != nil {
-		return s.Kube.Remove(ctx, job.DeepCopy())
+		return s.Kube.Remove(ctx, job)
 	}
 	return nil
 }

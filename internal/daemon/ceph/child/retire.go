@@ -53,7 +53,7 @@ func (s *Set) Stop(ctx context.Context, n daemon.Name, mayStop func(daemon.Name)
 		return !slices.ContainsFunc(s.PodsOf(n.Type, n.ID), s.OnReadyNode)
 	case daemon.HandsOff(d):
 		r.Wait("LeftAlone", "%s is not removed while it has the label %s", n, daemon.LabelHandsOff)
-	case (mayStop == nil || mayStop(n)) && !r.Failed(s.Kube.Remove(ctx, d.DeepCopy())):
+	case (mayStop == nil || mayStop(n)) && !r.Failed(s.Kube.Remove(ctx, d)):
 		s.Event("DaemonRemoved", "removed the Deployment of "+n.String())
 	}
 	return false

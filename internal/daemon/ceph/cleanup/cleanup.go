@@ -96,11 +96,11 @@ func stop(ctx context.Context, c *daemon.Cluster, r *status.Report) bool {
 	var err error
 	left := len(c.Deployments)
 	for i := range c.Deployments {
-		err = errors.Join(err, c.Kube.Remove(ctx, c.Deployments[i].DeepCopy()))
+		err = errors.Join(err, c.Kube.Remove(ctx, &c.Deployments[i]))
 	}
 	for i := range c.Jobs {
 		if c.Jobs[i].Labels[daemon.LabelApp] != JobApp {
-			err, left = errors.Join(err, c.Kube.Remove(ctx, c.Jobs[i].DeepCopy())), left+1
+			err, left = errors.Join(err, c.Kube.Remove(ctx, &c.Jobs[i])), left+1
 		}
 	}
 	for i := range c.Pods {
@@ -154,7 +154,7 @@ func wiped(ctx context.Context, c *daemon.Cluster, node *corev1.Node, r *status.
 	case state.Problem.Cause != kube.NoCause:
 		r.Wait("CleanupFailed", "node %s cannot be wiped: %s", node.Name, state.Problem.Text)
 		if state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > retryAfter {
-			r.Failed(c.Kube.Remove(ctx, job.DeepCopy()))
+			r.Failed(c.Kube.Remove(ctx, job))
 		}
 	}
 	return false

@@ -4,18 +4,11 @@ package daemon
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"path"
 	"regexp"
-	"slices"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -73,41 +66,7 @@ type Cluster struct {
 	// Child, if set, narrows the view to the daemons of one resource.
 	Child *Child
 
-	Deployments []appsv1.Deployment
-	Jobs        []batchv1.Job
-	Pods        []corev1.Pod
-	Nodes       []corev1.Node
-}
-
-// Observe reads the cluster's workloads and the nodes from the cache.
-func (c *Cluster) Observe(ctx context.Context) error {
-	var (
-		deployments appsv1.DeploymentList
-		jobs        batchv1.JobList
-		pods        corev1.PodList
-		nodes       corev1.NodeList
-	)
-	selector := c.Selector()
-	delete(selector, LabelChild)
-	ours := []client.ListOption{client.InNamespace(c.Namespace()), client.MatchingLabels(selector)}
-	err := errors.Join(
-		c.Kube.List(ctx, &deployments, ours...), c.Kube.List(ctx, &jobs, ours...), c.Kube.List(ctx, &pods, ours...),
-		c.Kube.List(ctx, &nodes, client.UnsafeDisableDeepCopy))
-	c.Deployments, c.Jobs, c.Pods, c.Nodes = deployments.Items, jobs.Items, pods.Items, nodes.Items
-	if c.Child != nil {
-		// What Rook made has only the daemon's type to go by.
-		other := func(labels map[string]string) bool {
-			return cmp.Or(labels[LabelChild], labels[LabelDaemonType]) != string(c.Child.Type)
-		}
-		c.Deployments = slices.DeleteFunc(c.Deployments, func(d appsv1.Deployment) bool { return other(d.Labels) })
-		c.Jobs = slices.DeleteFunc(c.Jobs, func(j batchv1.Job) bool { return other(j.Labels) })
-		c.Pods = slices.DeleteFunc(c.Pods, func(p corev1.Pod) bool { return other(p.Labels) })
-	}
-	// The cache lists in random order, and messages must not change between passes.
-	slices.SortFunc(c.Deployments, func(a, b appsv1.Deployment) int { return strings.Compare(a.Name, b.Name) })
-	slices.SortFunc(c.Pods, func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })
-	slices.SortFunc(c.Nodes, func(a, b corev1.Node) int { return strings.Compare(a.Name, b.Name) })
-	return err
+	Observed
 }
 
 // Namespace is where the cluster's objects live.
@@ -116,56 +75,6 @@ func (c *Cluster) Namespace() string { return c.Object.Namespace }
 // HostPath is a path under the cluster's directory on each node.
 func (c *Cluster) HostPath(elements ...string) string {
 	return path.Join(append([]string{c.Spec.DataDirHostPath}, elements...)...)
-}
-
-// Deployment finds one of the cluster's Deployments; nil if there is none.
-func (c *Cluster) Deployment(name string) *appsv1.Deployment {
-	i, found := slices.BinarySearchFunc(c.Deployments, name, func(d appsv1.Deployment, name string) int { return strings.Compare(d.Name, name) })
-	if !found {
-		return nil
-	}
-	return &c.Deployments[i]
-}
-
-// DeploymentsOf lists the Deployments of one type of daemon.
-func (c *Cluster) DeploymentsOf(daemon cephv1.Component) (found []*appsv1.Deployment) {
-	for i := range c.Deployments {
-		if c.Deployments[i].Labels[LabelDaemonType] == string(daemon) {
-			found = append(found, &c.Deployments[i])
-		}
-	}
-	return found
-}
-
-// Job finds one of the cluster's Jobs; nil if there is none.
-func (c *Cluster) Job(name string) *batchv1.Job {
-	if i := slices.IndexFunc(c.Jobs, func(j batchv1.Job) bool { return j.Name == name }); i >= 0 {
-		return &c.Jobs[i]
-	}
-	return nil
-}
-
-// PodsOf lists the pods of one daemon.
-func (c *Cluster) PodsOf(daemon cephv1.Component, id string) (found []*corev1.Pod) {
-	for i := range c.Pods {
-		if labels := c.Pods[i].Labels; labels[LabelDaemonID] == id && labels[LabelDaemonType] == string(daemon) {
-			found = append(found, &c.Pods[i])
-		}
-	}
-	return found
-}
-
-// Serving reports whether a daemon's pod is ready, and is not being replaced.
-func (c *Cluster) Serving(n Name) bool {
-	d := c.Deployment(n.Object())
-	// The Deployment's status lags its pods, and the old pod may serve on while the new template waits.
-	return d != nil && d.DeletionTimestamp == nil && kube.DeploymentReady(d) && slices.ContainsFunc(c.PodsOf(n.Type, n.ID), kube.PodReady)
-}
-
-// OnReadyNode reports whether a pod is on a node whose kubelet can still say what becomes of it.
-func (c *Cluster) OnReadyNode(pod *corev1.Pod) bool {
-	node := c.Node(pod.Spec.NodeName)
-	return node != nil && kube.NodeReady(node)
 }
 
 // ImageOf is the image that a component's pods get for now.
@@ -189,9 +98,6 @@ func (c *Cluster) CSIKeyType() cephv1.KeyType {
 	}
 	return cmp.Or(spec.CSI.KeyType, cephv1.KeyTypeAES)
 }
-
-// Node finds a node by its hostname label, or else by its name; nil if there is none.
-func (c *Cluster) Node(name string) *corev1.Node { return kube.FindNode(c.Nodes, name) }
 
 // Kept is the metadata of an object that outlives the CephCluster.
 func (c *Cluster) Kept(name string) metav1.ObjectMeta {

@@ -137,7 +137,7 @@ func removeSurplus(ctx context.Context, c *daemon.Cluster, client *ceph.Client, 
 		if err := errors.Join(c.Kube.RemoveNamed(ctx, c.Namespace(), keyringName(n), &corev1.Secret{}), client.RemoveUser(ctx, n.String())); err != nil {
 			return err
 		}
-		if err := c.Kube.Remove(ctx, d.DeepCopy()); err != nil {
+		if err := c.Kube.Remove(ctx, d); err != nil {
 			return err
 		}
 		c.Event("MgrRemoved", "removed "+n.String()+", as spec.mgr.count was lowered")

@@ -111,7 +111,7 @@ func sweep(ctx context.Context, c *daemon.Cluster, record *identity.Record) erro
 		}
 	}
 	if job := c.Job(RestoreJob); job != nil && record.Restoring == "" {
-		err = errors.Join(err, c.Kube.Remove(ctx, job.DeepCopy()))
+		err = errors.Join(err, c.Kube.Remove(ctx, job))
 	}
 	return err
 }

@@ -74,7 +74,7 @@ func bind(ctx context.Context, c *daemon.Cluster, canary *corev1.Pod) (node *cor
 	}
 	pod := &c.Pods[at]
 	if pod.Annotations[daemon.AnnotationRequest] != canary.Annotations[daemon.AnnotationRequest] || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil {
-		return nil, "", c.Kube.Remove(ctx, pod.DeepCopy())
+		return nil, "", c.Kube.Remove(ctx, pod)
 	}
 	if i := slices.IndexFunc(c.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
 		return &c.Nodes[i], "", nil
@@ -88,7 +88,7 @@ func bind(ctx context.Context, c *daemon.Cluster, canary *corev1.Pod) (node *cor
 func removeCanaries(ctx context.Context, c *daemon.Cluster, keep []string) (err error) {
 	for i := range c.Pods {
 		if pod := &c.Pods[i]; pod.Labels[labelCanary] == "true" && !slices.Contains(keep, pod.Name) {
-			err = errors.Join(err, c.Kube.Remove(ctx, pod.DeepCopy()))
+			err = errors.Join(err, c.Kube.Remove(ctx, pod))
 		}
 	}
 	return err

@@ -94,7 +94,7 @@ func Restore(ctx context.Context, c *daemon.Cluster, record *identity.Record, r 
 	if job != nil {
 		if job.Annotations[daemon.AnnotationRequest] != kube.Hash(record.Restoring) || job.DeletionTimestamp != nil {
 			r.Wait("RestoringQuorum", "removing the Job of an earlier restore")
-			r.Failed(c.Kube.Remove(ctx, job.DeepCopy()))
+			r.Failed(c.Kube.Remove(ctx, job))
 			return
 		}
 		state = c.Kube.ObserveJob(ctx, job, c.Pods)
@@ -128,7 +128,7 @@ func Restore(ctx context.Context, c *daemon.Cluster, record *identity.Record, r 
 		r.Stall("RestoreFailed", "the quorum cannot be restored from mon.%s: %s; name another mon in %s, or remove it to start the mons again",
 			survivor.ID, state.Problem.Text, cephv1.AnnotationRestoreQuorum)
 		if state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > restoreRetry {
-			r.Failed(c.Kube.Remove(ctx, job.DeepCopy()))
+			r.Failed(c.Kube.Remove(ctx, job))
 		}
 	default:
 		r.Wait("RestoringQuorum", "backing up the store of mon.%s", survivor.ID)
@@ -139,7 +139,7 @@ func Restore(ctx context.Context, c *daemon.Cluster, record *identity.Record, r 
 func stopAll(ctx context.Context, c *daemon.Cluster, r *status.Report) (running []string) {
 	var err error
 	for _, d := range c.DeploymentsOf(cephv1.ComponentMon) {
-		err = errors.Join(err, c.Kube.Remove(ctx, d.DeepCopy()))
+		err = errors.Join(err, c.Kube.Remove(ctx, d))
 		running = append(running, name(d.Labels[daemon.LabelDaemonID]).String())
 	}
 	for i := range c.Pods {

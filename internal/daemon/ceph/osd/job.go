@@ -87,7 +87,7 @@ func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
 // collect turns a finished Job into its node's inventory and removes it. It returns nil if that must wait.
 func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory, pvs disks.Volumes) (*inventory, error) {
 	if previous != nil && previous.Job == j.UID {
-		return previous, c.Kube.Remove(ctx, j.DeepCopy())
+		return previous, c.Kube.Remove(ctx, j.Job)
 	}
 	inv := &inventory{
 		Node: j.Annotations[disks.AnnotationNode], Request: j.Annotations[daemon.AnnotationRequest], BootID: j.Annotations[annotationBootID],
@@ -121,7 +121,7 @@ func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory
 	if err := inv.save(ctx, c); err != nil {
 		return nil, err
 	}
-	return inv, c.Kube.Remove(ctx, j.DeepCopy())
+	return inv, c.Kube.Remove(ctx, j.Job)
 }
 
 func readReport(ctx context.Context, c *daemon.Cluster, pod *corev1.Pod) (disks.Report, error) {

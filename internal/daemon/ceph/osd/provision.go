@@ -86,6 +86,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 		st.Nodes = append(st.Nodes, p.advance(ctx, n, awaited))
 	}
 	p.summarise(st.Nodes)
+	abridge(st.Nodes)
 	if r.Failed(p.ensureSets(ctx, st)) {
 		return nil
 	}
@@ -110,7 +111,7 @@ func (p *pass) collectJobs(ctx context.Context) {
 			if j.finished() && j.DeletionTimestamp == nil {
 				finished = append(finished, j)
 			} else if j.Phase == kube.JobPending && p.outdated(j) {
-				p.r.Failed(p.c.Kube.Remove(ctx, object.DeepCopy()))
+				p.r.Failed(p.c.Kube.Remove(ctx, object))
 			}
 		}
 	}

@@ -124,7 +124,7 @@ func (m *remover) advance(ctx context.Context, o *ceph.OSD, refusal string) (sta
 	case o.In == 1:
 		return cephv1.RemovalStopping, "", client.MarkIn(ctx, o, false)
 	case m.deployment(o) != nil:
-		return cephv1.RemovalStopping, "", m.c.Kube.Remove(ctx, m.deployment(o).DeepCopy())
+		return cephv1.RemovalStopping, "", m.c.Kube.Remove(ctx, m.deployment(o))
 	case o.Up == 1 || slices.ContainsFunc(m.c.PodsOf(cephv1.ComponentOSD, osdName(o).ID), m.c.OnReadyNode):
 		return cephv1.RemovalStopping, "it still runs", nil
 	}
@@ -165,7 +165,7 @@ func (m *remover) shelve(ctx context.Context, o *ceph.OSD) error {
 	case m.stored[o.UUID].Stopped:
 		m.r.Degrade("OSDStopped", "%s is out and has no Deployment, by spec.removeOSDsIfOutAndSafeToRemove; list its UUID %s in spec.storage.removals, or mark it in", o.Name(), o.UUID)
 		if d != nil {
-			return m.c.Kube.Remove(ctx, d.DeepCopy())
+			return m.c.Kube.Remove(ctx, d)
 		}
 	case d != nil && o.Up == 0 && o.UpFrom > 0 && m.view.MgrAvailable && !cmp.Or(m.c.Node(siteOf(d).hostname), &corev1.Node{}).Spec.Unschedulable:
 		why, err := m.view.Client.DestroyObjection(ctx, o.ID)
@@ -183,7 +183,7 @@ func (m *remover) removeOrphans(ctx context.Context) (err error) {
 	}
 	for _, d := range m.c.DeploymentsOf(cephv1.ComponentOSD) {
 		if uuid := daemon.EnvOf(d, envUUID); uuid != "" && !known[uuid] && !daemon.HandsOff(d) {
-			err = errors.Join(err, m.c.Kube.Remove(ctx, d.DeepCopy()))
+			err = errors.Join(err, m.c.Kube.Remove(ctx, d))
 		}
 	}
 	return err

@@ -131,7 +131,7 @@ func (p *pass) runJob(ctx context.Context, name string, pod *daemon.Pod, st *cep
 		st.State, st.Message = cephv1.DeviceFailed, "the Job "+name+" failed: "+st.Message
 	}
 	if (!current && state.Phase != kube.JobRunning) || (state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > volumeRetry) {
-		p.r.Failed(c.Kube.Remove(ctx, job.DeepCopy()))
+		p.r.Failed(c.Kube.Remove(ctx, job))
 	}
 	return nil
 }
@@ -140,7 +140,7 @@ func (p *pass) endJobs(ctx context.Context, v *volume) error {
 	err := p.c.Kube.RemoveNamed(ctx, p.c.Namespace(), v.keyringName(), &corev1.Secret{})
 	for _, verb := range []string{"scan", "prepare"} {
 		if job := p.c.Job(v.jobName(verb)); job != nil {
-			err = errors.Join(err, p.c.Kube.Remove(ctx, job.DeepCopy()))
+			err = errors.Join(err, p.c.Kube.Remove(ctx, job))
 		}
 	}
 	return err

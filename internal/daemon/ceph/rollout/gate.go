@@ -9,6 +9,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -144,15 +145,23 @@ func (p *pass) osdObjection(ctx context.Context, batch []int) (string, error) {
 
 // overtaken reports a restart that an earlier pass, or an earlier operator, began and that the cache does not show yet.
 func (p *pass) overtaken(ctx context.Context, tier int) (bool, error) {
-	var live appsv1.DeploymentList
-	if err := p.c.Kube.Live.List(ctx, &live, client.InNamespace(p.c.Namespace()), client.MatchingLabels(p.c.Selector())); err != nil {
+	// Whole Deployments are read only where it matters, as there may be thousands.
+	var all metav1.PartialObjectMetadataList
+	all.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("DeploymentList"))
+	if err := p.c.Kube.Live.List(ctx, &all, client.InNamespace(p.c.Namespace()), client.MatchingLabels(p.c.Selector())); err != nil {
 		return true, err
 	}
-	return slices.ContainsFunc(live.Items, func(other appsv1.Deployment) bool {
-		if !daemon.Restarting(&other) || kube.DeploymentReady(&other) {
-			return false
+	for _, item := range all.Items {
+		other := &appsv1.Deployment{ObjectMeta: item.ObjectMeta}
+		if !daemon.Restarting(other) {
+			continue
 		}
-		i := slices.IndexFunc(p.daemons, func(d daemon.Daemon) bool { return d.Desired.Name == other.Name })
-		return i >= 0 && p.members[i].tier <= tier
-	}), nil
+		if i := slices.IndexFunc(p.daemons, func(d daemon.Daemon) bool { return d.Desired.Name == other.Name }); i < 0 || p.members[i].tier > tier {
+			continue
+		}
+		if err := p.c.Kube.Live.Get(ctx, client.ObjectKeyFromObject(other), other); err != nil || !kube.DeploymentReady(other) {
+			return true, client.IgnoreNotFound(err)
+		}
+	}
+	return false, nil
 }

@@ -31,6 +31,14 @@ type pass struct {
 	members []member
 	// last is the stored status, and next the one that this pass leaves.
 	last, next cephv1.RolloutStatus
+	failures   []failure
+}
+
+// failure is one reason for which daemons do not run, so that a rare one is not lost among hundreds that are alike.
+type failure struct {
+	level   status.Level
+	text    string
+	daemons []string
 }
 
 // Ensure takes the daemons in rollout order, and returns the rollout's status; nil if there is none under way.
@@ -149,6 +157,13 @@ func (p *pass) summarise() *cephv1.RolloutStatus {
 		}
 	}
 
+	for _, f := range p.failures {
+		verb := "is"
+		if len(f.daemons) > 1 {
+			verb = "are"
+		}
+		p.r.Add(f.level, "DaemonFailing", "%s %s not running: %s", status.List(f.daemons), verb, f.text)
+	}
 	progress := fmt.Sprintf("%d of %d daemons are up to date", p.next.Updated, p.next.Total)
 	switch {
 	case left > 0 && p.paused():
@@ -180,10 +195,12 @@ func (p *pass) observe(d *daemon.Daemon) member {
 	pods := p.c.PodsOf(d.Type, d.ID)
 	// A pod also looks unready when only its node is cut off from the API server, so without Ceph's word it must have stopped.
 	stopped := d.Seen == daemon.Down || (d.Seen == daemon.Unknown && !slices.ContainsFunc(pods, kube.PodRunning))
+	digest := d.Desired.Annotations[daemon.AnnotationTemplate]
+	intact := func() bool { return kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) }
 	m := member{
 		tier: slices.Index(p.c.Tiers(), d.Type), domain: d.Domain, exists: true,
-		outdated: daemon.ByRook(live) || live.Annotations[daemon.AnnotationTemplate] != d.Desired.Annotations[daemon.AnnotationTemplate] ||
-			(!kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) && !p.c.Kube.KnownMutation(live)),
+		outdated: daemon.ByRook(live) || live.Annotations[daemon.AnnotationTemplate] != digest ||
+			(!p.c.Kube.Matches(live, digest, intact) && !p.c.Kube.KnownMutation(live)),
 		up:         p.c.Serving(d.Name) && d.Seen != daemon.Down,
 		down:       !slices.ContainsFunc(pods, kube.PodReady) && stopped,
 		restarting: daemon.Restarting(live),
@@ -224,7 +241,7 @@ func (p *pass) level(d *daemon.Daemon) status.Level {
 	return p.c.Outage()
 }
 
-// explain reports why a daemon's pod does not run, if that is known.
+// explain notes why a daemon's pod does not run, if that is known.
 func (p *pass) explain(d *daemon.Daemon, live *appsv1.Deployment, level status.Level) bool {
 	if live == nil {
 		return false
@@ -236,7 +253,11 @@ func (p *pass) explain(d *daemon.Daemon, live *appsv1.Deployment, level status.L
 	case d.Type == cephv1.ComponentMon && problem.ExitCode == mon.ExitForeignStore:
 		p.r.Stall("ForeignMonStore", "%s does not start: %s. The store was not touched; move it away, or restore that cluster's Secret rook-ceph-mon", d, problem.Text)
 	default:
-		p.r.Add(level, "DaemonFailing", "%s is not running: %s", d, problem.Text)
+		i := slices.IndexFunc(p.failures, func(f failure) bool { return f.level == level && f.text == problem.Text })
+		if i < 0 {
+			i, p.failures = len(p.failures), append(p.failures, failure{level: level, text: problem.Text})
+		}
+		p.failures[i].daemons = append(p.failures[i].daemons, d.String())
 	}
 	return true
 }

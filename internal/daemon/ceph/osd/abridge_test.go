@@ -1,0 +1,40 @@
+package osd
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+)
+
+func TestAbridgeKeepsProblems(t *testing.T) {
+	g := NewWithT(t)
+	nodes := func(count int) (all []cephv1.NodeStatus) {
+		for n := range count {
+			node := cephv1.NodeStatus{Name: fmt.Sprint("node-", n), State: cephv1.NodeScanned}
+			for d := range 10 {
+				node.Devices = append(node.Devices, cephv1.DeviceStatus{Name: fmt.Sprint("/dev/nvme", d), State: cephv1.DeviceOSD, OSD: new(10*n + d), UUID: strings.Repeat("u", 36)})
+			}
+			node.Devices = append(node.Devices, cephv1.DeviceStatus{Name: "/dev/sda", State: cephv1.DeviceNotSelected},
+				cephv1.DeviceStatus{Name: "/dev/sdb", State: cephv1.DeviceFailed, Message: "input/output error"})
+			all = append(all, node)
+		}
+		return all
+	}
+
+	whole := nodes(100)
+	abridge(whole)
+	g.Expect(whole).To(Equal(nodes(100)))
+
+	large := nodes(300)
+	abridge(large)
+	text, err := json.Marshal(large)
+	g.Expect(len(text), err).To(BeNumerically("<", 200<<10))
+	g.Expect(large).To(HaveEach(HaveField("Devices", ContainElement(HaveField("State", cephv1.DeviceFailed)))))
+	g.Expect(large[0]).To(And(HaveField("Devices", HaveLen(11)), HaveField("Message", "1 device left out for space")))
+	g.Expect(large[299].Message).To(Equal("11 devices left out for space"))
+}

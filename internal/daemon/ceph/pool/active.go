@@ -1,0 +1,69 @@
+package pool
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+const (
+	// The mgr hears from the OSDs every five seconds. A pool that is newer than this may work before the mgr knows.
+	newFor = 30 * time.Second
+	// A pool with more objects than this is not listed to its end.
+	maxListed = 10_000
+)
+
+// active reports whether every placement group serves I/O.
+func (p *Pool) active(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, r *status.Report) bool {
+	seen, err := p.Client.Status(ctx)
+	if r.Failed(err) {
+		return false
+	}
+	if !seen.Mgr.Available {
+		r.Wait("MgrStarting", "there is no active mgr to tell whether the pool's placement groups are active")
+		r.Poll()
+		return false
+	}
+	pgs, err := p.Client.PGs(ctx, p.Name)
+	// The mgr hears of a new pool a moment after the mons.
+	if !ceph.Refused(err) && r.Failed(err) {
+		return false
+	}
+	states := map[string]bool{}
+	for _, pg := range pgs {
+		if !pg.Active() {
+			states[pg.State] = true
+		}
+	}
+
+	shortage := p.shortage(crush, p.placedAs(live, crush))
+	if len(states) == 0 && len(pgs) > 0 && len(pgs) >= live.PGs {
+		if shortage != "" {
+			r.Degrade("NotEnoughFailureDomains", "the pool works with less redundancy than it asks for: %s", shortage)
+		}
+		return true
+	}
+	if shortage == "" && seen.OSDs.Up >= seen.OSDs.In && live.Age().Abs() < newFor && p.answers(ctx) {
+		return true
+	}
+	if shortage != "" {
+		r.Wait("NotEnoughFailureDomains", "the pool's placement groups are not active: %s", shortage)
+	} else {
+		r.Wait("PGsNotActive", "some of the pool's placement groups are not active; they are %s",
+			cmp.Or(status.List(slices.Sorted(maps.Keys(states))), "unknown"))
+	}
+	r.Poll()
+	return false
+}
+
+// answers asks the OSDs themselves. A listing visits every placement group, and waits at each until that is active.
+func (p *Pool) answers(ctx context.Context) bool {
+	listed := 0
+	beyond, err := p.Client.FindObject(ctx, p.Name, func(ceph.Object) bool { listed++; return listed > maxListed })
+	return beyond == nil && err == nil
+}
