@@ -157,7 +157,7 @@ class Operator:
         return reads, len(verbs) - reads
 
 
-POOL = {"replicated": {"size": 3}, "parameters": {"pg_num": "4", "pg_autoscale_mode": "off"}}
+POOL: dict[str, object] = {"replicated": {"size": 3}, "parameters": {"pg_num": "4", "pg_autoscale_mode": "off"}}
 
 
 def bring_up(ceph: Ceph) -> None:
@@ -211,7 +211,7 @@ def filesystem(ceph: Ceph) -> None:
 
 
 def object_store(ceph: Ceph) -> None:
-    pool = {**POOL, "parameters": {"pg_num": "8", "pg_autoscale_mode": "off"}}  # Rook gives RGW pools pg_num_min 8
+    pool: dict[str, object] = {**POOL, "parameters": {"pg_num": "8", "pg_autoscale_mode": "off"}}  # Rook gives RGW pools pg_num_min 8
     apply("CephObjectStore", {"s3": {"metadataPool": pool, "dataPool": pool, "gateway": {"port": 8080, "instances": 1}}})
     apply("CephObjectStoreUser", {"u": {"store": "s3"}})
     ready("cephobjectstoreuser")

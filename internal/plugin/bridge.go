@@ -53,8 +53,7 @@ func (s *session) bridge(ctx context.Context, target ceph.Target) (ceph.Conn, er
 		var stderr bytes.Buffer
 		err := s.exec(ctx, &pods.Items[i], []string{"python3", "-c", bridgeScript}, remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout, Stderr: &stderr})
 		err = fmt.Errorf("ask Ceph in the pod %s: %w %s", pods.Items[i].Name, cmp.Or(err, io.EOF), kube.LastLine(stderr.String()))
-		stdin.CloseWithError(err)
-		stdout.CloseWithError(err)
+		_, _ = stdin.CloseWithError(err), stdout.CloseWithError(err) // neither can fail
 	}()
 	return &bridge{requests: requests, answers: json.NewDecoder(answers)}, nil
 }

@@ -66,7 +66,7 @@ func (s *session) statusCommand() *cobra.Command {
 			o, err := s.overview(ctx)
 			switch {
 			case ctx.Err() != nil:
-				return nil
+				return nil //nolint:nilerr // an interrupt is how a watch ends
 			case err != nil && shown == "":
 				return err
 			case err != nil:

@@ -79,6 +79,7 @@ func takeover() {
 		Expect(s3(alice, `print(get("old", "k"), all(get("old", key) == key for key in open("/tmp/keys").read().split()))`)).To(Equal("from rook True"))
 		Expect(identity()).To(Equal(before))
 	}
+	startWriting := func(name string) { toolbox("setsid bash /tmp/write-" + name + " >/dev/null 2>>/tmp/failed &") }
 	takeOver := func() {
 		GinkgoHelper()
 		scaleRook("0")
@@ -138,7 +139,8 @@ func takeover() {
 			"objects": fmt.Sprintf(`while sleep 1; do k=$(date +%%s%%N); curl -fsS --aws-sigv4 aws:amz:us-east-1:s3 -u %s:%s -X PUT -H "Content-Type: text/plain" -d $k %s/old/$k; echo $k >>/tmp/keys; done`,
 				keys["AccessKey"], keys["SecretKey"], keys["Endpoint"]),
 		} {
-			Expect(tryIn(namespace, strings.NewReader("set -e; "+script), "cat >/tmp/write-"+name+"; setsid bash /tmp/write-"+name+" >/dev/null 2>>/tmp/failed &")).To(BeEmpty())
+			Expect(tryIn(namespace, strings.NewReader("set -e; "+script), "cat >/tmp/write-"+name)).To(BeEmpty())
+			startWriting(name)
 		}
 		before = identity()
 	})
@@ -165,11 +167,14 @@ func takeover() {
 	})
 
 	It("goes back to Rook, installed by Helm", func() {
+		// Rook stops a store's only gateway before it starts the next.
+		toolbox("pkill -f '^bash /tmp/write-objects'")
 		must("make", "undeploy")
 		must("kubectl", "apply", "--server-side", "--force-conflicts", "-f", rookFile("crds.yaml"))
 		must("helm", "install", "--take-ownership", "-n", namespace, "rook-ceph", rookFile("chart"))
 		Eventually(func() int { _, others := rooksDaemons(); return others }, 20*time.Minute).Should(BeZero())
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
+		startWriting("objects")
 		expectIntact()
 	})
 

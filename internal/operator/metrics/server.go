@@ -26,7 +26,7 @@ func (m *Metrics) Server(address string, api kubernetes.Interface) server.Option
 	own := prometheus.NewRegistry()
 	own.MustRegister(m)
 	serve := promhttp.HandlerFor(prometheus.Gatherers{own, ctrlmetrics.Registry}, promhttp.HandlerOpts{})
-	filter := func(log logr.Logger, _ http.Handler) (http.Handler, error) {
+	var filter server.Filter = func(log logr.Logger, _ http.Handler) (http.Handler, error) {
 		return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 			code, err := review(req, api)
 			if err != nil {

@@ -155,10 +155,10 @@ func serve(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.
 
 // save records a step, unless that has failed.
 func save(ctx context.Context, client *ceph.Client, stored, next ledger, failure error) error {
-	if failure != nil || next == stored {
-		return nil
+	if failure == nil && next != stored {
+		return ceph.SaveRecord(ctx, client, ledgerKey, next)
 	}
-	return ceph.SaveRecord(ctx, client, ledgerKey, next)
+	return nil
 }
 
 // ensurePassword reads the Secret, or makes it for the next pass. own says that this operator made it.

@@ -22,11 +22,12 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
+const part edgefsv1.Component = "discover"
+
 const (
-	part         edgefsv1.Component = "discover"
-	app                             = "rook-edgefs-discover"
-	inventoryKey                    = "inventory.json"
-	scripts                         = "rookery-edgefs-scripts"
+	app          = "rook-edgefs-discover"
+	inventoryKey = "inventory.json"
+	scripts      = "rookery-edgefs-scripts"
 
 	// A node that is waiting for disks is scanned this often.
 	rescanEvery = 10 * time.Minute

@@ -66,7 +66,7 @@ fi
 install -m 600 "$keyring" "$data/keyring"
 chown -R ceph:ceph "$data"
 
-address=$(bracketed "$ROOK_MON_IP")
+address=$(bracketed "${ROOK_MON_IP:?}")
 [ -z "${ROOK_MON_ON_HOST:-}" ] || ROOK_POD_IP=$address
 port=${ROOK_MON_PORT:+:$ROOK_MON_PORT}
 start ceph-mon --mon-data "$data" --keyring "$keyring" --public-addr "$address$port" --public-bind-addr "$ROOK_POD_IP$port"
