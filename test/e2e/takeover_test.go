@@ -136,7 +136,7 @@ func takeover() {
 		keys := secretOf(namespace, "rook-ceph-object-user-first-alice")
 		for name, script := range map[string]string{
 			"files": mounted("files", "") + `echo from rook >old; while sleep 1; do f=$(date +%s%N); head -c 8192 /dev/urandom >$f; sync $f; sha256sum $f >>/tmp/files.sums; done`,
-			"objects": fmt.Sprintf(`while sleep 1; do k=$(date +%%s%%N); curl -fsS --aws-sigv4 aws:amz:us-east-1:s3 -u %s:%s -X PUT -H "Content-Type: text/plain" -d $k %s/old/$k; echo $k >>/tmp/keys; done`,
+			"objects": fmt.Sprintf(`while sleep 0.1; do k=$(date +%%s%%N); curl -fsS --aws-sigv4 aws:amz:us-east-1:s3 -u %s:%s -X PUT -H "Content-Type: text/plain" -d $k %s/old/$k; echo $k >>/tmp/keys; done`,
 				keys["AccessKey"], keys["SecretKey"], keys["Endpoint"]),
 		} {
 			Expect(tryIn(namespace, strings.NewReader("set -e; "+script), "cat >/tmp/write-"+name)).To(BeEmpty())

@@ -65,7 +65,7 @@ func (s *Store) readCertificate(ctx context.Context, r *status.Report) *certific
 
 func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 	n, st := s.Names[0], &s.store.Status
-	pods := s.PodsOf(n.Type, n.ID)
+	pods := s.pods()
 	s.Child.Usable = slices.ContainsFunc(pods, kube.PodReady)
 	st.Replicas, st.Selector = 0, labels.Set(s.gatewayLabels()).String()
 	if live := s.Deployment(n.Object()); live != nil {
@@ -80,6 +80,7 @@ func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 	}
 	d := s.Daemon(n, s.newPod(n, cert))
 	d.Desired.Spec.Replicas, d.Desired.Spec.Strategy = new(max(1, s.store.Spec.Gateway.Instances)), strategy(&d.Desired.Spec.Template.Spec)
+	s.relieve(&d.Desired.Spec)
 	s.Run(ctx, []daemon.Daemon{d}, "", r)
 
 	switch {

@@ -82,7 +82,7 @@ func (s *Store) gatewayLabels() map[string]string {
 
 func (s *Store) ensureService(ctx context.Context) error {
 	st, extra := &s.store.Status, s.store.Spec.Gateway.Service
-	service := &corev1.Service{ObjectMeta: s.Owned(serviceName(s.store), extra.Labels, s.Labels(s.Names[0])), Spec: corev1.ServiceSpec{Selector: s.gatewayLabels()}}
+	service := &corev1.Service{ObjectMeta: s.Owned(serviceName(s.store), extra.Labels, s.Labels(s.Names[0])), Spec: corev1.ServiceSpec{Selector: s.serviceSelector()}}
 	service.Annotations = extra.Annotations
 
 	st.Info, st.Endpoints = map[string]string{"endpoint": Advertised(s.store).URL()}, cephv1.ObjectEndpoints{}
