@@ -46,9 +46,9 @@ var _ = Describe("Admission", func() {
 		Expect(user.Create(ctx, s.newCluster(func(c *cephv1.ClusterSpec) { c.Storage.DeviceFilter = "sd[" }))).
 			To(MatchError(Saying("spec.storage.deviceFilter", "regular expression")))
 		Expect(user.Create(ctx, &cephv1.CephBlockPool{ObjectMeta: s.meta("empty")})).To(MatchError(Saying("spec.replicated.size")))
-		cluster := s.newCluster(func(c *cephv1.ClusterSpec) { c.LogCollector.Enabled = true })
+		cluster := s.newCluster(func(c *cephv1.ClusterSpec) { c.Storage.Config = cephv1.OSDConfig{"deviceKlass": "ssd"} })
 		Expect(user.Create(ctx, cluster)).To(Succeed())
-		Expect(warned).To(ConsistOf("spec.logCollector is not supported and has no effect"))
+		Expect(warned).To(ConsistOf(Saying("spec.storage.config.deviceKlass", "no effect", "the nearest known key is deviceClass")))
 
 		second := s.newCluster()
 		second.Name = "second"
