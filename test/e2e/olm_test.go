@@ -43,7 +43,7 @@ func background(name string, args ...string) {
 func loadImage(name, dir string, files ...string) string {
 	GinkgoHelper()
 	layer, archive := filepath.Join(GinkgoT().TempDir(), "layer.tar"), filepath.Join(GinkgoT().TempDir(), "image.tar")
-	must("tar", append([]string{"-C", dir, "-cf", layer, "--transform", `s,^\(opm\|cpb\)$,bin/\1,`}, files...)...)
+	must("tar", append([]string{"-C", dir, "-hcf", layer, "--transform", `s,^\(opm\|cpb\)$,bin/\1,`}, files...)...)
 	lab("pack", name, `{"Env":["PATH=/bin"],"User":"1001"}`, archive, layer)
 	lab("load", archive)
 	// OLM pulls a bundle that has only a tag, whatever the node has.
@@ -81,7 +81,9 @@ func underOLM() {
 		must("kubectl", "create", "namespace", operatorHome)
 		allowLoopDevices()
 		loadImage("lab.local/opm:1", "bin", "opm")
-		loadImage("lab.local/cpb:1", olmFile(""), "cpb")
+		// OLM runs /bin/cp in this one.
+		libraries := strings.Fields(must("sh", "-c", "ldd /bin/cp | grep -o '/[^ ]*'"))
+		loadImage("lab.local/cpb:1", olmFile(""), append(libraries, "/bin/cp", "cpb")...)
 		must("hack/catalog.sh", "./bundle", loadImage("lab.local/bundle:1", "bundle", "manifests", "metadata"), work+"/catalog")
 		for _, node := range allNodes() {
 			onNode(node, "ctr -n k8s.io images tag "+os.Getenv("IMG")+" lab.local/rookery:next")
@@ -89,7 +91,7 @@ func underOLM() {
 		must("env", "IMG=lab.local/rookery:next", "REPLACES="+release.Version, "hack/bundle.sh", "9.0.0", work)
 		must("hack/catalog.sh", work+"/bundle", loadImage("lab.local/bundle:2", work+"/bundle", "manifests", "metadata"), work+"/catalog")
 		background("bin/opm", "serve", work+"/catalog", "--termination-log", work+"/end", "--pprof-addr=")
-		background(olmFile("olm"), "--kubeconfig", os.Getenv("KUBECONFIG"), "--namespace", "olm", "--writeStatusName=", "--writePackageServerStatusName=")
+		background(olmFile("olm"), "--namespace", "olm", "--writeStatusName=", "--writePackageServerStatusName=")
 		// Both serve their health on one fixed port.
 		background("nsenter", "--net=/run/netns/rookery-e2e-n1", olmFile("catalog"), "--kubeconfig", os.Getenv("KUBECONFIG"), "--namespace", "olm", "--writeStatusName=",
 			"--opmImage", "lab.local/opm:1", "--util-image", "lab.local/cpb:1")
