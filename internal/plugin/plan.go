@@ -107,7 +107,12 @@ func (s *session) asApplied(ctx context.Context, document *resource.Info, server
 		err = dry.Patch(ctx, obj, client.RawPatch(types.ApplyPatchType, written), client.FieldOwner("kubectl"), client.ForceOwnership)
 	default:
 		var current, patch []byte
-		if current, err = live.MarshalJSON(); err == nil {
+		// As kubectl does. Without it, the patch would remove all annotations, other people's too.
+		kube.Annotate(obj, corev1.LastAppliedConfigAnnotation, string(written))
+		if written, err = obj.MarshalJSON(); err == nil {
+			current, err = live.MarshalJSON()
+		}
+		if err == nil {
 			patch, err = jsonmergepatch.CreateThreeWayJSONMergePatch([]byte(live.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), written, current)
 		}
 		if err == nil {

@@ -17,10 +17,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
@@ -108,6 +108,7 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 		stored := p.written.DeepCopy()
 		g.Expect(user.Apply(ctx, client.ApplyConfigurationFromUnstructured(stored), client.FieldOwner("user"))).To(Succeed(), p.file)
 		g.Expect([]int64{p.generation, stored.GetGeneration()}).To(HaveEach(BeEquivalentTo(1)), p.file)
+		p.written.SetNamespace(stored.GetNamespace()) // an ObjectBucket has none
 		g.Expect(kube.Covers(stored, p.written)).To(BeTrue(), p.file)
 	}
 }
