@@ -90,7 +90,7 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
 	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts internal/kube/disks/scripts hack/bench
-	mypy --strict --cache-dir bin/mypy --ignore-missing-imports test/e2e internal/plugin
+	mypy --strict --cache-dir bin/mypy --no-site-packages --ignore-missing-imports test/e2e internal/plugin
 
 vet: ceph-headers ## Type-check the Go code.
 	go vet -tags e2e,compat,scale ./...
