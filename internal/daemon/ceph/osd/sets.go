@@ -241,8 +241,13 @@ func (p *pass) running(ctx context.Context, v *volume, st *cephv1.DeviceStatus) 
 	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate || !p.c.Serving(osdName(&o)) || daemon.EnvOf(live, daemon.EnvVolumeSizes) != v.sizes() {
 		return
 	}
+	size := v.data().Status.Capacity.Storage().Value()
+	// Ceph counts the metadata volume into the weight that it first gives.
+	if metadata := v.claims[cephv1.VolumeMetadata]; metadata != nil {
+		size += metadata.Status.Capacity.Storage().Value()
+	}
 	// A weight of 0 is that of an OSD that is being emptied.
-	have, want := p.view.Crush.Seats()[o.ID].Weight, v.data().Status.Capacity.Storage().Value()/(1<<40/ceph.WeightUnit)
+	have, want := p.view.Crush.Seats()[o.ID].Weight, size/(1<<40/ceph.WeightUnit)
 	if have > 0 && want > have+have/100 && !p.r.Failed(p.view.Client.Reweight(ctx, &o, want)) {
 		p.c.Event("OSDReweighted", fmt.Sprintf("%s takes more data, as its volume has grown to %s", o.Name(), v.data().Status.Capacity.Storage()))
 	}
