@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -150,6 +151,8 @@ type Client struct {
 	conn  Conn
 	slots chan struct{}
 	timed func(command string, took time.Duration)
+
+	mgrMap atomic.Pointer[MgrMap]
 
 	breakOnce sync.Once
 	broken    chan struct{}

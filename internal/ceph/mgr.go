@@ -10,6 +10,8 @@ import (
 
 // MgrMap is the reply to `ceph mgr dump`.
 type MgrMap struct {
+	// Epoch changes with every change to the rest.
+	Epoch uint64 `json:"epoch"`
 	// Active is set as soon as a mgr is chosen; Available once it has loaded its modules.
 	Active    string    `json:"active_name"`
 	Available bool      `json:"available"`
@@ -42,9 +44,23 @@ func (m *MgrMap) IsAlwaysOn(module string) bool {
 	return false
 }
 
-// MgrMap reads the mgrs and their modules.
+// MgrMap reads the mgrs and their modules. Callers share its lists, and must not change them.
 func (c *Client) MgrMap(ctx context.Context) (MgrMap, error) {
-	return ask[MgrMap](ctx, c.mon, Command{Prefix: "mgr dump"})
+	// The map describes every option of every module, so it is read again only when it has changed.
+	if last := c.mgrMap.Load(); last != nil {
+		now, err := ask[struct{ Epoch uint64 }](ctx, c.mon, Command{Prefix: "mgr stat"})
+		if err != nil {
+			return MgrMap{}, err
+		}
+		if now.Epoch == last.Epoch {
+			return *last, nil
+		}
+	}
+	m, err := ask[MgrMap](ctx, c.mon, Command{Prefix: "mgr dump"})
+	if err == nil {
+		c.mgrMap.Store(&m)
+	}
+	return m, err
 }
 
 // EnableModule switches a mgr module on. With force, that works before any mgr has said that it has the module.

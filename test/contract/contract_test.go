@@ -43,6 +43,8 @@ func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
 	m, err := c.MgrMap(ctx)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(m.Knows(m.Active) && m.Available && m.IsAlwaysOn("balancer")).To(BeTrue())
+	g.Expect(m.Epoch).NotTo(BeZero())
+	g.Expect(c.MgrMap(ctx)).To(HaveField("Active", m.Active))
 	g.Expect(c.EnableModule(ctx, "no-such-module", false)).To(beRefused())
 }
 

@@ -3,6 +3,7 @@ package fakeceph
 import (
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"syscall"
@@ -108,18 +109,23 @@ func (c *Cluster) daemonReads() reads {
 			}
 			return json.Marshal(counts)
 		},
-		"mgr dump": func(ceph.Command) ([]byte, error) {
-			m := ceph.MgrMap{Enabled: c.modules, AlwaysOn: map[string][]string{"tentacle": {"balancer", "crash"}}}
-			for i, id := range c.mgrs {
-				if i == 0 {
-					m.Active, m.Available = id, true
-				} else {
-					m.Standbys = append(m.Standbys, ceph.Standby{Name: id})
-				}
-			}
-			return json.Marshal(m)
-		},
+		"mgr dump": func(ceph.Command) ([]byte, error) { return json.Marshal(c.mgrMap()) },
+		"mgr stat": func(ceph.Command) ([]byte, error) { return fmt.Appendf(nil, `{"epoch":%d}`, c.mgrMap().Epoch), nil },
 	}
+}
+
+func (c *Cluster) mgrMap() ceph.MgrMap {
+	m := ceph.MgrMap{Enabled: c.modules, AlwaysOn: map[string][]string{"tentacle": {"balancer", "crash"}}}
+	for i, id := range c.mgrs {
+		if i == 0 {
+			m.Active, m.Available = id, true
+		} else {
+			m.Standbys = append(m.Standbys, ceph.Standby{Name: id})
+		}
+	}
+	// A digest serves as the epoch, which is only ever compared.
+	m.Epoch = uint64(crc32.ChecksumIEEE(fmt.Append(nil, m)))
+	return m
 }
 
 func (c *Cluster) mgrWrites() writes {

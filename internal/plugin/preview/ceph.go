@@ -22,7 +22,7 @@ type readOnly struct {
 
 func reads() []string {
 	return []string{
-		"auth get", "auth ls", "config dump", "config-key get", "fs dump", "mgr dump", "mon dump", "osd crush dump", "osd df", "osd dump",
+		"auth get", "auth ls", "config dump", "config-key get", "fs dump", "mgr dump", "mgr stat", "mon dump", "osd crush dump", "osd df", "osd dump",
 		"osd erasure-code-profile get", "osd pool get", "osd pool ls", "osd safe-to-destroy", "mds ok-to-stop", "pg ls-by-pool", "service dump", "status", "versions",
 	}
 }
