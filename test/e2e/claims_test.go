@@ -117,7 +117,7 @@ func onClaims() {
 		must("losetup", "-c", loop("n2", 2))
 		must("kubectl", "-n", namespace, "patch", "pvc", claim.Name, "--subresource=status", "-p", `{"status":{"capacity":{"storage":"20Gi"}}}`)
 		Eventually(metadata("bluestore_bdev_size")).Should(Equal(fmt.Sprint(20 << 30)))
-		Eventually(try("ceph osd df osd." + roving().Labels["osd"] + " -f json | jq -c '.nodes[0] | [(.crush_weight * 1024 | round), (.kb / 1048576 | round)]'")).
+		Eventually(try("ceph osd df osd."+roving().Labels["osd"]+" -f json | jq -c '.nodes[0] | [(.crush_weight * 1024 | round), (.kb / 1048576 | round)]'")).
 			Should(Equal("[32,32]"), "20 GiB of data and 12 of metadata")
 		expectData()
 	})
