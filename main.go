@@ -39,6 +39,7 @@ func run() (err error) {
 	flag.StringVar(&o.ProbeAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 for nowhere")
 	flag.StringVar(&o.WebhookAddress, "webhook-bind-address", ":9443", "where to serve the webhooks; 0 for nowhere")
 	flag.StringVar(&o.MetricsAddress, "metrics-bind-address", "0", "where to serve /metrics, over TLS; 0 for nowhere")
+	flag.StringVar(&o.PprofAddress, "pprof-bind-address", "0", "where to serve /debug/pprof, with no authentication; 0 for nowhere")
 	flag.StringVar(&o.WebhookCertDir, "webhook-cert-dir", "", "a directory with tls.crt and tls.key; if empty, the operator makes its own certificate")
 	version := flag.Bool("version", false, "print the release and exit")
 	flag.Parse()

@@ -177,6 +177,8 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 		// Each reload registers the same controllers again.
 		Controller: config.Controller{SkipNameValidation: new(true)},
 
+		PprofBindAddress: o.PprofAddress,
+
 		LeaderElection:                o.LeaderElect,
 		LeaderElectionID:              LeaseName,
 		LeaderElectionNamespace:       o.Namespace,

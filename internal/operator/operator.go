@@ -35,6 +35,7 @@ type Options struct {
 	ProbeAddress   string
 	WebhookAddress string
 	MetricsAddress string
+	PprofAddress   string
 	// WebhookCertDir holds a certificate that something else manages. If it is empty, the operator makes its own.
 	WebhookCertDir string
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log"
 	"net/http"
-	_ "net/http/pprof"
 	"net/rpc"
 	"os"
 	"os/signal"
@@ -42,7 +41,8 @@ func run() error {
 	o := operator.Options{LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, ProbeAddress: "0"}
 	flag.StringVar(&o.Namespace, "namespace", "", "the operator's own namespace")
 	flag.StringVar(&o.WebhookAddress, "webhooks", "0", "where to serve the webhooks")
-	world, profiles := flag.String("world", "", "the world's address"), flag.String("profiles", "127.0.0.1:0", "where to serve /debug/pprof")
+	flag.StringVar(&o.PprofAddress, "profiles", "0", "where to serve /debug/pprof")
+	world := flag.String("world", "", "the world's address")
 	flag.Parse()
 
 	connection, err := rpc.Dial("tcp", *world)
@@ -57,7 +57,6 @@ func run() error {
 		return err
 	}
 	o.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return printing{next} })
-	go func() { log.Print(http.ListenAndServe(*profiles, nil)) }()
 
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
