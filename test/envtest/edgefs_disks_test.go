@@ -122,8 +122,10 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 
 	It("are not taken when Ceph has formatted them since they were scanned", func() {
 		s := edgeSite()
+		// The world neither runs nor deletes a Job in a namespace that has never been a site.
+		elsewhere := Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "jobs-"}})
 		formatting := Create(kube.NewJob(metav1.ObjectMeta{
-			Namespace: harness.Namespace, Name: s.name, Labels: map[string]string{kube.LabelManagedBy: kube.ManagedBy},
+			Namespace: elsewhere.Name, Name: s.name, Labels: map[string]string{kube.LabelManagedBy: kube.ManagedBy},
 			Annotations: map[string]string{disks.AnnotationNode: "n2", disks.AnnotationFormats: "true"},
 		}, corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "a", Image: "a"}}}}))
 		cluster := s.edge(`sysRepCount: 1, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}`)
