@@ -54,6 +54,9 @@ func connect(r *rados.Conn, target ceph.Target) error {
 		{"err_to_stderr", "false"},
 		{"log_file", ""},
 		{"admin_socket", ""},
+		// It would also keep its last 10,000 lines, every command among them, in 10 MiB that nothing reads.
+		{"log_max_recent", "10"},
+		{"debug_monc", "0/0"},
 	} {
 		if err := r.SetConfigOption(option[0], option[1]); err != nil {
 			return fmt.Errorf("set the librados option %s: %w", option[0], translate(err, ""))
