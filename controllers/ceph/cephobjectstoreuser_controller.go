@@ -38,7 +38,7 @@ func (u *ObjectUserReconciler) SetupWithManager(mgr ctrl.Manager) error {
 			return every(ctx, "")
 		}), builder.WithPredicates(StoreChanged())).
 		WatchesRawSource(u.Kube.Named.Changes.Source(every)).
-		WithOptions(Options(16)).
+		WithOptions(u.shared(&cephv1.CephObjectStoreUser{}, fewWorkers)).
 		Complete(u)
 }
 

@@ -170,12 +170,12 @@ func (e *Env) childController(mgr ctrl.Manager, obj client.Object, list client.O
 			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.EndpointsConfigMap }))).
 		Watches(&cephv1.CephCluster{}, watch.Neighbours(every), builder.WithPredicates(clusterChanged())).
 		WatchesRawSource(e.Reachability.Source(every)).
-		WithOptions(Options(childWorkers))
+		WithOptions(e.shared(obj, manyWorkers))
 }
 
 // daemonController is childController for a kind with daemons of one type.
 func (e *Env) daemonController(mgr ctrl.Manager, obj client.Object, list client.ObjectList, of cephv1.Component) *builder.Builder {
-	b, every := e.childController(mgr, obj, list), watch.Neighbours(e.EveryIn(list))
+	b, every := e.childController(mgr, obj, list).WithOptions(e.shared(obj, fewWorkers)), watch.Neighbours(e.EveryIn(list))
 	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelChild] == string(of) })
 	for _, kind := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}} {
 		b.Watches(kind, every, builder.WithPredicates(ours))

@@ -48,15 +48,15 @@ type Env struct {
 }
 
 const (
-	// The mons commit concurrent commands together, so one cluster's children get many workers. The rest are kept for other clusters.
-	childWorkers, workersPerCluster = 80, 64
+	// The mons commit concurrent commands together, so kinds that come in dozens get many workers. Each costs a stack, even at rest.
+	manyWorkers, fewWorkers = 80, 20
 	// A pass that is turned away comes back after about this long.
 	turnedAway = 500 * time.Millisecond
 )
 
 // Setup adds every reconciler to a manager.
 func Setup(mgr ctrl.Manager, env *Env) error {
-	env.shares = &pass.Shares{Each: workersPerCluster}
+	env.shares = &pass.Shares{}
 	return errors.Join(
 		(&ClusterReconciler{env}).SetupWithManager(mgr),
 		(&BlockPoolReconciler{env}).SetupWithManager(mgr),

@@ -12,6 +12,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
@@ -22,6 +23,14 @@ func (e *Env) EveryIn(empty client.ObjectList) func(context.Context, string) []r
 
 // Options gives many workers, because the mons commit concurrent commands together.
 func Options(workers int) controller.Options { return watch.Options(workers) }
+
+// shared is Options for a kind of which one cluster must not take all the workers.
+func (e *Env) shared(obj client.Object, workers int) controller.Options {
+	if e.shares != nil {
+		e.shares.Divide(kube.KindOf(obj), workers)
+	}
+	return Options(workers)
+}
 
 // Edited lets through what users change, and not the operator's own status writes.
 func Edited() predicate.Predicate { return watch.Edited() }

@@ -4,21 +4,29 @@ import "sync"
 
 // Shares keeps a namespace whose passes block from taking all of a controller's workers.
 type Shares struct {
-	// Each is the most passes that run at once for one kind in one namespace.
-	Each int
-
 	mu      sync.Mutex
+	each    map[string]int
 	running map[share]int
 }
 
 type share struct{ kind, namespace string }
+
+// Divide lets one namespace have four fifths of a kind's workers. A kind that is not divided has no limit.
+func (s *Shares) Divide(kind string, workers int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.each == nil {
+		s.each = map[string]int{}
+	}
+	s.each[kind] = workers * 4 / 5
+}
 
 // Enter reports whether a pass may run now. If so, call leave when it ends.
 func (s *Shares) Enter(kind, namespace string) (leave func(), ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	key := share{kind, namespace}
-	if s.running[key] >= s.Each {
+	if limit, divided := s.each[kind]; divided && s.running[key] >= limit {
 		return nil, false
 	}
 	if s.running == nil {
