@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -13,6 +14,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/user"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclients,verbs=get;list;watch;patch
@@ -36,7 +38,9 @@ func (c *ClientReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	if err != nil {
 		return err
 	}
-	return c.childController(mgr, &cephv1.CephClient{}, &cephv1.CephClientList{}).Owns(&corev1.Secret{}).Complete(c)
+	return c.childController(mgr, &cephv1.CephClient{}, &cephv1.CephClientList{}).
+		Owns(&corev1.Secret{}, builder.WithPredicates(watch.NoCreates())).
+		Complete(c)
 }
 
 // Reconcile runs one pass.

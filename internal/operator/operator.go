@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -79,6 +80,8 @@ func Run(ctx context.Context, options Options) error {
 	o.Config = rest.CopyConfig(o.Config)
 	// The API server's priority and fairness does this better.
 	o.Config.QPS = -1
+	// The API server warns of the names of Rook's finalizers, for every resource.
+	o.Config.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	var err error
 	if o.http, err = rest.HTTPClientFor(o.Config); err != nil {
 		return fmt.Errorf("set up the API client: %w", err)

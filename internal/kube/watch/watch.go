@@ -75,6 +75,11 @@ func OnlyDeletes() predicate.Predicate {
 	}
 }
 
+// NoCreates is for what a pass makes itself, and need not hear of.
+func NoCreates() predicate.Predicate {
+	return predicate.Funcs{CreateFunc: func(event.CreateEvent) bool { return false }}
+}
+
 // Changed lets through the updates that change a view of a resource, and all other events.
 func Changed[T client.Object, V any](view func(T) V) predicate.Predicate {
 	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
