@@ -1,0 +1,14 @@
+# The operator writes only finalizers to users' resources, so it need not ask itself about them.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: own-writes
+  annotations:
+    config.kubernetes.io/local-config: "true"
+webhooks:
+  - name: every
+    matchConditions:
+      - name: not-the-operators-own-edit
+        expression: >-
+          request.operation != 'UPDATE' || object.metadata.generation != oldObject.metadata.generation ||
+          !has(request.options.fieldManager) || request.options.fieldManager != 'rookery'
