@@ -18,7 +18,7 @@ var _ = Describe("An EdgeFS Cluster", Ordered, func() {
 		r := newRig(nodes)
 		cluster, p := &edgefsv1.Cluster{ObjectMeta: r.site("edge", 4)}, r.start()
 		Expect(yaml.UnmarshalStrict([]byte(`{edgefsImageName: "example.invalid/edgefs:1", dataDirHostPath: /var/lib/edgefs,
-			storage: {useAllNodes: true, useAllDevices: true}}`), &cluster.Spec)).To(Succeed())
+			storage: {useAllNodes: true, useAllDevices: true, config: {useAllSSD: "true"}}}`), &cluster.Spec)).To(Succeed())
 		bringUp = p.measure(func() {
 			AwaitReady(Create(cluster))
 			p.quiet()
