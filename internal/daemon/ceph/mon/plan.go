@@ -11,6 +11,8 @@ type seat struct {
 	joining, member bool
 	// live says that it is in the quorum, and that nothing is about to stop it.
 	live bool
+	// out says that it is not in the quorum.
+	out bool
 	// failed says that it has been out of the quorum for too long, or that its Node is gone.
 	failed bool
 	// running says that its process may be running.
@@ -50,6 +52,9 @@ func decide(seats []seat, size, want int) move {
 	)
 	for i, s := range seats {
 		switch {
+		case s.joining && s.member && s.out && s.running && !s.failed:
+			// A mon is in the map before the election that seats it has ended.
+			return move{}
 		case s.joining && s.member:
 			return move{admit, s.id}
 		case s.joining:

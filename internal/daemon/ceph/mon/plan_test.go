@@ -50,6 +50,7 @@ func (w *world) drift(calm bool) {
 	for i := range w.seats {
 		s := &w.seats[i]
 		s.live = s.member && s.running
+		s.out = !s.live
 		s.failed = !s.live && (s.failed || (!calm && w.random.IntN(6) == 0))
 	}
 }
@@ -101,6 +102,24 @@ func TestMembershipNeverCostsTheQuorumAndSettles(t *testing.T) {
 		}
 		if len(w.seats) != want || w.count(func(s seat) bool { return s.live && !s.joining && !s.misplaced }) != want {
 			t.Fatalf("seed %d: %d mons were wanted, and it settled on %+v", seed, want, w.seats)
+		}
+	}
+}
+
+func TestANewMonIsAdmittedOnceItIsInTheQuorumOrWillNotGetThere(t *testing.T) {
+	for name, c := range map[string]struct {
+		joiner seat
+		want   action
+	}{
+		"in the election": {seat{running: true, out: true}, stay},
+		"in the quorum":   {seat{running: true}, admit},
+		"stopped":         {seat{out: true}, admit},
+		"timed out":       {seat{running: true, out: true, failed: true}, admit},
+	} {
+		c.joiner.id, c.joiner.joining, c.joiner.member = "c", true, true
+		seats := []seat{{id: "a", member: true, live: true}, {id: "b", member: true, live: true}, c.joiner}
+		if got := decide(seats, len(seats), len(seats)); got.action != c.want {
+			t.Errorf("%s: got %+v, want the action %d", name, got, c.want)
 		}
 	}
 }

@@ -117,7 +117,7 @@ func (s *steering) seats() (seats []seat) {
 		n, node := name(m.ID), nodeOfMon(s.c, &m)
 		since, out := s.record.OutSince[m.ID]
 		this := seat{
-			id: m.ID, joining: s.record.Mons.Find(m.ID) == nil, member: s.view.Map.Has(m.ID),
+			id: m.ID, joining: s.record.Mons.Find(m.ID) == nil, member: s.view.Map.Has(m.ID), out: out,
 			live:    !out && s.c.Serving(n),
 			failed:  out && s.timeout() > 0 && ((node == nil && m.Node.Hostname != "") || time.Since(since) >= s.timeout()),
 			running: node != nil && kube.NodeReady(node) && slices.ContainsFunc(s.c.PodsOf(n.Type, n.ID), kube.PodRunning),
