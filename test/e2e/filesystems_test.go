@@ -17,18 +17,20 @@ import (
 func filesystems() {
 	const oneRank = "metadataServer: {activeCount: 1, resources: {limits: {memory: 2Gi}, requests: {memory: 100Mi}}}"
 	const active = `ceph fs get files -f json | jq -r '.mdsmap.info[] | select(.state == "up:active") | .name'`
+	// A killed server may be back in time to be chosen again, but not with its old gid.
+	const activeGID = `ceph fs get files -f json | jq -r '.mdsmap.info[] | select(.state == "up:active") | .gid'`
 	var sum string
 
 	It("goes down to one rank, sizes its cache, and loses nothing when the active server is killed", func() {
 		AwaitReady(applyFiles(oneRank))
 		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"app": "rook-ceph-mds"}) }).Should(HaveLen(2))
 		Expect(toolbox("ceph auth ls 2>/dev/null | grep ^mds")).To(Equal("mds.files-a\nmds.files-b"))
-		was := toolbox(active)
+		was, gid := toolbox(active), toolbox(activeGID)
 		Expect(toolbox("ceph tell mds." + was + " config get mds_cache_memory_limit | jq -r '.[]'")).To(Equal("1073741824"))
 
 		sum = toolbox(mounted("files", "") + "head -c 20M /dev/urandom >big; sync big; sha256sum big")
 		onNode(pods(client.MatchingLabels{"mds": was})[0].Spec.NodeName, "pkill -KILL -f '^ceph-mds .*--id "+was+" '")
-		Eventually(try(active)).Should(And(Not(BeEmpty()), Not(Equal(was))))
+		Eventually(try(activeGID)).Should(And(Not(BeEmpty()), Not(Equal(gid))))
 		Expect(toolbox(mounted("files", "") + "sha256sum big")).To(Equal(sum))
 	})
 
