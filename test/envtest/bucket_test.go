@@ -107,6 +107,7 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		Expect(s.gateway().BucketOwner(ctx, "photos")).NotTo(BeEmpty())
 
 		Expect(plane.InstallCRDs()).To(Succeed())
-		AwaitReady(s.claim("c", class, "bucketName: photos"))
+		// Admission refuses the claim as an owner until it next reads the list of kinds, which it does every 30 seconds.
+		Eventually(Condition(s.claim("c", class, "bucketName: photos"), "Ready"), "90s").Should(HavePrefix("True"))
 	})
 })
