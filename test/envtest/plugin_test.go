@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -39,8 +40,7 @@ func (s site) kubectl(stdin string, args ...string) (string, error) {
 	return out.String(), nil
 }
 
-// planned maps each effect to its subjects, in order.
-func (s site) planned(manifest string) map[kube.Effect][]string {
+func (s site) consequences(manifest string) (all []kube.Consequence) {
 	GinkgoHelper()
 	file := filepath.Join(GinkgoT().TempDir(), "manifest.yaml")
 	Expect(os.WriteFile(file, []byte(manifest), 0o600)).To(Succeed())
@@ -48,15 +48,39 @@ func (s site) planned(manifest string) map[kube.Effect][]string {
 	Expect(err).NotTo(HaveOccurred())
 	var plan struct{ Resources []preview.Outcome }
 	Expect(json.Unmarshal([]byte(out), &plan)).To(Succeed(), out)
-	effects := map[kube.Effect][]string{}
 	for _, resource := range plan.Resources {
-		for _, c := range resource.Consequences {
-			if effects[c.Effect] = append(effects[c.Effect], c.Subjects...); c.Subjects == nil {
-				effects[c.Effect] = append(effects[c.Effect], c.Detail)
-			}
+		all = append(all, resource.Consequences...)
+	}
+	return all
+}
+
+// planned maps each effect to its subjects, in order.
+func (s site) planned(manifest string) map[kube.Effect][]string {
+	GinkgoHelper()
+	effects := map[kube.Effect][]string{}
+	for _, c := range s.consequences(manifest) {
+		if effects[c.Effect] = append(effects[c.Effect], c.Subjects...); c.Subjects == nil {
+			effects[c.Effect] = append(effects[c.Effect], c.Detail)
 		}
 	}
 	return effects
+}
+
+// plannedRestarts lists the Deployments of each batch, in order.
+func (s site) plannedRestarts(manifest string) (batches [][]string) {
+	GinkgoHelper()
+	for _, c := range s.consequences(manifest) {
+		if c.Effect != kube.Restarts {
+			continue
+		}
+		var batch []string
+		for _, name := range c.Subjects {
+			kind, id, _ := strings.Cut(name, ".")
+			batch = append(batch, daemon.Name{Type: cephv1.Component(kind), ID: id}.Object())
+		}
+		batches = append(batches, batch)
+	}
+	return batches
 }
 
 func manifest(kind, name, spec string) string {
@@ -88,15 +112,17 @@ var _ = Describe("kubectl rookery", func() {
 		Expect(s.formatted()[before:]).To(And(HaveLen(1), Equal(plan[kube.Formats])))
 
 		const imageSpec = `{"cephVersion":{"image":"example.invalid/rebuilt:20.2.4"}}`
-		plan = s.planned(manifest("CephCluster", "ceph", imageSpec))
+		batches := s.plannedRestarts(manifest("CephCluster", "ceph", imageSpec))
 		Expect(s.stops()).To(BeEmpty())
-		var foreseen []string
-		for _, name := range plan[kube.Restarts] {
-			kind, id, _ := strings.Cut(name, ".")
-			foreseen = append(foreseen, daemon.Name{Type: cephv1.Component(kind), ID: id}.Object())
-		}
 		Patch(cluster, `{"spec":%s}`, imageSpec)
-		Eventually(s.stops).Should(And(HaveLen(10), Equal(foreseen)))
+		Eventually(s.stops).Should(HaveLen(10))
+		// The daemons of one batch stop in any order.
+		stops := s.stops()
+		Expect(slices.Concat(batches...)).To(ConsistOf(stops))
+		for _, batch := range batches {
+			Expect(stops[:len(batch)]).To(ConsistOf(batch), "planned %v", batches)
+			stops = stops[len(batch):]
+		}
 	})
 
 	It("plans a new cluster, and passes a refusal on", func() {
