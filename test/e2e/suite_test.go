@@ -41,6 +41,7 @@ func TestE2E(t *testing.T) {
 		t.Fatal("this suite changes the cluster and its disks, so it runs only on its own lab: make test-e2e")
 	}
 	RegisterFailHandler(Fail)
+	RepeatFailures(t)
 	SetDefaultEventuallyTimeout(4 * time.Minute)
 	SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
 	ctrl.SetLogger(logr.Discard())

@@ -26,6 +26,7 @@ var (
 
 func TestEnvtest(t *testing.T) {
 	RegisterFailHandler(Fail)
+	RepeatFailures(t)
 	SetDefaultEventuallyTimeout(30 * time.Second)
 	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	SetDefaultConsistentlyDuration(time.Second)
