@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/rookery-io/rookery/api/common"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/members"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
@@ -115,8 +114,10 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n2 /dev/sdb", Saying("Refused", "EdgeFS Cluster of namespace "+s.name)))
 		used(s)
 		deleteEdge(edge)
-		Annotate(cluster, common.AnnotationRescanDevices, "1")
+		// Ceph's last scan found the disks blank, which is how wiped ones look.
+		Poke(cluster)
 		Eventually(func() map[string]string { return Outcomes(cluster) }).Should(HaveKeyWithValue("n2 /dev/sdb1", Saying("Refused", "left on its data", "rookery-left-disks")))
+		AwaitReady(cluster)
 		Expect(s.formatted()).To(ConsistOf("n1 /dev/sdc"))
 	})
 

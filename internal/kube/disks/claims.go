@@ -82,6 +82,16 @@ func (cs Claims) Of(namespace, node string, left bool) Claim {
 	return Claim{Namespace: namespace, Node: node, Left: left}
 }
 
+// Left is a digest of the claims that were left, or "" if there is none. A disk that looks blank counts as wiped only in a
+// scan that began under the same digest: an earlier one may be from before the disk was first written to.
+func (cs Claims) Left() string {
+	left := slices.DeleteFunc(slices.Clone(cs), func(c Claim) bool { return !c.Left })
+	if len(left) == 0 {
+		return ""
+	}
+	return kube.Hash(left)
+}
+
 // Mark returns a node's devices with ClaimedBy set on those that are claimed, and on their partitions. The claims of
 // the namespace except do not count.
 func (cs Claims) Mark(node string, devices []Device, except string) []Device {

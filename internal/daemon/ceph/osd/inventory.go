@@ -29,6 +29,8 @@ type inventory struct {
 	// Request is the digest of the selection that it was made for.
 	Request string `json:"request"`
 	BootID  string `json:"bootID,omitempty"`
+	// Left is the digest of EdgeFS's left claims when the Job was created.
+	Left string `json:"left,omitempty"`
 	// Job is the one that reported this.
 	Job  types.UID `json:"job,omitempty"`
 	Time time.Time `json:"time"`

@@ -27,6 +27,7 @@ const (
 
 	annotationBootID = "rookery.io/boot-id"
 	annotationPod    = "rookery.io/pod-settings"
+	annotationLeft   = "rookery.io/left-claims"
 
 	maxLogged  = 16 << 10
 	logTimeout = 10 * time.Second
@@ -59,7 +60,7 @@ func podSettings(c *daemon.Cluster, n *node) string {
 	return kube.Hash(newPod(c)) + kube.Hash(n.levels) + kube.Hash(c.Spec.Security)
 }
 
-func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
+func newJob(c *daemon.Cluster, n *node, request Request, claims disks.Claims) (*batchv1.Job, error) {
 	input, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func newJob(c *daemon.Cluster, n *node, request Request) (*batchv1.Job, error) {
 	meta := c.Owned(kube.FitName(name+n.object.Name), pod.Labels)
 	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{
 		disks.AnnotationNode: n.object.Name, annotationBootID: kube.Boot(n.object), disks.AnnotationFormats: fmt.Sprint(formats),
-		annotationPod: podSettings(c, n), daemon.AnnotationRequest: n.request(c),
+		annotationPod: podSettings(c, n), daemon.AnnotationRequest: n.request(c), annotationLeft: claims.Left(),
 	})
 	return kube.NewJob(meta, pod.PodTemplateSpec), nil
 }
@@ -91,7 +92,7 @@ func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory
 	}
 	inv := &inventory{
 		Node: j.Annotations[disks.AnnotationNode], Request: j.Annotations[daemon.AnnotationRequest], BootID: j.Annotations[annotationBootID],
-		Job: j.UID, Time: time.Now().UTC().Truncate(time.Second),
+		Left: j.Annotations[annotationLeft], Job: j.UID, Time: time.Now().UTC().Truncate(time.Second),
 	}
 	previous = cmp.Or(previous, &inventory{})
 	if j.Phase == kube.JobFailed {

@@ -199,6 +199,8 @@ func (p *pass) advance(ctx context.Context, n *node, awaited []string) cephv1.No
 			p.r.Degrade("DeviceNotUsed", "%s on node %s is not used: %s", v.Name, n.name, v.Message)
 		}
 	}
+	// EdgeFS may have written to a disk and left it since this scan found it blank.
+	doubted := len(orders) > 0 && inv.Left != p.judge.claims.Left()
 
 	switch {
 	case n.skip != "":
@@ -207,12 +209,12 @@ func (p *pass) advance(ctx context.Context, n *node, awaited []string) cephv1.No
 		st.State, st.Message = cephv1.NodeFailed, fmt.Sprintf("the Job %s does not run: %s", j.Name, j.Problem.Text)
 	case j != nil && j.formats():
 		st.State = cephv1.NodePreparing
-	case j != nil || !p.current(n) || p.rescanDue(n, inv, verdicts):
+	case j != nil || !p.current(n) || doubted || p.rescanDue(n, inv, verdicts):
 		if j == nil {
 			p.start(ctx, n, nil)
 		}
 		// A routine scan is no reason for the cluster to stop being Ready.
-		if !asked {
+		if !asked || doubted {
 			st.State = cephv1.NodeScanning
 		}
 	case inv.Error != "":
@@ -246,7 +248,7 @@ func (p *pass) start(ctx context.Context, n *node, orders []Order) {
 	if p.r.Failed(err) || (len(orders) > 0 && p.r.Failed(p.bootstrap())) {
 		return
 	}
-	object, err := newJob(p.c, n, Request{Format: orders, Volumes: pvs.Paths(n.object)})
+	object, err := newJob(p.c, n, Request{Format: orders, Volumes: pvs.Paths(n.object)}, p.judge.claims)
 	if p.r.Failed(err) {
 		return
 	}
