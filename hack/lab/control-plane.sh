@@ -64,7 +64,7 @@ cmd_api-start() {
 	spawn apiserver ip netns exec "$PREFIX-cp" kube-apiserver --etcd-servers=http://127.0.0.1:2379 \
 		--advertise-address=10.77.0.1 --service-cluster-ip-range="10.79.0.0/16${DUAL_STACK:+,fd79::/112}" --allow-privileged \
 		--tls-cert-file="$RUN/tls.crt" --tls-private-key-file="$RUN/tls.key" --token-auth-file="$RUN/tokens" \
-		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement \
+		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement,PodNodeSelector,PodTolerationRestriction \
 		--service-account-issuer=https://kubernetes.default.svc --service-account-key-file="$RUN/tls.key" \
 		--service-account-signing-key-file="$RUN/tls.key" --kubelet-preferred-address-types=InternalIP \
 		--enable-aggregator-routing --audit-policy-file="$RUN/audit.yaml" --audit-log-path="$RUN/log/audit.json"

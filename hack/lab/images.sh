@@ -20,24 +20,30 @@ cmd_pack() {
 	rm -r "$dir"
 }
 
+# bootstrap_debian SUITE TARGET OPTION...: a root file system, from the mirror that this machine uses.
+bootstrap_debian() {
+	local mirror
+	"$HERE/../apt-install.sh" mmdebstrap debian-archive-keyring
+	apt-get update -qq >&2 || true
+	# shellcheck disable=SC2016 # apt's own syntax
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	mmdebstrap --quiet --variant=apt --mode=root --aptopt='Acquire::Check-Valid-Until "false"' \
+		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
+		"${@:3}" "$1" "$2" ${mirror:+"$mirror"} >&2
+}
+
 # ceph_layer SUITE: a root file system with Debian's Ceph (trixie has 18.2, forky 20.2).
 ceph_layer() {
-	local layer=$LAB_HOME/layers/ceph-$1.tar mirror
+	local layer=$LAB_HOME/layers/ceph-$1.tar
 	local packages=ceph-mon,ceph-osd,ceph-mgr,ceph-mgr-modules-core,ceph-volume,ceph-mds,radosgw
 	packages+=,mount,udev,lvm2,curl,procps,iproute2,jq,python3-packaging,gdisk
 	# The older image is only the start of an upgrade. The last three are the tests' clients.
 	[ "$1" = trixie ] || packages+=,ceph-mgr-dashboard,rbd-mirror,cephfs-mirror,nfs-ganesha,nfs-ganesha-ceph,nfs-ganesha-rados-grace,ceph-fuse,libnfs-utils,python3-boto3
 	[ ! -f "$layer" ] || [ "$(cat "$layer.packages" 2>/dev/null)" != "$packages" ] || return 0
 	echo "building a Ceph image from Debian $1; this takes a few minutes" >&2
-	"$HERE/../apt-install.sh" mmdebstrap debian-archive-keyring
-	apt-get update -qq >&2 || true
-	# shellcheck disable=SC2016 # apt's own syntax
-	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
 	mkdir -p "$LAB_HOME/layers"
-	mmdebstrap --quiet --variant=apt --mode=root --format=tar --aptopt='Acquire::Check-Valid-Until "false"' \
-		--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt=force-unsafe-io \
-		--include="$packages" \
-		--customize-hook="chroot \"\$1\" sh -e <$(printf %q "$HERE/like-upstream.sh")" "$1" "$layer.part" ${mirror:+"$mirror"} >&2
+	bootstrap_debian "$1" "$layer.part" --format=tar --include="$packages" \
+		--customize-hook="chroot \"\$1\" sh -e <$(printf %q "$HERE/like-upstream.sh")"
 	mv "$layer.part" "$layer"
 	echo "$packages" >"$layer.packages"
 }
@@ -72,7 +78,7 @@ pause_image() {
 	cmd_pack lab.local/pause:1 '{"Entrypoint":["/pause"]}' "$LAB_HOME/images/pause.tar" "$LAB_HOME/layers/pause.tar"
 }
 
-# Unpack each new image once; nodes get hard links to the result.
+# Unpack each new image once, also those in the folder MORE_IMAGES; nodes get hard links to the result.
 seed_images() {
 	local archive stamp ctr=(ctr -a "$RUN/seed/sock" -n k8s.io)
 	[ -f "$LAB_HOME/images/pause.tar" ] || pause_image
@@ -80,7 +86,7 @@ seed_images() {
 	printf 'version = 2\ndisabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.internal.v1.opt"]\n' >"$RUN/seed.toml"
 	spawn seed containerd -c "$RUN/seed.toml" --root "$LAB_HOME/seed/containerd" --state "$RUN/seed" -a "$RUN/seed/sock"
 	await 30 "${ctr[@]}" version
-	for archive in "$LAB_HOME"/images/*.tar; do
+	for archive in "$LAB_HOME"/images/*.tar ${MORE_IMAGES:+"$MORE_IMAGES"/*.tar}; do
 		stamp=$LAB_HOME/seed/stamps/${archive##*/}
 		if [ ! "$stamp" -nt "$archive" ]; then
 			"${ctr[@]}" images import "$archive" >/dev/null
@@ -90,7 +96,7 @@ seed_images() {
 	halt seed TERM
 }
 
-# load ARCHIVE...: import images on every node.
+# load ARCHIVE...: import images on nodes 1 to 3.
 cmd_load() {
 	local i archive
 	for archive; do

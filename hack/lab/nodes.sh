@@ -35,17 +35,23 @@ cmd_add-disk() {
 	fi
 }
 
+# cni_config N
+cni_config() {
+	local ipv6=
+	[ -z "${DUAL_STACK:-}" ] || ipv6=',[{"subnet":"fd78:0:0:'$1'::/64"}]'
+	cat <<-END
+		{"cniVersion":"0.4.0","name":"lab","plugins":[{"type":"bridge","bridge":"cni0","isDefaultGateway":true,"hairpinMode":true,
+		 "ipam":{"type":"host-local","ranges":[[{"subnet":"10.78.$1.0/24"}]$ipv6]}}]}
+	END
+}
+
 node_files() {
-	local i=$1 d=$RUN/n$1 k db ipv6=
-	[ -z "${DUAL_STACK:-}" ] || ipv6=',[{"subnet":"fd78:0:0:'$i'::/64"}]'
+	local i=$1 d=$RUN/n$1 k db
 	mkdir -p "$d"/{lib,log,cni}
 	cp -al "$LAB_HOME/seed/containerd" "$d/lib/"
 	for db in "$d"/lib/containerd/*/*.db; do cp --remove-destination "$LAB_HOME/seed/${db#"$d/lib/"}" "$db"; done
 	for k in $(seq "$DISKS"); do cmd_add-disk "$i" "$k"; done
-	cat >"$d/cni/10-lab.conflist" <<-END
-		{"cniVersion":"0.4.0","name":"lab","plugins":[{"type":"bridge","bridge":"cni0","isDefaultGateway":true,"hairpinMode":true,
-		 "ipam":{"type":"host-local","ranges":[[{"subnet":"10.78.$i.0/24"}]$ipv6]}}]}
-	END
+	cni_config "$i" >"$d/cni/10-lab.conflist"
 	cat >"$d/containerd.toml" <<-END
 		version = 2
 		disabled_plugins = ["io.containerd.internal.v1.opt"]
@@ -133,6 +139,10 @@ cmd_node-init() {
 
 # start N: power a node on. Its disks and /var/lib survive a stop.
 cmd_start() {
+	if is_vm "$1"; then
+		start_vm "$1"
+		return
+	fi
 	# A reboot would have cleared them, and the kubelet spends seconds on each that is left.
 	await 30 remove_cgroups "$1"
 	spawn "n$1" nsenter --net="/run/netns/$PREFIX-n$1" unshare --mount --uts --ipc --pid --fork --kill-child --mount-proc \
@@ -142,7 +152,7 @@ cmd_start() {
 }
 
 # stop N: pull a node's plug.
-cmd_stop() { halt "n$1"; }
+cmd_stop() { if is_vm "$1"; then halt "v$1"; else halt "n$1"; fi; }
 
 # cut N, join N: part a running node from all others and from the control plane, and end that.
 cmd_cut() { ip -n "$PREFIX-cp" link set "n$1" down; }
@@ -151,6 +161,10 @@ cmd_join() { ip -n "$PREFIX-cp" link set "n$1" up; }
 # node N COMMAND...: run a command on a node.
 cmd_node() {
 	local parent init
+	if is_vm "$1"; then
+		on_vm "$@"
+		return
+	fi
 	if ! parent=$(pid_of "n$1") || ! init=$(pgrep -P "$parent"); then
 		echo "lab: node $1 is not running" >&2
 		return 1
