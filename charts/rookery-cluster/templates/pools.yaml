@@ -1,0 +1,27 @@
+{{- $v := include "rookery-cluster.values" . | fromJson -}}
+{{- $provisioner := print $v.csiDriverNamePrefix ".rbd.csi.ceph.com" -}}
+
+{{- range $v.cephBlockPools -}}
+  {{- include "rookery-cluster.resource" (dict "root" $ "kind" "CephBlockPool" "name" .name "spec" .spec) -}}
+  {{- if .storageClass.enabled -}}
+    {{- include "rookery-cluster.storageClass" (dict "root" $ "entry" . "driver" "rbd" "provisioner" $provisioner
+      "base" (dict "clusterID" $.Release.Namespace "pool" .name) "given" .storageClass.parameters) -}}
+  {{- end -}}
+{{- end -}}
+
+{{- range $v.cephECBlockPools -}}
+  {{- if not (and .spec.dataPool .spec.metadataPool) -}}
+    {{- fail (printf "%s.spec lacks a pool; give an erasure-coded dataPool and a replicated metadataPool" .at) -}}
+  {{- end -}}
+  {{- $metadataPool := print .name "-metadata" -}}
+  {{- include "rookery-cluster.resource" (dict "root" $ "kind" "CephBlockPool" "name" .name "spec" .spec.dataPool) -}}
+  {{- include "rookery-cluster.resource" (dict "root" $ "kind" "CephBlockPool" "name" $metadataPool "spec" .spec.metadataPool) -}}
+  {{- if .storageClass.enabled -}}
+    {{- /* A class that Rook's chart made cannot change, so this one takes no more of the values than that one. */ -}}
+    {{- $_ := unset .storageClass "volumeBindingMode" -}}
+    {{- include "rookery-cluster.storageClass" (dict "root" $ "entry" . "driver" "rbd" "provisioner" $provisioner
+      "base" (dict "clusterID" $.Release.Namespace "pool" $metadataPool "dataPool" .name
+        "imageFormat" "" "imageFeatures" "layering" "csi.storage.k8s.io/fstype" "ext4")
+      "given" (pick .parameters "clusterID" "imageFormat" "imageFeatures")) -}}
+  {{- end -}}
+{{- end -}}
