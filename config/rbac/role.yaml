@@ -51,6 +51,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - ""
+  resourceNames:
+  - default
+  resources:
+  - serviceaccounts
+  verbs:
+  - patch
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - rookery-validating-webhook-configuration
@@ -97,6 +105,7 @@ rules:
   resourceNames:
   - cephconnections.csi.ceph.io
   - clientprofiles.csi.ceph.io
+  - drivers.csi.ceph.io
   - servicemonitors.monitoring.coreos.com
   resources:
   - customresourcedefinitions
@@ -195,6 +204,16 @@ rules:
   verbs:
   - create
   - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - csi.ceph.io
+  resources:
+  - drivers
+  verbs:
+  - create
   - get
   - list
   - patch
@@ -323,3 +342,9 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - volumeattachments
+  verbs:
+  - list

@@ -12,6 +12,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -80,9 +81,9 @@ func (b *BlockPoolReconciler) Finalize(ctx context.Context, obj *cephv1.CephBloc
 		if holds != "" {
 			d.HoldsData("PoolNotEmpty", "the pool %s is not deleted while it holds %s", p.Name, holds)
 		}
-		uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
-			at := csi.VolumeAttributes
-			return inCluster(csi, obj.Namespace) && slices.Contains([]string{at["pool"], at["dataPool"], at["journalPool"]}, p.Name)
+		uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
+			at := volume.VolumeAttributes
+			return csi.InCluster(volume, obj.Namespace) && slices.Contains([]string{at["pool"], at["dataPool"], at["journalPool"]}, p.Name)
 		}
 		return !d.Failed(err) && holds == "" && d.unusedByVolumes(ctx, b.Kube.Live, uses, "delete them") &&
 			d.Confirmed(true, "destroy the empty pool") && !d.Failed(p.Destroy(ctx, live))

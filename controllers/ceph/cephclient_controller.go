@@ -11,6 +11,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/user"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -65,8 +66,8 @@ func (c *ClientReconciler) Converge(ctx context.Context, obj *cephv1.CephClient,
 
 // Finalize reports whether a deleted resource may go.
 func (c *ClientReconciler) Finalize(ctx context.Context, obj *cephv1.CephClient, d *Deletion) bool {
-	uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
-		return slices.Contains(secretsOf(csi), corev1.SecretReference{Namespace: obj.Namespace, Name: obj.KeySecretName()})
+	uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
+		return slices.Contains(csi.SecretsOf(volume), corev1.SecretReference{Namespace: obj.Namespace, Name: obj.KeySecretName()})
 	}
 	return obj.Status.Entity == "" || c.removeFromCeph(ctx, d, func(_ *cephv1.CephCluster, client *ceph.Client) bool {
 		return d.unusedByVolumes(ctx, c.Kube.Live, uses, "delete them") && d.Confirmed(true, "revoke the user's key") &&

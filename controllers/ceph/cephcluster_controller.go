@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -32,6 +33,10 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclusters/finalizers,verbs=update
 // +kubebuilder:rbac:groups=csi.ceph.io,resources=cephconnections;clientprofiles,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=csi.ceph.io,resources=drivers,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups=storage.k8s.io,resources=volumeattachments,verbs=list
+// +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=list;watch;create
+// +kubebuilder:rbac:groups="",resources=serviceaccounts,resourceNames=default,verbs=patch
 // +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
@@ -64,7 +69,20 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	for _, kind := range append(childKinds(), childKind{obj: &cephv1.CephCluster{}}) {
 		b.Watches(kind.obj, watch.Neighbours(every), builder.WithPredicates(watch.OnlyDeletes()))
 	}
+	if c.CSI.Installed {
+		// A connection is removed after its last profile, which may outlast the cluster.
+		b.Watches(&csiv1.ClientProfile{}, handler.EnqueueRequestsFromMapFunc(c.orphanedNamespace), builder.WithPredicates(watch.OnlyDeletes()))
+	}
 	return c.watchCSI(b, every, &csiv1.ClientProfile{}, &csiv1.CephConnection{}).Complete(c)
+}
+
+// orphanedNamespace asks for a pass over the namespace that an object was made for, if that has no cluster any more.
+func (c *ClusterReconciler) orphanedNamespace(ctx context.Context, obj client.Object) []ctrl.Request {
+	namespace := obj.GetLabels()[daemon.LabelCluster]
+	if !c.Watches(namespace) || len(c.EveryIn(&cephv1.CephClusterList{})(ctx, namespace)) > 0 {
+		return nil
+	}
+	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace}}}
 }
 
 // Reconcile runs one pass.

@@ -10,6 +10,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cleanup"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 )
 
@@ -66,7 +67,7 @@ func (c *ClusterReconciler) unused(ctx context.Context, obj *cephv1.CephCluster,
 		return false
 	}
 	return obj.Spec.CleanupPolicy.AllowUninstallWithVolumes || d.unusedByVolumes(ctx, c.Kube.Live,
-		func(csi *corev1.CSIPersistentVolumeSource) bool { return inCluster(csi, obj.Namespace) },
+		func(volume *corev1.CSIPersistentVolumeSource) bool { return csi.InCluster(volume, obj.Namespace) },
 		"delete them, or set spec.cleanupPolicy.allowUninstallWithVolumes")
 }
 

@@ -9,6 +9,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mds"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
@@ -56,8 +57,8 @@ func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFil
 		}
 		groups := ListOf(&cephv1.CephFilesystemSubVolumeGroupList{}, obj.Namespace,
 			func(g *cephv1.CephFilesystemSubVolumeGroup) bool { return g.Spec.FilesystemName == obj.Name })
-		uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
-			return inCluster(csi, obj.Namespace) && csi.VolumeAttributes["fsName"] == obj.Name
+		uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
+			return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["fsName"] == obj.Name
 		}
 		empty := func() bool { return preserve || d.empty(ctx, "FilesystemNotEmpty", fs.Holds) }
 		return d.Unneeded(ctx, f.Kube, groups) && d.unusedByVolumes(ctx, f.Kube.Live, uses, "delete them") && empty() &&

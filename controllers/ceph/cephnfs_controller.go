@@ -8,6 +8,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/nfs"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -42,8 +43,8 @@ func (n *NFSReconciler) Converge(ctx context.Context, obj *cephv1.CephNFS, r *st
 func (n *NFSReconciler) Finalize(ctx context.Context, obj *cephv1.CephNFS, d *Deletion) bool {
 	return n.removeDaemons(ctx, nfs.Child(obj), d, func(view *daemon.Cluster, client *ceph.Client) bool {
 		servers := nfs.New(view, client, obj)
-		uses := func(csi *corev1.CSIPersistentVolumeSource) bool {
-			return inCluster(csi, obj.Namespace) && csi.VolumeAttributes["nfsCluster"] == obj.Name
+		uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
+			return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["nfsCluster"] == obj.Name
 		}
 		return d.unusedByVolumes(ctx, n.Kube.Live, uses, "delete them") && d.Confirmed(false, "stop the servers") &&
 			servers.RetireAll(ctx, servers.Leaving(ctx, &d.Report), &d.Report)

@@ -161,23 +161,6 @@ func (d *Deletion) unusedByVolumes(ctx context.Context, reader client.Reader, us
 	return len(names) == 0
 }
 
-// inCluster reports whether a volume is stored in the cluster of a namespace, which Ceph's CSI drivers are given as its id or as their Secrets' namespace.
-func inCluster(csi *corev1.CSIPersistentVolumeSource, namespace string) bool {
-	return strings.HasSuffix(csi.Driver, ".csi.ceph.com") && (csi.VolumeAttributes["clusterID"] == namespace ||
-		slices.ContainsFunc(secretsOf(csi), func(ref corev1.SecretReference) bool { return ref.Namespace == namespace }))
-}
-
-func secretsOf(csi *corev1.CSIPersistentVolumeSource) (refs []corev1.SecretReference) {
-	for _, ref := range []*corev1.SecretReference{
-		csi.NodeStageSecretRef, csi.NodePublishSecretRef, csi.NodeExpandSecretRef, csi.ControllerPublishSecretRef, csi.ControllerExpandSecretRef,
-	} {
-		if ref != nil {
-			refs = append(refs, *ref)
-		}
-	}
-	return refs
-}
-
 // withClusterID matches the volumes that were made under a profile.
 func withClusterID(id string) func(*corev1.CSIPersistentVolumeSource) bool {
 	return func(csi *corev1.CSIPersistentVolumeSource) bool {

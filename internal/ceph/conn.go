@@ -19,6 +19,8 @@ type Target struct {
 // Conn is a connection as librados offers it. Each call blocks, and gives up by itself after a timeout.
 type Conn interface {
 	MonCommand(command []byte) ([]byte, error)
+	// MonCommandTo asks one mon about itself, as `ceph tell` does.
+	MonCommandTo(mon string, command []byte) ([]byte, error)
 	MgrCommand(command []byte) ([]byte, error)
 	MgrCommandWithInput(command, input []byte) ([]byte, error)
 	OSDCommand(id int, command, input []byte) ([]byte, error)

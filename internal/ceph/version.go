@@ -39,6 +39,9 @@ func (v Version) Compare(other Version) int {
 // Supported reports whether this is a stable version of a supported release.
 func (v Version) Supported() bool { return v.Major >= 18 && v.Major <= 20 && v.Minor == 2 }
 
+// CorruptsWithReadAffinity reports whether OSDs of this version corrupt the data of clients that read from the nearest replica.
+func (v Version) CorruptsWithReadAffinity() bool { return v.Compare(Version{Major: 20, Minor: 2}) == 0 }
+
 // KeyType is the only cipher that a new cluster of this version accepts.
 func (v Version) KeyType() cephv1.KeyType {
 	atLeast := func(major, minor, patch int) bool {

@@ -65,7 +65,7 @@ func (s *Single[T]) Get(ctx context.Context) (obj T, found bool, err error) {
 // A watch that no pass has used for this long is no longer referred to.
 const namedIdleLimit = 5 * time.Minute
 
-// NamedObjects watches the Secrets and ConfigMaps that resources refer to, one by one,
+// NamedObjects watches the Secrets, ConfigMaps and ServiceAccounts that resources refer to, one by one,
 // so that the operator need not cache all the others.
 type NamedObjects struct {
 	// Changes announces the namespace of an object that changed.
@@ -77,6 +77,7 @@ type NamedObjects struct {
 	running    sync.WaitGroup
 	secrets    watches[*corev1.Secret]
 	configMaps watches[*corev1.ConfigMap]
+	accounts   watches[*corev1.ServiceAccount]
 }
 
 type watches[T client.Object] map[client.ObjectKey]*namedWatch[T]
@@ -89,7 +90,9 @@ type namedWatch[T client.Object] struct {
 
 // NewNamedObjects takes a client for the core API group.
 func NewNamedObjects(core rest.Interface) *NamedObjects {
-	return &NamedObjects{core: core, secrets: watches[*corev1.Secret]{}, configMaps: watches[*corev1.ConfigMap]{}}
+	return &NamedObjects{
+		core: core, secrets: watches[*corev1.Secret]{}, configMaps: watches[*corev1.ConfigMap]{}, accounts: watches[*corev1.ServiceAccount]{},
+	}
 }
 
 // Secret reads a Secret and keeps watching it.
@@ -112,6 +115,11 @@ func (n *NamedObjects) ConfigMap(ctx context.Context, namespace, name string) (*
 	return n.configMaps.get(ctx, n, "configmaps", client.ObjectKey{Namespace: namespace, Name: name})
 }
 
+// ServiceAccount reads a ServiceAccount and keeps watching it.
+func (n *NamedObjects) ServiceAccount(ctx context.Context, namespace, name string) (*corev1.ServiceAccount, bool, error) {
+	return n.accounts.get(ctx, n, "serviceaccounts", client.ObjectKey{Namespace: namespace, Name: name})
+}
+
 // Start ends idle watches as it goes, and all of them when ctx ends.
 func (n *NamedObjects) Start(ctx context.Context) error {
 	tick := time.NewTicker(namedIdleLimit)
@@ -125,6 +133,7 @@ func (n *NamedObjects) Start(ctx context.Context) error {
 		n.stopped = ctx.Err() != nil
 		n.secrets.sweep(n.stopped)
 		n.configMaps.sweep(n.stopped)
+		n.accounts.sweep(n.stopped)
 		n.mu.Unlock()
 	}
 	n.running.Wait()

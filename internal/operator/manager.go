@@ -107,7 +107,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
 		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
 	}
-	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI}
+	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI, DriversServed: served.Drivers}
 	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
 	anywhere := *env
 	anywhere.Watches = func(string) bool { return true }
@@ -193,6 +193,9 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 	}
 	if served.CSI {
 		options.Cache.ByObject[&csiv1.CephConnection{}], options.Cache.ByObject[&csiv1.ClientProfile{}] = everywhere(ours), everywhere(ours)
+	}
+	if served.Drivers {
+		options.Cache.ByObject[&csiv1.Driver{}] = everywhere(cache.ByObject{})
 	}
 	if watched := settings.watched(o.Namespace); watched != nil {
 		options.Cache.DefaultNamespaces = map[string]cache.Config{}

@@ -24,7 +24,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io;servicemonitors.monitoring.coreos.com,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io;drivers.csi.ceph.io;servicemonitors.monitoring.coreos.com,verbs=get;list;watch
 
 // optionalGroup follows the CRDs of an API that the operator works without.
 type optionalGroup struct {
@@ -33,7 +33,7 @@ type optionalGroup struct {
 }
 
 // apis says which of the optional groups are served.
-type apis struct{ Ceph, EdgeFS, Buckets, CSI, ServiceMonitors bool }
+type apis struct{ Ceph, EdgeFS, Buckets, CSI, Drivers, ServiceMonitors bool }
 
 func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup) error {
 	api, err := apiextensionsclient.NewForConfigAndClient(o.Config, o.http)
@@ -59,6 +59,7 @@ func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup
 	o.ceph, o.edgefs, o.buckets = watchOwn(cephv1.GroupVersion), watchOwn(edgefsv1.GroupVersion), watchOwn(bucketv1.GroupVersion)
 	o.monitors = watch(monitoringv1.GroupVersion, "servicemonitors")
 	o.csi = watch(csiv1.GroupVersion, "cephconnections", "clientprofiles")
+	o.drivers = watch(csiv1.GroupVersion, "drivers")
 	return err
 }
 
@@ -71,12 +72,13 @@ func slimCRD(c *apiextensionsv1.CustomResourceDefinition) {
 }
 
 func (o *operator) optionalAPIs(ctx context.Context) (served apis, err error) {
-	var errs [5]error
+	var errs [6]error
 	served.Ceph, errs[0] = o.ceph.served(ctx)
 	served.EdgeFS, errs[1] = o.edgefs.served(ctx)
 	served.Buckets, errs[2] = o.buckets.served(ctx)
 	served.CSI, errs[3] = o.csi.served(ctx)
 	served.ServiceMonitors, errs[4] = o.monitors.served(ctx)
+	served.Drivers, errs[5] = o.drivers.served(ctx)
 	served.Buckets, served.CSI = served.Buckets && served.Ceph, served.CSI && served.Ceph
 	return served, errors.Join(errs[:]...)
 }

@@ -39,6 +39,7 @@ func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.MonMap(ctx)).To(And(HaveField("Mons", HaveLen(3)), HaveField("Release", 20), HaveField("ReleaseName", "tentacle"),
 		HaveField("Allowed()", ContainElement(cephv1.KeyTypeAES256K)), HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
 	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
+	g.Expect(c.Sessions(ctx)).To(ContainElement(And(HaveField("Entity", "client.admin"), HaveField("Host()", MatchRegexp(`^[\d.]+$`)))))
 
 	m, err := c.MgrMap(ctx)
 	g.Expect(err).NotTo(HaveOccurred())

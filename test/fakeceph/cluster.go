@@ -23,6 +23,7 @@ type Cluster struct {
 	// mons has the members, and whether each runs.
 	mons       map[string]bool
 	formerMons []string
+	sessions   map[string][]ceph.Session
 	monMap     ceph.MonMap
 	mgrs       []string
 	modules    []string
@@ -69,6 +70,7 @@ func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 		osdMap: ceph.OSDMap{Release: releaseName(version.Major), FullRatio: 0.95, BackfillFullRatio: 0.9, NearFullRatio: 0.85},
 		users:  map[string]ceph.User{admin: {Entity: admin, Key: adminKey}}, storedKeys: map[string]string{},
 		config: map[ceph.Option]string{}, store: map[string]string{}, codes: map[string]ceph.ErasureCode{},
+		sessions: map[string][]ceph.Session{},
 	}
 	if only := (ceph.Cipher{Name: version.KeyType()}); only.Name != "aes" {
 		c.monMap.AllowedCiphers, c.monMap.PreferredCipher, c.monMap.ServiceCipher = []ceph.Cipher{only}, only, only

@@ -133,7 +133,9 @@ func Outcomes(cluster *cephv1.CephCluster) map[string]string {
 
 // CSICRDs stand in for ceph-csi-operator's.
 func CSICRDs() []*apiextensionsv1.CustomResourceDefinition {
-	return []*apiextensionsv1.CustomResourceDefinition{StandInCRD(csiv1.GroupVersion, "CephConnection"), StandInCRD(csiv1.GroupVersion, "ClientProfile")}
+	return []*apiextensionsv1.CustomResourceDefinition{
+		StandInCRD(csiv1.GroupVersion, "CephConnection"), StandInCRD(csiv1.GroupVersion, "ClientProfile"), StandInCRD(csiv1.GroupVersion, "Driver"),
+	}
 }
 
 // StandInCRD is for another project's kind, and takes any spec.

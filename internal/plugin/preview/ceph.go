@@ -64,6 +64,7 @@ func (r readOnly) send(request []byte, via func([]byte) ([]byte, error)) ([]byte
 }
 
 func (readOnly) MgrCommandWithInput(_, _ []byte) ([]byte, error) { return nil, errSkipped }
+func (readOnly) MonCommandTo(string, []byte) ([]byte, error)     { return nil, errSkipped }
 func (readOnly) OSDCommand(int, []byte, []byte) ([]byte, error)  { return nil, errSkipped }
 func (readOnly) InitRBD(string) error                            { return errSkipped }
 func (readOnly) OpenRBD(_, _ string) (ceph.RBD, error)           { return nil, errSkipped }

@@ -159,6 +159,7 @@ func (c conn) Objects(pool string, visit func(namespace, name string) bool) erro
 var errNotServed = &ceph.Error{Errno: syscall.ENOSYS}
 
 func (conn) MgrCommandWithInput(_, _ []byte) ([]byte, error) { return nil, errNotServed }
+func (conn) MonCommandTo(string, []byte) ([]byte, error)     { return nil, errNotServed }
 func (conn) OSDCommand(int, []byte, []byte) ([]byte, error)  { return nil, errNotServed }
 func (conn) OpenRBD(_, _ string) (ceph.RBD, error)           { return nil, errNotServed }
 func (conn) Close()                                          {}

@@ -66,6 +66,9 @@ func (p *pass) establish(ctx context.Context) (err error) {
 	if ready, err := takeover.Ensure(ctx, c, p.drivers.Namespace, p.st, p.r); !ready {
 		return err
 	}
+	if err := ensureAccounts(ctx, c); err != nil {
+		p.r.Degrade("AccountsNotSetUp", "the toolbox may lack its ServiceAccount, and pods their image pull secrets: %v", err)
+	}
 	if c.Spec.External.Enable {
 		return p.external(ctx)
 	}

@@ -66,7 +66,7 @@ func (p *pass) external(ctx context.Context) error {
 	if imported.IsAdmin() && !r.Failed(p.externalUsers(ctx, client)) && c.Spec.CephVersion.Image != "" {
 		err = p.hostChildren(ctx, imported.Mons)
 	}
-	p.describeToDrivers(ctx, imported.Mons, r)
+	p.describeToDrivers(ctx, imported.Mons, versions, r)
 	return err
 }
 

@@ -2,6 +2,8 @@ package csi
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -9,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
+	"github.com/rookery-io/rookery/internal/ceph"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
@@ -29,8 +31,8 @@ const (
 type Drivers struct {
 	Kube      *kube.Client
 	Namespace string
-	// Installed says that its CRDs are served.
-	Installed bool
+	// Installed says that the CRDs of connections and profiles are served, and DriversServed that the CRD of Drivers is.
+	Installed, DriversServed bool
 }
 
 // ownerOf leaves a cluster's name out: a namespace has only one, and its successor takes its objects over.
@@ -46,20 +48,18 @@ func (d Drivers) meta(name string, owner cephv1.Resource) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: d.Namespace, Name: name, Labels: map[string]string{labelOwner: ownerOf(owner), daemon.LabelCluster: owner.GetNamespace()}}
 }
 
-// EnsureCluster keeps a cluster's connection, and the profile that is named after its namespace.
-func (d Drivers) EnsureCluster(ctx context.Context, c *daemon.Cluster, cluster *cephv1.CephCluster, mons identity.Mons, r *status.Report) {
+// EnsureCluster keeps the Drivers, a cluster's connection, and the profile that is named after its namespace.
+// osds has the versions that the OSDs run or are about to run.
+func (d Drivers) EnsureCluster(ctx context.Context, c *daemon.Cluster, cluster *cephv1.CephCluster, mons identity.Mons, osds []ceph.Version, r *status.Report) {
+	if d.DriversServed {
+		d.install(ctx, r)
+	}
 	if d.Installed {
 		connection := &csiv1.CephConnection{ObjectMeta: d.meta(c.Namespace(), cluster), Spec: csiv1.ConnectionSpec{
-			RBDMirrorDaemonCount: len(c.DeploymentsOf(cephv1.ComponentRBDMirror)),
+			RBDMirrorDaemonCount: len(c.DeploymentsOf(cephv1.ComponentRBDMirror)), ReadAffinity: readAffinity(&c.Spec, osds, r),
 		}}
 		for _, m := range mons {
 			connection.Spec.Monitors = append(connection.Spec.Monitors, m.Endpoint())
-		}
-		if affinity := c.Spec.CSI.ReadAffinity; affinity.Enabled {
-			connection.Spec.ReadAffinity = &csiv1.ReadAffinity{CrushLocationLabels: affinity.CrushLocationLabels}
-			if len(affinity.CrushLocationLabels) == 0 {
-				connection.Spec.ReadAffinity.CrushLocationLabels = crush.Labels()
-			}
 		}
 		_, err := kube.Apply(ctx, d.Kube, connection)
 		r.Failed(err)
@@ -135,23 +135,42 @@ func (d Drivers) RemoveCluster(ctx context.Context, namespace string) error {
 	return d.prune(ctx, client.MatchingLabels{daemon.LabelCluster: namespace}, "")
 }
 
-// prune deletes objects in all namespaces but one.
+// prune deletes objects in all namespaces but one. A connection goes only after the profiles that name it:
+// ceph-csi-operator cannot take its finalizer off a profile whose connection is missing.
 func (d Drivers) prune(ctx context.Context, labels client.MatchingLabels, keep string) error {
 	if !d.Installed {
 		return nil
 	}
-	for _, list := range []client.ObjectList{&csiv1.ClientProfileList{}, &csiv1.CephConnectionList{}} {
-		if err := d.Kube.List(ctx, list, labels); err != nil {
-			return err
-		}
-		for _, obj := range kube.Items[client.Object](list) {
-			if obj.GetNamespace() == keep {
-				continue
+	var profiles csiv1.ClientProfileList
+	var connections csiv1.CephConnectionList
+	if err := errors.Join(d.Kube.List(ctx, &profiles, labels), d.Kube.List(ctx, &connections, labels)); err != nil {
+		return err
+	}
+	for _, profile := range kube.Items[*csiv1.ClientProfile](&profiles) {
+		if profile.Namespace != keep {
+			if err := d.Kube.Remove(ctx, profile); err != nil {
+				return err
 			}
-			if err := d.Kube.Remove(ctx, obj); err != nil {
+		}
+	}
+	for _, connection := range kube.Items[*csiv1.CephConnection](&connections) {
+		if connection.Namespace != keep {
+			if err := d.removeUnnamed(ctx, connection); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// removeUnnamed deletes a connection unless a profile names it. The cache lacks the profiles that were made by hand.
+func (d Drivers) removeUnnamed(ctx context.Context, connection *csiv1.CephConnection) error {
+	var profiles csiv1.ClientProfileList
+	if err := d.Kube.Live.List(ctx, &profiles, client.InNamespace(connection.Namespace)); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(profiles.Items, func(p csiv1.ClientProfile) bool { return p.Spec.CephConnectionRef.Name == connection.Name }) {
+		return nil
+	}
+	return d.Kube.Remove(ctx, connection)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -28,17 +29,19 @@ const (
 // role is one of the drivers' users.
 type role struct {
 	name string
-	caps ceph.Caps
+	// mounts says that a mounted volume holds this user's key.
+	mounts bool
+	caps   ceph.Caps
 }
 
 func roles() []role {
 	// The provisioners fence off the clients of a node that was lost.
 	const fence = ", allow command 'osd blocklist'"
 	return []role{
-		{rbdProvisioner, ceph.Caps{"mon": "profile rbd" + fence, "mgr": "allow rw", "osd": "profile rbd"}},
-		{"csi-rbd-node", ceph.Caps{"mon": "profile rbd", "mgr": "allow rw", "osd": "profile rbd"}},
-		{cephFSProvisioner, ceph.Caps{"mon": "allow r" + fence, "mgr": "allow rw", "mds": "allow *", "osd": "allow rw tag cephfs metadata=*"}},
-		{"csi-cephfs-node", ceph.Caps{"mon": "allow r", "mgr": "allow rw", "mds": "allow rw", "osd": "allow rwx tag cephfs metadata=*, allow rw tag cephfs data=*"}},
+		{rbdProvisioner, false, ceph.Caps{"mon": "profile rbd" + fence, "mgr": "allow rw", "osd": "profile rbd"}},
+		{"csi-rbd-node", true, ceph.Caps{"mon": "profile rbd", "mgr": "allow rw", "osd": "profile rbd"}},
+		{cephFSProvisioner, false, ceph.Caps{"mon": "allow r" + fence, "mgr": "allow rw", "mds": "allow *", "osd": "allow rw tag cephfs metadata=*"}},
+		{"csi-cephfs-node", true, ceph.Caps{"mon": "allow r", "mgr": "allow rw", "mds": "allow rw", "osd": "allow rwx tag cephfs metadata=*, allow rw tag cephfs data=*"}},
 	}
 }
 
@@ -52,6 +55,8 @@ func (r role) id(l *ledger, set int64) string {
 	return fmt.Sprintf("%s.%d", r.name, set)
 }
 
+func (r role) entity(l *ledger, set int64) string { return "client." + r.id(l, set) }
+
 // ledger describes the sets of users. The mons keep it, and it is written before the users that it names.
 type ledger struct {
 	Key cephv1.CephxKeyStatus `json:"key"`
@@ -59,6 +64,8 @@ type ledger struct {
 	Sets []int64 `json:"sets"`
 	// Numbered says that the first set has its number in its names too, as Rook's may.
 	Numbered bool `json:"numbered,omitempty"`
+	// Replaced has, for each older set, a time by which the drivers' Secrets no longer held that set.
+	Replaced map[int64]time.Time `json:"replaced,omitempty"`
 }
 
 // firstLedger goes on with the users that the drivers have, if they have any.
@@ -101,7 +108,7 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 
 	current := l.Sets[len(l.Sets)-1]
 	if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error {
-		user, err := client.EnsureTypedUser(ctx, "client."+role.id(&l, current), role.caps, keyType)
+		user, err := client.EnsureTypedUser(ctx, role.entity(&l, current), role.caps, keyType)
 		if err == nil {
 			_, err = kube.Apply(ctx, c.Kube, &corev1.Secret{
 				ObjectMeta: c.Owned(secretName(role.name)), Type: daemon.SecretType,
@@ -112,15 +119,6 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 	})...)) {
 		return
 	}
-	if len(l.Sets) > int(spec.CSI.KeepPriorKeyCountMax)+1 {
-		oldest := l.Sets[0]
-		l.Sets = l.Sets[1:]
-		if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error { return client.RemoveUser(ctx, "client."+role.id(&l, oldest)) })...)) ||
-			r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l)) {
-			return
-		}
-		c.Event("KeysRevoked", fmt.Sprintf("removed the CSI users of set %d, as spec.security.cephx.csi.keepPriorKeyCountMax is %d", oldest, spec.CSI.KeepPriorKeyCountMax))
-		r.Poll()
-	}
+	revokeOldest(ctx, c, client, &l, r)
 	*st = cephv1.CSIKeyStatus{CephxKeyStatus: l.Key, PriorKeyCount: len(l.Sets) - 1}
 }

@@ -16,7 +16,7 @@ var GroupVersion = schema.GroupVersion{Group: "csi.ceph.io", Version: "v1"}
 
 // AddToScheme adds this API's kinds to a scheme.
 func AddToScheme(s *runtime.Scheme) error {
-	s.AddKnownTypes(GroupVersion, &CephConnection{}, &CephConnectionList{}, &ClientProfile{}, &ClientProfileList{})
+	s.AddKnownTypes(GroupVersion, &CephConnection{}, &CephConnectionList{}, &ClientProfile{}, &ClientProfileList{}, &Driver{}, &DriverList{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }
@@ -51,6 +51,23 @@ type ClientProfileList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
 	Items           []ClientProfile `json:"items"`
+}
+
+// Driver asks ceph-csi-operator to run a driver.
+// +kubebuilder:object:root=true
+type Driver struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+	// Spec is the administrator's, and is passed on unread.
+	Spec runtime.RawExtension `json:"spec"`
+}
+
+// DriverList is a list of Drivers.
+// +kubebuilder:object:root=true
+type DriverList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Driver `json:"items"`
 }
 
 // ConnectionSpec locates a cluster.

@@ -1,0 +1,51 @@
+package cluster
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// toolboxAccount is the ServiceAccount that Rook's toolbox runs as, and on which Rook's users keep their image pull secrets.
+const toolboxAccount = "rook-ceph-default"
+
+// ensureAccounts creates the toolbox's account if it is missing, and adds that account's image pull secrets to the account "default",
+// which the cluster's pods run as. Naming the secrets in the pod templates would restart every daemon when they change.
+func ensureAccounts(ctx context.Context, c *daemon.Cluster) error {
+	toolbox, found, err := c.Kube.Named.ServiceAccount(ctx, c.Namespace(), toolboxAccount)
+	if err != nil {
+		return err
+	}
+	if !found {
+		account := &corev1.ServiceAccount{ObjectMeta: c.Owned(toolboxAccount)}
+		err := c.Kube.Create(ctx, account, client.FieldOwner(kube.FieldManager), client.DisableReadYourWritesConsistency)
+		if apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+			return nil
+		}
+		return client.IgnoreAlreadyExists(err)
+	}
+	if len(toolbox.ImagePullSecrets) == 0 {
+		return nil
+	}
+	account, found, err := c.Kube.Named.ServiceAccount(ctx, c.Namespace(), "default")
+	if !found {
+		return err
+	}
+	before := account.DeepCopy()
+	for _, secret := range toolbox.ImagePullSecrets {
+		if !slices.Contains(account.ImagePullSecrets, secret) {
+			account.ImagePullSecrets = append(account.ImagePullSecrets, secret)
+		}
+	}
+	if len(account.ImagePullSecrets) == len(before.ImagePullSecrets) {
+		return nil
+	}
+	return c.Kube.Patch(ctx, account, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}),
+		client.FieldOwner(kube.FieldManager), client.DisableReadYourWritesConsistency)
+}
