@@ -9,6 +9,7 @@ BUNDLE_IMG ?= rookery.local/rookery-bundle:v$(VERSION)
 CATALOG ?= dist/catalog
 CONTAINER_TOOL ?= docker
 KUBECTL ?= kubectl
+export PATH := $(CURDIR)/bin/helm/bin:$(PATH)
 GOLANGCI_LINT_VERSION := 2.12.2
 # The compatibility data is not part of the repository.
 COMPAT ?= ../shared/compat
@@ -17,7 +18,7 @@ COMPAT ?= ../shared/compat
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
 	./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
 GENERATED := api config internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
-SCRIPTS = .ci/run hack/lab/lab $(shell find hack internal -name '*.sh')
+SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal -name '*.sh')
 
 .PHONY: help
 help: ## List the targets.
@@ -31,6 +32,7 @@ demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
 .PHONY: test test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
+.PHONY: test-volumes test-rook-charts test-charts lab-charts
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
@@ -52,12 +54,29 @@ test-edgefs: image-archive ## Run EdgeFS on a new lab, against the stand-in imag
 test-drop-in: image-archive ## Run claims, other networks, the dashboard and an external cluster on a new lab (Linux, root).
 	hack/e2e.sh '$(IMG)' drop-in $(E2E_ARGS)
 
-test-takeover: image-archive plugin ## Take a cluster over from the Rook in the folder ROOK, and give it back, on a new lab (Linux, root).
+test-takeover: image-archive plugin bin/helm/bin/helm ## Take a cluster over from the Rook in the folder ROOK, and give it back, on a new lab (Linux, root).
 	ROOK='$(abspath $(ROOK))' hack/e2e.sh '$(IMG)' takeover $(E2E_ARGS)
 
 test-shipping: image-archive plugin bin/operator-sdk bin/opm ## Install in every way, also under the OLM in the folder OLM, and use the plugin, on a new lab (Linux, root).
 	@test -x '$(OLM)/olm' || { echo 'set OLM to a folder with the files that docs/development.md lists' >&2; exit 1; }
-	OLM='$(abspath $(OLM))' hack/e2e.sh '$(IMG)' shipping $(E2E_ARGS)
+	$(if $(CSI),$(MAKE) lab-charts)
+	OLM='$(abspath $(OLM))' CSI='$(abspath $(CSI))' hack/e2e.sh '$(IMG)' shipping $(E2E_ARGS)
+
+test-volumes: lab-charts image-archive ## Follow the quick start, and mount volumes on virtual machines, with the drivers in the folder CSI (Linux, root).
+	CSI='$(abspath $(CSI))' hack/e2e.sh '$(IMG)' volumes $(E2E_ARGS)
+
+test-rook-charts: lab-charts image-archive plugin bin/monitoring/bin/prometheus ## Run the cluster chart in the folder ROOK, and move from its operator chart; needs CSI too (Linux, root).
+	@test -f '$(ROOK)/rook-ceph.tgz' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }
+	for label in rook-cluster-chart rook-operator-chart; do \
+		ROOK='$(abspath $(ROOK))' CSI='$(abspath $(CSI))' hack/e2e.sh '$(IMG)' $$label $(E2E_ARGS); \
+	done
+
+lab-charts:
+	@test -f '$(CSI)/ceph-csi-operator.tgz' || { echo 'set CSI to a folder with the files that docs/development.md lists' >&2; exit 1; }
+	$(MAKE) charts CSI_CHART='$(abspath $(CSI))/ceph-csi-operator.tgz'
+
+test-charts: bin/helm/bin/helm ## Render the Helm charts, and hold them against config/.
+	go test -count 1 ./test/charts
 
 test-alerts: bin/promtool ## Test the alert rules.
 	mkdir -p dist
@@ -101,7 +120,7 @@ verify: ## Fail if a generated file is stale.
 	diff <(echo "$$before") <(sums) || { echo 'these files were stale; commit them as they are now' >&2; exit 1; }
 	[ "$$(hack/bundle-sum.sh)" = "$$(cat hack/bundle.sum)" ] || { echo 'the bundle is stale; run make bundle' >&2; exit 1; }
 
-.PHONY: generate manifests bundle catalog operatorhub
+.PHONY: generate manifests bundle charts catalog operatorhub
 generate: bin/controller-gen ## Generate the deepcopy functions and docs/compatibility.md.
 	bin/controller-gen object paths='{./api/...,./internal/daemon/ceph/csi/v1,./internal/daemon/ceph/monitoring/v1}'
 	go run ./hack/compatdoc docs/compatibility.md
@@ -115,6 +134,9 @@ manifests: bin/controller-gen ## Generate the CRDs, the RBAC, the webhook config
 bundle: manifests bin/operator-sdk ## Generate the OLM bundle.
 	IMG='$(IMG)' hack/bundle.sh $(VERSION) .
 	hack/bundle-sum.sh >hack/bundle.sum
+
+charts: bin/helm/bin/helm ## Package both Helm charts into dist/charts, for the image IMG; takes CSI_CHART.
+	CSI_CHART='$(CSI_CHART)' hack/charts.sh '$(IMG)' dist/charts
 
 catalog: bin/opm ## Add the bundle, as the image BUNDLE_IMG, to the file-based catalog in CATALOG.
 	hack/catalog.sh ./bundle '$(BUNDLE_IMG)' '$(CATALOG)'
@@ -165,6 +187,12 @@ bin/promtool:
 	command -v promtool >/dev/null || (cd bin/prometheus && { apt-get update -qq || true; } && \
 		{ apt-get download -qq promtool 2>/dev/null || apt-get -o APT::Sandbox::User=root download -qq prometheus; } && dpkg -x ./*.deb .)
 	ln -sf "$$(command -v promtool || echo prometheus/usr/bin/promtool)" $@
+
+bin/helm/bin/helm:
+	$(if $(shell command -v helm),,micromamba create -y -q -p $(CURDIR)/bin/helm -c conda-forge kubernetes-helm)
+
+bin/monitoring/bin/prometheus:
+	micromamba create -y -q -p $(CURDIR)/bin/monitoring -c conda-forge prometheus
 
 bin/golangci-lint:
 	if command -v micromamba >/dev/null; then \

@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 export LAB_NAME=e2e DISKS=1 IMG=$1
+export PATH=$PWD/bin/monitoring/bin:$PATH
+[ -z "${CSI:-}" ] || export MORE_IMAGES=$CSI/images
 lab=hack/lab/lab
 
 # Built out here: the lab's network reaches no module proxy.
@@ -19,9 +21,9 @@ drop-in)
 	;;
 takeover)
 	: "${ROOK:?name a folder with the files that docs/development.md lists}"
-	export BLOCK_VOLUMES=1 PATH=$PWD/bin/helm/bin:$PATH
-	command -v helm >/dev/null || micromamba create -y -q -p "$PWD/bin/helm" -c conda-forge kubernetes-helm
+	export BLOCK_VOLUMES=1
 	;;
+volumes | rook-operator-chart) $lab vm-root ;;
 esac
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT

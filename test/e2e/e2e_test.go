@@ -55,6 +55,12 @@ var _ = Describe("The rest of a CephCluster", Label("drop-in"), Ordered, Continu
 
 var _ = Describe("A cluster of Rook's", Label("takeover"), Ordered, takeover)
 
+var _ = Describe("Volumes on a real kernel", Label("volumes"), Ordered, ContinueOnFailure, kernelVolumes)
+
+var _ = Describe("Rook's cluster chart", Label("rook-cluster-chart"), Ordered, ContinueOnFailure, rooksClusterChart)
+
+var _ = Describe("A Rook that Helm has installed", Label("rook-operator-chart"), Ordered, moveFromRooksChart)
+
 var _ = Describe("As it is shipped", Label("shipping"), Ordered, ContinueOnFailure, func() {
 	Describe("under OLM", underOLM)
 	Describe("the plugin", thePlugin)

@@ -128,6 +128,8 @@ func underOLM() {
 		startWriters()
 	})
 
+	It("binds a claim after the one step that adds the drivers", bindAfterOneStep)
+
 	It("upgrades to the next bundle, and restarts no daemon", func() {
 		runs := daemonRuns()
 		approve(second)

@@ -33,6 +33,8 @@ func thePlugin() {
 		must("kubectl", "-n", operatorHome, "rollout", "status", deployment)
 	})
 
+	It("binds a claim after make deploy and the one step that adds the drivers", bindAfterOneStep)
+
 	It("runs ceph, rbd and rados with no toolbox, and passes input and exit codes on", func() {
 		Expect(rookery("", "rookery", "-n", namespace, "ceph", "-s")).To(Saying("3 osds: 3 up"))
 		Expect(rookery("", "rookery", "-o", "json", "ceph", "osd", "pool", "ls")).To(Saying(`"journal"`))

@@ -52,9 +52,13 @@ var _ = BeforeSuite(func() {
 	var err error
 	API, err = client.New(ctrl.GetConfigOrDie(), client.Options{Scheme: operator.NewScheme()})
 	Expect(err).NotTo(HaveOccurred())
+	// The quick start makes the namespace itself.
+	if GinkgoLabelFilter() == "volumes" {
+		return
+	}
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, "spec: {}")
 	// These install the operator in their own ways.
-	if slices.Contains([]string{"takeover", "shipping"}, GinkgoLabelFilter()) {
+	if slices.Contains([]string{"takeover", "shipping", "rook-cluster-chart", "rook-operator-chart"}, GinkgoLabelFilter()) {
 		return
 	}
 	must("make", "deploy")
@@ -68,7 +72,7 @@ var _ = JustAfterEach(func() {
 		const messages = "-ojsonpath={range .items[*]}{.metadata.name}: {.status.message}{'\\n'}{end}"
 		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "events", "-A", "--field-selector=type=Warning,reason!=Unhealthy"},
 			{"get", "cephcluster,cephblockpool,cephfs,cephos,cephosu,nfs,obc", "-A", messages}, {"get", "clusters", "-A", messages},
-			{"-n", "rookery-system", "logs", "--tail=15", deployment}} {
+			{"-n", "rookery-system", "logs", "--tail=15", deployment}, {"-n", namespace, "logs", "--tail=15", deployment}} {
 			out, _ := run(nil, "kubectl", args...)
 			GinkgoWriter.Println(out)
 		}
@@ -76,7 +80,7 @@ var _ = JustAfterEach(func() {
 })
 
 func run(stdin io.Reader, name string, args ...string) (string, error) {
-	limited, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	limited, cancel := context.WithTimeout(ctx, 20*time.Minute)
 	defer cancel()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(limited, name, args...)

@@ -1,0 +1,71 @@
+# docs/helm.md describes every value. An empty value leaves the manifests of config/ as they are.
+image:
+  repository: ""
+  tag: ""
+  pullPolicy: ""
+imagePullSecrets: []
+
+crds:
+  enabled: true
+rbacEnable: true
+rbacAggregate:
+  enableOBCs: false
+
+# The operator's pod.
+resources: {}
+containerSecurityContext: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+operatorPodLabels: {}
+annotations: {}
+useOperatorHostNetwork: false
+revisionHistoryLimit: ""
+scaleDownOperator: false
+
+# The operator's settings.
+logLevel: INFO
+currentNamespaceOnly: false
+allowLoopDevices: false
+hostpathRequiresPrivileged: false
+obcProvisionerNamePrefix: ""
+settings: {}
+
+monitoring:
+  enabled: false
+  labels: {}
+
+# Install only what volumes need, beside an operator that OLM or `make deploy` has installed.
+csiOnly: false
+
+csi:
+  installCsiOperator: true
+  namespace: ""
+  csiDriverNamePrefix: ""
+  # Part of the spec of every Driver.
+  driverSpec:
+    nodePlugin:
+      priorityClassName: system-node-critical
+    controllerPlugin:
+      priorityClassName: system-cluster-critical
+  drivers:
+    rbd: {enabled: true, spec: {}}
+    cephfs: {enabled: true, spec: {}}
+    nfs: {enabled: false, spec: {}}
+  cephcsi: {repository: quay.io/cephcsi/cephcsi, tag: v3.17.0}
+  registrar: {repository: registry.k8s.io/sig-storage/csi-node-driver-registrar, tag: v2.17.0}
+  provisioner: {repository: registry.k8s.io/sig-storage/csi-provisioner, tag: v6.2.0}
+  snapshotter: {repository: registry.k8s.io/sig-storage/csi-snapshotter, tag: v8.5.0}
+  attacher: {repository: registry.k8s.io/sig-storage/csi-attacher, tag: v4.12.0}
+  resizer: {repository: registry.k8s.io/sig-storage/csi-resizer, tag: v2.1.0}
+  csiAddons: {repository: quay.io/csiaddons/k8s-sidecar, tag: v0.14.0}
+
+# With these names, an upgrade from Rook's chart keeps the ceph-csi-operator that is running.
+ceph-csi-operator:
+  nameOverride: ceph-csi
+  fullnameOverride: ceph-csi
+  controllerManager:
+    manager:
+      env:
+        csiServiceAccountPrefix: ""

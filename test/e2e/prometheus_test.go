@@ -1,0 +1,6 @@
+//go:build e2e
+
+package e2e
+
+func scraping() {}
+func monitoringCRDs() {}
