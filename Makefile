@@ -11,6 +11,8 @@ CONTAINER_TOOL ?= docker
 KUBECTL ?= kubectl
 export PATH := $(CURDIR)/bin/helm/bin:$(PATH)
 GOLANGCI_LINT_VERSION := 2.12.2
+# That of the upstream Ceph image, in which the embedded scripts run.
+PYTHON_VERSION := 3.9
 # The compatibility data is not part of the repository.
 COMPAT ?= ../shared/compat
 
@@ -31,10 +33,13 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 .PHONY: test-volumes test-rook-charts test-charts lab-charts
+.PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
+
+test-scripts: bin/python$(PYTHON_VERSION) ## Test the embedded scripts, on the Python of the upstream Ceph image.
+	bin/python$(PYTHON_VERSION) -B -m unittest discover -s test/scripts
 
 test-crash: ## Run the longest envtest specs, whose operators are each stopped after one write.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -count 1 -timeout 30m ./test/envtest -ginkgo.label-filter crash
@@ -108,8 +113,9 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	hack/apt-install.sh shellcheck mypy
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
-	mypy --strict --cache-dir bin/mypy internal/daemon/ceph/daemon/scripts internal/kube/disks/scripts hack/bench
-	mypy --strict --cache-dir bin/mypy --no-site-packages --ignore-missing-imports test/e2e internal/plugin
+	mypy --strict --cache-dir bin/mypy --python-version $(PYTHON_VERSION) internal/daemon/ceph/daemon/scripts internal/kube/disks/scripts test/scripts
+	mypy --strict --cache-dir bin/mypy --python-version $(PYTHON_VERSION) --no-site-packages --ignore-missing-imports test/e2e internal/plugin
+	mypy --strict --cache-dir bin/mypy hack/bench
 
 vet: ceph-headers ## Type-check the Go code.
 	go vet -tags e2e,compat,scale ./...
@@ -193,6 +199,16 @@ bin/helm/bin/helm:
 
 bin/monitoring/bin/prometheus:
 	micromamba create -y -q -p $(CURDIR)/bin/monitoring -c conda-forge prometheus
+
+bin/python$(PYTHON_VERSION):
+	mkdir -p bin
+	if command -v micromamba >/dev/null; then \
+		micromamba create -y -q -p $(CURDIR)/bin/python-$(PYTHON_VERSION) -c conda-forge python=$(PYTHON_VERSION) && ln -sf python-$(PYTHON_VERSION)/bin/$(@F) $@; \
+	elif command -v $(@F) >/dev/null; then \
+		ln -sf "$$(command -v $(@F))" $@; \
+	else \
+		echo 'there is no $(@F) on the PATH; install it, or micromamba' >&2; exit 1; \
+	fi
 
 bin/golangci-lint:
 	if command -v micromamba >/dev/null; then \

@@ -3,6 +3,8 @@
 Every step looks before it writes, so the script may be stopped anywhere and run again.
 """
 
+from __future__ import annotations
+
 import json
 import os
 import subprocess
