@@ -9,9 +9,13 @@ bracketed() { if [[ $1 = *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 IFS=, read -ra addresses <<<"${ROOK_POD_IPS:-}"
 for address in "${addresses[@]}"; do [[ $address != *:* ]] || ROOK_POD_IP=$address; done
 ROOK_POD_IP=$(bracketed "${ROOK_POD_IP:-}")
-# With an address range, Ceph picks the address.
+
+# on_host_network: the kubelet says so in the first line of the hosts file that it writes for the pod.
+on_host_network() { grep -qsF '# Kubernetes-managed hosts file (host network)' /etc/hosts; }
+
+# On the host network Ceph picks the address. This flag would override a public_network in ceph.conf or in the mons' database.
 # shellcheck disable=SC2034 # for the scripts that source this
-if [[ ${CEPH_ARGS:-} = *--public_network=* ]]; then bind=(); else bind=(--public-addr "$ROOK_POD_IP"); fi
+if on_host_network || [[ ${CEPH_ARGS:-} = *--public_network=* ]]; then bind=(); else bind=(--public-addr "$ROOK_POD_IP"); fi
 
 # fail CODE MESSAGE: stop, with a message that the operator copies into the status.
 fail() {
@@ -23,6 +27,10 @@ fail() {
 # start DAEMON FLAG...: become the daemon. The --default- flags yield to the administrator's settings.
 start() {
 	chown ceph:ceph /run/ceph /var/log/ceph /var/lib/ceph/crash
+	# Ceph reports the node as the daemon's host only if it is given a container's or a pod's name. Each script is named like its container.
+	local script=${0##*/}
+	export NODE_NAME=${NODE_NAME:-} CONTAINER_NAME=${script%.sh}
+	on_host_network || export POD_NAME=$HOSTNAME
 	exec "$1" --foreground --id "${ROOK_CEPH_ID:-$ROOK_DAEMON_ID}" --fsid "$ROOK_FSID" --mon-host "$ROOK_CEPH_MON_HOST" \
 		--setuser ceph --setgroup ceph \
 		--default-log-to-file=false --default-log-to-stderr=true --default-err-to-stderr=true \
