@@ -186,7 +186,7 @@ func ask[T any](ctx context.Context, send func(context.Context, Command) ([]byte
 	if err != nil {
 		return answer, err
 	}
-	if err := json.Unmarshal(reply, &answer); err != nil {
+	if err := decodeReply(reply, &answer); err != nil {
 		return answer, fmt.Errorf("ceph %s: cannot read the reply: %w", cmd.Prefix, err)
 	}
 	return answer, nil
