@@ -145,3 +145,84 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 	deleted(claim)
 	Eventually(Exists(record)).Should(BeFalse())
 })
+
+var _ = Describe("A takeover", func() {
+	// takeOver runs a change while the cluster is Rook's, and then starts the operator.
+	takeOver := func(s site, cluster *cephv1.CephCluster, change func(), children ...cephv1.Resource) {
+		GinkgoHelper()
+		Expect(op.Stop()).To(Succeed())
+		DeferCleanup(func() {
+			settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap}}
+			Expect(client.IgnoreNotFound(API.Delete(ctx, settings))).To(Succeed())
+			restartOperator(nil)
+		})
+		s.asRooks(cluster, children...)
+		change()
+		restartOperator(nil)
+	}
+	rotateOSDKeys := func(s site) {
+		GinkgoHelper()
+		for _, o := range s.osds() {
+			Expect(s.admin().RotateKey(ctx, o.Name(), "")).NotTo(BeEmpty())
+		}
+	}
+
+	DescribeTable("restarts an OSD only once its disk has the key that Rook rotated", func(skipChecks bool) {
+		s, cluster := readySite(func(spec *cephv1.ClusterSpec) { spec.SkipUpgradeChecks = skipChecks })
+		takeOver(s, cluster, func() {
+			rotateOSDKeys(s)
+			s.fake().SetOSDsDeaf(true)
+		})
+		Eventually(Condition(cluster, "Reconciling")).Should(Saying("osd.0 is next to be restarted", "key could not be written"))
+		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-0"))).To(BeTrue())
+
+		s.fake().SetOSDsDeaf(false)
+		AwaitReady(cluster)
+		Expect(s.stops()).To(ContainElements("rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2"))
+		Expect(s.fake().Harms()).To(BeEmpty())
+	}, Entry("with Ceph's checks", false), Entry("with skipUpgradeChecks", true))
+
+	It("leaves an OSD that is down with Rook's pod, which fetches its key", func() {
+		s, cluster := readySite()
+		var mend func()
+		takeOver(s, cluster, func() {
+			rotateOSDKeys(s)
+			mend = s.crash("rook-ceph-osd-1", 1, "no disk")
+			Eventually(func() int { return s.osds()[1].Up }).Should(BeZero())
+		})
+		Eventually(s.stops).Should(ContainElement("rook-ceph-mgr-a"))
+		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-1"))).To(BeTrue())
+		Eventually(Condition(cluster, "Reconciling")).Should(Saying("osd.1 is down, and keeps Rook's pod"))
+
+		s.fake().FetchKeyAtNextStart("osd.1")
+		mend()
+		AwaitReady(cluster)
+		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
+		Expect(s.fake().Harms()).To(BeEmpty())
+	})
+
+	It("replaces Rook's pod for an OSD that is down once its Deployment is deleted", func() {
+		s, cluster := readySite()
+		var mend func()
+		takeOver(s, cluster, func() {
+			mend = s.crash("rook-ceph-osd-1", 1, "no disk")
+			Eventually(func() int { return s.osds()[1].Up }).Should(BeZero())
+		})
+		Eventually(Condition(cluster, "Reconciling")).Should(Saying("delete the Deployment rook-ceph-osd-1"))
+		Expect(API.Delete(ctx, s.deployment("rook-ceph-osd-1"))).To(Succeed())
+		mend()
+		AwaitReady(cluster)
+		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
+		Expect(s.fake().Harms()).To(BeEmpty())
+	})
+
+	It("waits for Rook to finish rotating the admin key", func() {
+		s, cluster := readySite()
+		rotator := &corev1.Secret{ObjectMeta: s.meta("rook-ceph-admin-rotator-keyring")}
+		takeOver(s, cluster, func() { Create(rotator) })
+		Eventually(Condition(cluster, "Stalled")).Should(Saying("True TakeoverBlocked", "rotating the admin key"))
+		Expect(API.Delete(ctx, rotator)).To(Succeed())
+		Poke(cluster)
+		AwaitReady(cluster)
+	})
+})

@@ -49,6 +49,36 @@ func (c *Cluster) insecureDaemons() bool {
 	return false
 }
 
+// osdKeyFaults has what tests have changed about the way that OSDs get their keys.
+type osdKeyFaults struct {
+	deaf bool
+	// fetching is the OSD that does not use the key on its disk when it next starts.
+	fetching string
+}
+
+// SetOSDsDeaf makes every command to an OSD time out.
+func (c *Cluster) SetOSDsDeaf(on bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.osdKeys.deaf = on
+}
+
+// FetchKeyAtNextStart has an OSD start once as in Rook's pod: with the mons' key for it, which is not written to its disk.
+func (c *Cluster) FetchKeyAtNextStart(entity string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.osdKeys.fetching = entity
+}
+
+// startingKey is the key that an OSD starts with.
+func (c *Cluster) startingKey(entity string) string {
+	if c.osdKeys.fetching == entity {
+		c.osdKeys.fetching = ""
+		return c.users[entity].Key
+	}
+	return c.storedKeys[entity]
+}
+
 func (c *conn) OSDCommand(id int, request, input []byte) ([]byte, error) {
 	if err := c.beforeWrite(fmt.Sprint("osd.", id, string(request))); err != nil {
 		return nil, err
@@ -57,6 +87,9 @@ func (c *conn) OSDCommand(id int, request, input []byte) ([]byte, error) {
 	defer c.mu.Unlock()
 	if o := c.osd(fmt.Sprint(id)); o == nil || o.Up == 0 {
 		return nil, fail(syscall.ENXIO, "problem getting command descriptions")
+	}
+	if c.osdKeys.deaf {
+		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
 	if strings.Contains(string(request), "rotate-stored-key") {
 		c.storedKeys[fmt.Sprint("osd.", id)] = string(input)

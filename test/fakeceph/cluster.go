@@ -34,6 +34,7 @@ type Cluster struct {
 	users map[string]ceph.User
 	// storedKeys are those on the OSDs' disks.
 	storedKeys map[string]string
+	osdKeys    osdKeyFaults
 	config     map[ceph.Option]string
 	store      map[string]string
 	pools      []*pool

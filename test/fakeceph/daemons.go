@@ -55,7 +55,7 @@ func (c *Cluster) checkStart(name string, d Daemon) {
 		harm = "ahead of the mons"
 	case d.Type != "osd" && d.Version.Major < c.versions[name].Major:
 		harm = "with an older release"
-	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, kube.Hash(c.storedKeys[name])),
+	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, kube.Hash(c.startingKey(name))),
 		(d.Type == "mgr" || d.Type == "mds") && d.KeyDigest != "" && kube.Hash(c.users[name].Key) != d.KeyDigest:
 		harm = "with a key that Ceph does not accept"
 	default:

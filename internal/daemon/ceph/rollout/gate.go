@@ -47,6 +47,9 @@ func (p *pass) admit(ctx context.Context, batch []int) (admitted []int, why stri
 	case head.Type == cephv1.ComponentMon && p.gate.MonsChanging:
 		return nil, "a mon is joining or leaving", nil
 	case p.c.Spec.SkipUpgradeChecks:
+		if why := p.storeOSDKeys(ctx, batch); why != "" {
+			return nil, why, nil
+		}
 		return batch, "", nil
 	case p.c.Deployment(head.Desired.Name).Spec.Template.Spec.Containers[0].Image != head.Desired.Spec.Template.Spec.Containers[0].Image:
 		if why := upgrade.HealthObjection(p.gate.Seen.Health); why != "" {
@@ -55,6 +58,10 @@ func (p *pass) admit(ctx context.Context, batch []int) (admitted []int, why stri
 	}
 	if admitted, why, err = p.safe(ctx, batch); len(admitted) == 0 {
 		return nil, why, err
+	}
+	// This comes before the budget is taken, so that an OSD that does not answer holds up no drain.
+	if why := p.storeOSDKeys(ctx, admitted); why != "" {
+		return nil, why, nil
 	}
 	if holder, err := p.gate.Budget.Claim(ctx, p.daemons[admitted[0]].Name); holder != "" || err != nil {
 		return nil, holder, err

@@ -216,6 +216,10 @@ func (p *pass) observe(d *daemon.Daemon) member {
 	} else if why := p.stranded(d); m.outdated && !m.down && why != "" {
 		m.held = true
 		p.r.Wait("RestartHeld", "%s is not restarted, as %s", d, why)
+	} else if m.down && p.diskKeyInDoubt(d) {
+		m.held = true
+		p.r.Wait("RestartHeld", "%s is down, and keeps Rook's pod, as its disk may have a key that Rook has since rotated; "+
+			"bring it up, list it in spec.storage.removals or, if its key was never rotated, delete the Deployment %s", d, live.Name)
 	}
 	return m
 }

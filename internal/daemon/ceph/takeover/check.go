@@ -13,6 +13,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,7 +24,11 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-const rookApp = "rook-ceph-operator"
+const (
+	rookApp = "rook-ceph-operator"
+	// adminRotator names a Secret that exists while Rook rotates the admin key. Until it is gone, rook-ceph-mon may have a key that Ceph refuses.
+	adminRotator = "rook-ceph-admin-rotator-keyring"
+)
 
 // StillRunning starts the one obstacle that every cluster has at first.
 const StillRunning = "Rook's operator is still running"
@@ -77,9 +82,19 @@ func Obstacles(ctx context.Context, reader client.Reader, cluster *cephv1.CephCl
 	if len(cluster.Spec.Mon.ExternalMonIDs) > 0 {
 		found = append(found, "spec.mon.externalMonIDs is not supported, and those mons would be left out of every count")
 	}
+	keys, errKeys := keyObstacles(ctx, reader, cluster.Namespace)
 	children, errChildren := childObstacles(ctx, reader, cluster.Namespace)
 	buckets, errBuckets := bucketObstacles(ctx, reader, cluster.Namespace)
-	return slices.Concat(found, children, buckets), errors.Join(errChildren, errBuckets)
+	return slices.Concat(found, keys, children, buckets), errors.Join(errKeys, errChildren, errBuckets)
+}
+
+// keyObstacles reports a rotation of the admin key that Rook has begun, and that only Rook can finish.
+func keyObstacles(ctx context.Context, reader client.Reader, namespace string) (found []string, err error) {
+	secret := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: adminRotator}, secret); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return []string{"Rook has not finished rotating the admin key; run its operator until that has deleted the Secret " + adminRotator}, nil
 }
 
 func isRooks(job *batchv1.Job) bool { return strings.HasPrefix(job.Labels["rook-version"], "v1.") }
