@@ -225,4 +225,17 @@ var _ = Describe("A takeover", func() {
 		Poke(cluster)
 		AwaitReady(cluster)
 	})
+
+	It("keeps the host name under which NFS clients reclaim their state", func() {
+		s, cluster := readySite()
+		AwaitReady(create(&cephv1.CephBlockPool{ObjectMeta: s.meta("nfs")}, "{name: .nfs, replicated: {size: 3}}"))
+		nfs := create(&cephv1.CephNFS{ObjectMeta: s.meta("share")}, "{server: {active: 1}}")
+		AwaitReady(nfs)
+		server := s.deployment("rook-ceph-nfs-share-a")
+		Expect(server.Spec.Template.Spec.Hostname).To(Equal("share-a"))
+		takeOver(s, cluster, func() { Patch(server, `{"spec":{"template":{"spec":{"hostname":"%s-share"}}}}`, s.name) }, nfs)
+		Eventually(func() bool { return daemon.ByRook(Read(server)) }).Should(BeFalse())
+		AwaitReady(nfs)
+		Expect(Read(server).Spec.Template.Spec.Hostname).To(Equal(s.name + "-share"))
+	})
 })

@@ -93,13 +93,22 @@ func (s *Servers) identify(pod *daemon.Pod, n daemon.Name) {
 	pod.Env("ROOK_NFS_INDEX", strconv.Itoa(daemon.LetterIndex(letters(n))))
 }
 
+// hostname never changes, as a client reclaims its locks only from a server that calls itself the same.
+// A server that Rook made therefore keeps the name that Rook gave it.
+func (s *Servers) hostname(n daemon.Name) string {
+	rooks := s.nfs.Namespace + "-" + s.nfs.Name
+	if live := s.Deployment(n.Object()); live != nil && live.Spec.Template.Spec.Hostname == rooks {
+		return rooks
+	}
+	return n.ID
+}
+
 func (s *Servers) newPod(n daemon.Name) *daemon.Pod {
 	pod, spec := s.Pod(n, map[string]string{"instance": letters(n)}), &s.nfs.Spec.Server
 	s.identify(pod, n)
 	pod.Env("ROOK_NFS_PORT", fmt.Sprint(s.port()))
 	pod.Env("ROOK_NFS_LOG_LEVEL", cmp.Or(strings.ToUpper(spec.LogLevel), "NIV_INFO"))
-	// A client reclaims its locks only from a server that calls itself the same.
-	pod.Spec.Hostname = n.ID
+	pod.Spec.Hostname = s.hostname(n)
 	c, listens := pod.Container(), daemon.Listens(s.port())
 	c.Ports = []corev1.ContainerPort{{Name: "nfs", Protocol: corev1.ProtocolTCP, ContainerPort: s.port()}}
 	c.StartupProbe = daemon.Probe(listens, 1, 900, cephv1.ProbeSpec{})

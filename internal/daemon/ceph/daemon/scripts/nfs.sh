@@ -13,19 +13,34 @@ conf=/tmp/ceph.conf
 grace() { ganesha-rados-grace --cephconf $conf --userid "$ROOK_CEPH_ID" --pool .nfs --ns "$ROOK_NFS_NAME" "$@"; }
 objects() { tool rados --pool .nfs --namespace "$ROOK_NFS_NAME" "$@"; }
 
+# Ganesha's tool fails alike for a node that is no member and for a database that it cannot read.
+listing=$(objects ls)
+members=
+! grep -qx grace <<<"$listing" || members=$(objects listomapkeys grace)
+
+# A server's node id is its number, which newer releases of Ganesha store as nodeNUMBER. Rook's is NAME.LETTERS.
+rook_id=${ROOK_CEPH_ID#nfs-ganesha.}
+has_number() { grep -qxE "(node)?$ROOK_NFS_INDEX" <<<"$members"; }
+has_rook_id() { grep -qxF "$rook_id" <<<"$members"; }
+
 if [ "${1:-}" = leave ]; then
-	# The tool fails alike for a node that is no member and for a database that it cannot read.
-	listing=$(objects ls)
-	grep -qx grace <<<"$listing" || exit 0
-	members=$(objects listomapkeys grace)
-	! grep -qxE "(node)?$ROOK_NFS_INDEX" <<<"$members" || grace remove "$ROOK_NFS_INDEX"
+	! has_number || grace remove "$ROOK_NFS_INDEX"
+	! has_rook_id || grace remove "$rook_id"
 	exit
+fi
+
+# Clients' state is stored under the node id, and no server starts while a member is absent. So a server keeps Rook's id, and has no other.
+if has_rook_id; then
+	node_id=\"$rook_id\"
+	! has_number || grace remove "$ROOK_NFS_INDEX"
+else
+	node_id=$ROOK_NFS_INDEX
+	has_number || grace add "$ROOK_NFS_INDEX"
 fi
 
 # Ceph's mgr lists the exports in this object. Creating it fails if it exists, and so never empties it.
 exports=conf-nfs.$ROOK_NFS_NAME
 objects create "$exports" 2>/dev/null || objects stat "$exports" >/dev/null
-grace member "$ROOK_NFS_INDEX" 2>/dev/null || grace add "$ROOK_NFS_INDEX"
 
 mkdir -p /run/ganesha /var/lib/nfs/ganesha
 cat >/tmp/ganesha.conf <<END
@@ -48,7 +63,7 @@ CEPH { Ceph_Conf = "$conf"; }
 RADOS_KV {
 	Ceph_Conf = "$conf";
 	UserId = "$ROOK_CEPH_ID";
-	NodeId = $ROOK_NFS_INDEX;
+	NodeId = $node_id;
 	Pool = ".nfs";
 	Namespace = "$ROOK_NFS_NAME";
 }
