@@ -50,6 +50,36 @@ func phaseOf(kind, ns, name string) func() (string, error) {
 	}
 }
 
+// rotateKeysByRook has Rook replace the keys of the admin, the mons, the mgrs and the OSDs. It leaves the old ones on the OSDs' disks.
+func rotateKeysByRook() {
+	GinkgoHelper()
+	field := func(path string) func() (string, error) {
+		return func() (string, error) {
+			return run(nil, "kubectl", "-n", namespace, "get", "cephcluster", "rook-ceph", "-ojsonpath="+path)
+		}
+	}
+	// The typed client is not used, as the status is still Rook's.
+	edit := func(daemonKeys string) {
+		generation := must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=merge", "-ojsonpath={.metadata.generation}",
+			"-p", `{"spec":{"security":{"cephx":{"daemon":`+daemonKeys+`}}}}`)
+		Eventually(field("{.status.phase} {.status.observedGeneration}"), 20*time.Minute).Should(Equal("Ready " + generation))
+	}
+	// A toolbox keeps the admin key that it started with.
+	digests := func() []string {
+		startToolbox(namespace)
+		defer must("kubectl", "-n", namespace, "delete", "pod", "toolbox", "--now")
+		return strings.Split(toolbox(`for id in $(ceph osd ls); do ceph auth get-key osd.$id | sha256sum; done`), "\n")
+	}
+
+	old := digests()
+	edit(`{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}`)
+	Eventually(field("{.status.cephx.admin.keyGeneration} {.status.cephx.mon.keyGeneration} {.status.cephx.mgr.keyGeneration} {.status.cephx.osd.keyGeneration}")).
+		Should(Equal("2 2 2 2"))
+	// Rook keeps an OSD's generation in its pod template, so with the policy still on it would rotate again on the way back.
+	edit(`{"keyRotationPolicy":null}`)
+	Expect(digests()).To(And(HaveLen(4), Not(ContainElement(BeElementOf(old)))))
+}
+
 func takeover() {
 	const specs = "-ojsonpath={range .items[*]}{.metadata.name} {.spec}{'\\n'}{end}"
 	alice, carol := objectUser(namespace, "alice"), objectUser("apps", "carol")
@@ -99,7 +129,7 @@ func takeover() {
 		expectIntact()
 	}
 
-	It("is made by Rook, with data in a pool, a filesystem and buckets", func() {
+	It("is made by Rook, with rotated keys and with data in a pool, a filesystem and buckets", func() {
 		SetDefaultEventuallyTimeout(12 * time.Minute)
 		lab("load", rookFile("image.tar"))
 		for _, name := range []string{"crds.yaml", "common.yaml", "operator.yaml"} {
@@ -111,6 +141,7 @@ func takeover() {
 			nodes: [{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, devices: [{name: /dev/loop321}]}, {name: n3, devices: [{name: /dev/loop331}]}],
 			storageClassDeviceSets: [{name: set, count: 1, volumeClaimTemplates: [%s]}]}}`, image, roomyConfig, claimTemplate("data", "disks", "10Gi"))
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
+		rotateKeysByRook()
 		Create(journal())
 		Create(writerUser())
 		apply(files(), "spec: {metadataPool: %s, dataPools: [%[1]s], metadataServer: {activeCount: 1, activeStandby: true}}", smallPool)
