@@ -18,6 +18,10 @@ import (
 var (
 	crushName     = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
 	configSection = regexp.MustCompile(`^[^\s\[\]]+$`)
+	// Ceph's registry moves tags such as v20 and v20.2 to each new version. No tag means latest.
+	movingTag = regexp.MustCompile(`^(|latest.*|v?\d{1,2}(\.\d+)?)$`)
+	// Ceph 20.2.0 corrupts the data of clients that use read affinity.
+	readAffinityUnsafeTag = regexp.MustCompile(`^v?20\.2\.0(\D|$)`)
 )
 
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
@@ -72,7 +76,7 @@ func (c *CephCluster) Warnings() []string {
 	if c.Spec.External.Enable {
 		return nil
 	}
-	warnings := c.Spec.Storage.warnings(field.NewPath("spec", "storage"))
+	warnings := append(c.Spec.Storage.warnings(field.NewPath("spec", "storage")), c.Spec.imageWarnings()...)
 	if c.Spec.CleanupPolicy.Confirmed() {
 		warnings = append(warnings, "spec.cleanupPolicy.confirmation is set: deleting this CephCluster destroys all of its data")
 	}
@@ -82,6 +86,20 @@ func (c *CephCluster) Warnings() []string {
 	x := &c.Spec.Security.Cephx
 	return slices.Concat(warnings, x.Daemon.warnings("spec.security.cephx.daemon"), x.CSI.warnings("spec.security.cephx.csi"),
 		x.RBDMirrorPeer.warnings("spec.security.cephx.rbdMirrorPeer"))
+}
+
+func (s *ClusterSpec) imageWarnings() (warnings []string) {
+	name, _, hasDigest := strings.Cut(s.CephVersion.Image, "@")
+	_, tag, _ := strings.Cut(path.Base(name), ":")
+	if name != "" && !hasDigest && movingTag.MatchString(tag) {
+		warnings = append(warnings, "spec.cephVersion.image has a tag that moves, so nodes may pull different Ceph versions, and skip the checks of an upgrade; "+
+			"use a full version such as v20.2.4, or a digest")
+	}
+	if s.CSI.ReadAffinity.Enabled && readAffinityUnsafeTag.MatchString(tag) {
+		warnings = append(warnings, "spec.csi.readAffinity corrupts data on Ceph 20.2.0, which spec.cephVersion.image names, "+
+			"and mounted volumes keep the option until they are mounted again; use 20.2.1 or later")
+	}
+	return warnings
 }
 
 func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {

@@ -41,12 +41,16 @@ func Observe(ctx context.Context, c *daemon.Cluster, id *identity.Identity, st *
 				}
 			}
 		}
-		if reached.Image == "" || id.New {
+		// The version in an image changes when its tag moves, and st.Version has the latest finding.
+		if reached.Image == "" || reached.Image == st.Version.Image || id.New {
 			reached = *st.Version
 		}
 		c.Reached[tier] = reached
 	}
 	c.Reached[cephv1.ComponentChildren] = cmp.Or(st.Images[cephv1.ComponentChildren], c.Reached[cephv1.ComponentOSD])
+	if c.Reached[cephv1.ComponentChildren].Image == st.Version.Image {
+		c.Reached[cephv1.ComponentChildren] = *st.Version
+	}
 	st.Images = maps.Clone(c.Reached)
 	return id.Raise(ctx, c, daemon.Versions{Newest: versionOf(c.Reached[cephv1.ComponentMon])})
 }
@@ -58,7 +62,7 @@ func versionOf(image cephv1.ImageVersion) ceph.Version {
 }
 
 // Advance lets the image through to the next tier, once those before it run it. The view is nil without a quorum.
-// It reports whether all tiers do.
+// It reports whether all tiers do, with one version of Ceph.
 func Advance(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view *View, st *cephv1.ClusterStatus, r *status.Report) (done bool) {
 	for _, tier := range daemon.Tiers() {
 		if c.Reached[tier].Image != c.Image {
@@ -77,7 +81,12 @@ func Advance(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view
 			return false
 		}
 	}
-	return view != nil && finish(ctx, c, id, view, r) && children(c, st, r)
+	if view == nil {
+		return false
+	}
+	running := runningVersions(view)
+	oldest, proceed := followTag(ctx, c, id, running, st, r)
+	return proceed && finish(ctx, c, id, view, oldest, r) && children(c, st, r) && len(running) <= 1
 }
 
 // children lets the image through to the child resources, which restart their own daemons, and reports whether all run it.
@@ -154,14 +163,15 @@ func HealthObjection(health ceph.Health) string {
 }
 
 // finish shuts out older OSDs once none runs, and reports whether the upgrade is over.
-func finish(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view *View, r *status.Report) bool {
+// It waits for the daemons that run a version before oldest.
+func finish(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view *View, oldest ceph.Version, r *status.Report) bool {
 	if view.Mons.Release < c.Version.Major {
 		r.Wait("Upgrading", "Ceph moves to a new release only with every mon in the quorum")
 		return false
 	}
 	for _, tier := range daemon.Tiers() {
 		for _, text := range slices.Sorted(maps.Keys(view.Versions[string(tier)])) {
-			if v, err := ceph.ParseVersion(text); err == nil && v.Compare(c.Version) < 0 {
+			if v, err := ceph.ParseVersion(text); err == nil && v.Compare(oldest) < 0 {
 				r.Wait("Upgrading", "some %ss still run Ceph %s", tier, v)
 				r.Poll()
 				return false

@@ -68,7 +68,9 @@ func accept(c *daemon.Cluster, stored daemon.Versions, st *cephv1.ClusterStatus,
 		r.Stall("UnsupportedVersion", "the image %s holds Ceph %s; use 18.2, 19.2 or 20.2, or set spec.cephVersion.allowUnsupported", found.Image, version)
 		return
 	}
-	if why := changeObjection(stored, version); why != "" {
+	// An image that was accepted is no change, although some daemons run a newer Ceph if its tag has moved.
+	accepted := st.Version != nil && *st.Version == *found
+	if why := changeObjection(stored, version); why != "" && !accepted {
 		r.Stall("VersionChangeRefused", "the image %s holds Ceph %s, and %s; change spec.cephVersion.image", found.Image, version, why)
 		return
 	}
