@@ -18,6 +18,8 @@ type Support string
 const (
 	// Honoured fields do what they say.
 	Honoured Support = "honoured"
+	// Unneeded fields have no effect, and nothing is lost by that, so they are not reported.
+	Unneeded Support = "unneeded"
 	// Ignored fields are reported, and the rest of the resource is acted on.
 	Ignored Support = "ignored"
 	// HoldsDisks fields would be unsafe to ignore for a new OSD: the disks they cover are not formatted.
@@ -35,7 +37,7 @@ type FieldRule struct {
 	// Same lists values, in any letter case, that ask for what the operator does anyway.
 	// If there are none, that is false or 0.
 	Same []string
-	// Hint says what to use instead.
+	// Hint says what to use instead, or why the field is not needed.
 	Hint string
 }
 
@@ -100,7 +102,7 @@ func FindUnhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
 		if same == nil {
 			same = []string{"false", "0"}
 		}
-		if rule.Support == Honoured || value == "" || slices.Contains(same, strings.ToLower(value)) {
+		if rule.Support == Honoured || rule.Support == Unneeded || value == "" || slices.Contains(same, strings.ToLower(value)) {
 			return
 		}
 		depth := len(shown)

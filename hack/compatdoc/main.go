@@ -19,7 +19,8 @@ const intro = `# Compatibility with Rook manifests
 <!-- Generated from the rules under api/ by make generate. -->
 
 The CRDs take every spec field of Rook v1.20, and for EdgeFS of v1.5. One that is set and not honoured gets a warning from
-` + "`kubectl apply`" + ` and is named in the ` + "`FieldsIgnored`" + ` condition. A value of false, 0 or "" counts as not set.
+` + "`kubectl apply`" + ` and is named in the ` + "`FieldsIgnored`" + ` condition, unless it is listed as not needed. A value of false, 0
+or "" counts as not set. An entry of ` + "`mgr.modules`" + ` that enables [a module that needs an API token](cephcluster.md#mgrs) is reported too.
 
 In the lists, ` + "`*`" + ` is any list item or map key, and the most specific entry decides.
 `
@@ -40,6 +41,7 @@ func main() {
 			{cephv1.HoldsAll, "Unsafe to ignore: the resource is Stalled and not acted on"},
 			{cephv1.HoldsDisks, "Unsafe to ignore: the disks concerned are not formatted"},
 			{cephv1.Ignored, "Ignored"},
+			{cephv1.Unneeded, "Not needed: accepted without a warning"},
 			{cephv1.Honoured, "Honoured"},
 		} {
 			if fields := list(kinds[kind], level.support); len(fields) > 0 {

@@ -58,6 +58,8 @@ func (c *Cluster) checkStart(name string, d Daemon) {
 	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, kube.Hash(c.startingKey(name))),
 		(d.Type == "mgr" || d.Type == "mds") && d.KeyDigest != "" && kube.Hash(c.users[name].Key) != d.KeyDigest:
 		harm = "with a key that Ceph does not accept"
+	case d.Type == "mgr" && (slices.Contains(c.modules, "rook") || slices.Contains(c.modules, "k8sevents")):
+		harm = "with a module that needs an API token"
 	default:
 		return
 	}
@@ -135,7 +137,7 @@ func (c *Cluster) mgrWrites() writes {
 	}
 	return writes{
 		"mgr module enable": func(cmd ceph.Command) error {
-			if known := slices.Contains([]string{"iostat", "prometheus", "stats"}, cmd.Module); !cmd.Force && (!known || len(c.mgrs) == 0) {
+			if known := slices.Contains([]string{"iostat", "k8sevents", "prometheus", "rook", "stats"}, cmd.Module); !cmd.Force && (!known || len(c.mgrs) == 0) {
 				return fail(syscall.ENOENT, "all mgr daemons do not support module '%s'", cmd.Module)
 			}
 			_ = disable(cmd)

@@ -90,7 +90,8 @@ type MgrSpec struct {
 	// HostNetwork overrides the cluster's choice of network for the mgrs.
 	// +optional
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
-	// Modules are switched on or off. A module that is not listed is left as it is.
+	// Modules are switched on or off. A module that is not listed is left as it is. The modules rook and k8sevents
+	// are always disabled.
 	// +optional
 	// +nullable
 	Modules []MgrModule `json:"modules,omitempty"`

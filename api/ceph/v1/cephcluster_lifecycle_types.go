@@ -115,7 +115,8 @@ type ClusterCephxSpec struct {
 // CSICephxSpec covers the CSI drivers' keys, which mounted volumes go on using after a rotation.
 type CSICephxSpec struct {
 	CephxKeySpec `json:",inline"`
-	// KeepPriorKeyCountMax is how many older generations stay valid.
+	// KeepPriorKeyCountMax is how many older key sets always stay valid. A set beyond that count is kept for as long
+	// as a mounted volume may use it, and is then revoked.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=10
 	// +optional

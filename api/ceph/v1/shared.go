@@ -50,6 +50,7 @@ const (
 	PhaseFailure     = common.PhaseFailure
 	PhaseDeleting    = common.PhaseDeleting
 	Honoured         = common.Honoured
+	Unneeded         = common.Unneeded
 	Ignored          = common.Ignored
 	HoldsDisks       = common.HoldsDisks
 	HoldsAll         = common.HoldsAll

@@ -2,6 +2,7 @@ package v1
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,10 @@ func (c *CephCluster) Unhonoured() []Unhonoured {
 	both, _ := strconv.ParseBool(cmp.Or(s.CephConfig["osd"]["ms_compress_secure"], s.CephConfig["global"]["ms_compress_secure"]))
 	idle(wire.Compression.Enabled && wire.Encryption.Enabled && !both, "network.connections.compression",
 		"Ceph compresses nothing that it encrypts, as that weakens the encryption, unless cephConfig.global sets ms_compress_secure")
+	for i, module := range s.Mgr.Modules {
+		idle(module.Enabled && slices.Contains(ModulesNeedingAPIToken(), module.Name), fmt.Sprintf("mgr.modules[%d]", i),
+			"the module "+module.Name+" needs a Kubernetes API token, which mgrs do not get, so it is kept disabled; remove the entry")
+	}
 	const elsewhere = "an external cluster's own daemons are run elsewhere"
 	external := s.External.Enable
 	idle(external && (s.Storage.SelectsDevices() || len(s.Storage.Nodes)+len(s.Storage.StorageClassDeviceSets) > 0), "storage", elsewhere)
@@ -34,6 +39,9 @@ func (c *CephCluster) Unhonoured() []Unhonoured {
 	idle(external && s.CleanupPolicy.Confirmed(), "cleanupPolicy", elsewhere)
 	return found
 }
+
+// ModulesNeedingAPIToken lists the mgr modules that fail without access to Kubernetes, and so put Ceph in HEALTH_ERR.
+func ModulesNeedingAPIToken() []string { return []string{"k8sevents", "rook"} }
 
 // misspellings names the nearest known key for each unknown one of a config. What may have meant encryption counts as that.
 func misspellings(found []Unhonoured) []Unhonoured {

@@ -33,8 +33,7 @@ func ClusterRules() []FieldRule {
 			"monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort",
 			"healthCheck.daemonHealth.osd.timeout", "healthCheck.daemonHealth.status.timeout",
 			"healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
-			"disruptionManagement.pgHealthCheckTimeout", "disruptionManagement.manageMachineDisruptionBudgets",
-			"disruptionManagement.machineDisruptionBudgetNamespace", "cleanupPolicy.wipeDevicesFromOtherClusters",
+			"disruptionManagement.manageMachineDisruptionBudgets", "cleanupPolicy.wipeDevicesFromOtherClusters",
 			"security.keyRotation",
 			"storage.store.updateStore", "storage.migration", "storage.flappingRestartIntervalHours",
 			"storage.allowDeviceClassUpdate",
@@ -48,6 +47,11 @@ func ClusterRules() []FieldRule {
 		[]FieldRule{
 			{Path: "storage.store.type", Support: HoldsDisks, Same: []string{"bluestore"}},
 			{Path: "network.provider", Support: HoldsAll, Same: []string{"host"}},
+			unneeded("resources.mgr-sidecar", "mgrs have no sidecar, as the operator labels the active mgr"),
+			unneeded("placement.cleanup", "a cleanup Job is sent to its node, and tolerates every taint"),
+			unneeded("disruptionManagement.pgHealthCheckTimeout", "a drain waits for as long as the data is not safe"),
+			unneeded("disruptionManagement.machineDisruptionBudgetNamespace", "it only goes with manageMachineDisruptionBudgets"),
+			unneeded("security.keyRotation.schedule", "it only goes with security.keyRotation.enabled"),
 			replaced("driveGroups", "select devices under storage"),
 			replaced("mon.preferredCount", "use mon.count"),
 			replaced("monitoring.rulesNamespace", "apply PrometheusRules yourself"),
@@ -82,6 +86,10 @@ func ClusterRules() []FieldRule {
 
 func replaced(path, hint string) FieldRule {
 	return FieldRule{Path: path, Support: Ignored, Hint: hint}
+}
+
+func unneeded(path, why string) FieldRule {
+	return FieldRule{Path: path, Support: Unneeded, Hint: why}
 }
 
 func osdConfigRules() []FieldRule {
@@ -163,6 +171,7 @@ func ObjectStoreRules() []FieldRule {
 		[]FieldRule{
 			{Path: "gateway.readAffinity", Support: Ignored, Same: []string{"default"}},
 			{Path: "gateway.type", Support: Ignored, Same: []string{"s3"}, Hint: "use protocols"},
+			unneeded("security.keyRotation.schedule", "it only goes with security.keyRotation.enabled"),
 			replaced("gateway.allNodes", "use gateway.instances"),
 			replaced("healthCheck.bucket", "use healthCheck.readinessProbe"),
 			replaced("healthCheck.livenessProbe", "use healthCheck.readinessProbe"),

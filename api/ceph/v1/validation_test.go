@@ -19,7 +19,7 @@ func parse[T any](t *testing.T, manifest string) *T {
 func cluster(t *testing.T, spec string) *CephCluster {
 	t.Helper()
 	c := parse[CephCluster](t, "spec: {"+spec+"}")
-	c.Spec.CephVersion.Image = "ceph:20"
+	c.Spec.CephVersion.Image = "ceph:20.2.4"
 	if c.Spec.DataDirHostPath == "" {
 		c.Spec.DataDirHostPath = "/var/lib/rook"
 	}
@@ -101,17 +101,51 @@ func TestUpdateRefusesOnlyNewFaults(t *testing.T) {
 	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: a, deviceFilter: "["}]}`))).Error().To(HaveOccurred())
 }
 
+func TestWarnsOfImageTagsThatMove(t *testing.T) {
+	for image, moves := range map[string]bool{
+		"quay.io/ceph/ceph:v20": true, "quay.io/ceph/ceph:v20.2": true, "ceph:latest": true, "registry:5000/ceph": true, "ceph/daemon-base:latest-main": true,
+		"quay.io/ceph/ceph:v20.2.4": false, "ceph:v20.2.4-20260818": false, "ceph:v20@sha256:0123": false, "ceph@sha256:20": false, "registry:5000/ceph:own": false,
+		"ceph:20260818": false,
+	} {
+		c := cluster(t, "")
+		c.Spec.CephVersion.Image = image
+		if warnings := c.Warnings(); (len(warnings) > 0) != moves {
+			t.Errorf("%s: the warnings are %q", image, warnings)
+		}
+	}
+}
+
+func TestWarnsOfReadAffinityOnlyWhereItCorruptsData(t *testing.T) {
+	for image, corrupts := range map[string]bool{
+		"quay.io/ceph/ceph:v20.2.0": true, "ceph:v20.2.0-20251104": true, "registry:5000/ceph:20.2.0@sha256:0123": true,
+		"ceph:v20.2.1": false, "ceph:v19.2.0": false, "ceph:v20.2.01": false,
+	} {
+		for _, enabled := range []bool{true, false} {
+			c := cluster(t, "")
+			c.Spec.CephVersion.Image, c.Spec.CSI.ReadAffinity.Enabled = image, enabled
+			if warnings := c.Warnings(); (len(warnings) > 0) != (corrupts && enabled) {
+				t.Errorf("%s, with read affinity %t: the warnings are %q", image, enabled, warnings)
+			}
+		}
+	}
+}
+
 func TestUnhonoured(t *testing.T) {
 	for spec, want := range map[string][]Unhonoured{
-		`dashboard: {enabled: false}, crashCollector: {disable: true}, network: {ipFamily: IPv4}`: nil,
-		`storage: {config: {encryptedDevice: "False", osdsPerDevice: "1", deviceClass: ssd}}`:     nil,
-		`resources: {osd-nvme: {limits: {cpu: 1}}}, annotations: {all: {"a.b/c": d}}`:             nil,
-		`dashboard: {enabled: true}, network: {provider: host}`:                                   nil,
-		`resources: {mgr-sidecar: {limits: {cpu: 1}}}`:                                            {{Field: "spec.resources.mgr-sidecar", Support: Ignored}},
-		`mon: {preferredCount: 5}`:               {{Field: "spec.mon.preferredCount", Support: Ignored, Hint: "use mon.count"}},
-		`storage: {config: {devceClass: ssd}}`:   {{Field: "spec.storage.config.devceClass", Support: Ignored, Hint: "the nearest known key is deviceClass"}},
-		`storage: {config: {encrypted: "True"}}`: {{Field: "spec.storage.config.encrypted", Support: HoldsDisks, Hint: "the nearest known key is encryptedDevice"}},
-		`network: {provider: multus}`:            {{Field: "spec.network.provider", Support: HoldsAll}},
+		`dashboard: {enabled: false}, crashCollector: {disable: true}, network: {ipFamily: IPv4}`:       nil,
+		`storage: {config: {encryptedDevice: "False", osdsPerDevice: "1", deviceClass: ssd}}`:           nil,
+		`resources: {osd-nvme: {limits: {cpu: 1}}}, annotations: {all: {"a.b/c": d}}`:                   nil,
+		`dashboard: {enabled: true}, network: {provider: host}`:                                         nil,
+		`resources: {mgr-sidecar: {limits: {cpu: 1}}}, placement: {cleanup: {tolerations: [{key: a}]}}`: nil,
+		`security: {keyRotation: {enabled: false, schedule: "@weekly"}}`:                                nil,
+		`disruptionManagement: {pgHealthCheckTimeout: 5, machineDisruptionBudgetNamespace: a}`:          nil,
+		`mgr: {modules: [{name: rook, enabled: false}]}`:                                                nil,
+		`security: {keyRotation: {enabled: true, schedule: "@weekly"}}`:                                 {{Field: "spec.security.keyRotation", Support: Ignored}},
+		`resources: {osds: {limits: {cpu: 1}}}`:                                                         {{Field: "spec.resources.osds", Support: Ignored}},
+		`mon: {preferredCount: 5}`:                                                                      {{Field: "spec.mon.preferredCount", Support: Ignored, Hint: "use mon.count"}},
+		`storage: {config: {devceClass: ssd}}`:                                                          {{Field: "spec.storage.config.devceClass", Support: Ignored, Hint: "the nearest known key is deviceClass"}},
+		`storage: {config: {encrypted: "True"}}`:                                                        {{Field: "spec.storage.config.encrypted", Support: HoldsDisks, Hint: "the nearest known key is encryptedDevice"}},
+		`network: {provider: multus}`:                                                                   {{Field: "spec.network.provider", Support: HoldsAll}},
 		`storage: {nodes: [{name: a}, {name: b, devices: [{name: sdb, config: {encryptedDevice: "yes"}}]}]}`: {
 			{Field: "spec.storage.nodes[1].devices[0].config.encryptedDevice", Support: HoldsDisks},
 		},

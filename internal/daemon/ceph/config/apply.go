@@ -60,7 +60,7 @@ func plan(want map[ceph.Option]setting, defaults, live map[ceph.Option]string, a
 
 // Ensure compares the configuration database with the spec, sets what differs and reads it back.
 func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, mgrAvailable bool, r *status.Report) {
-	apply(ctx, c, client, goal{ledgerKey: ledgerKey, want: desired(ctx, c, r), defaults: defaults(), mgrAvailable: mgrAvailable}, r)
+	apply(ctx, c, client, goal{ledgerKey: ledgerKey, want: desired(ctx, c, r), defaults: defaults(), harmful: isRookBackend, mgrAvailable: mgrAvailable}, r)
 }
 
 // goal is what one resource asks of the configuration database.
@@ -69,6 +69,19 @@ type goal struct {
 	want         map[ceph.Option]setting
 	defaults     map[ceph.Option]string
 	mgrAvailable bool
+	// harmful, if set, matches the options to remove whoever set them, unless they are wanted.
+	harmful func(option ceph.Option, value string) bool
+}
+
+// removals lists the harmful options that no change covers yet.
+func (g *goal) removals(live map[ceph.Option]string, planned []change) (changes []change) {
+	for option, value := range live {
+		_, wanted := g.want[option]
+		if g.harmful != nil && g.harmful(option, value) && !wanted && !slices.Contains(planned, change{option: option}) {
+			changes = append(changes, change{option: option})
+		}
+	}
+	return changes
 }
 
 func apply(ctx context.Context, c *daemon.Cluster, client *ceph.Client, g goal, r *status.Report) {
@@ -86,6 +99,7 @@ func apply(ctx context.Context, c *daemon.Cluster, client *ceph.Client, g goal, 
 	_ = json.Unmarshal(stored, &applied)
 
 	changes := plan(want, g.defaults, live, applied)
+	changes = append(changes, g.removals(live, changes)...)
 	errs := ceph.Together(changes, func(ch change) error {
 		if ch.value == nil {
 			return client.RemoveConfig(ctx, ch.option)

@@ -96,7 +96,17 @@ func desired(ctx context.Context, c *daemon.Cluster, r *status.Report) map[ceph.
 	each(c.Spec.CephConfig, func(section, name, value string) {
 		want[option(section, name)] = setting{value: value, field: fmt.Sprintf("spec.cephConfig[%s][%s]", section, name)}
 	})
+	for _, o := range slices.SortedFunc(maps.Keys(want), func(a, b ceph.Option) int { return strings.Compare(a.Who, b.Who) }) {
+		if isRookBackend(o, want[o].value) {
+			r.Degrade("OrchestratorUnavailable", "%s names the mgr module rook, which is kept disabled, so commands that use the orchestrator fail; remove the option", want[o].field)
+		}
+	}
 	return want
+}
+
+// isRookBackend reports whether an option points Ceph's orchestrator at the mgr module rook, as Rook's operator does.
+func isRookBackend(o ceph.Option, value string) bool {
+	return o.Name == "mgr/orchestrator/orchestrator" && value == "rook"
 }
 
 func fromSecret(ctx context.Context, c *daemon.Cluster, field string, ref corev1.SecretKeySelector, r *status.Report) (setting, bool) {

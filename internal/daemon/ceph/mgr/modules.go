@@ -14,6 +14,17 @@ import (
 
 const prometheus = "prometheus"
 
+// disableUnusableModules disables the modules that would fail in a mgr of this operator's, whoever enabled them.
+// A failure is reported as an error, which keeps the rollout from restarting any daemon.
+func disableUnusableModules(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
+	for _, module := range cephv1.ModulesNeedingAPIToken() {
+		if slices.Contains(m.Enabled, module) && !r.Failed(client.DisableModule(ctx, module)) {
+			c.Event("ModuleChanged", "disabled the mgr module "+module+", as it needs a Kubernetes API token, which mgrs do not get")
+			r.Poll()
+		}
+	}
+}
+
 // ensureModules switches modules all at once, since each change restarts the active mgr.
 func ensureModules(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
 	wanted := c.Spec.Mgr.Modules
@@ -24,6 +35,7 @@ func ensureModules(ctx context.Context, c *daemon.Cluster, client *ceph.Client, 
 	var changes []cephv1.MgrModule
 	for _, module := range wanted {
 		switch {
+		case slices.Contains(cephv1.ModulesNeedingAPIToken(), module.Name):
 		case module.Name == dashboard.Module && c.Spec.Dashboard.Enabled:
 		case m.IsAlwaysOn(module.Name):
 			if !module.Enabled {
