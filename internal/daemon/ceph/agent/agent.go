@@ -90,7 +90,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 	if err != nil {
 		r.Degrade("HelperFailing", "%v", err)
 	}
-	monitoring.Ensure(ctx, c, service, exporter.wanted, r)
+	monitoring.Ensure(ctx, c, service, exporter.component, exporter.wanted, r)
 }
 
 // hosts lists the nodes that have a daemon, or that one is pinned to.

@@ -49,9 +49,10 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 	)
 	service := newService(c)
 	running.Go(func() {
+		disableUnusableModules(ctx, c, client, &m, &modules)
 		ensureModules(ctx, c, client, &m, &modules)
 		dashboard.Ensure(ctx, c, client, &m, service.Spec.Selector, &modules)
-		monitoring.Ensure(ctx, c, service, !c.Spec.Monitoring.MetricsDisabled, &modules)
+		monitoring.Ensure(ctx, c, service, cephv1.ComponentMonitoring, !c.Spec.Monitoring.MetricsDisabled, &modules)
 	})
 	keys := make([]string, len(names))
 	errs := ceph.Together(names, func(n daemon.Name) (err error) {

@@ -17,8 +17,11 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
+const labelManagedBy = "rook.io/managedBy"
+
 // Ensure keeps a Service's ServiceMonitor while it serves metrics and the spec asks for those. Ceph works without.
-func Ensure(ctx context.Context, c *daemon.Cluster, service *corev1.Service, serves bool, r *status.Report) {
+// The component is the key of spec.labels that applies to this ServiceMonitor in particular.
+func Ensure(ctx context.Context, c *daemon.Cluster, service *corev1.Service, component cephv1.Component, serves bool, r *status.Report) {
 	var err error
 	switch wanted := serves && c.Spec.Monitoring.Enabled; {
 	case !c.ServiceMonitors && wanted:
@@ -27,11 +30,12 @@ func Ensure(ctx context.Context, c *daemon.Cluster, service *corev1.Service, ser
 	case wanted:
 		interval, _ := time.ParseDuration(c.Spec.Monitoring.Interval) // validated; empty gives 0
 		_, err = kube.Apply(ctx, c.Kube, &monitoringv1.ServiceMonitor{
-			ObjectMeta: c.Owned(service.Name, c.Spec.Labels[cephv1.ComponentMonitoring]),
+			ObjectMeta: c.Owned(service.Name, labels(&c.Spec, component)),
 			Spec: monitoringv1.ServiceMonitorSpec{
 				Selector: metav1.LabelSelector{MatchLabels: map[string]string{daemon.LabelApp: service.Labels[daemon.LabelApp], daemon.LabelCluster: c.Namespace()}},
 				Endpoints: []monitoringv1.Endpoint{{
 					Port: service.Spec.Ports[0].Name, Path: "/metrics", HonorLabels: true, Interval: fmt.Sprintf("%.0fs", max(cmp.Or(interval.Seconds(), 10), 1)),
+					Relabelings: relabelings(c, component),
 				}},
 			},
 		})
@@ -41,4 +45,18 @@ func Ensure(ctx context.Context, c *daemon.Cluster, service *corev1.Service, ser
 	if err != nil {
 		r.Degrade("NoServiceMonitors", "%v", err)
 	}
+}
+
+// labels are what a Prometheus selects the ServiceMonitor by. Rook's example of a Prometheus selects team=rook.
+func labels(spec *cephv1.ClusterSpec, component cephv1.Component) map[string]string {
+	return kube.Merge(map[string]string{"team": "rook"}, spec.Labels[cephv1.ComponentAll], spec.Labels[component], spec.Labels[cephv1.ComponentMonitoring])
+}
+
+// relabelings add labels to each series. Ceph's alert rules and dashboards join on the label cluster.
+func relabelings(c *daemon.Cluster, component cephv1.Component) []monitoringv1.Relabeling {
+	added := []monitoringv1.Relabeling{{TargetLabel: "cluster", Replacement: c.Namespace()}}
+	if manager := c.Spec.Labels[component][labelManagedBy]; manager != "" {
+		added = append(added, monitoringv1.Relabeling{TargetLabel: "managedBy", Replacement: manager})
+	}
+	return added
 }

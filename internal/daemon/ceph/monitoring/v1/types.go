@@ -48,4 +48,12 @@ type Endpoint struct {
 	Path        string `json:"path"`
 	Interval    string `json:"interval"`
 	HonorLabels bool   `json:"honorLabels"`
+
+	Relabelings []Relabeling `json:"relabelings,omitempty"`
+}
+
+// Relabeling gives a label a fixed value on everything that is scraped from an endpoint.
+type Relabeling struct {
+	TargetLabel string `json:"targetLabel"`
+	Replacement string `json:"replacement"`
 }
