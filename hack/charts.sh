@@ -10,7 +10,7 @@ chart=$work/rookery
 cp -r charts/rookery "$chart"
 mkdir "$chart"/{generated,charts}
 for folder in default prometheus grafana; do hack/render.sh "$1" "config/$folder" >"$chart/generated/$folder.yaml"; done
-# A template cannot read values.yaml itself, and the notes need its keys.
+# A template cannot read values.yaml itself, and the chart needs the defaults.
 cp "$chart/values.yaml" "$chart/generated/"
 
 if [ -z "${CSI_CHART:-}" ]; then

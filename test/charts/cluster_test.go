@@ -23,7 +23,7 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
-var clusterChart = chart{name: "rookery-cluster", namespace: "store"}
+var clusterChart = chart{path: root + "/charts/rookery-cluster", name: "rookery-cluster", namespace: "store"}
 
 const (
 	replicatedSpec = `spec: {replicated: {size: 3}}`
@@ -436,7 +436,7 @@ func TestClusterInstallsWhatItTemplates(t *testing.T) {
 	g.Expect(installed).To(And(HaveKey("Ingress/main-dashboard"), HaveKey("HTTPRoute/main-dashboard")))
 	g.Expect(object[*cephv1.CephCluster](t, installed, "CephCluster/main").Annotations).To(
 		HaveKeyWithValue("argocd.argoproj.io/sync-options", "ServerSideApply=true,Prune=false,Delete=false"))
-	templates, err := filepath.Glob(filepath.Join(clusterChart.dir(), "templates", "*"))
+	templates, err := filepath.Glob(filepath.Join(clusterChart.path, "templates", "*"))
 	g.Expect(templates, err).NotTo(BeEmpty())
 	for _, path := range templates {
 		g.Expect(os.ReadFile(path)).NotTo(MatchRegexp(`\b(lookup|Capabilities|rand[A-Z]\w+|uuidv4)\b|helm\.sh/hook`), path)
@@ -445,7 +445,7 @@ func TestClusterInstallsWhatItTemplates(t *testing.T) {
 
 func TestClusterExampleInTheDocs(t *testing.T) {
 	g := NewWithT(t)
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "cluster-chart.md"))
+	page, err := os.ReadFile(filepath.Join(root, "docs", "cluster-chart.md"))
 	example := regexp.MustCompile(`(?s)<<'END'\n(.*?)\nEND\n`).FindSubmatch(page)
 	g.Expect(example, err).To(HaveLen(2))
 	g.Expect(clusterSpec(t, string(example[1])).Storage.SelectsDevices()).To(BeTrue())

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,22 +25,16 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 )
 
-// chart is a directory under charts/, and the namespace of its release.
-type chart struct{ name, namespace string }
+const root = "../.."
 
-func (c chart) dir() string { return filepath.Join("..", "..", "charts", c.name) }
+// chart is a folder or a package, with the name and the namespace of its release.
+type chart struct{ path, name, namespace string }
 
-// helm runs a command on a release that is named after the chart. Values are YAML. The error has what helm printed.
+// helm runs a command on the release. Values are YAML. The error has what helm printed.
 func (c chart) helm(t *testing.T, command, values string, args ...string) ([]byte, error) {
 	t.Helper()
-	// The test cache sees only the files that this process looks at.
-	NewWithT(t).Expect(filepath.WalkDir(c.dir(), func(path string, _ fs.DirEntry, err error) error {
-		_, errStat := os.Stat(path)
-		return errors.Join(err, errStat)
-	})).To(Succeed())
-
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), "helm", append([]string{command, c.name, c.dir(), "--namespace", c.namespace, "--values", "-"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), "helm", append([]string{command, c.name, c.path, "--namespace", c.namespace, "--values", "-"}, args...)...)
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+filepath.Join(t.TempDir(), "none"))
 	cmd.Stdin, cmd.Stderr = strings.NewReader(values), &stderr
 	out, err := cmd.Output()

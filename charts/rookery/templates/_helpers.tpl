@@ -25,9 +25,26 @@ argocd.argoproj.io/sync-options: Prune=false,Delete=false
 {{- replace "namespace: rookery-system" (printf "namespace: %q" $root.Release.Namespace) $text }}
 {{- end }}
 
-{{/* Stops at a value of Rook's that cannot work here, or that would change a running cluster if it were ignored. */}}
-{{- define "rookery.check" -}}
-{{- $image := .Values.image | default dict }}
+{{/* Helm drops the default of a key that has nothing after it. This puts the default back. Takes the values and the defaults. */}}
+{{- define "rookery.restoreDefaults" -}}
+{{- $values := index . 0 }}
+{{- range $key, $default := index . 1 }}
+{{- $value := index $values $key }}
+{{- if kindIs "invalid" $value }}
+{{- $_ := set $values $key $default }}
+{{- else if and (kindIs "map" $default) (kindIs "map" $value) }}
+{{- include "rookery.restoreDefaults" (list $value $default) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/*
+Every template starts with this. It completes the values, and stops at a value that cannot work here, or that would change
+a running cluster if it were ignored.
+*/}}
+{{- define "rookery.prepareValues" -}}
+{{- include "rookery.restoreDefaults" (list .Values (.Files.Get "generated/values.yaml" | fromYaml)) }}
+{{- $image := .Values.image }}
 {{- if or (regexMatch "(^|/)rook/ceph$" (toString $image.repository)) (and (not $image.repository) (regexMatch `^v1\.\d\d\.` (toString $image.tag))) }}
 {{- fail "image.repository or image.tag names Rook's image; remove both or name Rookery's image, and do not use --reuse-values" }}
 {{- end }}
@@ -37,7 +54,26 @@ argocd.argoproj.io/sync-options: Prune=false,Delete=false
 {{- if not (has (.Values.customHostnameLabel | default "") (list "" "kubernetes.io/hostname")) }}
 {{- fail "customHostnameLabel is not supported: nodes are found by kubernetes.io/hostname; remove this value only if both labels are equal on every node" }}
 {{- end }}
+{{- if not (kindIs "bool" .Values.csi.installCsiOperator) }}
+{{- fail "csi.installCsiOperator must be true or false, without quotes: Helm installs a dependency whose condition is text" }}
+{{- end }}
 {{- if and .Values.csi.installCsiOperator (ne (include "rookery.csiNamespace" .) .Release.Namespace) }}
 {{- fail "csi.namespace is for a ceph-csi-operator that is already installed; remove it, or set csi.installCsiOperator to false" }}
+{{- end }}
+{{- end }}
+
+{{/* Prints a line for each value that is set and has no default. Takes the values, the defaults and their path. */}}
+{{- define "rookery.unknownValues" -}}
+{{- $defaults := index . 1 }}
+{{- $path := index . 2 }}
+{{- range $key, $value := index . 0 }}
+{{- $default := get $defaults $key }}
+{{- if not (hasKey $defaults $key) }}
+{{- if not (has (toJson $value) (list "null" "{}" "[]" `""`)) }}
+  {{ $path }}{{ $key }}
+{{- end }}
+{{- else if and $default (kindIs "map" $default) (not (has $key (list "driverSpec" "ceph-csi-operator"))) }}
+{{- include "rookery.unknownValues" (list $value $default (print $path $key ".")) }}
+{{- end }}
 {{- end }}
 {{- end }}

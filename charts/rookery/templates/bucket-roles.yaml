@@ -1,4 +1,5 @@
-{{- if include "rookery.isTrue" (.Values.rbacAggregate).enableOBCs }}
+{{- include "rookery.prepareValues" . }}
+{{- if include "rookery.isTrue" .Values.rbacAggregate.enableOBCs }}
 {{- range $role, $verbs := dict "view" (list "get" "list" "watch") "edit" (list "create" "update" "patch" "delete" "deletecollection") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

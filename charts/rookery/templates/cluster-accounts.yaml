@@ -1,3 +1,4 @@
+{{- include "rookery.prepareValues" . }}
 {{- /*
 Rook's cluster chart leaves these to the operator's chart in the operator's namespace. Its toolbox runs as the first.
 Daemons run as the others until they have been taken over. None has any rights.

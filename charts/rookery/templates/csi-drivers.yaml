@@ -1,4 +1,4 @@
-{{- include "rookery.check" . }}
+{{- include "rookery.prepareValues" . }}
 {{- $images := dict }}
 {{- range $value, $key := dict "cephcsi" "plugin" "csiAddons" "addons" "registrar" "registrar" "provisioner" "provisioner"
   "snapshotter" "snapshotter" "attacher" "attacher" "resizer" "resizer" }}
@@ -22,12 +22,12 @@ data: {{- toYaml $images | nindent 2 }}
 {{- if not (has $type (list "rbd" "cephfs" "nfs")) }}
 {{- fail (printf "csi.drivers.%s is not a driver; use rbd, cephfs or nfs" $type) }}
 {{- end }}
-{{- if include "rookery.isTrue" ($driver).enabled }}
+{{- if include "rookery.isTrue" $driver.enabled }}
 {{- $spec := dict
   "imageSet" (dict "name" "rook-csi-operator-image-set-configmap")
   "nodePlugin" (dict "serviceAccountName" "rookery-csi-node" "annotations" (deepCopy $annotations))
   "controllerPlugin" (dict "serviceAccountName" "rookery-csi-controller" "annotations" (deepCopy $annotations)) }}
-{{- $spec = mergeOverwrite $spec (deepCopy ($.Values.csi.driverSpec | default dict)) (deepCopy ($driver.spec | default dict)) }}
+{{- $spec = mergeOverwrite $spec (deepCopy $.Values.csi.driverSpec) (deepCopy $driver.spec) }}
 {{- $_ := set $drivers (printf "%s.%s.csi.ceph.com" (include "rookery.driverPrefix" $) $type) (toYaml $spec) }}
 {{- end }}
 {{- end }}

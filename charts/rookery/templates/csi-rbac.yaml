@@ -1,3 +1,4 @@
+{{- include "rookery.prepareValues" . }}
 {{- /* The drivers outlive the release, so that applications can still mount and unmount their volumes. */}}
 {{- $namespace := include "rookery.csiNamespace" . | quote }}
 {{- $keep := include "rookery.keep" . | fromYaml | toJson }}

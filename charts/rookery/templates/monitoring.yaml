@@ -1,4 +1,5 @@
-{{- if include "rookery.isTrue" (.Values.monitoring).enabled }}
+{{- include "rookery.prepareValues" . }}
+{{- if include "rookery.isTrue" .Values.monitoring.enabled }}
 {{- range $folder := list "prometheus" "grafana" }}
 {{- range include "rookery.generated" (list $ $folder) | splitList "\n---\n" }}
 {{- $object := fromYaml . }}

@@ -1,5 +1,5 @@
+{{- include "rookery.prepareValues" . }}
 {{- /* Everything that `make deploy` installs, but for the namespace. The CRDs are here and not in crds/, so that an upgrade updates them. */}}
-{{- include "rookery.check" . }}
 {{- if not (include "rookery.isTrue" .Values.csiOnly) }}
 {{- range include "rookery.generated" (list . "default") | splitList "\n---\n" }}
 {{- $object := fromYaml . }}

@@ -1,4 +1,4 @@
-{{- include "rookery.check" . }}
+{{- include "rookery.prepareValues" . }}
 {{- if not (include "rookery.isTrue" .Values.csiOnly) }}
 {{- $settings := dict
   "ROOK_LOG_LEVEL" .Values.logLevel
