@@ -54,7 +54,8 @@ func renderCluster(t *testing.T, values string, args ...string) objects {
 		}
 		resource := obj.(common.Resource)
 		g.Expect(resource.Validate()).To(BeEmpty(), key)
-		g.Expect(resource.Warnings()).To(BeEmpty(), key)
+		// Some tests give a tag that YAML reads as a number, and such a tag moves.
+		g.Expect(resource.Warnings()).NotTo(ContainElement(Not(ContainSubstring("has a tag that moves"))), key)
 		g.Expect(resource.Unhonoured()).To(BeEmpty(), key)
 		g.Expect(resource.GetNamespace()).To(Equal(clusterChart.namespace), key)
 		g.Expect(resource.GetAnnotations()).To(HaveKeyWithValue("helm.sh/resource-policy", "keep"), key)
@@ -168,7 +169,7 @@ ingress:
 route: {dashboard: null}
 cephBlockPoolsVolumeSnapshotClass:
 cephFileSystemVolumeSnapshotClass: {enabled: true, parameters: null, isDefault: null, deletionPolicy: null, labels: null}
-cephClusterSpec: {cephVersion: {image: "ceph:1"}, storage: null, dashboard: null, mon: null, placement: {all: null}}
+cephClusterSpec: {cephVersion: {image: "ceph:v20.2.4"}, storage: null, dashboard: null, mon: null, placement: {all: null}}
 cephBlockPools:
   - {name: a, ` + replicatedSpec + `, storageClass: null}
   - {name: b, ` + replicatedSpec + `, storageClass: {enabled: true, name: b, allowVolumeExpansion: null, mountOptions: null, parameters: {mounter: null}}}
@@ -242,8 +243,8 @@ cephClusterSpec: {storage: {nodes: [{name: n1, deviceFilter: ^sdb$}]}}`)
 	g.Expect(asYAML(t, spec.Monitoring)).To(MatchYAML(`{enabled: true, interval: 20s}`))
 	g.Expect(spec.Storage.UseAllNodes).To(BeFalse())
 
-	spec = clusterSpec(t, `{monitoring: {enabled: true}, cephClusterSpec: {cephVersion: {image: "own:1"}, monitoring: {enabled: false}}}`)
-	g.Expect(spec.CephVersion.Image).To(Equal("own:1"))
+	spec = clusterSpec(t, `{monitoring: {enabled: true}, cephClusterSpec: {cephVersion: {image: "own:v20.2.4"}, monitoring: {enabled: false}}}`)
+	g.Expect(spec.CephVersion.Image).To(Equal("own:v20.2.4"))
 	g.Expect(spec.Monitoring.Enabled).To(BeFalse())
 	g.Expect(clusterSpec(t, `cephClusterSpec: {external: {enable: true}}`).Dashboard.Enabled).To(BeFalse())
 }
@@ -314,7 +315,7 @@ toolbox: {labels: {app: other, team: 7}, tolerations: [{operator: Exists}], prio
 	g.Expect(container.VolumeMounts).To(HaveEach(HaveField("SubPath", "")), "the kubelet does not update a subPath")
 
 	for values, image := range map[string]string{
-		`cephClusterSpec: {cephVersion: {image: "own:1"}}`: "own:1",
+		`cephClusterSpec: {cephVersion: {image: "own:v20.2.4"}}`: "own:v20.2.4",
 		`toolbox: {image: "tools:1"}`:                      "tools:1",
 		`toolbox: {image: "tools:1", tag: 19}`:             "quay.io/ceph/ceph:19",
 	} {
@@ -427,6 +428,10 @@ func TestClusterRefusesBadValues(t *testing.T) {
 		_, err := clusterChart.helm(t, "template", c[0])
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(c[1])), c[0])
 	}
+}
+
+func TestClusterDefaultsDrawNoWarning(t *testing.T) {
+	NewWithT(t).Expect(object[*cephv1.CephCluster](t, renderCluster(t, ""), "CephCluster/store").Warnings()).To(BeEmpty())
 }
 
 func TestClusterInstallsWhatItTemplates(t *testing.T) {
