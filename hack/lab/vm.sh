@@ -8,7 +8,7 @@ is_vm() { (($1 > NODES)); }
 # vm-root: the root file system that all virtual machines start from.
 cmd_vm-root() {
 	local packages=linux-image-amd64,zstd,systemd-sysv,udev,kmod,dbus,lvm2,cryptsetup-bin,multipath-tools,e2fsprogs,xfsprogs,fdisk
-	packages+=,iproute2,iptables,conntrack,libseccomp2,openssh-server,procps
+	packages+=,iproute2,iptables,conntrack,openssh-server,procps
 	"$HERE/../apt-install.sh" qemu-system-x86 e2fsprogs openssh-client
 	mkdir -p "$VM_HOME"
 	[ -f "$VM_HOME/key" ] || ssh-keygen -q -t ed25519 -N '' -C lab -f "$VM_HOME/key"
@@ -27,6 +27,8 @@ vm_root_disk() {
 	cp -al "$LAB_HOME/seed/containerd" "$root/var/lib/"
 	cp -r "$HERE/vm/." "$root/"
 	cp "$LAB_HOME"/k8s/bin/{kubelet,kube-proxy,runc} "$LAB_HOME"/debs/usr/bin/{containerd,containerd-shim-runc-v2,ctr} "$root/usr/local/bin/"
+	# This runc needs a newer libseccomp than Debian's.
+	cp -L "$LAB_HOME/k8s/lib/libseccomp.so.2" "$root/usr/local/lib/"
 	install -D -t "$root/opt/cni/bin" "$LAB_HOME"/k8s/lib/cni/{bridge,host-local,loopback}
 	install -D -m 600 "$VM_HOME/key.pub" "$root/root/.ssh/authorized_keys"
 	mkdir -p "$root/etc/cni/net.d"

@@ -36,6 +36,10 @@ var _ = Describe("The CSI drivers", func() {
 		for _, role := range []string{"rbd-node", "rbd-provisioner", "cephfs-node", "cephfs-provisioner"} {
 			Expect(ceph.KeyTypeOf(string(s.secret("rook-csi-" + role).Data["userKey"]))).To(Equal(cephv1.KeyTypeAES), role)
 		}
+		for _, role := range []string{"cephfs-node", "cephfs-provisioner"} {
+			data := s.secret("rook-csi-" + role).Data
+			Expect(data).To(And(HaveKeyWithValue("adminID", data["userID"]), HaveKeyWithValue("adminKey", data["userKey"])))
+		}
 
 		Patch(cluster, `{"spec":{"security":{"cephx":{"csi":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2,"keyType":"aes256k","keepPriorKeyCountMax":1}}}}}`)
 		AwaitReady(cluster)

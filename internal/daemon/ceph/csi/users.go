@@ -110,10 +110,7 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 	if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error {
 		user, err := client.EnsureTypedUser(ctx, role.entity(&l, current), role.caps, keyType)
 		if err == nil {
-			_, err = kube.Apply(ctx, c.Kube, &corev1.Secret{
-				ObjectMeta: c.Owned(secretName(role.name)), Type: daemon.SecretType,
-				Data: map[string][]byte{"userID": []byte(role.id(&l, current)), "userKey": []byte(user.Key)},
-			})
+			err = publishUser(ctx, c, role, role.id(&l, current), user.Key)
 		}
 		return err
 	})...)) {
@@ -121,4 +118,14 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 	}
 	revokeOldest(ctx, c, client, &l, r)
 	*st = cephv1.CSIKeyStatus{CephxKeyStatus: l.Key, PriorKeyCount: len(l.Sets) - 1}
+}
+
+func publishUser(ctx context.Context, c *daemon.Cluster, role role, id, key string) error {
+	data := map[string][]byte{"userID": []byte(id), "userKey": []byte(key)}
+	if strings.HasPrefix(role.name, "csi-cephfs-") {
+		// The CephFS and NFS drivers of ceph-csi 3.12 read only these names.
+		data["adminID"], data["adminKey"] = data["userID"], data["userKey"]
+	}
+	_, err := kube.Apply(ctx, c.Kube, &corev1.Secret{ObjectMeta: c.Owned(secretName(role.name)), Type: daemon.SecretType, Data: data})
+	return err
 }
