@@ -27,8 +27,8 @@ vm_root_disk() {
 	cp -al "$LAB_HOME/seed/containerd" "$root/var/lib/"
 	cp -r "$HERE/vm/." "$root/"
 	cp "$LAB_HOME"/k8s/bin/{kubelet,kube-proxy,runc} "$LAB_HOME"/debs/usr/bin/{containerd,containerd-shim-runc-v2,ctr} "$root/usr/local/bin/"
-	# This runc needs a newer libseccomp than Debian's.
-	cp -L "$LAB_HOME/k8s/lib/libseccomp.so.2" "$root/usr/local/lib/"
+	# This runc needs a newer libseccomp than Debian's, and looks for it where it was installed.
+	install -D -t "$root$LAB_HOME/k8s/lib" "$LAB_HOME/k8s/lib/libseccomp.so.2"
 	install -D -t "$root/opt/cni/bin" "$LAB_HOME"/k8s/lib/cni/{bridge,host-local,loopback}
 	install -D -m 600 "$VM_HOME/key.pub" "$root/root/.ssh/authorized_keys"
 	mkdir -p "$root/etc/cni/net.d"

@@ -140,8 +140,14 @@ func moveFromRooksChart() {
 		installRooksClusterChart(user, "{cephObjectStores: []}")
 		startVM("4")
 		Eventually(phaseOf("cephfilesystemsubvolumegroup", namespace, "ceph-filesystem-csi")).Should(Equal("Ready"))
-		writer = startVolumeWriter()
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
+		// Rook 1.20 no longer writes the names that ceph-csi 3.12 reads.
+		for _, name := range []string{"rook-csi-cephfs-node", "rook-csi-cephfs-provisioner"} {
+			secret := Read(&corev1.Secret{ObjectMeta: named(name)})
+			secret.Data["adminID"], secret.Data["adminKey"] = secret.Data["userID"], secret.Data["userKey"]
+			Expect(API.Update(ctx, secret)).To(Succeed())
+		}
+		writer = startVolumeWriter()
 		var err error
 		identity, err = inChartsToolbox(facts)()
 		Expect(err).NotTo(HaveOccurred())
