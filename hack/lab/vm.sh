@@ -50,6 +50,8 @@ vm_network() {
 # start_vm N: its disks are two NVMe, two SAS (the second with 4K sectors), a SAS disk with two paths, and a virtio disk with no serial number.
 start_vm() {
 	local n=$1 d=$RUN/v$1 disk drives=()
+	# Under emulation, reading any clock but the TSC would take half of all CPU time.
+	local faster='tsc=reliable clocksource=tsc mitigations=off init_on_alloc=0 audit=0 apparmor=0'
 	[[ $n = [456] ]] || die "there is no node $n; nodes 1 to 3 share this machine's kernel, and 4 to 6 are virtual machines"
 	[ -e "$RUN/up" ] || die "a virtual machine joins a running lab; run lab up first"
 	gone "v$n" >/dev/null || die "node $n is already running"
@@ -61,10 +63,10 @@ start_vm() {
 		truncate -s 16G "$d/$disk"
 		drives+=(-drive "if=none,id=$disk,format=raw,cache=unsafe,file.locking=off,file=$d/$disk")
 	done
-	spawn "v$n" nsenter --net="/run/netns/$PREFIX-cp" qemu-system-x86_64 -accel tcg,thread=multi -machine q35 -cpu max \
+	spawn "v$n" nsenter --net="/run/netns/$PREFIX-cp" qemu-system-x86_64 -accel tcg,thread=multi -machine q35 -cpu Nehalem \
 		-smp "${VM_CPUS:-2}" -m "${VM_MEMORY:-5G}" -nodefaults -display none -serial stdio \
 		-kernel "$VM_HOME/root/vmlinuz" -initrd "$VM_HOME/root/initrd.img" \
-		-append "root=/dev/vda rw console=ttyS0 quiet mitigations=off net.ifnames=0 lab_node=$n" \
+		-append "root=/dev/vda rw console=ttyS0 quiet net.ifnames=0 lab_node=$n $faster" \
 		-netdev "tap,id=net,ifname=n$n,script=no,downscript=no" -device "virtio-net-pci,netdev=net,mac=52:54:00:00:00:0$n" -device virtio-rng-pci \
 		-drive "if=none,id=root,format=raw,cache=unsafe,file=$d/root" -device virtio-blk-pci,drive=root "${drives[@]}" \
 		-drive "if=none,id=multi2,format=raw,cache=unsafe,file.locking=off,file=$d/multi" \

@@ -9,3 +9,5 @@ resolvConf: ""
 imageGCHighThresholdPercent: 100
 localStorageCapacityIsolation: false
 registerWithTaints: [{key: lab.local/vm, effect: NoSchedule}]
+runtimeRequestTimeout: 10m
+volumeStatsAggPeriod: 1h
