@@ -124,6 +124,8 @@ func kindsOfVolume() {
 		group := apply(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: named("group")}, "spec: {filesystemName: ceph-filesystem}")
 		AwaitReady(tenant)
 		AwaitReady(group)
+		awaitProfile("rbd", tenant.Status.Info["clusterID"])
+		awaitProfile("cephfs", group.Status.Info["clusterID"])
 		copyClass("ceph-block", "tenant", "rook-ceph.rbd.csi.ceph.com", map[string]string{"clusterID": tenant.Status.Info["clusterID"]})
 		copyClass("ceph-filesystem", "group-filesystem", "rook-ceph.cephfs.csi.ceph.com", map[string]string{"clusterID": group.Status.Info["clusterID"]})
 		inTenant, inGroup := newClaim("tenant", "tenant", ""), newClaim("group", "group-filesystem", "")
@@ -150,6 +152,15 @@ func kindsOfVolume() {
 		overNFS.stop()
 		gone(exported, server)
 	})
+}
+
+// awaitProfile waits until the kubelet has given a driver's provisioner a new clusterID. An earlier claim would wait for five minutes.
+func awaitProfile(driver, clusterID string) {
+	GinkgoHelper()
+	Eventually(func() (string, error) {
+		return run(nil, "kubectl", "-n", namespace, "exec", "deployment/rook-ceph."+driver+".csi.ceph.com-ctrlplugin", "-c", "csi-"+driver+"plugin",
+			"--", "cat", "/etc/ceph-csi-config/config.json")
+	}).Should(ContainSubstring(clusterID))
 }
 
 func takeSnapshot(claim, class string) {

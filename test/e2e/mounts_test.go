@@ -3,11 +3,12 @@
 package e2e
 
 import (
-	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -91,8 +92,16 @@ func (a app) stop() {
 	gone(&corev1.Pod{ObjectMeta: inDefault(string(a))})
 }
 
+// sh keeps the input open until the script ends. On a slow node, containerd drops what is unread when the input is closed.
 func (a app) sh(stdin []byte, script string) (string, error) {
-	return run(bytes.NewReader(stdin), "kubectl", "exec", "-i", string(a), "--", "bash", "-euo", "pipefail", "-c", script)
+	input, feed, err := os.Pipe()
+	if err != nil {
+		return "", err
+	}
+	go func() { _, _ = feed.Write(stdin) }()
+	script = fmt.Sprintf("head -c %d | { %s; }", len(stdin), script)
+	out, err := run(input, "kubectl", "exec", "-i", string(a), "--", "bash", "-euo", "pipefail", "-c", script)
+	return out, errors.Join(err, feed.Close(), input.Close())
 }
 
 // put writes 2 MiB of new data, and returns their checksum.
