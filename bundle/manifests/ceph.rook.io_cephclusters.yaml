@@ -773,8 +773,9 @@ spec:
                       for the mgrs.
                     type: boolean
                   modules:
-                    description: Modules are switched on or off. A module that is
-                      not listed is left as it is.
+                    description: |-
+                      Modules are switched on or off. A module that is not listed is left as it is. The modules rook and k8sevents
+                      are always disabled.
                     items:
                       description: MgrModule is the wanted state of one mgr module.
                       properties:
@@ -2697,8 +2698,9 @@ spec:
                           mounted volumes go on using after a rotation.
                         properties:
                           keepPriorKeyCountMax:
-                            description: KeepPriorKeyCountMax is how many older generations
-                              stay valid.
+                            description: |-
+                              KeepPriorKeyCountMax is how many older key sets always stay valid. A set beyond that count is kept for as long
+                              as a mounted volume may use it, and is then revoked.
                             format: int32
                             maximum: 10
                             minimum: 0

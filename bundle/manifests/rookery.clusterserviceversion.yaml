@@ -2043,6 +2043,14 @@ spec:
           - list
           - watch
         - apiGroups:
+          - ""
+          resourceNames:
+          - default
+          resources:
+          - serviceaccounts
+          verbs:
+          - patch
+        - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
           - rookery-validating-webhook-configuration
@@ -2089,6 +2097,7 @@ spec:
           resourceNames:
           - cephconnections.csi.ceph.io
           - clientprofiles.csi.ceph.io
+          - drivers.csi.ceph.io
           - servicemonitors.monitoring.coreos.com
           resources:
           - customresourcedefinitions
@@ -2187,6 +2196,16 @@ spec:
           verbs:
           - create
           - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - csi.ceph.io
+          resources:
+          - drivers
+          verbs:
+          - create
           - get
           - list
           - patch
@@ -2315,6 +2334,12 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - storage.k8s.io
+          resources:
+          - volumeattachments
+          verbs:
+          - list
         serviceAccountName: rookery-controller-manager
       deployments:
       - label:

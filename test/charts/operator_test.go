@@ -1,6 +1,9 @@
 package charts
 
 import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
 	"maps"
 	"os"
 	"os/exec"
@@ -48,6 +51,7 @@ func TestOperatorChart(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, chart){
 		"has what make deploy installs": equalsConfig, "installs what it templates": installsWhatItTemplates, "follows its namespace": followsNamespace,
 		"keeps what volumes need": keepsWhatVolumesNeed, "takes values": takesValues, "takes nulls": takesNulls, "lists drivers": listsDrivers,
+		"fits into a Secret": fitsIntoASecret,
 		"leaves parts out": leavesPartsOut, "names ignored values": namesIgnoredValues, "refuses harmful values": refusesHarmfulValues,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, packaged) })
@@ -195,4 +199,17 @@ func refusesHarmfulValues(t *testing.T, c chart) {
 	} {
 		NewWithT(t).Expect(c.helm(t, "template", values)).Error().To(MatchError(ContainSubstring(message)), values)
 	}
+}
+
+// fitsIntoASecret holds the CRDs to a size that Helm can store: a release is its chart and its manifest, as base64 of gzip.
+func fitsIntoASecret(t *testing.T, c chart) {
+	const roomForCSIOperator = 100_000
+	g := NewWithT(t)
+	stored, err := c.helm(t, "install", "", "--dry-run=client", "--output", "json")
+	g.Expect(err).NotTo(HaveOccurred())
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	g.Expect(packer.Write(stored)).To(Equal(len(stored)))
+	g.Expect(packer.Close()).To(Succeed())
+	g.Expect(base64.StdEncoding.EncodedLen(packed.Len())).To(BeNumerically("<", corev1.MaxSecretSize-roomForCSIOperator))
 }
