@@ -145,7 +145,7 @@ func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
 	}
 	g.Expect(settings()).To(And(HaveKeyWithValue("size", "2"), HaveKeyWithValue("min_size", "1"), HaveKeyWithValue("pg_autoscale_mode", "off")))
 
-	g.Expect(ceph.Together([][2]string{{"size", "3"}, {"compression_mode", "force"}, {"target_size_ratio", "0.1"}, {ceph.QuotaObjects, "50"}},
+	g.Expect(ceph.Together([][2]string{{"size", "3"}, {"bulk", "false"}, {"compression_mode", "force"}, {"target_size_ratio", "0.1"}, {ceph.QuotaObjects, "50"}},
 		func(s [2]string) error { return c.SetPool(ctx, name, s[0], s[1]) })).To(HaveEach(Succeed()))
 	g.Expect(settings()).To(And(HaveKeyWithValue("min_size", "2"), HaveKeyWithValue("compression_mode", "force"),
 		HaveKeyWithValue("target_size_ratio", "0.10000000000000001"), HaveKeyWithValue(ceph.QuotaObjects, "50")))

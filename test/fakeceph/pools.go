@@ -172,7 +172,7 @@ func (c *Cluster) setPool(p *pool, name, value string) error {
 	case name == "compression_mode" && value == "unset", name == "target_size_ratio" && value == "0":
 		delete(p.settings, name)
 	case name == "compression_mode" && slices.Contains([]string{"none", "passive", "aggressive", "force"}, value),
-		name == "allow_ec_overwrites", name == "pg_autoscale_mode":
+		name == "allow_ec_overwrites", name == "pg_autoscale_mode", name == "bulk" && (value == "true" || value == "false"):
 		p.settings[name] = value
 	case err != nil:
 		return fail(syscall.EINVAL, "error parsing value '%s' of %s", value, name)
