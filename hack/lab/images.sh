@@ -39,13 +39,15 @@ ceph_layer() {
 	packages+=,mount,udev,lvm2,curl,procps,iproute2,jq,python3-packaging,gdisk
 	# The older image is only the start of an upgrade. The last three are the tests' clients.
 	[ "$1" = trixie ] || packages+=,ceph-mgr-dashboard,rbd-mirror,cephfs-mirror,nfs-ganesha,nfs-ganesha-ceph,nfs-ganesha-rados-grace,ceph-fuse,libnfs-utils,python3-boto3
-	[ ! -f "$layer" ] || [ "$(cat "$layer.packages" 2>/dev/null)" != "$packages" ] || return 0
+	local inputs
+	inputs="$packages $(sha256sum <"$HERE/like-upstream.sh")"
+	[ ! -f "$layer" ] || [ "$(cat "$layer.inputs" 2>/dev/null)" != "$inputs" ] || return 0
 	echo "building a Ceph image from Debian $1; this takes a few minutes" >&2
 	mkdir -p "$LAB_HOME/layers"
 	bootstrap_debian "$1" "$layer.part" --format=tar --include="$packages" \
 		--customize-hook="chroot \"\$1\" sh -e <$(printf %q "$HERE/like-upstream.sh")"
 	mv "$layer.part" "$layer"
-	echo "$packages" >"$layer.packages"
+	echo "$inputs" >"$layer.inputs"
 }
 
 # ceph-image [SUITE]: lab.local/ceph:SUITE, which every lab started afterwards has.
