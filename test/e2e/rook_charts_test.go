@@ -141,13 +141,16 @@ func moveFromRooksChart() {
 		startVM("4")
 		Eventually(phaseOf("cephfilesystemsubvolumegroup", namespace, "ceph-filesystem-csi")).Should(Equal("Ready"))
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
-		// Rook 1.20 no longer writes the names that ceph-csi 3.12 reads.
+		// Rook 1.20 removes the names that ceph-csi 3.12 reads from these Secrets, so Rook is stopped until the volumes are mounted.
+		scaleRook("0")
+		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"app": "rook-ceph-operator"}) }).Should(BeEmpty())
 		for _, name := range []string{"rook-csi-cephfs-node", "rook-csi-cephfs-provisioner"} {
 			secret := Read(&corev1.Secret{ObjectMeta: named(name)})
 			secret.Data["adminID"], secret.Data["adminKey"] = secret.Data["userID"], secret.Data["userKey"]
 			Expect(API.Update(ctx, secret)).To(Succeed())
 		}
 		writer = startVolumeWriter()
+		scaleRook("1")
 		var err error
 		identity, err = inChartsToolbox(facts)()
 		Expect(err).NotTo(HaveOccurred())

@@ -52,8 +52,9 @@ var _ = Describe("A CephCluster", func() {
 		restartOperator(nil)
 		Eventually(s.fake().Connections).Should(Equal(1))
 		Poke(cluster)
-		Consistently(func() []string { return op.Requests(s.name) }, 2*time.Second).ShouldNot(ContainElement(Not(Equal("GET /api/v1/namespaces/"+s.name+"/configmaps"))),
-			"only the watch on the override may list")
+		list := "GET /api/v1/namespaces/" + s.name
+		Consistently(func() []string { return op.Requests(s.name) }, 2*time.Second).ShouldNot(ContainElement(Not(BeElementOf(list+"/configmaps", list+"/serviceaccounts"))),
+			"only the watches on the override and on the toolbox's account may list")
 		Expect(s.fake().Writes()).To(Equal(writes))
 		Expect(s.state().VersionRuns).To(Equal(1))
 	})
