@@ -24,7 +24,7 @@ func limp(minWrites int, done func() bool) {
 	GinkgoHelper()
 	Expect(op.Stop()).To(Succeed())
 	defer func() { restartOperator(nil) }()
-	lives := 0
+	lives, timeout := 0, 3*time.Second
 	// Handing an OSD its key takes two commands, which leave no mark and are simply sent again.
 	var sentToOSDs sync.Map
 	for deadline := time.Now().Add(5 * time.Minute); !done(); lives++ {
@@ -67,7 +67,9 @@ func limp(minWrites int, done func() bool) {
 		})
 		select {
 		case <-written:
-		case <-time.After(3 * time.Second):
+		case <-time.After(timeout):
+			// On a busy machine, an operator may need longer to get to its first write.
+			timeout += time.Second
 		}
 		Expect(op.Stop()).To(Succeed())
 	}
