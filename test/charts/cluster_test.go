@@ -120,7 +120,8 @@ func TestClusterClassesKeepTheirParameters(t *testing.T) {
 		g.Expect(class.Parameters).To(Equal(want.Parameters))
 		g.Expect(class.ReclaimPolicy).To(HaveValue(Equal(corev1.PersistentVolumeReclaimDelete)), name)
 		g.Expect(class.VolumeBindingMode).To(HaveValue(Equal(storagev1.VolumeBindingImmediate)), name)
-		g.Expect(class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true").To(Equal(name == "ceph-block"), name)
+		isDefault := class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true"
+		g.Expect(isDefault).To(Equal(name == "ceph-block"), name)
 	}
 	g.Expect(object[*cephv1.CephBlockPool](t, all, "CephBlockPool/ec").Spec.IsErasureCoded()).To(BeTrue())
 	g.Expect(object[*cephv1.CephBlockPool](t, all, "CephBlockPool/ec-metadata").Spec.IsReplicated()).To(BeTrue())
@@ -316,8 +317,8 @@ toolbox: {labels: {app: other, team: 7}, tolerations: [{operator: Exists}], prio
 
 	for values, image := range map[string]string{
 		`cephClusterSpec: {cephVersion: {image: "own:v20.2.4"}}`: "own:v20.2.4",
-		`toolbox: {image: "tools:1"}`:                      "tools:1",
-		`toolbox: {image: "tools:1", tag: 19}`:             "quay.io/ceph/ceph:19",
+		`toolbox: {image: "tools:1"}`:                            "tools:1",
+		`toolbox: {image: "tools:1", tag: 19}`:                   "quay.io/ceph/ceph:19",
 	} {
 		g.Expect(toolboxPod(t, values).Spec.Containers[0].Image).To(Equal(image))
 	}

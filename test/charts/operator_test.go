@@ -52,7 +52,7 @@ func TestOperatorChart(t *testing.T) {
 		"has what make deploy installs": equalsConfig, "installs what it templates": installsWhatItTemplates, "follows its namespace": followsNamespace,
 		"keeps what volumes need": keepsWhatVolumesNeed, "takes values": takesValues, "takes nulls": takesNulls, "lists drivers": listsDrivers,
 		"fits into a Secret": fitsIntoASecret,
-		"leaves parts out": leavesPartsOut, "names ignored values": namesIgnoredValues, "refuses harmful values": refusesHarmfulValues,
+		"leaves parts out":   leavesPartsOut, "names ignored values": namesIgnoredValues, "refuses harmful values": refusesHarmfulValues,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, packaged) })
 	}
@@ -97,7 +97,8 @@ func keepsWhatVolumesNeed(t *testing.T, c chart) {
 		kept := strings.HasPrefix(key, "CustomResourceDefinition/") || strings.HasPrefix(key, "ServiceAccount/rook-ceph-") ||
 			strings.HasSuffix(key, "-csi-node") || strings.HasSuffix(key, "-csi-controller") || strings.HasSuffix(key, "-image-set-configmap")
 		annotations := obj.(metav1.Object).GetAnnotations()
-		g.Expect(annotations["helm.sh/resource-policy"] == "keep").To(Equal(kept), key)
+		helmKeeps := annotations["helm.sh/resource-policy"] == "keep"
+		g.Expect(helmKeeps).To(Equal(kept), key)
 		g.Expect(strings.HasPrefix(annotations["argocd.argoproj.io/sync-options"], "Prune=false,Delete=false")).To(Equal(kept), key)
 	}
 }
