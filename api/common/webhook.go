@@ -36,6 +36,8 @@ type Checks[T Resource] struct {
 	Applies  func(context.Context, T) bool
 	OnCreate func(context.Context, T) field.ErrorList
 	OnUpdate func(old, obj T) field.ErrorList
+	// OnDelete is asked about a deletion that the webhook would otherwise let through.
+	OnDelete func(context.Context, T) error
 }
 
 // ServeWebhook serves the validating webhook of one kind.
@@ -93,6 +95,9 @@ func (v validator[T]) ValidateUpdate(ctx context.Context, old, obj T) (admission
 func (v validator[T]) ValidateDelete(ctx context.Context, obj T) (admission.Warnings, error) {
 	if IsProtected(obj) && !v.foreign(ctx, obj) {
 		return nil, fmt.Errorf("the %s %s is protected; remove its annotation %s to delete it", v.kind.Kind, obj.GetName(), AnnotationProtect)
+	}
+	if v.OnDelete != nil {
+		return nil, v.OnDelete(ctx, obj)
 	}
 	return nil, nil
 }

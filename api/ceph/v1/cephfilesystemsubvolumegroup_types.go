@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
 )
 
 // CephFilesystemSubVolumeGroup is a directory of a CephFilesystem that holds volumes.
@@ -138,8 +140,8 @@ func (g *CephFilesystemSubVolumeGroup) Validate() (errs field.ErrorList) {
 	if !groupName.MatchString(g.GroupName()) {
 		errs = append(errs, field.Invalid(at.Child("name"), s.Name, "start with a letter or a digit, and use those and _ . - only"))
 	}
-	if s.Quota != nil && s.Quota.Sign() < 0 {
-		errs = append(errs, field.Invalid(at.Child("quota"), s.Quota.String(), "write a size such as 10Gi, or 0 for no limit"))
+	if s.Quota != nil && (s.Quota.Sign() < 0 || !common.FitsInt64(s.Quota)) {
+		errs = append(errs, field.Invalid(at.Child("quota"), s.Quota.String(), "write a size such as 10Gi, of at most 8Ei, or 0 for no limit"))
 	}
 	if p := s.Pinning; (p.Export != nil && (p.Distributed != nil || p.Random != nil)) || (p.Distributed != nil && p.Random != nil) {
 		errs = append(errs, field.Forbidden(at.Child("pinning"), "keep only one of export, distributed and random"))

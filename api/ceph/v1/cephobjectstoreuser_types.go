@@ -2,6 +2,7 @@ package v1
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/rookery-io/rookery/api/common"
 )
 
 // CephObjectStoreUser is a user of a CephObjectStore, with its S3 keys in a Secret.
@@ -96,7 +99,35 @@ type ObjectUserQuotas struct {
 	// +optional
 	// +nullable
 	MaxObjects *int64 `json:"maxObjects,omitempty"`
+
+	// UnreadableMaxSize has a stored maxSize that is no quantity. MaxSize is nil then.
+	UnreadableMaxSize string `json:"-"`
 }
+
+// UnmarshalJSON accepts any maxSize, and leaves it to Validate. An earlier CRD has admitted values that cannot be decoded,
+// and one such value would stop the operator from reading any user.
+func (q *ObjectUserQuotas) UnmarshalJSON(data []byte) error {
+	type plain ObjectUserQuotas
+	fields := struct {
+		*plain
+		MaxSize json.RawMessage `json:"maxSize"`
+	}{plain: (*plain)(q)}
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return err
+	}
+	q.MaxSize, q.UnreadableMaxSize = nil, ""
+	if text := strings.Trim(string(fields.MaxSize), `" `); text != "" && text != "null" {
+		if size, err := common.ParseQuantity(text); err == nil {
+			q.MaxSize = &size
+		} else {
+			q.UnreadableMaxSize = text
+		}
+	}
+	return nil
+}
+
+// Each pair of keys may cost the operator two watches.
+const maxUserKeys = 32
 
 // AdminAccess is a right in the admin API.
 // +kubebuilder:validation:Enum={"*","read","write","read, write"}
@@ -214,6 +245,12 @@ func (u *CephObjectStoreUser) Validate() (errs field.ErrorList) {
 	}
 	if len(u.KeySecretName()) > 253 {
 		errs = append(errs, field.Invalid(name, u.Name, "the Secret for its keys would have a name of over 253 characters; shorten it"))
+	}
+	if text := u.Spec.Quotas.UnreadableMaxSize; text != "" {
+		errs = append(errs, field.Invalid(at.Child("quotas", "maxSize"), text, common.ErrQuantity.Error()))
+	}
+	if len(u.Spec.Keys) > maxUserKeys {
+		return append(errs, field.TooMany(at.Child("keys"), len(u.Spec.Keys), maxUserKeys))
 	}
 	for i, pair := range u.Spec.Keys {
 		if slices.ContainsFunc([]*corev1.SecretKeySelector{pair.AccessKeyRef, pair.SecretKeyRef}, func(ref *corev1.SecretKeySelector) bool {

@@ -10,6 +10,8 @@ import (
 const (
 	// AnnotationKeepData, set to "true", lets a resource be deleted at once while Ceph and the disks stay as they are.
 	AnnotationKeepData = "rookery.io/keep-data"
+	// AnnotationAdopt, set to "true", lets a resource take over objects in Ceph whose recorded owner no longer exists.
+	AnnotationAdopt = "rookery.io/adopt"
 	// AnnotationProtect, set to "true", keeps a resource from being deleted.
 	AnnotationProtect = common.AnnotationProtect
 	// AnnotationConfirmDeletion, set to the value of status.deletion.confirmation, lets a deletion that was held up go on.

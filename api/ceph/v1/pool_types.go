@@ -1,6 +1,10 @@
 package v1
 
-import "k8s.io/apimachinery/pkg/api/resource"
+import (
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/rookery-io/rookery/api/common"
+)
 
 // PoolSpec describes a RADOS pool. Set either replicated or erasureCoded; one filled with zeros counts as absent.
 type PoolSpec struct {
@@ -189,7 +193,7 @@ func (q *QuotaSpec) Bytes() (*int64, error) {
 	if q.MaxSize == nil {
 		return q.MaxBytes, nil
 	}
-	size, err := resource.ParseQuantity(*q.MaxSize)
+	size, err := common.ParseQuantity(*q.MaxSize)
 	if err != nil {
 		return nil, err
 	}

@@ -103,7 +103,7 @@ func (p *PoolSpec) validateLayout(at *field.Path) field.ErrorList {
 
 func (q *QuotaSpec) validate(at *field.Path) (errs field.ErrorList) {
 	if bytes, err := q.Bytes(); err != nil {
-		errs = append(errs, field.Invalid(at.Child("maxSize"), *q.MaxSize, "write a size such as 10Gi"))
+		errs = append(errs, field.Invalid(at.Child("maxSize"), *q.MaxSize, "write a size such as 10Gi, of at most 8Ei"))
 	} else if bytes != nil && *bytes < 0 {
 		errs = append(errs, field.Invalid(at.Child("maxBytes"), *bytes, "use a positive number, or 0 for no limit"))
 	}

@@ -31,6 +31,7 @@ func SetupWebhooks(mgr ctrl.Manager) error {
 			OnCreate: func(ctx context.Context, c *CephCluster) field.ErrorList {
 				return common.OnlyCluster(ctx, reader, &CephClusterList{}, c)
 			},
+			OnDelete: func(ctx context.Context, c *CephCluster) error { return keepsItsClaims(ctx, reader, c) },
 		}),
 		ServeWebhook(mgr, &CephBlockPool{}, Checks[*CephBlockPool]{OnUpdate: fixedLayout}),
 		ServeWebhook(mgr, &CephClient{}, Checks[*CephClient]{}),

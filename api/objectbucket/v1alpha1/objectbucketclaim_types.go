@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
 )
 
 // ObjectBucketClaim asks for a bucket. A ConfigMap and a Secret of the same name say how to use it.
@@ -78,7 +78,7 @@ func (s Settings) Limit(name string) (int64, error) {
 	if s.Text(name) == "" {
 		return -1, nil
 	}
-	q, err := resource.ParseQuantity(s.Text(name))
+	q, err := common.ParseQuantity(s.Text(name))
 	return max(q.Value(), -1), err
 }
 
@@ -154,6 +154,8 @@ var (
 	bucketPrefix = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*$`)
 )
 
+const maxSettings = 100
+
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
 func (c *ObjectBucketClaim) Validate() (errs field.ErrorList) {
 	s, at := &c.Spec, field.NewPath("spec")
@@ -165,8 +167,11 @@ func (c *ObjectBucketClaim) Validate() (errs field.ErrorList) {
 	}
 	for _, name := range Quotas() {
 		if _, err := s.AdditionalConfig.Limit(name); err != nil {
-			errs = append(errs, field.Invalid(at.Child("additionalConfig", name), s.AdditionalConfig.Text(name), "write a number or a size, such as 1000 or 2Gi"))
+			errs = append(errs, field.Invalid(at.Child("additionalConfig", name), s.AdditionalConfig.Text(name), err.Error()))
 		}
+	}
+	if len(s.AdditionalConfig) > maxSettings {
+		errs = append(errs, field.TooMany(at.Child("additionalConfig"), len(s.AdditionalConfig), maxSettings))
 	}
 	return errs
 }
