@@ -23,6 +23,7 @@ def label(**meta: str) -> bytes:
 class Labels(Sandbox):
     def setUp(self) -> None:
         super().setUp()
+        self.env["PATH"] += ":/usr/sbin:/sbin"
         self.disk = self.root / "disk"
         self.disk.write_bytes(label(ceph_fsid="fsid", whoami="3", ready="ready", osd_key="secret").ljust(1 << 16, b"x"))
 
@@ -42,3 +43,14 @@ class Labels(Sandbox):
         self.assertEqual(self.disk.read_bytes(), before)
         self.assertEqual(self.python("wipe.device(disk, disk.label, wipe.Method())").stderr, "")
         self.assertEqual(self.disk.read_bytes(), bytes(1 << 16))
+
+    def test_a_disk_that_has_since_joined_a_raid_set_is_not_wiped(self) -> None:
+        self.program("wipefs", "echo ceph_bluestore; echo linux_raid_member")
+        before = self.disk.read_bytes()
+        self.assertIn("it has the signature linux_raid_member", self.python("wipe.device(disk, disk.label, wipe.Method())").stderr)
+        self.assertEqual(self.disk.read_bytes(), before)
+
+    def test_a_disk_behind_a_persistent_volume_is_not_wiped(self) -> None:
+        before = self.disk.read_bytes()
+        self.assertIn("it is behind pv-1", self.python("disk.claimedBy = 'pv-1'; wipe.device(disk, disk.label, wipe.Method())").stderr)
+        self.assertEqual(self.disk.read_bytes(), before)

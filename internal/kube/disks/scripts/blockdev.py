@@ -50,6 +50,18 @@ class Device:
     # Why it cannot be read, or opened exclusively.
     error: str = ""
 
+    def other_use(self) -> str:
+        """What uses a device besides the OSD in its label, or nothing. Such a device must not be wiped."""
+        # The kernel sometimes finds Atari partitions in an OSD's data. A real table shows among the signatures.
+        signatures = [signature for signature in self.signatures if signature != "atari"]
+        if self.claimedBy:
+            return f"it is behind {self.claimedBy}"
+        if self.holders:
+            return "it is held by " + ", ".join(self.holders)
+        if signatures:
+            return "it has the signature " + ", ".join(signatures)
+        return self.error
+
     def blank(self) -> bool:
         used = self.partitions or self.holders or self.signatures or self.label or self.claimedBy
         return not (used or self.error or self.readOnly or self.type == "virtual")
@@ -167,11 +179,12 @@ def examine(device: Device) -> None:
         return
     try:
         device.label = read_label(device.path)
-        if device.label:
-            return
         wipefs = ["wipefs", "--no-act", "--noheadings", "--output", "TYPE", device.path]
         device.signatures = sorted(set(subprocess.run(wipefs, check=True, capture_output=True, text=True, timeout=30).stdout.split()))
-        if not device.signatures and any(read_label(device.path, at) for at in SPARE_LABELS if at < device.size):
+        if device.label:
+            # Whatever else is found has been written to the disk too, and may be newer than the label.
+            device.signatures = [signature for signature in device.signatures if signature != "ceph_bluestore"]
+        elif not device.signatures and any(read_label(device.path, at) for at in SPARE_LABELS if at < device.size):
             device.signatures = ["spare BlueStore label"]
         # Only a blank device is tried: this would make a daemon that is opening its own disk fail.
         if device.blank():

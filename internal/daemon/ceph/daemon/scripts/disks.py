@@ -122,11 +122,9 @@ def destroy() -> None:
     method = wipe.Method(request["complete"], request["random"], request["passes"])
     lock_node()
     # A device with holders is one path of a multipath device, which is listed too.
-    for device in (d for d in blockdev.list_devices().values() if d.type not in ("virtual", "rom") and not d.holders):
-        label = None
+    for device in (d for d in scan(request.get("volumes", {})) if not d.holders):
         # What cannot be read is not known to be this cluster's.
-        with suppress(OSError, struct.error, ValueError):
-            label = blockdev.read_label(device.path)
+        label = device.label
         if label and label.fsid == request["fsid"]:
             try:
                 wipe.device(device, label, method)

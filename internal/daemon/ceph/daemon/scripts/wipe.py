@@ -31,6 +31,8 @@ def fill(fd: int, start: int, end: int, random: bool = False) -> None:
 
 def device(target: blockdev.Device, expected: blockdev.Label, method: Method) -> None:
     """The exclusive open fails while an OSD or anything else uses the device."""
+    if use := target.other_use():
+        raise OSError(f"{use} besides its BlueStore label; remove whichever of the two is out of date")
     fd = os.open(target.path, os.O_RDWR | os.O_EXCL)
     try:
         os.posix_fadvise(fd, 0, 1 << 21, os.POSIX_FADV_DONTNEED)
