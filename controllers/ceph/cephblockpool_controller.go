@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
@@ -50,57 +49,51 @@ func (b *BlockPoolReconciler) Converge(ctx context.Context, obj *cephv1.CephBloc
 		// Converging could make the pool again just after it was deleted.
 		return
 	}
-	cluster, client := b.connect(ctx, obj.Namespace, r)
-	if client == nil || !b.claims(ctx, obj, r) {
-		return
-	}
-	p := b.pool(obj, client)
-	p.DefaultRoot = cluster.Spec.Storage.CrushRoot()
-	if p.Ensure(ctx, r); !r.Blocked() {
-		(&mirror.Site{Kube: b.Kube, Client: client, Cluster: cluster, Owner: obj}).EnsurePool(ctx, obj, r)
-	}
+	b.withCeph(ctx, obj, r, func(s session) {
+		p := b.pool(obj, s)
+		if p.Ensure(ctx, r); !r.Blocked() {
+			(&mirror.Site{Kube: b.Kube, Client: s.client, Cluster: s.cluster, Owner: obj}).EnsurePool(ctx, obj, r)
+		}
+	})
 }
 
 // Finalize reports whether a deleted resource may go.
 func (b *BlockPoolReconciler) Finalize(ctx context.Context, obj *cephv1.CephBlockPool, d *Deletion) bool {
 	// Ceph's built-in pools were only configured by this resource, and Ceph goes on needing them.
-	if obj.Status.PoolID == 0 || obj.Spec.Name != "" {
-		return true
+	if obj.Spec.Name != "" {
+		return b.removeFromCeph(ctx, d, removal{nothingDepends, func(session) bool { return true }})
 	}
-	return b.removeFromCeph(ctx, d, func(_ *cephv1.CephCluster, client *ceph.Client) bool {
-		if !d.Unneeded(ctx, b.Kube, ListOf(&cephv1.CephBlockPoolRadosNamespaceList{}, obj.Namespace,
-			func(n *cephv1.CephBlockPoolRadosNamespace) bool { return n.Spec.BlockPoolName == obj.Name })) {
-			return false
-		}
-		p := b.pool(obj, client)
+	namespaces := ListOf(&cephv1.CephBlockPoolRadosNamespaceList{}, obj.Namespace,
+		func(n *cephv1.CephBlockPoolRadosNamespace) bool { return n.Spec.BlockPoolName == obj.Name })
+	uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
+		at := volume.VolumeAttributes
+		return csi.InCluster(volume, obj.Namespace) && slices.Contains([]string{at["pool"], at["dataPool"], at["journalPool"]}, obj.Name)
+	}
+	unused := func() bool {
+		return d.Unneeded(ctx, b.Kube, namespaces) && d.unusedByVolumes(ctx, b.Kube.Live, uses, "delete them")
+	}
+	return b.removeFromCeph(ctx, d, removal{unused, func(s session) bool {
+		p := b.pool(obj, s)
 		live, err := p.Own(ctx)
 		if live == nil {
 			return !d.Failed(err)
+		}
+		if !d.Unneeded(ctx, b.Kube, storesUsing(s.owners, obj, p.Name)) {
+			return false
 		}
 		holds, err := p.Holds(ctx, live, pool.IsData)
 		if holds != "" {
 			d.HoldsData("PoolNotEmpty", "the pool %s is not deleted while it holds %s", p.Name, holds)
 		}
-		uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
-			at := volume.VolumeAttributes
-			return csi.InCluster(volume, obj.Namespace) && slices.Contains([]string{at["pool"], at["dataPool"], at["journalPool"]}, p.Name)
-		}
-		return !d.Failed(err) && holds == "" && d.unusedByVolumes(ctx, b.Kube.Live, uses, "delete them") &&
-			d.Confirmed(true, "destroy the empty pool") && !d.Failed(p.Destroy(ctx, live))
-	})
+		return !d.Failed(err) && holds == "" && d.Confirmed(true, "destroy the empty pool") && !d.Failed(p.Destroy(ctx))
+	}})
 }
 
-func (b *BlockPoolReconciler) pool(obj *cephv1.CephBlockPool, client *ceph.Client) *pool.Pool {
+func (b *BlockPoolReconciler) pool(obj *cephv1.CephBlockPool, s session) *pool.Pool {
 	builtin := map[string]string{".mgr": "mgr", ".nfs": "nfs", ".rgw.root": "rgw"}
 	return &pool.Pool{
-		Client: client, Name: obj.PoolName(), Spec: &obj.Spec.PoolSpec, Status: &obj.Status.PoolStatus,
-		DefaultApplication: cmp.Or(builtin[obj.Spec.Name], pool.ApplicationRBD),
-		Event:              func(reason, message string) { b.Kube.Event(obj, corev1.EventTypeNormal, reason, message) },
+		Client: s.client, Owners: s.owners, Name: obj.PoolName(), Spec: &obj.Spec.PoolSpec, Status: &obj.Status.PoolStatus,
+		DefaultRoot: s.cluster.Spec.Storage.CrushRoot(), DefaultApplication: cmp.Or(builtin[obj.Spec.Name], pool.ApplicationRBD),
+		Event: func(reason, message string) { b.Kube.Event(obj, corev1.EventTypeNormal, reason, message) },
 	}
-}
-
-// claims reports whether obj is the first to ask for its pool. Only built-in pools can be asked for twice.
-func (b *BlockPoolReconciler) claims(ctx context.Context, obj *cephv1.CephBlockPool, r *status.Report) bool {
-	return obj.Spec.Name == "" ||
-		isFirst(ctx, b.Kube, &cephv1.CephBlockPoolList{}, obj, func(p *cephv1.CephBlockPool) string { return "the pool " + p.PoolName() }, r)
 }

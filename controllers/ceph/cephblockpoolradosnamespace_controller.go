@@ -1,10 +1,8 @@
 package ceph
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"path"
 
 	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -16,6 +14,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/kube/watch"
@@ -47,12 +46,10 @@ func (*RadosNamespaceReconciler) Finalizer() string {
 
 // Converge takes the next steps.
 func (n *RadosNamespaceReconciler) Converge(ctx context.Context, obj *cephv1.CephBlockPoolRadosNamespace, r *status.Report) {
-	cluster, client := n.connect(ctx, obj.Namespace, r)
-	if client == nil || !isFirst(ctx, n.Kube, &cephv1.CephBlockPoolRadosNamespaceList{}, obj, func(o *cephv1.CephBlockPoolRadosNamespace) string {
-		return "the RADOS namespace " + path.Join(o.Spec.BlockPoolName, cmp.Or(o.RadosName(), cephv1.ImplicitNamespace))
-	}, r) {
-		return
-	}
+	n.withCeph(ctx, obj, r, func(s session) { n.ensure(ctx, obj, s, r) })
+}
+
+func (n *RadosNamespaceReconciler) ensure(ctx context.Context, obj *cephv1.CephBlockPoolRadosNamespace, s session, r *status.Report) {
 	parent := &cephv1.CephBlockPool{}
 	if _, err := n.Kube.Find(ctx, obj.Namespace, obj.Spec.BlockPoolName, parent); r.Failed(err) {
 		return
@@ -66,16 +63,16 @@ func (n *RadosNamespaceReconciler) Converge(ctx context.Context, obj *cephv1.Cep
 		return
 	}
 
-	images := n.images(obj, cluster, client)
-	created, err := pool.Namespace{Client: client, Level: images.Level}.Ensure(ctx)
-	if r.Failed(err) {
+	images := n.images(obj, s)
+	created, err := pool.Namespace{Client: s.client, Level: images.Level}.Ensure(ctx)
+	if r.Failed(err) || r.Failed(s.owners.Set(ctx, owner.Main(obj))) {
 		return
 	}
 	if created {
 		n.Kube.Event(obj, corev1.EventTypeNormal, "NamespaceCreated", "created the RADOS namespace "+images.Level.String())
 	}
 	obj.Status.Info = map[string]string{"clusterID": obj.ClusterID()}
-	n.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{RBD: csi.RBD(cluster, obj.RadosName())}, r)
+	n.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{RBD: csi.RBD(s.cluster, obj.RadosName())}, r)
 	r.ReadyMessage = fmt.Sprintf("images go to %s under the clusterID %s", images.Level, obj.ClusterID())
 
 	images.Check = parent.Spec.StatusCheck.Mirror
@@ -90,22 +87,22 @@ func (n *RadosNamespaceReconciler) Converge(ctx context.Context, obj *cephv1.Cep
 	}
 }
 
-func (n *RadosNamespaceReconciler) images(obj *cephv1.CephBlockPoolRadosNamespace, cluster *cephv1.CephCluster, client *ceph.Client) *mirror.Images {
+func (n *RadosNamespaceReconciler) images(obj *cephv1.CephBlockPoolRadosNamespace, s session) *mirror.Images {
 	return &mirror.Images{
-		Site:  mirror.Site{Kube: n.Kube, Client: client, Cluster: cluster, Owner: obj},
+		Site:  mirror.Site{Kube: n.Kube, Client: s.client, Cluster: s.cluster, Owner: obj},
 		Level: ceph.Level{Pool: obj.Spec.BlockPoolName, Namespace: obj.RadosName()}, Status: &obj.Status.RBDMirrorStatus,
 	}
 }
 
 // Finalize reports whether a deleted resource may go.
 func (n *RadosNamespaceReconciler) Finalize(ctx context.Context, obj *cephv1.CephBlockPoolRadosNamespace, d *Deletion) bool {
-	return obj.Status.Info == nil || n.removeProfile(ctx, obj.ClusterID(), d, func(cluster *cephv1.CephCluster, client *ceph.Client) bool {
-		images := n.images(obj, cluster, client)
-		live, err := client.Pool(ctx, images.Level.Pool)
+	return n.removeProfile(ctx, obj.ClusterID(), d, func(s session) bool {
+		images := n.images(obj, s)
+		live, err := s.client.Pool(ctx, images.Level.Pool)
 		if live == nil || obj.RadosName() == "" {
 			return !d.Failed(err)
 		}
-		namespace := pool.Namespace{Client: client, Level: images.Level}
+		namespace := pool.Namespace{Client: s.client, Level: images.Level}
 		return d.empty(ctx, "NamespaceNotEmpty", namespace.Holds) && d.Confirmed(true, "remove the empty RADOS namespace") &&
 			(obj.Status.MirroringInfo == nil || images.Disable(ctx, &d.Report)) && !d.Failed(namespace.Remove(ctx))
 	})

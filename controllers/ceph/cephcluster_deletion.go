@@ -2,16 +2,19 @@ package ceph
 
 import (
 	"context"
+	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cleanup"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
+	"github.com/rookery-io/rookery/internal/kube"
 )
 
 // Finalize destroys nothing unless the cleanupPolicy says so. The garbage collector stops the daemons; disks, mon stores and the identity stay.
@@ -23,20 +26,23 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 	if first == nil || first.UID != obj.UID {
 		return true
 	}
-	if !d.keepData && obj.Status.FirstQuorum == nil && obj.Status.Takeover != nil {
-		d.Wait("NotTakenOver", "it has not been taken over from Rook, so nothing is known of what depends on it")
+	view := c.view(obj)
+	if d.Failed(view.Observe(ctx)) || d.Failed(takeover.ProtectData(ctx, view)) || (!d.keepData && d.awaitsGarbageCollector()) {
 		return false
 	}
+	known := obj.Status.FirstQuorum != nil
 	switch {
-	case d.keepData, obj.Status.FirstQuorum == nil:
-		// One that never ran may stand over another's data.
-	case obj.Status.Cleanup != nil && obj.Spec.CleanupPolicy.Confirmed():
-		if controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
-			d.Wait("DestroyingData", "waiting for the garbage collector to stop the daemons")
-			d.Poll()
+	case d.keepData, orphaned(view.Deployments):
+	case !known && slices.ContainsFunc(view.Deployments, func(d appsv1.Deployment) bool { return daemon.ByRook(&d) }):
+		d.Wait("NotTakenOver", "it has not been taken over from Rook, so nothing is known of what depends on it")
+		return false
+	case !known:
+		// It may stand over another cluster's data, so nothing is wiped. Its status may also have been lost in a restore.
+		if serves(view) && (!c.unused(ctx, obj, d) || !d.Confirmed(false, "stop the cluster's daemons")) {
 			return false
 		}
-		return cleanup.Run(ctx, c.view(obj), &d.Report)
+	case obj.Status.Cleanup != nil && obj.Spec.CleanupPolicy.Confirmed():
+		return cleanup.Run(ctx, view, &d.Report)
 	case !c.unused(ctx, obj, d):
 		return false
 	case !obj.Spec.CleanupPolicy.Confirmed() || obj.Spec.External.Enable:
@@ -46,7 +52,7 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 	default:
 		if d.Confirmed(true, "destroy all of the cluster's data") {
 			// Wiping starts in the next pass, once the status shows that there is no way back.
-			if plan, err := cleanup.Plan(ctx, c.view(obj)); !d.Failed(err) {
+			if plan, err := cleanup.Plan(ctx, view); !d.Failed(err) {
 				obj.Status.Cleanup = plan
 				d.Wait("DestroyingData", "spec.cleanupPolicy is confirmed, so the cluster's data is being destroyed")
 				d.Poll()
@@ -55,6 +61,21 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 		return false
 	}
 	return !d.Failed(identity.Release(ctx, c.Kube, obj.Namespace))
+}
+
+// serves reports whether a mon's pod is ready, which it is only in a quorum.
+func serves(view *daemon.Cluster) bool {
+	return slices.ContainsFunc(view.Pods, func(pod corev1.Pod) bool {
+		return pod.Labels[daemon.LabelDaemonType] == string(cephv1.ComponentMon) && kube.PodReady(&pod)
+	})
+}
+
+// orphaned reports whether the garbage collector has already carried out a deletion with --cascade=orphan.
+func orphaned(deployments []appsv1.Deployment) bool {
+	ofCluster := slices.DeleteFunc(slices.Clone(deployments), func(d appsv1.Deployment) bool {
+		return !slices.Contains(daemon.Tiers(), cephv1.Component(d.Labels[daemon.LabelDaemonType]))
+	})
+	return len(ofCluster) > 0 && !slices.ContainsFunc(ofCluster, func(d appsv1.Deployment) bool { return len(d.OwnerReferences) > 0 })
 }
 
 // unused reports whether no resource and no volume depends on the cluster.

@@ -13,6 +13,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mds"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -40,30 +41,38 @@ func (*FilesystemReconciler) Finalizer() string { return "cephfilesystem.ceph.ro
 // Converge takes the next steps.
 func (f *FilesystemReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystem, r *status.Report) {
 	f.withDaemons(ctx, mds.Child(obj), r, func(view *daemon.Cluster, client *ceph.Client) {
-		if live := mds.New(view, client, obj).Ensure(ctx, r); live != nil {
-			(&mirror.Site{Kube: f.Kube, Client: client, Cluster: view.Object, Owner: obj}).EnsureFilesystem(ctx, obj, live, r)
+		fs := mds.New(view, client, obj)
+		if live := fs.Ensure(ctx, r); live != nil {
+			(&mirror.Site{Kube: f.Kube, Client: client, Cluster: view.Object, Owner: obj}).EnsureFilesystem(ctx, &fs.Set, obj, live, r)
 		}
 	})
 }
 
 // Finalize reports whether a deleted resource may go.
 func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystem, d *Deletion) bool {
-	return f.removeDaemons(ctx, mds.Child(obj), d, func(view *daemon.Cluster, client *ceph.Client) bool {
+	groups := ListOf(&cephv1.CephFilesystemSubVolumeGroupList{}, obj.Namespace,
+		func(g *cephv1.CephFilesystemSubVolumeGroup) bool { return g.Spec.FilesystemName == obj.Name })
+	uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
+		return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["fsName"] == obj.Name
+	}
+	unused := func() bool {
+		return d.Unneeded(ctx, f.Kube, groups) && d.unusedByVolumes(ctx, f.Kube.Live, uses, "delete them")
+	}
+	return f.removeDaemons(ctx, mds.Child(obj), d, unused, func(view *daemon.Cluster, client *ceph.Client) bool {
 		fs, preserve := mds.New(view, client, obj), obj.Spec.PreserveFilesystemOnDelete || obj.Spec.PreservePoolsOnDelete
-		if obj.Status.FirstReady == nil {
-			// It may stand over another's files, and there is no later pass to finish in.
-			d.Wait("NeverReady", "its filesystem and pools are not touched")
+		switch foreign, err := fs.IsForeign(ctx); {
+		case d.Failed(err):
 			return false
-		}
-		groups := ListOf(&cephv1.CephFilesystemSubVolumeGroupList{}, obj.Namespace,
-			func(g *cephv1.CephFilesystemSubVolumeGroup) bool { return g.Spec.FilesystemName == obj.Name })
-		uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
-			return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["fsName"] == obj.Name
+		case foreign:
+			return fs.RetireAll(ctx, child.Leaving{}, &d.Report)
 		}
 		empty := func() bool { return preserve || d.empty(ctx, "FilesystemNotEmpty", fs.Holds) }
-		return d.Unneeded(ctx, f.Kube, groups) && d.unusedByVolumes(ctx, f.Kube.Live, uses, "delete them") && empty() &&
-			d.Confirmed(!preserve, "stop the metadata servers and, without a preserve flag, destroy the empty filesystem") &&
-			fs.Close(ctx, &d.Report) && empty() && (preserve || !d.Failed(fs.Destroy(ctx))) &&
-			!d.Failed(client.RemoveUser(ctx, mirror.FSPeerUser(obj.Name))) && fs.RetireAll(ctx, child.Leaving{}, &d.Report)
+		if !empty() || !d.Confirmed(!preserve, "stop the metadata servers and, without a preserve flag, destroy the empty filesystem") {
+			return false
+		}
+		state := fs.Close(ctx, &d.Report)
+		d.underWay = state != mds.NeedsServers
+		return state == mds.Closed && empty() && (preserve || !d.Failed(fs.Destroy(ctx))) &&
+			!d.Failed(view.Child.Owners.RemoveUser(ctx, owner.FSPeerUser(obj.Name))) && fs.RetireAll(ctx, child.Leaving{}, &d.Report)
 	})
 }

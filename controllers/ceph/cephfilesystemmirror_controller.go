@@ -34,12 +34,12 @@ func (*FilesystemMirrorReconciler) Finalizer() string { return "cephfilesystemmi
 
 // Converge takes the next steps.
 func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {
-	m.runMirror(ctx, mirror.FSChild(obj), &cephv1.CephFilesystemMirrorList{}, r, func(view *daemon.Cluster, client *ceph.Client) {
+	m.runMirror(ctx, mirror.FSChild(obj), r, func(view *daemon.Cluster, client *ceph.Client) {
 		mirror.FSDaemon(view, client).Ensure(ctx, &obj.Status.Cephx, r)
 	})
 }
 
 // Finalize reports whether a deleted resource may go.
 func (m *FilesystemMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemMirror, d *Deletion) bool {
-	return m.removeMirror(ctx, mirror.FSChild(obj), d)
+	return m.removeMirror(ctx, mirror.FSChild(obj), d, mirror.FSDaemon)
 }

@@ -8,10 +8,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mds"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/kube/watch"
 )
@@ -42,25 +42,22 @@ func (*SubVolumeGroupReconciler) Finalizer() string {
 
 // Converge takes the next steps.
 func (g *SubVolumeGroupReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemSubVolumeGroup, r *status.Report) {
-	cluster, client := g.connect(ctx, obj.Namespace, r)
-	if client == nil || !isFirst(ctx, g.Kube, &cephv1.CephFilesystemSubVolumeGroupList{}, obj, func(o *cephv1.CephFilesystemSubVolumeGroup) string {
-		return "the group " + o.GroupName() + " of the filesystem " + o.Spec.FilesystemName
-	}, r) {
-		return
-	}
-	if live, _ := mds.Serving(ctx, client, obj.Spec.FilesystemName, r); live != nil && mds.EnsureGroup(ctx, client, obj, live, r) {
-		obj.Status.Info["clusterID"] = obj.ClusterID()
-		g.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{CephFS: csi.CephFS(cluster, obj.GroupName(), obj.Spec.CSIMetadataRadosNamespace)}, r)
-	}
+	g.withCeph(ctx, obj, r, func(s session) {
+		live, _ := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, r)
+		if live != nil && mds.EnsureGroup(ctx, s.client, obj, live, r) && !r.Failed(s.owners.Set(ctx, owner.Main(obj))) {
+			obj.Status.Info["clusterID"] = obj.ClusterID()
+			g.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{CephFS: csi.CephFS(s.cluster, obj.GroupName(), obj.Spec.CSIMetadataRadosNamespace)}, r)
+		}
+	})
 }
 
 // Finalize reports whether a deleted resource may go.
 func (g *SubVolumeGroupReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemSubVolumeGroup, d *Deletion) bool {
-	return len(obj.Status.Info) == 0 || g.removeProfile(ctx, obj.ClusterID(), d, func(_ *cephv1.CephCluster, client *ceph.Client) bool {
-		if live, exists := mds.Serving(ctx, client, obj.Spec.FilesystemName, &d.Report); live == nil {
+	return g.removeProfile(ctx, obj.ClusterID(), d, func(s session) bool {
+		if live, exists := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, &d.Report); live == nil {
 			return !exists
 		}
-		return d.empty(ctx, "GroupNotEmpty", func(ctx context.Context) (string, error) { return mds.GroupHolds(ctx, client, obj) }) &&
-			d.Confirmed(true, "remove the empty group") && !d.Failed(client.RemoveGroup(ctx, mds.GroupOf(obj)))
+		return d.empty(ctx, "GroupNotEmpty", func(ctx context.Context) (string, error) { return mds.GroupHolds(ctx, s.client, obj) }) &&
+			d.Confirmed(true, "remove the empty group") && !d.Failed(s.client.RemoveGroup(ctx, mds.GroupOf(obj)))
 	})
 }

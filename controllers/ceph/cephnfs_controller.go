@@ -41,12 +41,12 @@ func (n *NFSReconciler) Converge(ctx context.Context, obj *cephv1.CephNFS, r *st
 
 // Finalize leaves the exports, so that the same manifest serves them again.
 func (n *NFSReconciler) Finalize(ctx context.Context, obj *cephv1.CephNFS, d *Deletion) bool {
-	return n.removeDaemons(ctx, nfs.Child(obj), d, func(view *daemon.Cluster, client *ceph.Client) bool {
+	uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
+		return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["nfsCluster"] == obj.Name
+	}
+	unused := func() bool { return d.unusedByVolumes(ctx, n.Kube.Live, uses, "delete them") }
+	return n.removeDaemons(ctx, nfs.Child(obj), d, unused, func(view *daemon.Cluster, client *ceph.Client) bool {
 		servers := nfs.New(view, client, obj)
-		uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
-			return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["nfsCluster"] == obj.Name
-		}
-		return d.unusedByVolumes(ctx, n.Kube.Live, uses, "delete them") && d.Confirmed(false, "stop the servers") &&
-			servers.RetireAll(ctx, servers.Leaving(ctx, &d.Report), &d.Report)
+		return d.Confirmed(false, "stop the servers") && servers.RetireAll(ctx, servers.Leaving(ctx, &d.Report), &d.Report)
 	})
 }

@@ -55,12 +55,21 @@ func (s *ObjectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephOb
 			return bucket.Store(b) == client.ObjectKeyFromObject(obj) && b.Status.Phase != bucketv1.PhaseReleased
 		}))
 	}
+	unused := func() bool { return d.Unneeded(ctx, s.Kube, dependants...) }
 	if rgw.IsExternal(obj) {
-		return d.keepData || d.Unneeded(ctx, s.Kube, dependants...)
+		return d.keepData || unused()
 	}
-	return s.removeDaemons(ctx, rgw.Child(obj), d, func(view *daemon.Cluster, client *ceph.Client) bool {
-		store, destroy := rgw.New(view, client, obj), !rgw.Preserved(&obj.Spec) && obj.Status.FirstReady != nil
-		return d.Unneeded(ctx, s.Kube, dependants...) && (!destroy || d.empty(ctx, "StoreNotEmpty", store.Holds)) &&
-			d.Confirmed(destroy, "stop the gateways and, without a preserve flag, destroy the empty store") && store.Remove(ctx, destroy, &d.Report)
+	return s.removeDaemons(ctx, rgw.Child(obj), d, unused, func(view *daemon.Cluster, client *ceph.Client) bool {
+		store, destroy := rgw.New(view, client, obj), !rgw.Preserved(&obj.Spec)
+		borrowers := storesUsing(view.Child.Owners, obj, store.OwnPools()...)
+		if (destroy && (!d.Unneeded(ctx, s.Kube, borrowers) || !d.empty(ctx, "StoreNotEmpty", store.Holds))) ||
+			!d.Confirmed(destroy, "stop the gateways and, without a preserve flag, destroy the empty store") {
+			return false
+		}
+		done, holds := store.Remove(ctx, destroy, &d.Report)
+		if holds != "" {
+			d.HoldsData("StoreNotEmpty", "it is not deleted while %s", holds)
+		}
+		return done
 	})
 }

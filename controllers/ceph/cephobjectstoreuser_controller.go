@@ -38,7 +38,7 @@ func (u *ObjectUserReconciler) SetupWithManager(mgr ctrl.Manager) error {
 			return every(ctx, "")
 		}), builder.WithPredicates(StoreChanged())).
 		WatchesRawSource(u.Kube.Named.Changes.Source(every)).
-		WithOptions(u.shared(&cephv1.CephObjectStoreUser{}, fewWorkers)).
+		WithOptions(u.Shared(&cephv1.CephObjectStoreUser{}, fewWorkers)).
 		Complete(u)
 }
 
@@ -91,8 +91,7 @@ func (u *ObjectUserReconciler) Finalize(ctx context.Context, obj *cephv1.CephObj
 	user := &rgw.User{Kube: u.Kube, Admin: admin, Store: store, Object: obj}
 	live, err := user.Own(ctx)
 	if live == nil {
-		return !d.Failed(err) || d.NeverWorked(u.Kube)
+		return !d.Failed(err)
 	}
-	return (d.empty(ctx, "UserHasBuckets", user.Holds) && d.Confirmed(true, "delete the user and its keys") && !d.Failed(admin.RemoveUser(ctx, obj.Name))) ||
-		d.NeverWorked(u.Kube)
+	return d.empty(ctx, "UserHasBuckets", user.Holds) && d.Confirmed(true, "delete the user and its keys") && !d.Failed(admin.RemoveUser(ctx, obj.Name))
 }

@@ -34,12 +34,14 @@ func (*RBDMirrorReconciler) Finalizer() string { return "cephrbdmirror.ceph.rook
 
 // Converge takes the next steps.
 func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {
-	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), &cephv1.CephRBDMirrorList{}, r, func(view *daemon.Cluster, client *ceph.Client) {
+	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), r, func(view *daemon.Cluster, client *ceph.Client) {
 		mirror.RBDDaemons(view, client, obj.Spec.Count).Ensure(ctx, &obj.Status.Cephx, r)
 	})
 }
 
 // Finalize reports whether a deleted resource may go.
 func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
-	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d)
+	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d, func(view *daemon.Cluster, client *ceph.Client) *mirror.Daemons {
+		return mirror.RBDDaemons(view, client, obj.Spec.Count)
+	})
 }

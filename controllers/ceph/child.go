@@ -19,6 +19,7 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/kube/watch"
@@ -78,85 +79,49 @@ func (e *Env) locate(ctx context.Context, cluster *cephv1.CephCluster) (target c
 	return imported.Target, true, nil
 }
 
-// removeFromCeph runs the part of a child's deletion that needs its cluster, and reports whether the child may go.
-func (e *Env) removeFromCeph(ctx context.Context, d *Deletion, remove func(*cephv1.CephCluster, *ceph.Client) bool) bool {
-	if d.keepData {
-		return true
-	}
-	d.underWay = true
-	var waiting status.Report
-	cluster, client := e.connect(ctx, d.obj.GetNamespace(), &waiting)
-	if cluster == nil && waiting.Err() == nil {
-		return true
-	}
-	d.Merge(&waiting)
-	return (client != nil && remove(cluster, client)) || d.NeverWorked(e.Kube)
+// session is a child resource's access to Ceph during one pass.
+type session struct {
+	cluster *cephv1.CephCluster
+	client  *ceph.Client
+	owners  *owner.Records
 }
 
-// NeverWorked reports whether a resource whose deletion is blocked may go all the same.
-func (d *Deletion) NeverWorked(k *kube.Client) bool {
-	if d.obj.Common().FirstReady != nil {
-		return false
+func (e *Env) open(ctx context.Context, cluster *cephv1.CephCluster, client *ceph.Client, obj cephv1.Resource, r *status.Report, use func(session)) {
+	cmp.Or(e.owners, &owner.Registry{}).Open(ctx, e.Kube, client, cluster, obj, r, func(owners *owner.Records) { use(session{cluster, client, owners}) })
+}
+
+// withCeph runs steps if a child's cluster can be reached, and nothing that the child wants belongs to something else.
+func (e *Env) withCeph(ctx context.Context, obj cephv1.Resource, r *status.Report, steps func(session)) {
+	if cluster, client := e.connect(ctx, obj.GetNamespace(), r); client != nil {
+		e.open(ctx, cluster, client, obj, r, func(s session) {
+			if s.owners.Free(r) {
+				steps(s)
+			}
+		})
 	}
-	why := ""
-	if len(d.Findings) > 0 {
-		why = ": " + d.Findings[0].Message
-	}
-	k.Event(d.obj, corev1.EventTypeWarning, "LeftInCeph", "it never worked, so it goes, and what it has in Ceph stays"+why)
-	return true
 }
 
 // viewFor returns the view of a child's daemons. Without one, the report says why.
-func (e *Env) viewFor(ctx context.Context, cluster *cephv1.CephCluster, child *daemon.Child, r *status.Report) *daemon.Cluster {
-	if cluster.Status.Images[cephv1.ComponentChildren].Image == "" {
-		r.Wait("WaitingForCluster", "waiting for the CephCluster %s to accept an image; an external one needs spec.cephVersion.image and the admin key", cluster.Name)
+func (e *Env) viewFor(ctx context.Context, s session, child *daemon.Child, r *status.Report) *daemon.Cluster {
+	if s.cluster.Status.Images[cephv1.ComponentChildren].Image == "" {
+		r.Wait("WaitingForCluster", "waiting for the CephCluster %s to accept an image; an external one needs spec.cephVersion.image and the admin key", s.cluster.Name)
 		return nil
 	}
-	view := e.view(cluster).For(child)
+	child.Owners = s.owners
+	view := e.view(s.cluster).For(child)
 	if r.Failed(view.Observe(ctx)) {
 		return nil
 	}
 	return view
 }
 
-// withDaemons runs steps once a child's cluster can be reached.
+// withDaemons is withCeph for a child with daemons.
 func (e *Env) withDaemons(ctx context.Context, child *daemon.Child, r *status.Report, steps func(*daemon.Cluster, *ceph.Client)) {
-	if cluster, client := e.connect(ctx, child.Object.GetNamespace(), r); client != nil {
-		if view := e.viewFor(ctx, cluster, child, r); view != nil {
-			steps(view, client)
+	e.withCeph(ctx, child.Object, r, func(s session) {
+		if view := e.viewFor(ctx, s, child, r); view != nil {
+			steps(view, s.client)
 		}
-	}
-}
-
-// removeDaemons is removeFromCeph for a child with daemons.
-func (e *Env) removeDaemons(ctx context.Context, child *daemon.Child, d *Deletion, remove func(*daemon.Cluster, *ceph.Client) bool) bool {
-	return e.removeFromCeph(ctx, d, func(cluster *cephv1.CephCluster, client *ceph.Client) bool {
-		view := e.viewFor(ctx, cluster, child, &d.Report)
-		return view != nil && remove(view, client)
 	})
-}
-
-// removeProfile is removeFromCeph for a child with a CSI profile. Volumes need that, so it stays if the data is to be kept.
-func (e *Env) removeProfile(ctx context.Context, id string, d *Deletion, remove func(*cephv1.CephCluster, *ceph.Client) bool) bool {
-	return d.keepData || (e.removeFromCeph(ctx, d, func(cluster *cephv1.CephCluster, client *ceph.Client) bool {
-		return d.unusedByVolumes(ctx, e.Kube.Live, withClusterID(id), "delete them") && remove(cluster, client)
-	}) && !d.Failed(e.CSI.Remove(ctx, d.obj)))
-}
-
-// isFirst reports whether obj has the prior claim to something that others of its kind and namespace may ask for too.
-func isFirst[T cephv1.Resource](ctx context.Context, k *kube.Client, list client.ObjectList, obj T, what func(T) string, r *status.Report) bool {
-	if r.Failed(k.List(ctx, list, client.InNamespace(obj.GetNamespace()), client.UnsafeDisableDeepCopy)) {
-		return false
-	}
-	// One that has worked keeps its place, as two that were made in the same second are otherwise told apart by name.
-	worked := func(o T) bool { return o.Common().FirstReady != nil }
-	for _, other := range kube.Items[T](list) {
-		if what(other) == what(obj) && other.GetUID() != obj.GetUID() && !worked(obj) && (worked(other) || kube.Older(other, obj)) {
-			r.Stall("NameTaken", "another %s, older than this one, manages %s; delete one of the two", kube.KindOf(obj), what(obj))
-			return false
-		}
-	}
-	return true
 }
 
 // childController starts a controller that follows its resources' cluster.
@@ -170,12 +135,12 @@ func (e *Env) childController(mgr ctrl.Manager, obj client.Object, list client.O
 			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.EndpointsConfigMap }))).
 		Watches(&cephv1.CephCluster{}, watch.Neighbours(every), builder.WithPredicates(clusterChanged())).
 		WatchesRawSource(e.Reachability.Source(every)).
-		WithOptions(e.shared(obj, manyWorkers))
+		WithOptions(e.Shared(obj, manyWorkers))
 }
 
 // daemonController is childController for a kind with daemons of one type.
 func (e *Env) daemonController(mgr ctrl.Manager, obj client.Object, list client.ObjectList, of cephv1.Component) *builder.Builder {
-	b, every := e.childController(mgr, obj, list).WithOptions(e.shared(obj, fewWorkers)), watch.Neighbours(e.EveryIn(list))
+	b, every := e.childController(mgr, obj, list).WithOptions(e.Shared(obj, fewWorkers)), watch.Neighbours(e.EveryIn(list))
 	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelChild] == string(of) })
 	for _, kind := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}} {
 		b.Watches(kind, every, builder.WithPredicates(ours))

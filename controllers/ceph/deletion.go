@@ -10,7 +10,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -38,7 +40,7 @@ func finalize[T cephv1.Resource](ctx context.Context, env *Env, k Kind[T], obj T
 		d.HoldsData("Protected", "it is protected; remove its annotation %s to delete it", cephv1.AnnotationProtect)
 		return false
 	}
-	if d.keepData = cephv1.IsSet(obj, cephv1.AnnotationKeepData); !d.keepData && obj.GetNamespace() != "" {
+	if d.keepData = d.AskedToKeep(); !d.keepData && obj.GetNamespace() != "" {
 		// Deleting a namespace takes the daemons with it, and is too easily done to count as a wish to lose data.
 		var namespace corev1.Namespace
 		if d.Failed(env.Kube.Live.Get(ctx, client.ObjectKey{Name: obj.GetNamespace()}, &namespace)) {
@@ -51,6 +53,35 @@ func finalize[T cephv1.Resource](ctx context.Context, env *Env, k Kind[T], obj T
 	}
 	d.Wait("DeletionBlocked", "to delete this resource and leave the data as it is, annotate it with %s=true", cephv1.AnnotationKeepData)
 	return false
+}
+
+// AskedToKeep reports whether the resource is annotated to keep its data, or was deleted with --cascade=orphan.
+func (d *Deletion) AskedToKeep() bool {
+	return cephv1.IsSet(d.obj, cephv1.AnnotationKeepData) || controllerutil.ContainsFinalizer(d.obj, metav1.FinalizerOrphanDependents)
+}
+
+// awaitsGarbageCollector holds a foreground deletion until the garbage collector has removed what the resource owns.
+// Daemons can then be started again, for the checks that need them and for a deletion that is blocked.
+func (d *Deletion) awaitsGarbageCollector() bool {
+	waits := controllerutil.ContainsFinalizer(d.obj, metav1.FinalizerDeleteDependents)
+	if waits {
+		d.Wait("DeletingDependents", "waiting for the garbage collector to delete the objects that this resource owns")
+		d.Poll()
+	}
+	return waits
+}
+
+// NeverWorked lets a resource go that was never Ready, and whose cluster or store cannot be reached. Nothing in Ceph is touched.
+func (d *Deletion) NeverWorked(k *kube.Client) bool {
+	if d.obj.Common().FirstReady != nil {
+		return false
+	}
+	why := ""
+	if len(d.Findings) > 0 {
+		why = ": " + d.Findings[0].Message
+	}
+	k.Event(d.obj, corev1.EventTypeWarning, "LeftInCeph", "the resource was never Ready, and is deleted; whatever it has in Ceph stays"+why)
+	return true
 }
 
 // HoldsData blocks the deletion, and voids any confirmation that was issued for it.
@@ -99,7 +130,7 @@ func ListOf[T cephv1.Resource](list client.ObjectList, namespace string, match f
 	}
 }
 
-// Unneeded blocks the deletion while any resource depends on this one. If this one was never Ready, only those count that have worked.
+// Unneeded blocks the deletion while any resource depends on this one.
 func (d *Deletion) Unneeded(ctx context.Context, k *kube.Client, kinds ...Dependants) bool {
 	for _, reader := range []client.Reader{k, k.Live} {
 		var names []string
@@ -111,11 +142,9 @@ func (d *Deletion) Unneeded(ctx context.Context, k *kube.Client, kinds ...Depend
 				return false
 			}
 			for _, other := range found {
-				if st := other.Common(); d.obj.Common().FirstReady != nil || st.FirstReady != nil {
-					name := strings.TrimPrefix(path.Join(other.GetNamespace(), other.GetName()), d.obj.GetNamespace()+"/")
-					names = append(names, kube.KindOf(other)+" "+name)
-					staying = staying || st.Deletion.HeldData || (other.GetDeletionTimestamp() == nil && time.Since(d.obj.GetDeletionTimestamp().Time) > sameBreath)
-				}
+				name := strings.TrimPrefix(path.Join(other.GetNamespace(), other.GetName()), d.obj.GetNamespace()+"/")
+				names = append(names, kube.KindOf(other)+" "+name)
+				staying = staying || other.Common().Deletion.HeldData || (other.GetDeletionTimestamp() == nil && time.Since(d.obj.GetDeletionTimestamp().Time) > sameBreath)
 			}
 		}
 		if len(names) == 0 {

@@ -12,6 +12,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/pass"
@@ -43,8 +44,9 @@ type Env struct {
 	// PassTimeout cancels a pass that blocks.
 	PassTimeout time.Duration
 
-	// shares is nil for passes that no manager runs.
+	// shares and owners are nil for passes that no manager runs.
 	shares *pass.Shares
+	owners *owner.Registry
 }
 
 const (
@@ -54,9 +56,11 @@ const (
 	turnedAway = 500 * time.Millisecond
 )
 
+// ForManager adds what the passes of one manager share. Call it before any reconciler is set up.
+func (e *Env) ForManager() { e.shares, e.owners = &pass.Shares{}, &owner.Registry{} }
+
 // Setup adds every reconciler to a manager.
 func Setup(mgr ctrl.Manager, env *Env) error {
-	env.shares = &pass.Shares{}
 	return errors.Join(
 		(&ClusterReconciler{env}).SetupWithManager(mgr),
 		(&BlockPoolReconciler{env}).SetupWithManager(mgr),

@@ -24,8 +24,8 @@ func (e *Env) EveryIn(empty client.ObjectList) func(context.Context, string) []r
 // Options gives many workers, because the mons commit concurrent commands together.
 func Options(workers int) controller.Options { return watch.Options(workers) }
 
-// shared is Options for a kind of which one cluster must not take all the workers.
-func (e *Env) shared(obj client.Object, workers int) controller.Options {
+// Shared is Options for a kind of which one namespace must not take all the workers.
+func (e *Env) Shared(obj client.Object, workers int) controller.Options {
 	if e.shares != nil {
 		e.shares.Divide(kube.KindOf(obj), workers)
 	}

@@ -41,7 +41,7 @@ func (c *ClaimReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Owns(&corev1.Secret{}).Owns(&corev1.ConfigMap{}).
 		Watches(&storagev1.StorageClass{}, every).
 		Watches(&cephv1.CephObjectStore{}, every, builder.WithPredicates(controllers.StoreChanged())).
-		WithOptions(controllers.Options(16)).
+		WithOptions(c.Shared(&bucketv1.ObjectBucketClaim{}, 16)).
 		Complete(c)
 }
 
@@ -85,6 +85,14 @@ func (c *ClaimReconciler) Converge(ctx context.Context, claim *bucketv1.ObjectBu
 			return
 		}
 	}
+	if record.UID == "" {
+		// This may change the bucket's name, which the lock of the second call is for.
+		found := false
+		c.bind(ctx, claim, record, r, func(b *bucket.Binding) { found = !r.Failed(b.FindEarlier(ctx)) })
+		if !found {
+			return
+		}
+	}
 	c.bind(ctx, claim, record, r, func(b *bucket.Binding) { b.Ensure(ctx, r) })
 }
 
@@ -92,8 +100,9 @@ func (c *ClaimReconciler) Converge(ctx context.Context, claim *bucketv1.ObjectBu
 func (c *ClaimReconciler) bind(ctx context.Context, claim *bucketv1.ObjectBucketClaim, record *bucketv1.ObjectBucket, r *status.Report, steps func(*bucket.Binding)) bool {
 	store, admin := rgw.Reach(ctx, c.Kube, bucket.Store(record), r)
 	if admin != nil {
-		c.buckets.LockKey(bucket.Key(record))
-		defer func() { _ = c.buckets.UnlockKey(bucket.Key(record)) }()
+		key := bucket.Key(record)
+		c.buckets.LockKey(key)
+		defer func() { _ = c.buckets.UnlockKey(key) }()
 		steps(&bucket.Binding{Kube: c.Kube, Admin: admin, Store: store, Claim: claim, Record: record})
 	}
 	return store != nil || r.Err() != nil
@@ -102,7 +111,7 @@ func (c *ClaimReconciler) bind(ctx context.Context, claim *bucketv1.ObjectBucket
 // Finalize follows the reclaim policy even when the namespace is deleted, as Kubernetes does for a volume.
 // Where it leaves the bucket as it is, the record stays too, and a claim of the same name gets the bucket back.
 func (c *ClaimReconciler) Finalize(ctx context.Context, claim *bucketv1.ObjectBucketClaim, d *controllers.Deletion) (done bool) {
-	if uninstalling, err := c.Uninstalling(ctx); d.Failed(err) || uninstalling || cephv1.IsSet(claim, cephv1.AnnotationKeepData) {
+	if uninstalling, err := c.Uninstalling(ctx); d.Failed(err) || uninstalling || d.AskedToKeep() {
 		return err == nil
 	}
 	record, _, err := bucket.Find(ctx, c.Kube, claim)
@@ -114,11 +123,13 @@ func (c *ClaimReconciler) Finalize(ctx context.Context, claim *bucketv1.ObjectBu
 		return bucket.Destroys(record) && bucket.Shared(other) && bucket.Key(other) == bucket.Key(record) && other.Status.Phase != bucketv1.PhaseReleased
 	})
 	d.After(controllers.Resync)
+	reached := false
 	hasStore := c.bind(ctx, claim, record, &d.Report, func(b *bucket.Binding) {
+		reached = true
 		done = d.Unneeded(ctx, c.Kube, guests) && d.Confirmed(bucket.Destroys(record), "release the bucket under its reclaimPolicy") &&
 			!d.Failed(b.Release(ctx)) && !d.Failed(c.Kube.Remove(ctx, record))
 	})
-	return done || !hasStore || d.NeverWorked(c.Kube)
+	return done || !hasStore || (!reached && d.NeverWorked(c.Kube))
 }
 
 // Conclude puts the phase in the words that claims have always had.

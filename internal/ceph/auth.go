@@ -142,10 +142,21 @@ func NewKey(keyType cephv1.KeyType) string {
 	}
 	key := make([]byte, keyHeader+length)
 	binary.LittleEndian.PutUint16(key, code)
-	binary.LittleEndian.PutUint32(key[2:], uint32(time.Now().Unix())) //nolint:gosec // the format has 32 bits
+	now := time.Now()
+	binary.LittleEndian.PutUint32(key[2:], uint32(now.Unix()))       //nolint:gosec // the format has 32 bits
+	binary.LittleEndian.PutUint32(key[6:], uint32(now.Nanosecond())) //nolint:gosec // below a billion
 	binary.LittleEndian.PutUint16(key[10:], length)
 	_, _ = rand.Read(key[keyHeader:]) // never fails
 	return base64.StdEncoding.EncodeToString(key)
+}
+
+// KeyCreated is the time in a key's header; zero for anything that is not a key.
+func KeyCreated(key string) time.Time {
+	raw, _ := base64.StdEncoding.DecodeString(key) // checked by the length
+	if len(raw) < keyHeader {
+		return time.Time{}
+	}
+	return time.Unix(int64(binary.LittleEndian.Uint32(raw[2:])), int64(binary.LittleEndian.Uint32(raw[6:])))
 }
 
 // KeyTypeOf returns a key's cipher, or "" for anything that is not a well-formed key.

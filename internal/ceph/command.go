@@ -46,6 +46,7 @@ type Command struct {
 	Rule          string `json:"rule,omitempty"`
 	Size          int64  `json:"size,omitempty"`
 	PGNum         int64  `json:"pg_num,omitempty"`
+	PGPNum        int64  `json:"pgp_num,omitempty"`
 	AutoscaleMode string `json:"autoscale_mode,omitempty"`
 	ECProfile     string `json:"erasure_code_profile,omitempty"`
 	Profile       Words  `json:"profile,omitempty"`
@@ -67,16 +68,17 @@ type Command struct {
 	PinType    string `json:"pin_type,omitempty"`
 	PinSetting string `json:"pin_setting,omitempty"`
 
-	Path         string `json:"path,omitempty"`
-	Token        string `json:"token,omitempty"`
-	PeerUUID     string `json:"peer_uuid,omitempty"`
-	LevelSpec    string `json:"level_spec,omitempty"`
-	Interval     string `json:"interval,omitempty"`
-	StartTime    string `json:"start_time,omitempty"`
-	SnapSchedule string `json:"snap_schedule,omitempty"`
-	Repeat       string `json:"repeat,omitempty"`
-	Start        string `json:"start,omitempty"`
-	Retention    string `json:"retention_spec_or_period,omitempty"`
+	Path          string `json:"path,omitempty"`
+	RemoteCluster string `json:"remote_cluster_spec,omitempty"`
+	RemoteFS      string `json:"remote_fs_name,omitempty"`
+	PeerUUID      string `json:"peer_uuid,omitempty"`
+	LevelSpec     string `json:"level_spec,omitempty"`
+	Interval      string `json:"interval,omitempty"`
+	StartTime     string `json:"start_time,omitempty"`
+	SnapSchedule  string `json:"snap_schedule,omitempty"`
+	Repeat        string `json:"repeat,omitempty"`
+	Start         string `json:"start,omitempty"`
+	Retention     string `json:"retention_spec_or_period,omitempty"`
 
 	UUID        string `json:"uuid,omitempty"`
 	Code        string `json:"code,omitempty"`
@@ -149,7 +151,7 @@ func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte
 		return nil, err
 	}
 	began := time.Now()
-	reply, err := call(ctx, c, func() ([]byte, error) { return via(request) })
+	reply, err := call(ctx, c, c.commandSlots, func() ([]byte, error) { return via(request) })
 	if c.timed != nil {
 		c.timed(cmd.Prefix, time.Since(began))
 	}

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// Each call in flight holds an operating system thread.
-	maxCalls = 64
+	// Each call in flight holds an operating system thread. Calls to the OSDs can take long, and listings longer,
+	// so each sort has slots of its own, and cannot hold up a command to the mons.
+	maxCommands, maxOSDCalls, maxListings = 64, 16, 16
 	// Callers wait this long for a first connection, so that a restart of the operator does not look like an outage.
 	firstDialPatience = 3 * time.Second
 
@@ -148,9 +149,9 @@ func (s *session) run(ctx context.Context, dial Dialer, changed func()) {
 
 // Client sends typed commands. Every method returns when its context ends.
 type Client struct {
-	conn  Conn
-	slots chan struct{}
-	timed func(command string, took time.Duration)
+	conn                              Conn
+	commandSlots, osdSlots, listSlots chan struct{}
+	timed                             func(command string, took time.Duration)
 
 	mgrMap atomic.Pointer[MgrMap]
 
@@ -160,14 +161,19 @@ type Client struct {
 
 // NewClient takes over a connection.
 func NewClient(conn Conn) *Client {
-	return &Client{conn: conn, slots: make(chan struct{}, maxCalls), broken: make(chan struct{})}
+	return &Client{
+		conn: conn, broken: make(chan struct{}),
+		commandSlots: make(chan struct{}, maxCommands), osdSlots: make(chan struct{}, maxOSDCalls), listSlots: make(chan struct{}, maxListings),
+	}
 }
 
 // Close waits for the calls in flight, since librados would free memory under them, and closes the connection.
 func (c *Client) Close() {
 	c.markBroken()
-	for range maxCalls {
-		c.slots <- struct{}{}
+	for _, slots := range []chan struct{}{c.commandSlots, c.osdSlots, c.listSlots} {
+		for range cap(slots) {
+			slots <- struct{}{}
+		}
 	}
 	c.conn.Close()
 }
@@ -175,13 +181,13 @@ func (c *Client) Close() {
 func (c *Client) markBroken() { c.breakOnce.Do(func() { close(c.broken) }) }
 
 // call runs a blocking librados call aside, because such a call cannot be interrupted.
-func call[T any](ctx context.Context, c *Client, do func() (T, error)) (T, error) {
+func call[T any](ctx context.Context, c *Client, slots chan struct{}, do func() (T, error)) (T, error) {
 	var none T
 	if ctx.Err() != nil {
 		return none, context.Cause(ctx)
 	}
 	select {
-	case c.slots <- struct{}{}:
+	case slots <- struct{}{}:
 	case <-c.broken:
 		return none, &NotConnectedError{}
 	case <-ctx.Done():
@@ -198,7 +204,7 @@ func call[T any](ctx context.Context, c *Client, do func() (T, error)) (T, error
 		if errors.Is(err, syscall.ESHUTDOWN) || errors.Is(err, syscall.ENOTCONN) {
 			c.markBroken()
 		}
-		<-c.slots
+		<-slots
 		done <- result{value, err}
 	}()
 	select {

@@ -2,6 +2,7 @@ package ceph_test
 
 import (
 	"context"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -50,4 +51,48 @@ func TestCloseWaitsForAnAbandonedCall(t *testing.T) {
 	g.Consistently(fake.Connections).Should(Equal(1))
 	release()
 	g.Eventually(fake.Connections).Should(BeZero())
+}
+
+// endless lists objects for as long as it is asked to.
+type endless struct {
+	ceph.Conn
+	listing atomic.Int32
+}
+
+func (e *endless) Objects(_ string, visit func(namespace, name string) bool) error {
+	e.listing.Add(1)
+	defer e.listing.Add(-1)
+	for visit("", "object") {
+		time.Sleep(time.Millisecond)
+	}
+	return nil
+}
+
+func TestListingsLeaveRoomForCommandsAndEndWithTheirContext(t *testing.T) {
+	g := NewWithT(t)
+	fake, _, _ := connections(t)
+	conn, err := fake.Dial("key", nil)
+	g.Expect(err).NotTo(HaveOccurred())
+	slow := &endless{Conn: conn}
+	client := ceph.NewClient(slow)
+
+	listing, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	results := make(chan error, 100)
+	for range cap(results) {
+		go func() {
+			_, err := client.FindObject(listing, "huge", func(ceph.Object) bool { return false })
+			results <- err
+		}()
+	}
+	g.Eventually(slow.listing.Load).Should(BeNumerically(">=", 16))
+	soon, stop := context.WithTimeout(t.Context(), 5*time.Second)
+	defer stop()
+	g.Expect(client.Status(soon)).To(HaveField("FSID", "fsid"))
+
+	cancel()
+	for range cap(results) {
+		g.Expect(<-results).To(MatchError(context.Canceled), "a listing that was cut short must not look empty")
+	}
+	g.Eventually(slow.listing.Load).Should(BeZero())
 }

@@ -2,6 +2,7 @@ package ceph
 
 import (
 	"context"
+	"encoding/json"
 	"syscall"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -15,9 +16,25 @@ func (c *Client) SetFSMirroring(ctx context.Context, fs string, on bool) error {
 	return c.tell(ctx, Command{Prefix: "fs snapshot mirror disable", FSName: fs})
 }
 
-// AddFSPeer makes the filesystem in a token the target of this one. The mgr connects to it first.
-func (c *Client) AddFSPeer(ctx context.Context, fs, token string) error {
-	return c.tell(ctx, Command{Prefix: "fs snapshot mirror peer_bootstrap import", FSName: fs, Token: token})
+// FSPeer is a filesystem that snapshots are sent to. The fields with JSON names are what the mirror daemon reads to connect.
+type FSPeer struct {
+	UUID, User, Site, Filesystem string `json:"-"`
+
+	FSID    string `json:"fsid"`
+	MonHost string `json:"mon_host"`
+	Key     string `json:"key"`
+}
+
+// AddFSPeer records a peer that is already marked as the filesystem's target. The mons do not log the value of a config-key.
+func (c *Client) AddFSPeer(ctx context.Context, fs string, peer *FSPeer) error {
+	access, err := json.Marshal(peer)
+	if err != nil {
+		return err
+	}
+	if err := c.Store(ctx, "cephfs/mirror/peer/"+fs+"/"+peer.UUID, access); err != nil {
+		return err
+	}
+	return c.do(ctx, Command{Prefix: "fs mirror peer_add", FSName: fs, UUID: peer.UUID, RemoteCluster: peer.User + "@" + peer.Site, RemoteFS: peer.Filesystem})
 }
 
 // RemoveFSPeer stops the copying to a peer. What it has stays there.

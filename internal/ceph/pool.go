@@ -1,12 +1,15 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -47,9 +50,14 @@ type PoolSnapshot struct {
 	Name string `json:"name"`
 }
 
+// Pools lists all pools.
+func (c *Client) Pools(ctx context.Context) ([]Pool, error) {
+	return ask[[]Pool](ctx, c.mon, Command{Prefix: "osd pool ls", Detail: "detail"})
+}
+
 // Pool reads a pool; nil if there is none.
 func (c *Client) Pool(ctx context.Context, name string) (*Pool, error) {
-	pools, err := ask[[]Pool](ctx, c.mon, Command{Prefix: "osd pool ls", Detail: "detail"})
+	pools, err := c.Pools(ctx)
 	return first(pools, func(p Pool) bool { return p.Name == name }), err
 }
 
@@ -68,14 +76,27 @@ type NewPool struct {
 func (c *Client) CreatePool(ctx context.Context, p NewPool) error {
 	cmd := Command{
 		Prefix: "osd pool create", Pool: p.Name, PoolType: "replicated", Rule: p.Rule,
-		Size: p.Size, PGNum: p.PGs, PGNumMin: p.MinPGs, AutoscaleMode: p.AutoscaleMode,
+		Size: p.Size, PGNum: p.PGs, PGPNum: p.PGs, PGNumMin: p.MinPGs, AutoscaleMode: p.AutoscaleMode,
 		// Ceph wants this for its built-in names, which start with a dot.
 		Sure: strings.HasPrefix(p.Name, "."),
 	}
 	if p.ECProfile != "" {
 		cmd.PoolType, cmd.ECProfile = "erasure", p.ECProfile
 	}
-	return c.do(ctx, cmd)
+	err := c.do(ctx, cmd)
+	if p.PGs > 0 || !errors.Is(err, syscall.ERANGE) || !strings.Contains(err.Error(), "pgp_num") {
+		return err
+	}
+	// The option osd_pool_default_pgp_num is above the pg_num that Ceph has chosen, which is 1 under the autoscaler.
+	cmd.PGPNum = 1
+	if err := c.do(ctx, cmd); err != nil {
+		return err
+	}
+	made, err := c.Pool(ctx, p.Name)
+	if made == nil || made.PGs == 1 {
+		return err
+	}
+	return c.SetPool(ctx, p.Name, "pgp_num", strconv.Itoa(made.PGs))
 }
 
 // DestroyPool deletes a pool and everything in it.
@@ -133,7 +154,7 @@ func (c *Client) PGs(ctx context.Context, pool string) ([]PG, error) {
 
 // InitRBD prepares a pool for images. The pool must be active.
 func (c *Client) InitRBD(ctx context.Context, pool string) error {
-	if _, err := call(ctx, c, func() (struct{}, error) { return struct{}{}, c.conn.InitRBD(pool) }); err != nil {
+	if _, err := call(ctx, c, c.osdSlots, func() (struct{}, error) { return struct{}{}, c.conn.InitRBD(pool) }); err != nil {
 		return fmt.Errorf("rbd pool init: %w", err)
 	}
 	return nil
@@ -144,14 +165,15 @@ type Object struct{ Namespace, Name string }
 
 // FindObject returns the first object of a pool that match accepts; nil if the whole pool has none.
 func (c *Client) FindObject(ctx context.Context, pool string, match func(Object) bool) (*Object, error) {
-	found, err := call(ctx, c, func() (found *Object, err error) {
+	found, err := call(ctx, c, c.listSlots, func() (found *Object, err error) {
 		err = c.conn.Objects(pool, func(namespace, name string) bool {
 			if object := (Object{namespace, name}); match(object) {
 				found = &object
 			}
-			return found == nil
+			return found == nil && ctx.Err() == nil
 		})
-		return found, err
+		// A listing that was cut short proves nothing.
+		return found, cmp.Or(err, context.Cause(ctx))
 	})
 	if err != nil {
 		return nil, fmt.Errorf("list the objects of pool %s: %w", pool, err)

@@ -57,7 +57,7 @@ type RBD interface {
 
 // UseRBD runs use aside, and returns when ctx ends even if use has not. So use must share no variable with its caller.
 func UseRBD[T any](ctx context.Context, c *Client, pool, namespace string, use func(RBD) (T, error)) (T, error) {
-	return call(ctx, c, func() (result T, err error) {
+	return call(ctx, c, c.osdSlots, func() (result T, err error) {
 		rbd, err := c.conn.OpenRBD(pool, namespace)
 		if err != nil {
 			return result, fmt.Errorf("open the pool %s: %w", pool, err)

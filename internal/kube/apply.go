@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -58,19 +60,48 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	return live, nil
 }
 
+// annotationOwner has the kind and name of an object's controller. A backup keeps it, and drops the owner references.
+const annotationOwner = "rookery.io/owner"
+
 // ApplyOwn is Apply for a name that someone else may have taken. It writes only to an object with the same controller,
-// or one left by an earlier controller of that kind and name.
+// or to an object that was written for an earlier controller of that kind and name.
 func ApplyOwn[T client.Object](ctx context.Context, c *Client, desired T) (taken bool, err error) {
 	live := emptyLike(desired)
 	found, err := c.FindLive(ctx, desired.GetNamespace(), desired.GetName(), live)
 	if err != nil {
 		return false, err
 	}
-	if have, want := metav1.GetControllerOf(live), metav1.GetControllerOf(desired); found && (have == nil || have.Kind != want.Kind || have.Name != want.Name) {
+	want := metav1.GetControllerOf(desired)
+	desired = shallow(desired)
+	Annotate(desired, annotationOwner, want.Kind+"/"+want.Name)
+	if found && !writtenFor(live, desired) {
 		return true, nil
 	}
 	_, err = Apply(ctx, c, desired)
 	return false, err
+}
+
+func writtenFor(live, desired client.Object) bool {
+	want := desired.GetAnnotations()[annotationOwner]
+	if have := metav1.GetControllerOf(live); have != nil {
+		return have.Kind+"/"+have.Name == want
+	}
+	if have, noted := live.GetAnnotations()[annotationOwner]; noted {
+		return have == want
+	}
+	// Format version 1 notes no owner, but the operator's label and the names of the entries tell what the object is for.
+	return live.GetLabels()[LabelManagedBy] == ManagedBy && slices.Equal(entryNames(live), entryNames(desired))
+}
+
+func entryNames(obj client.Object) []string {
+	switch obj := obj.(type) {
+	case *corev1.Secret:
+		return slices.Sorted(maps.Keys(obj.Data))
+	case *corev1.ConfigMap:
+		return slices.Sorted(maps.Keys(obj.Data))
+	default:
+		return nil
+	}
 }
 
 // ApplyUncached applies an object that the cache does not hold.

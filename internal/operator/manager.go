@@ -109,6 +109,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	}
 	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI, DriversServed: served.Drivers}
 	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
+	env.ForManager()
 	anywhere := *env
 	anywhere.Watches = func(string) bool { return true }
 	buckets := &objectbucket.Env{

@@ -1,6 +1,7 @@
 package rgwadmin
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"k8s.io/utils/ptr"
 )
@@ -132,6 +134,28 @@ func (c *Client) User(ctx context.Context, id string) (*User, error) {
 		return nil, fmt.Errorf("read the user %s: %w", id, err)
 	}
 	return u, nil
+}
+
+// UsersWithPrefix lists the ids that start with a text. The gateway cannot filter them.
+func (c *Client) UsersWithPrefix(ctx context.Context, prefix string) (ids []string, err error) {
+	type page struct {
+		Keys      []string
+		Truncated bool
+		Marker    string
+	}
+	for query := (url.Values{"max-entries": {"10000"}}); ; {
+		listed, err := get[page](ctx, c, "metadata/user", query)
+		if err != nil {
+			return nil, fmt.Errorf("list the users: %w", err)
+		}
+		listed = cmp.Or(listed, &page{})
+		ids = append(ids, slices.DeleteFunc(listed.Keys, func(id string) bool { return !strings.HasPrefix(id, prefix) })...)
+		if !listed.Truncated {
+			slices.Sort(ids)
+			return ids, nil
+		}
+		query.Set("marker", listed.Marker)
+	}
 }
 
 // SaveUser creates or changes a user in one write. The answer is 409 if another has one of its access keys.

@@ -20,7 +20,7 @@ func beRefused() OmegaMatcher { return MatchError(ceph.Refused, "a refusal") }
 
 func contract(t *testing.T, c *ceph.Client, put put) {
 	for name, run := range map[string]func(context.Context, *WithT, *ceph.Client){
-		"daemons": daemons, "osds": osds, "users": users, "config": config, "erasure": erasure, "filesystems": filesystems, "images": images,
+		"daemons": daemons, "osds": osds, "users": users, "config": config, "erasure": erasure, "default pgp_num": defaultPGPNum, "filesystems": filesystems, "images": images,
 		"pools": func(ctx context.Context, g *WithT, c *ceph.Client) { pools(ctx, g, c, put) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -39,6 +39,8 @@ func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.MonMap(ctx)).To(And(HaveField("Mons", HaveLen(3)), HaveField("Release", 20), HaveField("ReleaseName", "tentacle"),
 		HaveField("Allowed()", ContainElement(cephv1.KeyTypeAES256K)), HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
 	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
+	g.Expect(c.RemoveMon(ctx, "absent")).To(Succeed())
+	g.Expect(c.MonMap(ctx)).To(HaveField("Mons", HaveLen(3)))
 	g.Expect(c.Sessions(ctx)).To(ContainElement(And(HaveField("Entity", "client.admin"), HaveField("Host()", MatchRegexp(`^[\d.]+$`)))))
 
 	m, err := c.MgrMap(ctx)
@@ -64,6 +66,7 @@ func osds(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(o).To(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("In", 1), HaveField("UpFrom", Not(BeZero())), HaveField("UUID", HaveLen(36))))
 	g.Expect(seat().Above).To(And(HaveKey("host"), HaveKeyWithValue("root", "default")))
 	g.Expect(c.OSDSpace(ctx)).To(HaveEach(HaveField("Size", BeNumerically(">", 1<<20))))
+	g.Eventually(c.OSDObjection).WithContext(ctx).WithArguments("0").Should(BeEmpty())
 	g.Expect(c.DestroyObjection(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
 	g.Expect(c.Purge(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
 
@@ -75,6 +78,8 @@ func osds(ctx context.Context, g *WithT, c *ceph.Client) {
 		g.Expect(c.Reweight(ctx, o, to)).To(Succeed())
 		g.Eventually(seat).Should(HaveField("Weight", to))
 	}
+	g.Expect(c.MarkIn(ctx, o, true)).To(Succeed())
+	g.Expect(first()).To(HaveField("In", 1))
 	g.Expect(c.SetRatio(ctx, ceph.NearFull, 0.8)).To(Succeed())
 	g.Eventually(c.OSDMap).WithContext(ctx).Should(HaveField("NearFullRatio", BeNumerically("~", 0.8, 1e-6)))
 }
@@ -93,6 +98,7 @@ func users(ctx context.Context, g *WithT, c *ceph.Client) {
 
 	rotated, err := c.RotateKey(ctx, entity, cephv1.KeyTypeAES256K)
 	g.Expect(rotated, err).NotTo(Equal(made.Key))
+	g.Expect(ceph.KeyCreated(rotated)).To(And(BeTemporally(">", ceph.KeyCreated(made.Key)), BeTemporally("~", time.Now(), time.Minute)))
 	pending, err := c.PendingKey(ctx, entity)
 	g.Expect(pending, err).NotTo(Equal(rotated))
 	g.Expect(c.PendingKey(ctx, entity)).To(Equal(pending))
@@ -120,6 +126,10 @@ func config(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.Stored(ctx, "contract/absent")).To(BeNil())
 	g.Expect(c.Store(ctx, "contract/present", []byte(`{"a":1}`))).To(Succeed())
 	g.Expect(c.Stored(ctx, "contract/present")).To(BeEquivalentTo(`{"a":1}`))
+	for range 2 {
+		g.Expect(c.Forget(ctx, "contract/present")).To(Succeed())
+	}
+	g.Expect(c.Stored(ctx, "contract/present")).To(BeNil())
 }
 
 func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
@@ -167,6 +177,17 @@ func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
 	g.Expect(c.DestroyPool(ctx, name)).To(Succeed())
 	g.Expect(c.Pool(ctx, name)).To(BeNil())
 	g.Expect(c.RemoveRule(ctx, name)).To(Succeed())
+}
+
+func defaultPGPNum(ctx context.Context, g *WithT, c *ceph.Client) {
+	option := ceph.Option{Who: "global", Name: "osd_pool_default_pgp_num"}
+	g.Expect(c.SetConfig(ctx, option, "64")).To(Succeed())
+	for name, pgs := range map[string]int64{"contract-chosen": 0, "contract-given": 2} {
+		g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: "replicated_rule", Size: 3, PGs: pgs})).To(Succeed())
+		g.Expect(c.Pools(ctx)).To(ContainElement(HaveField("Name", name)))
+		g.Expect(c.DestroyPool(ctx, name)).To(Succeed())
+	}
+	g.Expect(c.RemoveConfig(ctx, option)).To(Succeed())
 }
 
 func erasure(ctx context.Context, g *WithT, c *ceph.Client) {

@@ -87,6 +87,7 @@ func gateway(t *testing.T, c *rgwadmin.Client) {
 	g.Expect(c.User(ctx, name)).To(And(HaveField("Owner()", "tests"), HaveField("OwnKeys()", ConsistOf(keys)),
 		HaveField("Quota", user.Quota), HaveField("BucketQuota", user.BucketQuota), HaveField("Caps", user.Caps), HaveField("OpMask", user.OpMask)))
 
+	g.Expect(c.UsersWithPrefix(ctx, "contr")).To(ConsistOf(name))
 	g.Expect(c.BucketOwner(ctx, name)).To(BeEmpty())
 	g.Expect(c.CreateBucket(ctx, name, rgwadmin.NewKeys())).NotTo(Succeed())
 	g.Expect(c.CreateBucket(ctx, name, keys)).To(Succeed())

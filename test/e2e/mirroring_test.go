@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -88,6 +89,13 @@ func mirroring() {
 		Expect(Condition(files(), "Degraded")()).To(BeEmpty())
 		Eventually(func() *cephv1.FSMirroringStatus { return Read(files()).Status.MirroringStatus }).Should(
 			HaveField("DaemonsStatus", ConsistOf(HaveField("Filesystems", ConsistOf(HaveField("Peers", HaveLen(1)))))))
+
+		By("keeping the peer's token and key out of the logs")
+		logs := must("kubectl", "-n", namespace, "logs", "--tail=-1", "-l", "app in (rook-ceph-mon, rook-ceph-mgr)")
+		key, err := atPeer("ceph auth get-key client.fs-mirror-peer-copy")()
+		Expect(err).NotTo(HaveOccurred())
+		Expect(logs).To(ContainSubstring("fs mirror peer_add"))
+		Expect(strings.Contains(logs, key) || strings.Contains(logs, string(secretOf(namespace, "target")["token"]))).To(BeFalse(), "a log has the peer's key")
 
 		Patch(files(), `{"spec":{"mirroring":null}}`)
 		AwaitReady(files())

@@ -74,7 +74,17 @@ func secondCluster() {
 		Expect(tryIn(other, nil, "echo kept | rados -p single put x -; rados -p single get x -; rados -p single rm x; ceph osd crush ls default; ceph osd crush ls spare")).
 			To(MatchRegexp(`^kept\nz\d$`))
 		expectData()
-		Expect(API.Delete(ctx, pool)).To(Succeed())
-		remove(newCluster(""))
+		gone(pool)
+	})
+
+	It("wipes its own disk under a confirmed cleanupPolicy, and no disk of the first cluster", func() {
+		node := pods(client.MatchingLabels{"ceph-osd-id": "0"})[0].Spec.NodeName
+		const labels = "for disk in /dev/disk/by-id/spare /dev/loop3?1; do head -c 64 $disk | grep -ac 'bluestore block device' || true; done | xargs"
+		Expect(onNode(node, labels)).To(Equal("1 1"))
+		cluster := newCluster("")
+		Patch(cluster, `{"spec":{"cleanupPolicy":{"confirmation":"yes-really-destroy-data"}}}`)
+		remove(cluster)
+		Expect(onNode(node, labels)).To(Equal("0 1"))
+		expectData()
 	})
 }

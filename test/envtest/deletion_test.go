@@ -99,7 +99,7 @@ var _ = Describe("Deletion", func() {
 		Expect(s.admin().Pool(ctx, "precious")).NotTo(BeNil())
 	})
 
-	It("always lets go of what never worked, and destroys nothing for it", func() {
+	It("checks a resource that was never Ready, and lets it go while its cluster has never run", func() {
 		s, cluster := readySite()
 		admin := s.admin()
 		Expect(admin.CreatePool(ctx, ceph.NewPool{Name: "theirs", Rule: "replicated_rule", Size: 3})).To(Succeed())
@@ -108,7 +108,10 @@ var _ = Describe("Deletion", func() {
 		spec.Parameters = map[string]string{"compression_mode": "zippy"}
 		pool := s.pool("theirs", spec)
 		Eventually(Condition(pool, "Stalled")).Should(Saying("RefusedByCeph"))
-		deleted(pool)
+		Expect(API.Delete(ctx, pool)).To(Succeed())
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty"))
+		Annotate(pool, cephv1.AnnotationKeepData, "true")
+		Eventually(Exists(pool)).Should(BeFalse())
 		Expect(admin.Pool(ctx, "theirs")).NotTo(BeNil())
 
 		deleted(cluster)

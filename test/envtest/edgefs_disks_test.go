@@ -135,5 +135,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		Expect(API.Delete(ctx, formatting, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("node n1", "osd.0"))
 		Expect(s.nesetup()).To(BeEmpty())
+		By("giving up the refused node's claim")
+		Eventually(s.claims).ShouldNot(ContainElement(And(HavePrefix("rookery-disks"), ContainSubstring("-n1"))))
 	})
 })

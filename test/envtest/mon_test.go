@@ -6,7 +6,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/test/harness"
@@ -128,6 +131,25 @@ var _ = Describe("The mons", func() {
 			Annotate(cluster, cephv1.AnnotationRestoreQuorum, "b/2")
 			Consistently(s.members, "2s").Should(Equal("b,d,e"))
 			Expect(s.state().Restores).To(Equal(1))
+		})
+
+		It("start again only with the backup in place, once the store may have been changed", func() {
+			s, cluster := readySite()
+			s.crash("rook-ceph-mon-restore inject", 137, "killed")
+			mend := s.crash("rook-ceph-mon-restore undo", 1, "no room")
+			lose(s, cluster, "a", "c")
+			Annotate(cluster, cephv1.AnnotationRestoreQuorum, "b")
+			Eventually(Condition(cluster, "Stalled")).Should(Saying("True RestoreFailed", "killed"))
+			Patch(cluster, `{"metadata":{"annotations":null}}`)
+			Eventually(Condition(cluster, "Stalled")).Should(Saying("True RestoreFailed", "cannot be put back"))
+			Consistently(s.deployments).ShouldNot(ContainElement(HavePrefix("rook-ceph-mon")))
+
+			mend()
+			world.With(s.name, func(w *harness.Site) { clear(w.Crash) })
+			Expect(API.Delete(ctx, &batchv1.Job{ObjectMeta: s.meta("rook-ceph-mon-restore")}, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
+			AwaitReady(cluster)
+			Expect(s.state().RestoreSteps).To(Equal([]string{"backup", "inject", "undo", "undo"}))
+			Expect(s.members()).To(Equal("a,b,c"))
 		})
 
 		It("start again when a restore that failed is called off", func() {

@@ -137,7 +137,8 @@ func (c *Cluster) mgrWrites() writes {
 	}
 	return writes{
 		"mgr module enable": func(cmd ceph.Command) error {
-			if known := slices.Contains([]string{"iostat", "k8sevents", "prometheus", "rook", "stats"}, cmd.Module); !cmd.Force && (!known || len(c.mgrs) == 0) {
+			known := slices.Contains([]string{"iostat", "k8sevents", "mirroring", "prometheus", "rook", "snap_schedule", "stats"}, cmd.Module)
+			if !cmd.Force && (!known || len(c.mgrs) == 0) {
 				return fail(syscall.ENOENT, "all mgr daemons do not support module '%s'", cmd.Module)
 			}
 			_ = disable(cmd)

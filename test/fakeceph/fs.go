@@ -16,6 +16,8 @@ type filesystem struct {
 	// ranks names the daemon that holds each.
 	ranks  []string
 	groups map[string]*group
+	// mirror is nil while mirroring is off. The fake has no peers.
+	mirror *ceph.FSMirrorInfo
 }
 
 type group struct {
@@ -56,6 +58,11 @@ func (c *Cluster) assignRanks() {
 	for _, fs := range c.filesystems {
 		own := slices.DeleteFunc(slices.Clone(c.running["mds"]), func(id string) bool { return !strings.HasPrefix(id, fs.Name+"-") })
 		fs.ranks = slices.DeleteFunc(fs.ranks, func(id string) bool { return !slices.Contains(own, id) })
+		// A rank stops only once a daemon has written its journal out.
+		stopsAt := len(fs.In)
+		if len(own) > 0 {
+			stopsAt = min(stopsAt, int(fs.MaxMDS))
+		}
 		fs.ranks = fs.ranks[:min(len(fs.ranks), int(fs.MaxMDS))]
 		fs.Daemons = map[string]ceph.MDS{}
 		releases := map[ceph.Version]bool{}
@@ -73,7 +80,7 @@ func (c *Cluster) assignRanks() {
 			}
 			releases[c.versions["mds."+id]] = true
 		}
-		fs.In = make([]int, max(len(fs.ranks), min(len(fs.In), int(fs.MaxMDS))))
+		fs.In = make([]int, max(len(fs.ranks), stopsAt))
 		if len(releases) > 1 {
 			c.harms = append(c.harms, "two releases hold or follow ranks of "+fs.Name)
 		}
@@ -82,7 +89,7 @@ func (c *Cluster) assignRanks() {
 
 func (c *Cluster) fsMap() (m ceph.FSMap) {
 	for _, fs := range c.filesystems {
-		m.Filesystems = append(m.Filesystems, ceph.FSEntry{Map: fs.Filesystem})
+		m.Filesystems = append(m.Filesystems, ceph.FSEntry{Map: fs.Filesystem, Mirror: fs.mirror})
 	}
 	for _, id := range c.running["mds"] {
 		if m.State(id) == "" {
@@ -94,7 +101,8 @@ func (c *Cluster) fsMap() (m ceph.FSMap) {
 
 func (c *Cluster) fsReads() reads {
 	return reads{
-		"fs dump": func(ceph.Command) ([]byte, error) { return json.Marshal(c.fsMap()) },
+		"fs dump":                          func(ceph.Command) ([]byte, error) { return json.Marshal(c.fsMap()) },
+		"fs snapshot mirror daemon status": func(ceph.Command) ([]byte, error) { return []byte("[]"), nil },
 		"mds ok-to-stop": func(cmd ceph.Command) ([]byte, error) {
 			for _, fs := range c.filesystems {
 				if slices.Contains(fs.ranks, cmd.IDs[0]) && len(fs.Daemons)+len(c.fsMap().Standbys) == len(fs.ranks) {
@@ -137,6 +145,12 @@ func (c *Cluster) fsWrites() writes {
 				}
 				return nil
 			})
+		},
+		"fs snapshot mirror enable": func(cmd ceph.Command) error {
+			return c.withFS(cmd.FSName, func(fs *filesystem) error { fs.mirror = &ceph.FSMirrorInfo{}; return nil })
+		},
+		"fs snapshot mirror disable": func(cmd ceph.Command) error {
+			return c.withFS(cmd.FSName, func(fs *filesystem) error { fs.mirror = nil; return nil })
 		},
 		"fs fail": func(cmd ceph.Command) error {
 			return c.withFS(cmd.FSName, func(fs *filesystem) error { fs.Flags.Joinable = false; return nil })

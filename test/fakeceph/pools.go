@@ -151,6 +151,9 @@ func (c *Cluster) createPool(cmd ceph.Command) error {
 	if rule == nil {
 		return fail(syscall.ENOENT, "specified rule %s doesn't exist", cmd.Rule)
 	}
+	if defaultPGP, _ := strconv.ParseInt(c.config[ceph.Option{Who: "global", Name: "osd_pool_default_pgp_num"}], 10, 64); cmp.Or(cmd.PGPNum, defaultPGP) > max(cmd.PGNum, 1) {
+		return fail(syscall.ERANGE, "'pgp_num' must be greater than 0 and lower or equal than 'pg_num', which in this case is %d", max(cmd.PGNum, 1))
+	}
 	c.lastPool++
 	p := &pool{levels: map[string]*level{"": {}}, settings: map[string]string{"pg_autoscale_mode": cmp.Or(cmd.AutoscaleMode, "on")}, Pool: ceph.Pool{
 		ID: c.lastPool, Name: cmd.Pool, Type: rule.Type, Rule: rule.ID, PGs: int(max(cmd.PGNum, 1)), ECProfile: cmd.ECProfile,

@@ -42,6 +42,13 @@ func (g *Gateway) SetOperator(access string) {
 	g.operator = access
 }
 
+// HasBucket reports whether a bucket exists.
+func (g *Gateway) HasBucket(name string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.owners[name] != ""
+}
+
 // Writes counts the requests that were meant to change something.
 func (g *Gateway) Writes() int {
 	g.mu.Lock()
@@ -99,6 +106,10 @@ func conflict(code string) *rgwadmin.Error {
 func (g *Gateway) admin(request string, query url.Values, body []byte) ([]byte, *rgwadmin.Error) {
 	switch key := cmp.Or(query.Get("key"), query.Get("uid"), query.Get("bucket")); request {
 	case "GET metadata/user":
+		if key == "" {
+			reply, _ := json.Marshal(struct{ Keys []string }{slices.Sorted(maps.Keys(g.users))}) //nolint:errchkjson // plain strings
+			return reply, nil
+		}
 		if g.users[key] == nil {
 			return nil, absent("Key")
 		}

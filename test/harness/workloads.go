@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -125,7 +126,8 @@ func (r *round) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPha
 
 func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	pod := r.podFor(ctx, job, metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job")), &job.Spec.Template)
-	if pod == nil || len(pod.Status.ContainerStatuses) > 0 {
+	if pod == nil || len(pod.Status.ContainerStatuses) > 0 ||
+		(r.site.JobsRun && (job.Annotations[disks.AnnotationFormats] == "true" || job.Labels[daemon.LabelChild] != "")) {
 		return
 	}
 	first := !r.handled[string(job.UID)]
@@ -140,9 +142,13 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	case image == ImageNotCeph:
 		end.ExitCode, end.Message = 127, "bash: ceph: command not found"
 	case job.Name == mon.RestoreJob:
-		if failure, fails := r.site.Crash[job.Name]; fails {
+		step := pod.Spec.Containers[0].Command[len(pod.Spec.Containers[0].Command)-1]
+		if first {
+			r.site.RestoreSteps = append(r.site.RestoreSteps, step)
+		}
+		if failure := cmp.Or(r.site.Crash[job.Name], r.site.Crash[job.Name+" "+step]); failure.ExitCode != 0 {
 			end = &failure
-		} else if first {
+		} else if first && step == string(identity.StepInject) {
 			r.site.Ceph.KeepOnlyMon(env(pod, "ROOK_DAEMON_ID"))
 			r.site.Restores++
 		}
@@ -151,7 +157,9 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 			r.destroy(pod)
 		}
 	case job.Labels[daemon.LabelChild] != "":
-		if job.Labels[rgw.LabelStore] != "" && !r.setUpRealm(ctx, pod) {
+		if failure, fails := r.site.Crash[job.Name]; fails {
+			end = &failure
+		} else if job.Labels[rgw.LabelStore] != "" && !r.setUpRealm(ctx, pod) {
 			return
 		}
 	case job.Labels[daemon.LabelApp] != osd.JobApp:

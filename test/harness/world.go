@@ -71,6 +71,8 @@ type Site struct {
 	// Wiped lists the nodes that a cleanup has run on, and Restores counts the mon maps that were rewritten.
 	Wiped    []string
 	Restores int
+	// RestoreSteps lists the steps that restore Jobs were started for.
+	RestoreSteps []string
 	// Stops lists the daemons whose running pod was replaced, in order.
 	Stops []string
 	// MostStopped is the largest number of those that were down at once.
@@ -81,6 +83,8 @@ type Site struct {
 	Started []string
 	// Frozen keeps the StatefulSets' controller from running.
 	Frozen bool
+	// JobsRun keeps Jobs from ending, if they format disks or belong to a child resource.
+	JobsRun bool
 	// VersionRuns counts the runs of `ceph --version`.
 	VersionRuns int
 
@@ -209,15 +213,17 @@ func (w *World) tick(ctx context.Context) {
 			configMaps corev1.ConfigMapList
 			secrets    corev1.SecretList
 			services   corev1.ServiceList
+			claims     corev1.PersistentVolumeClaimList
 		)
 		resources := []client.ObjectList{
 			&cephv1.CephClusterList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephFilesystemList{}, &cephv1.CephObjectStoreList{},
 			&cephv1.CephObjectStoreUserList{}, &cephv1.CephNFSList{}, &cephv1.CephRBDMirrorList{}, &bucketv1.ObjectBucketClaimList{},
+			&cephv1.CephClientList{}, &cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephFilesystemSubVolumeGroupList{}, &cephv1.CephFilesystemMirrorList{},
 			&edgefsv1.ClusterList{}, &edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{},
 			&edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &r.sets,
 		}
 		if w.cache.List(ctx, &r.nodes, client.UnsafeDisableDeepCopy) != nil || slices.ContainsFunc(
-			append(resources, &r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services),
+			append(resources, &r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &claims),
 			func(list client.ObjectList) bool {
 				return w.cache.List(ctx, list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy) != nil
 			}) {
@@ -232,15 +238,7 @@ func (w *World) tick(ctx context.Context) {
 				r.podOf[owner.UID] = pod
 			}
 		}
-		owners := map[types.UID]bool{}
-		for _, obj := range objects(append(resources, &r.jobs, &r.deployments)...) {
-			owners[obj.GetUID()] = true
-		}
-		for _, obj := range objects(&r.pods, &r.sets, &r.jobs, &r.deployments, &configMaps, &secrets, &services) {
-			if owner := metav1.GetControllerOf(obj); owner != nil && owner.Kind != "CephClient" && !owners[owner.UID] {
-				r.collect(ctx, obj, owner)
-			}
-		}
+		r.collectGarbage(ctx, objects(append(resources, &r.jobs, &r.deployments)...), objects(&r.pods, &r.sets, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &claims))
 		r.schedule(ctx)
 		for i := range r.jobs.Items {
 			r.runJob(ctx, &r.jobs.Items[i])
@@ -277,17 +275,8 @@ func objects(lists ...client.ObjectList) (all []client.Object) {
 	return all
 }
 
-// collect deletes an object once the API server confirms that its owner is gone.
-func (r *round) collect(ctx context.Context, obj client.Object, owner *metav1.OwnerReference) {
-	live := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: owner.APIVersion, Kind: owner.Kind}}
-	err := r.plane.Client.Get(ctx, client.ObjectKey{Namespace: obj.GetNamespace(), Name: owner.Name}, live)
-	if client.IgnoreNotFound(err) == nil && live.UID != owner.UID {
-		r.remove(ctx, obj)
-	}
-}
-
 func (r *round) remove(ctx context.Context, obj client.Object) bool {
-	if r.plane.Client.Delete(ctx, obj, client.GracePeriodSeconds(0), client.PropagationPolicy(metav1.DeletePropagationBackground),
+	if r.plane.Client.Delete(ctx, kube.Copy(obj), client.GracePeriodSeconds(0), client.PropagationPolicy(metav1.DeletePropagationBackground),
 		client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}) != nil {
 		return false
 	}

@@ -1,4 +1,4 @@
-"""Every embedded script loads, with nothing but the standard library."""
+"""Every embedded script loads, with nothing but the standard library and Ceph's bindings."""
 
 import sys
 
@@ -22,6 +22,7 @@ class Load(Sandbox):
         self.assertIn("discover.py", [script.name for script in SCRIPTS])
         self.env.update(ROOKERY_REQUEST='{"name": "s3"}', ROOK_CEPH_ID="a")
         (self.scripts / "rados.py").write_text(FAKE_RADOS)
+        (self.scripts / "cephfs.py").touch()
         for script in SCRIPTS:
             with self.subTest(script.name):
                 load = f"import sys; sys.path.insert(0, {str(self.scripts)!r}); import {script.stem}"

@@ -65,3 +65,16 @@ class Realm(Sandbox):
         state = self.ceph()
         self.assertEqual(state["objects"], {"shared:s3.data": [], "shared:s3.log": [], "shared:other.data": ["kept"]})
         self.assertFalse({"realm", "zonegroup", "zone"} & state.keys())
+
+    def test_removes_nothing_while_the_zone_has_a_bucket_or_a_user(self) -> None:
+        self.ceph(pools=["shared"])
+        self.request("shared", "shared:s3.")
+        self.succeed("realm.py", "ensure")
+        # An edit that the zone has not followed.
+        self.request("", "s3.rgw.buckets.")
+        for place, name in (("root", "photos"), ("users.uid", "alice")):
+            objects = {"shared:s3.data": ["object"], "shared:s3.meta.users.uid": ["rookery"], f"shared:s3.meta.{place}": [name]}
+            self.ceph(objects=objects, writes=[])
+            done = self.execute(self.command("realm.py", "remove"))
+            self.assertEqual((done.returncode, self.ceph()["objects"], self.ceph()["writes"]), (66, objects, []))
+            self.assertIn(name, done.stderr)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,6 +33,9 @@ func (b *Binding) event(reason, message string) {
 	b.Kube.Event(b.Claim, corev1.EventTypeNormal, reason, message)
 }
 
+// ownerNote is on the claim's user. No namespace has a slash, so no CephObjectStoreUser can take that user for its own.
+func (b *Binding) ownerNote() string { return "claim/" + b.Claim.Namespace + "/" + b.Claim.Name }
+
 // Ensure keeps the record, the claim's user, its bucket or its access to one, and what applications mount.
 func (b *Binding) Ensure(ctx context.Context, r *status.Report) {
 	id, shared := userOf(b.Record), Shared(b.Record)
@@ -47,14 +51,18 @@ func (b *Binding) Ensure(ctx context.Context, r *status.Report) {
 		r.Stall("BucketTaken", "the bucket %s exists and is not this claim's; choose another spec.bucketName, or use a StorageClass that names it", b.bucket())
 		return
 	}
-	if r.Failed(b.saveRecord(ctx)) {
+	// A quota is in the record from before it is set until after it is undone.
+	quotas := bucketv1.Settings{}
+	maps.Copy(quotas, b.Record.Spec.Endpoint.AdditionalConfig)
+	maps.Copy(quotas, b.Claim.Spec.AdditionalConfig)
+	if r.Failed(b.saveRecord(ctx, quotas)) {
 		return
 	}
 	b.Claim.Status.BucketName, b.Claim.Status.ObjectBucketName = b.bucket(), b.Record.Name
 
 	keys, ok := b.ensureUser(ctx, r)
 	switch {
-	case !ok:
+	case !ok || r.Failed(b.saveRecord(ctx, b.Claim.Spec.AdditionalConfig)):
 		return
 	case shared:
 		err = b.Admin.SetAccess(ctx, b.bucket(), id, true)
@@ -69,10 +77,10 @@ func (b *Binding) Ensure(ctx context.Context, r *status.Report) {
 }
 
 // saveRecord changes only what follows the claim and the store, so that an administrator's reclaimPolicy stays.
-func (b *Binding) saveRecord(ctx context.Context) error {
+func (b *Binding) saveRecord(ctx context.Context, quotas bucketv1.Settings) error {
 	follow := func() {
 		e, spec := rgw.Advertised(b.Store), &b.Record.Spec
-		spec.Endpoint.BucketHost, spec.Endpoint.BucketPort, spec.Endpoint.AdditionalConfig = e.DNSName, int64(e.Port), b.Claim.Spec.AdditionalConfig
+		spec.Endpoint.BucketHost, spec.Endpoint.BucketPort, spec.Endpoint.AdditionalConfig = e.DNSName, int64(e.Port), quotas
 		spec.ClaimRef = &corev1.ObjectReference{
 			APIVersion: bucketv1.GroupVersion.String(), Kind: "ObjectBucketClaim", Namespace: b.Claim.Namespace, Name: b.Claim.Name, UID: b.Claim.UID,
 		}
@@ -85,8 +93,7 @@ func (b *Binding) saveRecord(ctx context.Context) error {
 }
 
 func (b *Binding) ensureUser(ctx context.Context, r *status.Report) (keys rgwadmin.Keys, ok bool) {
-	// No namespace has a slash, so no CephObjectStoreUser can take this user for its own.
-	id, owner := userOf(b.Record), "claim/"+b.Claim.Namespace+"/"+b.Claim.Name
+	id, owner := userOf(b.Record), b.ownerNote()
 	live, err := b.Admin.User(ctx, id)
 	if r.Failed(err) {
 		return keys, false
@@ -97,12 +104,11 @@ func (b *Binding) ensureUser(ctx context.Context, r *status.Report) (keys rgwadm
 	}
 
 	before, user := kube.Hash(live), cmp.Or(live, rgwadmin.NewUser(id, owner))
-	limit := func(name string) int64 {
-		n, _ := b.Claim.Spec.AdditionalConfig.Limit(name) // validated
-		return n
+	if live == nil {
+		user.MaxBuckets = 1
 	}
-	user.MaxBuckets, user.Quota = 1, rgwadmin.NewQuota(limit(bucketv1.MaxSize), limit(bucketv1.MaxObjects))
-	user.BucketQuota = rgwadmin.NewQuota(limit(bucketv1.BucketMaxSize), limit(bucketv1.BucketMaxObjects))
+	b.setQuota(&user.Quota, bucketv1.MaxSize, bucketv1.MaxObjects)
+	b.setQuota(&user.BucketQuota, bucketv1.BucketMaxSize, bucketv1.BucketMaxObjects)
 	if Shared(b.Record) {
 		if user.MaxBuckets = -1; user.Quota.Enabled || user.BucketQuota.Enabled {
 			r.Degrade("QuotaIgnored", "the quotas in spec.additionalConfig have no effect, as what is in the bucket %s counts against its owner", b.bucket())
@@ -112,6 +118,16 @@ func (b *Binding) ensureUser(ctx context.Context, r *status.Report) (keys rgwadm
 		user.SetKeys(rgwadmin.NewKeys())
 	}
 	return user.OwnKeys()[0], kube.Hash(user) == before || !r.Failed(b.Admin.SaveUser(ctx, user))
+}
+
+// setQuota leaves a quota alone that the claim has never named, as an administrator may have set it.
+func (b *Binding) setQuota(quota *rgwadmin.Quota, size, objects string) {
+	if named := b.Record.Spec.Endpoint.AdditionalConfig; named.Text(size)+named.Text(objects) == "" {
+		return
+	}
+	maxSize, _ := b.Claim.Spec.AdditionalConfig.Limit(size)       // validated
+	maxObjects, _ := b.Claim.Spec.AdditionalConfig.Limit(objects) // validated
+	*quota = rgwadmin.NewQuota(maxSize, maxObjects)
 }
 
 func (b *Binding) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Report) {
@@ -137,6 +153,11 @@ func (b *Binding) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Rep
 // Release takes the claim's access away, and destroys its bucket if the record says so and the bucket is the claim's own.
 func (b *Binding) Release(ctx context.Context) error {
 	id := userOf(b.Record)
+	user, err := b.Admin.User(ctx, id)
+	// A user that Rook has made has no note.
+	if err != nil || (user != nil && cmp.Or(user.Owner(), b.ownerNote()) != b.ownerNote()) {
+		return err
+	}
 	owner, err := b.Admin.BucketOwner(ctx, b.bucket())
 	switch {
 	case err != nil || owner == "":
@@ -147,12 +168,7 @@ func (b *Binding) Release(ctx context.Context) error {
 			b.event("BucketDeleted", "deleted the bucket "+b.bucket()+" and its objects, as its reclaimPolicy is Delete")
 		}
 	}
-	if err != nil {
-		return err
-	}
-
-	user, err := b.Admin.User(ctx, id)
-	if user == nil {
+	if err != nil || user == nil {
 		return err
 	}
 	kept, err := b.Admin.BucketsOf(ctx, id)

@@ -81,6 +81,10 @@ func userOf(record *bucketv1.ObjectBucket) string {
 	return record.Spec.AdditionalState.Text(bucketv1.StateUser)
 }
 
+func userPrefix(claim *bucketv1.ObjectBucketClaim) string {
+	return kube.Shorten("obc-"+claim.Namespace+"-"+claim.Name, 120) + "-"
+}
+
 // Find returns a claim's record. If it has none, the record is nil and the name is one that is free.
 // One that an earlier claim of the same name left behind counts, as after a restore from a backup.
 func Find(ctx context.Context, k *kube.Client, claim *bucketv1.ObjectBucketClaim) (record *bucketv1.ObjectBucket, free string, err error) {
@@ -138,7 +142,7 @@ func Plan(name string, claim *bucketv1.ObjectBucketClaim, class *storagev1.Stora
 	state := bucketv1.Settings{}
 	state.Set(bucketv1.StateStore, store.Name)
 	state.Set(bucketv1.StateStoreNamespace, store.Namespace)
-	state.Set(bucketv1.StateUser, kube.Shorten("obc-"+claim.Namespace+"-"+claim.Name, 120)+"-"+string(claim.UID))
+	state.Set(bucketv1.StateUser, userPrefix(claim)+string(claim.UID))
 	state.Set(bucketv1.StateExisting, strconv.FormatBool(existing != ""))
 	return &bucketv1.ObjectBucket{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{labelProvisioner: kube.FitName(strings.ReplaceAll(class.Provisioner, "/", "-"))}},

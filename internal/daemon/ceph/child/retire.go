@@ -2,13 +2,16 @@ package child
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -61,6 +64,15 @@ func (s *Set) Stop(ctx context.Context, n daemon.Name, mayStop func(daemon.Name)
 
 // RetireAll is Retire for a resource that is being deleted.
 func (s *Set) RetireAll(ctx context.Context, leaving Leaving, r *status.Report) bool {
+	names := s.Names
 	s.Names = nil
-	return s.Retire(ctx, leaving, r)
+	if !s.Retire(ctx, leaving, r) {
+		return false
+	}
+	// A foreground deletion has removed the keyrings that name these users.
+	record, err := s.Child.Owners.Owned(ctx, owner.Main(s.Child.Object))
+	if record != nil {
+		err = errors.Join(ceph.Together(names, func(n daemon.Name) error { return s.Client.RemoveUser(ctx, s.Entity(n)) })...)
+	}
+	return !r.Failed(err)
 }

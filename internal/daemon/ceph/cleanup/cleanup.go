@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
@@ -38,6 +38,8 @@ type Request struct {
 	Complete bool   `json:"complete"`
 	Random   bool   `json:"random"`
 	Passes   int64  `json:"passes"`
+	// Volumes maps the paths of PersistentVolumes to their names.
+	Volumes map[string]string `json:"volumes,omitempty"`
 }
 
 // Plan lists the nodes to wipe. It goes into the status, as what it is read from is about to be removed.
@@ -136,13 +138,9 @@ func wipe(ctx context.Context, c *daemon.Cluster, r *status.Report) bool {
 }
 
 func wiped(ctx context.Context, c *daemon.Cluster, node *corev1.Node, r *status.Report) bool {
-	desired, err := newJob(c, node)
-	if r.Failed(err) {
-		return false
-	}
-	job := c.Job(desired.Name)
+	job := c.Job(jobName(node))
 	if job == nil {
-		r.Failed(c.Kube.Add(ctx, desired))
+		r.Failed(start(ctx, c, node))
 		return false
 	}
 	state := c.Kube.ObserveJob(ctx, job, c.Pods)
@@ -160,17 +158,38 @@ func wiped(ctx context.Context, c *daemon.Cluster, node *corev1.Node, r *status.
 	return false
 }
 
-func newJob(c *daemon.Cluster, node *corev1.Node) (*batchv1.Job, error) {
+func jobName(node *corev1.Node) string { return kube.FitName("cluster-cleanup-job-" + node.Name) }
+
+// othersVolumes leaves out the PersistentVolumes that the cluster's own OSDs have claimed, as those are to be wiped.
+func othersVolumes(ctx context.Context, c *daemon.Cluster) (disks.Volumes, error) {
+	var claims corev1.PersistentVolumeClaimList
+	volumes, err := disks.ListVolumes(ctx, c.Kube)
+	err = errors.Join(err, c.Kube.List(ctx, &claims, client.InNamespace(c.Namespace()), client.MatchingLabels(c.Selector())))
+	return slices.DeleteFunc(volumes, func(v corev1.PersistentVolume) bool {
+		return slices.ContainsFunc(claims.Items, func(claim corev1.PersistentVolumeClaim) bool { return claim.Spec.VolumeName == v.Name })
+	}), err
+}
+
+func start(ctx context.Context, c *daemon.Cluster, node *corev1.Node) error {
+	volumes, err := othersVolumes(ctx, c)
+	if err != nil {
+		return err
+	}
 	how := c.Spec.CleanupPolicy.SanitizeDisks
 	request, err := json.Marshal(Request{
 		FSID: c.FSID, Logs: c.Namespace(), Complete: how.Method == "complete", Random: how.DataSource == "random", Passes: max(1, how.Iteration),
+		Volumes: volumes.Paths(node),
 	})
+	if err != nil {
+		return err
+	}
 	pod := c.NewPod(cephv1.ComponentCleanup, "cleanup", map[string]string{daemon.LabelApp: JobApp})
 	pod.Container().Image = cmp.Or(c.ImageOf(cephv1.ComponentOSD).Image, c.Spec.CephVersion.Image)
 	pod.Run("disks.py", "destroy")
 	pod.UseDisks()
+	pod.Mount(disks.HostRoot())
 	pod.Visit(kube.Hostname(node))
 	pod.Env(disks.EnvRequest, string(request))
 	pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir"}, kube.HostDir(c.HostPath()))
-	return kube.NewJob(c.Owned(kube.FitName("cluster-cleanup-job-"+node.Name), pod.Labels), pod.PodTemplateSpec), err
+	return c.Kube.Add(ctx, kube.NewJob(c.Owned(jobName(node), pod.Labels), pod.PodTemplateSpec))
 }

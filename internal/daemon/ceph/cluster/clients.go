@@ -16,13 +16,13 @@ import (
 )
 
 // serveClients keeps what volumes and peers need of the cluster.
-func (p *pass) serveClients(ctx context.Context, v *view, r *status.Report) {
+func (p *pass) serveClients(ctx context.Context, v *view, mons identity.Mons, r *status.Report) {
 	p.st.Cephx = cmp.Or(p.st.Cephx, &cephv1.ClusterCephxStatus{})
 	csi.EnsureUsers(ctx, p.c, v.client, &p.st.Cephx.CSI, r)
 	mirror.RotatePeerKey(ctx, p.c, v.client, &p.st.Cephx.RBDMirrorPeer, r)
 	mirror.EnsureWorkers(ctx, p.c, v.client, r)
 
-	p.describeToDrivers(ctx, p.mons.Mons, v.versions, r)
+	p.describeToDrivers(ctx, mons, v.versions, r)
 }
 
 // describeToDrivers only degrades the cluster: Ceph works without the drivers, and their namespace may be missing.

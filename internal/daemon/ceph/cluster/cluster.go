@@ -36,6 +36,8 @@ type pass struct {
 
 	id   *identity.Identity
 	mons *identity.Record
+	// connected says that the mons have accepted the identity in this pass.
+	connected bool
 }
 
 // Reconcile takes the cluster's next steps and fills in obj's status.
@@ -110,7 +112,7 @@ func (p *pass) establish(ctx context.Context) (err error) {
 
 // keepSpare does not hold the cluster up when it fails.
 func (p *pass) keepSpare(ctx context.Context) {
-	if err := p.id.KeepSpare(ctx, p.c, p.mons); err != nil {
+	if err := p.id.KeepSpare(ctx, p.c, p.mons, p.connected); err != nil {
 		p.r.Degrade("NoSpareIdentity", "the identity has no current copy outside this namespace: %v", err)
 	}
 }

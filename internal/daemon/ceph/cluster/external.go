@@ -17,6 +17,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/version"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -70,14 +71,16 @@ func (p *pass) external(ctx context.Context) error {
 	return err
 }
 
-// externalUsers makes the drivers' users, unless the import has brought its own.
+// externalUsers gives the drivers their users, unless the import has brought its own.
 func (p *pass) externalUsers(ctx context.Context, client *ceph.Client) error {
 	secret, found, err := p.c.Kube.Named.Secret(ctx, p.c.Namespace(), "rook-csi-rbd-node")
-	if err == nil && (!found || metav1.IsControlledBy(secret, p.obj)) {
-		p.st.Cephx = cmp.Or(p.st.Cephx, &cephv1.ClusterCephxStatus{})
-		csi.EnsureUsers(ctx, p.c, client, &p.st.Cephx.CSI, p.r)
+	// The import's Secrets may be missing only because they are being deleted along with the CephCluster.
+	if err != nil || (found && secret.Labels[kube.LabelManagedBy] != kube.ManagedBy) || (!found && p.obj.DeletionTimestamp != nil) {
+		return err
 	}
-	return err
+	p.st.Cephx = cmp.Or(p.st.Cephx, &cephv1.ClusterCephxStatus{})
+	csi.EnsureExternalUsers(ctx, p.c, client, &p.st.Cephx.CSI, p.r)
+	return nil
 }
 
 // hostChildren keeps what the daemons of child resources need to run here.

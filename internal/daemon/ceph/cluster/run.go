@@ -69,6 +69,7 @@ func (p *pass) run(ctx context.Context) {
 		p.withoutQuorum(ctx, err)
 		return
 	}
+	p.connected = true
 	if p.id.New {
 		if r.Failed(p.id.MarkFormed(ctx, c)) || r.Failed(mon.Announce(ctx, c, p.id, p.mons.Mons)) {
 			return
@@ -85,11 +86,13 @@ func (p *pass) run(ctx context.Context) {
 func (p *pass) withQuorum(ctx context.Context, v *view) {
 	c, r, domains := p.c, p.r, v.crush.FailureDomains(v.osds.Pools)
 	var (
-		mgrs, osds                                  []daemon.Daemon
+		mgrs, osds                                  daemon.Tier
 		monsChanging                                bool
 		forMon, forMgr, forOSD, forRest, forClients status.Report
 		running                                     sync.WaitGroup
 	)
+	// Steer changes the record while the other steps run.
+	members := slices.Clone(p.mons.Mons)
 	running.Go(func() {
 		monsChanging = mon.Steer(ctx, c, p.mons, &mon.View{Client: v.client, Map: v.mons, Quorum: v.status.Quorum}, &forMon)
 	})
@@ -103,18 +106,17 @@ func (p *pass) withQuorum(ctx context.Context, v *view) {
 		forRest.Failed(ensureMutes(ctx, c, v.client, &v.status.Health))
 		agent.Ensure(ctx, c, v.client, &forRest)
 	})
-	running.Go(func() { p.serveClients(ctx, v, &forClients) })
+	running.Go(func() { p.serveClients(ctx, v, members, &forClients) })
 	running.Wait()
 	for _, step := range []*status.Report{&forMon, &forOSD, &forMgr, &forRest, &forClients} {
 		r.Merge(step)
 	}
 
 	disruptions := budget.Observe(c, &budget.View{Client: v.client, Seen: &v.status, Mons: len(v.mons.Mons), OSDs: v.osds.OSDs, Domains: domains})
-	var gate *rollout.Gate
-	if errors.Join(forMon.Err(), forMgr.Err(), forOSD.Err()) == nil {
-		gate = &rollout.Gate{Client: v.client, Seen: &v.status, Budget: disruptions, MonsChanging: monsChanging}
-	}
-	p.st.Rollout = rollout.Ensure(ctx, c, slices.Concat(mon.Daemons(c, p.id, p.mons, &v.status), mgrs, osds), gate, r)
+	gate := &rollout.Gate{Client: v.client, Seen: &v.status, Budget: disruptions, MonsChanging: monsChanging, Incomplete: map[cephv1.Component]string{
+		cephv1.ComponentMgr: mgrs.Incomplete, cephv1.ComponentOSD: osds.Incomplete,
+	}}
+	p.st.Rollout = rollout.Ensure(ctx, c, slices.Concat(mon.Daemons(c, p.id, p.mons, &v.status), mgrs.Daemons, osds.Daemons), gate, r)
 	disruptions.Ensure(ctx, monsChanging, r)
 
 	upgraded := upgrade.Advance(ctx, c, p.id, &upgrade.View{Client: v.client, Health: v.status.Health, Mons: v.mons, OSDs: v.osds, Versions: v.versions}, p.st, r)
@@ -122,7 +124,7 @@ func (p *pass) withQuorum(ctx context.Context, v *view) {
 		Client: v.client, Mons: v.mons, Quorum: v.status.Quorum, OSDs: v.osds.OSDs, Upgraded: upgraded, RollingOut: p.st.Rollout != nil,
 	}, p.st, r)
 	r.ReadyMessage = fmt.Sprintf("Ceph runs with %s, %s and %s",
-		status.Count(len(p.mons.Mons), "mon"), status.Count(len(mgrs), "mgr"), status.Count(len(osds), "OSD"))
+		status.Count(len(p.mons.Mons), "mon"), status.Count(len(mgrs.Daemons), "mgr"), status.Count(len(osds.Daemons), "OSD"))
 }
 
 // withoutQuorum keeps the mons' Deployments and scans disks, so that OSDs can follow the quorum at once. It stops and removes nothing.

@@ -22,8 +22,10 @@ type Section struct {
 	FromSecret map[string]corev1.SecretKeySelector
 }
 
-// Ensure makes the section hold these options, and none that it was given earlier.
-func (s *Section) Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *status.Report) {
+// Ensure makes the section hold these options, and none that it was given earlier. It reports whether the section does.
+func (s *Section) Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, report *status.Report) bool {
+	r := &status.Report{}
+	defer report.Merge(r)
 	want := map[ceph.Option]setting{}
 	for _, name := range slices.Sorted(maps.Keys(s.FromSecret)) {
 		if value, ok := fromSecret(ctx, c, fmt.Sprintf("%sFromSecret[%s]", s.Field, name), s.FromSecret[name], r); ok {
@@ -33,5 +35,14 @@ func (s *Section) Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Cl
 	for _, name := range slices.Sorted(maps.Keys(s.Values)) {
 		want[option(s.Who, name)] = setting{value: s.Values[name], field: fmt.Sprintf("%s[%s]", s.Field, name)}
 	}
+	leaveToCluster := func(section, name string) {
+		if own, set := want[option(section, name)]; set {
+			r.Stall("NameTaken", "the CephCluster sets the option %s too; remove it there, or remove %s", option(section, name), own.field)
+			want[option(section, name)] = setting{unknown: true}
+		}
+	}
+	each(c.Spec.CephConfig, func(section, name, _ string) { leaveToCluster(section, name) })
+	each(c.Spec.CephConfigFromSecret, func(section, name string, _ corev1.SecretKeySelector) { leaveToCluster(section, name) })
 	apply(ctx, c, client, goal{ledgerKey: ledgerKey + "/" + s.Who, want: want, mgrAvailable: true}, r)
+	return !r.Blocked()
 }

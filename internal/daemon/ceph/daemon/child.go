@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -18,6 +19,8 @@ type Child struct {
 	Startup, Liveness cephv1.ProbeSpec
 	// HostNetwork overrides the cluster's choice.
 	HostNetwork *bool
+	// Owners is nil for daemons that the CephCluster itself asks for.
+	Owners *owner.Records
 	// Usable says that the resource does its job, so that a daemon which is down only degrades it.
 	Usable bool
 }

@@ -88,6 +88,13 @@ type Daemon struct {
 	Domain string
 }
 
+// Tier is the daemons of one type that should run.
+type Tier struct {
+	Daemons []Daemon
+	// Incomplete says why daemons may be missing from the list. No running daemon of this tier or a later tier is restarted then.
+	Incomplete string
+}
+
 // Presence says whether Ceph counts a daemon as running.
 type Presence int
 

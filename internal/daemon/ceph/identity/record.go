@@ -40,11 +40,26 @@ type Progress struct {
 	// Restoring is the value of the restore annotation that is being carried out. Restored lists those that are used up.
 	Restoring string   `json:"restoring,omitempty"`
 	Restored  []string `json:"restored,omitempty"`
+	// RestoreStep says how far that restore has come. Format version 1 has none.
+	RestoreStep RestoreStep `json:"restoreStep,omitempty"`
 	// OnClaims lists the members whose stores are on claims.
 	OnClaims []string `json:"onClaims,omitempty"`
 	// Homes lists every node that has had a mon. A former mon's store stays there.
 	Homes []string `json:"homes,omitempty"`
 }
+
+// RestoreStep is a step of a quorum restore. It is recorded before it is taken.
+type RestoreStep string
+
+// The steps.
+const (
+	// StepBackUp copies the surviving mon's store, and changes nothing.
+	StepBackUp RestoreStep = "backup"
+	// StepInject changes the store. From here on, the other mons may start again only after StepUndo.
+	StepInject RestoreStep = "inject"
+	// StepUndo puts the copy back.
+	StepUndo RestoreStep = "undo"
+)
 
 // All lists the members and the one that is joining.
 func (r *Record) All() Mons {

@@ -32,62 +32,109 @@ func SpareKey(c *daemon.Cluster) client.ObjectKey {
 	return key
 }
 
-// KeepSpare keeps the copy current. A cluster that has had no quorum has nothing to lose.
-func (id *Identity) KeepSpare(ctx context.Context, c *daemon.Cluster, record *Record) error {
+// loadSpare reads the copy; nil if there is none.
+func loadSpare(ctx context.Context, c *daemon.Cluster) (copied *spare, id *Identity, err error) {
+	key := SpareKey(c)
+	stored, found, err := c.Kube.Named.Secret(ctx, key.Namespace, key.Name)
+	if !found {
+		return nil, nil, err
+	}
+	return parseSpare(c, stored)
+}
+
+func parseSpare(c *daemon.Cluster, stored *corev1.Secret) (*spare, *Identity, error) {
+	copied, secret := &spare{}, &corev1.Secret{ObjectMeta: c.Kept(SecretName), Type: daemon.SecretType}
+	err := json.Unmarshal(stored.Data[keySpare], copied)
+	secret.Data, secret.Annotations, secret.Finalizers = copied.Secret, copied.Annotations, []string{protection}
+	id, errParse := parse(secret)
+	if errors.Join(err, errParse) != nil {
+		return nil, nil, &DamagedError{fmt.Sprintf("the copy of this cluster's identity in the Secret %s cannot be read; restore the Secret %s and the ConfigMap %s from a backup",
+			SpareKey(c), SecretName, EndpointsConfigMap)}
+	}
+	return copied, id, nil
+}
+
+// KeepSpare keeps the copy current. Other keys or another fsid replace those of the copy only once the mons have accepted them.
+// A cluster that has had no quorum has nothing to lose.
+func (id *Identity) KeepSpare(ctx context.Context, c *daemon.Cluster, record *Record, accepted bool) error {
 	if id.New {
 		return nil
 	}
-	text, err := json.Marshal(spare{Secret: id.secret.Data, Endpoints: record.object.Data, Annotations: map[string]string{
+	current := &spare{Secret: id.secret.Data, Endpoints: record.object.Data, Annotations: map[string]string{
 		annotationNewest: id.secret.Annotations[annotationNewest], annotationOldest: id.secret.Annotations[annotationOldest],
-	}})
+	}}
+	copied, former, err := loadSpare(ctx, c)
+	damaged := &DamagedError{}
+	switch {
+	case errors.As(err, &damaged):
+	case err != nil:
+		return err
+	case copied == nil:
+	case kube.Hash(copied) == kube.Hash(current):
+		return nil
+	case !accepted && (former.FSID != id.FSID || former.AdminKey != id.AdminKey || former.MonKey != id.MonKey):
+		return nil
+	case former.FSID != id.FSID:
+		// The disks of the earlier cluster may still exist.
+		if err := writeSpare(ctx, c, "-"+former.FSID[:8], copied); err != nil {
+			return err
+		}
+	}
+	return writeSpare(ctx, c, "", current)
+}
+
+func writeSpare(ctx context.Context, c *daemon.Cluster, suffix string, content *spare) error {
+	text, err := json.Marshal(content)
 	if err != nil {
 		return err
 	}
 	key := SpareKey(c)
-	if live, found, err := c.Kube.Named.Secret(ctx, key.Namespace, key.Name); err != nil || (found && string(live.Data[keySpare]) == string(text)) {
-		return err
-	}
 	return c.Kube.ApplyUncached(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: map[string]string{"rookery.io/identity-of": c.Namespace()}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name + suffix, Labels: map[string]string{"rookery.io/identity-of": c.Namespace()}},
 		Data:       map[string][]byte{keySpare: text},
 	})
 }
 
-// Recover puts the Secret and the ConfigMap back from the copy, if they are gone and it is this cluster's.
+// Recover puts the Secret and the ConfigMap back from the copy, if the copy is this cluster's and they are gone or older.
 // The id is nil if the Secret is gone.
 func Recover(ctx context.Context, c *daemon.Cluster, id *Identity) (*Identity, error) {
-	recorded, err := c.Kube.FindLive(ctx, c.Namespace(), EndpointsConfigMap, &corev1.ConfigMap{})
-	if err != nil || (id != nil && (recorded || id.New)) {
+	endpoints := &corev1.ConfigMap{}
+	recorded, err := c.Kube.FindLive(ctx, c.Namespace(), EndpointsConfigMap, endpoints)
+	if err != nil {
 		return id, err
 	}
-	key, stored, copied := SpareKey(c), &corev1.Secret{}, spare{}
+	if id != nil && (recorded || id.New) {
+		// A copy that cannot be read holds no cluster up. KeepSpare reports or replaces it.
+		if copied, former, _ := loadSpare(ctx, c); copied == nil || former.FSID != id.FSID {
+			return id, nil
+		} else if recorded {
+			return id, id.catchUp(ctx, c, endpoints, copied, former)
+		}
+	}
+	key, stored := SpareKey(c), &corev1.Secret{}
 	if err := c.Kube.Live.Get(ctx, key, stored); err != nil {
 		return id, client.IgnoreNotFound(err)
 	}
-	secret := &corev1.Secret{ObjectMeta: c.Kept(SecretName), Type: daemon.SecretType}
-	err = json.Unmarshal(stored.Data[keySpare], &copied)
-	secret.Data, secret.Annotations, secret.Finalizers = copied.Secret, copied.Annotations, []string{protection}
-	former, errParse := parse(secret)
-	if errors.Join(err, errParse) != nil {
-		return nil, &DamagedError{fmt.Sprintf("the copy of this cluster's identity in the Secret %s cannot be read; restore the Secret %s and the ConfigMap %s from a backup",
-			key, SecretName, EndpointsConfigMap)}
+	copied, former, err := parseSpare(c, stored)
+	if err != nil {
+		return nil, err
 	}
 	if st := c.Object.Status.Ceph; (id != nil && id.FSID != former.FSID) || (id == nil && st != nil && st.FSID != "" && st.FSID != former.FSID) {
 		return id, nil
 	}
-
 	if !recorded {
-		if err := c.Kube.Add(ctx, &corev1.ConfigMap{ObjectMeta: c.Kept(EndpointsConfigMap), Data: copied.Endpoints}); err != nil {
+		endpoints = &corev1.ConfigMap{ObjectMeta: c.Kept(EndpointsConfigMap), Data: copied.Endpoints}
+		if err := c.Kube.Add(ctx, endpoints); err != nil {
 			return nil, err
 		}
 	}
 	if id == nil {
-		if id, err = former, c.Kube.Add(ctx, secret); err != nil {
+		if id, err = former, c.Kube.Add(ctx, former.secret); err != nil {
 			return nil, err
 		}
 	}
 	c.Event("IdentityRecovered", fmt.Sprintf("took the identity of the cluster %s from its copy in the Secret %s", id.FSID, key))
-	return id, nil
+	return id, id.catchUp(ctx, c, endpoints, copied, former)
 }
 
 // Forget deletes the identity of a cluster whose data is gone. The Secret goes last, as it shows that there is work to do.

@@ -66,7 +66,12 @@ func (f *Filesystem) ensureDaemons(ctx context.Context, m *ceph.FSMap, live *cep
 
 	var standing, active []daemon.Daemon
 	for _, n := range f.Names {
-		d, state := f.Daemon(n, f.newPod(n)), m.State(n.ID)
+		state, image := m.State(n.ID), f.Image
+		if state == "" && hold != "" {
+			// With the new image it could take a rank beside servers of the old release.
+			image = cmp.Or(f.oldImageInUse(m), image)
+		}
+		d := f.Daemon(n, f.newPod(n, image))
 		if d.Seen = daemon.PresenceOf(state != ""); state == "" || state == ceph.MDSStandby || state == ceph.MDSStandbyReplay {
 			standing = append(standing, d)
 		} else {
@@ -105,9 +110,21 @@ func (f *Filesystem) reshape(ctx context.Context, live *ceph.Filesystem, want sh
 	}
 }
 
-func (f *Filesystem) newPod(n daemon.Name) *daemon.Pod {
+// oldImageInUse is the earlier image of a server that Ceph counts as running; "" if there is no such server.
+func (f *Filesystem) oldImageInUse(m *ceph.FSMap) string {
+	for i := range f.Deployments {
+		d := &f.Deployments[i]
+		if image := d.Spec.Template.Spec.Containers[0].Image; image != f.Image && m.State(d.Labels[daemon.LabelDaemonID]) != "" {
+			return image
+		}
+	}
+	return ""
+}
+
+func (f *Filesystem) newPod(n daemon.Name, image string) *daemon.Pod {
 	pod := f.Pod(n, nil)
-	kube.Annotate(&pod.ObjectMeta, annotationImage, f.Image)
+	pod.Container().Image = image
+	kube.Annotate(&pod.ObjectMeta, annotationImage, image)
 	pod.Flag("mds-join-fs", f.fs.Name)
 	if size := cacheSize(&f.fs.Spec.MetadataServer); size > 0 {
 		// As a default, it yields to the administrator's own setting.

@@ -11,6 +11,7 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -53,7 +54,7 @@ func New(c *daemon.Cluster, client *ceph.Client, fs *cephv1.CephFilesystem) *Fil
 			Caps: ceph.Caps{"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*"},
 		},
 		pools: pool.Set{Members: members, Statuses: &fs.Status.Pools, Pool: pool.Pool{
-			Client: client, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS, Event: c.Event,
+			Client: client, Owners: c.Child.Owners, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS, Event: c.Event,
 		}},
 	}
 }
@@ -69,19 +70,20 @@ func (f *Filesystem) Ensure(ctx context.Context, r *status.Report) *ceph.FSEntry
 		r.Stall("ErasureCodedFirstPool", "spec.dataPools[0] is erasure-coded; it would keep a small object for every file and could never be replaced, so put a replicated pool first")
 		return nil
 	}
-	if !f.EnsureKeys(ctx, &f.fs.Status.Cephx, r) {
-		return nil
-	}
 	var live *ceph.Filesystem
 	if entry != nil {
 		live = &entry.Map
+	}
+	if !f.mayManage(ctx, m, live, r) || !f.EnsureKeys(ctx, &f.fs.Status.Cephx, r) {
+		return nil
 	}
 	// The daemons start while the pools are made.
 	f.ensureDaemons(ctx, m, live, r)
 	if live != nil && !f.samePools(ctx, live, r) {
 		return nil
 	}
-	if f.pools.Ensure(ctx, r) {
+	poolsExist := f.pools.Ensure(ctx, r)
+	if poolsExist {
 		f.attach(ctx, live, r)
 	}
 	if !f.Child.Usable {
@@ -89,7 +91,7 @@ func (f *Filesystem) Ensure(ctx context.Context, r *status.Report) *ceph.FSEntry
 		r.Poll()
 		return nil
 	}
-	if st := &f.fs.Status; !st.DefaultGroupCreated && !r.Blocked() {
+	if st := &f.fs.Status; !st.DefaultGroupCreated && poolsExist && live.Serves() {
 		// This needs the mgr, and the filesystem does not.
 		err := ensureDefaultGroup(ctx, f.Client, f.fs.Name)
 		if st.DefaultGroupCreated = err == nil; err != nil {
@@ -112,6 +114,28 @@ func whyNotServing(live *ceph.Filesystem) string {
 	default:
 		return "not every rank has an active metadata server yet"
 	}
+}
+
+// mayManage records the filesystem as this resource's, unless the spec names pools of another filesystem, or a filesystem
+// of this name exists on other pools and was never this resource's.
+func (f *Filesystem) mayManage(ctx context.Context, m *ceph.FSMap, live *ceph.Filesystem, r *status.Report) bool {
+	pools, err := f.Client.Pools(ctx)
+	if r.Failed(err) {
+		return false
+	}
+	for _, p := range pools {
+		for _, other := range m.Filesystems {
+			if fs := &other.Map; fs.Name != f.fs.Name && slices.Contains(f.fs.PoolNames(), p.Name) && (fs.MetadataPool == p.ID || slices.Contains(fs.DataPools, p.ID)) {
+				r.Stall("NameTaken", "the pool %s belongs to the filesystem %s; give the pool another name in this resource", p.Name, fs.Name)
+				return false
+			}
+		}
+	}
+	record, err := f.Child.Owners.Owned(ctx, owner.Main(f.fs))
+	if r.Failed(err) || (record == nil && live != nil && !f.samePools(ctx, live, r)) {
+		return false
+	}
+	return !r.Failed(f.Child.Owners.Set(ctx, owner.Main(f.fs)))
 }
 
 // samePools reports whether the spec names the two pools that a filesystem keeps for life. If not, no pool is made or changed.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -13,6 +14,12 @@ import (
 var metadataObject = regexp.MustCompile(`^([0-9a-f]+\.[0-9a-f]{8}(\.inode)?|mds\d*_.*|snap_db_.*|cephfs_mirror|dir_map_.*|csi\.(volumes|snaps)\.default)$`)
 
 func isNotMetadata(o ceph.Object) bool { return !metadataObject.MatchString(o.Name) }
+
+// IsForeign reports whether this resource has neither created nor adopted its filesystem, and runs no metadata server.
+func (f *Filesystem) IsForeign(ctx context.Context) (bool, error) {
+	record, err := f.Child.Owners.Owned(ctx, owner.Main(f.fs))
+	return err == nil && record == nil && len(f.Deployments) == 0, err
+}
 
 // Holds says what would be lost with the filesystem. It is "" only if listings prove that it has no file.
 // An empty file shows only once Close has written the journal out.
@@ -22,9 +29,9 @@ func (f *Filesystem) Holds(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if entry := m.Find(f.fs.Name); entry != nil {
-		var own []int64
-		for _, name := range f.fs.PoolNames() {
-			own = append(own, f.fs.Status.Pools[name].PoolID)
+		own, err := f.pools.OwnIDs(ctx)
+		if err != nil {
+			return "", err
 		}
 		if slices.ContainsFunc(append(entry.Map.DataPools, entry.Map.MetadataPool), func(id int64) bool { return !slices.Contains(own, id) }) {
 			return "it has pools that the spec does not list", nil
@@ -33,25 +40,39 @@ func (f *Filesystem) Holds(ctx context.Context) (string, error) {
 	return f.pools.Holds(ctx)
 }
 
-// Close has the ranks write their journals out and stop, and reports whether they have.
+// Closing says how far Close has come.
+type Closing int
+
+// The states of Close.
+const (
+	StillOpen Closing = iota
+	// NeedsServers says that ranks have a journal to write out, and that their Deployments are missing. Ensure creates those.
+	NeedsServers
+	Closed
+)
+
+// Close has the ranks write their journals out and stop.
 // A filesystem that is left like that raises no error, and Ensure opens it again.
-func (f *Filesystem) Close(ctx context.Context, r *status.Report) bool {
+func (f *Filesystem) Close(ctx context.Context, r *status.Report) Closing {
 	m, err := f.Client.FSMap(ctx)
 	if r.Failed(err) {
-		return false
+		return StillOpen
 	}
 	entry := m.Find(f.fs.Name)
 	if entry == nil {
-		return true
-	}
-	if entry.Map.MaxMDS > 0 && r.Failed(f.Client.SetFS(ctx, f.fs.Name, "down", "true")) {
-		return false
+		return Closed
 	}
 	if len(entry.Map.In) > 0 {
 		r.Wait("ClosingFilesystem", "waiting for the metadata servers to write their journals out and stop")
 		r.Poll()
+		if len(f.Deployments) < len(f.Names) {
+			return NeedsServers
+		}
 	}
-	return len(entry.Map.In) == 0
+	if (entry.Map.MaxMDS > 0 && r.Failed(f.Client.SetFS(ctx, f.fs.Name, "down", "true"))) || len(entry.Map.In) > 0 {
+		return StillOpen
+	}
+	return Closed
 }
 
 // Destroy removes a filesystem that is closed, and that Holds has since found empty.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -33,10 +34,10 @@ func name(id string) daemon.Name { return daemon.Name{Type: cephv1.ComponentMgr,
 func keyringName(n daemon.Name) string { return n.Object() + "-keyring" }
 
 // Ensure keeps the mgrs' keys, modules, roles and Service, and describes the mgrs that can run, standbys first.
-func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *status.Report) []daemon.Daemon {
+func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *status.Report) (tier daemon.Tier) {
 	m, err := client.MgrMap(ctx)
 	if r.Failed(err) {
-		return nil
+		return daemon.Tier{Incomplete: fmt.Sprintf("the mgr map cannot be read: %v", err)}
 	}
 	names := make([]daemon.Name, c.Spec.MgrCount())
 	for i := range names {
@@ -64,7 +65,9 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 
 	var daemons []daemon.Daemon
 	for i, n := range names {
-		if !r.Failed(errs[i]) {
+		if r.Failed(errs[i]) {
+			tier.Incomplete = fmt.Sprintf("%s has no keyring: %v", n, errs[i])
+		} else {
 			daemons = append(daemons, newDaemon(c, n, keys[i], &m))
 		}
 	}
@@ -82,7 +85,8 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, r *stat
 		// A failover is under way, and nothing in Kubernetes will announce its end.
 		r.After(2 * time.Second)
 	}
-	return daemons
+	tier.Daemons = daemons
+	return tier
 }
 
 func ensureKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client, n daemon.Name) (string, error) {

@@ -1,18 +1,15 @@
 package mirror
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -21,18 +18,16 @@ const infoFSSecret = "fsMirrorBootstrapPeerSecretName"
 // snapshots is the mirroring of one filesystem.
 type snapshots struct {
 	*Site
-	fs *cephv1.CephFilesystem
-	r  *status.Report
+	servers *child.Set
+	fs      *cephv1.CephFilesystem
+	r       *status.Report
 }
 
 func (s *snapshots) secret() string { return "fs-peer-token-" + s.fs.Name }
 
-// FSPeerUser is the user that a source cluster writes to a filesystem as. The mgr takes none with a second dot.
-func FSPeerUser(fs string) string { return "client.fs-mirror-peer-" + strings.ReplaceAll(fs, ".", "_") }
-
 // EnsureFilesystem mirrors a filesystem that serves as its spec says. Mirroring that the operator did not switch on is left alone.
-func (s *Site) EnsureFilesystem(ctx context.Context, fs *cephv1.CephFilesystem, live *ceph.FSEntry, r *status.Report) {
-	m, spec := &snapshots{s, fs, r}, &fs.Spec.Mirroring
+func (s *Site) EnsureFilesystem(ctx context.Context, servers *child.Set, fs *cephv1.CephFilesystem, live *ceph.FSEntry, r *status.Report) {
+	m, spec := &snapshots{s, servers, fs, r}, &fs.Spec.Mirroring
 	if !spec.Enabled {
 		if fs.Status.Info[infoFSSecret] != "" {
 			m.disable(ctx, live)
@@ -43,13 +38,12 @@ func (s *Site) EnsureFilesystem(ctx context.Context, fs *cephv1.CephFilesystem, 
 		return
 	}
 	fs.Status.Info = map[string]string{infoFSSecret: m.secret()}
-	user, err := s.Client.EnsureUser(ctx, FSPeerUser(fs.Name), ceph.Caps{
+	user, err := s.Client.EnsureUser(ctx, owner.FSPeerUser(fs.Name).Name, ceph.Caps{
 		"mon": "allow r fsname=" + fs.Name, "mds": "allow rwps fsname=" + fs.Name, "osd": "allow rw tag cephfs data=" + fs.Name,
 	})
-	if !r.Failed(err) {
+	published := !r.Failed(err) && !r.Failed(servers.Child.Owners.Set(ctx, owner.FSPeerUser(fs.Name))) &&
 		s.publish(ctx, m.secret(), "fs", fs.Name, token{User: user.Entity, Key: user.Key, Filesystem: fs.Name, SiteName: s.Cluster.Status.Ceph.FSID}, r)
-	}
-	if tokens, all := s.readTokens(ctx, spec.Peers.Names(), false, r); all {
+	if tokens, all := s.readTokens(ctx, spec.Peers.Names(), false, r); all && published {
 		m.ensurePeer(ctx, tokens, live)
 	}
 	m.ensureSchedules(ctx, spec)
@@ -76,39 +70,6 @@ func (s *snapshots) ensureModules(ctx context.Context) bool {
 	s.r.Wait("MgrStarting", "the mgr is loading the modules for mirroring")
 	s.r.Poll()
 	return false
-}
-
-// ensurePeer keeps the one peer. It is recorded as SITE/DIGEST, so that a new token replaces it.
-func (s *snapshots) ensurePeer(ctx context.Context, tokens []token, live *ceph.FSEntry) bool {
-	peers := maps.Clone(cmp.Or(live.Mirror, &ceph.FSMirrorInfo{}).Peers)
-	find := func(record string) string {
-		for uuid, peer := range peers {
-			if strings.HasPrefix(record, peer.Remote.ClusterName+"/") {
-				return uuid
-			}
-		}
-		return ""
-	}
-	var want []string
-	for _, t := range tokens {
-		want = append(want, t.SiteName+"/"+kube.Hash(t))
-	}
-	return converge(&s.fs.Status.MirroringApplied.Peers, want, func(record string) bool { return find(record) == "" }, func(record string) bool {
-		if find(record) != "" {
-			return true
-		}
-		if err := s.Client.AddFSPeer(ctx, s.fs.Name, tokens[0].encode()); err != nil {
-			s.r.Degrade("PeerNotAdded", "the peer in the Secret %s cannot be added (%v); its mons must be reachable and its filesystem served", s.fs.Spec.Mirroring.Peers.Names()[0], err)
-			s.r.After(10 * time.Second)
-			return false
-		}
-		s.event("PeerAdded", fmt.Sprintf("snapshots are sent to the filesystem %s of the cluster %s", tokens[0].Filesystem, tokens[0].FSID))
-		return true
-	}, func(record string) bool {
-		uuid := find(record)
-		delete(peers, uuid)
-		return uuid == "" || !s.r.Failed(s.Client.RemoveFSPeer(ctx, s.fs.Name, uuid))
-	})
 }
 
 func (s *snapshots) ensureSchedules(ctx context.Context, spec *cephv1.FSMirroringSpec) bool {
@@ -206,7 +167,7 @@ func (s *snapshots) describe(ctx context.Context, live *ceph.FSEntry) {
 func (s *snapshots) disable(ctx context.Context, live *ceph.FSEntry) {
 	if !s.ensureSchedules(ctx, &cephv1.FSMirroringSpec{}) || !s.ensurePeer(ctx, nil, live) ||
 		(live.Mirror != nil && s.r.Failed(s.Client.SetFSMirroring(ctx, s.fs.Name, false))) ||
-		s.r.Failed(errors.Join(s.unpublish(ctx, s.secret()), s.Client.RemoveUser(ctx, FSPeerUser(s.fs.Name)))) {
+		s.r.Failed(errors.Join(s.unpublish(ctx, s.secret()), s.servers.Child.Owners.RemoveUser(ctx, owner.FSPeerUser(s.fs.Name)))) {
 		return
 	}
 	s.event("MirroringChanged", "the filesystem is no longer mirrored")

@@ -173,8 +173,12 @@ func ensureService(ctx context.Context, c *daemon.Cluster, m *identity.Mon) erro
 			return err
 		}
 		if found && live.Spec.ClusterIP != m.IP.String() {
-			return fmt.Errorf("the Service %s has the address %s, but mon.%s is known as %s; delete the Service to have it made again",
-				live.Name, live.Spec.ClusterIP, m.ID, m.IP)
+			// A restore from a backup gives a Service a new address, and the mon's store has the old address.
+			if err := c.Kube.Remove(ctx, live); err != nil {
+				return err
+			}
+			c.Event("ServiceReplaced", fmt.Sprintf("the Service %s had the address %s, and is created again with %s, the address of mon.%s", live.Name, live.Spec.ClusterIP, m.IP, m.ID))
+			found = false
 		}
 		if !found {
 			claim := desired.DeepCopy()

@@ -1,6 +1,7 @@
 package mon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 )
 
 const (
-	// RestoreJob backs the surviving mon's store up and makes that mon the only member.
+	// RestoreJob takes one step of a restore.
 	RestoreJob = "rook-ceph-mon-restore"
 
 	restoreRetry = time.Minute
@@ -79,7 +80,7 @@ func Arm(ctx context.Context, c *daemon.Cluster, record *identity.Record, r *sta
 	case survivor.Node.Hostname != "" && (nodeOfMon(c, survivor) == nil || !kube.NodeReady(nodeOfMon(c, survivor))):
 		r.Stall("RestoreRefused", "the store of mon.%s is on node %s, which is not ready; name another mon in %s", survivor.ID, survivor.Node.Name, cephv1.AnnotationRestoreQuorum)
 	default:
-		record.Restoring = value
+		record.Restoring, record.RestoreStep = value, identity.StepBackUp
 		if !r.Failed(record.Save(ctx, c)) {
 			c.Kube.Event(c.Object, corev1.EventTypeWarning, "RestoringQuorum", "stopping all mons, to restore the quorum from mon."+survivor.ID)
 			r.Poll()
@@ -89,49 +90,64 @@ func Arm(ctx context.Context, c *daemon.Cluster, record *identity.Record, r *sta
 
 // Restore takes the next step of a restore that was accepted. No mon may be started until the record says that it is over.
 func Restore(ctx context.Context, c *daemon.Cluster, record *identity.Record, r *status.Report) {
+	r.Poll()
 	survivor, job := record.Mons.Find(survivorOf(record.Restoring)), c.Job(RestoreJob)
+	// The single Job of format version 1 may have changed the store at any time.
+	step, wanted := cmp.Or(record.RestoreStep, identity.StepInject), request(c, record) == record.Restoring
 	var state kube.JobState
 	if job != nil {
-		if job.Annotations[daemon.AnnotationRequest] != kube.Hash(record.Restoring) || job.DeletionTimestamp != nil {
-			r.Wait("RestoringQuorum", "removing the Job of an earlier restore")
+		if job.Annotations[daemon.AnnotationRequest] != kube.Hash(record.Restoring+string(record.RestoreStep)) || job.DeletionTimestamp != nil {
+			r.Wait("RestoringQuorum", "removing the Job of an earlier step")
 			r.Failed(c.Kube.Remove(ctx, job))
 			return
 		}
 		state = c.Kube.ObserveJob(ctx, job, c.Pods)
 	}
-	// Once the store may have been changed there is no way back: the other mons could form a second quorum.
-	untouched := job == nil || state.Problem.Cause != kube.NoCause && (state.Phase == kube.JobPending || state.Problem.ExitCode != 0)
-	r.Poll()
+	advance := func(next identity.RestoreStep, message string) bool {
+		if record.RestoreStep = next; next == "" {
+			record.Restoring = ""
+		}
+		r.Wait("RestoringQuorum", "%s", message)
+		return !r.Failed(record.Save(ctx, c))
+	}
+	succeeded, failing := state.Phase == kube.JobSucceeded, state.Problem.Cause != kube.NoCause
 	switch {
-	case survivor == nil || (untouched && request(c, record) != record.Restoring):
-		record.Restoring = ""
-		r.Wait("RestoringQuorum", "the restore was called off")
-		r.Failed(record.Save(ctx, c))
+	case survivor == nil, step == identity.StepBackUp && !wanted, step == identity.StepUndo && succeeded:
+		advance("", "the restore was called off")
+	case step == identity.StepInject && !wanted && (job == nil || failing):
+		// With the changed store, the survivor would be a quorum by itself, and the other mons could form a second quorum.
+		advance(identity.StepUndo, "putting the backup of the store of mon."+survivor.ID+" back")
 	case job == nil:
 		if running := stopAll(ctx, c, r); len(running) > 0 {
 			r.Wait("RestoringQuorum", "waiting for %s to stop", status.List(running))
-		} else if !r.Failed(c.Kube.Add(ctx, newRestoreJob(c, survivor, record.Restoring))) {
-			r.Wait("RestoringQuorum", "backing up the store of mon.%s", survivor.ID)
+		} else if !r.Failed(c.Kube.Add(ctx, newRestoreJob(c, survivor, record, step))) {
+			r.Wait("RestoringQuorum", "running the step %s on the store of mon.%s", step, survivor.ID)
 		}
-	case state.Phase == kube.JobSucceeded:
+	case succeeded && step == identity.StepBackUp:
+		advance(identity.StepInject, "making mon."+survivor.ID+" the only member of its mon map")
+	case succeeded:
 		backup := backupName(record.Restoring)
 		if !survivor.OnClaim {
 			backup = c.HostPath("mon-"+survivor.ID, backup)
 		}
 		record.Mons, record.Joining, record.OutSince = identity.Mons{*survivor}, nil, nil
-		record.Restored, record.Restoring = append(record.Restored, record.Restoring), ""
-		r.Wait("RestoringQuorum", "starting mon.%s", survivor.ID)
-		if !r.Failed(record.Save(ctx, c)) {
+		record.Restored = append(record.Restored, record.Restoring)
+		if advance("", "starting mon."+survivor.ID) {
 			c.Event("QuorumRestored", fmt.Sprintf("mon.%s is now the only mon; its former store is in %s on %s", survivor.ID, backup, where(survivor)))
 		}
-	case state.Problem.Cause != kube.NoCause:
-		r.Stall("RestoreFailed", "the quorum cannot be restored from mon.%s: %s; name another mon in %s, or remove it to start the mons again",
-			survivor.ID, state.Problem.Text, cephv1.AnnotationRestoreQuorum)
+	case failing:
+		if step == identity.StepUndo {
+			r.Stall("RestoreFailed", "the backup of the store of mon.%s cannot be put back: %s; no mon starts until it is, so repair that mon's node or volume",
+				survivor.ID, state.Problem.Text)
+		} else {
+			r.Stall("RestoreFailed", "the quorum cannot be restored from mon.%s: %s; name another mon in %s, or remove it to start the mons again",
+				survivor.ID, state.Problem.Text, cephv1.AnnotationRestoreQuorum)
+		}
 		if state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > restoreRetry {
 			r.Failed(c.Kube.Remove(ctx, job))
 		}
 	default:
-		r.Wait("RestoringQuorum", "backing up the store of mon.%s", survivor.ID)
+		r.Wait("RestoringQuorum", "running the step %s on the store of mon.%s", step, survivor.ID)
 	}
 }
 
@@ -145,6 +161,8 @@ func stopAll(ctx context.Context, c *daemon.Cluster, r *status.Report) (running 
 	for i := range c.Pods {
 		if pod := &c.Pods[i]; pod.Labels[daemon.LabelDaemonType] == string(cephv1.ComponentMon) && c.OnReadyNode(pod) {
 			running = append(running, name(pod.Labels[daemon.LabelDaemonID]).String())
+		} else if pod.Labels[daemon.LabelApp] == RestoreJob && kube.PodRunning(pod) {
+			running = append(running, "the pod "+pod.Name)
 		}
 	}
 	r.Failed(err)
@@ -152,9 +170,9 @@ func stopAll(ctx context.Context, c *daemon.Cluster, r *status.Report) (running 
 	return slices.Compact(running)
 }
 
-func newRestoreJob(c *daemon.Cluster, survivor *identity.Mon, request string) *batchv1.Job {
+func newRestoreJob(c *daemon.Cluster, survivor *identity.Mon, record *identity.Record, step identity.RestoreStep) *batchv1.Job {
 	pod := c.NewPod(cephv1.ComponentMon, "restore", map[string]string{daemon.LabelApp: RestoreJob})
-	pod.Run("restore.sh")
+	pod.Run("restore.sh", string(step))
 	if survivor.Node.Hostname != "" {
 		pod.Visit(survivor.Node.Hostname)
 	}
@@ -164,9 +182,9 @@ func newRestoreJob(c *daemon.Cluster, survivor *identity.Mon, request string) *b
 	}
 	pod.Env("ROOK_FSID", c.FSID)
 	pod.Env("ROOK_DAEMON_ID", survivor.ID)
-	pod.Env("ROOKERY_BACKUP", backupName(request))
+	pod.Env("ROOKERY_BACKUP", backupName(record.Restoring))
 	pod.Mount(corev1.VolumeMount{Name: "mon", MountPath: "/rookery/mon"}, store)
 	job := kube.NewJob(c.Owned(RestoreJob, pod.Labels), pod.PodTemplateSpec)
-	kube.Annotate(job, daemon.AnnotationRequest, kube.Hash(request))
+	kube.Annotate(job, daemon.AnnotationRequest, kube.Hash(record.Restoring+string(record.RestoreStep)))
 	return job
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -54,7 +55,8 @@ func (s *Servers) port() int32 { return cmp.Or(s.nfs.Spec.Server.Port, defaultPo
 
 // Ensure takes the servers' next steps.
 func (s *Servers) Ensure(ctx context.Context, r *status.Report) {
-	if !(pool.Builtin{Name: poolName, Application: pool.ApplicationNFS, Like: ".mgr"}).Ensure(ctx, s.Cluster, s.Client, r) || !s.EnsureKeys(ctx, &s.nfs.Status.Cephx, r) {
+	if !(pool.Builtin{Name: poolName, Application: pool.ApplicationNFS, Like: ".mgr"}).Ensure(ctx, s.Cluster, s.Client, r) ||
+		r.Failed(s.Child.Owners.Set(ctx, owner.Main(s.nfs))) || !s.EnsureKeys(ctx, &s.nfs.Status.Cephx, r) {
 		return
 	}
 	var daemons []daemon.Daemon

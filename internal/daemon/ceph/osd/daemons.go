@@ -98,7 +98,7 @@ func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemo
 	if len(daemons) > 0 {
 		st.OSD.StoreType = map[string]int{"bluestore": len(daemons)}
 	}
-	if p.r.Blocked() {
+	if p.searching {
 		return daemons
 	}
 	if len(lost) > 0 {

@@ -51,14 +51,24 @@ type pass struct {
 	onClaims  map[string]*volume
 	volumes   func() (disks.Volumes, error)
 	bootstrap func() error
+	// searching says that a scan or a format is under way, which may still turn up OSDs.
+	searching bool
 }
 
 // Ensure advances every node by one step, and returns the OSDs that should run. The view is nil
 // while there is no quorum: nodes are then scanned, so as to be ready, and nothing is formatted.
-func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.StorageStatus, r *status.Report) []daemon.Daemon {
-	inventories, err := loadInventories(ctx, c)
+func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.StorageStatus, r *status.Report) daemon.Tier {
+	daemons, err := ensure(ctx, c, view, st, r)
 	if r.Failed(err) {
-		return nil
+		return daemon.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
+	}
+	return daemon.Tier{Daemons: daemons}
+}
+
+func ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.StorageStatus, r *status.Report) ([]daemon.Daemon, error) {
+	inventories, err := loadInventories(ctx, c)
+	if err != nil {
+		return nil, err
 	}
 	p := &pass{
 		c: c, r: r, view: view, nodes: storageNodes(c), inventories: inventories, jobs: map[string]*job{},
@@ -66,8 +76,8 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 		volumes:   sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, c.Kube) }),
 		bootstrap: sync.OnceValue(func() error { return publishBootstrapKey(ctx, c, view.Client) }),
 	}
-	if p.judge.claims, err = c.Claims.List(ctx); r.Failed(err) {
-		return nil
+	if p.judge.claims, err = c.Claims.List(ctx); err != nil {
+		return nil, err
 	}
 	p.collectJobs(ctx)
 	// A Node that is gone sees no disk, and its OSDs are known from their Deployments.
@@ -86,19 +96,19 @@ func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 		st.Nodes = append(st.Nodes, p.advance(ctx, n, awaited))
 	}
 	p.summarise(st.Nodes)
+	p.searching = slices.ContainsFunc(st.Nodes, func(n cephv1.NodeStatus) bool {
+		return n.State == cephv1.NodeScanning || n.State == cephv1.NodePreparing
+	})
 	abridge(st.Nodes)
-	if r.Failed(p.ensureSets(ctx, st)) {
-		return nil
-	}
-	if view == nil {
-		return nil
+	if err := p.ensureSets(ctx, st); err != nil || view == nil {
+		return nil, err
 	}
 	ensureRatios(ctx, c, view, r)
 	stopped, err := remove(ctx, c, view, st, r)
-	if r.Failed(err) {
-		return nil
+	if err != nil {
+		return nil, err
 	}
-	return p.daemons(stopped, st)
+	return p.daemons(stopped, st), nil
 }
 
 // collectJobs finds each node's Job, and takes the reports of those that have finished.

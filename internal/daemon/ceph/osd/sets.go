@@ -86,6 +86,7 @@ func (p *pass) ensureSets(ctx context.Context, st *cephv1.StorageStatus) error {
 		}
 	}
 	if len(busy) > 0 {
+		p.searching = true
 		p.r.Wait("PreparingOSDs", "preparing OSDs on the claims %s", status.List(busy))
 	}
 	return nil

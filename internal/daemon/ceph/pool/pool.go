@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -31,6 +33,7 @@ const fewPGs = 8
 // Pool is one pass's view of a pool.
 type Pool struct {
 	Client *ceph.Client
+	Owners *owner.Records
 	Name   string
 	Spec   *cephv1.PoolSpec
 	Status *cephv1.PoolStatus
@@ -41,6 +44,9 @@ type Pool struct {
 	Small bool
 	// Event records a decision.
 	Event func(reason, message string)
+
+	// newRules and newProfiles are those that this pass has created.
+	newRules, newProfiles []string
 }
 
 func (p *Pool) application() string { return cmp.Or(p.Spec.Application, p.DefaultApplication) }
@@ -95,26 +101,52 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
 	default:
 		p.move(ctx, live, crush, r)
 	}
-	if p.Status.PoolID != live.ID {
+	var early sync.WaitGroup
+	var errRecord error
+	managedBefore := p.Status.PoolID == live.ID
+	// Beside the settings, so that the mons commit both in one round.
+	early.Go(func() { errRecord = p.record(ctx, live, crush, managedBefore) })
+	if !managedBefore {
 		*p.Status = cephv1.PoolStatus{PoolID: live.ID, Info: p.Status.Info}
 	}
 
 	// An erasure-coded pool holds only the data of images that live in another pool.
 	holdsImages := p.application() == ApplicationRBD && p.Spec.IsReplicated()
-	var early sync.WaitGroup
 	if fresh && holdsImages {
 		// A new pool takes writes seconds before the mgr says so. If this fails, it is tried again below.
 		early.Go(func() { p.Status.RBDInitialized = p.Client.InitRBD(ctx, p.Name) == nil })
 	}
 	p.configure(ctx, live, r)
 	early.Wait()
-	if !p.active(ctx, live, crush, r) {
+	if r.Failed(errRecord) || !p.active(ctx, live, crush, r) {
 		return
 	}
+	p.checkAutoscaler(ctx, live, crush, r)
 	if holdsImages && !p.Status.RBDInitialized {
 		p.Status.RBDInitialized = !r.Failed(p.Client.InitRBD(ctx, p.Name))
 	}
 	r.ReadyMessage = "the pool " + p.Name + " is active"
+}
+
+// record notes whose pool this is, and which CRUSH rules and profiles go with the pool.
+func (p *Pool) record(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, managedBefore bool) error {
+	return p.Owners.Set(ctx, owner.Pool(p.Name), func(record *owner.Record) {
+		if record.PoolID == 0 && managedBefore {
+			// Format version 1 has only the names to go by.
+			if rule := crush.RuleByID(live.Rule); rule != nil && ownRule(p.Name).MatchString(rule.Name) {
+				p.newRules = append(p.newRules, rule.Name)
+			}
+			if strings.HasPrefix(live.ECProfile, p.Name+"_ecprofile") {
+				p.newProfiles = append(p.newProfiles, live.ECProfile)
+			}
+		}
+		record.PoolID = live.ID
+		record.CrushRules, record.ErasureCodeProfiles = owner.Union(record.CrushRules, p.newRules...), owner.Union(record.ErasureCodeProfiles, p.newProfiles...)
+	})
+}
+
+func ownRule(pool string) *regexp.Regexp {
+	return regexp.MustCompile("^" + regexp.QuoteMeta(pool) + "(_[0-9a-f]{8})?$")
 }
 
 // create returns nil if the pool cannot be made yet. One that could hold no data is not made at all:

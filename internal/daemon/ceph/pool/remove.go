@@ -1,16 +1,17 @@
 package pool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-logr/logr"
 
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 )
 
 // isIndex tells the indexes that are kept even where there is no image from users' objects.
@@ -29,10 +30,14 @@ func IsData(o ceph.Object) bool {
 	return !isIndex(o.Name) || (o.Namespace != "" && o.Name == "rbd_directory")
 }
 
-// Own reads the pool; nil if it is gone, or if the one of that name is not the one that this resource managed.
+// Own reads the pool; nil if it is gone, or if this resource has not created or adopted the pool that now has the name.
 func (p *Pool) Own(ctx context.Context) (*ceph.Pool, error) {
+	record, err := p.Owners.Owned(ctx, owner.Pool(p.Name))
+	if record == nil {
+		return nil, err
+	}
 	live, err := p.Client.Pool(ctx, p.Name)
-	if err != nil || live == nil || live.ID != p.Status.PoolID {
+	if err != nil || live == nil || live.ID != cmp.Or(record.PoolID, p.Status.PoolID) {
 		return nil, err
 	}
 	return live, nil
@@ -57,31 +62,33 @@ func (p *Pool) Holds(ctx context.Context, live *ceph.Pool, isData func(ceph.Obje
 	}
 }
 
-// Destroy deletes a pool that Holds has just found empty, with its rule and profile.
-func (p *Pool) Destroy(ctx context.Context, live *ceph.Pool) error {
-	crush, err := p.Client.CrushMap(ctx)
+// Destroy deletes the resource's own pool, which Holds has just found empty, with its CRUSH rules, profiles and record.
+func (p *Pool) Destroy(ctx context.Context) error {
+	record, err := p.Owners.Owned(ctx, owner.Pool(p.Name))
+	if record == nil {
+		return err
+	}
+	live, err := p.Own(ctx)
 	if err != nil {
 		return err
 	}
-	if err := p.Client.DestroyPool(ctx, p.Name); err != nil {
-		return err
+	if live != nil {
+		if err := p.Client.DestroyPool(ctx, p.Name); err != nil {
+			return err
+		}
+		p.Event("PoolDeleted", "deleted the empty pool "+p.Name)
 	}
-	p.Event("PoolDeleted", "deleted the empty pool "+p.Name)
 
-	// Ceph refuses these while another pool uses them, and one left behind does no harm.
+	// Ceph refuses these while another pool uses them, and leaving them does no harm.
 	var leftover error
-	if rule := crush.RuleByID(live.Rule); rule != nil && ownRule(p.Name).MatchString(rule.Name) {
-		leftover = p.Client.RemoveRule(ctx, rule.Name)
+	for _, rule := range record.CrushRules {
+		leftover = errors.Join(leftover, p.Client.RemoveRule(ctx, rule))
 	}
-	if strings.HasPrefix(live.ECProfile, p.Name+"_ecprofile") {
-		leftover = errors.Join(leftover, p.Client.RemoveErasureCode(ctx, live.ECProfile))
+	for _, profile := range record.ErasureCodeProfiles {
+		leftover = errors.Join(leftover, p.Client.RemoveErasureCode(ctx, profile))
 	}
 	if leftover != nil {
 		logr.FromContextOrDiscard(ctx).Info("left the deleted pool's rule or profile in place", "cause", leftover.Error())
 	}
-	return nil
-}
-
-func ownRule(pool string) *regexp.Regexp {
-	return regexp.MustCompile("^" + regexp.QuoteMeta(pool) + "(_[0-9a-f]{8})?$")
+	return p.Owners.Remove(ctx, owner.Pool(p.Name))
 }

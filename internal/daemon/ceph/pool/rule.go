@@ -91,6 +91,7 @@ func (p *Pool) ensureRule(ctx context.Context, crush *ceph.CrushMap) (rule, prof
 		if own := crush.Rule(p.Name); own != nil && own.Replicates(p.spread()) {
 			return own.Name, "", nil
 		}
+		p.noteRule(crush, rule)
 		return rule, "", p.Client.CreateReplicatedRule(ctx, rule, p.spread())
 	}
 
@@ -105,7 +106,15 @@ func (p *Pool) ensureRule(ctx context.Context, crush *ceph.CrushMap) (rule, prof
 	if err := p.Client.CreateErasureCode(ctx, profile, code); err != nil {
 		return "", "", err
 	}
+	p.noteRule(crush, rule)
+	p.newProfiles = append(p.newProfiles, profile)
 	return rule, profile, p.Client.CreateErasureRule(ctx, rule, profile)
+}
+
+func (p *Pool) noteRule(crush *ceph.CrushMap, name string) {
+	if crush.Rule(name) == nil {
+		p.newRules = append(p.newRules, name)
+	}
 }
 
 func (p *Pool) erasureCode() ceph.ErasureCode {

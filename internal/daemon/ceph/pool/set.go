@@ -83,14 +83,21 @@ func (s *Set) Holds(ctx context.Context) (string, error) {
 
 // Destroy deletes the pools that Holds has just found empty.
 func (s *Set) Destroy(ctx context.Context) error {
-	return errors.Join(ceph.Together(s.Members, func(m Member) error {
-		p := s.pool(m)
-		live, err := p.Own(ctx)
-		if live == nil {
-			return err
+	return errors.Join(ceph.Together(s.Members, func(m Member) error { return s.pool(m).Destroy(ctx) })...)
+}
+
+// OwnIDs lists the ids of the members that the resource has created or adopted.
+func (s *Set) OwnIDs(ctx context.Context) (ids []int64, err error) {
+	for _, m := range s.Members {
+		live, err := s.pool(m).Own(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return p.Destroy(ctx, live)
-	})...)
+		if live != nil {
+			ids = append(ids, live.ID)
+		}
+	}
+	return ids, nil
 }
 
 // Builtin is one of the pools with a fixed name that several resources share. A CephBlockPool may manage it.

@@ -10,6 +10,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -17,17 +18,52 @@ import (
 // Every realm of a cluster is described in this pool.
 const rootPool = ".rgw.root"
 
-func ownPool(store *cephv1.CephObjectStore, use string) string { return store.Name + ".rgw." + use }
+func ownPool(store *cephv1.CephObjectStore, use string) string {
+	return owner.StorePool(store.Name, use)
+}
 
 func ownPools(store *cephv1.CephObjectStore) []pool.Member {
-	members := []pool.Member{{Name: ownPool(store, "buckets.data"), Spec: &store.Spec.DataPool, Field: "spec.dataPool", IsData: isHead}}
-	for _, use := range []string{"meta", "log", "control", "otp", "buckets.index", "buckets.non-ec"} {
-		members = append(members, pool.Member{
-			// Holds looks at the records by itself, as it must for a pool that is shared.
-			Name: ownPool(store, use), Spec: &store.Spec.MetadataPool, Field: "spec.metadataPool", Small: true, IsData: func(ceph.Object) bool { return false },
-		})
+	uses := owner.StorePoolUses()
+	members := []pool.Member{{
+		Name: ownPool(store, uses[0]), Spec: &store.Spec.DataPool, Field: "spec.dataPool", IsData: func(o ceph.Object) bool { return isHead(o) || o.Namespace != "" },
+	}}
+	for _, use := range uses[1:] {
+		// Holds looks at the store's own records by itself, as it must for a pool that is shared.
+		members = append(members, pool.Member{Name: ownPool(store, use), Spec: &store.Spec.MetadataPool, Field: "spec.metadataPool", Small: true, IsData: inSharedNamespace})
 	}
 	return members
+}
+
+// OwnPools names the pools that the spec describes.
+func (s *Store) OwnPools() (names []string) {
+	for _, m := range s.pools.Members {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+// BorrowedPools names the pools that a store's spec uses and does not describe.
+func BorrowedPools(store *cephv1.CephObjectStore) []string {
+	var own []string
+	for _, use := range owner.StorePoolUses() {
+		own = append(own, ownPool(store, use))
+	}
+	names := slices.Collect(maps.Keys(neededPools(store)))
+	switch {
+	case IsExternal(store):
+		return nil
+	case store.Spec.DataPool.IsSet():
+		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(own, name) })
+	case sharedPool(&store.Spec) == "":
+		return append(names, own...)
+	default:
+		return names
+	}
+}
+
+// inSharedNamespace is true in a RADOS namespace STORE.PART, which belongs to a store with shared pools.
+func inSharedNamespace(o ceph.Object) bool {
+	return strings.Contains(o.Namespace, ".") && !slices.Contains([]string{"users.uid", "users.keys", "users.email", "users.swift"}, o.Namespace)
 }
 
 // isHead is true for the first part of an S3 object. The others outlast its deletion by hours.
@@ -49,8 +85,25 @@ func Preserved(spec *cephv1.ObjectStoreSpec) bool {
 	return spec.PreservePoolsOnDelete || spec.SharedPools.PreserveRadosNamespaceDataOnDelete || (!spec.DataPool.IsSet() && sharedPool(spec) == "")
 }
 
-func (s *Store) recordsPool() string {
-	return cmp.Or(sharedPool(&s.store.Spec), ownPool(s.store, "meta"))
+func recordsPool(store *cephv1.CephObjectStore) string {
+	return cmp.Or(sharedPool(&store.Spec), ownPool(store, "meta"))
+}
+
+// neededPools has the pools for a store's records and placements, and says of each whether it must be replicated.
+func neededPools(store *cephv1.CephObjectStore) map[string]bool {
+	needed := map[string]bool{recordsPool(store): true}
+	need := func(place string, replicated bool) {
+		name, _, _ := strings.Cut(place, ":")
+		needed[name] = needed[name] || replicated
+	}
+	for _, p := range newRealm(store).Placements {
+		need(p.Index, true)
+		need(p.Extra, true)
+		for _, place := range p.Classes {
+			need(place, false)
+		}
+	}
+	return needed
 }
 
 // ensurePools reports whether every pool that the zone names exists, and returns their ids.
@@ -58,21 +111,7 @@ func (s *Store) ensurePools(ctx context.Context, r *status.Report) (ids []int64,
 	if len(s.pools.Members) > 0 && !s.pools.Ensure(ctx, r) {
 		return nil, false
 	}
-	// Whether a pool must be replicated, by name.
-	needed := map[string]bool{}
-	need := func(place string, replicated bool) {
-		name, _, _ := strings.Cut(place, ":")
-		needed[name] = needed[name] || replicated
-	}
-	need(s.recordsPool(), true)
-	for _, p := range newRealm(s.store).Placements {
-		need(p.Index, true)
-		need(p.Extra, true)
-		for _, place := range p.Classes {
-			need(place, false)
-		}
-	}
-
+	needed := neededPools(s.store)
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		switch live, err := s.Client.Pool(ctx, name); {
 		case r.Failed(err):
@@ -85,30 +124,38 @@ func (s *Store) ensurePools(ctx context.Context, r *status.Report) (ids []int64,
 			ids = append(ids, live.ID)
 		}
 	}
-	return ids, len(ids) == len(needed) && pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: s.recordsPool()}.Ensure(ctx, s.Cluster, s.Client, r)
+	return ids, len(ids) == len(needed) && pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: recordsPool(s.store)}.Ensure(ctx, s.Cluster, s.Client, r)
 }
 
-// Holds says what would be lost with the store. It is "" only if listings prove that it has no bucket and no user.
-// No gateway need run for that.
+// Holds says what would be lost with the store. It is "" only if listings prove that it has no bucket and no user,
+// in the pool that the spec names or in one that its zone has named. No gateway need run for that.
 func (s *Store) Holds(ctx context.Context) (string, error) {
-	prefix := ""
-	if sharedPool(&s.store.Spec) != "" {
-		prefix = s.store.Name + ".meta."
-	}
-	live, err := s.Client.Pool(ctx, s.recordsPool())
-	var found *ceph.Object
-	if live != nil {
-		found, err = s.Client.FindObject(ctx, live.Name, func(o ceph.Object) bool {
-			return (o.Namespace == prefix+"root" && !strings.HasPrefix(o.Name, ".")) ||
-				(o.Namespace == prefix+"users.uid" && o.Name != cephv1.OperatorUser && !strings.HasSuffix(o.Name, ".buckets"))
-		})
-	}
-	switch {
-	case err != nil:
+	record, err := s.Child.Owners.Read(ctx, owner.Main(s.store))
+	if err != nil {
 		return "", err
+	}
+	for _, name := range owner.Union(record.RecordPools, recordsPool(s.store), ownPool(s.store, "meta")) {
+		if what, err := s.recordsIn(ctx, name); what != "" || err != nil {
+			return what, err
+		}
+	}
+	return s.pools.Holds(ctx)
+}
+
+func (s *Store) recordsIn(ctx context.Context, poolName string) (string, error) {
+	if live, err := s.Client.Pool(ctx, poolName); live == nil {
+		return "", err
+	}
+	in := func(o ceph.Object, namespace string) bool {
+		return o.Namespace == s.store.Name+".meta."+namespace || (o.Namespace == namespace && poolName == ownPool(s.store, "meta"))
+	}
+	found, err := s.Client.FindObject(ctx, poolName, func(o ceph.Object) bool {
+		return (in(o, "root") && !strings.HasPrefix(o.Name, ".")) || (in(o, "users.uid") && o.Name != cephv1.OperatorUser && !strings.HasSuffix(o.Name, ".buckets"))
+	})
+	switch {
 	case found == nil:
-		return s.pools.Holds(ctx)
-	case found.Namespace == prefix+"root":
+		return "", err
+	case in(*found, "root"):
 		return fmt.Sprintf("it has buckets such as %q", found.Name), nil
 	default:
 		return fmt.Sprintf("it has users such as %q", found.Name), nil

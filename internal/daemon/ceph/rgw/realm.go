@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
@@ -115,21 +117,39 @@ func (s *Store) realmPod(n daemon.Name, verb string) *daemon.Pod {
 func (s *Store) ensureRealm(ctx context.Context, keys rgwadmin.Keys, pools []int64, r *status.Report) {
 	digest := kube.Hash([]string{kube.Hash(newRealm(s.store)), kube.Hash(keys), kube.Hash(pools), s.FSID})
 	if s.store.Status.Realm == digest {
-		r.Failed(s.EndJob(ctx, s.realmJob()))
+		r.Failed(errors.Join(s.recordRealm(ctx), s.EndJob(ctx, s.realmJob())))
 		return
 	}
 	pod := s.realmPod(s.Names[0], "ensure")
 	pod.NoteKey(digest)
 	pod.EnvFromSecret("ROOKERY_ACCESS_KEY", operatorSecret(s.store), accessKey)
 	pod.EnvFromSecret("ROOKERY_SECRET_KEY", operatorSecret(s.store), secretKey)
-	if s.RunJob(ctx, s.realmJob(), "set the store's realm up", pod, r) {
+	if s.RunJob(ctx, s.realmJob(), "set the store's realm up", pod, r) && !r.Failed(s.recordRealm(ctx)) {
 		s.store.Status.Realm = digest
 		s.Event("RealmReady", "set up the realm, the zone group and the zone "+s.store.Name)
 	}
 }
 
-func (s *Store) removeRealm(ctx context.Context, n daemon.Name, r *status.Report) bool {
+// recordRealm is for a zone that matches the spec. The pools stay in the record when they leave the spec, as they stay in the zone.
+func (s *Store) recordRealm(ctx context.Context) error {
+	return s.Child.Owners.Set(ctx, owner.Main(s.store), func(record *owner.Record) {
+		record.Pools = owner.Union(record.Pools, slices.Concat(s.OwnPools(), BorrowedPools(s.store))...)
+		record.RecordPools = owner.Union(record.RecordPools, recordsPool(s.store))
+	})
+}
+
+// ExitNotEmpty is how `realm.py remove` says that the zone has buckets or users, and that nothing was removed.
+const ExitNotEmpty = 66
+
+// removeRealm reports whether the realm is gone. If the zone is not empty after all, holds says what is in it.
+func (s *Store) removeRealm(ctx context.Context, n daemon.Name, r *status.Report) (gone bool, holds string) {
+	if job := s.Job(kube.FitName(s.realmJob())); job != nil {
+		if problem := s.Kube.ObserveJob(ctx, job, s.Pods).Problem; problem.ExitCode == ExitNotEmpty {
+			r.Failed(s.Kube.Remove(ctx, job))
+			return false, "its zone is not empty: " + problem.Text
+		}
+	}
 	// Should the deletion be called off, the realm is set up again before a gateway starts.
 	s.store.Status.Realm = ""
-	return s.RunJob(ctx, s.realmJob(), "remove the store's realm", s.realmPod(n, "remove"), r)
+	return s.RunJob(ctx, s.realmJob(), "remove the store's realm", s.realmPod(n, "remove"), r), ""
 }

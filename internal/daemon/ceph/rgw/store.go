@@ -5,13 +5,11 @@ import (
 	"context"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -40,7 +38,7 @@ func New(c *daemon.Cluster, client *ceph.Client, store *cephv1.CephObjectStore) 
 			Entity: func(daemon.Name) string { return entity(store) }, Caps: ceph.Caps{"mon": "allow rw", "osd": "allow rwx"},
 		},
 		pools: pool.Set{Statuses: &store.Status.Pools, Pool: pool.Pool{
-			Client: client, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW, Event: c.Event,
+			Client: client, Owners: c.Child.Owners, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW, Event: c.Event,
 		}},
 	}
 	if store.Spec.DataPool.IsSet() {
@@ -55,6 +53,9 @@ func entity(store *cephv1.CephObjectStore) string {
 
 // Ensure takes the store's next steps.
 func (s *Store) Ensure(ctx context.Context, r *status.Report) {
+	if !s.hasOwnSection(ctx, r) {
+		return
+	}
 	keys, err := s.ensureOperatorKeys(ctx)
 	if r.Failed(err) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) || r.Failed(s.ensureService(ctx)) {
 		return
@@ -86,16 +87,27 @@ func (s *Store) Ensure(ctx context.Context, r *status.Report) {
 	r.ReadyMessage = "the store is served at " + Advertised(s.store).URL()
 }
 
-func (s *Store) section(values map[string]string, fromSecret map[string]corev1.SecretKeySelector) *config.Section {
-	return &config.Section{Who: entity(s.store), Field: "spec.gateway.rgwConfig", Values: values, FromSecret: fromSecret}
-}
-
 // Remove stops the gateways, and reports whether all is done. With destroy, the realm and the pools go too;
-// call it only in a pass in which Holds has found nothing.
-func (s *Store) Remove(ctx context.Context, destroy bool, r *status.Report) bool {
+// call it only in a pass in which Holds has found nothing. If the zone is not empty after all, holds says what is in it.
+func (s *Store) Remove(ctx context.Context, destroy bool, r *status.Report) (done bool, holds string) {
+	realm, err := s.Child.Owners.Owned(ctx, owner.Main(s.store))
+	if r.Failed(err) {
+		return false, ""
+	}
 	// The pass that finds the gateways stopped has listed the pools since.
-	return s.RetireAll(ctx, child.Leaving{Stopped: func(n daemon.Name) bool {
-		s.section(nil, nil).Ensure(ctx, s.Cluster, s.Client, r)
-		return r.Err() == nil && (!destroy || (s.removeRealm(ctx, n, r) && !r.Failed(s.pools.Destroy(ctx))))
-	}}, r)
+	if !s.Stop(ctx, s.Names[0], nil, r) {
+		r.Wait("RemovingDaemons", "stopping the gateways")
+		r.Poll()
+		return false, ""
+	}
+	if destroy && realm != nil {
+		// The Job needs the gateways' keyring, which a foreground deletion has removed.
+		if r.Failed(s.Child.Owners.Set(ctx, owner.Main(s.store))) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) {
+			return false, ""
+		}
+		if gone, holds := s.removeRealm(ctx, s.Names[0], r); !gone {
+			return false, holds
+		}
+	}
+	return (!destroy || !r.Failed(s.pools.Destroy(ctx))) && s.section(nil, nil).Ensure(ctx, s.Cluster, s.Client, r) && s.RetireAll(ctx, child.Leaving{}, r), ""
 }

@@ -36,6 +36,18 @@ type Gate struct {
 	MonsChanging bool
 	// Hold, if set, says what must happen before any daemon stops.
 	Hold string
+	// Incomplete has daemon.Tier.Incomplete for each tier.
+	Incomplete map[cephv1.Component]string
+}
+
+// incomplete says why the list of a tier, or of an earlier tier, may lack daemons.
+func (p *pass) incomplete(tier int) string {
+	for _, earlier := range p.c.Tiers()[:tier+1] {
+		if why := p.gate.Incomplete[earlier]; why != "" {
+			return why
+		}
+	}
+	return ""
 }
 
 // admit returns the daemons that may be stopped now, in place of the batch that is next. If that has to wait, it says why.
@@ -44,8 +56,13 @@ func (p *pass) admit(ctx context.Context, batch []int) (admitted []int, why stri
 	switch {
 	case p.gate.Hold != "":
 		return nil, p.gate.Hold, nil
+	case p.incomplete(p.members[batch[0]].tier) != "":
+		return nil, p.incomplete(p.members[batch[0]].tier), nil
 	case head.Type == cephv1.ComponentMon && p.gate.MonsChanging:
 		return nil, "a mon is joining or leaving", nil
+	case p.c.Spec.SkipUpgradeChecks && head.Type == cephv1.ComponentMon:
+		// The quorum is never put at risk.
+		return p.safe(ctx, batch)
 	case p.c.Spec.SkipUpgradeChecks:
 		if why := p.storeOSDKeys(ctx, batch); why != "" {
 			return nil, why, nil

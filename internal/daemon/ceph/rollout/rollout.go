@@ -42,7 +42,7 @@ type failure struct {
 }
 
 // Ensure takes the daemons in rollout order, and returns the rollout's status; nil if there is none under way.
-// The gate is nil if Ceph cannot be asked or the list may be incomplete. No running daemon is restarted then.
+// The gate is nil if Ceph cannot be asked. No running daemon is restarted then.
 func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gate *Gate, r *status.Report) *cephv1.RolloutStatus {
 	p := &pass{c: c, r: r, gate: gate, daemons: daemons}
 	if c.Child == nil {

@@ -119,33 +119,19 @@ func carrySettings(ctx context.Context, c *daemon.Cluster, csiNamespace string) 
 	return false, err
 }
 
-// adopt brings what holds data into the cache and out of the garbage collector's reach, and removes what is made anew.
+// adopt protects what holds data, and removes what is made anew.
 func adopt(ctx context.Context, c *daemon.Cluster) error {
 	var (
-		claims   corev1.PersistentVolumeClaimList
-		services corev1.ServiceList
-		budgets  policyv1.PodDisruptionBudgetList
-		jobs     batchv1.JobList
-		override corev1.ConfigMapList
+		budgets policyv1.PodDisruptionBudgetList
+		jobs    batchv1.JobList
 		// Rook's helpers lack the label that would put them in the cache.
 		deployments appsv1.DeploymentList
 	)
 	here, live := client.InNamespace(c.Namespace()), c.Kube.Live
-	err := errors.Join(live.List(ctx, &claims, here), live.List(ctx, &budgets, here), live.List(ctx, &jobs, here, client.MatchingLabels(c.Selector())),
-		live.List(ctx, &deployments, here, client.MatchingLabels(c.Selector())),
-		live.List(ctx, &services, here, client.MatchingLabels{daemon.LabelApp: "rook-ceph-mon"}),
-		live.List(ctx, &override, here, client.MatchingFields{"metadata.name": daemon.OverrideConfigMap}))
+	err := errors.Join(ProtectData(ctx, c), live.List(ctx, &budgets, here), live.List(ctx, &jobs, here, client.MatchingLabels(c.Selector())),
+		live.List(ctx, &deployments, here, client.MatchingLabels(c.Selector())))
 	if err != nil {
 		return err
-	}
-	for _, obj := range slices.Concat(kube.Items[client.Object](&claims), kube.Items[client.Object](&services), kube.Items[client.Object](&override)) {
-		if metav1.IsControlledBy(obj, c.Object) {
-			err = errors.Join(err, c.Kube.Edit(ctx, obj, func() {
-				obj.SetOwnerReferences(nil)
-				obj.SetLabels(kube.Merge(obj.GetLabels(), c.Selector()))
-				kube.MarkManaged(obj)
-			}))
-		}
 	}
 	var spent []client.Object
 	for _, budget := range kube.Items[*policyv1.PodDisruptionBudget](&budgets) {

@@ -2,9 +2,12 @@
 package user
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -13,22 +16,20 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Entity is the Ceph user that a CephClient asks for.
-func Entity(c *cephv1.CephClient) string { return "client." + c.UserName() }
-
 // Ensure creates the user or corrects its caps, and keeps its Secret. A key changes only when the spec asks for that.
-func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.CephClient, cluster *cephv1.CephCluster, r *status.Report) {
+func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, owners *owner.Records, c *cephv1.CephClient, cluster *cephv1.CephCluster, r *status.Report) {
 	st := &c.Status
 	holder := &keys.Holder{Client: client, Cluster: cluster, Spec: c.Spec.Security.Cephx, Field: "spec.security.cephx"}
 	keyType, ok := holder.Usable(ctx, holder.Spec.KeyType, r)
 	if !ok {
 		return
 	}
-	user, err := client.EnsureTypedUser(ctx, Entity(c), c.Caps(), keyType)
+	user, err := ensureOwn(ctx, client, owners, c, keyType)
 	if ceph.Refused(err) {
 		r.Stall("RefusedByCeph", "Ceph refuses spec.caps (%v); correct them", err)
 		return
@@ -38,7 +39,7 @@ func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.
 	}
 	if st.Entity != "" && st.Entity != user.Entity {
 		// Otherwise the key of the old name would stay valid, with nothing left to show for it.
-		if r.Failed(client.RemoveUser(ctx, st.Entity)) {
+		if r.Failed(owners.RemoveUser(ctx, owner.User(st.Entity))) {
 			return
 		}
 		k.Event(c, corev1.EventTypeNormal, "UserRenamed", fmt.Sprintf("replaced %s with %s", st.Entity, user.Entity))
@@ -61,6 +62,29 @@ func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, c *cephv1.
 		st.Info = map[string]string{"secretName": c.KeySecretName()}
 		r.ReadyMessage = fmt.Sprintf("the key of %s is in the Secret %s", user.Entity, c.KeySecretName())
 	}
+}
+
+// ensureOwn records a user that exists only once Ceph has accepted its caps. Until then the user is not adopted.
+func ensureOwn(ctx context.Context, client *ceph.Client, owners *owner.Records, c *cephv1.CephClient, keyType cephv1.KeyType) (ceph.User, error) {
+	own := owner.Main(c)
+	user, exists, err := client.User(ctx, own.Name)
+	if err != nil {
+		return user, err
+	}
+	if exists {
+		if !maps.Equal(user.Caps, c.Caps()) {
+			user, err = client.EnsureTypedUser(ctx, own.Name, c.Caps(), keyType)
+		}
+		if err != nil {
+			return user, err
+		}
+		return user, owners.Set(ctx, own)
+	}
+	// At once, so that the mons commit both in one round.
+	var recording errgroup.Group
+	recording.Go(func() error { return owners.Set(ctx, own) })
+	user, err = client.EnsureTypedUser(ctx, own.Name, c.Caps(), keyType)
+	return user, cmp.Or(recording.Wait(), err)
 }
 
 // publish never writes to a Secret that is someone else's.

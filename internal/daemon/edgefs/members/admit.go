@@ -102,6 +102,10 @@ func (p *round) admitOne(ctx context.Context, n *node, inv *discovery.Inventory,
 	}
 	if err != nil {
 		n.refuse(err.Error())
+		// An earlier scan may have let the node reserve disks. Those stay guarded only if they hold data.
+		if held := p.claims.Of(p.Namespace(), n.Name, false); len(held.Disks) > 0 {
+			p.Report.Failed(p.Claims.Leave(ctx, p.claims, held))
+		}
 		return
 	}
 	if inv == nil || p.claim(ctx, n, m, inv) {

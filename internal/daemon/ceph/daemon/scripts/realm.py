@@ -38,12 +38,15 @@ REQUEST: Request = json.loads(os.environ["ROOKERY_REQUEST"])
 NAME = REQUEST["name"]
 CONNECTION = ["--id", os.environ["ROOK_CEPH_ID"], "--keyring", "/rookery/keyring/keyring", "--mon-host", os.environ["ROOK_CEPH_MON_HOST"]]
 ENOENT = 2
+# The operator knows this code.
+NOT_EMPTY = 66
 
 
-def fail(message: str) -> NoReturn:
+def fail(message: str, code: int = 1) -> NoReturn:
     with open("/rookery/termination-log", "w") as log:
         log.write(message)
-    sys.exit(message)
+    print(message, file=sys.stderr)
+    sys.exit(code)
 
 
 def run(tool: str, *args: str, stdin: Document | None = None, optional: bool = False) -> str | None:
@@ -139,6 +142,22 @@ def ensure() -> None:
     admin("metadata", "put", f"user:{operator}", stdin={"key": f"user:{operator}", "data": user})
 
 
+def objects(place: str) -> list[str]:
+    """Lists POOL or POOL:NAMESPACE."""
+    pool, _, namespace = place.partition(":")
+    return [entry["name"] for entry in json.loads(run("rados", "ls", "--format=json", f"--pool={pool}", f"--namespace={namespace}") or "[]")]
+
+
+def refuse_if_used(zone: Document) -> None:
+    """The zone says where the records are. The spec may name other pools by now."""
+    pools = set((run("rados", "lspools") or "").splitlines())
+    for field, what in (("domain_root", "bucket"), ("user_uid_pool", "user")):
+        if zone[field].partition(":")[0] in pools:
+            for name in objects(zone[field]):
+                if not name.startswith(".") and (what == "bucket" or not (name == REQUEST["operator"] or name.endswith(".buckets"))):
+                    fail(f"the pool {zone[field]} has the {what} {name!r}", NOT_EMPTY)
+
+
 def purge(zone: Document) -> None:
     """Empties the zone's RADOS namespaces in pools that it shares."""
     places = {zone[field] for field in record_fields(zone)}
@@ -148,13 +167,14 @@ def purge(zone: Document) -> None:
     for pool, _, namespace in sorted(place.partition(":") for place in places):
         if pool in pools and namespace.startswith(NAME + "."):
             where = [f"--pool={pool}", f"--namespace={namespace}"]
-            names = [entry["name"] for entry in json.loads(run("rados", "ls", "--format=json", *where) or "[]")]
+            names = objects(f"{pool}:{namespace}")
             for start in range(0, len(names), 200):
                 run("rados", "rm", *where, "--", *names[start : start + 200])
 
 
 def remove() -> None:
     if zone := admin("zone", "get", optional=True):
+        refuse_if_used(zone)
         purge(zone)
         admin("zone", "delete")
     if admin("zonegroup", "get", optional=True):

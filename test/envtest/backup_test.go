@@ -1,0 +1,156 @@
+package envtest
+
+import (
+	"fmt"
+	"slices"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/kube"
+	. "github.com/rookery-io/rookery/test/kit"
+)
+
+func resourceLists() []client.ObjectList {
+	return []client.ObjectList{
+		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{}, &cephv1.CephNFSList{},
+		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{}, &cephv1.CephFilesystemList{},
+		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{}, &cephv1.CephClusterList{},
+	}
+}
+
+func (s site) list(lists ...client.ObjectList) (objects []client.Object) {
+	GinkgoHelper()
+	for _, list := range lists {
+		Expect(API.List(ctx, list, client.InNamespace(s.name))).To(Succeed())
+		objects = append(objects, kube.Items[client.Object](list)...)
+	}
+	return objects
+}
+
+func (s site) bucketRecords() []client.Object {
+	return slices.DeleteFunc(s.list(&bucketv1.ObjectBucketList{}), func(obj client.Object) bool {
+		return obj.(*bucketv1.ObjectBucket).Spec.ClaimRef.Namespace != s.name
+	})
+}
+
+// backUp returns what a backup tool would keep. Such a tool skips what is being deleted.
+func (s site) backUp() []client.Object {
+	all := slices.Concat(s.list(resourceLists()...), s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}), s.bucketRecords())
+	return slices.DeleteFunc(all, func(obj client.Object) bool { return obj.GetDeletionTimestamp() != nil })
+}
+
+// lose removes the site's objects behind the back of the operator, which must be stopped. Ceph stays.
+func (s site) lose() {
+	GinkgoHelper()
+	for _, obj := range slices.Concat(s.list(resourceLists()...), s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}), s.bucketRecords()) {
+		Expect(client.IgnoreNotFound(API.Delete(ctx, obj))).To(Succeed())
+		Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
+	}
+	Eventually(func() []client.Object { return s.list(&appsv1.DeploymentList{}, &corev1.PodList{}) }).Should(BeEmpty())
+}
+
+// restore creates objects as Velero does: with new UIDs, without owners or status, and only where the name is free.
+func restore(objects ...client.Object) {
+	GinkgoHelper()
+	for _, obj := range objects {
+		obj = kube.Copy(obj)
+		obj.SetUID("")
+		obj.SetResourceVersion("")
+		obj.SetOwnerReferences(nil)
+		obj.SetManagedFields(nil)
+		Expect(client.IgnoreAlreadyExists(API.Create(ctx, obj))).To(Succeed())
+	}
+}
+
+var _ = Describe("A backup", func() {
+	for _, version1 := range []bool{false, true} {
+		It(fmt.Sprint("restores with the same keys and buckets; of format version 1: ", version1), func() {
+			s, cluster := readySite()
+			user, objectUser, claim := s.client("app"), s.objectUser("alice", ""), s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
+			resources := []cephv1.Resource{cluster, s.pool("p", threeCopies()), s.filesystem("activeCount: 1"), s.store(""), user, objectUser, claim}
+			keys := func() (data []map[string][]byte) {
+				for _, obj := range resources {
+					AwaitReady(obj)
+				}
+				for _, name := range []string{user.KeySecretName(), objectUser.KeySecretName(), claim.Name} {
+					data = append(data, s.secret(name).Data)
+				}
+				return data
+			}
+			before, bucket, backup := keys(), claim.Status.BucketName, s.backUp()
+			if version1 {
+				for _, obj := range backup {
+					delete(obj.GetAnnotations(), "rookery.io/owner")
+				}
+			}
+
+			Expect(op.Stop()).To(Succeed())
+			s.lose()
+			restore(backup...)
+			restartOperator(nil)
+			Expect(keys()).To(Equal(before))
+			Expect(claim.Status.BucketName).To(Equal(bucket))
+			Expect(s.formatted()).To(HaveLen(3))
+		})
+	}
+
+	It("gives a claim its bucket although the ObjectBucket is missing", func() {
+		s, _ := readySite()
+		AwaitReady(s.store(""))
+		class := s.bucketClass("Delete", nil)
+		for name, spec := range map[string]string{"generated": "generateBucketName: c", "named": "bucketName: photos"} {
+			claim := s.claim(name, class, spec)
+			AwaitReady(claim)
+			bucket, record := claim.Status.BucketName, recordOf(claim)
+			Annotate(claim, cephv1.AnnotationKeepData, "true")
+			deleted(claim, record)
+			claim = s.claim(name, class, spec)
+			AwaitReady(claim)
+			Expect(recordOf(claim).Spec).To(And(HaveField("Endpoint.BucketName", bucket), HaveField("ReclaimPolicy", corev1.PersistentVolumeReclaimRetain)))
+		}
+	})
+
+	It("that is older than the identity's copy does not replace that copy, and is brought up to date", func() {
+		s, cluster := readySite()
+		secret, endpoints := s.secret("rook-ceph-mon"), s.configMap("rook-ceph-mon-endpoints")
+		Patch(cluster, `{"spec":{"mon":{"count":5,"allowMultiplePerNode":true},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
+		Eventually(func() int64 { return Read(cluster).Status.Cephx.Admin.KeyGeneration }, "90s").Should(BeEquivalentTo(2))
+		AwaitReady(cluster)
+		current, mons := s.secret("rook-ceph-mon").Data, s.configMap("rook-ceph-mon-endpoints").Data["data"]
+		Expect(current).NotTo(Equal(secret.Data))
+		Expect(mons).NotTo(Equal(endpoints.Data["data"]))
+
+		Expect(op.Stop()).To(Succeed())
+		spare := s.spares()[0].Data
+		for _, old := range []client.Object{secret, endpoints} {
+			old.SetResourceVersion("")
+			Expect(API.Update(ctx, old)).To(Succeed())
+		}
+		restartOperator(nil)
+		Eventually(func() map[string][]byte { return s.secret("rook-ceph-mon").Data }).Should(Equal(current))
+		Eventually(func() string { return s.configMap("rook-ceph-mon-endpoints").Data["data"] }).Should(Equal(mons))
+		Consistently(func() map[string][]byte { return s.spares()[0].Data }).Should(Equal(spare))
+	})
+
+	It("gives a mon's Service its address back", func() {
+		s, cluster := readySite()
+		service := Read(&corev1.Service{ObjectMeta: s.meta("rook-ceph-mon-a")})
+		address := service.Spec.ClusterIP
+		Expect(op.Stop()).To(Succeed())
+		deleted(service)
+		service.Spec.ClusterIP, service.Spec.ClusterIPs = "", nil
+		restore(service)
+		restartOperator(nil)
+		Eventually(s.events).Should(ContainElement(HavePrefix("ServiceReplaced")))
+		AwaitReady(cluster)
+		Eventually(Exists(service)).Should(BeTrue())
+		Expect(Read(service).Spec.ClusterIP).To(Equal(address))
+	})
+})
