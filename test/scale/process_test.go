@@ -48,11 +48,14 @@ func (c cost) writes() []string {
 	return slices.DeleteFunc(slices.Clone(c.requests), func(r string) bool { return strings.HasPrefix(r, "GET ") })
 }
 
-func (r *rig) start() *process {
+func (r *rig) start() *process { return r.startProgram("scale-manager") }
+
+// startProgram runs a build of test/scale/manager from the folder bin.
+func (r *rig) startProgram(name string) *process {
 	kubeconfig := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
 	Expect(os.WriteFile(kubeconfig, must(r.plane.OperatorKubeconfig()), 0o600)).To(Succeed())
 	p := &process{rig: r, profiles: must(harness.FreeAddress(ctx))}
-	p.cmd = exec.CommandContext(ctx, harness.Path("bin", "scale-manager"), "-kubeconfig", kubeconfig, "-namespace", harness.Namespace,
+	p.cmd = exec.CommandContext(ctx, harness.Path("bin", name), "-kubeconfig", kubeconfig, "-namespace", harness.Namespace,
 		"-webhooks", r.plane.WebhookAddress(), "-world", r.address, "-profiles", p.profiles)
 	p.cmd.Env = []string{"ROOK_CURRENT_NAMESPACE_ONLY=false", "ROOKERY_DISCOVERY_IMAGE=example.invalid/rookery:1"}
 	p.cmd.Stderr = operatorLog

@@ -1,7 +1,7 @@
 //go:build scale
 
 // Package scale measures the operator against a real API server and a simulated Ceph, and prints the figures.
-// It fails for what the operator does wrong. A figure that misses its target is marked, as timings vary.
+// It fails for what the operator does wrong, and for a figure that misses its target.
 package scale
 
 import (
@@ -134,6 +134,8 @@ func figure(name string, value, limit float64) {
 	verdict := "met"
 	if value > limit {
 		verdict = "MISSED"
+		// At the end, so that the other figures are still printed.
+		DeferCleanup(func() { Fail(fmt.Sprintf("%s is %.2f, and may be at most %g", name, value, limit)) })
 	}
 	fmt.Printf("%-60s %9.2f  at most %-6g %s\n", name, value, limit, verdict)
 }

@@ -1,0 +1,183 @@
+selector:
+  matchLabels:
+    app: rook-ceph-mon
+    ceph_daemon_id: a
+    mon: a
+    mon_cluster: VARIES
+    rook_cluster: VARIES
+strategy: {}
+template:
+  metadata:
+    labels:
+      app: rook-ceph-mon
+      app.kubernetes.io/component: cephclusters.ceph.rook.io
+      app.kubernetes.io/created-by: rook-ceph-operator
+      app.kubernetes.io/instance: a
+      app.kubernetes.io/managed-by: rook-ceph-operator
+      app.kubernetes.io/name: ceph-mon
+      app.kubernetes.io/part-of: ceph
+      ceph_daemon_id: a
+      ceph_daemon_type: mon
+      mon: a
+      mon_cluster: VARIES
+      mon_daemon: "true"
+      rook_cluster: VARIES
+  spec:
+    automountServiceAccountToken: false
+    containers:
+    - command:
+      - bash
+      - /rookery/scripts/mon.sh
+      env:
+      - name: ROOK_FSID
+        value: VARIES
+      - name: ROOK_CEPH_MON_HOST
+        valueFrom:
+          secretKeyRef:
+            key: mon_host
+            name: rook-ceph-config
+      - name: ROOK_DAEMON_ID
+        value: a
+      - name: ROOK_POD_IP
+        valueFrom:
+          fieldRef:
+            apiVersion: v1
+            fieldPath: status.podIP
+      - name: NODE_NAME
+        valueFrom:
+          fieldRef:
+            apiVersion: v1
+            fieldPath: spec.nodeName
+      - name: ROOKERY_KEY_DIGEST
+        value: VARIES
+      - name: ROOK_MON_IP
+        value: VARIES
+      - name: ROOK_DATA_DIR
+        value: /var/lib/rook
+      - name: ROOK_FIRST_MONS
+        valueFrom:
+          secretKeyRef:
+            key: first_mons
+            name: rook-ceph-config
+      - name: ROOK_FIRST_CIPHERS
+        valueFrom:
+          secretKeyRef:
+            key: first_ciphers
+            name: rook-ceph-config
+      image: example.invalid/ceph:20.2.4
+      imagePullPolicy: IfNotPresent
+      livenessProbe:
+        exec:
+          command:
+          - python3
+          - -IS
+          - /rookery/scripts/probe.py
+          - alive
+          - mon.a
+        failureThreshold: 3
+        periodSeconds: 20
+        successThreshold: 1
+        timeoutSeconds: 5
+      name: mon
+      ports:
+      - containerPort: 6789
+        name: tcp-msgr1
+        protocol: TCP
+      - containerPort: 3300
+        name: tcp-msgr2
+        protocol: TCP
+      readinessProbe:
+        exec:
+          command:
+          - python3
+          - -IS
+          - /rookery/scripts/probe.py
+          - ready
+          - mon.a
+        failureThreshold: 3
+        periodSeconds: 5
+        successThreshold: 1
+        timeoutSeconds: 5
+      resources: {}
+      securityContext:
+        runAsUser: 0
+      startupProbe:
+        exec:
+          command:
+          - python3
+          - -IS
+          - /rookery/scripts/probe.py
+          - alive
+          - mon.a
+        failureThreshold: 450
+        periodSeconds: 2
+        successThreshold: 1
+        timeoutSeconds: 5
+      terminationMessagePath: /rookery/termination-log
+      terminationMessagePolicy: FallbackToLogsOnError
+      volumeMounts:
+      - mountPath: /rookery/scripts
+        name: scripts
+        readOnly: true
+      - mountPath: /etc/ceph
+        name: rook-config-override
+        readOnly: true
+      - mountPath: /run/ceph
+        name: sockets
+      - mountPath: /var/log/ceph
+        name: log
+      - mountPath: /var/lib/ceph/crash
+        name: crash
+      - mountPath: /rookery/keyring
+        name: keyring
+        readOnly: true
+      - mountPath: /var/lib/ceph/mon/ceph-a
+        name: store
+      - mountPath: /rookery/data-dir
+        name: data-dir
+        readOnly: true
+    dnsPolicy: ClusterFirst
+    enableServiceLinks: false
+    nodeSelector:
+      kubernetes.io/hostname: VARIES
+    restartPolicy: Always
+    schedulerName: default-scheduler
+    securityContext: {}
+    terminationGracePeriodSeconds: 30
+    volumes:
+    - configMap:
+        defaultMode: 420
+        name: rookery-scripts
+      name: scripts
+    - configMap:
+        defaultMode: 420
+        items:
+        - key: config
+          path: ceph.conf
+        name: rook-config-override
+        optional: true
+      name: rook-config-override
+    - hostPath:
+        path: /var/lib/rook/exporter
+        type: DirectoryOrCreate
+      name: sockets
+    - hostPath:
+        path: /var/lib/rook/VARIES/log
+        type: DirectoryOrCreate
+      name: log
+    - hostPath:
+        path: /var/lib/rook/VARIES/crash
+        type: DirectoryOrCreate
+      name: crash
+    - name: keyring
+      secret:
+        defaultMode: 420
+        secretName: rook-ceph-mons-keyring
+    - hostPath:
+        path: /var/lib/rook/mon-a/data
+        type: DirectoryOrCreate
+      name: store
+    - hostPath:
+        path: /var/lib/rook
+        type: DirectoryOrCreate
+      name: data-dir
