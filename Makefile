@@ -13,6 +13,7 @@ export PATH := $(CURDIR)/bin/helm/bin:$(PATH)
 GOLANGCI_LINT_VERSION := 2.12.2
 # That of the upstream Ceph image, in which the embedded scripts run.
 PYTHON_VERSION := 3.9
+RELEASED := 3cef81a
 # The compatibility data is not part of the repository.
 COMPAT ?= ../shared/compat
 
@@ -33,13 +34,32 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test-volumes test-rook-charts test-charts lab-charts
+.PHONY: test-model test-race test-release fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
 test-scripts: bin/python$(PYTHON_VERSION) ## Test the embedded scripts, on the Python of the upstream Ceph image.
 	bin/python$(PYTHON_VERSION) -B -m unittest discover -s test/scripts
+
+test-model: ## Make STEPS random changes (10000) under a simulated Ceph, from the seed SEED, and look for lost data.
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets MODEL_STEPS=$(or $(STEPS),10000) MODEL_SEED=$(SEED) \
+		go test -count 1 -timeout 3h ./test/envtest -ginkgo.timeout 3h -ginkgo.label-filter model
+
+test-race: ## Run the envtest specs of a CephCluster's mons and of ownership under the race detector.
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -vet=off -timeout 30m ./test/envtest -ginkgo.focus-file 'mon_test|ownership_test'
+
+test-release: ## Take over a simulated cluster that the operator of the last release has made.
+	rm -rf bin/released && mkdir -p bin/released && git archive $(RELEASED) | tar -C bin/released -x
+	go -C bin/released build -o ../released-manager ./test/scale/manager
+	rm -rf bin/released
+	go build -o bin/scale-manager ./test/scale/manager
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -count 1 -tags scale ./test/scale -ginkgo.label-filter release
+
+fuzz: ## Run each fuzz test for FUZZTIME (30s).
+	for package in $$(git grep -l '^func Fuzz' | xargs dirname | sort -u); do \
+		for name in $$(go test -list '^Fuzz' ./$$package | grep '^Fuzz'); do go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FUZZTIME),30s) ./$$package; done; \
+	done
 
 test-crash: ## Run the longest envtest specs, whose operators are each stopped after one write.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -count 1 -timeout 30m ./test/envtest -ginkgo.label-filter crash
@@ -104,7 +124,7 @@ bench-rook: ## Time the same steps with the Rook in the folder ROOK (Linux, root
 
 bench-scale: ## Measure large and many clusters, with a simulated Ceph (Linux).
 	go build -o bin/scale-manager ./test/scale/manager
-	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -v -count 1 -timeout 1h -tags scale ./test/scale $(SCALE_ARGS)
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -v -count 1 -timeout 1h -tags scale ./test/scale -ginkgo.label-filter '!release' $(SCALE_ARGS)
 
 .PHONY: lint vet verify
 # The linter's cache holds paths, so one that checkouts share reports on files of another, and misses their nolint comments.
@@ -134,6 +154,7 @@ generate: bin/controller-gen ## Generate the deepcopy functions and docs/compati
 # Whole descriptions would make the CephCluster CRD too big for a client-side kubectl apply.
 manifests: bin/controller-gen ## Generate the CRDs, the RBAC, the webhook configuration and docs/api.md.
 	bin/controller-gen crd:allowDangerousTypes=true,maxDescLen=220 webhook paths=./api/... output:crd:artifacts:config=config/crd/bases
+	go run ./hack/crdpatterns config/crd/bases/*.yaml
 	bin/controller-gen rbac:roleName=manager-role paths='{./controllers/...,./internal/operator/...}'
 	go run ./hack/apidoc docs/api.md
 
