@@ -7,7 +7,9 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -49,8 +51,10 @@ func (s site) backUp() []client.Object {
 // lose removes the site's objects behind the back of the operator, which must be stopped. Ceph stays.
 func (s site) lose() {
 	GinkgoHelper()
-	for _, obj := range slices.Concat(s.list(resourceLists()...), s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}), s.bucketRecords()) {
-		Expect(client.IgnoreNotFound(API.Delete(ctx, obj))).To(Succeed())
+	// A deletion with --cascade=orphan leaves Deployments and Jobs that no owner takes along.
+	others := s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}, &appsv1.DeploymentList{}, &batchv1.JobList{})
+	for _, obj := range slices.Concat(s.list(resourceLists()...), others, s.bucketRecords()) {
+		Expect(client.IgnoreNotFound(API.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground)))).To(Succeed())
 		Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
 	}
 	Eventually(func() []client.Object { return s.list(&appsv1.DeploymentList{}, &corev1.PodList{}) }).Should(BeEmpty())
