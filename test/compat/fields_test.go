@@ -14,6 +14,7 @@ import (
 	. "github.com/onsi/gomega"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/rookery-io/rookery/api/common"
 	"github.com/rookery-io/rookery/config/crd"
 )
 
@@ -69,6 +70,10 @@ func constraints(s *apiextensionsv1.JSONSchemaProps) (all []string) {
 	return all
 }
 
+func isQuantityPattern(constraint string) bool {
+	return strings.HasPrefix(constraint, "pattern=") && strings.Contains(constraint, "[numkMGTPE]")
+}
+
 func TestSpecsHaveRooksFields(t *testing.T) {
 	g := NewWithT(t)
 	table, err := os.ReadFile(data("ceph-fields.tsv"))
@@ -105,6 +110,10 @@ func TestSpecsHaveRooksFields(t *testing.T) {
 		have, want := strings.Fields(strings.Join(constraints(schema), " ")), strings.Fields(strings.ReplaceAll(row[3], `", "`, `","`))
 		if required && row[1] != "spec" {
 			have = append(have, "required")
+		}
+		// A quantity has a narrower pattern than in Rook, which keeps out values that would stop an informer.
+		if at := slices.IndexFunc(want, isQuantityPattern); at >= 0 {
+			want[at] = fmt.Sprintf("pattern=%q", common.QuantityPattern)
 		}
 		// Taking more than Rook does is no fault.
 		lenient := slices.DeleteFunc(slices.Clone(have), func(c string) bool { return (c == "nullable=true" || c == "free-form") && !slices.Contains(want, c) })
