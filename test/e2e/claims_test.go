@@ -19,8 +19,10 @@ import (
 
 const roomyConfig = `cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0", mon_max_pg_per_osd: "900"}}`
 
-// wire lists the modes and the compression of an OSD's connections to the others.
-const wire = `ceph tell osd.0 messenger dump cluster | jq -c '[.. | .v2? | select(.state? == "READY") | [.con_mode, .compression.tx]] | unique'`
+// wire lists the modes and the compression of the connections between OSDs. It asks every OSD: when two OSDs connect
+// to each other at once, the end that replaces its connection reports the mode as unknown.
+const wire = `for id in $(ceph osd ls); do ceph tell osd.$id messenger dump cluster; done |
+	jq -sc '[.. | .v2? | select(.state? == "READY" and .con_mode != "unknown") | [.con_mode, .compression.tx]] | unique'`
 
 // localVolume offers a path that the nodes have, under a class that it makes if need be.
 func localVolume(name, class, mode, path string, nodes ...string) {
