@@ -51,8 +51,11 @@ func watchers() {
 	})
 
 	It("writes the daemons' logs on their nodes, and rotates them", func() {
+		// A mon that is not the leader may stay below maxLogSize for a long time.
+		toolbox("ceph tell 'mon.*' config set debug_ms 1")
+		DeferCleanup(toolbox, "ceph tell 'mon.*' config set debug_ms 0")
 		Eventually(func() string {
-			return onNode("n1", "cd /var/lib/rook/rook-ceph/log; ls; find . -name 'ceph-mon.*.log' -size +0")
+			return onNode("n1", "cd /var/lib/rook/rook-ceph/log; ls -l; find . -name 'ceph-mon.*.log' -size +0")
 		}).
 			Should(And(MatchRegexp(`ceph-mon\.\w\.log\.1\.gz`), ContainSubstring("./ceph-mon.")))
 	})
