@@ -90,11 +90,15 @@ func takeover() {
 		return must("kubectl", "get", "-A", "cephcluster,cephblockpool,cephclient,cephfilesystem,cephobjectstore,cephobjectstoreuser", specs)
 	}
 	identity := func() []string {
+		// Rookery adds these two keys for ceph-csi 3.12.
+		cephfs := secretOf(namespace, "rook-csi-cephfs-provisioner")
+		delete(cephfs, "adminID")
+		delete(cephfs, "adminKey")
 		return []string{
 			toolbox("ceph fsid; ceph mon dump 2>/dev/null | grep mon[.]; ceph osd dump -f json | jq -c '[.osds[].uuid]'; ceph osd crush tree; ceph osd pool ls"),
 			toolbox("ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity | test(\"admin|osd[.]|csi|writer\")) | .entity + .key' | sha256sum"),
 			kube.Hash([]map[string][]byte{
-				secretOf(namespace, "rook-csi-rbd-node"), secretOf(namespace, "rook-csi-cephfs-provisioner"), secretOf("apps", "own"), secretOf("apps", "guest"),
+				secretOf(namespace, "rook-csi-rbd-node"), cephfs, secretOf("apps", "own"), secretOf("apps", "guest"),
 			}),
 			kube.Hash(secretOf("apps", "rook-ceph-object-user-first-carol")["SecretKey"]),
 		}
