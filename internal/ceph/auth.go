@@ -107,7 +107,7 @@ func (c *Client) CommitKey(ctx context.Context, entity string) error {
 // GiveOSDKey makes a running OSD write a key to its disk, and then use it.
 func (c *Client) GiveOSDKey(ctx context.Context, id int, key string) error {
 	for _, prefix := range []string{"rotate-stored-key", "rotate-key"} {
-		if _, err := c.send(ctx, Command{Prefix: prefix}, func(request []byte) ([]byte, error) {
+		if _, err := c.send(ctx, Command{Prefix: prefix, osd: fmt.Sprint("osd.", id)}, func(request []byte) ([]byte, error) {
 			return c.conn.OSDCommand(id, request, []byte(key))
 		}); err != nil {
 			return fmt.Errorf("osd.%d: %w", id, err)

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/rookery-io/rookery/internal/audit"
 )
 
 // Command is a mon or mgr command. Each argument is a JSON value of its own, so users' text is never parsed as syntax.
@@ -23,6 +25,9 @@ type Command struct {
 	Var   string  `json:"var,omitempty"`
 	Field string  `json:"field,omitempty"`
 	Val   *string `json:"val,omitempty"`
+
+	// osd is the receiver of a command that is sent to an OSD.
+	osd string
 
 	Entity string   `json:"entity,omitempty"`
 	Caps   []string `json:"caps,omitempty"`
@@ -151,7 +156,14 @@ func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte
 		return nil, err
 	}
 	began := time.Now()
-	reply, err := call(ctx, c, c.commandSlots, func() ([]byte, error) { return via(request) })
+	reply, err := call(ctx, c, c.commandSlots, func() ([]byte, error) {
+		reply, err := via(request)
+		// Reporting here also covers a write that succeeds after its caller has stopped waiting.
+		if err == nil && cmd.IsWrite() {
+			audit.Report(ctx, cmd.describe(request))
+		}
+		return reply, err
+	})
 	if c.timed != nil {
 		c.timed(cmd.Prefix, time.Since(began))
 	}

@@ -154,7 +154,10 @@ func (c *Client) PGs(ctx context.Context, pool string) ([]PG, error) {
 
 // InitRBD prepares a pool for images. The pool must be active.
 func (c *Client) InitRBD(ctx context.Context, pool string) error {
-	if _, err := call(ctx, c, c.osdSlots, func() (struct{}, error) { return struct{}{}, c.conn.InitRBD(pool) }); err != nil {
+	_, err := call(ctx, c, c.osdSlots, func() (struct{}, error) {
+		return struct{}{}, reportRBD(ctx, pool)(func() error { return c.conn.InitRBD(pool) }, "rbd pool init")
+	})
+	if err != nil {
 		return fmt.Errorf("rbd pool init: %w", err)
 	}
 	return nil

@@ -28,31 +28,39 @@ const (
 // PeerAccess is how a mirror daemon reaches a peer.
 type PeerAccess struct{ Client, MonHost, Key string }
 
-// RBD is a pool, or one of its RADOS namespaces, as librbd offers it. Each call blocks.
+// RBD is librbd's view of a pool, or of a RADOS namespace in it. Each call blocks.
 type RBD interface {
-	HasNamespace(name string) (bool, error)
-	CreateNamespace(name string) error
-	// RemoveNamespace fails if it holds images.
-	RemoveNamespace(name string) error
+	RBDReader
+	RBDWriter
+}
 
+// RBDReader has the calls that change nothing.
+type RBDReader interface {
+	HasNamespace(name string) (bool, error)
 	MirrorMode() (string, error)
-	SetMirrorMode(mode string) error
 	RemoteNamespace() (string, error)
-	SetRemoteNamespace(name string) error
 	// ImageStates counts the mirrored images by state.
 	ImageStates() (map[string]int, error)
-
 	SiteName() (string, error)
 	Peers() ([]cephv1.MirrorPeer, error)
-	// AddPeer adds one that images come from. Ceph makes it both ways once that fetches too; before, every image would count as unknown.
-	AddPeer(site, client string) (uuid string, err error)
-	// PeerAccess lacks the client, which Peers has.
+	// PeerAccess leaves Client empty. Peers returns the client's name.
 	PeerAccess(uuid string) (PeerAccess, error)
-	// SetPeerAccess also makes the peer one that images come from.
+	Close()
+}
+
+// RBDWriter has the calls that change the pool.
+type RBDWriter interface {
+	CreateNamespace(name string) error
+	// RemoveNamespace fails if the namespace contains images.
+	RemoveNamespace(name string) error
+	SetMirrorMode(mode string) error
+	SetRemoteNamespace(name string) error
+	// AddPeer adds an rx-only peer. Ceph makes it rx-tx once the peer fetches images too. If it were rx-tx from the
+	// start, the state of every image would be unknown until then.
+	AddPeer(site, client string) (uuid string, err error)
+	// SetPeerAccess also turns a tx-only peer into an rx-tx peer.
 	SetPeerAccess(uuid string, access PeerAccess) error
 	RemovePeer(uuid string) error
-
-	Close()
 }
 
 // UseRBD runs use aside, and returns when ctx ends even if use has not. So use must share no variable with its caller.
@@ -63,7 +71,7 @@ func UseRBD[T any](ctx context.Context, c *Client, pool, namespace string, use f
 			return result, fmt.Errorf("open the pool %s: %w", pool, err)
 		}
 		defer rbd.Close()
-		return use(rbd)
+		return use(rbdWrites{rbd, rbd, reportRBD(ctx, path.Join(pool, namespace))})
 	})
 }
 

@@ -3,7 +3,6 @@ package rgwadmin
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,40 +13,36 @@ import (
 
 // BucketsOf lists the buckets that a user owns.
 func (c *Client) BucketsOf(ctx context.Context, user string) ([]string, error) {
-	names, err := get[[]string](ctx, c, "bucket", url.Values{"uid": {user}})
-	if err != nil {
-		return nil, fmt.Errorf("list the buckets of %s: %w", user, err)
-	}
-	return ptr.Deref(names, nil), nil
+	names, err := get[[]string](ctx, c, "the buckets of "+user, "bucket", url.Values{"uid": {user}})
+	return ptr.Deref(names, nil), err
 }
 
-// BucketOwner is the id of the user that owns a bucket; "" if there is no such bucket.
+// BucketOwner returns the id of the user that owns a bucket, or "" if there is no such bucket.
 func (c *Client) BucketOwner(ctx context.Context, bucket string) (string, error) {
-	found, err := get[record[struct{ Owner string }]](ctx, c, "metadata/bucket", url.Values{"key": {bucket}})
-	if err != nil {
-		return "", fmt.Errorf("read the bucket %s: %w", bucket, err)
-	}
+	query := url.Values{"key": {bucket}}
+	found, err := get[record[struct{ Owner string }]](ctx, c, "bucket "+bucket, "metadata/bucket", query)
 	if found == nil {
-		return "", nil
+		return "", err
 	}
 	return found.Data.Owner, nil
 }
 
-// CreateBucket makes a bucket that belongs to the user with these keys.
+// CreateBucket creates a bucket that belongs to the user with these keys.
 func (c *Client) CreateBucket(ctx context.Context, bucket string, owner Keys) error {
-	as := Client{Address: c.Address, Certificates: c.Certificates, Keys: owner}
-	if _, err := as.do(ctx, http.MethodPut, "/"+bucket, nil, nil); err != nil {
-		return fmt.Errorf("create the bucket %s: %w", bucket, err)
-	}
-	return nil
+	asOwner := *c
+	asOwner.Keys = owner
+	r := request{verb: "create", subject: "bucket " + bucket, method: http.MethodPut, path: "/" + bucket}
+	_, err := asOwner.do(ctx, r)
+	return err
 }
 
 // DestroyBucket deletes a bucket and every object in it.
 func (c *Client) DestroyBucket(ctx context.Context, bucket string) error {
-	if _, err := c.do(ctx, http.MethodDelete, "/admin/bucket", url.Values{"bucket": {bucket}, "purge-objects": {"true"}}, nil); unlessAbsent(err) != nil {
-		return fmt.Errorf("delete the bucket %s: %w", bucket, err)
-	}
-	return nil
+	_, err := c.do(ctx, request{
+		verb: "delete", subject: "bucket " + bucket,
+		method: http.MethodDelete, path: "/admin/bucket", query: url.Values{"bucket": {bucket}, "purge-objects": {"true"}},
+	})
+	return unlessAbsent(err)
 }
 
 // statement is a part of a bucket policy, as the operator writes it.
@@ -74,15 +69,12 @@ func grant(bucket, user string) statement {
 // SetAccess adds or removes the statement of a bucket's policy that lets a user in. All others stay as they are.
 // Calls for one bucket must not overlap.
 func (c *Client) SetAccess(ctx context.Context, bucket, user string, allowed bool) error {
-	if err := c.setAccess(ctx, bucket, user, allowed); err != nil {
-		return fmt.Errorf("change the policy of the bucket %s: %w", bucket, err)
+	r := request{
+		verb: "read the policy of", subject: "bucket " + bucket,
+		method: http.MethodGet, path: "/" + bucket, query: url.Values{"policy": {""}},
 	}
-	return nil
-}
-
-func (c *Client) setAccess(ctx context.Context, bucket, user string, allowed bool) error {
-	query, policy := url.Values{"policy": {""}}, map[string]json.RawMessage{"Version": []byte(`"2012-10-17"`)}
-	text, err := c.do(ctx, http.MethodGet, "/"+bucket, query, nil)
+	policy := map[string]json.RawMessage{"Version": []byte(`"2012-10-17"`)}
+	text, err := c.do(ctx, r)
 	if err == nil {
 		policy = nil
 		err = json.Unmarshal(text, &policy)
@@ -105,18 +97,18 @@ func (c *Client) setAccess(ctx context.Context, bucket, user string, allowed boo
 		return nil
 	case allowed:
 		raw, _ := json.Marshal(grant(bucket, user)) //nolint:errchkjson // plain strings
-		statements = append(statements, raw)
-	case len(statements) == 1:
-		_, err = c.do(ctx, http.MethodDelete, "/"+bucket, query, nil)
-		return err
+		r.verb, statements = "give user "+user+" access to", append(statements, raw)
 	default:
-		statements = slices.Delete(statements, at, at+1)
+		r.verb, statements = "remove the access of user "+user+" to", slices.Delete(statements, at, at+1)
 	}
-	if policy["Statement"], err = json.Marshal(statements); err != nil {
-		return err
+	if len(statements) == 0 {
+		r.method = http.MethodDelete
+	} else if policy["Statement"], err = json.Marshal(statements); err == nil {
+		r.method = http.MethodPut
+		r.body, err = json.Marshal(policy)
 	}
-	if text, err = json.Marshal(policy); err == nil {
-		_, err = c.do(ctx, http.MethodPut, "/"+bucket, query, text)
+	if err == nil {
+		_, err = c.do(ctx, r)
 	}
 	return err
 }

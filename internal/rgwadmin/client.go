@@ -25,6 +25,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	sigv4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+
+	"github.com/rookery-io/rookery/internal/audit"
 )
 
 const (
@@ -47,6 +49,8 @@ type Client struct {
 	// Certificates, if there are any, switch to HTTPS. They are the Fingerprints of those that a gateway may present.
 	Certificates []string
 	Keys         Keys
+	// DryRun skips every write. A skipped write succeeds, and is described to the hook of package audit.
+	DryRun bool
 }
 
 // Fingerprint identifies a certificate by its DER form.
@@ -90,18 +94,42 @@ func (c *Client) transport() *http.Transport {
 	}}
 }
 
-func (c *Client) do(ctx context.Context, method, path string, query url.Values, body []byte) ([]byte, error) {
+// request is one call to a gateway. A GET is a read, and any other method is a write.
+type request struct {
+	// verb and subject describe the request in errors and audit records, as in "delete" and "bucket photos".
+	verb, subject string
+
+	method, path string
+	query        url.Values
+	body         []byte
+}
+
+// do sends a request, and reports it if it is a write.
+func (c *Client) do(ctx context.Context, r request) (reply []byte, err error) {
+	description, isWrite := r.verb+" "+r.subject, r.method != http.MethodGet
+	if !isWrite || !c.DryRun {
+		if reply, err = c.send(ctx, r); err != nil {
+			return nil, fmt.Errorf("%s: %w", description, err)
+		}
+	}
+	if isWrite {
+		audit.Report(ctx, audit.Write{Verb: r.verb, Subject: r.subject, Description: description})
+	}
+	return reply, nil
+}
+
+func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	target := url.URL{Scheme: "http", Host: c.Address.String(), Path: path, RawQuery: query.Encode()}
+	target := url.URL{Scheme: "http", Host: c.Address.String(), Path: r.path, RawQuery: r.query.Encode()}
 	if len(c.Certificates) > 0 {
 		target.Scheme = "https"
 	}
-	req, err := http.NewRequestWithContext(ctx, method, target.String(), bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, r.method, target.String(), bytes.NewReader(r.body))
 	if err != nil {
 		return nil, err
 	}
-	digest := Fingerprint(body)
+	digest := Fingerprint(r.body)
 	req.Header.Set("X-Amz-Content-Sha256", digest)
 	credentials := aws.Credentials{AccessKeyID: c.Keys.Access, SecretAccessKey: c.Keys.Secret}
 	if err := sigv4.NewSigner().SignHTTP(ctx, credentials, req, digest, "s3", "us-east-1", time.Now()); err != nil {
@@ -128,18 +156,22 @@ func (c *Client) do(ctx context.Context, method, path string, query url.Values, 
 	return reply, err
 }
 
-// get reads a document of the admin API; nil if there is none.
-func get[T any](ctx context.Context, c *Client, path string, query url.Values) (document *T, err error) {
-	reply, err := c.do(ctx, http.MethodGet, "/admin/"+path, query, nil)
-	if err == nil {
-		err = json.Unmarshal(reply, &document)
+// get reads a document from the admin API. It returns nil if there is none.
+func get[T any](ctx context.Context, c *Client, subject, path string, query url.Values) (document *T, err error) {
+	r := request{verb: "read", subject: subject, method: http.MethodGet, path: "/admin/" + path, query: query}
+	reply, err := c.do(ctx, r)
+	if err != nil {
+		return nil, unlessAbsent(err)
 	}
-	return document, unlessAbsent(err)
+	if err := json.Unmarshal(reply, &document); err != nil {
+		return nil, fmt.Errorf("read %s: %w", subject, err)
+	}
+	return document, nil
 }
 
 // Ping succeeds if a gateway answers at all.
 func (c *Client) Ping(ctx context.Context) error {
-	_, err := c.do(ctx, http.MethodGet, "/", nil, nil)
+	_, err := c.send(ctx, request{method: http.MethodGet, path: "/"})
 	if e := (*Error)(nil); errors.As(err, &e) && e.Status < http.StatusInternalServerError {
 		return nil
 	}

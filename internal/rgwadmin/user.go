@@ -124,14 +124,13 @@ type record[T any] struct {
 
 // User reads a user; nil if there is none.
 func (c *Client) User(ctx context.Context, id string) (*User, error) {
-	found, err := get[record[json.RawMessage]](ctx, c, "metadata/user", url.Values{"key": {id}})
-	var u *User
-	if found != nil {
-		u = &User{}
-		err = errors.Join(json.Unmarshal(found.Data, u), json.Unmarshal(found.Data, &u.stored))
+	found, err := get[record[json.RawMessage]](ctx, c, "user "+id, "metadata/user", url.Values{"key": {id}})
+	if found == nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("read the user %s: %w", id, err)
+	u := &User{}
+	if err := errors.Join(json.Unmarshal(found.Data, u), json.Unmarshal(found.Data, &u.stored)); err != nil {
+		return nil, fmt.Errorf("read user %s: %w", id, err)
 	}
 	return u, nil
 }
@@ -144,9 +143,9 @@ func (c *Client) UsersWithPrefix(ctx context.Context, prefix string) (ids []stri
 		Marker    string
 	}
 	for query := (url.Values{"max-entries": {"10000"}}); ; {
-		listed, err := get[page](ctx, c, "metadata/user", query)
+		listed, err := get[page](ctx, c, "the list of users", "metadata/user", query)
 		if err != nil {
-			return nil, fmt.Errorf("list the users: %w", err)
+			return nil, err
 		}
 		listed = cmp.Or(listed, &page{})
 		ids = append(ids, slices.DeleteFunc(listed.Keys, func(id string) bool { return !strings.HasPrefix(id, prefix) })...)
@@ -170,19 +169,20 @@ func (c *Client) SaveUser(ctx context.Context, u *User) error {
 	if err == nil {
 		body, err = json.Marshal(record[map[string]json.RawMessage]{Key: "user:" + u.ID, Data: whole})
 	}
-	if err == nil {
-		_, err = c.do(ctx, http.MethodPut, "/admin/metadata/user", url.Values{"key": {u.ID}}, body)
-	}
 	if err != nil {
-		return fmt.Errorf("write the user %s: %w", u.ID, err)
+		return err
 	}
-	return nil
+	_, err = c.do(ctx, request{
+		verb: "save", subject: "user " + u.ID,
+		method: http.MethodPut, path: "/admin/metadata/user", query: url.Values{"key": {u.ID}}, body: body,
+	})
+	return err
 }
 
-// RemoveUser deletes a user, if it exists. Ceph refuses one that owns a bucket.
+// RemoveUser deletes a user, if it exists. Ceph refuses if the user owns a bucket.
 func (c *Client) RemoveUser(ctx context.Context, id string) error {
-	if _, err := c.do(ctx, http.MethodDelete, "/admin/user", url.Values{"uid": {id}}, nil); unlessAbsent(err) != nil {
-		return fmt.Errorf("delete the user %s: %w", id, err)
-	}
-	return nil
+	_, err := c.do(ctx, request{
+		verb: "delete", subject: "user " + id, method: http.MethodDelete, path: "/admin/user", query: url.Values{"uid": {id}},
+	})
+	return unlessAbsent(err)
 }

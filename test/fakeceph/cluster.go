@@ -176,7 +176,7 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
 	for _, group := range []reads{c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads(), c.fsReads(), c.rbdReads()} {
-		if read, ok := group[cmd.Prefix]; ok {
+		if read, ok := group[cmd.Prefix]; ok && !cmd.IsWrite() {
 			return read(cmd)
 		}
 	}
@@ -185,14 +185,14 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	}
 	c.writes = append(c.writes, cmd.Prefix)
 	for _, group := range []writes{c.mgrWrites(), c.monWrites(), c.osdWrites(), c.authWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites(), c.fsWrites(), c.rbdWrites()} {
-		if write, ok := group[cmd.Prefix]; ok {
+		if write, ok := group[cmd.Prefix]; ok && cmd.IsWrite() {
 			if err := write(cmd); err != nil || c.users[cmd.Entity].Key == "" {
 				return nil, err
 			}
 			return c.authReads()["auth get"](cmd)
 		}
 	}
-	return nil, fail(syscall.EINVAL, "command not known")
+	return nil, fail(syscall.EINVAL, "command not known, or wrongly marked as a read or a write")
 }
 
 func (c *conn) Close() {
