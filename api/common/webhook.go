@@ -49,6 +49,12 @@ func ServeWebhook[T Resource](mgr ctrl.Manager, empty T, checks Checks[T]) error
 	return ctrl.NewWebhookManagedBy(mgr, empty).WithValidator(NewValidator(gvk.GroupKind(), checks)).Complete()
 }
 
+// Serve registers the validating webhook of the kind T, with these checks.
+func (c Checks[T]) Serve(mgr ctrl.Manager) error {
+	empty, _ := reflect.TypeAssert[T](reflect.New(reflect.TypeFor[T]().Elem())) // T is a pointer to a struct
+	return ServeWebhook(mgr, empty, c)
+}
+
 // NewValidator answers for one kind.
 func NewValidator[T Resource](kind schema.GroupKind, checks Checks[T]) admission.Validator[T] {
 	return validator[T]{checks, kind}

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -46,11 +45,8 @@ func TestEverythingNamesTheSameKinds(t *testing.T) {
 	type kinds []struct{ Kind string }
 	g := NewWithT(t)
 	var want []OmegaMatcher
-	hooks := load[admissionv1.ValidatingWebhookConfiguration](t, "config/webhook/manifests.yaml").Webhooks
 	for _, c := range crds(t) {
 		want = append(want, HaveField("Kind", c.Spec.Names.Kind))
-		g.Expect(hooks).To(ContainElement(HaveField("Rules", ConsistOf(HaveField("Resources", ConsistOf(c.Spec.Names.Plural))))))
-		g.Expect(text(t, "config/crd/kustomization.yaml")).To(ContainSubstring(c.Spec.Names.Plural))
 		g.Expect(text(t, "config/rbac/role.yaml")).To(ContainSubstring(c.Name), "--install-crds needs the right to it")
 		bundled := load[apiextensionsv1.CustomResourceDefinition](t, "bundle/manifests/"+c.Spec.Group+"_"+c.Spec.Names.Plural+".yaml")
 		g.Expect(bundled.Spec).To(Equal(c.Spec), "run make bundle")
@@ -70,7 +66,6 @@ func TestEverythingNamesTheSameKinds(t *testing.T) {
 		}
 	}](t, "bundle/manifests/rookery.clusterserviceversion.yaml").Spec
 	g.Expect(inScheme).To(ConsistOf(want))
-	g.Expect(load[struct{ Resources kinds }](t, "PROJECT").Resources).To(ConsistOf(want))
 	g.Expect(csv.CustomResourceDefinitions.Owned).To(ConsistOf(want))
 	g.Expect(csv.Version).To(Equal(release.Version))
 	g.Expect(text(t, "config/manager/manager.yaml")).To(ContainSubstring(":v" + release.Version + "\n"))

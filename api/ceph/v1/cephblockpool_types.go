@@ -2,9 +2,12 @@ package v1
 
 import (
 	"cmp"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
+
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephblockpool,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephblockpools,verbs=create;update;delete,versions=v1,name=cephblockpool.ceph.rookery.io,admissionReviewVersions=v1
 
 // CephBlockPool is a pool for RBD images, in the CephCluster of its namespace.
 //
@@ -94,3 +97,11 @@ func (p *CephBlockPool) PoolName() string { return cmp.Or(p.Spec.Name, p.Name) }
 
 // Common gives access to the status fields that every kind has.
 func (p *CephBlockPool) Common() *CommonStatus { return &p.Status.CommonStatus }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (p *CephBlockPool) Unhonoured() []Unhonoured { return FindUnhonoured(BlockPoolRules(), &p.Spec) }
+
+// BlockPoolRules gives the support of every field of a CephBlockPool.
+func BlockPoolRules() []FieldRule {
+	return slices.Concat(poolRules(), rulesFor(Honoured, "name"), mirroringRules(), rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+}

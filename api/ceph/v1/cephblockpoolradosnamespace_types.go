@@ -2,10 +2,13 @@ package v1
 
 import (
 	"cmp"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
+
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephblockpoolradosnamespace,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephblockpoolradosnamespaces,verbs=create;update;delete,versions=v1,name=cephblockpoolradosnamespace.ceph.rookery.io,admissionReviewVersions=v1
 
 // CephBlockPoolRadosNamespace is a part of a CephBlockPool whose images are not seen from the rest.
 //
@@ -118,3 +121,8 @@ func (n *CephBlockPoolRadosNamespace) Validate() field.ErrorList {
 
 // Warnings finds what works, but probably not as the user means it.
 func (*CephBlockPoolRadosNamespace) Warnings() []string { return nil }
+
+// RadosNamespaceRules gives the support of every field of a CephBlockPoolRadosNamespace.
+func RadosNamespaceRules() []FieldRule {
+	return slices.Concat(rulesFor(Honoured, "blockPoolName", "name", "clusterID", "mirroring"), rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+}

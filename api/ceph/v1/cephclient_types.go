@@ -6,6 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephclient,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephclients,verbs=create;update;delete,versions=v1,name=cephclient.ceph.rookery.io,admissionReviewVersions=v1
+
 // CephClient is a Ceph user, in the CephCluster of its namespace, with its key in a Secret.
 //
 // +kubebuilder:object:root=true
@@ -81,3 +83,11 @@ func (c *CephClient) KeySecretName() string {
 
 // Common gives access to the status fields that every kind has.
 func (c *CephClient) Common() *CommonStatus { return &c.Status.CommonStatus }
+
+// Unhonoured lists the fields that are set and not carried out.
+func (c *CephClient) Unhonoured() []Unhonoured { return FindUnhonoured(ClientRules(), &c.Spec) }
+
+// ClientRules gives the support of every field of a CephClient.
+func ClientRules() []FieldRule {
+	return rulesFor(Honoured, "name", "caps", "secretName", "removeSecret", "security.cephx")
+}

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephfilesystem,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephfilesystems,verbs=create;update;delete,versions=v1,name=cephfilesystem.ceph.rookery.io,admissionReviewVersions=v1
+
 // CephFilesystem is a CephFS with its pools and metadata servers, in the CephCluster of its namespace.
 //
 // +kubebuilder:object:root=true
@@ -181,4 +183,14 @@ func fixedPools(old, f *CephFilesystem) (errs field.ErrorList) {
 		}
 	}
 	return errs
+}
+
+// FilesystemRules gives the support of every field of a CephFilesystem.
+func FilesystemRules() []FieldRule {
+	return slices.Concat(
+		innerPoolRules("metadataPool"), innerPoolRules("dataPools.*"), mirroringRules(), podRules("metadataServer"),
+		probeRules("metadataServer.livenessProbe", "metadataServer.startupProbe"),
+		under("metadataServer", rulesFor(Honoured, "activeCount", "activeStandby", "cacheMemoryLimitFactor", "cacheMemoryRequestFactor")),
+		rulesFor(Honoured, "metadataPool.name", "dataPools.*.name", "preservePoolNames", "preserveFilesystemOnDelete", "preservePoolsOnDelete"),
+	)
 }

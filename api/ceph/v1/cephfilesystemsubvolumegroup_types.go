@@ -14,6 +14,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephfilesystemsubvolumegroup,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephfilesystemsubvolumegroups,verbs=create;update;delete,versions=v1,name=cephfilesystemsubvolumegroup.ceph.rookery.io,admissionReviewVersions=v1
+
 // CephFilesystemSubVolumeGroup is a directory of a CephFilesystem that holds volumes.
 //
 // +kubebuilder:object:root=true
@@ -159,4 +161,9 @@ func validateClusterID(id string) field.ErrorList {
 		return field.ErrorList{field.Invalid(field.NewPath("spec", "clusterID"), id, "it names a ClientProfile; use lower-case letters, digits and hyphens")}
 	}
 	return nil
+}
+
+// SubVolumeGroupRules gives the support of every field of a CephFilesystemSubVolumeGroup.
+func SubVolumeGroupRules() []FieldRule {
+	return rulesFor(Honoured, "filesystemName", "name", "clusterID", "csiMetadataRadosNamespace", "dataPoolName", "quota", "pinning")
 }

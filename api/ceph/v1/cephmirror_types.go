@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephrbdmirror,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephrbdmirrors,verbs=create;update;delete,versions=v1,name=cephrbdmirror.ceph.rookery.io,admissionReviewVersions=v1
+
 // CephRBDMirror runs the daemons that fetch mirrored images from the pools' peers. A namespace needs only one.
 //
 // +kubebuilder:object:root=true
@@ -44,6 +46,8 @@ type RBDMirrorSpec struct {
 	// +nullable
 	Peers *MirrorPeers `json:"peers,omitempty"`
 }
+
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephfilesystemmirror,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephfilesystemmirrors,verbs=create;update;delete,versions=v1,name=cephfilesystemmirror.ceph.rookery.io,admissionReviewVersions=v1
 
 // CephFilesystemMirror runs the daemon that sends filesystems' snapshots to their peers. A namespace needs only one.
 //
@@ -120,3 +124,13 @@ func (m *CephFilesystemMirror) Validate() field.ErrorList {
 
 // Warnings finds what works, but probably not as the user means it.
 func (*CephFilesystemMirror) Warnings() []string { return nil }
+
+// RBDMirrorRules gives the support of every field of a CephRBDMirror.
+func RBDMirrorRules() []FieldRule {
+	return append(FilesystemMirrorRules(), rulesFor(Honoured, "count", "peers")...)
+}
+
+// FilesystemMirrorRules gives the support of every field of a CephFilesystemMirror.
+func FilesystemMirrorRules() []FieldRule {
+	return rulesFor(Honoured, "placement", "annotations", "labels", "resources", "priorityClassName")
+}

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephnfs,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephnfses,verbs=create;update;delete,versions=v1,name=cephnfs.ceph.rookery.io,admissionReviewVersions=v1
+
 // CephNFS is a group of NFS-Ganesha servers, in the CephCluster of its namespace.
 //
 // +kubebuilder:object:root=true
@@ -156,3 +158,13 @@ func (n *CephNFS) Validate() field.ErrorList {
 
 // Warnings finds what works, but probably not as the user means it.
 func (*CephNFS) Warnings() []string { return nil }
+
+// NFSRules gives the support of every field of a CephNFS.
+func NFSRules() []FieldRule {
+	return slices.Concat(
+		podRules("server"), probeRules("server.livenessProbe"),
+		under("server", rulesFor(Honoured, "active", "port", "hostNetwork", "logLevel", "image", "imagePullPolicy")),
+		rulesFor(Ignored, "rados.namespace"), rulesFor(HoldsAll, "security"),
+		[]FieldRule{{Path: "rados.pool", Support: Ignored, Same: []string{".nfs"}}},
+	)
+}

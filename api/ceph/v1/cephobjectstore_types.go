@@ -1,10 +1,14 @@
 package v1
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
+
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephobjectstore,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephobjectstores,verbs=create;update;delete,versions=v1,name=cephobjectstore.ceph.rookery.io,admissionReviewVersions=v1
 
 // CephObjectStore is an S3 and Swift service with its pools and gateways, in the CephCluster of its namespace.
 //
@@ -442,4 +446,27 @@ func (s *CephObjectStore) Common() *CommonStatus { return &s.Status.CommonStatus
 // Unhonoured lists the fields that are set and not carried out.
 func (s *CephObjectStore) Unhonoured() []Unhonoured {
 	return FindUnhonoured(ObjectStoreRules(), &s.Spec)
+}
+
+// ObjectStoreRules gives the support of every field of a CephObjectStore.
+func ObjectStoreRules() []FieldRule {
+	return slices.Concat(
+		innerPoolRules("metadataPool"), innerPoolRules("dataPool"), podRules("gateway"),
+		probeRules("healthCheck.readinessProbe", "healthCheck.startupProbe"),
+		rulesFor(Honoured, "sharedPools", "preservePoolsOnDelete", "allowUsersInNamespaces", "defaultRealm", "hosting",
+			"protocols.enableAPIs", "protocols.s3.enabled", "protocols.swift", "security.ciphers", "security.sslOptions"),
+		under("gateway", rulesFor(Honoured, "instances", "port", "securePort", "sslCertificateRef", "service", "rgwConfig",
+			"rgwConfigFromSecret", "rgwCommandFlags", "additionalVolumeMounts", "disableMultisiteSyncTraffic", "hostNetwork", "externalRgwEndpoints")),
+		under("gateway", rulesFor(Ignored, "caBundleRef", "dashboardEnabled", "opsLogSidecar")),
+		rulesFor(Ignored, "security.cipherSuites", "security.tlsGroups", "security.keyRotation"),
+		rulesFor(HoldsAll, "zone", "auth", "protocols.s3.authUseKeystone", "security.kms", "security.s3"),
+		[]FieldRule{
+			{Path: "gateway.readAffinity", Support: Ignored, Same: []string{"default"}},
+			{Path: "gateway.type", Support: Ignored, Same: []string{"s3"}, Hint: "use protocols"},
+			unneeded("security.keyRotation.schedule", "it only goes with security.keyRotation.enabled"),
+			replaced("gateway.allNodes", "use gateway.instances"),
+			replaced("healthCheck.bucket", "use healthCheck.readinessProbe"),
+			replaced("healthCheck.livenessProbe", "use healthCheck.readinessProbe"),
+		},
+	)
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephobjectstoreuser,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephobjectstoreusers,verbs=create;update;delete,versions=v1,name=cephobjectstoreuser.ceph.rookery.io,admissionReviewVersions=v1
+
 // CephObjectStoreUser is a user of a CephObjectStore, with its S3 keys in a Secret.
 //
 // +kubebuilder:object:root=true
@@ -271,4 +273,9 @@ func fixedStore(old, u *CephObjectStoreUser) field.ErrorList {
 		return nil
 	}
 	return field.ErrorList{field.Forbidden(field.NewPath("spec", "store"), "a user cannot move to another store; put store and clusterNamespace back, and create a second user")}
+}
+
+// ObjectUserRules gives the support of every field of a CephObjectStoreUser.
+func ObjectUserRules() []FieldRule {
+	return slices.Concat(rulesFor(Honoured, "store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities", "opMask"), rulesFor(HoldsAll, "accountRef"))
 }

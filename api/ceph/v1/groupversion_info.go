@@ -6,9 +6,10 @@
 package v1
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/rookery-io/rookery/api/common"
 )
 
 var (
@@ -17,20 +18,7 @@ var (
 
 	// SchemeBuilder registers this API's kinds.
 	SchemeBuilder = runtime.NewSchemeBuilder(func(s *runtime.Scheme) error {
-		s.AddKnownTypes(GroupVersion,
-			&CephCluster{}, &CephClusterList{},
-			&CephBlockPool{}, &CephBlockPoolList{},
-			&CephClient{}, &CephClientList{},
-			&CephBlockPoolRadosNamespace{}, &CephBlockPoolRadosNamespaceList{},
-			&CephFilesystem{}, &CephFilesystemList{},
-			&CephFilesystemSubVolumeGroup{}, &CephFilesystemSubVolumeGroupList{},
-			&CephObjectStore{}, &CephObjectStoreList{},
-			&CephObjectStoreUser{}, &CephObjectStoreUserList{},
-			&CephNFS{}, &CephNFSList{},
-			&CephRBDMirror{}, &CephRBDMirrorList{},
-			&CephFilesystemMirror{}, &CephFilesystemMirrorList{},
-		)
-		metav1.AddToGroupVersion(s, GroupVersion)
+		common.AddKinds(s, GroupVersion, Kinds())
 		return nil
 	})
 

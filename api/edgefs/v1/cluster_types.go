@@ -32,6 +32,8 @@ const (
 	ComponentPrepare Component = "prepare"
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-cluster,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=clusters,verbs=create;update;delete,versions=v1,name=cluster.edgefs.rookery.io,admissionReviewVersions=v1
+
 // Cluster is the targets and the manager of one EdgeFS cluster. A namespace holds one.
 //
 // +kubebuilder:object:root=true

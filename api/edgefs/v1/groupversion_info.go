@@ -5,9 +5,10 @@
 package v1
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/rookery-io/rookery/api/common"
 )
 
 var (
@@ -16,17 +17,7 @@ var (
 
 	// SchemeBuilder registers this API's kinds.
 	SchemeBuilder = runtime.NewSchemeBuilder(func(s *runtime.Scheme) error {
-		s.AddKnownTypes(GroupVersion,
-			&Cluster{}, &ClusterList{},
-			&NFS{}, &NFSList{},
-			&SMB{}, &SMBList{},
-			&S3{}, &S3List{},
-			&S3X{}, &S3XList{},
-			&SWIFT{}, &SWIFTList{},
-			&ISCSI{}, &ISCSIList{},
-			&ISGW{}, &ISGWList{},
-		)
-		metav1.AddToGroupVersion(s, GroupVersion)
+		common.AddKinds(s, GroupVersion, Kinds())
 		return nil
 	})
 

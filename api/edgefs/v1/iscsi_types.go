@@ -7,6 +7,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-iscsi,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=iscsis,verbs=create;update;delete,versions=v1,name=iscsi.edgefs.rookery.io,admissionReviewVersions=v1
+
 // ISCSI serves an EdgeFS service's volumes over iSCSI.
 //
 // +kubebuilder:object:root=true
@@ -85,4 +87,8 @@ func (s *ISCSI) Validate() field.ErrorList { return validateService("ISCSI", s) 
 func (*ISCSI) Warnings() []string { return nil }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (s *ISCSI) Unhonoured() []common.Unhonoured { return byTable("ISCSI", &s.Spec) }
+func (s *ISCSI) Unhonoured() []common.Unhonoured { return unsupported(iscsiRules(), &s.Spec) }
+
+func iscsiRules() []common.FieldRule {
+	return append(serviceRules("targetName", "targetParams"), singlePodRule())
+}

@@ -12,6 +12,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-isgw,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=isgws,verbs=create;update;delete,versions=v1,name=isgw.edgefs.rookery.io,admissionReviewVersions=v1
+
 // ISGW links an EdgeFS service to another site.
 //
 // +kubebuilder:object:root=true
@@ -139,7 +141,12 @@ func (*ISGW) Warnings() []string { return nil }
 // Unhonoured lists the fields that are set and not carried out.
 func (s *ISGW) Unhonoured() []common.Unhonoured {
 	set := s.Spec.ExternalPort != 0
-	return byTable("ISGW", &s.Spec).
+	return unsupported(isgwRules(), &s.Spec).
 		with(set && !s.Spec.Receives(), "externalPort", "a link that only sends has no such port").
 		with(set && s.Spec.Receives() && !HasNodePorts(s.Spec.ServiceType), "externalPort", needsNodePorts)
+}
+
+func isgwRules() []common.FieldRule {
+	return append(serviceRules("direction", "replicationType", "metadataOnly", "useEncryptedTunnel", "remoteURL",
+		"config", "localAddr", "dynamicFetchAddr", "serviceType", "externalPort"), singlePodRule())
 }

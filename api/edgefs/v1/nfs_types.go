@@ -7,6 +7,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-nfs,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=nfss,verbs=create;update;delete,versions=v1,name=nfs.edgefs.rookery.io,admissionReviewVersions=v1
+
 // NFS serves an EdgeFS service over NFS.
 //
 // +kubebuilder:object:root=true
@@ -56,4 +58,6 @@ func (s *NFS) Validate() field.ErrorList { return validateService("NFS", s) }
 func (*NFS) Warnings() []string { return nil }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (s *NFS) Unhonoured() []common.Unhonoured { return byTable("NFS", &s.Spec) }
+func (s *NFS) Unhonoured() []common.Unhonoured { return unsupported(nfsRules(), &s.Spec) }
+
+func nfsRules() []common.FieldRule { return serviceRules("instances", "relaxedDirUpdates") }

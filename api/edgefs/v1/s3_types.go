@@ -7,6 +7,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-s3,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=s3s,verbs=create;update;delete,versions=v1,name=s3.edgefs.rookery.io,admissionReviewVersions=v1
+
 // S3 serves an EdgeFS service over the S3 protocol.
 //
 // +kubebuilder:object:root=true
@@ -59,4 +61,6 @@ func (s *S3) Validate() field.ErrorList {
 func (*S3) Warnings() []string { return nil }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (s *S3) Unhonoured() []common.Unhonoured { return s.Spec.idle(byTable("S3", &s.Spec)) }
+func (s *S3) Unhonoured() []common.Unhonoured { return s.Spec.idle(unsupported(s3Rules(), &s.Spec)) }
+
+func s3Rules() []common.FieldRule { return webRules("s3type") }

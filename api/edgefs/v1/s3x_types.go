@@ -13,6 +13,8 @@ const (
 	ProxySecurePort = 9443
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-s3x,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=s3xs,verbs=create;update;delete,versions=v1,name=s3x.edgefs.rookery.io,admissionReviewVersions=v1
+
 // S3X serves an EdgeFS service over its own extension of S3.
 //
 // +kubebuilder:object:root=true
@@ -61,4 +63,6 @@ func (s *S3X) Validate() field.ErrorList {
 func (*S3X) Warnings() []string { return nil }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (s *S3X) Unhonoured() []common.Unhonoured { return s.Spec.idle(byTable("S3X", &s.Spec)) }
+func (s *S3X) Unhonoured() []common.Unhonoured { return s.Spec.idle(unsupported(s3xRules(), &s.Spec)) }
+
+func s3xRules() []common.FieldRule { return webRules() }

@@ -12,6 +12,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-smb,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=smbs,verbs=create;update;delete,versions=v1,name=smb.edgefs.rookery.io,admissionReviewVersions=v1
+
 // SMB serves an EdgeFS service over SMB.
 //
 // +kubebuilder:object:root=true
@@ -103,4 +105,6 @@ func (s *SMB) Validate() field.ErrorList {
 func (*SMB) Warnings() []string { return nil }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (s *SMB) Unhonoured() []common.Unhonoured { return byTable("SMB", &s.Spec) }
+func (s *SMB) Unhonoured() []common.Unhonoured { return unsupported(smbRules(), &s.Spec) }
+
+func smbRules() []common.FieldRule { return serviceRules("instances", "relaxedDirUpdates", "ads") }

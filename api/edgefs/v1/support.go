@@ -1,86 +1,35 @@
 package v1
 
-import (
-	"fmt"
-	"slices"
+import "github.com/rookery-io/rookery/api/common"
 
-	"github.com/rookery-io/rookery/api/common"
-)
-
-// Rules has the support of every field of every kind, by its name.
-func Rules() map[string][]common.FieldRule {
-	service := func(own ...string) []common.FieldRule {
-		return common.RulesFor(common.Honoured, append(own, "placement", "annotations", "resources", "resourceProfile", "chunkCacheSize")...)
-	}
-	web := func(own ...string) []common.FieldRule {
-		return service(append(own, "instances", "port", "securePort", "serviceType", "externalPort", "secureExternalPort", "sslCertificateRef")...)
-	}
-	single := common.FieldRule{Path: "instances", Support: common.Ignored, Same: []string{"1"}, Hint: "this kind always runs one pod"}
-	return map[string][]common.FieldRule{
-		"Cluster": clusterRules(),
-		"NFS":     service("instances", "relaxedDirUpdates"),
-		"SMB":     service("instances", "relaxedDirUpdates", "ads"),
-		"S3":      web("s3type"),
-		"S3X":     web(),
-		"SWIFT":   web(),
-		"ISCSI":   append(service("targetName", "targetParams"), single),
-		"ISGW": append(service("direction", "replicationType", "metadataOnly", "useEncryptedTunnel", "remoteURL", "config",
-			"localAddr", "dynamicFetchAddr", "serviceType", "externalPort"), single),
-	}
+// serviceRules marks the fields of PodSpec, and a kind's own fields, as supported.
+func serviceRules(own ...string) []common.FieldRule {
+	shared := []string{"placement", "annotations", "resources", "resourceProfile", "chunkCacheSize"}
+	return common.RulesFor(common.Honoured, append(own, shared...)...)
 }
 
-func clusterRules() []common.FieldRule {
-	rules := slices.Concat(
-		common.RulesFor(common.Honoured, "edgefsImageName", "dataDirHostPath", "dataVolumeSize", "serviceAccount", "sysRepCount", "failureDomain",
-			"resources", "resourceProfile", "chunkCacheSize", "maxContainerCapacity", "trlogProcessingInterval", "trlogKeepDays", "commitNWait",
-			"sysMaxChunkSize", "noIP4Frag", "devicesResurrectMode", "skipHostPrepare", "useHostLocalTime", "dashboard",
-			"network.provider", "network.selectors.server", "network.selectors.broker", "storage.useAllNodes", "storage.nodes.*.name", "storage.directories.*.path"),
-		common.RulesFor(common.Ignored, "annotations.*", "placement.*", "network.selectors.*", "storage.nodeCount", "storage.storageClassDeviceSets",
-			"storage.directories.*.config", "storage.nodes.*.resources", "storage.nodes.*.directories"))
-	for _, level := range []string{"storage", "storage.nodes.*"} {
-		rules = append(rules, common.Under(level, slices.Concat(
-			common.RulesFor(common.Honoured, "useAllDevices", "deviceFilter", "devices.*.name", "devices.*.fullpath", "config"),
-			common.RulesFor(common.Ignored, "devices.*.config", "devicePathFilter", "volumeClaimTemplates", "volumeSources")))...)
-	}
-	for _, field := range []string{"annotations", "placement"} {
-		rules = append(rules, common.Under(field, common.RulesFor(common.Honoured, "all", "target", "mgr", "prepare"))...)
-	}
-	return rules
+// webRules marks the fields of WebSpec, and a kind's own fields, as supported.
+func webRules(own ...string) []common.FieldRule {
+	return serviceRules(append(own, "instances", "port", "securePort", "serviceType", "externalPort",
+		"secureExternalPort", "sslCertificateRef")...)
+}
+
+func singlePodRule() common.FieldRule {
+	const hint = "this kind always runs one pod"
+	return common.FieldRule{Path: "instances", Support: common.Ignored, Same: []string{"1"}, Hint: hint}
 }
 
 // findings are the fields that have no effect.
 type findings []common.Unhonoured
 
-func byTable[T any](kind string, spec T) findings { return common.FindUnhonoured(Rules()[kind], spec) }
+func unsupported[T any](rules []common.FieldRule, spec T) findings {
+	return common.FindUnhonoured(rules, spec)
+}
 
 // with adds a field that is idle only beside certain others.
 func (f findings) with(idle bool, field, hint string) findings {
 	if idle {
 		return append(f, common.Unhonoured{Field: "spec." + field, Support: common.Ignored, Hint: hint})
-	}
-	return f
-}
-
-// Unhonoured lists the fields that are set and not carried out.
-func (c *Cluster) Unhonoured() []common.Unhonoured {
-	s, storage := &c.Spec, &c.Spec.Storage
-	f := byTable("Cluster", s).
-		with(s.Dashboard.LocalAddr != "" && s.DashboardIP() == "", "dashboard.localAddr", "give an IP address of a node").
-		with(s.Network.Provider == "" && len(s.Network.Selectors) > 0, "network.selectors", "set network.provider").
-		with(storage.UseAllNodes && len(storage.Nodes) > 0, "storage.nodes", "set useAllNodes to false")
-	config := func(at string, config StorageConfig) {
-		_, ignored := config.Parse()
-		for _, u := range ignored {
-			f = f.with(true, at+".config."+u.Field, u.Hint)
-		}
-	}
-	config("storage", storage.Config)
-	backend := storage.Backend()
-	for i, n := range storage.Nodes {
-		at := fmt.Sprintf("storage.nodes[%d]", i)
-		config(at, n.Config)
-		f = f.with(backend == BackendDirectories && n.SelectsDevices(), at+".devices", "storage.directories is used in its place").
-			with(backend != BackendKVS && n.Config["useRtkvsBackend"] != "", at+".config.useRtkvsBackend", "set it under storage.config")
 	}
 	return f
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-swift,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=swifts,verbs=create;update;delete,versions=v1,name=swift.edgefs.rookery.io,admissionReviewVersions=v1
+
 // SWIFT serves an EdgeFS service over the Swift protocol.
 //
 // +kubebuilder:object:root=true
@@ -55,4 +57,8 @@ func (s *SWIFT) Validate() field.ErrorList {
 func (*SWIFT) Warnings() []string { return nil }
 
 // Unhonoured lists the fields that are set and not carried out.
-func (s *SWIFT) Unhonoured() []common.Unhonoured { return s.Spec.idle(byTable("SWIFT", &s.Spec)) }
+func (s *SWIFT) Unhonoured() []common.Unhonoured {
+	return s.Spec.idle(unsupported(swiftRules(), &s.Spec))
+}
+
+func swiftRules() []common.FieldRule { return webRules() }

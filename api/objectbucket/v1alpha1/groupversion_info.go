@@ -6,11 +6,10 @@
 package v1alpha1
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
 )
 
 var (
@@ -19,16 +18,10 @@ var (
 
 	// SchemeBuilder registers this API's kinds.
 	SchemeBuilder = runtime.NewSchemeBuilder(func(s *runtime.Scheme) error {
-		s.AddKnownTypes(GroupVersion, &ObjectBucketClaim{}, &ObjectBucketClaimList{}, &ObjectBucket{}, &ObjectBucketList{})
-		metav1.AddToGroupVersion(s, GroupVersion)
+		common.AddKinds(s, GroupVersion, Kinds())
 		return nil
 	})
 
 	// AddToScheme adds this API's kinds to a scheme.
 	AddToScheme = SchemeBuilder.AddToScheme
 )
-
-// Rules has the rules of every kind, by its name.
-func Rules() map[string][]cephv1.FieldRule {
-	return map[string][]cephv1.FieldRule{"ObjectBucketClaim": ClaimRules(), "ObjectBucket": BucketRules()}
-}

@@ -9,6 +9,8 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 )
 
+// +kubebuilder:webhook:path=/validate-objectbucket-io-v1alpha1-objectbucket,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=objectbucket.io,resources=objectbuckets,verbs=create;update;delete,versions=v1alpha1,name=objectbucket.objectbucket.rookery.io,admissionReviewVersions=v1
+
 // ObjectBucket records the bucket that a claim was given. The operator creates and deletes it.
 //
 // +kubebuilder:object:root=true

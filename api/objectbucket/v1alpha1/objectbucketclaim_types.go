@@ -16,6 +16,8 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
+// +kubebuilder:webhook:path=/validate-objectbucket-io-v1alpha1-objectbucketclaim,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=objectbucket.io,resources=objectbucketclaims,verbs=create;update;delete,versions=v1alpha1,name=objectbucketclaim.objectbucket.rookery.io,admissionReviewVersions=v1
+
 // ObjectBucketClaim asks for a bucket. A ConfigMap and a Secret of the same name say how to use it.
 //
 // +kubebuilder:object:root=true
@@ -178,3 +180,18 @@ func (c *ObjectBucketClaim) Validate() (errs field.ErrorList) {
 
 // Warnings finds what works, but probably not as the user means it.
 func (*ObjectBucketClaim) Warnings() []string { return nil }
+
+// fixedBucket refuses to point a claim that has its bucket at another.
+func fixedBucket(old, c *ObjectBucketClaim) (errs field.ErrorList) {
+	const why = "the claim has its bucket; put the old value back, or create another claim"
+	if old.Status.BucketName == "" {
+		return nil
+	}
+	if c.Spec.StorageClassName != old.Spec.StorageClassName {
+		errs = append(errs, field.Forbidden(field.NewPath("spec", "storageClassName"), why))
+	}
+	if name := c.Spec.BucketName; name != "" && name != old.Spec.BucketName && name != old.Status.BucketName {
+		errs = append(errs, field.Forbidden(field.NewPath("spec", "bucketName"), why))
+	}
+	return errs
+}

@@ -7,10 +7,24 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/rookery-io/rookery/api/common"
 )
+
+func serveClusterWebhook(mgr ctrl.Manager) error {
+	reader := mgr.GetAPIReader() // the cache may cover only one namespace
+	return Checks[*CephCluster]{
+		OnCreate: func(ctx context.Context, c *CephCluster) field.ErrorList {
+			return common.OnlyCluster(ctx, reader, &CephClusterList{}, c)
+		},
+		OnDelete: func(ctx context.Context, c *CephCluster) error { return keepsItsClaims(ctx, reader, c) },
+	}.Serve(mgr)
+}
 
 // keepsItsClaims refuses a foreground deletion of a cluster that owns PVCs, as a cluster of Rook's does until it is taken over.
 // The garbage collector would delete those PVCs before any finalizer could protect them.
