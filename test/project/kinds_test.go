@@ -50,7 +50,8 @@ func TestTablesOfKindsAgreeWithTheManifests(t *testing.T) {
 	type resource struct{ Group, Domain, Version, Kind string }
 	var inProject []schema.GroupVersionKind
 	for _, r := range load[struct{ Resources []resource }](t, "PROJECT").Resources {
-		inProject = append(inProject, schema.GroupVersion{Group: r.Group + "." + r.Domain, Version: r.Version}.WithKind(r.Kind))
+		version := schema.GroupVersion{Group: r.Group + "." + r.Domain, Version: r.Version}
+		inProject = append(inProject, version.WithKind(r.Kind))
 	}
 	g.Expect(inProject).To(ConsistOf(kinds), "PROJECT")
 
@@ -102,7 +103,7 @@ func TestEveryRowOfATableOfKindsIsComplete(t *testing.T) {
 
 // contains reports whether a struct has a field of the wanted type, at any depth.
 func contains(in, wanted reflect.Type) bool {
-	switch in.Kind() { //nolint:exhaustive // other kinds have no fields
+	switch in.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Map:
 		return contains(in.Elem(), wanted)
 	case reflect.Struct:

@@ -19,7 +19,7 @@ func Kinds() []common.KindInfo {
 }
 
 // Rules returns the support rules of every kind, by the kind's name.
-func Rules() map[string][]common.FieldRule { return common.RulesByKind(Kinds()) }
+func Rules() map[string][]cephv1.FieldRule { return common.RulesByKind(Kinds()) }
 
 // SetupWebhooks serves the validating webhooks. What the two functions do not call ours is another provisioner's, and is admitted as it is.
 func SetupWebhooks(mgr ctrl.Manager, ourClaim func(context.Context, *ObjectBucketClaim) bool, ourBucket func(context.Context, *ObjectBucket) bool) error {
