@@ -19,47 +19,34 @@ const (
 // Status is the part of the status that every kind has.
 type Status struct {
 	// Phase is Progressing, Ready, Failure or Deleting.
-	// +optional
 	Phase Phase `json:"phase,omitempty"`
 	// Message repeats the message of the Ready condition.
-	// +optional
 	Message string `json:"message,omitempty"`
 	// ObservedGeneration is the generation of the spec that this status describes.
-	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
 	// FieldsIgnored and DeletionIsBlocked.
-	// +optional
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// FirstReady is when the resource first became Ready.
-	// +optional
-	FirstReady *metav1.Time `json:"firstReady,omitempty"`
-	// +optional
-	Deletion DeletionStatus `json:"deletion,omitzero"`
+	FirstReady *metav1.Time   `json:"firstReady,omitempty"`
+	Deletion   DeletionStatus `json:"deletion,omitzero"`
 }
 
 // DeletionStatus records what has held a deletion up.
 type DeletionStatus struct {
 	// HeldData says that data has blocked it, so that it destroys nothing without a confirmation.
-	// +optional
 	HeldData bool `json:"heldData,omitempty"`
 	// Confirmation is the value for the annotation rookery.io/confirm-deletion. It is issued once nothing else is in the way.
-	// +optional
 	Confirmation string `json:"confirmation,omitempty"`
 }
 
 // Placement steers pods to nodes. Each field means what it means in a pod spec.
 type Placement struct {
-	// +optional
-	NodeAffinity *corev1.NodeAffinity `json:"nodeAffinity,omitempty"`
-	// +optional
-	PodAffinity *corev1.PodAffinity `json:"podAffinity,omitempty"`
-	// +optional
-	PodAntiAffinity *corev1.PodAntiAffinity `json:"podAntiAffinity,omitempty"`
-	// +optional
-	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
-	// +optional
+	NodeAffinity              *corev1.NodeAffinity              `json:"nodeAffinity,omitempty"`
+	PodAffinity               *corev1.PodAffinity               `json:"podAffinity,omitempty"`
+	PodAntiAffinity           *corev1.PodAntiAffinity           `json:"podAntiAffinity,omitempty"`
+	Tolerations               []corev1.Toleration               `json:"tolerations,omitempty"`
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
 }

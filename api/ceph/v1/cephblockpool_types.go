@@ -26,7 +26,6 @@ type CephBlockPool struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec BlockPoolSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status BlockPoolStatus `json:"status,omitzero"`
 }
@@ -45,7 +44,6 @@ type CephBlockPoolList struct {
 type BlockPoolSpec struct {
 	// Name picks one of Ceph's built-in pools, whose names a resource cannot have. Otherwise the pool is named after the resource.
 	// +kubebuilder:validation:Enum=.rgw.root;.nfs;.mgr
-	// +optional
 	Name string `json:"name,omitempty"`
 
 	PoolSpec `json:",inline"`
@@ -56,30 +54,24 @@ type BlockPoolStatus struct {
 	CommonStatus    `json:",inline"`
 	PoolStatus      `json:",inline"`
 	RBDMirrorStatus `json:",inline"`
-	// +optional
-	Cephx PeerTokenStatus `json:"cephx,omitzero"`
+	Cephx           PeerTokenStatus `json:"cephx,omitzero"`
 }
 
 // PeerTokenStatus describes the key in a pool's token.
 type PeerTokenStatus struct {
-	// +optional
 	PeerToken CephxKeyStatus `json:"peerToken,omitzero"`
 }
 
 // PoolStatus describes a RADOS pool.
 type PoolStatus struct {
 	// PoolID is Ceph's number for the pool.
-	// +optional
 	PoolID int64 `json:"poolID,omitempty"`
 	// Info has the pool's type and failureDomain, and for a mirrored one rbdMirrorBootstrapPeerSecretName.
-	// +optional
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
 	// RBDInitialized says that the pool was prepared for images.
-	// +optional
 	RBDInitialized bool `json:"rbdInitialized,omitempty"`
 	// Applied lists the settings that the operator has made, by name.
-	// +optional
 	Applied map[string]AppliedSetting `json:"applied,omitempty"`
 }
 
@@ -88,7 +80,6 @@ type AppliedSetting struct {
 	// Value is what was set.
 	Value string `json:"value"`
 	// ReadBack is what Ceph reported straight afterwards.
-	// +optional
 	ReadBack string `json:"readBack,omitempty"`
 }
 

@@ -23,7 +23,6 @@ type CephBlockPoolRadosNamespace struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec RadosNamespaceSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status RadosNamespaceStatus `json:"status,omitzero"`
 }
@@ -45,18 +44,15 @@ type RadosNamespaceSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="blockPoolName is immutable: the images are there; put the old value back"
 	BlockPoolName string `json:"blockPoolName"`
 	// Name is the name in Ceph; the resource's name if empty. <implicit> stands for the pool itself.
-	// +optional
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable: the images are there; put the old value back"
 	Name string `json:"name,omitempty"`
 	// ClusterID is what a StorageClass gives as its clusterID to put volumes here; a digest of the names if empty.
-	// +optional
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=36
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9_-]+$`
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="clusterID is immutable: volumes carry it; put the old value back"
 	ClusterID string `json:"clusterID,omitempty"`
 	// Mirroring copies the images to the pool's peers. The pool must be mirrored too.
-	// +optional
 	Mirroring *NamespaceMirroringSpec `json:"mirroring,omitempty"`
 }
 
@@ -66,9 +62,7 @@ type NamespaceMirroringSpec struct {
 	// +kubebuilder:validation:Enum="";pool;image
 	Mode string `json:"mode"`
 	// RemoteNamespace is its counterpart at the peer; one of the same name if not set. Another needs Ceph 20.
-	// +optional
-	RemoteNamespace *string `json:"remoteNamespace,omitempty"`
-	// +optional
+	RemoteNamespace   *string            `json:"remoteNamespace,omitempty"`
 	SnapshotSchedules []SnapshotSchedule `json:"snapshotSchedules,omitempty"`
 }
 
@@ -78,7 +72,6 @@ type RadosNamespaceStatus struct {
 	RBDMirrorStatus `json:",inline"`
 
 	// Info has the clusterID.
-	// +optional
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
 }

@@ -20,7 +20,6 @@ type CephClient struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec ClientSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status ClientStatus `json:"status,omitzero"`
 }
@@ -36,25 +35,20 @@ type CephClientList struct {
 // ClientSpec is the Ceph user that is asked for.
 type ClientSpec struct {
 	// Name is the user's name, without "client."; the resource's name if empty.
-	// +optional
 	Name string `json:"name,omitempty"`
 	// Caps are the user's rights in Ceph's own syntax, by service: mon, mgr, osd or mds.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Caps map[string]string `json:"caps"`
 	// SecretName names the Secret for the key; rook-ceph-client-NAME if empty.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="secretName is immutable: applications mount that Secret; put the old value back"
-	// +optional
 	SecretName string `json:"secretName,omitempty"`
 	// RemoveSecret deletes the Secret. The user and its key stay valid.
-	// +optional
-	RemoveSecret bool `json:"removeSecret,omitempty"`
-	// +optional
-	Security ClientSecuritySpec `json:"security,omitzero"`
+	RemoveSecret bool               `json:"removeSecret,omitempty"`
+	Security     ClientSecuritySpec `json:"security,omitzero"`
 }
 
 // ClientSecuritySpec covers a user's key.
 type ClientSecuritySpec struct {
-	// +optional
 	Cephx CephxKeySpec `json:"cephx,omitzero"`
 }
 
@@ -63,14 +57,11 @@ type ClientStatus struct {
 	CommonStatus `json:",inline"`
 
 	// Entity is the Ceph user that this resource manages, such as client.backup.
-	// +optional
 	Entity string `json:"entity,omitempty"`
 	// Info has the secretName.
-	// +optional
 	// +nullable
-	Info map[string]string `json:"info,omitempty"`
-	// +optional
-	Cephx CephxKeyStatus `json:"cephx,omitzero"`
+	Info  map[string]string `json:"info,omitempty"`
+	Cephx CephxKeyStatus    `json:"cephx,omitzero"`
 }
 
 // UserName is the user's name in Ceph, without "client.".

@@ -7,31 +7,22 @@ type MonSpec struct {
 	// Count is the number of mons; 0 means 3. More than half must run for the cluster to work.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=9
-	// +optional
 	Count int32 `json:"count,omitempty"`
 	// AllowMultiplePerNode lets mons share a node, so that losing it can cost the quorum. For tests.
-	// +optional
 	AllowMultiplePerNode bool `json:"allowMultiplePerNode,omitempty"`
 	// FailureDomainLabel is a node label; no two mons get the same value of it.
-	// +optional
 	FailureDomainLabel string `json:"failureDomainLabel,omitempty"`
 	// Zones are the values of the failure domain label that mons may go to, one mon each.
-	// +optional
-	Zones []MonZone `json:"zones,omitempty"`
-	// +optional
+	Zones          []MonZone           `json:"zones,omitempty"`
 	StretchCluster *StretchClusterSpec `json:"stretchCluster,omitempty"`
 	// VolumeClaimTemplate keeps each mon's store on a claim, not under dataDirHostPath.
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	VolumeClaimTemplate *VolumeClaimTemplate `json:"volumeClaimTemplate,omitempty"`
 	// ExternalMonIDs are members of the quorum that run outside Kubernetes.
-	// +optional
-	ExternalMonIDs []string `json:"externalMonIDs,omitempty"`
-	// +optional
-	FloatingMon *FloatingMonSpec `json:"floatingMon,omitempty"`
+	ExternalMonIDs []string         `json:"externalMonIDs,omitempty"`
+	FloatingMon    *FloatingMonSpec `json:"floatingMon,omitempty"`
 
 	// PreferredCount is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	PreferredCount int32 `json:"preferredCount,omitempty"`
 }
@@ -39,13 +30,10 @@ type MonSpec struct {
 // MonZone is a failure domain for mons.
 type MonZone struct {
 	// Name is the value of the failure domain label on the zone's nodes.
-	// +optional
 	Name string `json:"name,omitempty"`
 	// Arbiter marks the zone of a stretch cluster that only breaks ties.
-	// +optional
 	Arbiter bool `json:"arbiter,omitempty"`
 	// VolumeClaimTemplate replaces the mons' template in this zone.
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	VolumeClaimTemplate *VolumeClaimTemplate `json:"volumeClaimTemplate,omitempty"`
 }
@@ -53,13 +41,10 @@ type MonZone struct {
 // StretchClusterSpec spreads a cluster over two data sites and an arbiter.
 type StretchClusterSpec struct {
 	// FailureDomainLabel is the node label that names the site.
-	// +optional
 	FailureDomainLabel string `json:"failureDomainLabel,omitempty"`
 	// SubFailureDomain is the CRUSH type that separates replicas within a site.
-	// +optional
 	SubFailureDomain string `json:"subFailureDomain,omitempty"`
 	// Zones are the three sites.
-	// +optional
 	// +nullable
 	Zones []MonZone `json:"zones,omitempty"`
 }
@@ -82,17 +67,13 @@ type MgrSpec struct {
 	// Count is the number of mgrs; 0 means 1. One is active and the others stand by.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=5
-	// +optional
 	Count int32 `json:"count,omitempty"`
 	// AllowMultiplePerNode lets mgrs share a node.
-	// +optional
 	AllowMultiplePerNode bool `json:"allowMultiplePerNode,omitempty"`
 	// HostNetwork overrides the cluster's choice of network for the mgrs.
-	// +optional
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
 	// Modules are switched on or off. A module that is not listed is left as it is. The modules rook and k8sevents
 	// are always disabled.
-	// +optional
 	// +nullable
 	Modules []MgrModule `json:"modules,omitempty"`
 }
@@ -100,11 +81,8 @@ type MgrSpec struct {
 // MgrModule is the wanted state of one mgr module.
 type MgrModule struct {
 	// Name is the module's name in `ceph mgr module ls`.
-	// +optional
-	Name string `json:"name,omitempty"`
-	// +optional
-	Enabled bool `json:"enabled,omitempty"`
-	// +optional
+	Name     string            `json:"name,omitempty"`
+	Enabled  bool              `json:"enabled,omitempty"`
 	Settings MgrModuleSettings `json:"settings,omitzero"`
 }
 
@@ -112,38 +90,30 @@ type MgrModule struct {
 type MgrModuleSettings struct {
 	// BalancerMode is how the balancer module evens out data.
 	// +kubebuilder:validation:Enum="";crush-compat;upmap;read;upmap-read
-	// +optional
 	BalancerMode string `json:"balancerMode,omitempty"`
 }
 
 // HealthCheckSpec tunes how daemons are watched.
 type HealthCheckSpec struct {
-	// +optional
 	// +nullable
 	DaemonHealth DaemonHealthSpec `json:"daemonHealth,omitzero"`
 	// LivenessProbe adjusts the liveness probe of mon, mgr or osd.
-	// +optional
 	LivenessProbe map[Component]ProbeSpec `json:"livenessProbe,omitempty"`
 	// StartupProbe adjusts the startup probe of mon, mgr or osd.
-	// +optional
 	StartupProbe map[Component]ProbeSpec `json:"startupProbe,omitempty"`
 	// MuteHealthWarning silences or restores Ceph health checks, by code.
-	// +optional
 	MuteHealthWarning map[string]MuteSpec `json:"muteHealthWarning,omitempty"`
 }
 
 // DaemonHealthSpec tunes the operator's own checks.
 type DaemonHealthSpec struct {
 	// Mon is the check that replaces a mon which stays out of quorum.
-	// +optional
 	// +nullable
 	Mon PeriodicCheck `json:"mon,omitzero"`
 	// OSD is the check for OSDs that can be removed.
-	// +optional
 	// +nullable
 	OSD PeriodicCheck `json:"osd,omitzero"`
 	// Status is the check that copies Ceph's health and capacity into the status.
-	// +optional
 	// +nullable
 	Status PeriodicCheck `json:"status,omitzero"`
 }
@@ -151,10 +121,8 @@ type DaemonHealthSpec struct {
 // ProbeSpec adjusts one of a daemon's probes.
 type ProbeSpec struct {
 	// Disabled removes the probe.
-	// +optional
 	Disabled bool `json:"disabled,omitempty"`
 	// Probe overrides the timings and thresholds that it sets. What the probe runs cannot be changed.
-	// +optional
 	Probe *corev1.Probe `json:"probe,omitempty"`
 }
 

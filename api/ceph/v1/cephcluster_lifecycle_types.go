@@ -3,22 +3,16 @@ package v1
 // DisruptionManagementSpec protects daemons from node drains.
 type DisruptionManagementSpec struct {
 	// ManagePodBudgets keeps PodDisruptionBudgets that let one failure domain go at a time.
-	// +optional
 	ManagePodBudgets bool `json:"managePodBudgets,omitempty"`
 	// OSDMaintenanceTimeout is how many minutes a drained failure domain may be away before its data is moved.
-	// +optional
 	OSDMaintenanceTimeout int64 `json:"osdMaintenanceTimeout,omitempty"`
 	// PGHealthCheckTimeout is accepted for old manifests. A drain waits for as long as the data is not safe.
-	// +optional
 	PGHealthCheckTimeout int64 `json:"pgHealthCheckTimeout,omitempty"`
 	// PGHealthyRegex matches the placement group states that count as clean.
-	// +optional
 	PGHealthyRegex string `json:"pgHealthyRegex,omitempty"`
 	// ManageMachineDisruptionBudgets is accepted for old OpenShift manifests.
-	// +optional
 	ManageMachineDisruptionBudgets bool `json:"manageMachineDisruptionBudgets,omitempty"`
 	// MachineDisruptionBudgetNamespace is accepted for old OpenShift manifests.
-	// +optional
 	MachineDisruptionBudgetNamespace string `json:"machineDisruptionBudgetNamespace,omitempty"`
 }
 
@@ -26,21 +20,16 @@ type DisruptionManagementSpec struct {
 type CleanupPolicySpec struct {
 	// Confirmation must be yes-really-destroy-data for anything to be wiped.
 	// +kubebuilder:validation:Pattern=`^$|^yes-really-destroy-data$`
-	// +optional
 	// +nullable
 	Confirmation string `json:"confirmation,omitempty"`
-	// +optional
 	// +nullable
 	SanitizeDisks SanitizeDisksSpec `json:"sanitizeDisks,omitzero"`
 	// AllowUninstallWithVolumes deletes the cluster although PersistentVolumes still use it.
-	// +optional
 	AllowUninstallWithVolumes bool `json:"allowUninstallWithVolumes,omitempty"`
 	// WipeDevicesFromOtherClusters takes disks that hold another Ceph cluster's OSDs.
-	// +optional
 	WipeDevicesFromOtherClusters bool `json:"wipeDevicesFromOtherClusters,omitempty"`
 
 	// DeleteDataDirOnHosts is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	DeleteDataDirOnHosts string `json:"deleteDataDirOnHosts,omitempty"`
 }
@@ -52,48 +41,38 @@ func (c *CleanupPolicySpec) Confirmed() bool { return c.Confirmation == "yes-rea
 type SanitizeDisksSpec struct {
 	// Method is quick for Ceph's metadata only, or complete for every byte.
 	// +kubebuilder:validation:Enum=complete;quick
-	// +optional
 	Method string `json:"method,omitempty"`
 	// DataSource is what is written over the data.
 	// +kubebuilder:validation:Enum=zero;random
-	// +optional
 	DataSource string `json:"dataSource,omitempty"`
 	// Iteration is the number of passes.
-	// +optional
 	Iteration int64 `json:"iteration,omitempty"`
 }
 
 // ClusterSecuritySpec covers the keys for disk encryption and for authentication.
 type ClusterSecuritySpec struct {
-	// +optional
 	// +nullable
 	KMS KMSSpec `json:"kms,omitzero"`
-	// +optional
 	// +nullable
-	KeyRotation KeyRotationSpec `json:"keyRotation,omitzero"`
-	// +optional
-	Cephx ClusterCephxSpec `json:"cephx,omitzero"`
+	KeyRotation KeyRotationSpec  `json:"keyRotation,omitzero"`
+	Cephx       ClusterCephxSpec `json:"cephx,omitzero"`
 }
 
 // KMSSpec keeps encryption keys in a key management service.
 type KMSSpec struct {
 	// ConnectionDetails are the provider's own settings.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	ConnectionDetails map[string]string `json:"connectionDetails,omitempty"`
 	// TokenSecretName names the Secret with the credentials for it.
-	// +optional
 	TokenSecretName string `json:"tokenSecretName,omitempty"`
 }
 
 // KeyRotationSpec replaces disk encryption keys on a schedule.
 type KeyRotationSpec struct {
 	// +kubebuilder:default=false
-	// +optional
 	Enabled bool `json:"enabled,omitempty"`
 	// Schedule is in cron syntax.
-	// +optional
 	Schedule string `json:"schedule,omitempty"`
 }
 
@@ -102,14 +81,10 @@ type ClusterCephxSpec struct {
 	// AllowedCiphers are the key types that may authenticate.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=2
-	// +optional
-	AllowedCiphers []KeyType `json:"allowedCiphers,omitempty"`
-	// +optional
-	Daemon CephxKeySpec `json:"daemon,omitzero"`
-	// +optional
-	RBDMirrorPeer CephxKeySpec `json:"rbdMirrorPeer,omitzero"`
-	// +optional
-	CSI CSICephxSpec `json:"csi,omitzero"`
+	AllowedCiphers []KeyType    `json:"allowedCiphers,omitempty"`
+	Daemon         CephxKeySpec `json:"daemon,omitzero"`
+	RBDMirrorPeer  CephxKeySpec `json:"rbdMirrorPeer,omitzero"`
+	CSI            CSICephxSpec `json:"csi,omitzero"`
 }
 
 // CSICephxSpec covers the CSI drivers' keys, which mounted volumes go on using after a rotation.
@@ -119,6 +94,5 @@ type CSICephxSpec struct {
 	// as a mounted volume may use it, and is then revoked.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=10
-	// +optional
 	KeepPriorKeyCountMax int32 `json:"keepPriorKeyCountMax,omitempty"`
 }

@@ -20,36 +20,24 @@ type ClusterStatus struct {
 	CommonStatus `json:",inline"`
 
 	// State is Creating, Created, Updating or Error.
-	// +optional
 	State ClusterState `json:"state,omitempty"`
 	// FirstQuorum is when the mons first answered for this resource.
-	// +optional
 	FirstQuorum *metav1.Time `json:"firstQuorum,omitempty"`
 	// Takeover is there while daemons still run as Rook made them.
-	// +optional
 	Takeover *TakeoverStatus `json:"takeover,omitempty"`
 	// Tools says what else the image has.
-	// +optional
 	Tools ImageTools `json:"tools,omitzero"`
 	// Version is the image that was accepted last, which daemons run or are on their way to.
-	// +optional
 	Version *ImageVersion `json:"version,omitempty"`
 	// DetectedVersion is the image examined last, whether or not it was accepted.
-	// +optional
 	DetectedVersion *ImageVersion `json:"detectedVersion,omitempty"`
 	// Images has the image that each of mon, mgr, osd and children has reached. They differ during an upgrade.
-	// +optional
-	Images map[Component]ImageVersion `json:"images,omitempty"`
-	// +optional
-	Rollout *RolloutStatus `json:"rollout,omitempty"`
-	// +optional
-	Cleanup *CleanupStatus `json:"cleanup,omitempty"`
-	// +optional
-	Ceph *CephStatus `json:"ceph,omitempty"`
-	// +optional
-	Storage *StorageStatus `json:"storage,omitempty"`
-	// +optional
-	Cephx *ClusterCephxStatus `json:"cephx,omitempty"`
+	Images  map[Component]ImageVersion `json:"images,omitempty"`
+	Rollout *RolloutStatus             `json:"rollout,omitempty"`
+	Cleanup *CleanupStatus             `json:"cleanup,omitempty"`
+	Ceph    *CephStatus                `json:"ceph,omitempty"`
+	Storage *StorageStatus             `json:"storage,omitempty"`
+	Cephx   *ClusterCephxStatus        `json:"cephx,omitempty"`
 }
 
 // RolloutStatus is present while daemons are being restarted, or are waiting to be.
@@ -58,12 +46,9 @@ type RolloutStatus struct {
 	Updated int `json:"updated"`
 	Total   int `json:"total"`
 	// Restarting lists the daemons that were stopped and are not back yet.
-	// +optional
 	Restarting []string `json:"restarting,omitempty"`
 	// Canary identifies the change that one OSD has been given ahead of the others.
-	// +optional
-	Canary string `json:"canary,omitempty"`
-	// +optional
+	Canary  string        `json:"canary,omitempty"`
 	Blocked *RolloutBlock `json:"blocked,omitempty"`
 }
 
@@ -77,43 +62,31 @@ type RolloutBlock struct {
 // CleanupStatus is present once the wiping of a deleted cluster has been decided.
 type CleanupStatus struct {
 	// Nodes are those that may hold its disks or mon stores.
-	// +optional
 	Nodes []string `json:"nodes,omitempty"`
 }
 
 // ImageVersion is an image and the Ceph version in it.
 type ImageVersion struct {
-	// +optional
 	Image string `json:"image,omitempty"`
 	// Version looks like 20.2.4-0.
-	// +optional
 	Version string `json:"version,omitempty"`
 }
 
 // CephStatus is Ceph's own view of the cluster.
 type CephStatus struct {
-	// +optional
 	FSID string `json:"fsid,omitempty"`
 	// Health is HEALTH_OK, HEALTH_WARN or HEALTH_ERR. It is HEALTH_ERR too while the mons do not answer.
-	// +optional
 	Health string `json:"health,omitempty"`
 	// Details are the health checks that fail, by code.
-	// +optional
-	Details map[string]HealthDetail `json:"details,omitempty"`
-	// +optional
-	PreviousHealth string `json:"previousHealth,omitempty"`
+	Details        map[string]HealthDetail `json:"details,omitempty"`
+	PreviousHealth string                  `json:"previousHealth,omitempty"`
 	// LastChanged is when health took its present value.
-	// +optional
 	LastChanged string `json:"lastChanged,omitempty"`
 	// LastChecked is the last check that found something new; the others write nothing.
-	// +optional
-	LastChecked string `json:"lastChecked,omitempty"`
-	// +optional
-	Capacity Capacity `json:"capacity,omitzero"`
-	// +optional
-	Versions *DaemonVersions `json:"versions,omitempty"`
-	// +optional
-	Members *Members `json:"members,omitempty"`
+	LastChecked string          `json:"lastChecked,omitempty"`
+	Capacity    Capacity        `json:"capacity,omitzero"`
+	Versions    *DaemonVersions `json:"versions,omitempty"`
+	Members     *Members        `json:"members,omitempty"`
 }
 
 // Members counts the mons and the OSDs that Ceph knows. While the mons do not answer, only MonsInQuorum is current.
@@ -133,51 +106,34 @@ type HealthDetail struct {
 
 // Capacity is the raw space on all OSDs, before replication.
 type Capacity struct {
-	// +optional
-	BytesTotal int64 `json:"bytesTotal,omitempty"`
-	// +optional
-	BytesUsed int64 `json:"bytesUsed,omitempty"`
-	// +optional
-	BytesAvailable int64 `json:"bytesAvailable,omitempty"`
-	// +optional
-	LastUpdated string `json:"lastUpdated,omitempty"`
+	BytesTotal     int64  `json:"bytesTotal,omitempty"`
+	BytesUsed      int64  `json:"bytesUsed,omitempty"`
+	BytesAvailable int64  `json:"bytesAvailable,omitempty"`
+	LastUpdated    string `json:"lastUpdated,omitempty"`
 }
 
 // DaemonVersions counts the running daemons of each type by version.
 type DaemonVersions struct {
-	// +optional
-	Mon map[string]int `json:"mon,omitempty"`
-	// +optional
-	Mgr map[string]int `json:"mgr,omitempty"`
-	// +optional
-	OSD map[string]int `json:"osd,omitempty"`
-	// +optional
-	MDS map[string]int `json:"mds,omitempty"`
-	// +optional
-	RGW map[string]int `json:"rgw,omitempty"`
-	// +optional
-	RBDMirror map[string]int `json:"rbd-mirror,omitempty"`
-	// +optional
+	Mon          map[string]int `json:"mon,omitempty"`
+	Mgr          map[string]int `json:"mgr,omitempty"`
+	OSD          map[string]int `json:"osd,omitempty"`
+	MDS          map[string]int `json:"mds,omitempty"`
+	RGW          map[string]int `json:"rgw,omitempty"`
+	RBDMirror    map[string]int `json:"rbd-mirror,omitempty"`
 	CephFSMirror map[string]int `json:"cephfs-mirror,omitempty"`
-	// +optional
-	Overall map[string]int `json:"overall,omitempty"`
+	Overall      map[string]int `json:"overall,omitempty"`
 }
 
 // StorageStatus describes the OSDs and the disks that were considered for them.
 type StorageStatus struct {
 	// DeviceClasses are the classes that have OSDs.
-	// +optional
 	DeviceClasses []DeviceClass `json:"deviceClasses,omitempty"`
-	// +optional
-	OSD OSDStatus `json:"osd,omitzero"`
+	OSD           OSDStatus     `json:"osd,omitzero"`
 	// Nodes says what became of each node and each of its devices.
-	// +optional
 	Nodes []NodeStatus `json:"nodes,omitempty"`
 	// Removals lists the OSDs of spec.storage.removals that are still there.
-	// +optional
 	Removals []RemovalStatus `json:"removals,omitempty"`
 	// Volumes says what became of each data claim of storageClassDeviceSets.
-	// +optional
 	Volumes []DeviceStatus `json:"volumes,omitempty"`
 }
 
@@ -196,21 +152,18 @@ type RemovalStatus struct {
 	OSD  int    `json:"osd"`
 	UUID string `json:"uuid"`
 	// State is Refused, Draining or Stopping.
-	State RemovalState `json:"state"`
-	// +optional
-	Message string `json:"message,omitempty"`
+	State   RemovalState `json:"state"`
+	Message string       `json:"message,omitempty"`
 }
 
 // DeviceClass is a CRUSH device class.
 type DeviceClass struct {
-	// +optional
 	Name string `json:"name,omitempty"`
 }
 
 // OSDStatus sums up the OSDs.
 type OSDStatus struct {
 	// StoreType counts them by on-disk format.
-	// +optional
 	StoreType map[string]int `json:"storeType,omitempty"`
 }
 
@@ -231,10 +184,8 @@ const (
 type NodeStatus struct {
 	Name string `json:"name"`
 	// State is NotFound, Skipped, Scanning, Preparing, Failed or Scanned.
-	State NodeState `json:"state"`
-	// +optional
-	Message string `json:"message,omitempty"`
-	// +optional
+	State   NodeState      `json:"state"`
+	Message string         `json:"message,omitempty"`
 	Devices []DeviceStatus `json:"devices,omitempty"`
 }
 
@@ -258,28 +209,19 @@ type DeviceStatus struct {
 	// State is OSD, Pending, Refused, Failed, NotFound or NotSelected.
 	State DeviceState `json:"state"`
 	// OSD is the id of the OSD on it.
-	// +optional
 	OSD *int `json:"osd,omitempty"`
 	// UUID is that OSD's UUID.
-	// +optional
-	UUID string `json:"uuid,omitempty"`
-	// +optional
+	UUID    string `json:"uuid,omitempty"`
 	Message string `json:"message,omitempty"`
 }
 
 // ClusterCephxStatus describes the keys that the operator holds.
 type ClusterCephxStatus struct {
-	// +optional
-	Admin CephxKeyStatus `json:"admin,omitzero"`
-	// +optional
-	Mon CephxKeyStatus `json:"mon,omitzero"`
-	// +optional
-	Mgr CephxKeyStatus `json:"mgr,omitzero"`
-	// +optional
-	OSD CephxKeyStatus `json:"osd,omitzero"`
-	// +optional
-	CSI CSIKeyStatus `json:"csi,omitzero"`
-	// +optional
+	Admin         CephxKeyStatus `json:"admin,omitzero"`
+	Mon           CephxKeyStatus `json:"mon,omitzero"`
+	Mgr           CephxKeyStatus `json:"mgr,omitzero"`
+	OSD           CephxKeyStatus `json:"osd,omitzero"`
+	CSI           CSIKeyStatus   `json:"csi,omitzero"`
 	RBDMirrorPeer CephxKeyStatus `json:"rbdMirrorPeer,omitzero"`
 }
 
@@ -287,7 +229,6 @@ type ClusterCephxStatus struct {
 type CSIKeyStatus struct {
 	CephxKeyStatus `json:",inline"`
 	// PriorKeyCount is the number of older generations that are still valid.
-	// +optional
 	PriorKeyCount int `json:"priorKeyCount,omitempty"`
 }
 
@@ -302,9 +243,7 @@ type TakeoverStatus struct {
 
 // ImageTools lists the optional programs of an image.
 type ImageTools struct {
-	// +optional
 	Image string `json:"image,omitempty"`
 	// Exporter says that it has ceph-exporter.
-	// +optional
 	Exporter bool `json:"exporter,omitempty"`
 }

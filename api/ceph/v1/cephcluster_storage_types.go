@@ -13,84 +13,64 @@ import (
 // StorageSpec chooses the nodes and disks that become OSDs.
 type StorageSpec struct {
 	// UseAllNodes takes every schedulable node that the OSD placement allows. The nodes list is then not used.
-	// +optional
 	UseAllNodes bool `json:"useAllNodes,omitempty"`
 	// Nodes lists the storage nodes. One with no selection of its own uses the cluster's.
-	// +optional
 	// +nullable
 	Nodes []StorageNode `json:"nodes,omitempty"`
 
 	Selection `json:",inline"`
 
 	// Config holds OSD settings for all nodes.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Config OSDConfig `json:"config,omitempty"`
 	// OnlyApplyOSDPlacement keeps the placement under "all" away from OSDs.
-	// +optional
 	OnlyApplyOSDPlacement bool `json:"onlyApplyOSDPlacement,omitempty"`
 	// ScheduleAlways tries a listed node even while it is cordoned or not ready.
-	// +optional
 	ScheduleAlways bool `json:"scheduleAlways,omitempty"`
 	// StorageClassDeviceSets are groups of OSDs on PersistentVolumeClaims.
-	// +optional
 	// +nullable
-	StorageClassDeviceSets []DeviceSet `json:"storageClassDeviceSets,omitempty"`
-	// +optional
-	Store OSDStoreSpec `json:"store,omitzero"`
-	// +optional
-	Migration OSDMigrationSpec `json:"migration,omitzero"`
+	StorageClassDeviceSets []DeviceSet      `json:"storageClassDeviceSets,omitempty"`
+	Store                  OSDStoreSpec     `json:"store,omitzero"`
+	Migration              OSDMigrationSpec `json:"migration,omitzero"`
 	// FlappingRestartIntervalHours keeps an OSD that went up and down repeatedly stopped for this long.
-	// +optional
 	FlappingRestartIntervalHours int64 `json:"flappingRestartIntervalHours,omitempty"`
 	// FullRatio is how full an OSD may get before writes stop.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
-	// +optional
 	// +nullable
 	FullRatio *float64 `json:"fullRatio,omitempty"`
 	// BackfillFullRatio is how full an OSD may get before no data is moved to it.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
-	// +optional
 	// +nullable
 	BackfillFullRatio *float64 `json:"backfillFullRatio,omitempty"`
 	// NearFullRatio is how full an OSD may get before Ceph warns.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
-	// +optional
 	// +nullable
 	NearFullRatio *float64 `json:"nearFullRatio,omitempty"`
 	// AllowDeviceClassUpdate lets an edit change the class of an existing OSD, which moves data.
-	// +optional
 	AllowDeviceClassUpdate bool `json:"allowDeviceClassUpdate,omitempty"`
 	// AllowOsdCrushWeightUpdate raises an OSD's weight when its volume grows, which moves data.
-	// +optional
 	AllowOsdCrushWeightUpdate bool `json:"allowOsdCrushWeightUpdate,omitempty"`
 	// OSDMaxUpdatesInParallel is the most OSDs of one failure domain that a rollout may stop at once; 20 if unset.
 	// +kubebuilder:validation:Minimum=1
-	// +optional
 	OSDMaxUpdatesInParallel int64 `json:"osdMaxUpdatesInParallel,omitempty"`
 	// Removals name OSDs to be drained and purged. An entry does nothing once they are gone, so it may stay.
-	// +optional
 	// +nullable
 	Removals []OSDRemoval `json:"removals,omitempty"`
 
 	// Location is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	Location string `json:"location,omitempty"`
 	// NodeCount is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	NodeCount int32 `json:"nodeCount,omitempty"`
 	// TopologyAware is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	TopologyAware bool `json:"topologyAware,omitempty"`
 	// VolumeSources is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -101,41 +81,31 @@ type StorageSpec struct {
 type OSDRemoval struct {
 	// OSD is the id of one OSD.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	OSD *int `json:"osd,omitempty"`
 	// Node stands for all OSDs of one node.
-	// +optional
 	Node string `json:"node,omitempty"`
 	// UUIDs bind the entry to the OSDs that it means, as Ceph gives ids out again. Without them nothing is removed, and the status lists them.
-	// +optional
 	UUIDs []string `json:"uuids,omitempty"`
 	// ReuseDisks wipes each purged OSD's disk for a new OSD, if the spec still selects it.
-	// +optional
 	ReuseDisks bool `json:"reuseDisks,omitempty"`
 }
 
 // Selection chooses disks on a node. The first of devices, deviceFilter, devicePathFilter and useAllDevices that is set decides.
 type Selection struct {
 	// Devices names disks or partitions one by one.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Devices []Device `json:"devices,omitempty"`
 	// DeviceFilter is a regular expression for kernel names, such as ^sd[b-d]$.
-	// +optional
 	DeviceFilter string `json:"deviceFilter,omitempty"`
 	// DevicePathFilter is a regular expression for a device's path and its links under /dev/disk.
-	// +optional
 	DevicePathFilter string `json:"devicePathFilter,omitempty"`
 	// UseAllDevices takes every empty disk and partition.
-	// +optional
 	UseAllDevices *bool `json:"useAllDevices,omitempty"`
 	// VolumeClaimTemplates are claims to use as disks.
-	// +optional
 	VolumeClaimTemplates []VolumeClaimTemplate `json:"volumeClaimTemplates,omitempty"`
 
 	// Directories is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -145,24 +115,20 @@ type Selection struct {
 // StorageNode is one node's share of the storage.
 type StorageNode struct {
 	// Name is the node's kubernetes.io/hostname label, or its name.
-	// +optional
 	Name string `json:"name,omitempty"`
 
 	Selection `json:",inline"`
 
 	// Config overrides the cluster's OSD settings on this node.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Config OSDConfig `json:"config,omitempty"`
 	// Resources overrides the requests and limits of this node's OSDs.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 
 	// Location is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	Location string `json:"location,omitempty"`
 }
@@ -170,13 +136,10 @@ type StorageNode struct {
 // Device names one disk or partition.
 type Device struct {
 	// Name is sdb, /dev/sdb or a link such as /dev/disk/by-id/NAME. It is never a pattern.
-	// +optional
 	Name string `json:"name,omitempty"`
 	// FullPath is a path or link to the device. It wins over name.
-	// +optional
 	FullPath string `json:"fullpath,omitempty"`
 	// Config overrides the node's OSD settings for this device.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Config OSDConfig `json:"config,omitempty"`
@@ -201,53 +164,41 @@ type DeviceSet struct {
 	// VolumeClaimTemplates are each OSD's claims: data, and optionally metadata and wal.
 	VolumeClaimTemplates []VolumeClaimTemplate `json:"volumeClaimTemplates"`
 	// Portable says that the volumes can follow an OSD to another node.
-	// +optional
 	Portable bool `json:"portable,omitempty"`
 	// Encrypted puts the OSDs on dm-crypt.
-	// +optional
 	Encrypted bool `json:"encrypted,omitempty"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Placement Placement `json:"placement,omitzero"`
 	// PreparePlacement replaces placement while an OSD is being formatted.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	PreparePlacement *Placement `json:"preparePlacement,omitempty"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
-	Config OSDConfig `json:"config,omitempty"`
-	// +optional
-	SchedulerName string `json:"schedulerName,omitempty"`
+	Config        OSDConfig `json:"config,omitempty"`
+	SchedulerName string    `json:"schedulerName,omitempty"`
 	// TuneDeviceClass tunes the OSDs for slow volumes.
-	// +optional
 	TuneDeviceClass bool `json:"tuneDeviceClass,omitempty"`
 	// TuneFastDeviceClass tunes the OSDs for fast volumes.
-	// +optional
 	TuneFastDeviceClass bool `json:"tuneFastDeviceClass,omitempty"`
 }
 
 // OSDStoreSpec chooses the OSDs' on-disk format.
 type OSDStoreSpec struct {
 	// +kubebuilder:validation:Enum=bluestore;bluestore-rdr
-	// +optional
 	Type string `json:"type,omitempty"`
 	// UpdateStore confirms that existing OSDs may be rebuilt in that format.
 	// +kubebuilder:validation:Pattern=`^$|^yes-really-update-store$`
-	// +optional
 	UpdateStore string `json:"updateStore,omitempty"`
 }
 
 // OSDMigrationSpec allows OSDs to be rebuilt for a setting that cannot change in place.
 type OSDMigrationSpec struct {
 	// +kubebuilder:validation:Pattern=`^$|^yes-really-migrate-osds$`
-	// +optional
 	Confirmation string `json:"confirmation,omitempty"`
 }
 

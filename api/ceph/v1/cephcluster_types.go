@@ -26,7 +26,6 @@ type CephCluster struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec ClusterSpec `json:"spec"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status ClusterStatus `json:"status,omitzero"`
@@ -66,116 +65,86 @@ const (
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.dataDirHostPath) || has(self.dataDirHostPath)",message="dataDirHostPath is immutable: the mon stores are there; put it back"
 type ClusterSpec struct {
 	// CephVersion is the Ceph image that every daemon runs.
-	// +optional
 	// +nullable
 	CephVersion CephVersionSpec `json:"cephVersion,omitzero"`
 	// DataDirHostPath is the directory on each node for mon stores, logs and crash dumps. Each cluster needs its own.
 	// +kubebuilder:validation:Pattern=`^/(\S+)`
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="dataDirHostPath is immutable: the mon stores are there; put the old value back"
-	// +optional
 	DataDirHostPath string `json:"dataDirHostPath,omitempty"`
-	// +optional
 	// +nullable
 	Mon MonSpec `json:"mon,omitzero"`
-	// +optional
 	// +nullable
 	Mgr MgrSpec `json:"mgr,omitzero"`
-	// +optional
 	// +nullable
 	Storage StorageSpec `json:"storage,omitzero"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Network NetworkSpec `json:"network,omitzero"`
 
 	// CephConfig holds options for Ceph's configuration database, by section (global, osd, osd.3, osd/class:ssd) and then by name.
-	// +optional
 	// +nullable
 	CephConfig map[string]map[string]string `json:"cephConfig,omitempty"`
 	// CephConfigFromSecret is like cephConfig, with each value read from a Secret in this namespace. Where both set an option, cephConfig wins.
-	// +optional
 	// +nullable
 	CephConfigFromSecret map[string]map[string]corev1.SecretKeySelector `json:"cephConfigFromSecret,omitempty"`
 
 	// Placement steers each component's pods. A component's own entry replaces the same field of "all"; tolerations add up.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Placement map[Component]Placement `json:"placement,omitempty"`
 	// Resources are the requests and limits of each component. The key osd-CLASS applies to the OSDs of one device class.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Resources map[Component]corev1.ResourceRequirements `json:"resources,omitempty"`
 	// Annotations are added to each component's workloads and pods.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Annotations map[Component]map[string]string `json:"annotations,omitempty"`
 	// Labels are added to each component's workloads and pods. They never replace the operator's own.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Labels map[Component]map[string]string `json:"labels,omitempty"`
 	// PriorityClassNames gives each component's pods a PriorityClass.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	PriorityClassNames map[Component]string `json:"priorityClassNames,omitempty"`
-	// +optional
 	// +nullable
 	HealthCheck HealthCheckSpec `json:"healthCheck,omitzero"`
 
 	// SkipUpgradeChecks restarts daemons without asking Ceph whether that is safe.
-	// +optional
 	SkipUpgradeChecks bool `json:"skipUpgradeChecks,omitempty"`
 	// ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an OSD even so, once the wait for it to become safe to stop has timed out.
-	// +optional
 	ContinueUpgradeAfterChecksEvenIfNotHealthy bool `json:"continueUpgradeAfterChecksEvenIfNotHealthy,omitempty"`
 	// WaitTimeoutForHealthyOSDInMinutes is how long a rollout waits for an OSD to become safe to stop before it tries the others; 0 means 10.
-	// +optional
 	WaitTimeoutForHealthyOSDInMinutes int64 `json:"waitTimeoutForHealthyOSDInMinutes,omitempty"`
 	// UpgradeOSDRequiresHealthyPGs holds OSD restarts until every placement group is clean.
-	// +optional
 	UpgradeOSDRequiresHealthyPGs bool `json:"upgradeOSDRequiresHealthyPGs,omitempty"`
 	// RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is down, out and no longer needed. It purges nothing.
-	// +optional
 	RemoveOSDsIfOutAndSafeToRemove bool `json:"removeOSDsIfOutAndSafeToRemove,omitempty"`
-	// +optional
 	// +nullable
 	DisruptionManagement DisruptionManagementSpec `json:"disruptionManagement,omitzero"`
-	// +optional
 	// +nullable
 	CleanupPolicy CleanupPolicySpec `json:"cleanupPolicy,omitzero"`
-	// +optional
 	// +nullable
 	Security ClusterSecuritySpec `json:"security,omitzero"`
 
-	// +optional
 	// +nullable
 	Dashboard DashboardSpec `json:"dashboard,omitzero"`
-	// +optional
 	// +nullable
 	Monitoring MonitoringSpec `json:"monitoring,omitzero"`
-	// +optional
 	// +nullable
 	CrashCollector CrashCollectorSpec `json:"crashCollector,omitzero"`
-	// +optional
 	// +nullable
 	LogCollector LogCollectorSpec `json:"logCollector,omitzero"`
-	// +optional
-	CSI CSISpec `json:"csi,omitzero"`
+	CSI          CSISpec          `json:"csi,omitzero"`
 	// RBDMirroring is for older manifests. Use a CephRBDMirror.
-	// +optional
 	// +nullable
 	RBDMirroring LegacyMirroringSpec `json:"rbdMirroring,omitzero"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	External ExternalSpec `json:"external,omitzero"`
 
 	// DriveGroups is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -185,28 +154,23 @@ type ClusterSpec struct {
 // CephVersionSpec names a Ceph image.
 type CephVersionSpec struct {
 	// Image is a container image with Ceph in it. Use an exact tag, so that all nodes run the same build.
-	// +optional
 	Image string `json:"image,omitempty"`
 	// AllowUnsupported accepts a release other than 18.2, 19.2 and 20.2.
-	// +optional
 	AllowUnsupported bool `json:"allowUnsupported,omitempty"`
 	// ImagePullPolicy applies to every pod that runs the image. Empty leaves it to Kubernetes.
 	// +kubebuilder:validation:Enum=IfNotPresent;Always;Never;""
-	// +optional
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
 }
 
 // ExternalSpec points at a Ceph cluster that something else runs.
 type ExternalSpec struct {
 	// Enable connects to that cluster and starts no mon, mgr or OSD.
-	// +optional
 	Enable bool `json:"enable,omitempty"`
 }
 
 // LegacyMirroringSpec runs RBD mirror daemons while the namespace has no CephRBDMirror.
 type LegacyMirroringSpec struct {
 	// Workers is the number of daemons.
-	// +optional
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100
 	Workers int32 `json:"workers,omitempty"`
@@ -214,32 +178,25 @@ type LegacyMirroringSpec struct {
 
 // CSISpec holds this cluster's options for the Ceph CSI drivers.
 type CSISpec struct {
-	// +optional
 	ReadAffinity ReadAffinitySpec `json:"readAffinity,omitzero"`
-	// +optional
 	// +nullable
 	CephFS CSICephFSSpec `json:"cephfs,omitzero"`
 	// SkipUserCreation leaves the drivers' Ceph users and Secrets to the administrator.
-	// +optional
 	SkipUserCreation bool `json:"skipUserCreation,omitempty"`
 }
 
 // ReadAffinitySpec lets volumes read from the nearest replica.
 type ReadAffinitySpec struct {
-	// +optional
 	Enabled bool `json:"enabled,omitempty"`
 	// CrushLocationLabels are the node labels that say what is near.
-	// +optional
 	CrushLocationLabels []string `json:"crushLocationLabels,omitempty"`
 }
 
 // CSICephFSSpec holds mount options for CephFS volumes.
 type CSICephFSSpec struct {
 	// KernelMountOptions go to the kernel client.
-	// +optional
 	KernelMountOptions string `json:"kernelMountOptions,omitempty"`
 	// FuseMountOptions go to ceph-fuse.
-	// +optional
 	FuseMountOptions string `json:"fuseMountOptions,omitempty"`
 }
 

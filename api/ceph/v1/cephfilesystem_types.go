@@ -25,7 +25,6 @@ type CephFilesystem struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec FilesystemSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status FilesystemStatus `json:"status,omitzero"`
 }
@@ -47,19 +46,14 @@ type FilesystemSpec struct {
 	// +nullable
 	DataPools []NamedPoolSpec `json:"dataPools"`
 	// PreservePoolNames uses the pools' names as they are, without the filesystem's name in front.
-	// +optional
 	PreservePoolNames bool `json:"preservePoolNames,omitempty"`
 	// PreserveFilesystemOnDelete leaves the filesystem and its pools in Ceph when this resource is deleted.
-	// +optional
 	PreserveFilesystemOnDelete bool `json:"preserveFilesystemOnDelete,omitempty"`
 	// PreservePoolsOnDelete does the same.
-	// +optional
 	PreservePoolsOnDelete bool               `json:"preservePoolsOnDelete,omitempty"`
 	MetadataServer        MetadataServerSpec `json:"metadataServer"`
-	// +optional
 	// +nullable
 	Mirroring FSMirroringSpec `json:"mirroring,omitzero"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	StatusCheck MirrorCheckSpec `json:"statusCheck,omitzero"`
 }
@@ -73,22 +67,17 @@ type MetadataServerSpec struct {
 	// +kubebuilder:validation:Maximum=50
 	ActiveCount int32 `json:"activeCount"`
 	// ActiveStandby makes each standby follow an active one's journal, so that it takes over sooner.
-	// +optional
 	ActiveStandby bool `json:"activeStandby,omitempty"`
 	// CacheMemoryLimitFactor is the share of the memory limit to use as cache; 0.5 if not set.
-	// +optional
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	CacheMemoryLimitFactor float64 `json:"cacheMemoryLimitFactor,omitempty"`
 	// CacheMemoryRequestFactor is the share of the memory request, where there is no limit; 0.8 if not set.
-	// +optional
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
-	CacheMemoryRequestFactor float64 `json:"cacheMemoryRequestFactor,omitempty"`
-	// +optional
-	LivenessProbe ProbeSpec `json:"livenessProbe,omitzero"`
-	// +optional
-	StartupProbe ProbeSpec `json:"startupProbe,omitzero"`
+	CacheMemoryRequestFactor float64   `json:"cacheMemoryRequestFactor,omitempty"`
+	LivenessProbe            ProbeSpec `json:"livenessProbe,omitzero"`
+	StartupProbe             ProbeSpec `json:"startupProbe,omitzero"`
 }
 
 // FilesystemStatus is what the operator last saw of a filesystem.
@@ -96,23 +85,16 @@ type FilesystemStatus struct {
 	CommonStatus `json:",inline"`
 
 	// Pools describes each pool, by its name in Ceph.
-	// +optional
 	Pools map[string]PoolStatus `json:"pools,omitempty"`
 	// DefaultGroupCreated says that the subvolume group csi was made. It is made only once.
-	// +optional
 	DefaultGroupCreated bool `json:"defaultGroupCreated,omitempty"`
 	// Info has fsMirrorBootstrapPeerSecretName while the operator keeps mirroring on.
-	// +optional
 	// +nullable
-	Info map[string]string `json:"info,omitempty"`
-	// +optional
-	Cephx DaemonCephxStatus `json:"cephx,omitzero"`
-	// +optional
-	MirroringStatus *FSMirroringStatus `json:"mirroringStatus,omitempty"`
-	// +optional
-	SnapshotScheduleStatus *FSScheduleStatus `json:"snapshotScheduleStatus,omitempty"`
-	// +optional
-	MirroringApplied AppliedMirroring `json:"mirroringApplied,omitzero"`
+	Info                   map[string]string  `json:"info,omitempty"`
+	Cephx                  DaemonCephxStatus  `json:"cephx,omitzero"`
+	MirroringStatus        *FSMirroringStatus `json:"mirroringStatus,omitempty"`
+	SnapshotScheduleStatus *FSScheduleStatus  `json:"snapshotScheduleStatus,omitempty"`
+	MirroringApplied       AppliedMirroring   `json:"mirroringApplied,omitzero"`
 }
 
 // PoolNames has the names in Ceph of the metadata pool and then of each data pool.

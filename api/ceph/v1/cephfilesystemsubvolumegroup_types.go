@@ -31,7 +31,6 @@ type CephFilesystemSubVolumeGroup struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec SubVolumeGroupSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status SubVolumeGroupStatus `json:"status,omitzero"`
 }
@@ -50,48 +49,39 @@ type SubVolumeGroupSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="filesystemName is immutable: the volumes are there; put the old value back"
 	FilesystemName string `json:"filesystemName"`
 	// Name is the group's name in Ceph; the resource's name if empty.
-	// +optional
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable: the volumes are there; put the old value back"
 	Name string `json:"name,omitempty"`
 	// ClusterID is what a StorageClass gives as its clusterID to put volumes here; a digest of the names if empty.
-	// +optional
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=36
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9_-]+$`
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="clusterID is immutable: volumes carry it; put the old value back"
 	ClusterID string `json:"clusterID,omitempty"`
 	// CSIMetadataRadosNamespace is where, in the metadata pool, the CSI driver keeps its records of these volumes.
-	// +optional
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="csiMetadataRadosNamespace is immutable: the driver's records are there; put the old value back"
 	CSIMetadataRadosNamespace string `json:"csiMetadataRadosNamespace,omitempty"`
 	// DataPoolName is the pool for new volumes, by its name in Ceph.
-	// +optional
 	DataPoolName string `json:"dataPoolName,omitempty"`
 	// Quota limits all of the group's volumes together.
-	// +optional
-	Quota *resource.Quantity `json:"quota,omitempty"`
-	// +optional
-	Pinning Pinning `json:"pinning,omitzero"`
+	Quota   *resource.Quantity `json:"quota,omitempty"`
+	Pinning Pinning            `json:"pinning,omitzero"`
 }
 
 // Pinning shares a group out among the active metadata servers. Set at most one field; none means distributed: 1.
 type Pinning struct {
 	// Export is the rank that serves the whole group, or -1 for none.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Minimum=-1
 	// +kubebuilder:validation:Maximum=256
 	Export *int32 `json:"export,omitempty"`
 	// Distributed, at 1, spreads the volumes over the ranks.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	Distributed *int32 `json:"distributed,omitempty"`
 	// Random is the share of directories that get a rank of their own.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
@@ -103,7 +93,6 @@ type SubVolumeGroupStatus struct {
 	CommonStatus `json:",inline"`
 
 	// Info has the clusterID, and the pinning, quota and dataPool that were set.
-	// +optional
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
 }

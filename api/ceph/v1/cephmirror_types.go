@@ -21,7 +21,6 @@ type CephRBDMirror struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec RBDMirrorSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status DaemonsStatus `json:"status,omitzero"`
 }
@@ -42,7 +41,6 @@ type RBDMirrorSpec struct {
 	// +kubebuilder:validation:Minimum=1
 	Count int32 `json:"count"`
 	// Peers names Secrets with a token and the pool that it is for. A CephBlockPool can name its own instead.
-	// +optional
 	// +nullable
 	Peers *MirrorPeers `json:"peers,omitempty"`
 }
@@ -60,10 +58,8 @@ type CephFilesystemMirror struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// +optional
 	// +nullable
 	Spec PodSettings `json:"spec,omitzero"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status DaemonsStatus `json:"status,omitzero"`
 }
@@ -80,7 +76,6 @@ type CephFilesystemMirrorList struct {
 type DaemonsStatus struct {
 	CommonStatus `json:",inline"`
 
-	// +optional
 	Cephx DaemonCephxStatus `json:"cephx,omitzero"`
 }
 

@@ -23,7 +23,6 @@ type CephNFS struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec NFSSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status DaemonsStatus `json:"status,omitzero"`
 }
@@ -40,10 +39,8 @@ type CephNFSList struct {
 type NFSSpec struct {
 	Server NFSServerSpec `json:"server"`
 	// RADOS is for older manifests. The configuration is always in the pool .nfs, under the resource's name.
-	// +optional
 	// +nullable
 	RADOS NFSRADOSSpec `json:"rados,omitzero"`
-	// +optional
 	// +nullable
 	Security NFSSecuritySpec `json:"security,omitzero"`
 }
@@ -55,43 +52,33 @@ type NFSServerSpec struct {
 	// Active is the number of servers. Each has a Service, and its clients stay with it.
 	Active int32 `json:"active"`
 	// Port is where the servers and their Services listen; 2049 if not set.
-	// +optional
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	Port int32 `json:"port,omitempty"`
 	// LogLevel is one of Ganesha's, such as NIV_DEBUG; NIV_INFO if empty.
-	// +optional
 	LogLevel string `json:"logLevel,omitempty"`
 	// Image has Ganesha and Ceph's client tools; the cluster's image if empty.
-	// +optional
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1572864
 	Image string `json:"image,omitempty"`
-	// +optional
 	// +kubebuilder:validation:Enum=IfNotPresent;Always;Never;""
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
 	// HostNetwork serves on the nodes' own addresses.
-	// +optional
 	// +nullable
-	HostNetwork *bool `json:"hostNetwork,omitempty"`
-	// +optional
+	HostNetwork   *bool     `json:"hostNetwork,omitempty"`
 	LivenessProbe ProbeSpec `json:"livenessProbe,omitzero"`
 }
 
 // NFSRADOSSpec says where older releases kept the configuration.
 type NFSRADOSSpec struct {
-	// +optional
-	Pool string `json:"pool,omitempty"`
-	// +optional
+	Pool      string `json:"pool,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
 }
 
 // NFSSecuritySpec authenticates clients and looks their users up.
 type NFSSecuritySpec struct {
-	// +optional
 	// +nullable
 	Kerberos *KerberosSpec `json:"kerberos,omitempty"`
-	// +optional
 	// +nullable
 	SSSD *SSSDSpec `json:"sssd,omitempty"`
 }
@@ -100,40 +87,30 @@ type NFSSecuritySpec struct {
 type KerberosSpec struct {
 	// PrincipalName is the first part of the service's principal.
 	// +kubebuilder:default=nfs
-	// +optional
 	PrincipalName string `json:"principalName,omitempty"`
 	// DomainName is the domain whose users are mapped to ids.
-	// +optional
-	DomainName string `json:"domainName,omitempty"`
-	// +optional
+	DomainName  string       `json:"domainName,omitempty"`
 	ConfigFiles MountedFiles `json:"configFiles,omitzero"`
-	// +optional
-	KeytabFile MountedFiles `json:"keytabFile,omitzero"`
+	KeytabFile  MountedFiles `json:"keytabFile,omitzero"`
 }
 
 // MountedFiles come from a volume.
 type MountedFiles struct {
-	// +optional
 	VolumeSource *FileSource `json:"volumeSource,omitempty"`
 }
 
 // SSSDSpec looks users up in a directory.
 type SSSDSpec struct {
-	// +optional
 	Sidecar *SSSDSidecar `json:"sidecar,omitempty"`
 }
 
 // SSSDSidecar runs SSSD beside each server.
 type SSSDSidecar struct {
 	// +kubebuilder:validation:MinLength=1
-	Image string `json:"image"`
-	// +optional
-	SSSDConfigFile MountedFiles `json:"sssdConfigFile,omitzero"`
-	// +optional
-	AdditionalFiles []ExtraMount `json:"additionalFiles,omitempty"`
-	// +optional
-	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
-	// +optional
+	Image           string                      `json:"image"`
+	SSSDConfigFile  MountedFiles                `json:"sssdConfigFile,omitzero"`
+	AdditionalFiles []ExtraMount                `json:"additionalFiles,omitempty"`
+	Resources       corev1.ResourceRequirements `json:"resources,omitzero"`
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=10
 	DebugLevel int32 `json:"debugLevel,omitempty"`

@@ -25,7 +25,6 @@ type CephObjectStore struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec ObjectStoreSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status ObjectStoreStatus `json:"status,omitzero"`
 }
@@ -41,43 +40,30 @@ type CephObjectStoreList struct {
 // ObjectStoreSpec is the store that the user asks for. It has pools of its own, or sharedPools.
 type ObjectStoreSpec struct {
 	// MetadataPool describes each of the store's pools but the one for data. It must be replicated.
-	// +optional
 	// +nullable
 	MetadataPool PoolSpec `json:"metadataPool,omitzero"`
 	// DataPool holds the objects.
-	// +optional
 	// +nullable
 	DataPool PoolSpec `json:"dataPool,omitzero"`
-	// +optional
 	// +nullable
 	SharedPools SharedPoolsSpec `json:"sharedPools,omitzero"`
 	// PreservePoolsOnDelete leaves the pools, with the buckets and users in them, when this resource is deleted.
-	// +optional
 	PreservePoolsOnDelete bool `json:"preservePoolsOnDelete,omitempty"`
-	// +optional
 	// +nullable
 	Gateway GatewaySpec `json:"gateway,omitzero"`
 	// AllowUsersInNamespaces lists the other namespaces that may hold CephObjectStoreUsers of this store; * is any.
-	// +optional
 	AllowUsersInNamespaces []string `json:"allowUsersInNamespaces,omitempty"`
 	// DefaultRealm makes radosgw-admin use this store when it is given none.
-	// +optional
 	DefaultRealm bool `json:"defaultRealm,omitempty"`
-	// +optional
 	// +nullable
-	Hosting HostingSpec `json:"hosting,omitzero"`
-	// +optional
+	Hosting   HostingSpec   `json:"hosting,omitzero"`
 	Protocols ProtocolsSpec `json:"protocols,omitzero"`
-	// +optional
 	// +nullable
 	HealthCheck GatewayProbes `json:"healthCheck,omitzero"`
-	// +optional
 	// +nullable
 	Security ObjectSecuritySpec `json:"security,omitzero"`
-	// +optional
-	Auth ObjectAuthSpec `json:"auth,omitzero"`
+	Auth     ObjectAuthSpec     `json:"auth,omitzero"`
 	// Zone makes the store part of a multisite zone.
-	// +optional
 	// +nullable
 	Zone *ZoneReference `json:"zone,omitempty"`
 }
@@ -85,18 +71,14 @@ type ObjectStoreSpec struct {
 // SharedPoolsSpec puts a store in RADOS namespaces of pools that exist already.
 type SharedPoolsSpec struct {
 	// MetadataPoolName is a replicated pool, by its name in Ceph.
-	// +optional
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="metadataPoolName is immutable: the store is there; put the old value back"
 	MetadataPoolName string `json:"metadataPoolName,omitempty"`
 	// DataPoolName is the pool for the objects.
-	// +optional
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="dataPoolName is immutable: the objects are there; put the old value back"
 	DataPoolName string `json:"dataPoolName,omitempty"`
 	// PreserveRadosNamespaceDataOnDelete leaves the buckets and users in the pools when this resource is deleted.
-	// +optional
 	PreserveRadosNamespaceDataOnDelete bool `json:"preserveRadosNamespaceDataOnDelete,omitempty"`
 	// PoolPlacements are further places that a client may choose for a new bucket.
-	// +optional
 	PoolPlacements []PoolPlacement `json:"poolPlacements,omitempty"`
 }
 
@@ -106,7 +88,6 @@ type PoolPlacement struct {
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9._/-]+$`
 	Name string `json:"name"`
 	// Default takes the buckets of clients that choose none.
-	// +optional
 	Default bool `json:"default,omitempty"`
 	// MetadataPoolName holds the buckets' indexes.
 	// +kubebuilder:validation:MinLength=1
@@ -115,9 +96,7 @@ type PoolPlacement struct {
 	// +kubebuilder:validation:MinLength=1
 	DataPoolName string `json:"dataPoolName"`
 	// DataNonECPoolName tracks multipart uploads; the metadata pool if empty.
-	// +optional
 	DataNonECPoolName string `json:"dataNonECPoolName,omitempty"`
-	// +optional
 	// +kubebuilder:validation:MaxItems=10
 	StorageClasses []PlacementClass `json:"storageClasses,omitempty"`
 }
@@ -136,96 +115,73 @@ type GatewaySpec struct {
 	PodSettings `json:",inline"`
 
 	// Instances is the number of gateways; 1 if not set.
-	// +optional
 	// +nullable
 	Instances int32 `json:"instances,omitempty"`
 	// Port is the Service's port for HTTP; none if 0.
-	// +optional
 	Port int32 `json:"port,omitempty"`
 	// SecurePort is the Service's port for HTTPS; none if 0.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	SecurePort int32 `json:"securePort,omitempty"`
 	// SSLCertificateRef names a Secret with tls.crt and tls.key, or with both under the key cert.
-	// +optional
 	// +nullable
 	SSLCertificateRef string `json:"sslCertificateRef,omitempty"`
 	// CABundleRef names a Secret with authorities that the gateways trust, under the key cabundle.
-	// +optional
 	// +nullable
 	CABundleRef string `json:"caBundleRef,omitempty"`
-	// +optional
 	// +nullable
 	Service GatewayServiceSpec `json:"service,omitzero"`
 	// RGWConfig holds options for Ceph's configuration database. A change restarts nothing.
-	// +optional
 	// +nullable
 	RGWConfig map[string]string `json:"rgwConfig,omitempty"`
 	// RGWConfigFromSecret is the same, with each value read from a Secret in this namespace.
-	// +optional
 	// +nullable
 	RGWConfigFromSecret map[string]corev1.SecretKeySelector `json:"rgwConfigFromSecret,omitempty"`
 	// RGWCommandFlags holds options for the command line. A change restarts the gateways.
-	// +optional
 	// +nullable
 	RGWCommandFlags map[string]string `json:"rgwCommandFlags,omitempty"`
 	// AdditionalVolumeMounts appear under /var/rgw.
-	// +optional
 	AdditionalVolumeMounts []ExtraMount `json:"additionalVolumeMounts,omitempty"`
 	// DisableMultisiteSyncTraffic keeps these gateways from copying between zones.
-	// +optional
 	DisableMultisiteSyncTraffic bool `json:"disableMultisiteSyncTraffic,omitempty"`
 	// DashboardEnabled shows the store in Ceph's dashboard.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	DashboardEnabled *bool `json:"dashboardEnabled,omitempty"`
 	// HostNetwork serves on the nodes' own addresses.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
 	// ExternalRGWEndpoints are the gateways of a cluster that something else runs.
-	// +optional
 	// +nullable
 	ExternalRGWEndpoints []GatewayAddress `json:"externalRgwEndpoints,omitempty"`
-	// +optional
 	// +nullable
-	OpsLogSidecar *OpsLogSidecar `json:"opsLogSidecar,omitempty"`
-	// +optional
-	ReadAffinity *GatewayReadAffinity `json:"readAffinity,omitempty"`
+	OpsLogSidecar *OpsLogSidecar       `json:"opsLogSidecar,omitempty"`
+	ReadAffinity  *GatewayReadAffinity `json:"readAffinity,omitempty"`
 
 	// AllNodes is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	AllNodes bool `json:"allNodes,omitempty"`
 	// Type is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	Type string `json:"type,omitempty"`
 }
 
 // GatewayServiceSpec adds to the Service's metadata.
 type GatewayServiceSpec struct {
-	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// +optional
-	Labels map[string]string `json:"labels,omitempty"`
+	Labels      map[string]string `json:"labels,omitempty"`
 }
 
 // GatewayAddress is a gateway elsewhere.
 type GatewayAddress struct {
-	// +optional
-	IP string `json:"ip,omitempty"`
-	// +optional
+	IP       string `json:"ip,omitempty"`
 	Hostname string `json:"hostname,omitempty"`
 }
 
 // OpsLogSidecar prints the log of requests in a container of its own.
 type OpsLogSidecar struct {
-	// +optional
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 }
 
@@ -237,20 +193,16 @@ type GatewayReadAffinity struct {
 
 // GatewayProbes adjusts the gateways' probes.
 type GatewayProbes struct {
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	ReadinessProbe ProbeSpec `json:"readinessProbe,omitzero"`
-	// +optional
-	StartupProbe ProbeSpec `json:"startupProbe,omitzero"`
+	StartupProbe   ProbeSpec `json:"startupProbe,omitzero"`
 
 	// Bucket is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Bucket *apiextensionsv1.JSON `json:"bucket,omitempty"`
 	// LivenessProbe is from an older release of Rook, and has no effect.
-	// +optional
 	// +nullable
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -260,11 +212,9 @@ type GatewayProbes struct {
 // HostingSpec gives the store names under which a bucket can be addressed as BUCKET.NAME.
 type HostingSpec struct {
 	// AdvertiseEndpoint is what users and claims are given, in place of the Service.
-	// +optional
 	// +nullable
 	AdvertiseEndpoint *ObjectEndpoint `json:"advertiseEndpoint,omitempty"`
 	// DNSNames are further names, without wildcards.
-	// +optional
 	DNSNames []string `json:"dnsNames,omitempty"`
 }
 
@@ -285,13 +235,10 @@ type GatewayAPI string
 // ProtocolsSpec chooses and tunes the protocols.
 type ProtocolsSpec struct {
 	// EnableAPIs lists those to speak; all if empty. Users and claims need admin.
-	// +optional
 	// +nullable
 	EnableAPIs []GatewayAPI `json:"enableAPIs,omitempty"`
-	// +optional
 	// +nullable
 	S3 S3Spec `json:"s3,omitzero"`
-	// +optional
 	// +nullable
 	Swift SwiftSpec `json:"swift,omitzero"`
 }
@@ -299,11 +246,9 @@ type ProtocolsSpec struct {
 // S3Spec tunes S3.
 type S3Spec struct {
 	// Enabled, at false, switches S3 off where enableAPIs is empty.
-	// +optional
 	// +nullable
 	Enabled *bool `json:"enabled,omitempty"`
 	// AuthUseKeystone checks S3 keys with Keystone.
-	// +optional
 	// +nullable
 	AuthUseKeystone *bool `json:"authUseKeystone,omitempty"`
 }
@@ -311,15 +256,12 @@ type S3Spec struct {
 // SwiftSpec tunes Swift.
 type SwiftSpec struct {
 	// AccountInURL puts the account's name in each path.
-	// +optional
 	// +nullable
 	AccountInURL *bool `json:"accountInUrl,omitempty"`
 	// URLPrefix starts each path; swift if empty. A prefix of / leaves no room for S3.
-	// +optional
 	// +nullable
 	URLPrefix string `json:"urlPrefix,omitempty"`
 	// VersioningEnabled lets containers keep old versions.
-	// +optional
 	// +nullable
 	VersioningEnabled *bool `json:"versioningEnabled,omitempty"`
 }
@@ -327,56 +269,40 @@ type SwiftSpec struct {
 // ObjectSecuritySpec covers TLS and the encryption of objects.
 type ObjectSecuritySpec struct {
 	// Ciphers are OpenSSL's names of those to offer up to TLS 1.2.
-	// +optional
 	// +kubebuilder:validation:MinItems=0
 	// +kubebuilder:validation:MaxItems=1000
 	Ciphers []string `json:"ciphers,omitempty"`
 	// CipherSuites are those for TLS 1.3.
-	// +optional
 	// +kubebuilder:validation:MinItems=0
 	// +kubebuilder:validation:MaxItems=1000
 	CipherSuites []string `json:"cipherSuites,omitempty"`
 	// TLSGroups are the groups for the key exchange.
-	// +optional
-	TLSGroups []string `json:"tlsGroups,omitempty"`
-	// +optional
+	TLSGroups  []string    `json:"tlsGroups,omitempty"`
 	SSLOptions *SSLOptions `json:"sslOptions,omitempty"`
 	// KMS holds the keys for SSE-KMS.
-	// +optional
 	// +nullable
 	KMS KMSSpec `json:"kms,omitzero"`
 	// S3 holds the keys for SSE-S3.
-	// +optional
 	// +nullable
 	S3 KMSSpec `json:"s3,omitzero"`
-	// +optional
 	// +nullable
 	KeyRotation KeyRotationSpec `json:"keyRotation,omitzero"`
 }
 
 // SSLOptions switch protocol versions and OpenSSL's options. Of the versions, only 1.2 and 1.3 are on by default.
 type SSLOptions struct {
-	// +optional
-	DefaultWorkarounds *bool `json:"defaultWorkarounds,omitempty"`
-	// +optional
-	NoCompression *bool `json:"noCompression,omitempty"`
-	// +optional
+	DefaultWorkarounds     *bool `json:"defaultWorkarounds,omitempty"`
+	NoCompression          *bool `json:"noCompression,omitempty"`
 	SingleDiffieHellmanUse *bool `json:"singleDiffieHellmanUse,omitempty"`
-	// +optional
-	SSLv2 *bool `json:"sslv2,omitempty"`
-	// +optional
-	SSLv3 *bool `json:"sslv3,omitempty"`
-	// +optional
-	TLSv10 *bool `json:"tlsv1_0,omitempty"`
-	// +optional
-	TLSv11 *bool `json:"tlsv1_1,omitempty"`
-	// +optional
-	TLSv12 *bool `json:"tlsv1_2,omitempty"`
+	SSLv2                  *bool `json:"sslv2,omitempty"`
+	SSLv3                  *bool `json:"sslv3,omitempty"`
+	TLSv10                 *bool `json:"tlsv1_0,omitempty"`
+	TLSv11                 *bool `json:"tlsv1_1,omitempty"`
+	TLSv12                 *bool `json:"tlsv1_2,omitempty"`
 }
 
 // ObjectAuthSpec adds ways to authenticate.
 type ObjectAuthSpec struct {
-	// +optional
 	// +nullable
 	Keystone *KeystoneSpec `json:"keystone,omitempty"`
 }
@@ -387,12 +313,9 @@ type KeystoneSpec struct {
 	// ServiceUserSecretName names the Secret with the gateways' own credentials.
 	ServiceUserSecretName string   `json:"serviceUserSecretName"`
 	AcceptedRoles         []string `json:"acceptedRoles"`
-	// +optional
-	ImplicitTenants string `json:"implicitTenants,omitempty"`
-	// +optional
+	ImplicitTenants       string   `json:"implicitTenants,omitempty"`
 	// +nullable
 	TokenCacheSize *int64 `json:"tokenCacheSize,omitempty"`
-	// +optional
 	// +nullable
 	RevocationInterval *int64 `json:"revocationInterval,omitempty"`
 }
@@ -407,35 +330,25 @@ type ObjectStoreStatus struct {
 	CommonStatus `json:",inline"`
 
 	// Pools describes each of the store's own pools, by its name in Ceph.
-	// +optional
 	Pools map[string]PoolStatus `json:"pools,omitempty"`
 	// Realm is a digest of what the store's realm was last set up with.
-	// +optional
 	Realm string `json:"realm,omitempty"`
 	// Certificates has the SHA-256 of each certificate that a gateway may present. The operator trusts no other.
-	// +optional
 	Certificates []string `json:"certificates,omitempty"`
 	// Info has the endpoint, and the secureEndpoint if there is one.
-	// +optional
 	// +nullable
-	Info map[string]string `json:"info,omitempty"`
-	// +optional
-	Endpoints ObjectEndpoints `json:"endpoints,omitzero"`
+	Info      map[string]string `json:"info,omitempty"`
+	Endpoints ObjectEndpoints   `json:"endpoints,omitzero"`
 	// Replicas counts the gateways' pods, and Selector finds them.
-	// +optional
-	Replicas int32 `json:"replicas,omitempty"`
-	// +optional
-	Selector string `json:"selector,omitempty"`
-	// +optional
-	Cephx DaemonCephxStatus `json:"cephx,omitzero"`
+	Replicas int32             `json:"replicas,omitempty"`
+	Selector string            `json:"selector,omitempty"`
+	Cephx    DaemonCephxStatus `json:"cephx,omitzero"`
 }
 
 // ObjectEndpoints lists the URLs of a store's Service.
 type ObjectEndpoints struct {
-	// +optional
 	// +nullable
 	Insecure []string `json:"insecure,omitempty"`
-	// +optional
 	// +nullable
 	Secure []string `json:"secure,omitempty"`
 }

@@ -28,7 +28,6 @@ type CephObjectStoreUser struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec ObjectUserSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status ObjectUserStatus `json:"status,omitzero"`
 }
@@ -47,30 +46,22 @@ const OperatorUser = "rookery-operator"
 // ObjectUserSpec is the user that is asked for. Its id is the resource's name.
 type ObjectUserSpec struct {
 	// Store names the CephObjectStore.
-	// +optional
 	Store string `json:"store,omitempty"`
 	// ClusterNamespace is the store's namespace, if that is not this one. The store must allow it.
-	// +optional
 	ClusterNamespace string `json:"clusterNamespace,omitempty"`
 	// DisplayName is what S3 shows as the owner; the resource's name if empty.
-	// +optional
 	DisplayName string `json:"displayName,omitempty"`
 	// Keys replaces all of the user's S3 keys with these. One pair is generated if there are none.
-	// +optional
 	Keys []ObjectUserKey `json:"keys,omitempty"`
-	// +optional
 	// +nullable
 	Quotas ObjectUserQuotas `json:"quotas,omitzero"`
-	// +optional
 	// +nullable
 	Capabilities ObjectUserCaps `json:"capabilities,omitzero"`
 	// OpMask lists what the user may do at all, whatever a policy grants; everything if not set.
-	// +optional
 	// +kubebuilder:validation:MinItems=0
 	// +kubebuilder:validation:MaxItems=3
 	OpMask *[]ObjectOperation `json:"opMask,omitempty"`
 	// AccountRef makes the user a member of an account.
-	// +optional
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="accountRef is immutable; put the old value back"
 	AccountRef *AccountReference `json:"accountRef,omitempty"`
 }
@@ -81,24 +72,19 @@ type ObjectOperation string
 
 // ObjectUserKey is a pair of keys in Secrets of the user's namespace.
 type ObjectUserKey struct {
-	// +optional
 	AccessKeyRef *corev1.SecretKeySelector `json:"accessKeyRef,omitempty"`
-	// +optional
 	SecretKeyRef *corev1.SecretKeySelector `json:"secretKeyRef,omitempty"`
 }
 
 // ObjectUserQuotas limit all of a user's buckets together.
 type ObjectUserQuotas struct {
 	// MaxBuckets is 1000 if not set. 0 is no limit, and a negative number allows none.
-	// +optional
 	// +nullable
 	MaxBuckets *int32 `json:"maxBuckets,omitempty"`
 	// MaxSize is the most data, such as 10Gi. A negative size is no limit.
-	// +optional
 	// +nullable
 	MaxSize *resource.Quantity `json:"maxSize,omitempty"`
 	// MaxObjects is the most objects. A negative number is no limit.
-	// +optional
 	// +nullable
 	MaxObjects *int64 `json:"maxObjects,omitempty"`
 
@@ -137,38 +123,22 @@ type AdminAccess string
 
 // ObjectUserCaps are rights in the admin API, over the whole store. User and bucket are older names for users and buckets.
 type ObjectUserCaps struct {
-	// +optional
-	User AdminAccess `json:"user,omitempty"`
-	// +optional
-	Users AdminAccess `json:"users,omitempty"`
-	// +optional
-	Bucket AdminAccess `json:"bucket,omitempty"`
-	// +optional
-	Buckets AdminAccess `json:"buckets,omitempty"`
-	// +optional
-	Metadata AdminAccess `json:"metadata,omitempty"`
-	// +optional
-	Usage AdminAccess `json:"usage,omitempty"`
-	// +optional
-	Zone AdminAccess `json:"zone,omitempty"`
-	// +optional
-	Roles AdminAccess `json:"roles,omitempty"`
-	// +optional
-	Info AdminAccess `json:"info,omitempty"`
-	// +optional
-	AMZCache AdminAccess `json:"amz-cache,omitempty"`
-	// +optional
-	BILog AdminAccess `json:"bilog,omitempty"`
-	// +optional
-	MDLog AdminAccess `json:"mdlog,omitempty"`
-	// +optional
-	DataLog AdminAccess `json:"datalog,omitempty"`
-	// +optional
-	UserPolicy AdminAccess `json:"user-policy,omitempty"`
-	// +optional
+	User         AdminAccess `json:"user,omitempty"`
+	Users        AdminAccess `json:"users,omitempty"`
+	Bucket       AdminAccess `json:"bucket,omitempty"`
+	Buckets      AdminAccess `json:"buckets,omitempty"`
+	Metadata     AdminAccess `json:"metadata,omitempty"`
+	Usage        AdminAccess `json:"usage,omitempty"`
+	Zone         AdminAccess `json:"zone,omitempty"`
+	Roles        AdminAccess `json:"roles,omitempty"`
+	Info         AdminAccess `json:"info,omitempty"`
+	AMZCache     AdminAccess `json:"amz-cache,omitempty"`
+	BILog        AdminAccess `json:"bilog,omitempty"`
+	MDLog        AdminAccess `json:"mdlog,omitempty"`
+	DataLog      AdminAccess `json:"datalog,omitempty"`
+	UserPolicy   AdminAccess `json:"user-policy,omitempty"`
 	OIDCProvider AdminAccess `json:"oidc-provider,omitempty"`
-	// +optional
-	RateLimit AdminAccess `json:"ratelimit,omitempty"`
+	RateLimit    AdminAccess `json:"ratelimit,omitempty"`
 }
 
 // AccountReference names a CephObjectStoreAccount.
@@ -184,27 +154,20 @@ type ObjectUserStatus struct {
 	CommonStatus `json:",inline"`
 
 	// Info has the secretName.
-	// +optional
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
 	// Keys lists the Secrets that the user's keys were last read from.
-	// +optional
 	// +nullable
 	Keys []KeySource `json:"keys,omitempty"`
 	// Managed lists the optional settings that the spec has had, and that are undone when they leave it.
-	// +optional
 	Managed []string `json:"managed,omitempty"`
 }
 
 // KeySource is one version of a Secret.
 type KeySource struct {
-	// +optional
-	Name string `json:"name,omitempty"`
-	// +optional
-	Namespace string `json:"namespace,omitempty"`
-	// +optional
-	UID string `json:"uid,omitempty"`
-	// +optional
+	Name            string `json:"name,omitempty"`
+	Namespace       string `json:"namespace,omitempty"`
+	UID             string `json:"uid,omitempty"`
 	ResourceVersion string `json:"resourceVersion,omitempty"`
 }
 

@@ -28,38 +28,28 @@ const (
 
 // VolumeClaimTemplate describes a PersistentVolumeClaim to create.
 type VolumeClaimTemplate struct {
-	// +optional
-	Metadata ClaimMetadata `json:"metadata,omitzero"`
-	// +optional
-	Spec corev1.PersistentVolumeClaimSpec `json:"spec,omitzero"`
+	Metadata ClaimMetadata                    `json:"metadata,omitzero"`
+	Spec     corev1.PersistentVolumeClaimSpec `json:"spec,omitzero"`
 }
 
 // ClaimMetadata is the metadata that a claim template may set.
 type ClaimMetadata struct {
-	// +optional
-	Name string `json:"name,omitempty"`
-	// +optional
-	Namespace string `json:"namespace,omitempty"`
-	// +optional
-	Labels map[string]string `json:"labels,omitempty"`
-	// +optional
+	Name      string            `json:"name,omitempty"`
+	Namespace string            `json:"namespace,omitempty"`
+	Labels    map[string]string `json:"labels,omitempty"`
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// +optional
-	Finalizers []string `json:"finalizers,omitempty"`
+	Finalizers  []string          `json:"finalizers,omitempty"`
 }
 
 // PeriodicCheck tunes a check that the operator repeats.
 // Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
 type PeriodicCheck struct {
 	// Disabled switches the check off.
-	// +optional
 	Disabled bool `json:"disabled,omitempty"`
 	// Interval is the time between checks, such as 60s.
-	// +optional
 	Interval string `json:"interval,omitempty"`
 	// Timeout is how long a failure may last before the operator acts, such as 10m.
-	// +optional
 	Timeout string `json:"timeout,omitempty"`
 }
 
@@ -79,28 +69,22 @@ const (
 type CephxKeySpec struct {
 	// KeyRotationPolicy is KeyGeneration to replace the keys whenever keyGeneration rises.
 	// +kubebuilder:validation:Enum="";Disabled;KeyGeneration
-	// +optional
 	KeyRotationPolicy string `json:"keyRotationPolicy,omitempty"`
 	// KeyGeneration is the generation that the keys should reach.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=4294967295
-	// +optional
 	KeyGeneration int64 `json:"keyGeneration,omitempty"`
 	// KeyType is the cipher of the keys. Changing it replaces them, unless keyRotationPolicy is Disabled.
-	// +optional
 	KeyType KeyType `json:"keyType,omitempty"`
 }
 
 // CephxKeyStatus describes a key without revealing it.
 type CephxKeyStatus struct {
 	// KeyGeneration is 1 for a key that was never replaced.
-	// +optional
 	KeyGeneration int64 `json:"keyGeneration,omitempty"`
 	// KeyCephVersion is the Ceph version under which the key was first seen.
-	// +optional
 	KeyCephVersion string `json:"keyCephVersion,omitempty"`
 	// KeyType is the key's cipher.
-	// +optional
 	KeyType KeyType `json:"keyType,omitempty"`
 }
 

@@ -25,48 +25,36 @@ const (
 
 // PodSettings shape the pods of a child resource. The CephCluster's own settings, "all" included, do not apply to them.
 type PodSettings struct {
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Placement Placement `json:"placement,omitzero"`
 	// Annotations are added to the Deployments and their pods.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Annotations map[string]string `json:"annotations,omitempty"`
 	// Labels are added likewise. They never replace the operator's own.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Labels map[string]string `json:"labels,omitempty"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
-	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
-	// +optional
-	PriorityClassName string `json:"priorityClassName,omitempty"`
+	Resources         corev1.ResourceRequirements `json:"resources,omitzero"`
+	PriorityClassName string                      `json:"priorityClassName,omitempty"`
 }
 
 // DaemonCephxStatus describes the keys of a resource's daemons.
 type DaemonCephxStatus struct {
-	// +optional
 	Daemon CephxKeyStatus `json:"daemon,omitzero"`
 }
 
 // FileSource is a volume that files come from. Set one field; each means what it means in a pod spec.
 type FileSource struct {
-	// +optional
-	ConfigMap *corev1.ConfigMapVolumeSource `json:"configMap,omitempty"`
-	// +optional
-	Secret *corev1.SecretVolumeSource `json:"secret,omitempty"`
-	// +optional
-	Projected *corev1.ProjectedVolumeSource `json:"projected,omitempty"`
-	// +optional
+	ConfigMap             *corev1.ConfigMapVolumeSource             `json:"configMap,omitempty"`
+	Secret                *corev1.SecretVolumeSource                `json:"secret,omitempty"`
+	Projected             *corev1.ProjectedVolumeSource             `json:"projected,omitempty"`
 	PersistentVolumeClaim *corev1.PersistentVolumeClaimVolumeSource `json:"persistentVolumeClaim,omitempty"`
-	// +optional
-	HostPath *corev1.HostPathVolumeSource `json:"hostPath,omitempty"`
-	// +optional
-	EmptyDir *corev1.EmptyDirVolumeSource `json:"emptyDir,omitempty"`
+	HostPath              *corev1.HostPathVolumeSource              `json:"hostPath,omitempty"`
+	EmptyDir              *corev1.EmptyDirVolumeSource              `json:"emptyDir,omitempty"`
 }
 
 // ExtraMount puts a volume under a directory that the daemon's kind fixes.

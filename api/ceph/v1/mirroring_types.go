@@ -2,86 +2,62 @@ package v1
 
 // CheckedAt dates a part of a status. It moves only when that part changes, so that a resource at rest is not written.
 type CheckedAt struct {
-	// +optional
 	LastChecked string `json:"lastChecked,omitempty"`
-	// +optional
 	LastChanged string `json:"lastChanged,omitempty"`
 }
 
 // RBDMirrorStatus describes the mirroring of a pool or of one of its RADOS namespaces.
 type RBDMirrorStatus struct {
 	// MirroringInfo is present while the operator keeps mirroring on.
-	// +optional
-	MirroringInfo *MirroringInfo `json:"mirroringInfo,omitempty"`
-	// +optional
-	MirroringStatus *MirroringHealth `json:"mirroringStatus,omitempty"`
-	// +optional
+	MirroringInfo          *MirroringInfo     `json:"mirroringInfo,omitempty"`
+	MirroringStatus        *MirroringHealth   `json:"mirroringStatus,omitempty"`
 	SnapshotScheduleStatus *RBDScheduleStatus `json:"snapshotScheduleStatus,omitempty"`
-	// +optional
-	MirroringApplied AppliedMirroring `json:"mirroringApplied,omitzero"`
+	MirroringApplied       AppliedMirroring   `json:"mirroringApplied,omitzero"`
 }
 
 // AppliedMirroring lists what the operator has set up, which is all that it ever removes.
 type AppliedMirroring struct {
 	// Peers identifies each peer by its site.
-	// +optional
-	Peers []string `json:"peers,omitempty"`
-	// +optional
-	Schedules []SnapshotSchedule `json:"schedules,omitempty"`
-	// +optional
+	Peers     []string            `json:"peers,omitempty"`
+	Schedules []SnapshotSchedule  `json:"schedules,omitempty"`
 	Retention []SnapshotRetention `json:"retention,omitempty"`
 	// Directories are those of a filesystem that are mirrored.
-	// +optional
 	Directories []string `json:"directories,omitempty"`
 }
 
 // MirroringInfo has the mode and the peers.
 type MirroringInfo struct {
 	CheckedAt `json:",inline"`
-	// +optional
-	Mode string `json:"mode,omitempty"`
-	// +optional
-	SiteName string `json:"site_name,omitempty"`
-	// +optional
-	Peers []MirrorPeer `json:"peers,omitempty"`
+	Mode      string       `json:"mode,omitempty"`
+	SiteName  string       `json:"site_name,omitempty"`
+	Peers     []MirrorPeer `json:"peers,omitempty"`
 }
 
 // MirrorPeer is a cluster that images come from or go to.
 type MirrorPeer struct {
-	// +optional
 	UUID string `json:"uuid,omitempty"`
 	// Direction is rx-only, tx-only or rx-tx.
-	// +optional
-	Direction string `json:"direction,omitempty"`
-	// +optional
-	SiteName string `json:"site_name,omitempty"`
-	// +optional
+	Direction  string `json:"direction,omitempty"`
+	SiteName   string `json:"site_name,omitempty"`
 	MirrorUUID string `json:"mirror_uuid,omitempty"`
-	// +optional
 	ClientName string `json:"client_name,omitempty"`
 }
 
 // MirroringHealth says how the mirrored images are doing.
 type MirroringHealth struct {
 	CheckedAt `json:",inline"`
-	// +optional
-	Summary MirrorSummary `json:"summary,omitzero"`
+	Summary   MirrorSummary `json:"summary,omitzero"`
 }
 
 // MirrorSummary has OK, WARNING or ERROR for each kind of health.
 type MirrorSummary struct {
-	// +optional
-	Health string `json:"health,omitempty"`
-	// +optional
+	Health       string `json:"health,omitempty"`
 	DaemonHealth string `json:"daemon_health,omitempty"`
-	// +optional
-	ImageHealth string `json:"image_health,omitempty"`
+	ImageHealth  string `json:"image_health,omitempty"`
 	// ImageStates counts the images by state, such as replaying.
-	// +optional
 	// +nullable
 	ImageStates map[string]int `json:"image_states,omitempty"`
 	// States repeats imageStates under its older name.
-	// +optional
 	// +nullable
 	States map[string]int `json:"states,omitempty"`
 }
@@ -89,125 +65,94 @@ type MirrorSummary struct {
 // RBDScheduleStatus lists the snapshot schedules that Ceph has.
 type RBDScheduleStatus struct {
 	CheckedAt `json:",inline"`
-	// +optional
 	// +nullable
 	SnapshotSchedules []RBDSchedules `json:"snapshotSchedules,omitempty"`
 }
 
 // RBDSchedules are those of one pool or RADOS namespace.
 type RBDSchedules struct {
-	// +optional
-	Pool string `json:"pool,omitempty"`
-	// +optional
-	Namespace string `json:"namespace,omitempty"`
-	// +optional
-	Items []RBDSchedule `json:"items,omitempty"`
+	Pool      string        `json:"pool,omitempty"`
+	Namespace string        `json:"namespace,omitempty"`
+	Items     []RBDSchedule `json:"items,omitempty"`
 }
 
 // RBDSchedule is a schedule in Ceph's spelling.
 type RBDSchedule struct {
-	// +optional
-	Interval string `json:"interval,omitempty"`
-	// +optional
+	Interval  string `json:"interval,omitempty"`
 	StartTime string `json:"start_time,omitempty"`
 }
 
 // FSMirroringSpec copies a filesystem's snapshots to another cluster.
 type FSMirroringSpec struct {
 	// Enabled makes the filesystem a source or a target, and puts a token for its source in a Secret.
-	// +optional
 	Enabled bool `json:"enabled,omitempty"`
 	// Peers has the token of the one filesystem to copy to.
-	// +optional
 	// +nullable
 	Peers *MirrorPeers `json:"peers,omitempty"`
 	// SnapshotSchedules take the snapshots. With a peer, their paths are mirrored.
-	// +optional
-	SnapshotSchedules []SnapshotSchedule `json:"snapshotSchedules,omitempty"`
-	// +optional
+	SnapshotSchedules []SnapshotSchedule  `json:"snapshotSchedules,omitempty"`
 	SnapshotRetention []SnapshotRetention `json:"snapshotRetention,omitempty"`
 }
 
 // SnapshotRetention says how many scheduled snapshots of a directory to keep.
 type SnapshotRetention struct {
 	// Path is the directory; / if empty.
-	// +optional
 	Path string `json:"path,omitempty"`
 	// Duration is counts with their periods: 24h7d keeps 24 hourly and 7 daily snapshots.
-	// +optional
 	Duration string `json:"duration,omitempty"`
 }
 
 // FSMirroringStatus has what the mirror daemons report about a filesystem.
 type FSMirroringStatus struct {
 	CheckedAt `json:",inline"`
-	// +optional
 	// +nullable
 	DaemonsStatus []FSMirrorDaemon `json:"daemonsStatus,omitempty"`
 }
 
 // FSMirrorDaemon is one daemon's report.
 type FSMirrorDaemon struct {
-	// +optional
-	DaemonID int64 `json:"daemon_id,omitempty"`
-	// +optional
+	DaemonID    int64                `json:"daemon_id,omitempty"`
 	Filesystems []MirroredFilesystem `json:"filesystems,omitempty"`
 }
 
 // MirroredFilesystem is a filesystem as a mirror daemon sees it.
 type MirroredFilesystem struct {
-	// +optional
-	FilesystemID int64 `json:"filesystem_id,omitempty"`
-	// +optional
-	Name string `json:"name,omitempty"`
-	// +optional
-	DirectoryCount int64 `json:"directory_count,omitempty"`
-	// +optional
-	Peers []FSMirrorPeer `json:"peers,omitempty"`
+	FilesystemID   int64          `json:"filesystem_id,omitempty"`
+	Name           string         `json:"name,omitempty"`
+	DirectoryCount int64          `json:"directory_count,omitempty"`
+	Peers          []FSMirrorPeer `json:"peers,omitempty"`
 }
 
 // FSMirrorPeer is a filesystem that snapshots go to.
 type FSMirrorPeer struct {
-	// +optional
-	UUID string `json:"uuid,omitempty"`
-	// +optional
+	UUID   string         `json:"uuid,omitempty"`
 	Remote FSMirrorRemote `json:"remote,omitzero"`
-	// +optional
-	Stats FSMirrorStats `json:"stats,omitzero"`
+	Stats  FSMirrorStats  `json:"stats,omitzero"`
 }
 
 // FSMirrorRemote identifies a peer.
 type FSMirrorRemote struct {
-	// +optional
-	ClientName string `json:"client_name,omitempty"`
-	// +optional
+	ClientName  string `json:"client_name,omitempty"`
 	ClusterName string `json:"cluster_name,omitempty"`
-	// +optional
-	FSName string `json:"fs_name,omitempty"`
+	FSName      string `json:"fs_name,omitempty"`
 }
 
 // FSMirrorStats counts the directories that have failed, and those that have recovered.
 type FSMirrorStats struct {
-	// +optional
-	FailureCount int64 `json:"failure_count,omitempty"`
-	// +optional
+	FailureCount  int64 `json:"failure_count,omitempty"`
 	RecoveryCount int64 `json:"recovery_count,omitempty"`
 }
 
 // FSScheduleStatus lists the snapshot schedules that Ceph has.
 type FSScheduleStatus struct {
 	CheckedAt `json:",inline"`
-	// +optional
 	// +nullable
 	SnapshotSchedules []FSSchedule `json:"snapshotSchedules,omitempty"`
 }
 
 // FSSchedule is a schedule in Ceph's spelling.
 type FSSchedule struct {
-	// +optional
-	FS string `json:"fs,omitempty"`
-	// +optional
-	Path string `json:"path,omitempty"`
-	// +optional
+	FS       string `json:"fs,omitempty"`
+	Path     string `json:"path,omitempty"`
 	Schedule string `json:"schedule,omitempty"`
 }

@@ -9,46 +9,33 @@ import (
 // PoolSpec describes a RADOS pool. Set either replicated or erasureCoded; one filled with zeros counts as absent.
 type PoolSpec struct {
 	// FailureDomain is the CRUSH type that no two copies or chunks share, such as osd, host or zone; host if empty.
-	// +optional
 	FailureDomain string `json:"failureDomain,omitempty"`
 	// CrushRoot is the CRUSH bucket to take OSDs from; the cluster's root if empty.
-	// +optional
 	// +nullable
 	CrushRoot string `json:"crushRoot,omitempty"`
 	// DeviceClass keeps the pool on OSDs of one class.
-	// +optional
 	// +nullable
 	DeviceClass string `json:"deviceClass,omitempty"`
 	// EnableCrushUpdates lets an edit to the three fields above move an existing pool's data.
-	// +optional
 	// +nullable
 	EnableCrushUpdates *bool `json:"enableCrushUpdates,omitempty"`
 	// CompressionMode is short for parameters.compression_mode, which wins over it.
 	// +kubebuilder:validation:Enum=none;passive;aggressive;force;""
-	// +optional
 	// +nullable
-	CompressionMode string `json:"compressionMode,omitempty"`
-	// +optional
-	Replicated ReplicatedSpec `json:"replicated,omitzero"`
-	// +optional
-	ErasureCoded ErasureCodedSpec `json:"erasureCoded,omitzero"`
+	CompressionMode string           `json:"compressionMode,omitempty"`
+	Replicated      ReplicatedSpec   `json:"replicated,omitzero"`
+	ErasureCoded    ErasureCodedSpec `json:"erasureCoded,omitzero"`
 	// Parameters are values for `ceph osd pool set`, by name.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Parameters map[string]string `json:"parameters,omitempty"`
-	// +optional
 	// +nullable
 	Quotas QuotaSpec `json:"quotas,omitzero"`
 	// Application tags the pool with its use; rbd for a block pool if empty.
-	// +optional
 	Application string `json:"application,omitempty"`
 	// EnableRBDStats gathers I/O metrics for each image.
-	// +optional
-	EnableRBDStats bool `json:"enableRBDStats,omitempty"`
-	// +optional
-	Mirroring MirroringSpec `json:"mirroring,omitzero"`
-	// +optional
+	EnableRBDStats bool          `json:"enableRBDStats,omitempty"`
+	Mirroring      MirroringSpec `json:"mirroring,omitzero"`
 	// +kubebuilder:pruning:PreserveUnknownFields
 	StatusCheck MirrorCheckSpec `json:"statusCheck,omitzero"`
 }
@@ -56,7 +43,6 @@ type PoolSpec struct {
 // NamedPoolSpec is a pool among several that one resource has.
 type NamedPoolSpec struct {
 	// Name goes into the pool's name in Ceph. Name each data pool: one without is known by its place in the list.
-	// +optional
 	Name string `json:"name,omitempty"`
 
 	PoolSpec `json:",inline"`
@@ -68,20 +54,15 @@ type ReplicatedSpec struct {
 	// +kubebuilder:validation:Minimum=0
 	Size int64 `json:"size"`
 	// RequireSafeReplicaSize refuses a size of 1.
-	// +optional
 	RequireSafeReplicaSize bool `json:"requireSafeReplicaSize,omitempty"`
 	// TargetSizeRatio tells the autoscaler what share of the cluster the pool will fill.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	TargetSizeRatio float64 `json:"targetSizeRatio,omitempty"`
 	// ReplicasPerFailureDomain puts several copies in each failure domain.
 	// +kubebuilder:validation:Minimum=1
-	// +optional
 	ReplicasPerFailureDomain int64 `json:"replicasPerFailureDomain,omitempty"`
 	// SubFailureDomain is the CRUSH type that separates those.
-	// +optional
 	SubFailureDomain string `json:"subFailureDomain,omitempty"`
-	// +optional
 	// +nullable
 	HybridStorage *HybridStorageSpec `json:"hybridStorage,omitempty"`
 }
@@ -104,19 +85,15 @@ type ErasureCodedSpec struct {
 	CodingChunks int64 `json:"codingChunks"`
 	// Algorithm is the erasure code plugin; Ceph's default if empty.
 	// +kubebuilder:validation:Enum=isa;jerasure
-	// +optional
 	Algorithm string `json:"algorithm,omitempty"`
 	// StripeUnit is the amount of data in a chunk of each stripe.
 	// +kubebuilder:validation:Enum="4Ki";"16Ki";"64Ki";"256Ki";"1Mi"
-	// +optional
 	StripeUnit *resource.Quantity `json:"stripeUnit,omitempty"`
 	// CrushNumFailureDomains spreads the chunks over this many failure domains, several to each.
 	// +kubebuilder:validation:Minimum=1
-	// +optional
 	CrushNumFailureDomains int64 `json:"crushNumFailureDomains,omitempty"`
 	// CrushOSDsPerFailureDomain is the most chunks that one of those gets.
 	// +kubebuilder:validation:Minimum=1
-	// +optional
 	CrushOSDsPerFailureDomain int64 `json:"crushOSDsPerFailureDomain,omitempty"`
 }
 
@@ -124,28 +101,21 @@ type ErasureCodedSpec struct {
 type QuotaSpec struct {
 	// MaxSize is the most data it may hold, such as 10Gi.
 	// +kubebuilder:validation:Pattern=`^[0-9]+[\.]?[0-9]*([KMGTPE]i|[kMGTPE])?$`
-	// +optional
 	MaxSize *string `json:"maxSize,omitempty"`
 	// MaxBytes is the same as a number. MaxSize wins over it.
-	// +optional
 	MaxBytes *int64 `json:"maxBytes,omitempty"`
 	// MaxObjects is the most objects it may hold.
-	// +optional
 	MaxObjects *int64 `json:"maxObjects,omitempty"`
 }
 
 // MirroringSpec copies RBD images to another cluster.
 type MirroringSpec struct {
 	// Enabled makes the pool a source or a target, and puts a token for its peers in a Secret.
-	// +optional
 	Enabled bool `json:"enabled,omitempty"`
 	// Mode is pool for all images, image for chosen ones, or init-only to set up peers alone.
 	// +kubebuilder:validation:Enum=pool;image;init-only
-	// +optional
-	Mode string `json:"mode,omitempty"`
-	// +optional
+	Mode              string             `json:"mode,omitempty"`
 	SnapshotSchedules []SnapshotSchedule `json:"snapshotSchedules,omitempty"`
-	// +optional
 	// +nullable
 	Peers *MirrorPeers `json:"peers,omitempty"`
 }
@@ -153,26 +123,21 @@ type MirroringSpec struct {
 // SnapshotSchedule says when to take the snapshots that are mirrored.
 type SnapshotSchedule struct {
 	// Interval is the time between them, such as 4h.
-	// +optional
 	Interval string `json:"interval,omitempty"`
 	// StartTime is the time of day that the interval is counted from.
-	// +optional
 	StartTime string `json:"startTime,omitempty"`
 	// Path is the directory, for a filesystem.
-	// +optional
 	Path string `json:"path,omitempty"`
 }
 
 // MirrorPeers lists the clusters to mirror with.
 type MirrorPeers struct {
 	// SecretNames name the Secrets that hold their tokens.
-	// +optional
 	SecretNames []string `json:"secretNames,omitempty"`
 }
 
 // MirrorCheckSpec tunes how mirroring is reported.
 type MirrorCheckSpec struct {
-	// +optional
 	// +nullable
 	Mirror PeriodicCheck `json:"mirror,omitzero"`
 }

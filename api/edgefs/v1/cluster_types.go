@@ -47,8 +47,7 @@ type Cluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec ClusterSpec `json:"spec"`
-	// +optional
+	Spec   ClusterSpec   `json:"spec"`
 	Status ClusterStatus `json:"status,omitzero"`
 }
 
@@ -63,70 +62,50 @@ type ClusterList struct {
 // ClusterSpec is what a Cluster should be.
 type ClusterSpec struct {
 	// EdgefsImageName is the image of the daemons, edgefs/edgefs:latest by default. Its -restapi, -ui and -isgw siblings are used too.
-	// +optional
 	EdgefsImageName string `json:"edgefsImageName,omitempty"`
 	// DataDirHostPath is the folder for EdgeFS's own state on each node. Set this or dataVolumeSize.
-	// +optional
 	DataDirHostPath string `json:"dataDirHostPath,omitempty"`
 	// DataVolumeSize puts that state on a claim of this size for each target instead.
-	// +optional
 	DataVolumeSize resource.Quantity `json:"dataVolumeSize,omitzero"`
 	// ServiceAccount runs the pods, and is made if it is missing. The default is rook-edgefs-cluster.
-	// +optional
 	ServiceAccount string `json:"serviceAccount,omitempty"`
 	// SysRepCount is the number of copies of each chunk, 3 by default.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	SysRepCount int32 `json:"sysRepCount,omitempty"`
 	// FailureDomain keeps the copies apart by device, host or zone. The default is zone if the nodes have zones, and otherwise host.
-	// +optional
 	FailureDomain string `json:"failureDomain,omitempty"`
 	Sizing        `json:",inline"`
 	// MaxContainerCapacity is how much disk one daemon serves, 132Ti by default. A node with more runs several.
-	// +optional
 	MaxContainerCapacity resource.Quantity `json:"maxContainerCapacity,omitzero"`
 	// TrlogProcessingInterval is the seconds between batches of the transaction log: a divisor of 60, 10 by default.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	TrlogProcessingInterval int32 `json:"trlogProcessingInterval,omitempty"`
 	// TrlogKeepDays is how long the transaction log is kept, 3 by default.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=36500
-	// +optional
 	TrlogKeepDays float64 `json:"trlogKeepDays,omitempty"`
 	// CommitNWait above 0 acknowledges a write without waiting for its commit.
-	// +optional
 	CommitNWait int32 `json:"commitNWait,omitempty"`
 	// SysMaxChunkSize is the default chunk size in bytes.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	SysMaxChunkSize int32 `json:"sysMaxChunkSize,omitempty"`
 	// NoIP4Frag keeps the daemons from sending fragmented IPv4 packets.
-	// +optional
 	NoIP4Frag bool `json:"noIP4Frag,omitempty"`
 	// DevicesResurrectMode makes a new Cluster use the device files of a deleted one: restore keeps the data, restoreZap wipes it, and restoreZapWait wipes it and idles.
-	// +optional
 	DevicesResurrectMode string `json:"devicesResurrectMode,omitempty"`
 	// SkipHostPrepare leaves the nodes' sysctls alone.
-	// +optional
 	SkipHostPrepare bool `json:"skipHostPrepare,omitempty"`
 	// UseHostLocalTime gives the pods their nodes' time zone.
-	// +optional
-	UseHostLocalTime bool `json:"useHostLocalTime,omitempty"`
-	// +optional
-	Dashboard DashboardSpec `json:"dashboard,omitzero"`
-	// +optional
-	Network NetworkSpec `json:"network,omitzero"`
+	UseHostLocalTime bool          `json:"useHostLocalTime,omitempty"`
+	Dashboard        DashboardSpec `json:"dashboard,omitzero"`
+	Network          NetworkSpec   `json:"network,omitzero"`
 	// Annotations go on the workloads and pods of all, target, mgr or prepare.
 	// +nullable
-	// +optional
 	Annotations map[Component]Annotations `json:"annotations,omitempty"`
 	// Placement steers the pods of all, target, mgr or prepare.
 	// +nullable
-	// +optional
 	Placement map[Component]common.Placement `json:"placement,omitempty"`
-	// +optional
-	Storage StorageSpec `json:"storage,omitzero"`
+	Storage   StorageSpec                    `json:"storage,omitzero"`
 }
 
 // Annotations are those of one component.
@@ -136,15 +115,12 @@ type Annotations map[string]string
 // DashboardSpec exposes the web interface.
 type DashboardSpec struct {
 	// LocalAddr is an external IP for its Service.
-	// +optional
 	LocalAddr string `json:"localAddr,omitempty"`
 }
 
 // DataDir is where the targets keep their state. One of the two is set.
 type DataDir struct {
-	// +optional
-	HostPath string `json:"hostPath,omitempty"`
-	// +optional
+	HostPath   string `json:"hostPath,omitempty"`
 	VolumeSize string `json:"volumeSize,omitempty"`
 }
 
@@ -164,19 +140,14 @@ const (
 type ClusterStatus struct {
 	common.Status `json:",inline"`
 	// State is Creating, Created, Updating, Error or Deleting.
-	// +optional
 	State State `json:"state,omitempty"`
 	// Backend is fixed once there are members.
-	// +optional
 	Backend Backend `json:"backend,omitempty"`
 	// DataDir is fixed once there are members.
-	// +optional
 	DataDir DataDir `json:"dataDir,omitzero"`
 	// Nodes are the members, and the nodes that are asked for and are none yet.
-	// +optional
 	Nodes []NodeStatus `json:"nodes,omitempty"`
 	// Shared is what the targets have been brought to, and what the services therefore follow.
-	// +optional
 	Shared *SharedSettings `json:"shared,omitempty"`
 }
 
@@ -184,16 +155,12 @@ type ClusterStatus struct {
 type NodeStatus struct {
 	Name string `json:"name"`
 	// State is Waiting, Refused, Preparing, Wiping, Member or Leaving.
-	State MemberState `json:"state"`
-	// +optional
-	Message string `json:"message,omitempty"`
+	State   MemberState `json:"state"`
+	Message string      `json:"message,omitempty"`
 	// Gateway says that it holds no data.
-	// +optional
-	Gateway bool `json:"gateway,omitempty"`
-	// +optional
-	Zone int32 `json:"zone,omitempty"`
+	Gateway bool  `json:"gateway,omitempty"`
+	Zone    int32 `json:"zone,omitempty"`
 	// Devices are the disks or directories in use.
-	// +optional
 	Devices []string `json:"devices,omitempty"`
 }
 
@@ -212,17 +179,13 @@ const (
 
 // SharedSettings are what all of a Cluster's pods have in common.
 type SharedSettings struct {
-	Image          string  `json:"image"`
-	ServiceAccount string  `json:"serviceAccount"`
-	DataDir        DataDir `json:"dataDir"`
-	// +optional
-	Network NetworkSpec `json:"network,omitzero"`
-	// +optional
-	Embedded bool `json:"embedded,omitempty"`
-	// +optional
-	HostLocalTime bool `json:"hostLocalTime,omitempty"`
+	Image          string      `json:"image"`
+	ServiceAccount string      `json:"serviceAccount"`
+	DataDir        DataDir     `json:"dataDir"`
+	Network        NetworkSpec `json:"network,omitzero"`
+	Embedded       bool        `json:"embedded,omitempty"`
+	HostLocalTime  bool        `json:"hostLocalTime,omitempty"`
 	// Privileged says that host paths need privileged pods.
-	// +optional
 	Privileged bool `json:"privileged,omitempty"`
 }
 

@@ -20,8 +20,7 @@ type ISCSI struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec ISCSISpec `json:"spec"`
-	// +optional
+	Spec   ISCSISpec     `json:"spec"`
 	Status common.Status `json:"status,omitzero"`
 }
 
@@ -37,12 +36,9 @@ type ISCSIList struct {
 type ISCSISpec struct {
 	PodSpec `json:",inline"`
 	// Instances has no effect, as there is always one pod.
-	// +optional
 	Instances int32 `json:"instances,omitempty"`
 	// TargetName starts the target's IQN, iqn.2018-11.edgefs.io by default.
-	// +optional
-	TargetName string `json:"targetName,omitempty"`
-	// +optional
+	TargetName   string       `json:"targetName,omitempty"`
 	TargetParams TargetParams `json:"targetParams,omitzero"`
 }
 
@@ -50,27 +46,21 @@ type ISCSISpec struct {
 type TargetParams struct {
 	// MaxRecvDataSegmentLength is the most bytes that it takes in one PDU.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	MaxRecvDataSegmentLength int32 `json:"maxRecvDataSegmentLength,omitempty"`
 	// FirstBurstLength is the most bytes that an initiator may send unasked.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	FirstBurstLength int32 `json:"firstBurstLength,omitempty"`
 	// MaxBurstLength is the most bytes in one sequence.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	MaxBurstLength int32 `json:"maxBurstLength,omitempty"`
 	// DefaultTime2Retain is the seconds for which a broken connection's tasks are kept.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	DefaultTime2Retain int32 `json:"defaultTime2Retain,omitempty"`
 	// DefaultTime2Wait is the seconds before an initiator may reconnect.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	DefaultTime2Wait int32 `json:"defaultTime2Wait,omitempty"`
 	// MaxQueueCmd is the most commands in a session's queue.
 	// +kubebuilder:validation:Minimum=0
-	// +optional
 	MaxQueueCmd int32 `json:"maxQueueCmd,omitempty"`
 }
 

@@ -28,8 +28,7 @@ type ISGW struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec ISGWSpec `json:"spec"`
-	// +optional
+	Spec   ISGWSpec      `json:"spec"`
 	Status common.Status `json:"status,omitzero"`
 }
 
@@ -45,49 +44,37 @@ type ISGWList struct {
 type ISGWSpec struct {
 	PodSpec `json:",inline"`
 	// Instances has no effect, as there is always one pod.
-	// +optional
 	Instances int32 `json:"instances,omitempty"`
 	// Direction says which way changes flow.
 	// +kubebuilder:validation:Enum=send;receive;"send+receive"
 	Direction string `json:"direction"`
 	// ReplicationType sends what is there, what changes, or by default both.
 	// +kubebuilder:validation:Enum="";initial;continuous;"initial+continuous"
-	// +optional
 	ReplicationType string `json:"replicationType,omitempty"`
 	// MetadataOnly leaves the data to be fetched when it is read: for all objects, or for their versions.
 	// +kubebuilder:validation:Enum="";all;versions
-	// +optional
 	MetadataOnly string `json:"metadataOnly,omitempty"`
 	// UseEncryptedTunnel encrypts a ccow:// link.
-	// +optional
 	UseEncryptedTunnel bool `json:"useEncryptedTunnel,omitempty"`
 	// RemoteURL is the other end: ccow://, file:// or s3://.
-	// +optional
 	RemoteURL string `json:"remoteURL,omitempty"`
 	// Config describes a link with several ends, in place of remoteURL.
-	// +optional
 	Config ISGWConfig `json:"config,omitzero"`
 	// LocalAddr is where it receives, 0.0.0.0:14000 by default. Another host becomes the Service's external IP.
-	// +optional
 	LocalAddr string `json:"localAddr,omitempty"`
 	// DynamicFetchAddr is the host and port at which a sender serves data on demand. That is off by default, and for "-".
-	// +optional
 	DynamicFetchAddr string `json:"dynamicFetchAddr,omitempty"`
 	// ServiceType is ClusterIP by default, NodePort or LoadBalancer.
-	// +optional
 	ServiceType corev1.ServiceType `json:"serviceType,omitempty"`
 	// ExternalPort is the node port at which it receives.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
-	// +optional
 	ExternalPort int32 `json:"externalPort,omitempty"`
 }
 
 // ISGWConfig lists the ends of a link.
 type ISGWConfig struct {
-	// +optional
-	Server string `json:"server,omitempty"`
-	// +optional
+	Server  string   `json:"server,omitempty"`
 	Clients []string `json:"clients,omitempty"`
 }
 

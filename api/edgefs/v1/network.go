@@ -13,10 +13,8 @@ import (
 // NetworkSpec chooses the network that the daemons use.
 type NetworkSpec struct {
 	// Provider is host or multus. Without one, the pod network is used.
-	// +optional
 	Provider string `json:"provider,omitempty"`
 	// Selectors name the interfaces for the keys server and broker: eth1 on the host, or [namespace/]network@eth1 or its JSON form for Multus.
-	// +optional
 	Selectors map[string]string `json:"selectors,omitempty"`
 }
 

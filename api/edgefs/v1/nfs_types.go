@@ -21,8 +21,7 @@ type NFS struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec NFSSpec `json:"spec"`
-	// +optional
+	Spec   NFSSpec       `json:"spec"`
 	Status common.Status `json:"status,omitzero"`
 }
 
@@ -41,7 +40,6 @@ type NFSSpec struct {
 	// +kubebuilder:validation:Minimum=1
 	Instances int32 `json:"instances"`
 	// RelaxedDirUpdates makes changes to directories faster, and visible to other instances later.
-	// +optional
 	RelaxedDirUpdates bool `json:"relaxedDirUpdates,omitempty"`
 }
 

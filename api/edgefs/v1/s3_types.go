@@ -21,8 +21,7 @@ type S3 struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec S3Spec `json:"spec"`
-	// +optional
+	Spec   S3Spec        `json:"spec"`
 	Status common.Status `json:"status,omitzero"`
 }
 
@@ -39,7 +38,6 @@ type S3Spec struct {
 	WebSpec `json:",inline"`
 	// S3Type is s3 for buckets in the path, s3s for buckets in the host name, or s3g for the native gateway.
 	// +kubebuilder:validation:Enum="";s3;s3s;s3g
-	// +optional
 	S3Type string `json:"s3type,omitempty"`
 }
 

@@ -27,8 +27,7 @@ type S3X struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec S3XSpec `json:"spec"`
-	// +optional
+	Spec   S3XSpec       `json:"spec"`
 	Status common.Status `json:"status,omitzero"`
 }
 

@@ -27,11 +27,9 @@ type Service interface {
 // PodSpec is what every service says of its pods.
 type PodSpec struct {
 	// Placement narrows the members that the pods may run on.
-	// +optional
 	Placement common.Placement `json:"placement,omitzero"`
 	// Annotations go on the Deployment and its pods.
 	// +nullable
-	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
 	Sizing      `json:",inline"`
 }
@@ -45,28 +43,22 @@ type WebSpec struct {
 	// Port is for HTTP.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
-	// +optional
 	Port int32 `json:"port,omitempty"`
 	// SecurePort is for HTTPS.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
-	// +optional
 	SecurePort int32 `json:"securePort,omitempty"`
 	// ServiceType is ClusterIP by default, NodePort or LoadBalancer.
-	// +optional
 	ServiceType corev1.ServiceType `json:"serviceType,omitempty"`
 	// ExternalPort is the node port for HTTP.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
-	// +optional
 	ExternalPort int32 `json:"externalPort,omitempty"`
 	// SecureExternalPort is the node port for HTTPS.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
-	// +optional
 	SecureExternalPort int32 `json:"secureExternalPort,omitempty"`
 	// SSLCertificateRef names a Secret with the keys sslkey and sslcert.
-	// +optional
 	SSLCertificateRef string `json:"sslCertificateRef,omitempty"`
 }
 

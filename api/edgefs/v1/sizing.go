@@ -22,13 +22,10 @@ const (
 // Sizing says how much each daemon may use.
 type Sizing struct {
 	// Resources go to each daemon's container.
-	// +optional
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 	// ResourceProfile embedded trades speed for memory. A Cluster that sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
-	// +optional
 	ResourceProfile ResourceProfile `json:"resourceProfile,omitempty"`
 	// ChunkCacheSize lowers the size of each daemon's cache.
-	// +optional
 	ChunkCacheSize resource.Quantity `json:"chunkCacheSize,omitzero"`
 }
 

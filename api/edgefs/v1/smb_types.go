@@ -26,8 +26,7 @@ type SMB struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec SMBSpec `json:"spec"`
-	// +optional
+	Spec   SMBSpec       `json:"spec"`
 	Status common.Status `json:"status,omitzero"`
 }
 
@@ -46,29 +45,22 @@ type SMBSpec struct {
 	// +kubebuilder:validation:Minimum=1
 	Instances int32 `json:"instances"`
 	// RelaxedDirUpdates makes changes to directories faster, and visible to other instances later.
-	// +optional
 	RelaxedDirUpdates bool `json:"relaxedDirUpdates,omitempty"`
 	// ADS joins an Active Directory domain.
-	// +optional
 	ADS ADSSpec `json:"ads,omitzero"`
 }
 
 // ADSSpec describes an Active Directory domain.
 type ADSSpec struct {
 	// DomainName is its DNS name.
-	// +optional
 	DomainName string `json:"domainName,omitempty"`
 	// DCName is the domain controller to ask first.
-	// +optional
 	DCName string `json:"dcName,omitempty"`
 	// ServerName is this server's NetBIOS name.
-	// +optional
 	ServerName string `json:"serverName,omitempty"`
 	// UserSecret names a Secret with the keys username and password.
-	// +optional
 	UserSecret string `json:"userSecret,omitempty"`
 	// Nameservers lists up to three IP addresses, with commas.
-	// +optional
 	Nameservers string `json:"nameservers,omitempty"`
 }
 

@@ -14,19 +14,15 @@ import (
 // StorageSpec chooses the members and what they store data on.
 type StorageSpec struct {
 	// UseAllNodes takes every node that is ready and that the targets' placement allows.
-	// +optional
 	UseAllNodes bool `json:"useAllNodes,omitempty"`
 	// Nodes are the members, by hostname label or name. Each inherits what it leaves out.
 	// +nullable
 	// +kubebuilder:validation:MaxItems=1000
-	// +optional
 	Nodes     []StorageNode `json:"nodes,omitempty"`
 	Selection `json:",inline"`
 	// NodeCount has no effect.
-	// +optional
 	NodeCount int32 `json:"nodeCount,omitempty"`
 	// StorageClassDeviceSets has no effect.
-	// +optional
 	StorageClassDeviceSets []runtime.RawExtension `json:"storageClassDeviceSets,omitempty"`
 }
 
@@ -35,52 +31,40 @@ type StorageNode struct {
 	Name      string `json:"name"`
 	Selection `json:",inline"`
 	// Resources has no effect, as all targets share one template.
-	// +optional
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 }
 
 // Selection chooses disks or directories. A list of devices beats the filter, which beats useAllDevices.
 type Selection struct {
 	// UseAllDevices takes every blank disk.
-	// +optional
 	UseAllDevices *bool `json:"useAllDevices,omitempty"`
 	// DeviceFilter is a regular expression for the kernel's names of disks.
-	// +optional
 	DeviceFilter string `json:"deviceFilter,omitempty"`
 	// Devices names disks.
 	// +nullable
-	// +optional
 	Devices []Device `json:"devices,omitempty"`
 	// Directories hold the data on every member, or the journals of key-value disks. On a node they have no effect.
 	// +nullable
-	// +optional
 	Directories []Directory `json:"directories,omitempty"`
 	// Config tunes the backend.
 	// +nullable
-	// +optional
 	Config StorageConfig `json:"config,omitempty"`
 	// DevicePathFilter has no effect.
-	// +optional
 	DevicePathFilter string `json:"devicePathFilter,omitempty"`
 	// VolumeClaimTemplates has no effect.
-	// +optional
 	VolumeClaimTemplates []runtime.RawExtension `json:"volumeClaimTemplates,omitempty"`
 	// VolumeSources has no effect.
-	// +optional
 	VolumeSources []runtime.RawExtension `json:"volumeSources,omitempty"`
 }
 
 // Device names a disk.
 type Device struct {
 	// Name is the kernel's, such as sdb.
-	// +optional
 	Name string `json:"name,omitempty"`
 	// FullPath is a link to it, such as one under /dev/disk/by-id.
-	// +optional
 	FullPath string `json:"fullpath,omitempty"`
 	// Config has no effect.
 	// +nullable
-	// +optional
 	Config StorageConfig `json:"config,omitempty"`
 }
 
@@ -89,7 +73,6 @@ type Directory struct {
 	Path string `json:"path"`
 	// Config has no effect.
 	// +nullable
-	// +optional
 	Config StorageConfig `json:"config,omitempty"`
 }
 

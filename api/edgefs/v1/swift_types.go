@@ -21,8 +21,7 @@ type SWIFT struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec SWIFTSpec `json:"spec"`
-	// +optional
+	Spec   SWIFTSpec     `json:"spec"`
 	Status common.Status `json:"status,omitzero"`
 }
 

@@ -21,7 +21,6 @@ type ObjectBucket struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec BucketSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status cephv1.CommonStatus `json:"status,omitzero"`
 }
@@ -36,25 +35,19 @@ type ObjectBucketList struct {
 
 // BucketSpec says where a bucket is and whose it is.
 type BucketSpec struct {
-	// +optional
 	StorageClassName string `json:"storageClassName,omitempty"`
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	ClaimRef *corev1.ObjectReference `json:"claimRef,omitempty"`
 	// ReclaimPolicy is Delete to destroy the bucket and its objects with the claim. Any other value keeps them.
-	// +optional
 	ReclaimPolicy corev1.PersistentVolumeReclaimPolicy `json:"reclaimPolicy,omitempty"`
-	// +optional
 	// +nullable
 	Endpoint Endpoint `json:"endpoint,omitzero"`
 	// AdditionalState has the objectStoreName, the objectStoreNamespace and the claim's cephUser.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	AdditionalState Settings `json:"additionalState,omitempty"`
 	// Authentication is for other provisioners. Rookery keeps keys in the claim's Secret only.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Authentication *runtime.RawExtension `json:"authentication,omitempty"`
@@ -62,17 +55,11 @@ type BucketSpec struct {
 
 // Endpoint is a bucket's address.
 type Endpoint struct {
-	// +optional
 	BucketHost string `json:"bucketHost,omitempty"`
-	// +optional
-	BucketPort int64 `json:"bucketPort,omitempty"`
-	// +optional
+	BucketPort int64  `json:"bucketPort,omitempty"`
 	BucketName string `json:"bucketName,omitempty"`
-	// +optional
-	Region string `json:"region,omitempty"`
-	// +optional
-	SubRegion string `json:"subRegion,omitempty"`
-	// +optional
+	Region     string `json:"region,omitempty"`
+	SubRegion  string `json:"subRegion,omitempty"`
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	AdditionalConfig Settings `json:"additionalConfig,omitempty"`

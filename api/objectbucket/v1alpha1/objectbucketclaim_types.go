@@ -28,7 +28,6 @@ type ObjectBucketClaim struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec ClaimSpec `json:"spec"`
-	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Status ClaimStatus `json:"status,omitzero"`
 }
@@ -87,21 +86,16 @@ func (s Settings) Limit(name string) (int64, error) {
 // ClaimSpec is the bucket that the user asks for.
 type ClaimSpec struct {
 	// StorageClassName names the class that says which store to use, and whether the bucket exists already.
-	// +optional
 	StorageClassName string `json:"storageClassName,omitempty"`
 	// BucketName is the name for a new bucket. No other in the store may have it.
-	// +optional
 	BucketName string `json:"bucketName,omitempty"`
 	// GenerateBucketName starts a name that the operator makes unique. BucketName wins over it.
-	// +optional
 	GenerateBucketName string `json:"generateBucketName,omitempty"`
 	// AdditionalConfig holds quotas, such as maxSize and maxObjects.
-	// +optional
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	AdditionalConfig Settings `json:"additionalConfig,omitempty"`
 	// ObjectBucketName is where some provisioners note the ObjectBucket. Rookery notes it in the status.
-	// +optional
 	ObjectBucketName string `json:"objectBucketName,omitempty"`
 }
 
@@ -110,10 +104,8 @@ type ClaimStatus struct {
 	cephv1.CommonStatus `json:",inline"`
 
 	// BucketName is the bucket's name in the store.
-	// +optional
 	BucketName string `json:"bucketName,omitempty"`
 	// ObjectBucketName names the ObjectBucket that records it.
-	// +optional
 	ObjectBucketName string `json:"objectBucketName,omitempty"`
 }
 
