@@ -1,18 +1,20 @@
-# The reference is docs/cluster-chart.md. Maps merge with yours; a list of yours replaces the one here.
+# docs/cluster-chart.md describes every value.
+# Your maps are merged with these defaults. Your lists replace the default lists.
 
-# Only gives the default for csiDriverNamePrefix.
+# Used only as the default for csiDriverNamePrefix.
 operatorNamespace: rook-ceph
-# The drivers are PREFIX.rbd.csi.ceph.com and PREFIX.cephfs.csi.ceph.com.
-# Default: operatorNamespace, but rook-ceph if that is rookery-system.
+# The CSI drivers are named PREFIX.rbd.csi.ceph.com and PREFIX.cephfs.csi.ceph.com.
+# Default: operatorNamespace, or rook-ceph if that is rookery-system.
 csiDriverNamePrefix: ""
 
-# Default: the release's namespace.
+# The CephCluster's name. Default: the release's namespace.
 clusterName: ""
 cephClusterMetadata:
   labels: {}
   annotations: {}
 
-# Every daemon's ceph.conf, as one string. cephClusterSpec.cephConfig needs no restarts.
+# The ceph.conf of every daemon, as one string. Daemons read it only when they start.
+# To change options without restarts, use cephClusterSpec.cephConfig.
 configOverride: ""
 
 cephImage:
@@ -37,12 +39,12 @@ cephClusterSpec:
     mon: system-node-critical
     osd: system-node-critical
     mgr: system-cluster-critical
-  # No disk is selected. Each empty one that you select is formatted, for example by
+  # No disk is selected by default. Every blank disk that you select is formatted. For example:
   #   deviceFilter: ^sd[b-d]$
   # useAllNodes defaults to true unless you list nodes.
   storage: {}
 
-# A class whose parameters name no Secret gets those that the operator makes for its driver.
+# If the parameters of a StorageClass name no Secret, the chart adds the operator's CSI Secrets.
 cephBlockPools:
   - name: ceph-blockpool
     spec:
@@ -58,7 +60,7 @@ cephBlockPools:
         imageFeatures: layering
         csi.storage.k8s.io/fstype: ext4
 
-# Each entry has a name, spec.metadataPool, spec.dataPool and a storageClass.
+# Erasure-coded block pools. Each entry has a name, spec.metadataPool, spec.dataPool and a storageClass.
 cephECBlockPools: []
 
 cephFileSystems:
@@ -83,7 +85,7 @@ cephFileSystems:
       parameters:
         csi.storage.k8s.io/fstype: ext4
 
-# An entry may also have an ingress and a route: like the dashboard's below, with enabled: true.
+# An entry can also have an ingress and a route. Both take the same keys as the dashboard's below, plus enabled: true.
 cephObjectStores:
   - name: ceph-objectstore
     spec:
@@ -109,7 +111,7 @@ cephObjectStores:
       parameters:
         region: us-east-1
 
-# Both need the snapshot CRDs and their controller.
+# Both snapshot classes need the snapshot CRDs and controller, which this chart does not install.
 cephBlockPoolsVolumeSnapshotClass:
   enabled: false
   name: ceph-block
@@ -129,7 +131,7 @@ cephFileSystemVolumeSnapshotClass:
 
 toolbox:
   enabled: false
-  # Default: the cluster's image. repository and tag come before image.
+  # Default: the cluster's image. If set, repository and tag override image.
   image: ""
   repository: ""
   tag: ""
@@ -149,14 +151,14 @@ toolbox:
       type: RuntimeDefault
 
 monitoring:
-  # Has the operator make ServiceMonitors.
+  # Makes the operator create ServiceMonitors for Ceph's metrics.
   enabled: false
   metricsDisabled: false
   interval: ""
 
 ingress:
-  # host.name, and optionally host.path, host.pathType, ingressClassName, tls, labels and annotations.
+  # Required: host.name. Optional: host.path, host.pathType, ingressClassName, tls, labels and annotations.
   dashboard: {}
 route:
-  # host.name and parentRefs, and optionally host.path, host.pathType, labels and annotations.
+  # Required: host.name and parentRefs. Optional: host.path, host.pathType, labels and annotations.
   dashboard: {}

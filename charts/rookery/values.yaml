@@ -1,4 +1,4 @@
-# docs/helm.md describes every value. An empty value leaves the manifests of config/ as they are.
+# docs/helm.md describes every value. An empty value keeps the default from the manifests in config/.
 image:
   repository: ""
   tag: ""
@@ -24,7 +24,7 @@ useOperatorHostNetwork: false
 revisionHistoryLimit: ""
 scaleDownOperator: false
 
-# The operator's settings.
+# The operator's settings. See docs/settings.md.
 logLevel: INFO
 currentNamespaceOnly: false
 allowLoopDevices: false
@@ -36,14 +36,14 @@ monitoring:
   enabled: false
   labels: {}
 
-# Install only what volumes need, beside an operator that OLM or `make deploy` has installed.
+# Install only ceph-csi-operator and the CSI drivers, for a Rookery that OLM or `make deploy` installed.
 csiOnly: false
 
 csi:
   installCsiOperator: true
   namespace: ""
   csiDriverNamePrefix: ""
-  # Part of the spec of every Driver.
+  # Merged into the spec of every Driver resource.
   driverSpec:
     nodePlugin:
       priorityClassName: system-node-critical
@@ -61,7 +61,7 @@ csi:
   resizer: {repository: registry.k8s.io/sig-storage/csi-resizer, tag: v2.1.0}
   csiAddons: {repository: quay.io/csiaddons/k8s-sidecar, tag: v0.14.0}
 
-# With these names, an upgrade from Rook's chart keeps the ceph-csi-operator that is running.
+# These names match Rook's chart, so an upgrade from that chart keeps the running ceph-csi-operator.
 ceph-csi-operator:
   nameOverride: ceph-csi
   fullnameOverride: ceph-csi

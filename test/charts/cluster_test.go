@@ -369,11 +369,11 @@ func TestClusterNotesSayWhenNoDiskIsSelected(t *testing.T) {
 		g := NewWithT(t)
 		_, notes := clusterChart.install(t, "cephClusterSpec: "+spec)
 		g.Expect(strings.Contains(notes, "No disk is selected")).To(Equal(none), spec)
-		g.Expect(notes).NotTo(ContainSubstring("not honoured"))
+		g.Expect(notes).NotTo(ContainSubstring("no effect"))
 	}
 }
 
-func TestClusterNotesNameWhatIsNotHonoured(t *testing.T) {
+func TestClusterNotesNameUnsupportedValues(t *testing.T) {
 	g := NewWithT(t)
 	all, notes := clusterChart.install(t, `
 kubeVersion: "1.33"
@@ -387,7 +387,7 @@ cephECBlockPools:
     `+erasureSpec+`
     parameters: {imageFormat: 2, mapOptions: a}
     storageClass: {enabled: true, name: ec, provisioner: other, volumeBindingMode: WaitForFirstConsumer, parameters: {a: b}}`)
-	_, list, _ := strings.Cut(notes, "not honoured:")
+	_, list, _ := strings.Cut(notes, "have no effect:")
 	g.Expect(regexp.MustCompile(`(?m)^  [^:]+`).FindAllString(list, -1)).To(WithTransform(func(lines []string) []string {
 		return strings.Fields(strings.Join(lines, ""))
 	}, ConsistOf("kubeVersion", "imagePullSecrets", "cephObjectRealms", "cephObjectZoneGroups",
@@ -406,10 +406,10 @@ func TestClusterRefusesBadValues(t *testing.T) {
 	for _, c := range [][2]string{
 		{`cephBlockPools: {name: a}`, `cephBlockPools is {"name":"a"}; write a list`},
 		{`cephBlockPools: [a]`, `cephBlockPools[0] is "a"; write a map`},
-		{`cephBlockPools: [{name: a}]`, `cephBlockPools[0].spec is missing; give it in full`},
+		{`cephBlockPools: [{name: a}]`, `cephBlockPools[0].spec is missing; write the whole spec`},
 		{`cephBlockPools: [{` + replicatedSpec + `}]`, `cephBlockPools[0].name is missing; give a name`},
-		{`cephECBlockPools: [{name: ceph-blockpool, ` + erasureSpec + `}]`, `cephBlockPools[0] and cephECBlockPools[0] both use the name "ceph-blockpool"; rename one`},
-		{`cephECBlockPools: [{name: a, ` + replicatedSpec + `}]`, `cephECBlockPools[0].spec lacks a pool; give`},
+		{`cephECBlockPools: [{name: ceph-blockpool, ` + erasureSpec + `}]`, `cephBlockPools[0] and cephECBlockPools[0] both use the name "ceph-blockpool"; rename one of them`},
+		{`cephECBlockPools: [{name: a, ` + replicatedSpec + `}]`, `cephECBlockPools[0].spec needs two pools; set`},
 		{class(`name: ceph-bucket`), `cephBlockPools[0].storageClass and cephObjectStores[0].storageClass both use`},
 		{class(`name: a, reclaimPolicy: retain`), `cephBlockPools[0].storageClass.reclaimPolicy is "retain"; write Delete or Retain`},
 		{class(`name: a, parameters: {b: [c]}`), `cephBlockPools[0].storageClass.parameters.b is ["c"]; write a string`},

@@ -184,7 +184,7 @@ func namesIgnoredValues(t *testing.T, c chart) {
 	_, notes := c.install(t, "{logLevel: DEBUG, discover: {}, discoverDaemonUdev: }")
 	g.Expect(notes).To(And(ContainSubstring("store.rbd.csi.ceph.com"), Not(ContainSubstring("no effect"))))
 	_, notes = c.install(t, "{enableDiscoveryDaemon: true, loglevel: DEBUG, csi: {provisionerReplicas: 1, cephcsi: {image: example.com/csi:1}}}")
-	_, ignored, _ := strings.Cut(notes, "takes their place:")
+	_, ignored, _ := strings.Cut(notes, "what to use instead:")
 	g.Expect(strings.Fields(ignored)).To(ConsistOf("enableDiscoveryDaemon", "loglevel", "csi.provisionerReplicas", "csi.cephcsi.image"))
 }
 

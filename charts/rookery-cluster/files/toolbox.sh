@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Keeps ceph.conf in the directory $2 in step with the files that the kubelet updates in $1.
+# Keeps ceph.conf in the directory $2 in sync with the files that the kubelet updates in $1.
 # The key is never copied: each command reads the mounted file.
 set -eu
 from=$1 to=$2

@@ -1,4 +1,5 @@
-{{/* Takes the user's map with labels and annotations, its path, and the chart's own metadata, which comes first. */}}
+{{/* Prints an object's metadata. Arguments: the user's map with labels and annotations, its path, and the chart's own
+metadata, which takes precedence. */}}
 {{- define "rookery-cluster.metadata" -}}
   {{- $from := index . 0 -}}
   {{- $at := index . 1 -}}
@@ -13,7 +14,8 @@
   {{- mergeOverwrite $metadata (index . 2) | toYaml -}}
 {{- end -}}
 
-{{/* The metadata of an object that neither Helm nor Argo CD may delete. Takes root and name, and optionally from and at. */}}
+{{/* Prints the metadata of an object that neither Helm nor Argo CD may delete.
+Keys: root and name; optionally from (the user's map) and at (its path). */}}
 {{- define "rookery-cluster.keptMetadata" -}}
   {{- $from := .from | default dict -}}
   {{- $metadata := include "rookery-cluster.metadata" (list $from (.at | default "") (dict "name" .name "namespace" .root.Release.Namespace)) | fromYaml -}}
@@ -22,7 +24,7 @@
   {{- mergeOverwrite $metadata (dict "annotations" (dict "helm.sh/resource-policy" "keep" $argo $options)) | toYaml -}}
 {{- end -}}
 
-{{/* A Ceph resource. Takes kind and spec, and what keptMetadata takes. */}}
+{{/* Prints a Ceph resource. Keys: kind, spec, and the keys of keptMetadata. */}}
 {{- define "rookery-cluster.resource" }}
 ---
 apiVersion: ceph.rook.io/v1
@@ -33,7 +35,8 @@ spec:
   {{- toYaml .spec | nindent 2 }}
 {{ end -}}
 
-{{/* A class's parameters as strings. Takes root, the chart's own as base, and the user's as given, with their path as at. */}}
+{{/* Prints the parameters of a StorageClass or VolumeSnapshotClass as strings.
+Keys: root, base (the chart's parameters), given (the user's parameters) and at (their path). */}}
 {{- define "rookery-cluster.parameters" -}}
   {{- $parameters := .base -}}
   {{- range $key, $value := .given -}}
@@ -44,8 +47,8 @@ spec:
 {{- end -}}
 
 {{/*
-A StorageClass. Takes root, entry, provisioner, base, given, and for a volume's class the driver.
-Parameters that name any Secret get no other, because those of an existing class cannot change.
+Prints a StorageClass. Keys: root, entry, provisioner, base, given, and driver (not for buckets).
+If the user's parameters name any Secret, no Secret is added, because the parameters of an existing class cannot change.
 */}}
 {{- define "rookery-cluster.storageClass" -}}
   {{- $class := .entry.storageClass -}}
@@ -83,7 +86,8 @@ allowVolumeExpansion: {{ dig "allowVolumeExpansion" true $class }}
   {{- end }}
 {{ end -}}
 
-{{/* An Ingress or an HTTPRoute. Takes root, kind, name, service, port, for an Ingress optionally portName, and the user's map as from, with its path as at. */}}
+{{/* Prints an Ingress or an HTTPRoute.
+Keys: root, kind, name, service, port, from (the user's map) and at (its path); for an Ingress, optionally portName. */}}
 {{- define "rookery-cluster.entrance" -}}
   {{- include "rookery-cluster.expect" (list .from (print .at ".") (dict "map" (list "host") "slice" (list "tls" "parentRefs"))) -}}
   {{- $host := .from.host -}}

@@ -1,4 +1,4 @@
-{{/* The values as JSON: checked, without nulls, and with the defaults that depend on other values. */}}
+{{/* Prints the values as JSON, after validating them, removing nulls and filling in defaults that depend on other values. */}}
 {{- define "rookery-cluster.values" -}}
   {{- $v := toJson .Values | fromJson -}}
   {{- include "rookery-cluster.dropNulls" $v -}}
@@ -35,7 +35,7 @@
       {{- $_ := set $entry "at" $at -}}
       {{- $_ := set $entry "name" (include "rookery-cluster.name" (list $entry.name (print $at ".name"))) -}}
       {{- if not $entry.spec -}}
-        {{- fail (printf "%s.spec is missing; give it in full, as your list replaces the default one" $at) -}}
+        {{- fail (printf "%s.spec is missing; write the whole spec, because your list replaces the default list" $at) -}}
       {{- end -}}
       {{- include "rookery-cluster.takeName" (list $taken (replace "ECBlock" "Block" $list) $entry.name $at) -}}
       {{- if eq $list "cephECBlockPools" -}}
@@ -54,7 +54,7 @@
   {{- toJson $v -}}
 {{- end -}}
 
-{{/* Adds cephImage and monitoring to cephClusterSpec, whose own fields come first. */}}
+{{/* Adds cephImage and monitoring to cephClusterSpec. Fields that cephClusterSpec already sets take precedence. */}}
 {{- define "rookery-cluster.completeSpec" -}}
   {{- $spec := .cephClusterSpec -}}
   {{- include "rookery-cluster.expect" (list $spec "cephClusterSpec." (dict
@@ -77,10 +77,10 @@
     {{- $_ := set $spec "dashboard" dict -}}
   {{- else -}}
     {{- if not $spec.cephVersion.image -}}
-      {{- fail "cephImage names no image; set both cephImage.repository and cephImage.tag" -}}
+      {{- fail "cephImage is incomplete; set both cephImage.repository and cephImage.tag" -}}
     {{- end -}}
     {{- if not (or $spec.dataDirHostPath $spec.mon.volumeClaimTemplate) -}}
-      {{- fail "cephClusterSpec.dataDirHostPath is missing; name a directory such as /var/lib/rook, or remove an empty cephClusterSpec, which drops the defaults" -}}
+      {{- fail "cephClusterSpec.dataDirHostPath is missing; name a directory such as /var/lib/rook. If cephClusterSpec is empty in your values, remove that key, because an empty key discards the defaults" -}}
     {{- end -}}
     {{- if not (hasKey $spec.storage "useAllNodes") -}}
       {{- $_ := set $spec.storage "useAllNodes" (empty $spec.storage.nodes) -}}
@@ -105,7 +105,8 @@
   {{- end -}}
 {{- end -}}
 
-{{/* Takes a map, its path, and its keys by kind. Fails for a key of another kind, and makes a missing map an empty one. */}}
+{{/* Checks the types of a map's values, and replaces a missing map with an empty map.
+Arguments: the map, its path, and its keys grouped by type. */}}
 {{- define "rookery-cluster.expect" -}}
   {{- $map := index . 0 -}}
   {{- $at := index . 1 -}}
@@ -124,7 +125,8 @@
   {{- end -}}
 {{- end -}}
 
-{{/* Takes a scalar and its path. Numbers go through JSON, which writes large ones without an exponent. */}}
+{{/* Prints a scalar as a string. Numbers are printed as JSON, so that large numbers get no exponent.
+Arguments: the scalar and its path. */}}
 {{- define "rookery-cluster.text" -}}
   {{- $value := index . 0 -}}
   {{- if or (kindIs "map" $value) (kindIs "slice" $value) -}}
@@ -133,7 +135,7 @@
   {{- kindIs "string" $value | ternary $value (toJson $value) -}}
 {{- end -}}
 
-{{/* Takes an object's name and its path. */}}
+{{/* Validates an object's name. Arguments: the name and its path. */}}
 {{- define "rookery-cluster.name" -}}
   {{- if not (index . 0) -}}
     {{- fail (printf "%s is missing; give a name" (index . 1)) -}}
@@ -145,16 +147,16 @@
   {{- $name -}}
 {{- end -}}
 
-{{/* Takes the names so far, a kind, a name and the path of what wants it. */}}
+{{/* Fails if two objects of one kind have the same name. Arguments: the names so far, a kind, a name and its path. */}}
 {{- define "rookery-cluster.takeName" -}}
   {{- $key := printf "%s/%s" (index . 1) (index . 2) -}}
   {{- if hasKey (first .) $key -}}
-    {{- fail (printf "%s and %s both use the name %q; rename one" (get (first .) $key) (index . 3) (index . 2)) -}}
+    {{- fail (printf "%s and %s both use the name %q; rename one of them" (get (first .) $key) (index . 3) (index . 2)) -}}
   {{- end -}}
   {{- $_ := set (first .) $key (index . 3) -}}
 {{- end -}}
 
-{{/* Takes a value, its path and the choices, of which the first is the default. */}}
+{{/* Prints a value if it is allowed. Arguments: the value, its path, and the allowed values with the default first. */}}
 {{- define "rookery-cluster.oneOf" -}}
   {{- $choices := index . 2 -}}
   {{- $value := index . 0 | default (first $choices) -}}

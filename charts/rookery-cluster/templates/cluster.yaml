@@ -22,7 +22,7 @@ metadata:
 {{- range $key, $kind := dict "ingress" "Ingress" "route" "HTTPRoute" -}}
   {{- with (get $v $key).dashboard -}}
     {{- if not $dashboard.enabled -}}
-      {{- fail (printf "%s.dashboard leads to no dashboard; remove it, or set cephClusterSpec.dashboard.enabled in a cluster that is not external" $key) -}}
+      {{- fail (printf "%s.dashboard is set, but the cluster has no dashboard; remove the value, or set cephClusterSpec.dashboard.enabled (external clusters have no dashboard)" $key) -}}
     {{- end -}}
     {{- $plain := not $dashboard.ssl -}}
     {{- include "rookery-cluster.entrance" (dict "root" $ "kind" $kind "name" (print $v.clusterName "-dashboard") "from" . "at" (print $key ".dashboard")

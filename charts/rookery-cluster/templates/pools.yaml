@@ -11,13 +11,13 @@
 
 {{- range $v.cephECBlockPools -}}
   {{- if not (and .spec.dataPool .spec.metadataPool) -}}
-    {{- fail (printf "%s.spec lacks a pool; give an erasure-coded dataPool and a replicated metadataPool" .at) -}}
+    {{- fail (printf "%s.spec needs two pools; set an erasure-coded dataPool and a replicated metadataPool" .at) -}}
   {{- end -}}
   {{- $metadataPool := print .name "-metadata" -}}
   {{- include "rookery-cluster.resource" (dict "root" $ "kind" "CephBlockPool" "name" .name "spec" .spec.dataPool) -}}
   {{- include "rookery-cluster.resource" (dict "root" $ "kind" "CephBlockPool" "name" $metadataPool "spec" .spec.metadataPool) -}}
   {{- if .storageClass.enabled -}}
-    {{- /* A class that Rook's chart made cannot change, so this one takes no more of the values than that one. */ -}}
+    {{- /* An existing StorageClass cannot change, so this class reads only the values that Rook's chart reads. */ -}}
     {{- $_ := unset .storageClass "volumeBindingMode" -}}
     {{- include "rookery-cluster.storageClass" (dict "root" $ "entry" . "driver" "rbd" "provisioner" $provisioner
       "base" (dict "clusterID" $.Release.Namespace "pool" $metadataPool "dataPool" .name

@@ -8,7 +8,7 @@
   {{- $image = and (first $parts) (last $parts) (join ":" $parts) -}}
 {{- end -}}
 {{- if not $image -}}
-  {{- fail "toolbox has no image; set both toolbox.repository and toolbox.tag" -}}
+  {{- fail "the toolbox image is incomplete; set both toolbox.repository and toolbox.tag" -}}
 {{- end -}}
 {{- $selector := dict "app" "rook-ceph-tools" -}}
 apiVersion: apps/v1

@@ -1,4 +1,4 @@
-{{/* Applies the values to the operator's Deployment, in place. Takes the values and the Deployment. */}}
+{{/* Applies the values to the operator's Deployment, in place. Arguments: the values and the Deployment. */}}
 {{- define "rookery.adjustDeployment" -}}
 {{- $values := index . 0 }}
 {{- $spec := (index . 1).spec }}
@@ -27,7 +27,7 @@
 
 {{- if include "rookery.isTrue" $values.useOperatorHostNetwork }}
 {{- $_ := merge $pod (dict "hostNetwork" true "dnsPolicy" "ClusterFirstWithHostNet") }}
-{{- /* A second pod could not have the node's ports. */}}
+{{- /* On the host network, a second pod could not bind the same ports. */}}
 {{- $_ := set $spec "strategy" (dict "type" "RollingUpdate" "rollingUpdate" (dict "maxSurge" 0 "maxUnavailable" 1)) }}
 {{- end }}
 {{- if regexMatch `^\d+$` (toString $values.revisionHistoryLimit) }}{{ $_ := set $spec "revisionHistoryLimit" (int $values.revisionHistoryLimit) }}{{ end }}

@@ -1,4 +1,4 @@
-{{/* Annotations that keep an object when the release or the Argo CD application is removed, or no longer has the object. */}}
+{{/* Annotations that stop Helm and Argo CD from deleting an object, both on uninstall and when pruning. */}}
 {{- define "rookery.keep" -}}
 helm.sh/resource-policy: keep
 argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -18,14 +18,14 @@ argocd.argoproj.io/sync-options: Prune=false,Delete=false
 {{- .Values.csi.csiDriverNamePrefix | default (eq .Release.Namespace "rookery-system" | ternary "rook-ceph" .Release.Namespace) }}
 {{- end }}
 
-{{/* A file that `make charts` has generated from config/, for the release's namespace. */}}
+{{/* Prints a file that `make charts` generated from config/, with the release's namespace filled in. */}}
 {{- define "rookery.generated" -}}
 {{- $root := index . 0 }}
-{{- $text := $root.Files.Get (printf "generated/%s.yaml" (index . 1)) | required "this folder is the chart's source; install the package that `make charts` writes" }}
+{{- $text := $root.Files.Get (printf "generated/%s.yaml" (index . 1)) | required "the chart's source folder cannot be installed; run `make charts`, and install the package in dist/charts" }}
 {{- replace "namespace: rookery-system" (printf "namespace: %q" $root.Release.Namespace) $text }}
 {{- end }}
 
-{{/* Helm drops the default of a key that has nothing after it. This puts the default back. Takes the values and the defaults. */}}
+{{/* Restores the default of each key that has no value, which Helm drops. Arguments: the values and the defaults. */}}
 {{- define "rookery.restoreDefaults" -}}
 {{- $values := index . 0 }}
 {{- range $key, $default := index . 1 }}
@@ -39,8 +39,8 @@ argocd.argoproj.io/sync-options: Prune=false,Delete=false
 {{- end }}
 
 {{/*
-Every template starts with this. It completes the values, and stops at a value that cannot work here, or that would change
-a running cluster if it were ignored.
+Every template calls this first. It fills in the defaults, and fails on a value that cannot work, or that would change a
+running cluster if it were ignored.
 */}}
 {{- define "rookery.prepareValues" -}}
 {{- include "rookery.restoreDefaults" (list .Values (.Files.Get "generated/values.yaml" | fromYaml)) }}
@@ -52,17 +52,17 @@ a running cluster if it were ignored.
 {{- fail "enforceHostNetwork is not supported; set spec.network.provider to host in each CephCluster, and remove this value" }}
 {{- end }}
 {{- if not (has (.Values.customHostnameLabel | default "") (list "" "kubernetes.io/hostname")) }}
-{{- fail "customHostnameLabel is not supported: nodes are found by kubernetes.io/hostname; remove this value only if both labels are equal on every node" }}
+{{- fail "customHostnameLabel is not supported, because Rookery finds nodes by the label kubernetes.io/hostname; remove this value only if both labels are equal on every node" }}
 {{- end }}
 {{- if not (kindIs "bool" .Values.csi.installCsiOperator) }}
-{{- fail "csi.installCsiOperator must be true or false, without quotes: Helm installs a dependency whose condition is text" }}
+{{- fail "csi.installCsiOperator must be true or false, without quotes; with any quoted value, Helm would install ceph-csi-operator" }}
 {{- end }}
 {{- if and .Values.csi.installCsiOperator (ne (include "rookery.csiNamespace" .) .Release.Namespace) }}
-{{- fail "csi.namespace is for a ceph-csi-operator that is already installed; remove it, or set csi.installCsiOperator to false" }}
+{{- fail "csi.namespace applies only to a ceph-csi-operator that is already installed; remove csi.namespace, or set csi.installCsiOperator to false" }}
 {{- end }}
 {{- end }}
 
-{{/* Prints a line for each value that is set and has no default. Takes the values, the defaults and their path. */}}
+{{/* Prints a line for each value that is set but unknown to the chart. Arguments: values, defaults and their path. */}}
 {{- define "rookery.unknownValues" -}}
 {{- $defaults := index . 1 }}
 {{- $path := index . 2 }}

@@ -1,7 +1,7 @@
 {{- include "rookery.prepareValues" . }}
 {{- /*
-Rook's cluster chart leaves these to the operator's chart in the operator's namespace. Its toolbox runs as the first.
-Daemons run as the others until they have been taken over. None has any rights.
+In the operator's namespace, Rook's cluster chart expects the operator chart to create these ServiceAccounts. Rook's
+toolbox runs as rook-ceph-default. Rook's daemons run as the others until they are taken over. None has any rights.
 */}}
 {{- if not (include "rookery.isTrue" .Values.csiOnly) }}
 {{- range list "default" "mgr" "osd" "rgw" }}

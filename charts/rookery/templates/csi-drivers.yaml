@@ -6,7 +6,7 @@
 {{- if and .repository .tag }}{{ $_ := set $images $key (printf "%s:%v" .repository .tag) }}{{ end }}
 {{- end }}
 {{- end }}
-# Drivers that the chart ceph-csi-drivers has made for Rook take their images from this ConfigMap too.
+# Drivers that the chart ceph-csi-drivers created for Rook also read their images from this ConfigMap.
 apiVersion: v1
 kind: ConfigMap
 metadata:

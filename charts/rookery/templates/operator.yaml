@@ -1,5 +1,6 @@
 {{- include "rookery.prepareValues" . }}
-{{- /* Everything that `make deploy` installs, but for the namespace. The CRDs are here and not in crds/, so that an upgrade updates them. */}}
+{{- /* Everything that `make deploy` installs, except the namespace.
+The CRDs are here and not in crds/, so that an upgrade updates them. */}}
 {{- if not (include "rookery.isTrue" .Values.csiOnly) }}
 {{- range include "rookery.generated" (list . "default") | splitList "\n---\n" }}
 {{- $object := fromYaml . }}
