@@ -1,4 +1,4 @@
-# Each fault begins in minute 20. Its alert is silent until the rule's time is up, and then fires.
+# Each fault begins in minute 20. Its alert must fire only after the rule's `for` duration.
 rule_files: [../../dist/rules.yaml]
 tests:
   - interval: 1m
@@ -10,7 +10,7 @@ tests:
         eval_time: 30m
         exp_alerts:
           - exp_labels: {severity: warning}
-            exp_annotations: {summary: "The operator does not answer, so failed mons are not replaced."}
+            exp_annotations: {summary: "The Rookery operator is down or cannot be scraped. Check its pod; while it is down, failed mons are not replaced."}
   - interval: 1m
     input_series:
       - {series: 'rookery_cluster_mons_in_quorum{namespace="a",name="b"}', values: 3x19 0x40}
@@ -20,7 +20,7 @@ tests:
         eval_time: 22m
         exp_alerts:
           - exp_labels: {severity: critical, namespace: a, name: b}
-            exp_annotations: {summary: "The mons in a have no quorum."}
+            exp_annotations: {summary: "The Ceph mons in namespace a have no quorum. Bring their nodes back."}
   - interval: 1m
     input_series:
       - {series: 'rookery_cluster_mons_in_quorum{namespace="a",name="b"}', values: 3x19 2x40}
@@ -31,7 +31,7 @@ tests:
         eval_time: 35m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: b}
-            exp_annotations: {summary: "A mon in a is out of the quorum."}
+            exp_annotations: {summary: "A Ceph mon in namespace a is out of quorum. Bring its node back, or add a node."}
   - interval: 1m
     input_series:
       - {series: 'rookery_cluster_health{namespace="a",name="b"}', values: 1x19 2x40}
@@ -41,7 +41,7 @@ tests:
         eval_time: 25m
         exp_alerts:
           - exp_labels: {severity: critical, namespace: a, name: b}
-            exp_annotations: {summary: "Ceph in a reports HEALTH_ERR."}
+            exp_annotations: {summary: "Ceph in namespace a reports HEALTH_ERR. Run ceph health detail."}
   - interval: 1m
     input_series:
       - {series: 'rookery_cluster_osds_up{namespace="a",name="b"}', values: 6x19 5x40}
@@ -52,7 +52,7 @@ tests:
         eval_time: 35m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: b}
-            exp_annotations: {summary: "An OSD in a is down."}
+            exp_annotations: {summary: "A Ceph OSD in namespace a is down. Bring its node back, or replace its disk."}
   - interval: 1m
     input_series:
       - {series: 'rookery_cluster_used_bytes{namespace="a",name="b"}', values: 75x19 76x40}
@@ -63,7 +63,7 @@ tests:
         eval_time: 35m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: b}
-            exp_annotations: {summary: "The OSDs in a are over three quarters full."}
+            exp_annotations: {summary: "Ceph in namespace a is more than 75% full. Add disks or delete data."}
   - interval: 1m
     input_series:
       - {series: 'rookery_rollout_blocked{namespace="a",name="b"}', values: 0x19 1x40}
@@ -73,7 +73,7 @@ tests:
         eval_time: 50m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: b}
-            exp_annotations: {summary: "A rollout in a may not stop its next daemon."}
+            exp_annotations: {summary: "A rollout in namespace a cannot restart its next daemon. See status.rollout.blocked in the CephCluster."}
   - interval: 1m
     input_series:
       - {series: 'rookery_resource_condition{namespace="a",name="b",kind="K",condition="Ready"}', values: 1x60}
@@ -84,7 +84,7 @@ tests:
         eval_time: 25m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: b, kind: K}
-            exp_annotations: {summary: "A resource in a needs a person."}
+            exp_annotations: {summary: "K a/b is Stalled. Its status.message says what to fix."}
   - interval: 1m
     input_series:
       - {series: 'rookery_resource_condition{namespace="a",name="b",kind="K",condition="Ready"}', values: 1x60}
@@ -95,7 +95,7 @@ tests:
         eval_time: 50m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: b, kind: K}
-            exp_annotations: {summary: "A deletion in a is blocked."}
+            exp_annotations: {summary: "The deletion of K a/b is blocked. Its status.message says why."}
   - interval: 1m
     input_series:
       - {series: 'rookery_ceph_command_duration_seconds_sum{namespace="a"}', values: 0+1x19 119+100x40}
@@ -106,4 +106,4 @@ tests:
         eval_time: 35m
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a}
-            exp_annotations: {summary: "Ceph in a takes over two seconds to answer."}
+            exp_annotations: {summary: "Ceph commands in namespace a take more than 2 seconds on average. Check the mon disks and the active mgr."}
