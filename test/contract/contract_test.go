@@ -4,6 +4,7 @@ package contract
 
 import (
 	"context"
+	"syscall"
 	"testing"
 	"time"
 
@@ -13,15 +14,21 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 )
 
-// put writes an object, which the operator itself never does.
-type put func(pool string, object ceph.Object) error
+// cluster is the client under test, and the functions that write data. The operator itself never writes data.
+type cluster struct {
+	*ceph.Client
+	putObject func(pool string, object ceph.Object) error
+	// setImage creates or removes an RBD image in a RADOS namespace.
+	setImage func(pool, namespace string, exists bool) error
+}
 
 func beRefused() OmegaMatcher { return MatchError(ceph.Refused, "a refusal") }
 
-func contract(t *testing.T, c *ceph.Client, put put) {
-	for name, run := range map[string]func(context.Context, *WithT, *ceph.Client){
-		"daemons": daemons, "osds": osds, "users": users, "config": config, "erasure": erasure, "default pgp_num": defaultPGPNum, "filesystems": filesystems, "images": images,
-		"pools": func(ctx context.Context, g *WithT, c *ceph.Client) { pools(ctx, g, c, put) },
+func contract(t *testing.T, c cluster) {
+	for name, run := range map[string]func(context.Context, *WithT, cluster){
+		"daemons": daemons, "osds": osds, "users": users, "config": config, "pools": pools, "erasure": erasure,
+		"default pgp_num": defaultPGPNum, "filesystems": filesystems, "images": images, "mutes": mutes,
+		"osd life cycle": osdLifeCycle, "safety checks": safetyChecks,
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -32,7 +39,7 @@ func contract(t *testing.T, c *ceph.Client, put put) {
 	}
 }
 
-func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
+func daemons(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.Status(ctx)).To(And(HaveField("Quorum", ConsistOf("a", "b", "c")), HaveField("Mgr.Available", true),
 		HaveField("Health.Status", HavePrefix("HEALTH_")), HaveField("Usage.Total", BeNumerically(">", 0))))
 	g.Expect(c.Versions(ctx)).To(HaveKeyWithValue("mon", And(HaveKey(HavePrefix("ceph version ")), ConsistOf(3))))
@@ -41,6 +48,7 @@ func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
 	g.Expect(c.RemoveMon(ctx, "absent")).To(Succeed())
 	g.Expect(c.MonMap(ctx)).To(HaveField("Mons", HaveLen(3)))
+	g.Expect(c.MonAddresses(ctx)).To(And(HaveLen(3), ContainElement(HaveField("Name", "a"))))
 	g.Expect(c.Sessions(ctx)).To(ContainElement(And(HaveField("Entity", "client.admin"), HaveField("Host()", MatchRegexp(`^[\d.]+$`)))))
 
 	m, err := c.MgrMap(ctx)
@@ -51,7 +59,7 @@ func daemons(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.EnableModule(ctx, "no-such-module", false)).To(beRefused())
 }
 
-func osds(ctx context.Context, g *WithT, c *ceph.Client) {
+func osds(ctx context.Context, g *WithT, c cluster) {
 	first := func() *ceph.OSD {
 		m, err := c.OSDMap(ctx)
 		g.Expect(m, err).To(HaveField("Release", "tentacle"))
@@ -65,7 +73,7 @@ func osds(ctx context.Context, g *WithT, c *ceph.Client) {
 	o, weight := first(), seat().Weight
 	g.Expect(o).To(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("In", 1), HaveField("UpFrom", Not(BeZero())), HaveField("UUID", HaveLen(36))))
 	g.Expect(seat().Above).To(And(HaveKey("host"), HaveKeyWithValue("root", "default")))
-	g.Expect(c.OSDSpace(ctx)).To(HaveEach(HaveField("Size", BeNumerically(">", 1<<20))))
+	g.Eventually(c.OSDSpace).WithContext(ctx).Should(HaveEach(HaveField("Size", BeNumerically(">", 1<<20))))
 	g.Eventually(c.OSDObjection).WithContext(ctx).WithArguments("0").Should(BeEmpty())
 	g.Expect(c.DestroyObjection(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
 	g.Expect(c.Purge(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
@@ -84,7 +92,7 @@ func osds(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Eventually(c.OSDMap).WithContext(ctx).Should(HaveField("NearFullRatio", BeNumerically("~", 0.8, 1e-6)))
 }
 
-func users(ctx context.Context, g *WithT, c *ceph.Client) {
+func users(ctx context.Context, g *WithT, c cluster) {
 	const entity = "client.contract"
 	made, err := c.EnsureUser(ctx, entity, ceph.Caps{"mon": "allow r", "osd": "allow r"})
 	g.Expect(err).NotTo(HaveOccurred())
@@ -112,7 +120,7 @@ func users(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(found, err).To(BeFalse())
 }
 
-func config(ctx context.Context, g *WithT, c *ceph.Client) {
+func config(ctx context.Context, g *WithT, c cluster) {
 	masked, text := ceph.Option{Who: "osd/class:contract", Name: "osd_memory_target"}, ceph.Option{Who: "client.contract", Name: "rgw_dns_name"}
 	const awkward = "a \"b\" #c; $(d)\n[e]"
 	g.Expect(c.SetConfig(ctx, masked, "2G")).To(Succeed())
@@ -132,7 +140,7 @@ func config(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.Stored(ctx, "contract/present")).To(BeNil())
 }
 
-func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
+func pools(ctx context.Context, g *WithT, c cluster) {
 	const name = "contract"
 	spread := ceph.Spread{Root: "default", FailureDomain: "host", Class: "hdd"}
 	g.Expect(c.CreateReplicatedRule(ctx, name, ceph.Spread{Root: "nowhere", FailureDomain: "host"})).To(beRefused())
@@ -148,6 +156,8 @@ func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
 	g.Eventually(c.PGs).WithContext(ctx).WithArguments(name).Should(And(HaveLen(4), HaveEach(HaveField("Active()", true))))
 	g.Expect(c.Pool(ctx, name)).To(HaveField("Age()", BeNumerically("~", time.Minute, time.Minute)))
 	g.Expect(c.InitRBD(ctx, name)).To(Succeed())
+	g.Expect(c.EnableApplication(ctx, name, "rbd")).To(Succeed())
+	g.Expect(c.EnableApplication(ctx, name, "rgw")).To(beRefused(), "the pool has an application")
 	settings := func() (map[string]string, error) {
 		pool, err := c.Pool(ctx, name)
 		g.Expect(pool, err).To(And(HaveField("Type", ceph.PoolReplicated), HaveField("Rule", crush.Rule(name).ID), HaveField("Applications", HaveKey("rbd"))))
@@ -170,7 +180,7 @@ func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
 	}
 	g.Expect(c.FindObject(ctx, name, beyondInit)).To(BeNil())
 	hidden := ceph.Object{Namespace: "tenant", Name: "x"}
-	g.Expect(put(name, hidden)).To(Succeed())
+	g.Expect(c.putObject(name, hidden)).To(Succeed())
 	g.Expect(c.FindObject(ctx, name, beyondInit)).To(Equal(&hidden))
 
 	g.Expect(c.RemoveRule(ctx, name)).NotTo(Succeed())
@@ -179,7 +189,7 @@ func pools(ctx context.Context, g *WithT, c *ceph.Client, put put) {
 	g.Expect(c.RemoveRule(ctx, name)).To(Succeed())
 }
 
-func defaultPGPNum(ctx context.Context, g *WithT, c *ceph.Client) {
+func defaultPGPNum(ctx context.Context, g *WithT, c cluster) {
 	option := ceph.Option{Who: "global", Name: "osd_pool_default_pgp_num"}
 	g.Expect(c.SetConfig(ctx, option, "64")).To(Succeed())
 	for name, pgs := range map[string]int64{"contract-chosen": 0, "contract-given": 2} {
@@ -190,7 +200,7 @@ func defaultPGPNum(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.RemoveConfig(ctx, option)).To(Succeed())
 }
 
-func erasure(ctx context.Context, g *WithT, c *ceph.Client) {
+func erasure(ctx context.Context, g *WithT, c cluster) {
 	const name = "contract-ec"
 	code := ceph.ErasureCode{K: 2, M: 1, Plugin: "jerasure", StripeUnit: "16384", Root: "default", FailureDomain: "host"}
 	g.Expect(c.ErasureCode(ctx, name)).To(BeNil())
@@ -205,7 +215,9 @@ func erasure(ctx context.Context, g *WithT, c *ceph.Client) {
 	g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: name, ECProfile: name})).To(Succeed())
 	g.Expect(c.Pool(ctx, name)).To(And(HaveField("Type", ceph.PoolErasure), HaveField("ECProfile", name),
 		HaveField("Size", int64(3)), HaveField("MinSize", int64(2))))
+	g.Expect(c.RemoveErasureCode(ctx, name)).To(MatchError(syscall.EBUSY))
 	g.Expect(c.DestroyPool(ctx, name)).To(Succeed())
 	g.Expect(c.RemoveRule(ctx, name)).To(Succeed())
 	g.Expect(c.RemoveErasureCode(ctx, name)).To(Succeed())
+	g.Expect(c.ErasureCode(ctx, name)).To(BeNil())
 }

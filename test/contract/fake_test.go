@@ -32,7 +32,16 @@ func TestFake(t *testing.T) {
 	// As the operator has done for the real cluster.
 	NewWithT(t).Expect(client.SetConfig(t.Context(), ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}, "true")).To(Succeed())
 
-	contract(t, client, func(pool string, object ceph.Object) error { return fake.SetObjects(pool, object) })
+	contract(t, cluster{
+		Client:    client,
+		putObject: func(pool string, object ceph.Object) error { return fake.SetObjects(pool, object) },
+		setImage: func(pool, namespace string, exists bool) error {
+			if exists {
+				return fake.SetObjects(pool, ceph.Object{Namespace: namespace, Name: "rbd_id.image"})
+			}
+			return fake.SetObjects(pool)
+		},
+	})
 }
 
 func TestFakeGateway(t *testing.T) {

@@ -28,8 +28,18 @@ func TestReal(t *testing.T) {
 	client := ceph.NewClient(conn)
 	defer client.Close()
 
-	contract(t, client, func(pool string, object ceph.Object) error {
-		return exec.CommandContext(t.Context(), "rados", "-p", pool, "-N", object.Namespace, "create", object.Name).Run()
+	contract(t, cluster{
+		Client: client,
+		putObject: func(pool string, object ceph.Object) error {
+			return exec.CommandContext(t.Context(), "rados", "-p", pool, "-N", object.Namespace, "create", object.Name).Run()
+		},
+		setImage: func(pool, namespace string, exists bool) error {
+			image := pool + "/" + namespace + "/image"
+			if exists {
+				return exec.CommandContext(t.Context(), "rbd", "create", "--size", "4M", image).Run()
+			}
+			return exec.CommandContext(t.Context(), "rbd", "rm", "--no-progress", image).Run()
+		},
 	})
 }
 

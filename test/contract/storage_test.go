@@ -13,12 +13,12 @@ import (
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
-func newPool(ctx context.Context, g *WithT, c *ceph.Client, name string) {
+func newPool(ctx context.Context, g *WithT, c cluster, name string) {
 	g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: "replicated_rule", Size: 3, PGs: 1, AutoscaleMode: "off"})).To(Succeed())
 }
 
 // filesystems has no daemons. What those do is held against real Ceph by `make test-storage` alone.
-func filesystems(ctx context.Context, g *WithT, c *ceph.Client) {
+func filesystems(ctx context.Context, g *WithT, c cluster) {
 	const name = "contract"
 	pools := []string{"contract-metadata", "contract-first", "contract-second"}
 	g.Expect(c.CreateFS(ctx, name, pools[0], pools[1])).To(beRefused())
@@ -34,32 +34,39 @@ func filesystems(ctx context.Context, g *WithT, c *ceph.Client) {
 	osds, err := c.OSDMap(ctx)
 	g.Expect(osds.PoolName(m.Find(name).Map.MetadataPool), err).To(Equal(pools[0]))
 
+	for _, pool := range pools {
+		g.Expect(c.DestroyPool(ctx, pool)).To(MatchError(syscall.EBUSY), "the filesystem uses %s", pool)
+	}
 	g.Expect(c.RemoveFS(ctx, name)).To(Succeed())
 	g.Expect(c.FSMap(ctx)).To(HaveField("Filesystems", BeEmpty()))
 	g.Expect(ceph.Together(pools, func(pool string) error { return c.DestroyPool(ctx, pool) })).To(HaveEach(Succeed()))
 }
 
-func images(ctx context.Context, g *WithT, c *ceph.Client) {
+func images(ctx context.Context, g *WithT, c cluster) {
 	const name = "contract-images"
 	newPool(ctx, g, c, name)
 	g.Eventually(c.InitRBD).WithContext(ctx).WithArguments(name).Should(Succeed())
 	change := func(change func(ceph.RBD) error) error { return c.ChangeRBD(ctx, name, "", change) }
 	has := func(rbd ceph.RBD) (bool, error) { return rbd.HasNamespace("tenant") }
 	g.Expect(change(func(rbd ceph.RBD) error { return rbd.CreateNamespace("tenant") })).To(Succeed())
-	g.Expect(ceph.UseRBD(ctx, c, name, "", has)).To(BeTrue())
-	g.Expect(change(func(rbd ceph.RBD) error { return rbd.RemoveNamespace("tenant") })).To(Succeed())
-	g.Expect(ceph.UseRBD(ctx, c, name, "", has)).To(BeFalse())
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", has)).To(BeTrue())
+	remove := func(rbd ceph.RBD) error { return rbd.RemoveNamespace("tenant") }
+	g.Expect(c.setImage(name, "tenant", true)).To(Succeed())
+	g.Expect(change(remove)).To(MatchError(syscall.EBUSY))
+	g.Expect(c.setImage(name, "tenant", false)).To(Succeed())
+	g.Expect(change(remove)).To(Succeed())
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", has)).To(BeFalse())
 
-	g.Expect(ceph.UseRBD(ctx, c, name, "", ceph.RBD.MirrorMode)).To(Equal(ceph.MirrorDisabled))
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.MirrorMode)).To(Equal(ceph.MirrorDisabled))
 	g.Expect(change(func(rbd ceph.RBD) error { return rbd.SetMirrorMode(ceph.MirrorImage) })).To(Succeed())
-	id, err := ceph.UseRBD(ctx, c, name, "", func(rbd ceph.RBD) (string, error) { return rbd.AddPeer("far", "client.far") })
+	id, err := ceph.UseRBD(ctx, c.Client, name, "", func(rbd ceph.RBD) (string, error) { return rbd.AddPeer("far", "client.far") })
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(change(func(rbd ceph.RBD) error {
 		return rbd.SetPeerAccess(id, ceph.PeerAccess{Client: "client.far", MonHost: "127.0.0.1:1", Key: "k"})
 	})).To(Succeed())
-	g.Expect(ceph.UseRBD(ctx, c, name, "", func(rbd ceph.RBD) (ceph.PeerAccess, error) { return rbd.PeerAccess(id) })).To(Equal(ceph.PeerAccess{MonHost: "127.0.0.1:1", Key: "k"}))
-	g.Expect(ceph.UseRBD(ctx, c, name, "", ceph.RBD.Peers)).To(ConsistOf(cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: "far", ClientName: "client.far"}))
-	g.Expect(ceph.UseRBD(ctx, c, name, "", ceph.RBD.ImageStates)).To(BeEmpty())
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", func(rbd ceph.RBD) (ceph.PeerAccess, error) { return rbd.PeerAccess(id) })).To(Equal(ceph.PeerAccess{MonHost: "127.0.0.1:1", Key: "k"}))
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.Peers)).To(ConsistOf(cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: "far", ClientName: "client.far"}))
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.ImageStates)).To(BeEmpty())
 
 	level, hourly := ceph.Level{Pool: name}, cephv1.SnapshotSchedule{Interval: "1h"}
 	g.Eventually(c.AddRBDSchedule).WithContext(ctx).WithArguments(level, hourly).Should(Succeed())

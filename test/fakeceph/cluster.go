@@ -51,6 +51,7 @@ type Cluster struct {
 	mgrBehind   bool
 	used        float64
 	healthError string
+	mutes       []ceph.Mute
 
 	hung   chan struct{}
 	writes []string

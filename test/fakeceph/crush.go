@@ -88,6 +88,12 @@ func (c *Cluster) crushWrites() writes {
 			c.codes[cmd.Name] = code
 			return nil
 		},
-		"osd erasure-code-profile rm": func(cmd ceph.Command) error { delete(c.codes, cmd.Name); return nil },
+		"osd erasure-code-profile rm": func(cmd ceph.Command) error {
+			if slices.ContainsFunc(c.pools, func(p *pool) bool { return p.ECProfile == cmd.Name }) {
+				return fail(syscall.EBUSY, "a pool is using the erasure code profile '%s'", cmd.Name)
+			}
+			delete(c.codes, cmd.Name)
+			return nil
+		},
 	}
 }

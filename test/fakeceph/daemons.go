@@ -74,7 +74,7 @@ func (c *Cluster) SetError(code string) {
 }
 
 func (c *Cluster) health() ceph.Health {
-	h := ceph.Health{Status: "HEALTH_OK", Checks: map[string]ceph.HealthCheck{}}
+	h := ceph.Health{Status: "HEALTH_OK", Checks: map[string]ceph.HealthCheck{}, Mutes: c.mutes}
 	if len(c.quorum()) < len(c.mons) {
 		h.Status, h.Checks["MON_DOWN"] = "HEALTH_WARN", ceph.HealthCheck{Severity: "HEALTH_WARN"}
 	}
@@ -132,6 +132,9 @@ func (c *Cluster) mgrMap() ceph.MgrMap {
 
 func (c *Cluster) mgrWrites() writes {
 	disable := func(cmd ceph.Command) error {
+		if m := c.mgrMap(); m.IsAlwaysOn(cmd.Module) {
+			return fail(syscall.EINVAL, "module '%s' cannot be disabled (always-on)", cmd.Module)
+		}
 		c.modules = slices.DeleteFunc(c.modules, func(m string) bool { return m == cmd.Module })
 		return nil
 	}

@@ -86,7 +86,17 @@ func (c *Cluster) monReads() reads {
 }
 
 func (c *Cluster) monWrites() writes {
+	unmute := func(cmd ceph.Command) error {
+		c.mutes = slices.DeleteFunc(c.mutes, func(m ceph.Mute) bool { return m.Code == cmd.Code })
+		return nil
+	}
 	return writes{
+		"health unmute": unmute,
+		"health mute": func(cmd ceph.Command) error {
+			_ = unmute(cmd)
+			c.mutes = append(c.mutes, ceph.Mute{Code: cmd.Code})
+			return nil
+		},
 		"mon rm": func(cmd ceph.Command) error {
 			c.formerMons = append(c.formerMons, cmd.Name)
 			c.changeMons("removing mon."+cmd.Name, func() { delete(c.mons, cmd.Name) })

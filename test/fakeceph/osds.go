@@ -105,7 +105,7 @@ func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
 }
 
 func (c *Cluster) safeToDestroy(o *ceph.OSD) error {
-	if c.recovering || c.holdsData(o) {
+	if o != nil && (c.recovering || c.holdsData(o)) {
 		return fail(syscall.EBUSY, "OSD(s) %d have pgs currently mapped to them", o.ID)
 	}
 	return nil
@@ -147,7 +147,14 @@ func (c *Cluster) osdWrites() writes {
 		"osd set-full-ratio":         ratio(&c.osdMap.FullRatio),
 		"osd set-backfillfull-ratio": ratio(&c.osdMap.BackfillFullRatio),
 		"osd set-nearfull-ratio":     ratio(&c.osdMap.NearFullRatio),
-		"osd require-osd-release":    func(cmd ceph.Command) error { c.osdMap.Release = cmd.Release; return nil },
+		"osd require-osd-release": func(cmd ceph.Command) error {
+			// Release names are in alphabetical order.
+			if cmd.Release < c.osdMap.Release {
+				return fail(syscall.EPERM, "require_osd_release cannot be lowered")
+			}
+			c.osdMap.Release = cmd.Release
+			return nil
+		},
 		"osd crush reweight": func(cmd ceph.Command) error {
 			for _, b := range c.crush.Buckets {
 				if i := slices.IndexFunc(b.Items, func(item ceph.BucketItem) bool { return item.ID == c.osd(cmd.Name).ID }); i >= 0 {
@@ -158,7 +165,12 @@ func (c *Cluster) osdWrites() writes {
 		},
 		"osd new": func(cmd ceph.Command) error { c.newOSD(cmd.UUID, ""); return nil },
 		"osd crush set-device-class": func(cmd ceph.Command) error {
-			c.crush.Devices[slices.IndexFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == c.osd(cmd.IDs[0]).ID })].Class = cmd.Class
+			id := c.osd(cmd.IDs[0]).ID
+			device := &c.crush.Devices[slices.IndexFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == id })]
+			if device.Class != "" && device.Class != cmd.Class {
+				return fail(syscall.EBUSY, "osd.%d already has the class '%s'", id, device.Class)
+			}
+			device.Class = cmd.Class
 			return nil
 		},
 		"osd purge": c.purge,

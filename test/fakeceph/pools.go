@@ -121,6 +121,9 @@ func (c *Cluster) poolWrites() writes {
 	return writes{
 		"osd pool create": c.createPool,
 		"osd pool rm": func(cmd ceph.Command) error {
+			if c.usedByFS(cmd.Pool) {
+				return fail(syscall.EBUSY, "pool '%s' is in use by CephFS", cmd.Pool)
+			}
 			if !cmd.DoublySure || cmd.Pool2 != cmd.Pool || c.config[ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}] != "true" {
 				return fail(syscall.EPERM, "pool deletion is disabled")
 			}
@@ -138,9 +141,22 @@ func (c *Cluster) poolWrites() writes {
 			})
 		},
 		"osd pool application enable": func(cmd ceph.Command) error {
-			return c.withPool(cmd.Pool, func(p *pool) error { p.Applications[cmd.App] = map[string]string{}; return nil })
+			return c.withPool(cmd.Pool, func(p *pool) error {
+				if len(p.Applications) > 0 && p.Applications[cmd.App] == nil {
+					return fail(syscall.EPERM, "pool '%s' already has an enabled application", cmd.Pool)
+				}
+				p.Applications[cmd.App] = map[string]string{}
+				return nil
+			})
 		},
 	}
+}
+
+func (c *Cluster) usedByFS(name string) bool {
+	i := slices.IndexFunc(c.pools, func(p *pool) bool { return p.Name == name })
+	return i >= 0 && slices.ContainsFunc(c.filesystems, func(fs *filesystem) bool {
+		return fs.MetadataPool == c.pools[i].ID || slices.Contains(fs.DataPools, c.pools[i].ID)
+	})
 }
 
 func (c *Cluster) createPool(cmd ceph.Command) error {

@@ -74,6 +74,10 @@ func (r *rbd) CreateNamespace(name string) error {
 }
 
 func (r *rbd) RemoveNamespace(name string) error {
+	isImage := func(o ceph.Object) bool { return o.Namespace == name && strings.HasPrefix(o.Name, "rbd_id.") }
+	if slices.ContainsFunc(r.pool.objects, isImage) {
+		return &ceph.Error{Errno: syscall.EBUSY}
+	}
 	return r.write("rbd namespace remove", func() { delete(r.pool.levels, name) })
 }
 

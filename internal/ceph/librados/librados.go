@@ -1,8 +1,6 @@
 // Package librados connects to real Ceph. It is the only package that needs cgo.
 package librados
 
-// go-ceph's rbd package needs a build tag for each release of the headers. The few functions used here do not justify that.
-
 // #cgo LDFLAGS: -lrbd -lrados
 // #include <rbd/librbd.h>
 import "C"

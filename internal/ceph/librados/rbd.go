@@ -1,5 +1,8 @@
 package librados
 
+// This file calls librbd directly, because go-ceph v0.40.0 lacks the remote-namespace calls of Ceph 20. Its rbd package
+// also needs a build tag for each release of the headers.
+
 /*
 #include <errno.h>
 #include <stdlib.h>
