@@ -1,0 +1,83 @@
+// Command rookery-node scans, formats and wipes block devices in the operator's Jobs. It is linked statically, so that
+// an init container can copy it into a pod that runs another image.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rookery-io/rookery/internal/node"
+	"github.com/rookery-io/rookery/internal/node/device"
+)
+
+const usage = `usage: rookery-node install DIR   copy this program into DIR
+       rookery-node scan          report block devices and files
+       rookery-node format        make raw OSDs, and then report as scan does
+       rookery-node wipe          destroy one cluster's OSDs, mon stores and logs
+scan, format and wipe read their request, as JSON, from $` + device.EnvRequest
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) == 2 && args[0] == "install" {
+		return install(args[1])
+	}
+	n := node.New(os.Stdout)
+	switch strings.Join(args, " ") {
+	case "scan":
+		return serve(n, withReport(n.Scan))
+	case "format":
+		return serve(n, withReport(n.Format))
+	case "wipe":
+		return serve(n, n.Wipe)
+	default:
+		return errors.New(usage)
+	}
+}
+
+func install(dir string) error {
+	program, err := os.ReadFile("/proc/self/exe")
+	if err != nil {
+		return err
+	}
+	//nolint:gosec // The pod's main container runs the copy, possibly as another user.
+	return os.WriteFile(filepath.Join(dir, "rookery-node"), program, 0o755)
+}
+
+// serve decodes the request, and handles it under the node's lock.
+func serve[R any](n *node.Node, handle func(context.Context, R) error) error {
+	var request R
+	decoder := json.NewDecoder(strings.NewReader(os.Getenv(device.EnvRequest)))
+	// An unknown field comes from a newer operator, and may be a safeguard.
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&request); err != nil {
+		return fmt.Errorf("$%s is not a valid request: %w", device.EnvRequest, err)
+	}
+	lock, err := n.Lock()
+	if err != nil {
+		return err
+	}
+	return errors.Join(handle(context.Background(), request), lock.Close())
+}
+
+// withReport makes a handler print its report.
+func withReport[R any](handle func(context.Context, R) (device.Report, error)) func(context.Context, R) error {
+	return func(ctx context.Context, request R) error {
+		report, err := handle(ctx, request)
+		if err != nil {
+			return err
+		}
+		fmt.Print(device.ReportPrefix)
+		return json.NewEncoder(os.Stdout).Encode(report)
+	}
+}

@@ -1,0 +1,163 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/rookery-io/rookery/internal/node/device"
+	"github.com/rookery-io/rookery/internal/redact"
+)
+
+const (
+	envMonHost      = "ROOK_CEPH_MON_HOST"
+	parallelFormats = 4
+	// A failure in the report quotes this many lines from the end of ceph-osd's output.
+	quotedLines = 3
+)
+
+var (
+	// linkNames has the name under which ceph-osd looks for each device in its data directory.
+	linkNames = map[device.Role]string{device.Data: "block", device.Metadata: "block.db", device.WAL: "block.wal"}
+	// The UUID is compared with a label's as text.
+	uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+)
+
+// Format makes the OSDs of a request, and reports the devices as they are afterwards. An OSD that cannot be made is
+// not an error, but a failure in the report. Format can be run again after an interruption at any point.
+func (n *Node) Format(ctx context.Context, request device.FormatRequest) (device.Report, error) {
+	if err := validate(request); err != nil {
+		return device.Report{}, err
+	}
+	before, err := n.Scan(ctx, request.ScanRequest)
+	if err != nil {
+		return device.Report{}, err
+	}
+	var workers sync.WaitGroup
+	slots := make(chan struct{}, parallelFormats)
+	failures := make([]map[string]string, len(request.OSDs))
+	for i, order := range request.OSDs {
+		slots <- struct{}{}
+		workers.Go(func() {
+			failures[i] = n.formatOSD(ctx, request.FSID, order, before.Devices)
+			<-slots
+		})
+	}
+	workers.Wait()
+
+	report, err := n.Scan(ctx, request.ScanRequest)
+	report.Failures = map[string]string{}
+	for i, order := range request.OSDs {
+		maps.Copy(report.Failures, failures[i])
+		if len(failures[i]) == 0 && !order.Done(request.FSID, report.Devices) {
+			report.Failures[order.Devices[device.Data].Path] = "ceph-osd --mkfs succeeded, but left no complete OSD"
+		}
+	}
+	return report, err
+}
+
+func validate(request device.FormatRequest) error {
+	if request.FSID == "" || os.Getenv(envMonHost) == "" {
+		return errors.New("formatting needs an fsid in the request, and the variable " + envMonHost)
+	}
+	seen := map[string]bool{}
+	for _, order := range request.OSDs {
+		// To ceph-osd, a UUID of zeros means that none was given.
+		validUUID := uuidPattern.MatchString(order.UUID) && strings.Trim(order.UUID, "0-") != ""
+		if !validUUID || order.ID < 0 || order.Devices[device.Data].Path == "" {
+			return fmt.Errorf("osd.%d in the request needs a UUID in lower case, an id and a data device", order.ID)
+		}
+		names := []string{order.UUID, fmt.Sprint("osd.", order.ID)}
+		for role, target := range order.Devices {
+			if linkNames[role] == "" {
+				return fmt.Errorf("osd.%d in the request has a device with the unknown role %q", order.ID, role)
+			}
+			names = append(names, target.Path)
+		}
+		for _, name := range names {
+			if seen[name] {
+				return fmt.Errorf("the request names %s twice", name)
+			}
+			seen[name] = true
+		}
+	}
+	return nil
+}
+
+// formatOSD returns its failures by device path.
+func (n *Node) formatOSD(ctx context.Context, fsid string, o device.Order, devices []device.Device) map[string]string {
+	if o.Done(fsid, devices) {
+		return nil
+	}
+	wipe, refusals := o.Check(fsid, devices)
+	if len(refusals) > 0 {
+		return refusals
+	}
+	data := o.Devices[device.Data].Path
+	key := findKey(read(n.path(keyringFile)), o.ID)
+	if key == "" {
+		return map[string]string{data: fmt.Sprintf("%s has no key for osd.%d", keyringFile, o.ID)}
+	}
+	for _, d := range wipe {
+		if err := n.wipeDevice(&d, device.Method{}); err != nil {
+			return map[string]string{d.Path: fmt.Sprintf("the OSD %s cannot be wiped: %v", d.Label.UUID, err)}
+		}
+	}
+	if err := n.mkfs(ctx, fsid, o, key); err != nil {
+		return map[string]string{data: err.Error()}
+	}
+	_, _ = fmt.Fprintf(n.log, "formatted %s as osd.%d\n", data, o.ID)
+	return nil
+}
+
+// findKey returns an OSD's key from the text of a keyring, or "".
+func findKey(keyring string, id int) string {
+	_, section, _ := strings.Cut(keyring, fmt.Sprintf("[osd.%d]", id))
+	section, _, _ = strings.Cut(section, "\n[")
+	for line := range strings.Lines(section) {
+		if name, value, _ := strings.Cut(line, "="); strings.TrimSpace(name) == "key" {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+// mkfs runs ceph-osd, which opens the devices exclusively. The first thing that it writes to a device is a label with
+// the OSD's UUID, so the next attempt recognises whatever an interrupted one leaves.
+func (n *Node) mkfs(ctx context.Context, fsid string, o device.Order, key string) error {
+	// The OSD's pod rebuilds this directory from the label.
+	folder, err := os.MkdirTemp("", "osd-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	for role, target := range o.Devices {
+		if err := os.Symlink(n.path(target.Path), filepath.Join(folder, linkNames[role])); err != nil {
+			return err
+		}
+	}
+	// ceph-osd fetches its settings from the mons, and stores the key from --keyfile in the label.
+	//nolint:gosec // No shell is involved.
+	command := exec.CommandContext(ctx, "ceph-osd", "--mkfs", "--id", strconv.Itoa(o.ID), "--osd-uuid", o.UUID,
+		"--osd-data", folder, "--osd-objectstore", "bluestore", "--keyring", n.path(keyringFile), "--keyfile", "-",
+		"--fsid", fsid, "--mon-host", os.Getenv(envMonHost), "--log-file", "")
+	command.Stdin = strings.NewReader(key)
+	raw, err := command.CombinedOutput()
+	if err == nil {
+		return nil
+	}
+	output := strings.TrimSpace(redact.Keys(strings.ReplaceAll(string(raw), key, "[key]")))
+	_, _ = fmt.Fprintf(n.log, "output of ceph-osd --mkfs for osd.%d:\n%s\n", o.ID, output)
+	lines := strings.Split(cmp.Or(output, "no output"), "\n")
+	tail := strings.Join(lines[max(0, len(lines)-quotedLines):], " ")
+	return fmt.Errorf("ceph-osd --mkfs failed (%w): %.750s", err, tail)
+}
