@@ -10,10 +10,12 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY main.go ./
 COPY api api
+COPY cmd/rookery-node cmd/rookery-node
 COPY config/crd config/crd
 COPY controllers controllers
 COPY internal internal
 RUN CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o /manager .
+RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /rookery-node ./cmd/rookery-node
 
 FROM ${CEPH_IMAGE} AS libraries
 COPY --from=builder /manager /manager
@@ -22,5 +24,6 @@ RUN /runtime-root.sh /manager /runtime
 
 FROM scratch
 COPY --from=libraries /runtime /
+COPY --from=builder /rookery-node /rookery-node
 USER 65532:65532
 ENTRYPOINT ["/manager"]

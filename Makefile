@@ -19,7 +19,7 @@ COMPAT ?= ../shared/compat
 
 # Everything but the binding to librados and the suites that need more than a control plane.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
-	./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
+	./cmd/rookery-node ./internal/node/... ./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
 GENERATED := api config internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal -name '*.sh')
 
@@ -172,8 +172,9 @@ operatorhub: manifests bin/operator-sdk ## Write dist/operatorhub; needs IMG, MA
 	IMG='$(IMG)' hack/operatorhub.sh $(VERSION)
 
 .PHONY: build plugin image-archive docker-build build-installer ceph-headers
-build: ceph-headers ## Build bin/manager.
+build: ceph-headers ## Build bin/manager and bin/rookery-node.
 	CGO_ENABLED=1 go build -ldflags='-s -w' -o bin/manager .
+	CGO_ENABLED=0 go build -ldflags='-s -w' -o bin/ ./cmd/rookery-node
 
 plugin: ## Build bin/kubectl-rookery, and the link that completes its arguments.
 	go build -ldflags='-s -w' -o bin/ ./cmd/kubectl-rookery
@@ -181,7 +182,7 @@ plugin: ## Build bin/kubectl-rookery, and the link that completes its arguments.
 
 image-archive: build ## Pack the image IMG into dist/image.tar, with no registry (Linux, root).
 	mkdir -p dist
-	hack/image-archive.sh '$(IMG)' bin/manager dist/image.tar
+	hack/image-archive.sh '$(IMG)' bin/manager bin/rookery-node dist/image.tar
 
 docker-build: ## Build the image IMG from the Dockerfile.
 	$(CONTAINER_TOOL) build -t '$(IMG)' .
