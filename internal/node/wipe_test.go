@@ -1,6 +1,7 @@
 package node
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"testing"
@@ -76,8 +77,8 @@ func TestWipeMethods(t *testing.T) {
 			f.Expect(f.Wipe(t.Context(), request)).To(Succeed())
 			content, err := os.ReadFile(f.path("/dev/sdb"))
 			f.Expect(err).NotTo(HaveOccurred())
-			f.Expect(string(content[:headSize]) == string(make([]byte, headSize))).To(BeTrue(), "zeros at the start")
-			f.Expect(string(content[last:last+4]) == "data").To(Equal(c.keepsData))
+			f.Expect(bytes.Count(content[:headSize], []byte{0})).To(Equal(headSize))
+			f.Expect(bytes.HasPrefix(content[last:], []byte("data"))).To(Equal(c.keepsData))
 			f.Expect(f.zero("sdb", last)).To(Equal(c.zeroAtEnd))
 			f.Expect(writes).To(BeNumerically(">", c.fullPasses*size/chunkSize))
 		})

@@ -13,7 +13,7 @@ const (
 	EnvRequest = "ROOKERY_REQUEST"
 	// ReportPrefix starts the line of a Job's log that contains its Report.
 	ReportPrefix = "ROOKERY-REPORT "
-	// PVCPrefix, followed by a Role, is the path at which a pod has the block device of a PVC.
+	// PVCPrefix starts the path at which a pod has the block device of a PVC. The Role follows.
 	PVCPrefix = "/dev/rookery-"
 )
 
