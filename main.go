@@ -30,17 +30,20 @@ func main() {
 }
 
 func run() (err error) {
-	o := operator.Options{LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, Dial: librados.Dial}
+	o := operator.Options{
+		LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, Dial: librados.Dial,
+	}
 	inPod, _ := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
-	flag.StringVar(&o.Namespace, "namespace", cmp.Or(os.Getenv("POD_NAMESPACE"), strings.TrimSpace(string(inPod)), "rookery-system"),
-		"the operator's own namespace, for its settings, lease and certificate")
-	flag.BoolVar(&o.InstallCRDs, "install-crds", false, "register the CRDs instead of waiting for them")
-	flag.BoolVar(&o.LeaderElect, "leader-elect", true, "act only while holding the lease")
-	flag.StringVar(&o.ProbeAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 for nowhere")
-	flag.StringVar(&o.WebhookAddress, "webhook-bind-address", ":9443", "where to serve the webhooks; 0 for nowhere")
-	flag.StringVar(&o.MetricsAddress, "metrics-bind-address", "0", "where to serve /metrics, over TLS; 0 for nowhere")
-	flag.StringVar(&o.PprofAddress, "pprof-bind-address", "0", "where to serve /debug/pprof, with no authentication; 0 for nowhere")
-	flag.StringVar(&o.WebhookCertDir, "webhook-cert-dir", "", "a directory with tls.crt and tls.key; if empty, the operator makes its own certificate")
+	namespace := cmp.Or(os.Getenv("POD_NAMESPACE"), strings.TrimSpace(string(inPod)), "rookery-system")
+	flag.StringVar(&o.Namespace, "namespace", namespace, "the namespace of the operator's settings, lease and certificate")
+	flag.BoolVar(&o.InstallCRDs, "install-crds", false, "install the CRDs instead of waiting for them")
+	flag.BoolVar(&o.LeaderElect, "leader-elect", true, "reconcile only while this process is the leader")
+	flag.StringVar(&o.ProbeAddress, "health-probe-bind-address", ":8081", "address for /healthz and /readyz; 0 disables")
+	flag.StringVar(&o.WebhookAddress, "webhook-bind-address", ":9443", "address for the webhooks; 0 disables")
+	flag.StringVar(&o.MetricsAddress, "metrics-bind-address", "0", "address for /metrics, over TLS; 0 disables")
+	flag.StringVar(&o.PprofAddress, "pprof-bind-address", "0", "address for /debug/pprof, unauthenticated; 0 disables")
+	flag.StringVar(&o.WebhookCertDir, "webhook-cert-dir", "",
+		"a directory with tls.crt and tls.key; if empty, the operator creates its own certificate")
 	version := flag.Bool("version", false, "print the release and exit")
 	flag.Parse()
 	if *version {
@@ -52,7 +55,7 @@ func run() (err error) {
 	signal.Notify(reload, syscall.SIGHUP)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
-	// A second signal ends the process at once.
+	// After the first signal, restore the default handling, so that a second signal ends the process immediately.
 	context.AfterFunc(ctx, stop)
 
 	o.Reload = reload
@@ -60,7 +63,7 @@ func run() (err error) {
 	ctrl.SetLogger(o.Log)
 	klog.SetLogger(o.Log)
 	if o.Config, err = ctrl.GetConfig(); err != nil {
-		return fmt.Errorf("find the cluster; set KUBECONFIG or --kubeconfig: %w", err)
+		return fmt.Errorf("cannot find the Kubernetes cluster; set KUBECONFIG or --kubeconfig: %w", err)
 	}
 	o.Log.Info("starting", "version", release.Version, "namespace", o.Namespace)
 	return operator.Run(ctx, o)

@@ -15,7 +15,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 )
 
-// Caps are rights, by service.
+// Caps are a user's capabilities, by service.
 type Caps map[string]string
 
 func (c Caps) args() (args []string) {
@@ -29,12 +29,12 @@ func (c Caps) args() (args []string) {
 type User struct {
 	Entity string `json:"entity"`
 	Key    string `json:"key"`
-	// PendingKey is accepted too, and replaces Key when it is first used.
+	// PendingKey is accepted as well as Key, and replaces Key when a client first uses it.
 	PendingKey string `json:"pending_key,omitempty"`
 	Caps       Caps   `json:"caps"`
 }
 
-// User reads a cephx entity.
+// User reads an entity, and reports whether it exists.
 func (c *Client) User(ctx context.Context, entity string) (User, bool, error) {
 	user, err := c.user(ctx, Command{Prefix: "auth get", Entity: entity})
 	if errors.Is(err, syscall.ENOENT) {
@@ -48,14 +48,15 @@ func (c *Client) EnsureUser(ctx context.Context, entity string, caps Caps) (User
 	return c.EnsureTypedUser(ctx, entity, caps, "")
 }
 
-// EnsureTypedUser is like EnsureUser, with the type for a new key. An empty one leaves that to Ceph.
+// EnsureTypedUser is like EnsureUser, but sets the type of a new key. If keyType is empty, Ceph chooses.
 func (c *Client) EnsureTypedUser(ctx context.Context, entity string, caps Caps, keyType cephv1.KeyType) (User, error) {
 	user, found, err := c.User(ctx, entity)
 	switch {
 	case err != nil:
 		return user, err
 	case !found:
-		return c.user(ctx, Command{Prefix: "auth get-or-create", Entity: entity, Caps: caps.args(), KeyType: string(keyType)})
+		cmd := Command{Prefix: "auth get-or-create", Entity: entity, Caps: caps.args(), KeyType: string(keyType)}
+		return c.user(ctx, cmd)
 	case !maps.Equal(user.Caps, caps):
 		if err := c.do(ctx, Command{Prefix: "auth caps", Entity: entity, Caps: caps.args()}); err != nil {
 			return User{}, err
@@ -81,30 +82,30 @@ func (c *Client) Users(ctx context.Context) ([]User, error) {
 	return list.Users, err
 }
 
-// RotateKey replaces an entity's key at once, and returns the new one. An empty type leaves that to Ceph.
+// RotateKey replaces an entity's key immediately, and returns the new key. If keyType is empty, Ceph chooses.
 func (c *Client) RotateKey(ctx context.Context, entity string, keyType cephv1.KeyType) (string, error) {
 	user, err := c.user(ctx, Command{Prefix: "auth rotate", Entity: entity, KeyType: string(keyType)})
 	return user.Key, err
 }
 
-// PendingKey returns an entity's pending key, after making one of the preferred type if it has none.
+// PendingKey returns an entity's pending key. If there is none, Ceph creates a key of its preferred type.
 func (c *Client) PendingKey(ctx context.Context, entity string) (string, error) {
 	user, found, err := c.User(ctx, entity)
 	if found && user.PendingKey == "" {
 		user, err = c.user(ctx, Command{Prefix: "auth get-or-create-pending", Entity: entity})
 	}
 	if err == nil && user.PendingKey == "" {
-		err = fmt.Errorf("ceph has made no pending key for %s", entity)
+		err = fmt.Errorf("ceph created no pending key for %s; check that the user exists", entity)
 	}
 	return user.PendingKey, err
 }
 
-// CommitKey makes an entity's pending key its only one.
+// CommitKey replaces an entity's key with its pending key.
 func (c *Client) CommitKey(ctx context.Context, entity string) error {
 	return c.do(ctx, Command{Prefix: "auth commit-pending", Entity: entity})
 }
 
-// GiveOSDKey makes a running OSD write a key to its disk, and then use it.
+// GiveOSDKey tells a running OSD to store a key on its disk and then to use that key.
 func (c *Client) GiveOSDKey(ctx context.Context, id int, key string) error {
 	for _, prefix := range []string{"rotate-stored-key", "rotate-key"} {
 		if _, err := c.send(ctx, Command{Prefix: prefix, osd: fmt.Sprint("osd.", id)}, func(request []byte) ([]byte, error) {
@@ -134,7 +135,7 @@ const (
 	keyAES256K = 2
 )
 
-// NewKey makes a random cephx key.
+// NewKey returns a random cephx key.
 func NewKey(keyType cephv1.KeyType) string {
 	code, length := uint16(keyAES), uint16(16)
 	if keyType == cephv1.KeyTypeAES256K {
@@ -150,7 +151,7 @@ func NewKey(keyType cephv1.KeyType) string {
 	return base64.StdEncoding.EncodeToString(key)
 }
 
-// KeyCreated is the time in a key's header; zero for anything that is not a key.
+// KeyCreated returns the creation time in a key's header, or the zero time if the text is not a key.
 func KeyCreated(key string) time.Time {
 	raw, _ := base64.StdEncoding.DecodeString(key) // checked by the length
 	if len(raw) < keyHeader {
@@ -175,7 +176,7 @@ func KeyTypeOf(key string) cephv1.KeyType {
 	}
 }
 
-// Keyring renders users as a keyring file. It is for the operator's own users only: nothing is escaped.
+// Keyring formats users as a keyring file. Use it only for the operator's own users, because names are not escaped.
 func Keyring(users ...User) []byte {
 	var file []byte
 	for _, user := range users {

@@ -13,7 +13,7 @@ import (
 	"github.com/rookery-io/rookery/internal/audit"
 )
 
-// Command is a mon or mgr command. Each argument is a JSON value of its own, so users' text is never parsed as syntax.
+// Command is a mon or mgr command. Each argument is a separate JSON value, so users' text is never parsed as syntax.
 type Command struct {
 	Prefix string `json:"prefix"`
 	Format string `json:"format,omitempty"`
@@ -97,13 +97,13 @@ type Command struct {
 	DoublySure bool `json:"yes_i_really_really_mean_it,omitempty"`
 }
 
-// Real is a number that is always written with a decimal point, without which Ceph takes it for an integer and refuses it.
+// Real is a number that is always written with a decimal point. Without the point, Ceph refuses it as an integer.
 type Real float64
 
 // MarshalJSON writes more digits than Ceph keeps.
 func (r Real) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, "%.16f", r), nil }
 
-// Words is an argument that is one string for some commands and a list of several for others.
+// Words is an argument that some commands take as a string, and others as a list of strings.
 type Words []string
 
 // MarshalJSON writes a single word as a string.
@@ -135,13 +135,14 @@ func (c *Client) mon(ctx context.Context, cmd Command) ([]byte, error) {
 	})
 }
 
-// ErrMgrEvicted says that one of the mgr's own sessions was ended. It goes on using that for as long as it is asked to.
-var ErrMgrEvicted = errors.New("the mgr has lost its session")
+// ErrMgrEvicted means that one of the mgr's own client sessions was evicted. The mgr does not replace the session as
+// long as commands keep using it.
+var ErrMgrEvicted = errors.New("a client session of the mgr was evicted")
 
 func (c *Client) mgr(ctx context.Context, cmd Command) ([]byte, error) {
 	return c.send(ctx, cmd, func(request []byte) ([]byte, error) {
 		reply, err := c.conn.MgrCommand(request)
-		// Elsewhere these would be about this client.
+		// From a mgr command, these errors are about the mgr's session and not about this connection.
 		if errors.Is(err, syscall.ESHUTDOWN) || errors.Is(err, syscall.ENOTCONN) {
 			return nil, ErrMgrEvicted
 		}
@@ -173,19 +174,19 @@ func (c *Client) send(ctx context.Context, cmd Command, via func([]byte) ([]byte
 	return reply, nil
 }
 
-// do sends a mon command whose reply is of no interest.
+// do sends a mon command and discards the reply.
 func (c *Client) do(ctx context.Context, cmd Command) error {
 	_, err := c.mon(ctx, cmd)
 	return err
 }
 
-// tell sends a mgr command whose reply is of no interest.
+// tell sends a mgr command and discards the reply.
 func (c *Client) tell(ctx context.Context, cmd Command) error {
 	_, err := c.mgr(ctx, cmd)
 	return err
 }
 
-// unless drops an error that only says that the work was done already.
+// unless ignores the error that means that the work is already done.
 func unless(done syscall.Errno, err error) error {
 	if errors.Is(err, done) {
 		return nil
@@ -206,8 +207,8 @@ func ask[T any](ctx context.Context, send func(context.Context, Command) ([]byte
 	return answer, nil
 }
 
-// Together runs a call for each item at once and returns their errors in the same order.
-// The mons commit concurrent changes in one round, where each would otherwise take about a second.
+// Together calls do for all items concurrently, and returns the errors in the order of the items.
+// The mons commit concurrent changes in one round. One after another, each change would take about a second.
 func Together[T any](items []T, do func(T) error) []error {
 	errs := make([]error, len(items))
 	var running sync.WaitGroup

@@ -35,12 +35,12 @@ func (c *Client) SetConfig(ctx context.Context, o Option, value string) error {
 	return c.do(ctx, Command{Prefix: "config set", Who: o.Who, Name: o.Name, Value: &value})
 }
 
-// RemoveConfig puts one option back to its default.
+// RemoveConfig resets one option to its default.
 func (c *Client) RemoveConfig(ctx context.Context, o Option) error {
 	return c.do(ctx, Command{Prefix: "config rm", Who: o.Who, Name: o.Name})
 }
 
-// Stored reads a value from the mons' key-value store; nil if there is none.
+// Stored reads a config-key. It returns nil if the key does not exist.
 func (c *Client) Stored(ctx context.Context, key string) ([]byte, error) {
 	value, err := c.mon(ctx, Command{Prefix: "config-key get", Key: key})
 	if errors.Is(err, syscall.ENOENT) {
@@ -49,17 +49,17 @@ func (c *Client) Stored(ctx context.Context, key string) ([]byte, error) {
 	return value, err
 }
 
-// Store writes a value to the mons' key-value store.
+// Store writes a config-key.
 func (c *Client) Store(ctx context.Context, key string, value []byte) error {
 	return c.do(ctx, Command{Prefix: "config-key set", Key: key, Val: new(string(value))})
 }
 
-// Forget removes a value from the mons' key-value store.
+// Forget removes a config-key.
 func (c *Client) Forget(ctx context.Context, key string) error {
 	return c.do(ctx, Command{Prefix: "config-key rm", Key: key})
 }
 
-// LoadRecord reads a record of the operator's that is kept with the data; the zero value if there is none.
+// LoadRecord reads a JSON record from a config-key. It returns the zero value if the key does not exist.
 func LoadRecord[T any](ctx context.Context, c *Client, key string) (record T, err error) {
 	text, err := c.Stored(ctx, key)
 	if err != nil || text == nil {
@@ -71,7 +71,7 @@ func LoadRecord[T any](ctx context.Context, c *Client, key string) (record T, er
 	return record, nil
 }
 
-// SaveRecord writes what LoadRecord reads.
+// SaveRecord writes a JSON record to a config-key.
 func SaveRecord[T any](ctx context.Context, c *Client, key string, record T) error {
 	text, err := json.Marshal(record)
 	if err != nil {

@@ -1,8 +1,9 @@
-// Package ceph gives typed access to a Ceph cluster over one lasting connection.
-// The connection itself comes from package librados, or from a fake in tests.
+// Package ceph gives typed access to a Ceph cluster over one long-lived connection.
+// The connection comes from package librados, or from a fake in tests.
 package ceph
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"syscall"
@@ -16,10 +17,10 @@ type Target struct {
 	Key     string
 }
 
-// Conn is a connection as librados offers it. Each call blocks, and gives up by itself after a timeout.
+// Conn is a librados connection. Each call blocks until it finishes or times out.
 type Conn interface {
 	MonCommand(command []byte) ([]byte, error)
-	// MonCommandTo asks one mon about itself, as `ceph tell` does.
+	// MonCommandTo sends a command to one mon, as `ceph tell` does.
 	MonCommandTo(mon string, command []byte) ([]byte, error)
 	MgrCommand(command []byte) ([]byte, error)
 	MgrCommandWithInput(command, input []byte) ([]byte, error)
@@ -36,23 +37,18 @@ type Conn interface {
 // Dialer connects, or fails within a few seconds.
 type Dialer func(Target) (Conn, error)
 
-// Error is Ceph's answer to a call that failed.
+// Error is Ceph's reply to a call that failed.
 type Error struct {
 	Errno syscall.Errno
-	// Text is Ceph's own explanation, if it gave one.
+	// Text is Ceph's explanation. It may be empty.
 	Text string
 }
 
-func (e *Error) Error() string {
-	if e.Text == "" {
-		return e.Errno.Error()
-	}
-	return e.Text
-}
+func (e *Error) Error() string { return cmp.Or(e.Text, e.Errno.Error()) }
 
 func (e *Error) Unwrap() error { return e.Errno }
 
-// Refused reports whether Ceph understood a command and will not carry it out, so that repeating it is no use.
+// Refused reports whether Ceph rejected a command in a way that a retry does not change.
 func Refused(err error) bool {
 	var e *Error
 	if !errors.As(err, &e) {
@@ -66,10 +62,10 @@ func Refused(err error) bool {
 	}
 }
 
-// NotConnectedError says that the mons do not answer. The connection is being retried in the background.
+// NotConnectedError means that there is no connection to the mons. Connections keeps retrying in the background.
 type NotConnectedError struct{ Cause error }
 
-// Silent reports whether the mons gave no answer at all, as opposed to turning the operator away.
+// Silent reports whether the mons did not answer at all. It is false if they rejected the operator.
 func (e *NotConnectedError) Silent() bool {
 	return e.Cause == nil || errors.Is(e.Cause, syscall.ETIMEDOUT)
 }

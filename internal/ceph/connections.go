@@ -10,18 +10,18 @@ import (
 )
 
 const (
-	// Each call in flight holds an operating system thread. Calls to the OSDs can take long, and listings longer,
-	// so each sort has slots of its own, and cannot hold up a command to the mons.
+	// Each call in flight occupies an operating system thread. Calls to OSDs can be slow, and object listings slower, so
+	// each type of call has its own limit and cannot block commands to the mons.
 	maxCommands, maxOSDCalls, maxListings = 64, 16, 16
-	// Callers wait this long for a first connection, so that a restart of the operator does not look like an outage.
-	firstDialPatience = 3 * time.Second
+	// Callers wait this long for the first connection, so that an operator restart does not look like an outage.
+	firstDialWait = 3 * time.Second
 
 	minRedial, maxRedial = 100 * time.Millisecond, 5 * time.Second
 )
 
-// Connections keeps one connection for each cluster, and makes it again when it breaks.
+// Connections keeps one connection to each cluster, and reconnects when a connection breaks.
 type Connections struct {
-	// Timed, if set before the first use, hears of each command to a cluster.
+	// Timed is called after each command, with its duration. It is optional, and must be set before the first Get.
 	Timed func(name, command string, took time.Duration)
 
 	dial    Dialer
@@ -38,8 +38,8 @@ func NewConnections(dial Dialer, changed func(name string)) *Connections {
 	return &Connections{dial: dial, changed: changed, sessions: map[string]*session{}}
 }
 
-// Get returns the client for a cluster, or a NotConnectedError. While the mons do not answer it
-// fails at once, so that a hung cluster does not tie up the workers that others need.
+// Get returns the client for a cluster, or a NotConnectedError. While the mons do not answer, Get fails immediately, so
+// that a hung cluster does not occupy the workers that other clusters need.
 func (c *Connections) Get(ctx context.Context, name string, target Target) (*Client, error) {
 	c.mu.Lock()
 	if c.stopped {
@@ -49,19 +49,19 @@ func (c *Connections) Get(ctx context.Context, name string, target Target) (*Cli
 	s := c.sessions[name]
 	if s == nil || s.target != target {
 		c.drop(name)
-		life, stop := context.WithCancel(context.Background())
-		patience, settled := context.WithTimeout(life, firstDialPatience)
-		s = &session{target: target, stop: stop, patience: patience.Done(), settled: settled}
+		running, stop := context.WithCancel(context.Background())
+		firstDial, endFirstDial := context.WithTimeout(running, firstDialWait)
+		s = &session{target: target, stop: stop, firstDialDone: firstDial.Done(), endFirstDial: endFirstDial}
 		if c.Timed != nil {
 			s.timed = func(command string, took time.Duration) { c.Timed(name, command, took) }
 		}
 		c.sessions[name] = s
-		c.running.Go(func() { s.run(life, c.dial, func() { c.changed(name) }) })
+		c.running.Go(func() { s.run(running, c.dial, func() { c.changed(name) }) })
 	}
 	c.mu.Unlock()
 
 	select {
-	case <-s.patience:
+	case <-s.firstDialDone:
 		return s.current()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
@@ -82,7 +82,7 @@ func (c *Connections) drop(name string) {
 	}
 }
 
-// Close closes every connection, once the calls in flight on it have returned.
+// Close closes every connection, after the calls in flight have returned.
 func (c *Connections) Close() {
 	c.mu.Lock()
 	c.stopped = true
@@ -94,11 +94,11 @@ func (c *Connections) Close() {
 }
 
 type session struct {
-	target   Target
-	stop     context.CancelFunc
-	patience <-chan struct{}
-	settled  context.CancelFunc
-	timed    func(command string, took time.Duration)
+	target        Target
+	stop          context.CancelFunc
+	firstDialDone <-chan struct{}
+	endFirstDial  context.CancelFunc
+	timed         func(command string, took time.Duration)
 
 	mu     sync.Mutex
 	client *Client
@@ -118,7 +118,7 @@ func (s *session) set(client *Client, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.client, s.err = client, err
-	s.settled()
+	s.endFirstDial()
 }
 
 func (s *session) run(ctx context.Context, dial Dialer, changed func()) {
@@ -159,15 +159,15 @@ type Client struct {
 	broken    chan struct{}
 }
 
-// NewClient takes over a connection.
+// NewClient returns a client that owns the connection.
 func NewClient(conn Conn) *Client {
 	return &Client{
-		conn: conn, broken: make(chan struct{}),
-		commandSlots: make(chan struct{}, maxCommands), osdSlots: make(chan struct{}, maxOSDCalls), listSlots: make(chan struct{}, maxListings),
+		conn: conn, broken: make(chan struct{}), commandSlots: make(chan struct{}, maxCommands),
+		osdSlots: make(chan struct{}, maxOSDCalls), listSlots: make(chan struct{}, maxListings),
 	}
 }
 
-// Close waits for the calls in flight, since librados would free memory under them, and closes the connection.
+// Close closes the connection. It first waits for the calls in flight, because librados would free their memory.
 func (c *Client) Close() {
 	c.markBroken()
 	for _, slots := range []chan struct{}{c.commandSlots, c.osdSlots, c.listSlots} {
@@ -180,7 +180,7 @@ func (c *Client) Close() {
 
 func (c *Client) markBroken() { c.breakOnce.Do(func() { close(c.broken) }) }
 
-// call runs a blocking librados call aside, because such a call cannot be interrupted.
+// call runs a blocking librados call in another goroutine, because the call cannot be interrupted.
 func call[T any](ctx context.Context, c *Client, slots chan struct{}, do func() (T, error)) (T, error) {
 	var none T
 	if ctx.Err() != nil {
@@ -200,7 +200,7 @@ func call[T any](ctx context.Context, c *Client, slots chan struct{}, do func() 
 	done := make(chan result, 1)
 	go func() {
 		value, err := do()
-		// ESHUTDOWN is how Ceph says that this client was blocklisted.
+		// ESHUTDOWN means that Ceph has blocklisted this client.
 		if errors.Is(err, syscall.ESHUTDOWN) || errors.Is(err, syscall.ENOTCONN) {
 			c.markBroken()
 		}

@@ -53,7 +53,7 @@ func TestCloseWaitsForAnAbandonedCall(t *testing.T) {
 	g.Eventually(fake.Connections).Should(BeZero())
 }
 
-// endless lists objects for as long as it is asked to.
+// endless lists objects until visit returns false.
 type endless struct {
 	ceph.Conn
 	listing atomic.Int32
@@ -92,7 +92,7 @@ func TestListingsLeaveRoomForCommandsAndEndWithTheirContext(t *testing.T) {
 
 	cancel()
 	for range cap(results) {
-		g.Expect(<-results).To(MatchError(context.Canceled), "a listing that was cut short must not look empty")
+		g.Expect(<-results).To(MatchError(context.Canceled), "an interrupted listing must not look empty")
 	}
 	g.Eventually(slow.listing.Load).Should(BeZero())
 }

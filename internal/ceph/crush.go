@@ -54,7 +54,7 @@ type RuleStep struct {
 	Type string `json:"type,omitempty"`
 }
 
-// Spread is what a simple rule says: one copy in each failure domain under a root, on one class of device.
+// Spread is the placement of a simple rule: one replica per failure domain under a root, on one device class.
 type Spread struct {
 	Root          string
 	FailureDomain string
@@ -69,7 +69,7 @@ func (s Spread) String() string {
 	return text
 }
 
-// Spread reads a rule that takes one root and chooses once. Other rules have none.
+// Spread returns the rule's placement. A rule is simple if it has one take step and one choose step.
 func (r *Rule) Spread() (spread Spread, simple bool) {
 	var takes, choices int
 	for _, step := range r.Steps {
@@ -84,7 +84,7 @@ func (r *Rule) Spread() (spread Spread, simple bool) {
 	return spread, takes == 1 && choices == 1
 }
 
-// Replicates reports whether the rule is for replicated pools and says exactly this.
+// Replicates reports whether this is a simple rule for replicated pools with exactly the given placement.
 func (r *Rule) Replicates(s Spread) bool {
 	spread, simple := r.Spread()
 	return simple && spread == s && r.Type == PoolReplicated
@@ -125,9 +125,10 @@ func (c *Client) AddBucket(ctx context.Context, name, bucketType string) error {
 	return c.do(ctx, Command{Prefix: "osd crush add-bucket", Name: name, Type: bucketType})
 }
 
-// CreateReplicatedRule adds a rule for replicated pools. One of that name is left as it is.
+// CreateReplicatedRule adds a rule for replicated pools. An existing rule of that name is not changed.
 func (c *Client) CreateReplicatedRule(ctx context.Context, name string, s Spread) error {
-	return c.do(ctx, Command{Prefix: "osd crush rule create-replicated", Name: name, Root: s.Root, Type: s.FailureDomain, Class: s.Class})
+	const prefix = "osd crush rule create-replicated"
+	return c.do(ctx, Command{Prefix: prefix, Name: name, Root: s.Root, Type: s.FailureDomain, Class: s.Class})
 }
 
 // RemoveRule deletes a rule. Ceph refuses while a pool uses it.

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// ErasureCode is an erasure code profile. Empty fields leave the choice to Ceph.
+// ErasureCode is an erasure code profile. Ceph uses its defaults for empty fields.
 type ErasureCode struct {
 	K             int64  `json:"k,string"`
 	M             int64  `json:"m,string"`
@@ -18,7 +18,7 @@ type ErasureCode struct {
 	Class         string `json:"crush-device-class,omitempty"`
 }
 
-// ErasureCode reads a profile; nil if there is none.
+// ErasureCode reads a profile. It returns nil if the profile does not exist.
 func (c *Client) ErasureCode(ctx context.Context, name string) (*ErasureCode, error) {
 	code, err := ask[ErasureCode](ctx, c.mon, Command{Prefix: "osd erasure-code-profile get", Name: name})
 	if errors.Is(err, syscall.ENOENT) {
@@ -27,7 +27,7 @@ func (c *Client) ErasureCode(ctx context.Context, name string) (*ErasureCode, er
 	return &code, err
 }
 
-// CreateErasureCode adds a profile. Ceph refuses if a different one has that name.
+// CreateErasureCode adds a profile. Ceph refuses if a profile of that name has different settings.
 func (c *Client) CreateErasureCode(ctx context.Context, name string, code ErasureCode) error {
 	profile := []string{"k=" + strconv.FormatInt(code.K, 10), "m=" + strconv.FormatInt(code.M, 10)}
 	for _, entry := range [][2]string{
@@ -46,7 +46,7 @@ func (c *Client) RemoveErasureCode(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "osd erasure-code-profile rm", Name: name})
 }
 
-// CreateErasureRule adds a rule that places chunks as a profile says.
+// CreateErasureRule adds a CRUSH rule for an erasure code profile.
 func (c *Client) CreateErasureRule(ctx context.Context, name, profile string) error {
 	return c.do(ctx, Command{Prefix: "osd crush rule create-erasure", Name: name, Profile: Words{profile}})
 }

@@ -9,7 +9,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 )
 
-// The states of an MDS in which it has nothing more to do to be of use.
+// The states of an MDS that has finished starting.
 const (
 	MDSActive        = "up:active"
 	MDSStandby       = "up:standby"
@@ -29,17 +29,17 @@ type FSEntry struct {
 	Mirror *FSMirrorInfo `json:"mirror_info,omitempty"`
 }
 
-// FSMirrorInfo has a filesystem's peers, by UUID.
+// FSMirrorInfo contains a filesystem's peers, by UUID.
 type FSMirrorInfo struct {
 	Peers map[string]cephv1.FSMirrorPeer `json:"peers"`
 }
 
-// Filesystem is a filesystem's own map.
+// Filesystem is the MDS map of one filesystem.
 type Filesystem struct {
 	Name         string  `json:"fs_name"`
 	MetadataPool int64   `json:"metadata_pool"`
 	DataPools    []int64 `json:"data_pools"`
-	// MaxMDS is the number of ranks wanted, and In lists those that there are.
+	// MaxMDS is the desired number of ranks. In lists the ranks that exist.
 	MaxMDS  int32          `json:"max_mds"`
 	In      []int          `json:"in"`
 	Damaged []int          `json:"damaged"`
@@ -47,24 +47,24 @@ type Filesystem struct {
 	Flags   FSFlags        `json:"flags_state"`
 }
 
-// FSFlags are a filesystem's switches.
+// FSFlags are a filesystem's flags.
 type FSFlags struct {
 	Joinable      bool `json:"joinable"`
 	StandbyReplay bool `json:"allow_standby_replay"`
 }
 
-// MDS is a metadata server that the mons hear from.
+// MDS is a metadata server that reports to the mons.
 type MDS struct {
 	Name  string `json:"name"`
 	State string `json:"state"`
 }
 
-// Find returns a filesystem; nil if there is none.
+// Find returns a filesystem, or nil if it does not exist.
 func (m *FSMap) Find(name string) *FSEntry {
 	return first(m.Filesystems, func(e FSEntry) bool { return e.Map.Name == name })
 }
 
-// State is an MDS's state; "" if the mons do not hear from it.
+// State returns an MDS's state, or "" if the MDS does not report to the mons.
 func (m *FSMap) State(name string) string {
 	all := slices.Clone(m.Standbys)
 	for i := range m.Filesystems {
@@ -83,7 +83,7 @@ func (f *Filesystem) Count(state string) (n int) {
 	return n
 }
 
-// Serves reports whether every rank is active, and there is one.
+// Serves reports whether the filesystem has at least one rank, and all of its ranks are active.
 func (f *Filesystem) Serves() bool { return len(f.In) > 0 && f.Count(MDSActive) == len(f.In) }
 
 // FSMap reads the filesystems and their daemons.
@@ -92,7 +92,7 @@ func (c *Client) FSMap(ctx context.Context) (*FSMap, error) {
 	return &m, err
 }
 
-// CreateFS makes a filesystem. Ceph refuses a metadata pool that holds anything.
+// CreateFS creates a filesystem. Ceph refuses a metadata pool that is not empty.
 func (c *Client) CreateFS(ctx context.Context, name, metadataPool, dataPool string) error {
 	return c.do(ctx, Command{Prefix: "fs new", FSName: name, Metadata: metadataPool, Data: dataPool})
 }
@@ -107,7 +107,7 @@ func (c *Client) SetFS(ctx context.Context, fs, name, value string) error {
 	return c.do(ctx, Command{Prefix: "fs set", FSName: fs, Var: name, Val: &value})
 }
 
-// RemoveFS takes a filesystem out of the map. Its pools stay.
+// RemoveFS fails a filesystem and then removes it. Its pools are kept.
 func (c *Client) RemoveFS(ctx context.Context, fs string) error {
 	if err := c.do(ctx, Command{Prefix: "fs fail", FSName: fs}); err != nil {
 		return err
@@ -115,7 +115,7 @@ func (c *Client) RemoveFS(ctx context.Context, fs string) error {
 	return c.do(ctx, Command{Prefix: "fs rm", FSName: fs, Sure: true})
 }
 
-// MDSObjection says why stopping an MDS now would be unsafe, or "" if it would not.
+// MDSObjection returns the reason why an MDS is not ok to stop, or "" if it is.
 func (c *Client) MDSObjection(ctx context.Context, id string) (string, error) {
 	return objection(c.mon(ctx, Command{Prefix: "mds ok-to-stop", IDs: []string{id}}))
 }

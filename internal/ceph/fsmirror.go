@@ -8,7 +8,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 )
 
-// SetFSMirroring switches the mirroring of a filesystem on or off.
+// SetFSMirroring enables or disables snapshot mirroring for a filesystem.
 func (c *Client) SetFSMirroring(ctx context.Context, fs string, on bool) error {
 	if on {
 		return c.tell(ctx, Command{Prefix: "fs snapshot mirror enable", FSName: fs})
@@ -16,7 +16,7 @@ func (c *Client) SetFSMirroring(ctx context.Context, fs string, on bool) error {
 	return c.tell(ctx, Command{Prefix: "fs snapshot mirror disable", FSName: fs})
 }
 
-// FSPeer is a filesystem that snapshots are sent to. The fields with JSON names are what the mirror daemon reads to connect.
+// FSPeer is a filesystem that receives snapshots. The mirror daemon reads the JSON fields to connect to it.
 type FSPeer struct {
 	UUID, User, Site, Filesystem string `json:"-"`
 
@@ -25,7 +25,8 @@ type FSPeer struct {
 	Key     string `json:"key"`
 }
 
-// AddFSPeer records a peer that is already marked as the filesystem's target. The mons do not log the value of a config-key.
+// AddFSPeer adds a peer that is already marked as the mirror target. The peer's key goes in a config-key, whose value
+// the mons do not log.
 func (c *Client) AddFSPeer(ctx context.Context, fs string, peer *FSPeer) error {
 	access, err := json.Marshal(peer)
 	if err != nil {
@@ -34,20 +35,22 @@ func (c *Client) AddFSPeer(ctx context.Context, fs string, peer *FSPeer) error {
 	if err := c.Store(ctx, "cephfs/mirror/peer/"+fs+"/"+peer.UUID, access); err != nil {
 		return err
 	}
-	return c.do(ctx, Command{Prefix: "fs mirror peer_add", FSName: fs, UUID: peer.UUID, RemoteCluster: peer.User + "@" + peer.Site, RemoteFS: peer.Filesystem})
+	cmd := Command{Prefix: "fs mirror peer_add", FSName: fs, UUID: peer.UUID, RemoteFS: peer.Filesystem}
+	cmd.RemoteCluster = peer.User + "@" + peer.Site
+	return c.do(ctx, cmd)
 }
 
-// RemoveFSPeer stops the copying to a peer. What it has stays there.
+// RemoveFSPeer stops mirroring to a peer. The peer keeps its data.
 func (c *Client) RemoveFSPeer(ctx context.Context, fs, uuid string) error {
 	return c.tell(ctx, Command{Prefix: "fs snapshot mirror peer_remove", FSName: fs, PeerUUID: uuid})
 }
 
-// MirrorDirectory has a directory's snapshots copied.
+// MirrorDirectory starts mirroring a directory's snapshots.
 func (c *Client) MirrorDirectory(ctx context.Context, fs, dir string) error {
 	return unless(syscall.EEXIST, c.tell(ctx, Command{Prefix: "fs snapshot mirror add", FSName: fs, Path: dir}))
 }
 
-// UnmirrorDirectory undoes MirrorDirectory.
+// UnmirrorDirectory stops mirroring a directory's snapshots.
 func (c *Client) UnmirrorDirectory(ctx context.Context, fs, dir string) error {
 	return unless(syscall.ENOENT, c.tell(ctx, Command{Prefix: "fs snapshot mirror remove", FSName: fs, Path: dir}))
 }
@@ -64,20 +67,23 @@ func (c *Client) FSSchedules(ctx context.Context, fs, dir string) ([]cephv1.FSSc
 
 // AddFSSchedule starts taking snapshots of a directory.
 func (c *Client) AddFSSchedule(ctx context.Context, fs string, s cephv1.SnapshotSchedule) error {
-	return unless(syscall.EEXIST, c.tell(ctx, Command{Prefix: "fs snap-schedule add", FS: fs, Path: s.Path, SnapSchedule: s.Interval, Start: s.StartTime}))
+	cmd := Command{Prefix: "fs snap-schedule add", FS: fs, Path: s.Path, SnapSchedule: s.Interval, Start: s.StartTime}
+	return unless(syscall.EEXIST, c.tell(ctx, cmd))
 }
 
-// RemoveFSSchedule stops that, whatever the start time. The snapshots stay.
+// RemoveFSSchedule removes a directory's schedules with this interval, whatever their start time. Snapshots are kept.
 func (c *Client) RemoveFSSchedule(ctx context.Context, fs string, s cephv1.SnapshotSchedule) error {
-	return unless(syscall.ENOENT, c.tell(ctx, Command{Prefix: "fs snap-schedule remove", FS: fs, Path: s.Path, Repeat: s.Interval}))
+	cmd := Command{Prefix: "fs snap-schedule remove", FS: fs, Path: s.Path, Repeat: s.Interval}
+	return unless(syscall.ENOENT, c.tell(ctx, cmd))
 }
 
-// AddFSRetention limits the scheduled snapshots of a directory.
+// AddFSRetention adds a retention policy for a directory's scheduled snapshots.
 func (c *Client) AddFSRetention(ctx context.Context, fs string, r cephv1.SnapshotRetention) error {
 	return c.tell(ctx, Command{Prefix: "fs snap-schedule retention add", FS: fs, Path: r.Path, Retention: r.Duration})
 }
 
-// RemoveFSRetention undoes AddFSRetention.
+// RemoveFSRetention removes a retention policy.
 func (c *Client) RemoveFSRetention(ctx context.Context, fs string, r cephv1.SnapshotRetention) error {
-	return unless(syscall.ENOENT, c.tell(ctx, Command{Prefix: "fs snap-schedule retention remove", FS: fs, Path: r.Path, Retention: r.Duration}))
+	cmd := Command{Prefix: "fs snap-schedule retention remove", FS: fs, Path: r.Path, Retention: r.Duration}
+	return unless(syscall.ENOENT, c.tell(ctx, cmd))
 }

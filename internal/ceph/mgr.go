@@ -10,17 +10,17 @@ import (
 
 // MgrMap is the reply to `ceph mgr dump`.
 type MgrMap struct {
-	// Epoch changes with every change to the rest.
+	// Epoch changes whenever any other field changes.
 	Epoch uint64 `json:"epoch"`
-	// Active is set as soon as a mgr is chosen; Available once it has loaded its modules.
+	// Active is set as soon as the mons choose a mgr. Available is true after that mgr has loaded its modules.
 	Active    string    `json:"active_name"`
 	Available bool      `json:"available"`
 	Standbys  []Standby `json:"standbys"`
 	Enabled   []string  `json:"modules"`
-	// Offered are the modules that the active mgr has, and Services the URLs of those that serve.
+	// Offered lists the modules that the active mgr has. Services contains the URL of each module that has one.
 	Offered  []Named           `json:"available_modules"`
 	Services map[string]string `json:"services"`
-	// AlwaysOn lists the modules that need no enabling, by release name.
+	// AlwaysOn lists the modules that are always enabled, by release name.
 	AlwaysOn map[string][]string `json:"always_on_modules"`
 }
 
@@ -44,9 +44,9 @@ func (m *MgrMap) IsAlwaysOn(module string) bool {
 	return false
 }
 
-// MgrMap reads the mgrs and their modules. Callers share its lists, and must not change them.
+// MgrMap reads the mgrs and their modules. Callers share the map's slices and maps, and must not change them.
 func (c *Client) MgrMap(ctx context.Context) (MgrMap, error) {
-	// The map describes every option of every module, so it is read again only when it has changed.
+	// The map is large, as it describes every option of every module. It is read again only after it has changed.
 	if last := c.mgrMap.Load(); last != nil {
 		now, err := ask[struct{ Epoch uint64 }](ctx, c.mon, Command{Prefix: "mgr stat"})
 		if err != nil {
@@ -63,12 +63,12 @@ func (c *Client) MgrMap(ctx context.Context) (MgrMap, error) {
 	return m, err
 }
 
-// EnableModule switches a mgr module on. With force, that works before any mgr has said that it has the module.
+// EnableModule enables a mgr module. With force, this works before any mgr has reported that it has the module.
 func (c *Client) EnableModule(ctx context.Context, name string, force bool) error {
 	return c.do(ctx, Command{Prefix: "mgr module enable", Module: name, Force: force})
 }
 
-// DisableModule switches a mgr module off.
+// DisableModule disables a mgr module.
 func (c *Client) DisableModule(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "mgr module disable", Module: name})
 }
@@ -82,7 +82,7 @@ func (c *Client) Running(ctx context.Context, service string) (int, error) {
 	return len(m.Services[service].Daemons), err
 }
 
-// FailMgr tells the mons not to wait for a mgr that is gone.
+// FailMgr marks a mgr as failed, so that the mons replace it without waiting for a timeout.
 func (c *Client) FailMgr(ctx context.Context, id string) error {
 	return c.do(ctx, Command{Prefix: "mgr fail", Who: id})
 }
@@ -90,7 +90,7 @@ func (c *Client) FailMgr(ctx context.Context, id string) error {
 // Offers reports whether the active mgr has a module.
 func (m *MgrMap) Offers(module string) bool { return slices.Contains(m.Offered, Named{Name: module}) }
 
-// EnsureDashboardUser makes an administrator of the dashboard. One that exists gets the password only with reset.
+// EnsureDashboardUser creates a dashboard administrator. An existing user's password is changed only with reset.
 func (c *Client) EnsureDashboardUser(ctx context.Context, name, password string, reset bool) error {
 	cmd := Command{Prefix: "dashboard ac-user-set-password", Username: name, AnyPassword: true}
 	switch err := c.tell(ctx, Command{Prefix: "dashboard ac-user-show", Username: name}); {
@@ -99,7 +99,8 @@ func (c *Client) EnsureDashboardUser(ctx context.Context, name, password string,
 	case err != nil || !reset:
 		return err
 	}
-	// As input, the password stays out of the audit log.
-	_, err := c.send(ctx, cmd, func(request []byte) ([]byte, error) { return c.conn.MgrCommandWithInput(request, []byte(password)) })
+	// The password is sent as input, which keeps it out of Ceph's audit log.
+	withPassword := func(request []byte) ([]byte, error) { return c.conn.MgrCommandWithInput(request, []byte(password)) }
+	_, err := c.send(ctx, cmd, withPassword)
 	return err
 }

@@ -15,7 +15,7 @@ type MonMap struct {
 	Release     int    `json:"min_mon_release"`
 	ReleaseName string `json:"min_mon_release_name"`
 
-	// Versions before aes256k report no ciphers.
+	// The cipher fields are empty in Ceph versions without aes256k.
 	AllowedCiphers  []Cipher `json:"auth_allowed_ciphers,omitempty"`
 	PreferredCipher Cipher   `json:"auth_preferred_cipher,omitzero"`
 	ServiceCipher   Cipher   `json:"auth_service_cipher,omitzero"`
@@ -34,7 +34,7 @@ type Cipher struct {
 // Has reports whether a mon is a member, in quorum or not.
 func (m *MonMap) Has(id string) bool { return slices.Contains(m.Mons, Named{Name: id}) }
 
-// Allowed lists the key types that may authenticate, in order.
+// Allowed returns the key types that may authenticate, sorted.
 func (m *MonMap) Allowed() (types []cephv1.KeyType) {
 	for _, cipher := range m.AllowedCiphers {
 		types = append(types, cipher.Name)
@@ -49,12 +49,12 @@ func (c *Client) MonMap(ctx context.Context) (*MonMap, error) {
 	return &m, err
 }
 
-// MonObjection says why stopping a mon now would be unsafe, or "" if it would not.
+// MonObjection returns the reason why a mon is not ok to stop, or "" if it is.
 func (c *Client) MonObjection(ctx context.Context, id string) (string, error) {
 	return objection(c.mon(ctx, Command{Prefix: "mon ok-to-stop", IDs: []string{id}}))
 }
 
-// RemoveMon takes a mon out of the map. It does not ask whether the rest make a quorum.
+// RemoveMon removes a mon from the mon map. It does not check that the other mons can form a quorum.
 func (c *Client) RemoveMon(ctx context.Context, id string) error {
 	return c.do(ctx, Command{Prefix: "mon rm", Name: id})
 }
@@ -69,7 +69,7 @@ const (
 	CipherService   CipherUse = "auth_service_cipher"
 )
 
-// SetCiphers changes a cipher setting. Only CiphersAllowed takes more than one.
+// SetCiphers changes a cipher setting. Only CiphersAllowed takes more than one key type.
 func (c *Client) SetCiphers(ctx context.Context, use CipherUse, types ...cephv1.KeyType) error {
 	names := make([]string, len(types))
 	for i, t := range types {
@@ -78,7 +78,7 @@ func (c *Client) SetCiphers(ctx context.Context, use CipherUse, types ...cephv1.
 	return c.do(ctx, Command{Prefix: "mon set", Name: string(use), Value: new(strings.Join(names, ","))})
 }
 
-// MonAddresses are those of one member.
+// MonAddresses contains the public addresses of one mon.
 type MonAddresses struct {
 	Name   string `json:"name"`
 	Public struct {
@@ -88,7 +88,7 @@ type MonAddresses struct {
 	} `json:"public_addrs"`
 }
 
-// MonAddresses reads where the members are.
+// MonAddresses reads the addresses of all mons.
 func (c *Client) MonAddresses(ctx context.Context) ([]MonAddresses, error) {
 	m, err := ask[struct{ Mons []MonAddresses }](ctx, c.mon, Command{Prefix: "mon dump"})
 	return m.Mons, err

@@ -20,12 +20,12 @@ type OSDMap struct {
 	NearFullRatio     float64 `json:"nearfull_ratio"`
 }
 
-// PoolName is "" if no pool has the id.
+// PoolName returns the name of the pool with this id, or "" if there is none.
 func (m *OSDMap) PoolName(id int64) string {
 	return cmp.Or(first(m.Pools, func(p MappedPool) bool { return p.ID == id }), &MappedPool{}).Name
 }
 
-// MappedPool is what the OSD map says of a pool's placement.
+// MappedPool is a pool's entry in the OSD map.
 type MappedPool struct {
 	ID   int64  `json:"pool"`
 	Name string `json:"pool_name"`
@@ -44,7 +44,7 @@ type OSD struct {
 	State  []string `json:"state"`
 }
 
-// Name is how Ceph calls the OSD, such as osd.3.
+// Name returns the OSD's name, such as osd.3.
 func (o *OSD) Name() string { return "osd." + strconv.Itoa(o.ID) }
 
 // NoOut reports whether the OSD itself has the noout flag.
@@ -56,15 +56,16 @@ func (c *Client) OSDMap(ctx context.Context) (*OSDMap, error) {
 	return &m, err
 }
 
-// OSDObjection says why stopping these OSDs now would be unsafe, or "" if it would not. It needs an active mgr.
+// OSDObjection returns the reason why these OSDs are not ok to stop, or "" if they are. It needs an active mgr.
 func (c *Client) OSDObjection(ctx context.Context, ids ...string) (string, error) {
 	return objection(c.mgr(ctx, Command{Prefix: "osd ok-to-stop", IDs: ids}))
 }
 
-// DestroyObjection says why an OSD's data is still needed, or "" if it is not. It needs an active mgr.
+// DestroyObjection returns the reason why an OSD is not safe to destroy, or "" if it is. It needs an active mgr.
 func (c *Client) DestroyObjection(ctx context.Context, id int) (string, error) {
-	// As JSON this command succeeds whatever the answer, and gives no reason.
-	return objection(c.mgr(ctx, Command{Prefix: "osd safe-to-destroy", IDs: []string{strconv.Itoa(id)}, Format: "plain"}))
+	// With JSON output, this command succeeds even if the OSD is not safe to destroy, and gives no reason.
+	cmd := Command{Prefix: "osd safe-to-destroy", IDs: []string{strconv.Itoa(id)}, Format: "plain"}
+	return objection(c.mgr(ctx, cmd))
 }
 
 func objection(_ []byte, err error) (string, error) {
@@ -75,7 +76,7 @@ func objection(_ []byte, err error) (string, error) {
 	return "", err
 }
 
-// OSDSpace is one OSD's size and use, in KiB. Both are 0 while it is down.
+// OSDSpace is one OSD's size and used space, in KiB. Both are 0 while the OSD is down.
 type OSDSpace struct {
 	ID   int   `json:"id"`
 	Size int64 `json:"kb"`
@@ -90,7 +91,7 @@ func (c *Client) OSDSpace(ctx context.Context) ([]OSDSpace, error) {
 	return df.Nodes, err
 }
 
-// Reweight sets an OSD's CRUSH weight, in the units of BucketItem.
+// Reweight sets an OSD's CRUSH weight. A weight of WeightUnit is shown by Ceph as 1.
 func (c *Client) Reweight(ctx context.Context, o *OSD, weight int64) error {
 	return c.do(ctx, Command{Prefix: "osd crush reweight", Name: o.Name(), Weight: new(Real(weight) / WeightUnit)})
 }
@@ -104,7 +105,7 @@ func (c *Client) MarkIn(ctx context.Context, o *OSD, in bool) error {
 	return c.do(ctx, Command{Prefix: prefix, IDs: []string{o.Name()}})
 }
 
-// SetNoOut sets or clears the flag that keeps one OSD from being marked out while it is down.
+// SetNoOut sets or clears one OSD's noout flag, which stops Ceph from marking the OSD out while it is down.
 func (c *Client) SetNoOut(ctx context.Context, o *OSD, on bool) error {
 	prefix := "osd rm-noout"
 	if on {
@@ -113,38 +114,38 @@ func (c *Client) SetNoOut(ctx context.Context, o *OSD, on bool) error {
 	return c.do(ctx, Command{Prefix: prefix, IDs: []string{o.Name()}})
 }
 
-// Purge removes an OSD from the maps, with its key, if it is down and its data is not needed. Otherwise it says why not.
-// It needs an active mgr.
+// Purge removes an OSD and its key, if the OSD is down and safe to destroy. Otherwise it returns Ceph's reason. It
+// needs an active mgr.
 func (c *Client) Purge(ctx context.Context, id int) (string, error) {
 	return objection(c.mgr(ctx, Command{Prefix: "osd purge", ID: &id, Format: "plain"}))
 }
 
-// Ratio names a threshold of fullness.
+// Ratio names one of the OSD map's full ratios.
 type Ratio string
 
-// The thresholds.
+// The full ratios.
 const (
 	Full         Ratio = "full"
 	BackfillFull Ratio = "backfillfull"
 	NearFull     Ratio = "nearfull"
 )
 
-// SetRatio sets one threshold.
+// SetRatio sets one full ratio.
 func (c *Client) SetRatio(ctx context.Context, which Ratio, value float64) error {
 	return c.do(ctx, Command{Prefix: "osd set-" + string(which) + "-ratio", Ratio: new(Real(value))})
 }
 
-// RequireOSDRelease shuts out the OSDs of older releases, for good.
+// RequireOSDRelease stops OSDs of older releases from joining. This cannot be undone.
 func (c *Client) RequireOSDRelease(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "osd require-osd-release", Release: name})
 }
 
-// NewOSD gives a UUID an id, unless it has one.
+// NewOSD registers a UUID as an OSD, unless it is already registered.
 func (c *Client) NewOSD(ctx context.Context, uuid string) error {
 	return c.do(ctx, Command{Prefix: "osd new", UUID: uuid})
 }
 
-// SetClass gives an OSD that has no device class one.
+// SetClass sets an OSD's device class. Ceph refuses if the OSD already has another class.
 func (c *Client) SetClass(ctx context.Context, o *OSD, class string) error {
 	return c.do(ctx, Command{Prefix: "osd crush set-device-class", Class: class, IDs: []string{strconv.Itoa(o.ID)}})
 }

@@ -39,7 +39,7 @@ type Pool struct {
 // TimeLayout is how Ceph writes a time.
 const TimeLayout = "2006-01-02T15:04:05.000000-0700"
 
-// Age is very long for a pool whose time Ceph has not recorded.
+// Age returns the time since the pool was created. The age is very large if Ceph has not recorded that time.
 func (p *Pool) Age() time.Duration {
 	created, _ := time.Parse(TimeLayout, p.Created)
 	return time.Since(created)
@@ -55,29 +55,29 @@ func (c *Client) Pools(ctx context.Context) ([]Pool, error) {
 	return ask[[]Pool](ctx, c.mon, Command{Prefix: "osd pool ls", Detail: "detail"})
 }
 
-// Pool reads a pool; nil if there is none.
+// Pool reads a pool. It returns nil if the pool does not exist.
 func (c *Client) Pool(ctx context.Context, name string) (*Pool, error) {
 	pools, err := c.Pools(ctx)
 	return first(pools, func(p Pool) bool { return p.Name == name }), err
 }
 
-// NewPool describes a pool to create. Zero values leave the choice to Ceph.
+// NewPool describes a pool to create. Ceph uses its defaults for zero values.
 type NewPool struct {
 	Name string
 	Rule string
-	// ECProfile makes it erasure-coded. Otherwise it has Size copies.
+	// ECProfile makes the pool erasure-coded. Without it, the pool has Size replicas.
 	ECProfile     string
 	Size          int64
 	PGs, MinPGs   int64
 	AutoscaleMode string
 }
 
-// CreatePool adds a pool. One of that name is left as it is.
+// CreatePool creates a pool. An existing pool of that name is not changed.
 func (c *Client) CreatePool(ctx context.Context, p NewPool) error {
 	cmd := Command{
 		Prefix: "osd pool create", Pool: p.Name, PoolType: "replicated", Rule: p.Rule,
 		Size: p.Size, PGNum: p.PGs, PGPNum: p.PGs, PGNumMin: p.MinPGs, AutoscaleMode: p.AutoscaleMode,
-		// Ceph wants this for its built-in names, which start with a dot.
+		// Ceph requires this for the names of its built-in pools, which start with a dot.
 		Sure: strings.HasPrefix(p.Name, "."),
 	}
 	if p.ECProfile != "" {
@@ -87,7 +87,7 @@ func (c *Client) CreatePool(ctx context.Context, p NewPool) error {
 	if p.PGs > 0 || !errors.Is(err, syscall.ERANGE) || !strings.Contains(err.Error(), "pgp_num") {
 		return err
 	}
-	// The option osd_pool_default_pgp_num is above the pg_num that Ceph has chosen, which is 1 under the autoscaler.
+	// The option osd_pool_default_pgp_num is above the pg_num that Ceph chose, which is 1 with the autoscaler.
 	cmd.PGPNum = 1
 	if err := c.do(ctx, cmd); err != nil {
 		return err
@@ -113,7 +113,7 @@ const (
 // PoolSettings reads the settings that a pool has a value for.
 func (c *Client) PoolSettings(ctx context.Context, p *Pool) (map[string]string, error) {
 	raw, err := ask[map[string]json.RawMessage](ctx, c.mon, Command{Prefix: "osd pool get", Pool: p.Name, Var: "all"})
-	settings := map[string]string{QuotaBytes: strconv.FormatInt(p.MaxBytes, 10), QuotaObjects: strconv.FormatInt(p.MaxObjects, 10)}
+	settings := map[string]string{QuotaBytes: fmt.Sprint(p.MaxBytes), QuotaObjects: fmt.Sprint(p.MaxObjects)}
 	for name, value := range raw {
 		settings[name] = strings.Trim(string(value), `"`)
 	}
@@ -122,18 +122,19 @@ func (c *Client) PoolSettings(ctx context.Context, p *Pool) (map[string]string, 
 
 // SetPool changes one setting.
 func (c *Client) SetPool(ctx context.Context, pool, name, value string) error {
+	cmd := Command{Prefix: "osd pool set", Pool: pool, Var: name, Val: &value, Sure: name == "size" && value == "1"}
 	if name == QuotaBytes || name == QuotaObjects {
-		return c.do(ctx, Command{Prefix: "osd pool set-quota", Pool: pool, Field: strings.TrimPrefix(name, "quota_"), Val: &value})
+		cmd = Command{Prefix: "osd pool set-quota", Pool: pool, Field: strings.TrimPrefix(name, "quota_"), Val: &value}
 	}
-	return c.do(ctx, Command{Prefix: "osd pool set", Pool: pool, Var: name, Val: &value, Sure: name == "size" && value == "1"})
+	return c.do(ctx, cmd)
 }
 
-// EnableApplication tags a pool with its use.
+// EnableApplication sets a pool's application, such as rbd. Ceph refuses if the pool has another application.
 func (c *Client) EnableApplication(ctx context.Context, pool, application string) error {
 	return c.do(ctx, Command{Prefix: "osd pool application enable", Pool: pool, App: application})
 }
 
-// PG is a placement group as the mgr last heard of it.
+// PG is a placement group's last report to the mgr.
 type PG struct {
 	State string `json:"state"`
 }
@@ -166,7 +167,7 @@ func (c *Client) InitRBD(ctx context.Context, pool string) error {
 // Object names a RADOS object.
 type Object struct{ Namespace, Name string }
 
-// FindObject returns the first object of a pool that match accepts; nil if the whole pool has none.
+// FindObject returns the first object in a pool that matches, or nil if no object matches.
 func (c *Client) FindObject(ctx context.Context, pool string, match func(Object) bool) (*Object, error) {
 	found, err := call(ctx, c, c.listSlots, func() (found *Object, err error) {
 		err = c.conn.Objects(pool, func(namespace, name string) bool {
@@ -175,7 +176,7 @@ func (c *Client) FindObject(ctx context.Context, pool string, match func(Object)
 			}
 			return found == nil && ctx.Err() == nil
 		})
-		// A listing that was cut short proves nothing.
+		// An interrupted listing must not be mistaken for an empty pool.
 		return found, cmp.Or(err, context.Cause(ctx))
 	})
 	if err != nil {

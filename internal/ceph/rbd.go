@@ -10,7 +10,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 )
 
-// The mirroring modes, as manifests spell them.
+// The mirroring modes, as they are written in manifests.
 const (
 	MirrorDisabled = "disabled"
 	MirrorImage    = "image"
@@ -25,7 +25,7 @@ const (
 	PeerBoth     = "rx-tx"
 )
 
-// PeerAccess is how a mirror daemon reaches a peer.
+// PeerAccess contains the address and credentials that a mirror daemon uses to connect to a peer.
 type PeerAccess struct{ Client, MonHost, Key string }
 
 // RBD is librbd's view of a pool, or of a RADOS namespace in it. Each call blocks.
@@ -63,7 +63,8 @@ type RBDWriter interface {
 	RemovePeer(uuid string) error
 }
 
-// UseRBD runs use aside, and returns when ctx ends even if use has not. So use must share no variable with its caller.
+// UseRBD runs use in another goroutine, and returns when ctx ends even if use is still running. For that reason, use
+// must not share variables with its caller.
 func UseRBD[T any](ctx context.Context, c *Client, pool, namespace string, use func(RBD) (T, error)) (T, error) {
 	return call(ctx, c, c.osdSlots, func() (result T, err error) {
 		rbd, err := c.conn.OpenRBD(pool, namespace)
@@ -86,7 +87,7 @@ type Level struct{ Pool, Namespace string }
 
 func (l Level) String() string { return path.Join(l.Pool, l.Namespace) + "/" }
 
-// RBDSchedules lists the schedules of exactly that level.
+// RBDSchedules lists the mirror snapshot schedules that are set on this level itself.
 func (c *Client) RBDSchedules(ctx context.Context, level Level) ([]cephv1.RBDSchedule, error) {
 	all, err := ask[map[string]struct {
 		Name     string
@@ -105,10 +106,12 @@ func (c *Client) RBDSchedules(ctx context.Context, level Level) ([]cephv1.RBDSch
 
 // AddRBDSchedule starts taking mirror snapshots.
 func (c *Client) AddRBDSchedule(ctx context.Context, level Level, s cephv1.SnapshotSchedule) error {
-	return c.tell(ctx, Command{Prefix: "rbd mirror snapshot schedule add", LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
+	const prefix = "rbd mirror snapshot schedule add"
+	return c.tell(ctx, Command{Prefix: prefix, LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
 }
 
-// RemoveRBDSchedule undoes AddRBDSchedule.
+// RemoveRBDSchedule removes a mirror snapshot schedule.
 func (c *Client) RemoveRBDSchedule(ctx context.Context, level Level, s cephv1.SnapshotSchedule) error {
-	return c.tell(ctx, Command{Prefix: "rbd mirror snapshot schedule remove", LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
+	const prefix = "rbd mirror snapshot schedule remove"
+	return c.tell(ctx, Command{Prefix: prefix, LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
 }

@@ -6,11 +6,11 @@ import (
 	"regexp"
 )
 
-// stringOrNonFinite matches whole strings too, so that nothing inside a string is taken for a number.
+// stringOrNonFinite also matches whole strings, so that text inside a string is not mistaken for a number.
 var stringOrNonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[:,\[]\s*-?(?i:inf(?:inity)?|nan)\b`)
 
-// decodeReply reads Ceph's JSON. Some releases write a number that is not finite as a bare inf or nan, such as a pool's
-// read balance score, and the mgr's Python modules as Infinity or NaN. JSON allows none of these, so they are read as null.
+// decodeReply decodes Ceph's JSON, and reads numbers that are not finite as null. Some releases write a bare inf or
+// nan, as in a pool's read balance score, and the mgr's Python modules write Infinity or NaN. JSON forbids these.
 func decodeReply(reply []byte, into any) error {
 	err := json.Unmarshal(reply, into)
 	if syntax := (*json.SyntaxError)(nil); !errors.As(err, &syntax) {

@@ -16,13 +16,13 @@ type Session struct {
 	} `json:"socket_addr"`
 }
 
-// Host is the address that the client connects from.
+// Host returns the address that the client connects from.
 func (s Session) Host() string {
 	host, _, _ := net.SplitHostPort(s.Socket.Addr)
 	return cmp.Or(host, s.Socket.Addr)
 }
 
-// Sessions lists those of all mons. Each mon knows only its own, so all must be in the quorum.
+// Sessions lists the sessions of all mons. Each mon knows only its own sessions, so all mons must be in the quorum.
 func (c *Client) Sessions(ctx context.Context) ([]Session, error) {
 	mons, errMons := c.MonMap(ctx)
 	status, errStatus := c.Status(ctx)

@@ -56,7 +56,7 @@ type PGCount struct {
 	Count int    `json:"count"`
 }
 
-// Unclean lists the states that placement groups are in and that clean does not match. Without a mgr all are unknown.
+// Unclean lists the placement group states that do not match clean. Without a mgr, the only state is unknown.
 func (s *Status) Unclean(clean *regexp.Regexp) (states []string) {
 	if !s.Mgr.Available {
 		return []string{"unknown"}
@@ -80,12 +80,12 @@ func (c *Client) Versions(ctx context.Context) (map[string]map[string]int, error
 	return ask[map[string]map[string]int](ctx, c.mon, Command{Prefix: "versions"})
 }
 
-// Mute silences one check.
+// Mute is a muted health check.
 type Mute struct {
 	Code string `json:"code"`
 }
 
-// SetMute silences a check, also while it passes, or ends that.
+// SetMute mutes or unmutes a health check. The mute is sticky: it remains while the check passes.
 func (c *Client) SetMute(ctx context.Context, code string, on bool) error {
 	if on {
 		return c.do(ctx, Command{Prefix: "health mute", Code: code, Sticky: true})

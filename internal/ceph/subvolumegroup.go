@@ -6,7 +6,7 @@ import (
 	"syscall"
 )
 
-// Group names a subvolume group. Every call on one blocks until its filesystem serves.
+// Group names a subvolume group. Every call on a group blocks until its filesystem is available.
 type Group struct{ FS, Name string }
 
 func (g Group) command(prefix string) Command {
@@ -20,13 +20,13 @@ type GroupInfo struct {
 	Quota json.RawMessage `json:"bytes_quota"`
 }
 
-// Group reads a subvolume group; nil if there is none.
+// Group reads a subvolume group. It returns nil if the group does not exist.
 func (c *Client) Group(ctx context.Context, g Group) (*GroupInfo, error) {
 	info, err := ask[*GroupInfo](ctx, c.mgr, g.command("fs subvolumegroup info"))
 	return info, unless(syscall.ENOENT, err)
 }
 
-// CreateGroup makes a subvolume group, or changes the pool for its new files. An empty pool leaves that to the filesystem.
+// CreateGroup creates a subvolume group, or changes the pool for its new files. An empty pool means the default.
 func (c *Client) CreateGroup(ctx context.Context, g Group, pool string) error {
 	cmd := g.command("fs subvolumegroup create")
 	cmd.PoolLayout = pool
@@ -47,12 +47,12 @@ func (c *Client) PinGroup(ctx context.Context, g Group, pin, value string) error
 	return c.tell(ctx, cmd)
 }
 
-// Subvolumes lists what is in a group.
+// Subvolumes lists the subvolumes in a group.
 func (c *Client) Subvolumes(ctx context.Context, g Group) ([]Named, error) {
 	return ask[[]Named](ctx, c.mgr, g.command("fs subvolume ls"))
 }
 
-// RemoveGroup deletes a group. Ceph refuses one that holds anything.
+// RemoveGroup deletes a group, if it exists. Ceph refuses if the group is not empty.
 func (c *Client) RemoveGroup(ctx context.Context, g Group) error {
 	return unless(syscall.ENOENT, c.tell(ctx, g.command("fs subvolumegroup rm")))
 }

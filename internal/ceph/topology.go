@@ -11,7 +11,7 @@ import (
 // WeightUnit is a CRUSH weight of 1, which by convention is one TiB.
 const WeightUnit = 1 << 16
 
-// Members maps the OSDs that can take a copy under a spread to their failure domains.
+// Members maps each OSD that can store a replica under this placement to its failure domain.
 func (m *CrushMap) Members(s Spread) map[int]string {
 	root := m.Bucket(s.Root)
 	if root == nil {
@@ -45,23 +45,23 @@ func (m *CrushMap) Members(s Spread) map[int]string {
 	return found
 }
 
-// Domains counts the failure domains that can take a copy under a spread.
+// Domains counts the failure domains that can store a replica under this placement.
 func (m *CrushMap) Domains(s Spread) int {
 	return len(slices.Compact(slices.Sorted(maps.Values(m.Members(s)))))
 }
 
-// Seat is where an OSD is in the hierarchy.
+// Seat is an OSD's weight and location in the CRUSH hierarchy.
 type Seat struct {
 	Weight int64
-	// Above names the buckets that hold it, by type.
+	// Above names the buckets that contain the OSD, by bucket type.
 	Above map[string]string
 }
 
-// Seats maps each OSD that is in the hierarchy to its place.
+// Seats maps each OSD in the hierarchy to its weight and location.
 func (m *CrushMap) Seats() map[int]Seat {
 	parents, seats := map[int]*Bucket{}, map[int]Seat{}
 	for i := range m.Buckets {
-		// Ceph keeps a shadow of each bucket for each device class.
+		// Skip the shadow buckets, which Ceph keeps for each device class.
 		if b := &m.Buckets[i]; !strings.Contains(b.Name, "~") {
 			for _, item := range b.Items {
 				parents[item.ID] = b
@@ -79,8 +79,8 @@ func (m *CrushMap) Seats() map[int]Seat {
 	return seats
 }
 
-// FailureDomains maps each OSD to the group that it may stop with, as in "zone z1": its bucket at the narrowest
-// level that any pool spreads over. That is never less than a host, which is what a drain takes away.
+// FailureDomains maps each OSD to the group of OSDs that may stop together, such as "zone z1". The group is the OSD's
+// bucket at the lowest level that any pool uses. It is at least a host, because a drain stops a whole host.
 func (m *CrushMap) FailureDomains(pools []MappedPool) map[int]string {
 	used := map[string]bool{}
 	for _, p := range pools {

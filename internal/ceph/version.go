@@ -14,7 +14,7 @@ type Version struct{ Major, Minor, Patch, Build int }
 
 var versionText = regexp.MustCompile(`(?m)^(?:ceph version )?(\d{1,4})\.(\d{1,4})\.(\d{1,4})(?:-(\d{1,9}))?`)
 
-// ParseVersion reads the output of `ceph --version`, or what String returned.
+// ParseVersion parses the output of `ceph --version` or of Version.String.
 func ParseVersion(text string) (Version, error) {
 	match := versionText.FindStringSubmatch(text)
 	if match == nil {
@@ -39,10 +39,10 @@ func (v Version) Compare(other Version) int {
 // Supported reports whether this is a stable version of a supported release.
 func (v Version) Supported() bool { return v.Major >= 18 && v.Major <= 20 && v.Minor == 2 }
 
-// CorruptsWithReadAffinity reports whether OSDs of this version corrupt the data of clients that read from the nearest replica.
+// CorruptsWithReadAffinity reports whether this version corrupts the data of clients that read the nearest replica.
 func (v Version) CorruptsWithReadAffinity() bool { return v.Compare(Version{Major: 20, Minor: 2}) == 0 }
 
-// KeyType is the only cipher that a new cluster of this version accepts.
+// KeyType returns the only cipher that a new cluster of this version accepts.
 func (v Version) KeyType() cephv1.KeyType {
 	atLeast := func(major, minor, patch int) bool {
 		return v.Compare(Version{Major: major, Minor: minor, Patch: patch}) >= 0

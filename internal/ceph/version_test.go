@@ -22,7 +22,8 @@ func TestVersion(t *testing.T) {
 		{"ceph version 20.1.0 (x) tentacle (rc)", "20.1.0-0", false, cephv1.KeyTypeAES},
 		{"ceph version 21.2.0 (x) umbrella (stable)", "21.2.0-0", false, cephv1.KeyTypeAES256K},
 	} {
-		NewWithT(t).Expect(ParseVersion(c.text)).To(And(HaveField("String()", c.want), HaveField("Supported()", c.supported), HaveField("KeyType()", c.key)), c.text)
+		NewWithT(t).Expect(ParseVersion(c.text)).To(And(
+			HaveField("String()", c.want), HaveField("Supported()", c.supported), HaveField("KeyType()", c.key)), c.text)
 	}
 	NewWithT(t).Expect(ParseVersion("ceph version Development (no_version)")).Error().To(HaveOccurred())
 }
@@ -39,7 +40,9 @@ func TestKeys(t *testing.T) {
 }
 
 func FuzzParseVersion(f *testing.F) {
-	for _, seed := range []string{"ceph version 20.2.4 (7f79) tentacle (stable)", "18.2.0-131", "warning\nceph version 19.2.3-12.el9", "20.2", ""} {
+	for _, seed := range []string{
+		"ceph version 20.2.4 (7f79) tentacle (stable)", "18.2.0-131", "warning\nceph version 19.2.3-12.el9", "20.2", "",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -96,7 +96,7 @@ func TestDescriptionsAreOneLineWithoutSecrets(t *testing.T) {
 	}
 }
 
-// readsOnly fails the test if a command that the fake may not know would be sent as a write.
+// readsOnly fails the test if a write reaches the mgr. It answers reads itself, as the fake lacks some of them.
 type readsOnly struct {
 	ceph.Conn
 	t *testing.T

@@ -3,7 +3,7 @@ package redact
 
 import "regexp"
 
-// A key is base64 that starts with its type, 1 or 2, as a little-endian 16-bit number.
+// A key is base64 text. Its first two bytes are its type, 1 or 2, in little-endian order.
 var key = regexp.MustCompile(`A[Qg][A-D][A-Za-z0-9+/]{35,}={0,2}`)
 
 // Keys replaces everything that looks like a cephx key.

@@ -54,20 +54,21 @@ type statement struct {
 	Resource  []string
 }
 
-// grant covers the objects. The bucket itself, and who may use it, stay with its owner.
+// grant allows a user to read and write a bucket's objects, but not to change the bucket or its policy.
 func grant(bucket, user string) statement {
-	s := statement{Sid: user, Effect: "Allow", Resource: []string{"arn:aws:s3:::" + bucket, "arn:aws:s3:::" + bucket + "/*"}}
+	arn := "arn:aws:s3:::" + bucket
+	s := statement{Sid: user, Effect: "Allow", Resource: []string{arn, arn + "/*"}}
 	s.Principal.AWS = []string{"arn:aws:iam:::user/" + user}
-	for _, action := range strings.Fields(`GetObject GetObjectVersion GetObjectAcl GetObjectTagging PutObject PutObjectTagging
-		DeleteObject DeleteObjectVersion DeleteObjectTagging ListBucket ListBucketVersions GetBucketLocation GetBucketVersioning
-		ListBucketMultipartUploads ListMultipartUploadParts AbortMultipartUpload`) {
+	for _, action := range strings.Fields(`GetObject GetObjectVersion GetObjectAcl GetObjectTagging PutObject
+		PutObjectTagging DeleteObject DeleteObjectVersion DeleteObjectTagging ListBucket ListBucketVersions
+		GetBucketLocation GetBucketVersioning ListBucketMultipartUploads ListMultipartUploadParts AbortMultipartUpload`) {
 		s.Action = append(s.Action, "s3:"+action)
 	}
 	return s
 }
 
-// SetAccess adds or removes the statement of a bucket's policy that lets a user in. All others stay as they are.
-// Calls for one bucket must not overlap.
+// SetAccess adds or removes the policy statement that gives a user access to a bucket. Other statements are kept.
+// Calls for the same bucket must not overlap.
 func (c *Client) SetAccess(ctx context.Context, bucket, user string, allowed bool) error {
 	r := request{
 		verb: "read the policy of", subject: "bucket " + bucket,

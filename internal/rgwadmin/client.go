@@ -1,6 +1,6 @@
 // Package rgwadmin talks to an object store's gateways.
 //
-// It does without go-ceph's client, which sends users' secret keys in URLs, and so into the gateways' logs.
+// It does not use go-ceph's client, which puts users' secret keys in URLs. The gateways log every URL.
 package rgwadmin
 
 import (
@@ -40,26 +40,26 @@ type Keys struct {
 	Secret string `json:"secret_key"`
 }
 
-// NewKeys makes a random pair.
+// NewKeys returns a random pair of keys.
 func NewKeys() Keys { return Keys{Access: rand.Text()[:20], Secret: (rand.Text() + rand.Text())[:40]} }
 
 // Client sends signed requests to one store.
 type Client struct {
 	Address netip.AddrPort
-	// Certificates, if there are any, switch to HTTPS. They are the Fingerprints of those that a gateway may present.
+	// Certificates lists the Fingerprint of each certificate that a gateway may present. If empty, HTTP is used.
 	Certificates []string
 	Keys         Keys
 	// DryRun skips every write. A skipped write succeeds, and is described to the hook of package audit.
 	DryRun bool
 }
 
-// Fingerprint identifies a certificate by its DER form.
+// Fingerprint returns the SHA-256 hash of a certificate in DER form.
 func Fingerprint(der []byte) string {
 	sum := sha256.Sum256(der)
 	return hex.EncodeToString(sum[:])
 }
 
-// Error is a gateway's answer to a request that failed.
+// Error is a gateway's reply to a request that failed.
 type Error struct {
 	Status int
 	Code   string
@@ -67,27 +67,29 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("the gateway answers %d %s", e.Status, e.Code) }
 
-// Answered reports whether err is a gateway's answer with an HTTP status.
+// Answered reports whether err is a gateway's reply with this HTTP status.
 func Answered(err error, status int) bool {
 	var e *Error
 	return errors.As(err, &e) && e.Status == status
 }
 
-// unlessAbsent drops the error that says that something is not there. A bare 404 may come from a path that is not served.
+// unlessAbsent ignores a NoSuch error. It keeps any other 404, which may mean that the gateway lacks the API.
 func unlessAbsent(err error) error {
-	if e := (*Error)(nil); errors.As(err, &e) && e.Status == http.StatusNotFound && strings.HasPrefix(e.Code, "NoSuch") {
+	var e *Error
+	if errors.As(err, &e) && e.Status == http.StatusNotFound && strings.HasPrefix(e.Code, "NoSuch") {
 		return nil
 	}
 	return err
 }
 
 func (c *Client) transport() *http.Transport {
-	// Requests are rare, and a connection that is kept would outlast its gateway.
+	// Requests are rare, so a kept connection would often lead to a gateway that has stopped.
 	return &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{
-		InsecureSkipVerify: true, //nolint:gosec // the certificate is pinned, as it need not name the Service or chain to a known authority
+		// The certificate is pinned instead, because it need not name the Service or come from a known authority.
+		InsecureSkipVerify: true, //nolint:gosec // see VerifyConnection
 		VerifyConnection: func(state tls.ConnectionState) error {
 			if !slices.Contains(c.Certificates, Fingerprint(state.PeerCertificates[0].Raw)) {
-				return errors.New("it presents a certificate that the store was not given")
+				return errors.New("its certificate is not one of the certificates configured for the store")
 			}
 			return nil
 		},
@@ -129,16 +131,16 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	digest := Fingerprint(r.body)
-	req.Header.Set("X-Amz-Content-Sha256", digest)
+	hash := Fingerprint(r.body)
+	req.Header.Set("X-Amz-Content-Sha256", hash)
 	credentials := aws.Credentials{AccessKeyID: c.Keys.Access, SecretAccessKey: c.Keys.Secret}
-	if err := sigv4.NewSigner().SignHTTP(ctx, credentials, req, digest, "s3", "us-east-1", time.Now()); err != nil {
+	if err := sigv4.NewSigner().SignHTTP(ctx, credentials, req, hash, "s3", "us-east-1", time.Now()); err != nil {
 		return nil, err
 	}
 
 	resp, err := c.transport().RoundTrip(req)
 	if op := (*net.OpError)(nil); errors.As(err, &op) {
-		// Without the local port, which would change the status on every pass.
+		// Leave out the local port, which would change the status message on every reconcile.
 		err = op.Err
 	}
 	if err != nil {
@@ -149,7 +151,7 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	if err == nil && resp.StatusCode >= http.StatusMultipleChoices {
 		var failure struct{ Code string }
 		if json.Unmarshal(reply, &failure) != nil {
-			_ = xml.Unmarshal(reply, &failure) // S3's errors are XML; any other leaves the code empty
+			_ = xml.Unmarshal(reply, &failure) // S3 errors are XML; any other format leaves the code empty
 		}
 		err = &Error{Status: resp.StatusCode, Code: failure.Code}
 	}
@@ -169,7 +171,7 @@ func get[T any](ctx context.Context, c *Client, subject, path string, query url.
 	return document, nil
 }
 
-// Ping succeeds if a gateway answers at all.
+// Ping succeeds if a gateway replies with anything other than a server error.
 func (c *Client) Ping(ctx context.Context) error {
 	_, err := c.send(ctx, request{method: http.MethodGet, path: "/"})
 	if e := (*Error)(nil); errors.As(err, &e) && e.Status < http.StatusInternalServerError {

@@ -27,7 +27,7 @@ type User struct {
 	BucketQuota Quota       `json:"bucket_quota"`
 	Attributes  []Attribute `json:"attrs"`
 
-	// stored is the whole record as it was read, so that a write keeps the other fields.
+	// stored is the whole record as it was read, so that SaveUser keeps the other fields.
 	stored map[string]json.RawMessage
 }
 
@@ -35,18 +35,18 @@ type User struct {
 type UserKey struct {
 	Keys
 	User string `json:"user"`
-	// Active is nil before Ceph 19, where every key is.
+	// Active is nil before Ceph 19, where every key is active.
 	Active  *bool  `json:"active,omitempty"`
 	Created string `json:"create_date,omitempty"`
 }
 
-// Cap is a right in the admin API.
+// Cap is a capability in the admin API.
 type Cap struct {
 	Type string `json:"type"`
 	Perm string `json:"perm"`
 }
 
-// Quota limits data. A negative number is no limit.
+// Quota limits a user's or a bucket's data. A negative number means no limit.
 type Quota struct {
 	Enabled    bool  `json:"enabled"`
 	Raw        bool  `json:"check_on_raw"`
@@ -54,7 +54,7 @@ type Quota struct {
 	MaxObjects int64 `json:"max_objects"`
 }
 
-// NewQuota is enabled if either number is a limit.
+// NewQuota returns a quota that is enabled if size or objects is not negative.
 func NewQuota(size, objects int64) Quota {
 	return Quota{Enabled: size >= 0 || objects >= 0, MaxSize: max(size, -1), MaxObjects: max(objects, -1)}
 }
@@ -71,17 +71,18 @@ const (
 	AllOperations     = "read, write, delete"
 )
 
-// A gateway reads back only attributes with its own prefix.
+// A gateway returns only attributes that start with user.rgw.
 const ownerAttribute = "user.rgw.rookery-owner"
 
-// NewUser is one that is yet to be saved, with Ceph's defaults and a note of whose it is.
+// NewUser returns an unsaved user with Ceph's defaults and the given owner.
 func NewUser(id, owner string) *User {
-	u := &User{ID: id, DisplayName: id, MaxBuckets: DefaultMaxBuckets, OpMask: AllOperations, Quota: NewQuota(-1, -1), BucketQuota: NewQuota(-1, -1)}
+	u := &User{ID: id, DisplayName: id, MaxBuckets: DefaultMaxBuckets, OpMask: AllOperations}
+	u.Quota, u.BucketQuota = NewQuota(-1, -1), NewQuota(-1, -1)
 	u.SetOwner(owner)
 	return u
 }
 
-// Owner is the note of whose the user is; "" for one that was made by hand.
+// Owner returns the owner that the operator recorded on the user, or "" if the user was created by hand.
 func (u *User) Owner() string {
 	if i := slices.IndexFunc(u.Attributes, func(a Attribute) bool { return a.Name == ownerAttribute }); i >= 0 {
 		return string(u.Attributes[i].Value)
@@ -89,14 +90,14 @@ func (u *User) Owner() string {
 	return ""
 }
 
-// SetOwner notes whose a user is that has no such note.
+// SetOwner records the user's owner, unless the user already has an owner.
 func (u *User) SetOwner(owner string) {
 	if u.Owner() == "" {
 		u.Attributes = append(u.Attributes, Attribute{ownerAttribute, []byte(owner)})
 	}
 }
 
-// OwnKeys leaves out those of subusers, and those that were switched off.
+// OwnKeys returns the user's active keys, without the keys of subusers.
 func (u *User) OwnKeys() (keys []Keys) {
 	for _, k := range u.Keys {
 		if k.User == u.ID && ptr.Deref(k.Active, true) {
@@ -122,7 +123,7 @@ type record[T any] struct {
 	Data T      `json:"data"`
 }
 
-// User reads a user; nil if there is none.
+// User reads a user. It returns nil if the user does not exist.
 func (c *Client) User(ctx context.Context, id string) (*User, error) {
 	found, err := get[record[json.RawMessage]](ctx, c, "user "+id, "metadata/user", url.Values{"key": {id}})
 	if found == nil {
@@ -135,7 +136,7 @@ func (c *Client) User(ctx context.Context, id string) (*User, error) {
 	return u, nil
 }
 
-// UsersWithPrefix lists the ids that start with a text. The gateway cannot filter them.
+// UsersWithPrefix lists the user ids that start with prefix. It reads all ids, as the gateway cannot filter them.
 func (c *Client) UsersWithPrefix(ctx context.Context, prefix string) (ids []string, err error) {
 	type page struct {
 		Keys      []string
@@ -157,7 +158,7 @@ func (c *Client) UsersWithPrefix(ctx context.Context, prefix string) (ids []stri
 	}
 }
 
-// SaveUser creates or changes a user in one write. The answer is 409 if another has one of its access keys.
+// SaveUser creates or changes a user in one write. The reply is 409 if another user has one of the access keys.
 func (c *Client) SaveUser(ctx context.Context, u *User) error {
 	whole := maps.Clone(u.stored)
 	body, err := json.Marshal(u)

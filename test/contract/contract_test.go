@@ -1,5 +1,5 @@
-// Package contract holds one suite for both the fake and real Ceph. It needs a healthy cluster
-// with three mons, a mgr, and hdd OSDs on three hosts.
+// Package contract runs one suite against both the fake and real Ceph, to show that they behave alike. It needs a
+// healthy cluster with three mons, a mgr, and hdd OSDs on three hosts.
 package contract
 
 import (
@@ -43,13 +43,15 @@ func daemons(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.Status(ctx)).To(And(HaveField("Quorum", ConsistOf("a", "b", "c")), HaveField("Mgr.Available", true),
 		HaveField("Health.Status", HavePrefix("HEALTH_")), HaveField("Usage.Total", BeNumerically(">", 0))))
 	g.Expect(c.Versions(ctx)).To(HaveKeyWithValue("mon", And(HaveKey(HavePrefix("ceph version ")), ConsistOf(3))))
-	g.Expect(c.MonMap(ctx)).To(And(HaveField("Mons", HaveLen(3)), HaveField("Release", 20), HaveField("ReleaseName", "tentacle"),
-		HaveField("Allowed()", ContainElement(cephv1.KeyTypeAES256K)), HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
+	g.Expect(c.MonMap(ctx)).To(And(HaveField("Mons", HaveLen(3)), HaveField("Release", 20),
+		HaveField("ReleaseName", "tentacle"), HaveField("Allowed()", ContainElement(cephv1.KeyTypeAES256K)),
+		HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
 	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
 	g.Expect(c.RemoveMon(ctx, "absent")).To(Succeed())
 	g.Expect(c.MonMap(ctx)).To(HaveField("Mons", HaveLen(3)))
 	g.Expect(c.MonAddresses(ctx)).To(And(HaveLen(3), ContainElement(HaveField("Name", "a"))))
-	g.Expect(c.Sessions(ctx)).To(ContainElement(And(HaveField("Entity", "client.admin"), HaveField("Host()", MatchRegexp(`^[\d.]+$`)))))
+	g.Expect(c.Sessions(ctx)).To(ContainElement(And(
+		HaveField("Entity", "client.admin"), HaveField("Host()", MatchRegexp(`^[\d.]+$`)))))
 
 	m, err := c.MgrMap(ctx)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -71,7 +73,8 @@ func osds(ctx context.Context, g *WithT, c cluster) {
 		return m.Seats()[0]
 	}
 	o, weight := first(), seat().Weight
-	g.Expect(o).To(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("In", 1), HaveField("UpFrom", Not(BeZero())), HaveField("UUID", HaveLen(36))))
+	g.Expect(o).To(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("In", 1), HaveField("UpFrom", Not(BeZero())),
+		HaveField("UUID", HaveLen(36))))
 	g.Expect(seat().Above).To(And(HaveKey("host"), HaveKeyWithValue("root", "default")))
 	g.Eventually(c.OSDSpace).WithContext(ctx).Should(HaveEach(HaveField("Size", BeNumerically(">", 1<<20))))
 	g.Eventually(c.OSDObjection).WithContext(ctx).WithArguments("0").Should(BeEmpty())
@@ -106,7 +109,8 @@ func users(ctx context.Context, g *WithT, c cluster) {
 
 	rotated, err := c.RotateKey(ctx, entity, cephv1.KeyTypeAES256K)
 	g.Expect(rotated, err).NotTo(Equal(made.Key))
-	g.Expect(ceph.KeyCreated(rotated)).To(And(BeTemporally(">", ceph.KeyCreated(made.Key)), BeTemporally("~", time.Now(), time.Minute)))
+	g.Expect(ceph.KeyCreated(rotated)).To(And(
+		BeTemporally(">", ceph.KeyCreated(made.Key)), BeTemporally("~", time.Now(), time.Minute)))
 	pending, err := c.PendingKey(ctx, entity)
 	g.Expect(pending, err).NotTo(Equal(rotated))
 	g.Expect(c.PendingKey(ctx, entity)).To(Equal(pending))
@@ -121,14 +125,16 @@ func users(ctx context.Context, g *WithT, c cluster) {
 }
 
 func config(ctx context.Context, g *WithT, c cluster) {
-	masked, text := ceph.Option{Who: "osd/class:contract", Name: "osd_memory_target"}, ceph.Option{Who: "client.contract", Name: "rgw_dns_name"}
+	masked := ceph.Option{Who: "osd/class:contract", Name: "osd_memory_target"}
+	text := ceph.Option{Who: "client.contract", Name: "rgw_dns_name"}
 	const awkward = "a \"b\" #c; $(d)\n[e]"
 	g.Expect(c.SetConfig(ctx, masked, "2G")).To(Succeed())
 	g.Expect(c.SetConfig(ctx, text, awkward)).To(Succeed())
 	g.Expect(c.SetConfig(ctx, masked, "plenty")).To(beRefused())
 	g.Expect(c.SetConfig(ctx, ceph.Option{Who: "global", Name: "no_such_option"}, "1")).To(beRefused())
 	g.Expect(c.Config(ctx)).To(And(HaveKeyWithValue(masked, "2147483648"), HaveKeyWithValue(text, awkward)))
-	g.Expect(ceph.Together([]ceph.Option{masked, text}, func(o ceph.Option) error { return c.RemoveConfig(ctx, o) })).To(HaveEach(Succeed()))
+	remove := func(o ceph.Option) error { return c.RemoveConfig(ctx, o) }
+	g.Expect(ceph.Together([]ceph.Option{masked, text}, remove)).To(HaveEach(Succeed()))
 	g.Expect(c.Config(ctx)).NotTo(Or(HaveKey(masked), HaveKey(text)))
 
 	g.Expect(c.Stored(ctx, "contract/absent")).To(BeNil())
@@ -160,13 +166,19 @@ func pools(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.EnableApplication(ctx, name, "rgw")).To(beRefused(), "the pool has an application")
 	settings := func() (map[string]string, error) {
 		pool, err := c.Pool(ctx, name)
-		g.Expect(pool, err).To(And(HaveField("Type", ceph.PoolReplicated), HaveField("Rule", crush.Rule(name).ID), HaveField("Applications", HaveKey("rbd"))))
+		g.Expect(pool, err).To(And(HaveField("Type", ceph.PoolReplicated), HaveField("Rule", crush.Rule(name).ID),
+			HaveField("Applications", HaveKey("rbd"))))
 		return c.PoolSettings(ctx, pool)
 	}
-	g.Expect(settings()).To(And(HaveKeyWithValue("size", "2"), HaveKeyWithValue("min_size", "1"), HaveKeyWithValue("pg_autoscale_mode", "off")))
+	g.Expect(settings()).To(And(
+		HaveKeyWithValue("size", "2"), HaveKeyWithValue("min_size", "1"), HaveKeyWithValue("pg_autoscale_mode", "off")))
 
-	g.Expect(ceph.Together([][2]string{{"size", "3"}, {"bulk", "false"}, {"compression_mode", "force"}, {"target_size_ratio", "0.1"}, {ceph.QuotaObjects, "50"}},
-		func(s [2]string) error { return c.SetPool(ctx, name, s[0], s[1]) })).To(HaveEach(Succeed()))
+	changes := [][2]string{
+		{"size", "3"}, {"bulk", "false"}, {"compression_mode", "force"}, {"target_size_ratio", "0.1"},
+		{ceph.QuotaObjects, "50"},
+	}
+	set := func(change [2]string) error { return c.SetPool(ctx, name, change[0], change[1]) }
+	g.Expect(ceph.Together(changes, set)).To(HaveEach(Succeed()))
 	g.Expect(settings()).To(And(HaveKeyWithValue("min_size", "2"), HaveKeyWithValue("compression_mode", "force"),
 		HaveKeyWithValue("target_size_ratio", "0.10000000000000001"), HaveKeyWithValue(ceph.QuotaObjects, "50")))
 	g.Expect(c.SetPool(ctx, name, "compression_mode", "unset")).To(Succeed())
@@ -175,13 +187,13 @@ func pools(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.SetPool(ctx, name, "compression_mode", "zippy")).To(beRefused())
 	g.Expect(c.SetPool(ctx, name, "no_such_setting", "1")).To(beRefused())
 
-	beyondInit := func(o ceph.Object) bool {
+	notFromInit := func(o ceph.Object) bool {
 		return o != ceph.Object{Name: "rbd_info"} && o != ceph.Object{Name: "rbd_trash"}
 	}
-	g.Expect(c.FindObject(ctx, name, beyondInit)).To(BeNil())
+	g.Expect(c.FindObject(ctx, name, notFromInit)).To(BeNil())
 	hidden := ceph.Object{Namespace: "tenant", Name: "x"}
 	g.Expect(c.putObject(name, hidden)).To(Succeed())
-	g.Expect(c.FindObject(ctx, name, beyondInit)).To(Equal(&hidden))
+	g.Expect(c.FindObject(ctx, name, notFromInit)).To(Equal(&hidden))
 
 	g.Expect(c.RemoveRule(ctx, name)).NotTo(Succeed())
 	g.Expect(c.DestroyPool(ctx, name)).To(Succeed())

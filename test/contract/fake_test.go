@@ -29,8 +29,9 @@ func TestFake(t *testing.T) {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	client := ceph.NewClient(conn)
 	defer client.Close()
-	// As the operator has done for the real cluster.
-	NewWithT(t).Expect(client.SetConfig(t.Context(), ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}, "true")).To(Succeed())
+	// The operator sets this option on the real cluster.
+	allowDelete := ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}
+	NewWithT(t).Expect(client.SetConfig(t.Context(), allowDelete, "true")).To(Succeed())
 
 	contract(t, cluster{
 		Client:    client,

@@ -20,7 +20,7 @@ func TestReal(t *testing.T) {
 	g := NewWithT(t)
 	target := ceph.Target{FSID: "another", MonHost: os.Getenv("MONS"), User: "client.admin", Key: os.Getenv("KEY")}
 	g.Expect(target.MonHost).NotTo(BeEmpty())
-	g.Expect(librados.Dial(target)).Error().To(MatchError(ContainSubstring("they belong to cluster")))
+	g.Expect(librados.Dial(target)).Error().To(MatchError(ContainSubstring("the mons belong to cluster")))
 
 	target.FSID = os.Getenv("FSID")
 	conn, err := librados.Dial(target)
@@ -45,5 +45,6 @@ func TestReal(t *testing.T) {
 
 // TestGateway runs in the storage suite's toolbox pod.
 func TestGateway(t *testing.T) {
-	gateway(t, &rgwadmin.Client{Address: netip.MustParseAddrPort(os.Getenv("GATEWAY")), Keys: rgwadmin.Keys{Access: os.Getenv("ACCESS"), Secret: os.Getenv("SECRET")}})
+	keys := rgwadmin.Keys{Access: os.Getenv("ACCESS"), Secret: os.Getenv("SECRET")}
+	gateway(t, &rgwadmin.Client{Address: netip.MustParseAddrPort(os.Getenv("GATEWAY")), Keys: keys})
 }

@@ -14,10 +14,11 @@ import (
 )
 
 func newPool(ctx context.Context, g *WithT, c cluster, name string) {
-	g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: "replicated_rule", Size: 3, PGs: 1, AutoscaleMode: "off"})).To(Succeed())
+	pool := ceph.NewPool{Name: name, Rule: "replicated_rule", Size: 3, PGs: 1, AutoscaleMode: "off"}
+	g.Expect(c.CreatePool(ctx, pool)).To(Succeed())
 }
 
-// filesystems has no daemons. What those do is held against real Ceph by `make test-storage` alone.
+// filesystems runs without an MDS. Only `make test-storage` tests calls that need an MDS against real Ceph.
 func filesystems(ctx context.Context, g *WithT, c cluster) {
 	const name = "contract"
 	pools := []string{"contract-metadata", "contract-first", "contract-second"}
@@ -30,7 +31,8 @@ func filesystems(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.SetFS(ctx, name, "allow_standby_replay", "true")).To(Succeed())
 	g.Expect(c.SetFS(ctx, name, "down", "true")).To(Succeed())
 	m, err := c.FSMap(ctx)
-	g.Expect(m.Find(name), err).To(And(HaveField("Map.DataPools", HaveLen(2)), HaveField("Map.MaxMDS", BeZero()), HaveField("Map.Flags.StandbyReplay", true)))
+	g.Expect(m.Find(name), err).To(And(HaveField("Map.DataPools", HaveLen(2)), HaveField("Map.MaxMDS", BeZero()),
+		HaveField("Map.Flags.StandbyReplay", true)))
 	osds, err := c.OSDMap(ctx)
 	g.Expect(osds.PoolName(m.Find(name).Map.MetadataPool), err).To(Equal(pools[0]))
 
@@ -59,13 +61,16 @@ func images(ctx context.Context, g *WithT, c cluster) {
 
 	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.MirrorMode)).To(Equal(ceph.MirrorDisabled))
 	g.Expect(change(func(rbd ceph.RBD) error { return rbd.SetMirrorMode(ceph.MirrorImage) })).To(Succeed())
-	id, err := ceph.UseRBD(ctx, c.Client, name, "", func(rbd ceph.RBD) (string, error) { return rbd.AddPeer("far", "client.far") })
+	addPeer := func(rbd ceph.RBD) (string, error) { return rbd.AddPeer("far", "client.far") }
+	id, err := ceph.UseRBD(ctx, c.Client, name, "", addPeer)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(change(func(rbd ceph.RBD) error {
 		return rbd.SetPeerAccess(id, ceph.PeerAccess{Client: "client.far", MonHost: "127.0.0.1:1", Key: "k"})
 	})).To(Succeed())
-	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", func(rbd ceph.RBD) (ceph.PeerAccess, error) { return rbd.PeerAccess(id) })).To(Equal(ceph.PeerAccess{MonHost: "127.0.0.1:1", Key: "k"}))
-	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.Peers)).To(ConsistOf(cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: "far", ClientName: "client.far"}))
+	access := func(rbd ceph.RBD) (ceph.PeerAccess, error) { return rbd.PeerAccess(id) }
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", access)).To(Equal(ceph.PeerAccess{MonHost: "127.0.0.1:1", Key: "k"}))
+	peer := cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: "far", ClientName: "client.far"}
+	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.Peers)).To(ConsistOf(peer))
 	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.ImageStates)).To(BeEmpty())
 
 	level, hourly := ceph.Level{Pool: name}, cephv1.SnapshotSchedule{Interval: "1h"}
@@ -86,13 +91,15 @@ func gateway(t *testing.T, c *rgwadmin.Client) {
 	g.Expect(c.Ping(ctx)).To(Succeed())
 	g.Expect(c.User(ctx, name)).To(BeNil())
 	user, twin, keys := rgwadmin.NewUser(name, "tests"), rgwadmin.NewUser("twin", "tests"), rgwadmin.NewKeys()
-	user.Quota, user.Caps, user.OpMask = rgwadmin.NewQuota(1000, -1), []rgwadmin.Cap{{Type: "usage", Perm: "*"}}, "read, write"
+	user.Quota, user.OpMask = rgwadmin.NewQuota(1000, -1), "read, write"
+	user.Caps = []rgwadmin.Cap{{Type: "usage", Perm: "*"}}
 	user.SetKeys(keys)
 	twin.SetKeys(keys)
 	g.Expect(c.SaveUser(ctx, user)).To(Succeed())
 	g.Expect(rgwadmin.Answered(c.SaveUser(ctx, twin), http.StatusConflict)).To(BeTrue())
 	g.Expect(c.User(ctx, name)).To(And(HaveField("Owner()", "tests"), HaveField("OwnKeys()", ConsistOf(keys)),
-		HaveField("Quota", user.Quota), HaveField("BucketQuota", user.BucketQuota), HaveField("Caps", user.Caps), HaveField("OpMask", user.OpMask)))
+		HaveField("Quota", user.Quota), HaveField("BucketQuota", user.BucketQuota), HaveField("Caps", user.Caps),
+		HaveField("OpMask", user.OpMask)))
 
 	g.Expect(c.UsersWithPrefix(ctx, "contr")).To(ConsistOf(name))
 	g.Expect(c.BucketOwner(ctx, name)).To(BeEmpty())

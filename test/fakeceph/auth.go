@@ -30,14 +30,14 @@ func (c *Cluster) checkType(keyType string) error {
 	return nil
 }
 
-// authenticate takes a key's digest. A pending key that is used becomes the only one.
-func (c *Cluster) authenticate(entity, digest string) bool {
+// authenticate checks the hash of a key. If the key is the pending key, it replaces the entity's current key.
+func (c *Cluster) authenticate(entity, keyHash string) bool {
 	user := c.users[entity]
-	if user.PendingKey != "" && kube.Hash(user.PendingKey) == digest {
+	if user.PendingKey != "" && kube.Hash(user.PendingKey) == keyHash {
 		c.users[entity] = ceph.User{Entity: entity, Key: user.PendingKey, Caps: user.Caps}
 	}
 	key := c.users[entity].Key
-	return kube.Hash(key) == digest && (c.monMap.AllowedCiphers == nil || c.checkType(string(ceph.KeyTypeOf(key))) == nil)
+	return kube.Hash(key) == keyHash && (c.monMap.AllowedCiphers == nil || c.checkType(string(ceph.KeyTypeOf(key))) == nil)
 }
 
 func (c *Cluster) insecureDaemons() bool {
@@ -49,10 +49,10 @@ func (c *Cluster) insecureDaemons() bool {
 	return false
 }
 
-// osdKeyFaults has what tests have changed about the way that OSDs get their keys.
+// osdKeyFaults contains the faults that a test has injected into OSD key rotation.
 type osdKeyFaults struct {
-	deaf bool
-	// fetching is the OSD that does not use the key on its disk when it next starts.
+	timeOut bool
+	// fetching names an OSD that ignores the key on its disk at its next start.
 	fetching string
 }
 
@@ -60,10 +60,11 @@ type osdKeyFaults struct {
 func (c *Cluster) SetOSDsDeaf(on bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.osdKeys.deaf = on
+	c.osdKeys.timeOut = on
 }
 
-// FetchKeyAtNextStart has an OSD start once as in Rook's pod: with the mons' key for it, which is not written to its disk.
+// FetchKeyAtNextStart makes an OSD start once as it does in Rook's pod: it uses the key that the mons have, and does
+// not store that key on its disk.
 func (c *Cluster) FetchKeyAtNextStart(entity string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -88,7 +89,7 @@ func (c *conn) OSDCommand(id int, request, input []byte) ([]byte, error) {
 	if o := c.osd(fmt.Sprint(id)); o == nil || o.Up == 0 {
 		return nil, fail(syscall.ENXIO, "problem getting command descriptions")
 	}
-	if c.osdKeys.deaf {
+	if c.osdKeys.timeOut {
 		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
 	if strings.Contains(string(request), "rotate-stored-key") {

@@ -1,5 +1,5 @@
-// Package fakeceph is a stateful stand-in for a Ceph cluster, at the level of mon commands.
-// The contract suite runs against both it and real Ceph, to keep it true.
+// Package fakeceph is a stateful fake of a Ceph cluster, at the level of mon commands.
+// The contract suite checks that it behaves like real Ceph.
 package fakeceph
 
 import (
@@ -20,7 +20,7 @@ type Cluster struct {
 	mu   sync.Mutex
 	fsid string
 
-	// mons has the members, and whether each runs.
+	// mons maps each member of the mon map to whether it is running.
 	mons       map[string]bool
 	formerMons []string
 	sessions   map[string][]ceph.Session
@@ -32,7 +32,7 @@ type Cluster struct {
 	versions   map[string]ceph.Version
 
 	users map[string]ceph.User
-	// storedKeys are those on the OSDs' disks.
+	// storedKeys are the keys on the OSDs' disks.
 	storedKeys map[string]string
 	osdKeys    osdKeyFaults
 	config     map[ceph.Option]string
@@ -42,7 +42,7 @@ type Cluster struct {
 	codes      map[string]ceph.ErasureCode
 
 	filesystems []*filesystem
-	// running has the daemons of child resources that are up, by type.
+	// running lists the running daemons of child resources, by type.
 	running map[string][]string
 
 	unsafe      string
@@ -64,13 +64,16 @@ type (
 	writes = map[string]func(ceph.Command) error
 )
 
-// New makes a cluster whose mons are all down.
+// New returns a cluster whose mons are all down.
 func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 	c := &Cluster{
-		fsid: fsid, mons: map[string]bool{}, modules: []string{"iostat"}, running: map[string][]string{}, versions: map[string]ceph.Version{},
+		fsid: fsid, mons: map[string]bool{}, modules: []string{"iostat"},
+		running: map[string][]string{}, versions: map[string]ceph.Version{},
 		monMap: ceph.MonMap{Release: version.Major, ReleaseName: releaseName(version.Major)},
-		osdMap: ceph.OSDMap{Release: releaseName(version.Major), FullRatio: 0.95, BackfillFullRatio: 0.9, NearFullRatio: 0.85},
-		users:  map[string]ceph.User{admin: {Entity: admin, Key: adminKey}}, storedKeys: map[string]string{},
+		osdMap: ceph.OSDMap{
+			Release: releaseName(version.Major), FullRatio: 0.95, BackfillFullRatio: 0.9, NearFullRatio: 0.85,
+		},
+		users: map[string]ceph.User{admin: {Entity: admin, Key: adminKey}}, storedKeys: map[string]string{},
 		config: map[ceph.Option]string{}, store: map[string]string{}, codes: map[string]ceph.ErasureCode{},
 		sessions: map[string][]ceph.Session{},
 	}
@@ -90,13 +93,13 @@ func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 
 const admin = "client.admin"
 
-var wholeReal = regexp.MustCompile(`"(weight|ratio)":\d+[,}]`)
+var realWithoutPoint = regexp.MustCompile(`"(weight|ratio)":\d+[,}]`)
 
-// Dial connects as the administrator, if the mons have a quorum. An error from beforeWrite stops a command that would change something.
+// Dial connects as client.admin, if the mons have a quorum. If beforeWrite returns an error, the write fails.
 func (c *Cluster) Dial(key string, beforeWrite func(request string) error) (ceph.Conn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.quorate() {
+	if !c.hasQuorum() {
 		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
 	if !c.authenticate(admin, kube.Hash(key)) {
@@ -109,7 +112,7 @@ func (c *Cluster) Dial(key string, beforeWrite func(request string) error) (ceph
 	return &conn{c, beforeWrite}, nil
 }
 
-// Harms lists what has happened that a careful operator never causes, such as a lost quorum.
+// Harms lists the events that a correct operator never causes, such as a lost quorum.
 func (c *Cluster) Harms() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -125,14 +128,14 @@ func (c *Cluster) Hang() (release func()) {
 	return sync.OnceFunc(func() { close(hung) })
 }
 
-// Writes lists the prefixes of all commands so far that were meant to change something.
+// Writes lists the prefix of every write so far, whether or not it succeeded.
 func (c *Cluster) Writes() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return slices.Clone(c.writes)
 }
 
-// Connections counts those that are open.
+// Connections counts the open connections.
 func (c *Cluster) Connections() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -146,7 +149,7 @@ type conn struct {
 
 func (c *conn) MgrCommand(request []byte) ([]byte, error) { return c.MonCommand(request) }
 
-// MgrCommandWithInput takes the dashboard's passwords.
+// MgrCommandWithInput stores a dashboard user's password.
 func (c *conn) MgrCommandWithInput(request, input []byte) ([]byte, error) {
 	var cmd ceph.Command
 	err := json.Unmarshal(request, &cmd)
@@ -161,7 +164,7 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	if err := json.Unmarshal(request, &cmd); err != nil {
 		return nil, err
 	}
-	if wholeReal.Match(request) {
+	if realWithoutPoint.Match(request) {
 		return nil, fail(syscall.EINVAL, "bad or missing field")
 	}
 	c.mu.Lock()
@@ -173,10 +176,13 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.quorate() {
+	if !c.hasQuorum() {
 		return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 	}
-	for _, group := range []reads{c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads(), c.fsReads(), c.rbdReads()} {
+	for _, group := range []reads{
+		c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads(), c.fsReads(),
+		c.rbdReads(),
+	} {
 		if read, ok := group[cmd.Prefix]; ok && !cmd.IsWrite() {
 			return read(cmd)
 		}
@@ -185,7 +191,10 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 		return nil, err
 	}
 	c.writes = append(c.writes, cmd.Prefix)
-	for _, group := range []writes{c.mgrWrites(), c.monWrites(), c.osdWrites(), c.authWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites(), c.fsWrites(), c.rbdWrites()} {
+	for _, group := range []writes{
+		c.mgrWrites(), c.monWrites(), c.osdWrites(), c.authWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites(),
+		c.fsWrites(), c.rbdWrites(),
+	} {
 		if write, ok := group[cmd.Prefix]; ok && cmd.IsWrite() {
 			if err := write(cmd); err != nil || c.users[cmd.Entity].Key == "" {
 				return nil, err

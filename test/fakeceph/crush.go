@@ -2,6 +2,7 @@ package fakeceph
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ func (c *Cluster) bucket(name, bucketType string) (id int, added bool) {
 	return id, true
 }
 
-// place links an item under its location, adding buckets upwards until one exists.
+// place adds an item at its CRUSH location. It creates buckets upwards until it reaches an existing bucket.
 func (c *Cluster) place(item int, location string) {
 	for _, pair := range strings.Fields(location) {
 		bucketType, name, _ := strings.Cut(pair, "=")
@@ -40,7 +41,7 @@ func (c *Cluster) addRule(name string, ruleType int, s ceph.Spread) error {
 		return nil
 	case c.crush.Bucket(s.Root) == nil:
 		return fail(syscall.ENOENT, "root item %s does not exist", s.Root)
-	case s.Class != "" && !slices.ContainsFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.Class == s.Class }):
+	case s.Class != "" && !slices.Contains(slices.Collect(maps.Values(c.crush.Classes())), s.Class):
 		return fail(syscall.EINVAL, "device class %s does not exist", s.Class)
 	}
 	id := 0
@@ -48,7 +49,9 @@ func (c *Cluster) addRule(name string, ruleType int, s ceph.Spread) error {
 		id++
 	}
 	c.crush.Rules = append(c.crush.Rules, ceph.Rule{ID: id, Name: name, Type: ruleType, Steps: []ceph.RuleStep{
-		{Op: "take", Item: strings.TrimSuffix(s.Root+"~"+s.Class, "~")}, {Op: "chooseleaf_firstn", Type: s.FailureDomain}, {Op: "emit"},
+		{Op: "take", Item: strings.TrimSuffix(s.Root+"~"+s.Class, "~")},
+		{Op: "chooseleaf_firstn", Type: s.FailureDomain},
+		{Op: "emit"},
 	}})
 	return nil
 }
@@ -57,14 +60,17 @@ func (c *Cluster) crushWrites() writes {
 	return writes{
 		"osd crush add-bucket": func(cmd ceph.Command) error { c.bucket(cmd.Name, cmd.Type); return nil },
 		"osd crush rule create-replicated": func(cmd ceph.Command) error {
-			return c.addRule(cmd.Name, ceph.PoolReplicated, ceph.Spread{Root: cmd.Root, FailureDomain: cmd.Type, Class: cmd.Class})
+			spread := ceph.Spread{Root: cmd.Root, FailureDomain: cmd.Type, Class: cmd.Class}
+			return c.addRule(cmd.Name, ceph.PoolReplicated, spread)
 		},
 		"osd crush rule create-erasure": func(cmd ceph.Command) error {
 			code := c.codes[cmd.Profile[0]]
-			return c.addRule(cmd.Name, ceph.PoolErasure, ceph.Spread{Root: code.Root, FailureDomain: code.FailureDomain, Class: code.Class})
+			spread := ceph.Spread{Root: code.Root, FailureDomain: code.FailureDomain, Class: code.Class}
+			return c.addRule(cmd.Name, ceph.PoolErasure, spread)
 		},
 		"osd crush rule rm": func(cmd ceph.Command) error {
-			if rule := c.crush.Rule(cmd.Name); rule != nil && slices.ContainsFunc(c.pools, func(p *pool) bool { return p.Rule == rule.ID }) {
+			rule := c.crush.Rule(cmd.Name)
+			if rule != nil && slices.ContainsFunc(c.pools, func(p *pool) bool { return p.Rule == rule.ID }) {
 				return fail(syscall.EBUSY, "crush rule %s is in use", cmd.Name)
 			}
 			c.crush.Rules = slices.DeleteFunc(c.crush.Rules, func(r ceph.Rule) bool { return r.Name == cmd.Name })

@@ -12,15 +12,15 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// Daemon is one that starts or stops.
+// Daemon describes a daemon that starts or stops.
 type Daemon struct {
 	Type, ID string
 	Version  ceph.Version
-	// Location is an OSD's place in the CRUSH map. KeyDigest stands for a mgr's key.
+	// Location is an OSD's CRUSH location. KeyDigest is the hash of the key that a mgr or an MDS starts with.
 	Location, KeyDigest string
 }
 
-// SetUp starts or stops a daemon. An OSD that starts takes its place in the CRUSH map.
+// SetUp starts or stops a daemon. An OSD is added to the CRUSH map when it first starts.
 func (c *Cluster) SetUp(d Daemon, up bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -66,7 +66,7 @@ func (c *Cluster) checkStart(name string, d Daemon) {
 	c.harms = append(c.harms, name+" started "+harm)
 }
 
-// SetError raises a health error, or clears it for "".
+// SetError raises a health error. An empty code clears the error.
 func (c *Cluster) SetError(code string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -105,8 +105,11 @@ func (c *Cluster) daemonReads() reads {
 			counts := map[string]map[string]int{"mon": {}, "mgr": {}, "osd": {}}
 			for name, v := range c.versions {
 				kind, id, _ := strings.Cut(name, ".")
-				if o := c.osd(id); (kind == "mon" && c.mons[id]) || (kind == "mgr" && slices.Contains(c.mgrs, id)) || (kind == "osd" && o != nil && o.Up == 1) {
-					counts[kind][fmt.Sprintf("ceph version %d.%d.%d (0000) %s (stable)", v.Major, v.Minor, v.Patch, releaseName(v.Major))]++
+				o := c.osd(id)
+				if (kind == "mon" && c.mons[id]) || (kind == "mgr" && slices.Contains(c.mgrs, id)) ||
+					(kind == "osd" && o != nil && o.Up == 1) {
+					text := fmt.Sprintf("ceph version %d.%d.%d (0000) %s (stable)", v.Major, v.Minor, v.Patch, releaseName(v.Major))
+					counts[kind][text]++
 				}
 			}
 			return json.Marshal(counts)
@@ -125,7 +128,7 @@ func (c *Cluster) mgrMap() ceph.MgrMap {
 			m.Standbys = append(m.Standbys, ceph.Standby{Name: id})
 		}
 	}
-	// A digest serves as the epoch, which is only ever compared.
+	// A checksum serves as the epoch, because the client only compares epochs for equality.
 	m.Epoch = uint64(crc32.ChecksumIEEE(fmt.Append(nil, m)))
 	return m
 }
@@ -140,7 +143,8 @@ func (c *Cluster) mgrWrites() writes {
 	}
 	return writes{
 		"mgr module enable": func(cmd ceph.Command) error {
-			known := slices.Contains([]string{"iostat", "k8sevents", "mirroring", "prometheus", "rook", "snap_schedule", "stats"}, cmd.Module)
+			offered := []string{"iostat", "k8sevents", "mirroring", "prometheus", "rook", "snap_schedule", "stats"}
+			known := slices.Contains(offered, cmd.Module)
 			if !cmd.Force && (!known || len(c.mgrs) == 0) {
 				return fail(syscall.ENOENT, "all mgr daemons do not support module '%s'", cmd.Module)
 			}

@@ -13,7 +13,7 @@ import (
 
 type filesystem struct {
 	ceph.Filesystem
-	// ranks names the daemon that holds each.
+	// ranks names the daemon of each rank.
 	ranks  []string
 	groups map[string]*group
 	// mirror is nil while mirroring is off. The fake has no peers.
@@ -46,19 +46,21 @@ func (c *Cluster) withGroup(cmd ceph.Command, use func(*filesystem, *group) erro
 	})
 }
 
-// SetSubvolumes replaces what a group holds.
+// SetSubvolumes replaces the subvolumes in a group.
 func (c *Cluster) SetSubvolumes(g ceph.Group, subvolumes ...ceph.Named) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.withGroup(ceph.Command{VolName: g.FS, GroupName: g.Name}, func(_ *filesystem, g *group) error { g.subvolumes = subvolumes; return nil })
+	cmd := ceph.Command{VolName: g.FS, GroupName: g.Name}
+	return c.withGroup(cmd, func(_ *filesystem, g *group) error { g.subvolumes = subvolumes; return nil })
 }
 
 // assignRanks gives each filesystem the daemons that are named after it.
 func (c *Cluster) assignRanks() {
 	for _, fs := range c.filesystems {
-		own := slices.DeleteFunc(slices.Clone(c.running["mds"]), func(id string) bool { return !strings.HasPrefix(id, fs.Name+"-") })
+		belongsElsewhere := func(id string) bool { return !strings.HasPrefix(id, fs.Name+"-") }
+		own := slices.DeleteFunc(slices.Clone(c.running["mds"]), belongsElsewhere)
 		fs.ranks = slices.DeleteFunc(fs.ranks, func(id string) bool { return !slices.Contains(own, id) })
-		// A rank stops only once a daemon has written its journal out.
+		// A rank can stop only while there is a daemon to flush its journal.
 		stopsAt := len(fs.In)
 		if len(own) > 0 {
 			stopsAt = min(stopsAt, int(fs.MaxMDS))
@@ -167,12 +169,17 @@ func (c *Cluster) fsWrites() writes {
 			g.Quota = []byte(strings.Replace(cmd.NewSize, "infinite", `"infinite"`, 1))
 		}),
 		"fs subvolumegroup pin": inGroup(func(ceph.Command, *filesystem, *group) {}),
-		"fs subvolumegroup rm":  inGroup(func(cmd ceph.Command, fs *filesystem, _ *group) { delete(fs.groups, cmd.GroupName) }),
+		"fs subvolumegroup rm": inGroup(func(cmd ceph.Command, fs *filesystem, _ *group) {
+			delete(fs.groups, cmd.GroupName)
+		}),
 	}
 }
 
 func (c *Cluster) createFS(cmd ceph.Command) error {
-	fs := &filesystem{Filesystem: ceph.Filesystem{Name: cmd.FSName, MaxMDS: 1, Flags: ceph.FSFlags{Joinable: true}}, groups: map[string]*group{}}
+	fs := &filesystem{
+		Filesystem: ceph.Filesystem{Name: cmd.FSName, MaxMDS: 1, Flags: ceph.FSFlags{Joinable: true}},
+		groups:     map[string]*group{},
+	}
 	err := cmp.Or(
 		c.withPool(cmd.Metadata, func(p *pool) error { fs.MetadataPool = p.ID; return nil }),
 		c.withPool(cmd.Data, func(p *pool) error { fs.DataPools = []int64{p.ID}; return nil }))

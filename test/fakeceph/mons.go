@@ -24,13 +24,13 @@ func (c *Cluster) quorum() (ids []string) {
 	return ids
 }
 
-func (c *Cluster) quorate() bool { return 2*len(c.quorum()) > len(c.mons) }
+func (c *Cluster) hasQuorum() bool { return 2*len(c.quorum()) > len(c.mons) }
 
-// changeMons notes a lost quorum, and moves to a new release once every mon is there and runs it.
+// changeMons applies a change, and records a lost quorum. It moves to a new release once all mons run that release.
 func (c *Cluster) changeMons(what string, change func()) {
-	had := c.quorate()
+	had := c.hasQuorum()
 	change()
-	if had && !c.quorate() {
+	if had && !c.hasQuorum() {
 		c.harms = append(c.harms, what+" broke the quorum")
 	}
 	if len(c.quorum()) < len(c.mons) {
@@ -45,13 +45,14 @@ func (c *Cluster) changeMons(what string, change func()) {
 	c.monMap.Release, c.monMap.ReleaseName = oldest.Major, releaseName(oldest.Major)
 	if oldest.KeyType() == cephv1.KeyTypeAES256K && c.monMap.AllowedCiphers == nil {
 		old := ceph.Cipher{Name: cephv1.KeyTypeAES}
-		c.monMap.AllowedCiphers, c.monMap.PreferredCipher, c.monMap.ServiceCipher = []ceph.Cipher{old, {Name: cephv1.KeyTypeAES256K}}, old, old
+		c.monMap.AllowedCiphers = []ceph.Cipher{old, {Name: cephv1.KeyTypeAES256K}}
+		c.monMap.PreferredCipher, c.monMap.ServiceCipher = old, old
 	}
 }
 
-// setMon lets a new mon join a quorum. One that was removed stays out.
+// setMon starts or stops a mon. A new mon joins if there is a quorum. A mon that was removed cannot join again.
 func (c *Cluster) setMon(id string, up bool) {
-	if _, member := c.mons[id]; member || (up && c.quorate() && !slices.Contains(c.formerMons, id)) {
+	if _, member := c.mons[id]; member || (up && c.hasQuorum() && !slices.Contains(c.formerMons, id)) {
 		c.changeMons("stopping mon."+id, func() { c.mons[id] = up })
 	}
 }
@@ -63,7 +64,8 @@ func (c *Cluster) KeepOnlyMon(id string) {
 	if len(c.quorum()) > 0 {
 		c.harms = append(c.harms, "the mon map was rewritten while a mon ran")
 	}
-	c.formerMons = append(c.formerMons, slices.DeleteFunc(slices.Collect(maps.Keys(c.mons)), func(other string) bool { return other == id })...)
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(c.mons)), func(other string) bool { return other == id })
+	c.formerMons = append(c.formerMons, others...)
 	c.mons = map[string]bool{id: false}
 }
 
@@ -77,7 +79,8 @@ func (c *Cluster) monReads() reads {
 			return json.Marshal(m)
 		},
 		"mon ok-to-stop": func(cmd ceph.Command) ([]byte, error) {
-			if left := slices.DeleteFunc(c.quorum(), func(id string) bool { return slices.Contains(cmd.IDs, id) }); 2*len(left) <= len(c.mons) {
+			left := slices.DeleteFunc(c.quorum(), func(id string) bool { return slices.Contains(cmd.IDs, id) })
+			if 2*len(left) <= len(c.mons) {
 				return nil, fail(syscall.EBUSY, "not enough monitors would be available")
 			}
 			return nil, nil

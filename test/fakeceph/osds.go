@@ -14,7 +14,7 @@ import (
 // DiskKiB is the size of every OSD.
 const DiskKiB = 1 << 24
 
-// NewOSD does what ceph-volume asks of the mons, and returns the id: the lowest that is free.
+// NewOSD registers an OSD as ceph-volume does, and returns its id, which is the lowest free id.
 func (c *Cluster) NewOSD(uuid, class string) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -35,14 +35,15 @@ func (c *Cluster) newOSD(uuid, class string) int {
 	return id
 }
 
-// SetUnsafe makes ok-to-stop fail with this text for some OSDs, or for all if none is named. "" makes it pass again.
+// SetUnsafe makes ok-to-stop fail with this reason for the given OSDs, or for all if none is given. An empty reason
+// makes ok-to-stop succeed again.
 func (c *Cluster) SetUnsafe(why string, ids ...string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.unsafe, c.unsafeIDs = why, ids
 }
 
-// SetRecovering keeps the placement groups from becoming clean, and so any OSD from being safe to destroy.
+// SetRecovering keeps the placement groups unclean, so that no OSD is safe to destroy.
 func (c *Cluster) SetRecovering(on bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -58,7 +59,8 @@ func (c *Cluster) SetUsed(ratio float64) {
 
 func (c *Cluster) osd(name string) *ceph.OSD {
 	id, err := strconv.Atoi(strings.TrimPrefix(name, "osd."))
-	if i, found := slices.BinarySearchFunc(c.osdMap.OSDs, id, func(o ceph.OSD, id int) int { return o.ID - id }); found && err == nil {
+	i, found := slices.BinarySearchFunc(c.osdMap.OSDs, id, func(o ceph.OSD, id int) int { return o.ID - id })
+	if found && err == nil {
 		return &c.osdMap.OSDs[i]
 	}
 	return nil
@@ -77,16 +79,16 @@ func (c *Cluster) setOSD(id string, up bool, location string) {
 	}
 }
 
-func (c *Cluster) holdsData(o *ceph.OSD) bool { return o.In == 1 && c.crush.Seats()[o.ID].Weight > 0 }
+func (c *Cluster) storesData(o *ceph.OSD) bool { return o.In == 1 && c.crush.Seats()[o.ID].Weight > 0 }
 
 func (c *Cluster) pgState() string {
-	if c.recovering || slices.ContainsFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.Up == 0 && c.holdsData(&o) }) {
+	if c.recovering || slices.ContainsFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.Up == 0 && c.storesData(&o) }) {
 		return "active+undersized+degraded"
 	}
 	return "active+clean"
 }
 
-// okToStop lets the OSDs of one host be away at a time.
+// okToStop allows the OSDs of only one host to be down at a time.
 func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
 	hosts, seats := map[string]bool{}, c.crush.Seats()
 	for _, o := range c.osdMap.OSDs {
@@ -94,7 +96,7 @@ func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
 		if asked && c.unsafe != "" && (c.unsafeIDs == nil || slices.Contains(c.unsafeIDs, fmt.Sprint(o.ID))) {
 			return nil, fail(syscall.EBUSY, "%s", c.unsafe)
 		}
-		if (asked || o.Up == 0) && c.holdsData(&o) {
+		if (asked || o.Up == 0) && c.storesData(&o) {
 			hosts[seats[o.ID].Above["host"]] = true
 		}
 	}
@@ -105,7 +107,7 @@ func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
 }
 
 func (c *Cluster) safeToDestroy(o *ceph.OSD) error {
-	if o != nil && (c.recovering || c.holdsData(o)) {
+	if o != nil && (c.recovering || c.storesData(o)) {
 		return fail(syscall.EBUSY, "OSD(s) %d have pgs currently mapped to them", o.ID)
 	}
 	return nil
@@ -123,7 +125,8 @@ func (c *Cluster) osdReads() reads {
 		"osd df": func(ceph.Command) ([]byte, error) {
 			var nodes []ceph.OSDSpace
 			for _, o := range c.osdMap.OSDs {
-				nodes = append(nodes, ceph.OSDSpace{ID: o.ID, Size: int64(o.Up) * DiskKiB, Used: int64(float64(o.Up) * DiskKiB * c.used)})
+				size := int64(o.Up) * DiskKiB
+				nodes = append(nodes, ceph.OSDSpace{ID: o.ID, Size: size, Used: int64(float64(size) * c.used)})
 			}
 			return json.Marshal(map[string][]ceph.OSDSpace{"nodes": nodes})
 		},
@@ -157,7 +160,8 @@ func (c *Cluster) osdWrites() writes {
 		},
 		"osd crush reweight": func(cmd ceph.Command) error {
 			for _, b := range c.crush.Buckets {
-				if i := slices.IndexFunc(b.Items, func(item ceph.BucketItem) bool { return item.ID == c.osd(cmd.Name).ID }); i >= 0 {
+				i := slices.IndexFunc(b.Items, func(item ceph.BucketItem) bool { return item.ID == c.osd(cmd.Name).ID })
+				if i >= 0 {
 					b.Items[i].Weight = int64(*cmd.Weight * ceph.WeightUnit)
 				}
 			}
@@ -193,7 +197,8 @@ func (c *Cluster) purge(cmd ceph.Command) error {
 	c.osdMap.OSDs = slices.DeleteFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.ID == id })
 	c.crush.Devices = slices.DeleteFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == id })
 	for i := range c.crush.Buckets {
-		c.crush.Buckets[i].Items = slices.DeleteFunc(c.crush.Buckets[i].Items, func(item ceph.BucketItem) bool { return item.ID == id })
+		b := &c.crush.Buckets[i]
+		b.Items = slices.DeleteFunc(b.Items, func(item ceph.BucketItem) bool { return item.ID == id })
 	}
 	return nil
 }

@@ -16,18 +16,18 @@ type pool struct {
 	ceph.Pool
 	settings map[string]string
 	objects  []ceph.Object
-	// levels has the pool itself under "", and its RADOS namespaces.
+	// levels contains the pool's RADOS namespaces by name, and the pool itself under "".
 	levels map[string]*level
 }
 
-// SetObjects replaces what a pool holds.
+// SetObjects replaces the objects in a pool.
 func (c *Cluster) SetObjects(name string, objects ...ceph.Object) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.withPool(name, func(p *pool) error { p.objects = objects; return nil })
 }
 
-// SetMgrBehind keeps the mgr from hearing of the placement groups.
+// SetMgrBehind makes the mgr report every placement group as unknown.
 func (c *Cluster) SetMgrBehind(on bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -124,7 +124,8 @@ func (c *Cluster) poolWrites() writes {
 			if c.usedByFS(cmd.Pool) {
 				return fail(syscall.EBUSY, "pool '%s' is in use by CephFS", cmd.Pool)
 			}
-			if !cmd.DoublySure || cmd.Pool2 != cmd.Pool || c.config[ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}] != "true" {
+			allowed := c.config[ceph.Option{Who: "global", Name: "mon_allow_pool_delete"}] == "true"
+			if !allowed || !cmd.DoublySure || cmd.Pool2 != cmd.Pool {
 				return fail(syscall.EPERM, "pool deletion is disabled")
 			}
 			c.pools = slices.DeleteFunc(c.pools, func(p *pool) bool { return p.Name == cmd.Pool })
@@ -167,11 +168,14 @@ func (c *Cluster) createPool(cmd ceph.Command) error {
 	if rule == nil {
 		return fail(syscall.ENOENT, "specified rule %s doesn't exist", cmd.Rule)
 	}
-	if defaultPGP, _ := strconv.ParseInt(c.config[ceph.Option{Who: "global", Name: "osd_pool_default_pgp_num"}], 10, 64); cmp.Or(cmd.PGPNum, defaultPGP) > max(cmd.PGNum, 1) {
-		return fail(syscall.ERANGE, "'pgp_num' must be greater than 0 and lower or equal than 'pg_num', which in this case is %d", max(cmd.PGNum, 1))
+	defaultPGP, _ := strconv.ParseInt(c.config[ceph.Option{Who: "global", Name: "osd_pool_default_pgp_num"}], 10, 64)
+	if pgs := max(cmd.PGNum, 1); cmp.Or(cmd.PGPNum, defaultPGP) > pgs {
+		return fail(syscall.ERANGE,
+			"'pgp_num' must be greater than 0 and lower or equal than 'pg_num', which in this case is %d", pgs)
 	}
 	c.lastPool++
-	p := &pool{levels: map[string]*level{"": {}}, settings: map[string]string{"pg_autoscale_mode": cmp.Or(cmd.AutoscaleMode, "on")}, Pool: ceph.Pool{
+	settings := map[string]string{"pg_autoscale_mode": cmp.Or(cmd.AutoscaleMode, "on")}
+	p := &pool{levels: map[string]*level{"": {}}, settings: settings, Pool: ceph.Pool{
 		ID: c.lastPool, Name: cmd.Pool, Type: rule.Type, Rule: rule.ID, PGs: int(max(cmd.PGNum, 1)), ECProfile: cmd.ECProfile,
 		Created: time.Now().Format(ceph.TimeLayout),
 		Size:    cmd.Size, MinSize: cmd.Size - cmd.Size/2, Applications: map[string]map[string]string{},

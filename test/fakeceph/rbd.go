@@ -31,7 +31,7 @@ func (c *Cluster) SetMirrored(name string, images map[string]int) error {
 	return c.withPool(name, func(p *pool) error { p.levels[""].images = images; return nil })
 }
 
-// rbd holds the cluster's lock until it is closed.
+// rbd keeps the cluster locked until it is closed.
 type rbd struct {
 	*conn
 	*level
@@ -95,7 +95,8 @@ func (r *rbd) SetRemoteNamespace(name string) error {
 func (r *rbd) AddPeer(site, client string) (string, error) {
 	id := uuid.NewString()
 	return id, r.write("rbd peer add", func() {
-		r.peers = append(r.peers, cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: site, ClientName: client})
+		peer := cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: site, ClientName: client}
+		r.peers = append(r.peers, peer)
 	})
 }
 
@@ -109,7 +110,9 @@ func (r *rbd) SetPeerAccess(id string, access ceph.PeerAccess) error {
 }
 
 func (r *rbd) RemovePeer(id string) error {
-	return r.write("rbd peer remove", func() { r.peers = slices.DeleteFunc(r.peers, func(p cephv1.MirrorPeer) bool { return p.UUID == id }) })
+	return r.write("rbd peer remove", func() {
+		r.peers = slices.DeleteFunc(r.peers, func(p cephv1.MirrorPeer) bool { return p.UUID == id })
+	})
 }
 
 func (c *Cluster) withLevel(cmd ceph.Command, use func(*level)) error {
@@ -124,7 +127,8 @@ func (c *Cluster) rbdReads() reads {
 			for _, id := range c.running["rbd-mirror"] {
 				daemons[id] = ""
 			}
-			return json.Marshal(map[string]map[string]map[string]map[string]string{"services": {"rbd-mirror": {"daemons": daemons}}})
+			list, err := json.Marshal(daemons)
+			return fmt.Appendf(nil, `{"services":{"rbd-mirror":{"daemons":%s}}}`, list), err
 		},
 		"rbd mirror snapshot schedule list": func(cmd ceph.Command) ([]byte, error) {
 			entry := struct {
@@ -149,5 +153,8 @@ func (c *Cluster) rbdWrites() writes {
 			})
 		}
 	}
-	return writes{"rbd mirror snapshot schedule add": schedule(true), "rbd mirror snapshot schedule remove": schedule(false)}
+	return writes{
+		"rbd mirror snapshot schedule add":    schedule(true),
+		"rbd mirror snapshot schedule remove": schedule(false),
+	}
 }

@@ -40,14 +40,18 @@ func (c *Cluster) settingWrites() writes {
 			}
 			return err
 		},
-		"config rm":      func(cmd ceph.Command) error { delete(c.config, ceph.Option{Who: cmd.Who, Name: cmd.Name}); return nil },
+		"config rm": func(cmd ceph.Command) error {
+			delete(c.config, ceph.Option{Who: cmd.Who, Name: cmd.Name})
+			return nil
+		},
 		"config-key rm":  func(cmd ceph.Command) error { delete(c.store, cmd.Key); return nil },
 		"config-key set": func(cmd ceph.Command) error { c.store[cmd.Key] = *cmd.Val; return nil },
 	}
 }
 
-// configValue checks a value and respells it, as Ceph does.
+// configValue validates and normalizes a value, as Ceph does.
 func configValue(name, value string) (string, error) {
+	knownPrefixes := []string{"osd_", "mon_", "auth_", "rgw_", "mgr/", "ms_", "rbd_", "log_"}
 	switch {
 	case name == "osd_memory_target" || name == "osd_max_scrubs":
 		digits, giga := strings.CutSuffix(value, "G")
@@ -59,7 +63,7 @@ func configValue(name, value string) (string, error) {
 			n <<= 30
 		}
 		return strconv.FormatInt(n, 10), nil
-	case slices.ContainsFunc([]string{"osd_", "mon_", "auth_", "rgw_", "mgr/", "ms_", "rbd_", "log_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
+	case slices.ContainsFunc(knownPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
 		return value, nil
 	default:
 		return "", fail(syscall.EINVAL, "unrecognized config option '%s'", name)

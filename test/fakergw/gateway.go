@@ -1,5 +1,5 @@
-// Package fakergw is a stateful stand-in for an object store's gateways. It knows a caller by its access key, and checks no signature.
-// The contract suite runs against both it and a real gateway, to keep it true.
+// Package fakergw is a stateful fake of an object store's gateways. It identifies a caller by the access key, and does
+// not check signatures. The contract suite checks that it behaves like a real gateway.
 package fakergw
 
 import (
@@ -24,18 +24,18 @@ type Gateway struct {
 	mu       sync.Mutex
 	operator string
 	users    map[string]json.RawMessage
-	// owners and policies are by bucket.
+	// owners and policies are indexed by bucket.
 	owners   map[string]string
 	policies map[string][]byte
 	writes   int
 }
 
-// New makes an empty store.
+// New returns an empty store.
 func New() *Gateway {
 	return &Gateway{users: map[string]json.RawMessage{}, owners: map[string]string{}, policies: map[string][]byte{}}
 }
 
-// SetOperator gives the access key that may use the admin API.
+// SetOperator sets the access key that may use the admin API.
 func (g *Gateway) SetOperator(access string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -49,7 +49,7 @@ func (g *Gateway) HasBucket(name string) bool {
 	return g.owners[name] != ""
 }
 
-// Writes counts the requests that were meant to change something.
+// Writes counts the write requests so far, whether or not they succeeded.
 func (g *Gateway) Writes() int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -58,10 +58,11 @@ func (g *Gateway) Writes() int {
 
 var credential = regexp.MustCompile(`Credential=([^/]*)/`)
 
-func (g *Gateway) holderOf(access string) string {
+func (g *Gateway) userWithKey(access string) string {
 	for id, raw := range g.users {
 		var user rgwadmin.User
-		if json.Unmarshal(raw, &user) == nil && slices.ContainsFunc(user.Keys, func(k rgwadmin.UserKey) bool { return k.Access == access }) {
+		hasKey := func(k rgwadmin.UserKey) bool { return k.Access == access }
+		if json.Unmarshal(raw, &user) == nil && slices.ContainsFunc(user.Keys, hasKey) {
 			return id
 		}
 	}
@@ -69,7 +70,8 @@ func (g *Gateway) holderOf(access string) string {
 }
 
 func (g *Gateway) bucketsOf(user string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.owners)), func(bucket string) bool { return g.owners[bucket] != user })
+	all := slices.Sorted(maps.Keys(g.owners))
+	return slices.DeleteFunc(all, func(bucket string) bool { return g.owners[bucket] != user })
 }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, req *http.Request) {
@@ -85,8 +87,8 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	failure := &rgwadmin.Error{Status: http.StatusForbidden, Code: "InvalidAccessKeyId"}
 	if api, isAdmin := strings.CutPrefix(req.URL.Path, "/admin/"); isAdmin && access == g.operator {
 		reply, failure = g.admin(req.Method+" "+api, req.URL.Query(), body)
-	} else if !isAdmin && (access == g.operator || g.holderOf(access) != "") {
-		reply, failure = g.s3(req.Method+" "+req.URL.RawQuery, req.URL.Path[1:], g.holderOf(access), body)
+	} else if !isAdmin && (access == g.operator || g.userWithKey(access) != "") {
+		reply, failure = g.s3(req.Method+" "+req.URL.RawQuery, req.URL.Path[1:], g.userWithKey(access), body)
 	}
 	if failure != nil {
 		w.WriteHeader(failure.Status)
@@ -107,7 +109,8 @@ func (g *Gateway) admin(request string, query url.Values, body []byte) ([]byte, 
 	switch key := cmp.Or(query.Get("key"), query.Get("uid"), query.Get("bucket")); request {
 	case "GET metadata/user":
 		if key == "" {
-			reply, _ := json.Marshal(struct{ Keys []string }{slices.Sorted(maps.Keys(g.users))}) //nolint:errchkjson // plain strings
+			ids := slices.Sorted(maps.Keys(g.users))
+			reply, _ := json.Marshal(struct{ Keys []string }{ids}) //nolint:errchkjson // plain strings
 			return reply, nil
 		}
 		if g.users[key] == nil {
@@ -120,7 +123,8 @@ func (g *Gateway) admin(request string, query url.Values, body []byte) ([]byte, 
 			user   rgwadmin.User
 		)
 		_ = errors.Join(json.Unmarshal(body, &record), json.Unmarshal(record.Data, &user))
-		if slices.ContainsFunc(user.Keys, func(k rgwadmin.UserKey) bool { return cmp.Or(g.holderOf(k.Access), key) != key }) {
+		taken := func(k rgwadmin.UserKey) bool { return cmp.Or(g.userWithKey(k.Access), key) != key }
+		if slices.ContainsFunc(user.Keys, taken) {
 			return nil, conflict("BucketAlreadyExists")
 		}
 		g.users[key] = record.Data

@@ -16,7 +16,7 @@ type DashboardQuery struct {
 	// Source names the file and the panel or variable.
 	Source string
 	PromQL string
-	// MayBeEmpty is true for a panel that says what an empty result means.
+	// MayBeEmpty is true if the panel has a text to show for an empty result.
 	MayBeEmpty bool
 }
 
@@ -49,7 +49,8 @@ func DashboardQueries(dir string) (queries []DashboardQuery) {
 			values = append(values, "$"+variable.Name, ".+")
 		}
 		add := func(name, query string, mayBeEmpty bool) {
-			queries = append(queries, DashboardQuery{filepath.Base(file) + ": " + name, strings.NewReplacer(values...).Replace(query), mayBeEmpty})
+			promQL := strings.NewReplacer(values...).Replace(query)
+			queries = append(queries, DashboardQuery{filepath.Base(file) + ": " + name, promQL, mayBeEmpty})
 		}
 		for _, variable := range d.Templating.List {
 			if variable.Type == "query" {

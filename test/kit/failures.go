@@ -9,7 +9,8 @@ import (
 
 const maxMessage = 1500
 
-// RepeatFailures logs why each spec failed once the suite has ended. Ginkgo's summary only names them, and the end of a log is often all that is kept.
+// RepeatFailures logs each failure's message after the suite has ended. Ginkgo's summary only names the failed specs,
+// and often only the end of a log is kept.
 func RepeatFailures(t *testing.T) {
 	t.Helper()
 	ReportAfterSuite("the failures", func(report Report) {

@@ -1,4 +1,4 @@
-// Package kit holds the Ginkgo helpers that the envtest and end-to-end suites share.
+// Package kit contains the Ginkgo helpers that the envtest and end-to-end suites share.
 package kit
 
 import (
@@ -52,17 +52,18 @@ func Read[T client.Object](obj T) T {
 // Patch sends a merge patch.
 func Patch(obj client.Object, format string, args ...any) {
 	GinkgoHelper()
-	Expect(API.Patch(context.Background(), obj, client.RawPatch(ktypes.MergePatchType, fmt.Appendf(nil, format, args...)))).To(Succeed())
+	patch := client.RawPatch(ktypes.MergePatchType, fmt.Appendf(nil, format, args...))
+	Expect(API.Patch(context.Background(), obj, patch)).To(Succeed())
 }
 
-// Exists is for Eventually.
+// Exists returns a function for Eventually that reports whether the object exists.
 func Exists(obj client.Object) func() bool {
 	return func() bool {
 		return !apierrors.IsNotFound(API.Get(context.Background(), client.ObjectKeyFromObject(obj), kube.Copy(obj)))
 	}
 }
 
-// Poke makes the operator take a pass now, instead of at its next periodic look.
+// Poke makes the operator reconcile an object now, instead of at the next interval.
 func Poke(obj client.Object) {
 	GinkgoHelper()
 	Patch(obj, `{"metadata":{"annotations":{"example.com/poke":%q}}}`, Read(obj).GetResourceVersion())
@@ -94,12 +95,13 @@ func AwaitReady(obj cephv1.Resource) {
 	Eventually(Condition(obj, "Ready")).Should(HavePrefix("True"))
 }
 
-// Confirmation waits until a deletion asks to be confirmed, and returns the value for that.
+// Confirmation waits until a deletion needs confirmation, and returns the annotation value that confirms it.
 func Confirmation(obj cephv1.Resource) string {
 	GinkgoHelper()
 	Eventually(Condition(obj, "DeletionIsBlocked")).Should(Saying("True ConfirmationNeeded"))
-	Expect(obj.Common().Message).To(ContainSubstring(cephv1.AnnotationConfirmDeletion + "=" + obj.Common().Deletion.Confirmation))
-	return obj.Common().Deletion.Confirmation
+	value := obj.Common().Deletion.Confirmation
+	Expect(obj.Common().Message).To(ContainSubstring(cephv1.AnnotationConfirmDeletion + "=" + value))
+	return value
 }
 
 // Annotate sets an annotation.
@@ -108,15 +110,18 @@ func Annotate(obj client.Object, key, value string) {
 	Patch(obj, `{"metadata":{"annotations":{%q:%q}}}`, key, value)
 }
 
-// CSIVolume is a PersistentVolume as Ceph's CSI driver would make it.
+// CSIVolume returns a PersistentVolume like those that Ceph's CSI driver creates.
 func CSIVolume(namespace, pool, secret string) *corev1.PersistentVolume {
-	return &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "pv-" + namespace}, Spec: corev1.PersistentVolumeSpec{
-		Capacity: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}, AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+	spec := corev1.PersistentVolumeSpec{
+		Capacity:    corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")},
+		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 		PersistentVolumeSource: corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{
-			Driver: "rook-ceph.rbd.csi.ceph.com", VolumeHandle: "1", VolumeAttributes: map[string]string{"clusterID": namespace, "pool": pool},
+			Driver: "rook-ceph.rbd.csi.ceph.com", VolumeHandle: "1",
+			VolumeAttributes:   map[string]string{"clusterID": namespace, "pool": pool},
 			NodeStageSecretRef: &corev1.SecretReference{Namespace: namespace, Name: secret},
 		}},
-	}}
+	}
+	return &corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "pv-" + namespace}, Spec: spec}
 }
 
 // Outcomes maps "node" and "node device" to "State: message", from a cluster's status.
@@ -131,23 +136,28 @@ func Outcomes(cluster *cephv1.CephCluster) map[string]string {
 	return all
 }
 
-// CSICRDs stand in for ceph-csi-operator's.
+// CSICRDs returns placeholders for the CRDs of ceph-csi-operator.
 func CSICRDs() []*apiextensionsv1.CustomResourceDefinition {
 	return []*apiextensionsv1.CustomResourceDefinition{
-		StandInCRD(csiv1.GroupVersion, "CephConnection"), StandInCRD(csiv1.GroupVersion, "ClientProfile"), StandInCRD(csiv1.GroupVersion, "Driver"),
+		StandInCRD(csiv1.GroupVersion, "CephConnection"),
+		StandInCRD(csiv1.GroupVersion, "ClientProfile"),
+		StandInCRD(csiv1.GroupVersion, "Driver"),
 	}
 }
 
-// StandInCRD is for another project's kind, and takes any spec.
+// StandInCRD returns a placeholder CRD for another project's kind. It accepts any spec.
 func StandInCRD(version schema.GroupVersion, kind string) *apiextensionsv1.CustomResourceDefinition {
 	plural := strings.ToLower(kind) + "s"
 	return &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + version.Group},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: version.Group, Scope: apiextensionsv1.NamespaceScoped, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
+			Group: version.Group, Scope: apiextensionsv1.NamespaceScoped,
+			Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
 			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
 				Name: version.Version, Served: true, Storage: true,
-				Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
+				Schema: &apiextensionsv1.CustomResourceValidation{
+					OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+				},
 			}},
 		},
 	}

@@ -22,10 +22,10 @@ func client() {
 	check(!set, "DAEMON_INDEX is set in a client")
 	await(corosyncSocket)
 	_, found := readJSON[section](home + "/etc.target/ccow/ccow.json")
-	check(found, "the target's ccow.json is not there")
+	check(found, "the target's ccow.json is missing")
 }
 
-// listen answers on each port with the container's arguments and service.
+// listen replies on each port with the container's arguments and service name.
 func listen(ports ...string) {
 	for _, port := range ports {
 		serve("tcp", ":"+port, func(w http.ResponseWriter, _ *http.Request) {
@@ -34,7 +34,7 @@ func listen(ports ...string) {
 	}
 }
 
-// proxy answers /NAME with what the service behind that Service says on its port grpc.
+// proxy forwards a request for /NAME to the port named grpc of the Service NAME.
 func proxy() {
 	client()
 	type port struct {
@@ -52,7 +52,8 @@ func proxy() {
 			i := slices.IndexFunc(subset.Ports, func(p port) bool { return p.Name == "grpc" })
 			check(i >= 0, "the Endpoints %s have no port named grpc", req.URL.Path)
 			for _, address := range subset.Addresses {
-				httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: net.JoinHostPort(address.IP, strconv.Itoa(subset.Ports[i].Port))}).ServeHTTP(w, req)
+				host := net.JoinHostPort(address.IP, strconv.Itoa(subset.Ports[i].Port))
+				httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: host}).ServeHTTP(w, req)
 				return
 			}
 		}
@@ -62,7 +63,7 @@ func proxy() {
 
 func restAPI() {
 	client()
-	check(env("EFSROOK_CRD_API") == "edgefs.rook.io/v1", "EFSROOK_CRD_API names another API")
+	check(env("EFSROOK_CRD_API") == "edgefs.rook.io/v1", "EFSROOK_CRD_API is not edgefs.rook.io/v1")
 	listen("8881", "8080", "4443")
 }
 
@@ -117,7 +118,8 @@ func s3() {
 }
 
 func isgw() {
-	for _, name := range []string{"REPLICATION_TYPE", "METADATA_ONLY", "USE_ENCRYPTED_TUNNEL", "REMOTE_URL", "CONFIGURATION"} {
+	required := []string{"REPLICATION_TYPE", "METADATA_ONLY", "USE_ENCRYPTED_TUNNEL", "REMOTE_URL", "CONFIGURATION"}
+	for _, name := range required {
 		_, set := os.LookupEnv("EFSISGW_" + name)
 		check(set, "EFSISGW_%s is not set", name)
 	}

@@ -1,7 +1,7 @@
-// Standin takes the place of EdgeFS's four images, of which none can be had. It stores nothing of use: it checks what
-// the real entry point and daemons rely on, and exits with the reason when that is broken.
+// Standin replaces the four EdgeFS images, which are no longer available. It stores no real data. It checks what the
+// real entry point and daemons need, and exits with a message if something is missing.
 //
-// It shares no code with the operator, so that the two cannot agree on a mistake.
+// It shares no code with the operator, so that a mistake in shared code cannot hide itself.
 package main
 
 import (
@@ -27,12 +27,12 @@ const (
 	home = "/opt/nedge"
 	etc  = home + "/etc"
 	run  = home + "/var/run"
-	// The sockets stand for all that the containers of a node share through their state directory.
+	// These sockets represent everything that a node's containers share through their state directory.
 	corosyncSocket = run + "/corosync/cmap"
 	daemonSocket   = run + "/sock/ccowd.sock"
 )
 
-// The bits of the capabilities.
+// The bit numbers of Linux capabilities.
 const (
 	capNetAdmin = 12
 	capIPCLock  = 14
@@ -54,10 +54,10 @@ func main() {
 	signal.Notify(stop, syscall.SIGTERM)
 	go func() { <-stop; os.Exit(0) }()
 
-	check(os.Getuid() == 0, "it must run as root")
+	check(os.Getuid() == 0, "the container must run as root")
 	role := os.Getenv("STANDIN_IMAGE") + " " + strings.Join(os.Args[1:], "|")
 	start, known := roles()[role]
-	check(known, "image and arguments %q go together in no role", role)
+	check(known, "no role has the image and arguments %q", role)
 	env("HOST_HOSTNAME")
 	start()
 	log.Println("started:", role)
@@ -113,7 +113,7 @@ func answers(network, address string) bool {
 
 func await(socket string) {
 	for deadline := time.Now().Add(90 * time.Second); !answers("unix", socket); time.Sleep(200 * time.Millisecond) {
-		check(time.Now().Before(deadline), "nothing answers at %s, so this container shares no state with a target", socket)
+		check(time.Now().Before(deadline), "nothing listens on %s; the container must share a target's state", socket)
 	}
 }
 
@@ -148,12 +148,14 @@ func fromAPI[T any](resource string) (value T) {
 	token, errToken := os.ReadFile(account + "token")
 	authority, errCA := os.ReadFile(account + "ca.crt")
 	address := net.JoinHostPort(env("KUBERNETES_SERVICE_HOST"), env("KUBERNETES_SERVICE_PORT"))
-	req, err := http.NewRequestWithContext(context.Background(), http.MethodGet, "https://"+address+"/api/v1/namespaces/"+env("K8S_NAMESPACE")+"/"+resource, http.NoBody)
+	url := "https://" + address + "/api/v1/namespaces/" + env("K8S_NAMESPACE") + "/" + resource
+	req, err := http.NewRequestWithContext(context.Background(), http.MethodGet, url, http.NoBody)
 	must(errors.Join(errToken, errCA, err))
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(authority)
 	req.Header.Set("Authorization", "Bearer "+string(token))
-	resp, err := (&http.Client{Timeout: 10 * time.Second, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}).Do(req)
+	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}
+	resp, err := (&http.Client{Timeout: 10 * time.Second, Transport: transport}).Do(req)
 	must(err)
 	defer func() { _ = resp.Body.Close() }()
 	check(resp.StatusCode == http.StatusOK, "the service account cannot read %s: %s", resource, resp.Status)

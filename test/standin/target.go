@@ -45,7 +45,7 @@ type entry struct {
 	Autodetect         string `json:"rtlfs_autodetect"`
 }
 
-// stamp is at the start of each disk and in each directory, followed by a text that is new whenever they are found empty.
+// stamp is written to the start of each empty disk, and to a file in each empty directory, followed by random text.
 const stamp = "standin:"
 
 func ownEntry() entry {
@@ -53,8 +53,10 @@ func ownEntry() entry {
 	check(found, "nesetup.json is not mounted")
 	e, found := setup[env("HOST_HOSTNAME")]
 	check(found, "nesetup.json has no entry for %s", env("HOST_HOSTNAME"))
-	check(len(e.Ccowd.Transport) == 1 && len(e.ClusterNodes) == len(setup), "the entry needs one transport, and a name for each member")
-	check(e.Ccow.Network.Socket == daemonSocket && e.Ccowd.Network.Socket == daemonSocket, "the entry names another socket")
+	check(len(e.Ccowd.Transport) == 1, "the node's entry must have exactly one transport")
+	check(len(e.ClusterNodes) == len(setup), "the node's entry must name every member")
+	check(e.Ccow.Network.Socket == daemonSocket && e.Ccowd.Network.Socket == daemonSocket,
+		"the node's entry must use the socket %s", daemonSocket)
 	return e
 }
 
@@ -66,21 +68,22 @@ func prepare() {
 	capable(capSysAdmin)
 	mounted("/etc")
 	name, _ := os.Hostname()
-	check(name == env("HOST_HOSTNAME"), "it is not in the node's network")
-	// The lab's nodes share the machine's /etc and kernel, so nothing is set.
+	check(name == env("HOST_HOSTNAME"), "the container must use the host network")
+	// The real image tunes the node here. This one does not, as the lab's nodes share the machine's /etc and kernel.
 	os.Exit(0)
 }
 
 func corosync() {
 	capable(capSysNice, capIPCLock, capNetAdmin)
 	mounted(etc, run, "/data")
-	check(os.Getpid() != 1, "it is not among the node's processes")
+	check(os.Getpid() != 1, "the container must use the host's PID namespace")
 	e := ownEntry()
 	for _, name := range []string{e.Ccow.Network.Broker, e.Ccowd.Network.Server} {
 		link, err := net.InterfaceByName(name)
 		must(err)
 		addresses, _ := link.Addrs()
-		check(slices.ContainsFunc(addresses, func(a net.Addr) bool { return strings.Contains(a.String(), ".") }), "%s has no IPv4 address", name)
+		isIPv4 := func(a net.Addr) bool { return strings.Contains(a.String(), ".") }
+		check(slices.ContainsFunc(addresses, isIPv4), "%s has no IPv4 address", name)
 	}
 	transport := e.Ccowd.Transport[0]
 	file := map[string]deviceFile{"rtrd": e.Rtrd, "rtlfs": e.Rtlfs, "rtkvs": e.Rtkvs}[transport]
@@ -134,7 +137,7 @@ func daemon() {
 		block := make([]byte, 512)
 		_, _ = file.ReadAt(block, 0)
 		if !bytes.HasPrefix(block, []byte(stamp)) {
-			check(!slices.ContainsFunc(block, func(b byte) bool { return b != 0 }), "%s holds someone else's data", at)
+			check(!slices.ContainsFunc(block, func(b byte) bool { return b != 0 }), "%s contains someone else's data", at)
 			if copy(block, stamp+rand.Text()); disk {
 				// An empty partition table.
 				block[510], block[511] = 0x55, 0xaa
@@ -170,14 +173,14 @@ func eachDevice(visit func(at string, disk bool)) {
 			}
 			for _, at := range disks {
 				info, err := os.Stat(at)
-				check(err == nil && info.Mode()&os.ModeDevice != 0, "%s is no device", at)
+				check(err == nil && info.Mode()&os.ModeDevice != 0, "%s is not a device", at)
 				visit(at, true)
 			}
 		}
 	}
 }
 
-// zap wipes, and adds a line to the file zaps for a test to count.
+// zap wipes the devices, and adds a line to the file zaps, so that a test can count the wipes.
 func zap() {
 	mounted(etc, run, "/dev")
 	check(!answers("unix", daemonSocket), "the daemon is running")

@@ -27,7 +27,7 @@ func Dial(target ceph.Target) (ceph.Conn, error) {
 		return nil, translate(err, "")
 	}
 	if err := connect(r, target); err != nil {
-		// go-ceph's Shutdown does nothing for a handle that never connected, whose threads would wait for the garbage collector.
+		// go-ceph's Shutdown ignores a handle that never connected, so its threads would run until garbage collection.
 		runtime.SetFinalizer(r, nil)
 		C.rados_shutdown(C.rados_t(r.Cluster()))
 		return nil, err
@@ -43,16 +43,16 @@ func connect(r *rados.Conn, target ceph.Target) error {
 		{"client_mount_timeout", "3"},
 		{"rados_mon_op_timeout", "15"},
 		{"rados_osd_op_timeout", "15"},
-		// Notice the first quorum, or a change of mon, without the default seconds of back-off.
+		// Connect to a new quorum or another mon without the default back-off of several seconds.
 		{"mon_client_hunt_interval", "0.5"},
 		{"mon_client_hunt_interval_max_multiple", "4"},
 		{"ms_async_op_threads", "1"},
-		// Errors come back from the calls; librados would also print them, unstructured, on every retry.
+		// The calls return their errors. Do not also print them, unstructured, on every retry.
 		{"log_to_stderr", "false"},
 		{"err_to_stderr", "false"},
 		{"log_file", ""},
 		{"admin_socket", ""},
-		// It would also keep its last 10,000 lines, every command among them, in 10 MiB that nothing reads.
+		// By default librados keeps its last 10,000 log lines, which include every command, in 10 MiB of memory.
 		{"log_max_recent", "10"},
 		{"debug_monc", "0/0"},
 	} {
@@ -68,7 +68,7 @@ func connect(r *rados.Conn, target ceph.Target) error {
 		return translate(err, "")
 	}
 	if fsid != target.FSID {
-		return fmt.Errorf("they belong to cluster %s, not to %s", fsid, target.FSID)
+		return fmt.Errorf("the mons belong to cluster %s, not to %s; check the mon addresses", fsid, target.FSID)
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func (c conn) InitRBD(pool string) error {
 }
 
 func (c conn) Objects(pool string, visit func(namespace, name string) bool) error {
-	// An old map could lack placement groups that were split off since.
+	// An old OSD map could lack placement groups that were created by a recent split.
 	if err := c.rados.WaitForLatestOSDMap(); err != nil {
 		return translate(err, "")
 	}

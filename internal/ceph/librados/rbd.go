@@ -8,7 +8,7 @@ package librados
 #include <stdlib.h>
 #include <rbd/librbd.h>
 
-// Ceph 20 added these. Weak, so that the headers and the library at build time may be older.
+// Ceph 20 added these functions. They are weak symbols, so that an older librbd can be used at build time.
 extern int rbd_mirror_remote_namespace_get(rados_ioctx_t, char *, size_t *) __attribute__((weak));
 extern int rbd_mirror_remote_namespace_set(rados_ioctx_t, const char *) __attribute__((weak));
 
@@ -37,7 +37,7 @@ import (
 )
 
 const (
-	// librbd fails with ERANGE where these are too small.
+	// librbd fails with ERANGE if a result exceeds these limits.
 	maxText  = 8192
 	maxPeers = 64
 )
@@ -133,7 +133,8 @@ func (r *rbd) SetRemoteNamespace(name string) error {
 func (r *rbd) ImageStates() (map[string]int, error) {
 	const room = 32
 	states, counts, size := make([]C.rbd_mirror_image_status_state_t, room), make([]C.int, room), new(C.size_t(room))
-	if err := check(C.rbd_mirror_image_status_summary(r.io, unsafe.SliceData(states), unsafe.SliceData(counts), size)); err != nil {
+	code := C.rbd_mirror_image_status_summary(r.io, unsafe.SliceData(states), unsafe.SliceData(counts), size)
+	if err := check(code); err != nil {
 		return nil, err
 	}
 	found := map[string]int{}
@@ -166,8 +167,8 @@ func (r *rbd) Peers() (found []cephv1.MirrorPeer, err error) {
 
 func (r *rbd) AddPeer(site, client string) (string, error) {
 	uuid, size := r.buffer()
-	err := check(C.rbd_mirror_peer_site_add(r.io, uuid, *size, C.RBD_MIRROR_PEER_DIRECTION_RX, r.text(site), r.text(client)))
-	return C.GoString(uuid), err
+	code := C.rbd_mirror_peer_site_add(r.io, uuid, *size, C.RBD_MIRROR_PEER_DIRECTION_RX, r.text(site), r.text(client))
+	return C.GoString(uuid), check(code)
 }
 
 func (r *rbd) PeerAccess(uuid string) (access ceph.PeerAccess, err error) {
@@ -194,12 +195,13 @@ func (r *rbd) PeerAccess(uuid string) (access ceph.PeerAccess, err error) {
 }
 
 func (r *rbd) SetPeerAccess(uuid string, access ceph.PeerAccess) error {
-	id := r.text(uuid)
+	id, names, values := r.text(uuid), r.text("mon_host\x00key"), r.text(access.MonHost+"\x00"+access.Key)
 	peers, err := r.Peers()
 	err = cmp.Or(err,
-		check(C.rbd_mirror_peer_site_set_attributes(r.io, id, r.text("mon_host\x00key"), r.text(access.MonHost+"\x00"+access.Key), 2)),
+		check(C.rbd_mirror_peer_site_set_attributes(r.io, id, names, values, 2)),
 		check(C.rbd_mirror_peer_site_set_client_name(r.io, id, r.text(access.Client))))
-	if err == nil && slices.ContainsFunc(peers, func(p cephv1.MirrorPeer) bool { return p.UUID == uuid && p.Direction == ceph.PeerSends }) {
+	onlySends := func(p cephv1.MirrorPeer) bool { return p.UUID == uuid && p.Direction == ceph.PeerSends }
+	if err == nil && slices.ContainsFunc(peers, onlySends) {
 		err = check(C.rbd_mirror_peer_site_set_direction(r.io, id, C.RBD_MIRROR_PEER_DIRECTION_RX_TX))
 	}
 	return err
