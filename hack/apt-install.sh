@@ -2,7 +2,7 @@
 # apt-install.sh PACKAGE...: installs the Debian packages that are missing.
 set -euo pipefail
 
-command -v apt-get >/dev/null || { echo "this needs Debian or a relative, to install: $*" >&2; exit 1; }
+command -v apt-get >/dev/null || { echo "apt-get is missing; use a Debian-based system to install: $*" >&2; exit 1; }
 missing=()
 for package; do
 	[ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
@@ -12,6 +12,6 @@ done
 echo "installing ${missing[*]}" >&2
 as_root=(env DEBIAN_FRONTEND=noninteractive)
 ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-# A source that cannot be reached matters only if a package is then not found.
+# Ignore an unreachable source. It matters only if a package is then not found.
 "${as_root[@]}" apt-get update -qq >&2 || true
 "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Prints a digest of the bundle and of all that it is made from. It tells a stale bundle without building operator-sdk.
+# Prints a hash of the bundle and its inputs. The hash shows a stale bundle without building operator-sdk.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 find bundle bundle.Dockerfile PROJECT config/{crd,default,manager,manifests,rbac,samples,webhook} internal/release \
-	hack/{bundle.sh,render.sh,csv,tools/operator-sdk/go.mod} -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -d' ' -f1
+	hack/{bundle.sh,render.sh,csv,tools/operator-sdk/go.mod} -type f -print0 |
+	LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -d' ' -f1

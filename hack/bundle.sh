@@ -7,9 +7,10 @@ cd "$(dirname "$0")/.."
 sdk=$PWD/bin/operator-sdk work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp PROJECT "$work"
-hack/render.sh "$IMG" config/manifests | (cd "$work" && "$sdk" generate bundle -q --version "$1" --channels alpha --default-channel alpha)
+hack/render.sh "$IMG" config/manifests |
+	(cd "$work" && "$sdk" generate bundle -q --version "$1" --channels alpha --default-channel alpha)
 csv=$work/bundle/manifests/rookery.clusterserviceversion.yaml
-# The one in the repository must not depend on when it was made.
+# The bundle in the repository must not contain a timestamp.
 [ "$2" != . ] || sed -i '/createdAt:/d' "$csv"
 go run ./hack/csv "$csv"
 "$sdk" bundle validate "$work/bundle" --select-optional suite=operatorframework

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# catalog.sh BUNDLE_DIR BUNDLE_IMAGE CATALOG_DIR: adds a bundle to a file-based catalog, in which each version replaces the one before.
+# catalog.sh BUNDLE_DIR BUNDLE_IMAGE CATALOG_DIR: adds a bundle to a file-based catalog.
+# In the catalog, each version replaces the previous version.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

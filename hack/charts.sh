@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# charts.sh IMAGE DIR: packages both charts into DIR. The operator's chart gets the manifests of config/, with IMAGE as its default image.
-# ceph-csi-operator's chart comes from its repository, or from the package that $CSI_CHART names.
+# charts.sh IMAGE DIR: packages both charts into DIR.
+# The operator's chart gets the manifests in config/, with IMAGE as its default image.
+# The chart of ceph-csi-operator comes from its repository, or from the package that $CSI_CHART names.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,9 +19,11 @@ if [ -z "${CSI_CHART:-}" ]; then
 	mv "$chart"/charts/*.tgz "$work/dependency.tgz"
 fi
 tar -C "$chart/charts" -xzf "${CSI_CHART:-$work/dependency.tgz}"
-# That chart has no value to keep its CRDs. An uninstall would delete them, and with them the drivers that mounted volumes need.
+# The chart of ceph-csi-operator has no setting to keep its CRDs. An uninstall would delete them, and with them the
+# drivers that mounted volumes need.
 for crd in "$chart"/charts/ceph-csi-operator/templates/*-crd.yaml; do
 	sed -i 's|^  annotations:$|&\n    helm.sh/resource-policy: keep\n    argocd.argoproj.io/sync-options: Prune=false,Delete=false,ServerSideApply=true|' "$crd"
-	grep -q resource-policy "$crd" || { echo "${crd##*/} of ceph-csi-operator's chart has no annotations to add to; adapt hack/charts.sh" >&2 && exit 1; }
+	grep -q resource-policy "$crd" ||
+		{ echo "${crd##*/} in ceph-csi-operator's chart has no annotations block; update hack/charts.sh" >&2 && exit 1; }
 done
 helm package --destination "$2" "$chart" charts/rookery-cluster

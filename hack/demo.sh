@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# demo.sh IMAGE: from a bare machine to an RBD image that is read back. Every step can be repeated.
+# demo.sh IMAGE: starts a lab, deploys the operator and Ceph, then writes an RBD image and reads it back.
+# It is safe to run again.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,7 +9,7 @@ lab=hack/lab/lab
 step() { printf '\n==> [%3ds] %s\n' "$SECONDS" "$*"; }
 in_ceph() { $lab kubectl -n rook-ceph "$@"; }
 
-# follow RESOURCE: prints what it is waiting for until it is Ready.
+# follow RESOURCE: prints each change to the resource's status until it is Ready.
 follow() {
 	local now last='' deadline=$((SECONDS + 600))
 	while now=$(in_ceph get "$1" -o 'jsonpath={.status.phase}: {.status.message}'); do
@@ -38,7 +39,7 @@ $lab up
 $lab load dist/image.tar
 step "Deploying the operator"
 $lab exec make -s deploy IMG="$1"
-# On a second run the tag is the same, and the code may not be.
+# On a second run the image tag is the same, but the code may differ. This annotation restarts the operator if it does.
 $lab kubectl -n rookery-system patch deployment rookery-controller-manager \
 	-p "{\"spec\":{\"template\":{\"metadata\":{\"annotations\":{\"rookery.io/build\":\"$(sha256sum <bin/manager | cut -c1-16)\"}}}}}"
 $lab kubectl -n rookery-system rollout status deployment/rookery-controller-manager --timeout=180s

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# e2e.sh IMAGE LABEL [TEST_FLAG...]: runs the end-to-end specs with a label on a new lab, with dist/image.tar. KEEP_LAB=1 leaves the lab up.
+# e2e.sh IMAGE LABEL [TEST_FLAG...]: runs the end-to-end specs that have LABEL on a new lab, with dist/image.tar.
+# KEEP_LAB=1 leaves the lab running.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,7 +9,7 @@ export PATH=$PWD/bin/monitoring/bin:$PATH
 [ -z "${CSI:-}" ] || export MORE_IMAGES=$CSI/images
 lab=hack/lab/lab
 
-# Built out here: the lab's network reaches no module proxy.
+# Build the tests outside the lab, because its network cannot reach a module proxy.
 go test -c -tags e2e -o bin/ ./test/e2e ./test/contract
 $lab tools
 $lab ceph-image
@@ -20,7 +21,7 @@ drop-in)
 	hack/apt-install.sh chromium chromium-driver python3-selenium
 	;;
 takeover)
-	: "${ROOK:?name a folder with the files that docs/development.md lists}"
+	: "${ROOK:?set it to a folder with the files that docs/development.md lists}"
 	export BLOCK_VOLUMES=1
 	;;
 volumes | rook-operator-chart) $lab vm-root ;;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints a directory with kube-apiserver, etcd and kubectl, after fetching them if need be.
+# Prints a directory with kube-apiserver, etcd and kubectl. Downloads them first if they are missing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -9,7 +9,8 @@ if [ -n "${KUBEBUILDER_ASSETS:-}" ]; then
 elif command -v micromamba >/dev/null; then
 	prefix=$PWD/bin/envtest-$version
 	[ -x "$prefix/bin/kube-apiserver" ] ||
-		micromamba create -y -q -p "$prefix" -c conda-forge "kubernetes-server=$version" "kubernetes-client=$version" etcd >&2
+		micromamba create -y -q -p "$prefix" -c conda-forge \
+			"kubernetes-server=$version" "kubernetes-client=$version" etcd >&2
 	echo "$prefix/bin"
 else
 	make -s bin/setup-envtest >&2

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # render.sh IMAGE DIR [operator-only]: prints a kustomization with the operator's image set.
-# operator-only leaves out the CRDs and the namespace, whose deletion would take users' resources with it.
-# It prefers kubectl's own kustomize, so that deploying downloads nothing.
+# operator-only leaves out the CRDs and the namespace, because deleting them would delete users' resources.
+# The script prefers kubectl's built-in kustomize, so that deploying downloads nothing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Time any ceph.rook.io operator on the lab, judged by Ceph itself and not by the operator's status alone.
+"""Time a ceph.rook.io operator on the lab. A step ends when Ceph confirms it, not only the operator's status.
 
 usage: measure.py NAMESPACE/DEPLOYMENT [STEP...]
 
-The operator must be installed, with no CephCluster yet. Prints one JSON line a step. See docs/performance.md.
+The operator must be installed, with no CephCluster yet. Prints one JSON line per step. See docs/performance.md.
 """
 
 import glob
@@ -58,7 +58,8 @@ def get(*args: str) -> Any:
 
 
 def apply(kind: str, specs: dict[str, Any]) -> None:
-    items = [{"apiVersion": "ceph.rook.io/v1", "kind": kind, "metadata": {"name": n}, "spec": s} for n, s in specs.items()]
+    head = {"apiVersion": "ceph.rook.io/v1", "kind": kind}
+    items = [{**head, "metadata": {"name": name}, "spec": spec} for name, spec in specs.items()]
     kubectl("apply", "--server-side", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
 
 
@@ -66,11 +67,11 @@ def patch_cluster(patch: Any, kind: str = "merge") -> None:
     kubectl("patch", "cephcluster", "rook-ceph", "--type", kind, "-p", json.dumps(patch))
 
 
-def until(holds: Callable[[], Any], limit: float = 1200, every: float = 0.2) -> None:
+def until(done: Callable[[], Any], limit: float = 1200, every: float = 0.2) -> None:
     deadline = time.monotonic() + limit
-    while not holds():
+    while not done():
         if time.monotonic() > deadline:
-            sys.exit(f"gave up after {limit} s")
+            sys.exit(f"the step did not finish within {limit} s")
         time.sleep(every)
 
 
@@ -95,7 +96,8 @@ class Ceph:
     def ask(self, **query: str) -> Any:
         if self.probe is None or self.probe.poll() is not None:
             mons = ",".join(m.split("=")[1] for m in get("cm", "rook-ceph-mon-endpoints")["data"]["data"].split(","))
-            key = kubectl("get", "secret", "rook-ceph-mon", "-o", 'go-template={{index .data "ceph-secret" | base64decode}}')
+            template = 'go-template={{index .data "ceph-secret" | base64decode}}'
+            key = kubectl("get", "secret", "rook-ceph-mon", "-o", template)
             self.probe = subprocess.Popen(
                 kubectl_argv("exec", "-i", "probe", "--", "python3", "-c", PROBE, mons, key),
                 stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
@@ -109,7 +111,8 @@ class Ceph:
 
     def has(self, osds: int) -> bool:
         s = self.ask(prefix="status")
-        return bool(s) and len(s["quorum_names"]) == 3 and s["mgrmap"]["available"] and s["osdmap"]["num_up_osds"] == osds
+        in_quorum = bool(s) and len(s["quorum_names"]) == 3
+        return in_quorum and s["mgrmap"]["available"] and s["osdmap"]["num_up_osds"] == osds
 
     def clean(self) -> bool:
         s = self.ask(prefix="status")
@@ -130,7 +133,8 @@ class Operator:
 
     def find(self) -> None:
         uid = get("pods", "-n", self.namespace, "-l", self.selector)["items"][0]["metadata"]["uid"]
-        self.cgroup = glob.glob(f"/sys/fs/cgroup{'' if CGROUP_V2 else '/memory'}/rookery-e2e-n*/kubepods/**/pod{uid}", recursive=True)[0]
+        root = "/sys/fs/cgroup" if CGROUP_V2 else "/sys/fs/cgroup/memory"
+        self.cgroup = glob.glob(f"{root}/rookery-e2e-n*/kubepods/**/pod{uid}", recursive=True)[0]
 
     def sample(self) -> None:
         while True:
@@ -147,12 +151,10 @@ class Operator:
         return int(Path(self.cgroup.replace("/memory/", "/cpuacct/"), "cpuacct.usage").read_text()) / 1e9
 
     def requests(self) -> tuple[int, int]:
-        """Reads and writes so far, less watches and leader election."""
-        events = [json.loads(line) for line in (RUN / "log/audit.json").read_text().splitlines(True) if line.endswith("\n")]
-        verbs = [
-            e["verb"] for e in events
-            if e["user"]["username"] == self.user and e["verb"] != "watch" and e.get("objectRef", {}).get("resource") != "leases"
-        ]
+        """Count the reads and writes so far, without watches and leader election."""
+        lines = (RUN / "log/audit.json").read_text().split("\n")[:-1]  # the last line may be incomplete
+        own = [e for e in map(json.loads, lines) if e["user"]["username"] == self.user]
+        verbs = [e["verb"] for e in own if e["verb"] != "watch" and e.get("objectRef", {}).get("resource") != "leases"]
         reads = sum(v in ("get", "list") for v in verbs)
         return reads, len(verbs) - reads
 
@@ -163,7 +165,8 @@ POOL: dict[str, object] = {"replicated": {"size": 3}, "parameters": {"pg_num": "
 def bring_up(ceph: Ceph) -> None:
     kubectl("apply", "-f", str(HERE / "cluster.yaml"))
     apply("CephBlockPool", {"first": POOL})
-    until(lambda: get("cm", "rook-ceph-mon-endpoints").get("data", {}).get("data") and get("secret", "rook-ceph-mon"), every=1)
+    until(lambda: get("cm", "rook-ceph-mon-endpoints").get("data", {}).get("data") and get("secret", "rook-ceph-mon"),
+          every=1)
     until(lambda: ceph.has(osds=3) and ceph.ask(write="first"), every=0.5)
     ready("cephcluster")
     ready("cephblockpool")
@@ -183,11 +186,12 @@ def fifty_clients(ceph: Ceph) -> None:
 
 def config_change(ceph: Ceph) -> None:
     patch_cluster({"spec": {"cephConfig": {"osd": {"osd_max_scrubs": "5"}}}})
-    until(lambda: any(o["name"] == "osd_max_scrubs" and o["value"] == "5" for o in ceph.ask(prefix="config dump") or []))
+    until(lambda: ("osd_max_scrubs", "5") in [(o["name"], o["value"]) for o in ceph.ask(prefix="config dump") or []])
 
 
 def add_disk(ceph: Ceph) -> None:
-    patch_cluster([{"op": "add", "path": "/spec/storage/nodes/0/devices/-", "value": {"name": "/dev/loop312"}}], "json")
+    disk = {"name": "/dev/loop312"}
+    patch_cluster([{"op": "add", "path": "/spec/storage/nodes/0/devices/-", "value": disk}], "json")
     until(lambda: ceph.has(osds=4))
 
 
@@ -205,31 +209,38 @@ def rolling_restart(ceph: Ceph) -> None:
 
 
 def filesystem(ceph: Ceph) -> None:
-    apply("CephFilesystem", {"files": {"metadataPool": POOL, "dataPools": [POOL], "metadataServer": {"activeCount": 1}}})
+    spec = {"metadataPool": POOL, "dataPools": [POOL], "metadataServer": {"activeCount": 1}}
+    apply("CephFilesystem", {"files": spec})
     ready("cephfilesystem")
-    until(lambda: any(m["status"] == "up:active" for m in (ceph.ask(prefix="status") or {}).get("fsmap", {}).get("by_rank", [])))
+    until(lambda: any(
+        m["status"] == "up:active" for m in (ceph.ask(prefix="status") or {}).get("fsmap", {}).get("by_rank", [])))
 
 
 def object_store(ceph: Ceph) -> None:
-    pool: dict[str, object] = {**POOL, "parameters": {"pg_num": "8", "pg_autoscale_mode": "off"}}  # Rook gives RGW pools pg_num_min 8
-    apply("CephObjectStore", {"s3": {"metadataPool": pool, "dataPool": pool, "gateway": {"port": 8080, "instances": 1}}})
+    # Rook gives RGW pools pg_num_min 8.
+    pool: dict[str, object] = {**POOL, "parameters": {"pg_num": "8", "pg_autoscale_mode": "off"}}
+    spec = {"metadataPool": pool, "dataPool": pool, "gateway": {"port": 8080, "instances": 1}}
+    apply("CephObjectStore", {"s3": spec})
     apply("CephObjectStoreUser", {"u": {"store": "s3"}})
     ready("cephobjectstoreuser")
-    secret = "rook-ceph-object-user-s3-u"
-    keys = kubectl("get", "secret", secret, "-o", "go-template={{.data.AccessKey | base64decode}}:{{.data.SecretKey | base64decode}}")
-    put = ["curl", "-sf", "-m5", "-XPUT", "--aws-sigv4", "aws:amz:us-east-1:s3", "-u", keys, f"http://rook-ceph-rgw-s3.{NS}.svc:8080/b-1"]
-    until(lambda: subprocess.run(kubectl_argv("exec", "probe", "--", *put), capture_output=True).returncode == 0, every=1)
+    template = "go-template={{.data.AccessKey | base64decode}}:{{.data.SecretKey | base64decode}}"
+    keys = kubectl("get", "secret", "rook-ceph-object-user-s3-u", "-o", template)
+    url = f"http://rook-ceph-rgw-s3.{NS}.svc:8080/b-1"
+    curl = ["curl", "-sf", "-m5", "-XPUT", "--aws-sigv4", "aws:amz:us-east-1:s3", "-u", keys, url]
+    until(lambda: subprocess.run(kubectl_argv("exec", "probe", "--", *curl), capture_output=True).returncode == 0,
+          every=1)
 
 
 def idle(ceph: Ceph) -> None:
     time.sleep(180)
 
 
-STEPS = [bring_up, ten_pools, fifty_clients, config_change, add_disk, repair_drift, rolling_restart, filesystem, object_store, idle]
+STEPS = [bring_up, ten_pools, fifty_clients, config_change, add_disk, repair_drift, rolling_restart, filesystem,
+         object_store, idle]
 
 
 def settle(operator: Operator) -> None:
-    """Wait for 15 quiet seconds, so that one step's tail is charged to it and not to the next."""
+    """Wait until the operator is idle for 15 seconds, so that a step's remaining work counts toward that step."""
     for _ in range(40):
         before = operator.cpu()
         time.sleep(15)

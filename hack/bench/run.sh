@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# run.sh rookery IMAGE [STEP...], run.sh rook FOLDER [STEP...]: installs an operator on a new lab and measures it. KEEP_LAB=1 leaves the lab up.
+# Installs an operator on a new lab and measures it. KEEP_LAB=1 leaves the lab running.
+# usage: run.sh rookery IMAGE [STEP...] | run.sh rook FOLDER [STEP...]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -23,7 +24,7 @@ else
 	$lab kubectl create namespace rook-ceph
 fi
 $lab kubectl -n $namespace rollout status "deployment/$deployment" --timeout 5m
-# An operator's own start is no part of the first step.
+# Wait, so that the operator's startup is not counted in the first step.
 sleep 20
 mkdir -p dist
 hack/bench/measure.py "$namespace/$deployment" "${@:3}" | tee "dist/bench-$1.json"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The lab's network and control plane. All addresses exist inside its own network namespaces only.
+# The lab's network and control plane. All addresses exist only inside the lab's network namespaces.
 
 network() {
 	local i j
@@ -44,7 +44,7 @@ control_plane() {
 		kubectl config set-context lab --cluster=lab --user=admin
 		kubectl config use-context lab
 	} >/dev/null
-	# The audit log holds every request by a service account: it is how the operator's API load is counted.
+	# The audit log records every request by a service account. The benchmark uses it to count the operator's requests.
 	cat >"$RUN/audit.yaml" <<-END
 		apiVersion: audit.k8s.io/v1
 		kind: Policy

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Making images, and getting them onto the nodes.
+# Builds images and loads them onto the nodes.
 
 # pack NAME CONFIG_JSON OUTPUT LAYER.tar...: write an image archive that `load` accepts.
 cmd_pack() {
@@ -20,7 +20,7 @@ cmd_pack() {
 	rm -r "$dir"
 }
 
-# bootstrap_debian SUITE TARGET OPTION...: a root file system, from the mirror that this machine uses.
+# bootstrap_debian SUITE TARGET OPTION...: build a root file system from the Debian mirror that this machine uses.
 bootstrap_debian() {
 	local mirror
 	"$HERE/../apt-install.sh" mmdebstrap debian-archive-keyring
@@ -32,13 +32,14 @@ bootstrap_debian() {
 		"${@:3}" "$1" "$2" ${mirror:+"$mirror"} >&2
 }
 
-# ceph_layer SUITE: a root file system with Debian's Ceph (trixie has 18.2, forky 20.2).
+# ceph_layer SUITE: build a root file system with Debian's Ceph (trixie has 18.2, forky has 20.2).
 ceph_layer() {
 	local layer=$LAB_HOME/layers/ceph-$1.tar
 	local packages=ceph-mon,ceph-osd,ceph-mgr,ceph-mgr-modules-core,ceph-volume,ceph-mds,radosgw
 	packages+=,mount,udev,lvm2,curl,procps,iproute2,jq,python3-packaging,gdisk
-	# The older image is only the start of an upgrade. The last three are the tests' clients.
-	[ "$1" = trixie ] || packages+=,ceph-mgr-dashboard,rbd-mirror,cephfs-mirror,nfs-ganesha,nfs-ganesha-ceph,nfs-ganesha-rados-grace,ceph-fuse,libnfs-utils,python3-boto3
+	# The trixie image is used only as the starting point of an upgrade. The last three packages are clients for tests.
+	[ "$1" = trixie ] || packages+=,ceph-mgr-dashboard,rbd-mirror,cephfs-mirror,nfs-ganesha,nfs-ganesha-ceph
+	[ "$1" = trixie ] || packages+=,nfs-ganesha-rados-grace,ceph-fuse,libnfs-utils,python3-boto3
 	local inputs
 	inputs="$packages $(sha256sum <"$HERE/like-upstream.sh")"
 	[ ! -f "$layer" ] || [ "$(cat "$layer.inputs" 2>/dev/null)" != "$inputs" ] || return 0
@@ -50,7 +51,7 @@ ceph_layer() {
 	echo "$inputs" >"$layer.inputs"
 }
 
-# ceph-image [SUITE]: lab.local/ceph:SUITE, which every lab started afterwards has.
+# ceph-image [SUITE]: build the image lab.local/ceph:SUITE. Every lab that starts afterwards has this image.
 cmd_ceph-image() {
 	local suite=${1:-forky}
 	local archive=$LAB_HOME/images/ceph-$suite.tar
@@ -80,7 +81,7 @@ pause_image() {
 	cmd_pack lab.local/pause:1 '{"Entrypoint":["/pause"]}' "$LAB_HOME/images/pause.tar" "$LAB_HOME/layers/pause.tar"
 }
 
-# Unpack each new image once, also those in the folder MORE_IMAGES; nodes get hard links to the result.
+# Unpack each new image once, including the images in the folder $MORE_IMAGES. Nodes get hard links to the result.
 seed_images() {
 	local archive stamp ctr=(ctr -a "$RUN/seed/sock" -n k8s.io)
 	[ -f "$LAB_HOME/images/pause.tar" ] || pause_image

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The kubelet's losetup: it takes only the node's spare loop devices, and holds each so that it is freed when the node stops.
+# Replaces losetup for the kubelet. It uses only the node's spare loop devices. A background process keeps each device
+# open, so that the device is freed when the node stops.
 set -euo pipefail
 PATH=${PATH#*:}
 

@@ -3,7 +3,7 @@
 
 cgroup_version() { if [ -e /sys/fs/cgroup/cgroup.controllers ]; then echo 2; else echo 1; fi; }
 
-# make_cgroup NAME: the root of a node's pods.
+# make_cgroup NAME: create the parent cgroup of a node's pods.
 make_cgroup() {
 	local c
 	if [ "$(cgroup_version)" = 2 ]; then
@@ -22,7 +22,7 @@ make_cgroup() {
 # remove_cgroups [N]
 remove_cgroups() { find /sys/fs/cgroup -depth -type d -path "*/$PREFIX-n${1:-}*" -exec rmdir {} +; }
 
-# add-disk N K: attach disk K, from 1 to 9, to node N. It is a sparse file.
+# add-disk N K: attach a sparse file to node N as disk K, from 1 to 9.
 cmd_add-disk() {
 	local file=$RUN/n$1/disk$2 device=$LOOP$1$2
 	truncate -s 12G "$file"
@@ -86,7 +86,8 @@ node_files() {
 	END
 }
 
-# spare_loops N: the kubelet locks each block volume with a loop device, and must not look for one among the machine's.
+# spare_loops N: reserve loop devices for node N. The kubelet locks each block volume with a loop device, and must not
+# use the machine's other loop devices.
 spare_loops() {
 	local device
 	mkdir -p /run/locks/bin
@@ -107,7 +108,7 @@ cmd_node-init() {
 	mount --bind "$d/log" /var/log
 	mount -t tmpfs tmpfs /run
 	mkdir -p /run/udev/data /run/dev/{pts,shm}
-	# A node sees its own disks and nothing else of the machine's.
+	# A node sees its own disks, and none of the machine's other disks.
 	mapfile -t own <"$d/devices"
 	cp -a /dev/{null,zero,full,random,urandom,tty,kmsg,fd,stdin,stdout,stderr} "${own[@]}" /run/dev/
 	[ ! -e /dev/fuse ] || cp -a /dev/fuse /run/dev/
@@ -117,7 +118,7 @@ cmd_node-init() {
 	mount --bind /run/dev /dev
 	mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts
 	mount -t tmpfs tmpfs /dev/shm
-	# The kubelet would set these for the whole machine.
+	# Give the node private copies of these settings. Otherwise the kubelet would change them for the whole machine.
 	for setting in vm/overcommit_memory vm/panic_on_oom kernel/panic kernel/panic_on_oops kernel/keys/root_maxkeys kernel/keys/root_maxbytes; do
 		if [ -e "/proc/sys/$setting" ]; then
 			cat "/proc/sys/$setting" >"/run/${setting##*/}"
@@ -130,7 +131,7 @@ cmd_node-init() {
 	kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr="10.78.0.0/16${DUAL_STACK:+,fd78::/48}" --conntrack-max-per-core=0 \
 		--oom-score-adj=0 >/var/log/kube-proxy.log 2>&1 &
 	await 30 ctr version
-	# As an init system would: the kubelet exits when the machine changes under it while it starts.
+	# Restart the kubelet as an init system would. It exits if the machine's state changes while it starts.
 	while true; do
 		PATH=/run/locks/bin:$PATH kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="10.77.0.1$i${DUAL_STACK:+,fd77::1$i}" \
 			--node-labels="topology.kubernetes.io/zone=z$i" >>/var/log/kubelet.log 2>&1 || sleep 1
@@ -143,7 +144,7 @@ cmd_start() {
 		start_vm "$1"
 		return
 	fi
-	# A reboot would have cleared them, and the kubelet spends seconds on each that is left.
+	# Remove the old cgroups, as a reboot would. The kubelet spends several seconds on each leftover cgroup.
 	await 30 remove_cgroups "$1"
 	spawn "n$1" nsenter --net="/run/netns/$PREFIX-n$1" unshare --mount --uts --ipc --pid --fork --kill-child --mount-proc \
 		"$SELF" node-init "$1"
@@ -151,10 +152,11 @@ cmd_start() {
 	await 60 cmd_node "$1" ctr version
 }
 
-# stop N: pull a node's plug.
+# stop N: power a node off without a shutdown.
 cmd_stop() { if is_vm "$1"; then halt "v$1"; else halt "n$1"; fi; }
 
-# cut N, join N: part a running node from all others and from the control plane, and end that.
+# cut N: disconnect a running node from the other nodes and the control plane.
+# join N: connect it again.
 cmd_cut() { ip -n "$PREFIX-cp" link set "n$1" down; }
 cmd_join() { ip -n "$PREFIX-cp" link set "n$1" up; }
 

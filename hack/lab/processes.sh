@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# Starting, finding and ending the lab's processes.
+# Starts, finds and stops the lab's processes.
 
 die() {
 	echo "lab: $*" >&2
 	exit 1
 }
 
-# birth PID: tells a process from a later one with the same id.
+# birth PID: print the boot id and the process's start time, which distinguish it from a later process with that id.
 birth() { echo "$(cat /proc/sys/kernel/random/boot_id)-$(sed -n 's/.*) [^Z] //p' "/proc/$1/stat" 2>/dev/null | cut -d' ' -f19)"; }
 
 # spawn NAME COMMAND...: run detached, with a log and a pid file.
@@ -24,7 +24,7 @@ pid_of() {
 
 gone() { ! pid_of "$1"; }
 
-# halt NAME [SIGNAL]
+# halt NAME [SIGNAL]: stop a process that spawn started, and wait until it has ended.
 halt() {
 	local pid
 	if pid=$(pid_of "$1"); then kill "-${2:-KILL}" "$pid" || true; fi
@@ -32,7 +32,7 @@ halt() {
 	rm -f "$RUN/pid/$1"
 }
 
-# await SECONDS COMMAND...: retry until it succeeds.
+# await SECONDS COMMAND...: retry the command until it succeeds or the time is up.
 await() {
 	local deadline=$((SECONDS + $1))
 	shift

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# runc, for a machine that lacks CAP_SYS_RESOURCE itself: a container that asks for it starts without it.
+# Wraps runc on a machine that lacks CAP_SYS_RESOURCE. A container that requests the capability starts without it.
 set -euo pipefail
 previous=
 for argument; do

@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# Nodes 4 to 6, which have a kernel of their own: Debian's, under qemu's software emulation.
+# Nodes 4 to 6 are virtual machines. They run Debian's kernel under qemu's software emulation.
 
 VM_HOME=$LAB_HOME/vm
 
 is_vm() { (($1 > NODES)); }
 
-# vm-root: the root file system that all virtual machines start from.
+# vm-root: build the root file system that all virtual machines start from.
 cmd_vm-root() {
 	local packages=linux-image-amd64,zstd,systemd-sysv,udev,kmod,dbus,lvm2,cryptsetup-bin,multipath-tools,e2fsprogs,xfsprogs,fdisk
 	packages+=,iproute2,iptables,conntrack,openssh-server,procps
@@ -19,7 +19,7 @@ cmd_vm-root() {
 	mv "$VM_HOME/root.part" "$VM_HOME/root"
 }
 
-# vm_root_disk N: a disk with that root file system, the lab's Kubernetes, and the images that the lab has unpacked.
+# vm_root_disk N: build a disk with that root file system, the lab's Kubernetes, and the lab's unpacked images.
 vm_root_disk() {
 	local root=$RUN/v$1/files
 	rm -rf "$root"
@@ -47,13 +47,14 @@ vm_network() {
 	for i in $(seq "$NODES"); do ip -n "$PREFIX-n$i" route replace "10.78.$1.0/24" via "10.77.0.1$1"; done
 }
 
-# start_vm N: its disks are two NVMe, two SAS (the second with 4K sectors), a SAS disk with two paths, and a virtio disk with no serial number.
+# start_vm N: start a virtual machine. It has two NVMe disks, two SAS disks (the second with 4K sectors), a SAS disk
+# with two paths, and a virtio disk with no serial number.
 start_vm() {
 	local n=$1 d=$RUN/v$1 disk drives=()
 	# Under emulation, reading any clock but the TSC would take half of all CPU time.
 	local faster='tsc=reliable clocksource=tsc mitigations=off init_on_alloc=0 audit=0 apparmor=0'
-	[[ $n = [456] ]] || die "there is no node $n; nodes 1 to 3 share this machine's kernel, and 4 to 6 are virtual machines"
-	[ -e "$RUN/up" ] || die "a virtual machine joins a running lab; run lab up first"
+	[[ $n = [456] ]] || die "there is no node $n; use 1 to 3 for namespace nodes, or 4 to 6 for virtual machines"
+	[ -e "$RUN/up" ] || die "the lab is not running; run lab up before starting a virtual machine"
 	gone "v$n" >/dev/null || die "node $n is already running"
 	cmd_vm-root
 	mkdir -p "$d"

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Starts a virtual machine's network, containerd, kube-proxy and kubelet. The kernel's command line has the node's number.
+# Starts a virtual machine's network, containerd, kube-proxy and kubelet.
+# The node's number comes from the kernel command line.
 set -euo pipefail
 
 n=$(sed 's/.*lab_node=\([0-9]\).*/\1/' /proc/cmdline)
@@ -11,7 +12,7 @@ ip link set eth0 up
 ip route add default via 10.77.0.1
 for other in 1 2 3 4 5 6; do [ "$other" = "$n" ] || ip route add "10.78.$other.0/24" via "10.77.0.1$other"; done
 
-# An emulated CPU has no time for frequent garbage collection, statistics and checks.
+# An emulated CPU is slow, so run garbage collection, statistics and checks less often.
 export GOGC=400
 containerd --config /etc/containerd.toml >>/var/log/containerd.log 2>&1 &
 kube-proxy --kubeconfig=/etc/kubeconfig --cluster-cidr=10.78.0.0/16 --iptables-sync-period=10m >>/var/log/kube-proxy.log 2>&1 &
