@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 )
 
@@ -50,16 +51,11 @@ func (e *Error) Unwrap() error { return e.Errno }
 
 // Refused reports whether Ceph rejected a command in a way that a retry does not change.
 func Refused(err error) bool {
+	refusals := []syscall.Errno{
+		syscall.EINVAL, syscall.ENOENT, syscall.EPERM, syscall.ERANGE, syscall.ENOTSUP, syscall.EEXIST, syscall.EDOM,
+	}
 	var e *Error
-	if !errors.As(err, &e) {
-		return false
-	}
-	switch e.Errno {
-	case syscall.EINVAL, syscall.ENOENT, syscall.EPERM, syscall.ERANGE, syscall.ENOTSUP, syscall.EEXIST, syscall.EDOM:
-		return true
-	default:
-		return false
-	}
+	return errors.As(err, &e) && slices.Contains(refusals, e.Errno)
 }
 
 // NotConnectedError means that there is no connection to the mons. Connections keeps retrying in the background.

@@ -13,10 +13,10 @@ type MgrMap struct {
 	// Epoch changes whenever any other field changes.
 	Epoch uint64 `json:"epoch"`
 	// Active is set as soon as the mons choose a mgr. Available is true after that mgr has loaded its modules.
-	Active    string    `json:"active_name"`
-	Available bool      `json:"available"`
-	Standbys  []Standby `json:"standbys"`
-	Enabled   []string  `json:"modules"`
+	Active    string   `json:"active_name"`
+	Available bool     `json:"available"`
+	Standbys  []Named  `json:"standbys"`
+	Enabled   []string `json:"modules"`
 	// Offered lists the modules that the active mgr has. Services contains the URL of each module that has one.
 	Offered  []Named           `json:"available_modules"`
 	Services map[string]string `json:"services"`
@@ -24,14 +24,9 @@ type MgrMap struct {
 	AlwaysOn map[string][]string `json:"always_on_modules"`
 }
 
-// Standby is a mgr that is ready to take over.
-type Standby struct {
-	Name string `json:"name"`
-}
-
 // Knows reports whether the mgr is active or standing by.
 func (m *MgrMap) Knows(id string) bool {
-	return m.Active == id || slices.Contains(m.Standbys, Standby{Name: id})
+	return m.Active == id || slices.Contains(m.Standbys, Named{Name: id})
 }
 
 // IsAlwaysOn reports whether a module runs without being enabled.

@@ -32,7 +32,7 @@ type Pool struct {
 	MaxBytes     int64                        `json:"quota_max_bytes"`
 	MaxObjects   int64                        `json:"quota_max_objects"`
 	Applications map[string]map[string]string `json:"application_metadata"`
-	Snapshots    []PoolSnapshot               `json:"pool_snaps"`
+	Snapshots    []Named                      `json:"pool_snaps"`
 	Created      string                       `json:"create_time"`
 }
 
@@ -43,11 +43,6 @@ const TimeLayout = "2006-01-02T15:04:05.000000-0700"
 func (p *Pool) Age() time.Duration {
 	created, _ := time.Parse(TimeLayout, p.Created)
 	return time.Since(created)
-}
-
-// PoolSnapshot is a snapshot of a whole pool.
-type PoolSnapshot struct {
-	Name string `json:"name"`
 }
 
 // Pools lists all pools.

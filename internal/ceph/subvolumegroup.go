@@ -28,16 +28,12 @@ func (c *Client) Group(ctx context.Context, g Group) (*GroupInfo, error) {
 
 // CreateGroup creates a subvolume group, or changes the pool for its new files. An empty pool means the default.
 func (c *Client) CreateGroup(ctx context.Context, g Group, pool string) error {
-	cmd := g.command("fs subvolumegroup create")
-	cmd.PoolLayout = pool
-	return c.tell(ctx, cmd)
+	return c.tell(ctx, Command{Prefix: "fs subvolumegroup create", VolName: g.FS, GroupName: g.Name, PoolLayout: pool})
 }
 
 // ResizeGroup sets a group's quota to a number of bytes, or to "infinite".
 func (c *Client) ResizeGroup(ctx context.Context, g Group, quota string) error {
-	cmd := g.command("fs subvolumegroup resize")
-	cmd.NewSize = quota
-	return c.tell(ctx, cmd)
+	return c.tell(ctx, Command{Prefix: "fs subvolumegroup resize", VolName: g.FS, GroupName: g.Name, NewSize: quota})
 }
 
 // PinGroup sets one of a group's pins.

@@ -44,10 +44,9 @@ func (v Version) CorruptsWithReadAffinity() bool { return v.Compare(Version{Majo
 
 // KeyType returns the only cipher that a new cluster of this version accepts.
 func (v Version) KeyType() cephv1.KeyType {
-	atLeast := func(major, minor, patch int) bool {
-		return v.Compare(Version{Major: major, Minor: minor, Patch: patch}) >= 0
-	}
-	if atLeast(21, 2, 0) || (v.Major == 20 && atLeast(20, 2, 4)) || (v.Major == 19 && atLeast(19, 2, 6)) {
+	// The oldest version of each release that has aes256k.
+	oldest := map[int]Version{19: {Major: 19, Minor: 2, Patch: 6}, 20: {Major: 20, Minor: 2, Patch: 4}}
+	if v.Compare(cmp.Or(oldest[v.Major], Version{Major: 21, Minor: 2})) >= 0 {
 		return cephv1.KeyTypeAES256K
 	}
 	return cephv1.KeyTypeAES

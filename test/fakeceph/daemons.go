@@ -125,7 +125,7 @@ func (c *Cluster) mgrMap() ceph.MgrMap {
 		if i == 0 {
 			m.Active, m.Available = id, true
 		} else {
-			m.Standbys = append(m.Standbys, ceph.Standby{Name: id})
+			m.Standbys = append(m.Standbys, ceph.Named{Name: id})
 		}
 	}
 	// A checksum serves as the epoch, because the client only compares epochs for equality.

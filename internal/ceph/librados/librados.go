@@ -104,10 +104,7 @@ func (c conn) InitRBD(pool string) error {
 		return translate(err, "")
 	}
 	defer io.Destroy()
-	if code := C.rbd_pool_init(C.rados_ioctx_t(io.Pointer()), false); code < 0 {
-		return &ceph.Error{Errno: syscall.Errno(-code)}
-	}
-	return nil
+	return check(C.rbd_pool_init(C.rados_ioctx_t(io.Pointer()), false))
 }
 
 func (c conn) Objects(pool string, visit func(namespace, name string) bool) error {
