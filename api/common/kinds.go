@@ -34,12 +34,15 @@ type KindInfo struct {
 // Name returns the kind's name, such as CephBlockPool.
 func (k KindInfo) Name() string { return reflect.TypeOf(k.Object).Elem().Name() }
 
-// AddKinds registers a group's kinds and their lists in a scheme.
-func AddKinds(scheme *runtime.Scheme, version schema.GroupVersion, kinds []KindInfo) {
-	for _, kind := range kinds {
-		scheme.AddKnownTypes(version, kind.Object, kind.List)
-	}
-	metav1.AddToGroupVersion(scheme, version)
+// NewSchemeBuilder returns a builder that registers a group's kinds and their lists.
+func NewSchemeBuilder(version schema.GroupVersion, kinds []KindInfo) runtime.SchemeBuilder {
+	return runtime.NewSchemeBuilder(func(scheme *runtime.Scheme) error {
+		for _, kind := range kinds {
+			scheme.AddKnownTypes(version, kind.Object, kind.List)
+		}
+		metav1.AddToGroupVersion(scheme, version)
+		return nil
+	})
 }
 
 // RulesByKind returns the support rules of each kind, by the kind's name.

@@ -99,13 +99,10 @@ func (n *CephBlockPoolRadosNamespace) Unhonoured() []Unhonoured {
 
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
 func (n *CephBlockPoolRadosNamespace) Validate() field.ErrorList {
-	at, errs := field.NewPath("spec"), validateClusterID(n.Spec.ClusterID)
-	if n.Spec.BlockPoolName == "" {
-		errs = append(errs, field.Required(at.Child("blockPoolName"), "name the CephBlockPool"))
-	}
-	if name := n.RadosName(); name != "" && !crushName.MatchString(name) {
-		errs = append(errs, field.Invalid(at.Child("name"), name, "use letters, digits and _ . - only"))
-	}
+	at := field.NewPath("spec")
+	errs := slices.Concat(validateClusterID(n.Spec.ClusterID),
+		validateRequired(at.Child("blockPoolName"), n.Spec.BlockPoolName, "name the CephBlockPool"),
+		validateMatch(at.Child("name"), n.RadosName(), crushName, "use letters, digits and _ . - only"))
 	if m := n.Spec.Mirroring; m != nil {
 		errs = append(errs, validateRBDSchedules(at.Child("mirroring"), m.SnapshotSchedules)...)
 	}

@@ -3,7 +3,6 @@ package v1
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -96,23 +95,15 @@ func (r *OSDRemoval) validate(at *field.Path) (errs field.ErrorList) {
 func (s *Selection) validate(at *field.Path) field.ErrorList {
 	errs := slices.Concat(
 		atMost(at.Child("devices"), len(s.Devices)),
-		validateFilter(at.Child("deviceFilter"), s.DeviceFilter),
-		validateFilter(at.Child("devicePathFilter"), s.DevicePathFilter))
+		validateRegexp(at.Child("deviceFilter"), s.DeviceFilter, "^sd[b-d]$"),
+		validateRegexp(at.Child("devicePathFilter"), s.DevicePathFilter, "^sd[b-d]$"))
 	for i, device := range s.Devices {
 		at := at.Child("devices").Index(i)
-		if strings.TrimSpace(device.Name+device.FullPath) == "" {
-			errs = append(errs, field.Required(at.Child("name"), "name the device, such as sdb"))
-		}
+		name := strings.TrimSpace(device.Name + device.FullPath)
+		errs = append(errs, validateRequired(at.Child("name"), name, "name the device, such as sdb")...)
 		errs = append(errs, device.Config.validate(at.Child("config"))...)
 	}
 	return errs
-}
-
-func validateFilter(at *field.Path, filter string) field.ErrorList {
-	if _, err := regexp.Compile(filter); err != nil {
-		return field.ErrorList{field.Invalid(at, filter, fmt.Sprintf("%v; write a regular expression such as ^sd[b-d]$", err))}
-	}
-	return nil
 }
 
 func (c OSDConfig) validate(at *field.Path) field.ErrorList {

@@ -2,12 +2,10 @@ package v1
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
@@ -16,7 +14,7 @@ import (
 )
 
 var (
-	crushName     = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
+	noWhiteSpace  = regexp.MustCompile(`^[^ \t\r\n]*$`)
 	configSection = regexp.MustCompile(`^[^\s\[\]]+$`)
 	// Ceph's registry moves tags such as v20 and v20.2 to each new version. No tag means latest.
 	movingTag = regexp.MustCompile(`^(|latest.*|v?\d{1,2}(\.\d+)?)$`)
@@ -30,13 +28,11 @@ func (c *CephCluster) Validate() field.ErrorList {
 	if s.External.Enable {
 		return nil
 	}
-	var errs field.ErrorList
-	if image := s.CephVersion.Image; image == "" {
-		errs = append(errs, field.Required(at.Child("cephVersion", "image"), "name a Ceph image"))
-	} else if strings.ContainsAny(image, " \t\r\n") {
-		errs = append(errs, field.Invalid(at.Child("cephVersion", "image"), image, "remove the white space"))
-	}
-	return slices.Concat(errs,
+	image, imageAt := s.CephVersion.Image, at.Child("cephVersion", "image")
+	checks, checksAt := &s.HealthCheck.DaemonHealth, at.Child("healthCheck", "daemonHealth")
+	return slices.Concat(
+		validateRequired(imageAt, image, "name a Ceph image"),
+		validateMatch(imageAt, image, noWhiteSpace, "remove the white space"),
 		s.validateDataDir(at.Child("dataDirHostPath")),
 		s.validateMons(at.Child("mon")),
 		s.Network.validate(at.Child("network")),
@@ -45,25 +41,20 @@ func (c *CephCluster) Validate() field.ErrorList {
 		s.validateConfig(at),
 		s.validatePods(at),
 		validateDuration(at.Child("monitoring", "interval"), s.Monitoring.Interval),
-		validateDuration(at.Child("healthCheck", "daemonHealth", "status", "interval"), s.HealthCheck.DaemonHealth.Status.Interval),
-		validateDuration(at.Child("healthCheck", "daemonHealth", "mon", "interval"), s.HealthCheck.DaemonHealth.Mon.Interval),
-		validateDuration(at.Child("healthCheck", "daemonHealth", "mon", "timeout"), s.HealthCheck.DaemonHealth.Mon.Timeout),
-		validateDuration(at.Child("healthCheck", "daemonHealth", "osd", "interval"), s.HealthCheck.DaemonHealth.OSD.Interval),
+		validateDuration(checksAt.Child("status", "interval"), checks.Status.Interval),
+		validateDuration(checksAt.Child("mon", "interval"), checks.Mon.Interval),
+		validateDuration(checksAt.Child("mon", "timeout"), checks.Mon.Timeout),
+		validateDuration(checksAt.Child("osd", "interval"), checks.OSD.Interval),
 		s.validateLifecycle(at),
 	)
 }
 
-func (s *ClusterSpec) validateLifecycle(at *field.Path) (errs field.ErrorList) {
-	if _, err := regexp.Compile(s.DisruptionManagement.PGHealthyRegex); err != nil {
-		errs = append(errs, field.Invalid(at.Child("disruptionManagement", "pgHealthyRegex"), s.DisruptionManagement.PGHealthyRegex,
-			fmt.Sprintf(`%v; write a regular expression such as ^active\+clean`, err)))
-	}
-	if minutes := s.DisruptionManagement.OSDMaintenanceTimeout; minutes < 0 {
-		errs = append(errs, field.Invalid(at.Child("disruptionManagement", "osdMaintenanceTimeout"), minutes, "give a number of minutes, or 0 for 30"))
-	}
-	if minutes := s.WaitTimeoutForHealthyOSDInMinutes; minutes < 0 {
-		errs = append(errs, field.Invalid(at.Child("waitTimeoutForHealthyOSDInMinutes"), minutes, "give a number of minutes, or 0 for 10"))
-	}
+func (s *ClusterSpec) validateLifecycle(at *field.Path) field.ErrorList {
+	drain, drainAt := &s.DisruptionManagement, at.Child("disruptionManagement")
+	errs := slices.Concat(
+		validateRegexp(drainAt.Child("pgHealthyRegex"), drain.PGHealthyRegex, `^active\+clean`),
+		validateNotNegative(drainAt.Child("osdMaintenanceTimeout"), drain.OSDMaintenanceTimeout, "give a number of minutes, or 0 for 30"),
+		validateNotNegative(at.Child("waitTimeoutForHealthyOSDInMinutes"), s.WaitTimeoutForHealthyOSDInMinutes, "give a number of minutes, or 0 for 10"))
 	if x := s.Security.Cephx; len(x.AllowedCiphers) > 0 && x.Daemon.KeyType != "" && !slices.Contains(x.AllowedCiphers, x.Daemon.KeyType) {
 		errs = append(errs, field.Invalid(at.Child("security", "cephx", "daemon", "keyType"), x.Daemon.KeyType,
 			"the daemons could not authenticate; add it to allowedCiphers, or remove it"))
@@ -157,20 +148,15 @@ func (s *ClusterSpec) validateConfig(at *field.Path) field.ErrorList {
 		validateOptionNames(at.Child("cephConfig"), s.CephConfig),
 		validateOptionNames(at.Child("cephConfigFromSecret"), s.CephConfigFromSecret))
 	for _, section := range sortedKeys(s.CephConfigFromSecret) {
-		for _, name := range sortedKeys(s.CephConfigFromSecret[section]) {
-			if ref := s.CephConfigFromSecret[section][name]; ref.Name == "" || ref.Key == "" {
-				errs = append(errs, field.Required(at.Child("cephConfigFromSecret").Key(section).Key(name), "give the Secret's name and key"))
-			}
-		}
+		refs := s.CephConfigFromSecret[section]
+		errs = append(errs, validateSecretKeys(at.Child("cephConfigFromSecret").Key(section), refs)...)
 	}
 	return errs
 }
 
 func validateOptionNames[V string | corev1.SecretKeySelector](at *field.Path, config map[string]map[string]V) (errs field.ErrorList) {
 	for _, section := range sortedKeys(config) {
-		if !configSection.MatchString(section) {
-			errs = append(errs, field.Invalid(at, section, "write the section without spaces or brackets, such as global or osd.3"))
-		}
+		errs = append(errs, validateMatch(at, section, configSection, "write the section without spaces or brackets, such as global or osd.3")...)
 		for name := range config[section] {
 			if strings.TrimSpace(name) == "" {
 				errs = append(errs, field.Required(at.Key(section), "an option has no name; name it or remove it"))
@@ -190,37 +176,8 @@ func (s *ClusterSpec) validatePods(at *field.Path) (errs field.ErrorList) {
 	for _, c := range sortedKeys(s.Resources) {
 		errs = append(errs, validateResources(at.Child("resources").Key(string(c)), s.Resources[c])...)
 	}
-	// The library's validators walk maps, and a message that changes order would be written again on every pass.
-	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
-	return errs
+	return sortErrors(errs)
 }
-
-func validateResources(at *field.Path, r corev1.ResourceRequirements) (errs field.ErrorList) {
-	for _, name := range sortedKeys(r.Requests) {
-		request := r.Requests[name]
-		if limit, ok := r.Limits[name]; ok && request.Cmp(limit) > 0 {
-			errs = append(errs, field.Invalid(at.Child("requests", string(name)), request.String(),
-				"no pod can ask for more than its limit of "+limit.String()+"; lower the request or raise the limit"))
-		}
-	}
-	return errs
-}
-
-func validateDuration(at *field.Path, value string) field.ErrorList {
-	if d, err := time.ParseDuration(value); value != "" && (err != nil || d < 0) {
-		return field.ErrorList{field.Invalid(at, value, "write a duration with its unit, such as 45s or 10m")}
-	}
-	return nil
-}
-
-func validateCrushName(at *field.Path, value string) field.ErrorList {
-	if value != "" && !crushName.MatchString(value) {
-		return field.ErrorList{field.Invalid(at, value, "CRUSH takes letters, digits, '_', '.' and '-' only; remove the rest")}
-	}
-	return nil
-}
-
-func sortedKeys[K ~string, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
 
 // Permits reports whether keys of a type may be let in.
 func (s *ClusterCephxSpec) Permits(keyType KeyType) bool {

@@ -127,10 +127,8 @@ func (f *CephFilesystem) Validate() field.ErrorList {
 	errs := slices.Concat(
 		s.MetadataPool.validateMetadataPool(at.Child("metadataPool")), validateCrushName(at.Child("metadataPool", "name"), s.MetadataPool.Name),
 		s.MetadataServer.validate(at.Child("metadataServer")), s.Mirroring.validate(at.Child("mirroring")),
-		validateDuration(at.Child("statusCheck", "mirror", "interval"), s.StatusCheck.Mirror.Interval))
-	if !filesystemName.MatchString(f.Name) {
-		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), f.Name, "the daemons are named after it; start it with a letter, and use at most 60 characters"))
-	}
+		validateDuration(at.Child("statusCheck", "mirror", "interval"), s.StatusCheck.Mirror.Interval),
+		validateMatch(field.NewPath("metadata", "name"), f.Name, filesystemName, "the daemons are named after it; start it with a letter, and use at most 60 characters"))
 	if len(s.DataPools) == 0 {
 		errs = append(errs, field.Required(at.Child("dataPools"), "add a replicated pool for the files"))
 	}

@@ -123,11 +123,9 @@ func (g *CephFilesystemSubVolumeGroup) Unhonoured() []Unhonoured {
 var groupName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]*$`)
 
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
-func (g *CephFilesystemSubVolumeGroup) Validate() (errs field.ErrorList) {
+func (g *CephFilesystemSubVolumeGroup) Validate() field.ErrorList {
 	s, at := &g.Spec, field.NewPath("spec")
-	if s.FilesystemName == "" {
-		errs = append(errs, field.Required(at.Child("filesystemName"), "name the CephFilesystem"))
-	}
+	errs := validateRequired(at.Child("filesystemName"), s.FilesystemName, "name the CephFilesystem")
 	if !groupName.MatchString(g.GroupName()) {
 		errs = append(errs, field.Invalid(at.Child("name"), s.Name, "start with a letter or a digit, and use those and _ . - only"))
 	}
@@ -142,15 +140,6 @@ func (g *CephFilesystemSubVolumeGroup) Validate() (errs field.ErrorList) {
 
 // Warnings finds what works, but probably not as the user means it.
 func (*CephFilesystemSubVolumeGroup) Warnings() []string { return nil }
-
-var clusterIDName = regexp.MustCompile(`^([a-z0-9]([a-z0-9-]*[a-z0-9])?)?$`)
-
-func validateClusterID(id string) field.ErrorList {
-	if !clusterIDName.MatchString(id) {
-		return field.ErrorList{field.Invalid(field.NewPath("spec", "clusterID"), id, "it names a ClientProfile; use lower-case letters, digits and hyphens")}
-	}
-	return nil
-}
 
 // SubVolumeGroupRules gives the support of every field of a CephFilesystemSubVolumeGroup.
 func SubVolumeGroupRules() []FieldRule {

@@ -85,16 +85,6 @@ func (m *CephRBDMirror) Common() *CommonStatus { return &m.Status.CommonStatus }
 // Unhonoured lists the fields that are set and not carried out.
 func (m *CephRBDMirror) Unhonoured() []Unhonoured { return FindUnhonoured(RBDMirrorRules(), &m.Spec) }
 
-// No more daemons than this are run for one resource, so that a slip of the finger does not flood the cluster.
-const maxDaemons = 100
-
-func validateCount(at *field.Path, count int32) field.ErrorList {
-	if count < 1 || count > maxDaemons {
-		return field.ErrorList{field.Invalid(at, count, "use a number from 1 to 100")}
-	}
-	return nil
-}
-
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
 func (m *CephRBDMirror) Validate() field.ErrorList {
 	at := field.NewPath("spec")

@@ -67,9 +67,7 @@ func (s *CephObjectStore) Validate() field.ErrorList {
 		hostname(at.Child("hosting", "advertiseEndpoint", "dnsName"), e.DNSName)
 	}
 	for i, name := range s.Spec.Security.Ciphers {
-		if !cipherName.MatchString(name) {
-			errs = append(errs, field.Invalid(at.Child("security", "ciphers").Index(i), name, "give one of OpenSSL's cipher names in each entry"))
-		}
+		errs = append(errs, validateMatch(at.Child("security", "ciphers").Index(i), name, cipherName, "give one of OpenSSL's cipher names in each entry")...)
 	}
 	return errs
 }
@@ -122,24 +120,16 @@ func (g *GatewaySpec) validate(at *field.Path) field.ErrorList {
 			errs = append(errs, field.Invalid(at.Child("externalRgwEndpoints").Index(i), e.IP+e.Hostname, "give an ip or a hostname"))
 		}
 	}
-	if g.Instances < 0 {
-		errs = append(errs, field.Invalid(at.Child("instances"), g.Instances, "use 1 or more"))
-	}
+	errs = append(errs, validateNotNegative(at.Child("instances"), g.Instances, "use 1 or more")...)
 	options := func(at *field.Path, names []string) {
 		for _, name := range names {
-			if !optionName.MatchString(name) {
-				errs = append(errs, field.Invalid(at, name, "use the name of a Ceph option, such as debug_rgw, without leading dashes"))
-			}
+			errs = append(errs, validateMatch(at, name, optionName, "use the name of a Ceph option, such as debug_rgw, without leading dashes")...)
 		}
 	}
 	options(at.Child("rgwConfig"), sortedKeys(g.RGWConfig))
 	options(at.Child("rgwCommandFlags"), sortedKeys(g.RGWCommandFlags))
 	options(at.Child("rgwConfigFromSecret"), sortedKeys(g.RGWConfigFromSecret))
-	for _, name := range sortedKeys(g.RGWConfigFromSecret) {
-		if ref := g.RGWConfigFromSecret[name]; ref.Name == "" || ref.Key == "" {
-			errs = append(errs, field.Required(at.Child("rgwConfigFromSecret").Key(name), "give the Secret's name and key"))
-		}
-	}
+	errs = append(errs, validateSecretKeys(at.Child("rgwConfigFromSecret"), g.RGWConfigFromSecret)...)
 	var taken []string
 	for i, mount := range g.AdditionalVolumeMounts {
 		place := path.Clean(strings.TrimPrefix(mount.SubPath, "/"))

@@ -199,11 +199,9 @@ func (u *CephObjectStoreUser) Unhonoured() []Unhonoured {
 }
 
 // Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
-func (u *CephObjectStoreUser) Validate() (errs field.ErrorList) {
+func (u *CephObjectStoreUser) Validate() field.ErrorList {
 	at, name := field.NewPath("spec"), field.NewPath("metadata", "name")
-	if u.Spec.Store == "" {
-		errs = append(errs, field.Required(at.Child("store"), "name the CephObjectStore"))
-	}
+	errs := validateRequired(at.Child("store"), u.Spec.Store, "name the CephObjectStore")
 	// Managing one of these would hand out its keys, or what it owns.
 	if slices.Contains([]string{OperatorUser, "rgw-admin-ops-user", "anonymous"}, u.Name) {
 		errs = append(errs, field.Invalid(name, u.Name, "the store itself uses that name; choose another"))

@@ -1,14 +1,9 @@
 package v1
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -68,20 +63,4 @@ type ExtraMount struct {
 
 func (p *PodSettings) validate(at *field.Path) field.ErrorList {
 	return slices.Concat(validateMetadata(at, p.Labels, p.Annotations), validateResources(at.Child("resources"), p.Resources))
-}
-
-func validateMetadata(at *field.Path, labels, annotations map[string]string) field.ErrorList {
-	errs := slices.Concat(metavalidation.ValidateLabels(labels, at.Child("labels")), apivalidation.ValidateAnnotations(annotations, at.Child("annotations")))
-	// The library's validators walk maps, and a message that changes order would be written again on every pass.
-	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
-	return errs
-}
-
-// validateServiceName checks a resource's name that becomes part of a Service's.
-func validateServiceName(name string, limit int) field.ErrorList {
-	if len(name) > limit || len(validation.IsDNS1123Label(name)) > 0 {
-		return field.ErrorList{field.Invalid(field.NewPath("metadata", "name"), name,
-			fmt.Sprintf("it becomes part of a Service's name; use at most %d lower-case letters, digits and hyphens", limit))}
-	}
-	return nil
 }

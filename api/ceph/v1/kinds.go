@@ -9,50 +9,28 @@ import (
 // Kinds is the table of this group's kinds. A parent comes before its children.
 func Kinds() []common.KindInfo {
 	return []common.KindInfo{
-		{
-			Object: &CephCluster{}, List: &CephClusterList{}, HasDaemons: true,
-			Rules: ClusterRules, Webhook: serveClusterWebhook,
-		},
-		{
-			Object: &CephBlockPool{}, List: &CephBlockPoolList{}, Parent: "CephCluster", HasPools: true,
-			Rules: BlockPoolRules, Webhook: Checks[*CephBlockPool]{OnUpdate: fixedLayout}.Serve,
-		},
-		{
-			Object: &CephBlockPoolRadosNamespace{}, List: &CephBlockPoolRadosNamespaceList{}, Parent: "CephBlockPool",
-			Rules: RadosNamespaceRules, Webhook: Checks[*CephBlockPoolRadosNamespace]{}.Serve,
-		},
-		{
-			Object: &CephClient{}, List: &CephClientList{}, Parent: "CephCluster",
-			Rules: ClientRules, Webhook: Checks[*CephClient]{}.Serve,
-		},
-		{
-			Object: &CephFilesystem{}, List: &CephFilesystemList{}, Parent: "CephCluster", HasDaemons: true, HasPools: true,
-			Rules: FilesystemRules, Webhook: Checks[*CephFilesystem]{OnUpdate: fixedPools}.Serve,
-		},
-		{
-			Object: &CephFilesystemSubVolumeGroup{}, List: &CephFilesystemSubVolumeGroupList{}, Parent: "CephFilesystem",
-			Rules: SubVolumeGroupRules, Webhook: Checks[*CephFilesystemSubVolumeGroup]{}.Serve,
-		},
-		{
-			Object: &CephObjectStore{}, List: &CephObjectStoreList{}, Parent: "CephCluster", HasDaemons: true, HasPools: true,
-			Rules: ObjectStoreRules, Webhook: Checks[*CephObjectStore]{OnUpdate: fixedDataPool}.Serve,
-		},
-		{
-			Object: &CephObjectStoreUser{}, List: &CephObjectStoreUserList{}, Parent: "CephObjectStore", CrossNamespace: true,
-			Rules: ObjectUserRules, Webhook: Checks[*CephObjectStoreUser]{OnUpdate: fixedStore}.Serve,
-		},
-		{
-			Object: &CephNFS{}, List: &CephNFSList{}, Parent: "CephCluster", HasDaemons: true,
-			Rules: NFSRules, Webhook: Checks[*CephNFS]{}.Serve,
-		},
-		{
-			Object: &CephRBDMirror{}, List: &CephRBDMirrorList{}, Parent: "CephCluster", HasDaemons: true,
-			Rules: RBDMirrorRules, Webhook: Checks[*CephRBDMirror]{}.Serve,
-		},
-		{
-			Object: &CephFilesystemMirror{}, List: &CephFilesystemMirrorList{}, Parent: "CephCluster", HasDaemons: true,
-			Rules: FilesystemMirrorRules, Webhook: Checks[*CephFilesystemMirror]{}.Serve,
-		},
+		{Object: &CephCluster{}, List: &CephClusterList{}, HasDaemons: true,
+			Rules: ClusterRules, Webhook: serveClusterWebhook},
+		{Object: &CephBlockPool{}, List: &CephBlockPoolList{}, Parent: "CephCluster", HasPools: true,
+			Rules: BlockPoolRules, Webhook: Checks[*CephBlockPool]{OnUpdate: fixedLayout}.Serve},
+		{Object: &CephBlockPoolRadosNamespace{}, List: &CephBlockPoolRadosNamespaceList{}, Parent: "CephBlockPool",
+			Rules: RadosNamespaceRules, Webhook: Checks[*CephBlockPoolRadosNamespace]{}.Serve},
+		{Object: &CephClient{}, List: &CephClientList{}, Parent: "CephCluster",
+			Rules: ClientRules, Webhook: Checks[*CephClient]{}.Serve},
+		{Object: &CephFilesystem{}, List: &CephFilesystemList{}, Parent: "CephCluster", HasDaemons: true, HasPools: true,
+			Rules: FilesystemRules, Webhook: Checks[*CephFilesystem]{OnUpdate: fixedPools}.Serve},
+		{Object: &CephFilesystemSubVolumeGroup{}, List: &CephFilesystemSubVolumeGroupList{}, Parent: "CephFilesystem",
+			Rules: SubVolumeGroupRules, Webhook: Checks[*CephFilesystemSubVolumeGroup]{}.Serve},
+		{Object: &CephObjectStore{}, List: &CephObjectStoreList{}, Parent: "CephCluster", HasDaemons: true, HasPools: true,
+			Rules: ObjectStoreRules, Webhook: Checks[*CephObjectStore]{OnUpdate: fixedDataPool}.Serve},
+		{Object: &CephObjectStoreUser{}, List: &CephObjectStoreUserList{}, Parent: "CephObjectStore", CrossNamespace: true,
+			Rules: ObjectUserRules, Webhook: Checks[*CephObjectStoreUser]{OnUpdate: fixedStore}.Serve},
+		{Object: &CephNFS{}, List: &CephNFSList{}, Parent: "CephCluster", HasDaemons: true,
+			Rules: NFSRules, Webhook: Checks[*CephNFS]{}.Serve},
+		{Object: &CephRBDMirror{}, List: &CephRBDMirrorList{}, Parent: "CephCluster", HasDaemons: true,
+			Rules: RBDMirrorRules, Webhook: Checks[*CephRBDMirror]{}.Serve},
+		{Object: &CephFilesystemMirror{}, List: &CephFilesystemMirrorList{}, Parent: "CephCluster", HasDaemons: true,
+			Rules: FilesystemMirrorRules, Webhook: Checks[*CephFilesystemMirror]{}.Serve},
 	}
 }
 

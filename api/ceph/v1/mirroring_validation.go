@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	rbdInterval = regexp.MustCompile(`^[1-9]\d{0,5}[dhm]?$`)
-	fsInterval  = regexp.MustCompile(`^[1-9]\d{0,5}[mhdwMyY]$`)
+	absolutePath = regexp.MustCompile(`^/`)
+	rbdInterval  = regexp.MustCompile(`^[1-9]\d{0,5}[dhm]?$`)
+	fsInterval   = regexp.MustCompile(`^[1-9]\d{0,5}[mhdwMyY]$`)
 	// Ceph's own command takes the period first, so manifests have both forms.
 	periodFirst = regexp.MustCompile(`^([nmhdwMyY])\s+(\d+)$`)
 	retention   = regexp.MustCompile(`^(\d{1,6}[nmhdwMyY])+$`)
@@ -51,9 +52,7 @@ func (m *MirroringSpec) validate(at *field.Path, erasureCoded bool) field.ErrorL
 
 func validateRBDSchedules(at *field.Path, schedules []SnapshotSchedule) (errs field.ErrorList) {
 	for i, s := range schedules {
-		if !rbdInterval.MatchString(s.Interval) {
-			errs = append(errs, field.Invalid(at.Child("snapshotSchedules").Index(i).Child("interval"), s.Interval, "write days, hours or minutes, such as 1d, 4h or 30m"))
-		}
+		errs = append(errs, validateMatch(at.Child("snapshotSchedules").Index(i).Child("interval"), s.Interval, rbdInterval, "write days, hours or minutes, such as 1d, 4h or 30m")...)
 	}
 	return errs
 }
@@ -73,20 +72,15 @@ func (m *FSMirroringSpec) validate(at *field.Path) field.ErrorList {
 	if n := len(m.Peers.Names()); n > 1 {
 		errs = append(errs, field.Invalid(at.Child("peers", "secretNames"), n, "Ceph copies a filesystem to one peer only; keep one name"))
 	}
-	absolute := func(at *field.Path, dir string) {
-		if !path.IsAbs(dir) {
-			errs = append(errs, field.Invalid(at.Child("path"), dir, "start it with /"))
-		}
-	}
 	for i, s := range m.SnapshotSchedules {
 		at := at.Child("snapshotSchedules").Index(i)
-		if absolute(at, s.Normal().Path); !fsInterval.MatchString(s.Interval) {
-			errs = append(errs, field.Invalid(at.Child("interval"), s.Interval, "write a number and its unit, such as 4h, 1d or 1w"))
-		}
+		errs = slices.Concat(errs, validateMatch(at.Child("path"), s.Normal().Path, absolutePath, "start it with /"),
+			validateMatch(at.Child("interval"), s.Interval, fsInterval, "write a number and its unit, such as 4h, 1d or 1w"))
 	}
 	for i, r := range m.SnapshotRetention {
 		at := at.Child("snapshotRetention").Index(i)
-		if absolute(at, r.Normal().Path); !retention.MatchString(r.Normal().Duration) {
+		errs = append(errs, validateMatch(at.Child("path"), r.Normal().Path, absolutePath, "start it with /")...)
+		if !retention.MatchString(r.Normal().Duration) {
 			errs = append(errs, field.Invalid(at.Child("duration"), r.Duration, "write counts with their periods, such as 24h7d"))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 // Ceph's own limit.
@@ -101,14 +102,12 @@ func (p *PoolSpec) validateLayout(at *field.Path) field.ErrorList {
 	return nil
 }
 
-func (q *QuotaSpec) validate(at *field.Path) (errs field.ErrorList) {
-	if bytes, err := q.Bytes(); err != nil {
+func (q *QuotaSpec) validate(at *field.Path) field.ErrorList {
+	const advice = "use a positive number, or 0 for no limit"
+	bytes, err := q.Bytes()
+	errs := validateNotNegative(at.Child("maxBytes"), ptr.Deref(bytes, 0), advice)
+	if err != nil {
 		errs = append(errs, field.Invalid(at.Child("maxSize"), *q.MaxSize, "write a size such as 10Gi, of at most 8Ei"))
-	} else if bytes != nil && *bytes < 0 {
-		errs = append(errs, field.Invalid(at.Child("maxBytes"), *bytes, "use a positive number, or 0 for no limit"))
 	}
-	if q.MaxObjects != nil && *q.MaxObjects < 0 {
-		errs = append(errs, field.Invalid(at.Child("maxObjects"), *q.MaxObjects, "use a positive number, or 0 for no limit"))
-	}
-	return errs
+	return append(errs, validateNotNegative(at.Child("maxObjects"), ptr.Deref(q.MaxObjects, 0), advice)...)
 }

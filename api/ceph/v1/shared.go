@@ -7,41 +7,19 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
-// Phase is [common.Phase].
+// Aliases of the types that all API groups share. See package [common].
 // +kubebuilder:object:generate=false
-type Phase = common.Phase
-
-// CommonStatus is the part of the status that every kind has.
-// +kubebuilder:object:generate=false
-type CommonStatus = common.Status
-
-// DeletionStatus is [common.DeletionStatus].
-// +kubebuilder:object:generate=false
-type DeletionStatus = common.DeletionStatus
-
-// Placement is [common.Placement].
-// +kubebuilder:object:generate=false
-type Placement = common.Placement
-
-// Support is [common.Support].
-// +kubebuilder:object:generate=false
-type Support = common.Support
-
-// FieldRule is [common.FieldRule].
-// +kubebuilder:object:generate=false
-type FieldRule = common.FieldRule
-
-// Unhonoured is [common.Unhonoured].
-// +kubebuilder:object:generate=false
-type Unhonoured = common.Unhonoured
-
-// Resource is [common.Resource].
-// +kubebuilder:object:generate=false
-type Resource = common.Resource
-
-// Checks is [common.Checks].
-// +kubebuilder:object:generate=false
-type Checks[T Resource] = common.Checks[T]
+type (
+	Phase              = common.Phase
+	CommonStatus       = common.Status
+	DeletionStatus     = common.DeletionStatus
+	Placement          = common.Placement
+	Support            = common.Support
+	FieldRule          = common.FieldRule
+	Unhonoured         = common.Unhonoured
+	Resource           = common.Resource
+	Checks[T Resource] = common.Checks[T]
+)
 
 // The phases and the levels of support.
 const (

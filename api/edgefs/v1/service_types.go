@@ -121,3 +121,20 @@ func (s *WebSpec) idle(f findings) findings {
 	inside := !HasNodePorts(s.ServiceType)
 	return f.with(inside && s.ExternalPort != 0, "externalPort", needsNodePorts).with(inside && s.SecureExternalPort != 0, "secureExternalPort", needsNodePorts)
 }
+
+// serviceRules marks the fields of PodSpec, and a kind's own fields, as supported.
+func serviceRules(own ...string) []common.FieldRule {
+	shared := []string{"placement", "annotations", "resources", "resourceProfile", "chunkCacheSize"}
+	return common.RulesFor(common.Honoured, append(own, shared...)...)
+}
+
+// webRules marks the fields of WebSpec, and a kind's own fields, as supported.
+func webRules(own ...string) []common.FieldRule {
+	return serviceRules(append(own, "instances", "port", "securePort", "serviceType", "externalPort",
+		"secureExternalPort", "sslCertificateRef")...)
+}
+
+func singlePodRule() common.FieldRule {
+	const hint = "this kind always runs one pod"
+	return common.FieldRule{Path: "instances", Support: common.Ignored, Same: []string{"1"}, Hint: hint}
+}

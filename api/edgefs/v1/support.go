@@ -1,22 +1,53 @@
 package v1
 
-import "github.com/rookery-io/rookery/api/common"
+import (
+	"fmt"
+	"slices"
 
-// serviceRules marks the fields of PodSpec, and a kind's own fields, as supported.
-func serviceRules(own ...string) []common.FieldRule {
-	shared := []string{"placement", "annotations", "resources", "resourceProfile", "chunkCacheSize"}
-	return common.RulesFor(common.Honoured, append(own, shared...)...)
+	"github.com/rookery-io/rookery/api/common"
+)
+
+func clusterRules() []common.FieldRule {
+	rules := slices.Concat(
+		common.RulesFor(common.Honoured, "edgefsImageName", "dataDirHostPath", "dataVolumeSize", "serviceAccount", "sysRepCount", "failureDomain",
+			"resources", "resourceProfile", "chunkCacheSize", "maxContainerCapacity", "trlogProcessingInterval", "trlogKeepDays", "commitNWait",
+			"sysMaxChunkSize", "noIP4Frag", "devicesResurrectMode", "skipHostPrepare", "useHostLocalTime", "dashboard",
+			"network.provider", "network.selectors.server", "network.selectors.broker", "storage.useAllNodes", "storage.nodes.*.name", "storage.directories.*.path"),
+		common.RulesFor(common.Ignored, "annotations.*", "placement.*", "network.selectors.*", "storage.nodeCount", "storage.storageClassDeviceSets",
+			"storage.directories.*.config", "storage.nodes.*.resources", "storage.nodes.*.directories"))
+	for _, level := range []string{"storage", "storage.nodes.*"} {
+		rules = append(rules, common.Under(level, slices.Concat(
+			common.RulesFor(common.Honoured, "useAllDevices", "deviceFilter", "devices.*.name", "devices.*.fullpath", "config"),
+			common.RulesFor(common.Ignored, "devices.*.config", "devicePathFilter", "volumeClaimTemplates", "volumeSources")))...)
+	}
+	for _, field := range []string{"annotations", "placement"} {
+		rules = append(rules, common.Under(field, common.RulesFor(common.Honoured, "all", "target", "mgr", "prepare"))...)
+	}
+	return rules
 }
 
-// webRules marks the fields of WebSpec, and a kind's own fields, as supported.
-func webRules(own ...string) []common.FieldRule {
-	return serviceRules(append(own, "instances", "port", "securePort", "serviceType", "externalPort",
-		"secureExternalPort", "sslCertificateRef")...)
-}
-
-func singlePodRule() common.FieldRule {
-	const hint = "this kind always runs one pod"
-	return common.FieldRule{Path: "instances", Support: common.Ignored, Same: []string{"1"}, Hint: hint}
+// Unhonoured lists the fields that are set and not carried out.
+func (c *Cluster) Unhonoured() []common.Unhonoured {
+	s, storage := &c.Spec, &c.Spec.Storage
+	f := unsupported(clusterRules(), s).
+		with(s.Dashboard.LocalAddr != "" && s.DashboardIP() == "", "dashboard.localAddr", "give an IP address of a node").
+		with(s.Network.Provider == "" && len(s.Network.Selectors) > 0, "network.selectors", "set network.provider").
+		with(storage.UseAllNodes && len(storage.Nodes) > 0, "storage.nodes", "set useAllNodes to false")
+	config := func(at string, config StorageConfig) {
+		_, ignored := config.Parse()
+		for _, u := range ignored {
+			f = f.with(true, at+".config."+u.Field, u.Hint)
+		}
+	}
+	config("storage", storage.Config)
+	backend := storage.Backend()
+	for i, n := range storage.Nodes {
+		at := fmt.Sprintf("storage.nodes[%d]", i)
+		config(at, n.Config)
+		f = f.with(backend == BackendDirectories && n.SelectsDevices(), at+".devices", "storage.directories is used in its place").
+			with(backend != BackendKVS && n.Config["useRtkvsBackend"] != "", at+".config.useRtkvsBackend", "set it under storage.config")
+	}
+	return f
 }
 
 // findings are the fields that have no effect.

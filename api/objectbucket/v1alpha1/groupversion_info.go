@@ -6,7 +6,6 @@
 package v1alpha1
 
 import (
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/rookery-io/rookery/api/common"
@@ -17,10 +16,7 @@ var (
 	GroupVersion = schema.GroupVersion{Group: "objectbucket.io", Version: "v1alpha1"}
 
 	// SchemeBuilder registers this API's kinds.
-	SchemeBuilder = runtime.NewSchemeBuilder(func(s *runtime.Scheme) error {
-		common.AddKinds(s, GroupVersion, Kinds())
-		return nil
-	})
+	SchemeBuilder = common.NewSchemeBuilder(GroupVersion, Kinds())
 
 	// AddToScheme adds this API's kinds to a scheme.
 	AddToScheme = SchemeBuilder.AddToScheme

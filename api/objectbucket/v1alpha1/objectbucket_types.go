@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
 )
 
 // +kubebuilder:webhook:path=/validate-objectbucket-io-v1alpha1-objectbucket,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=objectbucket.io,resources=objectbuckets,verbs=create;update;delete,versions=v1alpha1,name=objectbucket.objectbucket.rookery.io,admissionReviewVersions=v1
@@ -79,11 +80,8 @@ func (b *ObjectBucket) Common() *cephv1.CommonStatus { return &b.Status }
 
 // BucketRules gives the support of every field of an ObjectBucket.
 func BucketRules() []cephv1.FieldRule {
-	rules := []cephv1.FieldRule{{Path: "authentication", Support: cephv1.Ignored}}
-	for _, path := range []string{"storageClassName", "claimRef", "reclaimPolicy", "endpoint", "additionalState"} {
-		rules = append(rules, cephv1.FieldRule{Path: path, Support: cephv1.Honoured})
-	}
-	return rules
+	return append(common.RulesFor(common.Ignored, "authentication"), common.RulesFor(common.Honoured,
+		"storageClassName", "claimRef", "reclaimPolicy", "endpoint", "additionalState")...)
 }
 
 // Unhonoured lists the fields that are set and not carried out.

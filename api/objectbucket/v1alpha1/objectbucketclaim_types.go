@@ -114,18 +114,11 @@ func (c *ObjectBucketClaim) Common() *cephv1.CommonStatus { return &c.Status.Com
 
 // ClaimRules gives the support of every field of an ObjectBucketClaim.
 func ClaimRules() []cephv1.FieldRule {
-	rules := []cephv1.FieldRule{
-		{Path: "additionalConfig.*", Support: cephv1.Ignored},
-		{Path: "additionalConfig.bucketPolicy", Support: cephv1.HoldsAll},
-		{Path: "additionalConfig.bucketOwner", Support: cephv1.HoldsAll},
-	}
-	for _, path := range []string{"storageClassName", "bucketName", "generateBucketName", "objectBucketName"} {
-		rules = append(rules, cephv1.FieldRule{Path: path, Support: cephv1.Honoured})
-	}
-	for _, name := range Quotas() {
-		rules = append(rules, cephv1.FieldRule{Path: "additionalConfig." + name, Support: cephv1.Honoured})
-	}
-	return rules
+	return slices.Concat(
+		common.RulesFor(common.Ignored, "additionalConfig.*"),
+		common.RulesFor(common.HoldsAll, "additionalConfig.bucketPolicy", "additionalConfig.bucketOwner"),
+		common.RulesFor(common.Honoured, "storageClassName", "bucketName", "generateBucketName", "objectBucketName"),
+		common.Under("additionalConfig", common.RulesFor(common.Honoured, Quotas()...)))
 }
 
 // Quotas lists the keys of additionalConfig that are quotas.

@@ -131,7 +131,7 @@ spec:
                 type: string
             type: object
           status:
-            description: CommonStatus is the part of the status that every kind has.
+            description: Status is the part of the status that every kind has.
             properties:
               conditions:
                 description: |-

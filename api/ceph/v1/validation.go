@@ -1,0 +1,119 @@
+package v1
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// validateRequired reports a field that is empty.
+func validateRequired(at *field.Path, value, advice string) field.ErrorList {
+	if value == "" {
+		return field.ErrorList{field.Required(at, advice)}
+	}
+	return nil
+}
+
+// validateMatch reports a field that does not match a pattern.
+func validateMatch(at *field.Path, value string, pattern *regexp.Regexp, advice string) field.ErrorList {
+	if !pattern.MatchString(value) {
+		return field.ErrorList{field.Invalid(at, value, advice)}
+	}
+	return nil
+}
+
+func validateNotNegative[N int32 | int64](at *field.Path, value N, advice string) field.ErrorList {
+	if value < 0 {
+		return field.ErrorList{field.Invalid(at, value, advice)}
+	}
+	return nil
+}
+
+func validateRegexp(at *field.Path, value, example string) field.ErrorList {
+	if _, err := regexp.Compile(value); err != nil {
+		return field.ErrorList{field.Invalid(at, value, fmt.Sprintf("%v; write a regular expression such as %s", err, example))}
+	}
+	return nil
+}
+
+// crushName also matches an empty name, which stands for the default.
+var crushName = regexp.MustCompile(`^([A-Za-z0-9_][A-Za-z0-9_.-]*)?$`)
+
+func validateCrushName(at *field.Path, value string) field.ErrorList {
+	return validateMatch(at, value, crushName, "CRUSH takes letters, digits, '_', '.' and '-' only; remove the rest")
+}
+
+var clusterIDName = regexp.MustCompile(`^([a-z0-9]([a-z0-9-]*[a-z0-9])?)?$`)
+
+func validateClusterID(id string) field.ErrorList {
+	return validateMatch(field.NewPath("spec", "clusterID"), id, clusterIDName,
+		"it names a ClientProfile; use lower-case letters, digits and hyphens")
+}
+
+func validateSecretKeys(at *field.Path, refs map[string]corev1.SecretKeySelector) (errs field.ErrorList) {
+	for _, name := range sortedKeys(refs) {
+		if ref := refs[name]; ref.Name == "" || ref.Key == "" {
+			errs = append(errs, field.Required(at.Key(name), "give the Secret's name and key"))
+		}
+	}
+	return errs
+}
+
+func validateMetadata(at *field.Path, labels, annotations map[string]string) field.ErrorList {
+	return sortErrors(slices.Concat(metavalidation.ValidateLabels(labels, at.Child("labels")),
+		apivalidation.ValidateAnnotations(annotations, at.Child("annotations"))))
+}
+
+// sortErrors keeps a condition's message stable: Kubernetes' validators iterate over maps in random order.
+func sortErrors(errs field.ErrorList) field.ErrorList {
+	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	return errs
+}
+
+func validateResources(at *field.Path, r corev1.ResourceRequirements) (errs field.ErrorList) {
+	for _, name := range sortedKeys(r.Requests) {
+		request := r.Requests[name]
+		if limit, ok := r.Limits[name]; ok && request.Cmp(limit) > 0 {
+			errs = append(errs, field.Invalid(at.Child("requests", string(name)), request.String(),
+				"no pod can ask for more than its limit of "+limit.String()+"; lower the request or raise the limit"))
+		}
+	}
+	return errs
+}
+
+func validateDuration(at *field.Path, value string) field.ErrorList {
+	if d, err := time.ParseDuration(value); value != "" && (err != nil || d < 0) {
+		return field.ErrorList{field.Invalid(at, value, "write a duration with its unit, such as 45s or 10m")}
+	}
+	return nil
+}
+
+// No more daemons than this are run for one resource, so that a slip of the finger does not flood the cluster.
+const maxDaemons = 100
+
+func validateCount(at *field.Path, count int32) field.ErrorList {
+	if count < 1 || count > maxDaemons {
+		return field.ErrorList{field.Invalid(at, count, "use a number from 1 to 100")}
+	}
+	return nil
+}
+
+// validateServiceName checks a resource's name that becomes part of a Service's.
+func validateServiceName(name string, limit int) field.ErrorList {
+	if len(name) > limit || len(validation.IsDNS1123Label(name)) > 0 {
+		return field.ErrorList{field.Invalid(field.NewPath("metadata", "name"), name,
+			fmt.Sprintf("it becomes part of a Service's name; use at most %d lower-case letters, digits and hyphens", limit))}
+	}
+	return nil
+}
+
+func sortedKeys[K ~string, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }
