@@ -153,10 +153,14 @@ func TestADryRunOfEveryMethodChangesNothing(t *testing.T) {
 	// The name of a method tells independently whether it writes. RemoveUser and PendingKey write only if the user
 	// exists, and ChangeRBD only if its function does.
 	verbs := strings.Fields(`Add Commit Create DestroyPool Disable Enable Ensure Fail Forget Give Init Mark MirrorDir New
-		Pin Purge Remove Require Resize Reweight Rotate Set Unmirror`)
+		Pin Purge Register Remove Require Resize Reweight Rotate Set Unmirror`)
 	check := func(method string) {
 		hasVerb := slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(method, verb) })
-		g.Expect(len(*writes) > 0).To(Equal(method == "Store" || (hasVerb && method != "RemoveUser")), method)
+		if method == "Store" || (hasVerb && method != "RemoveUser") {
+			g.Expect(*writes).NotTo(BeEmpty(), method)
+		} else {
+			g.Expect(*writes).To(BeEmpty(), method)
+		}
 		*writes = nil
 	}
 	callEach(ctx, reflect.ValueOf(c), check)
