@@ -1,14 +1,16 @@
-// Package audit tells a caller about each write that the Ceph and gateway clients make for it.
+// Package audit reports what the operator does. The Kubernetes, Ceph and gateway clients report each write to the
+// context, and the context says which action the write belongs to.
 package audit
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/rookery-io/rookery/internal/redact"
 )
 
-// Write is one change to a Ceph cluster or an object store. No field contains a key, a password, a token, or the value
-// of a config option or config-key.
+// Write is one change to Kubernetes, a Ceph cluster or an object store. No field contains a key, a password, a token,
+// or the value of a config option or config-key.
 type Write struct {
 	// Verb names the command, such as "osd pool set".
 	Verb string
@@ -18,6 +20,16 @@ type Write struct {
 	Description string
 	// MovesData is true if the write can make Ceph move data between OSDs.
 	MovesData bool
+	// Reason and Cause describe a write that belongs to no action. Either may be empty.
+	Reason, Cause string
+}
+
+func (w Write) asAction(defaultCause string) Action {
+	effect := Changes
+	if w.MovesData {
+		effect = Moves
+	}
+	return New(effect, cmp.Or(w.Reason, "CephChanged"), w.Subject, "%s, %s", w.Description, cmp.Or(w.Cause, defaultCause))
 }
 
 type hookKey struct{}
