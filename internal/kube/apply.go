@@ -37,9 +37,15 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	if err != nil {
 		return live, err
 	}
-	if found && live.GetAnnotations()[annotationApplied] == digest &&
-		(c.Matches(live, digest, func() bool { return Covers(live, desired) }) || c.KnownMutation(live)) {
+	verb, cause := "update", ""
+	switch {
+	case !found:
+		verb, cause = "create", "because it did not exist"
+	case live.GetAnnotations()[annotationApplied] != digest:
+	case c.Matches(live, digest, func() bool { return Covers(live, desired) }), c.KnownMutation(live):
 		return live, nil
+	default:
+		cause = "because something else had changed it"
 	}
 
 	desired.SetResourceVersion(lock)
@@ -51,7 +57,9 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	live = emptyLike(desired)
 	live.SetNamespace(desired.GetNamespace())
 	live.SetName(desired.GetName())
-	if err := c.Patch(ctx, live, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership); err != nil {
+	patch := client.RawPatch(types.ApplyPatchType, body)
+	err = c.Client.Patch(ctx, live, patch, client.FieldOwner(FieldManager), client.ForceOwnership)
+	if err := reported(ctx, err, verb, desired, cause); err != nil {
 		return live, fmt.Errorf("apply %s %s: %w", KindOf(desired), desired.GetName(), err)
 	}
 	if !Covers(live, desired) {

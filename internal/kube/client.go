@@ -10,11 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/rookery-io/rookery/internal/redact"
 )
 
 const (
@@ -24,9 +21,6 @@ const (
 	LabelManagedBy = "app.kubernetes.io/managed-by"
 	// ManagedBy is the value that Rook's users already select on.
 	ManagedBy = "rook-ceph-operator"
-
-	// The API server refuses longer notes.
-	maxEventNote = 1024
 
 	ownWritePatience = 2 * time.Second
 )
@@ -157,14 +151,17 @@ func (c *Client) Edit(ctx context.Context, obj client.Object, edit func()) error
 	return nil
 }
 
-// Event records a decision on the object that it was made for.
-func (c *Client) Event(obj runtime.Object, eventType, reason, message string) {
-	// The recorder folds events with the same action into a series and drops their notes.
-	action := reason + "-" + Hash(message)[:6]
-	c.Recorder.Eventf(obj, nil, eventType, reason, action, "%s", Shorten(redact.Keys(message), maxEventNote))
-}
-
 // MarkManaged adds the label that puts an object in the cache.
 func MarkManaged(obj metav1.Object) {
 	obj.SetLabels(Merge(obj.GetLabels(), map[string]string{LabelManagedBy: ManagedBy}))
+}
+
+// ExpandPVC raises the storage request of a bound PVC to that of desired. It never lowers the request.
+func (c *Client) ExpandPVC(ctx context.Context, live, desired *corev1.PersistentVolumeClaim) error {
+	size := desired.Spec.Resources.Requests.Storage()
+	if live.Status.Phase != corev1.ClaimBound || size.Cmp(*live.Spec.Resources.Requests.Storage()) <= 0 {
+		return nil
+	}
+	live = live.DeepCopy()
+	return c.Edit(ctx, live, func() { live.Spec.Resources.Requests[corev1.ResourceStorage] = *size })
 }

@@ -76,7 +76,7 @@ func (c *Client) whyNoPod(ctx context.Context, job *batchv1.Job) Problem {
 func (c *Client) WhyNoPod(ctx context.Context, owner metav1.ObjectMeta, template *corev1.PodTemplateSpec) Problem {
 	pod := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
 	pod.Namespace, pod.Name = owner.Namespace, owner.Name
-	err := c.Create(ctx, pod, client.DryRunAll, client.DisableReadYourWritesConsistency)
+	err := c.Client.Create(ctx, pod, client.DryRunAll, client.DisableReadYourWritesConsistency)
 	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
 		return Problem{Cause: NotCreated, Text: "its pod cannot be created: " + Shorten(err.Error(), 500)}
 	}

@@ -68,7 +68,7 @@ func Run[T common.Resource](ctx context.Context, f Frame, k Steps[T], req ctrl.R
 	before := kube.Copy(obj)
 	var r status.Report
 	var blockers Deletion
-	steps, cancel := context.WithTimeoutCause(ctx, f.Timeout, errPassTimeout)
+	steps, cancel := context.WithTimeoutCause(f.Kube.WithActionLog(ctx, before), f.Timeout, errPassTimeout)
 	defer cancel()
 	if deleting {
 		blockers = k.Finalize(steps, obj)
