@@ -94,6 +94,5 @@ func (b *BlockPoolReconciler) pool(obj *cephv1.CephBlockPool, s session) *pool.P
 	return &pool.Pool{
 		Client: s.client, Owners: s.owners, Name: obj.PoolName(), Spec: &obj.Spec.PoolSpec, Status: &obj.Status.PoolStatus,
 		DefaultRoot: s.cluster.Spec.Storage.CrushRoot(), DefaultApplication: cmp.Or(builtin[obj.Spec.Name], pool.ApplicationRBD),
-		Event: func(reason, message string) { b.Kube.Event(obj, corev1.EventTypeNormal, reason, message) },
 	}
 }

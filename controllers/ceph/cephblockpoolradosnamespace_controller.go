@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
@@ -69,7 +69,7 @@ func (n *RadosNamespaceReconciler) ensure(ctx context.Context, obj *cephv1.CephB
 		return
 	}
 	if created {
-		n.Kube.Event(obj, corev1.EventTypeNormal, "NamespaceCreated", "created the RADOS namespace "+images.Level.String())
+		audit.Note(ctx, "NamespaceCreated", "", "%s", "created the RADOS namespace "+images.Level.String())
 	}
 	obj.Status.Info = map[string]string{"clusterID": obj.ClusterID()}
 	n.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{RBD: csi.RBD(s.cluster, obj.RadosName())}, r)

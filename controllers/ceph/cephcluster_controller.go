@@ -20,8 +20,8 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cluster"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/pass"
@@ -61,7 +61,7 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
 		WithOptions(Options(16))
 	// By label, not by owner: pods belong to other objects, and the identity to none.
-	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelCluster] != "" })
+	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[scope.LabelCluster] != "" })
 	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}, &corev1.PersistentVolumeClaim{}} {
 		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ofCluster))
 	}
@@ -78,7 +78,7 @@ func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
 
 // orphanedNamespace asks for a pass over the namespace that an object was made for, if that has no cluster any more.
 func (c *ClusterReconciler) orphanedNamespace(ctx context.Context, obj client.Object) []ctrl.Request {
-	namespace := obj.GetLabels()[daemon.LabelCluster]
+	namespace := obj.GetLabels()[scope.LabelCluster]
 	if !c.Watches(namespace) || len(c.EveryIn(&cephv1.CephClusterList{})(ctx, namespace)) > 0 {
 		return nil
 	}
@@ -109,17 +109,17 @@ func (c *ClusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 		return
 	}
 	if obj.Status.Cleanup == nil {
-		cluster.Reconcile(ctx, c.view(obj), c.Ceph, c.CSI, obj, r)
+		reservations := cmp.Or(c.Claims, &disks.Registry{Kube: c.Kube, Namespace: c.OperatorNamespace})
+		clients := cluster.Clients{Kube: c.Kube, Ceph: c.Ceph, Drivers: c.CSI, Reservations: reservations}
+		cluster.Reconcile(ctx, clients, c.scope(obj), obj, r)
 	}
 }
 
-func (e *Env) view(obj *cephv1.CephCluster) *daemon.Cluster {
-	return &daemon.Cluster{
-		Object: obj.DeepCopy(), Spec: daemon.Canonical(&obj.Spec),
-		Kube: e.Kube, OperatorNamespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(), ServiceMonitors: e.ServiceMonitors,
+func (e *Env) scope(obj *cephv1.CephCluster) scope.Cluster {
+	return scope.NewCluster(obj.DeepCopy(), scope.Operator{
+		Namespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(), ServiceMonitors: e.ServiceMonitors,
 		HostPathsNeedPrivilege: e.HostPathsNeedPrivilege != nil && e.HostPathsNeedPrivilege(),
-		Claims:                 cmp.Or(e.Claims, &disks.Registry{Kube: e.Kube, Namespace: e.OperatorNamespace}),
-	}
+	})
 }
 
 // Conclude sets the state from the phase.
@@ -145,7 +145,7 @@ func logEdits(log logr.Logger) predicate.Predicate {
 		old, okOld := e.ObjectOld.(*cephv1.CephCluster)
 		now, okNow := e.ObjectNew.(*cephv1.CephCluster)
 		if okOld && okNow && old.Generation != now.Generation {
-			if diff := kube.Diff(daemon.Canonical(&old.Spec), daemon.Canonical(&now.Spec)); len(diff) > 0 {
+			if diff := kube.Diff(scope.Canonical(&old.Spec), scope.Canonical(&now.Spec)); len(diff) > 0 {
 				log.Info("the CephCluster's spec changed", "namespace", now.Namespace, "name", now.Name, "generation", now.Generation, "diff", diff)
 			}
 		}

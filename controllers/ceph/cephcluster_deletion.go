@@ -11,9 +11,10 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cleanup"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -26,23 +27,24 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 	if first == nil || first.UID != obj.UID {
 		return true
 	}
-	view := c.view(obj)
-	if d.Failed(view.Observe(ctx)) || d.Failed(takeover.ProtectData(ctx, view)) || (!d.keepData && d.awaitsGarbageCollector()) {
+	cluster := c.scope(obj)
+	snap, err := scope.Observe(ctx, c.Kube, cluster.Owner())
+	if d.Failed(err) || d.Failed(takeover.ProtectData(ctx, c.Kube, cluster)) || (!d.keepData && d.awaitsGarbageCollector()) {
 		return false
 	}
 	known := obj.Status.FirstQuorum != nil
 	switch {
-	case d.keepData, orphaned(view.Deployments):
-	case !known && slices.ContainsFunc(view.Deployments, func(d appsv1.Deployment) bool { return daemon.ByRook(&d) }):
+	case d.keepData, orphaned(snap.Deployments):
+	case !known && slices.ContainsFunc(snap.Deployments, func(d appsv1.Deployment) bool { return workload.HasRookTemplate(&d) }):
 		d.Wait("NotTakenOver", "it has not been taken over from Rook, so nothing is known of what depends on it")
 		return false
 	case !known:
 		// It may stand over another cluster's data, so nothing is wiped. Its status may also have been lost in a restore.
-		if serves(view) && (!c.unused(ctx, obj, d) || !d.Confirmed(false, "stop the cluster's daemons")) {
+		if serves(snap) && (!c.unused(ctx, obj, d) || !d.Confirmed(false, "stop the cluster's daemons")) {
 			return false
 		}
 	case obj.Status.Cleanup != nil && obj.Spec.CleanupPolicy.Confirmed():
-		return cleanup.Run(ctx, view, &d.Report)
+		return cleanup.Run(ctx, c.Kube, cluster, snap, &d.Report)
 	case !c.unused(ctx, obj, d):
 		return false
 	case !obj.Spec.CleanupPolicy.Confirmed() || obj.Spec.External.Enable:
@@ -52,7 +54,7 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 	default:
 		if d.Confirmed(true, "destroy all of the cluster's data") {
 			// Wiping starts in the next pass, once the status shows that there is no way back.
-			if plan, err := cleanup.Plan(ctx, view); !d.Failed(err) {
+			if plan, err := cleanup.Plan(ctx, c.Kube, cluster, snap); !d.Failed(err) {
 				obj.Status.Cleanup = plan
 				d.Wait("DestroyingData", "spec.cleanupPolicy is confirmed, so the cluster's data is being destroyed")
 				d.Poll()
@@ -64,16 +66,16 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 }
 
 // serves reports whether a mon's pod is ready, which it is only in a quorum.
-func serves(view *daemon.Cluster) bool {
-	return slices.ContainsFunc(view.Pods, func(pod corev1.Pod) bool {
-		return pod.Labels[daemon.LabelDaemonType] == string(cephv1.ComponentMon) && kube.PodReady(&pod)
+func serves(snap *scope.Snapshot) bool {
+	return slices.ContainsFunc(snap.Pods, func(pod corev1.Pod) bool {
+		return pod.Labels[scope.LabelDaemonType] == string(cephv1.ComponentMon) && kube.PodReady(&pod)
 	})
 }
 
 // orphaned reports whether the garbage collector has already carried out a deletion with --cascade=orphan.
 func orphaned(deployments []appsv1.Deployment) bool {
 	ofCluster := slices.DeleteFunc(slices.Clone(deployments), func(d appsv1.Deployment) bool {
-		return !slices.Contains(daemon.Tiers(), cephv1.Component(d.Labels[daemon.LabelDaemonType]))
+		return !slices.Contains(scope.CoreTypes(), cephv1.Component(d.Labels[scope.LabelDaemonType]))
 	})
 	return len(ofCluster) > 0 && !slices.ContainsFunc(ofCluster, func(d appsv1.Deployment) bool { return len(d.OwnerReferences) > 0 })
 }

@@ -7,10 +7,8 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mds"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
@@ -40,10 +38,10 @@ func (*FilesystemReconciler) Finalizer() string { return "cephfilesystem.ceph.ro
 
 // Converge takes the next steps.
 func (f *FilesystemReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystem, r *status.Report) {
-	f.withDaemons(ctx, mds.Child(obj), r, func(view *daemon.Cluster, client *ceph.Client) {
-		fs := mds.New(view, client, obj)
+	f.withDaemons(ctx, mds.Child(obj), r, func(set child.Set) {
+		fs := mds.New(set, obj)
 		if live := fs.Ensure(ctx, r); live != nil {
-			(&mirror.Site{Kube: f.Kube, Client: client, Cluster: view.Object, Owner: obj}).EnsureFilesystem(ctx, &fs.Set, obj, live, r)
+			(&mirror.Site{Kube: f.Kube, Client: set.Client, Cluster: set.Cluster.Object, Owner: obj}).EnsureFilesystem(ctx, &fs.Set, obj, live, r)
 		}
 	})
 }
@@ -58,8 +56,8 @@ func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFil
 	unused := func() bool {
 		return d.Unneeded(ctx, f.Kube, groups) && d.unusedByVolumes(ctx, f.Kube.Live, uses, "delete them")
 	}
-	return f.removeDaemons(ctx, mds.Child(obj), d, unused, func(view *daemon.Cluster, client *ceph.Client) bool {
-		fs, preserve := mds.New(view, client, obj), obj.Spec.PreserveFilesystemOnDelete || obj.Spec.PreservePoolsOnDelete
+	return f.removeDaemons(ctx, mds.Child(obj), d, unused, func(set child.Set) bool {
+		fs, preserve := mds.New(set, obj), obj.Spec.PreserveFilesystemOnDelete || obj.Spec.PreservePoolsOnDelete
 		switch foreign, err := fs.IsForeign(ctx); {
 		case d.Failed(err):
 			return false
@@ -73,6 +71,6 @@ func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFil
 		state := fs.Close(ctx, &d.Report)
 		d.underWay = state != mds.NeedsServers
 		return state == mds.Closed && empty() && (preserve || !d.Failed(fs.Destroy(ctx))) &&
-			!d.Failed(view.Child.Owners.RemoveUser(ctx, owner.FSPeerUser(obj.Name))) && fs.RetireAll(ctx, child.Leaving{}, &d.Report)
+			!d.Failed(set.Owners.RemoveUser(ctx, owner.FSPeerUser(obj.Name))) && fs.RetireAll(ctx, child.Leaving{}, &d.Report)
 	})
 }

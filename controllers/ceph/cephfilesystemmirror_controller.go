@@ -6,8 +6,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -34,8 +33,8 @@ func (*FilesystemMirrorReconciler) Finalizer() string { return "cephfilesystemmi
 
 // Converge takes the next steps.
 func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {
-	m.runMirror(ctx, mirror.FSChild(obj), r, func(view *daemon.Cluster, client *ceph.Client) {
-		mirror.FSDaemon(view, client).Ensure(ctx, &obj.Status.Cephx, r)
+	m.runMirror(ctx, mirror.FSChild(obj), r, func(set child.Set) {
+		mirror.FSDaemon(set).Ensure(ctx, &obj.Status.Cephx, r)
 	})
 }
 

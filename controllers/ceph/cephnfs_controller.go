@@ -7,9 +7,8 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/nfs"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -36,7 +35,7 @@ func (*NFSReconciler) Finalizer() string { return "cephnfs.ceph.rook.io" }
 
 // Converge takes the next steps.
 func (n *NFSReconciler) Converge(ctx context.Context, obj *cephv1.CephNFS, r *status.Report) {
-	n.withDaemons(ctx, nfs.Child(obj), r, func(view *daemon.Cluster, client *ceph.Client) { nfs.New(view, client, obj).Ensure(ctx, r) })
+	n.withDaemons(ctx, nfs.Child(obj), r, func(set child.Set) { nfs.New(set, obj).Ensure(ctx, r) })
 }
 
 // Finalize leaves the exports, so that the same manifest serves them again.
@@ -45,8 +44,8 @@ func (n *NFSReconciler) Finalize(ctx context.Context, obj *cephv1.CephNFS, d *De
 		return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["nfsCluster"] == obj.Name
 	}
 	unused := func() bool { return d.unusedByVolumes(ctx, n.Kube.Live, uses, "delete them") }
-	return n.removeDaemons(ctx, nfs.Child(obj), d, unused, func(view *daemon.Cluster, client *ceph.Client) bool {
-		servers := nfs.New(view, client, obj)
+	return n.removeDaemons(ctx, nfs.Child(obj), d, unused, func(set child.Set) bool {
+		servers := nfs.New(set, obj)
 		return d.Confirmed(false, "stop the servers") && servers.RetireAll(ctx, servers.Leaving(ctx, &d.Report), &d.Report)
 	})
 }

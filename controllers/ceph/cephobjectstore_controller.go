@@ -8,9 +8,8 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
-	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -42,7 +41,7 @@ func (s *ObjectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephOb
 		rgw.EnsureExternal(ctx, s.Kube, obj, r)
 		return
 	}
-	s.withDaemons(ctx, rgw.Child(obj), r, func(view *daemon.Cluster, client *ceph.Client) { rgw.New(view, client, obj).Ensure(ctx, r) })
+	s.withDaemons(ctx, rgw.Child(obj), r, func(set child.Set) { rgw.New(set, obj).Ensure(ctx, r) })
 }
 
 // Finalize reports whether a deleted resource may go.
@@ -59,9 +58,9 @@ func (s *ObjectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephOb
 	if rgw.IsExternal(obj) {
 		return d.keepData || unused()
 	}
-	return s.removeDaemons(ctx, rgw.Child(obj), d, unused, func(view *daemon.Cluster, client *ceph.Client) bool {
-		store, destroy := rgw.New(view, client, obj), !rgw.Preserved(&obj.Spec)
-		borrowers := storesUsing(view.Child.Owners, obj, store.OwnPools()...)
+	return s.removeDaemons(ctx, rgw.Child(obj), d, unused, func(set child.Set) bool {
+		store, destroy := rgw.New(set, obj), !rgw.Preserved(&obj.Spec)
+		borrowers := storesUsing(set.Owners, obj, store.OwnPools()...)
 		if (destroy && (!d.Unneeded(ctx, s.Kube, borrowers) || !d.empty(ctx, "StoreNotEmpty", store.Holds))) ||
 			!d.Confirmed(destroy, "stop the gateways and, without a preserve flag, destroy the empty store") {
 			return false

@@ -6,8 +6,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -34,14 +33,14 @@ func (*RBDMirrorReconciler) Finalizer() string { return "cephrbdmirror.ceph.rook
 
 // Converge takes the next steps.
 func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {
-	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), r, func(view *daemon.Cluster, client *ceph.Client) {
-		mirror.RBDDaemons(view, client, obj.Spec.Count).Ensure(ctx, &obj.Status.Cephx, r)
+	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), r, func(set child.Set) {
+		mirror.RBDDaemons(set, obj.Spec.Count).Ensure(ctx, &obj.Status.Cephx, r)
 	})
 }
 
 // Finalize reports whether a deleted resource may go.
 func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
-	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d, func(view *daemon.Cluster, client *ceph.Client) *mirror.Daemons {
-		return mirror.RBDDaemons(view, client, obj.Spec.Count)
+	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d, func(set child.Set) *mirror.Daemons {
+		return mirror.RBDDaemons(set, obj.Spec.Count)
 	})
 }

@@ -17,9 +17,10 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/kube/watch"
@@ -101,25 +102,22 @@ func (e *Env) withCeph(ctx context.Context, obj cephv1.Resource, r *status.Repor
 	}
 }
 
-// viewFor returns the view of a child's daemons. Without one, the report says why.
-func (e *Env) viewFor(ctx context.Context, s session, child *daemon.Child, r *status.Report) *daemon.Cluster {
+// observeDaemons reads a child's daemons. If that is not possible yet, the report says why.
+func (e *Env) observeDaemons(ctx context.Context, s session, spec child.Spec, r *status.Report) (child.Set, bool) {
 	if s.cluster.Status.Images[cephv1.ComponentChildren].Image == "" {
 		r.Wait("WaitingForCluster", "waiting for the CephCluster %s to accept an image; an external one needs spec.cephVersion.image and the admin key", s.cluster.Name)
-		return nil
+		return child.Set{}, false
 	}
-	child.Owners = s.owners
-	view := e.view(s.cluster).For(child)
-	if r.Failed(view.Observe(ctx)) {
-		return nil
-	}
-	return view
+	set, err := child.Observe(ctx, e.Kube, s.client, e.scope(s.cluster), spec)
+	set.Owners = s.owners
+	return set, !r.Failed(err)
 }
 
 // withDaemons is withCeph for a child with daemons.
-func (e *Env) withDaemons(ctx context.Context, child *daemon.Child, r *status.Report, steps func(*daemon.Cluster, *ceph.Client)) {
-	e.withCeph(ctx, child.Object, r, func(s session) {
-		if view := e.viewFor(ctx, s, child, r); view != nil {
-			steps(view, s.client)
+func (e *Env) withDaemons(ctx context.Context, spec child.Spec, r *status.Report, steps func(child.Set)) {
+	e.withCeph(ctx, spec.Owner.Object, r, func(s session) {
+		if set, ok := e.observeDaemons(ctx, s, spec, r); ok {
+			steps(set)
 		}
 	})
 }
@@ -141,7 +139,7 @@ func (e *Env) childController(mgr ctrl.Manager, obj client.Object, list client.O
 // daemonController is childController for a kind with daemons of one type.
 func (e *Env) daemonController(mgr ctrl.Manager, obj client.Object, list client.ObjectList, of cephv1.Component) *builder.Builder {
 	b, every := e.childController(mgr, obj, list).WithOptions(e.Shared(obj, fewWorkers)), watch.Neighbours(e.EveryIn(list))
-	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[daemon.LabelChild] == string(of) })
+	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[scope.LabelChild] == string(of) })
 	for _, kind := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}} {
 		b.Watches(kind, every, builder.WithPredicates(ours))
 	}

@@ -9,8 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -69,13 +68,13 @@ func (e *Env) leavesUnchecked(ctx context.Context, d *Deletion, steps removal) b
 }
 
 // removeDaemons is removeFromCeph for a child with daemons.
-func (e *Env) removeDaemons(ctx context.Context, child *daemon.Child, d *Deletion, unused func() bool, remove func(*daemon.Cluster, *ceph.Client) bool) bool {
+func (e *Env) removeDaemons(ctx context.Context, spec child.Spec, d *Deletion, unused func() bool, remove func(child.Set) bool) bool {
 	return e.removeFromCeph(ctx, d, removal{unused, func(s session) bool {
-		view := e.viewFor(ctx, s, child, &d.Report)
-		if view == nil {
+		set, ok := e.observeDaemons(ctx, s, spec, &d.Report)
+		if !ok {
 			return e.leavesUnchecked(ctx, d, removal{unused: unused})
 		}
-		return remove(view, s.client)
+		return remove(set)
 	}})
 }
 

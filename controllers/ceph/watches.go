@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/watch"
 )
@@ -42,7 +42,7 @@ func (e *Env) watchCSI(b *builder.Builder, every func(context.Context, string) [
 	}
 	for _, kind := range kinds {
 		b.Watches(kind, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
-			return every(ctx, obj.GetLabels()[daemon.LabelCluster])
+			return every(ctx, obj.GetLabels()[scope.LabelCluster])
 		}), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
 	}
 	return b

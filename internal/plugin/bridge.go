@@ -19,7 +19,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -38,7 +38,7 @@ type bridge struct {
 
 func (s *session) bridge(ctx context.Context, target ceph.Target) (ceph.Conn, error) {
 	var pods corev1.PodList
-	if err := s.api.List(ctx, &pods, client.MatchingLabels{daemon.LabelDaemonType: string(cephv1.ComponentMgr)}); err != nil {
+	if err := s.api.List(ctx, &pods, client.MatchingLabels{scope.LabelDaemonType: string(cephv1.ComponentMgr)}); err != nil {
 		return nil, err
 	}
 	i := slices.IndexFunc(pods.Items, func(pod corev1.Pod) bool {

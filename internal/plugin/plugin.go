@@ -22,7 +22,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/operator"
@@ -139,19 +139,13 @@ func (s *session) completeNamespaces(cmd *cobra.Command, _ []string, _ string) (
 	return namespacesOf(kube.Items[*cephv1.CephCluster](&list)), cobra.ShellCompDirectiveNoFileComp
 }
 
-// observe reads a cluster's workloads as a pass does.
-func (s *session) observe(ctx context.Context, cluster *cephv1.CephCluster) (*daemon.Cluster, error) {
-	c := &daemon.Cluster{Object: cluster, Spec: daemon.Canonical(&cluster.Spec), Kube: &kube.Client{Client: s.api, Live: s.api}}
-	return c, c.Observe(ctx)
-}
-
 // completeDaemons offers the ids of one type of daemon.
 func (s *session) completeDaemons(of cephv1.Component) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 		if cluster, err := s.cluster(cmd.Context()); err == nil {
-			c, _ := s.observe(cmd.Context(), cluster) // what could be read will do
-			for _, d := range c.DeploymentsOf(of) {
-				ids = append(ids, d.Labels[daemon.LabelDaemonID])
+			snap, _ := scope.Observe(cmd.Context(), s.api, scope.Owner{Object: cluster}) // what could be read will do
+			for _, d := range snap.DeploymentsOf(of) {
+				ids = append(ids, d.Labels[scope.LabelDaemonID])
 			}
 		}
 		return ids, cobra.ShellCompDirectiveNoFileComp

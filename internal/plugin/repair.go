@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -83,12 +83,12 @@ func (s *session) removeCommand(replace bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		c, err := s.observe(ctx, cluster)
+		snap, err := scope.Observe(ctx, s.api, scope.Owner{Object: cluster})
 		if err != nil {
 			return err
 		}
-		name := daemon.Name{Type: cephv1.ComponentOSD, ID: fmt.Sprint(id)}
-		uuid, where := osd.Describe(c, name)
+		name := scope.Name{Type: cephv1.ComponentOSD, ID: fmt.Sprint(id)}
+		uuid, where := osd.Describe(scope.NewCluster(cluster, scope.Operator{}), snap, name)
 		switch {
 		case uuid == "":
 			return fmt.Errorf("the cluster in %s has no Deployment or disk for %s; if Ceph still lists it, declare it in spec.storage.removals", cluster.Namespace, name)

@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -114,15 +114,15 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 		}
 	}
 	var deployments appsv1.DeploymentList
-	if err := s.api.List(ctx, &deployments, client.InNamespace(o.Namespace), client.HasLabels{daemon.LabelDaemonType}); err != nil {
+	if err := s.api.List(ctx, &deployments, client.InNamespace(o.Namespace), client.HasLabels{scope.LabelDaemonType}); err != nil {
 		return nil, err
 	}
 	for _, d := range deployments.Items {
-		r, want := o.Daemons[d.Labels[daemon.LabelDaemonType]], ptr.Deref(d.Spec.Replicas, 1)
+		r, want := o.Daemons[d.Labels[scope.LabelDaemonType]], ptr.Deref(d.Spec.Replicas, 1)
 		if r.Ready, r.Total = r.Ready+d.Status.ReadyReplicas, r.Total+want; d.Status.ReadyReplicas < want {
-			r.Down = append(r.Down, d.Labels[daemon.LabelDaemonID])
+			r.Down = append(r.Down, d.Labels[scope.LabelDaemonID])
 		}
-		o.Daemons[d.Labels[daemon.LabelDaemonType]] = r
+		o.Daemons[d.Labels[scope.LabelDaemonType]] = r
 	}
 	for _, list := range kube.Lists(s.api.Scheme(), cephv1.GroupVersion) {
 		if err := s.api.List(ctx, list, client.InNamespace(o.Namespace)); err != nil {

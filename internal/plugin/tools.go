@@ -16,8 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -66,10 +67,10 @@ func (s *session) toolPod(ctx context.Context, cluster *cephv1.CephCluster) (*co
 	if !ok {
 		return nil, fmt.Errorf("the ConfigMap %s lists no mons", endpoints.Name)
 	}
-	c := &daemon.Cluster{Object: cluster, Spec: cluster.Spec, Image: image}
-	p := c.NewPod("tools", "tools", nil)
+	c := scope.NewCluster(cluster, scope.Operator{}).With("", scope.Images{Target: image})
+	p := workload.For(c, "tools").NewPod("tools", nil)
 	args := "--conf=/dev/null --keyring=/dev/null --keyfile=/rookery/key --name=$(CEPH_USER) --mon-host=" + mons.Host()
-	for name, value := range c.WireOptions() {
+	for name, value := range c.ConnectionOptions() {
 		args += " --" + name + "=" + value
 	}
 	p.Container().Env = nil
@@ -84,7 +85,7 @@ func (s *session) toolPod(ctx context.Context, cluster *cephv1.CephCluster) (*co
 	}
 	p.Spec.RestartPolicy = corev1.RestartPolicyNever
 	return &corev1.Pod{Spec: p.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: cluster.Namespace, GenerateName: "rookery-tools-", Labels: map[string]string{daemon.LabelApp: "rookery-tools"},
+		Namespace: cluster.Namespace, GenerateName: "rookery-tools-", Labels: map[string]string{scope.LabelApp: "rookery-tools"},
 		OwnerReferences: []metav1.OwnerReference{{APIVersion: cephv1.GroupVersion.String(), Kind: "CephCluster", Name: cluster.Name, UID: cluster.UID}},
 	}}, nil
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/plugin"
@@ -76,7 +76,7 @@ func (s site) plannedRestarts(manifest string) (batches [][]string) {
 		var batch []string
 		for _, name := range c.Subjects {
 			kind, id, _ := strings.Cut(name, ".")
-			batch = append(batch, daemon.Name{Type: cephv1.Component(kind), ID: id}.Object())
+			batch = append(batch, scope.Name{Type: cephv1.Component(kind), ID: id}.Deployment())
 		}
 		batches = append(batches, batch)
 	}

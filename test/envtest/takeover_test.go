@@ -14,7 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/test/harness"
@@ -41,14 +42,14 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 		pod := d.Spec.Template.DeepCopy()
 		rewrite(d, func() { d.Labels["rook-version"], d.Labels["rook.io/operator-namespace"] = "v1.20.6", s.name })
 		Eventually(func() error {
-			delete(Read(d).Labels, daemon.LabelChild)
+			delete(Read(d).Labels, scope.LabelChild)
 			d.Spec.Template = *pod.DeepCopy()
-			delete(d.Spec.Template.Labels, daemon.LabelChild)
+			delete(d.Spec.Template.Labels, scope.LabelChild)
 			spec := &d.Spec.Template.Spec
 			spec.ServiceAccountName, spec.InitContainers = "rook-ceph-default", []corev1.Container{{Name: "chown-container-data-dir", Image: image}}
-			spec.Containers[0].Args = []string{"--crush-location=" + daemon.EnvOf(d, "ROOK_CRUSH_LOCATION")}
+			spec.Containers[0].Args = []string{"--crush-location=" + workload.EnvOf(d, "ROOK_CRUSH_LOCATION")}
 			spec.Containers[0].Env = slices.DeleteFunc(spec.Containers[0].Env, func(e corev1.EnvVar) bool {
-				return e.Name == "ROOK_CRUSH_LOCATION" || e.Name == daemon.EnvKeyDigest
+				return e.Name == "ROOK_CRUSH_LOCATION" || e.Name == workload.EnvKeyHash
 			})
 			return API.Update(ctx, d, client.FieldOwner("rook"))
 		}).Should(Succeed())
@@ -174,7 +175,7 @@ var _ = Describe("A takeover", func() {
 			s.fake().SetOSDsDeaf(true)
 		})
 		Eventually(Condition(cluster, "Reconciling")).Should(Saying("osd.0 is next to be restarted", "key could not be written"))
-		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-0"))).To(BeTrue())
+		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-0"))).To(BeTrue())
 
 		s.fake().SetOSDsDeaf(false)
 		AwaitReady(cluster)
@@ -191,13 +192,13 @@ var _ = Describe("A takeover", func() {
 			Eventually(func() int { return s.osds()[1].Up }).Should(BeZero())
 		})
 		Eventually(s.stops).Should(ContainElement("rook-ceph-mgr-a"))
-		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-1"))).To(BeTrue())
+		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-1"))).To(BeTrue())
 		Eventually(Condition(cluster, "Reconciling")).Should(Saying("osd.1 is down, and keeps Rook's pod"))
 
 		s.fake().FetchKeyAtNextStart("osd.1")
 		mend()
 		AwaitReady(cluster)
-		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
+		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
 
@@ -212,7 +213,7 @@ var _ = Describe("A takeover", func() {
 		Expect(API.Delete(ctx, s.deployment("rook-ceph-osd-1"))).To(Succeed())
 		mend()
 		AwaitReady(cluster)
-		Expect(daemon.ByRook(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
+		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
 
@@ -234,7 +235,7 @@ var _ = Describe("A takeover", func() {
 		server := s.deployment("rook-ceph-nfs-share-a")
 		Expect(server.Spec.Template.Spec.Hostname).To(Equal("share-a"))
 		takeOver(s, cluster, func() { Patch(server, `{"spec":{"template":{"spec":{"hostname":"%s-share"}}}}`, s.name) }, nfs)
-		Eventually(func() bool { return daemon.ByRook(Read(server)) }).Should(BeFalse())
+		Eventually(func() bool { return workload.HasRookTemplate(Read(server)) }).Should(BeFalse())
 		AwaitReady(nfs)
 		Expect(Read(server).Spec.Template.Spec.Hostname).To(Equal(s.name + "-share"))
 	})

@@ -22,12 +22,13 @@ import (
 
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cleanup"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
-	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	edgefs "github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/test/fakeceph"
@@ -76,7 +77,7 @@ func (r *round) fit(pod *corev1.Pod, others []*corev1.Pod) string {
 		node := &r.nodes.Items[i]
 		clash := func(other *corev1.Pod) bool {
 			at := r.nodeNamed[other.Spec.NodeName]
-			return at != nil && other.Labels[daemon.LabelApp] == pod.Labels[daemon.LabelApp] && slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
+			return at != nil && other.Labels[scope.LabelApp] == pod.Labels[scope.LabelApp] && slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
 				return node.Labels[t.TopologyKey] != "" && at.Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
 			})
 		}
@@ -110,7 +111,7 @@ func (r *round) podFor(ctx context.Context, owner client.Object, ref *metav1.Own
 }
 
 func env(pod *corev1.Pod, name string) string {
-	return daemon.EnvOf(&appsv1.Deployment{Spec: appsv1.DeploymentSpec{Template: corev1.PodTemplateSpec{Spec: pod.Spec}}}, name)
+	return workload.EnvOf(&appsv1.Deployment{Spec: appsv1.DeploymentSpec{Template: corev1.PodTemplateSpec{Spec: pod.Spec}}}, name)
 }
 
 func (r *round) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPhase, state corev1.ContainerState) bool {
@@ -127,7 +128,7 @@ func (r *round) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPha
 func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	pod := r.podFor(ctx, job, metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job")), &job.Spec.Template)
 	if pod == nil || len(pod.Status.ContainerStatuses) > 0 ||
-		(r.site.JobsRun && (job.Annotations[disks.AnnotationFormats] == "true" || job.Labels[daemon.LabelChild] != "")) {
+		(r.site.JobsRun && (job.Annotations[disks.AnnotationFormats] == "true" || job.Labels[scope.LabelChild] != "")) {
 		return
 	}
 	first := !r.handled[string(job.UID)]
@@ -137,7 +138,7 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	case image == ImageMissing:
 		r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
 		return
-	case job.Labels[workload.LabelPart] != "":
+	case job.Labels[edgefs.LabelPart] != "":
 		end = r.runEdgeJob(job, pod, first)
 	case image == ImageNotCeph:
 		end.ExitCode, end.Message = 127, "bash: ceph: command not found"
@@ -152,17 +153,17 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 			r.site.Ceph.KeepOnlyMon(env(pod, "ROOK_DAEMON_ID"))
 			r.site.Restores++
 		}
-	case job.Labels[daemon.LabelApp] == cleanup.JobApp:
+	case job.Labels[scope.LabelApp] == cleanup.JobApp:
 		if first {
 			r.destroy(pod)
 		}
-	case job.Labels[daemon.LabelChild] != "":
+	case job.Labels[scope.LabelChild] != "":
 		if failure, fails := r.site.Crash[job.Name]; fails {
 			end = &failure
 		} else if job.Labels[rgw.LabelStore] != "" && !r.setUpRealm(ctx, pod) {
 			return
 		}
-	case job.Labels[daemon.LabelApp] != osd.JobApp:
+	case job.Labels[scope.LabelApp] != osd.JobApp:
 		end.Message = "ceph version " + image[strings.LastIndex(image, ":")+1:] + " (abc) name (stable)"
 		if first {
 			r.site.VersionRuns++
@@ -241,7 +242,7 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	}
 	switch {
 	case pod == nil:
-	case pod.DeletionTimestamp != nil && pod.Labels[workload.LabelPart] != "":
+	case pod.DeletionTimestamp != nil && pod.Labels[edgefs.LabelPart] != "":
 		r.remove(ctx, pod)
 	case pod.Annotations["template"] != r.templateOf(d):
 		if r.remove(ctx, pod) && kube.PodReady(pod) {
@@ -274,13 +275,13 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 	image := pod.Spec.Containers[0].Image
 	version, _ := ceph.ParseVersion(image[strings.LastIndex(image, ":")+1:])
 	d := fakeceph.Daemon{
-		Type: pod.Labels[daemon.LabelDaemonType], ID: pod.Labels[daemon.LabelDaemonID], Version: version,
-		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyDigest: env(pod, daemon.EnvKeyDigest),
+		Type: pod.Labels[scope.LabelDaemonType], ID: pod.Labels[scope.LabelDaemonID], Version: version,
+		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyDigest: env(pod, workload.EnvKeyHash),
 	}
 	if r.site.Ceph == nil && d.Type == "mon" {
 		var id, connection corev1.Secret
 		if r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: identity.SecretName}, &id) != nil ||
-			r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: daemon.ConnectionSecret}, &connection) != nil {
+			r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: scope.ConnectionSecret}, &connection) != nil {
 			return
 		}
 		r.site.fsid = env(pod, "ROOK_FSID")

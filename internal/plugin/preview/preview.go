@@ -21,8 +21,8 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	controllers "github.com/rookery-io/rookery/controllers/ceph"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/pass"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -126,7 +126,7 @@ func operatorSettings(ctx context.Context, api client.Client) (namespace string,
 		own = &operators.Items[0]
 	}
 	err = client.IgnoreNotFound(api.Get(ctx, client.ObjectKey{Namespace: own.Namespace, Name: operator.SettingsConfigMap}, configMap))
-	return own.Namespace, operator.SettingsOf(configMap.Data, func(name string) string { return daemon.EnvOf(own, name) }), err
+	return own.Namespace, operator.SettingsOf(configMap.Data, func(name string) string { return workload.EnvOf(own, name) }), err
 }
 
 // foresee runs one pass over a resource. The kinds that it leaves out format, restart and move nothing.

@@ -12,6 +12,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -28,10 +29,6 @@ type Binding struct {
 }
 
 func (b *Binding) bucket() string { return b.Record.Spec.Endpoint.BucketName }
-
-func (b *Binding) event(reason, message string) {
-	b.Kube.Event(b.Claim, corev1.EventTypeNormal, reason, message)
-}
 
 // ownerNote is on the claim's user. No namespace has a slash, so no CephObjectStoreUser can take that user for its own.
 func (b *Binding) ownerNote() string { return "claim/" + b.Claim.Namespace + "/" + b.Claim.Name }
@@ -68,7 +65,7 @@ func (b *Binding) Ensure(ctx context.Context, r *status.Report) {
 		err = b.Admin.SetAccess(ctx, b.bucket(), id, true)
 	case owner == "":
 		if err = b.Admin.CreateBucket(ctx, b.bucket(), keys); err == nil {
-			b.event("BucketCreated", "created the empty bucket "+b.bucket())
+			audit.Note(ctx, "BucketCreated", "", "%s", "created the empty bucket "+b.bucket())
 		}
 	}
 	if !r.Failed(err) {
@@ -165,7 +162,7 @@ func (b *Binding) Release(ctx context.Context) error {
 		err = b.Admin.SetAccess(ctx, b.bucket(), id, false)
 	case owner == id && Destroys(b.Record):
 		if err = b.Admin.DestroyBucket(ctx, b.bucket()); err == nil {
-			b.event("BucketDeleted", "deleted the bucket "+b.bucket()+" and its objects, as its reclaimPolicy is Delete")
+			audit.Note(ctx, "BucketDeleted", "", "%s", "deleted the bucket "+b.bucket()+" and its objects, as its reclaimPolicy is Delete")
 		}
 	}
 	if err != nil || user == nil {
@@ -180,6 +177,6 @@ func (b *Binding) Release(ctx context.Context) error {
 	}
 	// A bucket needs an owner, so the user stays, without keys.
 	user.SetKeys()
-	b.event("BucketKept", "kept the bucket "+status.List(kept)+"; a StorageClass that names it gives access again")
+	audit.Note(ctx, "BucketKept", "", "%s", "kept the bucket "+status.List(kept)+"; a StorageClass that names it gives access again")
 	return b.Admin.SaveUser(ctx, user)
 }

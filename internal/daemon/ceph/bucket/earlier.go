@@ -2,12 +2,12 @@ package bucket
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/audit"
 )
 
 // FindEarlier points a new record at the user and the bucket that an earlier claim of the same name has in the store.
@@ -30,7 +30,7 @@ func (b *Binding) FindEarlier(ctx context.Context) error {
 			spec.AdditionalState.Set(bucketv1.StateUser, id)
 			// An administrator may have chosen Retain in the record that is lost.
 			spec.Endpoint.BucketName, spec.ReclaimPolicy = bucket, corev1.PersistentVolumeReclaimRetain
-			b.event("BucketAdopted", fmt.Sprintf("found the bucket %s of an earlier claim of this name; its ObjectBucket %s has the reclaimPolicy Retain", bucket, b.Record.Name))
+			audit.Note(ctx, "BucketAdopted", "", "found the bucket %s of an earlier claim of this name; its ObjectBucket %s has the reclaimPolicy Retain", bucket, b.Record.Name)
 			return nil
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"time"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -75,7 +75,7 @@ func (b *Budget) flag(ctx context.Context, osds []*ceph.OSD, on bool, event stri
 	}
 	err := errors.Join(ceph.Together(osds, func(o *ceph.OSD) error { return b.view.Client.SetNoOut(ctx, o, on) })...)
 	if err == nil && len(osds) > 0 {
-		b.c.Event("Maintenance", fmt.Sprintf(event, status.List(names)))
+		audit.Note(ctx, "Maintenance", "", event, status.List(names))
 	}
 	return err
 }

@@ -13,8 +13,10 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/budget"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rollout"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -25,38 +27,62 @@ const (
 	annotationGeneration = "rookery.io/key-generation"
 )
 
-// Set is one pass's view of a resource's daemons.
+// Spec describes the daemons that a child resource asks for.
+type Spec struct {
+	Owner    scope.Owner
+	Settings workload.Settings
+}
+
+// Set is the daemons of one child resource, during one reconcile.
 type Set struct {
-	// Cluster is narrowed to the resource.
-	*daemon.Cluster
-	Client *ceph.Client
+	Kube     *kube.Client
+	Client   *ceph.Client
+	Cluster  scope.Cluster
+	Owner    scope.Owner
+	Snapshot *scope.Snapshot
+	Builder  workload.Builder
+	// Owners is nil for daemons that the CephCluster itself asks for.
+	Owners *owner.Records
+	// Usable is true if the resource serves clients, so that a daemon which is down only degrades the resource.
+	Usable bool
 	// Names lists the daemons that should run.
-	Names  []daemon.Name
-	Entity func(daemon.Name) string
+	Names  []scope.Name
+	Entity func(scope.Name) string
 	Caps   ceph.Caps
 
-	keys map[daemon.Name]string
+	keys map[scope.Name]string
+}
+
+// Observe reads a resource's workloads. Its daemons get the image that the cluster's status assigns to child resources.
+func Observe(ctx context.Context, k *kube.Client, client *ceph.Client, c scope.Cluster, spec Spec) (Set, error) {
+	image := c.Object.Status.Images[cephv1.ComponentChildren]
+	c = c.With(c.Object.Status.Ceph.FSID, scope.Images{
+		Target: image.Image, ByType: map[cephv1.Component]cephv1.ImageVersion{spec.Owner.ChildType: image},
+	})
+	snap, err := scope.Observe(ctx, k, spec.Owner)
+	builder := workload.ForChild(c, spec.Owner, spec.Settings)
+	return Set{Kube: k, Client: client, Cluster: c, Owner: spec.Owner, Snapshot: snap, Builder: builder}, err
 }
 
 // Lettered names a number of daemons PREFIXa, PREFIXb and so on.
-func Lettered(c *daemon.Cluster, prefix string, count int32) []daemon.Name {
-	names := make([]daemon.Name, count)
+func (s *Set) Lettered(prefix string, count int32) []scope.Name {
+	names := make([]scope.Name, count)
 	for i := range names {
-		names[i] = daemon.Name{Type: c.Child.Type, ID: prefix + daemon.Letters(i)}
+		names[i] = scope.Name{Type: s.Owner.ChildType, ID: prefix + scope.Letters(i)}
 	}
 	return names
 }
 
-func keyringName(n daemon.Name) string { return n.Object() + "-keyring" }
+func keyringName(n scope.Name) string { return n.Deployment() + "-keyring" }
 
 // EnsureKeys gives each daemon a user and a keyring, and reports whether that worked.
 // Keys follow those of the cluster's own daemons. One is replaced at a time, when its daemon can restart straight away.
 func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *status.Report) bool {
-	want := cmp.Or(s.Object.Status.Cephx, &cephv1.ClusterCephxStatus{}).Mgr
+	want := cmp.Or(s.Cluster.Object.Status.Cephx, &cephv1.ClusterCephxStatus{}).Mgr
 	users, generations := make([]ceph.User, len(s.Names)), make([]int64, len(s.Names))
-	if r.Failed(cmp.Or(ceph.Together(s.Names, func(n daemon.Name) (err error) {
+	if r.Failed(cmp.Or(ceph.Together(s.Names, func(n scope.Name) (err error) {
 		i, secret := slices.Index(s.Names, n), &corev1.Secret{}
-		if _, err := s.Kube.Find(ctx, s.Namespace(), keyringName(n), secret); err != nil {
+		if _, err := s.Kube.Find(ctx, s.Cluster.Namespace, keyringName(n), secret); err != nil {
 			return err
 		}
 		// A key with no record counts as current.
@@ -68,10 +94,10 @@ func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *s
 		return false
 	}
 
-	due, atRest := -1, s.hold() == "" && !cephv1.IsSet(s.Object, cephv1.AnnotationPauseRollout)
+	due, atRest := -1, s.hold() == "" && !cephv1.IsSet(s.Cluster.Object, cephv1.AnnotationPauseRollout)
 	for i, n := range s.Names {
-		d := s.Deployment(n.Object())
-		atRest = atRest && s.Serving(n) && !daemon.HandsOff(d) && !daemon.Restarting(d) && daemon.EnvOf(d, daemon.EnvKeyDigest) == kube.Hash(users[i].Key)
+		d := s.Snapshot.DeploymentOf(n)
+		atRest = atRest && s.Snapshot.Serving(n) && !workload.DoNotReconcile(d) && !workload.Restarting(d) && workload.EnvOf(d, workload.EnvKeyHash) == kube.Hash(users[i].Key)
 		if want.KeyType != "" && (generations[i] < want.KeyGeneration || ceph.KeyTypeOf(users[i].Key) != want.KeyType) {
 			due = i
 		}
@@ -90,10 +116,10 @@ func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *s
 		users[due].Key, generations[due] = key, want.KeyGeneration
 	}
 
-	s.keys = map[daemon.Name]string{}
+	s.keys = map[scope.Name]string{}
 	for i, n := range s.Names {
-		secret := s.KeyringSecret(keyringName(n), users[i])
-		secret.Labels[daemon.LabelDaemonID] = n.ID
+		secret := s.Owner.KeyringSecret(keyringName(n), users[i])
+		secret.Labels[scope.LabelDaemonID] = n.ID
 		secret.Annotations = map[string]string{annotationEntity: users[i].Entity, annotationGeneration: strconv.FormatInt(generations[i], 10)}
 		if _, err := kube.Apply(ctx, s.Kube, secret); r.Failed(err) {
 			return false
@@ -104,51 +130,55 @@ func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *s
 }
 
 // Pod starts a daemon's pod, with its key. Call EnsureKeys first.
-func (s *Set) Pod(n daemon.Name, labels map[string]string) *daemon.Pod {
-	pod := s.NewDaemon(n, labels)
+func (s *Set) Pod(n scope.Name, labels map[string]string) *workload.Pod {
+	pod := s.Builder.NewDaemonPod(n, labels)
 	s.giveKey(pod, n)
-	pod.NoteKey(s.keys[n])
+	pod.RestartOnKeyChange(s.keys[n])
 	// So that a standby does not share the fate of the one that it stands by for.
-	if placement := s.Placement(n.Type); placement.PodAntiAffinity == nil && len(placement.TopologySpreadConstraints) == 0 {
+	if placement := s.Builder.Placement(); placement.PodAntiAffinity == nil && len(placement.TopologySpreadConstraints) == 0 {
 		kube.Separate(&placement, n.App(), corev1.LabelHostname, false)
 		kube.Place(&pod.Spec, placement)
 	}
 	return pod
 }
 
-func (s *Set) giveKey(pod *daemon.Pod, n daemon.Name) {
+func (s *Set) giveKey(pod *workload.Pod, n scope.Name) {
 	_, id, _ := strings.Cut(s.Entity(n), ".")
 	pod.Env("ROOK_CEPH_ID", id)
-	pod.Keyring(keyringName(n))
+	pod.MountKeyring(keyringName(n))
 }
 
 // Daemon wraps a daemon's pod.
-func (s *Set) Daemon(n daemon.Name, pod *daemon.Pod) daemon.Daemon {
-	deployment := s.NewDeployment(n, pod, daemon.LabelDaemonID, string(n.Type), s.Child.Label)
+func (s *Set) Daemon(n scope.Name, pod *workload.Pod) workload.Daemon {
+	deployment := pod.Deployment(n, s.Snapshot, scope.LabelDaemonID, string(n.Type), s.Owner.NameLabel)
 	// Ceph is not asked about most of these, and a pod that is not ready serves no one.
-	return daemon.Daemon{Name: n, Desired: deployment, Seen: daemon.PresenceOf(slices.ContainsFunc(s.PodsOf(n.Type, n.ID), kube.PodReady))}
+	return workload.Daemon{Name: n, Desired: deployment, InCeph: workload.StateOf(slices.ContainsFunc(s.Snapshot.PodsOf(n), kube.PodReady))}
 }
 
 // hold says why the cluster's own daemons come first, or is "".
 func (s *Set) hold() string {
-	if st := &s.Object.Status; st.Rollout != nil || st.ObservedGeneration != s.Object.Generation {
+	if st := &s.Cluster.Object.Status; st.Rollout != nil || st.ObservedGeneration != s.Cluster.Object.Generation {
 		return "the CephCluster restarts its own daemons first"
 	}
 	return ""
 }
 
 // Run keeps the Deployments and the budget. While hold is set, no running daemon is restarted.
-func (s *Set) Run(ctx context.Context, daemons []daemon.Daemon, hold string, r *status.Report) {
+func (s *Set) Run(ctx context.Context, daemons []workload.Daemon, hold string, r *status.Report) {
 	seen, err := s.Client.Status(ctx)
 	if r.Failed(err) {
 		return
 	}
-	disruptions := budget.Observe(s.Cluster, &budget.View{Client: s.Client, Seen: &seen})
-	rollout.Ensure(ctx, s.Cluster, daemons, &rollout.Gate{Client: s.Client, Seen: &seen, Budget: disruptions, Hold: cmp.Or(s.hold(), hold)}, r)
+	disruptions := budget.Observe(s.Kube, s.Cluster, s.Owner, s.Snapshot, &budget.View{Client: s.Client, Seen: &seen})
+	group := rollout.Group{Owner: s.Owner, Daemons: daemons, DownLevel: status.Waiting}
+	if s.Usable {
+		group.DownLevel = status.Degraded
+	}
+	rollout.Ensure(ctx, s.Kube, s.Cluster, s.Snapshot, group, &rollout.Gate{Client: s.Client, Seen: &seen, Budget: disruptions, Hold: cmp.Or(s.hold(), hold)}, r)
 	disruptions.Ensure(ctx, false, r)
 }
 
 // AllServing reports whether every daemon's pod is ready.
 func (s *Set) AllServing() bool {
-	return !slices.ContainsFunc(s.Names, func(n daemon.Name) bool { return !s.Serving(n) })
+	return !slices.ContainsFunc(s.Names, func(n scope.Name) bool { return !s.Snapshot.Serving(n) })
 }

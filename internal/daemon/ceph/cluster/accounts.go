@@ -8,7 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -17,14 +17,14 @@ const toolboxAccount = "rook-ceph-default"
 
 // ensureAccounts creates the toolbox's account if it is missing, and adds that account's image pull secrets to the account "default",
 // which the cluster's pods run as. Naming the secrets in the pod templates would restart every daemon when they change.
-func ensureAccounts(ctx context.Context, c *daemon.Cluster) error {
-	toolbox, found, err := c.Kube.Named.ServiceAccount(ctx, c.Namespace(), toolboxAccount)
+func ensureAccounts(ctx context.Context, k *kube.Client, c scope.Cluster) error {
+	toolbox, found, err := k.Named.ServiceAccount(ctx, c.Namespace, toolboxAccount)
 	if err != nil {
 		return err
 	}
 	if !found {
-		account := &corev1.ServiceAccount{ObjectMeta: c.Owned(toolboxAccount)}
-		err := c.Kube.Create(ctx, account, client.FieldOwner(kube.FieldManager), client.DisableReadYourWritesConsistency)
+		account := &corev1.ServiceAccount{ObjectMeta: c.Owner().Meta(toolboxAccount)}
+		err := k.Create(ctx, account, client.FieldOwner(kube.FieldManager), client.DisableReadYourWritesConsistency)
 		if apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
 			return nil
 		}
@@ -33,7 +33,7 @@ func ensureAccounts(ctx context.Context, c *daemon.Cluster) error {
 	if len(toolbox.ImagePullSecrets) == 0 {
 		return nil
 	}
-	account, found, err := c.Kube.Named.ServiceAccount(ctx, c.Namespace(), "default")
+	account, found, err := k.Named.ServiceAccount(ctx, c.Namespace, "default")
 	if !found {
 		return err
 	}
@@ -46,6 +46,6 @@ func ensureAccounts(ctx context.Context, c *daemon.Cluster) error {
 	if len(account.ImagePullSecrets) == len(before.ImagePullSecrets) {
 		return nil
 	}
-	return c.Kube.Patch(ctx, account, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}),
+	return k.Patch(ctx, account, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}),
 		client.FieldOwner(kube.FieldManager), client.DisableReadYourWritesConsistency)
 }

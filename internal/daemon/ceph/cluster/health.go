@@ -11,14 +11,14 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 )
 
 // An idle cluster's usage creeps as OSDs store new maps. Less than this is not worth a write.
 const usageNoise = 4 << 20
 
 // describeHealth copies Ceph's view into the status. Times change only along with what they date.
-func describeHealth(c *daemon.Cluster, seen *ceph.Status, versions map[string]map[string]int, st *cephv1.CephStatus) {
+func describeHealth(c scope.Cluster, seen *ceph.Status, versions map[string]map[string]int, st *cephv1.CephStatus) {
 	if c.Spec.HealthCheck.DaemonHealth.Status.Disabled {
 		*st = cephv1.CephStatus{FSID: st.FSID}
 		return
@@ -39,7 +39,7 @@ func describeHealth(c *daemon.Cluster, seen *ceph.Status, versions map[string]ma
 	date(before, st)
 }
 
-func statusInterval(c *daemon.Cluster) time.Duration {
+func statusInterval(c scope.Cluster) time.Duration {
 	interval, _ := time.ParseDuration(c.Spec.HealthCheck.DaemonHealth.Status.Interval) // validated; empty gives 0
 	return cmp.Or(interval, time.Minute)
 }
@@ -73,7 +73,7 @@ func date(before, st *cephv1.CephStatus) {
 func now() string { return time.Now().UTC().Format(time.RFC3339) }
 
 // ensureMutes leaves the checks that the spec does not list as they are.
-func ensureMutes(ctx context.Context, c *daemon.Cluster, client *ceph.Client, health *ceph.Health) (err error) {
+func ensureMutes(ctx context.Context, c scope.Cluster, client *ceph.Client, health *ceph.Health) (err error) {
 	for code, spec := range c.Spec.HealthCheck.MuteHealthWarning {
 		if want := spec.Policy == "mute"; want != slices.Contains(health.Mutes, ceph.Mute{Code: code}) {
 			err = errors.Join(err, client.SetMute(ctx, code, want))

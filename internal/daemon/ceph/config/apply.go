@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -59,8 +60,8 @@ func plan(want map[ceph.Option]setting, defaults, live map[ceph.Option]string, a
 }
 
 // Ensure compares the configuration database with the spec, sets what differs and reads it back.
-func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, mgrAvailable bool, r *status.Report) {
-	apply(ctx, c, client, goal{ledgerKey: ledgerKey, want: desired(ctx, c, r), defaults: defaults(), harmful: isRookBackend, mgrAvailable: mgrAvailable}, r)
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, mgrAvailable bool, r *status.Report) {
+	apply(ctx, k, c, client, goal{ledgerKey: ledgerKey, want: desired(ctx, k, c, r), defaults: defaults(), harmful: isRookBackend, mgrAvailable: mgrAvailable}, r)
 }
 
 // goal is what one resource asks of the configuration database.
@@ -84,7 +85,7 @@ func (g *goal) removals(live map[ceph.Option]string, planned []change) (changes 
 	return changes
 }
 
-func apply(ctx context.Context, c *daemon.Cluster, client *ceph.Client, g goal, r *status.Report) {
+func apply(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, g goal, r *status.Report) {
 	want := g.want
 	live, err := client.Config(ctx)
 	if r.Failed(err) {
@@ -133,7 +134,7 @@ func apply(ctx context.Context, c *daemon.Cluster, client *ceph.Client, g goal, 
 		}
 	}
 	if len(done) > 0 {
-		c.Event("ConfigChanged", "changed the Ceph options "+status.List(done))
+		audit.Note(ctx, "ConfigChanged", "", "%s", "changed the Ceph options "+status.List(done))
 	}
 	if !maps.Equal(next, applied) {
 		text, err := json.Marshal(next)

@@ -15,18 +15,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/dashboard"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // EnsureOverride creates the ConfigMap for the administrator's ceph.conf, and never changes one that exists.
 // It has no owner: daemons may need what it holds to start again.
-func EnsureOverride(ctx context.Context, c *daemon.Cluster) error {
-	if _, found, err := c.Kube.Named.ConfigMap(ctx, c.Namespace(), daemon.OverrideConfigMap); found || err != nil {
+func EnsureOverride(ctx context.Context, k *kube.Client, c scope.Cluster) error {
+	if _, found, err := k.Named.ConfigMap(ctx, c.Namespace, scope.OverrideConfigMap); found || err != nil {
 		return err
 	}
-	return client.IgnoreAlreadyExists(c.Kube.Add(ctx, &corev1.ConfigMap{ObjectMeta: c.Kept(daemon.OverrideConfigMap), Data: map[string]string{"config": ""}}))
+	return client.IgnoreAlreadyExists(k.Add(ctx, &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(scope.OverrideConfigMap), Data: map[string]string{"config": ""}}))
 }
 
 // setting is a wanted value and the field that asks for it.
@@ -53,7 +54,7 @@ func defaults() map[ceph.Option]string {
 }
 
 // desired gathers the spec's options. Later sources win.
-func desired(ctx context.Context, c *daemon.Cluster, r *status.Report) map[ceph.Option]setting {
+func desired(ctx context.Context, k *kube.Client, c scope.Cluster, r *status.Report) map[ceph.Option]setting {
 	want := map[ceph.Option]setting{}
 	if m := c.Spec.Monitoring; !m.MetricsDisabled {
 		if m.Port != 0 {
@@ -65,7 +66,7 @@ func desired(ctx context.Context, c *daemon.Cluster, r *status.Report) map[ceph.
 			}
 		}
 	}
-	for name, value := range c.WireOptions() {
+	for name, value := range c.ConnectionOptions() {
 		want[option("global", name)] = setting{value: value, field: "spec.network.connections"}
 	}
 	if mode := c.Spec.Network.KernelMode(); mode != "" {
@@ -89,7 +90,7 @@ func desired(ctx context.Context, c *daemon.Cluster, r *status.Report) map[ceph.
 		}
 	}
 	each(c.Spec.CephConfigFromSecret, func(section, name string, ref corev1.SecretKeySelector) {
-		if s, ok := fromSecret(ctx, c, fmt.Sprintf("spec.cephConfigFromSecret[%s][%s]", section, name), ref, r); ok {
+		if s, ok := fromSecret(ctx, k, c, fmt.Sprintf("spec.cephConfigFromSecret[%s][%s]", section, name), ref, r); ok {
 			want[option(section, name)] = s
 		}
 	})
@@ -109,8 +110,8 @@ func isRookBackend(o ceph.Option, value string) bool {
 	return o.Name == "mgr/orchestrator/orchestrator" && value == "rook"
 }
 
-func fromSecret(ctx context.Context, c *daemon.Cluster, field string, ref corev1.SecretKeySelector, r *status.Report) (setting, bool) {
-	value, found, err := c.Kube.Named.Value(ctx, c.Namespace(), ref.Name, ref.Key)
+func fromSecret(ctx context.Context, k *kube.Client, c scope.Cluster, field string, ref corev1.SecretKeySelector, r *status.Report) (setting, bool) {
+	value, found, err := k.Named.Value(ctx, c.Namespace, ref.Name, ref.Key)
 	if r.Failed(err) {
 		return setting{unknown: true}, true
 	}

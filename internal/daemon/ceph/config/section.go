@@ -9,7 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -23,12 +24,12 @@ type Section struct {
 }
 
 // Ensure makes the section hold these options, and none that it was given earlier. It reports whether the section does.
-func (s *Section) Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, report *status.Report) bool {
+func (s *Section) Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, report *status.Report) bool {
 	r := &status.Report{}
 	defer report.Merge(r)
 	want := map[ceph.Option]setting{}
 	for _, name := range slices.Sorted(maps.Keys(s.FromSecret)) {
-		if value, ok := fromSecret(ctx, c, fmt.Sprintf("%sFromSecret[%s]", s.Field, name), s.FromSecret[name], r); ok {
+		if value, ok := fromSecret(ctx, k, c, fmt.Sprintf("%sFromSecret[%s]", s.Field, name), s.FromSecret[name], r); ok {
 			want[option(s.Who, name)] = value
 		}
 	}
@@ -43,6 +44,6 @@ func (s *Section) Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Cl
 	}
 	each(c.Spec.CephConfig, func(section, name, _ string) { leaveToCluster(section, name) })
 	each(c.Spec.CephConfigFromSecret, func(section, name string, _ corev1.SecretKeySelector) { leaveToCluster(section, name) })
-	apply(ctx, c, client, goal{ledgerKey: ledgerKey + "/" + s.Who, want: want, mgrAvailable: true}, r)
+	apply(ctx, k, c, client, goal{ledgerKey: ledgerKey + "/" + s.Who, want: want, mgrAvailable: true}, r)
 	return !r.Blocked()
 }

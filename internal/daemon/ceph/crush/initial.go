@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -24,9 +24,9 @@ const (
 
 // EnsureInitial adds the cluster's root, and makes it the default for pools that Ceph creates itself.
 // It runs once. Every command only adds what is missing, so running again after the record is lost does no harm.
-func EnsureInitial(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.CrushMap) error {
+func EnsureInitial(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.CrushMap) error {
 	record := &corev1.ConfigMap{}
-	if _, err := c.Kube.Find(ctx, c.Namespace(), RecordConfigMap, record); err != nil {
+	if _, err := k.Find(ctx, c.Namespace, RecordConfigMap, record); err != nil {
 		return err
 	}
 	if record.Data[keyCreated] == "1" && record.Annotations[annotationFSID] == c.FSID {
@@ -46,9 +46,9 @@ func EnsureInitial(ctx context.Context, c *daemon.Cluster, client *ceph.Client, 
 		}
 	}
 
-	record = &corev1.ConfigMap{ObjectMeta: c.Kept(RecordConfigMap), Data: map[string]string{keyCreated: "1"}}
+	record = &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(RecordConfigMap), Data: map[string]string{keyCreated: "1"}}
 	kube.Annotate(record, annotationFSID, c.FSID)
-	_, err := kube.Apply(ctx, c.Kube, record)
+	_, err := kube.Apply(ctx, k, record)
 	return err
 }
 

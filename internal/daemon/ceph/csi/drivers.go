@@ -13,8 +13,8 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -45,18 +45,18 @@ func ownerOf(obj cephv1.Resource) string {
 }
 
 func (d Drivers) meta(name string, owner cephv1.Resource) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: d.Namespace, Name: name, Labels: map[string]string{labelOwner: ownerOf(owner), daemon.LabelCluster: owner.GetNamespace()}}
+	return metav1.ObjectMeta{Namespace: d.Namespace, Name: name, Labels: map[string]string{labelOwner: ownerOf(owner), scope.LabelCluster: owner.GetNamespace()}}
 }
 
 // EnsureCluster keeps the Drivers, a cluster's connection, and the profile that is named after its namespace.
 // osds has the versions that the OSDs run or are about to run.
-func (d Drivers) EnsureCluster(ctx context.Context, c *daemon.Cluster, cluster *cephv1.CephCluster, mons identity.Mons, osds []ceph.Version, r *status.Report) {
+func (d Drivers) EnsureCluster(ctx context.Context, c scope.Cluster, snap *scope.Snapshot, cluster *cephv1.CephCluster, mons identity.Mons, osds []ceph.Version, r *status.Report) {
 	if d.DriversServed {
 		d.install(ctx, r)
 	}
 	if d.Installed {
-		connection := &csiv1.CephConnection{ObjectMeta: d.meta(c.Namespace(), cluster), Spec: csiv1.ConnectionSpec{
-			RBDMirrorDaemonCount: len(c.DeploymentsOf(cephv1.ComponentRBDMirror)), ReadAffinity: readAffinity(&c.Spec, osds, r),
+		connection := &csiv1.CephConnection{ObjectMeta: d.meta(c.Namespace, cluster), Spec: csiv1.ConnectionSpec{
+			RBDMirrorDaemonCount: len(snap.DeploymentsOf(cephv1.ComponentRBDMirror)), ReadAffinity: readAffinity(c.Spec, osds, r),
 		}}
 		for _, m := range mons {
 			connection.Spec.Monitors = append(connection.Spec.Monitors, m.Endpoint())
@@ -64,7 +64,7 @@ func (d Drivers) EnsureCluster(ctx context.Context, c *daemon.Cluster, cluster *
 		_, err := kube.Apply(ctx, d.Kube, connection)
 		r.Failed(err)
 	}
-	d.EnsureProfile(ctx, cluster, c.Namespace(), csiv1.ProfileSpec{RBD: RBD(cluster, ""), CephFS: CephFS(cluster, "", "")}, r)
+	d.EnsureProfile(ctx, cluster, c.Namespace, csiv1.ProfileSpec{RBD: RBD(cluster, ""), CephFS: CephFS(cluster, "", "")}, r)
 }
 
 func secrets(cluster *cephv1.CephCluster, role string) csiv1.Secrets {
@@ -132,7 +132,7 @@ func (d Drivers) Remove(ctx context.Context, owner cephv1.Resource) error {
 
 // RemoveCluster deletes all that was made for a namespace whose cluster is gone.
 func (d Drivers) RemoveCluster(ctx context.Context, namespace string) error {
-	return d.prune(ctx, client.MatchingLabels{daemon.LabelCluster: namespace}, "")
+	return d.prune(ctx, client.MatchingLabels{scope.LabelCluster: namespace}, "")
 }
 
 // prune deletes objects in all namespaces but one. A connection goes only after the profiles that name it:

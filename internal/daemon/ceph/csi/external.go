@@ -9,15 +9,16 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // EnsureExternalUsers is EnsureUsers for an external cluster. Users that it has not created are only read: the cluster
 // that runs Ceph, and other Kubernetes clusters, mount volumes with their keys.
-func EnsureExternalUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st *cephv1.CSIKeyStatus, r *status.Report) {
-	consumer, err := owner.Consumer(ctx, c.Kube, c.Object)
+func EnsureExternalUsers(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CSIKeyStatus, r *status.Report) {
+	consumer, err := owner.Consumer(ctx, k, c.Object)
 	if r.Failed(err) {
 		return
 	}
@@ -31,7 +32,7 @@ func EnsureExternalUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Cl
 	exist := slices.ContainsFunc(users, func(u ceph.User) bool { return strings.HasPrefix(u.Entity, "client."+rbdProvisioner) })
 	if c.Spec.CSI.SkipUserCreation || !exist || record.Owner.Consumer == consumer || cephv1.IsSet(c.Object, cephv1.AnnotationAdopt) {
 		if c.Spec.CSI.SkipUserCreation || !r.Failed(owners.Set(ctx, object)) {
-			EnsureUsers(ctx, c, client, st, r)
+			EnsureUsers(ctx, k, c, client, st, r)
 		}
 		return
 	}
@@ -44,7 +45,7 @@ func EnsureExternalUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Cl
 		if i := slices.IndexFunc(users, func(u ceph.User) bool { return u.Entity == role.entity(&l, current) }); i < 0 {
 			r.Degrade("CSIUserMissing", "the external cluster has no user %s; create it there, or import the drivers' Secrets", role.entity(&l, current))
 		} else {
-			r.Failed(publishUser(ctx, c, role, role.id(&l, current), users[i].Key))
+			r.Failed(publishUser(ctx, k, c, role, role.id(&l, current), users[i].Key))
 		}
 	}
 	*st = cephv1.CSIKeyStatus{CephxKeyStatus: l.Key, PriorKeyCount: len(l.Sets) - 1}

@@ -15,20 +15,22 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // revokeOldest removes the oldest set of users if the spec does not keep it and no volume is mounted with it.
 // The drivers' Secrets must already hold the current set.
-func revokeOldest(ctx context.Context, c *daemon.Cluster, client *ceph.Client, l *ledger, r *status.Report) {
+func revokeOldest(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, l *ledger, r *status.Report) {
 	keep := c.Spec.Security.Cephx.CSI.KeepPriorKeyCountMax
-	if c.Kube.Preview != nil || (l.noteReplaced(time.Now()) && r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l))) || len(l.Sets) <= int(keep)+1 {
+	if k.Preview != nil || (l.noteReplaced(time.Now()) && r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l))) || len(l.Sets) <= int(keep)+1 {
 		return
 	}
 	oldest := l.Sets[0]
-	if use := useOf(ctx, c, client, l, oldest); use != "" {
+	if use := useOf(ctx, k, c, client, l, oldest); use != "" {
 		r.Degrade("OldKeysInUse", "the CSI keys of set %d stay valid, because %s; they are revoked once every volume has been mounted again, as by draining each node",
 			oldest, use)
 		return
@@ -39,7 +41,7 @@ func revokeOldest(ctx context.Context, c *daemon.Cluster, client *ceph.Client, l
 	l.Sets = l.Sets[1:]
 	delete(l.Replaced, oldest)
 	if !r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l)) {
-		c.Event("KeysRevoked", fmt.Sprintf("removed the CSI users of set %d, as no volume uses them and spec.security.cephx.csi.keepPriorKeyCountMax is %d", oldest, keep))
+		audit.Note(ctx, "KeysRevoked", "", "removed the CSI users of set %d, as no volume uses them and spec.security.cephx.csi.keepPriorKeyCountMax is %d", oldest, keep)
 		r.Poll()
 	}
 }
@@ -59,7 +61,7 @@ func (l *ledger) noteReplaced(now time.Time) (changed bool) {
 
 // useOf says why a set may still be in use, or is "". Both sources are needed: the mons do not see a node that is cut off,
 // and Kubernetes has no VolumeAttachments for a driver with attachRequired: false, or for another Kubernetes cluster.
-func useOf(ctx context.Context, c *daemon.Cluster, client *ceph.Client, l *ledger, set int64) string {
+func useOf(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, l *ledger, set int64) string {
 	sessions, err := client.Sessions(ctx)
 	if err != nil {
 		return fmt.Sprintf("the mons' clients cannot be listed (%v)", err)
@@ -73,7 +75,7 @@ func useOf(ctx context.Context, c *daemon.Cluster, client *ceph.Client, l *ledge
 	if len(addresses) > 0 {
 		return "clients use them from " + status.List(sets.List(addresses))
 	}
-	volumes, err := attachedBefore(ctx, c.Kube.Live, c.Namespace(), l.Replaced[set])
+	volumes, err := attachedBefore(ctx, k.Live, c.Namespace, l.Replaced[set])
 	if err != nil {
 		return fmt.Sprintf("the attached volumes cannot be listed (%v)", err)
 	}

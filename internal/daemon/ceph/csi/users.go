@@ -13,8 +13,8 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -69,9 +69,9 @@ type ledger struct {
 }
 
 // firstLedger goes on with the users that the drivers have, if they have any.
-func firstLedger(ctx context.Context, c *daemon.Cluster, holder *keys.Holder) (ledger, error) {
+func firstLedger(ctx context.Context, k *kube.Client, c scope.Cluster, holder *keys.Holder) (ledger, error) {
 	l, secret := ledger{Key: holder.First(c.CSIKeyType()), Sets: []int64{1}}, &corev1.Secret{}
-	if found, err := c.Kube.FindLive(ctx, c.Namespace(), secretName(rbdProvisioner), secret); !found {
+	if found, err := k.FindLive(ctx, c.Namespace, secretName(rbdProvisioner), secret); !found {
 		return l, err
 	}
 	l.Key.KeyType = cmp.Or(ceph.KeyTypeOf(string(secret.Data["userKey"])), l.Key.KeyType)
@@ -82,7 +82,7 @@ func firstLedger(ctx context.Context, c *daemon.Cluster, holder *keys.Holder) (l
 }
 
 // EnsureUsers keeps the drivers' users and their Secrets, and describes their keys.
-func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st *cephv1.CSIKeyStatus, r *status.Report) {
+func EnsureUsers(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CSIKeyStatus, r *status.Report) {
 	if c.Spec.CSI.SkipUserCreation {
 		*st = cephv1.CSIKeyStatus{}
 		return
@@ -95,7 +95,7 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 	}
 	l := stored
 	if len(l.Sets) == 0 {
-		if l, err = firstLedger(ctx, c, holder); r.Failed(err) {
+		if l, err = firstLedger(ctx, k, c, holder); r.Failed(err) {
 			return
 		}
 	} else if next, due := holder.Next(l.Key, r); due {
@@ -110,22 +110,22 @@ func EnsureUsers(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st
 	if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error {
 		user, err := client.EnsureTypedUser(ctx, role.entity(&l, current), role.caps, keyType)
 		if err == nil {
-			err = publishUser(ctx, c, role, role.id(&l, current), user.Key)
+			err = publishUser(ctx, k, c, role, role.id(&l, current), user.Key)
 		}
 		return err
 	})...)) {
 		return
 	}
-	revokeOldest(ctx, c, client, &l, r)
+	revokeOldest(ctx, k, c, client, &l, r)
 	*st = cephv1.CSIKeyStatus{CephxKeyStatus: l.Key, PriorKeyCount: len(l.Sets) - 1}
 }
 
-func publishUser(ctx context.Context, c *daemon.Cluster, role role, id, key string) error {
+func publishUser(ctx context.Context, k *kube.Client, c scope.Cluster, role role, id, key string) error {
 	data := map[string][]byte{"userID": []byte(id), "userKey": []byte(key)}
 	if strings.HasPrefix(role.name, "csi-cephfs-") {
 		// The CephFS and NFS drivers of ceph-csi 3.12 read only these names.
 		data["adminID"], data["adminKey"] = data["userID"], data["userKey"]
 	}
-	_, err := kube.Apply(ctx, c.Kube, &corev1.Secret{ObjectMeta: c.Owned(secretName(role.name)), Type: daemon.SecretType, Data: data})
+	_, err := kube.Apply(ctx, k, &corev1.Secret{ObjectMeta: c.Owner().Meta(secretName(role.name)), Type: scope.SecretType, Data: data})
 	return err
 }

@@ -19,7 +19,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -77,12 +77,12 @@ func Options(spec *cephv1.DashboardSpec) map[string]string {
 }
 
 // Ensure takes the next step. Ceph works without a dashboard, so what goes wrong only degrades the cluster.
-func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.MgrMap, selector map[string]string, r *status.Report) {
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap, selector map[string]string, r *status.Report) {
 	var err error
 	if c.Spec.Dashboard.Enabled {
-		err = serve(ctx, c, client, m, selector, r)
+		err = serve(ctx, k, c, client, m, selector, r)
 	} else {
-		err = stop(ctx, c, client, m)
+		err = stop(ctx, k, c, client, m)
 	}
 	if err != nil {
 		r.Degrade("DashboardFailing", "the dashboard is not as spec.dashboard says: %v", err)
@@ -90,9 +90,9 @@ func Ensure(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph
 }
 
 // stop undoes only what serve did, which its Service is the sign of.
-func stop(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.MgrMap) error {
+func stop(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap) error {
 	service := &corev1.Service{}
-	found, err := c.Kube.Find(ctx, c.Namespace(), serviceName, service)
+	found, err := k.Find(ctx, c.Namespace, serviceName, service)
 	listed := slices.ContainsFunc(c.Spec.Mgr.Modules, func(module cephv1.MgrModule) bool { return module.Name == Module })
 	if found && slices.Contains(m.Enabled, Module) && !listed {
 		err = client.DisableModule(ctx, Module)
@@ -100,21 +100,21 @@ func stop(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.M
 	if !found || err != nil {
 		return err
 	}
-	return c.Kube.Remove(ctx, service)
+	return k.Remove(ctx, service)
 }
 
-func serve(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.MgrMap, selector map[string]string, r *status.Report) error {
+func serve(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap, selector map[string]string, r *status.Report) error {
 	spec, name := &c.Spec.Dashboard, "http-dashboard"
 	if spec.SSL {
 		name = "https-dashboard"
 	}
-	service := &corev1.Service{ObjectMeta: c.Owned(serviceName, c.Spec.Labels[cephv1.ComponentDashboard], map[string]string{daemon.LabelApp: "rook-ceph-mgr"}), Spec: corev1.ServiceSpec{
-		Selector: selector, IPFamilies: c.Families(),
+	service := &corev1.Service{ObjectMeta: c.Owner().Meta(serviceName, c.Spec.Labels[cephv1.ComponentDashboard], map[string]string{scope.LabelApp: "rook-ceph-mgr"}), Spec: corev1.ServiceSpec{
+		Selector: selector, IPFamilies: c.IPFamilies(),
 		Ports: []corev1.ServicePort{{Name: name, Protocol: corev1.ProtocolTCP, Port: port(spec), TargetPort: intstr.FromInt32(listening(spec))}},
 	}}
 	service.Annotations = c.Spec.Annotations[cephv1.ComponentDashboard]
-	_, errService := kube.Apply(ctx, c.Kube, service)
-	password, own, errPassword := ensurePassword(ctx, c)
+	_, errService := kube.Apply(ctx, k, service)
+	password, own, errPassword := ensurePassword(ctx, k, c)
 	live, errConfig := client.Config(ctx)
 	stored, errLedger := ceph.LoadRecord[ledger](ctx, client, ledgerKey)
 	if err := errors.Join(errService, errPassword, errConfig, errLedger); err != nil {
@@ -162,8 +162,8 @@ func save(ctx context.Context, client *ceph.Client, stored, next ledger, failure
 }
 
 // ensurePassword reads the Secret, or makes it for the next pass. own says that this operator made it.
-func ensurePassword(ctx context.Context, c *daemon.Cluster) (password string, own bool, err error) {
-	secret, found, err := c.Kube.Named.Secret(ctx, c.Namespace(), PasswordSecret)
+func ensurePassword(ctx context.Context, k *kube.Client, c scope.Cluster) (password string, own bool, err error) {
+	secret, found, err := k.Named.Secret(ctx, c.Namespace, PasswordSecret)
 	if found {
 		if password = strings.TrimRight(string(secret.Data["password"]), "\r\n"); password == "" {
 			err = fmt.Errorf("the Secret %s has no key password; add it, or delete the Secret", PasswordSecret)
@@ -171,17 +171,17 @@ func ensurePassword(ctx context.Context, c *daemon.Cluster) (password string, ow
 		return password, secret.Labels[kube.LabelManagedBy] != "", err
 	}
 	if err == nil {
-		err = client.IgnoreAlreadyExists(c.Kube.Add(ctx, &corev1.Secret{ObjectMeta: c.Owned(PasswordSecret), Type: daemon.SecretType, Data: map[string][]byte{"password": []byte(rand.Text())}}))
+		err = client.IgnoreAlreadyExists(k.Add(ctx, &corev1.Secret{ObjectMeta: c.Owner().Meta(PasswordSecret), Type: scope.SecretType, Data: map[string][]byte{"password": []byte(rand.Text())}}))
 	}
 	return "", true, err
 }
 
 // ensureCertificate gives the dashboard a self-signed one, unless it has any.
-func ensureCertificate(ctx context.Context, c *daemon.Cluster, client *ceph.Client) error {
+func ensureCertificate(ctx context.Context, c scope.Cluster, client *ceph.Client) error {
 	if have, err := client.Stored(ctx, prefix+"crt"); len(have) > 0 || err != nil || !c.Spec.Dashboard.SSL {
 		return err
 	}
-	chain, key, err := cert.GenerateSelfSignedCertKeyWithOptions(cert.SelfSignedCertKeyOptions{Host: serviceName + "." + c.Namespace() + ".svc", MaxAge: certificateLife})
+	chain, key, err := cert.GenerateSelfSignedCertKeyWithOptions(cert.SelfSignedCertKeyOptions{Host: serviceName + "." + c.Namespace + ".svc", MaxAge: certificateLife})
 	if err == nil {
 		err = client.Store(ctx, prefix+"key", key)
 	}

@@ -15,8 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -36,6 +37,9 @@ const (
 	admin            = "client.admin"
 )
 
+// Versions are the oldest and the newest Ceph version that may have written the data that a cluster has now.
+type Versions struct{ Oldest, Newest ceph.Version }
+
 // Identity is the content of the identity Secret.
 type Identity struct {
 	FSID     string
@@ -45,7 +49,7 @@ type Identity struct {
 	// New says that the mons have never formed a quorum.
 	New bool
 	// Versions bound what has written the data; zero if that is not recorded.
-	Versions daemon.Versions
+	Versions Versions
 
 	secret *corev1.Secret
 }
@@ -90,49 +94,49 @@ func parse(secret *corev1.Secret) (*Identity, error) {
 }
 
 // Create makes the identity of a new cluster, unless something shows that there was one before.
-func Create(ctx context.Context, c *daemon.Cluster) (*Identity, error) {
-	endpoints, err := c.Kube.FindLive(ctx, c.Namespace(), EndpointsConfigMap, &corev1.ConfigMap{})
+func Create(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) (*Identity, error) {
+	endpoints, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, &corev1.ConfigMap{})
 	if err != nil {
 		return nil, err
 	}
-	if st := c.Object.Status.Ceph; endpoints || len(c.DeploymentsOf(cephv1.ComponentMon)) > 0 || (st != nil && st.FSID != "") {
+	if st := c.Object.Status.Ceph; endpoints || len(snap.DeploymentsOf(cephv1.ComponentMon)) > 0 || (st != nil && st.FSID != "") {
 		return nil, &DamagedError{fmt.Sprintf("the Secret %s with this cluster's fsid and keys is gone; restore it from a backup. "+
 			"To start a new, empty cluster instead, delete the CephCluster and the ConfigMap %s first", SecretName, EndpointsConfigMap)}
 	}
 
-	secret := &corev1.Secret{ObjectMeta: c.Kept(SecretName), Type: daemon.SecretType, Data: map[string][]byte{
+	secret := &corev1.Secret{ObjectMeta: c.UnownedMeta(SecretName), Type: scope.SecretType, Data: map[string][]byte{
 		"fsid":          []byte(uuid.NewString()),
-		"mon-secret":    []byte(ceph.NewKey(c.Version.KeyType())),
+		"mon-secret":    []byte(ceph.NewKey(c.Images.Version.KeyType())),
 		"ceph-username": []byte(admin),
-		"ceph-secret":   []byte(ceph.NewKey(c.Version.KeyType())),
+		"ceph-secret":   []byte(ceph.NewKey(c.Images.Version.KeyType())),
 	}}
-	secret.Annotations = map[string]string{annotationNew: "true", annotationNewest: c.Version.String(), annotationOldest: c.Version.String()}
+	secret.Annotations = map[string]string{annotationNew: "true", annotationNewest: c.Images.Version.String(), annotationOldest: c.Images.Version.String()}
 	secret.Finalizers = []string{protection}
-	if err := c.Kube.Add(ctx, secret); err != nil {
+	if err := k.Add(ctx, secret); err != nil {
 		return nil, err
 	}
-	c.Event("IdentityCreated", "created the cluster "+string(secret.Data["fsid"]))
+	audit.Note(ctx, "IdentityCreated", "", "%s", "created the cluster "+string(secret.Data["fsid"]))
 	return parse(secret)
 }
 
 // Publish protects the identity and writes the keyrings that are derived from it.
-func (id *Identity) Publish(ctx context.Context, c *daemon.Cluster) error {
+func (id *Identity) Publish(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	adminUser := ceph.User{Entity: admin, Key: id.AdminKey, Caps: ceph.Caps{"mon": "allow *", "mgr": "allow *", "osd": "allow *", "mds": "allow *"}}
 	monUser := ceph.User{Entity: "mon.", Key: id.MonKey, Caps: ceph.Caps{"mon": "allow *"}}
-	adminKeyring := c.KeyringSecret(AdminKeyringSecret, adminUser)
+	adminKeyring := c.Owner().KeyringSecret(AdminKeyringSecret, adminUser)
 	adminKeyring.Annotations = c.Spec.Annotations[cephv1.ComponentClusterMetadata]
 
-	_, errAdmin := kube.Apply(ctx, c.Kube, adminKeyring)
-	_, errMon := kube.Apply(ctx, c.Kube, c.KeyringSecret(MonKeyringSecret, monUser, adminUser))
-	return errors.Join(protect(ctx, c, id.secret), errAdmin, errMon)
+	_, errAdmin := kube.Apply(ctx, k, adminKeyring)
+	_, errMon := kube.Apply(ctx, k, c.Owner().KeyringSecret(MonKeyringSecret, monUser, adminUser))
+	return errors.Join(protect(ctx, k, c, id.secret), errAdmin, errMon)
 }
 
 // Doomed reports whether someone has deleted the Secret, so that only its finalizer still holds it.
 func (id *Identity) Doomed() bool { return id.secret.DeletionTimestamp != nil }
 
 // MarkFormed records the first quorum. From then on a mon without a store may only join the others.
-func (id *Identity) MarkFormed(ctx context.Context, c *daemon.Cluster) error {
-	if err := c.Kube.Edit(ctx, id.secret, func() { delete(id.secret.Annotations, annotationNew) }); err != nil {
+func (id *Identity) MarkFormed(ctx context.Context, k *kube.Client) error {
+	if err := k.Edit(ctx, id.secret, func() { delete(id.secret.Annotations, annotationNew) }); err != nil {
 		return err
 	}
 	id.New = false
@@ -140,8 +144,8 @@ func (id *Identity) MarkFormed(ctx context.Context, c *daemon.Cluster) error {
 }
 
 // Raise records that a version may have written data, or that none older than one still does. Neither bound ever falls.
-func (id *Identity) Raise(ctx context.Context, c *daemon.Cluster, to daemon.Versions) error {
-	return c.Kube.Edit(ctx, id.secret, func() {
+func (id *Identity) Raise(ctx context.Context, k *kube.Client, to Versions) error {
+	return k.Edit(ctx, id.secret, func() {
 		if to.Newest.Compare(id.Versions.Newest) > 0 {
 			id.Versions.Newest = to.Newest
 			kube.Annotate(id.secret, annotationNewest, to.Newest.String())
@@ -154,8 +158,8 @@ func (id *Identity) Raise(ctx context.Context, c *daemon.Cluster, to daemon.Vers
 }
 
 // SetKeys stores keys that Ceph already accepts.
-func (id *Identity) SetKeys(ctx context.Context, c *daemon.Cluster, monKey, adminKey string) error {
-	err := c.Kube.Edit(ctx, id.secret, func() {
+func (id *Identity) SetKeys(ctx context.Context, k *kube.Client, monKey, adminKey string) error {
+	err := k.Edit(ctx, id.secret, func() {
 		if monKey != id.MonKey || adminKey != id.AdminKey {
 			id.secret.Data["mon-secret"], id.secret.Data["ceph-secret"] = []byte(monKey), []byte(adminKey)
 		}
@@ -172,8 +176,8 @@ func (id *Identity) Target(mons Mons) ceph.Target {
 	return ceph.Target{FSID: id.FSID, MonHost: mons.Host(), User: id.User, Key: id.AdminKey}
 }
 
-func protect(ctx context.Context, c *daemon.Cluster, obj client.Object) error {
-	return c.Kube.Edit(ctx, obj, func() {
+func protect(ctx context.Context, k *kube.Client, c scope.Cluster, obj client.Object) error {
+	return k.Edit(ctx, obj, func() {
 		kube.MarkManaged(obj)
 		obj.SetAnnotations(kube.Merge(obj.GetAnnotations(), c.Spec.Annotations[cephv1.ComponentClusterMetadata]))
 		// One restored from a backup names an owner that is gone, and would be collected.

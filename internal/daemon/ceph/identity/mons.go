@@ -12,7 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -118,7 +118,7 @@ func ParseMons(data map[string]string) (Mons, error) {
 			return nil, damaged("mapping")
 		}
 	}
-	slices.SortFunc(mons, func(a, b Mon) int { return daemon.LetterIndex(a.ID) - daemon.LetterIndex(b.ID) })
+	slices.SortFunc(mons, func(a, b Mon) int { return scope.LetterIndex(a.ID) - scope.LetterIndex(b.ID) })
 	return mons, nil
 }
 

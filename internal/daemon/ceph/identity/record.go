@@ -13,7 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -71,19 +71,19 @@ func (r *Record) All() Mons {
 
 // Retired reports whether an id belonged to a mon that has been given up.
 func (r *Record) Retired(id string) bool {
-	return monID.MatchString(id) && daemon.LetterIndex(id) <= r.MaxID && r.All().Find(id) == nil
+	return monID.MatchString(id) && scope.LetterIndex(id) <= r.MaxID && r.All().Find(id) == nil
 }
 
 // LoadRecord reads and protects the record; nil if the API server itself says that there is none.
-func LoadRecord(ctx context.Context, c *daemon.Cluster) (record *Record, err error) {
+func LoadRecord(ctx context.Context, k *kube.Client, c scope.Cluster) (record *Record, err error) {
 	object := &corev1.ConfigMap{}
-	if found, err := c.Kube.FindLive(ctx, c.Namespace(), EndpointsConfigMap, object); !found {
+	if found, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, object); !found {
 		return nil, err
 	}
 	if record, err = parseRecord(object); err != nil {
 		return nil, err
 	}
-	return record, protect(ctx, c, object)
+	return record, protect(ctx, k, c, object)
 }
 
 func parseRecord(object *corev1.ConfigMap) (record *Record, err error) {
@@ -109,7 +109,7 @@ func parseRecord(object *corev1.ConfigMap) (record *Record, err error) {
 func (r *Record) complete() {
 	r.OnClaims = nil
 	for _, m := range r.All() {
-		r.MaxID = max(r.MaxID, daemon.LetterIndex(m.ID))
+		r.MaxID = max(r.MaxID, scope.LetterIndex(m.ID))
 		if m.OnClaim {
 			r.OnClaims = append(r.OnClaims, m.ID)
 		} else if !slices.Contains(r.Homes, m.Node.Hostname) {
@@ -120,18 +120,18 @@ func (r *Record) complete() {
 }
 
 // Save writes what has changed, and fails if someone else has written meanwhile. A new Record is created.
-func (r *Record) Save(ctx context.Context, c *daemon.Cluster) error {
+func (r *Record) Save(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	r.complete()
-	data, err := r.render(c.Namespace())
+	data, err := r.render(c.Namespace)
 	if err != nil {
 		return err
 	}
 	if r.object != nil {
-		return c.Kube.Edit(ctx, r.object, func() { r.object.Data = kube.Merge(r.object.Data, data) })
+		return k.Edit(ctx, r.object, func() { r.object.Data = kube.Merge(r.object.Data, data) })
 	}
-	r.object = &corev1.ConfigMap{ObjectMeta: c.Kept(EndpointsConfigMap), Data: kube.Merge(data, map[string]string{"externalMons": ""})}
+	r.object = &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(EndpointsConfigMap), Data: kube.Merge(data, map[string]string{"externalMons": ""})}
 	r.object.Finalizers = []string{protection}
-	return c.Kube.Add(ctx, r.object)
+	return k.Add(ctx, r.object)
 }
 
 func (r *Record) render(namespace string) (map[string]string, error) {

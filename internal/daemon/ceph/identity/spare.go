@@ -10,7 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -24,26 +25,26 @@ type spare struct {
 }
 
 // SpareKey locates the copy. Another dataDirHostPath means other mon stores, and so another cluster.
-func SpareKey(c *daemon.Cluster) client.ObjectKey {
-	key := client.ObjectKey{Namespace: c.OperatorNamespace, Name: "rookery-identity-" + c.Namespace() + "-" + kube.Hash(c.HostPath())[:8]}
-	if key.Namespace == c.Namespace() {
+func SpareKey(c scope.Cluster) client.ObjectKey {
+	key := client.ObjectKey{Namespace: c.Operator.Namespace, Name: "rookery-identity-" + c.Namespace + "-" + kube.Hash(c.HostPath())[:8]}
+	if key.Namespace == c.Namespace {
 		key.Namespace = metav1.NamespaceSystem
 	}
 	return key
 }
 
 // loadSpare reads the copy; nil if there is none.
-func loadSpare(ctx context.Context, c *daemon.Cluster) (copied *spare, id *Identity, err error) {
+func loadSpare(ctx context.Context, k *kube.Client, c scope.Cluster) (copied *spare, id *Identity, err error) {
 	key := SpareKey(c)
-	stored, found, err := c.Kube.Named.Secret(ctx, key.Namespace, key.Name)
+	stored, found, err := k.Named.Secret(ctx, key.Namespace, key.Name)
 	if !found {
 		return nil, nil, err
 	}
 	return parseSpare(c, stored)
 }
 
-func parseSpare(c *daemon.Cluster, stored *corev1.Secret) (*spare, *Identity, error) {
-	copied, secret := &spare{}, &corev1.Secret{ObjectMeta: c.Kept(SecretName), Type: daemon.SecretType}
+func parseSpare(c scope.Cluster, stored *corev1.Secret) (*spare, *Identity, error) {
+	copied, secret := &spare{}, &corev1.Secret{ObjectMeta: c.UnownedMeta(SecretName), Type: scope.SecretType}
 	err := json.Unmarshal(stored.Data[keySpare], copied)
 	secret.Data, secret.Annotations, secret.Finalizers = copied.Secret, copied.Annotations, []string{protection}
 	id, errParse := parse(secret)
@@ -56,14 +57,14 @@ func parseSpare(c *daemon.Cluster, stored *corev1.Secret) (*spare, *Identity, er
 
 // KeepSpare keeps the copy current. Other keys or another fsid replace those of the copy only once the mons have accepted them.
 // A cluster that has had no quorum has nothing to lose.
-func (id *Identity) KeepSpare(ctx context.Context, c *daemon.Cluster, record *Record, accepted bool) error {
+func (id *Identity) KeepSpare(ctx context.Context, k *kube.Client, c scope.Cluster, record *Record, accepted bool) error {
 	if id.New {
 		return nil
 	}
 	current := &spare{Secret: id.secret.Data, Endpoints: record.object.Data, Annotations: map[string]string{
 		annotationNewest: id.secret.Annotations[annotationNewest], annotationOldest: id.secret.Annotations[annotationOldest],
 	}}
-	copied, former, err := loadSpare(ctx, c)
+	copied, former, err := loadSpare(ctx, k, c)
 	damaged := &DamagedError{}
 	switch {
 	case errors.As(err, &damaged):
@@ -76,43 +77,43 @@ func (id *Identity) KeepSpare(ctx context.Context, c *daemon.Cluster, record *Re
 		return nil
 	case former.FSID != id.FSID:
 		// The disks of the earlier cluster may still exist.
-		if err := writeSpare(ctx, c, "-"+former.FSID[:8], copied); err != nil {
+		if err := writeSpare(ctx, k, c, "-"+former.FSID[:8], copied); err != nil {
 			return err
 		}
 	}
-	return writeSpare(ctx, c, "", current)
+	return writeSpare(ctx, k, c, "", current)
 }
 
-func writeSpare(ctx context.Context, c *daemon.Cluster, suffix string, content *spare) error {
+func writeSpare(ctx context.Context, k *kube.Client, c scope.Cluster, suffix string, content *spare) error {
 	text, err := json.Marshal(content)
 	if err != nil {
 		return err
 	}
 	key := SpareKey(c)
-	return c.Kube.ApplyUncached(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name + suffix, Labels: map[string]string{"rookery.io/identity-of": c.Namespace()}},
+	return k.ApplyUncached(ctx, &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name + suffix, Labels: map[string]string{"rookery.io/identity-of": c.Namespace}},
 		Data:       map[string][]byte{keySpare: text},
 	})
 }
 
 // Recover puts the Secret and the ConfigMap back from the copy, if the copy is this cluster's and they are gone or older.
 // The id is nil if the Secret is gone.
-func Recover(ctx context.Context, c *daemon.Cluster, id *Identity) (*Identity, error) {
+func Recover(ctx context.Context, k *kube.Client, c scope.Cluster, id *Identity) (*Identity, error) {
 	endpoints := &corev1.ConfigMap{}
-	recorded, err := c.Kube.FindLive(ctx, c.Namespace(), EndpointsConfigMap, endpoints)
+	recorded, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, endpoints)
 	if err != nil {
 		return id, err
 	}
 	if id != nil && (recorded || id.New) {
 		// A copy that cannot be read holds no cluster up. KeepSpare reports or replaces it.
-		if copied, former, _ := loadSpare(ctx, c); copied == nil || former.FSID != id.FSID {
+		if copied, former, _ := loadSpare(ctx, k, c); copied == nil || former.FSID != id.FSID {
 			return id, nil
 		} else if recorded {
-			return id, id.catchUp(ctx, c, endpoints, copied, former)
+			return id, id.catchUp(ctx, k, c, endpoints, copied, former)
 		}
 	}
 	key, stored := SpareKey(c), &corev1.Secret{}
-	if err := c.Kube.Live.Get(ctx, key, stored); err != nil {
+	if err := k.Live.Get(ctx, key, stored); err != nil {
 		return id, client.IgnoreNotFound(err)
 	}
 	copied, former, err := parseSpare(c, stored)
@@ -123,29 +124,29 @@ func Recover(ctx context.Context, c *daemon.Cluster, id *Identity) (*Identity, e
 		return id, nil
 	}
 	if !recorded {
-		endpoints = &corev1.ConfigMap{ObjectMeta: c.Kept(EndpointsConfigMap), Data: copied.Endpoints}
-		if err := c.Kube.Add(ctx, endpoints); err != nil {
+		endpoints = &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(EndpointsConfigMap), Data: copied.Endpoints}
+		if err := k.Add(ctx, endpoints); err != nil {
 			return nil, err
 		}
 	}
 	if id == nil {
-		if id, err = former, c.Kube.Add(ctx, former.secret); err != nil {
+		if id, err = former, k.Add(ctx, former.secret); err != nil {
 			return nil, err
 		}
 	}
-	c.Event("IdentityRecovered", fmt.Sprintf("took the identity of the cluster %s from its copy in the Secret %s", id.FSID, key))
-	return id, id.catchUp(ctx, c, endpoints, copied, former)
+	audit.Note(ctx, "IdentityRecovered", "", "took the identity of the cluster %s from its copy in the Secret %s", id.FSID, key)
+	return id, id.catchUp(ctx, k, c, endpoints, copied, former)
 }
 
 // Forget deletes the identity of a cluster whose data is gone. The Secret goes last, as it shows that there is work to do.
-func Forget(ctx context.Context, c *daemon.Cluster) error {
+func Forget(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	key := SpareKey(c)
-	err := c.Kube.Delete(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}, client.DisableReadYourWritesConsistency)
-	if err = errors.Join(client.IgnoreNotFound(err), Release(ctx, c.Kube, c.Namespace())); err != nil {
+	err := k.Delete(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}, client.DisableReadYourWritesConsistency)
+	if err = errors.Join(client.IgnoreNotFound(err), Release(ctx, k, c.Namespace)); err != nil {
 		return err
 	}
-	if err := c.Kube.RemoveNamed(ctx, c.Namespace(), EndpointsConfigMap, &corev1.ConfigMap{}); err != nil {
+	if err := k.RemoveNamed(ctx, c.Namespace, EndpointsConfigMap, &corev1.ConfigMap{}); err != nil {
 		return err
 	}
-	return c.Kube.RemoveNamed(ctx, c.Namespace(), SecretName, &corev1.Secret{})
+	return k.RemoveNamed(ctx, c.Namespace, SecretName, &corev1.Secret{})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -61,6 +62,6 @@ func (p *pass) allowListed(ctx context.Context) error {
 	if err := p.view.Client.SetCiphers(ctx, ceph.CiphersAllowed, want...); err != nil {
 		return err
 	}
-	p.c.Event("CiphersChanged", fmt.Sprintf("only keys of type %s may authenticate now", want[0]))
+	audit.Note(ctx, "CiphersChanged", "", "only keys of type %s may authenticate now", want[0])
 	return nil
 }

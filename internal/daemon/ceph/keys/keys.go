@@ -11,9 +11,10 @@ import (
 	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -50,7 +51,9 @@ type View struct {
 }
 
 type pass struct {
-	c      *daemon.Cluster
+	kube   *kube.Client
+	c      scope.Cluster
+	snap   *scope.Snapshot
 	id     *identity.Identity
 	view   *View
 	spec   *cephv1.ClusterCephxSpec
@@ -59,8 +62,8 @@ type pass struct {
 }
 
 // Ensure takes the next steps of a rotation, if one is due, and describes the keys.
-func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, view *View, st *cephv1.ClusterStatus, r *status.Report) {
-	p := &pass{c: c, id: id, view: view, spec: &c.Spec.Security.Cephx, r: r}
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, id *identity.Identity, view *View, st *cephv1.ClusterStatus, r *status.Report) {
+	p := &pass{kube: k, c: c, snap: snap, id: id, view: view, spec: &c.Spec.Security.Cephx, r: r}
 	if r.Failed(p.load(ctx)) {
 		return
 	}
@@ -91,7 +94,7 @@ func (p *pass) load(ctx context.Context) (err error) {
 		return err
 	}
 	// A manifest that has seen rotations elsewhere does not ask for one of keys that are new.
-	p.ledger = ledger{Generation: max(1, p.spec.Daemon.Generation()), Type: ceph.KeyTypeOf(p.id.MonKey), Version: p.c.ImageOf(cephv1.ComponentMon).Version}
+	p.ledger = ledger{Generation: max(1, p.spec.Daemon.Generation()), Type: ceph.KeyTypeOf(p.id.MonKey), Version: p.c.Images.Of(cephv1.ComponentMon).Version}
 	return p.save(ctx)
 }
 
@@ -141,7 +144,7 @@ func (p *pass) begin(ctx context.Context) error {
 		return err
 	}
 	message := fmt.Sprintf("replacing %s with ones of type %s", status.Count(len(next.Old), "key"), next.Type)
-	p.c.Event("RotatingKeys", message)
+	audit.Note(ctx, "RotatingKeys", "", "%s", message)
 	p.r.Wait("RotatingKeys", "%s", message)
 	p.r.Poll()
 	return nil

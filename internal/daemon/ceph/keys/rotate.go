@@ -3,13 +3,14 @@ package keys
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -35,7 +36,7 @@ func (p *pass) holder(entity string) holder {
 	switch {
 	case entity == monEntity:
 		return mons
-	case kind == "mgr" && p.c.Deployment(daemon.Name{Type: cephv1.ComponentMgr, ID: id}.Object()) != nil:
+	case kind == "mgr" && p.snap.Deployment(scope.Name{Type: cephv1.ComponentMgr, ID: id}.Deployment()) != nil:
 		return mgr
 	case p.osd(entity) != nil:
 		return osd
@@ -76,7 +77,7 @@ func (p *pass) rotate(ctx context.Context) error {
 		if user.Entity == monEntity && user.Key != p.id.MonKey {
 			// The Secret follows Ceph, and a new key in it restarts the mons.
 			p.r.Wait("RotatingKeys", "giving the mons their new key")
-			return p.id.SetKeys(ctx, p.c, user.Key, p.id.AdminKey)
+			return p.id.SetKeys(ctx, p.kube, user.Key, p.id.AdminKey)
 		}
 	}
 
@@ -111,12 +112,12 @@ func (p *pass) rotate(ctx context.Context) error {
 
 func (p *pass) obstacle(entity string) string {
 	kind, id, _ := strings.Cut(entity, ".")
-	h, n := p.holder(entity), daemon.Name{Type: cephv1.Component(kind), ID: id}
+	h, n := p.holder(entity), scope.Name{Type: cephv1.Component(kind), ID: id}
 	switch {
 	case h == osd && p.osd(entity).Up == 0:
 		return "it is down; bring it back, or remove it"
-	case h == osd && daemon.HandsOff(p.c.Deployment(n.Object())):
-		return "it has the label " + daemon.LabelHandsOff
+	case h == osd && workload.DoNotReconcile(p.snap.DeploymentOf(n)):
+		return "it has the label " + workload.LabelDoNotReconcile
 	case h != mgr && h != mons:
 		return ""
 	case cephv1.IsSet(p.c.Object, cephv1.AnnotationPauseRollout):
@@ -124,8 +125,8 @@ func (p *pass) obstacle(entity string) string {
 	case h == mons && len(p.view.Quorum) < len(p.view.Mons.Mons):
 		return "a mon is out of the quorum"
 	}
-	for _, d := range p.c.DeploymentsOf(n.Type) {
-		if n.ID = d.Labels[daemon.LabelDaemonID]; daemon.HandsOff(d) || (!p.view.RollingOut && !p.c.Serving(n)) {
+	for _, d := range p.snap.DeploymentsOf(n.Type) {
+		if n.ID = d.Labels[scope.LabelDaemonID]; workload.DoNotReconcile(d) || (!p.view.RollingOut && !p.snap.Serving(n)) {
 			return n.String() + " is not ready, or is left to the administrator"
 		}
 	}
@@ -146,7 +147,7 @@ func (p *pass) replace(ctx context.Context, entity string) error {
 	case entity != p.id.User:
 		err = client.GiveOSDKey(ctx, p.osd(entity).ID, pending)
 	case pending != p.id.AdminKey:
-		return p.id.SetKeys(ctx, p.c, p.id.MonKey, pending)
+		return p.id.SetKeys(ctx, p.kube, p.id.MonKey, pending)
 	}
 	if err != nil {
 		return err
@@ -161,10 +162,10 @@ func (p *pass) finish(ctx context.Context) error {
 			return err
 		}
 	}
-	p.ledger = ledger{Generation: done.Generation, Type: done.Type, Version: p.c.Version.String()}
+	p.ledger = ledger{Generation: done.Generation, Type: done.Type, Version: p.c.Images.Version.String()}
 	if err := p.save(ctx); err != nil {
 		return err
 	}
-	p.c.Event("KeysRotated", fmt.Sprintf("the daemons' keys are of generation %d and type %s", done.Generation, done.Type))
+	audit.Note(ctx, "KeysRotated", "", "the daemons' keys are of generation %d and type %s", done.Generation, done.Type)
 	return nil
 }

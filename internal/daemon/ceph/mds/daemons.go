@@ -11,9 +11,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -47,11 +49,11 @@ func plan(spec *cephv1.MetadataServerSpec, live *ceph.Filesystem, upgrading bool
 }
 
 func (f *Filesystem) upgrading() bool {
-	old := func(pod *corev1.PodSpec) bool { return pod.Containers[0].Image != f.Image }
-	return slices.ContainsFunc(f.Deployments, func(d appsv1.Deployment) bool { return old(&d.Spec.Template.Spec) }) ||
+	old := func(pod *corev1.PodSpec) bool { return pod.Containers[0].Image != f.Builder.Image.Image }
+	return slices.ContainsFunc(f.Snapshot.Deployments, func(d appsv1.Deployment) bool { return old(&d.Spec.Template.Spec) }) ||
 		// Admission may rewrite a pod's image, so a pod is known by the image that it was made for.
-		slices.ContainsFunc(f.Pods, func(pod corev1.Pod) bool {
-			return cmp.Or(pod.Annotations[annotationImage], pod.Spec.Containers[0].Image) != f.Image && f.OnReadyNode(&pod)
+		slices.ContainsFunc(f.Snapshot.Pods, func(pod corev1.Pod) bool {
+			return cmp.Or(pod.Annotations[annotationImage], pod.Spec.Containers[0].Image) != f.Builder.Image.Image && f.Snapshot.OnReadyNode(&pod)
 		})
 }
 
@@ -60,19 +62,19 @@ const annotationImage = "rookery.io/image"
 func (f *Filesystem) ensureDaemons(ctx context.Context, m *ceph.FSMap, live *ceph.Filesystem, r *status.Report) {
 	want, hold := plan(&f.fs.Spec.MetadataServer, live, f.upgrading())
 	if live != nil {
-		f.Child.Usable = live.Serves()
+		f.Usable = live.Serves()
 		f.reshape(ctx, live, want, r)
 	}
 
-	var standing, active []daemon.Daemon
+	var standing, active []workload.Daemon
 	for _, n := range f.Names {
-		state, image := m.State(n.ID), f.Image
+		state, image := m.State(n.ID), f.Builder.Image.Image
 		if state == "" && hold != "" {
 			// With the new image it could take a rank beside servers of the old release.
 			image = cmp.Or(f.oldImageInUse(m), image)
 		}
 		d := f.Daemon(n, f.newPod(n, image))
-		if d.Seen = daemon.PresenceOf(state != ""); state == "" || state == ceph.MDSStandby || state == ceph.MDSStandbyReplay {
+		if d.InCeph = workload.StateOf(state != ""); state == "" || state == ceph.MDSStandby || state == ceph.MDSStandbyReplay {
 			standing = append(standing, d)
 		} else {
 			active = append(active, d)
@@ -81,8 +83,8 @@ func (f *Filesystem) ensureDaemons(ctx context.Context, m *ceph.FSMap, live *cep
 	// Standbys go first, so that each rank moves once.
 	f.Run(ctx, append(standing, active...), hold, r)
 
-	stopping := slices.ContainsFunc(f.Pods, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil && f.OnReadyNode(&pod) })
-	f.Retire(ctx, child.Leaving{MayStop: func(n daemon.Name) bool {
+	stopping := slices.ContainsFunc(f.Snapshot.Pods, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil && f.Snapshot.OnReadyNode(&pod) })
+	f.Retire(ctx, child.Leaving{MayStop: func(n scope.Name) bool {
 		if stopping || (live != nil && len(live.In) > int(want.ranks)) {
 			return false
 		}
@@ -95,7 +97,7 @@ func (f *Filesystem) ensureDaemons(ctx context.Context, m *ceph.FSMap, live *cep
 func (f *Filesystem) reshape(ctx context.Context, live *ceph.Filesystem, want shape, r *status.Report) {
 	set := func(name, value string) {
 		if !r.Failed(f.Client.SetFS(ctx, live.Name, name, value)) {
-			f.Event("FilesystemChanged", fmt.Sprintf("set %s to %s", name, value))
+			audit.Note(ctx, "FilesystemChanged", "", "set %s to %s", name, value)
 		}
 	}
 	if live.Flags.StandbyReplay != want.standbyReplay {
@@ -104,7 +106,7 @@ func (f *Filesystem) reshape(ctx context.Context, live *ceph.Filesystem, want sh
 	if live.MaxMDS != want.ranks {
 		set("max_mds", fmt.Sprint(want.ranks))
 	}
-	if len(live.In) != int(want.ranks) && f.Child.Usable {
+	if len(live.In) != int(want.ranks) && f.Usable {
 		r.Wait("ChangingRanks", "going from %d to %s", len(live.In), status.Count(int(want.ranks), "rank"))
 		r.Poll()
 	}
@@ -112,16 +114,16 @@ func (f *Filesystem) reshape(ctx context.Context, live *ceph.Filesystem, want sh
 
 // oldImageInUse is the earlier image of a server that Ceph counts as running; "" if there is no such server.
 func (f *Filesystem) oldImageInUse(m *ceph.FSMap) string {
-	for i := range f.Deployments {
-		d := &f.Deployments[i]
-		if image := d.Spec.Template.Spec.Containers[0].Image; image != f.Image && m.State(d.Labels[daemon.LabelDaemonID]) != "" {
+	for i := range f.Snapshot.Deployments {
+		d := &f.Snapshot.Deployments[i]
+		if image := d.Spec.Template.Spec.Containers[0].Image; image != f.Builder.Image.Image && m.State(d.Labels[scope.LabelDaemonID]) != "" {
 			return image
 		}
 	}
 	return ""
 }
 
-func (f *Filesystem) newPod(n daemon.Name, image string) *daemon.Pod {
+func (f *Filesystem) newPod(n scope.Name, image string) *workload.Pod {
 	pod := f.Pod(n, nil)
 	pod.Container().Image = image
 	kube.Annotate(&pod.ObjectMeta, annotationImage, image)

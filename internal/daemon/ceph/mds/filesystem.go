@@ -8,11 +8,13 @@ import (
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -30,16 +32,16 @@ type Filesystem struct {
 }
 
 // Child describes a filesystem's daemons.
-func Child(fs *cephv1.CephFilesystem) *daemon.Child {
+func Child(fs *cephv1.CephFilesystem) child.Spec {
 	s := &fs.Spec.MetadataServer
-	return &daemon.Child{
-		Object: fs, Type: cephv1.ComponentMDS, Label: LabelFilesystem,
-		Pods: s.PodSettings, Startup: s.StartupProbe, Liveness: s.LivenessProbe,
+	return child.Spec{
+		Owner:    scope.Owner{Object: fs, ChildType: cephv1.ComponentMDS, NameLabel: LabelFilesystem},
+		Settings: workload.Settings{PodSettings: s.PodSettings, StartupProbe: s.StartupProbe, LivenessProbe: s.LivenessProbe},
 	}
 }
 
 // New takes the view that was made for the Child.
-func New(c *daemon.Cluster, client *ceph.Client, fs *cephv1.CephFilesystem) *Filesystem {
+func New(set child.Set, fs *cephv1.CephFilesystem) *Filesystem {
 	names := fs.PoolNames()
 	members := []pool.Member{{Name: names[0], Spec: &fs.Spec.MetadataPool.PoolSpec, Field: "spec.metadataPool", IsData: isNotMetadata}}
 	for i := range fs.Spec.DataPools {
@@ -47,14 +49,12 @@ func New(c *daemon.Cluster, client *ceph.Client, fs *cephv1.CephFilesystem) *Fil
 			Name: names[i+1], Spec: &fs.Spec.DataPools[i].PoolSpec, Field: fmt.Sprintf("spec.dataPools[%d]", i), IsData: func(ceph.Object) bool { return true },
 		})
 	}
+	set.Names, set.Entity = set.Lettered(fs.Name+"-", 2*fs.Spec.MetadataServer.ActiveCount), scope.Name.String
+	set.Caps = ceph.Caps{"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*"}
 	return &Filesystem{
-		fs: fs,
-		Set: child.Set{
-			Cluster: c, Client: client, Names: child.Lettered(c, fs.Name+"-", 2*fs.Spec.MetadataServer.ActiveCount), Entity: daemon.Name.String,
-			Caps: ceph.Caps{"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*"},
-		},
+		fs: fs, Set: set,
 		pools: pool.Set{Members: members, Statuses: &fs.Status.Pools, Pool: pool.Pool{
-			Client: client, Owners: c.Child.Owners, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS, Event: c.Event,
+			Client: set.Client, Owners: set.Owners, DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS,
 		}},
 	}
 }
@@ -86,7 +86,7 @@ func (f *Filesystem) Ensure(ctx context.Context, r *status.Report) *ceph.FSEntry
 	if poolsExist {
 		f.attach(ctx, live, r)
 	}
-	if !f.Child.Usable {
+	if !f.Usable {
 		r.Wait("MDSNotActive", "%s", whyNotServing(live))
 		r.Poll()
 		return nil
@@ -131,11 +131,11 @@ func (f *Filesystem) mayManage(ctx context.Context, m *ceph.FSMap, live *ceph.Fi
 			}
 		}
 	}
-	record, err := f.Child.Owners.Owned(ctx, owner.Main(f.fs))
+	record, err := f.Owners.Owned(ctx, owner.Main(f.fs))
 	if r.Failed(err) || (record == nil && live != nil && !f.samePools(ctx, live, r)) {
 		return false
 	}
-	return !r.Failed(f.Child.Owners.Set(ctx, owner.Main(f.fs)))
+	return !r.Failed(f.Owners.Set(ctx, owner.Main(f.fs)))
 }
 
 // samePools reports whether the spec names the two pools that a filesystem keeps for life. If not, no pool is made or changed.
@@ -165,8 +165,8 @@ func (f *Filesystem) samePools(ctx context.Context, live *ceph.Filesystem, r *st
 func (f *Filesystem) attach(ctx context.Context, live *ceph.Filesystem, r *status.Report) {
 	names := f.fs.PoolNames()
 	if live == nil {
-		if !daemon.Refused(f.Client.CreateFS(ctx, f.fs.Name, names[0], names[1]), "the filesystem", r) {
-			f.Event("FilesystemCreated", "created the filesystem "+f.fs.Name)
+		if !scope.Refused(f.Client.CreateFS(ctx, f.fs.Name, names[0], names[1]), "the filesystem", r) {
+			audit.Note(ctx, "FilesystemCreated", "", "%s", "created the filesystem "+f.fs.Name)
 			// Otherwise it could borrow another filesystem's standby, and lose it when that one is deleted.
 			_ = f.Client.SetFS(ctx, f.fs.Name, "refuse_standby_for_another_fs", "true")
 		}
@@ -176,8 +176,8 @@ func (f *Filesystem) attach(ctx context.Context, live *ceph.Filesystem, r *statu
 	for _, name := range names[1:] {
 		if slices.Contains(live.DataPools, f.fs.Status.Pools[name].PoolID) {
 			listed++
-		} else if !daemon.Refused(f.Client.AddDataPool(ctx, f.fs.Name, name), "the data pool "+name, r) {
-			f.Event("DataPoolAdded", "added the data pool "+name)
+		} else if !scope.Refused(f.Client.AddDataPool(ctx, f.fs.Name, name), "the data pool "+name, r) {
+			audit.Note(ctx, "DataPoolAdded", "", "%s", "added the data pool "+name)
 		}
 	}
 	if extra := len(live.DataPools) - listed; extra > 0 {

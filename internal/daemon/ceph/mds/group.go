@@ -12,7 +12,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -90,7 +90,7 @@ func EnsureGroup(ctx context.Context, client *ceph.Client, obj *cephv1.CephFiles
 		pool = m.PoolName(fs.DataPools[0])
 	}
 	if live == nil || (pool != "" && live.DataPool != pool) {
-		if daemon.Refused(client.CreateGroup(ctx, g, pool), "the group with spec.dataPoolName", r) {
+		if scope.Refused(client.CreateGroup(ctx, g, pool), "the group with spec.dataPoolName", r) {
 			return false
 		}
 		if live == nil {
@@ -107,7 +107,7 @@ func EnsureGroup(ctx context.Context, client *ceph.Client, obj *cephv1.CephFiles
 		quota = strconv.FormatInt(q.Value(), 10)
 	}
 	want, managed := cmp.Or(quota, noQuota), obj.Spec.Quota != nil || set["quota"] != ""
-	if managed && strings.Trim(string(live.Quota), `"`) != want && daemon.Refused(client.ResizeGroup(ctx, g, want), "spec.quota", r) {
+	if managed && strings.Trim(string(live.Quota), `"`) != want && scope.Refused(client.ResizeGroup(ctx, g, want), "spec.quota", r) {
 		return false
 	}
 	note(set, "quota", quota)
@@ -116,7 +116,7 @@ func EnsureGroup(ctx context.Context, client *ceph.Client, obj *cephv1.CephFiles
 	if pin, value := pinning(&obj.Spec.Pinning); set["pinning"] != pin+"="+value {
 		old, _, _ := strings.Cut(set["pinning"], "=")
 		off := map[string]string{"export": "-1", "distributed": "0", "random": "0"}[old]
-		if (off != "" && old != pin && r.Failed(client.PinGroup(ctx, g, old, off))) || daemon.Refused(client.PinGroup(ctx, g, pin, value), "spec.pinning", r) {
+		if (off != "" && old != pin && r.Failed(client.PinGroup(ctx, g, old, off))) || scope.Refused(client.PinGroup(ctx, g, pin, value), "spec.pinning", r) {
 			return false
 		}
 		set["pinning"] = pin + "=" + value

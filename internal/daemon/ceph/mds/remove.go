@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -17,8 +18,8 @@ func isNotMetadata(o ceph.Object) bool { return !metadataObject.MatchString(o.Na
 
 // IsForeign reports whether this resource has neither created nor adopted its filesystem, and runs no metadata server.
 func (f *Filesystem) IsForeign(ctx context.Context) (bool, error) {
-	record, err := f.Child.Owners.Owned(ctx, owner.Main(f.fs))
-	return err == nil && record == nil && len(f.Deployments) == 0, err
+	record, err := f.Owners.Owned(ctx, owner.Main(f.fs))
+	return err == nil && record == nil && len(f.Snapshot.Deployments) == 0, err
 }
 
 // Holds says what would be lost with the filesystem. It is "" only if listings prove that it has no file.
@@ -65,7 +66,7 @@ func (f *Filesystem) Close(ctx context.Context, r *status.Report) Closing {
 	if len(entry.Map.In) > 0 {
 		r.Wait("ClosingFilesystem", "waiting for the metadata servers to write their journals out and stop")
 		r.Poll()
-		if len(f.Deployments) < len(f.Names) {
+		if len(f.Snapshot.Deployments) < len(f.Names) {
 			return NeedsServers
 		}
 	}
@@ -80,7 +81,7 @@ func (f *Filesystem) Destroy(ctx context.Context) error {
 	m, err := f.Client.FSMap(ctx)
 	if err == nil && m.Find(f.fs.Name) != nil {
 		if err = f.Client.RemoveFS(ctx, f.fs.Name); err == nil {
-			f.Event("FilesystemDeleted", "deleted the empty filesystem "+f.fs.Name)
+			audit.Note(ctx, "FilesystemDeleted", "", "%s", "deleted the empty filesystem "+f.fs.Name)
 		}
 	}
 	if err != nil {

@@ -2,13 +2,14 @@ package mgr
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/dashboard"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -16,17 +17,17 @@ const prometheus = "prometheus"
 
 // disableUnusableModules disables the modules that would fail in a mgr of this operator's, whoever enabled them.
 // A failure is reported as an error, which keeps the rollout from restarting any daemon.
-func disableUnusableModules(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
+func disableUnusableModules(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
 	for _, module := range cephv1.ModulesNeedingAPIToken() {
 		if slices.Contains(m.Enabled, module) && !r.Failed(client.DisableModule(ctx, module)) {
-			c.Event("ModuleChanged", "disabled the mgr module "+module+", as it needs a Kubernetes API token, which mgrs do not get")
+			audit.Note(ctx, "ModuleChanged", "", "%s", "disabled the mgr module "+module+", as it needs a Kubernetes API token, which mgrs do not get")
 			r.Poll()
 		}
 	}
 }
 
 // ensureModules switches modules all at once, since each change restarts the active mgr.
-func ensureModules(ctx context.Context, c *daemon.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
+func ensureModules(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
 	wanted := c.Spec.Mgr.Modules
 	if !slices.ContainsFunc(wanted, func(w cephv1.MgrModule) bool { return w.Name == prometheus }) {
 		wanted = append(slices.Clone(wanted), cephv1.MgrModule{Name: prometheus, Enabled: !c.Spec.Monitoring.MetricsDisabled})
@@ -61,7 +62,7 @@ func ensureModules(ctx context.Context, c *daemon.Cluster, client *ceph.Client, 
 		case ceph.Refused(errs[i]):
 			r.Stall("ModuleRefused", "Ceph refuses the mgr module %s (%v); correct spec.mgr.modules", module.Name, errs[i])
 		case !r.Failed(errs[i]):
-			c.Event("ModuleChanged", fmt.Sprintf("set the mgr module %s to enabled=%t", module.Name, module.Enabled))
+			audit.Note(ctx, "ModuleChanged", "", "set the mgr module %s to enabled=%t", module.Name, module.Enabled)
 			r.Wait("MgrStarting", "the mgrs are loading their modules")
 			r.Poll()
 		}

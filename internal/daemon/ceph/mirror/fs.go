@@ -7,6 +7,7 @@ import (
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
@@ -41,7 +42,7 @@ func (s *Site) EnsureFilesystem(ctx context.Context, servers *child.Set, fs *cep
 	user, err := s.Client.EnsureUser(ctx, owner.FSPeerUser(fs.Name).Name, ceph.Caps{
 		"mon": "allow r fsname=" + fs.Name, "mds": "allow rwps fsname=" + fs.Name, "osd": "allow rw tag cephfs data=" + fs.Name,
 	})
-	published := !r.Failed(err) && !r.Failed(servers.Child.Owners.Set(ctx, owner.FSPeerUser(fs.Name))) &&
+	published := !r.Failed(err) && !r.Failed(servers.Owners.Set(ctx, owner.FSPeerUser(fs.Name))) &&
 		s.publish(ctx, m.secret(), "fs", fs.Name, token{User: user.Entity, Key: user.Key, Filesystem: fs.Name, SiteName: s.Cluster.Status.Ceph.FSID}, r)
 	if tokens, all := s.readTokens(ctx, spec.Peers.Names(), false, r); all && published {
 		m.ensurePeer(ctx, tokens, live)
@@ -167,10 +168,10 @@ func (s *snapshots) describe(ctx context.Context, live *ceph.FSEntry) {
 func (s *snapshots) disable(ctx context.Context, live *ceph.FSEntry) {
 	if !s.ensureSchedules(ctx, &cephv1.FSMirroringSpec{}) || !s.ensurePeer(ctx, nil, live) ||
 		(live.Mirror != nil && s.r.Failed(s.Client.SetFSMirroring(ctx, s.fs.Name, false))) ||
-		s.r.Failed(errors.Join(s.unpublish(ctx, s.secret()), s.servers.Child.Owners.RemoveUser(ctx, owner.FSPeerUser(s.fs.Name)))) {
+		s.r.Failed(errors.Join(s.unpublish(ctx, s.secret()), s.servers.Owners.RemoveUser(ctx, owner.FSPeerUser(s.fs.Name)))) {
 		return
 	}
-	s.event("MirroringChanged", "the filesystem is no longer mirrored")
+	audit.Note(ctx, "MirroringChanged", "", "%s", "the filesystem is no longer mirrored")
 	st := &s.fs.Status
 	st.Info, st.MirroringStatus, st.SnapshotScheduleStatus = nil, nil, nil
 }

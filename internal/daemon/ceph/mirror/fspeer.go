@@ -3,7 +3,6 @@ package mirror
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -52,7 +52,7 @@ func (s *snapshots) peerJob() string { return "rook-ceph-mds-" + s.fs.Name + "-p
 func (s *snapshots) addPeer(ctx context.Context, t *token) bool {
 	secret := s.fs.Spec.Mirroring.Peers.Names()[0]
 	pod := s.servers.JobPod(s.servers.Names[0], "fs_peer.py")
-	pod.NoteKey(kube.Hash(t))
+	pod.RestartOnKeyChange(kube.Hash(t))
 	pod.EnvFromSecret("ROOKERY_SOURCE", s.secret(), "token")
 	pod.EnvFromSecret("ROOKERY_TARGET", secret, "token")
 
@@ -74,7 +74,7 @@ func (s *snapshots) addPeer(ctx context.Context, t *token) bool {
 	if s.r.Failed(s.Client.AddFSPeer(ctx, s.fs.Name, &peer)) {
 		return false
 	}
-	s.event("PeerAdded", fmt.Sprintf("snapshots are sent to the filesystem %s of the cluster %s", t.Filesystem, t.FSID))
+	audit.Note(ctx, "PeerAdded", "", "snapshots are sent to the filesystem %s of the cluster %s", t.Filesystem, t.FSID)
 	return !s.r.Failed(s.servers.EndJob(ctx, s.peerJob()))
 }
 

@@ -11,8 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -103,11 +104,11 @@ func (m *Images) setMode(ctx context.Context, mode string, remote *string, r *st
 		}
 		return true, rbd.SetMirrorMode(mode)
 	})
-	if daemon.Refused(err, "spec.mirroring", r) {
+	if scope.Refused(err, "spec.mirroring", r) {
 		return false
 	}
 	if changed {
-		m.event("MirroringChanged", fmt.Sprintf("%s is mirrored in %s mode", m.Level, mode))
+		audit.Note(ctx, "MirroringChanged", "", "%s is mirrored in %s mode", m.Level, mode)
 	}
 	m.Status.MirroringInfo = cmp.Or(m.Status.MirroringInfo, &cephv1.MirroringInfo{})
 	return true
@@ -126,7 +127,7 @@ func (m *Images) ensurePeers(ctx context.Context, tokens []token, complete bool,
 		}
 	}
 	converge(applied, want, nil, func(fsid string) bool {
-		m.event("PeerAdded", "images are fetched from the cluster "+fsid)
+		audit.Note(ctx, "PeerAdded", "", "%s", "images are fetched from the cluster "+fsid)
 		return true
 	}, func(fsid string) bool {
 		return !r.Failed(m.change(ctx, func(rbd ceph.RBD) error {
@@ -198,7 +199,7 @@ func (m *Images) Disable(ctx context.Context, r *status.Report) bool {
 		r.Degrade("MirroringNotDisabled", "Ceph keeps mirroring on for %s (%v); switch it off in its RADOS namespaces, and remove peers that were added by hand", m.Level, err)
 		return false
 	}
-	m.event("MirroringChanged", m.Level.String()+" is no longer mirrored")
+	audit.Note(ctx, "MirroringChanged", "", "%s", m.Level.String()+" is no longer mirrored")
 	*m.Status = cephv1.RBDMirrorStatus{}
 	return true
 }

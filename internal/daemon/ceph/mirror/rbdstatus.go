@@ -11,7 +11,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -87,7 +87,7 @@ func (m *Images) ensureSchedules(ctx context.Context, want []cephv1.SnapshotSche
 	return converge(&m.Status.MirroringApplied.Schedules, want, func(s cephv1.SnapshotSchedule) bool {
 		return !slices.ContainsFunc(live, func(l cephv1.RBDSchedule) bool { return minutes(l.Interval) == minutes(s.Interval) })
 	}, func(s cephv1.SnapshotSchedule) bool {
-		return !daemon.Refused(m.Client.AddRBDSchedule(ctx, m.Level, s), "spec.mirroring.snapshotSchedules", r)
+		return !scope.Refused(m.Client.AddRBDSchedule(ctx, m.Level, s), "spec.mirroring.snapshotSchedules", r)
 	}, func(s cephv1.SnapshotSchedule) bool { return !r.Failed(m.Client.RemoveRBDSchedule(ctx, m.Level, s)) })
 }
 

@@ -13,10 +13,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -54,10 +55,6 @@ type Site struct {
 	Owner   cephv1.Resource
 }
 
-func (s *Site) event(reason, message string) {
-	s.Kube.Event(s.Owner, corev1.EventTypeNormal, reason, message)
-}
-
 // readTokens reports false if any is missing or unusable. No peer may be removed then.
 func (s *Site) readTokens(ctx context.Context, secrets []string, forRBD bool, r *status.Report) (tokens []token, all bool) {
 	for _, name := range secrets {
@@ -89,7 +86,7 @@ func (s *Site) publish(ctx context.Context, name, subjectKey, subject string, t 
 			Namespace: s.Owner.GetNamespace(), Name: name,
 			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(s.Owner, cephv1.GroupVersion.WithKind(kube.KindOf(s.Owner)))},
 		},
-		Type: daemon.SecretType, Data: map[string][]byte{"token": []byte(t.encode()), subjectKey: []byte(subject)},
+		Type: scope.SecretType, Data: map[string][]byte{"token": []byte(t.encode()), subjectKey: []byte(subject)},
 	})
 	if taken {
 		r.Degrade("SecretTaken", "the Secret %s, where the token for peers goes, belongs to something else; give that another name", name)
@@ -106,14 +103,14 @@ func peerKey(client *ceph.Client, cluster *cephv1.CephCluster) *keys.Holder {
 }
 
 // RotatePeerKey replaces the key in all of a cluster's RBD tokens, if there is one and the spec asks for that.
-func RotatePeerKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client, st *cephv1.CephxKeyStatus, r *status.Report) {
+func RotatePeerKey(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CephxKeyStatus, r *status.Report) {
 	user, found, err := client.User(ctx, rbdPeer)
 	if r.Failed(err) || !found {
 		return
 	}
 	holder := peerKey(client, c.Object)
 	if _, ok := holder.Usable(ctx, holder.Spec.KeyType, r); ok && holder.Rotate(ctx, &user, st, r) {
-		c.Event("KeysRotated", "replaced the key of "+rbdPeer+"; each peer needs the new token")
+		audit.Note(ctx, "KeysRotated", "", "%s", "replaced the key of "+rbdPeer+"; each peer needs the new token")
 	}
 }
 

@@ -12,8 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -21,7 +22,7 @@ import (
 const AnnotationAddress = "network.rook.io/mon-ip"
 
 // settle makes a mon of the kind that the spec asks for, on the node that was chosen for it.
-func settle(c *daemon.Cluster, id string, node *corev1.Node) (m identity.Mon, err error) {
+func settle(c scope.Cluster, id string, node *corev1.Node) (m identity.Mon, err error) {
 	network := &c.Spec.Network
 	m = identity.Mon{ID: id, Node: nodeOf(node), V2Only: network.V2Only(), OnClaim: c.Spec.Mon.VolumeClaimTemplate != nil}
 	if !network.OnHost() {
@@ -57,18 +58,18 @@ func hostAddress(network *cephv1.NetworkSpec, node *corev1.Node) netip.Addr {
 }
 
 // outmoded reports whether the spec now asks for a mon that this one cannot become.
-func outmoded(c *daemon.Cluster, m *identity.Mon) bool {
+func outmoded(c scope.Cluster, m *identity.Mon) bool {
 	return m.OnHost() != c.Spec.Network.OnHost() || m.OnClaim != (c.Spec.Mon.VolumeClaimTemplate != nil) || (m.V2Only && !c.Spec.Network.V2Only())
 }
 
 // nodeOfMon is where a mon is pinned, or else where its pod is; nil if nowhere.
-func nodeOfMon(c *daemon.Cluster, m *identity.Mon) *corev1.Node {
+func nodeOfMon(snap *scope.Snapshot, m *identity.Mon) *corev1.Node {
 	if m.Node.Hostname != "" {
-		return c.Node(m.Node.Hostname)
+		return snap.Node(m.Node.Hostname)
 	}
-	for _, pod := range c.PodsOf(cephv1.ComponentMon, m.ID) {
+	for _, pod := range snap.PodsOf(scope.Name{Type: cephv1.ComponentMon, ID: m.ID}) {
 		if pod.Spec.NodeName != "" {
-			return c.Node(pod.Spec.NodeName)
+			return snap.Node(pod.Spec.NodeName)
 		}
 	}
 	return nil
@@ -77,13 +78,13 @@ func nodeOfMon(c *daemon.Cluster, m *identity.Mon) *corev1.Node {
 // where completes "mon.a is on".
 func where(m *identity.Mon) string {
 	if m.OnClaim {
-		return "the claim " + name(m.ID).Object()
+		return "the claim " + name(m.ID).Deployment()
 	}
 	return "node " + m.Node.Name
 }
 
 func claimOf(id string) corev1.VolumeSource {
-	return corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name(id).Object()}}
+	return corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name(id).Deployment()}}
 }
 
 func usesClaim(d *appsv1.Deployment) bool {
@@ -93,7 +94,7 @@ func usesClaim(d *appsv1.Deployment) bool {
 }
 
 // ensureClaim makes a mon's claim, or lets it grow, if the spec has a template.
-func ensureClaim(ctx context.Context, c *daemon.Cluster, id string) error {
+func ensureClaim(ctx context.Context, k *kube.Client, c scope.Cluster, id string) error {
 	template := c.Spec.Mon.VolumeClaimTemplate.DeepCopy()
 	if template == nil {
 		return nil
@@ -101,16 +102,16 @@ func ensureClaim(ctx context.Context, c *daemon.Cluster, id string) error {
 	if template.Spec.Resources.Requests.Storage().IsZero() {
 		template.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("10Gi")}
 	}
-	desired := c.NewClaim(name(id).Object(), template, corev1.PersistentVolumeFilesystem, c.Labels(name(id)))
+	desired := workload.NewPVC(c, name(id).Deployment(), template, corev1.PersistentVolumeFilesystem, c.Owner().DaemonLabels(name(id)))
 	live := &corev1.PersistentVolumeClaim{}
-	found, err := c.Kube.FindLive(ctx, desired.Namespace, desired.Name, live)
+	found, err := k.FindLive(ctx, desired.Namespace, desired.Name, live)
 	switch {
 	case err != nil:
 		return err
 	case found:
-		return c.Grow(ctx, live, desired)
+		return k.ExpandPVC(ctx, live, desired)
 	default:
-		return c.Kube.Add(ctx, desired)
+		return k.Add(ctx, desired)
 	}
 }
 
@@ -126,8 +127,8 @@ func ports(m *identity.Mon) []corev1.ContainerPort {
 }
 
 // house gives a mon's pod its node, its network and its store.
-func house(c *daemon.Cluster, pod *daemon.Pod, m *identity.Mon) {
-	pod.UseHost(m.OnHost())
+func house(c scope.Cluster, pod *workload.Pod, m *identity.Mon) {
+	pod.SetHostNetwork(m.OnHost())
 	pod.Container().Ports = ports(m)
 	if m.OnHost() {
 		pod.Env("ROOK_MON_ON_HOST", "true")
@@ -136,7 +137,7 @@ func house(c *daemon.Cluster, pod *daemon.Pod, m *identity.Mon) {
 		pod.Env(envPort, fmt.Sprint(identity.PortV2))
 	}
 	if m.Node.Hostname != "" {
-		pod.Pin(m.Node.Hostname)
+		pod.PinToNode(m.Node.Hostname)
 	} else {
 		kube.Place(&pod.Spec, spread(c, nil))
 	}

@@ -13,9 +13,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -30,16 +32,16 @@ const (
 	keyFirstCiphers = "first_ciphers"
 )
 
-func name(id string) daemon.Name { return daemon.Name{Type: cephv1.ComponentMon, ID: id} }
+func name(id string) scope.Name { return scope.Name{Type: cephv1.ComponentMon, ID: id} }
 
 // Ensure returns the record of the cluster's mons, with their Services in place, after choosing them if the cluster is new.
 // It returns nil while there are none.
-func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *status.Report) (record *identity.Record, err error) {
-	if record, err = identity.LoadRecord(ctx, c); err != nil {
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, id *identity.Identity, r *status.Report) (record *identity.Record, err error) {
+	if record, err = identity.LoadRecord(ctx, k, c); err != nil {
 		return nil, err
 	}
 	if record == nil {
-		if record, err = create(ctx, c, id, r); record == nil {
+		if record, err = create(ctx, k, c, snap, id, r); record == nil {
 			return nil, err
 		}
 	} else {
@@ -49,81 +51,81 @@ func Ensure(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *st
 		}
 		for i := range record.Mons {
 			m := &record.Mons[i]
-			m.OnClaim, m.V2Only = m.OnClaim || usesClaim(c.Deployment(name(m.ID).Object())), m.V2Only || c.Spec.Network.V2Only()
+			m.OnClaim, m.V2Only = m.OnClaim || usesClaim(snap.DeploymentOf(name(m.ID))), m.V2Only || c.Spec.Network.V2Only()
 		}
 		for _, m := range record.All() {
 			if m.OnClaim {
-				if err := ensureClaim(ctx, c, m.ID); err != nil {
+				if err := ensureClaim(ctx, k, c, m.ID); err != nil {
 					r.Degrade("ClaimNotChanged", "%v", err)
 				}
 			}
 			// One address that is taken must not keep the other mons down.
-			r.Failed(ensureService(ctx, c, &m))
+			r.Failed(ensureService(ctx, k, c, &m))
 		}
 	}
 	if id.New {
-		err = removeCanaries(ctx, c, nil)
+		err = removeCanaries(ctx, k, snap, nil)
 	}
-	return record, errors.Join(err, sweep(ctx, c, record), Announce(ctx, c, id, record.Mons))
+	return record, errors.Join(err, sweep(ctx, k, c, snap, record), Announce(ctx, k, c, id, record.Mons))
 }
 
-func create(ctx context.Context, c *daemon.Cluster, id *identity.Identity, r *status.Report) (record *identity.Record, err error) {
+func create(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, id *identity.Identity, r *status.Report) (record *identity.Record, err error) {
 	var mons identity.Mons
-	if len(c.DeploymentsOf(cephv1.ComponentMon)) > 0 || !id.New {
-		mons, err = fromDeployments(c)
+	if len(snap.DeploymentsOf(cephv1.ComponentMon)) > 0 || !id.New {
+		mons, err = fromDeployments(snap)
 	} else {
-		mons = placeFirst(ctx, c, r)
+		mons = placeFirst(ctx, k, c, snap, r)
 	}
 	for i := 0; i < len(mons) && err == nil; i++ {
-		err = ensureService(ctx, c, &mons[i])
+		err = ensureService(ctx, k, c, &mons[i])
 	}
 	if mons == nil || err != nil {
 		return nil, err
 	}
 	record = &identity.Record{Mons: mons}
-	if err := record.Save(ctx, c); err != nil {
+	if err := record.Save(ctx, k, c); err != nil {
 		return nil, err
 	}
-	c.Event("MonsPlaced", mons.Join(", ", func(m identity.Mon) string { return fmt.Sprintf("mon.%s is on %s", m.ID, where(&m)) }))
+	audit.Note(ctx, "MonsPlaced", "", "%s", mons.Join(", ", func(m identity.Mon) string { return fmt.Sprintf("mon.%s is on %s", m.ID, where(&m)) }))
 	return record, nil
 }
 
 // Services lists the mons' Services.
-func Services(ctx context.Context, c *daemon.Cluster) ([]corev1.Service, error) {
+func Services(ctx context.Context, k *kube.Client, c scope.Cluster) ([]corev1.Service, error) {
 	var list corev1.ServiceList
-	err := c.Kube.List(ctx, &list, client.InNamespace(c.Namespace()), client.MatchingLabels(labels(c)))
+	err := k.List(ctx, &list, client.InNamespace(c.Namespace), client.MatchingLabels(labels(c)))
 	return list.Items, err
 }
 
 // sweep removes what the record no longer has. Without its Service, a former mon that still runs cannot be reached.
-func sweep(ctx context.Context, c *daemon.Cluster, record *identity.Record) error {
-	services, err := Services(ctx, c)
+func sweep(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record) error {
+	services, err := Services(ctx, k, c)
 	var objects []client.Object
 	for i := range services {
 		objects = append(objects, &services[i])
 	}
-	for _, d := range c.DeploymentsOf(cephv1.ComponentMon) {
+	for _, d := range snap.DeploymentsOf(cephv1.ComponentMon) {
 		objects = append(objects, d.DeepCopy())
 	}
 	for _, obj := range objects {
-		if record.Retired(obj.GetLabels()[daemon.LabelDaemonID]) {
-			err = errors.Join(err, c.Kube.Remove(ctx, obj))
+		if record.Retired(obj.GetLabels()[scope.LabelDaemonID]) {
+			err = errors.Join(err, k.Remove(ctx, obj))
 		}
 	}
-	if job := c.Job(RestoreJob); job != nil && record.Restoring == "" {
-		err = errors.Join(err, c.Kube.Remove(ctx, job))
+	if job := snap.Job(RestoreJob); job != nil && record.Restoring == "" {
+		err = errors.Join(err, k.Remove(ctx, job))
 	}
 	return err
 }
 
 // fromDeployments rebuilds a lost record from the mons that are there.
-func fromDeployments(c *daemon.Cluster) (mons identity.Mons, err error) {
+func fromDeployments(snap *scope.Snapshot) (mons identity.Mons, err error) {
 	lost := &identity.DamagedError{Message: fmt.Sprintf("the ConfigMap %s with the mons' addresses and nodes is gone; restore it from a backup", identity.EndpointsConfigMap)}
-	for _, d := range c.DeploymentsOf(cephv1.ComponentMon) {
-		ip, err := netip.ParseAddr(daemon.EnvOf(d, envIP))
-		m := identity.Mon{ID: d.Labels[daemon.LabelDaemonID], IP: ip, V2Only: daemon.EnvOf(d, envPort) != "", OnClaim: usesClaim(d)}
+	for _, d := range snap.DeploymentsOf(cephv1.ComponentMon) {
+		ip, err := netip.ParseAddr(workload.EnvOf(d, envIP))
+		m := identity.Mon{ID: d.Labels[scope.LabelDaemonID], IP: ip, V2Only: workload.EnvOf(d, envPort) != "", OnClaim: usesClaim(d)}
 		pod := &d.Spec.Template.Spec
-		if node := c.Node(pod.NodeSelector[corev1.LabelHostname]); node != nil && len(pod.NodeSelector) > 0 {
+		if node := snap.Node(pod.NodeSelector[corev1.LabelHostname]); node != nil && len(pod.NodeSelector) > 0 {
 			m.Node = nodeOf(node)
 		}
 		if err != nil || (m.Node.Hostname == "" && (!m.OnClaim || pod.HostNetwork)) {
@@ -141,7 +143,7 @@ func fromDeployments(c *daemon.Cluster) (mons identity.Mons, err error) {
 }
 
 // Announce tells daemons where the mons are. They read it at each start, so no template depends on it.
-func Announce(ctx context.Context, c *daemon.Cluster, id *identity.Identity, mons identity.Mons) error {
+func Announce(ctx context.Context, k *kube.Client, c scope.Cluster, id *identity.Identity, mons identity.Mons) error {
 	first, ciphers := "", ""
 	if id.New {
 		first = mons.Join(" ", func(m identity.Mon) string { return m.ID + "=" + m.Address() })
@@ -150,7 +152,7 @@ func Announce(ctx context.Context, c *daemon.Cluster, id *identity.Identity, mon
 			ciphers = "aes,aes256k"
 		}
 	}
-	_, err := kube.Apply(ctx, c.Kube, &corev1.Secret{ObjectMeta: c.Owned(daemon.ConnectionSecret), Type: daemon.SecretType, Data: map[string][]byte{
+	_, err := kube.Apply(ctx, k, &corev1.Secret{ObjectMeta: c.Owner().Meta(scope.ConnectionSecret), Type: scope.SecretType, Data: map[string][]byte{
 		"mon_host":            []byte(mons.Host()),
 		"mon_initial_members": []byte(mons.Join(",", func(m identity.Mon) string { return m.ID })),
 		keyFirstMons:          []byte(first),
@@ -161,34 +163,34 @@ func Announce(ctx context.Context, c *daemon.Cluster, id *identity.Identity, mon
 
 // ensureService keeps the Service whose cluster IP is the mon's address, and gives a new mon that address.
 // The Service has no owner: were it collected, the address could go to someone else.
-func ensureService(ctx context.Context, c *daemon.Cluster, m *identity.Mon) error {
+func ensureService(ctx context.Context, k *kube.Client, c scope.Cluster, m *identity.Mon) error {
 	if m.OnHost() {
 		return nil
 	}
 	desired := newService(c, m)
 	if m.IP.IsValid() {
 		live := &corev1.Service{}
-		found, err := c.Kube.FindLive(ctx, desired.Namespace, desired.Name, live)
+		found, err := k.FindLive(ctx, desired.Namespace, desired.Name, live)
 		if err != nil {
 			return err
 		}
 		if found && live.Spec.ClusterIP != m.IP.String() {
 			// A restore from a backup gives a Service a new address, and the mon's store has the old address.
-			if err := c.Kube.Remove(ctx, live); err != nil {
+			if err := k.Remove(ctx, live); err != nil {
 				return err
 			}
-			c.Event("ServiceReplaced", fmt.Sprintf("the Service %s had the address %s, and is created again with %s, the address of mon.%s", live.Name, live.Spec.ClusterIP, m.IP, m.ID))
+			audit.Note(ctx, "ServiceReplaced", "", "the Service %s had the address %s, and is created again with %s, the address of mon.%s", live.Name, live.Spec.ClusterIP, m.IP, m.ID)
 			found = false
 		}
 		if !found {
 			claim := desired.DeepCopy()
 			claim.Spec.ClusterIP = m.IP.String()
-			if err := c.Kube.Add(ctx, claim); err != nil {
+			if err := k.Add(ctx, claim); err != nil {
 				return err
 			}
 		}
 	}
-	live, err := kube.Apply(ctx, c.Kube, desired)
+	live, err := kube.Apply(ctx, k, desired)
 	if err != nil || m.IP.IsValid() {
 		return err
 	}
@@ -196,46 +198,46 @@ func ensureService(ctx context.Context, c *daemon.Cluster, m *identity.Mon) erro
 	return err
 }
 
-func newService(c *daemon.Cluster, m *identity.Mon) *corev1.Service {
+func newService(c scope.Cluster, m *identity.Mon) *corev1.Service {
 	id := m.ID
 	var served []corev1.ServicePort
 	for _, p := range ports(m) {
 		served = append(served, corev1.ServicePort{Name: p.Name, Protocol: p.Protocol, Port: p.ContainerPort, TargetPort: intstr.FromInt32(p.ContainerPort)})
 	}
-	meta := c.Kept(name(id).Object())
-	meta.Labels = kube.Merge(c.Labels(name(id)), labels(c), c.OperatorLabels())
+	meta := c.UnownedMeta(name(id).Deployment())
+	meta.Labels = kube.Merge(c.Owner().DaemonLabels(name(id)), labels(c), c.OperatorLabels())
 	return &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
 		Selector: map[string]string{
-			daemon.LabelApp: name(id).App(), daemon.LabelCluster: c.Namespace(), daemon.LabelDaemonID: id, "mon": id, "mon_cluster": c.Namespace(),
+			scope.LabelApp: name(id).App(), scope.LabelCluster: c.Namespace, scope.LabelDaemonID: id, "mon": id, "mon_cluster": c.Namespace,
 		},
 		Ports:      served,
-		IPFamilies: append(c.Families(), corev1.IPv4Protocol)[:1],
+		IPFamilies: append(c.IPFamilies(), corev1.IPv4Protocol)[:1],
 		// A mon is ready only in a quorum, which it needs this address to join.
 		PublishNotReadyAddresses: true,
 	}}
 }
 
-func labels(c *daemon.Cluster) map[string]string {
-	return map[string]string{"mon_cluster": c.Namespace(), "mon_daemon": "true"}
+func labels(c scope.Cluster) map[string]string {
+	return map[string]string{"mon_cluster": c.Namespace, "mon_daemon": "true"}
 }
 
 // Daemons describes the mons. Ceph's status is nil while there is no quorum.
-func Daemons(c *daemon.Cluster, id *identity.Identity, record *identity.Record, seen *ceph.Status) []daemon.Daemon {
+func Daemons(c scope.Cluster, snap *scope.Snapshot, id *identity.Identity, record *identity.Record, seen *ceph.Status) []workload.Daemon {
 	mons := record.All()
-	daemons := make([]daemon.Daemon, len(mons))
+	daemons := make([]workload.Daemon, len(mons))
 	for i, m := range mons {
 		n := name(m.ID)
-		pod := c.NewDaemon(n, labels(c))
-		pod.Keyring(identity.MonKeyringSecret)
-		pod.NoteKey(id.MonKey)
+		pod := workload.For(c, n.Type).NewDaemonPod(n, labels(c))
+		pod.MountKeyring(identity.MonKeyringSecret)
+		pod.RestartOnKeyChange(id.MonKey)
 		pod.Env(envIP, m.IP.String())
 		pod.Env("ROOK_DATA_DIR", c.HostPath())
-		pod.EnvFromConnection("ROOK_FIRST_MONS", keyFirstMons)
-		pod.EnvFromConnection("ROOK_FIRST_CIPHERS", keyFirstCiphers)
+		pod.EnvFromSecret("ROOK_FIRST_MONS", scope.ConnectionSecret, keyFirstMons)
+		pod.EnvFromSecret("ROOK_FIRST_CIPHERS", scope.ConnectionSecret, keyFirstCiphers)
 		house(c, pod, &m)
-		daemons[i] = daemon.Daemon{Name: n, Desired: c.NewDeployment(n, pod, daemon.LabelDaemonID, "mon", "mon_cluster"), Fresh: i >= len(record.Mons)}
+		daemons[i] = workload.Daemon{Name: n, Desired: pod.Deployment(n, snap, scope.LabelDaemonID, "mon", "mon_cluster"), New: i >= len(record.Mons)}
 		if seen != nil {
-			daemons[i].Seen = daemon.PresenceOf(slices.Contains(seen.Quorum, m.ID))
+			daemons[i].InCeph = workload.StateOf(slices.Contains(seen.Quorum, m.ID))
 		}
 	}
 	return daemons

@@ -9,8 +9,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -21,17 +22,17 @@ const (
 )
 
 // placeFirst chooses the nodes of a new cluster's mons. It returns nil until each has one.
-func placeFirst(ctx context.Context, c *daemon.Cluster, r *status.Report) identity.Mons {
+func placeFirst(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, r *status.Report) identity.Mons {
 	var (
 		mons   identity.Mons
 		wanted []string
 		stuck  bool
 	)
 	for i := range c.Spec.MonCount() {
-		id := daemon.Letters(i)
+		id := scope.Letters(i)
 		canary := newCanary(c, id, nil)
 		wanted = append(wanted, canary.Name)
-		m, why, err := place(ctx, c, id, canary)
+		m, why, err := place(ctx, k, c, snap, id, canary)
 		stuck = r.Failed(err) || why != "" || stuck
 		if m != nil {
 			mons = append(mons, *m)
@@ -39,7 +40,7 @@ func placeFirst(ctx context.Context, c *daemon.Cluster, r *status.Report) identi
 			r.Wait("MonsUnschedulable", "mon.%s has no node, as %s; %s", id, why, placementMend)
 		}
 	}
-	r.Failed(removeCanaries(ctx, c, wanted))
+	r.Failed(removeCanaries(ctx, k, snap, wanted))
 	if len(mons) == c.Spec.MonCount() {
 		return mons
 	}
@@ -50,11 +51,11 @@ func placeFirst(ctx context.Context, c *daemon.Cluster, r *status.Report) identi
 }
 
 // place returns a new mon once its stand-in has a node.
-func place(ctx context.Context, c *daemon.Cluster, id string, canary *corev1.Pod) (m *identity.Mon, why string, err error) {
-	if err := ensureClaim(ctx, c, id); err != nil {
+func place(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, id string, canary *corev1.Pod) (m *identity.Mon, why string, err error) {
+	if err := ensureClaim(ctx, k, c, id); err != nil {
 		return nil, "", err
 	}
-	node, why, err := bind(ctx, c, canary)
+	node, why, err := bind(ctx, k, snap, canary)
 	if node == nil {
 		return nil, why, err
 	}
@@ -67,17 +68,17 @@ func place(ctx context.Context, c *daemon.Cluster, id string, canary *corev1.Pod
 
 // bind lets the scheduler choose a mon's node, by binding a stand-in pod. A mon must be pinned before it first
 // starts, and only the scheduler knows all that a placement means. Without a node yet, why may say what is in the way.
-func bind(ctx context.Context, c *daemon.Cluster, canary *corev1.Pod) (node *corev1.Node, why string, err error) {
-	at := slices.IndexFunc(c.Pods, func(p corev1.Pod) bool { return p.Name == canary.Name })
+func bind(ctx context.Context, k *kube.Client, snap *scope.Snapshot, canary *corev1.Pod) (node *corev1.Node, why string, err error) {
+	at := slices.IndexFunc(snap.Pods, func(p corev1.Pod) bool { return p.Name == canary.Name })
 	if at < 0 {
-		return nil, "", c.Kube.Add(ctx, canary)
+		return nil, "", k.Add(ctx, canary)
 	}
-	pod := &c.Pods[at]
-	if pod.Annotations[daemon.AnnotationRequest] != canary.Annotations[daemon.AnnotationRequest] || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil {
-		return nil, "", c.Kube.Remove(ctx, pod)
+	pod := &snap.Pods[at]
+	if pod.Annotations[workload.AnnotationRequest] != canary.Annotations[workload.AnnotationRequest] || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil {
+		return nil, "", k.Remove(ctx, pod)
 	}
-	if i := slices.IndexFunc(c.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
-		return &c.Nodes[i], "", nil
+	if i := slices.IndexFunc(snap.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
+		return &snap.Nodes[i], "", nil
 	}
 	if problem := kube.PodProblem(pod); problem.Cause == kube.Unschedulable {
 		why = problem.Text
@@ -85,10 +86,10 @@ func bind(ctx context.Context, c *daemon.Cluster, canary *corev1.Pod) (node *cor
 	return nil, why, nil
 }
 
-func removeCanaries(ctx context.Context, c *daemon.Cluster, keep []string) (err error) {
-	for i := range c.Pods {
-		if pod := &c.Pods[i]; pod.Labels[labelCanary] == "true" && !slices.Contains(keep, pod.Name) {
-			err = errors.Join(err, c.Kube.Remove(ctx, pod))
+func removeCanaries(ctx context.Context, k *kube.Client, snap *scope.Snapshot, keep []string) (err error) {
+	for i := range snap.Pods {
+		if pod := &snap.Pods[i]; pod.Labels[labelCanary] == "true" && !slices.Contains(keep, pod.Name) {
+			err = errors.Join(err, k.Remove(ctx, pod))
 		}
 	}
 	return err
@@ -100,7 +101,7 @@ type spreadRule struct {
 	values []string
 }
 
-func spreadRules(c *daemon.Cluster) (rules []spreadRule) {
+func spreadRules(c scope.Cluster) (rules []spreadRule) {
 	spec := &c.Spec.Mon
 	if !spec.AllowMultiplePerNode {
 		rules = append(rules, spreadRule{label: corev1.LabelHostname})
@@ -117,9 +118,9 @@ func spreadRules(c *daemon.Cluster) (rules []spreadRule) {
 
 // newCanary keeps clear of the nodes of the mons that stay. Their pods will not do for that:
 // one may be away just now, and the mon that is being replaced must not block its own node.
-func newCanary(c *daemon.Cluster, id string, staying []*corev1.Node) *corev1.Pod {
+func newCanary(c scope.Cluster, id string, staying []*corev1.Node) *corev1.Pod {
 	n := name(id)
-	pod := c.NewPod(cephv1.ComponentMon, "canary", map[string]string{daemon.LabelApp: n.App(), labelCanary: "true"})
+	pod := workload.For(c, cephv1.ComponentMon).NewPod("canary", map[string]string{scope.LabelApp: n.App(), labelCanary: "true"})
 	pod.Container().Command = []string{"sleep", "infinity"}
 	pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
 
@@ -132,14 +133,14 @@ func newCanary(c *daemon.Cluster, id string, staying []*corev1.Node) *corev1.Pod
 	}
 	kube.Place(&pod.Spec, spread(c, staying))
 
-	canary := &corev1.Pod{ObjectMeta: c.Owned(n.Object()+"-canary", pod.Labels), Spec: pod.Spec}
-	canary.Annotations = kube.Merge(pod.Annotations, map[string]string{daemon.AnnotationRequest: kube.Hash(pod.PodTemplateSpec)})
+	canary := &corev1.Pod{ObjectMeta: c.Owner().Meta(n.Deployment()+"-canary", pod.Labels), Spec: pod.Spec}
+	canary.Annotations = kube.Merge(pod.Annotations, map[string]string{workload.AnnotationRequest: kube.Hash(pod.PodTemplateSpec)})
 	return canary
 }
 
 // spread keeps a mon apart from the nodes of those that stay or, for nil, from the other mons' pods.
-func spread(c *daemon.Cluster, staying []*corev1.Node) cephv1.Placement {
-	placement := c.Placement(cephv1.ComponentMon)
+func spread(c scope.Cluster, staying []*corev1.Node) cephv1.Placement {
+	placement := workload.Placement(c.Spec, cephv1.ComponentMon)
 	for _, label := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
 		kube.Separate(&placement, name("").App(), label, false)
 	}

@@ -10,9 +10,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -27,7 +29,9 @@ type View struct {
 }
 
 type steering struct {
-	c      *daemon.Cluster
+	kube   *kube.Client
+	c      scope.Cluster
+	snap   *scope.Snapshot
 	record *identity.Record
 	view   *View
 	r      *status.Report
@@ -37,8 +41,8 @@ type steering struct {
 
 // Steer takes one step towards the number and the spread of mons that the spec asks for, and replaces those that have failed.
 // It reports whether the membership is changing, in which case no mon may be stopped.
-func Steer(ctx context.Context, c *daemon.Cluster, record *identity.Record, view *View, r *status.Report) (changing bool) {
-	s := &steering{c: c, record: record, view: view, r: r}
+func Steer(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record, view *View, r *status.Report) (changing bool) {
+	s := &steering{kube: k, c: c, snap: snap, record: record, view: view, r: r}
 	if r.Failed(s.startTimers(ctx)) {
 		return true
 	}
@@ -48,10 +52,10 @@ func Steer(ctx context.Context, c *daemon.Cluster, record *identity.Record, view
 	s.saved = *record
 	next := decide(s.seats(), len(view.Map.Mons), c.Spec.MonCount())
 	if next.action != stay {
-		c.Kube.Preview.Add(kube.Changes, fmt.Sprintf("they are added, replaced or removed one at a time, until there are %d where the spec wants them", c.Spec.MonCount()), "the mons")
+		k.Preview.Add(kube.Changes, fmt.Sprintf("they are added, replaced or removed one at a time, until there are %d where the spec wants them", c.Spec.MonCount()), "the mons")
 	}
 	if next.action != add {
-		r.Failed(removeCanaries(ctx, c, nil))
+		r.Failed(removeCanaries(ctx, k, snap, nil))
 	}
 	switch next.action {
 	case stay:
@@ -93,7 +97,7 @@ func (s *steering) startTimers(ctx context.Context) error {
 		}
 	}
 	s.record.OutSince = out
-	return s.record.Save(ctx, s.c)
+	return s.record.Save(ctx, s.kube, s.c)
 }
 
 // expelStrays removes a mon that joined just as it was given up. Losing one that is out of the quorum costs nothing.
@@ -114,14 +118,14 @@ func (s *steering) expelStrays(ctx context.Context) (changed bool, err error) {
 func (s *steering) seats() (seats []seat) {
 	taken := map[string]bool{}
 	for _, m := range s.record.All() {
-		n, node := name(m.ID), nodeOfMon(s.c, &m)
+		n, node := name(m.ID), nodeOfMon(s.snap, &m)
 		since, out := s.record.OutSince[m.ID]
 		this := seat{
 			id: m.ID, joining: s.record.Mons.Find(m.ID) == nil, member: s.view.Map.Has(m.ID), out: out,
-			live:    !out && s.c.Serving(n),
+			live:    !out && s.snap.Serving(n),
 			failed:  out && s.timeout() > 0 && ((node == nil && m.Node.Hostname != "") || time.Since(since) >= s.timeout()),
-			running: node != nil && kube.NodeReady(node) && slices.ContainsFunc(s.c.PodsOf(n.Type, n.ID), kube.PodRunning),
-			held:    daemon.HandsOff(s.c.Deployment(n.Object())),
+			running: node != nil && kube.NodeReady(node) && slices.ContainsFunc(s.snap.PodsOf(n), kube.PodRunning),
+			held:    workload.DoNotReconcile(s.snap.DeploymentOf(n)),
 		}
 		if this.misplaced = outmoded(s.c, &m); node != nil {
 			for _, rule := range spreadRules(s.c) {
@@ -148,7 +152,7 @@ func (s *steering) explain() {
 		s.r.Poll()
 	}
 	for _, m := range s.record.Mons {
-		if since, out := s.record.OutSince[m.ID]; out && s.timeout() > 0 && !daemon.HandsOff(s.c.Deployment(name(m.ID).Object())) {
+		if since, out := s.record.OutSince[m.ID]; out && s.timeout() > 0 && !workload.DoNotReconcile(s.snap.DeploymentOf(name(m.ID))) {
 			s.r.Degrade("MonOutOfQuorum", "mon.%s is out of the quorum, and is replaced if it is not back by %s", m.ID, since.Add(s.timeout()).Format(time.RFC3339))
 		}
 	}
@@ -157,13 +161,13 @@ func (s *steering) explain() {
 // add reports whether the new mon has a node.
 func (s *steering) add(ctx context.Context, leaver string) bool {
 	index := s.record.MaxID + 1
-	for s.view.Map.Has(daemon.Letters(index)) {
+	for s.view.Map.Has(scope.Letters(index)) {
 		index++
 	}
-	id := daemon.Letters(index)
+	id := scope.Letters(index)
 	var staying []*corev1.Node
 	for _, m := range s.record.Mons {
-		if node := nodeOfMon(s.c, &m); node != nil && m.ID != leaver {
+		if node := nodeOfMon(s.snap, &m); node != nil && m.ID != leaver {
 			staying = append(staying, node)
 		}
 	}
@@ -177,8 +181,8 @@ func (s *steering) add(ctx context.Context, leaver string) bool {
 	}
 
 	canary := newCanary(s.c, id, staying)
-	joining, why, err := place(ctx, s.c, id, canary)
-	if s.r.Failed(errors.Join(err, removeCanaries(ctx, s.c, []string{canary.Name}))) {
+	joining, why, err := place(ctx, s.kube, s.c, s.snap, id, canary)
+	if s.r.Failed(errors.Join(err, removeCanaries(ctx, s.kube, s.snap, []string{canary.Name}))) {
 		return false
 	}
 	if joining == nil {
@@ -189,7 +193,7 @@ func (s *steering) add(ctx context.Context, leaver string) bool {
 		}
 		return false
 	}
-	if !s.r.Failed(ensureService(ctx, s.c, joining)) {
+	if !s.r.Failed(ensureService(ctx, s.kube, s.c, joining)) {
 		s.record.Joining = joining
 		s.commit(ctx, "MonAdded", "adding mon.%s on %s, %s", id, where(joining), purpose)
 	}
@@ -206,11 +210,11 @@ func (s *steering) retire(ctx context.Context, id string) {
 }
 
 func (s *steering) commit(ctx context.Context, reason, format string, args ...any) {
-	if s.r.Failed(s.record.Save(ctx, s.c)) {
+	if s.r.Failed(s.record.Save(ctx, s.kube, s.c)) {
 		*s.record = s.saved
 		return
 	}
-	s.c.Event(reason, fmt.Sprintf(format, args...))
+	audit.Note(ctx, reason, "", format, args...)
 	s.r.Wait("MonsChanging", format, args...)
 	s.r.Poll()
 }

@@ -13,7 +13,8 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -38,7 +39,7 @@ type site struct {
 }
 
 func siteOf(d *appsv1.Deployment) site {
-	location := daemon.EnvOf(d, envLocation)
+	location := workload.EnvOf(d, envLocation)
 	// Rook passes it as a flag.
 	for _, arg := range d.Spec.Template.Spec.Containers[0].Args {
 		if value, ok := strings.CutPrefix(arg, "--crush-location="); ok {
@@ -46,14 +47,14 @@ func siteOf(d *appsv1.Deployment) site {
 		}
 	}
 	return site{
-		hostname: d.Spec.Template.Spec.NodeSelector[corev1.LabelHostname], path: daemon.EnvOf(d, envPath), class: daemon.EnvOf(d, envClass),
+		hostname: d.Spec.Template.Spec.NodeSelector[corev1.LabelHostname], path: workload.EnvOf(d, envPath), class: workload.EnvOf(d, envClass),
 		deviceType: d.Spec.Template.Labels[labelType], location: crush.ParseLocation(location),
 	}
 }
 
 // daemons describes every OSD of the cluster whose disk or Deployment is known, selected by the spec or not:
 // dropping a device from the spec removes nothing.
-func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemons []daemon.Daemon) {
+func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemons []workload.Daemon) {
 	classes, found := p.view.Crush.Classes(), p.sitesByUUID()
 	var lost []string
 	for _, o := range p.view.OSDs.OSDs {
@@ -69,7 +70,7 @@ func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemo
 		for i := range sites {
 			sites[i].class = cmp.Or(classes[o.ID], sites[i].deviceType)
 		}
-		if live := p.c.Deployment(n.Object()); live != nil && daemon.EnvOf(live, envUUID) == o.UUID && live.Labels[LabelClaim] == "" {
+		if live := p.snap.DeploymentOf(n); live != nil && workload.EnvOf(live, envUUID) == o.UUID && live.Labels[LabelClaim] == "" {
 			// It moves only with its disk: when exactly one other node has that, and its own has not.
 			if at := siteOf(live); at.hostname != "" && (len(sites) != 1 || sites[0].hostname == at.hostname) {
 				sites = []site{at}
@@ -85,9 +86,9 @@ func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemo
 	// A rollout finishes one failure domain before it begins the next.
 	first := map[string]int{}
 	for i, d := range slices.Backward(daemons) {
-		first[d.Domain] = i
+		first[d.FailureDomain] = i
 	}
-	slices.SortStableFunc(daemons, func(a, b daemon.Daemon) int { return first[a.Domain] - first[b.Domain] })
+	slices.SortStableFunc(daemons, func(a, b workload.Daemon) int { return first[a.FailureDomain] - first[b.FailureDomain] })
 
 	st.DeviceClasses, st.OSD.StoreType = nil, nil
 	for _, class := range slices.Compact(slices.Sorted(maps.Values(classes))) {
@@ -124,7 +125,7 @@ func (p *pass) sitesByUUID() map[string][]site {
 }
 
 // newDaemon describes an OSD on a node's disk or, with v, on claims.
-func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site, v *volume) daemon.Daemon {
+func (p *pass) newDaemon(n scope.Name, o ceph.OSD, at site, v *volume) workload.Daemon {
 	labels := map[string]string{
 		"ceph-osd-id": n.ID, "device-class": at.class, labelType: at.deviceType, "failure-domain": at.location.Name("host"),
 		"encrypted": "false", "portable": "false", "osd-store": "bluestore",
@@ -135,10 +136,10 @@ func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site, v *volume) daemon.D
 	// CRUSH allows names that a label does not.
 	maps.DeleteFunc(labels, func(_, value string) bool { return len(validation.IsValidLabelValue(value)) > 0 })
 
-	pod := p.c.NewDaemon(n, labels)
+	pod := workload.For(p.c, n.Type).NewDaemonPod(n, labels)
 	if v == nil {
-		pod.UseDisks()
-		pod.Pin(at.hostname)
+		pod.MountDevices()
+		pod.PinToNode(at.hostname)
 	}
 	pod.Mount(corev1.VolumeMount{Name: "osd", MountPath: "/var/lib/ceph/osd/ceph-" + n.ID},
 		corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}})
@@ -154,13 +155,13 @@ func (p *pass) newDaemon(n daemon.Name, o ceph.OSD, at site, v *volume) daemon.D
 		pod.Container().Resources = byClass
 	}
 	if v != nil {
-		v.equip(p.c, pod)
+		v.equip(p.c, p.snap, pod)
 	} else if own := p.nodeNamed(at.hostname); own != nil {
 		r := &pod.Container().Resources
 		r.Limits, r.Requests = overlay(r.Limits, own.resources.Limits), overlay(r.Requests, own.resources.Requests)
 	}
-	return daemon.Daemon{
-		Name: n, Desired: p.c.NewDeployment(n, pod, "ceph-osd-id"), Seen: daemon.PresenceOf(o.Up == 1), Fresh: o.UpFrom == 0, Domain: p.view.Domains[o.ID],
+	return workload.Daemon{
+		Name: n, Desired: pod.Deployment(n, p.snap, "ceph-osd-id"), InCeph: workload.StateOf(o.Up == 1), New: o.UpFrom == 0, FailureDomain: p.view.Domains[o.ID],
 	}
 }
 

@@ -11,7 +11,8 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -50,7 +51,7 @@ func (m *remover) declared() map[int]bool {
 
 func (m *remover) isOn(o *ceph.OSD, name string) bool {
 	hostname := name
-	if node := m.c.Node(name); node != nil {
+	if node := m.snap.Node(name); node != nil {
 		hostname = kube.Hostname(node)
 	}
 	if d := m.deployment(o); d != nil {
@@ -60,11 +61,11 @@ func (m *remover) isOn(o *ceph.OSD, name string) bool {
 }
 
 // Describe gives an OSD's UUID and place, by its Deployment or else the status. Both are "" if neither has it.
-func Describe(c *daemon.Cluster, n daemon.Name) (uuid, where string) {
-	if d := c.Deployment(n.Object()); d != nil && d.Labels[LabelClaim] != "" {
-		return daemon.EnvOf(d, envUUID), "the claim " + d.Labels[LabelClaim]
+func Describe(c scope.Cluster, snap *scope.Snapshot, n scope.Name) (uuid, where string) {
+	if d := snap.DeploymentOf(n); d != nil && d.Labels[LabelClaim] != "" {
+		return workload.EnvOf(d, envUUID), "the claim " + d.Labels[LabelClaim]
 	} else if d != nil {
-		uuid, where = daemon.EnvOf(d, envUUID), "node "+siteOf(d).hostname
+		uuid, where = workload.EnvOf(d, envUUID), "node "+siteOf(d).hostname
 	}
 	for _, node := range ptr.Deref(c.Object.Status.Storage, cephv1.StorageStatus{}).Nodes {
 		for _, d := range node.Devices {

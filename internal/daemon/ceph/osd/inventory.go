@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 )
@@ -40,9 +40,9 @@ type inventory struct {
 	Setbacks int `json:"setbacks,omitempty"`
 }
 
-func loadInventories(ctx context.Context, c *daemon.Cluster) (map[string]*inventory, error) {
+func loadInventories(ctx context.Context, k *kube.Client, c scope.Cluster) (map[string]*inventory, error) {
 	var stored corev1.ConfigMapList
-	if err := c.Kube.List(ctx, &stored, client.InNamespace(c.Namespace()), client.MatchingLabels{daemon.LabelApp: inventoryApp}); err != nil {
+	if err := k.List(ctx, &stored, client.InNamespace(c.Namespace), client.MatchingLabels{scope.LabelApp: inventoryApp}); err != nil {
 		return nil, fmt.Errorf("list the nodes' inventories: %w", err)
 	}
 	inventories := map[string]*inventory{}
@@ -57,15 +57,15 @@ func loadInventories(ctx context.Context, c *daemon.Cluster) (map[string]*invent
 }
 
 // Nodes names every node that may have one of the cluster's disks.
-func Nodes(ctx context.Context, c *daemon.Cluster) (names []string, err error) {
-	inventories, err := loadInventories(ctx, c)
+func Nodes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) (names []string, err error) {
+	inventories, err := loadInventories(ctx, k, c)
 	for name := range inventories {
 		names = append(names, name)
 	}
-	for _, d := range c.DeploymentsOf(cephv1.ComponentOSD) {
+	for _, d := range snap.DeploymentsOf(cephv1.ComponentOSD) {
 		names = append(names, siteOf(d).hostname)
 	}
-	for _, n := range storageNodes(c) {
+	for _, n := range storageNodes(c, snap) {
 		if n.listed || n.usable() {
 			names = append(names, n.name)
 		}
@@ -73,13 +73,13 @@ func Nodes(ctx context.Context, c *daemon.Cluster) (names []string, err error) {
 	return names, err
 }
 
-func (inv *inventory) save(ctx context.Context, c *daemon.Cluster) error {
+func (inv *inventory) save(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	text, err := json.Marshal(inv)
 	if err != nil {
 		return err
 	}
-	_, err = kube.Apply(ctx, c.Kube, &corev1.ConfigMap{
-		ObjectMeta: c.Owned(kube.FitName(inventoryApp+"-"+inv.Node), map[string]string{daemon.LabelApp: inventoryApp}),
+	_, err = kube.Apply(ctx, k, &corev1.ConfigMap{
+		ObjectMeta: c.Owner().Meta(kube.FitName(inventoryApp+"-"+inv.Node), map[string]string{scope.LabelApp: inventoryApp}),
 		Data:       map[string]string{inventoryKey: string(text)},
 	})
 	return err

@@ -13,7 +13,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/redact"
@@ -51,53 +53,53 @@ type job struct {
 func (j *job) formats() bool  { return j.Annotations[disks.AnnotationFormats] == "true" }
 func (j *job) finished() bool { return j.Phase == kube.JobSucceeded || j.Phase == kube.JobFailed }
 
-func newPod(c *daemon.Cluster) *daemon.Pod {
-	return c.NewPod(cephv1.ComponentPrepareOSD, "provision", map[string]string{daemon.LabelApp: JobApp})
+func newPod(c scope.Cluster) *workload.Pod {
+	return workload.For(c, cephv1.ComponentPrepareOSD).NewPod("provision", map[string]string{scope.LabelApp: JobApp})
 }
 
 // podSettings is the digest of what the spec says about a Job's pod and about what it may format.
-func podSettings(c *daemon.Cluster, n *node) string {
+func podSettings(c scope.Cluster, n *node) string {
 	return kube.Hash(newPod(c)) + kube.Hash(n.levels) + kube.Hash(c.Spec.Security)
 }
 
-func newJob(c *daemon.Cluster, n *node, request Request, claims disks.Claims) (*batchv1.Job, error) {
+func newJob(c scope.Cluster, n *node, request Request, claims disks.Claims) (*batchv1.Job, error) {
 	input, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
 	}
 	pod := newPod(c)
 	pod.Run("disks.py", "provision")
-	pod.UseDisks()
-	pod.Pin(kube.Hostname(n.object))
+	pod.MountDevices()
+	pod.PinToNode(kube.Hostname(n.object))
 	pod.Env(disks.EnvRequest, string(input))
 	pod.Mount(disks.HostRoot())
 	name, formats := "rook-ceph-osd-scan-", len(request.Format) > 0
 	if formats {
 		name = JobApp + "-"
-		pod.Connect(c.FSID)
-		pod.Keyring(bootstrapSecret)
+		pod.Connect()
+		pod.MountKeyring(bootstrapSecret)
 	}
-	meta := c.Owned(kube.FitName(name+n.object.Name), pod.Labels)
+	meta := c.Owner().Meta(kube.FitName(name+n.object.Name), pod.Labels)
 	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{
 		disks.AnnotationNode: n.object.Name, annotationBootID: kube.Boot(n.object), disks.AnnotationFormats: fmt.Sprint(formats),
-		annotationPod: podSettings(c, n), daemon.AnnotationRequest: n.request(c), annotationLeft: claims.Left(),
+		annotationPod: podSettings(c, n), workload.AnnotationRequest: n.request(c), annotationLeft: claims.Left(),
 	})
 	return kube.NewJob(meta, pod.PodTemplateSpec), nil
 }
 
 // collect turns a finished Job into its node's inventory and removes it. It returns nil if that must wait.
-func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory, pvs disks.Volumes) (*inventory, error) {
+func collect(ctx context.Context, k *kube.Client, c scope.Cluster, j *job, previous *inventory, pvs disks.Volumes) (*inventory, error) {
 	if previous != nil && previous.Job == j.UID {
-		return previous, c.Kube.Remove(ctx, j.Job)
+		return previous, k.Remove(ctx, j.Job)
 	}
 	inv := &inventory{
-		Node: j.Annotations[disks.AnnotationNode], Request: j.Annotations[daemon.AnnotationRequest], BootID: j.Annotations[annotationBootID],
+		Node: j.Annotations[disks.AnnotationNode], Request: j.Annotations[workload.AnnotationRequest], BootID: j.Annotations[annotationBootID],
 		Left: j.Annotations[annotationLeft], Job: j.UID, Time: time.Now().UTC().Truncate(time.Second),
 	}
 	previous = cmp.Or(previous, &inventory{})
 	if j.Phase == kube.JobFailed {
 		inv.Error = redact.Keys(j.Problem.Text)
-	} else if report, err := readReport(ctx, c, j.Pod); err == nil {
+	} else if report, err := readReport(ctx, k, j.Pod); err == nil {
 		inv.Report = report
 		pvs.Mark(inv.Devices)
 	} else if time.Since(j.Pod.Status.ContainerStatuses[0].State.Terminated.FinishedAt.Time) < logPatience {
@@ -108,27 +110,27 @@ func collect(ctx context.Context, c *daemon.Cluster, j *job, previous *inventory
 
 	// The Job is about to go, and a retry will replace these in the status.
 	for path, why := range inv.Failures {
-		c.Kube.Event(c.Object, corev1.EventTypeWarning, "FormatFailed", fmt.Sprintf("%s on node %s: %s", path, inv.Node, why))
+		audit.Warn(ctx, "FormatFailed", "", "%s on node %s: %s", path, inv.Node, why)
 	}
 	switch {
 	case inv.Error != "":
-		c.Kube.Event(c.Object, corev1.EventTypeWarning, "JobFailed", fmt.Sprintf("the Job %s failed: %s", j.Name, inv.Error))
+		audit.Warn(ctx, "JobFailed", "", "the Job %s failed: %s", j.Name, inv.Error)
 		inv.Devices, inv.Setbacks = previous.Devices, previous.Setbacks+1
 	case len(inv.Failures) > 0:
 		inv.Setbacks = previous.Setbacks + 1
 	case !j.formats():
 		inv.Setbacks = previous.Setbacks
 	}
-	if err := inv.save(ctx, c); err != nil {
+	if err := inv.save(ctx, k, c); err != nil {
 		return nil, err
 	}
-	return inv, c.Kube.Remove(ctx, j.Job)
+	return inv, k.Remove(ctx, j.Job)
 }
 
-func readReport(ctx context.Context, c *daemon.Cluster, pod *corev1.Pod) (disks.Report, error) {
+func readReport(ctx context.Context, k *kube.Client, pod *corev1.Pod) (disks.Report, error) {
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
-	log, err := c.Kube.Logs(ctx, pod)
+	log, err := k.Logs(ctx, pod)
 	if err != nil {
 		return disks.Report{}, fmt.Errorf("its log cannot be read: %w", err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
@@ -23,7 +23,7 @@ func verdicts(spec cephv1.ClusterSpec, own cephv1.StorageNode, labels map[string
 	j := judge{spec: &spec, fsid: "ours", osds: map[string]ceph.OSD{"known": {ID: 4}}, seenOn: sightings(map[string]*inventory{
 		"n1": inv, "n2": {Node: "n2", Report: disks.Report{Devices: []disks.Device{{Identities: []string{"wwn-shared"}}}}},
 	})}
-	return j.node(newNode(&daemon.Cluster{Spec: spec}, own, object), inv)
+	return j.node(newNode(scope.Cluster{Spec: &spec}, own, object), inv)
 }
 
 func takeAll() cephv1.ClusterSpec {

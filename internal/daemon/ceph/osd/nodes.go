@@ -8,7 +8,8 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -30,11 +31,11 @@ type node struct {
 }
 
 // storageNodes lists the nodes that the spec asks for.
-func storageNodes(c *daemon.Cluster) (nodes []*node) {
+func storageNodes(c scope.Cluster, snap *scope.Snapshot) (nodes []*node) {
 	s := &c.Spec.Storage
 	if s.UseAllNodes {
-		for i := range c.Nodes {
-			n := newNode(c, cephv1.StorageNode{Name: kube.Hostname(&c.Nodes[i])}, &c.Nodes[i])
+		for i := range snap.Nodes {
+			n := newNode(c, cephv1.StorageNode{Name: kube.Hostname(&snap.Nodes[i])}, &snap.Nodes[i])
 			// The list is not used, but a request for encryption in it must still not end in a plain OSD.
 			for _, unused := range s.Nodes {
 				if unused.Name == n.name || unused.Name == n.object.Name {
@@ -49,7 +50,7 @@ func storageNodes(c *daemon.Cluster) (nodes []*node) {
 		return nodes
 	}
 	for _, listed := range s.Nodes {
-		n := newNode(c, listed, c.Node(listed.Name))
+		n := newNode(c, listed, snap.Node(listed.Name))
 		if n.object != nil && slices.ContainsFunc(nodes, func(other *node) bool { return other.object == n.object }) {
 			n.skip = "another entry of spec.storage.nodes names the same node"
 		}
@@ -58,7 +59,7 @@ func storageNodes(c *daemon.Cluster) (nodes []*node) {
 	return nodes
 }
 
-func newNode(c *daemon.Cluster, own cephv1.StorageNode, object *corev1.Node) *node {
+func newNode(c scope.Cluster, own cephv1.StorageNode, object *corev1.Node) *node {
 	s := &c.Spec.Storage
 	n := &node{
 		name: own.Name, object: object, listed: !s.UseAllNodes,
@@ -74,7 +75,7 @@ func newNode(c *daemon.Cluster, own cephv1.StorageNode, object *corev1.Node) *no
 	}
 
 	var pod corev1.PodSpec
-	kube.Place(&pod, c.Placement(cephv1.ComponentOSD))
+	kube.Place(&pod, workload.Placement(c.Spec, cephv1.ComponentOSD))
 	switch {
 	case !n.selection.SelectsDevices():
 		n.skip = "the spec selects no device on it"
@@ -94,10 +95,10 @@ func (n *node) location() crush.Location {
 }
 
 // request is the digest of all that makes an earlier scan of the node out of date.
-func (n *node) request(c *daemon.Cluster) string {
+func (n *node) request(c scope.Cluster) string {
 	return kube.Hash(struct {
 		Selection cephv1.Selection
 		Rescan    string
 		Loop      bool
-	}{n.selection, c.Object.Annotations[cephv1.AnnotationRescanDevices], c.AllowLoopDevices})
+	}{n.selection, c.Object.Annotations[cephv1.AnnotationRescanDevices], c.Operator.AllowLoopDevices})
 }

@@ -9,7 +9,7 @@ import (
 
 // preview says which of a node's disks would be formatted, by its last scan. inv is nil if there was none.
 func (p *pass) preview(n *node, inv *inventory, verdicts []verdict) {
-	out := p.c.Kube.Preview
+	out := p.kube.Preview
 	if out == nil || n.skip != "" {
 		return
 	}

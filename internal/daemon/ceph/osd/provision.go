@@ -13,8 +13,10 @@ import (
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -40,13 +42,16 @@ type View struct {
 
 // pass is one round of provisioning.
 type pass struct {
-	c           *daemon.Cluster
-	r           *status.Report
-	view        *View
-	judge       judge
-	nodes       []*node
-	inventories map[string]*inventory
-	jobs        map[string]*job
+	kube         *kube.Client
+	c            scope.Cluster
+	snap         *scope.Snapshot
+	reservations *disks.Registry
+	r            *status.Report
+	view         *View
+	judge        judge
+	nodes        []*node
+	inventories  map[string]*inventory
+	jobs         map[string]*job
 	// onClaims has the formatted volumes, by their OSDs' UUIDs.
 	onClaims  map[string]*volume
 	volumes   func() (disks.Volumes, error)
@@ -57,26 +62,26 @@ type pass struct {
 
 // Ensure advances every node by one step, and returns the OSDs that should run. The view is nil
 // while there is no quorum: nodes are then scanned, so as to be ready, and nothing is formatted.
-func Ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.StorageStatus, r *status.Report) daemon.Tier {
-	daemons, err := ensure(ctx, c, view, st, r)
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, reservations *disks.Registry, view *View, st *cephv1.StorageStatus, r *status.Report) workload.Tier {
+	daemons, err := ensure(ctx, k, c, snap, reservations, view, st, r)
 	if r.Failed(err) {
-		return daemon.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
+		return workload.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
 	}
-	return daemon.Tier{Daemons: daemons}
+	return workload.Tier{Daemons: daemons}
 }
 
-func ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.StorageStatus, r *status.Report) ([]daemon.Daemon, error) {
-	inventories, err := loadInventories(ctx, c)
+func ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, reservations *disks.Registry, view *View, st *cephv1.StorageStatus, r *status.Report) ([]workload.Daemon, error) {
+	inventories, err := loadInventories(ctx, k, c)
 	if err != nil {
 		return nil, err
 	}
 	p := &pass{
-		c: c, r: r, view: view, nodes: storageNodes(c), inventories: inventories, jobs: map[string]*job{},
-		judge:     judge{spec: &c.Spec, fsid: c.FSID, allowLoop: c.AllowLoopDevices},
-		volumes:   sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, c.Kube) }),
-		bootstrap: sync.OnceValue(func() error { return publishBootstrapKey(ctx, c, view.Client) }),
+		kube: k, c: c, snap: snap, reservations: reservations, r: r, view: view, nodes: storageNodes(c, snap), inventories: inventories, jobs: map[string]*job{},
+		judge:     judge{spec: c.Spec, fsid: c.FSID, allowLoop: c.Operator.AllowLoopDevices},
+		volumes:   sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, k) }),
+		bootstrap: sync.OnceValue(func() error { return publishBootstrapKey(ctx, k, c, view.Client) }),
 	}
-	if p.judge.claims, err = c.Claims.List(ctx); err != nil {
+	if p.judge.claims, err = reservations.List(ctx); err != nil {
 		return nil, err
 	}
 	p.collectJobs(ctx)
@@ -103,8 +108,8 @@ func ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 	if err := p.ensureSets(ctx, st); err != nil || view == nil {
 		return nil, err
 	}
-	ensureRatios(ctx, c, view, r)
-	stopped, err := remove(ctx, c, view, st, r)
+	ensureRatios(ctx, k, c, view, r)
+	stopped, err := remove(ctx, k, c, snap, view, st, r)
 	if err != nil {
 		return nil, err
 	}
@@ -114,14 +119,14 @@ func ensure(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.Stora
 // collectJobs finds each node's Job, and takes the reports of those that have finished.
 func (p *pass) collectJobs(ctx context.Context) {
 	var finished []*job
-	for i := range p.c.Jobs {
-		if object := &p.c.Jobs[i]; object.Labels[daemon.LabelApp] == JobApp && object.Annotations[disks.AnnotationNode] != "" {
-			j := &job{Job: object, JobState: p.c.Kube.ObserveJob(ctx, object, p.c.Pods)}
+	for i := range p.snap.Jobs {
+		if object := &p.snap.Jobs[i]; object.Labels[scope.LabelApp] == JobApp && object.Annotations[disks.AnnotationNode] != "" {
+			j := &job{Job: object, JobState: p.kube.ObserveJob(ctx, object, p.snap.Pods)}
 			p.jobs[j.Annotations[disks.AnnotationNode]] = j
 			if j.finished() && j.DeletionTimestamp == nil {
 				finished = append(finished, j)
 			} else if j.Phase == kube.JobPending && p.outdated(j) {
-				p.r.Failed(p.c.Kube.Remove(ctx, object))
+				p.r.Failed(p.kube.Remove(ctx, object))
 			}
 		}
 	}
@@ -135,7 +140,7 @@ func (p *pass) collectJobs(ctx context.Context) {
 		if err != nil {
 			return err
 		}
-		inv, err := collect(ctx, p.c, j, p.inventories[j.Annotations[disks.AnnotationNode]], pvs)
+		inv, err := collect(ctx, p.kube, p.c, j, p.inventories[j.Annotations[disks.AnnotationNode]], pvs)
 		if err == nil {
 			mu.Lock()
 			defer mu.Unlock()
@@ -159,7 +164,7 @@ func (p *pass) outdated(j *job) bool {
 		return false
 	}
 	n := p.storageNode(j.Annotations[disks.AnnotationNode])
-	return n == nil || !n.usable() || j.Annotations[daemon.AnnotationRequest] != n.request(p.c) || j.Annotations[annotationPod] != podSettings(p.c, n)
+	return n == nil || !n.usable() || j.Annotations[workload.AnnotationRequest] != n.request(p.c) || j.Annotations[annotationPod] != podSettings(p.c, n)
 }
 
 // current reports whether a node's inventory was made for the spec as it is, since the node last booted or joined.
@@ -262,27 +267,27 @@ func (p *pass) start(ctx context.Context, n *node, orders []Order) {
 	if p.r.Failed(err) {
 		return
 	}
-	create := func() error { return p.c.Kube.Add(ctx, object) }
+	create := func() error { return p.kube.Add(ctx, object) }
 	if len(orders) == 0 {
 		p.r.Failed(create())
 		return
 	}
-	if p.r.Failed(p.c.Claims.Unchanged(ctx, p.judge.claims, create)) {
+	if p.r.Failed(p.reservations.Unchanged(ctx, p.judge.claims, create)) {
 		return
 	}
 	paths := make([]string, len(orders))
 	for i, order := range orders {
 		paths[i] = order.Path
 	}
-	p.c.Event("FormattingDisks", fmt.Sprintf("formatting %s on node %s", status.List(paths), n.name))
+	audit.Note(ctx, "FormattingDisks", "", "formatting %s on node %s", status.List(paths), n.name)
 }
 
-func publishBootstrapKey(ctx context.Context, c *daemon.Cluster, client *ceph.Client) error {
+func publishBootstrapKey(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client) error {
 	user, err := client.EnsureUser(ctx, "client.bootstrap-osd", ceph.Caps{"mon": "allow profile bootstrap-osd"})
 	if err != nil {
 		return err
 	}
-	_, err = kube.Apply(ctx, c.Kube, c.KeyringSecret(bootstrapSecret, user))
+	_, err = kube.Apply(ctx, k, c.Owner().KeyringSecret(bootstrapSecret, user))
 	return err
 }
 
@@ -297,7 +302,7 @@ func (p *pass) summarise(states []cephv1.NodeStatus) {
 		case cephv1.NodeScanning, cephv1.NodePreparing:
 			busy[st.State] = append(busy[st.State], st.Name)
 		case cephv1.NodeFailed:
-			p.r.Add(p.c.Outage(), "NodeFailed", "node %s gets no new OSDs, as %s", st.Name, st.Message)
+			p.r.Add(p.c.DaemonDownLevel(), "NodeFailed", "node %s gets no new OSDs, as %s", st.Name, st.Message)
 		case cephv1.NodeNotFound, cephv1.NodeSkipped:
 			if p.nodes[i].listed {
 				p.r.Degrade("NodeNotUsed", "node %s of spec.storage.nodes gets no new OSDs: %s", st.Name, st.Message)
@@ -322,7 +327,7 @@ func (p *pass) storageNode(objectName string) *node {
 
 // nodeNamed returns a Node with its settings, whether or not the spec still lists it; nil if it is gone.
 func (p *pass) nodeNamed(name string) *node {
-	object := p.c.Node(name)
+	object := p.snap.Node(name)
 	if object == nil {
 		return nil
 	}

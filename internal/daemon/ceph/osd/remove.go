@@ -13,8 +13,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -32,7 +34,9 @@ type departure struct {
 }
 
 type remover struct {
-	c     *daemon.Cluster
+	kube  *kube.Client
+	c     scope.Cluster
+	snap  *scope.Snapshot
 	view  *View
 	r     *status.Report
 	seats map[int]ceph.Seat
@@ -40,13 +44,13 @@ type remover struct {
 	stored, next map[string]departure
 }
 
-func osdName(o *ceph.OSD) daemon.Name {
-	return daemon.Name{Type: cephv1.ComponentOSD, ID: strconv.Itoa(o.ID)}
+func osdName(o *ceph.OSD) scope.Name {
+	return scope.Name{Type: cephv1.ComponentOSD, ID: strconv.Itoa(o.ID)}
 }
 
 // remove takes the next step for each OSD that is on its way out. It returns the UUIDs of those that are to have no Deployment.
-func remove(ctx context.Context, c *daemon.Cluster, view *View, st *cephv1.StorageStatus, r *status.Report) (stopped map[string]bool, err error) {
-	m := &remover{c: c, view: view, r: r, seats: view.Crush.Seats(), next: map[string]departure{}}
+func remove(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, view *View, st *cephv1.StorageStatus, r *status.Report) (stopped map[string]bool, err error) {
+	m := &remover{kube: k, c: c, snap: snap, view: view, r: r, seats: view.Crush.Seats(), next: map[string]departure{}}
 	if m.stored, err = ceph.LoadRecord[map[string]departure](ctx, view.Client, removalsKey); err != nil {
 		return nil, err
 	}
@@ -99,18 +103,18 @@ func (m *remover) refusal(ctx context.Context, declared map[int]bool) (string, e
 func (m *remover) advance(ctx context.Context, o *ceph.OSD, refusal string) (state cephv1.RemovalState, why string, err error) {
 	client, done := m.view.Client, m.stored[o.UUID]
 	switch {
-	case daemon.HandsOff(m.deployment(o)):
-		return cephv1.RemovalRefused, "it has the label " + daemon.LabelHandsOff, nil
+	case workload.DoNotReconcile(m.deployment(o)):
+		return cephv1.RemovalRefused, "it has the label " + workload.LabelDoNotReconcile, nil
 	case !done.Draining && refusal != "":
-		m.c.Kube.Preview.Add(kube.Refuses, "it is not removed, as "+refusal, o.Name())
+		m.kube.Preview.Add(kube.Refuses, "it is not removed, as "+refusal, o.Name())
 		return cephv1.RemovalRefused, refusal, nil
 	case !done.Draining:
-		m.c.Kube.Preview.Add(kube.Moves, "all of its data goes to other OSDs, and it is then purged", o.Name())
+		m.kube.Preview.Add(kube.Moves, "all of its data goes to other OSDs, and it is then purged", o.Name())
 		m.next[o.UUID] = departure{Draining: true, Weight: m.seats[o.ID].Weight, Stopped: done.Stopped}
 		return cephv1.RemovalDraining, "", nil
 	case m.seats[o.ID].Weight > 0:
 		if err = client.Reweight(ctx, o, 0); err == nil {
-			m.c.Event("DrainingOSD", fmt.Sprintf("moving the data off %s (%s)", o.Name(), o.UUID))
+			audit.Note(ctx, "DrainingOSD", "", "moving the data off %s (%s)", o.Name(), o.UUID)
 		}
 		return cephv1.RemovalDraining, "", err
 	case !m.view.MgrAvailable:
@@ -124,14 +128,14 @@ func (m *remover) advance(ctx context.Context, o *ceph.OSD, refusal string) (sta
 	case o.In == 1:
 		return cephv1.RemovalStopping, "", client.MarkIn(ctx, o, false)
 	case m.deployment(o) != nil:
-		return cephv1.RemovalStopping, "", m.c.Kube.Remove(ctx, m.deployment(o))
-	case o.Up == 1 || slices.ContainsFunc(m.c.PodsOf(cephv1.ComponentOSD, osdName(o).ID), m.c.OnReadyNode):
+		return cephv1.RemovalStopping, "", m.kube.Remove(ctx, m.deployment(o))
+	case o.Up == 1 || slices.ContainsFunc(m.snap.PodsOf(scope.Name{Type: cephv1.ComponentOSD, ID: osdName(o).ID}), m.snap.OnReadyNode):
 		return cephv1.RemovalStopping, "it still runs", nil
 	}
 	if why, err = client.Purge(ctx, o.ID); why != "" || err != nil {
 		return cephv1.RemovalStopping, why, err
 	}
-	m.c.Event("OSDPurged", fmt.Sprintf("purged %s (%s), whose data is on other OSDs", o.Name(), o.UUID))
+	audit.Note(ctx, "OSDPurged", "", "purged %s (%s), whose data is on other OSDs", o.Name(), o.UUID)
 	m.r.Wait("RemovingOSDs", "purged %s", o.Name())
 	m.r.Poll()
 	return "", "", nil
@@ -141,7 +145,7 @@ func (m *remover) advance(ctx context.Context, o *ceph.OSD, refusal string) (sta
 func (m *remover) undo(ctx context.Context, o *ceph.OSD) (err error) {
 	done := m.stored[o.UUID]
 	if done.Weight > 0 && m.seats[o.ID].Weight == 0 {
-		m.c.Kube.Preview.Add(kube.Moves, "its removal is withdrawn, so data goes back to it", o.Name())
+		m.kube.Preview.Add(kube.Moves, "its removal is withdrawn, so data goes back to it", o.Name())
 		err = m.view.Client.Reweight(ctx, o, done.Weight)
 	}
 	if done.WasIn && o.In == 0 {
@@ -149,7 +153,7 @@ func (m *remover) undo(ctx context.Context, o *ceph.OSD) (err error) {
 	}
 	if err == nil {
 		delete(m.next, o.UUID)
-		m.c.Event("RemovalWithdrawn", o.Name()+" takes data again, as it has left spec.storage.removals")
+		audit.Note(ctx, "RemovalWithdrawn", "", "%s", o.Name()+" takes data again, as it has left spec.storage.removals")
 		m.r.Wait("RemovingOSDs", "putting %s back", o.Name())
 	}
 	return err
@@ -157,17 +161,17 @@ func (m *remover) undo(ctx context.Context, o *ceph.OSD) (err error) {
 
 // shelve is removeOSDsIfOutAndSafeToRemove. It takes only the Deployment, since nothing is purged on inference.
 func (m *remover) shelve(ctx context.Context, o *ceph.OSD) error {
-	d, spec := m.deployment(o), &m.c.Spec
-	wanted := spec.RemoveOSDsIfOutAndSafeToRemove && !spec.HealthCheck.DaemonHealth.OSD.Disabled && o.In == 0 && !daemon.HandsOff(d)
+	d, spec := m.deployment(o), m.c.Spec
+	wanted := spec.RemoveOSDsIfOutAndSafeToRemove && !spec.HealthCheck.DaemonHealth.OSD.Disabled && o.In == 0 && !workload.DoNotReconcile(d)
 	switch {
 	case !wanted:
 		delete(m.next, o.UUID)
 	case m.stored[o.UUID].Stopped:
 		m.r.Degrade("OSDStopped", "%s is out and has no Deployment, by spec.removeOSDsIfOutAndSafeToRemove; list its UUID %s in spec.storage.removals, or mark it in", o.Name(), o.UUID)
 		if d != nil {
-			return m.c.Kube.Remove(ctx, d)
+			return m.kube.Remove(ctx, d)
 		}
-	case d != nil && o.Up == 0 && o.UpFrom > 0 && m.view.MgrAvailable && !cmp.Or(m.c.Node(siteOf(d).hostname), &corev1.Node{}).Spec.Unschedulable:
+	case d != nil && o.Up == 0 && o.UpFrom > 0 && m.view.MgrAvailable && !cmp.Or(m.snap.Node(siteOf(d).hostname), &corev1.Node{}).Spec.Unschedulable:
 		why, err := m.view.Client.DestroyObjection(ctx, o.ID)
 		m.next[o.UUID] = departure{Stopped: why == "" && err == nil}
 		return err
@@ -181,16 +185,16 @@ func (m *remover) removeOrphans(ctx context.Context) (err error) {
 	for _, o := range m.view.OSDs.OSDs {
 		known[o.UUID] = true
 	}
-	for _, d := range m.c.DeploymentsOf(cephv1.ComponentOSD) {
-		if uuid := daemon.EnvOf(d, envUUID); uuid != "" && !known[uuid] && !daemon.HandsOff(d) {
-			err = errors.Join(err, m.c.Kube.Remove(ctx, d))
+	for _, d := range m.snap.DeploymentsOf(cephv1.ComponentOSD) {
+		if uuid := workload.EnvOf(d, envUUID); uuid != "" && !known[uuid] && !workload.DoNotReconcile(d) {
+			err = errors.Join(err, m.kube.Remove(ctx, d))
 		}
 	}
 	return err
 }
 
 func (m *remover) deployment(o *ceph.OSD) *appsv1.Deployment {
-	if d := m.c.Deployment(osdName(o).Object()); d != nil && daemon.EnvOf(d, envUUID) == o.UUID {
+	if d := m.snap.DeploymentOf(osdName(o)); d != nil && workload.EnvOf(d, envUUID) == o.UUID {
 		return d
 	}
 	return nil

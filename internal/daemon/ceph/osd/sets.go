@@ -15,8 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -78,10 +79,10 @@ func (p *pass) ensureSets(ctx context.Context, st *cephv1.StorageStatus) error {
 		st.Volumes = append(st.Volumes, outcome)
 		switch outcome.State {
 		case cephv1.DevicePending:
-			p.c.Kube.Preview.Add(kube.Formats, "if its volume is blank; data then moves to it", "claim "+outcome.Name)
+			p.kube.Preview.Add(kube.Formats, "if its volume is blank; data then moves to it", "claim "+outcome.Name)
 			busy = append(busy, strings.TrimSuffix(outcome.Name+" ("+outcome.Message+")", " ()"))
 		case cephv1.DeviceRefused, cephv1.DeviceFailed:
-			p.r.Add(p.c.Outage(), "VolumeNotUsed", "the claim %s has no OSD, as %s", outcome.Name, outcome.Message)
+			p.r.Add(p.c.DaemonDownLevel(), "VolumeNotUsed", "the claim %s has no OSD, as %s", outcome.Name, outcome.Message)
 		default:
 		}
 	}
@@ -94,7 +95,7 @@ func (p *pass) ensureSets(ctx context.Context, st *cephv1.StorageStatus) error {
 
 func (p *pass) findVolumes(ctx context.Context) (volumes []*volume, err error) {
 	var claims corev1.PersistentVolumeClaimList
-	if err := p.c.Kube.List(ctx, &claims, client.InNamespace(p.c.Namespace()), client.HasLabels{labelSet}); err != nil {
+	if err := p.kube.List(ctx, &claims, client.InNamespace(p.c.Namespace), client.HasLabels{labelSet}); err != nil {
 		return nil, fmt.Errorf("list the OSDs' claims: %w", err)
 	}
 	sets := p.c.Spec.Storage.StorageClassDeviceSets
@@ -145,14 +146,14 @@ func (p *pass) ensureClaims(ctx context.Context, v *volume) (complete bool) {
 	complete = true
 	for role, template := range v.set.Templates() {
 		id := claimID(v.set.Name, role, v.index)
-		desired := p.c.NewClaim(id, template, corev1.PersistentVolumeBlock, map[string]string{labelSet: v.set.Name, labelIndex: strconv.Itoa(v.index), labelClaimID: id})
+		desired := workload.NewPVC(p.c, id, template, corev1.PersistentVolumeBlock, map[string]string{labelSet: v.set.Name, labelIndex: strconv.Itoa(v.index), labelClaimID: id})
 		if live := v.claims[role]; live != nil {
-			if err := p.c.Grow(ctx, live, desired); err != nil {
+			if err := p.kube.ExpandPVC(ctx, live, desired); err != nil {
 				p.r.Degrade("ClaimNotChanged", "%v", err)
 			}
 		} else if v.state.UUID == "" {
 			complete = false
-			p.r.Failed(p.c.Kube.Add(ctx, desired))
+			p.r.Failed(p.kube.Add(ctx, desired))
 		}
 	}
 	return complete
@@ -180,21 +181,21 @@ func (p *pass) recall(v *volume) {
 	if data == nil || json.Unmarshal([]byte(data.Annotations[annotationState]), &v.state) == nil {
 		return
 	}
-	for _, d := range p.c.DeploymentsOf(cephv1.ComponentOSD) {
+	for _, d := range p.snap.DeploymentsOf(cephv1.ComponentOSD) {
 		if at := siteOf(d); d.Labels[LabelClaim] == data.Name {
 			v.state = volumeState{
-				UUID: daemon.EnvOf(d, envUUID), Formatted: true, Hostname: at.hostname, Portable: at.hostname == "", Location: at.location.String(), DeviceType: at.deviceType,
+				UUID: workload.EnvOf(d, envUUID), Formatted: true, Hostname: at.hostname, Portable: at.hostname == "", Location: at.location.String(), DeviceType: at.deviceType,
 			}
 		}
 	}
 }
 
-func (v *volume) save(ctx context.Context, c *daemon.Cluster) error {
+func (v *volume) save(ctx context.Context, k *kube.Client) error {
 	text, err := json.Marshal(v.state)
 	if err != nil {
 		return err
 	}
-	return c.Kube.Edit(ctx, v.data(), func() { kube.Annotate(v.data(), annotationState, string(text)) })
+	return k.Edit(ctx, v.data(), func() { kube.Annotate(v.data(), annotationState, string(text)) })
 }
 
 func (p *pass) advanceVolume(ctx context.Context, v *volume) cephv1.DeviceStatus {
@@ -206,7 +207,7 @@ func (p *pass) advanceVolume(ctx context.Context, v *volume) cephv1.DeviceStatus
 	switch held := p.hold(v); {
 	case v.state.Formatted:
 		p.ensureClaims(ctx, v)
-		p.r.Failed(errors.Join(v.save(ctx, p.c), p.endJobs(ctx, v)))
+		p.r.Failed(errors.Join(v.save(ctx, p.kube), p.endJobs(ctx, v)))
 		p.running(ctx, v, &st)
 	case !v.wanted:
 		st.State = cephv1.DeviceNotSelected
@@ -238,8 +239,8 @@ func (p *pass) running(ctx context.Context, v *volume, st *cephv1.DeviceStatus) 
 		return
 	}
 	st.OSD, p.onClaims[o.UUID] = &o.ID, v
-	live := p.c.Deployment(osdName(&o).Object())
-	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate || !p.c.Serving(osdName(&o)) || daemon.EnvOf(live, daemon.EnvVolumeSizes) != v.sizes() {
+	live := p.snap.DeploymentOf(osdName(&o))
+	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate || !p.snap.Serving(osdName(&o)) || workload.EnvOf(live, workload.EnvVolumeSizes) != v.sizes() {
 		return
 	}
 	size := v.data().Status.Capacity.Storage().Value()
@@ -250,6 +251,6 @@ func (p *pass) running(ctx context.Context, v *volume, st *cephv1.DeviceStatus) 
 	// A weight of 0 is that of an OSD that is being emptied.
 	have, want := p.view.Crush.Seats()[o.ID].Weight, size/(1<<40/ceph.WeightUnit)
 	if have > 0 && want > have+have/100 && !p.r.Failed(p.view.Client.Reweight(ctx, &o, want)) {
-		p.c.Event("OSDReweighted", fmt.Sprintf("%s takes more data, as its volume has grown to %s", o.Name(), v.data().Status.Capacity.Storage()))
+		audit.Note(ctx, "OSDReweighted", "", "%s takes more data, as its volume has grown to %s", o.Name(), v.data().Status.Capacity.Storage())
 	}
 }

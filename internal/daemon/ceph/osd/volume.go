@@ -14,9 +14,11 @@ import (
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/redact"
@@ -32,7 +34,7 @@ const (
 )
 
 // attach gives a pod the volumes as block devices, for which it needs no privilege.
-func (v *volume) attach(pod *daemon.Pod) {
+func (v *volume) attach(pod *workload.Pod) {
 	pod.Labels[LabelClaim], pod.Labels[labelSet] = v.data().Name, v.set.Name
 	pod.Spec.SchedulerName = v.set.SchedulerName
 	for _, role := range v.roles() {
@@ -43,17 +45,17 @@ func (v *volume) attach(pod *daemon.Pod) {
 	}
 }
 
-func (v *volume) placement(c *daemon.Cluster, own cephv1.Placement) cephv1.Placement {
+func (v *volume) placement(c scope.Cluster, own cephv1.Placement) cephv1.Placement {
 	if c.Spec.Storage.OnlyApplyOSDPlacement {
 		return *own.DeepCopy()
 	}
-	return daemon.Merge(c.Spec.Placement[cephv1.ComponentAll], own)
+	return workload.MergePlacements(c.Spec.Placement[cephv1.ComponentAll], own)
 }
 
 // stay keeps a pod on the volumes' first node. How pods are spread was settled when that was chosen.
-func (v *volume) stay(pod *daemon.Pod, placement cephv1.Placement) {
+func (v *volume) stay(pod *workload.Pod, placement cephv1.Placement) {
 	kube.Place(&pod.Spec, cephv1.Placement{NodeAffinity: placement.NodeAffinity, Tolerations: placement.Tolerations})
-	pod.Pin(v.state.Hostname)
+	pod.PinToNode(v.state.Hostname)
 }
 
 func (v *volume) sizes() string {
@@ -73,11 +75,11 @@ func (v *volume) site(class string) site {
 }
 
 // equip makes an OSD's pod that of this volume.
-func (v *volume) equip(c *daemon.Cluster, pod *daemon.Pod) {
+func (v *volume) equip(c scope.Cluster, snap *scope.Snapshot, pod *workload.Pod) {
 	v.attach(pod)
 	pod.Labels["portable"] = strconv.FormatBool(v.state.Portable)
 	pod.Env("ROOK_PVC_BACKED_OSD", "true")
-	pod.Env(daemon.EnvVolumeSizes, v.sizes())
+	pod.Env(workload.EnvVolumeSizes, v.sizes())
 	resources, own := &pod.Container().Resources, kube.CanonicalResources(v.set.Resources)
 	resources.Limits, resources.Requests = overlay(resources.Limits, own.Limits), overlay(resources.Requests, own.Requests)
 	if v.set.TuneDeviceClass {
@@ -92,7 +94,7 @@ func (v *volume) equip(c *daemon.Cluster, pod *daemon.Pod) {
 		return
 	}
 	// It may move, but not out of the failure domain that CRUSH has it in.
-	if requirement, bound := crush.ParseLocation(v.state.Location).Narrowest(c.Nodes); bound {
+	if requirement, bound := crush.ParseLocation(v.state.Location).Narrowest(snap.Nodes); bound {
 		kube.Require(&placement, requirement)
 	}
 	kube.Place(&pod.Spec, placement)
@@ -104,7 +106,7 @@ func (v *volume) jobName(verb string) string {
 
 func (v *volume) keyringName() string { return v.jobName("prepare") + "-keyring" }
 
-func (v *volume) newJobPod(c *daemon.Cluster, verb string) *daemon.Pod {
+func (v *volume) newJobPod(c scope.Cluster, verb string) *workload.Pod {
 	pod := newPod(c)
 	pod.Run("volume.py", verb)
 	v.attach(pod)
@@ -113,17 +115,17 @@ func (v *volume) newJobPod(c *daemon.Cluster, verb string) *daemon.Pod {
 }
 
 // runJob returns the pod of a Job that has succeeded. Until then it says in st what is known.
-func (p *pass) runJob(ctx context.Context, name string, pod *daemon.Pod, st *cephv1.DeviceStatus) *corev1.Pod {
+func (p *pass) runJob(ctx context.Context, name string, pod *workload.Pod, st *cephv1.DeviceStatus) *corev1.Pod {
 	c := p.c
-	desired := kube.NewJob(c.Owned(name, pod.Labels), pod.PodTemplateSpec)
-	kube.Annotate(desired, daemon.AnnotationRequest, kube.Hash(pod.PodTemplateSpec))
-	job := c.Job(name)
+	desired := kube.NewJob(c.Owner().Meta(name, pod.Labels), pod.PodTemplateSpec)
+	kube.Annotate(desired, workload.AnnotationRequest, kube.Hash(pod.PodTemplateSpec))
+	job := p.snap.Job(name)
 	if job == nil {
-		p.r.Failed(c.Kube.Add(ctx, desired))
+		p.r.Failed(p.kube.Add(ctx, desired))
 		return nil
 	}
-	state := c.Kube.ObserveJob(ctx, job, c.Pods)
-	current := job.Annotations[daemon.AnnotationRequest] == desired.Annotations[daemon.AnnotationRequest]
+	state := p.kube.ObserveJob(ctx, job, p.snap.Pods)
+	current := job.Annotations[workload.AnnotationRequest] == desired.Annotations[workload.AnnotationRequest]
 	if current && state.Phase == kube.JobSucceeded {
 		return state.Pod
 	}
@@ -131,16 +133,16 @@ func (p *pass) runJob(ctx context.Context, name string, pod *daemon.Pod, st *cep
 		st.State, st.Message = cephv1.DeviceFailed, "the Job "+name+" failed: "+st.Message
 	}
 	if (!current && state.Phase != kube.JobRunning) || (state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > volumeRetry) {
-		p.r.Failed(c.Kube.Remove(ctx, job))
+		p.r.Failed(p.kube.Remove(ctx, job))
 	}
 	return nil
 }
 
 func (p *pass) endJobs(ctx context.Context, v *volume) error {
-	err := p.c.Kube.RemoveNamed(ctx, p.c.Namespace(), v.keyringName(), &corev1.Secret{})
+	err := p.kube.RemoveNamed(ctx, p.c.Namespace, v.keyringName(), &corev1.Secret{})
 	for _, verb := range []string{"scan", "prepare"} {
-		if job := p.c.Job(v.jobName(verb)); job != nil {
-			err = errors.Join(err, p.c.Kube.Remove(ctx, job))
+		if job := p.snap.Job(v.jobName(verb)); job != nil {
+			err = errors.Join(err, p.kube.Remove(ctx, job))
 		}
 	}
 	return err
@@ -165,8 +167,8 @@ func (p *pass) scanVolume(ctx context.Context, v *volume, st *cephv1.DeviceStatu
 	if done == nil {
 		return
 	}
-	node := c.Node(done.Spec.NodeName)
-	report, err := readReport(ctx, c, done)
+	node := p.snap.Node(done.Spec.NodeName)
+	report, err := readReport(ctx, p.kube, done)
 	data := slices.IndexFunc(report.Devices, func(d disks.Device) bool { return d.Path == VolumePath(cephv1.VolumeData) })
 	if p.r.Failed(err) || node == nil || data < 0 {
 		p.r.Failed(p.endJobs(ctx, v))
@@ -182,7 +184,7 @@ func (p *pass) scanVolume(ctx context.Context, v *volume, st *cephv1.DeviceStatu
 	} else if v.state.Refusal = cmp.Or(whyNotBlank(report.Devices), location.Conflict(p.judge.crush)); v.state.Refusal == "" {
 		v.state.UUID = uuid.NewString()
 	}
-	p.r.Failed(v.save(ctx, c))
+	p.r.Failed(v.save(ctx, p.kube))
 	p.r.Poll()
 }
 
@@ -201,22 +203,22 @@ func (p *pass) formatVolume(ctx context.Context, v *volume, st *cephv1.DeviceSta
 	o, known := p.judge.osds[v.state.UUID]
 	if !known {
 		if !p.r.Failed(client.NewOSD(ctx, v.state.UUID)) {
-			c.Event("FormattingDisks", "formatting the claim "+v.data().Name)
+			audit.Note(ctx, "FormattingDisks", "", "%s", "formatting the claim "+v.data().Name)
 		}
 		p.r.Poll()
 		return
 	}
 	user, err := client.EnsureUser(ctx, o.Name(), ceph.Caps{"mon": "allow profile osd", "mgr": "allow profile osd", "osd": "allow *"})
 	if err == nil {
-		_, err = kube.Apply(ctx, c.Kube, c.KeyringSecret(v.keyringName(), user))
+		_, err = kube.Apply(ctx, p.kube, c.Owner().KeyringSecret(v.keyringName(), user))
 	}
 	if p.r.Failed(err) {
 		return
 	}
 	pod := v.newJobPod(c, "format")
 	v.stay(pod, v.placement(c, ptr.Deref(v.set.PreparePlacement, v.set.Placement)))
-	pod.Connect(c.FSID)
-	pod.Keyring(v.keyringName())
+	pod.Connect()
+	pod.MountKeyring(v.keyringName())
 	pod.Env(envUUID, o.UUID)
 	pod.Env(EnvVolumeOSD, strconv.Itoa(o.ID))
 	if p.runJob(ctx, v.jobName("prepare"), pod, st) == nil {
@@ -228,6 +230,6 @@ func (p *pass) formatVolume(ctx context.Context, v *volume, st *cephv1.DeviceSta
 		return
 	}
 	v.state.Formatted = true
-	p.r.Failed(v.save(ctx, c))
+	p.r.Failed(v.save(ctx, p.kube))
 	p.r.Poll()
 }

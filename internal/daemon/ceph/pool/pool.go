@@ -4,7 +4,6 @@ package pool
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -13,9 +12,10 @@ import (
 	"sync"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -42,8 +42,6 @@ type Pool struct {
 	DefaultApplication string
 	// Small marks a pool that holds only records.
 	Small bool
-	// Event records a decision.
-	Event func(reason, message string)
 
 	// newRules and newProfiles are those that this pass has created.
 	newRules, newProfiles []string
@@ -90,7 +88,7 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
 	switch {
 	case fresh:
 		if p.Status.PoolID != 0 {
-			p.Event("PoolMissing", fmt.Sprintf("the pool %s is no longer in Ceph, and is made again, empty", p.Name))
+			audit.Note(ctx, "PoolMissing", "", "the pool %s is no longer in Ceph, and is made again, empty", p.Name)
 		}
 		*p.Status = cephv1.PoolStatus{Info: p.Status.Info}
 		if live = p.create(ctx, crush, r); live == nil {
@@ -169,10 +167,10 @@ func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Repor
 	if request.Rule, request.ECProfile, err = p.ensureRule(ctx, crush); err == nil {
 		err = p.Client.CreatePool(ctx, request)
 	}
-	if daemon.Refused(err, "the pool", r) {
+	if scope.Refused(err, "the pool", r) {
 		return nil
 	}
-	p.Event("PoolCreated", fmt.Sprintf("created the pool %s, %s", p.Name, p.spread()))
+	audit.Note(ctx, "PoolCreated", "", "created the pool %s, %s", p.Name, p.spread())
 	live, err := p.Client.Pool(ctx, p.Name)
 	if !r.Failed(err) && live == nil {
 		r.Wait("Creating", "the pool %s is being created", p.Name)

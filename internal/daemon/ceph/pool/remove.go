@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-logr/logr"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 )
@@ -76,7 +77,7 @@ func (p *Pool) Destroy(ctx context.Context) error {
 		if err := p.Client.DestroyPool(ctx, p.Name); err != nil {
 			return err
 		}
-		p.Event("PoolDeleted", "deleted the empty pool "+p.Name)
+		audit.Note(ctx, "PoolDeleted", "", "%s", "deleted the empty pool "+p.Name)
 	}
 
 	// Ceph refuses these while another pool uses them, and leaving them does no harm.

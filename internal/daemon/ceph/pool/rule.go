@@ -9,8 +9,9 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -73,9 +74,9 @@ func (p *Pool) move(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, 
 	if err == nil {
 		err = p.Client.SetPool(ctx, p.Name, "crush_rule", rule)
 	}
-	if !daemon.Refused(err, "the new placement", r) {
+	if !scope.Refused(err, "the new placement", r) {
 		p.Status.Info["failureDomain"] = p.spread().FailureDomain
-		p.Event("PoolMoved", fmt.Sprintf("moving the data of pool %s to %s", p.Name, p.spread()))
+		audit.Note(ctx, "PoolMoved", "", "moving the data of pool %s to %s", p.Name, p.spread())
 	}
 }
 

@@ -11,8 +11,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -108,20 +110,20 @@ type Builtin struct {
 }
 
 // Ensure creates the pool if nothing else will, and reports whether it exists. It never changes one.
-func (b Builtin) Ensure(ctx context.Context, c *daemon.Cluster, conn *ceph.Client, r *status.Report) bool {
+func (b Builtin) Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, conn *ceph.Client, r *status.Report) bool {
 	live, err := conn.Pool(ctx, b.Name)
 	if r.Failed(err) {
 		return false
 	}
-	if live == nil && !b.create(ctx, c, conn, r) {
+	if live == nil && !b.create(ctx, k, c, conn, r) {
 		return false
 	}
 	return (live != nil && len(live.Applications) > 0) || !r.Failed(conn.EnableApplication(ctx, b.Name, b.Application))
 }
 
-func (b Builtin) create(ctx context.Context, c *daemon.Cluster, conn *ceph.Client, r *status.Report) bool {
+func (b Builtin) create(ctx context.Context, k *kube.Client, c scope.Cluster, conn *ceph.Client, r *status.Report) bool {
 	var declared cephv1.CephBlockPoolList
-	errList := c.Kube.List(ctx, &declared, client.InNamespace(c.Namespace()), client.UnsafeDisableDeepCopy)
+	errList := k.List(ctx, &declared, client.InNamespace(c.Namespace), client.UnsafeDisableDeepCopy)
 	like, errLike := conn.Pool(ctx, b.Like)
 	crush, errCrush := conn.CrushMap(ctx)
 	if r.Failed(cmp.Or(errList, errLike, errCrush)) {
@@ -140,6 +142,6 @@ func (b Builtin) create(ctx context.Context, c *daemon.Cluster, conn *ceph.Clien
 	if r.Failed(conn.CreatePool(ctx, ceph.NewPool{Name: b.Name, Rule: crush.RuleByID(like.Rule).Name, Size: like.Size, PGs: fewPGs, MinPGs: fewPGs})) {
 		return false
 	}
-	c.Event("PoolCreated", fmt.Sprintf("created the pool %s, placed like %s", b.Name, b.Like))
+	audit.Note(ctx, "PoolCreated", "", "created the pool %s, placed like %s", b.Name, b.Like)
 	return true
 }

@@ -9,7 +9,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -119,7 +119,7 @@ func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]stri
 			return p.Client.SetPool(ctx, p.Name, name, changes[name])
 		})
 		for i, name := range round {
-			if daemon.Refused(errs[i], name+" "+strconv.Quote(cmp.Or(changes[name], p.application())), r) && name != tag {
+			if scope.Refused(errs[i], name+" "+strconv.Quote(cmp.Or(changes[name], p.application())), r) && name != tag {
 				failed = append(failed, name)
 			}
 		}

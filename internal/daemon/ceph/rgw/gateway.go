@@ -18,7 +18,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
@@ -40,7 +41,7 @@ type certificate struct {
 // readCertificate returns nil if there is no usable one, and the report says why.
 func (s *Store) readCertificate(ctx context.Context, r *status.Report) *certificate {
 	name := s.store.Spec.Gateway.CertificateSecret()
-	secret, found, err := s.Kube.Named.Secret(ctx, s.Namespace(), name)
+	secret, found, err := s.Kube.Named.Secret(ctx, s.Cluster.Namespace, name)
 	if r.Failed(err) {
 		return nil
 	}
@@ -66,9 +67,9 @@ func (s *Store) readCertificate(ctx context.Context, r *status.Report) *certific
 func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 	n, st := s.Names[0], &s.store.Status
 	pods := s.pods()
-	s.Child.Usable = slices.ContainsFunc(pods, kube.PodReady)
+	s.Usable = slices.ContainsFunc(pods, kube.PodReady)
 	st.Replicas, st.Selector = 0, labels.Set(s.gatewayLabels()).String()
-	if live := s.Deployment(n.Object()); live != nil {
+	if live := s.Snapshot.DeploymentOf(n); live != nil {
 		st.Replicas = live.Status.Replicas
 	}
 
@@ -81,7 +82,7 @@ func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 	d := s.Daemon(n, s.newPod(n, cert))
 	d.Desired.Spec.Replicas, d.Desired.Spec.Strategy = new(max(1, s.store.Spec.Gateway.Instances)), strategy(&d.Desired.Spec.Template.Spec)
 	s.relieve(&d.Desired.Spec)
-	s.Run(ctx, []daemon.Daemon{d}, "", r)
+	s.Run(ctx, []workload.Daemon{d}, "", r)
 
 	switch {
 	case cert == nil:
@@ -108,13 +109,13 @@ func strategy(pod *corev1.PodSpec) appsv1.DeploymentStrategy {
 
 // ports are those that the gateways listen on. In a node's network, clients may use them directly.
 func (s *Store) ports() (http, https int32) {
-	if g := &s.store.Spec.Gateway; s.OnHost(cephv1.ComponentRGW) {
+	if g := &s.store.Spec.Gateway; s.Builder.HostNetwork() {
 		return g.Port, g.SecurePort
 	}
 	return 8080, 8443
 }
 
-func (s *Store) newPod(n daemon.Name, cert *certificate) *daemon.Pod {
+func (s *Store) newPod(n scope.Name, cert *certificate) *workload.Pod {
 	spec, pod := &s.store.Spec, s.Pod(n, nil)
 	c, frontend := pod.Container(), []string{"beast"}
 	httpPort, httpsPort := s.ports()
@@ -141,15 +142,15 @@ func (s *Store) newPod(n daemon.Name, cert *certificate) *daemon.Pod {
 	}
 
 	// A gateway listens once it has opened its pools. A restart would not help one that is only slow, so nothing tests its liveness.
-	listens := daemon.Listens(c.Ports[0].ContainerPort)
-	c.StartupProbe, c.LivenessProbe = daemon.Probe(listens, 1, 900, spec.HealthCheck.StartupProbe), nil
-	c.ReadinessProbe = daemon.Probe(listens, 5, 3, spec.HealthCheck.ReadinessProbe)
+	listens := workload.TCPCheck(c.Ports[0].ContainerPort)
+	c.StartupProbe, c.LivenessProbe = workload.Probe(listens, 1, 900, spec.HealthCheck.StartupProbe), nil
+	c.ReadinessProbe = workload.Probe(listens, 5, 3, spec.HealthCheck.ReadinessProbe)
 	// Nodes go on sending it requests for a moment after it has left the Service.
 	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"sleep", "3"}}}}
 	return pod
 }
 
-func (s *Store) addFlags(pod *daemon.Pod) {
+func (s *Store) addFlags(pod *workload.Pod) {
 	spec := &s.store.Spec
 	for _, level := range []string{"realm", "zonegroup", "zone"} {
 		pod.Flag("rgw-"+level, s.store.Name)

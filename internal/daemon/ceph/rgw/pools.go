@@ -124,13 +124,13 @@ func (s *Store) ensurePools(ctx context.Context, r *status.Report) (ids []int64,
 			ids = append(ids, live.ID)
 		}
 	}
-	return ids, len(ids) == len(needed) && pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: recordsPool(s.store)}.Ensure(ctx, s.Cluster, s.Client, r)
+	return ids, len(ids) == len(needed) && pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: recordsPool(s.store)}.Ensure(ctx, s.Kube, s.Cluster, s.Client, r)
 }
 
 // Holds says what would be lost with the store. It is "" only if listings prove that it has no bucket and no user,
 // in the pool that the spec names or in one that its zone has named. No gateway need run for that.
 func (s *Store) Holds(ctx context.Context) (string, error) {
-	record, err := s.Child.Owners.Read(ctx, owner.Main(s.store))
+	record, err := s.Owners.Read(ctx, owner.Main(s.store))
 	if err != nil {
 		return "", err
 	}

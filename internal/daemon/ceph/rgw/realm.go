@@ -11,8 +11,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
@@ -90,7 +92,7 @@ func keysIn(secret *corev1.Secret) rgwadmin.Keys {
 // ensureOperatorKeys returns the keys of the operator's own user. Lost ones are simply replaced.
 func (s *Store) ensureOperatorKeys(ctx context.Context) (rgwadmin.Keys, error) {
 	live := &corev1.Secret{}
-	if _, err := s.Kube.FindLive(ctx, s.Namespace(), operatorSecret(s.store), live); err != nil {
+	if _, err := s.Kube.FindLive(ctx, s.Cluster.Namespace, operatorSecret(s.store), live); err != nil {
 		return rgwadmin.Keys{}, err
 	}
 	keys := keysIn(live)
@@ -98,7 +100,7 @@ func (s *Store) ensureOperatorKeys(ctx context.Context) (rgwadmin.Keys, error) {
 		keys = rgwadmin.NewKeys()
 	}
 	_, err := kube.Apply(ctx, s.Kube, &corev1.Secret{
-		ObjectMeta: s.Owned(operatorSecret(s.store)), Type: daemon.SecretType,
+		ObjectMeta: s.Owner.Meta(operatorSecret(s.store)), Type: scope.SecretType,
 		Data: map[string][]byte{accessKey: []byte(keys.Access), secretKey: []byte(keys.Secret)},
 	})
 	return keys, err
@@ -106,7 +108,7 @@ func (s *Store) ensureOperatorKeys(ctx context.Context) (rgwadmin.Keys, error) {
 
 func (s *Store) realmJob() string { return serviceName(s.store) + "-realm" }
 
-func (s *Store) realmPod(n daemon.Name, verb string) *daemon.Pod {
+func (s *Store) realmPod(n scope.Name, verb string) *workload.Pod {
 	request, _ := json.Marshal(newRealm(s.store)) //nolint:errchkjson // plain strings
 	pod := s.JobPod(n, "realm.py", verb)
 	pod.Env(EnvRealm, string(request))
@@ -115,24 +117,24 @@ func (s *Store) realmPod(n daemon.Name, verb string) *daemon.Pod {
 
 // ensureRealm runs the Job whenever something that went into it has changed.
 func (s *Store) ensureRealm(ctx context.Context, keys rgwadmin.Keys, pools []int64, r *status.Report) {
-	digest := kube.Hash([]string{kube.Hash(newRealm(s.store)), kube.Hash(keys), kube.Hash(pools), s.FSID})
+	digest := kube.Hash([]string{kube.Hash(newRealm(s.store)), kube.Hash(keys), kube.Hash(pools), s.Cluster.FSID})
 	if s.store.Status.Realm == digest {
 		r.Failed(errors.Join(s.recordRealm(ctx), s.EndJob(ctx, s.realmJob())))
 		return
 	}
 	pod := s.realmPod(s.Names[0], "ensure")
-	pod.NoteKey(digest)
+	pod.RestartOnKeyChange(digest)
 	pod.EnvFromSecret("ROOKERY_ACCESS_KEY", operatorSecret(s.store), accessKey)
 	pod.EnvFromSecret("ROOKERY_SECRET_KEY", operatorSecret(s.store), secretKey)
 	if s.RunJob(ctx, s.realmJob(), "set the store's realm up", pod, r) && !r.Failed(s.recordRealm(ctx)) {
 		s.store.Status.Realm = digest
-		s.Event("RealmReady", "set up the realm, the zone group and the zone "+s.store.Name)
+		audit.Note(ctx, "RealmReady", "", "%s", "set up the realm, the zone group and the zone "+s.store.Name)
 	}
 }
 
 // recordRealm is for a zone that matches the spec. The pools stay in the record when they leave the spec, as they stay in the zone.
 func (s *Store) recordRealm(ctx context.Context) error {
-	return s.Child.Owners.Set(ctx, owner.Main(s.store), func(record *owner.Record) {
+	return s.Owners.Set(ctx, owner.Main(s.store), func(record *owner.Record) {
 		record.Pools = owner.Union(record.Pools, slices.Concat(s.OwnPools(), BorrowedPools(s.store))...)
 		record.RecordPools = owner.Union(record.RecordPools, recordsPool(s.store))
 	})
@@ -142,9 +144,9 @@ func (s *Store) recordRealm(ctx context.Context) error {
 const ExitNotEmpty = 66
 
 // removeRealm reports whether the realm is gone. If the zone is not empty after all, holds says what is in it.
-func (s *Store) removeRealm(ctx context.Context, n daemon.Name, r *status.Report) (gone bool, holds string) {
-	if job := s.Job(kube.FitName(s.realmJob())); job != nil {
-		if problem := s.Kube.ObserveJob(ctx, job, s.Pods).Problem; problem.ExitCode == ExitNotEmpty {
+func (s *Store) removeRealm(ctx context.Context, n scope.Name, r *status.Report) (gone bool, holds string) {
+	if job := s.Snapshot.Job(kube.FitName(s.realmJob())); job != nil {
+		if problem := s.Kube.ObserveJob(ctx, job, s.Snapshot.Pods).Problem; problem.ExitCode == ExitNotEmpty {
 			r.Failed(s.Kube.Remove(ctx, job))
 			return false, "its zone is not empty: " + problem.Text
 		}

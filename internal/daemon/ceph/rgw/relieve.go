@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -15,9 +15,9 @@ import (
 // So all of its successors start at once, and it leaves the Service this long before it is stopped.
 const reliefSeconds = 10
 
-func (s *Store) pods() []*corev1.Pod { return s.PodsOf(s.Names[0].Type, s.Names[0].ID) }
+func (s *Store) pods() []*corev1.Pod { return s.Snapshot.PodsOf(s.Names[0]) }
 
-func byRook(pod *corev1.Pod) bool { return pod.Labels[daemon.LabelChild] == "" }
+func byRook(pod *corev1.Pod) bool { return pod.Labels[scope.LabelChild] == "" }
 
 // relieve makes room for that in a Deployment that may run more gateways than it asks for.
 func (s *Store) relieve(spec *appsv1.DeploymentSpec) {
@@ -28,10 +28,10 @@ func (s *Store) relieve(spec *appsv1.DeploymentSpec) {
 
 // serviceSelector leaves Rook's gateways out once one that relieves them is ready.
 func (s *Store) serviceSelector() map[string]string {
-	selector, pods, live := s.gatewayLabels(), s.pods(), s.Deployment(s.Names[0].Object())
+	selector, pods, live := s.gatewayLabels(), s.pods(), s.Snapshot.Deployment(s.Names[0].Deployment())
 	if live != nil && live.Spec.MinReadySeconds == reliefSeconds && slices.ContainsFunc(pods, byRook) &&
 		slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return !byRook(pod) && kube.PodReady(pod) }) {
-		selector[daemon.LabelChild] = string(s.Names[0].Type)
+		selector[scope.LabelChild] = string(s.Names[0].Type)
 	}
 	return selector
 }

@@ -28,7 +28,7 @@ func reaches(from, to *cephv1.CephObjectStore) bool {
 // hasOwnSection stalls the store that would bring such an overlap about: a new store, or a store whose options would reach a running store.
 func (s *Store) hasOwnSection(ctx context.Context, r *status.Report) bool {
 	var stores cephv1.CephObjectStoreList
-	if r.Failed(s.Kube.List(ctx, &stores, client.InNamespace(s.Namespace()), client.UnsafeDisableDeepCopy)) {
+	if r.Failed(s.Kube.List(ctx, &stores, client.InNamespace(s.Cluster.Namespace), client.UnsafeDisableDeepCopy)) {
 		return false
 	}
 	slices.SortFunc(stores.Items, func(a, b cephv1.CephObjectStore) int { return strings.Compare(a.Name, b.Name) })

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
@@ -77,12 +77,12 @@ func hostNames(store *cephv1.CephObjectStore) []string {
 }
 
 func (s *Store) gatewayLabels() map[string]string {
-	return map[string]string{daemon.LabelApp: s.Names[0].App(), daemon.LabelCluster: s.Namespace(), LabelStore: s.store.Name}
+	return map[string]string{scope.LabelApp: s.Names[0].App(), scope.LabelCluster: s.Cluster.Namespace, LabelStore: s.store.Name}
 }
 
 func (s *Store) ensureService(ctx context.Context) error {
 	st, extra := &s.store.Status, s.store.Spec.Gateway.Service
-	service := &corev1.Service{ObjectMeta: s.Owned(serviceName(s.store), extra.Labels, s.Labels(s.Names[0])), Spec: corev1.ServiceSpec{Selector: s.serviceSelector()}}
+	service := &corev1.Service{ObjectMeta: s.Owner.Meta(serviceName(s.store), extra.Labels, s.Owner.DaemonLabels(s.Names[0])), Spec: corev1.ServiceSpec{Selector: s.serviceSelector()}}
 	service.Annotations = extra.Annotations
 
 	st.Info, st.Endpoints = map[string]string{"endpoint": Advertised(s.store).URL()}, cephv1.ObjectEndpoints{}

@@ -8,9 +8,10 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -25,20 +26,21 @@ type Store struct {
 }
 
 // Child describes a store's gateways.
-func Child(store *cephv1.CephObjectStore) *daemon.Child {
-	return &daemon.Child{Object: store, Type: cephv1.ComponentRGW, Label: LabelStore, Pods: store.Spec.Gateway.PodSettings, HostNetwork: store.Spec.Gateway.HostNetwork}
+func Child(store *cephv1.CephObjectStore) child.Spec {
+	return child.Spec{
+		Owner:    scope.Owner{Object: store, ChildType: cephv1.ComponentRGW, NameLabel: LabelStore},
+		Settings: workload.Settings{PodSettings: store.Spec.Gateway.PodSettings, HostNetwork: store.Spec.Gateway.HostNetwork},
+	}
 }
 
 // New takes the view that was made for the Child. All gateways are one daemon here: they share a key and a Deployment.
-func New(c *daemon.Cluster, client *ceph.Client, store *cephv1.CephObjectStore) *Store {
+func New(set child.Set, store *cephv1.CephObjectStore) *Store {
+	set.Names = []scope.Name{{Type: cephv1.ComponentRGW, ID: store.Name}}
+	set.Entity, set.Caps = func(scope.Name) string { return entity(store) }, ceph.Caps{"mon": "allow rw", "osd": "allow rwx"}
 	s := &Store{
-		store: store,
-		Set: child.Set{
-			Cluster: c, Client: client, Names: []daemon.Name{{Type: cephv1.ComponentRGW, ID: store.Name}},
-			Entity: func(daemon.Name) string { return entity(store) }, Caps: ceph.Caps{"mon": "allow rw", "osd": "allow rwx"},
-		},
+		store: store, Set: set,
 		pools: pool.Set{Statuses: &store.Status.Pools, Pool: pool.Pool{
-			Client: client, Owners: c.Child.Owners, DefaultRoot: c.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW, Event: c.Event,
+			Client: set.Client, Owners: set.Owners, DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW,
 		}},
 	}
 	if store.Spec.DataPool.IsSet() {
@@ -61,7 +63,7 @@ func (s *Store) Ensure(ctx context.Context, r *status.Report) {
 		return
 	}
 	g := &s.store.Spec.Gateway
-	s.section(g.RGWConfig, g.RGWConfigFromSecret).Ensure(ctx, s.Cluster, s.Client, r)
+	s.section(g.RGWConfig, g.RGWConfigFromSecret).Ensure(ctx, s.Kube, s.Cluster, s.Client, r)
 	if ids, exist := s.ensurePools(ctx, r); exist {
 		s.ensureRealm(ctx, keys, ids, r)
 	}
@@ -76,7 +78,7 @@ func (s *Store) Ensure(ctx context.Context, r *status.Report) {
 	admin, err := Connect(ctx, s.Kube, s.store)
 	switch {
 	case r.Failed(err):
-	case admin == nil || !s.Child.Usable:
+	case admin == nil || !s.Usable:
 		r.Wait("GatewayStarting", "no gateway is ready yet")
 	default:
 		if err := admin.Ping(ctx); err != nil {
@@ -90,7 +92,7 @@ func (s *Store) Ensure(ctx context.Context, r *status.Report) {
 // Remove stops the gateways, and reports whether all is done. With destroy, the realm and the pools go too;
 // call it only in a pass in which Holds has found nothing. If the zone is not empty after all, holds says what is in it.
 func (s *Store) Remove(ctx context.Context, destroy bool, r *status.Report) (done bool, holds string) {
-	realm, err := s.Child.Owners.Owned(ctx, owner.Main(s.store))
+	realm, err := s.Owners.Owned(ctx, owner.Main(s.store))
 	if r.Failed(err) {
 		return false, ""
 	}
@@ -102,12 +104,12 @@ func (s *Store) Remove(ctx context.Context, destroy bool, r *status.Report) (don
 	}
 	if destroy && realm != nil {
 		// The Job needs the gateways' keyring, which a foreground deletion has removed.
-		if r.Failed(s.Child.Owners.Set(ctx, owner.Main(s.store))) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) {
+		if r.Failed(s.Owners.Set(ctx, owner.Main(s.store))) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) {
 			return false, ""
 		}
 		if gone, holds := s.removeRealm(ctx, s.Names[0], r); !gone {
 			return false, holds
 		}
 	}
-	return (!destroy || !r.Failed(s.pools.Destroy(ctx))) && s.section(nil, nil).Ensure(ctx, s.Cluster, s.Client, r) && s.RetireAll(ctx, child.Leaving{}, r), ""
+	return (!destroy || !r.Failed(s.pools.Destroy(ctx))) && s.section(nil, nil).Ensure(ctx, s.Kube, s.Cluster, s.Client, r) && s.RetireAll(ctx, child.Leaving{}, r), ""
 }

@@ -16,7 +16,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
@@ -54,7 +55,7 @@ func (u *User) Revoke(ctx context.Context) error {
 		return err
 	}
 	live.SetKeys()
-	u.Kube.Event(u.Object, corev1.EventTypeWarning, "KeysRevoked", "removed the user's keys, as the store no longer allows this namespace")
+	audit.Warn(ctx, "KeysRevoked", "", "%s", "removed the user's keys, as the store no longer allows this namespace")
 	return u.Admin.SaveUser(ctx, live)
 }
 
@@ -93,7 +94,7 @@ func (u *User) Ensure(ctx context.Context, r *status.Report) {
 		if r.Failed(err) {
 			return
 		}
-		u.Kube.Event(obj, corev1.EventTypeNormal, "UserSaved", "wrote the user "+obj.Name+" to the store "+u.Store.Name)
+		audit.Note(ctx, "UserSaved", "", "%s", "wrote the user "+obj.Name+" to the store "+u.Store.Name)
 	}
 	obj.Status.Managed = managed
 
@@ -192,10 +193,10 @@ func (u *User) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Report
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: obj.Namespace, Name: obj.KeySecretName(),
-			Labels:          map[string]string{daemon.LabelApp: "rook-ceph-rgw", "user": kube.FitName(obj.Name), LabelStore: u.Store.Name},
+			Labels:          map[string]string{scope.LabelApp: "rook-ceph-rgw", "user": kube.FitName(obj.Name), LabelStore: u.Store.Name},
 			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(obj, cephv1.GroupVersion.WithKind("CephObjectStoreUser"))},
 		},
-		Type: daemon.SecretType,
+		Type: scope.SecretType,
 		Data: map[string][]byte{accessKey: []byte(keys.Access), secretKey: []byte(keys.Secret), "Endpoint": []byte(Advertised(u.Store).URL())},
 	}
 	if g := &u.Store.Spec.Gateway; g.ServesTLS() {

@@ -8,12 +8,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 )
 
 // cause names what differs between two templates, for the Event of a restart.
 func cause(before *appsv1.Deployment, desired *corev1.PodTemplateSpec) string {
-	if daemon.ByRook(before) {
+	if workload.HasRookTemplate(before) {
 		return "it is taken over from Rook"
 	}
 	live := &before.Spec.Template
@@ -25,12 +25,12 @@ func cause(before *appsv1.Deployment, desired *corev1.PodTemplateSpec) string {
 		same bool
 	}{
 		{"image", have.Image == want.Image},
-		{"key", variable(have, daemon.EnvKeyDigest) == variable(want, daemon.EnvKeyDigest)},
+		{"key", variable(have, workload.EnvKeyHash) == variable(want, workload.EnvKeyHash)},
 		{"annotations", same(live.Annotations, desired.Annotations)},
 		{"labels", same(live.Labels, desired.Labels)},
 		{"resources", same(have.Resources, want.Resources)},
 		{"network", live.Spec.HostNetwork == desired.Spec.HostNetwork && variable(have, "CEPH_ARGS") == variable(want, "CEPH_ARGS")},
-		{"volume's size", variable(have, daemon.EnvVolumeSizes) == variable(want, daemon.EnvVolumeSizes)},
+		{"volume's size", variable(have, workload.EnvVolumeSizes) == variable(want, workload.EnvVolumeSizes)},
 		{"probes", same(have.LivenessProbe, want.LivenessProbe) && same(have.StartupProbe, want.StartupProbe)},
 		{"priority class", live.Spec.PriorityClassName == desired.Spec.PriorityClassName},
 		{"node", same(live.Spec.NodeSelector, desired.Spec.NodeSelector)},

@@ -3,20 +3,19 @@ package rollout
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/budget"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -36,13 +35,13 @@ type Gate struct {
 	MonsChanging bool
 	// Hold, if set, says what must happen before any daemon stops.
 	Hold string
-	// Incomplete has daemon.Tier.Incomplete for each tier.
+	// Incomplete has workload.Tier.Incomplete for each tier.
 	Incomplete map[cephv1.Component]string
 }
 
 // incomplete says why the list of a tier, or of an earlier tier, may lack daemons.
 func (p *pass) incomplete(tier int) string {
-	for _, earlier := range p.c.Tiers()[:tier+1] {
+	for _, earlier := range p.owner.DaemonTypes()[:tier+1] {
 		if why := p.gate.Incomplete[earlier]; why != "" {
 			return why
 		}
@@ -68,7 +67,7 @@ func (p *pass) admit(ctx context.Context, batch []int) (admitted []int, why stri
 			return nil, why, nil
 		}
 		return batch, "", nil
-	case p.c.Deployment(head.Desired.Name).Spec.Template.Spec.Containers[0].Image != head.Desired.Spec.Template.Spec.Containers[0].Image:
+	case p.snap.Deployment(head.Desired.Name).Spec.Template.Spec.Containers[0].Image != head.Desired.Spec.Template.Spec.Containers[0].Image:
 		if why := upgrade.HealthObjection(p.gate.Seen.Health); why != "" {
 			return nil, why, nil
 		}
@@ -106,8 +105,7 @@ func (p *pass) safe(ctx context.Context, batch []int) (admitted []int, why strin
 			return nil, "its peers are not all up: " + status.List(away), nil
 		}
 	case len(peers) < minForChecks:
-		p.c.Kube.Event(p.c.Object, corev1.EventTypeWarning, "RestartUnchecked",
-			fmt.Sprintf("with only %s, clients may have to wait while %s restarts", status.Count(len(peers), string(head.Type)), head))
+		audit.Warn(ctx, "RestartUnchecked", "", "with only %s, clients may have to wait while %s restarts", status.Count(len(peers), string(head.Type)), head)
 	case head.Type == cephv1.ComponentOSD:
 		return p.safeOSDs(ctx, batch)
 	default:
@@ -133,8 +131,7 @@ func (p *pass) safeOSDs(ctx context.Context, batch []int) (admitted []int, why s
 		return nil, why, nil
 	}
 	if p.c.Spec.ContinueUpgradeAfterChecksEvenIfNotHealthy {
-		p.c.Kube.Event(p.c.Object, corev1.EventTypeWarning, "RestartForced",
-			fmt.Sprintf("spec.continueUpgradeAfterChecksEvenIfNotHealthy lets %s restart after %s, although %s", head, patience, why))
+		audit.Warn(ctx, "RestartForced", "", "spec.continueUpgradeAfterChecksEvenIfNotHealthy lets %s restart after %s, although %s", head, patience, why)
 		return batch[:1], "", nil
 	}
 	for i, m := range p.members {
@@ -153,7 +150,7 @@ func (p *pass) osdObjection(ctx context.Context, batch []int) (string, error) {
 	if !p.gate.Seen.Mgr.Available {
 		return "there is no active mgr to ask", nil
 	}
-	if states := p.gate.Seen.Unclean(p.c.CleanStates()); p.c.Spec.UpgradeOSDRequiresHealthyPGs && len(states) > 0 {
+	if states := p.gate.Seen.Unclean(p.c.CleanPGStates()); p.c.Spec.UpgradeOSDRequiresHealthyPGs && len(states) > 0 {
 		return "spec.upgradeOSDRequiresHealthyPGs is set, and placement groups are " + status.List(states), nil
 	}
 	ids := make([]string, len(batch))
@@ -172,18 +169,18 @@ func (p *pass) overtaken(ctx context.Context, tier int) (bool, error) {
 	// Whole Deployments are read only where it matters, as there may be thousands.
 	var all metav1.PartialObjectMetadataList
 	all.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("DeploymentList"))
-	if err := p.c.Kube.Live.List(ctx, &all, client.InNamespace(p.c.Namespace()), client.MatchingLabels(p.c.Selector())); err != nil {
+	if err := p.kube.Live.List(ctx, &all, client.InNamespace(p.c.Namespace), client.MatchingLabels(p.owner.Selector())); err != nil {
 		return true, err
 	}
 	for _, item := range all.Items {
 		other := &appsv1.Deployment{ObjectMeta: item.ObjectMeta}
-		if !daemon.Restarting(other) {
+		if !workload.Restarting(other) {
 			continue
 		}
-		if i := slices.IndexFunc(p.daemons, func(d daemon.Daemon) bool { return d.Desired.Name == other.Name }); i < 0 || p.members[i].tier > tier {
+		if i := slices.IndexFunc(p.daemons, func(d workload.Daemon) bool { return d.Desired.Name == other.Name }); i < 0 || p.members[i].tier > tier {
 			continue
 		}
-		if err := p.c.Kube.Live.Get(ctx, client.ObjectKeyFromObject(other), other); err != nil || !kube.DeploymentReady(other) {
+		if err := p.kube.Live.Get(ctx, client.ObjectKeyFromObject(other), other); err != nil || !kube.DeploymentReady(other) {
 			return true, client.IgnoreNotFound(err)
 		}
 	}

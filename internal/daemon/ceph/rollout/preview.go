@@ -2,18 +2,18 @@ package rollout
 
 import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
 // preview runs the planner to the end, as if Ceph agreed to every batch and every daemon came back.
 func (p *pass) preview() {
-	out, canary := p.c.Kube.Preview, false
+	out, canary := p.kube.Preview, false
 	for i := range p.members {
 		d, m := &p.daemons[i], &p.members[i]
-		live := p.c.Deployment(d.Desired.Name)
+		live := p.snap.Deployment(d.Desired.Name)
 		// What admission makes of a template is known only to the operator that applied it.
-		m.outdated = m.exists && (daemon.ByRook(live) || live.Annotations[daemon.AnnotationTemplate] != d.Desired.Annotations[daemon.AnnotationTemplate])
+		m.outdated = m.exists && (workload.HasRookTemplate(live) || live.Annotations[workload.AnnotationTemplate] != d.Desired.Annotations[workload.AnnotationTemplate])
 		m.restarting, m.up = false, !m.down
 		if !m.exists {
 			out.Add(kube.Starts, "", d.String())
@@ -31,7 +31,7 @@ func (p *pass) preview() {
 		for i, s := range plan(p.members, limit) {
 			if d := &p.daemons[i]; s == restart || s == replace {
 				p.members[i].outdated, canary = false, canary || (s == restart && d.Type == cephv1.ComponentOSD)
-				names, why = append(names, d.String()), cause(p.c.Deployment(d.Desired.Name), &d.Desired.Spec.Template)
+				names, why = append(names, d.String()), cause(p.snap.Deployment(d.Desired.Name), &d.Desired.Spec.Template)
 			}
 		}
 		if len(names) == 0 {

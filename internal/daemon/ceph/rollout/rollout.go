@@ -15,20 +15,34 @@ import (
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 const defaultParallelOSDs = 20
 
+// Group is the daemons of one resource, in the order in which they are restarted.
+type Group struct {
+	Owner   scope.Owner
+	Daemons []workload.Daemon
+	// DownLevel is the level at which to report a daemon that has run before and is down now.
+	DownLevel status.Level
+}
+
 type pass struct {
-	c       *daemon.Cluster
-	r       *status.Report
-	gate    *Gate
-	daemons []daemon.Daemon
-	members []member
+	kube      *kube.Client
+	c         scope.Cluster
+	owner     scope.Owner
+	downLevel status.Level
+	snap      *scope.Snapshot
+	r         *status.Report
+	gate      *Gate
+	daemons   []workload.Daemon
+	members   []member
 	// last is the stored status, and next the one that this pass leaves.
 	last, next cephv1.RolloutStatus
 	failures   []failure
@@ -43,9 +57,10 @@ type failure struct {
 
 // Ensure takes the daemons in rollout order, and returns the rollout's status; nil if there is none under way.
 // The gate is nil if Ceph cannot be asked. No running daemon is restarted then.
-func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gate *Gate, r *status.Report) *cephv1.RolloutStatus {
-	p := &pass{c: c, r: r, gate: gate, daemons: daemons}
-	if c.Child == nil {
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, group Group, gate *Gate, r *status.Report) *cephv1.RolloutStatus {
+	daemons := group.Daemons
+	p := &pass{kube: k, c: c, owner: group.Owner, downLevel: group.DownLevel, snap: snap, r: r, gate: gate, daemons: daemons}
+	if !group.Owner.IsChild() {
 		p.last = ptr.Deref(c.Object.Status.Rollout, cephv1.RolloutStatus{})
 	}
 	p.next = cephv1.RolloutStatus{Total: len(daemons), Canary: p.last.Canary}
@@ -53,7 +68,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gat
 		p.members = append(p.members, p.observe(&daemons[i]))
 	}
 
-	if c.Kube.Preview != nil {
+	if k.Preview != nil {
 		p.preview()
 		return nil
 	}
@@ -61,9 +76,9 @@ func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gat
 	var batch []int
 	for i, s := range plan(p.members, p.limit()) {
 		d, m := &daemons[i], p.members[i]
-		live := c.Deployment(d.Desired.Name)
+		live := snap.Deployment(d.Desired.Name)
 		switch {
-		case live != nil && (live.DeletionTimestamp != nil || daemon.HandsOff(live)):
+		case live != nil && (live.DeletionTimestamp != nil || workload.DoNotReconcile(live)):
 		case s == keep || s == replace:
 			p.apply(ctx, d, m.restarting && !m.up)
 		case s == await:
@@ -80,7 +95,7 @@ func Ensure(ctx context.Context, c *daemon.Cluster, daemons []daemon.Daemon, gat
 
 // change identifies what the rollout is for.
 func (p *pass) change() string {
-	return fmt.Sprint(p.c.Object.Generation, "-", kube.Hash(p.c.Image)[:8])
+	return fmt.Sprint(p.c.Object.Generation, "-", kube.Hash(p.c.Images.Target)[:8])
 }
 
 // limit is the most OSDs to stop at once. Each change goes to one first.
@@ -121,7 +136,7 @@ func (p *pass) restart(ctx context.Context, batch []int) {
 	}
 }
 
-func (p *pass) block(d *daemon.Daemon, why string) {
+func (p *pass) block(d *workload.Daemon, why string) {
 	p.next.Blocked = &cephv1.RolloutBlock{Daemon: d.String(), Message: why, Since: metav1.Now()}
 	if last := p.last.Blocked; last != nil && last.Daemon == d.String() {
 		p.next.Blocked.Since = last.Since
@@ -134,13 +149,13 @@ func (p *pass) summarise() *cephv1.RolloutStatus {
 	fresh, left := false, 0
 	for i, m := range p.members {
 		d := &p.daemons[i]
-		live := p.c.Deployment(d.Desired.Name)
+		live := p.snap.Deployment(d.Desired.Name)
 		switch {
 		case m.restarting && !m.up:
 			p.next.Restarting = append(p.next.Restarting, d.String())
 			p.explain(d, live, status.Waiting)
 			continue
-		case (m.outdated || p.c.ImageOf(d.Type).Image != p.c.Image) && !daemon.HandsOff(live) && live != nil:
+		case (m.outdated || p.c.Images.Of(d.Type).Image != p.c.Images.Target) && !workload.DoNotReconcile(live) && live != nil:
 			// An OSD that is being passed over goes on waiting while the others restart.
 			if last := p.last.Blocked; p.next.Blocked == nil && last != nil && last.Daemon == d.String() && !p.paused() {
 				p.next.Blocked = last
@@ -153,7 +168,7 @@ func (p *pass) summarise() *cephv1.RolloutStatus {
 			p.next.Updated++
 		}
 		if !m.up && !p.explain(d, live, p.level(d)) {
-			starting, fresh = append(starting, d.String()), fresh || d.Fresh
+			starting, fresh = append(starting, d.String()), fresh || d.New
 		}
 	}
 
@@ -176,7 +191,7 @@ func (p *pass) summarise() *cephv1.RolloutStatus {
 		p.r.Poll()
 	}
 	if len(starting) > 0 {
-		p.r.Add(p.level(&daemon.Daemon{Fresh: fresh}), "DaemonsNotUp", "not up yet: %s", status.List(starting))
+		p.r.Add(p.level(&workload.Daemon{New: fresh}), "DaemonsNotUp", "not up yet: %s", status.List(starting))
 		p.r.Poll()
 	}
 	if p.next.Updated == p.next.Total {
@@ -187,32 +202,32 @@ func (p *pass) summarise() *cephv1.RolloutStatus {
 
 func (p *pass) paused() bool { return cephv1.IsSet(p.c.Object, cephv1.AnnotationPauseRollout) }
 
-func (p *pass) observe(d *daemon.Daemon) member {
-	live := p.c.Deployment(d.Desired.Name)
+func (p *pass) observe(d *workload.Daemon) member {
+	live := p.snap.Deployment(d.Desired.Name)
 	if live == nil {
 		return member{down: true}
 	}
-	pods := p.c.PodsOf(d.Type, d.ID)
+	pods := p.snap.PodsOf(d.Name)
 	// A pod also looks unready when only its node is cut off from the API server, so without Ceph's word it must have stopped.
-	stopped := d.Seen == daemon.Down || (d.Seen == daemon.Unknown && !slices.ContainsFunc(pods, kube.PodRunning))
-	digest := d.Desired.Annotations[daemon.AnnotationTemplate]
+	stopped := d.InCeph == workload.Down || (d.InCeph == workload.Unknown && !slices.ContainsFunc(pods, kube.PodRunning))
+	digest := d.Desired.Annotations[workload.AnnotationTemplate]
 	intact := func() bool { return kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) }
 	m := member{
-		tier: slices.Index(p.c.Tiers(), d.Type), domain: d.Domain, exists: true,
-		outdated: daemon.ByRook(live) || live.Annotations[daemon.AnnotationTemplate] != digest ||
-			(!p.c.Kube.Matches(live, digest, intact) && !p.c.Kube.KnownMutation(live)),
-		up:         p.c.Serving(d.Name) && d.Seen != daemon.Down,
+		tier: slices.Index(p.owner.DaemonTypes(), d.Type), domain: d.FailureDomain, exists: true,
+		outdated: workload.HasRookTemplate(live) || live.Annotations[workload.AnnotationTemplate] != digest ||
+			(!p.kube.Matches(live, digest, intact) && !p.kube.KnownMutation(live)),
+		up:         p.snap.Serving(d.Name) && d.InCeph != workload.Down,
 		down:       !slices.ContainsFunc(pods, kube.PodReady) && stopped,
-		restarting: daemon.Restarting(live),
-		early:      p.c.ImageOf(d.Type).Image != p.c.Spec.CephVersion.Image,
-		held:       daemon.HandsOff(live) || p.paused(),
+		restarting: workload.Restarting(live),
+		early:      !p.owner.IsChild() && p.c.Images.Of(d.Type).Image != p.c.Spec.CephVersion.Image,
+		held:       workload.DoNotReconcile(live) || p.paused(),
 	}
 	if live.Spec.Strategy.Type == appsv1.RollingUpdateDeploymentStrategyType {
 		// Kubernetes keeps the old pods of one that has not finished, and only a new template can correct it.
 		m.down = !m.up
 	}
-	if daemon.HandsOff(live) {
-		p.r.Degrade("LeftAlone", "%s is left to the administrator until the label %s is removed", d, daemon.LabelHandsOff)
+	if workload.DoNotReconcile(live) {
+		p.r.Degrade("LeftAlone", "%s is left to the administrator until the label %s is removed", d, workload.LabelDoNotReconcile)
 	} else if why := p.stranded(d); m.outdated && !m.down && why != "" {
 		m.held = true
 		p.r.Wait("RestartHeld", "%s is not restarted, as %s", d, why)
@@ -225,10 +240,10 @@ func (p *pass) observe(d *daemon.Daemon) member {
 }
 
 // stranded says why a daemon that is pinned to a node could not start there again.
-func (p *pass) stranded(d *daemon.Daemon) string {
+func (p *pass) stranded(d *workload.Daemon) string {
 	pod := &d.Desired.Spec.Template.Spec
 	hostname, pinned := pod.NodeSelector[corev1.LabelHostname]
-	node := p.c.Node(hostname)
+	node := p.snap.Node(hostname)
 	if !pinned || node == nil || !kube.NodeReady(node) {
 		return ""
 	}
@@ -238,19 +253,19 @@ func (p *pass) stranded(d *daemon.Daemon) string {
 	return ""
 }
 
-func (p *pass) level(d *daemon.Daemon) status.Level {
-	if d.Fresh {
+func (p *pass) level(d *workload.Daemon) status.Level {
+	if d.New {
 		return status.Waiting
 	}
-	return p.c.Outage()
+	return p.downLevel
 }
 
 // explain notes why a daemon's pod does not run, if that is known.
-func (p *pass) explain(d *daemon.Daemon, live *appsv1.Deployment, level status.Level) bool {
+func (p *pass) explain(d *workload.Daemon, live *appsv1.Deployment, level status.Level) bool {
 	if live == nil {
 		return false
 	}
-	problem := kube.DeploymentProblem(live, p.c.PodsOf(d.Type, d.ID))
+	problem := kube.DeploymentProblem(live, p.snap.PodsOf(d.Name))
 	switch {
 	case problem.Cause == kube.NoCause:
 		return false
@@ -267,29 +282,29 @@ func (p *pass) explain(d *daemon.Daemon, live *appsv1.Deployment, level status.L
 }
 
 // apply reports whether it went through. The decision holds only for the Deployment as it was observed.
-func (p *pass) apply(ctx context.Context, d *daemon.Daemon, restarting bool) bool {
-	desired, before := *d.Desired, p.c.Deployment(d.Desired.Name)
+func (p *pass) apply(ctx context.Context, d *workload.Daemon, restarting bool) bool {
+	desired, before := *d.Desired, p.snap.Deployment(d.Desired.Name)
 	if before != nil {
 		desired.ResourceVersion = before.ResourceVersion
 	}
-	if daemon.ByRook(before) {
+	if workload.HasRookTemplate(before) {
 		var err error
-		if desired.ResourceVersion, err = p.c.Kube.TakeFields(ctx, before); apierrors.IsConflict(err) || p.r.Failed(err) {
+		if desired.ResourceVersion, err = p.kube.TakeFields(ctx, before); apierrors.IsConflict(err) || p.r.Failed(err) {
 			return false
 		}
 	}
 	if restarting {
-		kube.Annotate(&desired, daemon.AnnotationRestarting, "true")
+		kube.Annotate(&desired, workload.AnnotationRestarting, "true")
 	}
-	after, err := kube.Apply(ctx, p.c.Kube, &desired)
+	after, err := kube.Apply(ctx, p.kube, &desired)
 	switch {
 	case apierrors.IsConflict(err), p.r.Failed(err):
 		// After a conflict, the change that caused it brings the next pass.
 		return false
 	case before == nil:
-		p.c.Event("DaemonCreated", "created the Deployment of "+d.String())
+		audit.Note(ctx, "DaemonCreated", "", "%s", "created the Deployment of "+d.String())
 	case !equality.Semantic.DeepEqual(before.Spec.Template, after.Spec.Template):
-		p.c.Event("DaemonRestarted", fmt.Sprintf("restarting %s: %s", d, cause(before, &after.Spec.Template)))
+		audit.Note(ctx, "DaemonRestarted", "", "restarting %s: %s", d, cause(before, &after.Spec.Template))
 	}
 	return true
 }

@@ -16,7 +16,7 @@ import (
 
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -46,10 +46,10 @@ func bucketObstacles(ctx context.Context, reader client.Reader, namespace string
 }
 
 // adoptBuckets takes over what Rook's provisioner holds. A record goes last, as it is what shows that there is work to do.
-func adoptBuckets(ctx context.Context, c *daemon.Cluster) error {
-	records, err := rooksBuckets(ctx, c.Kube.Live, c.Namespace())
+func adoptBuckets(ctx context.Context, k *kube.Client, c scope.Cluster) error {
+	records, err := rooksBuckets(ctx, k.Live, c.Namespace)
 	for i := 0; i < len(records) && err == nil; i++ {
-		err = adoptBucket(ctx, c.Kube, records[i])
+		err = adoptBucket(ctx, k, records[i])
 	}
 	return err
 }

@@ -19,8 +19,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -43,8 +44,8 @@ func Obstacles(ctx context.Context, reader client.Reader, cluster *cephv1.CephCl
 		operatorPods           corev1.PodList
 		jobs                   batchv1.JobList
 	)
-	here, rook := client.InNamespace(cluster.Namespace), client.MatchingLabels{daemon.LabelApp: rookApp}
-	ours := client.MatchingLabels{daemon.LabelCluster: cluster.Namespace}
+	here, rook := client.InNamespace(cluster.Namespace), client.MatchingLabels{scope.LabelApp: rookApp}
+	ours := client.MatchingLabels{scope.LabelCluster: cluster.Namespace}
 	if err := errors.Join(reader.List(ctx, &operatorPods, rook), reader.List(ctx, &deployments, here, ours), reader.List(ctx, &jobs, here, ours),
 		reader.List(ctx, &operators, client.MatchingFields{"metadata.name": rookApp})); err != nil {
 		return nil, fmt.Errorf("look at what Rook has made: %w", err)
@@ -73,7 +74,7 @@ func Obstacles(ctx context.Context, reader client.Reader, cluster *cephv1.CephCl
 		}
 	}
 	for i := range deployments.Items {
-		if d := &deployments.Items[i]; daemon.ByRook(d) && !daemon.HandsOff(d) {
+		if d := &deployments.Items[i]; workload.HasRookTemplate(d) && !workload.DoNotReconcile(d) {
 			if why := unmanageable(d); why != "" {
 				found = append(found, fmt.Sprintf("the Deployment %s %s, which is not supported", d.Name, why))
 			}
@@ -102,7 +103,7 @@ func isRooks(job *batchv1.Job) bool { return strings.HasPrefix(job.Labels["rook-
 // rookNamespace is that of the operator which made the Deployments; "" if they do not say.
 func rookNamespace(deployments []appsv1.Deployment) string {
 	for i := range deployments {
-		if d := &deployments[i]; daemon.ByRook(d) && d.Labels["rook.io/operator-namespace"] != "" {
+		if d := &deployments[i]; workload.HasRookTemplate(d) && d.Labels["rook.io/operator-namespace"] != "" {
 			return d.Labels["rook.io/operator-namespace"]
 		}
 	}
@@ -110,18 +111,18 @@ func rookNamespace(deployments []appsv1.Deployment) string {
 }
 
 func unmanageable(d *appsv1.Deployment) string {
-	kind, onClaim := cephv1.Component(d.Labels[daemon.LabelDaemonType]), d.Labels[osd.LabelClaim] != ""
-	managed := append(daemon.Tiers(), cephv1.ComponentMDS, cephv1.ComponentRGW, cephv1.ComponentNFS, cephv1.ComponentRBDMirror, cephv1.ComponentFSMirror)
+	kind, onClaim := cephv1.Component(d.Labels[scope.LabelDaemonType]), d.Labels[osd.LabelClaim] != ""
+	managed := append(scope.CoreTypes(), cephv1.ComponentMDS, cephv1.ComponentRGW, cephv1.ComponentNFS, cephv1.ComponentRBDMirror, cephv1.ComponentFSMirror)
 	switch {
-	case slices.Contains(agents(), d.Labels[daemon.LabelApp]):
+	case slices.Contains(agents(), d.Labels[scope.LabelApp]):
 	case !slices.Contains(managed, kind):
-		return "runs a daemon of the type " + cmp.Or(string(kind), d.Labels[daemon.LabelApp])
+		return "runs a daemon of the type " + cmp.Or(string(kind), d.Labels[scope.LabelApp])
 	case kind != cephv1.ComponentOSD:
 	case d.Labels["encrypted"] == "true":
 		return "runs an encrypted OSD"
-	case daemon.EnvOf(d, "ROOK_CV_MODE") != "raw":
+	case workload.EnvOf(d, "ROOK_CV_MODE") != "raw":
 		return "runs an OSD that ceph-volume made with LVM"
-	case !onClaim && daemon.EnvOf(d, "ROOK_METADATA_DEVICE")+daemon.EnvOf(d, "ROOK_WAL_DEVICE") != "":
+	case !onClaim && workload.EnvOf(d, "ROOK_METADATA_DEVICE")+workload.EnvOf(d, "ROOK_WAL_DEVICE") != "":
 		return "runs an OSD with a metadata device on its node"
 	case cmp.Or(d.Labels["osd-store"], "bluestore") != "bluestore":
 		return "runs an OSD with the store " + d.Labels["osd-store"]

@@ -16,7 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -28,16 +30,16 @@ const (
 )
 
 // Ensure reports whether the pass may go on, which it always may for a cluster that has nothing of Rook's.
-func Ensure(ctx context.Context, c *daemon.Cluster, csiNamespace string, st *cephv1.ClusterStatus, r *status.Report) (ready bool, err error) {
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, csiNamespace string, st *cephv1.ClusterStatus, r *status.Report) (ready bool, err error) {
 	remaining := 0
-	for i := range c.Deployments {
-		if daemon.ByRook(&c.Deployments[i]) {
+	for i := range snap.Deployments {
+		if workload.HasRookTemplate(&snap.Deployments[i]) {
 			remaining++
 		}
 	}
 	if remaining == 0 {
 		if st.Takeover != nil {
-			c.Event("TakenOver", "no daemon runs as Rook made it, so Rook's operator and its service accounts may be removed")
+			audit.Note(ctx, "TakenOver", "", "%s", "no daemon runs as Rook made it, so Rook's operator and its service accounts may be removed")
 		}
 		st.Takeover = nil
 		return true, nil
@@ -45,23 +47,23 @@ func Ensure(ctx context.Context, c *daemon.Cluster, csiNamespace string, st *cep
 	// Rook drops these fields whenever it writes the status.
 	begun := st.Takeover != nil && st.FirstQuorum != nil
 	st.Takeover = &cephv1.TakeoverStatus{Remaining: remaining}
-	if begun && remaining <= c.Object.Status.Takeover.Remaining && !rookReturned(ctx, c, r) {
+	if begun && remaining <= c.Object.Status.Takeover.Remaining && !rookReturned(ctx, k, snap, r) {
 		r.Wait("TakingOver", "%s still to be restarted; keep Rook's service accounts until then", status.Count(remaining, "Deployment"))
 		return true, nil
 	}
 	st.FirstQuorum = nil
-	obstacles, err := Obstacles(ctx, c.Kube.Live, c.Object)
+	obstacles, err := Obstacles(ctx, k.Live, c.Object)
 	if len(obstacles) > 0 || err != nil {
 		if err == nil {
 			r.Stall("TakeoverBlocked", "this cluster is Rook's, and nothing is changed, as %s", strings.Join(obstacles, "; and "))
 		}
 		return false, err
 	}
-	if current, err := carrySettings(ctx, c, csiNamespace); !current {
+	if current, err := carrySettings(ctx, k, c, snap, csiNamespace); !current {
 		r.Wait("TakingOver", "carrying Rook's settings over")
 		return false, err
 	}
-	if err := adopt(ctx, c); err != nil {
+	if err := adopt(ctx, k, c); err != nil {
 		return false, err
 	}
 	// What was recorded before Rook last ran may be out of date.
@@ -72,32 +74,32 @@ func Ensure(ctx context.Context, c *daemon.Cluster, csiNamespace string, st *cep
 }
 
 // rookReturned reports whether Rook's operator was started again, or that cannot be told.
-func rookReturned(ctx context.Context, c *daemon.Cluster, r *status.Report) bool {
+func rookReturned(ctx context.Context, k *kube.Client, snap *scope.Snapshot, r *status.Report) bool {
 	var pods corev1.PodList
-	err := c.Kube.Live.List(ctx, &pods, client.InNamespace(rookNamespace(c.Deployments)), client.MatchingLabels{daemon.LabelApp: rookApp})
+	err := k.Live.List(ctx, &pods, client.InNamespace(rookNamespace(snap.Deployments)), client.MatchingLabels{scope.LabelApp: rookApp})
 	return r.Failed(err) || slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return kube.PodRunning(&pod) })
 }
 
 // carrySettings copies those of Rook's settings that this operator knows and has no value for, and reports whether they are in force.
-func carrySettings(ctx context.Context, c *daemon.Cluster, csiNamespace string) (current bool, err error) {
-	home := rookNamespace(c.Deployments)
+func carrySettings(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, csiNamespace string) (current bool, err error) {
+	home := rookNamespace(snap.Deployments)
 	if home == "" {
 		return true, nil
 	}
 	theirs, operator, ours := &corev1.ConfigMap{}, &appsv1.Deployment{}, &corev1.ConfigMap{}
 	var clusters cephv1.CephClusterList
 	get := func(namespace, name string, into client.Object) error {
-		return client.IgnoreNotFound(c.Kube.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into))
+		return client.IgnoreNotFound(k.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into))
 	}
-	if err := errors.Join(get(home, SettingsConfigMap, theirs), get(home, rookApp, operator), get(c.OperatorNamespace, SettingsConfigMap, ours), c.Kube.List(ctx, &clusters)); err != nil {
+	if err := errors.Join(get(home, SettingsConfigMap, theirs), get(home, rookApp, operator), get(c.Operator.Namespace, SettingsConfigMap, ours), k.List(ctx, &clusters)); err != nil {
 		return false, err
 	}
 	carried := map[string]string{}
 	for _, name := range []string{"ROOK_LOG_LEVEL", "ROOK_CEPH_ALLOW_LOOP_DEVICES", "ROOK_OBC_PROVISIONER_NAME_PREFIX", "ROOK_HOSTPATH_REQUIRES_PRIVILEGED"} {
-		carried[name] = cmp.Or(theirs.Data[name], daemon.EnvOf(operator, name))
+		carried[name] = cmp.Or(theirs.Data[name], workload.EnvOf(operator, name))
 	}
 	// Clusters that are already ours keep their drivers.
-	if csiNamespace == c.OperatorNamespace && !slices.ContainsFunc(clusters.Items, func(other cephv1.CephCluster) bool {
+	if csiNamespace == c.Operator.Namespace && !slices.ContainsFunc(clusters.Items, func(other cephv1.CephCluster) bool {
 		return other.Status.FirstQuorum != nil && other.UID != c.Object.UID
 	}) {
 		carried[SettingCSINamespace] = home
@@ -107,29 +109,29 @@ func carrySettings(ctx context.Context, c *daemon.Cluster, csiNamespace string) 
 		return cmp.Or(strings.TrimSpace(ours.Data[SettingCSINamespace]), csiNamespace) == csiNamespace, nil
 	}
 	before := ours.DeepCopy()
-	ours.Namespace, ours.Name, ours.Data = c.OperatorNamespace, SettingsConfigMap, kube.Merge(ours.Data, carried)
+	ours.Namespace, ours.Name, ours.Data = c.Operator.Namespace, SettingsConfigMap, kube.Merge(ours.Data, carried)
 	if before.UID == "" {
-		err = c.Kube.Create(ctx, ours, client.DisableReadYourWritesConsistency)
+		err = k.Create(ctx, ours, client.DisableReadYourWritesConsistency)
 	} else {
-		err = c.Kube.Patch(ctx, ours, client.MergeFrom(before), client.DisableReadYourWritesConsistency)
+		err = k.Patch(ctx, ours, client.MergeFrom(before), client.DisableReadYourWritesConsistency)
 	}
 	if err == nil {
-		c.Event("SettingsCarried", "took these settings over from Rook: "+status.List(slices.Sorted(maps.Keys(carried))))
+		audit.Note(ctx, "SettingsCarried", "", "%s", "took these settings over from Rook: "+status.List(slices.Sorted(maps.Keys(carried))))
 	}
 	return false, err
 }
 
 // adopt protects what holds data, and removes what is made anew.
-func adopt(ctx context.Context, c *daemon.Cluster) error {
+func adopt(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	var (
 		budgets policyv1.PodDisruptionBudgetList
 		jobs    batchv1.JobList
 		// Rook's helpers lack the label that would put them in the cache.
 		deployments appsv1.DeploymentList
 	)
-	here, live := client.InNamespace(c.Namespace()), c.Kube.Live
-	err := errors.Join(ProtectData(ctx, c), live.List(ctx, &budgets, here), live.List(ctx, &jobs, here, client.MatchingLabels(c.Selector())),
-		live.List(ctx, &deployments, here, client.MatchingLabels(c.Selector())))
+	here, live := client.InNamespace(c.Namespace), k.Live
+	err := errors.Join(ProtectData(ctx, k, c), live.List(ctx, &budgets, here), live.List(ctx, &jobs, here, client.MatchingLabels(c.Owner().Selector())),
+		live.List(ctx, &deployments, here, client.MatchingLabels(c.Owner().Selector())))
 	if err != nil {
 		return err
 	}
@@ -146,14 +148,14 @@ func adopt(ctx context.Context, c *daemon.Cluster) error {
 		}
 	}
 	for _, d := range kube.Items[*appsv1.Deployment](&deployments) {
-		if daemon.ByRook(d) && slices.Contains(agents(), d.Labels[daemon.LabelApp]) {
+		if workload.HasRookTemplate(d) && slices.Contains(agents(), d.Labels[scope.LabelApp]) {
 			spent = append(spent, d)
 		}
 	}
 	for _, obj := range spent {
-		err = errors.Join(err, client.IgnoreNotFound(c.Kube.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
+		err = errors.Join(err, client.IgnoreNotFound(k.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
 	}
-	return errors.Join(err, adoptBuckets(ctx, c))
+	return errors.Join(err, adoptBuckets(ctx, k, c))
 }
 
 // isRooksBudget also holds for one of this operator's that Rook has since given a minimum, which cannot stand beside a maximum.

@@ -13,10 +13,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -42,12 +43,12 @@ func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, owners *ow
 		if r.Failed(owners.RemoveUser(ctx, owner.User(st.Entity))) {
 			return
 		}
-		k.Event(c, corev1.EventTypeNormal, "UserRenamed", fmt.Sprintf("replaced %s with %s", st.Entity, user.Entity))
+		audit.Note(ctx, "UserRenamed", "", "replaced %s with %s", st.Entity, user.Entity)
 		st.Cephx = cephv1.CephxKeyStatus{}
 	}
 	st.Entity = user.Entity
 	if holder.Rotate(ctx, &user, &st.Cephx, r) {
-		k.Event(c, corev1.EventTypeNormal, "KeysRotated", fmt.Sprintf("the key of %s is of generation %d and type %s", user.Entity, st.Cephx.KeyGeneration, st.Cephx.KeyType))
+		audit.Note(ctx, "KeysRotated", "", "the key of %s is of generation %d and type %s", user.Entity, st.Cephx.KeyGeneration, st.Cephx.KeyType)
 	}
 
 	if c.Spec.RemoveSecret {
@@ -94,7 +95,7 @@ func publish(ctx context.Context, k *kube.Client, c *cephv1.CephClient, key stri
 			Name: c.KeySecretName(), Namespace: c.Namespace,
 			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(c, cephv1.GroupVersion.WithKind("CephClient"))},
 		},
-		Type: daemon.SecretType,
+		Type: scope.SecretType,
 		Data: map[string][]byte{},
 	}
 	if len(validation.IsConfigMapKey(c.UserName())) == 0 {

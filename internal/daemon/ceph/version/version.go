@@ -12,8 +12,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -29,36 +32,34 @@ const (
 //go:embed detect.sh
 var script string
 
-// Ensure examines the spec's image if that has not been done, and sets the image that daemons get.
-// An image that is refused, or not yet examined, leaves them on the one before.
-// It reports whether there is an image to run.
-func Ensure(ctx context.Context, c *daemon.Cluster, stored daemon.Versions, st *cephv1.ClusterStatus, r *status.Report) bool {
+// Ensure examines the spec's image if that has not been done, and returns the target image.
+// An image that is refused, or not yet examined, leaves the target as it was. ok is false if there is no image to run.
+func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, stored identity.Versions, st *cephv1.ClusterStatus, r *status.Report) (images scope.Images, ok bool) {
 	image := c.Spec.CephVersion.Image
 	if st.Version != nil && st.Version.Image == image {
 		st.DetectedVersion = st.Version.DeepCopy()
 	}
 	if known := st.DetectedVersion != nil && st.DetectedVersion.Image == image; known && st.Tools.Image != image {
 		// Only an exporter waits for this answer.
-		detect(ctx, c, st, &status.Report{})
+		detect(ctx, k, c, snap, st, &status.Report{})
 	} else if !known {
-		detect(ctx, c, st, r)
-	} else if job := c.Job(JobName); job != nil {
+		detect(ctx, k, c, snap, st, r)
+	} else if job := snap.Job(JobName); job != nil {
 		// Only now, a pass later, is the answer safely in the status.
-		r.Failed(c.Kube.Remove(ctx, job))
+		r.Failed(k.Remove(ctx, job))
 	}
 
 	if found := st.DetectedVersion; found != nil && found.Image == image {
 		accept(c, stored, st, r)
 	}
 	if st.Version == nil {
-		return false
+		return images, false
 	}
 	version, err := ceph.ParseVersion(st.Version.Version)
-	c.Image, c.Version = st.Version.Image, version
-	return !r.Failed(err)
+	return scope.Images{Target: st.Version.Image, Version: version}, !r.Failed(err)
 }
 
-func accept(c *daemon.Cluster, stored daemon.Versions, st *cephv1.ClusterStatus, r *status.Report) {
+func accept(c scope.Cluster, stored identity.Versions, st *cephv1.ClusterStatus, r *status.Report) {
 	found := st.DetectedVersion
 	version, err := ceph.ParseVersion(found.Version)
 	if r.Failed(err) {
@@ -78,7 +79,7 @@ func accept(c *daemon.Cluster, stored daemon.Versions, st *cephv1.ClusterStatus,
 }
 
 // changeObjection says why a cluster whose data was written by some versions may not run another, or "" if it may.
-func changeObjection(from daemon.Versions, to ceph.Version) string {
+func changeObjection(from identity.Versions, to ceph.Version) string {
 	switch {
 	case to.Major < from.Newest.Major:
 		return fmt.Sprintf("a cluster that has run %s cannot go back to an older release", from.Newest)
@@ -91,22 +92,22 @@ func changeObjection(from daemon.Versions, to ceph.Version) string {
 	}
 }
 
-func detect(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r *status.Report) {
-	image, desired, job := c.Spec.CephVersion.Image, newJob(c), c.Job(JobName)
+func detect(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, st *cephv1.ClusterStatus, r *status.Report) {
+	image, desired, job := c.Spec.CephVersion.Image, newJob(c), snap.Job(JobName)
 	waiting := func() { r.Wait("DetectingVersion", "finding the Ceph version of the image %s", image) }
 	switch {
 	case job == nil:
-		if !r.Failed(c.Kube.Add(ctx, desired)) {
+		if !r.Failed(k.Add(ctx, desired)) {
 			waiting()
 		}
 		return
-	case job.Annotations[daemon.AnnotationRequest] != desired.Annotations[daemon.AnnotationRequest]:
-		r.Failed(c.Kube.Remove(ctx, job))
+	case job.Annotations[workload.AnnotationRequest] != desired.Annotations[workload.AnnotationRequest]:
+		r.Failed(k.Remove(ctx, job))
 		waiting()
 		return
 	}
 
-	state := c.Kube.ObserveJob(ctx, job, c.Pods)
+	state := k.ObserveJob(ctx, job, snap.Pods)
 	switch {
 	case state.Phase == kube.JobSucceeded:
 		output := state.Pod.Status.ContainerStatuses[0].State.Terminated.Message
@@ -117,12 +118,12 @@ func detect(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r 
 		}
 		st.DetectedVersion = &cephv1.ImageVersion{Image: image, Version: version.String()}
 		st.Tools = cephv1.ImageTools{Image: image, Exporter: strings.Contains(output, "/ceph-exporter\n")}
-		c.Event("VersionDetected", fmt.Sprintf("the image %s holds Ceph %s", image, version))
+		audit.Note(ctx, "VersionDetected", "", "the image %s holds Ceph %s", image, version)
 		r.Poll()
 	case state.Phase == kube.JobFailed:
 		r.Stall("NotACephImage", "the image %s cannot run `ceph --version`: %s; set spec.cephVersion.image to a Ceph image", image, state.Problem.Text)
 		if time.Since(job.CreationTimestamp.Time) > retryAfter {
-			r.Failed(c.Kube.Remove(ctx, job))
+			r.Failed(k.Remove(ctx, job))
 		}
 	case state.Problem.Cause == kube.ImageUnavailable:
 		r.Stall("ImageUnavailable", "%s; check spec.cephVersion.image and the nodes' access to its registry", state.Problem.Text)
@@ -133,9 +134,9 @@ func detect(ctx context.Context, c *daemon.Cluster, st *cephv1.ClusterStatus, r 
 	}
 }
 
-func newJob(c *daemon.Cluster) *batchv1.Job {
-	pod := c.NewPod(cephv1.ComponentVersionJob, "version", map[string]string{daemon.LabelApp: JobName})
-	placement := c.Placement(cephv1.ComponentMon)
+func newJob(c scope.Cluster) *batchv1.Job {
+	pod := workload.For(c, cephv1.ComponentVersionJob).NewPod("version", map[string]string{scope.LabelApp: JobName})
+	placement := workload.Placement(c.Spec, cephv1.ComponentMon)
 	// Rules that keep mons apart would keep this pod off every node that has one.
 	placement.PodAntiAffinity, placement.TopologySpreadConstraints = nil, nil
 	kube.Place(&pod.Spec, placement)
@@ -143,7 +144,7 @@ func newJob(c *daemon.Cluster) *batchv1.Job {
 	pod.Container().Command = []string{"bash", "-c", script}
 	pod.Container().SecurityContext = &corev1.SecurityContext{AllowPrivilegeEscalation: new(false)}
 
-	job := kube.NewJob(c.Owned(JobName, pod.Labels), pod.PodTemplateSpec)
-	kube.Annotate(job, daemon.AnnotationRequest, kube.Hash(pod.PodTemplateSpec))
+	job := kube.NewJob(c.Owner().Meta(JobName, pod.Labels), pod.PodTemplateSpec)
+	kube.Annotate(job, workload.AnnotationRequest, kube.Hash(pod.PodTemplateSpec))
 	return job
 }

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/daemon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 )
 
 func TestChangeObjection(t *testing.T) {
@@ -17,7 +17,7 @@ func TestChangeObjection(t *testing.T) {
 		for i := range v {
 			v[i], _ = ceph.ParseVersion(change[i])
 		}
-		if why := changeObjection(daemon.Versions{Oldest: v[0], Newest: v[1]}, v[2]); (why == "") != allowed {
+		if why := changeObjection(identity.Versions{Oldest: v[0], Newest: v[1]}, v[2]); (why == "") != allowed {
 			t.Errorf("%v: the objection is %q", change, why)
 		}
 	}

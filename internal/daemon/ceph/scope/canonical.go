@@ -1,4 +1,4 @@
-package daemon
+package scope
 
 import (
 	"path"
@@ -9,7 +9,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// Canonical returns a copy of spec in which two ways of saying the same thing are equal.
+// Canonical returns a copy of spec in which equivalent spellings, such as 1Gi and 1024Mi, are equal.
 func Canonical(spec *cephv1.ClusterSpec) cephv1.ClusterSpec {
 	s := *spec.DeepCopy()
 	if s.DataDirHostPath != "" {

@@ -1,0 +1,95 @@
+// Package workload builds the pods, Deployments and PVCs of Ceph's daemons and Jobs, without I/O. It also contains
+// the scripts that the pods run.
+package workload
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
+)
+
+// Settings are what a spec says about the pods of one component.
+type Settings struct {
+	cephv1.PodSettings
+	StartupProbe, LivenessProbe cephv1.ProbeSpec
+	// HostNetwork overrides the cluster's spec.network.
+	HostNetwork *bool
+}
+
+// Builder builds the pods of one component.
+type Builder struct {
+	Cluster   scope.Cluster
+	Owner     scope.Owner
+	Component cephv1.Component
+	Image     cephv1.ImageVersion
+	Settings  Settings
+}
+
+// For returns the builder for a component of the CephCluster, with the settings under "all" merged in.
+func For(c scope.Cluster, component cephv1.Component) Builder {
+	spec, all := c.Spec, cephv1.ComponentAll
+	settings := Settings{
+		PodSettings: cephv1.PodSettings{
+			Labels:            kube.Merge(spec.Labels[all], spec.Labels[component]),
+			Annotations:       kube.Merge(spec.Annotations[all], spec.Annotations[component]),
+			Placement:         Placement(spec, component),
+			Resources:         spec.Resources[component],
+			PriorityClassName: cmp.Or(spec.PriorityClassNames[component], spec.PriorityClassNames[all]),
+		},
+		StartupProbe:  spec.HealthCheck.StartupProbe[component],
+		LivenessProbe: spec.HealthCheck.LivenessProbe[component],
+	}
+	if component == cephv1.ComponentMgr {
+		settings.HostNetwork = spec.Mgr.HostNetwork
+	} else if component == cephv1.ComponentExporter && spec.Monitoring.Exporter != nil {
+		settings.HostNetwork = spec.Monitoring.Exporter.HostNetwork
+	}
+	return Builder{Cluster: c, Owner: c.Owner(), Component: component, Image: c.Images.Of(component), Settings: settings}
+}
+
+// ForChild returns the builder for the daemons of a child resource, which inherit no pod settings from the cluster.
+func ForChild(c scope.Cluster, owner scope.Owner, settings Settings) Builder {
+	settings.Resources = kube.CanonicalResources(settings.Resources)
+	image := c.Images.Of(owner.ChildType)
+	return Builder{Cluster: c, Owner: owner, Component: owner.ChildType, Image: image, Settings: settings}
+}
+
+// Placement returns a copy of the pods' placement.
+func (b Builder) Placement() cephv1.Placement {
+	return MergePlacements(cephv1.Placement{}, b.Settings.Placement)
+}
+
+// HostNetwork reports whether the pods use their nodes' network.
+func (b Builder) HostNetwork() bool {
+	return ptr.Deref(b.Settings.HostNetwork, b.Cluster.Spec.Network.OnHost())
+}
+
+// Placement returns the placement of a component of the CephCluster, with the placement under "all" merged in.
+func Placement(spec *cephv1.ClusterSpec, component cephv1.Component) cephv1.Placement {
+	base := spec.Placement[cephv1.ComponentAll]
+	isOSD := component == cephv1.ComponentOSD || component == cephv1.ComponentPrepareOSD
+	if isOSD && spec.Storage.OnlyApplyOSDPlacement {
+		base = cephv1.Placement{}
+	}
+	if component == cephv1.ComponentPrepareOSD {
+		// The Jobs must be able to reach the disks on every node where OSDs may run.
+		base = MergePlacements(base, NodeRules(spec.Placement[cephv1.ComponentOSD]))
+	}
+	return MergePlacements(base, spec.Placement[component])
+}
+
+// NodeRules keeps the node affinity and the tolerations of a placement, and drops its rules about other pods.
+func NodeRules(p cephv1.Placement) cephv1.Placement {
+	return cephv1.Placement{NodeAffinity: p.NodeAffinity, Tolerations: p.Tolerations}
+}
+
+// MergePlacements returns base with the fields that override sets, and with the tolerations of both.
+func MergePlacements(base, override cephv1.Placement) cephv1.Placement {
+	override.Tolerations = slices.Concat(base.Tolerations, override.Tolerations)
+	return kube.Overlay(base, override)
+}
