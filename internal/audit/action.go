@@ -85,14 +85,17 @@ func As(ctx context.Context, effect Effect, reason, subject, format string, args
 	return With(ctx, New(effect, reason, subject, format, args...))
 }
 
-// Record returns a context for writing one of the operator's own records. Unless the write is part of an action,
-// it gets no Event.
-func Record(ctx context.Context) context.Context {
+// Default is With, unless the context already has an action.
+func Default(ctx context.Context, a Action) context.Context {
 	if ctx.Value(actionKey{}) != nil {
 		return ctx
 	}
-	return With(ctx, Action{})
+	return With(ctx, a)
 }
+
+// Record returns a context for writing one of the operator's own records. Unless the write is part of an action,
+// it gets no Event.
+func Record(ctx context.Context) context.Context { return Default(ctx, Action{}) }
 
 // Note logs something that involves no write, such as a decision that is stored in the status.
 func Note(ctx context.Context, reason, subject, format string, args ...any) {
