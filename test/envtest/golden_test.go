@@ -32,6 +32,7 @@ var _ = It("Every daemon has the pod template of the last release", func() {
 		spec := s.deployment("rook-ceph-" + name).Spec
 		text, err := yaml.Marshal(appsv1.DeploymentSpec{Selector: spec.Selector, Template: spec.Template})
 		Expect(err).NotTo(HaveOccurred())
+		text = regexp.MustCompile(`(rookery-scripts)-\w+`).ReplaceAll(text, []byte("$1"))
 		text = varying.ReplaceAll(text, []byte("VARIES"))
 		path := filepath.Join("testdata", name+".yaml")
 		if os.Getenv("UPDATE_GOLDEN") != "" {

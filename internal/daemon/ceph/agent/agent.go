@@ -121,6 +121,7 @@ func (a *agent) ensure(ctx context.Context, k *kube.Client, c scope.Cluster, sna
 			desired := a.newDeployment(c, hostname)
 			wanted.Insert(desired.Name)
 			if live := snap.Deployment(desired.Name); !workload.DoNotReconcile(live) && !workload.HasRookTemplate(live) {
+				workload.KeepRevision(desired, live, snap)
 				_, failed := kube.Apply(ctx, k, desired)
 				err = errors.Join(err, failed)
 			}

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/budget"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
@@ -60,6 +61,10 @@ func Observe(ctx context.Context, k *kube.Client, client *ceph.Client, c scope.C
 		Target: image.Image, ByType: map[cephv1.Component]cephv1.ImageVersion{spec.Owner.ChildType: image},
 	})
 	snap, err := scope.Observe(ctx, k, spec.Owner)
+	// After an operator upgrade, a CephCluster that is Stalled does not create the newest revision of the scripts.
+	if scripts := workload.Scripts(c); err == nil && !slices.Contains(snap.ConfigMaps, scripts.Name) {
+		_, err = kube.Apply(audit.Record(ctx), k, scripts)
+	}
 	builder := workload.ForChild(c, spec.Owner, spec.Settings)
 	return Set{Kube: k, Client: client, Cluster: c, Owner: spec.Owner, Snapshot: snap, Builder: builder}, err
 }

@@ -34,7 +34,7 @@ func (s *Set) JobPod(n scope.Name, script string, args ...string) *workload.Pod 
 // the outcome can be recorded first. The purpose completes "the Job that is to".
 func (s *Set) RunJob(ctx context.Context, name, purpose string, pod *workload.Pod, r *status.Report) bool {
 	desired := kube.NewJob(s.Owner.Meta(kube.FitName(name), pod.Labels), pod.PodTemplateSpec)
-	kube.Annotate(desired, workload.AnnotationRequest, kube.Hash(pod.PodTemplateSpec))
+	kube.Annotate(desired, workload.AnnotationRequest, pod.Hash())
 	job := s.Snapshot.Job(desired.Name)
 	if job == nil {
 		r.Failed(client.IgnoreAlreadyExists(s.Kube.Add(ctx, desired)))

@@ -116,11 +116,7 @@ func stop(ctx context.Context, k *kube.Client, snap *scope.Snapshot, r *status.R
 
 // wipe reports whether every node that still exists has been wiped.
 func wipe(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, r *status.Report) bool {
-	scripts, err := workload.Scripts(c)
-	if err == nil {
-		_, err = kube.Apply(ctx, k, scripts)
-	}
-	if r.Failed(err) {
+	if _, err := kube.Apply(audit.Record(ctx), k, workload.Scripts(c)); r.Failed(err) {
 		return false
 	}
 	var left []string

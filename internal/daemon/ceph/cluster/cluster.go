@@ -7,7 +7,10 @@ import (
 	"errors"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
@@ -134,10 +137,12 @@ func (p *pass) keepSpare(ctx context.Context) {
 	}
 }
 
+// publishScripts creates the newest revision of the scripts, and deletes the revisions that no pod needs any more.
 func (p *pass) publishScripts(ctx context.Context) error {
-	scripts, err := workload.Scripts(p.c)
-	if err == nil {
-		_, err = kube.Apply(ctx, p.kube, scripts)
+	ctx = audit.Record(ctx)
+	_, err := kube.Apply(ctx, p.kube, workload.Scripts(p.c))
+	for _, name := range workload.UnusedScripts(p.snap) {
+		err = errors.Join(err, p.kube.RemoveNamed(ctx, p.c.Namespace, name, &corev1.ConfigMap{}))
 	}
 	return err
 }

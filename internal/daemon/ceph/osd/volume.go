@@ -118,7 +118,7 @@ func (v *volume) newJobPod(c scope.Cluster, verb string) *workload.Pod {
 func (p *pass) runJob(ctx context.Context, name string, pod *workload.Pod, st *cephv1.DeviceStatus) *corev1.Pod {
 	c := p.c
 	desired := kube.NewJob(c.Owner().Meta(name, pod.Labels), pod.PodTemplateSpec)
-	kube.Annotate(desired, workload.AnnotationRequest, kube.Hash(pod.PodTemplateSpec))
+	kube.Annotate(desired, workload.AnnotationRequest, pod.Hash())
 	job := p.snap.Job(name)
 	if job == nil {
 		p.r.Failed(p.kube.Add(ctx, desired))

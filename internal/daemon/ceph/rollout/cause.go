@@ -12,11 +12,11 @@ import (
 )
 
 // cause names what differs between two templates, for the Event of a restart.
-func cause(before *appsv1.Deployment, desired *corev1.PodTemplateSpec) string {
+func cause(before, after *appsv1.Deployment) string {
 	if workload.HasRookTemplate(before) {
 		return "it is taken over from Rook"
 	}
-	live := &before.Spec.Template
+	live, desired := &before.Spec.Template, &after.Spec.Template
 	same := equality.Semantic.DeepEqual
 	have, want := &live.Spec.Containers[0], &desired.Spec.Containers[0]
 	var changed []string
@@ -31,6 +31,7 @@ func cause(before *appsv1.Deployment, desired *corev1.PodTemplateSpec) string {
 		{"resources", same(have.Resources, want.Resources)},
 		{"network", live.Spec.HostNetwork == desired.Spec.HostNetwork && variable(have, "CEPH_ARGS") == variable(want, "CEPH_ARGS")},
 		{"volume's size", variable(have, workload.EnvVolumeSizes) == variable(want, workload.EnvVolumeSizes)},
+		{"scripts", before.Annotations[workload.AnnotationTemplate] != after.Annotations[workload.AnnotationTemplate] || workload.Revision(before) == workload.Revision(after)},
 		{"probes", same(have.LivenessProbe, want.LivenessProbe) && same(have.StartupProbe, want.StartupProbe)},
 		{"priority class", live.Spec.PriorityClassName == desired.Spec.PriorityClassName},
 		{"node", same(live.Spec.NodeSelector, desired.Spec.NodeSelector)},

@@ -31,7 +31,7 @@ func (p *pass) preview() {
 		for i, s := range plan(p.members, limit) {
 			if d := &p.daemons[i]; s == restart || s == replace {
 				p.members[i].outdated, canary = false, canary || (s == restart && d.Type == cephv1.ComponentOSD)
-				names, why = append(names, d.String()), cause(p.snap.Deployment(d.Desired.Name), &d.Desired.Spec.Template)
+				names, why = append(names, d.String()), cause(p.snap.Deployment(d.Desired.Name), d.Desired)
 			}
 		}
 		if len(names) == 0 {

@@ -304,7 +304,7 @@ func (p *pass) apply(ctx context.Context, d *workload.Daemon, restarting bool) b
 	case before == nil:
 		audit.Note(ctx, "DaemonCreated", "", "%s", "created the Deployment of "+d.String())
 	case !equality.Semantic.DeepEqual(before.Spec.Template, after.Spec.Template):
-		audit.Note(ctx, "DaemonRestarted", "", "restarting %s: %s", d, cause(before, &after.Spec.Template))
+		audit.Note(ctx, "DaemonRestarted", "", "restarting %s: %s", d, cause(before, after))
 	}
 	return true
 }

@@ -25,6 +25,8 @@ type Snapshot struct {
 	Jobs        []batchv1.Job
 	Pods        []corev1.Pod
 	Nodes       []corev1.Node
+	// ConfigMaps has the names of the cluster's ConfigMaps.
+	ConfigMaps []string
 
 	podsByDaemon map[Name][]*corev1.Pod
 	nodesByName  map[string]*corev1.Node
@@ -37,6 +39,7 @@ func Observe(ctx context.Context, reader client.Reader, owner Owner) (*Snapshot,
 		jobs        batchv1.JobList
 		pods        corev1.PodList
 		nodes       corev1.NodeList
+		configMaps  corev1.ConfigMapList
 	)
 	// Objects that Rook created lack LabelChild, so their daemon type is checked instead.
 	selector := owner.Selector()
@@ -44,18 +47,23 @@ func Observe(ctx context.Context, reader client.Reader, owner Owner) (*Snapshot,
 	foreign := func(labels map[string]string) bool {
 		return owner.IsChild() && cmp.Or(labels[LabelChild], labels[LabelDaemonType]) != string(owner.ChildType)
 	}
-	options := []client.ListOption{
-		client.InNamespace(owner.Object.GetNamespace()), client.MatchingLabels(selector), client.UnsafeDisableDeepCopy,
-	}
+	namespace, shared := client.InNamespace(owner.Object.GetNamespace()), client.UnsafeDisableDeepCopy
+	options := []client.ListOption{namespace, client.MatchingLabels(selector), shared}
 	err := errors.Join(
 		reader.List(ctx, &deployments, options...), reader.List(ctx, &jobs, options...),
-		reader.List(ctx, &pods, options...), reader.List(ctx, &nodes, client.UnsafeDisableDeepCopy))
+		reader.List(ctx, &pods, options...), reader.List(ctx, &nodes, shared),
+		reader.List(ctx, &configMaps, namespace, client.HasLabels{LabelCluster}, shared))
+	var names []string
+	for i := range configMaps.Items {
+		names = append(names, configMaps.Items[i].Name)
+	}
 	return NewSnapshot(Snapshot{
 		Now:         time.Now(),
 		Deployments: slices.DeleteFunc(deployments.Items, func(d appsv1.Deployment) bool { return foreign(d.Labels) }),
 		Jobs:        slices.DeleteFunc(jobs.Items, func(j batchv1.Job) bool { return foreign(j.Labels) }),
 		Pods:        slices.DeleteFunc(pods.Items, func(p corev1.Pod) bool { return foreign(p.Labels) }),
 		Nodes:       nodes.Items,
+		ConfigMaps:  names,
 	}), err
 }
 

@@ -92,7 +92,8 @@ func (p *Pod) Deployment(n scope.Name, snap *scope.Snapshot, selectorKeys ...str
 	maps.DeleteFunc(selector, func(key, _ string) bool {
 		return key != scope.LabelApp && key != scope.LabelCluster && !slices.Contains(selectorKeys, key)
 	})
-	if live := snap.DeploymentOf(n); live != nil && !maps.Equal(live.Spec.Selector.MatchLabels, selector) {
+	live := snap.DeploymentOf(n)
+	if live != nil && !maps.Equal(live.Spec.Selector.MatchLabels, selector) {
 		// A selector is immutable, and some of Rook's selectors differ from ours.
 		selector = live.Spec.Selector.MatchLabels
 		p.Labels = kube.Merge(p.Labels, selector)
@@ -100,14 +101,16 @@ func (p *Pod) Deployment(n scope.Name, snap *scope.Snapshot, selectorKeys ...str
 	b := p.builder
 	versions := map[string]string{LabelVersion: b.Image.Version, "rook-version": "v" + release.Version}
 	meta := b.Owner.Meta(n.Deployment(), p.Labels, b.Cluster.OperatorLabels(), versions)
-	meta.Annotations = kube.Merge(p.Annotations, map[string]string{AnnotationTemplate: kube.Hash(p.PodTemplateSpec)})
-	return &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
+	meta.Annotations = kube.Merge(p.Annotations, map[string]string{AnnotationTemplate: p.Hash()})
+	desired := &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
 		Replicas:             new(int32(1)),
 		RevisionHistoryLimit: new(int32(2)),
 		Strategy:             appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType},
 		Selector:             &metav1.LabelSelector{MatchLabels: selector},
 		Template:             p.PodTemplateSpec,
 	}}
+	KeepRevision(desired, live, snap)
+	return desired
 }
 
 // DoNotReconcile reports whether a Deployment has LabelDoNotReconcile. The Deployment may be nil.

@@ -4,34 +4,116 @@ import (
 	"embed"
 	"path"
 	"slices"
+	"strings"
+	"sync"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
+// The scripts are in immutable ConfigMaps, one for each revision. A daemon keeps its revision until it restarts for
+// another reason, so a faulty script reaches daemons only through a rollout, which stops at the first failure.
 const (
-	scriptsConfigMap = "rookery-scripts"
-	scriptsDir       = "/rookery/scripts"
+	// firstRevision is the ConfigMap of format version 1. Later revisions add the hash of their scripts to this name.
+	firstRevision = "rookery-scripts"
+	scriptsVolume = "scripts"
+	scriptsDir    = "/rookery/scripts"
 )
 
-//go:embed scripts/*.sh scripts/*.py
-var scripts embed.FS
+// faultyRevisions lists the revisions that daemons must leave, even if that is the only reason for a restart.
+var faultyRevisions []string
 
-// Scripts builds the ConfigMap with the scripts that the cluster's pods run.
-func Scripts(c scope.Cluster) (*corev1.ConfigMap, error) {
-	data, err := disks.Scripts(scripts)
-	return &corev1.ConfigMap{ObjectMeta: c.Owner().Meta(scriptsConfigMap), Data: data}, err
+//go:embed scripts/*.sh scripts/*.py
+var scriptFiles embed.FS
+
+var scripts = sync.OnceValue(func() map[string]string {
+	data, _ := disks.Scripts(scriptFiles) // embedded files can always be read
+	return data
+})
+
+var newestRevision = sync.OnceValue(func() string { return firstRevision + "-" + kube.Hash(scripts())[:10] })
+
+// Scripts builds the ConfigMap of the newest revision.
+func Scripts(c scope.Cluster) *corev1.ConfigMap {
+	return &corev1.ConfigMap{ObjectMeta: c.Owner().Meta(newestRevision()), Immutable: new(true), Data: scripts()}
 }
 
-// Run makes the pod run one of the scripts, as root. Each script switches to the ceph user where it can.
+// UnusedScripts names the older revisions that no Deployment, Job or pod of a cluster mounts.
+func UnusedScripts(snap *scope.Snapshot) []string {
+	unused := slices.DeleteFunc(slices.Clone(snap.ConfigMaps), func(name string) bool {
+		return name == newestRevision() || !strings.HasPrefix(name+"-", firstRevision+"-")
+	})
+	keep := func(pod *corev1.PodSpec) {
+		unused = slices.DeleteFunc(unused, func(name string) bool { return name == revisionOf(pod) })
+	}
+	for i := range snap.Deployments {
+		keep(&snap.Deployments[i].Spec.Template.Spec)
+	}
+	for i := range snap.Jobs {
+		keep(&snap.Jobs[i].Spec.Template.Spec)
+	}
+	for i := range snap.Pods {
+		keep(&snap.Pods[i].Spec)
+	}
+	return unused
+}
+
+// Run makes the pod run a script of the newest revision, as root. Each script switches to the ceph user where it can.
 func (p *Pod) Run(script string, args ...string) {
 	p.Container().Command = scriptCommand(script, args...)
 	p.Container().SecurityContext = &corev1.SecurityContext{RunAsUser: new(int64(0))}
-	p.Mount(corev1.VolumeMount{Name: "scripts", MountPath: scriptsDir, ReadOnly: true}, corev1.VolumeSource{
-		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: scriptsConfigMap}},
+	p.Mount(corev1.VolumeMount{Name: scriptsVolume, MountPath: scriptsDir, ReadOnly: true}, corev1.VolumeSource{
+		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: newestRevision()}},
 	})
+}
+
+// Hash is the hash of the pod's template. It does not depend on the revision of the scripts.
+func (p *Pod) Hash() string {
+	if source := scriptsSource(&p.Spec); source != nil {
+		defer func(revision string) { source.Name = revision }(source.Name)
+		source.Name = firstRevision
+	}
+	return kube.Hash(p.PodTemplateSpec)
+}
+
+// KeepRevision gives desired the revision that live has, if nothing else in the template has changed. live may be nil.
+func KeepRevision(desired, live *appsv1.Deployment, snap *scope.Snapshot) {
+	hash := desired.Annotations[AnnotationTemplate]
+	if live == nil || live.Annotations[AnnotationTemplate] != hash {
+		return
+	}
+	source, revision := scriptsSource(&desired.Spec.Template.Spec), Revision(live)
+	if !slices.Contains(snap.ConfigMaps, revision) || slices.Contains(faultyRevisions, revision) {
+		return
+	}
+	source.Name = revision
+	// The Deployments of the collectors and the exporter have no hash, so their templates are compared.
+	if hash == "" && !kube.Covers(&live.Spec.Template, &desired.Spec.Template) {
+		source.Name = newestRevision()
+	}
+}
+
+// Revision names the ConfigMap with the scripts that a Deployment mounts.
+func Revision(d *appsv1.Deployment) string { return revisionOf(&d.Spec.Template.Spec) }
+
+func revisionOf(pod *corev1.PodSpec) string {
+	if source := scriptsSource(pod); source != nil {
+		return source.Name
+	}
+	return ""
+}
+
+func scriptsSource(pod *corev1.PodSpec) *corev1.ConfigMapVolumeSource {
+	for i := range pod.Volumes {
+		if pod.Volumes[i].Name == scriptsVolume {
+			return pod.Volumes[i].ConfigMap
+		}
+	}
+	return nil
 }
 
 func scriptCommand(script string, args ...string) []string {
