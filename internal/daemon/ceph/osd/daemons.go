@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	envUUID     = "ROOK_OSD_UUID"
+	envUUID     = workload.EnvOSDUUID
 	envPath     = "ROOK_BLOCK_PATH"
 	envClass    = "ROOK_OSD_DEVICE_CLASS"
 	envLocation = "ROOK_CRUSH_LOCATION"
@@ -61,7 +61,7 @@ func (p *pass) daemons(stopped map[string]bool, st *cephv1.StorageStatus) (daemo
 		if stopped[o.UUID] {
 			continue
 		}
-		n := osdName(&o)
+		n := scope.OSDName(o.ID)
 		if v := p.onClaims[o.UUID]; v != nil {
 			daemons = append(daemons, p.newDaemon(n, o, v.site(classes[o.ID]), v))
 			continue

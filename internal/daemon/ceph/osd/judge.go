@@ -11,6 +11,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd/removal"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 )
@@ -117,7 +118,7 @@ func (j *judge) wipeable(label *disks.Label) bool {
 		return false
 	}
 	_, known := j.osds[label.UUID]
-	return !known && reusable(j.spec, label.UUID)
+	return !known && removal.Reusable(j.spec, label.UUID)
 }
 
 func (j *judge) ours(label *disks.Label, v *verdict) {

@@ -15,6 +15,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd/removal"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -109,7 +110,8 @@ func ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sn
 		return nil, err
 	}
 	ensureRatios(ctx, k, c, view, r)
-	stopped, err := remove(ctx, k, c, snap, view, st, r)
+	osds := &removal.View{Client: view.Client, OSDs: view.OSDs, Crush: view.Crush, MgrAvailable: view.MgrAvailable}
+	stopped, err := removal.Advance(ctx, k, c, snap, osds, st, r)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -239,8 +240,8 @@ func (p *pass) running(ctx context.Context, v *volume, st *cephv1.DeviceStatus) 
 		return
 	}
 	st.OSD, p.onClaims[o.UUID] = &o.ID, v
-	live := p.snap.DeploymentOf(osdName(&o))
-	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate || !p.snap.Serving(osdName(&o)) || workload.EnvOf(live, workload.EnvVolumeSizes) != v.sizes() {
+	live := p.snap.DeploymentOf(scope.OSDName(o.ID))
+	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate || !p.snap.Serving(scope.OSDName(o.ID)) || workload.EnvOf(live, workload.EnvVolumeSizes) != v.sizes() {
 		return
 	}
 	size := v.data().Status.Capacity.Storage().Value()

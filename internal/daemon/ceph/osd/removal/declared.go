@@ -1,17 +1,12 @@
-package osd
+package removal
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
@@ -20,8 +15,8 @@ func lists(removal *cephv1.OSDRemoval, uuid string) bool {
 	return slices.ContainsFunc(removal.UUIDs, func(listed string) bool { return strings.EqualFold(strings.TrimSpace(listed), uuid) })
 }
 
-// reusable reports whether the disk of a purged OSD may be wiped for a new one.
-func reusable(spec *cephv1.ClusterSpec, uuid string) bool {
+// Reusable reports whether the disk of a purged OSD may be wiped for a new one.
+func Reusable(spec *cephv1.ClusterSpec, uuid string) bool {
 	return slices.ContainsFunc(spec.Storage.Removals, func(r cephv1.OSDRemoval) bool { return r.ReuseDisks && lists(&r, uuid) })
 }
 
@@ -55,24 +50,7 @@ func (m *remover) isOn(o *ceph.OSD, name string) bool {
 		hostname = kube.Hostname(node)
 	}
 	if d := m.deployment(o); d != nil {
-		return siteOf(d).hostname == hostname
+		return workload.PinnedNode(d) == hostname
 	}
 	return m.seats[o.ID].Above["host"] == crush.BucketName(hostname)
-}
-
-// Describe gives an OSD's UUID and place, by its Deployment or else the status. Both are "" if neither has it.
-func Describe(c scope.Cluster, snap *scope.Snapshot, n scope.Name) (uuid, where string) {
-	if d := snap.DeploymentOf(n); d != nil && d.Labels[LabelClaim] != "" {
-		return workload.EnvOf(d, envUUID), "the claim " + d.Labels[LabelClaim]
-	} else if d != nil {
-		uuid, where = workload.EnvOf(d, envUUID), "node "+siteOf(d).hostname
-	}
-	for _, node := range ptr.Deref(c.Object.Status.Storage, cephv1.StorageStatus{}).Nodes {
-		for _, d := range node.Devices {
-			if d.OSD != nil && strconv.Itoa(*d.OSD) == n.ID && cmp.Or(uuid, d.UUID) == d.UUID {
-				return d.UUID, d.Name + " of node " + node.Name
-			}
-		}
-	}
-	return uuid, where
 }

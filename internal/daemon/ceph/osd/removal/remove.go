@@ -1,4 +1,5 @@
-package osd
+// Package removal drains, stops and purges the OSDs that the spec lists for removal.
+package removal
 
 import (
 	"cmp"
@@ -7,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -44,12 +44,16 @@ type remover struct {
 	stored, next map[string]departure
 }
 
-func osdName(o *ceph.OSD) scope.Name {
-	return scope.Name{Type: cephv1.ComponentOSD, ID: strconv.Itoa(o.ID)}
+// View is what Ceph says of the OSDs.
+type View struct {
+	Client       *ceph.Client
+	OSDs         *ceph.OSDMap
+	Crush        *ceph.CrushMap
+	MgrAvailable bool
 }
 
-// remove takes the next step for each OSD that is on its way out. It returns the UUIDs of those that are to have no Deployment.
-func remove(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, view *View, st *cephv1.StorageStatus, r *status.Report) (stopped map[string]bool, err error) {
+// Advance takes the next step for each OSD that is on its way out. It returns the UUIDs of those that are to have no Deployment.
+func Advance(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, view *View, st *cephv1.StorageStatus, r *status.Report) (stopped map[string]bool, err error) {
 	m := &remover{kube: k, c: c, snap: snap, view: view, r: r, seats: view.Crush.Seats(), next: map[string]departure{}}
 	if m.stored, err = ceph.LoadRecord[map[string]departure](ctx, view.Client, removalsKey); err != nil {
 		return nil, err
@@ -129,7 +133,7 @@ func (m *remover) advance(ctx context.Context, o *ceph.OSD, refusal string) (sta
 		return cephv1.RemovalStopping, "", client.MarkIn(ctx, o, false)
 	case m.deployment(o) != nil:
 		return cephv1.RemovalStopping, "", m.kube.Remove(ctx, m.deployment(o))
-	case o.Up == 1 || slices.ContainsFunc(m.snap.PodsOf(scope.Name{Type: cephv1.ComponentOSD, ID: osdName(o).ID}), m.snap.OnReadyNode):
+	case o.Up == 1 || slices.ContainsFunc(m.snap.PodsOf(scope.OSDName(o.ID)), m.snap.OnReadyNode):
 		return cephv1.RemovalStopping, "it still runs", nil
 	}
 	if why, err = client.Purge(ctx, o.ID); why != "" || err != nil {
@@ -171,7 +175,7 @@ func (m *remover) shelve(ctx context.Context, o *ceph.OSD) error {
 		if d != nil {
 			return m.kube.Remove(ctx, d)
 		}
-	case d != nil && o.Up == 0 && o.UpFrom > 0 && m.view.MgrAvailable && !cmp.Or(m.snap.Node(siteOf(d).hostname), &corev1.Node{}).Spec.Unschedulable:
+	case d != nil && o.Up == 0 && o.UpFrom > 0 && m.view.MgrAvailable && !cmp.Or(m.snap.Node(workload.PinnedNode(d)), &corev1.Node{}).Spec.Unschedulable:
 		why, err := m.view.Client.DestroyObjection(ctx, o.ID)
 		m.next[o.UUID] = departure{Stopped: why == "" && err == nil}
 		return err
@@ -186,7 +190,7 @@ func (m *remover) removeOrphans(ctx context.Context) (err error) {
 		known[o.UUID] = true
 	}
 	for _, d := range m.snap.DeploymentsOf(cephv1.ComponentOSD) {
-		if uuid := workload.EnvOf(d, envUUID); uuid != "" && !known[uuid] && !workload.DoNotReconcile(d) {
+		if uuid := workload.OSDUUID(d); uuid != "" && !known[uuid] && !workload.DoNotReconcile(d) {
 			err = errors.Join(err, m.kube.Remove(ctx, d))
 		}
 	}
@@ -194,7 +198,7 @@ func (m *remover) removeOrphans(ctx context.Context) (err error) {
 }
 
 func (m *remover) deployment(o *ceph.OSD) *appsv1.Deployment {
-	if d := m.snap.DeploymentOf(osdName(o)); d != nil && workload.EnvOf(d, envUUID) == o.UUID {
+	if d := m.snap.DeploymentOf(scope.OSDName(o.ID)); d != nil && workload.OSDUUID(d) == o.UUID {
 		return d
 	}
 	return nil

@@ -1,4 +1,4 @@
-package osd
+package removal
 
 import (
 	"fmt"
