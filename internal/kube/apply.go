@@ -18,19 +18,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// annotationApplied holds the digest of what was last applied. It reveals the fields that
-// the operator no longer wants, which a comparison with the live object cannot.
+// annotationApplied contains the hash of what the operator last applied. A changed hash reveals fields that the
+// operator no longer wants, which a comparison with the live object cannot find.
 const annotationApplied = "rookery.io/applied-hash"
 
-// Apply makes the live object hold everything in desired, by server-side apply, and returns it.
-// It writes nothing when nothing differs. If desired has a resource version, the write needs the live object to have it too.
+// Apply gives the live object every field of desired, by server-side apply, and returns the live object. It writes
+// nothing if nothing differs. If desired has a resource version, the write fails unless the live object has the same.
 func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error) {
 	desired = shallow(desired)
 	MarkManaged(desired)
 	lock := desired.GetResourceVersion()
 	desired.SetResourceVersion("")
-	digest := Hash(desired)
-	Annotate(desired, annotationApplied, digest)
+	hash := Hash(desired)
+	Annotate(desired, annotationApplied, hash)
 
 	live := emptyLike(desired)
 	found, err := c.Find(ctx, desired.GetNamespace(), desired.GetName(), live)
@@ -41,8 +41,8 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	switch {
 	case !found:
 		verb, cause = "create", "because it did not exist"
-	case live.GetAnnotations()[annotationApplied] != digest:
-	case c.Matches(live, digest, func() bool { return Covers(live, desired) }), c.KnownMutation(live):
+	case live.GetAnnotations()[annotationApplied] != hash:
+	case c.Matches(live, hash, func() bool { return Covers(live, desired) }), c.KnownMutation(live):
 		return live, nil
 	default:
 		cause = "because something else had changed it"
@@ -68,11 +68,11 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	return live, nil
 }
 
-// annotationOwner has the kind and name of an object's controller. A backup keeps it, and drops the owner references.
+// annotationOwner contains the kind and name of an object's controller. Backups keep annotations but drop owners.
 const annotationOwner = "rookery.io/owner"
 
-// ApplyOwn is Apply for a name that someone else may have taken. It writes only to an object with the same controller,
-// or to an object that was written for an earlier controller of that kind and name.
+// ApplyOwn is Apply for a name that someone else may be using. It overwrites only an object that has the same
+// controller, or that was written for an earlier controller with the same kind and name.
 func ApplyOwn[T client.Object](ctx context.Context, c *Client, desired T) (taken bool, err error) {
 	live := emptyLike(desired)
 	found, err := c.FindLive(ctx, desired.GetNamespace(), desired.GetName(), live)
@@ -97,11 +97,11 @@ func writtenFor(live, desired client.Object) bool {
 	if have, noted := live.GetAnnotations()[annotationOwner]; noted {
 		return have == want
 	}
-	// Format version 1 notes no owner, but the operator's label and the names of the entries tell what the object is for.
-	return live.GetLabels()[LabelManagedBy] == ManagedBy && slices.Equal(entryNames(live), entryNames(desired))
+	// Format version 1 has no annotation. The operator's label and the names of the data keys identify the object.
+	return live.GetLabels()[LabelManagedBy] == ManagedBy && slices.Equal(dataKeys(live), dataKeys(desired))
 }
 
-func entryNames(obj client.Object) []string {
+func dataKeys(obj client.Object) []string {
 	switch obj := obj.(type) {
 	case *corev1.Secret:
 		return slices.Sorted(maps.Keys(obj.Data))
@@ -112,11 +112,12 @@ func entryNames(obj client.Object) []string {
 	}
 }
 
-// ApplyUncached applies an object that the cache does not hold.
+// ApplyUncached applies an object that the cache does not contain.
 func (c *Client) ApplyUncached(ctx context.Context, desired client.Object) error {
 	body, err := c.applyBody(desired)
 	if err == nil {
-		err = c.Patch(ctx, desired, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(FieldManager), client.ForceOwnership, client.DisableReadYourWritesConsistency)
+		err = c.Patch(ctx, desired, client.RawPatch(types.ApplyPatchType, body),
+			client.FieldOwner(FieldManager), client.ForceOwnership, client.DisableReadYourWritesConsistency)
 	}
 	if err != nil {
 		return fmt.Errorf("apply %s %s: %w", KindOf(desired), client.ObjectKeyFromObject(desired), err)
@@ -124,7 +125,7 @@ func (c *Client) ApplyUncached(ctx context.Context, desired client.Object) error
 	return nil
 }
 
-// KnownMutation reports whether live is still what the API server made of the last apply.
+// KnownMutation reports whether live differs from the last apply only because an admission webhook changed it.
 func (c *Client) KnownMutation(live client.Object) bool {
 	seen, ok := c.mutated.Load(live.GetUID())
 	return ok && seen == revision(live)
@@ -152,7 +153,7 @@ func (c *Client) applyBody(obj client.Object) ([]byte, error) {
 }
 
 // Covers reports whether live has every field that desired sets, with the same value.
-// Both are pointers. What others have added to live does not count as a difference.
+// Both are pointers. Fields that others have added to live do not count as a difference.
 func Covers[T any](live, desired T) bool {
 	have, errLive := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
 	want, errDesired := runtime.DefaultUnstructuredConverter.ToUnstructured(desired)
@@ -185,24 +186,26 @@ func covers(have, want any) bool {
 		}
 		return true
 	default:
-		// An empty byte slice is "" on the way in and may be absent on the way out.
+		// An empty byte slice is sent as "", and the API server may return it as absent.
 		return have == want || (have == nil && want == "")
 	}
 }
 
-// TakeFields makes the fields that other programs have set on an object this operator's own, so that the next apply removes those
-// that it does not want. It needs the object to be as it was read, and returns its new resource version.
+// TakeFields makes the operator the manager of the fields that other programs have set, so that the next apply removes
+// the unwanted fields. It does nothing if the object has changed since it was read. It returns the resource version.
 func (c *Client) TakeFields(ctx context.Context, obj client.Object) (string, error) {
 	live := emptyLike(obj)
-	if err := c.Live.Get(ctx, client.ObjectKeyFromObject(obj), live); err != nil || live.GetResourceVersion() != obj.GetResourceVersion() {
+	err := c.Live.Get(ctx, client.ObjectKeyFromObject(obj), live)
+	if err != nil || live.GetResourceVersion() != obj.GetResourceVersion() {
 		return obj.GetResourceVersion(), err
 	}
 	if len(live.GetManagedFields()) == 0 {
-		// The record of who set what was dropped. Any apply starts a new one, which names one owner for all that is there.
+		// The managed fields were dropped. After an empty apply, the API server lists one manager for all existing fields.
 		gvk, err := c.GroupVersionKindFor(obj)
 		if err == nil {
-			err = c.Patch(ctx, live, client.RawPatch(types.ApplyPatchType, fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"metadata":{"resourceVersion":%q}}`,
-				gvk.GroupVersion(), gvk.Kind, obj.GetResourceVersion())), client.FieldOwner(FieldManager))
+			empty := fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,"metadata":{"resourceVersion":%q}}`,
+				gvk.GroupVersion(), gvk.Kind, obj.GetResourceVersion())
+			err = c.Patch(ctx, live, client.RawPatch(types.ApplyPatchType, empty), client.FieldOwner(FieldManager))
 		}
 		if err != nil {
 			return "", err

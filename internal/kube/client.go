@@ -1,4 +1,4 @@
-// Package kube holds what every reconciler needs from Kubernetes.
+// Package kube contains the Kubernetes client and the helpers that every reconciler uses.
 package kube
 
 import (
@@ -17,38 +17,38 @@ import (
 const (
 	// FieldManager owns every field that the operator writes.
 	FieldManager = "rookery"
-	// LabelManagedBy with the value ManagedBy marks the objects that the cache holds.
+	// LabelManagedBy with the value ManagedBy marks the objects that the cache contains.
 	LabelManagedBy = "app.kubernetes.io/managed-by"
 	// ManagedBy is the value that Rook's users already select on.
 	ManagedBy = "rook-ceph-operator"
 
-	ownWritePatience = 2 * time.Second
+	ownWriteTimeout = 2 * time.Second
 )
 
 // LogReader returns the log of a pod with one container.
 type LogReader func(ctx context.Context, pod *corev1.Pod) ([]byte, error)
 
-// Client reads from the cache, which waits for the operator's own writes, and writes to the API server.
+// Client reads from the cache and writes to the API server. A read waits until the cache has the operator's own writes.
 type Client struct {
 	client.Client
 	// Live bypasses the cache.
 	Live     client.Reader
 	Recorder events.EventRecorder
 	Logs     LogReader
-	// Named reads objects that users own and that the cache therefore lacks.
+	// Named reads users' own objects, which are not in the cache.
 	Named *NamedObjects
 	// Preview is nil but for a client whose writes go nowhere.
 	Preview *Preview
 
-	// mutated maps the UID of an object that admission changed on its way in to the outcome,
-	// so that the difference is not mistaken for drift on every pass.
+	// mutated maps the UID of an object that an admission webhook changed to the revision that resulted, so that the
+	// difference is not mistaken for drift in every reconcile.
 	mutated sync.Map
 	matches matches
 }
 
 // Get reads from the cache.
 func (c *Client) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
-	return bounded(ctx, func(ctx context.Context, stale bool) error {
+	return readWithTimeout(ctx, func(ctx context.Context, stale bool) error {
 		if stale {
 			opts = append(opts, client.DisableReadYourWritesConsistency)
 		}
@@ -58,7 +58,7 @@ func (c *Client) Get(ctx context.Context, key client.ObjectKey, obj client.Objec
 
 // List reads from the cache.
 func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
-	return bounded(ctx, func(ctx context.Context, stale bool) error {
+	return readWithTimeout(ctx, func(ctx context.Context, stale bool) error {
 		if stale {
 			opts = append(opts, client.DisableReadYourWritesConsistency)
 		}
@@ -66,10 +66,10 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 	})
 }
 
-// bounded stops waiting for the operator's own writes after a while: one that fell into a gap between
-// two watches never arrives. The wait only saves work; steps that must be sure read Live.
-func bounded(ctx context.Context, read func(ctx context.Context, stale bool) error) error {
-	short, cancel := context.WithTimeout(ctx, ownWritePatience)
+// readWithTimeout stops waiting for the operator's own writes after a while, because a write that fell between two
+// watches never reaches the cache. The wait only saves work: a step that needs current data must read Live.
+func readWithTimeout(ctx context.Context, read func(ctx context.Context, stale bool) error) error {
+	short, cancel := context.WithTimeout(ctx, ownWriteTimeout)
 	defer cancel()
 	if err := read(short, false); err == nil || short.Err() == nil {
 		return err
@@ -82,7 +82,7 @@ func (c *Client) Find(ctx context.Context, namespace, name string, into client.O
 	return find(ctx, c, namespace, name, into)
 }
 
-// FindLive is like Find, but believes "absent" only from the API server.
+// FindLive is like Find, but asks the API server before it reports an object as absent.
 func (c *Client) FindLive(ctx context.Context, namespace, name string, into client.Object) (bool, error) {
 	if found, err := c.Find(ctx, namespace, name, into); found || err != nil {
 		return found, err
@@ -107,13 +107,14 @@ func (c *Client) Add(ctx context.Context, obj client.Object) error {
 	return nil
 }
 
-// Remove deletes exactly the object that was read, along with what it owns. It leaves obj as it is.
+// Remove deletes the object with the UID of obj, and the objects that it owns. It does not modify obj.
 func (c *Client) Remove(ctx context.Context, obj client.Object) error {
 	if obj.GetDeletionTimestamp() != nil {
 		return nil
 	}
 	c.mutated.Delete(obj.GetUID())
-	err := c.Delete(ctx, Copy(obj), client.Preconditions{UID: new(obj.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+	err := c.Delete(ctx, Copy(obj), client.Preconditions{UID: new(obj.GetUID())},
+		client.PropagationPolicy(metav1.DeletePropagationBackground))
 	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("delete %s %s: %w", KindOf(obj), obj.GetName(), err)
 	}
@@ -128,7 +129,7 @@ func (c *Client) RemoveNamed(ctx context.Context, namespace, name string, into c
 	return c.Remove(ctx, into)
 }
 
-// RemoveOwn is RemoveNamed for a name that someone else may have taken.
+// RemoveOwn is RemoveNamed for a name that someone else may be using. It deletes only an object that owner controls.
 func (c *Client) RemoveOwn(ctx context.Context, owner client.Object, name string, into client.Object) error {
 	if found, err := c.Find(ctx, owner.GetNamespace(), name, into); !found || !metav1.IsControlledBy(into, owner) {
 		return err
@@ -136,8 +137,8 @@ func (c *Client) RemoveOwn(ctx context.Context, owner client.Object, name string
 	return c.Remove(ctx, into)
 }
 
-// Edit patches what edit changes, if anything. The patch fails if the object has changed
-// since it was read, as it replaces whole lists such as the finalizers.
+// Edit patches the fields that edit changes, if there are any. A merge patch replaces whole lists, such as the
+// finalizers, so the patch fails if the object has changed since it was read.
 func (c *Client) Edit(ctx context.Context, obj client.Object, edit func()) error {
 	patch := client.MergeFromWithOptions(Copy(obj), client.MergeFromWithOptimisticLock{})
 	before := Hash(obj)

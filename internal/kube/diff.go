@@ -11,7 +11,7 @@ import (
 	"github.com/rookery-io/rookery/internal/redact"
 )
 
-// Diff lists what differs between two specs, one "path: old -> new" a line.
+// Diff lists what differs between two specs, as lines of the form "path: old -> new".
 func Diff[T any](old, now T) (lines []string) {
 	from, errOld := json.Marshal(old)
 	to, errNow := json.Marshal(now)
@@ -21,7 +21,8 @@ func Diff[T any](old, now T) (lines []string) {
 		return []string{"cannot compare: " + err.Error()}
 	}
 	value := func(ops []jsonpatch.Operation, path string) string {
-		if i := slices.IndexFunc(ops, func(op jsonpatch.Operation) bool { return op.Path == path }); i >= 0 && ops[i].Operation != "remove" {
+		i := slices.IndexFunc(ops, func(op jsonpatch.Operation) bool { return op.Path == path })
+		if i >= 0 && ops[i].Operation != "remove" {
 			if text, err := json.Marshal(ops[i].Value); err == nil {
 				return string(text)
 			}
@@ -29,7 +30,8 @@ func Diff[T any](old, now T) (lines []string) {
 		return "(unset)"
 	}
 	for _, op := range forward {
-		lines = append(lines, redact.Keys(fmt.Sprintf("%s: %s -> %s", op.Path, value(backward, op.Path), value(forward, op.Path))))
+		line := fmt.Sprintf("%s: %s -> %s", op.Path, value(backward, op.Path), value(forward, op.Path))
+		lines = append(lines, redact.Keys(line))
 	}
 	slices.Sort(lines)
 	return lines

@@ -8,25 +8,25 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Enough for several thousand daemons. Beyond it, passes only take longer.
+// This is enough for several thousand daemons. With more, reconciles only take longer.
 const maxMatches = 1 << 14
 
-// matches remembers the comparisons that came out equal, as they are most of an idle pass's work.
+// matches caches the comparisons that found no difference, because comparing is most of the work of an idle reconcile.
 type matches struct {
 	once sync.Once
 	seen *lru.Cache
 }
 
 type matchKey struct {
-	uid    types.UID
-	digest string
+	uid  types.UID
+	hash string
 }
 
-// Matches returns what compare does, which must depend only on live and on what the digest stands for.
-func (c *Client) Matches(live client.Object, digest string, compare func() bool) bool {
+// Matches returns the cached result of compare, which must depend only on live and on the value that was hashed.
+func (c *Client) Matches(live client.Object, hash string, compare func() bool) bool {
 	m := &c.matches
 	m.once.Do(func() { m.seen = lru.New(maxMatches) })
-	key := matchKey{live.GetUID(), digest}
+	key := matchKey{live.GetUID(), hash}
 	if version, ok := m.seen.Get(key); ok && version == live.GetResourceVersion() {
 		return true
 	}

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Hash is a short digest of a value's JSON form.
+// Hash is a short hash of a value's JSON form.
 func Hash[T any](value T) string {
 	sum := sha256.New()
 	if err := json.NewEncoder(sum).Encode(value); err != nil {
@@ -26,7 +26,7 @@ func Hash[T any](value T) string {
 	return hex.EncodeToString(sum.Sum(nil)[:10])
 }
 
-// Merge joins label or annotation sets into a new one. Later sets win.
+// Merge joins label or annotation sets into a new map. Later sets win.
 func Merge(sets ...map[string]string) map[string]string {
 	merged := map[string]string{}
 	for _, set := range sets {
@@ -62,7 +62,7 @@ func Copy[T client.Object](obj T) T {
 	return obj.DeepCopyObject().(T) //nolint:forcetypeassert // a copy has its original's type
 }
 
-// Older reports whether a has the prior claim to a name that both want.
+// Older reports whether a was created before b. The names break a tie.
 func Older(a, b metav1.Object) bool {
 	if ta, tb := a.GetCreationTimestamp(), b.GetCreationTimestamp(); !ta.Equal(&tb) {
 		return ta.Before(&tb)
@@ -72,7 +72,7 @@ func Older(a, b metav1.Object) bool {
 
 // Items returns pointers to the items of a list.
 func Items[T client.Object](list client.ObjectList) (items []T) {
-	_ = meta.EachListItem(list, func(item runtime.Object) error { // fails only for what is no list
+	_ = meta.EachListItem(list, func(item runtime.Object) error { // fails only if list is not a list
 		if obj, ok := item.(T); ok {
 			items = append(items, obj)
 		}
@@ -85,19 +85,19 @@ func Items[T client.Object](list client.ObjectList) (items []T) {
 func KindOf(obj client.Object) string { return reflect.TypeOf(obj).Elem().Name() }
 
 func emptyLike[T client.Object](obj T) T {
-	return reflect.New(reflect.TypeOf(obj).Elem()).Interface().(T) //nolint:forcetypeassert // built from T's own type
+	return reflect.New(reflect.TypeOf(obj).Elem()).Interface().(T) //nolint:forcetypeassert // built from T's type
 }
 
-// shallow is a copy whose fields may be replaced, but not changed in place.
+// shallow returns a copy whose fields may be replaced, but must not be changed in place.
 func shallow[T client.Object](obj T) T {
 	copied := emptyLike(obj)
 	reflect.ValueOf(copied).Elem().Set(reflect.ValueOf(obj).Elem())
 	return copied
 }
 
-// First picks the one of several rivals that has started, or else the oldest. It is nil if there are none.
-func First[T client.Object](rivals []T, started func(T) bool) (first T) {
-	for i, obj := range rivals {
+// First picks among competing resources: the resource that has started or, failing that, the oldest. It may return nil.
+func First[T client.Object](candidates []T, started func(T) bool) (first T) {
+	for i, obj := range candidates {
 		if i == 0 || (started(obj) && !started(first)) || (started(obj) == started(first) && Older(obj, first)) {
 			first = obj
 		}
@@ -105,12 +105,12 @@ func First[T client.Object](rivals []T, started func(T) bool) (first T) {
 	return first
 }
 
-// Lists has an empty list for each kind of some groups.
+// Lists returns an empty list for each kind of some API groups.
 func Lists(scheme *runtime.Scheme, versions ...schema.GroupVersion) map[schema.GroupKind]client.ObjectList {
 	lists := map[schema.GroupKind]client.ObjectList{}
 	for _, version := range versions {
 		for kind := range scheme.KnownTypes(version) {
-			empty, _ := scheme.New(version.WithKind(kind + "List")) // only resources have one
+			empty, _ := scheme.New(version.WithKind(kind + "List")) // only resources have a list type
 			if list, ok := empty.(client.ObjectList); ok {
 				lists[version.WithKind(kind).GroupKind()] = list
 			}

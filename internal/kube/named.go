@@ -14,18 +14,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Single follows one object by name, whether or not it exists.
+// Single watches one object by name, whether or not it exists.
 type Single[T client.Object] struct {
 	what     string
 	store    cache.Store
 	informer cache.Controller
 }
 
-// NewSingle prepares the watch. Run starts it; changed is called after every change. The trims drop what need not be kept.
-func NewSingle[T client.Object](api rest.Interface, resource string, key client.ObjectKey, changed func(), trims ...func(T)) *Single[T] {
+// NewSingle prepares a watch, which Run starts. changed is called after every change. Each function in trims removes
+// fields that need not stay in memory.
+func NewSingle[T client.Object](
+	api rest.Interface, resource string, key client.ObjectKey, changed func(), trims ...func(T),
+) *Single[T] {
+	byName := fields.OneTermEqualSelector("metadata.name", key.Name)
 	var zero T
 	store, informer := cache.NewInformerWithOptions(cache.InformerOptions{
-		ListerWatcher: cache.NewListWatchFromClient(api, resource, key.Namespace, fields.OneTermEqualSelector("metadata.name", key.Name)),
+		ListerWatcher: cache.NewListWatchFromClient(api, resource, key.Namespace, byName),
 		ObjectType:    emptyLike(zero),
 		Transform: func(item any) (any, error) {
 			if obj, ok := item.(T); ok {
@@ -62,13 +66,13 @@ func (s *Single[T]) Get(ctx context.Context) (obj T, found bool, err error) {
 	return obj, false, nil
 }
 
-// A watch that no pass has used for this long is no longer referred to.
+// If no reconcile has used a watch for this long, no resource refers to the object any more.
 const namedIdleLimit = 5 * time.Minute
 
 // NamedObjects watches the Secrets, ConfigMaps and ServiceAccounts that resources refer to, one by one,
 // so that the operator need not cache all the others.
 type NamedObjects struct {
-	// Changes announces the namespace of an object that changed.
+	// Changes sends the namespace of each object that changes.
 	Changes Signal
 
 	core       rest.Interface
@@ -91,7 +95,8 @@ type namedWatch[T client.Object] struct {
 // NewNamedObjects takes a client for the core API group.
 func NewNamedObjects(core rest.Interface) *NamedObjects {
 	return &NamedObjects{
-		core: core, secrets: watches[*corev1.Secret]{}, configMaps: watches[*corev1.ConfigMap]{}, accounts: watches[*corev1.ServiceAccount]{},
+		core: core, secrets: watches[*corev1.Secret]{}, configMaps: watches[*corev1.ConfigMap]{},
+		accounts: watches[*corev1.ServiceAccount]{},
 	}
 }
 
@@ -101,7 +106,7 @@ func (n *NamedObjects) Secret(ctx context.Context, namespace, name string) (*cor
 }
 
 // Value reads one key of a Secret, without the newline that `echo` and most editors put at its end.
-func (n *NamedObjects) Value(ctx context.Context, namespace, name, key string) (value string, found bool, err error) {
+func (n *NamedObjects) Value(ctx context.Context, namespace, name, key string) (string, bool, error) {
 	secret, found, err := n.Secret(ctx, namespace, name)
 	if !found {
 		return "", false, err
@@ -116,11 +121,13 @@ func (n *NamedObjects) ConfigMap(ctx context.Context, namespace, name string) (*
 }
 
 // ServiceAccount reads a ServiceAccount and keeps watching it.
-func (n *NamedObjects) ServiceAccount(ctx context.Context, namespace, name string) (*corev1.ServiceAccount, bool, error) {
+func (n *NamedObjects) ServiceAccount(
+	ctx context.Context, namespace, name string,
+) (*corev1.ServiceAccount, bool, error) {
 	return n.accounts.get(ctx, n, "serviceaccounts", client.ObjectKey{Namespace: namespace, Name: name})
 }
 
-// Start ends idle watches as it goes, and all of them when ctx ends.
+// Start stops idle watches periodically, and all watches when ctx ends.
 func (n *NamedObjects) Start(ctx context.Context) error {
 	tick := time.NewTicker(namedIdleLimit)
 	defer tick.Stop()
@@ -131,16 +138,18 @@ func (n *NamedObjects) Start(ctx context.Context) error {
 		}
 		n.mu.Lock()
 		n.stopped = ctx.Err() != nil
-		n.secrets.sweep(n.stopped)
-		n.configMaps.sweep(n.stopped)
-		n.accounts.sweep(n.stopped)
+		n.secrets.stopIdle(n.stopped)
+		n.configMaps.stopIdle(n.stopped)
+		n.accounts.stopIdle(n.stopped)
 		n.mu.Unlock()
 	}
 	n.running.Wait()
 	return nil
 }
 
-func (w watches[T]) get(ctx context.Context, n *NamedObjects, resource string, key client.ObjectKey) (obj T, found bool, err error) {
+func (w watches[T]) get(
+	ctx context.Context, n *NamedObjects, resource string, key client.ObjectKey,
+) (obj T, found bool, err error) {
 	n.mu.Lock()
 	if n.stopped {
 		n.mu.Unlock()
@@ -148,8 +157,9 @@ func (w watches[T]) get(ctx context.Context, n *NamedObjects, resource string, k
 	}
 	watch := w[key]
 	if watch == nil {
-		life, stop := context.WithCancel(context.WithoutCancel(ctx)) //nolint:gosec // sweep calls stop
-		watch = &namedWatch[T]{Single: NewSingle[T](n.core, resource, key, func() { n.Changes.Send(key.Namespace) }), stop: stop}
+		life, stop := context.WithCancel(context.WithoutCancel(ctx)) //nolint:gosec // stopIdle calls stop
+		single := NewSingle[T](n.core, resource, key, func() { n.Changes.Send(key.Namespace) })
+		watch = &namedWatch[T]{Single: single, stop: stop}
 		w[key] = watch
 		n.running.Go(func() { watch.Run(life) })
 	}
@@ -158,7 +168,7 @@ func (w watches[T]) get(ctx context.Context, n *NamedObjects, resource string, k
 	return watch.Get(ctx)
 }
 
-func (w watches[T]) sweep(all bool) {
+func (w watches[T]) stopIdle(all bool) {
 	for key, watch := range w {
 		if all || time.Since(watch.used) > namedIdleLimit {
 			watch.stop()

@@ -24,11 +24,12 @@ func NodeReady(node *corev1.Node) bool {
 // Free resources and other pods are not considered.
 func Unfit(node *corev1.Node, pod *corev1.PodSpec) string {
 	if fits, _ := nodeaffinity.NewRequiredNodeAffinity(pod.NodeSelector, pod.Affinity).Match(node); !fits {
-		return "the placement's node affinity excludes it"
+		return "the placement's node affinity excludes the node"
 	}
 	taints := node.Spec.Taints
 	if node.Spec.Unschedulable {
-		taints = append([]corev1.Taint{{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}}, taints...)
+		cordon := corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
+		taints = append([]corev1.Taint{cordon}, taints...)
 	}
 	taint, untolerated := schedulinghelpers.FindMatchingUntoleratedTaint(logr.Discard(), taints, pod.Tolerations,
 		func(t *corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule }, true)
@@ -36,13 +37,13 @@ func Unfit(node *corev1.Node, pod *corev1.PodSpec) string {
 	case !untolerated:
 		return ""
 	case taint.Key == corev1.TaintNodeUnschedulable:
-		return "it is cordoned"
+		return "the node is cordoned"
 	default:
-		return "the placement does not tolerate its taint " + taint.ToString()
+		return "the placement does not tolerate the node's taint " + taint.ToString()
 	}
 }
 
-// FindNode finds a node by its hostname label, or else by its name; nil if there is none.
+// FindNode returns the node with a hostname label or, failing that, with a name. It returns nil if there is none.
 func FindNode(nodes []corev1.Node, name string) *corev1.Node {
 	i := slices.IndexFunc(nodes, func(n corev1.Node) bool { return n.Labels[corev1.LabelHostname] == name })
 	if i < 0 {
@@ -54,5 +55,5 @@ func FindNode(nodes []corev1.Node, name string) *corev1.Node {
 	return &nodes[i]
 }
 
-// Boot changes when a node may have other disks: after a reboot, or when a Node of its name joins again.
+// Boot identifies one boot of a node. It changes when the disks may differ: on a reboot, or when the node rejoins.
 func Boot(node *corev1.Node) string { return string(node.UID) + "/" + node.Status.NodeInfo.BootID }

@@ -27,27 +27,31 @@ func Overlay(base, over common.Placement) common.Placement {
 func Place(pod *corev1.PodSpec, p common.Placement) {
 	pod.Affinity = nil
 	if p.NodeAffinity != nil || p.PodAffinity != nil || p.PodAntiAffinity != nil {
-		pod.Affinity = &corev1.Affinity{NodeAffinity: p.NodeAffinity, PodAffinity: p.PodAffinity, PodAntiAffinity: p.PodAntiAffinity}
+		pod.Affinity = &corev1.Affinity{
+			NodeAffinity: p.NodeAffinity, PodAffinity: p.PodAffinity, PodAntiAffinity: p.PodAntiAffinity,
+		}
 	}
 	pod.Tolerations, pod.TopologySpreadConstraints = p.Tolerations, p.TopologySpreadConstraints
 }
 
-// Separate keeps the pods of an app apart, one to each value of a node label.
+// Separate adds an anti-affinity that allows one pod of an app for each value of a node label.
 func Separate(p *common.Placement, app, nodeLabel string, required bool) {
 	if p.PodAntiAffinity == nil {
 		p.PodAntiAffinity = &corev1.PodAntiAffinity{}
 	}
 	anti := p.PodAntiAffinity
-	term := corev1.PodAffinityTerm{LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": app}}, TopologyKey: nodeLabel}
+	selector := &metav1.LabelSelector{MatchLabels: map[string]string{"app": app}}
+	term := corev1.PodAffinityTerm{LabelSelector: selector, TopologyKey: nodeLabel}
 	if required {
-		anti.RequiredDuringSchedulingIgnoredDuringExecution = append(anti.RequiredDuringSchedulingIgnoredDuringExecution, term)
+		terms := &anti.RequiredDuringSchedulingIgnoredDuringExecution
+		*terms = append(*terms, term)
 		return
 	}
-	anti.PreferredDuringSchedulingIgnoredDuringExecution = append(anti.PreferredDuringSchedulingIgnoredDuringExecution,
-		corev1.WeightedPodAffinityTerm{Weight: 50, PodAffinityTerm: term})
+	terms := &anti.PreferredDuringSchedulingIgnoredDuringExecution
+	*terms = append(*terms, corev1.WeightedPodAffinityTerm{Weight: 50, PodAffinityTerm: term})
 }
 
-// Require narrows a placement to the nodes that also meet a requirement.
+// Require restricts a placement to the nodes that also meet a requirement.
 func Require(p *common.Placement, requirement corev1.NodeSelectorRequirement) {
 	if p.NodeAffinity == nil {
 		p.NodeAffinity = &corev1.NodeAffinity{}

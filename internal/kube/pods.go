@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// Cause sorts the reasons why a pod does not run.
+// Cause classifies the reasons why a pod does not run.
 type Cause int
 
 // The causes.
@@ -28,7 +28,7 @@ const (
 // Problem says why a pod does not run. The zero value means that nothing is known to be wrong.
 type Problem struct {
 	Cause Cause
-	// Text leaves out pod names and back-off times, so that it stays the same from pass to pass.
+	// Text leaves out pod names and back-off times, so that it stays the same between reconciles.
 	Text string
 	// ExitCode is set for Exited.
 	ExitCode int32
@@ -39,7 +39,7 @@ func PodProblem(pod *corev1.Pod) Problem {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
 			why, _, _ := strings.Cut(c.Message, ". ")
-			return Problem{Cause: Unschedulable, Text: "its pod cannot be scheduled: " + why}
+			return Problem{Cause: Unschedulable, Text: "the pod cannot be scheduled: " + why}
 		}
 	}
 	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
@@ -48,7 +48,7 @@ func PodProblem(pod *corev1.Pod) Problem {
 		}
 	}
 	if pod.Status.Phase == corev1.PodFailed {
-		return Problem{Cause: Exited, Text: "its pod failed: " + cmp.Or(pod.Status.Message, pod.Status.Reason)}
+		return Problem{Cause: Exited, Text: "the pod failed: " + cmp.Or(pod.Status.Message, pod.Status.Reason)}
 	}
 	return Problem{}
 }
@@ -61,9 +61,10 @@ func containerProblem(c *corev1.ContainerStatus) Problem {
 			if _, detail, ok := strings.Cut(why, "ErrImagePull: "); ok {
 				why = detail
 			}
-			return Problem{Cause: ImageUnavailable, Text: fmt.Sprintf("the image %s cannot be pulled: %s", c.Image, Shorten(why, 300))}
+			text := fmt.Sprintf("the image %s cannot be pulled: %s", c.Image, Shorten(why, 300))
+			return Problem{Cause: ImageUnavailable, Text: text}
 		case "CreateContainerConfigError", "CreateContainerError":
-			return Problem{Cause: CannotStart, Text: "its container cannot be created: " + Shorten(w.Message, 300)}
+			return Problem{Cause: CannotStart, Text: "the container cannot be created: " + Shorten(w.Message, 300)}
 		}
 	}
 	end := c.State.Terminated
@@ -73,14 +74,15 @@ func containerProblem(c *corev1.ContainerStatus) Problem {
 	if end == nil || end.ExitCode == 0 {
 		return Problem{}
 	}
-	return Problem{Cause: Exited, ExitCode: end.ExitCode, Text: cmp.Or(LastLine(end.Message), fmt.Sprintf("it exited with code %d (%s)", end.ExitCode, end.Reason))}
+	text := cmp.Or(LastLine(end.Message), fmt.Sprintf("the container exited with code %d (%s)", end.ExitCode, end.Reason))
+	return Problem{Cause: Exited, ExitCode: end.ExitCode, Text: text}
 }
 
 // DeploymentProblem says why a Deployment's pod does not run.
 func DeploymentProblem(d *appsv1.Deployment, pods []*corev1.Pod) Problem {
 	for _, c := range d.Status.Conditions {
 		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
-			return Problem{Cause: NotCreated, Text: "its pod cannot be created: " + Shorten(c.Message, 500)}
+			return Problem{Cause: NotCreated, Text: "the pod cannot be created: " + Shorten(c.Message, 500)}
 		}
 	}
 	for _, pod := range pods {
@@ -91,20 +93,21 @@ func DeploymentProblem(d *appsv1.Deployment, pods []*corev1.Pod) Problem {
 	return Problem{}
 }
 
-// DeploymentReady reports whether a Deployment runs its current template, and only that, and is ready.
+// DeploymentReady reports whether a Deployment is ready, and all of its pods have the current template.
 func DeploymentReady(d *appsv1.Deployment) bool {
 	s := &d.Status
-	return s.ObservedGeneration >= d.Generation && s.ReadyReplicas > 0 && s.ReadyReplicas == s.Replicas && s.UpdatedReplicas == s.Replicas
+	return s.ObservedGeneration >= d.Generation && s.ReadyReplicas > 0 &&
+		s.ReadyReplicas == s.Replicas && s.UpdatedReplicas == s.Replicas
 }
 
-// PodReady reports whether a pod is ready and not on its way out.
+// PodReady reports whether a pod is ready and is not being deleted.
 func PodReady(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
 }
 
-// ReadySince is when a pod last became ready or unready; zero if it never has.
+// ReadySince is when a pod last became ready or unready. It is zero if the pod has no such condition.
 func ReadySince(pod *corev1.Pod) time.Time {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodReady {
@@ -116,10 +119,11 @@ func ReadySince(pod *corev1.Pod) time.Time {
 
 // PodRunning reports whether any of a pod's containers runs, ready or not.
 func PodRunning(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.State.Running != nil })
+	running := func(c corev1.ContainerStatus) bool { return c.State.Running != nil }
+	return slices.ContainsFunc(pod.Status.ContainerStatuses, running)
 }
 
-// LastLine is the end of a program's output, where it says why it failed.
+// LastLine returns the last line of a program's output, which usually says why the program failed.
 func LastLine(output string) string {
 	output = strings.TrimSpace(output)
 	return Shorten(strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:]), 600)
@@ -128,12 +132,13 @@ func LastLine(output string) string {
 // Literal keeps the kubelet from expanding $(NAME).
 func Literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
-// HostDir is a directory on the node, made if it is missing.
+// HostDir is a volume for a directory on the node. The kubelet creates the directory if it is missing.
 func HostDir(dir string) corev1.VolumeSource {
-	return corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: dir, Type: new(corev1.HostPathDirectoryOrCreate)}}
+	source := &corev1.HostPathVolumeSource{Path: dir, Type: new(corev1.HostPathDirectoryOrCreate)}
+	return corev1.VolumeSource{HostPath: source}
 }
 
-// CanonicalResources returns a copy in which two ways of writing an amount are one, so that they give one template.
+// CanonicalResources returns a copy in which equal amounts are written alike, so that they give the same pod template.
 func CanonicalResources(r corev1.ResourceRequirements) corev1.ResourceRequirements {
 	r = *r.DeepCopy()
 	for _, list := range []corev1.ResourceList{r.Limits, r.Requests} {

@@ -9,13 +9,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
 
-// Signal wakes reconcilers for something in a namespace that the cache does not see.
+// Signal triggers reconciles in a namespace, for a change that no watch of the cache reports.
 type Signal struct {
 	mu        sync.RWMutex
 	listeners []func(namespace string)
 }
 
-// Send tells every listener.
+// Send triggers the reconciles for a namespace.
 func (s *Signal) Send(namespace string) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -24,7 +24,7 @@ func (s *Signal) Send(namespace string) {
 	}
 }
 
-// Source queues what requests returns for each namespace that is sent.
+// Source returns a source that queues the requests for each namespace that is sent.
 func (s *Signal) Source(requests func(ctx context.Context, namespace string) []reconcile.Request) source.Source {
 	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		s.mu.Lock()

@@ -1,4 +1,5 @@
-// Package pass is the frame of every reconciler: one read, the kind's steps under a deadline, and one status write.
+// Package pass is the outline of every reconcile: read the resource, run the kind's steps under a deadline, and write
+// the status once.
 package pass
 
 import (
@@ -22,16 +23,16 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Frame is what every pass needs.
+// Frame has what every reconcile needs.
 type Frame struct {
 	Kube *kube.Client
-	// Timeout cancels a pass that blocks.
+	// Timeout cancels a reconcile that blocks.
 	Timeout time.Duration
 }
 
 // Steps are what differs between the reconcilers.
 type Steps[T common.Resource] struct {
-	// Finalizer is empty for a kind that leaves all to the garbage collector, and has no Finalize.
+	// Finalizer is empty for a kind that has no Finalize, and leaves the deletion to the garbage collector.
 	Finalizer string
 	// Converge takes the next steps for a valid resource, and fills in its status.
 	Converge func(ctx context.Context, obj T, r *status.Report)
@@ -40,18 +41,20 @@ type Steps[T common.Resource] struct {
 	Conclude func(obj T)
 }
 
-// Deletion says how far a deletion has come. Its report has what is in the way.
+// Deletion says how far a deletion has come. Its report says what blocks the deletion.
 type Deletion struct {
 	status.Report
 	Done bool
-	// UnderWay says that the resource is being taken apart, so that converging would put it together again.
+	// UnderWay is true once parts of the resource have been removed. Converge must not run, as it would recreate them.
 	UnderWay bool
 }
 
-var errPassTimeout = errors.New("the pass was cancelled")
+var errPassTimeout = errors.New("the reconcile was cancelled")
 
-// Run reads the resource into obj, and takes one pass over it.
-func Run[T common.Resource](ctx context.Context, f Frame, k Steps[T], req ctrl.Request, obj T) (ctrl.Result, error) {
+// Run reads the resource into obj, and reconciles it once.
+func Run[T common.Resource](
+	ctx context.Context, f Frame, k Steps[T], req ctrl.Request, obj T,
+) (ctrl.Result, error) {
 	if found, err := f.Kube.Find(ctx, req.Namespace, req.Name, obj); !found {
 		return ctrl.Result{}, err
 	}
@@ -77,18 +80,19 @@ func Run[T common.Resource](ctx context.Context, f Frame, k Steps[T], req ctrl.R
 		return Retry(f.Kube.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, k.Finalizer) }))
 	}
 	r.Merge(&blockers.Report)
-	// A resource whose deletion is blocked is still managed, unless the garbage collector is removing what it owns.
-	if Admissible(obj, &r) && !blockers.UnderWay && !controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents) {
+	// A resource whose deletion is blocked is still managed, unless the garbage collector is deleting its objects.
+	foreground := controllerutil.ContainsFinalizer(obj, metav1.FinalizerDeleteDependents)
+	if Admissible(obj, &r) && !blockers.UnderWay && !foreground {
 		k.Converge(steps, obj, &r)
 	}
 	if ctx.Err() != nil {
-		// Stopping or reloading is no failure, and the pass's findings are incomplete.
+		// The operator is stopping or reloading. That is no failure, and the findings are incomplete.
 		return ctrl.Result{}, nil
 	}
 	if steps.Err() != nil {
-		r.Findings = append([]status.Finding{{
-			Level: status.Failed, Reason: "PassTimedOut", Message: fmt.Sprintf("a pass blocked for over %s and was cancelled", f.Timeout),
-		}}, r.Findings...)
+		message := fmt.Sprintf("a reconcile blocked for over %s and was cancelled; it is retried", f.Timeout)
+		timedOut := status.Finding{Level: status.Failed, Reason: "PassTimedOut", Message: message}
+		r.Findings = slices.Insert(r.Findings, 0, timedOut)
 		r.Failed(errPassTimeout)
 	}
 
@@ -110,7 +114,7 @@ func Retry(err error) (ctrl.Result, error) {
 	return ctrl.Result{}, client.IgnoreNotFound(err)
 }
 
-// Admissible repeats the webhook's checks, for a resource that was stored while the webhook was away.
+// Admissible repeats the webhook's checks, for a resource that was stored while the webhook was down.
 func Admissible(obj common.Resource, r *status.Report) bool {
 	ok := true
 	for _, err := range obj.Validate() {
@@ -128,7 +132,7 @@ func Admissible(obj common.Resource, r *status.Report) bool {
 
 func summarise(obj common.Resource, r *status.Report, blockers []status.Finding) metav1.Condition {
 	st := obj.Common()
-	// Those without a generation are Rook's.
+	// Conditions without a generation were written by Rook.
 	st.Conditions = slices.DeleteFunc(st.Conditions, func(c metav1.Condition) bool { return c.ObservedGeneration == 0 })
 	conditions := status.Conditions{List: &st.Conditions, Generation: obj.GetGeneration()}
 	ready := conditions.Summarise(r)
@@ -157,19 +161,21 @@ func writeStatus[T common.Resource](ctx context.Context, f Frame, before, obj T,
 	if kube.Hash(before) == kube.Hash(obj) {
 		return nil
 	}
-	// No lock, so that an edit made meanwhile does not cost the pass its findings. The UID
-	// goes into the patch instead, which keeps them off a new resource of the same name.
+	// The patch has no resource version, so a concurrent edit does not discard the findings. It has the UID instead,
+	// so that the findings are not written to a new resource with the same name.
 	before.SetUID("")
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
-	if err := f.Kube.Status().Patch(ctx, obj, client.MergeFrom(before), client.FieldOwner(kube.FieldManager)); err != nil {
+	err := f.Kube.Status().Patch(ctx, obj, client.MergeFrom(before), client.FieldOwner(kube.FieldManager))
+	if err != nil {
 		return client.IgnoreNotFound(fmt.Errorf("write the status: %w", err))
 	}
 
 	was := meta.FindStatusCondition(before.Common().Conditions, status.ConditionReady)
 	if was == nil || was.Reason != ready.Reason {
 		ctrl.LoggerFrom(ctx).Info("state changed", "reason", ready.Reason, "message", ready.Message)
-		if phase := obj.Common().Phase; phase == common.PhaseFailure || phase == common.PhaseDeleting || ready.Reason == "PassTimedOut" {
+		phase := obj.Common().Phase
+		if phase == common.PhaseFailure || phase == common.PhaseDeleting || ready.Reason == "PassTimedOut" {
 			f.Kube.Event(obj, corev1.EventTypeWarning, ready.Reason, ready.Message)
 		}
 	}

@@ -2,7 +2,7 @@ package pass
 
 import "sync"
 
-// Shares keeps a namespace whose passes block from taking all of a controller's workers.
+// Shares limits the workers that one namespace can use, so that a hung cluster does not block the others.
 type Shares struct {
 	mu      sync.Mutex
 	each    map[string]int
@@ -11,7 +11,7 @@ type Shares struct {
 
 type share struct{ kind, namespace string }
 
-// Divide lets one namespace have four fifths of a kind's workers. A kind that is not divided has no limit.
+// Divide lets one namespace use four fifths of a kind's workers. A kind that is not divided has no limit.
 func (s *Shares) Divide(kind string, workers int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -21,7 +21,7 @@ func (s *Shares) Divide(kind string, workers int) {
 	s.each[kind] = workers * 4 / 5
 }
 
-// Enter reports whether a pass may run now. If so, call leave when it ends.
+// Enter reports whether a reconcile may run now. If so, call leave when the reconcile ends.
 func (s *Shares) Enter(kind, namespace string) (leave func(), ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

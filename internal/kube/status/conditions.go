@@ -83,7 +83,7 @@ func (c Conditions) set(conditionType string, status metav1.ConditionStatus, rea
 	})
 }
 
-// join gives each reason an equal share of a message that would be too long, so that many findings of one hide no other.
+// join joins the messages. If they are too long, each reason gets an equal share, so that no reason hides another.
 func join(findings []Finding) string {
 	findings = slices.CompactFunc(slices.Clone(findings), func(a, b Finding) bool { return a.Message == b.Message })
 	const separator, noteSize = ". ", 64
@@ -95,7 +95,8 @@ func join(findings []Finding) string {
 	omitted := map[string]int{}
 	for _, f := range findings {
 		first := used[f.Reason] == 0
-		if used[f.Reason] += len(f.Message) + len(separator); first || total <= maxMessage || used[f.Reason] <= maxMessage/len(used)-noteSize {
+		used[f.Reason] += len(f.Message) + len(separator)
+		if first || total <= maxMessage || used[f.Reason] <= maxMessage/len(used)-noteSize {
 			messages = append(messages, f.Message)
 		} else {
 			omitted[f.Reason]++
@@ -105,7 +106,7 @@ func join(findings []Finding) string {
 		notes = append(notes, fmt.Sprintf("%d more of %s", omitted[reason], reason))
 	}
 	if len(notes) > 0 {
-		messages = append(messages, "left out for space: "+strings.Join(notes, ", "))
+		messages = append(messages, "not shown for lack of space: "+strings.Join(notes, ", "))
 	}
 	return strings.Join(messages, separator)
 }
@@ -118,7 +119,7 @@ func List(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// Count puts a noun in the right number: "1 host", "3 hosts".
+// Count joins a number and a noun: "1 host", "3 hosts".
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun

@@ -16,5 +16,6 @@ func TestManyFindingsOfOneReasonHideNoOther(t *testing.T) {
 	r.Wait("MonDown", "mon.b is out of the quorum")
 	message := Conditions{List: &[]metav1.Condition{}}.Summarise(&r).Message
 	g.Expect(len(message)).To(BeNumerically("<=", maxMessage))
-	g.Expect(message).To(MatchRegexp(`^device 0 is not used\. .*\. mon\.b is out of the quorum\. left out for space: \d+ more of DeviceNotUsed$`))
+	g.Expect(message).To(MatchRegexp(`^device 0 is not used\. .*\. mon\.b is out of the quorum\. ` +
+		`not shown for lack of space: \d+ more of DeviceNotUsed$`))
 }

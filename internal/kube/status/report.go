@@ -1,4 +1,4 @@
-// Package status collects what the steps of a pass found and turns it into conditions.
+// Package status collects what the steps of a reconcile found, and turns it into conditions.
 package status
 
 import (
@@ -16,11 +16,11 @@ type Level int
 const (
 	// Degraded leaves the resource usable.
 	Degraded Level = iota
-	// Waiting passes by itself.
+	// Waiting ends without anyone having to act.
 	Waiting
 	// Failed is an error that is retried with back-off.
 	Failed
-	// Stalled needs a person.
+	// Stalled lasts until the administrator acts.
 	Stalled
 )
 
@@ -31,10 +31,10 @@ type Finding struct {
 	Message string
 }
 
-// Report is the outcome of a pass. It is not safe for concurrent use: give each step its own, and Merge.
+// Report is the outcome of a reconcile. It is not safe for concurrent use: give each step its own, and Merge.
 type Report struct {
 	Findings []Finding
-	// ReadyMessage describes the resource when nothing is in the way.
+	// ReadyMessage describes the resource when it is Ready.
 	ReadyMessage string
 
 	errs  []error
@@ -47,10 +47,10 @@ func (r *Report) Add(level Level, reason, format string, args ...any) {
 	r.Findings = append(r.Findings, Finding{Level: level, Reason: reason, Message: fmt.Sprintf(format, args...)})
 }
 
-// Wait records something that will pass by itself.
+// Wait records something that will end without anyone having to act.
 func (r *Report) Wait(reason, format string, args ...any) { r.Add(Waiting, reason, format, args...) }
 
-// Stall records something that needs a person.
+// Stall records something that the administrator must fix.
 func (r *Report) Stall(reason, format string, args ...any) { r.Add(Stalled, reason, format, args...) }
 
 // Degrade records something wrong that leaves the resource usable.
@@ -64,7 +64,7 @@ func (r *Report) Failed(err error) bool {
 	case err == nil:
 		return false
 	case apierrors.IsConflict(err):
-		r.Wait("Retrying", "an object changed during the pass")
+		r.Wait("Retrying", "an object changed while the operator was updating it; retrying")
 		r.Poll()
 	default:
 		r.errs = append(r.errs, err)
@@ -73,10 +73,10 @@ func (r *Report) Failed(err error) bool {
 	return true
 }
 
-// Poll asks for another pass soon, for a change in Ceph that no watch will announce.
+// Poll asks for another reconcile soon, for a change in Ceph that no watch will report.
 func (r *Report) Poll() { r.poll = true }
 
-// After asks for another pass within d.
+// After asks for another reconcile within d.
 func (r *Report) After(d time.Duration) {
 	if d > 0 && (r.after == 0 || d < r.after) {
 		r.after = d
@@ -91,7 +91,7 @@ func (r *Report) Merge(other *Report) {
 	r.After(other.after)
 }
 
-// MergeAs is Merge, with the part of the resource that the other report is about in front of each message.
+// MergeAs is like Merge, and prefixes each message with the part of the resource that it concerns.
 func (r *Report) MergeAs(part string, other *Report) {
 	for i := range other.Findings {
 		other.Findings[i].Message = part + ": " + other.Findings[i].Message
@@ -99,7 +99,7 @@ func (r *Report) MergeAs(part string, other *Report) {
 	r.Merge(other)
 }
 
-// Err joins the errors of the pass.
+// Err joins the errors of the reconcile.
 func (r *Report) Err() error { return errors.Join(r.errs...) }
 
 // Blocked reports whether any finding keeps the resource from being Ready.
@@ -112,7 +112,7 @@ func (r *Report) Blocked() bool {
 	return false
 }
 
-// Next is the delay before the next pass, or 0 for none. Polling slows down the longer a resource has waited.
+// Next is the delay before the next reconcile, or 0 for none. Polling slows down the longer a resource has waited.
 func (r *Report) Next(waited time.Duration) time.Duration {
 	if r.poll {
 		r.After(min(max(waited/50, 250*time.Millisecond), 10*time.Second))

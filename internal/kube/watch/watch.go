@@ -1,4 +1,4 @@
-// Package watch says which changes wake which reconcilers.
+// Package watch says which changes trigger which reconciles.
 package watch
 
 import (
@@ -22,23 +22,21 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// Options retries soon, and never waits long.
+// Options makes a controller retry a failed reconcile after 100 ms at first, and after 10 seconds at most.
 func Options(workers int) controller.Options {
-	return controller.Options{
-		MaxConcurrentReconciles: workers,
-		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, 10*time.Second),
-	}
+	retry := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, 10*time.Second)
+	return controller.Options{MaxConcurrentReconciles: workers, RateLimiter: retry}
 }
 
-// Edited lets through what users change, and not the operator's own status writes.
+// Edited accepts users' edits, and ignores the operator's own status writes.
 func Edited() predicate.Predicate {
 	return predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})
 }
 
-// Every asks for a pass over each resource of a kind in a namespace, or in all for "".
+// Every returns a request for each resource of one kind in a namespace, or in all namespaces for "".
 type Every = func(ctx context.Context, namespace string) []reconcile.Request
 
-// EveryIn is the Every of a list's kind.
+// EveryIn returns the Every for the kind of a list.
 func EveryIn(k *kube.Client, watched func(namespace string) bool, empty client.ObjectList) Every {
 	return func(ctx context.Context, namespace string) (requests []reconcile.Request) {
 		if namespace != "" && !watched(namespace) {
@@ -46,7 +44,8 @@ func EveryIn(k *kube.Client, watched func(namespace string) bool, empty client.O
 		}
 		list, _ := empty.DeepCopyObject().(client.ObjectList)
 		err := errors.Join(
-			k.List(ctx, list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency),
+			k.List(ctx, list, client.InNamespace(namespace),
+				client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency),
 			meta.EachListItem(list, func(item runtime.Object) error {
 				if obj, ok := item.(client.Object); ok {
 					requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(obj)})
@@ -60,14 +59,14 @@ func EveryIn(k *kube.Client, watched func(namespace string) bool, empty client.O
 	}
 }
 
-// Neighbours wakes the resources in the namespace of the object that changed.
+// Neighbours reconciles the resources in the namespace of the object that changed.
 func Neighbours(every Every) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
 		return every(ctx, obj.GetNamespace())
 	})
 }
 
-// OnlyDeletes lets deletions through and nothing else.
+// OnlyDeletes accepts deletions only.
 func OnlyDeletes() predicate.Predicate {
 	return predicate.Funcs{
 		CreateFunc: func(event.CreateEvent) bool { return false },
@@ -75,12 +74,12 @@ func OnlyDeletes() predicate.Predicate {
 	}
 }
 
-// NoCreates is for what a pass makes itself, and need not hear of.
+// NoCreates ignores creations, for objects that the reconciler creates itself.
 func NoCreates() predicate.Predicate {
 	return predicate.Funcs{CreateFunc: func(event.CreateEvent) bool { return false }}
 }
 
-// Changed lets through the updates that change a view of a resource, and all other events.
+// Changed ignores the updates that leave the fields that view returns as they were.
 func Changed[T client.Object, V any](view func(T) V) predicate.Predicate {
 	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 		old, okOld := e.ObjectOld.(T)
@@ -97,5 +96,7 @@ func NodeChanged() predicate.Predicate {
 		Ready  bool
 		BootID string
 	}
-	return Changed(func(n *corev1.Node) view { return view{n.Labels, n.Spec, kube.NodeReady(n), n.Status.NodeInfo.BootID} })
+	return Changed(func(n *corev1.Node) view {
+		return view{n.Labels, n.Spec, kube.NodeReady(n), n.Status.NodeInfo.BootID}
+	})
 }
