@@ -5,63 +5,53 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/job"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// A Job that has failed stays this long, for its message to be read, before it is tried again.
-const retryAfter = 20 * time.Second
-
-// JobPod starts the pod of a Job that runs a script with a daemon's key.
+// JobPod builds the pod of a Job that runs a script with a daemon's key.
 func (s *Set) JobPod(n scope.Name, script string, args ...string) *workload.Pod {
 	pod := s.Builder.NewPod("job", map[string]string{scope.LabelApp: n.App() + "-job"})
-	// What suits a daemon may keep a Job from ever ending, such as an annotation that adds a sidecar, or from starting.
+	// A daemon's annotations may add a sidecar that never exits, and its resource requests may not fit on any node.
 	pod.Annotations, pod.Container().Resources = nil, corev1.ResourceRequirements{}
-	placement := s.Builder.Placement()
-	kube.Place(&pod.Spec, cephv1.Placement{NodeAffinity: placement.NodeAffinity, Tolerations: placement.Tolerations})
+	kube.Place(&pod.Spec, workload.NodeRules(s.Builder.Placement()))
 	pod.Run(script, args...)
 	pod.Connect()
-	s.giveKey(pod, n)
+	s.mountKey(pod, n)
 	return pod
 }
 
-// RunJob takes a Job one step on, and reports whether it has succeeded. It stays until EndJob, so that
-// the outcome can be recorded first. The purpose completes "the Job that is to".
+// Jobs returns the runner for the resource's Jobs.
+func (s *Set) Jobs() job.Runner {
+	return job.Runner{Kube: s.Kube, Jobs: s.Snapshot.Jobs, Pods: s.Snapshot.Pods, Now: s.Snapshot.Now}
+}
+
+// RunJob takes the next step for a Job, and reports whether the Job has succeeded. The Job remains until EndJob, so
+// that the caller can store the result first. The purpose completes the sentence "The Job runs to ...".
 func (s *Set) RunJob(ctx context.Context, name, purpose string, pod *workload.Pod, r *status.Report) bool {
-	desired := kube.NewJob(s.Owner.Meta(kube.FitName(name), pod.Labels), pod.PodTemplateSpec)
-	kube.Annotate(desired, workload.AnnotationRequest, pod.Hash())
-	job := s.Snapshot.Job(desired.Name)
-	if job == nil {
-		r.Failed(client.IgnoreAlreadyExists(s.Kube.Add(ctx, desired)))
-		r.Wait("JobRunning", "waiting for the Job that is to %s", purpose)
-		return false
-	}
-	state := s.Kube.ObserveJob(ctx, job, s.Snapshot.Pods)
-	current := job.Annotations[workload.AnnotationRequest] == desired.Annotations[workload.AnnotationRequest]
+	name = kube.FitName(name)
+	step, state, err := s.Jobs().Run(ctx, job.Spec{
+		Meta: s.Owner.Meta(name, pod.Labels), Pod: pod.PodTemplateSpec, Purpose: purpose,
+		InputHash: pod.Hash(), RetryAfter: 20 * time.Second,
+	})
+	r.Failed(err)
 	switch {
-	case current && state.Phase == kube.JobSucceeded:
+	case step == job.Done:
 		return true
-	case current && state.Problem.Cause != kube.NoCause:
-		r.Wait("JobFailing", "the Job that is to %s fails: %s", purpose, state.Problem.Text)
+	case step.Failing():
+		r.Wait("JobFailing", "Job %s fails to %s: %s", name, purpose, state.Problem.Text)
 	default:
-		r.Wait("JobRunning", "waiting for the Job that is to %s", purpose)
-	}
-	if (!current && state.Phase != kube.JobRunning) || (state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > retryAfter) {
-		r.Failed(s.Kube.Remove(ctx, job))
+		r.Wait("JobRunning", "waiting for Job %s to %s", name, purpose)
 	}
 	r.After(5 * time.Second)
 	return false
 }
 
-// EndJob removes a Job, if it is there.
+// EndJob deletes a Job, if it exists.
 func (s *Set) EndJob(ctx context.Context, name string) error {
-	if job := s.Snapshot.Job(kube.FitName(name)); job != nil {
-		return s.Kube.Remove(ctx, job)
-	}
-	return nil
+	return s.Jobs().Delete(ctx, kube.FitName(name))
 }
