@@ -6,16 +6,12 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
-	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpools,verbs=get;list;watch;patch
@@ -25,23 +21,11 @@ import (
 // BlockPoolReconciler reconciles CephBlockPools.
 type BlockPoolReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (b *BlockPoolReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	every := b.EveryIn(&cephv1.CephBlockPoolList{})
-	return b.childController(mgr, &cephv1.CephBlockPool{}, &cephv1.CephBlockPoolList{}).
-		Owns(&corev1.Secret{}).
-		Watches(&cephv1.CephRBDMirror{}, watch.Neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged()))).
-		WatchesRawSource(b.Kube.Named.Changes.Source(every)).
-		Complete(b)
+// Watch adds the kind's own watches.
+func (b *BlockPoolReconciler) Watch(w Watcher) {
+	w.Owns(&corev1.Secret{}).WatchesRawSource(b.Kube.Named.Changes.Source(w.Every))
+	w.phaseOf(&cephv1.CephRBDMirror{})
 }
-
-// Reconcile runs one pass.
-func (b *BlockPoolReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, b.Env, b, req, &cephv1.CephBlockPool{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*BlockPoolReconciler) Finalizer() string { return "cephblockpool.ceph.rook.io" }
 
 // Converge takes the next steps.
 func (b *BlockPoolReconciler) Converge(ctx context.Context, obj *cephv1.CephBlockPool, r *status.Report) {

@@ -4,10 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
-
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -17,7 +13,6 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
-	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpoolradosnamespaces,verbs=get;list;watch;patch
@@ -26,22 +21,10 @@ import (
 // RadosNamespaceReconciler reconciles CephBlockPoolRadosNamespace resources.
 type RadosNamespaceReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (n *RadosNamespaceReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	every := n.EveryIn(&cephv1.CephBlockPoolRadosNamespaceList{})
-	b := n.childController(mgr, &cephv1.CephBlockPoolRadosNamespace{}, &cephv1.CephBlockPoolRadosNamespaceList{}).
-		Watches(&cephv1.CephBlockPool{}, watch.Neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged())))
-	return n.watchCSI(b, every, &csiv1.ClientProfile{}).Complete(n)
-}
-
-// Reconcile runs one pass.
-func (n *RadosNamespaceReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, n.Env, n, req, &cephv1.CephBlockPoolRadosNamespace{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*RadosNamespaceReconciler) Finalizer() string {
-	return "cephblockpoolradosnamespace.ceph.rook.io"
+// Watch adds the kind's own watches.
+func (*RadosNamespaceReconciler) Watch(w Watcher) {
+	w.phaseOf(&cephv1.CephBlockPool{})
+	w.csi(&csiv1.ClientProfile{})
 }
 
 // Converge takes the next steps.

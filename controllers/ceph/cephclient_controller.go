@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -24,20 +23,10 @@ import (
 // ClientReconciler reconciles CephClients.
 type ClientReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (c *ClientReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return c.childController(mgr, &cephv1.CephClient{}, &cephv1.CephClientList{}).
-		Owns(&corev1.Secret{}, builder.WithPredicates(watch.NoCreates())).
-		Complete(c)
+// Watch adds the kind's own watches.
+func (*ClientReconciler) Watch(w Watcher) {
+	w.Owns(&corev1.Secret{}, builder.WithPredicates(watch.NoCreates()))
 }
-
-// Reconcile runs one pass.
-func (c *ClientReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, c.Env, c, req, &cephv1.CephClient{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*ClientReconciler) Finalizer() string { return "cephclient.ceph.rook.io" }
 
 // Converge takes the next steps.
 func (c *ClientReconciler) Converge(ctx context.Context, obj *cephv1.CephClient, r *status.Report) {

@@ -6,10 +6,8 @@ import (
 	"errors"
 
 	"github.com/go-logr/logr"
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,7 +22,6 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
-	"github.com/rookery-io/rookery/internal/kube/pass"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/kube/watch"
 )
@@ -50,53 +47,51 @@ import (
 // ClusterReconciler reconciles CephClusters.
 type ClusterReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	every := c.EveryIn(&cephv1.CephClusterList{})
-	b := ctrl.NewControllerManagedBy(mgr).
-		For(&cephv1.CephCluster{}, builder.WithPredicates(logEdits(mgr.GetLogger()), Edited())).
-		Watches(&corev1.Node{}, watch.Neighbours(every), builder.WithPredicates(watch.NodeChanged())).
-		WatchesRawSource(c.Reachability.Source(every)).
-		WatchesRawSource(c.SettingsChanged.Source(every)).
-		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
-		WithOptions(Options(16))
-	// By label, not by owner: pods belong to other objects, and the identity to none.
-	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[scope.LabelCluster] != "" })
-	for _, obj := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}, &corev1.ConfigMap{}, &corev1.PersistentVolumeClaim{}} {
-		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ofCluster))
+// Watch adds the kind's own watches.
+func (c *ClusterReconciler) Watch(w Watcher) {
+	w.WithOptions(watch.Options(16)).
+		Watches(&cephv1.CephCluster{}, logEdits(w.log)).
+		WatchesRawSource(c.Reachability.Source(w.Every)).
+		WatchesRawSource(c.SettingsChanged.Source(w.Every)).
+		WatchesRawSource(c.Kube.Named.Changes.Source(w.Every))
+	w.inNamespace(&corev1.Node{}, watch.NodeChanged())
+	// By label, not by owner: pods belong to other objects, and the identity has no owner.
+	ofCluster := predicate.NewPredicateFuncs(func(o client.Object) bool { return o.GetLabels()[scope.LabelCluster] != "" })
+	w.workloads(ofCluster)
+	w.inNamespace(&corev1.ConfigMap{}, ofCluster)
+	w.inNamespace(&corev1.PersistentVolumeClaim{}, ofCluster)
+	w.inNamespace(&cephv1.CephCluster{}, watch.OnlyDeletes())
+	for _, kind := range cephv1.Kinds() {
+		if needsCluster(kind) {
+			w.inNamespace(kind.Object, watch.OnlyDeletes())
+		}
 	}
-	b.Watches(&policyv1.PodDisruptionBudget{}, watch.Neighbours(every), builder.WithPredicates(ofCluster, predicate.GenerationChangedPredicate{}))
-	for _, kind := range append(childKinds(), childKind{obj: &cephv1.CephCluster{}}) {
-		b.Watches(kind.obj, watch.Neighbours(every), builder.WithPredicates(watch.OnlyDeletes()))
-	}
+	w.csi(&csiv1.ClientProfile{}, &csiv1.CephConnection{})
 	if c.CSI.Installed {
-		// A connection is removed after its last profile, which may outlast the cluster.
-		b.Watches(&csiv1.ClientProfile{}, handler.EnqueueRequestsFromMapFunc(c.orphanedNamespace), builder.WithPredicates(watch.OnlyDeletes()))
+		// A CephConnection is deleted after its last ClientProfile, which can outlast the cluster.
+		w.Watches(&csiv1.ClientProfile{}, handler.EnqueueRequestsFromMapFunc(c.orphanedNamespace),
+			builder.WithPredicates(watch.OnlyDeletes()))
 	}
-	return c.watchCSI(b, every, &csiv1.ClientProfile{}, &csiv1.CephConnection{}).Complete(c)
 }
 
 // orphanedNamespace asks for a pass over the namespace that an object was made for, if that has no cluster any more.
 func (c *ClusterReconciler) orphanedNamespace(ctx context.Context, obj client.Object) []ctrl.Request {
 	namespace := obj.GetLabels()[scope.LabelCluster]
-	if !c.Watches(namespace) || len(c.EveryIn(&cephv1.CephClusterList{})(ctx, namespace)) > 0 {
+	if !c.Watches(namespace) || len(watch.EveryIn(c.Kube, c.Watches, &cephv1.CephClusterList{})(ctx, namespace)) > 0 {
 		return nil
 	}
 	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace}}}
 }
 
-// Reconcile runs one pass.
-func (c *ClusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	// This also covers a cluster whose finalizer was removed by hand.
-	if first, err := c.clusterOf(ctx, req.Namespace); first == nil && err == nil {
-		c.Ceph.Drop(req.Namespace)
-		return pass.Retry(errors.Join(identity.Release(ctx, c.Kube, req.Namespace), c.CSI.RemoveCluster(ctx, req.Namespace)))
+// releaseNamespace removes what a deleted CephCluster has left, even if its finalizer was removed by hand.
+// It does nothing while the namespace has a CephCluster.
+func (c *ClusterReconciler) releaseNamespace(ctx context.Context, namespace string) (released bool, err error) {
+	if first, err := c.clusterOf(ctx, namespace); first != nil || err != nil {
+		return false, err
 	}
-	return RunPass(ctx, c.Env, c, req, &cephv1.CephCluster{})
+	c.Ceph.Drop(namespace)
+	return true, errors.Join(identity.Release(ctx, c.Kube, namespace), c.CSI.RemoveCluster(ctx, namespace))
 }
-
-// Finalizer names the finalizer that the resources get.
-func (*ClusterReconciler) Finalizer() string { return "cephcluster.ceph.rook.io" }
 
 // Converge takes the next steps.
 func (c *ClusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
@@ -139,16 +134,18 @@ func (*ClusterReconciler) Conclude(obj *cephv1.CephCluster) {
 	}
 }
 
-// logEdits logs what each edit changes. It filters nothing: only the watch sees both versions of a spec.
-func logEdits(log logr.Logger) predicate.Predicate {
-	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+// logEdits logs what each edit changes. Only a watch sees both versions of a spec.
+func logEdits(log logr.Logger) handler.EventHandler {
+	update := func(_ context.Context, e event.UpdateEvent, _ workqueue.TypedRateLimitingInterface[ctrl.Request]) {
 		old, okOld := e.ObjectOld.(*cephv1.CephCluster)
 		now, okNow := e.ObjectNew.(*cephv1.CephCluster)
-		if okOld && okNow && old.Generation != now.Generation {
-			if diff := kube.Diff(scope.Canonical(&old.Spec), scope.Canonical(&now.Spec)); len(diff) > 0 {
-				log.Info("the CephCluster's spec changed", "namespace", now.Namespace, "name", now.Name, "generation", now.Generation, "diff", diff)
-			}
+		if !okOld || !okNow || old.Generation == now.Generation {
+			return
 		}
-		return true
-	}}
+		if diff := kube.Diff(scope.Canonical(&old.Spec), scope.Canonical(&now.Spec)); len(diff) > 0 {
+			log.Info("the CephCluster's spec changed",
+				"namespace", now.Namespace, "name", now.Name, "generation", now.Generation, "diff", diff)
+		}
+	}
+	return handler.Funcs{UpdateFunc: update}
 }

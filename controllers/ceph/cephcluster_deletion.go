@@ -6,7 +6,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cleanup"
@@ -83,8 +82,10 @@ func orphaned(deployments []appsv1.Deployment) bool {
 // unused reports whether no resource and no volume depends on the cluster.
 func (c *ClusterReconciler) unused(ctx context.Context, obj *cephv1.CephCluster, d *Deletion) bool {
 	var children []Dependants
-	for _, kind := range childKinds() {
-		children = append(children, ListOf[cephv1.Resource](kind.list, obj.Namespace, nil))
+	for _, kind := range cephv1.Kinds() {
+		if needsCluster(kind) {
+			children = append(children, ListOf[cephv1.Resource](kind.List, obj.Namespace, nil))
+		}
 	}
 	if !d.Unneeded(ctx, c.Kube, children...) {
 		return false
@@ -92,24 +93,4 @@ func (c *ClusterReconciler) unused(ctx context.Context, obj *cephv1.CephCluster,
 	return obj.Spec.CleanupPolicy.AllowUninstallWithVolumes || d.unusedByVolumes(ctx, c.Kube.Live,
 		func(volume *corev1.CSIPersistentVolumeSource) bool { return csi.InCluster(volume, obj.Namespace) },
 		"delete them, or set spec.cleanupPolicy.allowUninstallWithVolumes")
-}
-
-type childKind struct {
-	obj  client.Object
-	list client.ObjectList
-}
-
-// childKinds lists those that depend on the cluster of their namespace. A store's users depend on the store.
-func childKinds() []childKind {
-	return []childKind{
-		{&cephv1.CephBlockPool{}, &cephv1.CephBlockPoolList{}},
-		{&cephv1.CephBlockPoolRadosNamespace{}, &cephv1.CephBlockPoolRadosNamespaceList{}},
-		{&cephv1.CephClient{}, &cephv1.CephClientList{}},
-		{&cephv1.CephFilesystem{}, &cephv1.CephFilesystemList{}},
-		{&cephv1.CephFilesystemSubVolumeGroup{}, &cephv1.CephFilesystemSubVolumeGroupList{}},
-		{&cephv1.CephObjectStore{}, &cephv1.CephObjectStoreList{}},
-		{&cephv1.CephNFS{}, &cephv1.CephNFSList{}},
-		{&cephv1.CephRBDMirror{}, &cephv1.CephRBDMirrorList{}},
-		{&cephv1.CephFilesystemMirror{}, &cephv1.CephFilesystemMirrorList{}},
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
@@ -22,19 +21,11 @@ import (
 // FilesystemReconciler reconciles CephFilesystem resources.
 type FilesystemReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (f *FilesystemReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return f.daemonController(mgr, &cephv1.CephFilesystem{}, &cephv1.CephFilesystemList{}, cephv1.ComponentMDS).
-		Owns(&corev1.Secret{}).Complete(f)
+// Watch adds the kind's own watches.
+func (*FilesystemReconciler) Watch(w Watcher) {
+	w.daemons(cephv1.ComponentMDS)
+	w.Owns(&corev1.Secret{})
 }
-
-// Reconcile runs one pass.
-func (f *FilesystemReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, f.Env, f, req, &cephv1.CephFilesystem{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*FilesystemReconciler) Finalizer() string { return "cephfilesystem.ceph.rook.io" }
 
 // Converge takes the next steps.
 func (f *FilesystemReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystem, r *status.Report) {

@@ -3,8 +3,6 @@ package ceph
 import (
 	"context"
 
-	ctrl "sigs.k8s.io/controller-runtime"
-
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
@@ -18,18 +16,8 @@ import (
 // FilesystemMirrorReconciler reconciles CephFilesystemMirror resources.
 type FilesystemMirrorReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (m *FilesystemMirrorReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return m.daemonController(mgr, &cephv1.CephFilesystemMirror{}, &cephv1.CephFilesystemMirrorList{}, cephv1.ComponentFSMirror).Complete(m)
-}
-
-// Reconcile runs one pass.
-func (m *FilesystemMirrorReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, m.Env, m, req, &cephv1.CephFilesystemMirror{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*FilesystemMirrorReconciler) Finalizer() string { return "cephfilesystemmirror.ceph.rook.io" }
+// Watch adds the kind's own watches.
+func (*FilesystemMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentFSMirror) }
 
 // Converge takes the next steps.
 func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {

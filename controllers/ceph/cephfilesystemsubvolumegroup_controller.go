@@ -3,17 +3,12 @@ package ceph
 import (
 	"context"
 
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
-
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mds"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/kube/status"
-	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemsubvolumegroups,verbs=get;list;watch;patch
@@ -22,22 +17,10 @@ import (
 // SubVolumeGroupReconciler reconciles CephFilesystemSubVolumeGroup resources.
 type SubVolumeGroupReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (g *SubVolumeGroupReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	every := g.EveryIn(&cephv1.CephFilesystemSubVolumeGroupList{})
-	b := g.childController(mgr, &cephv1.CephFilesystemSubVolumeGroup{}, &cephv1.CephFilesystemSubVolumeGroupList{}).
-		Watches(&cephv1.CephFilesystem{}, watch.Neighbours(every), builder.WithPredicates(predicate.Or(Edited(), phaseChanged())))
-	return g.watchCSI(b, every, &csiv1.ClientProfile{}).Complete(g)
-}
-
-// Reconcile runs one pass.
-func (g *SubVolumeGroupReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, g.Env, g, req, &cephv1.CephFilesystemSubVolumeGroup{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*SubVolumeGroupReconciler) Finalizer() string {
-	return "cephfilesystemsubvolumegroup.ceph.rook.io"
+// Watch adds the kind's own watches.
+func (*SubVolumeGroupReconciler) Watch(w Watcher) {
+	w.phaseOf(&cephv1.CephFilesystem{})
+	w.csi(&csiv1.ClientProfile{})
 }
 
 // Converge takes the next steps.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
@@ -20,18 +19,8 @@ import (
 // NFSReconciler reconciles CephNFS resources.
 type NFSReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (n *NFSReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return n.daemonController(mgr, &cephv1.CephNFS{}, &cephv1.CephNFSList{}, cephv1.ComponentNFS).Complete(n)
-}
-
-// Reconcile runs one pass.
-func (n *NFSReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, n.Env, n, req, &cephv1.CephNFS{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*NFSReconciler) Finalizer() string { return "cephnfs.ceph.rook.io" }
+// Watch adds the kind's own watches.
+func (*NFSReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentNFS) }
 
 // Converge takes the next steps.
 func (n *NFSReconciler) Converge(ctx context.Context, obj *cephv1.CephNFS, r *status.Report) {

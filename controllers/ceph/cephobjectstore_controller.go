@@ -3,7 +3,6 @@ package ceph
 import (
 	"context"
 
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -21,18 +20,8 @@ import (
 // ObjectStoreReconciler reconciles CephObjectStore resources.
 type ObjectStoreReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (s *ObjectStoreReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return s.daemonController(mgr, &cephv1.CephObjectStore{}, &cephv1.CephObjectStoreList{}, cephv1.ComponentRGW).Complete(s)
-}
-
-// Reconcile runs one pass.
-func (s *ObjectStoreReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, s.Env, s, req, &cephv1.CephObjectStore{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*ObjectStoreReconciler) Finalizer() string { return "cephobjectstore.ceph.rook.io" }
+// Watch adds the kind's own watches.
+func (*ObjectStoreReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRGW) }
 
 // Converge takes the next steps.
 func (s *ObjectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {

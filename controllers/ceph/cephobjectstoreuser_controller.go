@@ -5,11 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/keymutex"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
@@ -27,28 +23,12 @@ type ObjectUserReconciler struct {
 	ids keymutex.KeyMutex
 }
 
-// SetupWithManager registers the reconciler and its watches.
-func (u *ObjectUserReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	u.ids = keymutex.NewHashed(256)
-	every := u.EveryIn(&cephv1.CephObjectStoreUserList{})
-	return ctrl.NewControllerManagedBy(mgr).
-		For(&cephv1.CephObjectStoreUser{}, builder.WithPredicates(Edited())).
-		Owns(&corev1.Secret{}).
-		Watches(&cephv1.CephObjectStore{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
-			return every(ctx, "")
-		}), builder.WithPredicates(StoreChanged())).
-		WatchesRawSource(u.Kube.Named.Changes.Source(every)).
-		WithOptions(u.Shared(&cephv1.CephObjectStoreUser{}, fewWorkers)).
-		Complete(u)
+// Watch adds the kind's own watches.
+func (u *ObjectUserReconciler) Watch(w Watcher) {
+	w.Owns(&corev1.Secret{}).WatchesRawSource(u.Kube.Named.Changes.Source(w.Every))
+	w.Stores()
+	w.Workers(fewWorkers)
 }
-
-// Reconcile runs one pass.
-func (u *ObjectUserReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, u.Env, u, req, &cephv1.CephObjectStoreUser{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*ObjectUserReconciler) Finalizer() string { return "cephobjectstoreuser.ceph.rook.io" }
 
 func storeOf(obj *cephv1.CephObjectStoreUser) client.ObjectKey {
 	return client.ObjectKey{Namespace: obj.StoreNamespace(), Name: obj.Spec.Store}

@@ -3,8 +3,6 @@ package ceph
 import (
 	"context"
 
-	ctrl "sigs.k8s.io/controller-runtime"
-
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
@@ -18,18 +16,8 @@ import (
 // RBDMirrorReconciler reconciles CephRBDMirror resources.
 type RBDMirrorReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (m *RBDMirrorReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return m.daemonController(mgr, &cephv1.CephRBDMirror{}, &cephv1.CephRBDMirrorList{}, cephv1.ComponentRBDMirror).Complete(m)
-}
-
-// Reconcile runs one pass.
-func (m *RBDMirrorReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	return RunPass(ctx, m.Env, m, req, &cephv1.CephRBDMirror{})
-}
-
-// Finalizer names the finalizer that the resources get.
-func (*RBDMirrorReconciler) Finalizer() string { return "cephrbdmirror.ceph.rook.io" }
+// Watch adds the kind's own watches.
+func (*RBDMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRBDMirror) }
 
 // Converge takes the next steps.
 func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {

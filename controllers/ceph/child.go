@@ -6,24 +6,15 @@ import (
 	"errors"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
-	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // Resync is how often drift in Ceph is looked for.
@@ -118,51 +109,6 @@ func (e *Env) withDaemons(ctx context.Context, spec child.Spec, r *status.Report
 	e.withCeph(ctx, spec.Owner.Object, r, func(s session) {
 		if set, ok := e.observeDaemons(ctx, s, spec, r); ok {
 			steps(set)
-		}
-	})
-}
-
-// childController starts a controller that follows its resources' cluster.
-func (e *Env) childController(mgr ctrl.Manager, obj client.Object, list client.ObjectList) *builder.Builder {
-	every := e.EveryIn(list)
-	return ctrl.NewControllerManagedBy(mgr).
-		For(obj, builder.WithPredicates(Edited())).
-		Watches(&corev1.Secret{}, watch.Neighbours(every), builder.WithPredicates(
-			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.SecretName }))).
-		Watches(&corev1.ConfigMap{}, watch.Neighbours(every), builder.WithPredicates(
-			predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == identity.EndpointsConfigMap }))).
-		Watches(&cephv1.CephCluster{}, watch.Neighbours(every), builder.WithPredicates(clusterChanged())).
-		WatchesRawSource(e.Reachability.Source(every)).
-		WithOptions(e.Shared(obj, manyWorkers))
-}
-
-// daemonController is childController for a kind with daemons of one type.
-func (e *Env) daemonController(mgr ctrl.Manager, obj client.Object, list client.ObjectList, of cephv1.Component) *builder.Builder {
-	b, every := e.childController(mgr, obj, list).WithOptions(e.Shared(obj, fewWorkers)), watch.Neighbours(e.EveryIn(list))
-	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[scope.LabelChild] == string(of) })
-	for _, kind := range []client.Object{&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{}} {
-		b.Watches(kind, every, builder.WithPredicates(ours))
-	}
-	return b.Watches(&policyv1.PodDisruptionBudget{}, every, builder.WithPredicates(ours, predicate.GenerationChangedPredicate{})).
-		Watches(obj, every, builder.WithPredicates(watch.OnlyDeletes())).
-		WatchesRawSource(e.Kube.Named.Changes.Source(e.EveryIn(list)))
-}
-
-// clusterChanged lets through the changes to a cluster that can matter to its children.
-func clusterChanged() predicate.Predicate {
-	type view struct {
-		Generation                 int64
-		Phase                      cephv1.Phase
-		FSID, Health               string
-		Image                      cephv1.ImageVersion
-		Keys                       *cephv1.ClusterCephxStatus
-		RollingOut, Paused, Formed bool
-	}
-	return watch.Changed(func(c *cephv1.CephCluster) view {
-		st, seen := &c.Status, cmp.Or(c.Status.Ceph, &cephv1.CephStatus{})
-		return view{
-			Generation: st.ObservedGeneration, Phase: st.Phase, FSID: seen.FSID, Health: seen.Health, Image: st.Images[cephv1.ComponentChildren],
-			Formed: st.FirstQuorum != nil, Keys: st.Cephx, RollingOut: st.Rollout != nil, Paused: cephv1.IsSet(c, cephv1.AnnotationPauseRollout),
 		}
 	})
 }

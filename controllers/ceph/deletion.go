@@ -35,7 +35,7 @@ type Deletion struct {
 }
 
 // finalize reports whether a deleted resource may go.
-func finalize[T cephv1.Resource](ctx context.Context, env *Env, k Kind[T], obj T, d *Deletion) bool {
+func finalize[T cephv1.Resource](ctx context.Context, env *Env, k Reconciler[T], obj T, d *Deletion) bool {
 	if cephv1.IsProtected(obj) {
 		d.HoldsData("Protected", "it is protected; remove its annotation %s to delete it", cephv1.AnnotationProtect)
 		return false

@@ -1,58 +1,138 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/go-logr/logr"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
-	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
-// EveryIn returns a function that asks for a pass over each resource of a list's kind in a namespace, or in all for "".
-func (e *Env) EveryIn(empty client.ObjectList) func(context.Context, string) []reconcile.Request {
-	return watch.EveryIn(e.Kube, e.Watches, empty)
+// The mons commit concurrent commands together, so kinds with many resources get many workers.
+// Each worker uses memory, even while idle.
+const manyWorkers, fewWorkers = 80, 20
+
+// Watcher builds the controller of one kind.
+type Watcher struct {
+	*builder.Builder
+	// Every returns a request for each resource of the kind in a namespace, or in all namespaces for "".
+	Every func(ctx context.Context, namespace string) []ctrl.Request
+
+	env  *Env
+	kind common.KindInfo
+	log  logr.Logger
 }
 
-// Options gives many workers, because the mons commit concurrent commands together.
-func Options(workers int) controller.Options { return watch.Options(workers) }
-
-// Shared is Options for a kind of which one namespace must not take all the workers.
-func (e *Env) Shared(obj client.Object, workers int) controller.Options {
-	if e.shares != nil {
-		e.shares.Divide(kube.KindOf(obj), workers)
+func newWatcher(mgr ctrl.Manager, env *Env, kind common.KindInfo) Watcher {
+	w := Watcher{
+		Builder: ctrl.NewControllerManagedBy(mgr).For(kind.Object, builder.WithPredicates(watch.Edited())),
+		Every:   watch.EveryIn(env.Kube, env.Watches, kind.List), env: env, kind: kind, log: mgr.GetLogger(),
 	}
-	return Options(workers)
-}
-
-// Edited lets through what users change, and not the operator's own status writes.
-func Edited() predicate.Predicate { return watch.Edited() }
-
-// watchCSI follows what was written for ceph-csi-operator, which may be in another namespace than the resources that it is for.
-func (e *Env) watchCSI(b *builder.Builder, every func(context.Context, string) []reconcile.Request, kinds ...client.Object) *builder.Builder {
-	if !e.CSI.Installed {
-		return b
+	if needsCluster(kind) {
+		w.inNamespace(&cephv1.CephCluster{}, watch.Changed(seenByChildren))
+		w.inNamespace(&corev1.Secret{}, named(identity.SecretName))
+		w.inNamespace(&corev1.ConfigMap{}, named(identity.EndpointsConfigMap))
+		w.WatchesRawSource(env.Reachability.Source(w.Every))
+		w.Workers(manyWorkers)
 	}
-	for _, kind := range kinds {
-		b.Watches(kind, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
-			return every(ctx, obj.GetLabels()[scope.LabelCluster])
-		}), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
+	return w
+}
+
+// Workers sets the number of concurrent reconciles, and keeps one namespace from using all of them.
+func (w Watcher) Workers(count int) {
+	w.env.shares.Divide(w.kind.Name(), count)
+	w.WithOptions(watch.Options(count))
+}
+
+// Anywhere reconciles the resources of all namespaces when an object of another kind changes.
+func (w Watcher) Anywhere(other client.Object, when ...predicate.Predicate) {
+	all := func(ctx context.Context, _ client.Object) []ctrl.Request { return w.Every(ctx, "") }
+	w.Watches(other, handler.EnqueueRequestsFromMapFunc(all), builder.WithPredicates(when...))
+}
+
+// Stores watches for the changes to a CephObjectStore that affect its users and buckets.
+func (w Watcher) Stores() {
+	state := func(s *cephv1.CephObjectStore) string { return string(s.Status.Phase) + s.Status.Realm }
+	w.Anywhere(&cephv1.CephObjectStore{}, predicate.Or(watch.Edited(), watch.Changed(state)))
+}
+
+// inNamespace reconciles the resources in an object's namespace when that object changes.
+func (w Watcher) inNamespace(other client.Object, when ...predicate.Predicate) {
+	w.Watches(other, watch.Neighbours(w.Every), builder.WithPredicates(when...))
+}
+
+// phaseOf watches the spec and the phase of another kind.
+func (w Watcher) phaseOf(other cephv1.Resource) {
+	phase := func(obj cephv1.Resource) cephv1.Phase { return obj.Common().Phase }
+	w.inNamespace(other, predicate.Or(watch.Edited(), watch.Changed(phase)))
+}
+
+// workloads watches the objects that run daemons.
+func (w Watcher) workloads(ours predicate.Predicate) {
+	for _, other := range []client.Object{
+		&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.Secret{},
+	} {
+		w.inNamespace(other, ours)
 	}
-	return b
+	w.inNamespace(&policyv1.PodDisruptionBudget{}, ours, predicate.GenerationChangedPredicate{})
 }
 
-// StoreChanged lets through the changes to a store that can matter to its users and buckets.
-func StoreChanged() predicate.Predicate {
-	return predicate.Or(Edited(), watch.Changed(func(s *cephv1.CephObjectStore) string { return string(s.Status.Phase) + s.Status.Realm }))
+// daemons adds the watches of a child resource that runs daemons.
+func (w Watcher) daemons(daemonType cephv1.Component) {
+	w.workloads(predicate.NewPredicateFuncs(func(obj client.Object) bool {
+		return obj.GetLabels()[scope.LabelChild] == string(daemonType)
+	}))
+	w.inNamespace(w.kind.Object, watch.OnlyDeletes())
+	w.WatchesRawSource(w.env.Kube.Named.Changes.Source(w.Every))
+	w.Workers(fewWorkers)
 }
 
-func phaseChanged() predicate.Predicate {
-	return watch.Changed(func(obj cephv1.Resource) cephv1.Phase { return obj.Common().Phase })
+// csi watches objects of ceph-csi-operator, which can be in another namespace than their cluster.
+func (w Watcher) csi(kinds ...client.Object) {
+	if !w.env.CSI.Installed {
+		return
+	}
+	ofCluster := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []ctrl.Request {
+		return w.Every(ctx, obj.GetLabels()[scope.LabelCluster])
+	})
+	for _, other := range kinds {
+		w.Watches(other, ofCluster, builder.WithPredicates(predicate.GenerationChangedPredicate{}))
+	}
+}
+
+func named(name string) predicate.Predicate {
+	return predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetName() == name })
+}
+
+// clusterView has the fields of a CephCluster that affect its child resources.
+type clusterView struct {
+	Generation                 int64
+	Phase                      cephv1.Phase
+	FSID, Health               string
+	Image                      cephv1.ImageVersion
+	Keys                       *cephv1.ClusterCephxStatus
+	RollingOut, Paused, Formed bool
+}
+
+func seenByChildren(c *cephv1.CephCluster) clusterView {
+	st, seen := &c.Status, cmp.Or(c.Status.Ceph, &cephv1.CephStatus{})
+	return clusterView{
+		Generation: st.ObservedGeneration, Phase: st.Phase, FSID: seen.FSID, Health: seen.Health,
+		Image: st.Images[cephv1.ComponentChildren], Formed: st.FirstQuorum != nil, Keys: st.Cephx,
+		RollingOut: st.Rollout != nil, Paused: cephv1.IsSet(c, cephv1.AnnotationPauseRollout),
+	}
 }

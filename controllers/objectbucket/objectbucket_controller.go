@@ -7,15 +7,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	controllers "github.com/rookery-io/rookery/controllers/ceph"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=objectbucket.io,resources=objectbuckets,verbs=get;list;watch;create;patch;delete
@@ -26,27 +25,20 @@ const reasonReleased = "Released"
 // BucketReconciler reconciles ObjectBuckets. It keeps each for as long as its claim, and never touches a bucket.
 type BucketReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (b *BucketReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).
-		For(&bucketv1.ObjectBucket{}, builder.WithPredicates(controllers.Edited())).
-		Watches(&bucketv1.ObjectBucketClaim{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) (requests []reconcile.Request) {
-			if claim, ok := obj.(*bucketv1.ObjectBucketClaim); ok && claim.Status.ObjectBucketName != "" {
-				requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKey{Name: claim.Status.ObjectBucketName}})
-			}
-			return requests
-		})).
-		WithOptions(controllers.Options(4)).
-		Complete(b)
+// Watch adds the kind's own watches.
+func (*BucketReconciler) Watch(w controllers.Watcher) {
+	recordOf := func(_ context.Context, obj client.Object) []ctrl.Request {
+		if obc, ok := obj.(*bucketv1.ObjectBucketClaim); ok && obc.Status.ObjectBucketName != "" {
+			return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: obc.Status.ObjectBucketName}}}
+		}
+		return nil
+	}
+	w.Watches(&bucketv1.ObjectBucketClaim{}, handler.EnqueueRequestsFromMapFunc(recordOf)).WithOptions(watch.Options(4))
 }
 
-// Reconcile runs one pass, if the record is ours.
-func (b *BucketReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	record := &bucketv1.ObjectBucket{}
-	if found, err := b.Kube.Find(ctx, "", req.Name, record); !found || !b.Provisioner.Made(record) {
-		return ctrl.Result{}, err
-	}
-	return controllers.RunPass(ctx, b.Env.Env, b, req, record)
+// Manages reports whether the operator's provisioner created the ObjectBucket.
+func (b *BucketReconciler) Manages(_ context.Context, record *bucketv1.ObjectBucket) (bool, error) {
+	return b.Provisioner.Made(record), nil
 }
 
 // Finalizer names the finalizer that the resources get.

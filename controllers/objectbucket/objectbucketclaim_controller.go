@@ -6,11 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/utils/keymutex"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
@@ -30,31 +25,17 @@ type ClaimReconciler struct {
 	buckets keymutex.KeyMutex
 }
 
-// SetupWithManager registers the reconciler and its watches.
-func (c *ClaimReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	c.buckets = keymutex.NewHashed(256)
-	every := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
-		return c.EveryIn(&bucketv1.ObjectBucketClaimList{})(ctx, "")
-	})
-	return ctrl.NewControllerManagedBy(mgr).
-		For(&bucketv1.ObjectBucketClaim{}, builder.WithPredicates(controllers.Edited())).
-		Owns(&corev1.Secret{}).Owns(&corev1.ConfigMap{}).
-		Watches(&storagev1.StorageClass{}, every).
-		Watches(&cephv1.CephObjectStore{}, every, builder.WithPredicates(controllers.StoreChanged())).
-		WithOptions(c.Shared(&bucketv1.ObjectBucketClaim{}, 16)).
-		Complete(c)
+// Watch adds the kind's own watches.
+func (*ClaimReconciler) Watch(w controllers.Watcher) {
+	w.Owns(&corev1.Secret{}).Owns(&corev1.ConfigMap{})
+	w.Anywhere(&storagev1.StorageClass{})
+	w.Stores()
+	w.Workers(16)
 }
 
-// Reconcile runs one pass, if the claim is ours.
-func (c *ClaimReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	claim := &bucketv1.ObjectBucketClaim{}
-	if found, err := c.Kube.Find(ctx, req.Namespace, req.Name, claim); !found {
-		return ctrl.Result{}, err
-	}
-	if ours, err := c.ours(ctx, c.Kube, claim); !ours {
-		return ctrl.Result{}, err
-	}
-	return controllers.RunPass(ctx, c.Env.Env, c, req, claim)
+// Manages reports whether the OBC is for the operator's provisioner.
+func (c *ClaimReconciler) Manages(ctx context.Context, obc *bucketv1.ObjectBucketClaim) (bool, error) {
+	return c.ours(ctx, c.Kube, obc)
 }
 
 // Finalizer names the finalizer that the resources get.

@@ -3,17 +3,19 @@ package objectbucket
 
 import (
 	"context"
-	"errors"
 
 	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/keymutex"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	controllers "github.com/rookery-io/rookery/controllers/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
+	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=get;list;watch
@@ -26,9 +28,20 @@ type Env struct {
 	Uninstalling func(context.Context) (bool, error)
 }
 
-// Setup adds the reconcilers to a manager.
-func Setup(mgr ctrl.Manager, env *Env) error {
-	return errors.Join((&ClaimReconciler{Env: env}).SetupWithManager(mgr), (&BucketReconciler{env}).SetupWithManager(mgr))
+// reconcilers is the table from kind to reconciler.
+func reconcilers(e *Env) controllers.Table {
+	return controllers.Table{
+		"ObjectBucketClaim": controllers.For(e.Env, &ClaimReconciler{e, keymutex.NewHashed(256)}),
+		"ObjectBucket":      controllers.For(e.Env, &BucketReconciler{e}),
+	}
+}
+
+// Setup adds the reconciler of every kind to a manager.
+func Setup(mgr ctrl.Manager, env *Env) error { return reconcilers(env).Setup(mgr, bucketv1.Kinds()) }
+
+// DryRun is controllers.DryRun for the kinds of this group.
+func DryRun(ctx context.Context, env *Env, obj cephv1.Resource, r *status.Report) bool {
+	return reconcilers(env).DryRun(ctx, obj, r)
 }
 
 // SetupWebhooks serves the group's webhooks.

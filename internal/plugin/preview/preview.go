@@ -21,7 +21,6 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	controllers "github.com/rookery-io/rookery/controllers/ceph"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/pass"
@@ -102,9 +101,11 @@ func concerned(ctx context.Context, api client.Client, proposed []client.Object)
 		}
 	}
 	for _, cluster := range clusters {
-		for _, list := range []client.ObjectList{
-			&cephv1.CephFilesystemList{}, &cephv1.CephObjectStoreList{}, &cephv1.CephNFSList{}, &cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{},
-		} {
+		for _, kind := range cephv1.Kinds() {
+			if !kind.HasDaemons || kind.Parent == "" {
+				continue
+			}
+			list := kind.List
 			if err := api.List(ctx, list, client.InNamespace(cluster.GetNamespace())); err != nil {
 				return nil, err
 			}
@@ -129,13 +130,10 @@ func operatorSettings(ctx context.Context, api client.Client) (namespace string,
 	return own.Namespace, operator.SettingsOf(configMap.Data, func(name string) string { return workload.EnvOf(own, name) }), err
 }
 
-// foresee runs one pass over a resource. The kinds that it leaves out format, restart and move nothing.
+// foresee runs one pass over a resource.
 func foresee(ctx context.Context, env *controllers.Env, obj client.Object) {
 	var r status.Report
 	out := env.Kube.Preview
-	if resource, ok := obj.(cephv1.Resource); ok && !pass.Admissible(resource, &r) {
-		obj = nil
-	}
 	switch obj := obj.(type) {
 	case *cephv1.CephCluster:
 		if obj.Status.Takeover != nil || obj.Spec.External.Enable {
@@ -143,27 +141,14 @@ func foresee(ctx context.Context, env *controllers.Env, obj client.Object) {
 			return
 		}
 		assumeImage(obj, out)
-		(&controllers.ClusterReconciler{Env: env}).Converge(ctx, obj, &r)
-	case *cephv1.CephBlockPool:
-		(&controllers.BlockPoolReconciler{Env: env}).Converge(ctx, obj, &r)
-	case *cephv1.CephFilesystem:
-		(&controllers.FilesystemReconciler{Env: env}).Converge(ctx, obj, &r)
-	case *cephv1.CephObjectStore:
-		if !rgw.IsExternal(obj) {
-			(&controllers.ObjectStoreReconciler{Env: env}).Converge(ctx, obj, &r)
-		}
-	case *cephv1.CephNFS:
-		(&controllers.NFSReconciler{Env: env}).Converge(ctx, obj, &r)
-	case *cephv1.CephRBDMirror:
-		(&controllers.RBDMirrorReconciler{Env: env}).Converge(ctx, obj, &r)
-	case *cephv1.CephFilesystemMirror:
-		(&controllers.FilesystemMirrorReconciler{Env: env}).Converge(ctx, obj, &r)
+		controllers.DryRun(ctx, env, obj, &r)
 	case *unstructured.Unstructured:
 		if obj.GetKind() == "Secret" || obj.GetName() == operator.SettingsConfigMap {
 			out.Add(kube.Unknown, "the plan uses what is stored, not what the file has")
 		}
 	case cephv1.Resource:
-		if obj.GetObjectKind().GroupVersionKind().Group == edgefsv1.GroupVersion.Group {
+		if !controllers.DryRun(ctx, env, obj, &r) && pass.Admissible(obj, &r) &&
+			obj.GetObjectKind().GroupVersionKind().Group == edgefsv1.GroupVersion.Group {
 			out.Add(kube.Unknown, "EdgeFS is not planned")
 		}
 	}

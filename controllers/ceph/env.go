@@ -1,0 +1,46 @@
+// Package ceph holds one thin reconciler for each kind of ceph.rook.io.
+package ceph
+
+import (
+	"time"
+
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/pass"
+)
+
+// Env is what the reconcilers share.
+type Env struct {
+	Kube *kube.Client
+	Ceph *ceph.Connections
+	// Reachability announces the namespace of a cluster whose connection came up or went down.
+	Reachability *kube.Signal
+	// SettingsChanged announces, with no namespace, a change to the operator's settings.
+	SettingsChanged *kube.Signal
+
+	OperatorNamespace string
+	AllowLoopDevices  func() bool
+	// HostPathsNeedPrivilege may be nil.
+	HostPathsNeedPrivilege func() bool
+	// Watches reports whether the operator runs the resources of a namespace.
+	Watches func(namespace string) bool
+	CSI     csi.Drivers
+	// Claims has the disks that EdgeFS has taken.
+	Claims *disks.Registry
+	// Buckets says that the CRDs of objectbucket.io are served.
+	Buckets bool
+	// ServiceMonitors says that their CRD is served.
+	ServiceMonitors bool
+	// PassTimeout cancels a pass that blocks.
+	PassTimeout time.Duration
+
+	// shares and owners are nil for passes that no manager runs.
+	shares *pass.Shares
+	owners *owner.Registry
+}
+
+// ForManager adds what the passes of one manager share. Call it before any reconciler is set up.
+func (e *Env) ForManager() { e.shares, e.owners = &pass.Shares{}, &owner.Registry{} }

@@ -1,0 +1,42 @@
+package ceph
+
+import (
+	"context"
+
+	"k8s.io/utils/keymutex"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// reconcilers is the table from kind to reconciler. It has one row for each of cephv1.Kinds.
+func reconcilers(e *Env) Table {
+	return Table{
+		"CephCluster":                  For(e, &ClusterReconciler{e}),
+		"CephBlockPool":                For(e, &BlockPoolReconciler{e}),
+		"CephBlockPoolRadosNamespace":  For(e, &RadosNamespaceReconciler{e}),
+		"CephClient":                   For(e, &ClientReconciler{e}),
+		"CephFilesystem":               For(e, &FilesystemReconciler{e}),
+		"CephFilesystemSubVolumeGroup": For(e, &SubVolumeGroupReconciler{e}),
+		"CephObjectStore":              For(e, &ObjectStoreReconciler{e}),
+		"CephObjectStoreUser":          For(e, &ObjectUserReconciler{e, keymutex.NewHashed(256)}),
+		"CephNFS":                      For(e, &NFSReconciler{e}),
+		"CephRBDMirror":                For(e, &RBDMirrorReconciler{e}),
+		"CephFilesystemMirror":         For(e, &FilesystemMirrorReconciler{e}),
+	}
+}
+
+// Setup adds the reconciler of every kind to a manager.
+func Setup(mgr ctrl.Manager, env *Env) error { return reconcilers(env).Setup(mgr, cephv1.Kinds()) }
+
+// DryRun validates obj and runs its kind's Converge, for `kubectl rookery plan`. It does not read the resource, add a
+// finalizer or store the status, and env's clients must send no writes. It reports whether the kind is of this group.
+func DryRun(ctx context.Context, env *Env, obj cephv1.Resource, r *status.Report) bool {
+	return reconcilers(env).DryRun(ctx, obj, r)
+}
+
+// needsCluster reports whether a kind depends on the CephCluster of its own namespace. The resources of such a kind
+// are reconciled when that cluster changes, and block its deletion.
+func needsCluster(kind common.KindInfo) bool { return kind.Parent != "" && !kind.CrossNamespace }
