@@ -1,0 +1,178 @@
+podManagementPolicy: Parallel
+replicas: 1
+selector:
+  matchLabels:
+    app: rook-edgefs-target
+serviceName: rook-edgefs-target
+template:
+  metadata:
+    annotations:
+      k8s.v1.cni.cncf.io/networks: fast@net1
+      rookery.io/config-hash: 5208e54d7c7a19b08e45
+    labels:
+      app: rook-edgefs-target
+      app.kubernetes.io/managed-by: rook-ceph-operator
+      rookery.io/edgefs: target
+  spec:
+    affinity:
+      podAntiAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+        - labelSelector:
+            matchLabels:
+              app: rook-edgefs-target
+          topologyKey: kubernetes.io/hostname
+    containers:
+    - args:
+      - daemon
+      env:
+      - name: HOST_HOSTNAME
+        valueFrom:
+          fieldRef:
+            apiVersion: v1
+            fieldPath: spec.nodeName
+      - name: K8S_NAMESPACE
+        value: edge
+      - name: CCOW_LOG_LEVEL
+        value: "5"
+      - name: DAEMON_INDEX
+        value: "0"
+      image: edgefs/edgefs:1
+      livenessProbe:
+        exec:
+          command:
+          - /opt/nedge/sbin/liveness.sh
+        failureThreshold: 6
+        initialDelaySeconds: 20
+        periodSeconds: 20
+        successThreshold: 1
+        timeoutSeconds: 10
+      name: daemon
+      readinessProbe:
+        exec:
+          command:
+          - /opt/nedge/sbin/readiness.sh
+        failureThreshold: 6
+        initialDelaySeconds: 20
+        periodSeconds: 20
+        successThreshold: 1
+        timeoutSeconds: 10
+      resources: {}
+      securityContext:
+        capabilities:
+          add:
+          - SYS_NICE
+          - SYS_RESOURCE
+        runAsUser: 0
+      terminationMessagePath: /rookery/termination-log
+      terminationMessagePolicy: FallbackToLogsOnError
+      volumeMounts:
+      - mountPath: /opt/nedge/etc
+        name: edgefs-datadir
+        subPath: .etc
+      - mountPath: /opt/nedge/var/run
+        name: edgefs-datadir
+        subPath: .state
+      - mountPath: /dev
+        name: devices
+      - mountPath: /sys
+        name: sys
+        readOnly: true
+      - mountPath: /run/udev
+        name: udev
+        readOnly: true
+      - mountPath: /data
+        name: edgefs-datadir
+    - args:
+      - corosync
+      env:
+      - name: HOST_HOSTNAME
+        valueFrom:
+          fieldRef:
+            apiVersion: v1
+            fieldPath: spec.nodeName
+      - name: K8S_NAMESPACE
+        value: edge
+      image: edgefs/edgefs:1
+      name: corosync
+      resources: {}
+      securityContext:
+        capabilities:
+          add:
+          - SYS_NICE
+          - IPC_LOCK
+          - NET_ADMIN
+        runAsUser: 0
+      terminationMessagePath: /rookery/termination-log
+      terminationMessagePolicy: FallbackToLogsOnError
+      volumeMounts:
+      - mountPath: /opt/nedge/etc
+        name: edgefs-datadir
+        subPath: .etc
+      - mountPath: /opt/nedge/var/run
+        name: edgefs-datadir
+        subPath: .state
+      - mountPath: /opt/nedge/etc/config
+        name: edgefs-configdir
+      - mountPath: /data
+        name: edgefs-datadir
+    - args:
+      - auditd
+      env:
+      - name: HOST_HOSTNAME
+        valueFrom:
+          fieldRef:
+            apiVersion: v1
+            fieldPath: spec.nodeName
+      - name: K8S_NAMESPACE
+        value: edge
+      - name: CCOW_LOG_LEVEL
+        value: "5"
+      image: edgefs/edgefs:1
+      name: auditd
+      resources: {}
+      securityContext:
+        runAsUser: 0
+      terminationMessagePath: /rookery/termination-log
+      terminationMessagePolicy: FallbackToLogsOnError
+      volumeMounts:
+      - mountPath: /opt/nedge/etc
+        name: edgefs-datadir
+        subPath: .etc
+      - mountPath: /opt/nedge/var/run
+        name: edgefs-datadir
+        subPath: .state
+    dnsPolicy: ClusterFirst
+    enableServiceLinks: false
+    hostIPC: true
+    hostPID: true
+    nodeSelector:
+      edge: cluster
+    serviceAccountName: rook-edgefs-cluster
+    terminationGracePeriodSeconds: 60
+    volumes:
+    - hostPath:
+        path: /dev
+      name: devices
+    - hostPath:
+        path: /sys
+      name: sys
+    - hostPath:
+        path: /run/udev
+      name: udev
+    - configMap:
+        items:
+        - key: nesetup
+          path: nesetup.json
+        name: edgefs-config
+      name: edgefs-configdir
+updateStrategy: {}
+volumeClaimTemplates:
+- metadata:
+    name: edgefs-datadir
+  spec:
+    accessModes:
+    - ReadWriteOnce
+    resources:
+      requests:
+        storage: 1Gi
+  status: {}
