@@ -5,6 +5,7 @@ package job
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -64,8 +65,12 @@ type State struct {
 // Finished reports whether the Job has succeeded or failed.
 func (s State) Finished() bool { return s.Phase == Succeeded || s.Phase == Failed }
 
-// Started reports whether the Job's container runs, or may be running although its status does not say so yet.
+// Started reports whether a container of the Job runs, or may be running although its status does not say so yet.
 func (s State) Started(now time.Time) bool {
+	running := func(c corev1.ContainerStatus) bool { return c.State.Running != nil }
+	if s.Pod != nil && slices.ContainsFunc(s.Pod.Status.InitContainerStatuses, running) {
+		return true
+	}
 	starting := s.Phase == Pending && s.Pod != nil && s.Problem.Cause == kube.NoCause
 	return s.Phase == Running || (starting && now.Sub(s.Object.CreationTimestamp.Time) < startGrace)
 }

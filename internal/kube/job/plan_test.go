@@ -22,6 +22,10 @@ func TestNext(t *testing.T) {
 	needsPod := func(want *Spec, _ *State) { want.NeedsPod = true }
 	noPod := func(_ *Spec, have *State) { have.Pod = nil }
 	problem := func(_ *Spec, have *State) { have.Problem.Cause = kube.ImageUnavailable }
+	initRuns := func(_ *Spec, have *State) {
+		running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
+		have.Pod.Status.InitContainerStatuses = []corev1.ContainerStatus{{State: running}}
+	}
 	deleting := func(_ *Spec, have *State) { have.Object.DeletionTimestamp = &metav1.Time{Time: start} }
 	for name, c := range map[string]struct {
 		phase   Phase
@@ -41,6 +45,7 @@ func TestNext(t *testing.T) {
 		"outdated, running and interruptible":   {Running, 0, []change{newInput, interruptible}, Replace},
 		"outdated and possibly starting":        {Pending, 0, []change{newInput}, Wait},
 		"outdated and pending for long":         {Pending, time.Hour, []change{newInput}, Replace},
+		"outdated, and an init container runs":  {Pending, time.Hour, []change{newInput, initRuns}, Wait},
 		"outdated and unable to start":          {Pending, 0, []change{newInput, problem}, Replace},
 		"unable to start":                       {Pending, time.Hour, []change{problem}, ReportProblem},
 		"failed just now":                       {Failed, 0, []change{problem}, ReportProblem},
