@@ -3,14 +3,12 @@ package members
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-
-	corev1 "k8s.io/api/core/v1"
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/prepare"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -84,10 +82,7 @@ func (p *round) wipe(ctx context.Context, members []*layout.Member) bool {
 			continue
 		}
 		n := p.entryOf(m)
-		if m.State != edgefsv1.NodeWiping {
-			m.State = edgefsv1.NodeWiping
-			p.Kube.Event(p.Object, corev1.EventTypeWarning, "WipingNode", fmt.Sprintf("wiping EdgeFS's data on node %s, as spec.devicesResurrectMode asks", m.Node))
-		}
+		m.State = edgefsv1.NodeWiping
 		run := prepare.Wipe(ctx, p.Jobs, n.object, p.record, m)
 		m.Wipe = run.Pod == nil
 		n.State, n.Message, n.busy = edgefsv1.NodeWiping, cmp.Or(run.Trouble, "wiping"), run.Trouble == ""
@@ -95,7 +90,7 @@ func (p *round) wipe(ctx context.Context, members []*layout.Member) bool {
 	if slices.ContainsFunc(members, func(m *layout.Member) bool { return m.Wipe }) {
 		return false
 	}
-	left := p.PodsOf(prepare.PartWipe)
+	left := p.PodsOf(workload.PartWipe)
 	if len(left) > 0 {
 		p.Report.Wait("NodesJoining", "waiting for the pods that wiped the nodes to be deleted")
 	}

@@ -15,10 +15,7 @@ import (
 )
 
 const (
-	hostApp = "host-prepare"
-	// PartWipe marks the pods that wipe.
-	PartWipe edgefsv1.Component = "wipe"
-
+	hostApp      = "host-prepare"
 	wipePatience = 30 * time.Minute
 )
 
@@ -37,7 +34,7 @@ func Host(ctx context.Context, jobs *workload.Jobs, node *corev1.Node) workload.
 // Wipe erases what the device files on a member's node name. It is a Job, as an init container would run again with every new pod.
 func Wipe(ctx context.Context, jobs *workload.Jobs, node *corev1.Node, record *layout.Record, m *layout.Member) workload.Run {
 	const app = "rook-edgefs-zap"
-	pod := jobs.NewJobPod(PartWipe, node, map[string]string{workload.LabelApp: app})
+	pod := jobs.NewJobPod(workload.PartWipe, node, map[string]string{workload.LabelApp: app})
 	pod.Volume(workload.DataVolume, kube.HostDir(record.DataDir.HostPath))
 	daemons := target.Daemons{Pod: pod, Spec: jobs.Spec, Record: record, Members: []*layout.Member{m}}
 	indexes := m.Old.Daemons

@@ -4,27 +4,27 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/job"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 const (
-	annotationTemplate = "rookery.io/template-hash"
-	// JobPatience is how long a Job may take before the status calls for a person.
+	// PartWipe is the value of LabelPart for the Jobs that wipe a node.
+	PartWipe edgefsv1.Component = "wipe"
+	// JobPatience is how long a Job may run before the status reports a problem.
 	JobPatience = 2 * time.Minute
 )
 
-// JobName starts with the prefix, and ends in the node's name or, if that is too long, its digest.
+// JobName joins a prefix and a node's name. It uses a hash of the node's name if the result would be too long.
 func JobName(prefix, node string) string {
 	if len(prefix+node) > validation.DNS1123LabelMaxLength {
 		node = fmt.Sprintf("%.16x", sha256.Sum256([]byte(node)))
@@ -32,7 +32,7 @@ func JobName(prefix, node string) string {
 	return prefix + node
 }
 
-// NewJobPod starts a pod for a node that need not be a member yet. It may run wherever a target may.
+// NewJobPod starts to build a pod for a node that need not be a member yet. The pod tolerates what a target tolerates.
 func (c *Cluster) NewJobPod(part edgefsv1.Component, node *corev1.Node, labels map[string]string) *Pod {
 	settings := c.Settings()
 	settings.Network = edgefsv1.NetworkSpec{}
@@ -41,65 +41,87 @@ func (c *Cluster) NewJobPod(part edgefsv1.Component, node *corev1.Node, labels m
 	placement := c.Placement(edgefsv1.ComponentPrepare)
 	placement.Tolerations = append(placement.Tolerations, c.Placement(edgefsv1.ComponentTarget).Tolerations...)
 	p := NewPod(settings, meta, placement)
-	p.Spec.NodeSelector = map[string]string{corev1.LabelHostname: kube.Hostname(node)}
+	p.node, p.Spec.NodeSelector = node.Name, map[string]string{corev1.LabelHostname: kube.Hostname(node)}
 	p.Spec.AutomountServiceAccountToken, p.Spec.TerminationGracePeriodSeconds = new(false), new(int64(0))
 	return p
 }
 
-// Run is a Job as this pass finds it.
+// JobStart describes the start of the Job that wipes, prepares or, for any other part, scans a node.
+func JobStart(part edgefsv1.Component, node string) audit.Action {
+	switch subject := "node " + node; part {
+	case PartWipe:
+		wipe := audit.New(audit.Formats, "WipingNode", subject,
+			"started a Job to wipe EdgeFS's data on %s, because spec.devicesResurrectMode asks for a wipe", subject)
+		wipe.Warning = true
+		return wipe
+	case edgefsv1.ComponentPrepare:
+		return audit.New(audit.Changes, "PreparingNode", subject,
+			"started a Job to set the sysctls of %s, because the node is about to join", subject)
+	default:
+		return audit.New(audit.Changes, "ScanningNode", subject,
+			"started a Job to scan the disks of %s, because the spec asks for the node as a member", subject)
+	}
+}
+
+// Run is the state of a Job.
 type Run struct {
-	// Pod is set once the Job has succeeded.
+	// Done is true once the Job has succeeded. A dry run assumes success, unless there is Trouble.
+	Done bool
+	// Pod is set once the Job has really succeeded.
 	Pod *corev1.Pod
-	// Trouble says why it has not, if that needs a person.
+	// Trouble describes a failure or delay that an administrator must fix.
 	Trouble string
 }
 
-// Jobs are those that one pass wants. The others go.
+// Jobs runs the Jobs that one reconcile needs, and deletes all others.
 type Jobs struct {
 	*Cluster
 	Report *status.Report
-	wanted []string
+	needed []string
 }
 
-// Run has a pod run on its node until it succeeds. The kubelet makes the retries.
+// Run runs a pod from NewJobPod until it succeeds. The kubelet restarts a failed container.
 func (j *Jobs) Run(ctx context.Context, name string, p *Pod, patience time.Duration) Run {
-	j.wanted = append(j.wanted, name)
-	digest := kube.Hash(p.PodTemplateSpec)
-	i := slices.IndexFunc(j.Jobs, func(job batchv1.Job) bool { return job.Name == name })
-	if i < 0 {
-		meta := j.Owned(name, edgefsv1.Component(p.Labels[LabelPart]), p.Labels)
-		meta.Annotations = kube.Merge(p.Annotations, map[string]string{annotationTemplate: digest})
-		job := kube.NewJob(meta, p.PodTemplateSpec)
-		job.Spec.BackoffLimit, job.Spec.Template.Spec.RestartPolicy = new(int32(math.MaxInt32)), corev1.RestartPolicyOnFailure
-		Failed(j.Kube.Add(ctx, job), j.Report)
-		return Run{}
+	j.Keep(name)
+	part := edgefsv1.Component(p.Labels[LabelPart])
+	want := job.Spec{
+		Meta: j.Owned(name, part, p.Labels), Pod: p.PodTemplateSpec,
+		InputHash: kube.Hash(p.PodTemplateSpec), HashAnnotation: "rookery.io/template-hash",
+		Interruptible: part != PartWipe, KubeletRetries: true, NeedsPod: true,
 	}
-	job := &j.Jobs[i]
-	state := j.Kube.ObserveJob(ctx, job, j.Pods)
-	lost := state.Phase == kube.JobFailed && (state.Pod == nil || state.Pod.Status.Phase == corev1.PodFailed)
-	if lost || job.Annotations[annotationTemplate] != digest || !metav1.IsControlledBy(job, j.Object) {
-		j.Report.Failed(j.Kube.Remove(ctx, job))
-		return Run{}
+	want.Meta.Annotations = p.Annotations
+	runner := job.Runner{Kube: j.Kube, Jobs: j.Jobs, Pods: j.Pods, Now: time.Now()}
+	have := runner.Observe(ctx, name)
+	step := job.Next(want, have, runner.Now)
+	switch step {
+	case job.Done:
+		return Run{Done: true, Pod: have.Pod}
+	case job.ReportProblem:
+		return Run{Trouble: fmt.Sprintf("Job %s is failing: %s", name, have.Problem.Text)}
+	case job.Wait:
+		left := patience - runner.Now.Sub(have.Object.CreationTimestamp.Time)
+		if left <= 0 {
+			return Run{Trouble: fmt.Sprintf("Job %s has not finished within %s", name, patience)}
+		}
+		// No watch fires if admission refuses the pod.
+		j.Report.After(min(left, 10*time.Second))
+	case job.Create:
+		ctx = audit.With(ctx, JobStart(part, p.node))
+	case job.Replace, job.Retry:
+		audit.Expect(ctx, JobStart(part, p.node))
 	}
-	age := time.Since(job.CreationTimestamp.Time)
-	switch {
-	case state.Phase == kube.JobSucceeded:
-		return Run{Pod: state.Pod}
-	case state.Problem.Cause != kube.NoCause:
-		return Run{Trouble: fmt.Sprintf("the Job %s fails: %s", name, state.Problem.Text)}
-	case age >= patience:
-		return Run{Trouble: fmt.Sprintf("the Job %s has not finished within %s", name, patience)}
-	}
-	// A pod that admission refuses makes no event for us.
-	j.Report.After(min(patience-age, 10*time.Second))
-	return Run{}
+	Failed(runner.Take(ctx, step, want, have), j.Report)
+	return Run{Done: audit.DryRun(ctx)}
 }
 
-// Sweep removes the Jobs that the pass has not asked for. Call it once their outcomes are stored.
+// Keep protects a Job from Sweep, without starting it.
+func (j *Jobs) Keep(name string) { j.needed = append(j.needed, name) }
+
+// Sweep deletes the Jobs that this reconcile has not run or kept. Call it after their results are stored.
 func (j *Jobs) Sweep(ctx context.Context) {
 	for i := range j.Jobs {
-		if job := &j.Jobs[i]; !slices.Contains(j.wanted, job.Name) {
-			j.Report.Failed(j.Kube.Remove(ctx, job))
+		if !slices.Contains(j.needed, j.Jobs[i].Name) {
+			j.Report.Failed(j.Kube.Remove(audit.Record(ctx), &j.Jobs[i]))
 		}
 	}
 }

@@ -39,6 +39,8 @@ type Pod struct {
 	corev1.PodTemplateSpec
 	Settings  *edgefsv1.SharedSettings
 	namespace string
+	// node is set only for the pod of a Job.
+	node string
 }
 
 // NewPod starts a pod that runs on a member, in the cluster's network.
