@@ -18,6 +18,7 @@ import (
 
 	"github.com/rookery-io/rookery/api/common"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/cluster"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube/disks"
@@ -26,77 +27,89 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
-// Giving an earlier Cluster's object a new owner needs the right to delete it.
+// Changing the owner of an earlier Cluster's object requires permission to delete the object.
 // +kubebuilder:rbac:groups=apps,resources=statefulsets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch;patch
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=get;list;watch;create
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
 
-// The operator can give the pods only the rights that it has.
+// The operator can grant the pods only permissions that it has itself.
 // +kubebuilder:rbac:groups="",resources=endpoints,verbs=get
 
-// ClusterReconciler reconciles Clusters.
-type ClusterReconciler struct{ *Env }
+type clusterReconciler struct{ *Env }
 
-// SetupWithManager registers the reconciler and its watches.
-func (c *ClusterReconciler) SetupWithManager(mgr ctrl.Manager) error {
-	every := watch.EveryIn(c.Kube, c.Watches, &edgefsv1.ClusterList{})
+func (c *clusterReconciler) setup(mgr ctrl.Manager, list client.ObjectList) error {
+	every := watch.EveryIn(c.Kube, c.Watches, list)
+	reservationUsers := func(ctx context.Context, obj client.Object) []reconcile.Request {
+		owner := disks.Claimant(obj)
+		if owner == "" || !c.Watches(owner) {
+			return nil
+		}
+		// Other Clusters may be waiting for the disks. The extra request covers an owner that has been deleted.
+		key := client.ObjectKey{Namespace: owner, Name: obj.GetName()}
+		return append(every(ctx, ""), reconcile.Request{NamespacedName: key})
+	}
 	b := ctrl.NewControllerManagedBy(mgr).
 		For(&edgefsv1.Cluster{}, builder.WithPredicates(watch.Edited())).
 		Watches(&edgefsv1.Cluster{}, watch.Neighbours(every), builder.WithPredicates(watch.OnlyDeletes())).
 		Watches(&corev1.Node{}, watch.Neighbours(every), builder.WithPredicates(watch.NodeChanged())).
-		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, obj client.Object) []reconcile.Request {
-			owner := disks.Claimant(obj)
-			if owner == "" || !c.Watches(owner) {
-				return nil
-			}
-			// Others may be waiting for the disks, and the claim's own Cluster may be gone.
-			return append(every(ctx, ""), reconcile.Request{NamespacedName: client.ObjectKey{Namespace: owner, Name: obj.GetName()}})
-		})).
+		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(reservationUsers)).
 		WatchesRawSource(c.SettingsChanged.Source(every)).
 		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
 		WithOptions(watch.Options(16))
-	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool { return obj.GetLabels()[workload.LabelPart] != "" })
+	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool {
+		return obj.GetLabels()[workload.LabelPart] != ""
+	})
 	for _, obj := range []client.Object{
-		&appsv1.StatefulSet{}, &appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{}, &corev1.ConfigMap{},
-		&corev1.ServiceAccount{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}, &policyv1.PodDisruptionBudget{},
+		&appsv1.StatefulSet{}, &appsv1.Deployment{}, &batchv1.Job{}, &corev1.Pod{}, &corev1.Service{},
+		&corev1.ConfigMap{}, &corev1.ServiceAccount{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}, &policyv1.PodDisruptionBudget{},
 	} {
 		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ours))
 	}
 	return b.Complete(c)
 }
 
-// Reconcile runs one pass.
-func (c *ClusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+// Reconcile reconciles one Cluster.
+func (c *clusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	// This covers a Cluster whose finalizer was removed by hand.
 	if first, err := c.clusterOf(ctx, req.Namespace); first == nil && err == nil {
-		return pass.Retry(cluster.Remove(ctx, c.view(&edgefsv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace}})))
+		deleted := &edgefsv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace}}
+		return pass.Retry(cluster.Remove(ctx, c.view(deleted)))
 	}
-	steps := pass.Steps[*edgefsv1.Cluster]{Finalizer: "cluster.edgefs.rook.io", Converge: c.converge, Finalize: c.finalize, Conclude: conclude}
+	steps := pass.Steps[*edgefsv1.Cluster]{
+		Finalizer: "cluster.edgefs.rook.io", Converge: c.converge, Finalize: c.finalize, Conclude: setState,
+	}
 	return pass.Run(ctx, c.Frame, steps, req, &edgefsv1.Cluster{})
 }
 
-func (c *ClusterReconciler) view(obj *edgefsv1.Cluster) *workload.Cluster {
+func (c *clusterReconciler) convergeAny(ctx context.Context, obj common.Resource, r *status.Report) {
+	c.converge(ctx, obj.(*edgefsv1.Cluster), r) //nolint:forcetypeassert // the table matches kinds to reconcilers
+}
+
+func (c *clusterReconciler) view(obj *edgefsv1.Cluster) *workload.Cluster {
 	return &workload.Cluster{
 		Object: obj, Spec: &obj.Spec, Kube: c.Kube, Claims: c.Claims,
 		AllowLoopDevices: c.AllowLoopDevices(), HostPathsNeedPrivilege: c.HostPathsNeedPrivilege(), ScanImage: c.ScanImage,
 	}
 }
 
-func (c *ClusterReconciler) converge(ctx context.Context, obj *edgefsv1.Cluster, r *status.Report) {
+func (c *clusterReconciler) converge(ctx context.Context, obj *edgefsv1.Cluster, r *status.Report) {
 	switch first, err := c.clusterOf(ctx, obj.Namespace); {
-	case r.Failed(err) || first == nil:
-	case first.UID != obj.UID:
-		r.Stall("SecondCluster", "the namespace already holds the Cluster %s; give each cluster a namespace of its own", first.Name)
+	case r.Failed(err):
+	case first == nil && !audit.DryRun(ctx):
+		// The Cluster has just been deleted.
+	case first != nil && first.UID != obj.UID:
+		r.Stall("SecondCluster", "the namespace already contains Cluster %s. Create each Cluster in its own namespace",
+			first.Name)
 	default:
 		cluster.Reconcile(ctx, c.view(obj), r)
 	}
 }
 
-// finalize destroys nothing. The garbage collector stops the pods; disks, directories and claims stay.
-func (c *ClusterReconciler) finalize(ctx context.Context, obj *edgefsv1.Cluster) (d pass.Deletion) {
+// finalize destroys no data. The garbage collector deletes the pods; disks, directories and PVCs remain.
+func (c *clusterReconciler) finalize(ctx context.Context, obj *edgefsv1.Cluster) (d pass.Deletion) {
 	if common.IsProtected(obj) {
-		d.Wait("Protected", "it is protected; remove its annotation %s to delete it", common.AnnotationProtect)
+		d.Wait("Protected", "the Cluster is protected. To delete it, remove the annotation %s", common.AnnotationProtect)
 		return d
 	}
 	first, err := c.clusterOf(ctx, obj.Namespace)
@@ -107,7 +120,8 @@ func (c *ClusterReconciler) finalize(ctx context.Context, obj *edgefsv1.Cluster)
 	return d
 }
 
-func conclude(obj *edgefsv1.Cluster) {
+// setState derives status.state from status.phase.
+func setState(obj *edgefsv1.Cluster) {
 	st := &obj.Status
 	st.State = map[common.Phase]edgefsv1.State{
 		common.PhaseReady: edgefsv1.StateCreated, common.PhaseFailure: edgefsv1.StateError,

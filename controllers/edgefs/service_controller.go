@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
+	"github.com/rookery-io/rookery/api/common"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/service"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
@@ -19,35 +20,44 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
-// ServiceReconciler reconciles one of the kinds that serve a Cluster's data.
-type ServiceReconciler[T edgefsv1.Service] struct {
+// serviceReconciler reconciles one of the kinds that serve a Cluster's data.
+type serviceReconciler[T edgefsv1.Service] struct {
 	*Env
 	empty    T
 	describe service.Describe[T]
 }
 
-func setupService[T edgefsv1.Service](mgr ctrl.Manager, env *Env, empty T, list client.ObjectList, describe service.Describe[T]) error {
-	every := watch.EveryIn(env.Kube, env.Watches, list)
+func newService[T edgefsv1.Service](env *Env, empty T, describe service.Describe[T]) reconciler {
+	return &serviceReconciler[T]{env, empty, describe}
+}
+
+func (s *serviceReconciler[T]) setup(mgr ctrl.Manager, list client.ObjectList) error {
+	every := watch.EveryIn(s.Kube, s.Watches, list)
 	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool {
-		return obj.GetLabels()[workload.LabelPart] == string(service.Part(empty))
+		return obj.GetLabels()[workload.LabelPart] == string(service.Part(s.empty))
 	})
+	settingsChanged := watch.Changed(func(c *edgefsv1.Cluster) *edgefsv1.SharedSettings { return c.Status.Shared })
 	b := ctrl.NewControllerManagedBy(mgr).
-		For(empty, builder.WithPredicates(watch.Edited())).
-		Watches(&edgefsv1.Cluster{}, watch.Neighbours(every), builder.WithPredicates(watch.Changed(func(c *edgefsv1.Cluster) *edgefsv1.SharedSettings { return c.Status.Shared }))).
-		WatchesRawSource(env.Kube.Named.Changes.Source(every)).
+		For(s.empty, builder.WithPredicates(watch.Edited())).
+		Watches(&edgefsv1.Cluster{}, watch.Neighbours(every), builder.WithPredicates(settingsChanged)).
+		WatchesRawSource(s.Kube.Named.Changes.Source(every)).
 		WithOptions(watch.Options(16))
 	for _, obj := range []client.Object{&appsv1.Deployment{}, &corev1.Pod{}, &corev1.Service{}} {
 		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ours))
 	}
-	return b.Complete(&ServiceReconciler[T]{env, empty, describe})
+	return b.Complete(s)
 }
 
-// Reconcile runs one pass. The resource owns its objects, so it needs no finalizer.
-func (s *ServiceReconciler[T]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+// Reconcile reconciles one resource. The resource owns its Deployment and Service, so it needs no finalizer.
+func (s *serviceReconciler[T]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	return pass.Run(ctx, s.Frame, pass.Steps[T]{Converge: s.converge}, req, kube.Copy(s.empty))
 }
 
-func (s *ServiceReconciler[T]) converge(ctx context.Context, obj T, r *status.Report) {
+func (s *serviceReconciler[T]) convergeAny(ctx context.Context, obj common.Resource, r *status.Report) {
+	s.converge(ctx, obj.(T), r) //nolint:forcetypeassert // the table matches kinds to reconcilers
+}
+
+func (s *serviceReconciler[T]) converge(ctx context.Context, obj T, r *status.Report) {
 	switch cluster, err := s.clusterOf(ctx, obj.GetNamespace()); {
 	case r.Failed(err):
 	case cluster == nil:

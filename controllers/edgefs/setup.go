@@ -1,4 +1,4 @@
-// Package edgefs holds one thin reconciler for each kind of edgefs.rook.io.
+// Package edgefs contains one thin reconciler for each kind of edgefs.rook.io.
 package edgefs
 
 import (
@@ -8,11 +8,13 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/api/common"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/service"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/pass"
+	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // +kubebuilder:rbac:groups=edgefs.rook.io,resources=clusters;nfss;smbs;s3s;s3xs;swifts;iscsis;isgws,verbs=get;list;watch;patch
@@ -23,36 +25,62 @@ import (
 type Env struct {
 	pass.Frame
 	Claims *disks.Registry
-	// SettingsChanged announces, with no namespace, a change to the operator's settings.
+	// SettingsChanged fires, with an empty namespace, when the operator's settings change.
 	SettingsChanged *kube.Signal
 
 	AllowLoopDevices       func() bool
 	HostPathsNeedPrivilege func() bool
-	// ScanImage names the image that looks for disks.
+	// ScanImage returns the image for disk scans.
 	ScanImage func(context.Context) (string, error)
-	// Watches reports whether the operator runs the resources of a namespace.
+	// Watches reports whether the operator manages the resources of a namespace.
 	Watches func(namespace string) bool
 }
 
-// Setup adds every reconciler to a manager.
-func Setup(mgr ctrl.Manager, env *Env) error {
-	return errors.Join(
-		(&ClusterReconciler{env}).SetupWithManager(mgr),
-		setupService(mgr, env, &edgefsv1.NFS{}, &edgefsv1.NFSList{}, service.NFS),
-		setupService(mgr, env, &edgefsv1.SMB{}, &edgefsv1.SMBList{}, service.SMB),
-		setupService(mgr, env, &edgefsv1.S3{}, &edgefsv1.S3List{}, service.S3),
-		setupService(mgr, env, &edgefsv1.S3X{}, &edgefsv1.S3XList{}, service.S3X),
-		setupService(mgr, env, &edgefsv1.SWIFT{}, &edgefsv1.SWIFTList{}, service.SWIFT),
-		setupService(mgr, env, &edgefsv1.ISCSI{}, &edgefsv1.ISCSIList{}, service.ISCSI),
-		setupService(mgr, env, &edgefsv1.ISGW{}, &edgefsv1.ISGWList{}, service.ISGW),
-	)
+type reconciler interface {
+	// setup registers the reconciler and its watches. list is an empty list of the reconciler's kind.
+	setup(mgr ctrl.Manager, list client.ObjectList) error
+	convergeAny(ctx context.Context, obj common.Resource, r *status.Report)
 }
 
-// clusterOf returns the Cluster that counts in a namespace: the one that has members, or else the oldest. It is nil if there is none.
+// reconcilers has the reconciler of every kind in edgefsv1.Kinds, by the kind's name.
+func reconcilers(env *Env) map[string]reconciler {
+	return map[string]reconciler{
+		"Cluster": &clusterReconciler{env},
+		"NFS":     newService(env, &edgefsv1.NFS{}, service.NFS),
+		"SMB":     newService(env, &edgefsv1.SMB{}, service.SMB),
+		"S3":      newService(env, &edgefsv1.S3{}, service.S3),
+		"S3X":     newService(env, &edgefsv1.S3X{}, service.S3X),
+		"SWIFT":   newService(env, &edgefsv1.SWIFT{}, service.SWIFT),
+		"ISCSI":   newService(env, &edgefsv1.ISCSI{}, service.ISCSI),
+		"ISGW":    newService(env, &edgefsv1.ISGW{}, service.ISGW),
+	}
+}
+
+// Setup adds every reconciler to a manager.
+func Setup(mgr ctrl.Manager, env *Env) (err error) {
+	table := reconcilers(env)
+	for _, kind := range edgefsv1.Kinds() {
+		err = errors.Join(err, table[kube.KindOf(kind.Object)].setup(mgr, kind.List))
+	}
+	return err
+}
+
+// Converge validates an EdgeFS resource and reconciles it as given, for `kubectl rookery plan`. It does not read the
+// stored resource, add a finalizer or write the status. It does update obj's status in memory, so converge a Cluster
+// before its services, and let env.Kube list that Cluster. Env.SettingsChanged and Env.Watches may be nil.
+func Converge(ctx context.Context, env *Env, obj common.Resource, r *status.Report) {
+	if pass.Admissible(obj, r) {
+		reconcilers(env)[kube.KindOf(obj)].convergeAny(ctx, obj, r)
+	}
+}
+
+// clusterOf returns the active Cluster of a namespace: the Cluster that has members, or else the oldest.
+// It returns nil if the namespace has no Cluster.
 func (e *Env) clusterOf(ctx context.Context, namespace string) (*edgefsv1.Cluster, error) {
 	var clusters edgefsv1.ClusterList
 	if err := e.Kube.List(ctx, &clusters, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
-	return kube.First(kube.Items[*edgefsv1.Cluster](&clusters), func(c *edgefsv1.Cluster) bool { return c.Status.Backend != "" }), nil
+	hasMembers := func(c *edgefsv1.Cluster) bool { return c.Status.Backend != "" }
+	return kube.First(kube.Items[*edgefsv1.Cluster](&clusters), hasMembers), nil
 }
