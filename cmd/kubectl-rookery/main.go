@@ -21,11 +21,11 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
-	// A second signal ends the process at once, as at a prompt.
+	// A second signal ends the process immediately, for example while it waits for a confirmation.
 	context.AfterFunc(ctx, stop)
 	ctrl.SetLogger(logr.Discard())
 	command := plugin.New(genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}, nil)
-	// kubectl asks a program of this name to complete a plugin's arguments.
+	// kubectl calls a program with this name to complete a plugin's arguments.
 	if filepath.Base(os.Args[0]) == "kubectl_complete-rookery" {
 		command.SetArgs(append([]string{cobra.ShellCompRequestCmd}, os.Args[1:]...))
 	}

@@ -14,7 +14,6 @@ import (
 	"syscall"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/tools/remotecommand"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -51,7 +50,7 @@ func (s *session) bridge(ctx context.Context, target ceph.Target) (ceph.Conn, er
 	answers, stdout := io.Pipe()
 	go func() {
 		var stderr bytes.Buffer
-		err := s.exec(ctx, &pods.Items[i], []string{"python3", "-c", bridgeScript}, remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout, Stderr: &stderr})
+		err := s.exec(ctx, &pods.Items[i], []string{"python3", "-c", bridgeScript}, stdin, stdout, &stderr)
 		err = fmt.Errorf("ask Ceph in the pod %s: %w %s", pods.Items[i].Name, cmp.Or(err, io.EOF), kube.LastLine(stderr.String()))
 		_, _ = stdin.CloseWithError(err), stdout.CloseWithError(err) // neither can fail
 	}()

@@ -1,4 +1,4 @@
-"""Runs in a mgr's pod, and passes commands on to Ceph: a JSON line for each, and one for its answer."""
+"""Runs in a mgr pod and forwards commands to Ceph. Each request and each reply is one line of JSON."""
 
 import json
 import os
@@ -6,9 +6,10 @@ import sys
 
 import rados
 
-cluster = rados.Rados(name="mgr." + os.environ["ROOK_DAEMON_ID"], conffile="/etc/ceph/ceph.conf" if os.path.exists("/etc/ceph/ceph.conf") else None, conf={
-    "mon_host": os.environ["ROOK_CEPH_MON_HOST"], "keyring": "/rookery/keyring/keyring", "admin_socket": "", "log_file": "",
-    "client_mount_timeout": "10", "rados_mon_op_timeout": "10",
+conffile = "/etc/ceph/ceph.conf" if os.path.exists("/etc/ceph/ceph.conf") else None
+cluster = rados.Rados(name="mgr." + os.environ["ROOK_DAEMON_ID"], conffile=conffile, conf={
+    "mon_host": os.environ["ROOK_CEPH_MON_HOST"], "keyring": "/rookery/keyring/keyring",
+    "admin_socket": "", "log_file": "", "client_mount_timeout": "10", "rados_mon_op_timeout": "10",
 })
 cluster.conf_parse_env()
 cluster.connect()

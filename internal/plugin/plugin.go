@@ -1,4 +1,4 @@
-// Package plugin is `kubectl rookery`. It acts with its user's own rights.
+// Package plugin is `kubectl rookery`. It acts with the Kubernetes permissions of its user.
 package plugin
 
 import (
@@ -49,17 +49,17 @@ func (*format) Type() string     { return "format" }
 
 func (f *format) Set(value string) error {
 	if value != "json" {
-		return errors.New("use json")
+		return errors.New("the only supported format is json")
 	}
 	*f = format(value)
 	return nil
 }
 
-// New returns the root command. With dial, a plan reaches Ceph that way instead of through a mgr's pod.
+// New returns the root command. If dial is nil, a plan reaches Ceph through a mgr pod.
 func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 	s := &session{IOStreams: streams, flags: genericclioptions.NewConfigFlags(true), dial: dial}
 	root := &cobra.Command{
-		Use: "kubectl-rookery", Short: "Look at and operate the Ceph clusters that Rookery runs", Version: release.Version,
+		Use: "kubectl-rookery", Short: "Inspect and operate Rookery's Ceph clusters", Version: release.Version,
 		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl rookery"},
 		SilenceUsage: true, SilenceErrors: true, TraverseChildren: true, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -68,9 +68,9 @@ func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 	root.SetErr(streams.ErrOut)
 	s.flags.AddFlags(root.PersistentFlags())
 	root.PersistentFlags().VarP(&s.output, "output", "o", "print json instead of text")
-	cobra.CheckErr(errors.Join(
-		root.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveNoFileComp)),
-		root.RegisterFlagCompletionFunc("namespace", s.completeNamespaces)))
+	formats := cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(root.RegisterFlagCompletionFunc("output", formats))
+	cobra.CheckErr(root.RegisterFlagCompletionFunc("namespace", s.completeNamespaces))
 	group := func(name, short string, commands ...*cobra.Command) *cobra.Command {
 		parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: root.RunE}
 		parent.AddCommand(commands...)
@@ -78,7 +78,7 @@ func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 	}
 	root.AddCommand(s.statusCommand(), s.planCommand(), s.toolCommand("ceph"), s.toolCommand("rbd"), s.toolCommand("rados"),
 		group("osd", "Remove or replace OSDs", s.removeCommand(false), s.removeCommand(true)),
-		group("mon", "Mend the mons", s.restoreCommand()),
+		group("mon", "Repair the mons", s.restoreCommand()),
 		group("takeover", "Move from Rook", s.takeoverCommand()))
 	return root
 }
@@ -90,14 +90,15 @@ func (s *session) connect() (err error) {
 	if s.config, err = s.flags.ToRESTConfig(); err != nil {
 		return err
 	}
-	s.config.QPS, s.config.WarningHandler = -1, rest.NewWarningWriter(s.ErrOut, rest.WarningWriterOptions{Deduplicate: true})
+	s.config.QPS = -1
+	s.config.WarningHandler = rest.NewWarningWriter(s.ErrOut, rest.WarningWriterOptions{Deduplicate: true})
 	if s.clientset, err = kubernetes.NewForConfig(s.config); err == nil {
 		s.api, err = client.NewWithWatch(s.config, client.Options{Scheme: operator.NewScheme()})
 	}
 	return err
 }
 
-// clusters lists those of the namespace or, if that was not named and has none, those of all.
+// clusters lists the CephClusters in the namespace, or in all namespaces if that finds none and --namespace is not set.
 func (s *session) clusters(ctx context.Context) ([]*cephv1.CephCluster, error) {
 	namespace, named, err := s.flags.ToRawKubeConfigLoader().Namespace()
 	if err = cmp.Or(err, s.connect()); err != nil {
@@ -108,7 +109,7 @@ func (s *session) clusters(ctx context.Context) ([]*cephv1.CephCluster, error) {
 		err = s.api.List(ctx, &list)
 	}
 	if err == nil && len(list.Items) == 0 {
-		err = fmt.Errorf("the namespace %s has no CephCluster; name another with --namespace", namespace)
+		err = fmt.Errorf("namespace %s has no CephCluster; choose another one with --namespace", namespace)
 	}
 	return kube.Items[*cephv1.CephCluster](&list), err
 }
@@ -119,7 +120,7 @@ func (s *session) cluster(ctx context.Context) (*cephv1.CephCluster, error) {
 		return nil, err
 	}
 	if namespaces := namespacesOf(all); len(namespaces) > 1 {
-		return nil, fmt.Errorf("there are clusters in %s; name one with --namespace", status.List(namespaces))
+		return nil, fmt.Errorf("there are clusters in %s; choose one with --namespace", status.List(namespaces))
 	}
 	return kube.First(all, func(c *cephv1.CephCluster) bool { return c.Status.Ceph != nil }), nil
 }
@@ -143,7 +144,7 @@ func (s *session) completeNamespaces(cmd *cobra.Command, _ []string, _ string) (
 func (s *session) completeDaemons(of cephv1.Component) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 		if cluster, err := s.cluster(cmd.Context()); err == nil {
-			snap, _ := scope.Observe(cmd.Context(), s.api, scope.Owner{Object: cluster}) // what could be read will do
+			snap, _ := scope.Observe(cmd.Context(), s.api, scope.Owner{Object: cluster}) // a partial list is enough
 			for _, d := range snap.DeploymentsOf(of) {
 				ids = append(ids, d.Labels[scope.LabelDaemonID])
 			}
@@ -152,19 +153,19 @@ func (s *session) completeDaemons(of cephv1.Component) cobra.CompletionFunc {
 	}
 }
 
-// answer is what a command prints. As JSON it is its fields.
-type answer interface{ write(table *strings.Builder) }
+// result is what a command prints: a table, or its fields as JSON.
+type result interface{ write(table *strings.Builder) }
 
-func (s *session) print(a answer) error {
+func (s *session) print(r result) error {
 	if s.output != "" {
 		encoder := json.NewEncoder(s.Out)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(a)
+		return encoder.Encode(r)
 	}
 	var text strings.Builder
-	a.write(&text)
+	r.write(&text)
 	table := tabwriter.NewWriter(s.Out, 0, 0, 2, ' ', 0)
-	// Messages quote what others wrote, which must not steer the terminal.
+	// Messages quote other people's text, so remove the control characters that a terminal would interpret.
 	_, err := io.WriteString(table, strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return ' '

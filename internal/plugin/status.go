@@ -24,7 +24,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// overview is one screen about a cluster.
+// overview is the output of the status command.
 type overview struct {
 	Namespace string                     `json:"namespace"`
 	Name      string                     `json:"name"`
@@ -33,7 +33,7 @@ type overview struct {
 	Ceph      cephv1.CephStatus          `json:"ceph"`
 	Daemons   map[string]readiness       `json:"daemons"`
 	Disks     map[cephv1.DeviceState]int `json:"disks"`
-	// Unused has the selected disks that are not OSDs, each with its node before its name.
+	// Unused lists the selected disks that are not OSDs. Each name starts with the node's name.
 	Unused   []cephv1.DeviceStatus `json:"unusedDisks,omitempty"`
 	Rollout  *cephv1.RolloutStatus `json:"rollout,omitempty"`
 	Problems []problem             `json:"problems,omitempty"`
@@ -54,19 +54,19 @@ type problem struct {
 
 const (
 	watchEvery = 2 * time.Second
-	// Lists are cut to this, to fit a screen. JSON has all.
+	// The text output cuts each list to this length, to fit on a screen. The JSON output is complete.
 	maxRows = 8
 )
 
 func (s *session) statusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status", Short: "Show health, capacity, daemons, disks, the rollout and whatever is blocked", Args: cobra.NoArgs}
-	watch := cmd.Flags().BoolP("watch", "w", false, "show it again whenever it changes")
+	cmd := &cobra.Command{Use: "status", Short: "Show health, capacity, daemons, disks and problems", Args: cobra.NoArgs}
+	watch := cmd.Flags().BoolP("watch", "w", false, "show the status again whenever it changes")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		for ctx, shown := cmd.Context(), ""; ; {
 			o, err := s.overview(ctx)
 			switch {
 			case ctx.Err() != nil:
-				return nil //nolint:nilerr // an interrupt is how a watch ends
+				return nil //nolint:nilerr // an interrupt is the normal end of a watch
 			case err != nil && shown == "":
 				return err
 			case err != nil:
@@ -96,8 +96,9 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 	}
 	st := &cluster.Status
 	o := &overview{
-		Namespace: cluster.Namespace, Name: cluster.Name, Phase: st.Phase, Version: st.Images[cephv1.ComponentMon].Version,
-		Ceph: ptr.Deref(st.Ceph, cephv1.CephStatus{}), Rollout: st.Rollout, Daemons: map[string]readiness{}, Disks: map[cephv1.DeviceState]int{},
+		Namespace: cluster.Namespace, Name: cluster.Name, Phase: st.Phase, Rollout: st.Rollout,
+		Version: st.Images[cephv1.ComponentMon].Version, Ceph: ptr.Deref(st.Ceph, cephv1.CephStatus{}),
+		Daemons: map[string]readiness{}, Disks: map[cephv1.DeviceState]int{},
 	}
 	storage, counted := ptr.Deref(st.Storage, cephv1.StorageStatus{}), map[string]bool{}
 	for _, node := range append(storage.Nodes, cephv1.NodeStatus{Name: "claim", Devices: storage.Volumes}) {
@@ -114,7 +115,8 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 		}
 	}
 	var deployments appsv1.DeploymentList
-	if err := s.api.List(ctx, &deployments, client.InNamespace(o.Namespace), client.HasLabels{scope.LabelDaemonType}); err != nil {
+	inNamespace := client.InNamespace(o.Namespace)
+	if err := s.api.List(ctx, &deployments, inNamespace, client.HasLabels{scope.LabelDaemonType}); err != nil {
 		return nil, err
 	}
 	for _, d := range deployments.Items {
@@ -124,24 +126,23 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 		}
 		o.Daemons[d.Labels[scope.LabelDaemonType]] = r
 	}
-	for _, list := range kube.Lists(s.api.Scheme(), cephv1.GroupVersion) {
-		if err := s.api.List(ctx, list, client.InNamespace(o.Namespace)); err != nil {
+	// The cluster comes first in the table, and its problems explain those of its children.
+	for _, kind := range cephv1.Kinds() {
+		if err := s.api.List(ctx, kind.List, inNamespace); err != nil {
 			return nil, err
 		}
-		for _, obj := range kube.Items[cephv1.Resource](list) {
+		for _, obj := range kube.Items[cephv1.Resource](kind.List) {
 			o.Problems = append(o.Problems, problemsOf(obj)...)
 		}
 	}
-	// A cluster's own problems explain those of its children.
-	order := func(p problem) string { return strings.TrimPrefix(p.Resource, "CephCluster") }
-	slices.SortStableFunc(o.Problems, func(a, b problem) int { return strings.Compare(order(a), order(b)) })
 	return o, nil
 }
 
 func problemsOf(obj cephv1.Resource) (found []problem) {
 	name, st := kube.KindOf(obj)+"/"+obj.GetName(), obj.Common()
 	if st.ObservedGeneration != obj.GetGeneration() {
-		found = append(found, problem{name, "Unseen", "NotObserved", "the operator has not seen this spec yet; if that lasts, check that it runs and watches the namespace"})
+		found = append(found, problem{name, "Unseen", "NotObserved", "the operator has not seen this spec yet; " +
+			"if this lasts, check that the operator is running and watches the namespace"})
 	}
 	for _, c := range st.Conditions {
 		if c.Status == metav1.ConditionTrue && c.Type != status.ConditionReady {
@@ -152,27 +153,34 @@ func problemsOf(obj cephv1.Resource) (found []problem) {
 }
 
 func (o *overview) write(w *strings.Builder) {
-	fmt.Fprintf(w, "Cluster:\t%s/%s is %s, with Ceph %s\n", o.Namespace, o.Name, cmp.Or(o.Phase, "new"), cmp.Or(o.Version, "of no known version"))
+	fmt.Fprintf(w, "Cluster:\t%s/%s is %s, with Ceph %s\n",
+		o.Namespace, o.Name, cmp.Or(o.Phase, "new"), cmp.Or(o.Version, "of unknown version"))
 	fmt.Fprintf(w, "Health:\t%s\n", cmp.Or(o.Ceph.Health, "unknown"))
-	rows(w, slices.Sorted(maps.Keys(o.Ceph.Details)), func(code string) string { return code + ": " + o.Ceph.Details[code].Message })
+	codes := slices.Sorted(maps.Keys(o.Ceph.Details))
+	rows(w, codes, func(code string) string { return code + ": " + o.Ceph.Details[code].Message })
 	if c := o.Ceph.Capacity; c.BytesTotal > 0 {
-		fmt.Fprintf(w, "Capacity:\t%.1f of %.1f GiB used (%d%%), before replication\n", float64(c.BytesUsed)/(1<<30), float64(c.BytesTotal)/(1<<30), 100*c.BytesUsed/c.BytesTotal)
+		fmt.Fprintf(w, "Capacity:\t%.1f of %.1f GiB used (%d%%), before replication\n",
+			float64(c.BytesUsed)/(1<<30), float64(c.BytesTotal)/(1<<30), 100*c.BytesUsed/c.BytesTotal)
 	}
 	if m := o.Ceph.Members; m != nil {
-		fmt.Fprintf(w, "Members:\t%d of %s in quorum; %s, %d up, %d in\n", m.MonsInQuorum, status.Count(m.Mons, "mon"), status.Count(m.OSDs, "OSD"), m.OSDsUp, m.OSDsIn)
+		fmt.Fprintf(w, "Members:\t%d of %s in quorum; %s, %d up, %d in\n",
+			m.MonsInQuorum, status.Count(m.Mons, "mon"), status.Count(m.OSDs, "OSD"), m.OSDsUp, m.OSDsIn)
 	}
 	var daemons, disks []string
 	for _, kind := range slices.Sorted(maps.Keys(o.Daemons)) {
 		r := o.Daemons[kind]
-		daemons = append(daemons, strings.TrimSuffix(fmt.Sprintf("%s %d/%d (down: %s)", kind, r.Ready, r.Total, status.List(r.Down)), " (down: )"))
+		text := fmt.Sprintf("%s %d/%d (down: %s)", kind, r.Ready, r.Total, status.List(r.Down))
+		daemons = append(daemons, strings.TrimSuffix(text, " (down: )"))
 	}
 	for _, state := range slices.Sorted(maps.Keys(o.Disks)) {
 		disks = append(disks, fmt.Sprint(o.Disks[state], " ", state))
 	}
-	fmt.Fprintf(w, "Daemons:\t%s\nDisks:\t%s\n", cmp.Or(strings.Join(daemons, ", "), "none"), cmp.Or(strings.Join(disks, ", "), "none"))
+	fmt.Fprintf(w, "Daemons:\t%s\n", cmp.Or(strings.Join(daemons, ", "), "none"))
+	fmt.Fprintf(w, "Disks:\t%s\n", cmp.Or(strings.Join(disks, ", "), "none"))
 	rows(w, o.Unused, func(d cephv1.DeviceStatus) string { return d.Name + ": " + cmp.Or(d.Message, string(d.State)) })
 	if r := o.Rollout; r != nil {
-		fmt.Fprintf(w, "Rollout:\t%d of %d daemons up to date; restarting %s\n", r.Updated, r.Total, cmp.Or(status.List(r.Restarting), "none"))
+		fmt.Fprintf(w, "Rollout:\t%d of %d daemons up to date; restarting %s\n",
+			r.Updated, r.Total, cmp.Or(status.List(r.Restarting), "none"))
 		if b := r.Blocked; b != nil {
 			fmt.Fprintf(w, "\t%s has waited since %s: %s\n", b.Daemon, b.Since.Format(time.RFC3339), b.Message)
 		}

@@ -20,7 +20,7 @@ type verdicts []verdict
 type verdict struct {
 	Namespace string   `json:"namespace"`
 	Obstacles []string `json:"obstacles"`
-	// Notes do not stand in the way.
+	// Notes do not block the takeover.
 	Notes []string `json:"notes,omitempty"`
 }
 
@@ -29,7 +29,8 @@ func (all verdicts) write(w *strings.Builder) {
 		if len(v.Obstacles) == 0 {
 			fmt.Fprintf(w, "The cluster in %s can be taken over.\n", v.Namespace)
 		} else {
-			fmt.Fprintf(w, "The cluster in %s cannot be taken over:\n  - %s\n", v.Namespace, strings.Join(v.Obstacles, "\n  - "))
+			fmt.Fprintf(w, "The cluster in %s cannot be taken over:\n", v.Namespace)
+			fmt.Fprintf(w, "  - %s\n", strings.Join(v.Obstacles, "\n  - "))
 		}
 		for _, note := range v.Notes {
 			fmt.Fprintf(w, "  Note: %s\n", note)
@@ -39,26 +40,27 @@ func (all verdicts) write(w *strings.Builder) {
 
 func (s *session) takeoverCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "check", Short: "Say what would keep Rookery from taking Rook's clusters over; it need not be installed", Args: cobra.NoArgs,
+		Use: "check", Short: "List what would block a takeover of Rook's clusters; works before Rookery is installed",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			clusters, err := s.clusters(cmd.Context())
 			var all verdicts
 			for i := 0; i < len(clusters) && err == nil; i++ {
 				all = append(all, verdict{Namespace: clusters[i].Namespace, Obstacles: []string{}})
-				err = all[i].judge(cmd.Context(), s.api, clusters[i])
+				err = all[i].check(cmd.Context(), s.api, clusters[i])
 			}
 			if err == nil {
 				err = s.print(all)
 			}
 			if err == nil && slices.ContainsFunc(all, func(v verdict) bool { return len(v.Obstacles) > 0 }) {
-				err = errors.New("something is in the way")
+				err = errors.New("the takeover is blocked; fix the problems listed above")
 			}
 			return err
 		},
 	}
 }
 
-func (v *verdict) judge(ctx context.Context, api client.Client, cluster *cephv1.CephCluster) error {
+func (v *verdict) check(ctx context.Context, api client.Client, cluster *cephv1.CephCluster) error {
 	found, err := takeover.Obstacles(ctx, api, cluster)
 	for _, obstacle := range found {
 		if strings.HasPrefix(obstacle, takeover.StillRunning) {
@@ -67,7 +69,7 @@ func (v *verdict) judge(ctx context.Context, api client.Client, cluster *cephv1.
 			v.Obstacles = append(v.Obstacles, obstacle)
 		}
 	}
-	// The operator makes these checks before it looks for obstacles.
+	// The operator runs these checks before it looks for obstacles.
 	for _, fault := range cluster.Validate() {
 		v.Obstacles = append(v.Obstacles, fault.Error())
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,12 +23,13 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// A pod that a killed plugin left behind ends after this long.
+// If the plugin is killed before it can delete its pod, the pod exits after this long.
 const toolLife = 24 * time.Hour
 
 func (s *session) toolCommand(tool string) *cobra.Command {
 	return &cobra.Command{
-		Use: tool + " [ARG...]", Short: "Run " + tool + " against the cluster; kubectl's own flags go before the word " + tool, DisableFlagParsing: true,
+		Use: tool + " [ARG...]", DisableFlagParsing: true,
+		Short: "Run " + tool + " against the cluster; put kubectl's flags before the word " + tool,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			cluster, err := s.cluster(ctx)
@@ -48,24 +50,20 @@ func (s *session) toolCommand(tool string) *cobra.Command {
 			if s.output != "" {
 				args = append([]string{"--format=json"}, args...)
 			}
-			return s.exec(ctx, pod, append([]string{tool}, args...), remotecommand.StreamOptions{Stdin: s.In, Stdout: s.Out, Stderr: s.ErrOut})
+			return s.exec(ctx, pod, append([]string{tool}, args...), s.In, s.Out, s.ErrOut)
 		},
 	}
 }
 
-// toolPod mounts the key, which therefore never leaves the cluster.
+// toolPod builds a pod that mounts the admin key, so that the key never leaves the cluster.
 func (s *session) toolPod(ctx context.Context, cluster *cephv1.CephCluster) (*corev1.Pod, error) {
 	image := cmp.Or(cluster.Status.Images[cephv1.ComponentMon].Image, cluster.Spec.CephVersion.Image)
 	if image == "" {
-		return nil, errors.New("the tools run in the cluster's image; set spec.cephVersion.image")
+		return nil, errors.New("the CephCluster has no image to run the tool in; set spec.cephVersion.image")
 	}
-	endpoints := &corev1.ConfigMap{}
-	if err := s.api.Get(ctx, client.ObjectKey{Namespace: cluster.Namespace, Name: identity.EndpointsConfigMap}, endpoints); err != nil {
-		return nil, fmt.Errorf("find the mons: %w", err)
-	}
-	mons, ok := identity.ParseEndpoints(endpoints.Data["data"])
-	if !ok {
-		return nil, fmt.Errorf("the ConfigMap %s lists no mons", endpoints.Name)
+	mons, err := s.mons(ctx, cluster)
+	if err != nil {
+		return nil, err
 	}
 	c := scope.NewCluster(cluster, scope.Operator{}).With("", scope.Images{Target: image})
 	p := workload.For(c, "tools").NewPod("tools", nil)
@@ -77,21 +75,39 @@ func (s *session) toolPod(ctx context.Context, cluster *cephv1.CephCluster) (*co
 	p.EnvFromSecret("CEPH_USER", identity.SecretName, "ceph-username")
 	p.Container().Env = append(p.Container().Env, corev1.EnvVar{Name: "CEPH_ARGS", Value: args})
 	p.Container().Command = []string{"sleep", fmt.Sprint(toolLife.Seconds())}
+	keyOnly := []corev1.KeyToPath{{Key: "ceph-secret", Path: "ceph-secret"}}
 	p.Mount(corev1.VolumeMount{Name: "key", MountPath: "/rookery/key", SubPath: "ceph-secret", ReadOnly: true},
-		corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: identity.SecretName, Items: []corev1.KeyToPath{{Key: "ceph-secret", Path: "ceph-secret"}}}})
+		corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: identity.SecretName, Items: keyOnly}})
 	p.Container().SecurityContext = &corev1.SecurityContext{
 		RunAsNonRoot: new(true), RunAsUser: new(int64(167)), AllowPrivilegeEscalation: new(false),
-		Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}, SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+		Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+		SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
 	}
 	p.Spec.RestartPolicy = corev1.RestartPolicyNever
 	return &corev1.Pod{Spec: p.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: cluster.Namespace, GenerateName: "rookery-tools-", Labels: map[string]string{scope.LabelApp: "rookery-tools"},
-		OwnerReferences: []metav1.OwnerReference{{APIVersion: cephv1.GroupVersion.String(), Kind: "CephCluster", Name: cluster.Name, UID: cluster.UID}},
+		Namespace: cluster.Namespace, GenerateName: "rookery-tools-",
+		Labels: map[string]string{scope.LabelApp: "rookery-tools"},
+		OwnerReferences: []metav1.OwnerReference{
+			{APIVersion: cephv1.GroupVersion.String(), Kind: "CephCluster", Name: cluster.Name, UID: cluster.UID},
+		},
 	}}, nil
 }
 
+func (s *session) mons(ctx context.Context, cluster *cephv1.CephCluster) (identity.Mons, error) {
+	endpoints := &corev1.ConfigMap{}
+	key := client.ObjectKey{Namespace: cluster.Namespace, Name: identity.EndpointsConfigMap}
+	if err := s.api.Get(ctx, key, endpoints); err != nil {
+		return nil, fmt.Errorf("find the mons: %w", err)
+	}
+	mons, ok := identity.ParseEndpoints(endpoints.Data["data"])
+	if !ok {
+		return nil, fmt.Errorf("ConfigMap %s lists no mons", key)
+	}
+	return mons, nil
+}
+
 func (s *session) awaitRunning(ctx context.Context, pod *corev1.Pod) error {
-	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 5*time.Minute, false, func(ctx context.Context) (bool, error) {
+	running := func(ctx context.Context) (bool, error) {
 		if err := s.api.Get(ctx, client.ObjectKeyFromObject(pod), pod); err != nil {
 			return false, err
 		}
@@ -99,19 +115,22 @@ func (s *session) awaitRunning(ctx context.Context, pod *corev1.Pod) error {
 			return false, errors.New(problem.Text)
 		}
 		return pod.Status.Phase == corev1.PodRunning, nil
-	})
-	if err != nil {
-		return fmt.Errorf("the pod %s does not start: %w", pod.Name, err)
+	}
+	if err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 5*time.Minute, false, running); err != nil {
+		return fmt.Errorf("pod %s does not start: %w", pod.Name, err)
 	}
 	return nil
 }
 
-func (s *session) exec(ctx context.Context, pod *corev1.Pod, command []string, streams remotecommand.StreamOptions) error {
-	url := s.clientset.CoreV1().RESTClient().Post().Resource("pods").Namespace(pod.Namespace).Name(pod.Name).SubResource("exec").
-		VersionedParams(&corev1.PodExecOptions{Container: pod.Spec.Containers[0].Name, Command: command, Stdin: true, Stdout: true, Stderr: true}, scheme.ParameterCodec).URL()
+func (s *session) exec(ctx context.Context, pod *corev1.Pod, args []string, in io.Reader, out, errs io.Writer) error {
+	options := &corev1.PodExecOptions{
+		Container: pod.Spec.Containers[0].Name, Command: args, Stdin: true, Stdout: true, Stderr: true,
+	}
+	url := s.clientset.CoreV1().RESTClient().Post().Resource("pods").Namespace(pod.Namespace).Name(pod.Name).
+		SubResource("exec").VersionedParams(options, scheme.ParameterCodec).URL()
 	executor, err := remotecommand.NewWebSocketExecutor(s.config, "GET", url.String())
 	if err != nil {
 		return err
 	}
-	return executor.StreamWithContext(ctx, streams)
+	return executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: in, Stdout: out, Stderr: errs})
 }
