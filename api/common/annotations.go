@@ -9,21 +9,21 @@ import (
 
 // Annotations that mean the same in every group.
 const (
-	// AnnotationProtect, set to "true", keeps a resource from being deleted.
+	// AnnotationProtect, set to "true", blocks the deletion of a resource.
 	AnnotationProtect = "rookery.io/protect"
-	// AnnotationPauseRollout, set to "true" on a cluster, keeps its daemons on the templates that they have.
+	// AnnotationPauseRollout, set to "true" on a cluster, stops the operator from restarting daemons to update them.
 	AnnotationPauseRollout = "rookery.io/pause-rollout"
-	// AnnotationRescanDevices on a cluster makes its nodes look at their disks again whenever the value changes.
+	// AnnotationRescanDevices on a cluster starts a new scan of every node's disks whenever its value changes.
 	AnnotationRescanDevices = "rookery.io/rescan-devices"
 )
 
-// IsSet reports whether one of the annotations that are switches is on.
+// IsSet reports whether a true-or-false annotation is true.
 func IsSet(obj metav1.Object, annotation string) bool {
 	on, _ := strconv.ParseBool(strings.TrimSpace(obj.GetAnnotations()[annotation]))
 	return on
 }
 
-// IsProtected reports whether a resource must not be deleted. A value that is not clearly "no" protects it.
+// IsProtected reports whether a resource must not be deleted. Any value that is not clearly false protects it.
 func IsProtected(obj metav1.Object) bool {
 	value, set := obj.GetAnnotations()[AnnotationProtect]
 	on, err := strconv.ParseBool(strings.TrimSpace(value))

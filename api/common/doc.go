@@ -1,4 +1,4 @@
-// Package common holds what the API groups share: the status, placement, the table of honoured fields and the webhooks' frame.
+// Package common contains what the API groups share: the status, placement, support rules and webhook logic.
 //
 // +kubebuilder:object:generate=true
 package common

@@ -11,37 +11,36 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Support says what the operator does about a field that is set.
+// Support says what the operator does with a field that is set.
 type Support string
 
 // The levels of support.
 const (
-	// Honoured fields do what they say.
+	// Honoured fields are supported.
 	Honoured Support = "honoured"
-	// Unneeded fields have no effect, and nothing is lost by that, so they are not reported.
+	// Unneeded fields have no effect, but nothing is lost without them, so they cause no warning.
 	Unneeded Support = "unneeded"
-	// Ignored fields are reported, and the rest of the resource is acted on.
+	// Ignored fields are unsupported. They cause a warning, and the rest of the resource is reconciled.
 	Ignored Support = "ignored"
-	// HoldsDisks fields would be unsafe to ignore for a new OSD: the disks they cover are not formatted.
+	// HoldsDisks fields are unsupported and unsafe to ignore for a new OSD. Their disks are not formatted.
 	HoldsDisks Support = "holds disks"
-	// HoldsAll fields would be unsafe to ignore at all: the resource is not acted on.
+	// HoldsAll fields are unsupported and always unsafe to ignore. The resource is not reconciled.
 	HoldsAll Support = "holds all"
 )
 
-// FieldRule gives the support of a field and of everything under it.
+// FieldRule gives the support level of a field and of all fields below it.
 // +kubebuilder:object:generate=false
 type FieldRule struct {
-	// Path is relative to spec. A "*" stands for any list item or map key.
+	// Path is relative to spec. A "*" matches any list item or map key.
 	Path    string
 	Support Support
-	// Same lists values, in any letter case, that ask for what the operator does anyway.
-	// If there are none, that is false or 0.
+	// Same lists the lower-case values that ask for what the operator does anyway. Nil means "false" and "0".
 	Same []string
 	// Hint says what to use instead, or why the field is not needed.
 	Hint string
 }
 
-// Unhonoured is a field that is set and that the operator does not carry out.
+// Unhonoured is an unsupported field that a resource sets.
 // +kubebuilder:object:generate=false
 type Unhonoured struct {
 	Field   string
@@ -53,18 +52,18 @@ type Unhonoured struct {
 func (u Unhonoured) String() string {
 	switch u.Support {
 	case HoldsAll:
-		return u.Field + " is not supported and is unsafe to ignore, so this resource is not acted on; remove the field"
+		return u.Field + " is not supported and is unsafe to ignore, so this resource is not reconciled; remove the field"
 	case HoldsDisks:
-		return u.Field + " is not supported and is unsafe to ignore, so the disks it covers are not formatted; " + cmp.Or(u.Hint, "remove the field")
-	default:
-		if u.Hint != "" {
-			return u.Field + " has no effect; " + u.Hint
-		}
-		return u.Field + " is not supported and has no effect"
+		return u.Field + " is not supported and is unsafe to ignore, so its disks are not formatted; " +
+			cmp.Or(u.Hint, "remove the field")
 	}
+	if u.Hint != "" {
+		return u.Field + " has no effect; " + u.Hint
+	}
+	return u.Field + " is not supported and has no effect"
 }
 
-// RuleFor finds the most specific rule for a path: the deepest, and then the one that spells out the most.
+// RuleFor returns the most specific rule for a path: the deepest, and among those the one with the longest name.
 func RuleFor(rules []FieldRule, path []string) (rule FieldRule, found bool) {
 	best := 0
 	for _, r := range rules {
@@ -89,7 +88,7 @@ func matches(pattern string, path []string) bool {
 	return true
 }
 
-// FindUnhonoured walks spec as JSON, so that the rules can name fields as users write them.
+// FindUnhonoured lists the unsupported fields that spec sets. The rules name fields by their JSON names.
 func FindUnhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
 	raw, err := json.Marshal(spec)
 	if err != nil {
@@ -102,20 +101,22 @@ func FindUnhonoured[T any](rules []FieldRule, spec T) []Unhonoured {
 		if same == nil {
 			same = []string{"false", "0"}
 		}
-		if rule.Support == Honoured || rule.Support == Unneeded || value == "" || slices.Contains(same, strings.ToLower(value)) {
+		harmless := value == "" || slices.Contains(same, strings.ToLower(value))
+		if rule.Support == Honoured || rule.Support == Unneeded || harmless {
 			return
 		}
 		depth := len(shown)
 		if rule.Path != "" {
 			depth = strings.Count(rule.Path, ".") + 1
 		}
-		found = append(found, Unhonoured{Field: "spec" + strings.Join(shown[:depth], ""), Support: cmp.Or(rule.Support, Ignored), Hint: rule.Hint})
+		name := "spec" + strings.Join(shown[:depth], "")
+		found = append(found, Unhonoured{Field: name, Support: cmp.Or(rule.Support, Ignored), Hint: rule.Hint})
 	})
 	slices.SortStableFunc(found, func(a, b Unhonoured) int { return cmp.Compare(a.Field, b.Field) })
 	return slices.Compact(found)
 }
 
-// walk visits each scalar, with its path as the rules spell it and as a message shows it.
+// walk visits each scalar. path has "*" for a list item, as in the rules; shown has the index, as in a message.
 func walk(raw json.RawMessage, path, shown []string, visit func(path, shown []string, value string)) {
 	var (
 		object map[string]json.RawMessage
@@ -138,7 +139,7 @@ func walk(raw json.RawMessage, path, shown []string, visit func(path, shown []st
 	}
 }
 
-// RulesFor gives several fields the same support.
+// RulesFor gives several fields the same support level.
 func RulesFor(support Support, paths ...string) []FieldRule {
 	rules := make([]FieldRule, len(paths))
 	for i, path := range paths {
@@ -147,7 +148,7 @@ func RulesFor(support Support, paths ...string) []FieldRule {
 	return rules
 }
 
-// Under moves rules below a field.
+// Under prefixes the path of each rule with a parent field. It changes the rules in place.
 func Under(prefix string, rules []FieldRule) []FieldRule {
 	for i := range rules {
 		rules[i].Path = prefix + "." + rules[i].Path
@@ -155,7 +156,7 @@ func Under(prefix string, rules []FieldRule) []FieldRule {
 	return rules
 }
 
-// Nearest is the known name that a misspelt one differs least from.
+// Nearest returns the known name that is closest to a misspelt name.
 func Nearest(name string, known []string) string {
 	distance := func(other string) int {
 		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other))

@@ -5,7 +5,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Phase sums up the conditions in one word.
+// Phase summarizes a resource's conditions in one word.
 type Phase string
 
 // The phases of every kind.
@@ -22,27 +22,27 @@ type Status struct {
 	Phase Phase `json:"phase,omitempty"`
 	// Message repeats the message of the Ready condition.
 	Message string `json:"message,omitempty"`
-	// ObservedGeneration is the generation of the spec that this status describes.
+	// ObservedGeneration is the metadata.generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-	// FieldsIgnored and DeletionIsBlocked.
+	// Conditions are Ready, Reconciling and Stalled, and where they apply Degraded, FieldsIgnored and DeletionIsBlocked.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
-	// FirstReady is when the resource first became Ready.
+	// FirstReady is the time at which the resource first became Ready.
 	FirstReady *metav1.Time   `json:"firstReady,omitempty"`
 	Deletion   DeletionStatus `json:"deletion,omitzero"`
 }
 
-// DeletionStatus records what has held a deletion up.
+// DeletionStatus records what has blocked the deletion of the resource.
 type DeletionStatus struct {
-	// HeldData says that data has blocked it, so that it destroys nothing without a confirmation.
+	// HeldData is true if stored data has blocked the deletion. Nothing is then destroyed without a confirmation.
 	HeldData bool `json:"heldData,omitempty"`
-	// Confirmation is the value for the annotation rookery.io/confirm-deletion. It is issued once nothing else is in the way.
+	// Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+	// nothing else blocks the deletion.
 	Confirmation string `json:"confirmation,omitempty"`
 }
 
-// Placement steers pods to nodes. Each field means what it means in a pod spec.
+// Placement controls which nodes the pods run on. Each field has the same meaning as in a pod spec.
 type Placement struct {
 	NodeAffinity              *corev1.NodeAffinity              `json:"nodeAffinity,omitempty"`
 	PodAffinity               *corev1.PodAffinity               `json:"podAffinity,omitempty"`

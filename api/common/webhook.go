@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
 
-// Resource is what every kind can do.
+// Resource is the interface that every kind implements.
 // +kubebuilder:object:generate=false
 type Resource interface {
 	client.Object
@@ -29,18 +29,18 @@ type Resource interface {
 	Common() *Status
 }
 
-// Checks are those of a kind that need more than the resource itself. Any may be nil.
+// Checks are the admission checks that need more than the resource itself. Any field may be nil.
 // +kubebuilder:object:generate=false
 type Checks[T Resource] struct {
-	// Applies is false for a resource that is someone else's to judge.
+	// Applies returns false for a resource that belongs to another operator. Such a resource is not validated.
 	Applies  func(context.Context, T) bool
 	OnCreate func(context.Context, T) field.ErrorList
 	OnUpdate func(old, obj T) field.ErrorList
-	// OnDelete is asked about a deletion that the webhook would otherwise let through.
+	// OnDelete is called for a deletion that the webhook would otherwise allow.
 	OnDelete func(context.Context, T) error
 }
 
-// ServeWebhook serves the validating webhook of one kind.
+// ServeWebhook registers the validating webhook of one kind.
 func ServeWebhook[T Resource](mgr ctrl.Manager, empty T, checks Checks[T]) error {
 	gvk, err := apiutil.GVKForObject(empty, mgr.GetScheme())
 	if err != nil {
@@ -55,7 +55,7 @@ func (c Checks[T]) Serve(mgr ctrl.Manager) error {
 	return ServeWebhook(mgr, empty, c)
 }
 
-// NewValidator answers for one kind.
+// NewValidator returns the admission validator of one kind.
 func NewValidator[T Resource](kind schema.GroupKind, checks Checks[T]) admission.Validator[T] {
 	return validator[T]{checks, kind}
 }
@@ -65,42 +65,44 @@ type validator[T Resource] struct {
 	kind schema.GroupKind
 }
 
-func (v validator[T]) foreign(ctx context.Context, obj T) bool {
+func (v validator[T]) belongsToOthers(ctx context.Context, obj T) bool {
 	return v.Applies != nil && !v.Applies(ctx, obj)
 }
 
 func (v validator[T]) ValidateCreate(ctx context.Context, obj T) (admission.Warnings, error) {
-	if v.foreign(ctx, obj) {
+	if v.belongsToOthers(ctx, obj) {
 		return nil, nil
 	}
 	errs := obj.Validate()
 	if v.OnCreate != nil {
 		errs = append(errs, v.OnCreate(ctx, obj)...)
 	}
-	return v.answer(obj, errs)
+	return v.respond(obj, errs)
 }
 
 var listIndex = regexp.MustCompile(`\[\d+\]`)
 
-// ValidateUpdate refuses only new faults, so that a stored invalid object can still be edited and deleted.
+// ValidateUpdate refuses only new errors, so that a stored invalid object can still be edited and deleted.
 func (v validator[T]) ValidateUpdate(ctx context.Context, old, obj T) (admission.Warnings, error) {
-	if v.foreign(ctx, old) {
+	if v.belongsToOthers(ctx, old) {
 		return nil, nil
 	}
+	withoutIndexes := func(err *field.Error) string { return listIndex.ReplaceAllString(err.Error(), "") }
 	known := map[string]bool{}
 	for _, err := range old.Validate() {
-		known[listIndex.ReplaceAllString(err.Error(), "")] = true
+		known[withoutIndexes(err)] = true
 	}
-	errs := slices.DeleteFunc(obj.Validate(), func(err *field.Error) bool { return known[listIndex.ReplaceAllString(err.Error(), "")] })
+	errs := slices.DeleteFunc(obj.Validate(), func(err *field.Error) bool { return known[withoutIndexes(err)] })
 	if v.OnUpdate != nil {
 		errs = append(errs, v.OnUpdate(old, obj)...)
 	}
-	return v.answer(obj, errs)
+	return v.respond(obj, errs)
 }
 
 func (v validator[T]) ValidateDelete(ctx context.Context, obj T) (admission.Warnings, error) {
-	if IsProtected(obj) && !v.foreign(ctx, obj) {
-		return nil, fmt.Errorf("the %s %s is protected; remove its annotation %s to delete it", v.kind.Kind, obj.GetName(), AnnotationProtect)
+	if IsProtected(obj) && !v.belongsToOthers(ctx, obj) {
+		return nil, fmt.Errorf("%s %s is protected; remove its annotation %s to delete it", v.kind.Kind, obj.GetName(),
+			AnnotationProtect)
 	}
 	if v.OnDelete != nil {
 		return nil, v.OnDelete(ctx, obj)
@@ -108,7 +110,7 @@ func (v validator[T]) ValidateDelete(ctx context.Context, obj T) (admission.Warn
 	return nil, nil
 }
 
-func (v validator[T]) answer(obj T, errs field.ErrorList) (admission.Warnings, error) {
+func (v validator[T]) respond(obj T, errs field.ErrorList) (admission.Warnings, error) {
 	if len(errs) > 0 {
 		return nil, apierrors.NewInvalid(v.kind, obj.GetName(), errs)
 	}
@@ -119,17 +121,23 @@ func (v validator[T]) answer(obj T, errs field.ErrorList) (admission.Warnings, e
 	return warnings, nil
 }
 
-// OnlyCluster refuses a second cluster in a namespace. It fails open, as the reconcilers make the same check.
-func OnlyCluster(ctx context.Context, reader client.Reader, clusters client.ObjectList, c client.Object) (errs field.ErrorList) {
-	err := errors.Join(reader.List(ctx, clusters, client.InNamespace(c.GetNamespace())), meta.EachListItem(clusters, func(item runtime.Object) error {
+// OnlyCluster refuses a second cluster in a namespace. If the listing fails, OnlyCluster allows the cluster, because
+// the reconcilers make the same check.
+func OnlyCluster(
+	ctx context.Context, reader client.Reader, clusters client.ObjectList, c client.Object,
+) (errs field.ErrorList) {
+	refuse := func(item runtime.Object) error {
 		if other, ok := item.(client.Object); ok && other.GetName() != c.GetName() && errs == nil {
 			errs = append(errs, field.Forbidden(field.NewPath("metadata", "namespace"),
-				fmt.Sprintf("it already holds the %s %s; give each cluster a namespace of its own", reflect.TypeOf(c).Elem().Name(), other.GetName())))
+				fmt.Sprintf("the namespace already contains the %s %s; create each cluster in its own namespace",
+					reflect.TypeOf(c).Elem().Name(), other.GetName())))
 		}
 		return nil
-	}))
+	}
+	err := errors.Join(reader.List(ctx, clusters, client.InNamespace(c.GetNamespace())),
+		meta.EachListItem(clusters, refuse))
 	if err != nil {
-		ctrl.LoggerFrom(ctx).Error(err, "cannot look for another cluster in the namespace")
+		ctrl.LoggerFrom(ctx).Error(err, "cannot check whether the namespace already has a cluster")
 	}
 	return errs
 }

@@ -1,4 +1,4 @@
-// Package crd holds the generated CustomResourceDefinitions.
+// Package crd contains the generated CustomResourceDefinitions.
 package crd
 
 import (

@@ -1,4 +1,4 @@
-# The operator writes one of these for each claim. Do not create it yourself.
+# The operator creates an ObjectBucket for each ObjectBucketClaim. Do not create one yourself.
 apiVersion: objectbucket.io/v1alpha1
 kind: ObjectBucket
 metadata:

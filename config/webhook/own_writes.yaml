@@ -1,4 +1,4 @@
-# The operator writes only finalizers to users' resources, so it need not ask itself about them.
+# The operator changes only finalizers on users' resources, so its own updates skip the webhooks.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:

@@ -20,7 +20,8 @@ const intro = `# API reference
 
 <!-- Generated from the CRDs by make manifests. -->
 
-` + "`[]` is a list's item and `*` a map's value. [Compatibility](compatibility.md) says which fields are honoured.\n" +
+` + "In a path, `[]` is any list item and `*` is any map key. [Compatibility](compatibility.md) lists the\n" +
+	"supported fields.\n" +
 	"Fields of Kubernetes' own types, such as placements and probes, are not listed: see `kubectl explain`.\n"
 
 func main() {
@@ -32,12 +33,14 @@ func main() {
 	page.WriteString(intro)
 	for _, c := range crds {
 		root := c.Spec.Versions[0].Schema.OpenAPIV3Schema
-		fmt.Fprintf(&page, "\n## %s\n\n`%s/%s`. %s\n\n| Field | Type | Meaning |\n| --- | --- | --- |\n", c.Spec.Names.Kind, c.Spec.Group, c.Spec.Versions[0].Name, cell(root.Description))
+		fmt.Fprintf(&page, "\n## %s\n\n`%s/%s`. %s\n\n| Field | Type | Meaning |\n| --- | --- | --- |\n",
+			c.Spec.Names.Kind, c.Spec.Group, c.Spec.Versions[0].Name, cell(root.Description))
 		for _, part := range []string{"spec", "status"} {
 			fields(&page, part, new(root.Properties[part]))
 		}
 	}
-	if err := os.WriteFile(os.Args[1], []byte(page.String()), 0o644); err != nil { //nolint:gosec // a public page, at the path that make gives
+	//nolint:gosec // the page is public, and the Makefile gives its path
+	if err := os.WriteFile(os.Args[1], []byte(page.String()), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -46,9 +49,10 @@ func cell(text string) string {
 	return strings.ReplaceAll(strings.Join(strings.Fields(text), " "), "|", `\|`)
 }
 
-// foreign tells Kubernetes' own types by a field that only they have.
-func foreign(s *apiextensionsv1.JSONSchemaProps) bool {
-	return slices.ContainsFunc([]string{"tolerations", "limits", "httpGet", "lastTransitionTime", "accessModes", "projected", "optional", "fieldPath", "targetLabel"},
+// isKubernetesType recognizes Kubernetes' own types by a field that only they have.
+func isKubernetesType(s *apiextensionsv1.JSONSchemaProps) bool {
+	return slices.ContainsFunc([]string{"tolerations", "limits", "httpGet", "lastTransitionTime", "accessModes",
+		"projected", "optional", "fieldPath", "targetLabel"},
 		func(name string) bool { _, has := s.Properties[name]; return has })
 }
 
@@ -58,10 +62,11 @@ func fields(page *strings.Builder, path string, s *apiextensionsv1.JSONSchemaPro
 		fields(page, path+"[]", s.Items.Schema)
 	case s.AdditionalProperties != nil && s.AdditionalProperties.Schema != nil:
 		fields(page, path+".*", s.AdditionalProperties.Schema)
-	case !foreign(s):
+	case !isKubernetesType(s):
 		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 			field := s.Properties[name]
-			fmt.Fprintf(page, "| `%s.%s` | %s | %s |\n", path, name, cell(typeOf(&field, slices.Contains(s.Required, name))), cell(field.Description))
+			fmt.Fprintf(page, "| `%s.%s` | %s | %s |\n", path, name, cell(typeOf(&field, slices.Contains(s.Required, name))),
+				cell(field.Description))
 			fields(page, path+"."+name, &field)
 		}
 	}

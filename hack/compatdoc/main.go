@@ -1,4 +1,4 @@
-// Compatdoc writes the page that lists the fields which are not honoured, from the API's own table.
+// Compatdoc writes the page that lists the support level of every field, from the rules under api/.
 package main
 
 import (
@@ -18,11 +18,12 @@ const intro = `# Compatibility with Rook manifests
 
 <!-- Generated from the rules under api/ by make generate. -->
 
-The CRDs take every spec field of Rook v1.20, and for EdgeFS of v1.5. One that is set and not honoured gets a warning from
-` + "`kubectl apply`" + ` and is named in the ` + "`FieldsIgnored`" + ` condition, unless it is listed as not needed. A value of false, 0
-or "" counts as not set. An entry of ` + "`mgr.modules`" + ` that enables [a module that needs an API token](cephcluster.md#mgrs) is reported too.
+The CRDs accept every spec field of Rook v1.20, and of Rook v1.5 for EdgeFS. If you set an unsupported field,
+` + "`kubectl apply` prints a warning and the `FieldsIgnored` condition names the field." + ` Fields that are
+listed as not needed cause no warning. A value of false, 0 or "" counts as not set. You also get a warning if
+` + "`mgr.modules`" + ` enables [a module that needs an API token](cephcluster.md#mgrs).
 
-In the lists, ` + "`*`" + ` is any list item or map key, and the most specific entry decides.
+In the lists, ` + "`*`" + ` matches any list item or map key. The most specific entry applies.
 `
 
 func main() {
@@ -38,18 +39,19 @@ func main() {
 			support cephv1.Support
 			title   string
 		}{
-			{cephv1.HoldsAll, "Unsafe to ignore: the resource is Stalled and not acted on"},
-			{cephv1.HoldsDisks, "Unsafe to ignore: the disks concerned are not formatted"},
+			{cephv1.HoldsAll, "Unsafe to ignore: the resource is Stalled and is not reconciled"},
+			{cephv1.HoldsDisks, "Unsafe to ignore: the affected disks are not formatted"},
 			{cephv1.Ignored, "Ignored"},
 			{cephv1.Unneeded, "Not needed: accepted without a warning"},
-			{cephv1.Honoured, "Honoured"},
+			{cephv1.Honoured, "Supported"},
 		} {
 			if fields := list(kinds[kind], level.support); len(fields) > 0 {
 				page = append(page, "### "+level.title+"\n", strings.Join(fields, "\n")+"\n")
 			}
 		}
 	}
-	if err := os.WriteFile(os.Args[1], []byte(strings.Join(page, "\n")), 0o644); err != nil { //nolint:gosec // a public page, at the path that make gives
+	//nolint:gosec // the page is public, and the Makefile gives its path
+	if err := os.WriteFile(os.Args[1], []byte(strings.Join(page, "\n")), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -1,9 +1,8 @@
-// Csv completes the ClusterServiceVersion that operator-sdk has written, with what follows from the CRDs and the release.
+// Csv adds the icon, images, upgrade path and field descriptors to the ClusterServiceVersion from operator-sdk.
 package main
 
 import (
 	"encoding/json"
-	"errors"
 	"log"
 	"maps"
 	"os"
@@ -19,7 +18,7 @@ import (
 	"github.com/rookery-io/rookery/config/crd"
 )
 
-// descriptor tells a console about a field.
+// descriptor describes a field to a console such as OpenShift's.
 type descriptor struct {
 	Path        string   `json:"path"`
 	DisplayName string   `json:"displayName"`
@@ -85,7 +84,8 @@ func main() {
 	csv := must(yaml.YAMLToJSON(must(os.ReadFile(file)))) //nolint:gosec // the path that make gives
 	var a additions
 	var sample cephv1.CephCluster
-	check(errors.Join(json.Unmarshal(csv, &a), yaml.Unmarshal(must(os.ReadFile("config/samples/ceph_v1_cephcluster.yaml")), &sample)))
+	check(json.Unmarshal(csv, &a))
+	check(yaml.Unmarshal(must(os.ReadFile("config/samples/ceph_v1_cephcluster.yaml")), &sample))
 
 	a.Spec.Icon = []icon{{must(os.ReadFile("config/manifests/icon.svg")), "image/svg+xml"}}
 	a.Spec.Images = []image{{"manager", manager}, {"ceph", sample.Spec.CephVersion.Image}}
@@ -108,9 +108,11 @@ func main() {
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 
 func describe(schema apiextensionsv1.JSONSchemaProps) (all []descriptor) {
-	hints := map[string]string{"phase": "io.kubernetes.phase", "conditions": "io.kubernetes.conditions", "message": "io.kubernetes.phase:reason"}
+	hints := map[string]string{"phase": "io.kubernetes.phase", "conditions": "io.kubernetes.conditions",
+		"message": "io.kubernetes.phase:reason"}
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
-		d := descriptor{Path: name, DisplayName: strings.ToUpper(name[:1]) + wordStart.ReplaceAllString(name[1:], "$1 $2"), Description: schema.Properties[name].Description}
+		title := strings.ToUpper(name[:1]) + wordStart.ReplaceAllString(name[1:], "$1 $2")
+		d := descriptor{Path: name, DisplayName: title, Description: schema.Properties[name].Description}
 		if hint, ok := hints[name]; ok {
 			d.Hints = []string{"urn:alm:descriptor:" + hint}
 		}

@@ -50,7 +50,8 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 	operator := plane.StartOperator(nil, nil)
 	t.Cleanup(func() { g.Expect(operator.Stop()).To(Succeed()) })
 	g.Eventually(func() error {
-		return plane.Client.Create(ctx, &cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "empty"}}, client.DryRunAll)
+		empty := &cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "empty"}}
+		return plane.Client.Create(ctx, empty, client.DryRunAll)
 	}, time.Minute, 100*time.Millisecond).Should(MatchError(ContainSubstring("webhook")))
 
 	var warned warnings
@@ -66,7 +67,11 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 	}
 	var again []sent
 	applied := 0
-	for _, pattern := range []string{data("examples", "ceph", "*.yaml"), data("examples", "edgefs", "*.yaml"), data("admission", "*.yaml"), harness.Path("config", "samples", "*_v1*.yaml")} {
+	groups := []string{cephv1.GroupVersion.String(), edgefsv1.GroupVersion.String(), bucketv1.GroupVersion.String()}
+	for _, pattern := range []string{
+		data("examples", "ceph", "*.yaml"), data("examples", "edgefs", "*.yaml"), data("admission", "*.yaml"),
+		harness.Path("config", "samples", "*_v1*.yaml"),
+	} {
 		files, err := filepath.Glob(pattern)
 		g.Expect(files, err).NotTo(BeEmpty())
 		for _, file := range files {
@@ -77,7 +82,7 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 
 			for _, document := range separator.Split(string(text), -1) {
 				obj := &unstructured.Unstructured{}
-				if yaml.Unmarshal([]byte(document), &obj.Object) != nil || !slices.Contains([]string{cephv1.GroupVersion.String(), edgefsv1.GroupVersion.String(), bucketv1.GroupVersion.String()}, obj.GetAPIVersion()) ||
+				if yaml.Unmarshal([]byte(document), &obj.Object) != nil || !slices.Contains(groups, obj.GetAPIVersion()) ||
 					!plane.Scheme.Recognizes(obj.GroupVersionKind()) {
 					continue
 				}
@@ -103,10 +108,11 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 	}
 	g.Expect(applied).To(BeNumerically(">", 87))
 
-	// By now the operator has written to each.
+	// By now the operator has written to each resource.
 	for _, p := range again {
 		stored := p.written.DeepCopy()
-		g.Expect(user.Apply(ctx, client.ApplyConfigurationFromUnstructured(stored), client.FieldOwner("user"))).To(Succeed(), p.file)
+		g.Expect(user.Apply(ctx, client.ApplyConfigurationFromUnstructured(stored), client.FieldOwner("user"))).To(Succeed(),
+			p.file)
 		g.Expect([]int64{p.generation, stored.GetGeneration()}).To(HaveEach(BeEquivalentTo(1)), p.file)
 		p.written.SetNamespace(stored.GetNamespace()) // an ObjectBucket has none
 		g.Expect(kube.Covers(stored, p.written)).To(BeTrue(), p.file)

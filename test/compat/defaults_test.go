@@ -39,7 +39,8 @@ func TestRooksClusterChartRunsWithoutAWarning(t *testing.T) {
 	if chart == "" {
 		t.Skip("set ROOK_CLUSTER_CHART to Rook's chart rook-ceph-cluster, and put helm in PATH")
 	}
-	manifests, err := exec.CommandContext(t.Context(), "helm", "template", "rook-ceph-cluster", chart, "--namespace", "rook-ceph").Output()
+	manifests, err := exec.CommandContext(t.Context(), "helm", "template", "rook-ceph-cluster", chart, "--namespace",
+		"rook-ceph").Output()
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	expectToRunWithoutAWarning(t, string(manifests))
 }
@@ -62,12 +63,14 @@ func expectToRunWithoutAWarning(t *testing.T, manifests string) {
 	g.Expect(plane.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})).To(Succeed())
 	world.With(namespace, func(site *harness.Site) {
 		for _, node := range []string{"n1", "n2", "n3"} {
-			site.Disks[node] = []disks.Device{{Path: "/dev/sdb", KernelName: "sdb", Type: "disk", Size: 1 << 34, Identities: []string{node}}}
+			site.Disks[node] = []disks.Device{{Path: "/dev/sdb", KernelName: "sdb", Type: "disk", Size: 1 << 34,
+				Identities: []string{node}}}
 		}
 	})
 	t.Cleanup(func() { world.Forget(namespace) })
 	g.Eventually(func() error {
-		return plane.Client.Create(ctx, &cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "empty"}}, client.DryRunAll)
+		empty := &cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "empty"}}
+		return plane.Client.Create(ctx, empty, client.DryRunAll)
 	}, time.Minute, 100*time.Millisecond).Should(MatchError(ContainSubstring("webhook")))
 
 	var warned warnings
@@ -86,7 +89,8 @@ func expectToRunWithoutAWarning(t *testing.T, manifests string) {
 		g.Expect(user.Create(ctx, obj.DeepCopy(), client.DryRunAll)).To(Succeed())
 		if obj.GetKind() == "CephCluster" {
 			// The simulated nodes take the version from the tag.
-			g.Expect(unstructured.SetNestedField(obj.Object, "example.invalid/ceph:20.2.4", "spec", "cephVersion", "image")).To(Succeed())
+			g.Expect(unstructured.SetNestedField(obj.Object, "example.invalid/ceph:20.2.4", "spec", "cephVersion",
+				"image")).To(Succeed())
 		}
 		g.Expect(user.Create(ctx, obj)).To(Succeed())
 		applied = append(applied, obj)
@@ -101,7 +105,8 @@ func expectToRunWithoutAWarning(t *testing.T, manifests string) {
 		g.Eventually(func() ([]metav1.Condition, error) {
 			err := plane.Client.Get(ctx, client.ObjectKeyFromObject(obj), resource)
 			return resource.Common().Conditions, err
-		}, 3*time.Minute, 250*time.Millisecond).Should(ContainElement(And(HaveField("Type", "Ready"), HaveField("Status", metav1.ConditionTrue))), obj.GetKind())
+		}, 3*time.Minute, 250*time.Millisecond).
+			Should(ContainElement(And(HaveField("Type", "Ready"), HaveField("Status", metav1.ConditionTrue))), obj.GetKind())
 		g.Expect(meta.IsStatusConditionTrue(resource.Common().Conditions, "FieldsIgnored")).To(BeFalse(), obj.GetKind())
 	}
 }

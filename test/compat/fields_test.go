@@ -1,6 +1,6 @@
 //go:build compat
 
-// Package compat holds Rookery against data on Rook's API, which is kept outside the repository, in $COMPAT.
+// Package compat compares Rookery with data about Rook's API. The data is outside the repository, in $COMPAT.
 package compat
 
 import (
@@ -22,7 +22,8 @@ func data(elements ...string) string {
 	return filepath.Join(append([]string{os.Getenv("COMPAT")}, elements...)...)
 }
 
-func lookup(schema *apiextensionsv1.JSONSchemaProps, path string) (found *apiextensionsv1.JSONSchemaProps, required bool) {
+func lookup(schema *apiextensionsv1.JSONSchemaProps, path string) (found *apiextensionsv1.JSONSchemaProps,
+	required bool) {
 	for part := range strings.SplitSeq(strings.ReplaceAll(path, "[]", ".[]"), ".") {
 		property, known := schema.Properties[part]
 		required = slices.Contains(schema.Required, part)
@@ -30,7 +31,7 @@ func lookup(schema *apiextensionsv1.JSONSchemaProps, path string) (found *apiext
 		case part == "[]" && schema.Items != nil:
 			schema = schema.Items.Schema
 		case part == "[]" && schema.XPreserveUnknownFields != nil:
-			// It takes anything.
+			// The schema accepts any value.
 		case part == "*" && schema.AdditionalProperties != nil:
 			schema = schema.AdditionalProperties.Schema
 		case known:
@@ -59,7 +60,9 @@ func constraints(s *apiextensionsv1.JSONSchemaProps) (all []string) {
 	add(s.MinItems != nil, "minItems=%d", func() any { return *s.MinItems })
 	add(s.MaxItems != nil, "maxItems=%d", func() any { return *s.MaxItems })
 	add(s.Default != nil, "default=%s", func() any { return s.Default.Raw })
-	add(slices.ContainsFunc(s.XValidations, func(r apiextensionsv1.ValidationRule) bool { return r.Rule == "self == oldSelf" }), "%s", func() any { return "immutable" })
+	add(slices.ContainsFunc(s.XValidations,
+		func(r apiextensionsv1.ValidationRule) bool { return r.Rule == "self == oldSelf" }), "%s",
+		func() any { return "immutable" })
 	add(s.Enum != nil, "enum=[%s]", func() any {
 		var values []string
 		for _, value := range s.Enum {
@@ -95,7 +98,8 @@ func TestSpecsHaveRooksFields(t *testing.T) {
 			for _, column := range version.AdditionalPrinterColumns {
 				columns = append(columns, column.Name)
 			}
-			g.Expect(fmt.Sprintf("scope=%s short=%s columns=%s", crds[i].Spec.Scope, strings.Join(crds[i].Spec.Names.ShortNames, ","), strings.Join(columns, ","))).To(Equal(row[3]))
+			g.Expect(fmt.Sprintf("scope=%s short=%s columns=%s", crds[i].Spec.Scope,
+				strings.Join(crds[i].Spec.Names.ShortNames, ","), strings.Join(columns, ","))).To(Equal(row[3]))
 			continue
 		}
 		schema, required := lookup(version.Schema.OpenAPIV3Schema, row[1])
@@ -107,16 +111,18 @@ func TestSpecsHaveRooksFields(t *testing.T) {
 		if simple := !strings.ContainsAny(row[2], ".P-"); simple && schema.Type != row[2] {
 			t.Errorf("%s %s is %s, not %s", row[0], row[1], schema.Type, row[2])
 		}
-		have, want := strings.Fields(strings.Join(constraints(schema), " ")), strings.Fields(strings.ReplaceAll(row[3], `", "`, `","`))
+		have, want := strings.Fields(strings.Join(constraints(schema), " ")),
+			strings.Fields(strings.ReplaceAll(row[3], `", "`, `","`))
 		if required && row[1] != "spec" {
 			have = append(have, "required")
 		}
-		// A quantity has a narrower pattern than in Rook, which keeps out values that would stop an informer.
+		// A quantity has a narrower pattern than in Rook, which refuses values that would stop an informer.
 		if at := slices.IndexFunc(want, isQuantityPattern); at >= 0 {
 			want[at] = fmt.Sprintf("pattern=%q", common.QuantityPattern)
 		}
-		// Taking more than Rook does is no fault.
-		lenient := slices.DeleteFunc(slices.Clone(have), func(c string) bool { return (c == "nullable=true" || c == "free-form") && !slices.Contains(want, c) })
+		// Accepting more than Rook does is not an error.
+		lenient := slices.DeleteFunc(slices.Clone(have),
+			func(c string) bool { return (c == "nullable=true" || c == "free-form") && !slices.Contains(want, c) })
 		if !slices.Equal(slices.Sorted(slices.Values(lenient)), slices.Sorted(slices.Values(want))) {
 			t.Errorf("%s %s has %v, not %v", row[0], row[1], have, want)
 		}

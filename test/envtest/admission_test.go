@@ -25,17 +25,19 @@ func (w *warnings) HandleWarningHeaderWithContext(_ context.Context, _ int, _, t
 	*w = append(*w, text)
 }
 
-// awaitWebhooks returns once the API server, which fails open, gets its answers from the operator.
+// awaitWebhooks waits until the API server can reach the webhooks. Until then it admits every resource.
 func awaitWebhooks() {
 	GinkgoHelper()
-	reserved := &cephv1.CephClient{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "admin"}, Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "allow r"}}}
-	Eventually(func() error { return API.Create(ctx, reserved.DeepCopy(), client.DryRunAll) }).Should(MatchError(ContainSubstring("Ceph's own daemons")))
+	reserved := &cephv1.CephClient{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "admin"},
+		Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "allow r"}}}
+	Eventually(func() error { return API.Create(ctx, reserved.DeepCopy(), client.DryRunAll) }).
+		Should(MatchError(ContainSubstring("Ceph's own daemons")))
 }
 
 var _ = Describe("Admission", func() {
 	BeforeEach(awaitWebhooks)
 
-	It("refuses what cannot work, and warns of what has no effect", func() {
+	It("refuses invalid resources, and warns about fields that have no effect", func() {
 		s := newSite()
 		var warned warnings
 		config := rest.CopyConfig(plane.Config)
@@ -45,37 +47,41 @@ var _ = Describe("Admission", func() {
 
 		Expect(user.Create(ctx, s.newCluster(func(c *cephv1.ClusterSpec) { c.Storage.DeviceFilter = "sd[" }))).
 			To(MatchError(Saying("spec.storage.deviceFilter", "regular expression")))
-		Expect(user.Create(ctx, &cephv1.CephBlockPool{ObjectMeta: s.meta("empty")})).To(MatchError(Saying("spec.replicated.size")))
+		Expect(user.Create(ctx,
+			&cephv1.CephBlockPool{ObjectMeta: s.meta("empty")})).To(MatchError(Saying("spec.replicated.size")))
 		cluster := s.newCluster(func(c *cephv1.ClusterSpec) { c.Storage.Config = cephv1.OSDConfig{"deviceKlass": "ssd"} })
 		Expect(user.Create(ctx, cluster)).To(Succeed())
-		Expect(warned).To(ConsistOf(Saying("spec.storage.config.deviceKlass", "no effect", "the nearest known key is deviceClass")))
+		Expect(warned).To(ConsistOf(Saying("spec.storage.config.deviceKlass",
+			"no effect", "the nearest known key is deviceClass")))
 
 		second := s.newCluster()
 		second.Name = "second"
-		Expect(user.Create(ctx, second)).To(MatchError(Saying("already holds the CephCluster ceph")))
+		Expect(user.Create(ctx, second)).To(MatchError(Saying("already contains the CephCluster ceph")))
 		for _, dir := range []string{`"/other"`, "null"} {
-			Expect(user.Patch(ctx, cluster, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"dataDirHostPath":`+dir+`}}`)))).To(MatchError(Saying("immutable")))
+			patch := client.RawPatch(types.MergePatchType, []byte(`{"spec":{"dataDirHostPath":`+dir+`}}`))
+			Expect(user.Patch(ctx, cluster, patch)).To(MatchError(Saying("immutable")))
 		}
 	})
 
-	It("fails open, and what slipped past is Stalled, can be edited and can be deleted", func() {
+	It("fails open, and marks invalid resources Stalled but lets them be edited and deleted", func() {
 		s, cluster := readySite()
 		Expect(op.Stop()).To(Succeed())
 		second := s.newCluster()
 		second.Name = "second"
 		Create(second)
-		stealing := s.client("admin")
+		reservedName := s.client("admin")
 		both := &cephv1.CephBlockPool{ObjectMeta: s.meta("both")}
 		both.Spec.Replicated.Size, both.Spec.ErasureCoded.DataChunks = 3, 2
-		Expect(API.Create(ctx, both)).To(MatchError(Saying("either replicated or erasureCoded")), "the schema works without the operator")
+		Expect(API.Create(ctx, both)).
+			To(MatchError(Saying("either replicated or erasureCoded")), "the schema works without the operator")
 		restartOperator(nil)
 		awaitWebhooks()
 
 		Eventually(Condition(second, "Stalled")).Should(Saying("True SecondCluster", "ceph"))
-		Eventually(Condition(stealing, "Stalled")).Should(Saying("True InvalidSpec", "metadata.name"))
+		Eventually(Condition(reservedName, "Stalled")).Should(Saying("True InvalidSpec", "metadata.name"))
 		Expect(Exists(&corev1.Secret{ObjectMeta: s.meta("rook-ceph-client-admin")})()).To(BeFalse())
-		Patch(stealing, `{"spec":{"caps":{"osd":"allow r"}}}`)
-		for _, obj := range []client.Object{second, stealing} {
+		Patch(reservedName, `{"spec":{"caps":{"osd":"allow r"}}}`)
+		for _, obj := range []client.Object{second, reservedName} {
 			Expect(API.Delete(ctx, obj)).To(Succeed())
 			Eventually(Exists(obj)).Should(BeFalse())
 		}

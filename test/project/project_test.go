@@ -12,7 +12,6 @@ import (
 	. "github.com/onsi/gomega"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -47,15 +46,17 @@ func TestEverythingNamesTheSameKinds(t *testing.T) {
 	var want []OmegaMatcher
 	for _, c := range crds(t) {
 		want = append(want, HaveField("Kind", c.Spec.Names.Kind))
-		g.Expect(text(t, "config/rbac/role.yaml")).To(ContainSubstring(c.Name), "--install-crds needs the right to it")
-		bundled := load[apiextensionsv1.CustomResourceDefinition](t, "bundle/manifests/"+c.Spec.Group+"_"+c.Spec.Names.Plural+".yaml")
+		g.Expect(text(t, "config/rbac/role.yaml")).To(ContainSubstring(c.Name),
+			"--install-crds needs permission for this CRD")
+		file := "bundle/manifests/" + c.Spec.Group + "_" + c.Spec.Names.Plural + ".yaml"
+		bundled := load[apiextensionsv1.CustomResourceDefinition](t, file)
 		g.Expect(bundled.Spec).To(Equal(c.Spec), "run make bundle")
 	}
 
 	var inScheme kinds
 	scheme := operator.NewScheme()
 	for gvk := range scheme.AllKnownTypes() {
-		if version := gvk.GroupVersion(); slices.Contains([]schema.GroupVersion{cephv1.GroupVersion, edgefsv1.GroupVersion, bucketv1.GroupVersion}, version) && scheme.Recognizes(version.WithKind(gvk.Kind+"List")) {
+		if version := gvk.GroupVersion(); tables()[version] != nil && scheme.Recognizes(version.WithKind(gvk.Kind+"List")) {
 			inScheme = append(inScheme, struct{ Kind string }{gvk.Kind})
 		}
 	}

@@ -24,7 +24,8 @@ import (
 
 func TestRolesHaveNoWildcardAndNoExec(t *testing.T) {
 	for _, rule := range load[rbacv1.ClusterRole](t, "config/rbac/role.yaml").Rules {
-		NewWithT(t).Expect(slices.Concat(rule.APIGroups, rule.Resources, rule.Verbs)).NotTo(ContainElement(MatchRegexp(`\*|/exec|/attach|escalate|impersonate|^bind$`)))
+		NewWithT(t).Expect(slices.Concat(rule.APIGroups, rule.Resources, rule.Verbs)).
+			NotTo(ContainElement(MatchRegexp(`\*|/exec|/attach|escalate|impersonate|^bind$`)))
 	}
 }
 
@@ -85,7 +86,8 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 			g.Expect(target).To(BeAnExistingFile(), page)
 			if linked, _ := os.ReadFile(target); link[2] != "" {
 				headings := regexp.MustCompile(`[^\w#\n -]`).ReplaceAllString(strings.ToLower(string(linked)), "")
-				g.Expect(strings.Contains(strings.ReplaceAll(headings, " ", "-"), "#-"+link[2]+"\n")).To(BeTrue(), "%s: %s", page, link[0])
+				g.Expect(strings.Contains(strings.ReplaceAll(headings, " ", "-"), "#-"+link[2]+"\n")).To(BeTrue(),
+					"%s: %s", page, link[0])
 			}
 		}
 	}

@@ -9,8 +9,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephblockpool,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephblockpools,verbs=create;update;delete,versions=v1,name=cephblockpool.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephBlockPool is a pool for RBD images, in the CephCluster of its namespace.
-//
+// CephBlockPool is a RADOS pool for RBD images. It belongs to the CephCluster in the same namespace.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=cephbp
@@ -38,18 +37,17 @@ type CephBlockPoolList struct {
 	Items           []CephBlockPool `json:"items"`
 }
 
-// BlockPoolSpec is the pool that the user asks for.
-//
+// BlockPoolSpec is the desired state of the pool.
 // +kubebuilder:validation:XValidation:optionalOldSelf=true,rule="self.?replicated.size.orValue(0) == 0 || self.?erasureCoded.dataChunks.orValue(0) == 0 || (oldSelf.hasValue() && oldSelf.value().?replicated.size.orValue(0) != 0 && oldSelf.value().?erasureCoded.dataChunks.orValue(0) != 0)",message="a pool is either replicated or erasureCoded: remove one of the two"
 type BlockPoolSpec struct {
-	// Name picks one of Ceph's built-in pools, whose names a resource cannot have. Otherwise the pool is named after the resource.
+	// Name selects one of Ceph's built-in pools, such as .mgr. By default the pool has the resource's name.
 	// +kubebuilder:validation:Enum=.rgw.root;.nfs;.mgr
 	Name string `json:"name,omitempty"`
 
 	PoolSpec `json:",inline"`
 }
 
-// BlockPoolStatus is what the operator last saw of a pool.
+// BlockPoolStatus is the observed state of the pool.
 type BlockPoolStatus struct {
 	CommonStatus    `json:",inline"`
 	PoolStatus      `json:",inline"`
@@ -57,42 +55,43 @@ type BlockPoolStatus struct {
 	Cephx           PeerTokenStatus `json:"cephx,omitzero"`
 }
 
-// PeerTokenStatus describes the key in a pool's token.
+// PeerTokenStatus describes the cephx key in the token that the pool's mirroring peers use.
 type PeerTokenStatus struct {
 	PeerToken CephxKeyStatus `json:"peerToken,omitzero"`
 }
 
 // PoolStatus describes a RADOS pool.
 type PoolStatus struct {
-	// PoolID is Ceph's number for the pool.
+	// PoolID is the pool's id in Ceph.
 	PoolID int64 `json:"poolID,omitempty"`
-	// Info has the pool's type and failureDomain, and for a mirrored one rbdMirrorBootstrapPeerSecretName.
+	// Info contains the pool's type and failureDomain, and rbdMirrorBootstrapPeerSecretName if the pool is mirrored.
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
-	// RBDInitialized says that the pool was prepared for images.
+	// RBDInitialized is true once the pool has been initialized for RBD images.
 	RBDInitialized bool `json:"rbdInitialized,omitempty"`
-	// Applied lists the settings that the operator has made, by name.
+	// Applied lists the pool settings that the operator has set, by name.
 	Applied map[string]AppliedSetting `json:"applied,omitempty"`
 }
 
-// AppliedSetting pairs a value with Ceph's spelling of it, so that drift can be told from rounding.
+// AppliedSetting records a value and how Ceph reports it, so that rounding is not mistaken for a change.
 type AppliedSetting struct {
-	// Value is what was set.
+	// Value is the value that the operator set.
 	Value string `json:"value"`
-	// ReadBack is what Ceph reported straight afterwards.
+	// ReadBack is the value that Ceph reported immediately afterwards.
 	ReadBack string `json:"readBack,omitempty"`
 }
 
-// PoolName is the pool's name in Ceph.
+// PoolName returns the pool's name in Ceph.
 func (p *CephBlockPool) PoolName() string { return cmp.Or(p.Spec.Name, p.Name) }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (p *CephBlockPool) Common() *CommonStatus { return &p.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (p *CephBlockPool) Unhonoured() []Unhonoured { return FindUnhonoured(BlockPoolRules(), &p.Spec) }
 
-// BlockPoolRules gives the support of every field of a CephBlockPool.
+// BlockPoolRules returns the support level of every field of a CephBlockPool.
 func BlockPoolRules() []FieldRule {
-	return slices.Concat(poolRules(), rulesFor(Honoured, "name"), mirroringRules(), rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+	return slices.Concat(poolRules(), rulesFor(Honoured, "name"), mirroringRules(),
+		rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
 }

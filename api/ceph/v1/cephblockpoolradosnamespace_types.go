@@ -10,8 +10,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephblockpoolradosnamespace,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephblockpoolradosnamespaces,verbs=create;update;delete,versions=v1,name=cephblockpoolradosnamespace.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephBlockPoolRadosNamespace is a part of a CephBlockPool whose images are not seen from the rest.
-//
+// CephBlockPoolRadosNamespace is a RADOS namespace, which isolates a group of images within a CephBlockPool.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=cephbprns;cephrns
@@ -35,48 +34,48 @@ type CephBlockPoolRadosNamespaceList struct {
 	Items           []CephBlockPoolRadosNamespace `json:"items"`
 }
 
-// ImplicitNamespace is the name that stands for the part of a pool that is in no RADOS namespace.
+// ImplicitNamespace is the spec.name that selects the pool's default, unnamed RADOS namespace.
 const ImplicitNamespace = "<implicit>"
 
-// RadosNamespaceSpec is the RADOS namespace that the user asks for.
+// RadosNamespaceSpec is the desired state of the RADOS namespace.
 type RadosNamespaceSpec struct {
-	// BlockPoolName names the CephBlockPool.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="blockPoolName is immutable: the images are there; put the old value back"
+	// BlockPoolName is the name of the CephBlockPool that contains the RADOS namespace. It is immutable.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="blockPoolName is immutable: the images are stored there; restore the old value"
 	BlockPoolName string `json:"blockPoolName"`
-	// Name is the name in Ceph; the resource's name if empty. <implicit> stands for the pool itself.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable: the images are there; put the old value back"
+	// Name is the name in Ceph. Default: the resource's name. <implicit> selects the pool's unnamed namespace.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable: the images are stored there; restore the old value"
 	Name string `json:"name,omitempty"`
-	// ClusterID is what a StorageClass gives as its clusterID to put volumes here; a digest of the names if empty.
+	// ClusterID is the clusterID with which a StorageClass creates volumes here. Default: a hash of the names.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=36
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9_-]+$`
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="clusterID is immutable: volumes carry it; put the old value back"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="clusterID is immutable: existing volumes refer to it; restore the old value"
 	ClusterID string `json:"clusterID,omitempty"`
-	// Mirroring copies the images to the pool's peers. The pool must be mirrored too.
+	// Mirroring mirrors the images to the pool's peers. Mirroring must also be enabled on the pool.
 	Mirroring *NamespaceMirroringSpec `json:"mirroring,omitempty"`
 }
 
-// NamespaceMirroringSpec mirrors one RADOS namespace.
+// NamespaceMirroringSpec configures mirroring for one RADOS namespace.
 type NamespaceMirroringSpec struct {
-	// Mode is pool for all images, image for chosen ones, or empty for none.
+	// Mode is pool to mirror all images, image to mirror selected images, or empty to mirror none.
 	// +kubebuilder:validation:Enum="";pool;image
 	Mode string `json:"mode"`
-	// RemoteNamespace is its counterpart at the peer; one of the same name if not set. Another needs Ceph 20.
+	// RemoteNamespace is the RADOS namespace at the peer. Default: the same name. A different name needs Ceph 20.
 	RemoteNamespace   *string            `json:"remoteNamespace,omitempty"`
 	SnapshotSchedules []SnapshotSchedule `json:"snapshotSchedules,omitempty"`
 }
 
-// RadosNamespaceStatus is what the operator last saw of a RADOS namespace.
+// RadosNamespaceStatus is the observed state of the RADOS namespace.
 type RadosNamespaceStatus struct {
 	CommonStatus    `json:",inline"`
 	RBDMirrorStatus `json:",inline"`
 
-	// Info has the clusterID.
+	// Info contains the clusterID to use in a StorageClass.
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
 }
 
-// RadosName is the name in Ceph, which is empty for the implicit namespace.
+// RadosName returns the name in Ceph, which is empty for the implicit namespace.
 func (n *CephBlockPoolRadosNamespace) RadosName() string {
 	if n.Spec.Name == ImplicitNamespace {
 		return ""
@@ -84,24 +83,24 @@ func (n *CephBlockPoolRadosNamespace) RadosName() string {
 	return cmp.Or(n.Spec.Name, n.Name)
 }
 
-// ClusterID is the id by which the CSI driver knows the RADOS namespace.
+// ClusterID returns the id by which the CSI driver knows the RADOS namespace.
 func (n *CephBlockPoolRadosNamespace) ClusterID() string {
 	return cmp.Or(n.Spec.ClusterID, clusterID(n.Namespace, n.Spec.BlockPoolName, "block", n.RadosName()))
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (n *CephBlockPoolRadosNamespace) Common() *CommonStatus { return &n.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (n *CephBlockPoolRadosNamespace) Unhonoured() []Unhonoured {
 	return FindUnhonoured(RadosNamespaceRules(), &n.Spec)
 }
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (n *CephBlockPoolRadosNamespace) Validate() field.ErrorList {
 	at := field.NewPath("spec")
 	errs := slices.Concat(validateClusterID(n.Spec.ClusterID),
-		validateRequired(at.Child("blockPoolName"), n.Spec.BlockPoolName, "name the CephBlockPool"),
+		validateRequired(at.Child("blockPoolName"), n.Spec.BlockPoolName, "set the name of the CephBlockPool"),
 		validateMatch(at.Child("name"), n.RadosName(), crushName, "use letters, digits and _ . - only"))
 	if m := n.Spec.Mirroring; m != nil {
 		errs = append(errs, validateRBDSchedules(at.Child("mirroring"), m.SnapshotSchedules)...)
@@ -109,10 +108,11 @@ func (n *CephBlockPoolRadosNamespace) Validate() field.ErrorList {
 	return errs
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*CephBlockPoolRadosNamespace) Warnings() []string { return nil }
 
-// RadosNamespaceRules gives the support of every field of a CephBlockPoolRadosNamespace.
+// RadosNamespaceRules returns the support level of every field of a CephBlockPoolRadosNamespace.
 func RadosNamespaceRules() []FieldRule {
-	return slices.Concat(rulesFor(Honoured, "blockPoolName", "name", "clusterID", "mirroring"), rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+	return slices.Concat(rulesFor(Honoured, "blockPoolName", "name", "clusterID", "mirroring"),
+		rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
 }

@@ -1,24 +1,28 @@
 package v1
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	"cmp"
 
-// MonSpec describes the monitors.
+	corev1 "k8s.io/api/core/v1"
+)
+
+// MonSpec configures the mons (Ceph monitors).
 type MonSpec struct {
-	// Count is the number of mons; 0 means 3. More than half must run for the cluster to work.
+	// Count is the number of mons. Default: 3. The cluster works only while more than half of the mons run.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=9
 	Count int32 `json:"count,omitempty"`
-	// AllowMultiplePerNode lets mons share a node, so that losing it can cost the quorum. For tests.
+	// AllowMultiplePerNode lets mons share a node. Use it only for tests: losing that node can break the quorum.
 	AllowMultiplePerNode bool `json:"allowMultiplePerNode,omitempty"`
-	// FailureDomainLabel is a node label; no two mons get the same value of it.
+	// FailureDomainLabel is a node label. Each mon runs on a node with a different value of the label.
 	FailureDomainLabel string `json:"failureDomainLabel,omitempty"`
-	// Zones are the values of the failure domain label that mons may go to, one mon each.
+	// Zones lists the values of the failure domain label where mons may run. Each zone gets at most one mon.
 	Zones          []MonZone           `json:"zones,omitempty"`
 	StretchCluster *StretchClusterSpec `json:"stretchCluster,omitempty"`
-	// VolumeClaimTemplate keeps each mon's store on a claim, not under dataDirHostPath.
+	// VolumeClaimTemplate stores each mon's data on a PVC instead of under dataDirHostPath.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	VolumeClaimTemplate *VolumeClaimTemplate `json:"volumeClaimTemplate,omitempty"`
-	// ExternalMonIDs are members of the quorum that run outside Kubernetes.
+	// ExternalMonIDs lists members of the quorum that run outside Kubernetes. Not supported.
 	ExternalMonIDs []string         `json:"externalMonIDs,omitempty"`
 	FloatingMon    *FloatingMonSpec `json:"floatingMon,omitempty"`
 
@@ -31,25 +35,25 @@ type MonSpec struct {
 type MonZone struct {
 	// Name is the value of the failure domain label on the zone's nodes.
 	Name string `json:"name,omitempty"`
-	// Arbiter marks the zone of a stretch cluster that only breaks ties.
+	// Arbiter marks the tiebreaker zone of a stretch cluster. Not supported.
 	Arbiter bool `json:"arbiter,omitempty"`
-	// VolumeClaimTemplate replaces the mons' template in this zone.
+	// VolumeClaimTemplate overrides mon.volumeClaimTemplate in this zone. Not supported.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	VolumeClaimTemplate *VolumeClaimTemplate `json:"volumeClaimTemplate,omitempty"`
 }
 
-// StretchClusterSpec spreads a cluster over two data sites and an arbiter.
+// StretchClusterSpec spreads a cluster over two data sites and a tiebreaker site. Not supported.
 type StretchClusterSpec struct {
 	// FailureDomainLabel is the node label that names the site.
 	FailureDomainLabel string `json:"failureDomainLabel,omitempty"`
 	// SubFailureDomain is the CRUSH type that separates replicas within a site.
 	SubFailureDomain string `json:"subFailureDomain,omitempty"`
-	// Zones are the three sites.
+	// Zones lists the two data sites and the tiebreaker site.
 	// +nullable
 	Zones []MonZone `json:"zones,omitempty"`
 }
 
-// FloatingMonSpec describes a mon that moves between two nodes on replicated storage.
+// FloatingMonSpec describes a mon that moves between two nodes on replicated storage. Not supported.
 type FloatingMonSpec struct {
 	// Name is the mon's one-letter id.
 	// +kubebuilder:validation:Pattern=`^[a-z]$`
@@ -62,58 +66,58 @@ type FloatingMonSpec struct {
 	ConfigMapName string `json:"configmapName"`
 }
 
-// MgrSpec describes the managers.
+// MgrSpec configures the mgrs (Ceph managers).
 type MgrSpec struct {
-	// Count is the number of mgrs; 0 means 1. One is active and the others stand by.
+	// Count is the number of mgrs. Default: 1. One mgr is active and the others are standbys.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=5
 	Count int32 `json:"count,omitempty"`
 	// AllowMultiplePerNode lets mgrs share a node.
 	AllowMultiplePerNode bool `json:"allowMultiplePerNode,omitempty"`
-	// HostNetwork overrides the cluster's choice of network for the mgrs.
+	// HostNetwork runs the mgrs on the host network if true, or the pod network if false. Default: as in spec.network.
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
-	// Modules are switched on or off. A module that is not listed is left as it is. The modules rook and k8sevents
-	// are always disabled.
+	// Modules enables or disables mgr modules. Unlisted modules are not changed. rook and k8sevents are always disabled.
 	// +nullable
 	Modules []MgrModule `json:"modules,omitempty"`
 }
 
-// MgrModule is the wanted state of one mgr module.
+// MgrModule is the desired state of one mgr module.
 type MgrModule struct {
 	// Name is the module's name in `ceph mgr module ls`.
-	Name     string            `json:"name,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Enabled enables the module if true, and disables the module if false or unset.
 	Enabled  bool              `json:"enabled,omitempty"`
 	Settings MgrModuleSettings `json:"settings,omitzero"`
 }
 
-// MgrModuleSettings are options of particular modules.
+// MgrModuleSettings contains options that apply to particular mgr modules.
 type MgrModuleSettings struct {
-	// BalancerMode is how the balancer module evens out data.
+	// BalancerMode is how the balancer module spreads data over the OSDs. It applies only to the module named balancer.
 	// +kubebuilder:validation:Enum="";crush-compat;upmap;read;upmap-read
 	BalancerMode string `json:"balancerMode,omitempty"`
 }
 
-// HealthCheckSpec tunes how daemons are watched.
+// HealthCheckSpec configures the operator's health checks and the daemons' probes.
 type HealthCheckSpec struct {
 	// +nullable
 	DaemonHealth DaemonHealthSpec `json:"daemonHealth,omitzero"`
-	// LivenessProbe adjusts the liveness probe of mon, mgr or osd.
+	// LivenessProbe adjusts the liveness probe of each daemon type. The keys are mon, mgr and osd.
 	LivenessProbe map[Component]ProbeSpec `json:"livenessProbe,omitempty"`
-	// StartupProbe adjusts the startup probe of mon, mgr or osd.
+	// StartupProbe adjusts the startup probe of each daemon type. The keys are mon, mgr and osd.
 	StartupProbe map[Component]ProbeSpec `json:"startupProbe,omitempty"`
-	// MuteHealthWarning silences or restores Ceph health checks, by code.
+	// MuteHealthWarning mutes or unmutes Ceph health checks. The keys are codes such as MON_DISK_LOW.
 	MuteHealthWarning map[string]MuteSpec `json:"muteHealthWarning,omitempty"`
 }
 
-// DaemonHealthSpec tunes the operator's own checks.
+// DaemonHealthSpec configures the checks that the operator runs periodically.
 type DaemonHealthSpec struct {
-	// Mon is the check that replaces a mon which stays out of quorum.
+	// Mon replaces a mon that has been out of quorum for the timeout. Default timeout: 10m. 0 replaces no mon.
 	// +nullable
 	Mon PeriodicCheck `json:"mon,omitzero"`
-	// OSD is the check for OSDs that can be removed.
+	// OSD looks for OSDs that are out and can be removed safely.
 	// +nullable
 	OSD PeriodicCheck `json:"osd,omitzero"`
-	// Status is the check that copies Ceph's health and capacity into the status.
+	// Status copies Ceph's health and capacity into the CephCluster's status.
 	// +nullable
 	Status PeriodicCheck `json:"status,omitzero"`
 }
@@ -122,25 +126,18 @@ type DaemonHealthSpec struct {
 type ProbeSpec struct {
 	// Disabled removes the probe.
 	Disabled bool `json:"disabled,omitempty"`
-	// Probe overrides the timings and thresholds that it sets. What the probe runs cannot be changed.
+	// Probe overrides the probe's timings and thresholds. The command that the probe runs cannot be changed.
 	Probe *corev1.Probe `json:"probe,omitempty"`
 }
 
-// MuteSpec says what to do with a health check.
+// MuteSpec says whether to mute or unmute a Ceph health check.
 type MuteSpec struct {
 	// +kubebuilder:validation:Enum=mute;unmute
 	Policy string `json:"policy"`
 }
 
-// MonCount is the number of mons asked for, with the default applied.
-func (s *ClusterSpec) MonCount() int {
-	if s.Mon.Count == 0 {
-		return 3
-	}
-	return int(s.Mon.Count)
-}
+// MonCount returns the desired number of mons, with the default applied.
+func (s *ClusterSpec) MonCount() int { return int(cmp.Or(s.Mon.Count, 3)) }
 
-// MgrCount is the number of mgrs asked for, with the default applied.
-func (s *ClusterSpec) MgrCount() int {
-	return max(1, int(s.Mgr.Count))
-}
+// MgrCount returns the desired number of mgrs, with the default applied.
+func (s *ClusterSpec) MgrCount() int { return max(1, int(s.Mgr.Count)) }

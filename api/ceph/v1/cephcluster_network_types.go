@@ -8,26 +8,26 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// NetworkSpec describes how daemons and clients reach each other.
+// NetworkSpec configures how daemons and clients reach each other.
 type NetworkSpec struct {
-	// Provider is empty for the pod network, host or multus.
+	// Provider is empty for the pod network, or host for the host network. multus is not supported.
 	// +kubebuilder:validation:Enum="";host;multus
 	// +nullable
 	Provider string `json:"provider,omitempty"`
-	// HostNetwork is the older way to say provider: host.
+	// HostNetwork is an older way to write provider: host.
 	HostNetwork bool `json:"hostNetwork,omitempty"`
-	// Selectors name the Multus attachments for the public and cluster networks.
+	// Selectors names the Multus attachments for the public and cluster networks. Not supported.
 	// +nullable
 	Selectors map[string]string `json:"selectors,omitempty"`
 	// +nullable
 	AddressRanges *AddressRanges `json:"addressRanges,omitempty"`
 	// +nullable
 	Connections ConnectionsSpec `json:"connections,omitzero"`
-	// IPFamily is the family that daemons bind to; IPv4 if empty.
+	// IPFamily is the IP family that the daemons bind to. Default: IPv4. It cannot change once there are mons.
 	// +kubebuilder:validation:Enum=IPv4;IPv6
 	// +nullable
 	IPFamily string `json:"ipFamily,omitempty"`
-	// DualStack binds to both families.
+	// DualStack binds the daemons to both IPv4 and IPv6. Not supported.
 	DualStack           bool                    `json:"dualStack,omitempty"`
 	MultiClusterService MultiClusterServiceSpec `json:"multiClusterService,omitzero"`
 
@@ -42,52 +42,50 @@ type NetworkSpec struct {
 // +kubebuilder:validation:Pattern=`^[0-9a-fA-F:.]{2,}\/[0-9]{1,3}$`
 type CIDR string
 
-// AddressRanges picks the interfaces that daemons bind to on a host or Multus network.
+// AddressRanges selects the addresses that the daemons bind to on the host network.
 type AddressRanges struct {
-	// Public carries client traffic.
+	// Public lists the address ranges for client traffic.
 	Public []CIDR `json:"public,omitempty"`
-	// Cluster carries replication between OSDs.
+	// Cluster lists the address ranges for replication between OSDs.
 	Cluster []CIDR `json:"cluster,omitempty"`
 }
 
-// ConnectionsSpec sets up Ceph's wire protocol.
+// ConnectionsSpec configures msgr, which is Ceph's network protocol.
 type ConnectionsSpec struct {
-	// Encryption encrypts all traffic.
+	// Encryption encrypts every connection, and refuses clients that do not encrypt. It implies requireMsgr2.
 	// +nullable
 	Encryption Switch `json:"encryption,omitzero"`
-	// Compression compresses traffic between OSDs.
+	// Compression compresses the traffic between OSDs. It implies requireMsgr2.
 	// +nullable
 	Compression Switch `json:"compression,omitzero"`
-	// RequireMsgr2 closes the port of the version 1 protocol.
+	// RequireMsgr2 disables version 1 of the protocol. Kernel clients then need Linux 5.11 or later.
 	RequireMsgr2 bool `json:"requireMsgr2,omitempty"`
 }
 
-// Switch turns a feature on.
+// Switch enables a feature.
 type Switch struct {
 	Enabled bool `json:"enabled,omitempty"`
 }
 
-// MultiClusterServiceSpec exports the daemons' Services to other Kubernetes clusters.
+// MultiClusterServiceSpec exports the daemons' Services to other Kubernetes clusters. Not supported.
 type MultiClusterServiceSpec struct {
 	Enabled bool `json:"enabled,omitempty"`
-	// ClusterID is this Kubernetes cluster's name among them.
+	// ClusterID is the name by which the other Kubernetes clusters know this cluster.
 	ClusterID string `json:"clusterID,omitempty"`
 }
 
-// OnHost reports whether daemons are to use the nodes' network.
-func (n *NetworkSpec) OnHost() bool {
-	return n.Provider == "host" || n.HostNetwork
-}
+// OnHost reports whether the daemons use the host network.
+func (n *NetworkSpec) OnHost() bool { return n.Provider == "host" || n.HostNetwork }
 
-// V2Only reports whether the version 1 protocol is closed. It can neither encrypt nor compress.
+// V2Only reports whether msgr version 1 is disabled. Version 1 supports neither encryption nor compression.
 func (n *NetworkSpec) V2Only() bool {
 	return n.Connections.RequireMsgr2 || n.Connections.Encryption.Enabled || n.Connections.Compression.Enabled
 }
 
-// IPv6 reports whether daemons bind to that family.
+// IPv6 reports whether the daemons bind to IPv6 addresses.
 func (n *NetworkSpec) IPv6() bool { return n.IPFamily == "IPv6" }
 
-// Ranges parses those for the public network, and those for the cluster network. What is malformed is left out.
+// Ranges returns the address ranges of the public and cluster networks. It skips malformed ranges.
 func (n *NetworkSpec) Ranges() (public, cluster []netip.Prefix) {
 	parse := func(ranges []CIDR) (prefixes []netip.Prefix) {
 		for _, text := range ranges {
@@ -104,10 +102,11 @@ func (n *NetworkSpec) Ranges() (public, cluster []netip.Prefix) {
 func (n *NetworkSpec) validate(at *field.Path) (errs field.ErrorList) {
 	check := func(name string, ranges []CIDR) {
 		for i, text := range ranges {
+			at := at.Child("addressRanges", name).Index(i)
 			if prefix, err := netip.ParsePrefix(string(text)); err != nil {
-				errs = append(errs, field.Invalid(at.Child("addressRanges", name).Index(i), text, "write a range such as 192.0.2.0/24"))
+				errs = append(errs, field.Invalid(at, text, "write a range such as 192.0.2.0/24"))
 			} else if n.OnHost() && !n.DualStack && prefix.Addr().Is6() != n.IPv6() {
-				errs = append(errs, field.Invalid(at.Child("addressRanges", name).Index(i), text, "it is not of the family that network.ipFamily names; change one of the two"))
+				errs = append(errs, field.Invalid(at, text, "the range does not match network.ipFamily; change one of the two"))
 			}
 		}
 	}
@@ -117,14 +116,13 @@ func (n *NetworkSpec) validate(at *field.Path) (errs field.ErrorList) {
 	return errs
 }
 
-// KernelMode is the option without which the kernel's clients would speak the version 1 protocol; "" if they may.
+// KernelMode returns the option that makes kernel clients use msgr version 2, or "" if they may use version 1.
 func (n *NetworkSpec) KernelMode() string {
 	switch {
 	case n.Connections.Encryption.Enabled:
 		return "ms_mode=secure"
 	case n.V2Only():
 		return "ms_mode=prefer-crc"
-	default:
-		return ""
 	}
+	return ""
 }

@@ -2,7 +2,7 @@ package v1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// ClusterState says how far a cluster has come.
+// ClusterState summarizes the progress of a cluster.
 type ClusterState string
 
 // The states of a cluster.
@@ -11,27 +11,27 @@ const (
 	StateCreated  ClusterState = "Created"
 	StateUpdating ClusterState = "Updating"
 	StateError    ClusterState = "Error"
-	// StateConnected is that of an external cluster.
+	// StateConnected is the state of an external cluster that the operator can reach.
 	StateConnected ClusterState = "Connected"
 )
 
-// ClusterStatus is what the operator last saw of a cluster.
+// ClusterStatus is the observed state of the cluster.
 type ClusterStatus struct {
 	CommonStatus `json:",inline"`
 
-	// State is Creating, Created, Updating or Error.
+	// State is Creating, Created, Updating or Error, or Connected for an external cluster.
 	State ClusterState `json:"state,omitempty"`
-	// FirstQuorum is when the mons first answered for this resource.
+	// FirstQuorum is the time at which the operator first reached a mon quorum for this resource.
 	FirstQuorum *metav1.Time `json:"firstQuorum,omitempty"`
-	// Takeover is there while daemons still run as Rook made them.
+	// Takeover is present while some daemons still run in Deployments that Rook created.
 	Takeover *TakeoverStatus `json:"takeover,omitempty"`
-	// Tools says what else the image has.
+	// Tools says which optional programs the Ceph image contains.
 	Tools ImageTools `json:"tools,omitzero"`
-	// Version is the image that was accepted last, which daemons run or are on their way to.
+	// Version is the most recently accepted image. The daemons run this image, or are being updated to it.
 	Version *ImageVersion `json:"version,omitempty"`
-	// DetectedVersion is the image examined last, whether or not it was accepted.
+	// DetectedVersion is the image whose version was checked most recently, even if the image was refused.
 	DetectedVersion *ImageVersion `json:"detectedVersion,omitempty"`
-	// Images has the image that each of mon, mgr, osd and children has reached. They differ during an upgrade.
+	// Images gives the current image for mon, mgr, osd and children (all other daemons). They differ in an upgrade.
 	Images  map[Component]ImageVersion `json:"images,omitempty"`
 	Rollout *RolloutStatus             `json:"rollout,omitempty"`
 	Cleanup *CleanupStatus             `json:"cleanup,omitempty"`
@@ -42,54 +42,54 @@ type ClusterStatus struct {
 
 // RolloutStatus is present while daemons are being restarted, or are waiting to be.
 type RolloutStatus struct {
-	// Updated counts the daemons that need nothing more, of Total.
+	// Updated is the number of daemons that are up to date, out of total.
 	Updated int `json:"updated"`
 	Total   int `json:"total"`
-	// Restarting lists the daemons that were stopped and are not back yet.
+	// Restarting lists the daemons that have been stopped and are not ready again yet.
 	Restarting []string `json:"restarting,omitempty"`
-	// Canary identifies the change that one OSD has been given ahead of the others.
+	// Canary identifies the change that is being tried on one OSD before the other OSDs get it.
 	Canary  string        `json:"canary,omitempty"`
 	Blocked *RolloutBlock `json:"blocked,omitempty"`
 }
 
-// RolloutBlock says why the next daemon is not restarted.
+// RolloutBlock says why the next daemon cannot be restarted yet.
 type RolloutBlock struct {
 	Daemon  string      `json:"daemon"`
 	Message string      `json:"message"`
 	Since   metav1.Time `json:"since"`
 }
 
-// CleanupStatus is present once the wiping of a deleted cluster has been decided.
+// CleanupStatus is present once the operator has decided to wipe the data of a deleted cluster.
 type CleanupStatus struct {
-	// Nodes are those that may hold its disks or mon stores.
+	// Nodes lists the nodes that may have disks or mon stores of the cluster.
 	Nodes []string `json:"nodes,omitempty"`
 }
 
-// ImageVersion is an image and the Ceph version in it.
+// ImageVersion is a container image and the Ceph version that it contains.
 type ImageVersion struct {
 	Image string `json:"image,omitempty"`
-	// Version looks like 20.2.4-0.
+	// Version is the Ceph version, such as 20.2.4-0.
 	Version string `json:"version,omitempty"`
 }
 
-// CephStatus is Ceph's own view of the cluster.
+// CephStatus is the state of the cluster as Ceph reports it.
 type CephStatus struct {
 	FSID string `json:"fsid,omitempty"`
-	// Health is HEALTH_OK, HEALTH_WARN or HEALTH_ERR. It is HEALTH_ERR too while the mons do not answer.
+	// Health is HEALTH_OK, HEALTH_WARN or HEALTH_ERR. It is also HEALTH_ERR while the mons cannot be reached.
 	Health string `json:"health,omitempty"`
-	// Details are the health checks that fail, by code.
+	// Details lists the failing health checks, by code.
 	Details        map[string]HealthDetail `json:"details,omitempty"`
 	PreviousHealth string                  `json:"previousHealth,omitempty"`
-	// LastChanged is when health took its present value.
+	// LastChanged is the time at which health last changed.
 	LastChanged string `json:"lastChanged,omitempty"`
-	// LastChecked is the last check that found something new; the others write nothing.
+	// LastChecked is the time of the last check that found a change. Other checks do not update the status.
 	LastChecked string          `json:"lastChecked,omitempty"`
 	Capacity    Capacity        `json:"capacity,omitzero"`
 	Versions    *DaemonVersions `json:"versions,omitempty"`
 	Members     *Members        `json:"members,omitempty"`
 }
 
-// Members counts the mons and the OSDs that Ceph knows. While the mons do not answer, only MonsInQuorum is current.
+// Members counts the mons and OSDs in Ceph's maps. While the mons cannot be reached, only monsInQuorum is current.
 type Members struct {
 	Mons         int `json:"mons"`
 	MonsInQuorum int `json:"monsInQuorum"`
@@ -126,18 +126,18 @@ type DaemonVersions struct {
 
 // StorageStatus describes the OSDs and the disks that were considered for them.
 type StorageStatus struct {
-	// DeviceClasses are the classes that have OSDs.
+	// DeviceClasses lists the CRUSH device classes that have OSDs.
 	DeviceClasses []DeviceClass `json:"deviceClasses,omitempty"`
 	OSD           OSDStatus     `json:"osd,omitzero"`
-	// Nodes says what became of each node and each of its devices.
+	// Nodes gives the state of each storage node and of its devices.
 	Nodes []NodeStatus `json:"nodes,omitempty"`
-	// Removals lists the OSDs of spec.storage.removals that are still there.
+	// Removals lists the OSDs in spec.storage.removals that have not been purged yet.
 	Removals []RemovalStatus `json:"removals,omitempty"`
-	// Volumes says what became of each data claim of storageClassDeviceSets.
+	// Volumes gives the state of each data PVC of storageClassDeviceSets.
 	Volumes []DeviceStatus `json:"volumes,omitempty"`
 }
 
-// RemovalState says how far the removal of an OSD has come.
+// RemovalState is the current step in the removal of an OSD.
 type RemovalState string
 
 // The states of a removal.
@@ -161,13 +161,13 @@ type DeviceClass struct {
 	Name string `json:"name,omitempty"`
 }
 
-// OSDStatus sums up the OSDs.
+// OSDStatus summarizes the OSDs.
 type OSDStatus struct {
-	// StoreType counts them by on-disk format.
+	// StoreType counts the OSDs by on-disk format, such as bluestore.
 	StoreType map[string]int `json:"storeType,omitempty"`
 }
 
-// NodeState says how far a storage node has come.
+// NodeState is the current step in scanning and preparing a storage node.
 type NodeState string
 
 // The states of a storage node.
@@ -180,7 +180,7 @@ const (
 	NodeScanned   NodeState = "Scanned"
 )
 
-// NodeStatus is the outcome for one node.
+// NodeStatus is the state of one storage node.
 type NodeStatus struct {
 	Name string `json:"name"`
 	// State is NotFound, Skipped, Scanning, Preparing, Failed or Scanned.
@@ -189,7 +189,7 @@ type NodeStatus struct {
 	Devices []DeviceStatus `json:"devices,omitempty"`
 }
 
-// DeviceState says what became of a device.
+// DeviceState says whether a device is used for an OSD.
 type DeviceState string
 
 // The states of a device.
@@ -202,20 +202,20 @@ const (
 	DeviceNotSelected DeviceState = "NotSelected"
 )
 
-// DeviceStatus is the outcome for one device.
+// DeviceStatus is the state of one device.
 type DeviceStatus struct {
-	// Name is the device's path when its node was last scanned.
+	// Name is the path that the device had when its node was last scanned.
 	Name string `json:"name"`
 	// State is OSD, Pending, Refused, Failed, NotFound or NotSelected.
 	State DeviceState `json:"state"`
-	// OSD is the id of the OSD on it.
+	// OSD is the id of the OSD on the device.
 	OSD *int `json:"osd,omitempty"`
-	// UUID is that OSD's UUID.
+	// UUID is the UUID of the OSD on the device.
 	UUID    string `json:"uuid,omitempty"`
 	Message string `json:"message,omitempty"`
 }
 
-// ClusterCephxStatus describes the keys that the operator holds.
+// ClusterCephxStatus describes the cephx keys that the operator manages.
 type ClusterCephxStatus struct {
 	Admin         CephxKeyStatus `json:"admin,omitzero"`
 	Mon           CephxKeyStatus `json:"mon,omitzero"`
@@ -225,25 +225,25 @@ type ClusterCephxStatus struct {
 	RBDMirrorPeer CephxKeyStatus `json:"rbdMirrorPeer,omitzero"`
 }
 
-// CSIKeyStatus describes the keys that the CSI drivers get.
+// CSIKeyStatus describes the cephx keys of the CSI drivers.
 type CSIKeyStatus struct {
 	CephxKeyStatus `json:",inline"`
-	// PriorKeyCount is the number of older generations that are still valid.
+	// PriorKeyCount is the number of older key generations that are still valid.
 	PriorKeyCount int `json:"priorKeyCount,omitempty"`
 }
 
-// PhaseConnected is that of an external cluster that is Ready.
+// PhaseConnected is the phase of an external cluster that is Ready.
 const PhaseConnected Phase = "Connected"
 
-// TakeoverStatus says how far a cluster has come from Rook.
+// TakeoverStatus is the progress of taking over a cluster from Rook.
 type TakeoverStatus struct {
 	// Remaining counts the Deployments that still need Rook's service accounts.
 	Remaining int `json:"remaining"`
 }
 
-// ImageTools lists the optional programs of an image.
+// ImageTools says which optional programs an image contains.
 type ImageTools struct {
 	Image string `json:"image,omitempty"`
-	// Exporter says that it has ceph-exporter.
+	// Exporter is true if the image contains ceph-exporter.
 	Exporter bool `json:"exporter,omitempty"`
 }

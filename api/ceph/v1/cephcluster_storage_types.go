@@ -10,54 +10,53 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// StorageSpec chooses the nodes and disks that become OSDs.
+// StorageSpec selects the nodes, disks and PVCs for OSDs.
 type StorageSpec struct {
-	// UseAllNodes takes every schedulable node that the OSD placement allows. The nodes list is then not used.
+	// UseAllNodes uses every schedulable node that the OSD placement allows. The nodes list is then ignored.
 	UseAllNodes bool `json:"useAllNodes,omitempty"`
-	// Nodes lists the storage nodes. One with no selection of its own uses the cluster's.
+	// Nodes lists the storage nodes. A node that selects no devices itself uses the selection under storage.
 	// +nullable
 	Nodes []StorageNode `json:"nodes,omitempty"`
 
 	Selection `json:",inline"`
 
-	// Config holds OSD settings for all nodes.
+	// Config contains OSD settings for all nodes, such as deviceClass and crushRoot.
 	// +nullable
-	// +kubebuilder:pruning:PreserveUnknownFields
 	Config OSDConfig `json:"config,omitempty"`
-	// OnlyApplyOSDPlacement keeps the placement under "all" away from OSDs.
+	// OnlyApplyOSDPlacement stops placement.all from applying to OSDs.
 	OnlyApplyOSDPlacement bool `json:"onlyApplyOSDPlacement,omitempty"`
-	// ScheduleAlways tries a listed node even while it is cordoned or not ready.
+	// ScheduleAlways tries to create OSDs on a listed node even while the node is cordoned or not ready.
 	ScheduleAlways bool `json:"scheduleAlways,omitempty"`
-	// StorageClassDeviceSets are groups of OSDs on PersistentVolumeClaims.
+	// StorageClassDeviceSets lists groups of OSDs that store their data on PVCs.
 	// +nullable
 	StorageClassDeviceSets []DeviceSet      `json:"storageClassDeviceSets,omitempty"`
 	Store                  OSDStoreSpec     `json:"store,omitzero"`
 	Migration              OSDMigrationSpec `json:"migration,omitzero"`
-	// FlappingRestartIntervalHours keeps an OSD that went up and down repeatedly stopped for this long.
+	// FlappingRestartIntervalHours is how many hours a flapping OSD stays stopped. Not supported.
 	FlappingRestartIntervalHours int64 `json:"flappingRestartIntervalHours,omitempty"`
-	// FullRatio is how full an OSD may get before writes stop.
+	// FullRatio is the used fraction of an OSD at which Ceph stops writes. Ceph's default is 0.95.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	// +nullable
 	FullRatio *float64 `json:"fullRatio,omitempty"`
-	// BackfillFullRatio is how full an OSD may get before no data is moved to it.
+	// BackfillFullRatio is the used fraction of an OSD at which Ceph stops moving data to it. Ceph's default is 0.9.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	// +nullable
 	BackfillFullRatio *float64 `json:"backfillFullRatio,omitempty"`
-	// NearFullRatio is how full an OSD may get before Ceph warns.
+	// NearFullRatio is the used fraction of an OSD at which Ceph warns. Ceph's default is 0.85.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	// +nullable
 	NearFullRatio *float64 `json:"nearFullRatio,omitempty"`
-	// AllowDeviceClassUpdate lets an edit change the class of an existing OSD, which moves data.
+	// AllowDeviceClassUpdate lets an edit change the device class of an existing OSD. Not supported.
 	AllowDeviceClassUpdate bool `json:"allowDeviceClassUpdate,omitempty"`
-	// AllowOsdCrushWeightUpdate raises an OSD's weight when its volume grows, which moves data.
+	// AllowOsdCrushWeightUpdate raises an OSD's CRUSH weight when its PVC grows. Ceph then moves data to the OSD.
 	AllowOsdCrushWeightUpdate bool `json:"allowOsdCrushWeightUpdate,omitempty"`
-	// OSDMaxUpdatesInParallel is the most OSDs of one failure domain that a rollout may stop at once; 20 if unset.
+	// OSDMaxUpdatesInParallel is how many OSDs of one failure domain a rollout may stop at once. Default: 20.
 	// +kubebuilder:validation:Minimum=1
 	OSDMaxUpdatesInParallel int64 `json:"osdMaxUpdatesInParallel,omitempty"`
-	// Removals name OSDs to be drained and purged. An entry does nothing once they are gone, so it may stay.
+	// Removals lists OSDs to drain and purge. An entry has no effect once its OSDs are purged, so it can stay.
 	// +nullable
 	Removals []OSDRemoval `json:"removals,omitempty"`
 
@@ -77,32 +76,34 @@ type StorageSpec struct {
 	VolumeSources *apiextensionsv1.JSON `json:"volumeSources,omitempty"`
 }
 
-// OSDRemoval declares that OSDs are to go. An OSD must match every field that is set.
+// OSDRemoval selects OSDs to remove. An OSD must match every field that is set.
 type OSDRemoval struct {
 	// OSD is the id of one OSD.
 	// +kubebuilder:validation:Minimum=0
 	OSD *int `json:"osd,omitempty"`
-	// Node stands for all OSDs of one node.
+	// Node selects all OSDs on the node with this name.
 	Node string `json:"node,omitempty"`
-	// UUIDs bind the entry to the OSDs that it means, as Ceph gives ids out again. Without them nothing is removed, and the status lists them.
+	// UUIDs confirms which OSDs are meant, because Ceph reuses OSD ids. Without uuids nothing is removed, and the status
+	// lists the UUIDs to copy here.
 	UUIDs []string `json:"uuids,omitempty"`
-	// ReuseDisks wipes each purged OSD's disk for a new OSD, if the spec still selects it.
+	// ReuseDisks wipes the disk of each purged OSD for a new OSD, if the spec still selects the disk.
 	ReuseDisks bool `json:"reuseDisks,omitempty"`
 }
 
-// Selection chooses disks on a node. The first of devices, deviceFilter, devicePathFilter and useAllDevices that is set decides.
+// Selection selects disks on a node. Only the first field that is set applies, in the order devices, deviceFilter,
+// devicePathFilter, useAllDevices.
 type Selection struct {
-	// Devices names disks or partitions one by one.
+	// Devices lists disks or partitions by name.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Devices []Device `json:"devices,omitempty"`
-	// DeviceFilter is a regular expression for kernel names, such as ^sd[b-d]$.
+	// DeviceFilter selects disks by a regular expression for their kernel names, such as ^sd[b-d]$.
 	DeviceFilter string `json:"deviceFilter,omitempty"`
-	// DevicePathFilter is a regular expression for a device's path and its links under /dev/disk.
+	// DevicePathFilter selects disks by a regular expression for their paths or their links under /dev/disk.
 	DevicePathFilter string `json:"devicePathFilter,omitempty"`
-	// UseAllDevices takes every empty disk and partition.
+	// UseAllDevices formats every empty disk and partition for an OSD.
 	UseAllDevices *bool `json:"useAllDevices,omitempty"`
-	// VolumeClaimTemplates are claims to use as disks.
+	// VolumeClaimTemplates has no effect. Use storage.storageClassDeviceSets for OSDs on PVCs.
 	VolumeClaimTemplates []VolumeClaimTemplate `json:"volumeClaimTemplates,omitempty"`
 
 	// Directories is from an older release of Rook, and has no effect.
@@ -112,16 +113,15 @@ type Selection struct {
 	Directories *apiextensionsv1.JSON `json:"directories,omitempty"`
 }
 
-// StorageNode is one node's share of the storage.
+// StorageNode selects and configures the disks of one node.
 type StorageNode struct {
-	// Name is the node's kubernetes.io/hostname label, or its name.
+	// Name is the value of the node's kubernetes.io/hostname label, or the node's name.
 	Name string `json:"name,omitempty"`
 
 	Selection `json:",inline"`
 
 	// Config overrides the cluster's OSD settings on this node.
 	// +nullable
-	// +kubebuilder:pruning:PreserveUnknownFields
 	Config OSDConfig `json:"config,omitempty"`
 	// Resources overrides the requests and limits of this node's OSDs.
 	// +nullable
@@ -135,42 +135,42 @@ type StorageNode struct {
 
 // Device names one disk or partition.
 type Device struct {
-	// Name is sdb, /dev/sdb or a link such as /dev/disk/by-id/NAME. It is never a pattern.
+	// Name is a name such as sdb or /dev/sdb, or a link such as /dev/disk/by-id/NAME. It is never a pattern.
 	Name string `json:"name,omitempty"`
-	// FullPath is a path or link to the device. It wins over name.
+	// FullPath is a path or link to the device. It takes precedence over name.
 	FullPath string `json:"fullpath,omitempty"`
 	// Config overrides the node's OSD settings for this device.
 	// +nullable
-	// +kubebuilder:pruning:PreserveUnknownFields
 	Config OSDConfig `json:"config,omitempty"`
 }
 
-// OSDConfig holds OSD settings, such as deviceClass and crushRoot.
+// OSDConfig contains OSD settings, such as deviceClass and crushRoot.
+// +kubebuilder:pruning:PreserveUnknownFields
 type OSDConfig map[string]string
 
-// The OSDConfig keys that are honoured.
+// The supported OSDConfig keys.
 const (
 	OSDConfigDeviceClass = "deviceClass"
 	OSDConfigCrushRoot   = "crushRoot"
 )
 
-// DeviceSet is a group of like OSDs on PersistentVolumeClaims.
+// DeviceSet is a group of identical OSDs on PVCs.
 type DeviceSet struct {
-	// Name is unique in the cluster, and part of each claim's name.
+	// Name must be unique in the cluster. It is part of each PVC's name.
 	Name string `json:"name"`
-	// Count is the number of OSDs.
+	// Count is the number of OSDs. Lowering the count removes no OSD; use storage.removals for that.
 	// +kubebuilder:validation:Minimum=1
 	Count int64 `json:"count"`
-	// VolumeClaimTemplates are each OSD's claims: data, and optionally metadata and wal.
+	// VolumeClaimTemplates describes the PVCs of each OSD: one named data, and optionally metadata and wal.
 	VolumeClaimTemplates []VolumeClaimTemplate `json:"volumeClaimTemplates"`
-	// Portable says that the volumes can follow an OSD to another node.
+	// Portable lets an OSD move to another node with its volumes. Set it before the OSDs are created.
 	Portable bool `json:"portable,omitempty"`
-	// Encrypted puts the OSDs on dm-crypt.
+	// Encrypted encrypts the OSDs with dm-crypt. Not supported: the set then gets no PVCs and no OSDs.
 	Encrypted bool `json:"encrypted,omitempty"`
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Placement Placement `json:"placement,omitzero"`
-	// PreparePlacement replaces placement while an OSD is being formatted.
+	// PreparePlacement overrides placement for the Jobs that scan and format the PVCs.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	PreparePlacement *Placement `json:"preparePlacement,omitempty"`
@@ -178,31 +178,30 @@ type DeviceSet struct {
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 	// +nullable
-	// +kubebuilder:pruning:PreserveUnknownFields
 	Config        OSDConfig `json:"config,omitempty"`
 	SchedulerName string    `json:"schedulerName,omitempty"`
 	// TuneDeviceClass tunes the OSDs for slow volumes.
 	TuneDeviceClass bool `json:"tuneDeviceClass,omitempty"`
-	// TuneFastDeviceClass tunes the OSDs for fast volumes.
+	// TuneFastDeviceClass tunes the OSDs for fast volumes. Not supported.
 	TuneFastDeviceClass bool `json:"tuneFastDeviceClass,omitempty"`
 }
 
-// OSDStoreSpec chooses the OSDs' on-disk format.
+// OSDStoreSpec selects the OSDs' on-disk format. Only bluestore is supported.
 type OSDStoreSpec struct {
 	// +kubebuilder:validation:Enum=bluestore;bluestore-rdr
 	Type string `json:"type,omitempty"`
-	// UpdateStore confirms that existing OSDs may be rebuilt in that format.
+	// UpdateStore confirms that existing OSDs may be recreated in the new format. Not supported.
 	// +kubebuilder:validation:Pattern=`^$|^yes-really-update-store$`
 	UpdateStore string `json:"updateStore,omitempty"`
 }
 
-// OSDMigrationSpec allows OSDs to be rebuilt for a setting that cannot change in place.
+// OSDMigrationSpec allows OSDs to be recreated for a setting that cannot change in place. Not supported.
 type OSDMigrationSpec struct {
 	// +kubebuilder:validation:Pattern=`^$|^yes-really-migrate-osds$`
 	Confirmation string `json:"confirmation,omitempty"`
 }
 
-// Path is the device's absolute path on its node.
+// Path returns the device's absolute path on its node.
 func (d *Device) Path() string {
 	name := strings.TrimSpace(cmp.Or(d.FullPath, d.Name))
 	if path.IsAbs(name) {
@@ -216,21 +215,19 @@ func (s *Selection) SelectsDevices() bool {
 	return len(s.Devices) > 0 || s.DeviceFilter != "" || s.DevicePathFilter != "" || ptr.Deref(s.UseAllDevices, false)
 }
 
-// CrushRoot is the CRUSH root of the cluster's OSDs and the default for its pools.
-func (s *StorageSpec) CrushRoot() string {
-	return cmp.Or(s.Config[OSDConfigCrushRoot], "default")
-}
+// CrushRoot returns the CRUSH root of the cluster's OSDs, which is also the default for its pools.
+func (s *StorageSpec) CrushRoot() string { return cmp.Or(s.Config[OSDConfigCrushRoot], "default") }
 
 // The roles of a device set's volumes, which are the names of its templates.
 const (
 	VolumeData     = "data"
 	VolumeMetadata = "metadata"
 	VolumeWAL      = "wal"
-	// AnnotationDeviceClass on the data template sets the OSDs' class.
+	// AnnotationDeviceClass on the data template sets the OSDs' CRUSH device class.
 	AnnotationDeviceClass = "crushDeviceClass"
 )
 
-// Templates has the set's by role. A lone one, and one with no name, is for data.
+// Templates returns the set's templates by role. A template that is alone or has no name is the data template.
 func (s *DeviceSet) Templates() map[string]*VolumeClaimTemplate {
 	templates := map[string]*VolumeClaimTemplate{}
 	for i := range s.VolumeClaimTemplates {

@@ -13,13 +13,13 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// The limits, which are far above real use. They bound the work and the objects that one resource can ask for.
+// These limits are far above real use. They bound the work and the objects that one resource can cause.
 const (
 	maxListed  = 5000
 	maxSetName = 48
 )
 
-func atMost(at *field.Path, n int) field.ErrorList {
+func validateMaxItems(at *field.Path, n int) field.ErrorList {
 	if n > maxListed {
 		return field.ErrorList{field.TooMany(at, n, maxListed)}
 	}
@@ -27,30 +27,36 @@ func atMost(at *field.Path, n int) field.ErrorList {
 }
 
 func (s *DeviceSet) validate(at *field.Path) field.ErrorList {
-	errs := slices.Concat(atMost(at.Child("count"), int(s.Count)), s.Config.validate(at.Child("config")), validateResources(at.Child("resources"), s.Resources))
+	errs := slices.Concat(validateMaxItems(at.Child("count"), int(s.Count)), s.Config.validate(at.Child("config")),
+		validateResources(at.Child("resources"), s.Resources))
 	if len(s.Name) > maxSetName || len(validation.IsDNS1123Subdomain(s.Name)) > 0 {
-		errs = append(errs, field.Invalid(at.Child("name"), s.Name, fmt.Sprintf("it starts the names of claims; use up to %d lower-case letters, digits and hyphens", maxSetName)))
+		errs = append(errs, field.Invalid(at.Child("name"), s.Name,
+			fmt.Sprintf("the name is part of each PVC's name; use up to %d lower-case letters, digits and hyphens", maxSetName)))
 	}
 	at, templates := at.Child("volumeClaimTemplates"), s.Templates()
-	roles := slices.DeleteFunc(sortedKeys(templates), func(role string) bool { return role != VolumeData && role != VolumeMetadata && role != VolumeWAL })
-	if templates[VolumeData] == nil || len(roles) < len(s.VolumeClaimTemplates) {
-		return append(errs, field.Invalid(at, strings.Join(sortedKeys(templates), ", "), "give one named data, and at most one each named metadata and wal"))
+	roles, known := sortedKeys(templates), []string{VolumeData, VolumeMetadata, VolumeWAL}
+	unknown := slices.ContainsFunc(roles, func(role string) bool { return !slices.Contains(known, role) })
+	if templates[VolumeData] == nil || unknown || len(roles) < len(s.VolumeClaimTemplates) {
+		return append(errs, field.Invalid(at, strings.Join(roles, ", "),
+			"name one template data, and at most one each metadata and wal"))
 	}
 	for i, t := range s.VolumeClaimTemplates {
-		if ptr.Deref(t.Spec.VolumeMode, corev1.PersistentVolumeBlock) != corev1.PersistentVolumeBlock {
-			errs = append(errs, field.Invalid(at.Index(i).Child("spec", "volumeMode"), *t.Spec.VolumeMode, "an OSD needs a raw device; use Block"))
+		spec, classAt := at.Index(i).Child("spec"), at.Index(i).Child("metadata", "annotations", AnnotationDeviceClass)
+		if mode := ptr.Deref(t.Spec.VolumeMode, corev1.PersistentVolumeBlock); mode != corev1.PersistentVolumeBlock {
+			errs = append(errs, field.Invalid(spec.Child("volumeMode"), mode, "an OSD needs a raw device; use Block"))
 		}
 		if t.Spec.Resources.Requests.Storage().Sign() <= 0 {
-			errs = append(errs, field.Required(at.Index(i).Child("spec", "resources", "requests", "storage"), "give the volume's size"))
+			errs = append(errs, field.Required(spec.Child("resources", "requests", "storage"), "set the size of the PVC"))
 		}
-		errs = append(errs, validateCrushName(at.Index(i).Child("metadata", "annotations", AnnotationDeviceClass), t.Metadata.Annotations[AnnotationDeviceClass])...)
+		errs = append(errs, validateCrushName(classAt, t.Metadata.Annotations[AnnotationDeviceClass])...)
 	}
 	return errs
 }
 
 func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
-	if errs := slices.Concat(atMost(at.Child("nodes"), len(s.Nodes)), atMost(at.Child("storageClassDeviceSets"), len(s.StorageClassDeviceSets)),
-		atMost(at.Child("removals"), len(s.Removals))); len(errs) > 0 {
+	if errs := slices.Concat(validateMaxItems(at.Child("nodes"), len(s.Nodes)),
+		validateMaxItems(at.Child("storageClassDeviceSets"), len(s.StorageClassDeviceSets)),
+		validateMaxItems(at.Child("removals"), len(s.Removals))); len(errs) > 0 {
 		return errs
 	}
 	errs := slices.Concat(s.Selection.validate(at), s.Config.validate(at.Child("config")))
@@ -59,7 +65,7 @@ func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
 		at := at.Child("nodes").Index(i)
 		switch {
 		case node.Name == "":
-			errs = append(errs, field.Required(at.Child("name"), "give the node's kubernetes.io/hostname label"))
+			errs = append(errs, field.Required(at.Child("name"), "use the node's kubernetes.io/hostname label"))
 		case seen[node.Name]:
 			errs = append(errs, field.Invalid(at.Child("name"), node.Name, "the node is listed twice; merge the two entries"))
 		}
@@ -70,7 +76,7 @@ func (s *StorageSpec) validate(at *field.Path) field.ErrorList {
 	for i := range s.StorageClassDeviceSets {
 		set, at := &s.StorageClassDeviceSets[i], at.Child("storageClassDeviceSets").Index(i)
 		if slices.ContainsFunc(s.StorageClassDeviceSets[:i], func(other DeviceSet) bool { return other.Name == set.Name }) {
-			errs = append(errs, field.Invalid(at.Child("name"), set.Name, "another set has that name; choose another"))
+			errs = append(errs, field.Invalid(at.Child("name"), set.Name, "another device set has this name; rename one"))
 		}
 		errs = append(errs, set.validate(at)...)
 	}
@@ -86,7 +92,8 @@ func (r *OSDRemoval) validate(at *field.Path) (errs field.ErrorList) {
 	}
 	for i, id := range r.UUIDs {
 		if uuid.Validate(strings.TrimSpace(id)) != nil {
-			errs = append(errs, field.Invalid(at.Child("uuids").Index(i), id, "copy the OSD's uuid from status.storage.nodes or `ceph osd dump`"))
+			errs = append(errs, field.Invalid(at.Child("uuids").Index(i), id,
+				"copy the OSD's uuid from status.storage.nodes or `ceph osd dump`"))
 		}
 	}
 	return errs
@@ -94,7 +101,7 @@ func (r *OSDRemoval) validate(at *field.Path) (errs field.ErrorList) {
 
 func (s *Selection) validate(at *field.Path) field.ErrorList {
 	errs := slices.Concat(
-		atMost(at.Child("devices"), len(s.Devices)),
+		validateMaxItems(at.Child("devices"), len(s.Devices)),
 		validateRegexp(at.Child("deviceFilter"), s.DeviceFilter, "^sd[b-d]$"),
 		validateRegexp(at.Child("devicePathFilter"), s.DevicePathFilter, "^sd[b-d]$"))
 	for i, device := range s.Devices {
@@ -115,11 +122,13 @@ func (c OSDConfig) validate(at *field.Path) field.ErrorList {
 func (s *StorageSpec) warnings(at *field.Path) []string {
 	warnings := s.Selection.warnings(at)
 	if s.UseAllNodes && len(s.Nodes) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s is not used while useAllNodes is true; set that to false to use the list", at.Child("nodes")))
+		warnings = append(warnings, fmt.Sprintf("%s is ignored while useAllNodes is true; "+
+			"set useAllNodes to false to use the list", at.Child("nodes")))
 	}
-	if near, backfill, full := ptr.Deref(s.NearFullRatio, 0.85), ptr.Deref(s.BackfillFullRatio, 0.9), ptr.Deref(s.FullRatio, 0.95); near > backfill || backfill > full {
-		warnings = append(warnings, fmt.Sprintf("%s: Ceph reports HEALTH_ERR unless nearFullRatio (%g), backfillFullRatio (%g) and fullRatio (%g) rise in that order",
-			at, near, backfill, full))
+	near, backfill := ptr.Deref(s.NearFullRatio, 0.85), ptr.Deref(s.BackfillFullRatio, 0.9)
+	if full := ptr.Deref(s.FullRatio, 0.95); near > backfill || backfill > full {
+		warnings = append(warnings, fmt.Sprintf("%s: Ceph reports HEALTH_ERR unless nearFullRatio (%g), "+
+			"backfillFullRatio (%g) and fullRatio (%g) increase in that order", at, near, backfill, full))
 	}
 	for i, node := range s.Nodes {
 		warnings = append(warnings, node.warnings(at.Child("nodes").Index(i))...)
@@ -130,7 +139,7 @@ func (s *StorageSpec) warnings(at *field.Path) []string {
 func (s *Selection) warnings(at *field.Path) (warnings []string) {
 	for i, device := range s.Devices {
 		if name := cmp.Or(device.FullPath, device.Name); strings.ContainsAny(name, `^$*?[]|(){}`) {
-			warnings = append(warnings, fmt.Sprintf("%s: %q is taken as a name, not as a pattern; for a pattern use deviceFilter",
+			warnings = append(warnings, fmt.Sprintf("%s: %q is treated as a name; for a pattern, use deviceFilter",
 				at.Child("devices").Index(i), name))
 		}
 	}

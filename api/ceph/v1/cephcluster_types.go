@@ -8,8 +8,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephcluster,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephclusters,verbs=create;update;delete,versions=v1,name=cephcluster.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephCluster is a Ceph cluster: its mons, mgrs and OSDs. A namespace holds at most one.
-//
+// CephCluster is a Ceph cluster with its mons, mgrs and OSDs. A namespace can have only one CephCluster.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=ceph
@@ -39,8 +38,7 @@ type CephClusterList struct {
 	Items           []CephCluster `json:"items"`
 }
 
-// Component names the pods or objects that an entry of placement, resources, annotations,
-// labels, priorityClassNames or a probe map applies to.
+// Component is a key of placement, resources, annotations, labels, priorityClassNames or a map of probes.
 type Component string
 
 // The components that the operator runs.
@@ -60,16 +58,16 @@ const (
 	ComponentMonitoring      Component = "monitoring"
 )
 
-// ClusterSpec is the cluster that the user asks for.
-//
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.dataDirHostPath) || has(self.dataDirHostPath)",message="dataDirHostPath is immutable: the mon stores are there; put it back"
+// ClusterSpec is the desired state of the cluster.
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.dataDirHostPath) || has(self.dataDirHostPath)",message="dataDirHostPath is immutable: the mons store their data there; restore the field"
 type ClusterSpec struct {
-	// CephVersion is the Ceph image that every daemon runs.
+	// CephVersion selects the Ceph image that every daemon runs.
 	// +nullable
 	CephVersion CephVersionSpec `json:"cephVersion,omitzero"`
-	// DataDirHostPath is the directory on each node for mon stores, logs and crash dumps. Each cluster needs its own.
+	// DataDirHostPath is the directory on each node for mon stores, logs and crash dumps, such as /var/lib/rook. Each
+	// cluster needs its own directory. It is immutable.
 	// +kubebuilder:validation:Pattern=`^/(\S+)`
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="dataDirHostPath is immutable: the mon stores are there; put the old value back"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="dataDirHostPath is immutable: the mons store their data there; restore the old value"
 	DataDirHostPath string `json:"dataDirHostPath,omitempty"`
 	// +nullable
 	Mon MonSpec `json:"mon,omitzero"`
@@ -81,18 +79,21 @@ type ClusterSpec struct {
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Network NetworkSpec `json:"network,omitzero"`
 
-	// CephConfig holds options for Ceph's configuration database, by section (global, osd, osd.3, osd/class:ssd) and then by name.
+	// CephConfig sets options in Ceph's configuration database. The keys are a section (global, osd, osd.3, osd/class:ssd)
+	// and then an option's name. A change restarts no daemon.
 	// +nullable
 	CephConfig map[string]map[string]string `json:"cephConfig,omitempty"`
-	// CephConfigFromSecret is like cephConfig, with each value read from a Secret in this namespace. Where both set an option, cephConfig wins.
+	// CephConfigFromSecret is like cephConfig, but reads each value from a Secret in this namespace. If both set an
+	// option, cephConfig takes precedence.
 	// +nullable
 	CephConfigFromSecret map[string]map[string]corev1.SecretKeySelector `json:"cephConfigFromSecret,omitempty"`
 
-	// Placement steers each component's pods. A component's own entry replaces the same field of "all"; tolerations add up.
+	// Placement controls where the pods of each component (all, mon, mgr, osd and so on) run. A component's field
+	// overrides the same field of "all", but tolerations are combined.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Placement map[Component]Placement `json:"placement,omitempty"`
-	// Resources are the requests and limits of each component. The key osd-CLASS applies to the OSDs of one device class.
+	// Resources sets each component's requests and limits. The key osd-CLASS applies to the OSDs of one device class.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Resources map[Component]corev1.ResourceRequirements `json:"resources,omitempty"`
@@ -100,26 +101,30 @@ type ClusterSpec struct {
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Annotations map[Component]map[string]string `json:"annotations,omitempty"`
-	// Labels are added to each component's workloads and pods. They never replace the operator's own.
+	// Labels are added to each component's workloads and pods. They never override the operator's own labels.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Labels map[Component]map[string]string `json:"labels,omitempty"`
-	// PriorityClassNames gives each component's pods a PriorityClass.
+	// PriorityClassNames sets the PriorityClass of each component's pods.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	PriorityClassNames map[Component]string `json:"priorityClassNames,omitempty"`
 	// +nullable
 	HealthCheck HealthCheckSpec `json:"healthCheck,omitzero"`
 
-	// SkipUpgradeChecks restarts daemons without asking Ceph whether that is safe.
+	// SkipUpgradeChecks restarts daemons without checking Ceph's health, the disruption budgets or ok-to-stop. A mon still
+	// restarts only when it is ok to stop.
 	SkipUpgradeChecks bool `json:"skipUpgradeChecks,omitempty"`
-	// ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an OSD even so, once the wait for it to become safe to stop has timed out.
+	// ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an OSD that is still not safe to stop after
+	// waitTimeoutForHealthyOSDInMinutes.
 	ContinueUpgradeAfterChecksEvenIfNotHealthy bool `json:"continueUpgradeAfterChecksEvenIfNotHealthy,omitempty"`
-	// WaitTimeoutForHealthyOSDInMinutes is how long a rollout waits for an OSD to become safe to stop before it tries the others; 0 means 10.
+	// WaitTimeoutForHealthyOSDInMinutes is how many minutes a rollout waits for an OSD to become safe to stop before it
+	// tries other OSDs. Default: 10.
 	WaitTimeoutForHealthyOSDInMinutes int64 `json:"waitTimeoutForHealthyOSDInMinutes,omitempty"`
-	// UpgradeOSDRequiresHealthyPGs holds OSD restarts until every placement group is clean.
+	// UpgradeOSDRequiresHealthyPGs blocks each OSD restart until every placement group is clean.
 	UpgradeOSDRequiresHealthyPGs bool `json:"upgradeOSDRequiresHealthyPGs,omitempty"`
-	// RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is down, out and no longer needed. It purges nothing.
+	// RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is down, out and safe to destroy. The OSD is
+	// not purged from Ceph.
 	RemoveOSDsIfOutAndSafeToRemove bool `json:"removeOSDsIfOutAndSafeToRemove,omitempty"`
 	// +nullable
 	DisruptionManagement DisruptionManagementSpec `json:"disruptionManagement,omitzero"`
@@ -137,7 +142,7 @@ type ClusterSpec struct {
 	// +nullable
 	LogCollector LogCollectorSpec `json:"logCollector,omitzero"`
 	CSI          CSISpec          `json:"csi,omitzero"`
-	// RBDMirroring is for older manifests. Use a CephRBDMirror.
+	// RBDMirroring is accepted for older manifests. Use a CephRBDMirror instead.
 	// +nullable
 	RBDMirroring LegacyMirroringSpec `json:"rbdMirroring,omitzero"`
 	// +nullable
@@ -153,52 +158,52 @@ type ClusterSpec struct {
 
 // CephVersionSpec names a Ceph image.
 type CephVersionSpec struct {
-	// Image is a container image with Ceph in it. Use an exact tag, so that all nodes run the same build.
+	// Image is a Ceph container image. Use a full version such as v20.2.4, so that all nodes run the same build.
 	Image string `json:"image,omitempty"`
-	// AllowUnsupported accepts a release other than 18.2, 19.2 and 20.2.
+	// AllowUnsupported accepts Ceph releases other than 18.2, 19.2 and 20.2.
 	AllowUnsupported bool `json:"allowUnsupported,omitempty"`
-	// ImagePullPolicy applies to every pod that runs the image. Empty leaves it to Kubernetes.
+	// ImagePullPolicy applies to every pod that runs the image. Default: Kubernetes' default for the tag.
 	// +kubebuilder:validation:Enum=IfNotPresent;Always;Never;""
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
 }
 
-// ExternalSpec points at a Ceph cluster that something else runs.
+// ExternalSpec connects to a Ceph cluster that this operator does not run.
 type ExternalSpec struct {
-	// Enable connects to that cluster and starts no mon, mgr or OSD.
+	// Enable connects to the external cluster, and starts no mon, mgr or OSD.
 	Enable bool `json:"enable,omitempty"`
 }
 
 // LegacyMirroringSpec runs RBD mirror daemons while the namespace has no CephRBDMirror.
 type LegacyMirroringSpec struct {
-	// Workers is the number of daemons.
+	// Workers is the number of rbd-mirror daemons.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100
 	Workers int32 `json:"workers,omitempty"`
 }
 
-// CSISpec holds this cluster's options for the Ceph CSI drivers.
+// CSISpec contains this cluster's options for the Ceph CSI drivers.
 type CSISpec struct {
 	ReadAffinity ReadAffinitySpec `json:"readAffinity,omitzero"`
 	// +nullable
 	CephFS CSICephFSSpec `json:"cephfs,omitzero"`
-	// SkipUserCreation leaves the drivers' Ceph users and Secrets to the administrator.
+	// SkipUserCreation stops the operator from creating the drivers' Ceph users and Secrets. Create them yourself.
 	SkipUserCreation bool `json:"skipUserCreation,omitempty"`
 }
 
 // ReadAffinitySpec lets volumes read from the nearest replica.
 type ReadAffinitySpec struct {
 	Enabled bool `json:"enabled,omitempty"`
-	// CrushLocationLabels are the node labels that say what is near.
+	// CrushLocationLabels lists the node labels that give a node's location. Default: the labels that place OSDs.
 	CrushLocationLabels []string `json:"crushLocationLabels,omitempty"`
 }
 
-// CSICephFSSpec holds mount options for CephFS volumes.
+// CSICephFSSpec contains mount options for CephFS volumes.
 type CSICephFSSpec struct {
-	// KernelMountOptions go to the kernel client.
+	// KernelMountOptions are passed to the kernel client.
 	KernelMountOptions string `json:"kernelMountOptions,omitempty"`
-	// FuseMountOptions go to ceph-fuse.
+	// FuseMountOptions are passed to ceph-fuse.
 	FuseMountOptions string `json:"fuseMountOptions,omitempty"`
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (c *CephCluster) Common() *CommonStatus { return &c.Status.CommonStatus }

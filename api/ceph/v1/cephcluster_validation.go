@@ -1,6 +1,8 @@
 package v1
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
@@ -9,8 +11,15 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/rookery-io/rookery/api/common"
 )
 
 var (
@@ -22,7 +31,7 @@ var (
 	readAffinityUnsafeTag = regexp.MustCompile(`^v?20\.2\.0(\D|$)`)
 )
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (c *CephCluster) Validate() field.ErrorList {
 	s, at := &c.Spec, field.NewPath("spec")
 	if s.External.Enable {
@@ -31,7 +40,7 @@ func (c *CephCluster) Validate() field.ErrorList {
 	image, imageAt := s.CephVersion.Image, at.Child("cephVersion", "image")
 	checks, checksAt := &s.HealthCheck.DaemonHealth, at.Child("healthCheck", "daemonHealth")
 	return slices.Concat(
-		validateRequired(imageAt, image, "name a Ceph image"),
+		validateRequired(imageAt, image, "set a Ceph container image"),
 		validateMatch(imageAt, image, noWhiteSpace, "remove the white space"),
 		s.validateDataDir(at.Child("dataDirHostPath")),
 		s.validateMons(at.Child("mon")),
@@ -53,42 +62,47 @@ func (s *ClusterSpec) validateLifecycle(at *field.Path) field.ErrorList {
 	drain, drainAt := &s.DisruptionManagement, at.Child("disruptionManagement")
 	errs := slices.Concat(
 		validateRegexp(drainAt.Child("pgHealthyRegex"), drain.PGHealthyRegex, `^active\+clean`),
-		validateNotNegative(drainAt.Child("osdMaintenanceTimeout"), drain.OSDMaintenanceTimeout, "give a number of minutes, or 0 for 30"),
-		validateNotNegative(at.Child("waitTimeoutForHealthyOSDInMinutes"), s.WaitTimeoutForHealthyOSDInMinutes, "give a number of minutes, or 0 for 10"))
-	if x := s.Security.Cephx; len(x.AllowedCiphers) > 0 && x.Daemon.KeyType != "" && !slices.Contains(x.AllowedCiphers, x.Daemon.KeyType) {
+		validateNotNegative(drainAt.Child("osdMaintenanceTimeout"), drain.OSDMaintenanceTimeout,
+			"use a positive number of minutes, or 0 for the default of 30"),
+		validateNotNegative(at.Child("waitTimeoutForHealthyOSDInMinutes"), s.WaitTimeoutForHealthyOSDInMinutes,
+			"use a positive number of minutes, or 0 for the default of 10"))
+	if x := s.Security.Cephx; len(x.AllowedCiphers) > 0 && x.Daemon.KeyType != "" &&
+		!slices.Contains(x.AllowedCiphers, x.Daemon.KeyType) {
 		errs = append(errs, field.Invalid(at.Child("security", "cephx", "daemon", "keyType"), x.Daemon.KeyType,
-			"the daemons could not authenticate; add it to allowedCiphers, or remove it"))
+			"the daemons could not authenticate with this key type; add the type to allowedCiphers, or remove keyType"))
 	}
 	return errs
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (c *CephCluster) Warnings() []string {
 	if c.Spec.External.Enable {
 		return nil
 	}
 	warnings := append(c.Spec.Storage.warnings(field.NewPath("spec", "storage")), c.Spec.imageWarnings()...)
 	if c.Spec.CleanupPolicy.Confirmed() {
-		warnings = append(warnings, "spec.cleanupPolicy.confirmation is set: deleting this CephCluster destroys all of its data")
+		warnings = append(warnings,
+			"spec.cleanupPolicy.confirmation is set: deleting this CephCluster destroys all of its data")
 	}
 	if c.Spec.RBDMirroring.Workers > 0 {
-		warnings = append(warnings, "spec.rbdMirroring.workers is an old way to run mirror daemons; create a CephRBDMirror, which takes them over, and remove the field")
+		warnings = append(warnings, "spec.rbdMirroring.workers is deprecated; "+
+			"create a CephRBDMirror, which takes over the daemons, and remove the field")
 	}
 	x := &c.Spec.Security.Cephx
-	return slices.Concat(warnings, x.Daemon.warnings("spec.security.cephx.daemon"), x.CSI.warnings("spec.security.cephx.csi"),
-		x.RBDMirrorPeer.warnings("spec.security.cephx.rbdMirrorPeer"))
+	return slices.Concat(warnings, x.Daemon.warnings("spec.security.cephx.daemon"),
+		x.CSI.warnings("spec.security.cephx.csi"), x.RBDMirrorPeer.warnings("spec.security.cephx.rbdMirrorPeer"))
 }
 
 func (s *ClusterSpec) imageWarnings() (warnings []string) {
 	name, _, hasDigest := strings.Cut(s.CephVersion.Image, "@")
 	_, tag, _ := strings.Cut(path.Base(name), ":")
 	if name != "" && !hasDigest && movingTag.MatchString(tag) {
-		warnings = append(warnings, "spec.cephVersion.image has a tag that moves, so nodes may pull different Ceph versions, and skip the checks of an upgrade; "+
-			"use a full version such as v20.2.4, or a digest")
+		warnings = append(warnings, "spec.cephVersion.image has a tag that moves, so nodes may pull different "+
+			"Ceph versions without upgrade checks; use a full version such as v20.2.4, or a digest")
 	}
 	if s.CSI.ReadAffinity.Enabled && readAffinityUnsafeTag.MatchString(tag) {
-		warnings = append(warnings, "spec.csi.readAffinity corrupts data on Ceph 20.2.0, which spec.cephVersion.image names, "+
-			"and mounted volumes keep the option until they are mounted again; use 20.2.1 or later")
+		warnings = append(warnings, "spec.csi.readAffinity corrupts data on Ceph 20.2.0, which spec.cephVersion.image "+
+			"names, and mounted volumes keep the option until they are mounted again; use 20.2.1 or later")
 	}
 	return warnings
 }
@@ -98,12 +112,14 @@ func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {
 		if s.Mon.VolumeClaimTemplate != nil {
 			return nil
 		}
-		return field.ErrorList{field.Required(at, "the mons would lose their data with their pods; name a directory such as /var/lib/rook")}
+		return field.ErrorList{field.Required(at,
+			"the mons would lose their data when their pods are deleted; set a directory such as /var/lib/rook")}
 	}
 	dir := path.Clean(s.DataDirHostPath)
 	for _, taken := range []string{"/etc/ceph", "/rook", "/var/log/ceph", "/dev", "/proc", "/sys"} {
 		if dir == "/" || dir == taken || strings.HasPrefix(dir, taken+"/") {
-			return field.ErrorList{field.Invalid(at, s.DataDirHostPath, "that directory has another use; choose one such as /var/lib/rook")}
+			return field.ErrorList{field.Invalid(at, s.DataDirHostPath,
+				"this directory is reserved; use a directory such as /var/lib/rook")}
 		}
 	}
 	if slices.Contains(strings.Split(s.DataDirHostPath, "/"), "..") {
@@ -115,7 +131,7 @@ func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {
 func (s *ClusterSpec) validateMons(at *field.Path) (errs field.ErrorList) {
 	if s.Network.OnHost() && s.Mon.AllowMultiplePerNode && s.MonCount() > 1 {
 		errs = append(errs, field.Invalid(at.Child("allowMultiplePerNode"), true,
-			"mons on the host network cannot share a node, as they need the same ports; set it to false"))
+			"mons on the host network cannot share a node, because they use the same ports; set this field to false"))
 	}
 	if label := s.Mon.FailureDomainLabel; label != "" {
 		errs = append(errs, metavalidation.ValidateLabelName(label, at.Child("failureDomainLabel"))...)
@@ -136,7 +152,8 @@ func (m *MgrSpec) validate(at *field.Path) (errs field.ErrorList) {
 		case module.Name == "" && module.Enabled:
 			errs = append(errs, field.Required(name, "name the module"))
 		case listed && was != module.Enabled:
-			errs = append(errs, field.Invalid(name, module.Name, "listed as both enabled and disabled; keep one entry"))
+			errs = append(errs, field.Invalid(name, module.Name,
+				"the module is listed as both enabled and disabled; keep one entry"))
 		}
 		enabled[module.Name] = module.Enabled
 	}
@@ -154,12 +171,13 @@ func (s *ClusterSpec) validateConfig(at *field.Path) field.ErrorList {
 	return errs
 }
 
-func validateOptionNames[V string | corev1.SecretKeySelector](at *field.Path, config map[string]map[string]V) (errs field.ErrorList) {
+func validateOptionNames[V any](at *field.Path, config map[string]map[string]V) (errs field.ErrorList) {
 	for _, section := range sortedKeys(config) {
-		errs = append(errs, validateMatch(at, section, configSection, "write the section without spaces or brackets, such as global or osd.3")...)
+		errs = append(errs, validateMatch(at, section, configSection,
+			"write the section without spaces or brackets, such as global or osd.3")...)
 		for name := range config[section] {
 			if strings.TrimSpace(name) == "" {
-				errs = append(errs, field.Required(at.Key(section), "an option has no name; name it or remove it"))
+				errs = append(errs, field.Required(at.Key(section), "an option has no name; name or remove the option"))
 			}
 		}
 	}
@@ -179,7 +197,39 @@ func (s *ClusterSpec) validatePods(at *field.Path) (errs field.ErrorList) {
 	return sortErrors(errs)
 }
 
-// Permits reports whether keys of a type may be let in.
+// Permits reports whether keys of a type may authenticate.
 func (s *ClusterCephxSpec) Permits(keyType KeyType) bool {
 	return len(s.AllowedCiphers) == 0 || slices.Contains(s.AllowedCiphers, keyType)
+}
+
+func serveClusterWebhook(mgr ctrl.Manager) error {
+	reader := mgr.GetAPIReader() // the cache may cover only one namespace
+	return Checks[*CephCluster]{
+		OnCreate: func(ctx context.Context, c *CephCluster) field.ErrorList {
+			return common.OnlyCluster(ctx, reader, &CephClusterList{}, c)
+		},
+		OnDelete: func(ctx context.Context, c *CephCluster) error { return refuseForegroundDeletion(ctx, reader, c) },
+	}.Serve(mgr)
+}
+
+// refuseForegroundDeletion refuses a foreground deletion of a cluster that owns PVCs, as Rook's clusters do until they
+// are taken over. The garbage collector would delete the PVCs before a finalizer could protect them.
+func refuseForegroundDeletion(ctx context.Context, reader client.Reader, c *CephCluster) error {
+	request, _ := admission.RequestFromContext(ctx) // without a request there are no options
+	var options metav1.DeleteOptions
+	_ = json.Unmarshal(request.Options.Raw, &options) // without options, the policy is not foreground
+	if ptr.Deref(options.PropagationPolicy, "") != metav1.DeletePropagationForeground {
+		return nil
+	}
+	var pvcs corev1.PersistentVolumeClaimList
+	if err := reader.List(ctx, &pvcs, client.InNamespace(c.Namespace)); err != nil {
+		return fmt.Errorf("list the PVCs that a foreground deletion would delete: %w", err)
+	}
+	for i := range pvcs.Items {
+		if metav1.IsControlledBy(&pvcs.Items[i], c) {
+			return fmt.Errorf("a foreground deletion of the CephCluster %s would delete the PVC %s and its data; "+
+				"delete the CephCluster with --cascade=background", c.Name, pvcs.Items[i].Name)
+		}
+	}
+	return nil
 }

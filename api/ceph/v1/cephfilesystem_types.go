@@ -12,8 +12,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephfilesystem,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephfilesystems,verbs=create;update;delete,versions=v1,name=cephfilesystem.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephFilesystem is a CephFS with its pools and metadata servers, in the CephCluster of its namespace.
-//
+// CephFilesystem is a CephFS with its pools and MDS daemons. It belongs to the CephCluster in the same namespace.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=cephfs
@@ -37,42 +36,41 @@ type CephFilesystemList struct {
 	Items           []CephFilesystem `json:"items"`
 }
 
-// FilesystemSpec is the filesystem that the user asks for.
+// FilesystemSpec is the desired state of the filesystem.
 type FilesystemSpec struct {
-	// MetadataPool holds the directory tree. It must be replicated.
+	// MetadataPool stores the directory tree. It must be replicated.
 	// +nullable
 	MetadataPool NamedPoolSpec `json:"metadataPool"`
-	// DataPools hold the files. The first is the default, and must be replicated.
+	// DataPools store the files' contents. The first data pool is the default, and must be replicated.
 	// +nullable
 	DataPools []NamedPoolSpec `json:"dataPools"`
-	// PreservePoolNames uses the pools' names as they are, without the filesystem's name in front.
+	// PreservePoolNames uses each pool's name unchanged. By default the filesystem's name is put in front.
 	PreservePoolNames bool `json:"preservePoolNames,omitempty"`
-	// PreserveFilesystemOnDelete leaves the filesystem and its pools in Ceph when this resource is deleted.
+	// PreserveFilesystemOnDelete keeps the filesystem and its pools in Ceph when this resource is deleted.
 	PreserveFilesystemOnDelete bool `json:"preserveFilesystemOnDelete,omitempty"`
-	// PreservePoolsOnDelete does the same.
+	// PreservePoolsOnDelete has the same effect as preserveFilesystemOnDelete.
 	PreservePoolsOnDelete bool               `json:"preservePoolsOnDelete,omitempty"`
 	MetadataServer        MetadataServerSpec `json:"metadataServer"`
 	// +nullable
-	Mirroring FSMirroringSpec `json:"mirroring,omitzero"`
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Mirroring   FSMirroringSpec `json:"mirroring,omitzero"`
 	StatusCheck MirrorCheckSpec `json:"statusCheck,omitzero"`
 }
 
-// MetadataServerSpec describes the MDS daemons.
+// MetadataServerSpec configures the MDS daemons (metadata servers).
 type MetadataServerSpec struct {
 	PodSettings `json:",inline"`
 
-	// ActiveCount is the number that serve at once. As many again stand by.
+	// ActiveCount is the number of active MDS daemons. The same number of standby daemons runs in addition.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=50
 	ActiveCount int32 `json:"activeCount"`
-	// ActiveStandby makes each standby follow an active one's journal, so that it takes over sooner.
+	// ActiveStandby makes each standby follow the journal of an active MDS (standby-replay), for a faster failover.
 	ActiveStandby bool `json:"activeStandby,omitempty"`
-	// CacheMemoryLimitFactor is the share of the memory limit to use as cache; 0.5 if not set.
+	// CacheMemoryLimitFactor is the fraction of the memory limit to use as cache. Default: 0.5.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	CacheMemoryLimitFactor float64 `json:"cacheMemoryLimitFactor,omitempty"`
-	// CacheMemoryRequestFactor is the share of the memory request, where there is no limit; 0.8 if not set.
+	// CacheMemoryRequestFactor is the fraction of the memory request to use as cache if there is no limit. Default: 0.8.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	CacheMemoryRequestFactor float64   `json:"cacheMemoryRequestFactor,omitempty"`
@@ -80,15 +78,15 @@ type MetadataServerSpec struct {
 	StartupProbe             ProbeSpec `json:"startupProbe,omitzero"`
 }
 
-// FilesystemStatus is what the operator last saw of a filesystem.
+// FilesystemStatus is the observed state of the filesystem.
 type FilesystemStatus struct {
 	CommonStatus `json:",inline"`
 
 	// Pools describes each pool, by its name in Ceph.
 	Pools map[string]PoolStatus `json:"pools,omitempty"`
-	// DefaultGroupCreated says that the subvolume group csi was made. It is made only once.
+	// DefaultGroupCreated is true once the subvolume group csi has been created. The operator creates it only once.
 	DefaultGroupCreated bool `json:"defaultGroupCreated,omitempty"`
-	// Info has fsMirrorBootstrapPeerSecretName while the operator keeps mirroring on.
+	// Info contains fsMirrorBootstrapPeerSecretName while mirroring is enabled.
 	// +nullable
 	Info                   map[string]string  `json:"info,omitempty"`
 	Cephx                  DaemonCephxStatus  `json:"cephx,omitzero"`
@@ -97,7 +95,7 @@ type FilesystemStatus struct {
 	MirroringApplied       AppliedMirroring   `json:"mirroringApplied,omitzero"`
 }
 
-// PoolNames has the names in Ceph of the metadata pool and then of each data pool.
+// PoolNames returns the pools' names in Ceph: the metadata pool first, then each data pool.
 func (f *CephFilesystem) PoolNames() []string {
 	name := func(given, fallback string) string {
 		if given != "" && f.Spec.PreservePoolNames {
@@ -112,23 +110,25 @@ func (f *CephFilesystem) PoolNames() []string {
 	return names
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (f *CephFilesystem) Common() *CommonStatus { return &f.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (f *CephFilesystem) Unhonoured() []Unhonoured { return FindUnhonoured(FilesystemRules(), &f.Spec) }
 
-// A daemon's id is the name, a hyphen and up to two letters, and must fit a label. Ceph takes none that starts with a digit.
+// An MDS id adds up to three characters to the name, must fit in a label, and must not start with a digit.
 var filesystemName = regexp.MustCompile(`^[a-z][a-z0-9.-]{0,59}$`)
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (f *CephFilesystem) Validate() field.ErrorList {
 	s, at, names := &f.Spec, field.NewPath("spec"), f.PoolNames()
 	errs := slices.Concat(
-		s.MetadataPool.validateMetadataPool(at.Child("metadataPool")), validateCrushName(at.Child("metadataPool", "name"), s.MetadataPool.Name),
+		s.MetadataPool.validateMetadataPool(at.Child("metadataPool")),
+		validateCrushName(at.Child("metadataPool", "name"), s.MetadataPool.Name),
 		s.MetadataServer.validate(at.Child("metadataServer")), s.Mirroring.validate(at.Child("mirroring")),
 		validateDuration(at.Child("statusCheck", "mirror", "interval"), s.StatusCheck.Mirror.Interval),
-		validateMatch(field.NewPath("metadata", "name"), f.Name, filesystemName, "the daemons are named after it; start it with a letter, and use at most 60 characters"))
+		validateMatch(field.NewPath("metadata", "name"), f.Name, filesystemName,
+			"the name is part of each MDS's name; start it with a letter, and use at most 60 characters"))
 	if len(s.DataPools) == 0 {
 		errs = append(errs, field.Required(at.Child("dataPools"), "add a replicated pool for the files"))
 	}
@@ -136,41 +136,46 @@ func (f *CephFilesystem) Validate() field.ErrorList {
 		p, at := &s.DataPools[i], at.Child("dataPools").Index(i)
 		errs = slices.Concat(errs, p.validate(at), validateCrushName(at.Child("name"), p.Name))
 		if slices.Contains(names[:i+1], names[i+1]) {
-			errs = append(errs, field.Invalid(at.Child("name"), p.Name, "another entry is the pool "+names[i+1]+" too; give each a name of its own"))
+			errs = append(errs, field.Invalid(at.Child("name"), p.Name,
+				"another entry also has the pool name "+names[i+1]+"; give each pool a different name"))
 		}
 	}
 	return errs
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (f *CephFilesystem) Warnings() []string {
 	warnings := f.Spec.MetadataPool.warnings("spec.metadataPool")
 	for i := range f.Spec.DataPools {
 		warnings = append(warnings, f.Spec.DataPools[i].warnings(fmt.Sprintf("spec.dataPools[%d]", i))...)
 	}
 	if len(f.Spec.DataPools) > 0 && f.Spec.DataPools[0].IsErasureCoded() {
-		warnings = append(warnings, "spec.dataPools[0] is erasure-coded, so the filesystem is not created unless it exists already; put a replicated pool first")
+		warnings = append(warnings, "spec.dataPools[0] is erasure-coded, so the filesystem is not created "+
+			"unless it exists already; put a replicated pool first")
 	}
 	return warnings
 }
 
-// fixedPools refuses other chunk counts for a data pool that exists.
-func fixedPools(old, f *CephFilesystem) (errs field.ErrorList) {
+// validateFilesystemUpdate refuses to change the chunk counts of a data pool that exists.
+func validateFilesystemUpdate(old, f *CephFilesystem) (errs field.ErrorList) {
 	was := old.PoolNames()[1:]
 	for i, name := range f.PoolNames()[1:] {
-		if at := slices.Index(was, name); at >= 0 && old.Status.Pools[name].PoolID != 0 && accepted(old) {
-			errs = append(errs, sameChunks(field.NewPath("spec", "dataPools").Index(i), &old.Spec.DataPools[at].PoolSpec, &f.Spec.DataPools[i].PoolSpec)...)
+		if at := slices.Index(was, name); at >= 0 && old.Status.Pools[name].PoolID != 0 && specAccepted(old) {
+			errs = append(errs, validateChunksUnchanged(field.NewPath("spec", "dataPools").Index(i),
+				&old.Spec.DataPools[at].PoolSpec, &f.Spec.DataPools[i].PoolSpec)...)
 		}
 	}
 	return errs
 }
 
-// FilesystemRules gives the support of every field of a CephFilesystem.
+// FilesystemRules returns the support level of every field of a CephFilesystem.
 func FilesystemRules() []FieldRule {
 	return slices.Concat(
 		innerPoolRules("metadataPool"), innerPoolRules("dataPools.*"), mirroringRules(), podRules("metadataServer"),
 		probeRules("metadataServer.livenessProbe", "metadataServer.startupProbe"),
-		under("metadataServer", rulesFor(Honoured, "activeCount", "activeStandby", "cacheMemoryLimitFactor", "cacheMemoryRequestFactor")),
-		rulesFor(Honoured, "metadataPool.name", "dataPools.*.name", "preservePoolNames", "preserveFilesystemOnDelete", "preservePoolsOnDelete"),
+		under("metadataServer",
+			rulesFor(Honoured, "activeCount", "activeStandby", "cacheMemoryLimitFactor", "cacheMemoryRequestFactor")),
+		rulesFor(Honoured, "metadataPool.name", "dataPools.*.name", "preservePoolNames", "preserveFilesystemOnDelete",
+			"preservePoolsOnDelete"),
 	)
 }

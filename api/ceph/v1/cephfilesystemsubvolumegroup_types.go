@@ -16,8 +16,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephfilesystemsubvolumegroup,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephfilesystemsubvolumegroups,verbs=create;update;delete,versions=v1,name=cephfilesystemsubvolumegroup.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephFilesystemSubVolumeGroup is a directory of a CephFilesystem that holds volumes.
-//
+// CephFilesystemSubVolumeGroup is a directory in a CephFilesystem that contains volumes.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=cephfssvg;cephsvg
@@ -43,105 +42,109 @@ type CephFilesystemSubVolumeGroupList struct {
 	Items           []CephFilesystemSubVolumeGroup `json:"items"`
 }
 
-// SubVolumeGroupSpec is the group that the user asks for.
+// SubVolumeGroupSpec is the desired state of the subvolume group.
 type SubVolumeGroupSpec struct {
-	// FilesystemName names the CephFilesystem.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="filesystemName is immutable: the volumes are there; put the old value back"
+	// FilesystemName is the name of the CephFilesystem that contains the group. It is immutable.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="filesystemName is immutable: the volumes are stored there; restore the old value"
 	FilesystemName string `json:"filesystemName"`
-	// Name is the group's name in Ceph; the resource's name if empty.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable: the volumes are there; put the old value back"
+	// Name is the group's name in Ceph. Default: the resource's name. It is immutable.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable: the volumes are stored there; restore the old value"
 	Name string `json:"name,omitempty"`
-	// ClusterID is what a StorageClass gives as its clusterID to put volumes here; a digest of the names if empty.
+	// ClusterID is the clusterID with which a StorageClass creates volumes here. Default: a hash of the names.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=36
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9_-]+$`
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="clusterID is immutable: volumes carry it; put the old value back"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="clusterID is immutable: existing volumes refer to it; restore the old value"
 	ClusterID string `json:"clusterID,omitempty"`
-	// CSIMetadataRadosNamespace is where, in the metadata pool, the CSI driver keeps its records of these volumes.
+	// CSIMetadataRadosNamespace is the RADOS namespace of the metadata pool where the CSI driver records the volumes.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1024
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="csiMetadataRadosNamespace is immutable: the driver's records are there; put the old value back"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="csiMetadataRadosNamespace is immutable: the CSI driver stores its records there; restore the old value"
 	CSIMetadataRadosNamespace string `json:"csiMetadataRadosNamespace,omitempty"`
-	// DataPoolName is the pool for new volumes, by its name in Ceph.
+	// DataPoolName is the pool for new volumes, by its name in Ceph. Default: the filesystem's first data pool.
 	DataPoolName string `json:"dataPoolName,omitempty"`
-	// Quota limits all of the group's volumes together.
+	// Quota limits the total size of the group's volumes, such as 10Gi. Default: no limit.
 	Quota   *resource.Quantity `json:"quota,omitempty"`
 	Pinning Pinning            `json:"pinning,omitzero"`
 }
 
-// Pinning shares a group out among the active metadata servers. Set at most one field; none means distributed: 1.
+// Pinning assigns the group's directories to active MDS ranks. Set at most one field. Default: distributed: 1.
 type Pinning struct {
-	// Export is the rank that serves the whole group, or -1 for none.
+	// Export is the MDS rank that serves the whole group, or -1 to pin the group to no rank.
 	// +nullable
 	// +kubebuilder:validation:Minimum=-1
 	// +kubebuilder:validation:Maximum=256
 	Export *int32 `json:"export,omitempty"`
-	// Distributed, at 1, spreads the volumes over the ranks.
+	// Distributed, set to 1, spreads the group's volumes over the MDS ranks.
 	// +nullable
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	Distributed *int32 `json:"distributed,omitempty"`
-	// Random is the share of directories that get a rank of their own.
+	// Random is the fraction of directories that are each pinned to a random MDS rank.
 	// +nullable
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1
 	Random *float64 `json:"random,omitempty"`
 }
 
-// SubVolumeGroupStatus is what the operator last saw of a group.
+// SubVolumeGroupStatus is the observed state of the subvolume group.
 type SubVolumeGroupStatus struct {
 	CommonStatus `json:",inline"`
 
-	// Info has the clusterID, and the pinning, quota and dataPool that were set.
+	// Info contains the clusterID, and the pinning, quota and dataPool that the operator has set.
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
 }
 
-// GroupName is the group's name in Ceph.
+// GroupName returns the group's name in Ceph.
 func (g *CephFilesystemSubVolumeGroup) GroupName() string { return cmp.Or(g.Spec.Name, g.Name) }
 
-// ClusterID is the id by which the CSI driver knows the group.
+// ClusterID returns the id by which the CSI driver knows the group.
 func (g *CephFilesystemSubVolumeGroup) ClusterID() string {
 	return cmp.Or(g.Spec.ClusterID, clusterID(g.Namespace, g.Spec.FilesystemName, "file", g.GroupName()))
 }
 
-// clusterID must never change: every volume's handle holds it.
+// clusterID must never return a different result, because every volume handle contains the id.
 func clusterID(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "-")))
 	return hex.EncodeToString(sum[:16])
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (g *CephFilesystemSubVolumeGroup) Common() *CommonStatus { return &g.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (g *CephFilesystemSubVolumeGroup) Unhonoured() []Unhonoured {
 	return FindUnhonoured(SubVolumeGroupRules(), &g.Spec)
 }
 
-// Ceph keeps names that start with an underscore for itself.
+// Ceph reserves names that start with an underscore.
 var groupName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]*$`)
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (g *CephFilesystemSubVolumeGroup) Validate() field.ErrorList {
 	s, at := &g.Spec, field.NewPath("spec")
-	errs := validateRequired(at.Child("filesystemName"), s.FilesystemName, "name the CephFilesystem")
+	errs := validateRequired(at.Child("filesystemName"), s.FilesystemName, "set the name of the CephFilesystem")
 	if !groupName.MatchString(g.GroupName()) {
-		errs = append(errs, field.Invalid(at.Child("name"), s.Name, "start with a letter or a digit, and use those and _ . - only"))
+		errs = append(errs, field.Invalid(at.Child("name"), s.Name,
+			"start with a letter or a digit, and use only letters, digits and _ . -"))
 	}
 	if s.Quota != nil && (s.Quota.Sign() < 0 || !common.FitsInt64(s.Quota)) {
-		errs = append(errs, field.Invalid(at.Child("quota"), s.Quota.String(), "write a size such as 10Gi, of at most 8Ei, or 0 for no limit"))
+		errs = append(errs, field.Invalid(at.Child("quota"), s.Quota.String(),
+			"write a size such as 10Gi, of at most 8Ei, or 0 for no limit"))
 	}
-	if p := s.Pinning; (p.Export != nil && (p.Distributed != nil || p.Random != nil)) || (p.Distributed != nil && p.Random != nil) {
+	if p := s.Pinning; (p.Export != nil && (p.Distributed != nil || p.Random != nil)) ||
+		(p.Distributed != nil && p.Random != nil) {
 		errs = append(errs, field.Forbidden(at.Child("pinning"), "keep only one of export, distributed and random"))
 	}
 	return append(errs, validateClusterID(s.ClusterID)...)
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*CephFilesystemSubVolumeGroup) Warnings() []string { return nil }
 
-// SubVolumeGroupRules gives the support of every field of a CephFilesystemSubVolumeGroup.
+// SubVolumeGroupRules returns the support level of every field of a CephFilesystemSubVolumeGroup.
 func SubVolumeGroupRules() []FieldRule {
-	return rulesFor(Honoured, "filesystemName", "name", "clusterID", "csiMetadataRadosNamespace", "dataPoolName", "quota", "pinning")
+	return rulesFor(Honoured, "filesystemName", "name", "clusterID", "csiMetadataRadosNamespace", "dataPoolName", "quota",
+		"pinning")
 }

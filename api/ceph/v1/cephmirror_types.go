@@ -9,8 +9,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephrbdmirror,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephrbdmirrors,verbs=create;update;delete,versions=v1,name=cephrbdmirror.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephRBDMirror runs the daemons that fetch mirrored images from the pools' peers. A namespace needs only one.
-//
+// CephRBDMirror runs the rbd-mirror daemons, which fetch images from the pools' peers. A namespace needs only one.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=cephrbdm
@@ -20,8 +19,7 @@ type CephRBDMirror struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec RBDMirrorSpec `json:"spec"`
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Spec   RBDMirrorSpec `json:"spec"`
 	Status DaemonsStatus `json:"status,omitzero"`
 }
 
@@ -33,22 +31,21 @@ type CephRBDMirrorList struct {
 	Items           []CephRBDMirror `json:"items"`
 }
 
-// RBDMirrorSpec describes the daemons.
+// RBDMirrorSpec is the desired state of the rbd-mirror daemons.
 type RBDMirrorSpec struct {
 	PodSettings `json:",inline"`
 
-	// Count is the number of daemons, which share the images among them.
+	// Count is the number of daemons, from 1 to 100. They divide the images among themselves.
 	// +kubebuilder:validation:Minimum=1
 	Count int32 `json:"count"`
-	// Peers names Secrets with a token and the pool that it is for. A CephBlockPool can name its own instead.
+	// Peers lists Secrets with the keys token and pool. A CephBlockPool can list its own peers instead.
 	// +nullable
 	Peers *MirrorPeers `json:"peers,omitempty"`
 }
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephfilesystemmirror,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephfilesystemmirrors,verbs=create;update;delete,versions=v1,name=cephfilesystemmirror.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephFilesystemMirror runs the daemon that sends filesystems' snapshots to their peers. A namespace needs only one.
-//
+// CephFilesystemMirror runs the cephfs-mirror daemon, which sends snapshots to peers. A namespace needs only one.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=cephfsm
@@ -59,8 +56,7 @@ type CephFilesystemMirror struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// +nullable
-	Spec PodSettings `json:"spec,omitzero"`
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Spec   PodSettings   `json:"spec,omitzero"`
 	Status DaemonsStatus `json:"status,omitzero"`
 }
 
@@ -72,50 +68,52 @@ type CephFilesystemMirrorList struct {
 	Items           []CephFilesystemMirror `json:"items"`
 }
 
-// DaemonsStatus is what the operator last saw of a resource that is a set of daemons.
+// DaemonsStatus is the observed state of a resource that only runs daemons.
+// +kubebuilder:pruning:PreserveUnknownFields
 type DaemonsStatus struct {
 	CommonStatus `json:",inline"`
 
 	Cephx DaemonCephxStatus `json:"cephx,omitzero"`
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (m *CephRBDMirror) Common() *CommonStatus { return &m.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (m *CephRBDMirror) Unhonoured() []Unhonoured { return FindUnhonoured(RBDMirrorRules(), &m.Spec) }
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (m *CephRBDMirror) Validate() field.ErrorList {
 	at := field.NewPath("spec")
-	return slices.Concat(m.Spec.validate(at), validateCount(at.Child("count"), m.Spec.Count), m.Spec.Peers.validate(at.Child("peers")))
+	return slices.Concat(m.Spec.validate(at), validateCount(at.Child("count"), m.Spec.Count),
+		m.Spec.Peers.validate(at.Child("peers")))
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*CephRBDMirror) Warnings() []string { return nil }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (m *CephFilesystemMirror) Common() *CommonStatus { return &m.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (m *CephFilesystemMirror) Unhonoured() []Unhonoured {
 	return FindUnhonoured(FilesystemMirrorRules(), &m.Spec)
 }
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (m *CephFilesystemMirror) Validate() field.ErrorList {
 	return m.Spec.validate(field.NewPath("spec"))
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*CephFilesystemMirror) Warnings() []string { return nil }
 
-// RBDMirrorRules gives the support of every field of a CephRBDMirror.
+// RBDMirrorRules returns the support level of every field of a CephRBDMirror.
 func RBDMirrorRules() []FieldRule {
 	return append(FilesystemMirrorRules(), rulesFor(Honoured, "count", "peers")...)
 }
 
-// FilesystemMirrorRules gives the support of every field of a CephFilesystemMirror.
+// FilesystemMirrorRules returns the support level of every field of a CephFilesystemMirror.
 func FilesystemMirrorRules() []FieldRule {
 	return rulesFor(Honoured, "placement", "annotations", "labels", "resources", "priorityClassName")
 }

@@ -11,8 +11,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephnfs,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephnfses,verbs=create;update;delete,versions=v1,name=cephnfs.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephNFS is a group of NFS-Ganesha servers, in the CephCluster of its namespace.
-//
+// CephNFS is a group of NFS-Ganesha servers. It belongs to the CephCluster in the same namespace.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=nfs,path=cephnfses
@@ -22,8 +21,7 @@ type CephNFS struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec NFSSpec `json:"spec"`
-	// +kubebuilder:pruning:PreserveUnknownFields
+	Spec   NFSSpec       `json:"spec"`
 	Status DaemonsStatus `json:"status,omitzero"`
 }
 
@@ -35,47 +33,47 @@ type CephNFSList struct {
 	Items           []CephNFS `json:"items"`
 }
 
-// NFSSpec is the group that the user asks for.
+// NFSSpec is the desired state of the NFS servers.
 type NFSSpec struct {
 	Server NFSServerSpec `json:"server"`
-	// RADOS is for older manifests. The configuration is always in the pool .nfs, under the resource's name.
+	// RADOS has no effect. The configuration is always in the pool .nfs, in a RADOS namespace with the resource's name.
 	// +nullable
 	RADOS NFSRADOSSpec `json:"rados,omitzero"`
 	// +nullable
 	Security NFSSecuritySpec `json:"security,omitzero"`
 }
 
-// NFSServerSpec describes the servers.
+// NFSServerSpec configures the NFS servers.
 type NFSServerSpec struct {
 	PodSettings `json:",inline"`
 
-	// Active is the number of servers. Each has a Service, and its clients stay with it.
+	// Active is the number of servers, from 1 to 100. Each has a Service, and a client stays with one server.
 	Active int32 `json:"active"`
-	// Port is where the servers and their Services listen; 2049 if not set.
+	// Port is the port of the servers and their Services. Default: 2049.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	Port int32 `json:"port,omitempty"`
-	// LogLevel is one of Ganesha's, such as NIV_DEBUG; NIV_INFO if empty.
+	// LogLevel is an NFS-Ganesha log level, such as NIV_DEBUG. Default: NIV_INFO.
 	LogLevel string `json:"logLevel,omitempty"`
-	// Image has Ganesha and Ceph's client tools; the cluster's image if empty.
+	// Image must contain NFS-Ganesha and Ceph's client tools. Default: the cluster's image.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1572864
 	Image string `json:"image,omitempty"`
 	// +kubebuilder:validation:Enum=IfNotPresent;Always;Never;""
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
-	// HostNetwork serves on the nodes' own addresses.
+	// HostNetwork runs the servers on the host network if true, or the pod network if false. Default: as the cluster.
 	// +nullable
 	HostNetwork   *bool     `json:"hostNetwork,omitempty"`
 	LivenessProbe ProbeSpec `json:"livenessProbe,omitzero"`
 }
 
-// NFSRADOSSpec says where older releases kept the configuration.
+// NFSRADOSSpec says where older releases of Rook stored the configuration.
 type NFSRADOSSpec struct {
 	Pool      string `json:"pool,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
 }
 
-// NFSSecuritySpec authenticates clients and looks their users up.
+// NFSSecuritySpec authenticates clients and looks up their users. Not supported.
 type NFSSecuritySpec struct {
 	// +nullable
 	Kerberos *KerberosSpec `json:"kerberos,omitempty"`
@@ -83,7 +81,7 @@ type NFSSecuritySpec struct {
 	SSSD *SSSDSpec `json:"sssd,omitempty"`
 }
 
-// KerberosSpec makes the servers a Kerberos service.
+// KerberosSpec authenticates clients with Kerberos.
 type KerberosSpec struct {
 	// PrincipalName is the first part of the service's principal.
 	// +kubebuilder:default=nfs
@@ -94,17 +92,17 @@ type KerberosSpec struct {
 	KeytabFile  MountedFiles `json:"keytabFile,omitzero"`
 }
 
-// MountedFiles come from a volume.
+// MountedFiles names the volume that contains the files.
 type MountedFiles struct {
 	VolumeSource *FileSource `json:"volumeSource,omitempty"`
 }
 
-// SSSDSpec looks users up in a directory.
+// SSSDSpec looks up users in a directory service with SSSD.
 type SSSDSpec struct {
 	Sidecar *SSSDSidecar `json:"sidecar,omitempty"`
 }
 
-// SSSDSidecar runs SSSD beside each server.
+// SSSDSidecar runs SSSD in each server's pod.
 type SSSDSidecar struct {
 	// +kubebuilder:validation:MinLength=1
 	Image           string                      `json:"image"`
@@ -116,27 +114,29 @@ type SSSDSidecar struct {
 	DebugLevel int32 `json:"debugLevel,omitempty"`
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (n *CephNFS) Common() *CommonStatus { return &n.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (n *CephNFS) Unhonoured() []Unhonoured { return FindUnhonoured(NFSRules(), &n.Spec) }
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (n *CephNFS) Validate() field.ErrorList {
 	s, at := &n.Spec.Server, field.NewPath("spec", "server")
-	errs := slices.Concat(validateServiceName(n.Name, 63-len("rook-ceph-nfs--aa")), s.validate(at), validateCount(at.Child("active"), s.Active))
-	levels := strings.Fields("NIV_NULL NIV_FATAL NIV_MAJ NIV_CRIT NIV_WARN NIV_EVENT NIV_INFO NIV_DEBUG NIV_MID_DEBUG NIV_FULL_DEBUG NB_LOG_LEVEL")
+	errs := slices.Concat(validateServiceName(n.Name, 63-len("rook-ceph-nfs--aa")), s.validate(at),
+		validateCount(at.Child("active"), s.Active))
+	levels := strings.Fields("NIV_NULL NIV_FATAL NIV_MAJ NIV_CRIT NIV_WARN NIV_EVENT NIV_INFO NIV_DEBUG " +
+		"NIV_MID_DEBUG NIV_FULL_DEBUG NB_LOG_LEVEL")
 	if s.LogLevel != "" && !slices.Contains(levels, strings.ToUpper(s.LogLevel)) {
 		errs = append(errs, field.NotSupported(at.Child("logLevel"), s.LogLevel, levels))
 	}
 	return errs
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*CephNFS) Warnings() []string { return nil }
 
-// NFSRules gives the support of every field of a CephNFS.
+// NFSRules returns the support level of every field of a CephNFS.
 func NFSRules() []FieldRule {
 	return slices.Concat(
 		podRules("server"), probeRules("server.livenessProbe"),

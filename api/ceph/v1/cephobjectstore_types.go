@@ -10,8 +10,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephobjectstore,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephobjectstores,verbs=create;update;delete,versions=v1,name=cephobjectstore.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephObjectStore is an S3 and Swift service with its pools and gateways, in the CephCluster of its namespace.
-//
+// CephObjectStore is an S3 and Swift service with its pools and gateways, in the CephCluster of the same namespace.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=cephos
@@ -37,23 +36,23 @@ type CephObjectStoreList struct {
 	Items           []CephObjectStore `json:"items"`
 }
 
-// ObjectStoreSpec is the store that the user asks for. It has pools of its own, or sharedPools.
+// ObjectStoreSpec is the desired state of the object store. Set either metadataPool and dataPool, or sharedPools.
 type ObjectStoreSpec struct {
-	// MetadataPool describes each of the store's pools but the one for data. It must be replicated.
+	// MetadataPool configures all of the store's pools except the data pool. It must be replicated.
 	// +nullable
 	MetadataPool PoolSpec `json:"metadataPool,omitzero"`
-	// DataPool holds the objects.
+	// DataPool stores the objects. It may be replicated or erasure-coded.
 	// +nullable
 	DataPool PoolSpec `json:"dataPool,omitzero"`
 	// +nullable
 	SharedPools SharedPoolsSpec `json:"sharedPools,omitzero"`
-	// PreservePoolsOnDelete leaves the pools, with the buckets and users in them, when this resource is deleted.
+	// PreservePoolsOnDelete keeps the pools, with their buckets and users, when this resource is deleted.
 	PreservePoolsOnDelete bool `json:"preservePoolsOnDelete,omitempty"`
 	// +nullable
 	Gateway GatewaySpec `json:"gateway,omitzero"`
-	// AllowUsersInNamespaces lists the other namespaces that may hold CephObjectStoreUsers of this store; * is any.
+	// AllowUsersInNamespaces lists other namespaces that may have CephObjectStoreUsers of this store. * allows all.
 	AllowUsersInNamespaces []string `json:"allowUsersInNamespaces,omitempty"`
-	// DefaultRealm makes radosgw-admin use this store when it is given none.
+	// DefaultRealm makes radosgw-admin use this store when no realm is given.
 	DefaultRealm bool `json:"defaultRealm,omitempty"`
 	// +nullable
 	Hosting   HostingSpec   `json:"hosting,omitzero"`
@@ -63,22 +62,22 @@ type ObjectStoreSpec struct {
 	// +nullable
 	Security ObjectSecuritySpec `json:"security,omitzero"`
 	Auth     ObjectAuthSpec     `json:"auth,omitzero"`
-	// Zone makes the store part of a multisite zone.
+	// Zone makes the store part of a multisite zone. Not supported.
 	// +nullable
 	Zone *ZoneReference `json:"zone,omitempty"`
 }
 
-// SharedPoolsSpec puts a store in RADOS namespaces of pools that exist already.
+// SharedPoolsSpec puts the store in RADOS namespaces of existing pools, which several stores can share.
 type SharedPoolsSpec struct {
-	// MetadataPoolName is a replicated pool, by its name in Ceph.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="metadataPoolName is immutable: the store is there; put the old value back"
+	// MetadataPoolName is the replicated pool for the store's metadata, by its name in Ceph. It is immutable.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="metadataPoolName is immutable: the pool contains the store's metadata; restore the old value"
 	MetadataPoolName string `json:"metadataPoolName,omitempty"`
-	// DataPoolName is the pool for the objects.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="dataPoolName is immutable: the objects are there; put the old value back"
+	// DataPoolName is the pool for the objects, by its name in Ceph. It is immutable.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="dataPoolName is immutable: the pool contains the store's objects; restore the old value"
 	DataPoolName string `json:"dataPoolName,omitempty"`
-	// PreserveRadosNamespaceDataOnDelete leaves the buckets and users in the pools when this resource is deleted.
+	// PreserveRadosNamespaceDataOnDelete keeps the buckets and users in the pools when this resource is deleted.
 	PreserveRadosNamespaceDataOnDelete bool `json:"preserveRadosNamespaceDataOnDelete,omitempty"`
-	// PoolPlacements are further places that a client may choose for a new bucket.
+	// PoolPlacements lists further sets of pools. A client selects one with the location constraint STORE:NAME.
 	PoolPlacements []PoolPlacement `json:"poolPlacements,omitempty"`
 }
 
@@ -87,15 +86,15 @@ type PoolPlacement struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9._/-]+$`
 	Name string `json:"name"`
-	// Default takes the buckets of clients that choose none.
+	// Default uses this placement for the buckets of clients that select no placement.
 	Default bool `json:"default,omitempty"`
-	// MetadataPoolName holds the buckets' indexes.
+	// MetadataPoolName is the pool for the bucket indexes.
 	// +kubebuilder:validation:MinLength=1
 	MetadataPoolName string `json:"metadataPoolName"`
-	// DataPoolName holds the objects of the storage class STANDARD.
+	// DataPoolName is the pool for the objects of the S3 storage class STANDARD.
 	// +kubebuilder:validation:MinLength=1
 	DataPoolName string `json:"dataPoolName"`
-	// DataNonECPoolName tracks multipart uploads; the metadata pool if empty.
+	// DataNonECPoolName is the pool that tracks multipart uploads. Default: metadataPoolName.
 	DataNonECPoolName string `json:"dataNonECPoolName,omitempty"`
 	// +kubebuilder:validation:MaxItems=10
 	StorageClasses []PlacementClass `json:"storageClasses,omitempty"`
@@ -110,50 +109,50 @@ type PlacementClass struct {
 	DataPoolName string `json:"dataPoolName"`
 }
 
-// GatewaySpec describes the gateways and their Service.
+// GatewaySpec configures the gateways (RGW daemons) and their Service.
 type GatewaySpec struct {
 	PodSettings `json:",inline"`
 
-	// Instances is the number of gateways; 1 if not set.
+	// Instances is the number of gateways. Default: 1.
 	// +nullable
 	Instances int32 `json:"instances,omitempty"`
-	// Port is the Service's port for HTTP; none if 0.
+	// Port is the Service's port for HTTP. If it is 0 or unset, HTTP is not served.
 	Port int32 `json:"port,omitempty"`
-	// SecurePort is the Service's port for HTTPS; none if 0.
+	// SecurePort is the Service's port for HTTPS, which needs a certificate. If it is 0 or unset, HTTPS is not served.
 	// +nullable
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	SecurePort int32 `json:"securePort,omitempty"`
-	// SSLCertificateRef names a Secret with tls.crt and tls.key, or with both under the key cert.
+	// SSLCertificateRef names a Secret that has the keys tls.crt and tls.key, or both values under the key cert.
 	// +nullable
 	SSLCertificateRef string `json:"sslCertificateRef,omitempty"`
-	// CABundleRef names a Secret with authorities that the gateways trust, under the key cabundle.
+	// CABundleRef names a Secret whose key cabundle contains CA certificates for the gateways to trust. Not supported.
 	// +nullable
 	CABundleRef string `json:"caBundleRef,omitempty"`
 	// +nullable
 	Service GatewayServiceSpec `json:"service,omitzero"`
-	// RGWConfig holds options for Ceph's configuration database. A change restarts nothing.
+	// RGWConfig sets the gateways' options in Ceph's configuration database. A change restarts no gateway.
 	// +nullable
 	RGWConfig map[string]string `json:"rgwConfig,omitempty"`
-	// RGWConfigFromSecret is the same, with each value read from a Secret in this namespace.
+	// RGWConfigFromSecret is like rgwConfig, but reads each value from a Secret in this namespace.
 	// +nullable
 	RGWConfigFromSecret map[string]corev1.SecretKeySelector `json:"rgwConfigFromSecret,omitempty"`
-	// RGWCommandFlags holds options for the command line. A change restarts the gateways.
+	// RGWCommandFlags sets options on the gateways' command line. A change restarts the gateways.
 	// +nullable
 	RGWCommandFlags map[string]string `json:"rgwCommandFlags,omitempty"`
-	// AdditionalVolumeMounts appear under /var/rgw.
+	// AdditionalVolumeMounts mounts volumes under /var/rgw in the gateways' pods.
 	AdditionalVolumeMounts []ExtraMount `json:"additionalVolumeMounts,omitempty"`
-	// DisableMultisiteSyncTraffic keeps these gateways from copying between zones.
+	// DisableMultisiteSyncTraffic stops these gateways from replicating data between zones.
 	DisableMultisiteSyncTraffic bool `json:"disableMultisiteSyncTraffic,omitempty"`
-	// DashboardEnabled shows the store in Ceph's dashboard.
+	// DashboardEnabled shows the store in the Ceph dashboard. Not supported.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	DashboardEnabled *bool `json:"dashboardEnabled,omitempty"`
-	// HostNetwork serves on the nodes' own addresses.
+	// HostNetwork runs the gateways on the host network if true, or the pod network if false. Default: as the cluster.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	HostNetwork *bool `json:"hostNetwork,omitempty"`
-	// ExternalRGWEndpoints are the gateways of a cluster that something else runs.
+	// ExternalRGWEndpoints lists existing gateways that this operator does not run.
 	// +nullable
 	ExternalRGWEndpoints []GatewayAddress `json:"externalRgwEndpoints,omitempty"`
 	// +nullable
@@ -168,24 +167,24 @@ type GatewaySpec struct {
 	Type string `json:"type,omitempty"`
 }
 
-// GatewayServiceSpec adds to the Service's metadata.
+// GatewayServiceSpec adds annotations and labels to the gateways' Service.
 type GatewayServiceSpec struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 	Labels      map[string]string `json:"labels,omitempty"`
 }
 
-// GatewayAddress is a gateway elsewhere.
+// GatewayAddress is the IP address or host name of an external gateway.
 type GatewayAddress struct {
 	IP       string `json:"ip,omitempty"`
 	Hostname string `json:"hostname,omitempty"`
 }
 
-// OpsLogSidecar prints the log of requests in a container of its own.
+// OpsLogSidecar prints the log of requests from a sidecar container. Not supported.
 type OpsLogSidecar struct {
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 }
 
-// GatewayReadAffinity chooses the replica to read from.
+// GatewayReadAffinity selects the replica that a gateway reads from. Only the type default is supported.
 type GatewayReadAffinity struct {
 	// +kubebuilder:validation:Enum=localize;balance;default
 	Type string `json:"type"`
@@ -209,16 +208,16 @@ type GatewayProbes struct {
 	LivenessProbe *apiextensionsv1.JSON `json:"livenessProbe,omitempty"`
 }
 
-// HostingSpec gives the store names under which a bucket can be addressed as BUCKET.NAME.
+// HostingSpec lists the DNS names under which clients can address a bucket as BUCKET.NAME.
 type HostingSpec struct {
-	// AdvertiseEndpoint is what users and claims are given, in place of the Service.
+	// AdvertiseEndpoint is the address that users and ObjectBucketClaims are given. Default: the store's Service.
 	// +nullable
 	AdvertiseEndpoint *ObjectEndpoint `json:"advertiseEndpoint,omitempty"`
-	// DNSNames are further names, without wildcards.
+	// DNSNames lists further DNS names of the store, without wildcards.
 	DNSNames []string `json:"dnsNames,omitempty"`
 }
 
-// ObjectEndpoint is where clients reach a store.
+// ObjectEndpoint is an address at which clients reach a store.
 type ObjectEndpoint struct {
 	// +kubebuilder:validation:MinLength=1
 	DNSName string `json:"dnsName"`
@@ -228,13 +227,13 @@ type ObjectEndpoint struct {
 	UseTLS bool  `json:"useTls"`
 }
 
-// GatewayAPI is a protocol that a gateway can speak.
+// GatewayAPI is an API that a gateway can serve.
 // +kubebuilder:validation:Enum=s3;s3website;swift;swift_auth;admin;sts;iam;notifications
 type GatewayAPI string
 
-// ProtocolsSpec chooses and tunes the protocols.
+// ProtocolsSpec selects and configures the APIs that the gateways serve.
 type ProtocolsSpec struct {
-	// EnableAPIs lists those to speak; all if empty. Users and claims need admin.
+	// EnableAPIs lists the APIs to serve. Default: all. CephObjectStoreUsers and ObjectBucketClaims need admin.
 	// +nullable
 	EnableAPIs []GatewayAPI `json:"enableAPIs,omitempty"`
 	// +nullable
@@ -243,53 +242,53 @@ type ProtocolsSpec struct {
 	Swift SwiftSpec `json:"swift,omitzero"`
 }
 
-// S3Spec tunes S3.
+// S3Spec configures the S3 API.
 type S3Spec struct {
-	// Enabled, at false, switches S3 off where enableAPIs is empty.
+	// Enabled, set to false, disables S3. It applies only while enableAPIs is empty. Default: true.
 	// +nullable
 	Enabled *bool `json:"enabled,omitempty"`
-	// AuthUseKeystone checks S3 keys with Keystone.
+	// AuthUseKeystone verifies S3 keys with Keystone. Not supported.
 	// +nullable
 	AuthUseKeystone *bool `json:"authUseKeystone,omitempty"`
 }
 
-// SwiftSpec tunes Swift.
+// SwiftSpec configures the Swift API.
 type SwiftSpec struct {
-	// AccountInURL puts the account's name in each path.
+	// AccountInURL makes the account's name part of each Swift URL.
 	// +nullable
 	AccountInURL *bool `json:"accountInUrl,omitempty"`
-	// URLPrefix starts each path; swift if empty. A prefix of / leaves no room for S3.
+	// URLPrefix is the start of each Swift URL's path. Default: swift. With the prefix /, S3 cannot be served.
 	// +nullable
 	URLPrefix string `json:"urlPrefix,omitempty"`
-	// VersioningEnabled lets containers keep old versions.
+	// VersioningEnabled lets Swift containers keep old versions of objects.
 	// +nullable
 	VersioningEnabled *bool `json:"versioningEnabled,omitempty"`
 }
 
-// ObjectSecuritySpec covers TLS and the encryption of objects.
+// ObjectSecuritySpec configures TLS and the encryption of objects.
 type ObjectSecuritySpec struct {
-	// Ciphers are OpenSSL's names of those to offer up to TLS 1.2.
+	// Ciphers lists the ciphers to offer for TLS 1.2 and earlier, by their OpenSSL names.
 	// +kubebuilder:validation:MinItems=0
 	// +kubebuilder:validation:MaxItems=1000
 	Ciphers []string `json:"ciphers,omitempty"`
-	// CipherSuites are those for TLS 1.3.
+	// CipherSuites lists the cipher suites for TLS 1.3. Not supported.
 	// +kubebuilder:validation:MinItems=0
 	// +kubebuilder:validation:MaxItems=1000
 	CipherSuites []string `json:"cipherSuites,omitempty"`
-	// TLSGroups are the groups for the key exchange.
+	// TLSGroups lists the groups for the TLS key exchange. Not supported.
 	TLSGroups  []string    `json:"tlsGroups,omitempty"`
 	SSLOptions *SSLOptions `json:"sslOptions,omitempty"`
-	// KMS holds the keys for SSE-KMS.
+	// KMS is the key management service for SSE-KMS. Not supported.
 	// +nullable
 	KMS KMSSpec `json:"kms,omitzero"`
-	// S3 holds the keys for SSE-S3.
+	// S3 is the key management service for SSE-S3. Not supported.
 	// +nullable
 	S3 KMSSpec `json:"s3,omitzero"`
 	// +nullable
 	KeyRotation KeyRotationSpec `json:"keyRotation,omitzero"`
 }
 
-// SSLOptions switch protocol versions and OpenSSL's options. Of the versions, only 1.2 and 1.3 are on by default.
+// SSLOptions enables TLS versions and OpenSSL options. By default only TLS 1.2, TLS 1.3 and noCompression are on.
 type SSLOptions struct {
 	DefaultWorkarounds     *bool `json:"defaultWorkarounds,omitempty"`
 	NoCompression          *bool `json:"noCompression,omitempty"`
@@ -301,13 +300,13 @@ type SSLOptions struct {
 	TLSv12                 *bool `json:"tlsv1_2,omitempty"`
 }
 
-// ObjectAuthSpec adds ways to authenticate.
+// ObjectAuthSpec configures other ways for clients to authenticate. Not supported.
 type ObjectAuthSpec struct {
 	// +nullable
 	Keystone *KeystoneSpec `json:"keystone,omitempty"`
 }
 
-// KeystoneSpec points at OpenStack's identity service.
+// KeystoneSpec authenticates clients with Keystone, the OpenStack identity service.
 type KeystoneSpec struct {
 	URL string `json:"url"`
 	// ServiceUserSecretName names the Secret with the gateways' own credentials.
@@ -325,21 +324,21 @@ type ZoneReference struct {
 	Name string `json:"name"`
 }
 
-// ObjectStoreStatus is what the operator last saw of a store.
+// ObjectStoreStatus is the observed state of the object store.
 type ObjectStoreStatus struct {
 	CommonStatus `json:",inline"`
 
 	// Pools describes each of the store's own pools, by its name in Ceph.
 	Pools map[string]PoolStatus `json:"pools,omitempty"`
-	// Realm is a digest of what the store's realm was last set up with.
+	// Realm is a hash of the settings with which the store's realm was last set up.
 	Realm string `json:"realm,omitempty"`
-	// Certificates has the SHA-256 of each certificate that a gateway may present. The operator trusts no other.
+	// Certificates lists the SHA-256 of each certificate that a gateway may present. The operator trusts only these.
 	Certificates []string `json:"certificates,omitempty"`
-	// Info has the endpoint, and the secureEndpoint if there is one.
+	// Info contains the store's endpoint, and its secureEndpoint if it serves HTTPS.
 	// +nullable
 	Info      map[string]string `json:"info,omitempty"`
 	Endpoints ObjectEndpoints   `json:"endpoints,omitzero"`
-	// Replicas counts the gateways' pods, and Selector finds them.
+	// Replicas is the number of gateway pods. The label selector in selector matches these pods.
 	Replicas int32             `json:"replicas,omitempty"`
 	Selector string            `json:"selector,omitempty"`
 	Cephx    DaemonCephxStatus `json:"cephx,omitzero"`
@@ -353,33 +352,34 @@ type ObjectEndpoints struct {
 	Secure []string `json:"secure,omitempty"`
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (s *CephObjectStore) Common() *CommonStatus { return &s.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (s *CephObjectStore) Unhonoured() []Unhonoured {
 	return FindUnhonoured(ObjectStoreRules(), &s.Spec)
 }
 
-// ObjectStoreRules gives the support of every field of a CephObjectStore.
+// ObjectStoreRules returns the support level of every field of a CephObjectStore.
 func ObjectStoreRules() []FieldRule {
 	return slices.Concat(
 		innerPoolRules("metadataPool"), innerPoolRules("dataPool"), podRules("gateway"),
 		probeRules("healthCheck.readinessProbe", "healthCheck.startupProbe"),
 		rulesFor(Honoured, "sharedPools", "preservePoolsOnDelete", "allowUsersInNamespaces", "defaultRealm", "hosting",
 			"protocols.enableAPIs", "protocols.s3.enabled", "protocols.swift", "security.ciphers", "security.sslOptions"),
-		under("gateway", rulesFor(Honoured, "instances", "port", "securePort", "sslCertificateRef", "service", "rgwConfig",
-			"rgwConfigFromSecret", "rgwCommandFlags", "additionalVolumeMounts", "disableMultisiteSyncTraffic", "hostNetwork", "externalRgwEndpoints")),
+		under("gateway", rulesFor(Honoured, "instances", "port", "securePort", "sslCertificateRef", "service",
+			"rgwConfig", "rgwConfigFromSecret", "rgwCommandFlags", "additionalVolumeMounts",
+			"disableMultisiteSyncTraffic", "hostNetwork", "externalRgwEndpoints")),
 		under("gateway", rulesFor(Ignored, "caBundleRef", "dashboardEnabled", "opsLogSidecar")),
 		rulesFor(Ignored, "security.cipherSuites", "security.tlsGroups", "security.keyRotation"),
 		rulesFor(HoldsAll, "zone", "auth", "protocols.s3.authUseKeystone", "security.kms", "security.s3"),
 		[]FieldRule{
 			{Path: "gateway.readAffinity", Support: Ignored, Same: []string{"default"}},
 			{Path: "gateway.type", Support: Ignored, Same: []string{"s3"}, Hint: "use protocols"},
-			unneeded("security.keyRotation.schedule", "it only goes with security.keyRotation.enabled"),
-			replaced("gateway.allNodes", "use gateway.instances"),
-			replaced("healthCheck.bucket", "use healthCheck.readinessProbe"),
-			replaced("healthCheck.livenessProbe", "use healthCheck.readinessProbe"),
+			unneeded("security.keyRotation.schedule", "only security.keyRotation.enabled uses it"),
+			ignored("gateway.allNodes", "use gateway.instances"),
+			ignored("healthCheck.bucket", "use healthCheck.readinessProbe"),
+			ignored("healthCheck.livenessProbe", "use healthCheck.readinessProbe"),
 		},
 	)
 }

@@ -16,8 +16,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-ceph-rook-io-v1-cephobjectstoreuser,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=ceph.rook.io,resources=cephobjectstoreusers,verbs=create;update;delete,versions=v1,name=cephobjectstoreuser.ceph.rookery.io,admissionReviewVersions=v1
 
-// CephObjectStoreUser is a user of a CephObjectStore, with its S3 keys in a Secret.
-//
+// CephObjectStoreUser is a user of a CephObjectStore. The operator stores the user's S3 keys in a Secret.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=rcou;objectuser;cephosu
@@ -40,29 +39,29 @@ type CephObjectStoreUserList struct {
 	Items           []CephObjectStoreUser `json:"items"`
 }
 
-// OperatorUser is the user that the operator has in every store.
+// OperatorUser is the id of the operator's own user in every store.
 const OperatorUser = "rookery-operator"
 
-// ObjectUserSpec is the user that is asked for. Its id is the resource's name.
+// ObjectUserSpec is the desired state of the user. The user's id is the resource's name.
 type ObjectUserSpec struct {
-	// Store names the CephObjectStore.
+	// Store is the name of the CephObjectStore. It cannot change once the user exists.
 	Store string `json:"store,omitempty"`
-	// ClusterNamespace is the store's namespace, if that is not this one. The store must allow it.
+	// ClusterNamespace is the store's namespace. Default: this namespace. See the store's allowUsersInNamespaces.
 	ClusterNamespace string `json:"clusterNamespace,omitempty"`
-	// DisplayName is what S3 shows as the owner; the resource's name if empty.
+	// DisplayName is the name that S3 shows as the owner. Default: the resource's name.
 	DisplayName string `json:"displayName,omitempty"`
-	// Keys replaces all of the user's S3 keys with these. One pair is generated if there are none.
+	// Keys replaces all of the user's S3 keys with these pairs, at most 32. By default one pair is generated.
 	Keys []ObjectUserKey `json:"keys,omitempty"`
 	// +nullable
 	Quotas ObjectUserQuotas `json:"quotas,omitzero"`
 	// +nullable
 	Capabilities ObjectUserCaps `json:"capabilities,omitzero"`
-	// OpMask lists what the user may do at all, whatever a policy grants; everything if not set.
+	// OpMask lists the only operations that the user may perform, whatever a policy grants. Default: all.
 	// +kubebuilder:validation:MinItems=0
 	// +kubebuilder:validation:MaxItems=3
 	OpMask *[]ObjectOperation `json:"opMask,omitempty"`
-	// AccountRef makes the user a member of an account.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="accountRef is immutable; put the old value back"
+	// AccountRef makes the user a member of an account. Not supported.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="accountRef is immutable; restore the old value"
 	AccountRef *AccountReference `json:"accountRef,omitempty"`
 }
 
@@ -70,30 +69,30 @@ type ObjectUserSpec struct {
 // +kubebuilder:validation:Enum=read;write;delete
 type ObjectOperation string
 
-// ObjectUserKey is a pair of keys in Secrets of the user's namespace.
+// ObjectUserKey refers to an S3 access key and its secret key, in Secrets in the user's namespace.
 type ObjectUserKey struct {
 	AccessKeyRef *corev1.SecretKeySelector `json:"accessKeyRef,omitempty"`
 	SecretKeyRef *corev1.SecretKeySelector `json:"secretKeyRef,omitempty"`
 }
 
-// ObjectUserQuotas limit all of a user's buckets together.
+// ObjectUserQuotas limits all of a user's buckets together.
 type ObjectUserQuotas struct {
-	// MaxBuckets is 1000 if not set. 0 is no limit, and a negative number allows none.
+	// MaxBuckets limits the number of buckets. Default: 1000. 0 means no limit, and a negative number allows none.
 	// +nullable
 	MaxBuckets *int32 `json:"maxBuckets,omitempty"`
-	// MaxSize is the most data, such as 10Gi. A negative size is no limit.
+	// MaxSize limits the total size of the objects, such as 10Gi. A negative size means no limit.
 	// +nullable
 	MaxSize *resource.Quantity `json:"maxSize,omitempty"`
-	// MaxObjects is the most objects. A negative number is no limit.
+	// MaxObjects limits the number of objects. A negative number means no limit.
 	// +nullable
 	MaxObjects *int64 `json:"maxObjects,omitempty"`
 
-	// UnreadableMaxSize has a stored maxSize that is no quantity. MaxSize is nil then.
+	// UnreadableMaxSize contains a stored maxSize that is not a valid quantity. MaxSize is then nil.
 	UnreadableMaxSize string `json:"-"`
 }
 
-// UnmarshalJSON accepts any maxSize, and leaves it to Validate. An earlier CRD has admitted values that cannot be decoded,
-// and one such value would stop the operator from reading any user.
+// UnmarshalJSON accepts any maxSize, and leaves the check to Validate. An earlier CRD accepted values that cannot be
+// decoded, and one such value would stop the operator from reading any user.
 func (q *ObjectUserQuotas) UnmarshalJSON(data []byte) error {
 	type plain ObjectUserQuotas
 	fields := struct {
@@ -114,14 +113,14 @@ func (q *ObjectUserQuotas) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Each pair of keys may cost the operator two watches.
+// maxUserKeys limits the pairs of keys, because each pair may need two watches.
 const maxUserKeys = 32
 
-// AdminAccess is a right in the admin API.
+// AdminAccess is a level of access in the gateway's admin API.
 // +kubebuilder:validation:Enum={"*","read","write","read, write"}
 type AdminAccess string
 
-// ObjectUserCaps are rights in the admin API, over the whole store. User and bucket are older names for users and buckets.
+// ObjectUserCaps grants access to the admin API for the whole store. user and bucket are aliases of users and buckets.
 type ObjectUserCaps struct {
 	User         AdminAccess `json:"user,omitempty"`
 	Users        AdminAccess `json:"users,omitempty"`
@@ -149,21 +148,21 @@ type AccountReference struct {
 	Name string `json:"name"`
 }
 
-// ObjectUserStatus is what the operator last saw of a user.
+// ObjectUserStatus is the observed state of the user.
 type ObjectUserStatus struct {
 	CommonStatus `json:",inline"`
 
-	// Info has the secretName.
+	// Info contains the secretName of the Secret with the user's keys.
 	// +nullable
 	Info map[string]string `json:"info,omitempty"`
 	// Keys lists the Secrets that the user's keys were last read from.
 	// +nullable
 	Keys []KeySource `json:"keys,omitempty"`
-	// Managed lists the optional settings that the spec has had, and that are undone when they leave it.
+	// Managed lists the optional settings that the spec has set. Each is reset when it is removed from the spec.
 	Managed []string `json:"managed,omitempty"`
 }
 
-// KeySource is one version of a Secret.
+// KeySource identifies one version of a Secret.
 type KeySource struct {
 	Name            string `json:"name,omitempty"`
 	Namespace       string `json:"namespace,omitempty"`
@@ -171,17 +170,17 @@ type KeySource struct {
 	ResourceVersion string `json:"resourceVersion,omitempty"`
 }
 
-// StoreNamespace is where the user's store is.
+// StoreNamespace returns the namespace of the user's store.
 func (u *CephObjectStoreUser) StoreNamespace() string {
 	return cmp.Or(u.Spec.ClusterNamespace, u.Namespace)
 }
 
-// KeySecretName names the Secret that holds the user's keys.
+// KeySecretName returns the name of the Secret that contains the user's keys.
 func (u *CephObjectStoreUser) KeySecretName() string {
 	return "rook-ceph-object-user-" + u.Spec.Store + "-" + u.Name
 }
 
-// ByType has the rights under the names that Ceph uses. Those that are not asked for are empty.
+// ByType returns the capabilities under Ceph's names for them. A capability that is not granted is empty.
 func (c *ObjectUserCaps) ByType() map[string]AdminAccess {
 	return map[string]AdminAccess{
 		"users": cmp.Or(c.Users, c.User), "buckets": cmp.Or(c.Buckets, c.Bucket), "metadata": c.Metadata, "usage": c.Usage,
@@ -190,24 +189,25 @@ func (c *ObjectUserCaps) ByType() map[string]AdminAccess {
 	}
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (u *CephObjectStoreUser) Common() *CommonStatus { return &u.Status.CommonStatus }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (u *CephObjectStoreUser) Unhonoured() []Unhonoured {
 	return FindUnhonoured(ObjectUserRules(), &u.Spec)
 }
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (u *CephObjectStoreUser) Validate() field.ErrorList {
 	at, name := field.NewPath("spec"), field.NewPath("metadata", "name")
-	errs := validateRequired(at.Child("store"), u.Spec.Store, "name the CephObjectStore")
-	// Managing one of these would hand out its keys, or what it owns.
+	errs := validateRequired(at.Child("store"), u.Spec.Store, "set the name of the CephObjectStore")
+	// A resource with one of these names would expose the keys or the buckets of a built-in user.
 	if slices.Contains([]string{OperatorUser, "rgw-admin-ops-user", "anonymous"}, u.Name) {
-		errs = append(errs, field.Invalid(name, u.Name, "the store itself uses that name; choose another"))
+		errs = append(errs, field.Invalid(name, u.Name, "this name is reserved; choose another"))
 	}
 	if len(u.KeySecretName()) > 253 {
-		errs = append(errs, field.Invalid(name, u.Name, "the Secret for its keys would have a name of over 253 characters; shorten it"))
+		errs = append(errs, field.Invalid(name, u.Name,
+			"the name of the user's Secret would be longer than 253 characters; use a shorter name"))
 	}
 	if text := u.Spec.Quotas.UnreadableMaxSize; text != "" {
 		errs = append(errs, field.Invalid(at.Child("quotas", "maxSize"), text, common.ErrQuantity.Error()))
@@ -215,28 +215,32 @@ func (u *CephObjectStoreUser) Validate() field.ErrorList {
 	if len(u.Spec.Keys) > maxUserKeys {
 		return append(errs, field.TooMany(at.Child("keys"), len(u.Spec.Keys), maxUserKeys))
 	}
+	incomplete := func(ref *corev1.SecretKeySelector) bool {
+		return ref == nil || strings.TrimSpace(ref.Name) == "" || ref.Key == ""
+	}
 	for i, pair := range u.Spec.Keys {
-		if slices.ContainsFunc([]*corev1.SecretKeySelector{pair.AccessKeyRef, pair.SecretKeyRef}, func(ref *corev1.SecretKeySelector) bool {
-			return ref == nil || strings.TrimSpace(ref.Name) == "" || ref.Key == ""
-		}) {
-			errs = append(errs, field.Required(at.Child("keys").Index(i), "give the Secret's name and key in both accessKeyRef and secretKeyRef"))
+		if incomplete(pair.AccessKeyRef) || incomplete(pair.SecretKeyRef) {
+			errs = append(errs, field.Required(at.Child("keys").Index(i),
+				"set the Secret's name and key in both accessKeyRef and secretKeyRef"))
 		}
 	}
 	return errs
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*CephObjectStoreUser) Warnings() []string { return nil }
 
-// fixedStore refuses to move a user that exists, which would leave its keys valid in the old store.
-func fixedStore(old, u *CephObjectStoreUser) field.ErrorList {
+// validateObjectUserUpdate refuses to move an existing user, whose keys would stay valid in the old store.
+func validateObjectUserUpdate(old, u *CephObjectStoreUser) field.ErrorList {
 	if old.Status.FirstReady == nil || (old.Spec.Store == u.Spec.Store && old.StoreNamespace() == u.StoreNamespace()) {
 		return nil
 	}
-	return field.ErrorList{field.Forbidden(field.NewPath("spec", "store"), "a user cannot move to another store; put store and clusterNamespace back, and create a second user")}
+	return field.ErrorList{field.Forbidden(field.NewPath("spec", "store"),
+		"a user cannot move to another store; restore store and clusterNamespace, and create a second user")}
 }
 
-// ObjectUserRules gives the support of every field of a CephObjectStoreUser.
+// ObjectUserRules returns the support level of every field of a CephObjectStoreUser.
 func ObjectUserRules() []FieldRule {
-	return slices.Concat(rulesFor(Honoured, "store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities", "opMask"), rulesFor(HoldsAll, "accountRef"))
+	return append(rulesFor(Honoured, "store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities",
+		"opMask"), rulesFor(HoldsAll, "accountRef")...)
 }

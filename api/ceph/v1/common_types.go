@@ -8,31 +8,30 @@ import (
 
 // Annotations that users set.
 const (
-	// AnnotationKeepData, set to "true", lets a resource be deleted at once while Ceph and the disks stay as they are.
+	// AnnotationKeepData, set to "true", lets a resource be deleted immediately without changing Ceph or the disks.
 	AnnotationKeepData = "rookery.io/keep-data"
-	// AnnotationAdopt, set to "true", lets a resource take over objects in Ceph whose recorded owner no longer exists.
+	// AnnotationAdopt, set to "true", lets a resource adopt objects in Ceph whose recorded owner no longer exists.
 	AnnotationAdopt = "rookery.io/adopt"
-	// AnnotationProtect, set to "true", keeps a resource from being deleted.
+	// AnnotationProtect, set to "true", blocks the deletion of a resource.
 	AnnotationProtect = common.AnnotationProtect
-	// AnnotationConfirmDeletion, set to the value of status.deletion.confirmation, lets a deletion that was held up go on.
+	// AnnotationConfirmDeletion, set to the value of status.deletion.confirmation, lets a blocked deletion continue.
 	AnnotationConfirmDeletion = "rookery.io/confirm-deletion"
-	// AnnotationPauseRollout, set to "true" on a CephCluster, keeps its daemons on the templates that they have.
+	// AnnotationPauseRollout, set to "true" on a CephCluster, stops the operator from restarting daemons to update them.
 	AnnotationPauseRollout = common.AnnotationPauseRollout
-	// AnnotationRestoreQuorum on a CephCluster names the mon to restore a lost quorum from: "b", or "b/" and any text.
-	// Each value works once.
+	// AnnotationRestoreQuorum on a CephCluster names the mon from which to restore a lost quorum, such as "b". Each value
+	// works once. To name the same mon again, add a slash and any text, such as "b/2".
 	AnnotationRestoreQuorum = "rookery.io/restore-quorum"
-	// AnnotationRescanDevices on a CephCluster makes every storage node look at its disks
-	// again whenever the value changes.
+	// AnnotationRescanDevices on a CephCluster starts a new scan of every node's disks whenever its value changes.
 	AnnotationRescanDevices = common.AnnotationRescanDevices
 )
 
-// VolumeClaimTemplate describes a PersistentVolumeClaim to create.
+// VolumeClaimTemplate describes a PVC to create.
 type VolumeClaimTemplate struct {
 	Metadata ClaimMetadata                    `json:"metadata,omitzero"`
 	Spec     corev1.PersistentVolumeClaimSpec `json:"spec,omitzero"`
 }
 
-// ClaimMetadata is the metadata that a claim template may set.
+// ClaimMetadata is the metadata that a PVC template may set.
 type ClaimMetadata struct {
 	Name      string            `json:"name,omitempty"`
 	Namespace string            `json:"namespace,omitempty"`
@@ -42,10 +41,11 @@ type ClaimMetadata struct {
 	Finalizers  []string          `json:"finalizers,omitempty"`
 }
 
-// PeriodicCheck tunes a check that the operator repeats.
-// Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
+// PeriodicCheck configures a check that the operator repeats.
+// ---
+// The durations are strings, because one malformed metav1.Duration would make all resources of the kind unreadable.
 type PeriodicCheck struct {
-	// Disabled switches the check off.
+	// Disabled turns the check off.
 	Disabled bool `json:"disabled,omitempty"`
 	// Interval is the time between checks, such as 60s.
 	Interval string `json:"interval,omitempty"`
@@ -65,30 +65,30 @@ const (
 	KeyTypeAES256K KeyType = "aes256k"
 )
 
-// CephxKeySpec chooses the cipher of a set of keys and when to replace them.
+// CephxKeySpec selects the cipher of a set of cephx keys, and says when to replace the keys.
 type CephxKeySpec struct {
-	// KeyRotationPolicy is KeyGeneration to replace the keys whenever keyGeneration rises.
+	// KeyRotationPolicy is KeyGeneration to replace the keys whenever keyGeneration increases, or Disabled for never.
 	// +kubebuilder:validation:Enum="";Disabled;KeyGeneration
 	KeyRotationPolicy string `json:"keyRotationPolicy,omitempty"`
-	// KeyGeneration is the generation that the keys should reach.
+	// KeyGeneration is the desired generation of the keys. Increase it to replace the keys.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=4294967295
 	KeyGeneration int64 `json:"keyGeneration,omitempty"`
-	// KeyType is the cipher of the keys. Changing it replaces them, unless keyRotationPolicy is Disabled.
+	// KeyType is the cipher of the keys. Changing it replaces the keys, unless keyRotationPolicy is Disabled.
 	KeyType KeyType `json:"keyType,omitempty"`
 }
 
 // CephxKeyStatus describes a key without revealing it.
 type CephxKeyStatus struct {
-	// KeyGeneration is 1 for a key that was never replaced.
+	// KeyGeneration is the key's generation. It is 1 for a key that has never been replaced.
 	KeyGeneration int64 `json:"keyGeneration,omitempty"`
-	// KeyCephVersion is the Ceph version under which the key was first seen.
+	// KeyCephVersion is the Ceph version that was running when the operator first saw the key.
 	KeyCephVersion string `json:"keyCephVersion,omitempty"`
 	// KeyType is the key's cipher.
 	KeyType KeyType `json:"keyType,omitempty"`
 }
 
-// Generation is the generation that is asked for; 0 if rotation is not switched on.
+// Generation returns the desired generation, or 0 if rotation is not enabled.
 func (s CephxKeySpec) Generation() int64 {
 	if s.KeyRotationPolicy != "KeyGeneration" {
 		return 0
@@ -96,7 +96,7 @@ func (s CephxKeySpec) Generation() int64 {
 	return s.KeyGeneration
 }
 
-// Frozen reports whether the keys must stay as they are, whatever their type.
+// Frozen reports whether the keys must not be replaced, whatever their type.
 func (s CephxKeySpec) Frozen() bool { return s.KeyRotationPolicy == "Disabled" }
 
 func (s CephxKeySpec) warnings(at string) []string {

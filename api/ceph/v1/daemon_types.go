@@ -9,7 +9,7 @@ import (
 
 // The daemons of a cluster's child resources.
 const (
-	// ComponentChildren stands for all of them in status.images.
+	// ComponentChildren stands for all of these daemon types in status.images.
 	ComponentChildren  Component = "children"
 	ComponentMDS       Component = "mds"
 	ComponentRGW       Component = "rgw"
@@ -18,7 +18,7 @@ const (
 	ComponentFSMirror  Component = "fs-mirror"
 )
 
-// PodSettings shape the pods of a child resource. The CephCluster's own settings, "all" included, do not apply to them.
+// PodSettings configures this resource's pods. The CephCluster's settings, including "all", do not apply to them.
 type PodSettings struct {
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -27,7 +27,7 @@ type PodSettings struct {
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Labels are added likewise. They never replace the operator's own.
+	// Labels are added to the Deployments and their pods. They never override the operator's own labels.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Labels map[string]string `json:"labels,omitempty"`
@@ -42,7 +42,7 @@ type DaemonCephxStatus struct {
 	Daemon CephxKeyStatus `json:"daemon,omitzero"`
 }
 
-// FileSource is a volume that files come from. Set one field; each means what it means in a pod spec.
+// FileSource is a volume that contains files. Set one field. Each field has the same meaning as in a pod spec.
 type FileSource struct {
 	ConfigMap             *corev1.ConfigMapVolumeSource             `json:"configMap,omitempty"`
 	Secret                *corev1.SecretVolumeSource                `json:"secret,omitempty"`
@@ -52,9 +52,9 @@ type FileSource struct {
 	EmptyDir              *corev1.EmptyDirVolumeSource              `json:"emptyDir,omitempty"`
 }
 
-// ExtraMount puts a volume under a directory that the daemon's kind fixes.
+// ExtraMount mounts a volume under a fixed directory, which depends on the daemon type.
 type ExtraMount struct {
-	// SubPath is the place under that directory.
+	// SubPath is the mount point, relative to the daemon's directory for extra mounts.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:Pattern=`^[^:]+$`
 	SubPath      string     `json:"subPath"`
@@ -62,5 +62,6 @@ type ExtraMount struct {
 }
 
 func (p *PodSettings) validate(at *field.Path) field.ErrorList {
-	return slices.Concat(validateMetadata(at, p.Labels, p.Annotations), validateResources(at.Child("resources"), p.Resources))
+	return slices.Concat(validateMetadata(at, p.Labels, p.Annotations),
+		validateResources(at.Child("resources"), p.Resources))
 }

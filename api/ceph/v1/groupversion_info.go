@@ -1,4 +1,4 @@
-// Package v1 holds the ceph.rook.io/v1 types, their validation and their webhooks.
+// Package v1 contains the ceph.rook.io/v1 types, their validation and their webhooks.
 // It builds without cgo, so that other programs can import it.
 //
 // +kubebuilder:object:generate=true

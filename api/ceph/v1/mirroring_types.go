@@ -1,6 +1,6 @@
 package v1
 
-// CheckedAt dates a part of a status. It moves only when that part changes, so that a resource at rest is not written.
+// CheckedAt says when a part of a status last changed. A check that finds no change does not update the times.
 type CheckedAt struct {
 	LastChecked string `json:"lastChecked,omitempty"`
 	LastChanged string `json:"lastChanged,omitempty"`
@@ -8,24 +8,24 @@ type CheckedAt struct {
 
 // RBDMirrorStatus describes the mirroring of a pool or of one of its RADOS namespaces.
 type RBDMirrorStatus struct {
-	// MirroringInfo is present while the operator keeps mirroring on.
+	// MirroringInfo gives the mirroring mode and the peers. It is present while mirroring is enabled.
 	MirroringInfo          *MirroringInfo     `json:"mirroringInfo,omitempty"`
 	MirroringStatus        *MirroringHealth   `json:"mirroringStatus,omitempty"`
 	SnapshotScheduleStatus *RBDScheduleStatus `json:"snapshotScheduleStatus,omitempty"`
 	MirroringApplied       AppliedMirroring   `json:"mirroringApplied,omitzero"`
 }
 
-// AppliedMirroring lists what the operator has set up, which is all that it ever removes.
+// AppliedMirroring lists the mirroring settings that the operator has made. The operator removes only these.
 type AppliedMirroring struct {
-	// Peers identifies each peer by its site.
+	// Peers lists the peers, each identified by its site.
 	Peers     []string            `json:"peers,omitempty"`
 	Schedules []SnapshotSchedule  `json:"schedules,omitempty"`
 	Retention []SnapshotRetention `json:"retention,omitempty"`
-	// Directories are those of a filesystem that are mirrored.
+	// Directories lists the mirrored directories of a filesystem.
 	Directories []string `json:"directories,omitempty"`
 }
 
-// MirroringInfo has the mode and the peers.
+// MirroringInfo gives the mirroring mode and the peers.
 type MirroringInfo struct {
 	CheckedAt `json:",inline"`
 	Mode      string       `json:"mode,omitempty"`
@@ -33,7 +33,7 @@ type MirroringInfo struct {
 	Peers     []MirrorPeer `json:"peers,omitempty"`
 }
 
-// MirrorPeer is a cluster that images come from or go to.
+// MirrorPeer is a cluster that images are mirrored from or to.
 type MirrorPeer struct {
 	UUID string `json:"uuid,omitempty"`
 	// Direction is rx-only, tx-only or rx-tx.
@@ -43,13 +43,13 @@ type MirrorPeer struct {
 	ClientName string `json:"client_name,omitempty"`
 }
 
-// MirroringHealth says how the mirrored images are doing.
+// MirroringHealth is the health of the mirrored images.
 type MirroringHealth struct {
 	CheckedAt `json:",inline"`
 	Summary   MirrorSummary `json:"summary,omitzero"`
 }
 
-// MirrorSummary has OK, WARNING or ERROR for each kind of health.
+// MirrorSummary reports OK, WARNING or ERROR overall, for the daemons and for the images.
 type MirrorSummary struct {
 	Health       string `json:"health,omitempty"`
 	DaemonHealth string `json:"daemon_health,omitempty"`
@@ -62,47 +62,47 @@ type MirrorSummary struct {
 	States map[string]int `json:"states,omitempty"`
 }
 
-// RBDScheduleStatus lists the snapshot schedules that Ceph has.
+// RBDScheduleStatus lists the snapshot schedules that exist in Ceph.
 type RBDScheduleStatus struct {
 	CheckedAt `json:",inline"`
 	// +nullable
 	SnapshotSchedules []RBDSchedules `json:"snapshotSchedules,omitempty"`
 }
 
-// RBDSchedules are those of one pool or RADOS namespace.
+// RBDSchedules lists the snapshot schedules of one pool or RADOS namespace.
 type RBDSchedules struct {
 	Pool      string        `json:"pool,omitempty"`
 	Namespace string        `json:"namespace,omitempty"`
 	Items     []RBDSchedule `json:"items,omitempty"`
 }
 
-// RBDSchedule is a schedule in Ceph's spelling.
+// RBDSchedule is a snapshot schedule as Ceph reports it.
 type RBDSchedule struct {
 	Interval  string `json:"interval,omitempty"`
 	StartTime string `json:"start_time,omitempty"`
 }
 
-// FSMirroringSpec copies a filesystem's snapshots to another cluster.
+// FSMirroringSpec mirrors the filesystem's snapshots to another cluster.
 type FSMirroringSpec struct {
-	// Enabled makes the filesystem a source or a target, and puts a token for its source in a Secret.
+	// Enabled lets the filesystem be a source or a target, and stores a token for its source in a Secret.
 	Enabled bool `json:"enabled,omitempty"`
-	// Peers has the token of the one filesystem to copy to.
+	// Peers names the Secret with the target filesystem's token. Ceph supports only one target.
 	// +nullable
 	Peers *MirrorPeers `json:"peers,omitempty"`
-	// SnapshotSchedules take the snapshots. With a peer, their paths are mirrored.
+	// SnapshotSchedules says when to take snapshots. If there is a peer, each schedule's path is mirrored.
 	SnapshotSchedules []SnapshotSchedule  `json:"snapshotSchedules,omitempty"`
 	SnapshotRetention []SnapshotRetention `json:"snapshotRetention,omitempty"`
 }
 
 // SnapshotRetention says how many scheduled snapshots of a directory to keep.
 type SnapshotRetention struct {
-	// Path is the directory; / if empty.
+	// Path is the directory. Default: /.
 	Path string `json:"path,omitempty"`
-	// Duration is counts with their periods: 24h7d keeps 24 hourly and 7 daily snapshots.
+	// Duration lists counts and periods. For example, 24h7d keeps 24 hourly and 7 daily snapshots.
 	Duration string `json:"duration,omitempty"`
 }
 
-// FSMirroringStatus has what the mirror daemons report about a filesystem.
+// FSMirroringStatus is what the cephfs-mirror daemons report about the filesystem.
 type FSMirroringStatus struct {
 	CheckedAt `json:",inline"`
 	// +nullable
@@ -123,7 +123,7 @@ type MirroredFilesystem struct {
 	Peers          []FSMirrorPeer `json:"peers,omitempty"`
 }
 
-// FSMirrorPeer is a filesystem that snapshots go to.
+// FSMirrorPeer is a filesystem that receives the snapshots.
 type FSMirrorPeer struct {
 	UUID   string         `json:"uuid,omitempty"`
 	Remote FSMirrorRemote `json:"remote,omitzero"`
@@ -137,20 +137,20 @@ type FSMirrorRemote struct {
 	FSName      string `json:"fs_name,omitempty"`
 }
 
-// FSMirrorStats counts the directories that have failed, and those that have recovered.
+// FSMirrorStats counts the directories whose mirroring has failed, and those whose mirroring has recovered.
 type FSMirrorStats struct {
 	FailureCount  int64 `json:"failure_count,omitempty"`
 	RecoveryCount int64 `json:"recovery_count,omitempty"`
 }
 
-// FSScheduleStatus lists the snapshot schedules that Ceph has.
+// FSScheduleStatus lists the snapshot schedules that exist in Ceph.
 type FSScheduleStatus struct {
 	CheckedAt `json:",inline"`
 	// +nullable
 	SnapshotSchedules []FSSchedule `json:"snapshotSchedules,omitempty"`
 }
 
-// FSSchedule is a schedule in Ceph's spelling.
+// FSSchedule is a snapshot schedule as Ceph reports it.
 type FSSchedule struct {
 	FS       string `json:"fs,omitempty"`
 	Path     string `json:"path,omitempty"`

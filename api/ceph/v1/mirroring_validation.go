@@ -8,34 +8,31 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 )
 
 var (
 	absolutePath = regexp.MustCompile(`^/`)
 	rbdInterval  = regexp.MustCompile(`^[1-9]\d{0,5}[dhm]?$`)
 	fsInterval   = regexp.MustCompile(`^[1-9]\d{0,5}[mhdwMyY]$`)
-	// Ceph's own command takes the period first, so manifests have both forms.
+	// Ceph's own command puts the period before the count, so manifests use both forms.
 	periodFirst = regexp.MustCompile(`^([nmhdwMyY])\s+(\d+)$`)
 	retention   = regexp.MustCompile(`^(\d{1,6}[nmhdwMyY])+$`)
 )
 
-// Names lists the Secrets of peers, which may be nil.
-func (p *MirrorPeers) Names() []string {
-	if p == nil {
-		return nil
-	}
-	return p.SecretNames
-}
+// Names returns the names of the peers' Secrets. p may be nil.
+func (p *MirrorPeers) Names() []string { return ptr.Deref(p, MirrorPeers{}).SecretNames }
 
-// Normal spells a filesystem's schedule as Ceph does.
+// Normal returns a filesystem's schedule in the form that Ceph reports.
 func (s SnapshotSchedule) Normal() SnapshotSchedule {
 	s.Path = path.Clean(cmp.Or(s.Path, "/"))
 	return s
 }
 
-// Normal spells the retention as Ceph does.
+// Normal returns the retention in the form that Ceph reports.
 func (r SnapshotRetention) Normal() SnapshotRetention {
-	return SnapshotRetention{Path: path.Clean(cmp.Or(r.Path, "/")), Duration: periodFirst.ReplaceAllString(strings.TrimSpace(r.Duration), "${2}${1}")}
+	countFirst := periodFirst.ReplaceAllString(strings.TrimSpace(r.Duration), "${2}${1}")
+	return SnapshotRetention{Path: path.Clean(cmp.Or(r.Path, "/")), Duration: countFirst}
 }
 
 func (m *MirroringSpec) validate(at *field.Path, erasureCoded bool) field.ErrorList {
@@ -43,16 +40,18 @@ func (m *MirroringSpec) validate(at *field.Path, erasureCoded bool) field.ErrorL
 	case !m.Enabled:
 		return nil
 	case erasureCoded:
-		return field.ErrorList{field.Forbidden(at.Child("enabled"), "an erasure-coded pool holds only data; mirror the replicated pool that has the images")}
+		return field.ErrorList{field.Forbidden(at.Child("enabled"),
+			"an erasure-coded pool cannot be mirrored; mirror the replicated pool that contains the images")}
 	case m.Mode == "":
-		return field.ErrorList{field.Required(at.Child("mode"), "use image to mirror chosen images, or pool for all")}
+		return field.ErrorList{field.Required(at.Child("mode"), "use image to mirror selected images, or pool for all")}
 	}
 	return slices.Concat(validateRBDSchedules(at, m.SnapshotSchedules), m.Peers.validate(at.Child("peers")))
 }
 
 func validateRBDSchedules(at *field.Path, schedules []SnapshotSchedule) (errs field.ErrorList) {
 	for i, s := range schedules {
-		errs = append(errs, validateMatch(at.Child("snapshotSchedules").Index(i).Child("interval"), s.Interval, rbdInterval, "write days, hours or minutes, such as 1d, 4h or 30m")...)
+		errs = append(errs, validateMatch(at.Child("snapshotSchedules").Index(i).Child("interval"), s.Interval, rbdInterval,
+			"write days, hours or minutes, such as 1d, 4h or 30m")...)
 	}
 	return errs
 }
@@ -70,18 +69,20 @@ func (m *FSMirroringSpec) validate(at *field.Path) field.ErrorList {
 	}
 	errs := m.Peers.validate(at.Child("peers"))
 	if n := len(m.Peers.Names()); n > 1 {
-		errs = append(errs, field.Invalid(at.Child("peers", "secretNames"), n, "Ceph copies a filesystem to one peer only; keep one name"))
+		errs = append(errs, field.Invalid(at.Child("peers", "secretNames"), n,
+			"Ceph mirrors a filesystem to only one peer; keep one name"))
 	}
 	for i, s := range m.SnapshotSchedules {
 		at := at.Child("snapshotSchedules").Index(i)
-		errs = slices.Concat(errs, validateMatch(at.Child("path"), s.Normal().Path, absolutePath, "start it with /"),
+		errs = slices.Concat(errs, validateMatch(at.Child("path"), s.Normal().Path, absolutePath, "start the path with /"),
 			validateMatch(at.Child("interval"), s.Interval, fsInterval, "write a number and its unit, such as 4h, 1d or 1w"))
 	}
 	for i, r := range m.SnapshotRetention {
 		at := at.Child("snapshotRetention").Index(i)
-		errs = append(errs, validateMatch(at.Child("path"), r.Normal().Path, absolutePath, "start it with /")...)
+		errs = append(errs, validateMatch(at.Child("path"), r.Normal().Path, absolutePath, "start the path with /")...)
 		if !retention.MatchString(r.Normal().Duration) {
-			errs = append(errs, field.Invalid(at.Child("duration"), r.Duration, "write counts with their periods, such as 24h7d"))
+			errs = append(errs, field.Invalid(at.Child("duration"), r.Duration,
+				"write counts with their periods, such as 24h7d"))
 		}
 	}
 	return errs

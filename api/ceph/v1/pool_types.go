@@ -6,68 +6,67 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
-// PoolSpec describes a RADOS pool. Set either replicated or erasureCoded; one filled with zeros counts as absent.
+// PoolSpec configures a RADOS pool. Set either replicated or erasureCoded. A block with only zeros counts as unset.
 type PoolSpec struct {
-	// FailureDomain is the CRUSH type that no two copies or chunks share, such as osd, host or zone; host if empty.
+	// FailureDomain is the CRUSH type that separates replicas or chunks, such as osd, host or zone. Default: host.
 	FailureDomain string `json:"failureDomain,omitempty"`
-	// CrushRoot is the CRUSH bucket to take OSDs from; the cluster's root if empty.
+	// CrushRoot is the CRUSH bucket whose OSDs store the pool. Default: the cluster's CRUSH root.
 	// +nullable
 	CrushRoot string `json:"crushRoot,omitempty"`
-	// DeviceClass keeps the pool on OSDs of one class.
+	// DeviceClass stores the pool only on OSDs of one device class, such as ssd. Default: any class.
 	// +nullable
 	DeviceClass string `json:"deviceClass,omitempty"`
-	// EnableCrushUpdates lets an edit to the three fields above move an existing pool's data.
+	// EnableCrushUpdates lets a change to failureDomain, crushRoot or deviceClass move an existing pool's data.
 	// +nullable
 	EnableCrushUpdates *bool `json:"enableCrushUpdates,omitempty"`
-	// CompressionMode is short for parameters.compression_mode, which wins over it.
+	// CompressionMode sets the pool's compression_mode. parameters.compression_mode takes precedence.
 	// +kubebuilder:validation:Enum=none;passive;aggressive;force;""
 	// +nullable
 	CompressionMode string           `json:"compressionMode,omitempty"`
 	Replicated      ReplicatedSpec   `json:"replicated,omitzero"`
 	ErasureCoded    ErasureCodedSpec `json:"erasureCoded,omitzero"`
-	// Parameters are values for `ceph osd pool set`, by name.
+	// Parameters contains settings for `ceph osd pool set`, by name, such as pg_num.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Parameters map[string]string `json:"parameters,omitempty"`
 	// +nullable
 	Quotas QuotaSpec `json:"quotas,omitzero"`
-	// Application tags the pool with its use; rbd for a block pool if empty.
+	// Application is the application that Ceph tags the pool with. Default for a CephBlockPool: rbd.
 	Application string `json:"application,omitempty"`
-	// EnableRBDStats gathers I/O metrics for each image.
-	EnableRBDStats bool          `json:"enableRBDStats,omitempty"`
-	Mirroring      MirroringSpec `json:"mirroring,omitzero"`
-	// +kubebuilder:pruning:PreserveUnknownFields
-	StatusCheck MirrorCheckSpec `json:"statusCheck,omitzero"`
+	// EnableRBDStats collects I/O metrics for each image. Not supported.
+	EnableRBDStats bool            `json:"enableRBDStats,omitempty"`
+	Mirroring      MirroringSpec   `json:"mirroring,omitzero"`
+	StatusCheck    MirrorCheckSpec `json:"statusCheck,omitzero"`
 }
 
-// NamedPoolSpec is a pool among several that one resource has.
+// NamedPoolSpec is one of several pools of a resource.
 type NamedPoolSpec struct {
-	// Name goes into the pool's name in Ceph. Name each data pool: one without is known by its place in the list.
+	// Name is part of the pool's name in Ceph. Name every data pool, or moving it in the list makes it a new pool.
 	Name string `json:"name,omitempty"`
 
 	PoolSpec `json:",inline"`
 }
 
-// ReplicatedSpec keeps whole copies of each object.
+// ReplicatedSpec stores complete replicas of each object.
 type ReplicatedSpec struct {
-	// Size is the number of copies.
+	// Size is the number of replicas, at most 10.
 	// +kubebuilder:validation:Minimum=0
 	Size int64 `json:"size"`
-	// RequireSafeReplicaSize refuses a size of 1.
+	// RequireSafeReplicaSize refuses a size of 1, with which one failed disk loses data.
 	RequireSafeReplicaSize bool `json:"requireSafeReplicaSize,omitempty"`
-	// TargetSizeRatio tells the autoscaler what share of the cluster the pool will fill.
+	// TargetSizeRatio tells Ceph's autoscaler how much of the cluster the pool will use, relative to other pools.
 	// +kubebuilder:validation:Minimum=0
 	TargetSizeRatio float64 `json:"targetSizeRatio,omitempty"`
-	// ReplicasPerFailureDomain puts several copies in each failure domain.
+	// ReplicasPerFailureDomain puts several replicas in each failure domain. Only 1 is supported.
 	// +kubebuilder:validation:Minimum=1
 	ReplicasPerFailureDomain int64 `json:"replicasPerFailureDomain,omitempty"`
-	// SubFailureDomain is the CRUSH type that separates those.
+	// SubFailureDomain is the CRUSH type that separates the replicas within a failure domain. Not supported.
 	SubFailureDomain string `json:"subFailureDomain,omitempty"`
 	// +nullable
 	HybridStorage *HybridStorageSpec `json:"hybridStorage,omitempty"`
 }
 
-// HybridStorageSpec keeps the first copy on one device class and the rest on another.
+// HybridStorageSpec stores the first replica on one device class and the others on a second class. Not supported.
 type HybridStorageSpec struct {
 	// +kubebuilder:validation:MinLength=1
 	PrimaryDeviceClass string `json:"primaryDeviceClass"`
@@ -75,44 +74,44 @@ type HybridStorageSpec struct {
 	SecondaryDeviceClass string `json:"secondaryDeviceClass"`
 }
 
-// ErasureCodedSpec cuts each object into chunks and adds parity. It is fixed once the pool exists.
+// ErasureCodedSpec splits each object into chunks and adds parity chunks. It cannot change once the pool exists.
 type ErasureCodedSpec struct {
-	// DataChunks is the number of pieces an object is cut into; at least 2.
+	// DataChunks is the number of chunks that each object is split into. It must be at least 2.
 	// +kubebuilder:validation:Minimum=0
 	DataChunks int64 `json:"dataChunks"`
-	// CodingChunks is the number of parity pieces, and so of failures survived; at least 1.
+	// CodingChunks is the number of parity chunks, at least 1. The pool survives the loss of this many chunks.
 	// +kubebuilder:validation:Minimum=0
 	CodingChunks int64 `json:"codingChunks"`
-	// Algorithm is the erasure code plugin; Ceph's default if empty.
+	// Algorithm is the erasure code plugin. Default: Ceph's default plugin.
 	// +kubebuilder:validation:Enum=isa;jerasure
 	Algorithm string `json:"algorithm,omitempty"`
-	// StripeUnit is the amount of data in a chunk of each stripe.
+	// StripeUnit is the amount of data that each chunk gets from one stripe.
 	// +kubebuilder:validation:Enum="4Ki";"16Ki";"64Ki";"256Ki";"1Mi"
 	StripeUnit *resource.Quantity `json:"stripeUnit,omitempty"`
-	// CrushNumFailureDomains spreads the chunks over this many failure domains, several to each.
+	// CrushNumFailureDomains spreads the chunks over this many failure domains, several in each. Not supported.
 	// +kubebuilder:validation:Minimum=1
 	CrushNumFailureDomains int64 `json:"crushNumFailureDomains,omitempty"`
-	// CrushOSDsPerFailureDomain is the most chunks that one of those gets.
+	// CrushOSDsPerFailureDomain is the maximum number of chunks in one failure domain. Not supported.
 	// +kubebuilder:validation:Minimum=1
 	CrushOSDsPerFailureDomain int64 `json:"crushOSDsPerFailureDomain,omitempty"`
 }
 
 // QuotaSpec limits a pool. Zero means no limit.
 type QuotaSpec struct {
-	// MaxSize is the most data it may hold, such as 10Gi.
+	// MaxSize limits the data in the pool, such as 10Gi.
 	// +kubebuilder:validation:Pattern=`^[0-9]+[\.]?[0-9]*([KMGTPE]i|[kMGTPE])?$`
 	MaxSize *string `json:"maxSize,omitempty"`
-	// MaxBytes is the same as a number. MaxSize wins over it.
+	// MaxBytes limits the data in the pool, in bytes. maxSize takes precedence.
 	MaxBytes *int64 `json:"maxBytes,omitempty"`
-	// MaxObjects is the most objects it may hold.
+	// MaxObjects limits the number of objects in the pool.
 	MaxObjects *int64 `json:"maxObjects,omitempty"`
 }
 
-// MirroringSpec copies RBD images to another cluster.
+// MirroringSpec mirrors RBD images to or from another cluster.
 type MirroringSpec struct {
-	// Enabled makes the pool a source or a target, and puts a token for its peers in a Secret.
+	// Enabled lets the pool be a source or a target, and stores a token for its peers in a Secret.
 	Enabled bool `json:"enabled,omitempty"`
-	// Mode is pool for all images, image for chosen ones, or init-only to set up peers alone.
+	// Mode is pool to mirror all images, image to mirror selected images, or init-only to set up only the peers.
 	// +kubebuilder:validation:Enum=pool;image;init-only
 	Mode              string             `json:"mode,omitempty"`
 	SnapshotSchedules []SnapshotSchedule `json:"snapshotSchedules,omitempty"`
@@ -122,30 +121,31 @@ type MirroringSpec struct {
 
 // SnapshotSchedule says when to take the snapshots that are mirrored.
 type SnapshotSchedule struct {
-	// Interval is the time between them, such as 4h.
+	// Interval is the time between snapshots, such as 4h.
 	Interval string `json:"interval,omitempty"`
-	// StartTime is the time of day that the interval is counted from.
+	// StartTime is the time of day from which the interval is counted.
 	StartTime string `json:"startTime,omitempty"`
-	// Path is the directory, for a filesystem.
+	// Path is the directory to take snapshots of. It applies only to a filesystem. Default: /.
 	Path string `json:"path,omitempty"`
 }
 
 // MirrorPeers lists the clusters to mirror with.
 type MirrorPeers struct {
-	// SecretNames name the Secrets that hold their tokens.
+	// SecretNames lists the Secrets that contain the peers' tokens, under the key token.
 	SecretNames []string `json:"secretNames,omitempty"`
 }
 
-// MirrorCheckSpec tunes how mirroring is reported.
+// MirrorCheckSpec configures how often the operator reads the mirroring status. Default: every minute.
+// +kubebuilder:pruning:PreserveUnknownFields
 type MirrorCheckSpec struct {
 	// +nullable
 	Mirror PeriodicCheck `json:"mirror,omitzero"`
 }
 
-// IsReplicated reports whether the pool asks for whole copies.
+// IsReplicated reports whether the spec asks for a replicated pool.
 func (p *PoolSpec) IsReplicated() bool { return p.Replicated.Size > 0 }
 
-// IsErasureCoded reports whether the pool asks for erasure coding.
+// IsErasureCoded reports whether the spec asks for an erasure-coded pool.
 func (p *PoolSpec) IsErasureCoded() bool {
 	return p.ErasureCoded.DataChunks > 0 || p.ErasureCoded.CodingChunks > 0
 }
@@ -153,7 +153,7 @@ func (p *PoolSpec) IsErasureCoded() bool {
 // IsSet reports whether the spec asks for a pool at all.
 func (p *PoolSpec) IsSet() bool { return p.IsReplicated() || p.IsErasureCoded() }
 
-// Bytes is the size limit, or nil if the spec sets none.
+// Bytes returns the size limit, or nil if the spec sets no limit.
 func (q *QuotaSpec) Bytes() (*int64, error) {
 	if q.MaxSize == nil {
 		return q.MaxBytes, nil

@@ -11,57 +11,58 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// Ceph's own limit.
+// maxReplicas is Ceph's own limit.
 const maxReplicas = 10
 
 var parameterName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (p *CephBlockPool) Validate() field.ErrorList {
 	at := field.NewPath("spec")
 	return slices.Concat(p.Spec.validate(at), p.Spec.Mirroring.validate(at.Child("mirroring"), p.Spec.IsErasureCoded()),
 		validateDuration(at.Child("statusCheck", "mirror", "interval"), p.Spec.StatusCheck.Mirror.Interval))
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (p *CephBlockPool) Warnings() []string { return p.Spec.warnings("spec") }
 
 func (p *PoolSpec) warnings(at string) []string {
 	if p.Replicated.Size == 1 {
-		return []string{at + ".replicated.size is 1: the pool's data is lost with any one of its disks"}
+		return []string{at + ".replicated.size is 1: if any one disk fails, the pool loses data"}
 	}
 	return nil
 }
 
-// validateMetadataPool is for a pool whose objects have key-value maps, which erasure coding cannot store.
+// validateMetadataPool checks a pool that stores omap data, which an erasure-coded pool cannot store.
 func (p *PoolSpec) validateMetadataPool(at *field.Path) field.ErrorList {
 	if p.IsErasureCoded() && !p.IsReplicated() {
-		return field.ErrorList{field.Forbidden(at.Child("erasureCoded"), "metadata needs a replicated pool; set replicated.size instead")}
+		return field.ErrorList{field.Forbidden(at.Child("erasureCoded"),
+			"metadata needs a replicated pool; set replicated.size instead")}
 	}
 	return p.validate(at)
 }
 
-// fixedLayout refuses other chunk counts for a pool that exists. A resource that has failed may be put right, though.
-func fixedLayout(old, p *CephBlockPool) field.ErrorList {
-	if old.Status.PoolID == 0 || !accepted(old) {
+// validateBlockPoolUpdate refuses to change the chunk counts of a pool that exists, unless the resource has failed.
+func validateBlockPoolUpdate(old, p *CephBlockPool) field.ErrorList {
+	if old.Status.PoolID == 0 || !specAccepted(old) {
 		return nil
 	}
-	return sameChunks(field.NewPath("spec"), &old.Spec.PoolSpec, &p.Spec.PoolSpec)
+	return validateChunksUnchanged(field.NewPath("spec"), &old.Spec.PoolSpec, &p.Spec.PoolSpec)
 }
 
-// accepted reports whether the operator has seen a resource's spec and found no fault with it.
-func accepted(obj Resource) bool {
+// specAccepted reports whether the operator has reconciled the current spec without a failure.
+func specAccepted(obj Resource) bool {
 	ready := meta.FindStatusCondition(obj.Common().Conditions, "Ready")
 	return ready != nil && ready.ObservedGeneration == obj.GetGeneration() && obj.Common().Phase != PhaseFailure
 }
 
-func sameChunks(at *field.Path, old, p *PoolSpec) field.ErrorList {
+func validateChunksUnchanged(at *field.Path, old, p *PoolSpec) field.ErrorList {
 	was, now := old.ErasureCoded, p.ErasureCoded
 	if was.DataChunks == now.DataChunks && was.CodingChunks == now.CodingChunks {
 		return nil
 	}
-	return field.ErrorList{field.Forbidden(at.Child("erasureCoded"),
-		fmt.Sprintf("the pool exists with %d data and %d coding chunks, which cannot change; put them back, or make a new pool", was.DataChunks, was.CodingChunks))}
+	const why = "the pool exists with %d data and %d coding chunks, which cannot change; restore them, or use a new pool"
+	return field.ErrorList{field.Forbidden(at.Child("erasureCoded"), fmt.Sprintf(why, was.DataChunks, was.CodingChunks))}
 }
 
 func (p *PoolSpec) validate(at *field.Path) field.ErrorList {
@@ -75,9 +76,11 @@ func (p *PoolSpec) validate(at *field.Path) field.ErrorList {
 		value := p.Parameters[name]
 		switch {
 		case !parameterName.MatchString(name):
-			errs = append(errs, field.Invalid(at.Child("parameters"), name, "use a name that `ceph osd pool set` knows, such as pg_num"))
+			errs = append(errs, field.Invalid(at.Child("parameters"), name,
+				"use a name that `ceph osd pool set` knows, such as pg_num"))
 		case name == "size" && value != strconv.FormatInt(p.Replicated.Size, 10):
-			errs = append(errs, field.Invalid(at.Child("parameters", name), value, "it contradicts replicated.size; set the number of copies there"))
+			errs = append(errs, field.Invalid(at.Child("parameters", name), value,
+				"the value differs from replicated.size; set the number of replicas only there"))
 		}
 	}
 	return errs
@@ -93,11 +96,12 @@ func (p *PoolSpec) validateLayout(at *field.Path) field.ErrorList {
 	case p.IsErasureCoded() && p.ErasureCoded.CodingChunks < 1:
 		return field.ErrorList{field.Invalid(ec.Child("codingChunks"), p.ErasureCoded.CodingChunks, "use 1 or more")}
 	case !p.IsErasureCoded() && !p.IsReplicated():
-		return field.ErrorList{field.Required(size, "set the number of copies, such as 3, or use erasureCoded")}
+		return field.ErrorList{field.Required(size, "set the number of replicas, such as 3, or use erasureCoded")}
 	case p.Replicated.Size > maxReplicas:
 		return field.ErrorList{field.Invalid(size, p.Replicated.Size, fmt.Sprintf("use %d or fewer", maxReplicas))}
 	case p.Replicated.Size == 1 && p.Replicated.RequireSafeReplicaSize:
-		return field.ErrorList{field.Invalid(size, 1, "one copy is lost with its disk; raise it, or set requireSafeReplicaSize to false")}
+		return field.ErrorList{field.Invalid(size, 1,
+			"with one replica, a failed disk loses data; raise the size, or set requireSafeReplicaSize to false")}
 	}
 	return nil
 }

@@ -17,9 +17,11 @@ import (
 func TestAStoredUserWithABadQuantityIsReadAndReported(t *testing.T) {
 	for _, size := range []string{"1e-999999999", "1e1.5", "1e99"} {
 		g, user := NewWithT(t), &CephObjectStoreUser{}
-		g.Expect(yaml.Unmarshal([]byte("spec: {store: s3, quotas: {maxObjects: 5, maxSize: '"+size+"'}}"), user)).To(Succeed())
+		manifest := "spec: {store: s3, quotas: {maxObjects: 5, maxSize: '" + size + "'}}"
+		g.Expect(yaml.Unmarshal([]byte(manifest), user)).To(Succeed())
 		g.Expect(user.Spec.Quotas.MaxObjects).To(HaveValue(BeEquivalentTo(5)))
-		g.Expect(user.Validate().ToAggregate()).To(MatchError(And(ContainSubstring("spec.quotas.maxSize"), ContainSubstring(size))))
+		g.Expect(user.Validate().ToAggregate()).
+			To(MatchError(And(ContainSubstring("spec.quotas.maxSize"), ContainSubstring(size))))
 	}
 }
 
@@ -67,15 +69,14 @@ var quantityForm = regexp.MustCompile(common.QuantityPattern)
 
 // FuzzEveryField writes one text to every name, duration and quantity of every kind.
 func FuzzEveryField(f *testing.F) {
-	for _, text := range []string{"", "a", "10Gi", "1e99", "1e-99", "9999999h", "-1s", "../x", "a.b-c_d", "(", "\x00", "1e-999999999"} {
+	for _, text := range []string{"", "a", "10Gi", "1e99", "1e-99", "9999999h", "-1s", "../x", "a.b-c_d", "(", "\x00",
+		"1e-999999999"} {
 		f.Add(text, int64(3))
 	}
 	f.Fuzz(func(t *testing.T, text string, number int64) {
 		began := time.Now()
-		for _, obj := range []Resource{
-			&CephCluster{}, &CephBlockPool{}, &CephBlockPoolRadosNamespace{}, &CephClient{}, &CephFilesystem{}, &CephFilesystemSubVolumeGroup{},
-			&CephObjectStore{}, &CephObjectStoreUser{}, &CephNFS{}, &CephRBDMirror{}, &CephFilesystemMirror{},
-		} {
+		for _, kind := range Kinds() {
+			obj := kind.Object
 			obj.SetName(text)
 			fill(reflect.ValueOf(obj).Elem().FieldByName("Spec"), text, number, 6)
 			obj.Warnings()

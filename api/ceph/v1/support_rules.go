@@ -6,13 +6,9 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
-func replaced(path, hint string) FieldRule {
-	return FieldRule{Path: path, Support: Ignored, Hint: hint}
-}
+func ignored(path, hint string) FieldRule { return FieldRule{Path: path, Support: Ignored, Hint: hint} }
 
-func unneeded(path, why string) FieldRule {
-	return FieldRule{Path: path, Support: Unneeded, Hint: why}
-}
+func unneeded(path, why string) FieldRule { return FieldRule{Path: path, Support: Unneeded, Hint: why} }
 
 func poolRules() []FieldRule {
 	return slices.Concat(
@@ -21,12 +17,13 @@ func poolRules() []FieldRule {
 			"replicated.size", "replicated.requireSafeReplicaSize", "replicated.targetSizeRatio",
 			"erasureCoded.dataChunks", "erasureCoded.codingChunks", "erasureCoded.algorithm", "erasureCoded.stripeUnit"),
 		rulesFor(Ignored, "enableRBDStats", "replicated.subFailureDomain"),
-		rulesFor(HoldsAll, "replicated.hybridStorage", "erasureCoded.crushNumFailureDomains", "erasureCoded.crushOSDsPerFailureDomain"),
+		rulesFor(HoldsAll, "replicated.hybridStorage", "erasureCoded.crushNumFailureDomains",
+			"erasureCoded.crushOSDsPerFailureDomain"),
 		[]FieldRule{{Path: "replicated.replicasPerFailureDomain", Support: HoldsAll, Same: []string{"1"}}},
 	)
 }
 
-// innerPoolRules are for the pools of a filesystem or a store, which hold no images.
+// innerPoolRules covers the pools of a filesystem or an object store, which contain no RBD images to mirror.
 func innerPoolRules(at string) []FieldRule {
 	return under(at, slices.Concat(poolRules(), rulesFor(Ignored, "mirroring", "statusCheck")))
 }
@@ -39,7 +36,8 @@ func podRules(at string) []FieldRule { return under(at, FilesystemMirrorRules())
 
 func probeRules(probes ...string) (rules []FieldRule) {
 	for _, probe := range probes {
-		rules = slices.Concat(rules, rulesFor(Honoured, probe), under(probe+".probe", rulesFor(Ignored, "exec", "httpGet", "tcpSocket", "grpc")))
+		rules = slices.Concat(rules, rulesFor(Honoured, probe),
+			under(probe+".probe", rulesFor(Ignored, "exec", "httpGet", "tcpSocket", "grpc")))
 	}
 	return rules
 }

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// validateRequired reports a field that is empty.
 func validateRequired(at *field.Path, value, advice string) field.ErrorList {
 	if value == "" {
 		return field.ErrorList{field.Required(at, advice)}
@@ -23,7 +22,6 @@ func validateRequired(at *field.Path, value, advice string) field.ErrorList {
 	return nil
 }
 
-// validateMatch reports a field that does not match a pattern.
 func validateMatch(at *field.Path, value string, pattern *regexp.Regexp, advice string) field.ErrorList {
 	if !pattern.MatchString(value) {
 		return field.ErrorList{field.Invalid(at, value, advice)}
@@ -40,7 +38,7 @@ func validateNotNegative[N int32 | int64](at *field.Path, value N, advice string
 
 func validateRegexp(at *field.Path, value, example string) field.ErrorList {
 	if _, err := regexp.Compile(value); err != nil {
-		return field.ErrorList{field.Invalid(at, value, fmt.Sprintf("%v; write a regular expression such as %s", err, example))}
+		return field.ErrorList{field.Invalid(at, value, err.Error()+"; write a regular expression such as "+example)}
 	}
 	return nil
 }
@@ -49,20 +47,20 @@ func validateRegexp(at *field.Path, value, example string) field.ErrorList {
 var crushName = regexp.MustCompile(`^([A-Za-z0-9_][A-Za-z0-9_.-]*)?$`)
 
 func validateCrushName(at *field.Path, value string) field.ErrorList {
-	return validateMatch(at, value, crushName, "CRUSH takes letters, digits, '_', '.' and '-' only; remove the rest")
+	return validateMatch(at, value, crushName, "a CRUSH name may contain only letters, digits, '_', '.' and '-'")
 }
 
 var clusterIDName = regexp.MustCompile(`^([a-z0-9]([a-z0-9-]*[a-z0-9])?)?$`)
 
 func validateClusterID(id string) field.ErrorList {
 	return validateMatch(field.NewPath("spec", "clusterID"), id, clusterIDName,
-		"it names a ClientProfile; use lower-case letters, digits and hyphens")
+		"the id is also the name of a ClientProfile; use lower-case letters, digits and hyphens")
 }
 
 func validateSecretKeys(at *field.Path, refs map[string]corev1.SecretKeySelector) (errs field.ErrorList) {
 	for _, name := range sortedKeys(refs) {
 		if ref := refs[name]; ref.Name == "" || ref.Key == "" {
-			errs = append(errs, field.Required(at.Key(name), "give the Secret's name and key"))
+			errs = append(errs, field.Required(at.Key(name), "set the Secret's name and key"))
 		}
 	}
 	return errs
@@ -84,7 +82,7 @@ func validateResources(at *field.Path, r corev1.ResourceRequirements) (errs fiel
 		request := r.Requests[name]
 		if limit, ok := r.Limits[name]; ok && request.Cmp(limit) > 0 {
 			errs = append(errs, field.Invalid(at.Child("requests", string(name)), request.String(),
-				"no pod can ask for more than its limit of "+limit.String()+"; lower the request or raise the limit"))
+				"the request is above the limit of "+limit.String()+"; lower the request or raise the limit"))
 		}
 	}
 	return errs
@@ -97,7 +95,7 @@ func validateDuration(at *field.Path, value string) field.ErrorList {
 	return nil
 }
 
-// No more daemons than this are run for one resource, so that a slip of the finger does not flood the cluster.
+// maxDaemons limits the daemons of one resource, so that a typing mistake cannot fill the cluster with pods.
 const maxDaemons = 100
 
 func validateCount(at *field.Path, count int32) field.ErrorList {
@@ -107,11 +105,11 @@ func validateCount(at *field.Path, count int32) field.ErrorList {
 	return nil
 }
 
-// validateServiceName checks a resource's name that becomes part of a Service's.
+// validateServiceName checks a resource's name that becomes part of a Service's name.
 func validateServiceName(name string, limit int) field.ErrorList {
 	if len(name) > limit || len(validation.IsDNS1123Label(name)) > 0 {
 		return field.ErrorList{field.Invalid(field.NewPath("metadata", "name"), name,
-			fmt.Sprintf("it becomes part of a Service's name; use at most %d lower-case letters, digits and hyphens", limit))}
+			fmt.Sprintf("the name is part of a Service's name; use at most %d lower-case letters, digits and hyphens", limit))}
 	}
 	return nil
 }

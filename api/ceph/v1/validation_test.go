@@ -26,7 +26,7 @@ func cluster(t *testing.T, spec string) *CephCluster {
 	return c
 }
 
-func expectFault(t *testing.T, obj Resource, want string) {
+func expectInvalid(t *testing.T, obj Resource, want string) {
 	t.Helper()
 	if want == "" {
 		NewWithT(t).Expect(obj.Validate()).To(BeEmpty())
@@ -48,18 +48,20 @@ func TestClusterValidation(t *testing.T) {
 		`storage: {nodes: [{name: a, devicePathFilter: "("}]}`:                   "spec.storage.nodes[0].devicePathFilter",
 		`storage: {devices: [{name: " "}]}`:                                      "spec.storage.devices[0].name",
 		`storage: {config: {crushRoot: "a host=b"}}`:                             "spec.storage.config.crushRoot",
-		`storage: {devices: [{name: sdb, config: {deviceClass: "--dmcrypt"}}]}`:  "spec.storage.devices[0].config.deviceClass",
 		`cephConfig: {"[global]": {a: b}}`:                                       "spec.cephConfig",
 		`cephConfigFromSecret: {mgr: {a: {key: k}}}`:                             "spec.cephConfigFromSecret[mgr][a]",
 		`labels: {osd: {team: "a b"}}`:                                           "spec.labels[osd]",
 		`resources: {mon: {requests: {cpu: 2}, limits: {cpu: 1}}}`:               "spec.resources[mon].requests.cpu",
 		`mgr: {modules: [{name: x, enabled: true}, {name: x}]}`:                  "spec.mgr.modules[1].name",
-		`healthCheck: {daemonHealth: {status: {interval: "60"}}}`:                "spec.healthCheck.daemonHealth.status.interval",
+
+		`storage: {devices: [{name: sdb, config: {deviceClass: "--dmcrypt"}}]}`: "spec.storage.devices[0].config.deviceClass",
+
+		`healthCheck: {daemonHealth: {status: {interval: "60"}}}`: "spec.healthCheck.daemonHealth.status.interval",
 	} {
-		t.Run(spec, func(t *testing.T) { expectFault(t, cluster(t, spec), want) })
+		t.Run(spec, func(t *testing.T) { expectInvalid(t, cluster(t, spec), want) })
 	}
-	expectFault(t, parse[CephCluster](t, `spec: {cephVersion: {image: x}}`), "spec.dataDirHostPath")
-	expectFault(t, parse[CephCluster](t, `spec: {dataDirHostPath: /x}`), "spec.cephVersion.image")
+	expectInvalid(t, parse[CephCluster](t, `spec: {cephVersion: {image: x}}`), "spec.dataDirHostPath")
+	expectInvalid(t, parse[CephCluster](t, `spec: {dataDirHostPath: /x}`), "spec.cephVersion.image")
 }
 
 func TestPoolValidation(t *testing.T) {
@@ -74,7 +76,7 @@ func TestPoolValidation(t *testing.T) {
 		`replicated: {size: 3}, deviceClass: "a k=9"`:         "spec.deviceClass",
 		`replicated: {size: 3}, quotas: {maxObjects: -1}`:     "spec.quotas.maxObjects",
 	} {
-		t.Run(spec, func(t *testing.T) { expectFault(t, parse[CephBlockPool](t, "spec: {"+spec+"}"), want) })
+		t.Run(spec, func(t *testing.T) { expectInvalid(t, parse[CephBlockPool](t, "spec: {"+spec+"}"), want) })
 	}
 }
 
@@ -89,23 +91,25 @@ func TestClientValidation(t *testing.T) {
 		`caps: {mon: " "}`:                          "spec.caps",
 	} {
 		t.Run(spec, func(t *testing.T) {
-			expectFault(t, parse[CephClient](t, "{metadata: {name: c}, spec: {"+spec+"}}"), want)
+			expectInvalid(t, parse[CephClient](t, "{metadata: {name: c}, spec: {"+spec+"}}"), want)
 		})
 	}
 }
 
-func TestUpdateRefusesOnlyNewFaults(t *testing.T) {
+func TestUpdateRefusesOnlyNewErrors(t *testing.T) {
 	g, v := NewWithT(t), common.NewValidator(GroupVersion.WithKind("CephCluster").GroupKind(), Checks[*CephCluster]{})
 	stored := cluster(t, `storage: {nodes: [{name: a, deviceFilter: "("}]}`)
-	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: b}, {name: a, deviceFilter: "("}]}`))).To(BeEmpty())
-	g.Expect(v.ValidateUpdate(t.Context(), stored, cluster(t, `storage: {nodes: [{name: a, deviceFilter: "["}]}`))).Error().To(HaveOccurred())
+	sameError := cluster(t, `storage: {nodes: [{name: b}, {name: a, deviceFilter: "("}]}`)
+	newError := cluster(t, `storage: {nodes: [{name: a, deviceFilter: "["}]}`)
+	g.Expect(v.ValidateUpdate(t.Context(), stored, sameError)).To(BeEmpty())
+	g.Expect(v.ValidateUpdate(t.Context(), stored, newError)).Error().To(HaveOccurred())
 }
 
 func TestWarnsOfImageTagsThatMove(t *testing.T) {
 	for image, moves := range map[string]bool{
-		"quay.io/ceph/ceph:v20": true, "quay.io/ceph/ceph:v20.2": true, "ceph:latest": true, "registry:5000/ceph": true, "ceph/daemon-base:latest-main": true,
-		"quay.io/ceph/ceph:v20.2.4": false, "ceph:v20.2.4-20260818": false, "ceph:v20@sha256:0123": false, "ceph@sha256:20": false, "registry:5000/ceph:own": false,
-		"ceph:20260818": false,
+		"quay.io/ceph/ceph:v20": true, "quay.io/ceph/ceph:v20.2": true, "ceph:latest": true, "registry:5000/ceph": true,
+		"ceph/daemon-base:latest-main": true, "quay.io/ceph/ceph:v20.2.4": false, "ceph:v20.2.4-20260818": false,
+		"ceph:v20@sha256:0123": false, "ceph@sha256:20": false, "registry:5000/ceph:own": false, "ceph:20260818": false,
 	} {
 		c := cluster(t, "")
 		c.Spec.CephVersion.Image = image
@@ -140,12 +144,24 @@ func TestUnhonoured(t *testing.T) {
 		`security: {keyRotation: {enabled: false, schedule: "@weekly"}}`:                                nil,
 		`disruptionManagement: {pgHealthCheckTimeout: 5, machineDisruptionBudgetNamespace: a}`:          nil,
 		`mgr: {modules: [{name: rook, enabled: false}]}`:                                                nil,
-		`security: {keyRotation: {enabled: true, schedule: "@weekly"}}`:                                 {{Field: "spec.security.keyRotation", Support: Ignored}},
-		`resources: {osds: {limits: {cpu: 1}}}`:                                                         {{Field: "spec.resources.osds", Support: Ignored}},
-		`mon: {preferredCount: 5}`:                                                                      {{Field: "spec.mon.preferredCount", Support: Ignored, Hint: "use mon.count"}},
-		`storage: {config: {devceClass: ssd}}`:                                                          {{Field: "spec.storage.config.devceClass", Support: Ignored, Hint: "the nearest known key is deviceClass"}},
-		`storage: {config: {encrypted: "True"}}`:                                                        {{Field: "spec.storage.config.encrypted", Support: HoldsDisks, Hint: "the nearest known key is encryptedDevice"}},
-		`network: {provider: multus}`:                                                                   {{Field: "spec.network.provider", Support: HoldsAll}},
+		`security: {keyRotation: {enabled: true, schedule: "@weekly"}}`: {
+			{Field: "spec.security.keyRotation", Support: Ignored},
+		},
+		`resources: {osds: {limits: {cpu: 1}}}`: {
+			{Field: "spec.resources.osds", Support: Ignored},
+		},
+		`mon: {preferredCount: 5}`: {
+			{Field: "spec.mon.preferredCount", Support: Ignored, Hint: "use mon.count"},
+		},
+		`storage: {config: {devceClass: ssd}}`: {
+			{Field: "spec.storage.config.devceClass", Support: Ignored, Hint: "the nearest known key is deviceClass"},
+		},
+		`storage: {config: {encrypted: "True"}}`: {
+			{Field: "spec.storage.config.encrypted", Support: HoldsDisks, Hint: "the nearest known key is encryptedDevice"},
+		},
+		`network: {provider: multus}`: {
+			{Field: "spec.network.provider", Support: HoldsAll},
+		},
 		`storage: {nodes: [{name: a}, {name: b, devices: [{name: sdb, config: {encryptedDevice: "yes"}}]}]}`: {
 			{Field: "spec.storage.nodes[1].devices[0].config.encryptedDevice", Support: HoldsDisks},
 		},

@@ -15,9 +15,9 @@ import (
 
 // Annotations that users set on a Cluster.
 const (
-	// AnnotationRestart restarts the targets once, one at a time, whenever it gets a new value.
+	// AnnotationRestart restarts the targets, one at a time, whenever its value changes.
 	AnnotationRestart = "rookery.io/restart"
-	// AnnotationConfirmRemoval lists, with commas, the values that the status issues for members that are to go.
+	// AnnotationConfirmRemoval confirms the removal of members. It lists values from the status, separated by commas.
 	AnnotationConfirmRemoval = "rookery.io/confirm-removal"
 )
 
@@ -34,8 +34,7 @@ const (
 
 // +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-cluster,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=clusters,verbs=create;update;delete,versions=v1,name=cluster.edgefs.rookery.io,admissionReviewVersions=v1
 
-// Cluster is the targets and the manager of one EdgeFS cluster. A namespace holds one.
-//
+// Cluster is an EdgeFS cluster with its targets and its manager. A namespace can have only one Cluster.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:path=clusters,singular=cluster
@@ -59,72 +58,74 @@ type ClusterList struct {
 	Items           []Cluster `json:"items"`
 }
 
-// ClusterSpec is what a Cluster should be.
+// ClusterSpec is the desired state of the cluster.
 type ClusterSpec struct {
-	// EdgefsImageName is the image of the daemons, edgefs/edgefs:latest by default. Its -restapi, -ui and -isgw siblings are used too.
+	// EdgefsImageName is the daemons' image. Default: edgefs/edgefs:latest. The images with the suffixes -restapi, -ui and
+	// -isgw are used with the same tag.
 	EdgefsImageName string `json:"edgefsImageName,omitempty"`
-	// DataDirHostPath is the folder for EdgeFS's own state on each node. Set this or dataVolumeSize.
+	// DataDirHostPath is the directory on each node for EdgeFS's own state. Set either this field or dataVolumeSize.
 	DataDirHostPath string `json:"dataDirHostPath,omitempty"`
-	// DataVolumeSize puts that state on a claim of this size for each target instead.
+	// DataVolumeSize stores EdgeFS's own state on a PVC of this size for each target, instead of in dataDirHostPath.
 	DataVolumeSize resource.Quantity `json:"dataVolumeSize,omitzero"`
-	// ServiceAccount runs the pods, and is made if it is missing. The default is rook-edgefs-cluster.
+	// ServiceAccount is the pods' ServiceAccount, which is created if it is missing. Default: rook-edgefs-cluster.
 	ServiceAccount string `json:"serviceAccount,omitempty"`
-	// SysRepCount is the number of copies of each chunk, 3 by default.
+	// SysRepCount is the number of replicas of each chunk. Default: 3.
 	// +kubebuilder:validation:Minimum=0
 	SysRepCount int32 `json:"sysRepCount,omitempty"`
-	// FailureDomain keeps the copies apart by device, host or zone. The default is zone if the nodes have zones, and otherwise host.
+	// FailureDomain separates replicas by device, host or zone. Default: zone if the nodes have zones, otherwise host.
 	FailureDomain string `json:"failureDomain,omitempty"`
 	Sizing        `json:",inline"`
-	// MaxContainerCapacity is how much disk one daemon serves, 132Ti by default. A node with more runs several.
+	// MaxContainerCapacity is the disk space that one daemon serves. Default: 132Ti. A larger node runs more daemons.
 	MaxContainerCapacity resource.Quantity `json:"maxContainerCapacity,omitzero"`
-	// TrlogProcessingInterval is the seconds between batches of the transaction log: a divisor of 60, 10 by default.
+	// TrlogProcessingInterval is the seconds between batches of the transaction log: a divisor of 60. Default: 10.
 	// +kubebuilder:validation:Minimum=0
 	TrlogProcessingInterval int32 `json:"trlogProcessingInterval,omitempty"`
-	// TrlogKeepDays is how long the transaction log is kept, 3 by default.
+	// TrlogKeepDays is how many days the transaction log is kept. Default: 3.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=36500
 	TrlogKeepDays float64 `json:"trlogKeepDays,omitempty"`
-	// CommitNWait above 0 acknowledges a write without waiting for its commit.
+	// CommitNWait, if above 0, acknowledges a write without waiting for its commit.
 	CommitNWait int32 `json:"commitNWait,omitempty"`
 	// SysMaxChunkSize is the default chunk size in bytes.
 	// +kubebuilder:validation:Minimum=0
 	SysMaxChunkSize int32 `json:"sysMaxChunkSize,omitempty"`
-	// NoIP4Frag keeps the daemons from sending fragmented IPv4 packets.
+	// NoIP4Frag stops the daemons from sending fragmented IPv4 packets.
 	NoIP4Frag bool `json:"noIP4Frag,omitempty"`
-	// DevicesResurrectMode makes a new Cluster use the device files of a deleted one: restore keeps the data, restoreZap wipes it, and restoreZapWait wipes it and idles.
+	// DevicesResurrectMode makes a new Cluster reuse the devices of a deleted Cluster. restore keeps the data, restoreZap
+	// wipes the data, and restoreZapWait wipes the data and then stays idle.
 	DevicesResurrectMode string `json:"devicesResurrectMode,omitempty"`
-	// SkipHostPrepare leaves the nodes' sysctls alone.
+	// SkipHostPrepare skips the Job that sets each node's sysctls.
 	SkipHostPrepare bool `json:"skipHostPrepare,omitempty"`
-	// UseHostLocalTime gives the pods their nodes' time zone.
+	// UseHostLocalTime gives each pod its node's time zone.
 	UseHostLocalTime bool          `json:"useHostLocalTime,omitempty"`
 	Dashboard        DashboardSpec `json:"dashboard,omitzero"`
 	Network          NetworkSpec   `json:"network,omitzero"`
-	// Annotations go on the workloads and pods of all, target, mgr or prepare.
+	// Annotations are added to each component's workloads and pods. The keys are all, target, mgr and prepare.
 	// +nullable
 	Annotations map[Component]Annotations `json:"annotations,omitempty"`
-	// Placement steers the pods of all, target, mgr or prepare.
+	// Placement controls where each component's pods run. The keys are all, target, mgr and prepare.
 	// +nullable
 	Placement map[Component]common.Placement `json:"placement,omitempty"`
 	Storage   StorageSpec                    `json:"storage,omitzero"`
 }
 
-// Annotations are those of one component.
+// Annotations are the annotations of one component.
 // +nullable
 type Annotations map[string]string
 
 // DashboardSpec exposes the web interface.
 type DashboardSpec struct {
-	// LocalAddr is an external IP for its Service.
+	// LocalAddr is an external IP address for the Service rook-edgefs-ui.
 	LocalAddr string `json:"localAddr,omitempty"`
 }
 
-// DataDir is where the targets keep their state. One of the two is set.
+// DataDir says where the targets store their state. Exactly one of the two fields is set.
 type DataDir struct {
 	HostPath   string `json:"hostPath,omitempty"`
 	VolumeSize string `json:"volumeSize,omitempty"`
 }
 
-// State sums a Cluster's conditions up in the word that Rook used.
+// State summarizes a Cluster's conditions in one word, as Rook's status does.
 type State string
 
 // The states.
@@ -136,38 +137,38 @@ const (
 	StateDeleting State = "Deleting"
 )
 
-// ClusterStatus is what a Cluster is.
+// ClusterStatus is the observed state of the cluster.
 type ClusterStatus struct {
 	common.Status `json:",inline"`
 	// State is Creating, Created, Updating, Error or Deleting.
 	State State `json:"state,omitempty"`
-	// Backend is fixed once there are members.
+	// Backend is how the targets store chunks. It cannot change once the cluster has members.
 	Backend Backend `json:"backend,omitempty"`
-	// DataDir is fixed once there are members.
+	// DataDir is where the targets store their state. It cannot change once the cluster has members.
 	DataDir DataDir `json:"dataDir,omitzero"`
-	// Nodes are the members, and the nodes that are asked for and are none yet.
+	// Nodes lists the members, and the selected nodes that are not members yet.
 	Nodes []NodeStatus `json:"nodes,omitempty"`
-	// Shared is what the targets have been brought to, and what the services therefore follow.
+	// Shared contains the settings that all targets have been updated to. The services use these settings too.
 	Shared *SharedSettings `json:"shared,omitempty"`
 }
 
-// NodeStatus says where a node stands.
+// NodeStatus is the state of one node.
 type NodeStatus struct {
 	Name string `json:"name"`
 	// State is Waiting, Refused, Preparing, Wiping, Member or Leaving.
 	State   MemberState `json:"state"`
 	Message string      `json:"message,omitempty"`
-	// Gateway says that it holds no data.
+	// Gateway is true if the node stores no data.
 	Gateway bool  `json:"gateway,omitempty"`
 	Zone    int32 `json:"zone,omitempty"`
-	// Devices are the disks or directories in use.
+	// Devices lists the disks or directories that the node uses.
 	Devices []string `json:"devices,omitempty"`
 }
 
-// MemberState says how far a node has come.
+// MemberState is the current step in a node's joining or leaving the cluster.
 type MemberState string
 
-// The states of a node, in the order that it goes through them.
+// The states of a node, in order.
 const (
 	NodeWaiting   MemberState = "Waiting"
 	NodeRefused   MemberState = "Refused"
@@ -177,7 +178,7 @@ const (
 	NodeLeaving   MemberState = "Leaving"
 )
 
-// SharedSettings are what all of a Cluster's pods have in common.
+// SharedSettings are the settings that all pods of a Cluster have in common.
 type SharedSettings struct {
 	Image          string      `json:"image"`
 	ServiceAccount string      `json:"serviceAccount"`
@@ -185,14 +186,14 @@ type SharedSettings struct {
 	Network        NetworkSpec `json:"network,omitzero"`
 	Embedded       bool        `json:"embedded,omitempty"`
 	HostLocalTime  bool        `json:"hostLocalTime,omitempty"`
-	// Privileged says that host paths need privileged pods.
+	// Privileged is true if pods must be privileged to use host paths.
 	Privileged bool `json:"privileged,omitempty"`
 }
 
 // Common returns the part of the status that every kind has.
 func (c *Cluster) Common() *common.Status { return &c.Status.Status }
 
-// DataDir is in canonical form.
+// DataDir returns dataDirHostPath and dataVolumeSize in canonical form.
 func (s *ClusterSpec) DataDir() (dir DataDir) {
 	if s.DataDirHostPath != "" {
 		dir.HostPath = path.Clean(s.DataDirHostPath)
@@ -203,7 +204,7 @@ func (s *ClusterSpec) DataDir() (dir DataDir) {
 	return dir
 }
 
-// Copies is sysRepCount, or its default.
+// Copies returns sysRepCount, with the default applied.
 func (s *ClusterSpec) Copies() int { return int(cmp.Or(s.SysRepCount, 3)) }
 
 // The failure domains.
@@ -213,7 +214,7 @@ const (
 	DomainZone   = "zone"
 )
 
-// Domain is the failure domain in force.
+// Domain returns failureDomain, with the default applied. zoned says whether the nodes have zones.
 func (s *ClusterSpec) Domain(zoned bool) string {
 	if s.FailureDomain == "" && zoned {
 		return DomainZone
@@ -221,17 +222,17 @@ func (s *ClusterSpec) Domain(zoned bool) string {
 	return cmp.Or(strings.ToLower(s.FailureDomain), DomainHost)
 }
 
-// Resurrection is devicesResurrectMode, taken apart.
+// Resurrection is the parsed form of devicesResurrectMode.
 // +kubebuilder:object:generate=false
 type Resurrection struct {
 	Restore, Zap, Wait bool
-	// Slaves is the number of daemons on a node besides the first.
+	// Slaves is the number of daemons on a node in addition to the first.
 	Slaves int
 }
 
 var resurrectMode = regexp.MustCompile(`(?i)^(restore(zap(wait)?)?(?::([0-9]{1,2}))?)?$`)
 
-// Resurrection reads devicesResurrectMode. Its zero value stands for none, and for one that is not valid.
+// Resurrection parses devicesResurrectMode. It returns the zero value if the field is empty or invalid.
 func (s *ClusterSpec) Resurrection() Resurrection {
 	parts := resurrectMode.FindStringSubmatch(s.DevicesResurrectMode)
 	if parts == nil {

@@ -1,4 +1,4 @@
-// Package v1 holds the edgefs.rook.io/v1 types, their validation and their webhooks.
+// Package v1 contains the edgefs.rook.io/v1 types, their validation and their webhooks.
 //
 // +kubebuilder:object:generate=true
 // +groupName=edgefs.rook.io

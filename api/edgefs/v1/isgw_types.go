@@ -14,8 +14,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-isgw,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=isgws,verbs=create;update;delete,versions=v1,name=isgw.edgefs.rookery.io,admissionReviewVersions=v1
 
-// ISGW links an EdgeFS service to another site.
-//
+// ISGW is an inter-segment gateway, which replicates an EdgeFS service to or from another site.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:path=isgws,singular=isgw
@@ -40,33 +39,33 @@ type ISGWList struct {
 	Items           []ISGW `json:"items"`
 }
 
-// ISGWSpec is what a link should be.
+// ISGWSpec is the desired state of the link to the other site.
 type ISGWSpec struct {
 	PodSpec `json:",inline"`
-	// Instances has no effect, as there is always one pod.
+	// Instances has no effect. This kind always runs one pod.
 	Instances int32 `json:"instances,omitempty"`
-	// Direction says which way changes flow.
+	// Direction says whether this site sends changes, receives changes, or does both.
 	// +kubebuilder:validation:Enum=send;receive;"send+receive"
 	Direction string `json:"direction"`
-	// ReplicationType sends what is there, what changes, or by default both.
+	// ReplicationType is initial to send existing data, or continuous to send changes. Default: initial+continuous.
 	// +kubebuilder:validation:Enum="";initial;continuous;"initial+continuous"
 	ReplicationType string `json:"replicationType,omitempty"`
-	// MetadataOnly leaves the data to be fetched when it is read: for all objects, or for their versions.
+	// MetadataOnly sends only metadata, for all objects or for their versions. Data is fetched when it is read.
 	// +kubebuilder:validation:Enum="";all;versions
 	MetadataOnly string `json:"metadataOnly,omitempty"`
 	// UseEncryptedTunnel encrypts a ccow:// link.
 	UseEncryptedTunnel bool `json:"useEncryptedTunnel,omitempty"`
-	// RemoteURL is the other end: ccow://, file:// or s3://.
+	// RemoteURL is the other end of the link. It starts with ccow://, file:// or s3://.
 	RemoteURL string `json:"remoteURL,omitempty"`
-	// Config describes a link with several ends, in place of remoteURL.
+	// Config describes a link with several ends. Use it instead of remoteURL.
 	Config ISGWConfig `json:"config,omitzero"`
-	// LocalAddr is where it receives, 0.0.0.0:14000 by default. Another host becomes the Service's external IP.
+	// LocalAddr is the address to receive on. Default: 0.0.0.0:14000. Any other IP becomes the Service's external IP.
 	LocalAddr string `json:"localAddr,omitempty"`
-	// DynamicFetchAddr is the host and port at which a sender serves data on demand. That is off by default, and for "-".
+	// DynamicFetchAddr is the host and port on which a sender serves data on demand. Default: "-", which disables this.
 	DynamicFetchAddr string `json:"dynamicFetchAddr,omitempty"`
-	// ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+	// ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
 	ServiceType corev1.ServiceType `json:"serviceType,omitempty"`
-	// ExternalPort is the node port at which it receives.
+	// ExternalPort is the node port to receive on. It needs the serviceType NodePort or LoadBalancer.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	ExternalPort int32 `json:"externalPort,omitempty"`
@@ -78,19 +77,19 @@ type ISGWConfig struct {
 	Clients []string `json:"clients,omitempty"`
 }
 
-// Sends reports whether changes flow out.
+// Sends reports whether this site sends changes.
 func (s *ISGWSpec) Sends() bool { return s.Direction != "receive" }
 
-// Receives reports whether changes flow in.
+// Receives reports whether this site receives changes.
 func (s *ISGWSpec) Receives() bool { return s.Direction != "send" }
 
-// Local is localAddr, or its default.
+// Local returns localAddr, with the default applied.
 func (s *ISGWSpec) Local() string { return cmp.Or(s.LocalAddr, "0.0.0.0:14000") }
 
-// Fetch is dynamicFetchAddr, or "-" if that is off.
+// Fetch returns dynamicFetchAddr, or "-" if fetching on demand is disabled.
 func (s *ISGWSpec) Fetch() string { return cmp.Or(s.DynamicFetchAddr, "-") }
 
-// SplitAddress takes host:port apart. The port is 0 if it is malformed.
+// SplitAddress splits host:port. The port is 0 if the address is malformed.
 func SplitAddress(address string) (host string, port int32) {
 	host, digits, err := net.SplitHostPort(address)
 	if parsed, errPort := strconv.ParseUint(digits, 10, 16); err == nil && errPort == nil {
@@ -102,34 +101,37 @@ func SplitAddress(address string) (host string, port int32) {
 // Common returns the status.
 func (s *ISGW) Common() *common.Status { return &s.Status }
 
-// Pods returns what every service says of its pods.
+// Pods returns the pod settings that every service has.
 func (s *ISGW) Pods() *PodSpec { return &s.Spec.PodSpec }
 
-// Validate lists what cannot work.
+// Validate lists the settings that cannot work.
 func (s *ISGW) Validate() field.ErrorList {
 	spec, at := &s.Spec, field.NewPath("spec")
 	errs := append(validateService("ISGW", s), validateServiceType(spec.ServiceType)...)
 	if spec.RemoteURL == "" && spec.Config.Server == "" && len(spec.Config.Clients) == 0 {
-		errs = append(errs, field.Required(at.Child("remoteURL"), "set it, or config"))
+		errs = append(errs, field.Required(at.Child("remoteURL"), "set remoteURL or config"))
 	}
 	host, local := SplitAddress(spec.Local())
 	if local == 0 || local == GRPCPort || net.ParseIP(host) == nil {
-		errs = append(errs, field.Invalid(at.Child("localAddr"), spec.LocalAddr, "give an IP address and a free port, such as 0.0.0.0:14000"))
+		errs = append(errs, field.Invalid(at.Child("localAddr"), spec.LocalAddr,
+			"use an IP address and a free port, such as 0.0.0.0:14000"))
 	}
-	if _, fetch := SplitAddress(spec.Fetch()); spec.Fetch() != "-" && (fetch == 0 || fetch == GRPCPort || (fetch == local && spec.Receives())) {
-		errs = append(errs, field.Invalid(at.Child("dynamicFetchAddr"), spec.DynamicFetchAddr, "give a host and a free port, such as 0.0.0.0:49678"))
+	if _, fetch := SplitAddress(spec.Fetch()); spec.Fetch() != "-" &&
+		(fetch == 0 || fetch == GRPCPort || (fetch == local && spec.Receives())) {
+		errs = append(errs, field.Invalid(at.Child("dynamicFetchAddr"), spec.DynamicFetchAddr,
+			"use a host and a free port, such as 0.0.0.0:49678"))
 	}
 	return errs
 }
 
-// Warnings are about what works, but may not be what was meant.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*ISGW) Warnings() []string { return nil }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (s *ISGW) Unhonoured() []common.Unhonoured {
 	set := s.Spec.ExternalPort != 0
 	return unsupported(isgwRules(), &s.Spec).
-		with(set && !s.Spec.Receives(), "externalPort", "a link that only sends has no such port").
+		with(set && !s.Spec.Receives(), "externalPort", "a link that only sends does not listen").
 		with(set && s.Spec.Receives() && !HasNodePorts(s.Spec.ServiceType), "externalPort", needsNodePorts)
 }
 

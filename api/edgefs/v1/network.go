@@ -10,34 +10,35 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// NetworkSpec chooses the network that the daemons use.
+// NetworkSpec selects the network that the daemons use.
 type NetworkSpec struct {
-	// Provider is host or multus. Without one, the pod network is used.
+	// Provider is host or multus. Default: the pod network.
 	Provider string `json:"provider,omitempty"`
-	// Selectors name the interfaces for the keys server and broker: eth1 on the host, or [namespace/]network@eth1 or its JSON form for Multus.
+	// Selectors names the interfaces for the keys server and broker. For the host network, write a name such as eth1. For
+	// Multus, write [namespace/]network@eth1 or its JSON form.
 	Selectors map[string]string `json:"selectors,omitempty"`
 }
 
-// Host reports whether pods share their node's network.
+// Host reports whether the pods use the host network.
 func (n *NetworkSpec) Host() bool { return strings.EqualFold(n.Provider, "host") }
 
 func (n *NetworkSpec) multus() bool { return strings.EqualFold(n.Provider, "multus") }
 
-// Interfaces is a network as the pods get it.
+// Interfaces names the network interfaces that the pods use.
 // +kubebuilder:object:generate=false
 type Interfaces struct {
 	Server, Broker string
-	// Multus is the value of its pod annotation.
+	// Multus is the value of the pods' Multus annotation.
 	Multus string
 }
 
 var (
-	// EdgeFS takes several, with semicolons between.
+	// EdgeFS accepts several interfaces, separated by semicolons.
 	interfaceNames = regexp.MustCompile(`^[\w.:-]{1,15}(;[\w.:-]{1,15})*$`)
 	shortSelector  = regexp.MustCompile(`^(?:[a-z0-9-]+/)?[a-z0-9.-]+@(.+)$`)
 )
 
-// Interfaces reads the selectors. A lone one serves for both.
+// Interfaces parses the selectors. If only one of server and broker is set, it is used for both.
 func (n *NetworkSpec) Interfaces() (Interfaces, field.ErrorList) {
 	at := field.NewPath("spec", "network")
 	server, broker := strings.TrimSpace(n.Selectors["server"]), strings.TrimSpace(n.Selectors["broker"])
@@ -46,15 +47,18 @@ func (n *NetworkSpec) Interfaces() (Interfaces, field.ErrorList) {
 	case n.Provider != "" && !n.Host() && !n.multus():
 		return Interfaces{}, field.ErrorList{field.NotSupported(at.Child("provider"), n.Provider, []string{"host", "multus"})}
 	case n.multus() && server == "":
-		return Interfaces{}, field.ErrorList{field.Required(at.Child("selectors"), "name a network under server or broker, such as storage@net1")}
+		return Interfaces{}, field.ErrorList{field.Required(at.Child("selectors"),
+			"name a network under server or broker, such as storage@net1")}
 	case n.Provider == "" || server == "":
 		return Interfaces{Server: "eth0", Broker: "eth0"}, nil
 	}
 	found := Interfaces{Server: server, Broker: broker}
-	mend := "give the name of an interface, such as eth1"
+	advice := "use the name of an interface, such as eth1"
 	if n.multus() {
-		mend = `write [namespace/]network@interface, or {"name": "network", "interface": "net1"}, and the same form for both`
-		found = Interfaces{Server: multusInterface(server), Broker: multusInterface(broker), Multus: strings.Join(slices.Compact([]string{server, broker}), ", ")}
+		advice = `write [namespace/]network@interface, or {"name": "network", "interface": "net1"}, ` +
+			"and the same form for both"
+		found = Interfaces{Server: multusInterface(server), Broker: multusInterface(broker),
+			Multus: strings.Join(slices.Compact([]string{server, broker}), ", ")}
 		if server[0] == '{' {
 			found.Multus = "[" + found.Multus + "]"
 		}
@@ -64,7 +68,7 @@ func (n *NetworkSpec) Interfaces() (Interfaces, field.ErrorList) {
 	}
 	for _, s := range [][3]string{{"server", server, found.Server}, {"broker", broker, found.Broker}} {
 		if !interfaceNames.MatchString(s[2]) {
-			return found, field.ErrorList{field.Invalid(at.Child("selectors", s[0]), s[1], mend)}
+			return found, field.ErrorList{field.Invalid(at.Child("selectors", s[0]), s[1], advice)}
 		}
 	}
 	return found, nil

@@ -10,7 +10,6 @@ import (
 // +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-nfs,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=nfss,verbs=create;update;delete,versions=v1,name=nfs.edgefs.rookery.io,admissionReviewVersions=v1
 
 // NFS serves an EdgeFS service over NFS.
-//
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:path=nfss,singular=nfs
@@ -33,29 +32,29 @@ type NFSList struct {
 	Items           []NFS `json:"items"`
 }
 
-// NFSSpec is what an NFS service should be.
+// NFSSpec is the desired state of the NFS service.
 type NFSSpec struct {
 	PodSpec `json:",inline"`
 	// Instances is the number of pods.
 	// +kubebuilder:validation:Minimum=1
 	Instances int32 `json:"instances"`
-	// RelaxedDirUpdates makes changes to directories faster, and visible to other instances later.
+	// RelaxedDirUpdates makes changes to directories faster, but other instances see the changes later.
 	RelaxedDirUpdates bool `json:"relaxedDirUpdates,omitempty"`
 }
 
 // Common returns the status.
 func (s *NFS) Common() *common.Status { return &s.Status }
 
-// Pods returns what every service says of its pods.
+// Pods returns the pod settings that every service has.
 func (s *NFS) Pods() *PodSpec { return &s.Spec.PodSpec }
 
-// Validate lists what cannot work.
+// Validate lists the settings that cannot work.
 func (s *NFS) Validate() field.ErrorList { return validateService("NFS", s) }
 
-// Warnings are about what works, but may not be what was meant.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*NFS) Warnings() []string { return nil }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (s *NFS) Unhonoured() []common.Unhonoured { return unsupported(nfsRules(), &s.Spec) }
 
 func nfsRules() []common.FieldRule { return serviceRules("instances", "relaxedDirUpdates") }

@@ -15,8 +15,7 @@ const (
 
 // +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-s3x,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=s3xs,verbs=create;update;delete,versions=v1,name=s3x.edgefs.rookery.io,admissionReviewVersions=v1
 
-// S3X serves an EdgeFS service over its own extension of S3.
-//
+// S3X serves an EdgeFS service over S3X, which is EdgeFS's extension of S3.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:path=s3xs,singular=s3x
@@ -39,29 +38,31 @@ type S3XList struct {
 	Items           []S3X `json:"items"`
 }
 
-// S3XSpec is what the service should be. Its ports are 4000 and 4443 by default.
+// S3XSpec is the desired state of the S3X service. The default ports are 4000 (HTTP) and 4443 (HTTPS).
 type S3XSpec struct {
 	WebSpec `json:",inline"`
 }
 
-// Ports has the defaults filled in.
+// Ports returns the ports, with the defaults applied.
 func (s *S3X) Ports() WebPorts { return s.Spec.ports(4000, 4443) }
 
 // Common returns the status.
 func (s *S3X) Common() *common.Status { return &s.Status }
 
-// Pods returns what every service says of its pods.
+// Pods returns the pod settings that every service has.
 func (s *S3X) Pods() *PodSpec { return &s.Spec.PodSpec }
 
-// Validate lists what cannot work.
+// Validate lists the settings that cannot work.
 func (s *S3X) Validate() field.ErrorList {
-	return append(validateService("S3X", s), s.Spec.validateWeb(s.Ports(), ProxyPort, ProxySecurePort)...)
+	return s.Spec.validateWeb("S3X", s, s.Ports(), ProxyPort, ProxySecurePort)
 }
 
-// Warnings are about what works, but may not be what was meant.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*S3X) Warnings() []string { return nil }
 
-// Unhonoured lists the fields that are set and not carried out.
-func (s *S3X) Unhonoured() []common.Unhonoured { return s.Spec.idle(unsupported(s3xRules(), &s.Spec)) }
+// Unhonoured lists the unsupported fields that are set.
+func (s *S3X) Unhonoured() []common.Unhonoured {
+	return s.Spec.withUnusedPorts(unsupported(s3xRules(), &s.Spec))
+}
 
 func s3xRules() []common.FieldRule { return webRules() }

@@ -19,66 +19,69 @@ const (
 	ProfilePerformance ResourceProfile = "performance"
 )
 
-// Sizing says how much each daemon may use.
+// Sizing limits the resources that each daemon uses.
 type Sizing struct {
-	// Resources go to each daemon's container.
+	// Resources sets the requests and limits of each daemon's container.
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
-	// ResourceProfile embedded trades speed for memory. A Cluster that sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+	// ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+	// memory request is under 2Gi or its limit is under 8Gi.
 	ResourceProfile ResourceProfile `json:"resourceProfile,omitempty"`
-	// ChunkCacheSize lowers the size of each daemon's cache.
+	// ChunkCacheSize lowers the size of each daemon's cache, such as 1Gi. It cannot raise the size.
 	ChunkCacheSize resource.Quantity `json:"chunkCacheSize,omitzero"`
 }
 
-// floor is the least memory that a target may request, or be limited to.
-type floor struct {
+// memoryMinimum is the smallest memory request or limit that a target may have, under each profile.
+type memoryMinimum struct {
 	name                  string
 	given                 *resource.Quantity
 	performance, embedded resource.Quantity
 }
 
-func (s *Sizing) floors() []floor {
-	return []floor{
+func (s *Sizing) memoryMinimums() []memoryMinimum {
+	return []memoryMinimum{
 		{"requests", s.Resources.Requests.Memory(), resource.MustParse("2Gi"), resource.MustParse("256Mi")},
 		{"limits", s.Resources.Limits.Memory(), resource.MustParse("8Gi"), resource.MustParse("1Gi")},
 	}
 }
 
-func (f floor) below(least resource.Quantity) bool {
-	return !f.given.IsZero() && f.given.Cmp(least) < 0
+func (m memoryMinimum) below(minimum resource.Quantity) bool {
+	return !m.given.IsZero() && m.given.Cmp(minimum) < 0
 }
 
 // Embedded reports whether the cluster runs under the embedded profile.
 func (s *ClusterSpec) Embedded() bool {
-	return s.ResourceProfile == ProfileEmbedded ||
-		(s.ResourceProfile == "" && slices.ContainsFunc(s.floors(), func(f floor) bool { return f.below(f.performance) }))
+	small := slices.ContainsFunc(s.memoryMinimums(), func(m memoryMinimum) bool { return m.below(m.performance) })
+	return s.ResourceProfile == ProfileEmbedded || (s.ResourceProfile == "" && small)
 }
 
 func (s *ClusterSpec) validateMemory(at *field.Path) (errs field.ErrorList) {
-	for _, f := range s.floors() {
-		least, mend := f.performance, ", or set resourceProfile to embedded"
+	for _, m := range s.memoryMinimums() {
+		minimum, advice := m.performance, ", or set resourceProfile to embedded"
 		if s.Embedded() {
-			least, mend = f.embedded, ""
+			minimum, advice = m.embedded, ""
 		}
-		if f.below(least) {
-			errs = append(errs, field.Invalid(at.Child("resources", f.name, "memory"), f.given.String(), "a target needs more; give at least "+least.String()+mend))
+		if m.below(minimum) {
+			errs = append(errs, field.Invalid(at.Child("resources", m.name, "memory"), m.given.String(),
+				"a target needs more memory; use at least "+minimum.String()+advice))
 		}
 	}
 	return errs
 }
 
 func (s *Sizing) validate(at *field.Path) (errs field.ErrorList) {
-	errs = notNegative(at.Child("chunkCacheSize"), s.ChunkCacheSize)
+	errs = validateNotNegative(at.Child("chunkCacheSize"), s.ChunkCacheSize)
 	for _, name := range slices.Sorted(maps.Keys(s.Resources.Requests)) {
 		if limit, set := s.Resources.Limits[name]; set && limit.Cmp(s.Resources.Requests[name]) < 0 {
-			errs = append(errs, field.Invalid(at.Child("resources", "limits", string(name)), limit.String(), "it is below the request; raise it"))
+			errs = append(errs, field.Invalid(at.Child("resources", "limits", string(name)), limit.String(),
+				"the limit is below the request; raise the limit"))
 		}
 	}
 	return errs
 }
 
-func notNegative(at *field.Path, q resource.Quantity) field.ErrorList {
+func validateNotNegative(at *field.Path, q resource.Quantity) field.ErrorList {
 	if q.Sign() < 0 {
-		return field.ErrorList{field.Invalid(at, q.String(), "give a size above 0, or leave it out")}
+		return field.ErrorList{field.Invalid(at, q.String(), "use a size above 0, or remove the field")}
 	}
 	return nil
 }

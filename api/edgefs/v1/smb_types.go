@@ -15,7 +15,6 @@ import (
 // +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-smb,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=smbs,verbs=create;update;delete,versions=v1,name=smb.edgefs.rookery.io,admissionReviewVersions=v1
 
 // SMB serves an EdgeFS service over SMB.
-//
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:path=smbs,singular=smb
@@ -38,13 +37,13 @@ type SMBList struct {
 	Items           []SMB `json:"items"`
 }
 
-// SMBSpec is what an SMB service should be.
+// SMBSpec is the desired state of the SMB service.
 type SMBSpec struct {
 	PodSpec `json:",inline"`
 	// Instances is the number of pods.
 	// +kubebuilder:validation:Minimum=1
 	Instances int32 `json:"instances"`
-	// RelaxedDirUpdates makes changes to directories faster, and visible to other instances later.
+	// RelaxedDirUpdates makes changes to directories faster, but other instances see the changes later.
 	RelaxedDirUpdates bool `json:"relaxedDirUpdates,omitempty"`
 	// ADS joins an Active Directory domain.
 	ADS ADSSpec `json:"ads,omitzero"`
@@ -52,19 +51,19 @@ type SMBSpec struct {
 
 // ADSSpec describes an Active Directory domain.
 type ADSSpec struct {
-	// DomainName is its DNS name.
+	// DomainName is the DNS name of the domain.
 	DomainName string `json:"domainName,omitempty"`
-	// DCName is the domain controller to ask first.
+	// DCName is the domain controller to contact first.
 	DCName string `json:"dcName,omitempty"`
 	// ServerName is this server's NetBIOS name.
 	ServerName string `json:"serverName,omitempty"`
 	// UserSecret names a Secret with the keys username and password.
 	UserSecret string `json:"userSecret,omitempty"`
-	// Nameservers lists up to three IP addresses, with commas.
+	// Nameservers lists up to three IP addresses of DNS servers, separated by commas.
 	Nameservers string `json:"nameservers,omitempty"`
 }
 
-// Addresses takes the nameservers apart.
+// Addresses returns the nameservers as a list.
 func (a *ADSSpec) Addresses() []string {
 	return strings.FieldsFunc(a.Nameservers, func(r rune) bool { return r == ',' || r == ' ' })
 }
@@ -72,31 +71,33 @@ func (a *ADSSpec) Addresses() []string {
 // Common returns the status.
 func (s *SMB) Common() *common.Status { return &s.Status }
 
-// Pods returns what every service says of its pods.
+// Pods returns the pod settings that every service has.
 func (s *SMB) Pods() *PodSpec { return &s.Spec.PodSpec }
 
-// Validate lists what cannot work.
+// Validate lists the settings that cannot work.
 func (s *SMB) Validate() field.ErrorList {
 	errs, ads, at := validateService("SMB", s), &s.Spec.ADS, field.NewPath("spec", "ads")
 	if *ads == (ADSSpec{}) {
 		return errs
 	}
 	if len(validation.IsDNS1123Subdomain(strings.ToLower(ads.DomainName))) > 0 {
-		errs = append(errs, field.Invalid(at.Child("domainName"), ads.DomainName, "give the domain's DNS name"))
+		errs = append(errs, field.Invalid(at.Child("domainName"), ads.DomainName, "use the domain's DNS name"))
 	}
 	if ads.UserSecret == "" {
 		errs = append(errs, field.Required(at.Child("userSecret"), "name a Secret with the keys username and password"))
 	}
-	if list := ads.Addresses(); len(list) > 3 || slices.ContainsFunc(list, func(ip string) bool { return net.ParseIP(ip) == nil }) {
-		errs = append(errs, field.Invalid(at.Child("nameservers"), ads.Nameservers, "list up to three IP addresses, with commas"))
+	if list := ads.Addresses(); len(list) > 3 ||
+		slices.ContainsFunc(list, func(ip string) bool { return net.ParseIP(ip) == nil }) {
+		errs = append(errs, field.Invalid(at.Child("nameservers"), ads.Nameservers,
+			"list up to three IP addresses, separated by commas"))
 	}
 	return append(errs, validateSecretName(at.Child("userSecret"), ads.UserSecret)...)
 }
 
-// Warnings are about what works, but may not be what was meant.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*SMB) Warnings() []string { return nil }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (s *SMB) Unhonoured() []common.Unhonoured { return unsupported(smbRules(), &s.Spec) }
 
 func smbRules() []common.FieldRule { return serviceRules("instances", "relaxedDirUpdates", "ads") }

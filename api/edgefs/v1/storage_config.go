@@ -12,10 +12,10 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 )
 
-// StorageConfig tunes the backend. Its keys are in the manual.
+// StorageConfig contains settings for the storage backend, such as useAllSSD. The EdgeFS documentation lists the keys.
 type StorageConfig map[string]string
 
-// Tuning is a StorageConfig with its defaults filled in.
+// Tuning is a parsed StorageConfig, with the defaults applied.
 // +kubebuilder:object:generate=false
 type Tuning struct {
 	AllSSD, MetadataOffload, BCache, BCacheWriteBack bool
@@ -28,8 +28,8 @@ type Tuning struct {
 	PayloadMinKB, PayloadCapacityGB, PayloadSyncGetMax int32
 }
 
-// option sets one field, or says which values it takes.
-type option func(value string) (mend string)
+// option parses a value into one field. For an invalid value, it returns which values are valid.
+type option func(value string) (advice string)
 
 func flag(into *bool) option {
 	return func(value string) string {
@@ -42,21 +42,21 @@ func flag(into *bool) option {
 	}
 }
 
-func number(into *int32, least, most int64) option {
+func number(into *int32, minimum, maximum int64) option {
 	return func(value string) string {
 		parsed, err := strconv.ParseInt(value, 10, 32)
-		if err != nil || parsed < least || parsed > most {
-			return fmt.Sprintf("use a whole number from %d to %d", least, most)
+		if err != nil || parsed < minimum || parsed > maximum {
+			return fmt.Sprintf("use a whole number from %d to %d", minimum, maximum)
 		}
 		*into = int32(parsed)
 		return ""
 	}
 }
 
-func text(into *string, pattern, mend string) option {
+func text(into *string, pattern, advice string) option {
 	return func(value string) string {
 		if !regexp.MustCompile(pattern).MatchString(value) {
-			return mend
+			return advice
 		}
 		*into = value
 		return ""
@@ -73,7 +73,7 @@ func pageSize(into *int32) option {
 }
 
 func (t *Tuning) options() map[string]option {
-	const most = math.MaxInt32
+	const maximum = math.MaxInt32
 	moved := func(string) string { return "set the field of that name directly under spec" }
 	return map[string]option{
 		"useAllSSD":           flag(&t.AllSSD),
@@ -87,35 +87,36 @@ func (t *Tuning) options() map[string]option {
 		"sync":                number(&t.Sync, 0, 3),
 		"lmdbPageSize":        pageSize(&t.PageSize),
 		"lmdbMdPageSize":      pageSize(&t.MetadataPageSize),
-		"rtPLevelOverride":    number(&t.PLevel, 0, most),
-		"hddReadAhead":        number(&t.ReadAhead, 0, most),
+		"rtPLevelOverride":    number(&t.PLevel, 0, maximum),
+		"hddReadAhead":        number(&t.ReadAhead, 0, maximum),
 		"mdReserved":          number(&t.MetadataReserved, 10, 99),
-		"maxSizeGB":           number(&t.MaxSizeGB, 1, most),
-		"zone":                number(&t.Zone, 1, most),
+		"maxSizeGB":           number(&t.MaxSizeGB, 1, maximum),
+		"zone":                number(&t.Zone, 1, maximum),
 		"payloadS3URL":        text(&t.PayloadURL, `.`, ""),
 		"payloadS3Region":     text(&t.PayloadRegion, `.`, ""),
-		"payloadS3Secret":     text(&t.PayloadSecret, `^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$`, "give the name of a Secret"),
-		"payloadS3MinKb":      number(&t.PayloadMinKB, 0, most),
-		"payloadS3CapacityGB": number(&t.PayloadCapacityGB, 0, most),
-		"payloadS3SyncGetMax": number(&t.PayloadSyncGetMax, 0, most),
+		"payloadS3Secret":     text(&t.PayloadSecret, `^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$`, "use a valid Secret name"),
+		"payloadS3MinKb":      number(&t.PayloadMinKB, 0, maximum),
+		"payloadS3CapacityGB": number(&t.PayloadCapacityGB, 0, maximum),
+		"payloadS3SyncGetMax": number(&t.PayloadSyncGetMax, 0, maximum),
 		"noIP4Frag":           moved,
 		"sysMaxChunkSize":     moved,
 	}
 }
 
-// Parse also lists the keys that have no effect, as they are unknown or their values are out of range.
+// Parse returns the settings, and the keys that have no effect because they are unknown or have an invalid value.
 func (c StorageConfig) Parse() (t Tuning, ignored []common.Unhonoured) {
-	t = Tuning{VerifyChid: 1, Sync: 1, PageSize: 16384, MetadataPageSize: 8192, MetadataMask: "0xff", WAL: "on", PayloadRegion: "us-east-1"}
+	t = Tuning{VerifyChid: 1, Sync: 1, PageSize: 16384, MetadataPageSize: 8192, MetadataMask: "0xff", WAL: "on",
+		PayloadRegion: "us-east-1"}
 	options := t.options()
 	for _, key := range slices.Sorted(maps.Keys(c)) {
-		value, mend := strings.TrimSpace(c[key]), ""
+		value, advice := strings.TrimSpace(c[key]), ""
 		if set, known := options[key]; !known {
-			mend = "the nearest known key is " + common.Nearest(key, slices.Sorted(maps.Keys(options)))
+			advice = "the nearest known key is " + common.Nearest(key, slices.Sorted(maps.Keys(options)))
 		} else if value != "" {
-			mend = set(value)
+			advice = set(value)
 		}
-		if mend != "" {
-			ignored = append(ignored, common.Unhonoured{Field: key, Support: common.Ignored, Hint: mend})
+		if advice != "" {
+			ignored = append(ignored, common.Unhonoured{Field: key, Support: common.Ignored, Hint: advice})
 		}
 	}
 	return t, ignored

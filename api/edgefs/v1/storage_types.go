@@ -11,11 +11,11 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// StorageSpec chooses the members and what they store data on.
+// StorageSpec selects the members of the cluster, and the disks or directories for their data.
 type StorageSpec struct {
-	// UseAllNodes takes every node that is ready and that the targets' placement allows.
+	// UseAllNodes uses every node that is ready and that the targets' placement allows.
 	UseAllNodes bool `json:"useAllNodes,omitempty"`
-	// Nodes are the members, by hostname label or name. Each inherits what it leaves out.
+	// Nodes lists the members, by hostname label or by name. A node inherits unset fields from storage.
 	// +nullable
 	// +kubebuilder:validation:MaxItems=1000
 	Nodes     []StorageNode `json:"nodes,omitempty"`
@@ -26,27 +26,27 @@ type StorageSpec struct {
 	StorageClassDeviceSets []runtime.RawExtension `json:"storageClassDeviceSets,omitempty"`
 }
 
-// StorageNode is one member.
+// StorageNode selects and configures the disks of one member.
 type StorageNode struct {
 	Name      string `json:"name"`
 	Selection `json:",inline"`
-	// Resources has no effect, as all targets share one template.
+	// Resources has no effect, because all targets share one pod template.
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 }
 
-// Selection chooses disks or directories. A list of devices beats the filter, which beats useAllDevices.
+// Selection selects disks or directories. devices takes precedence over deviceFilter, and both over useAllDevices.
 type Selection struct {
-	// UseAllDevices takes every blank disk.
+	// UseAllDevices uses every empty disk.
 	UseAllDevices *bool `json:"useAllDevices,omitempty"`
-	// DeviceFilter is a regular expression for the kernel's names of disks.
+	// DeviceFilter selects disks by a regular expression for their kernel names, such as ^sd[b-d]$.
 	DeviceFilter string `json:"deviceFilter,omitempty"`
-	// Devices names disks.
+	// Devices lists disks by name.
 	// +nullable
 	Devices []Device `json:"devices,omitempty"`
-	// Directories hold the data on every member, or the journals of key-value disks. On a node they have no effect.
+	// Directories store the data, or the journals of key-value disks, on every member. Under nodes they have no effect.
 	// +nullable
 	Directories []Directory `json:"directories,omitempty"`
-	// Config tunes the backend.
+	// Config contains settings for the storage backend, such as useAllSSD.
 	// +nullable
 	Config StorageConfig `json:"config,omitempty"`
 	// DevicePathFilter has no effect.
@@ -59,16 +59,16 @@ type Selection struct {
 
 // Device names a disk.
 type Device struct {
-	// Name is the kernel's, such as sdb.
+	// Name is the disk's kernel name, such as sdb.
 	Name string `json:"name,omitempty"`
-	// FullPath is a link to it, such as one under /dev/disk/by-id.
+	// FullPath is a path or link to the disk, such as /dev/disk/by-id/NAME. It takes precedence over name.
 	FullPath string `json:"fullpath,omitempty"`
 	// Config has no effect.
 	// +nullable
 	Config StorageConfig `json:"config,omitempty"`
 }
 
-// Directory is a folder on the nodes.
+// Directory is a directory on each member node.
 type Directory struct {
 	Path string `json:"path"`
 	// Config has no effect.
@@ -87,14 +87,14 @@ const (
 	BackendDirectories Backend = "rtlfs"
 	// BackendDisks uses raw disks.
 	BackendDisks Backend = "rtrd"
-	// BackendAuto uses folders in the data directory.
+	// BackendAuto uses directories inside the data directory.
 	BackendAuto Backend = "autoRtlfs"
 )
 
 // Raw reports whether the backend writes to block devices.
 func (b Backend) Raw() bool { return b == BackendKVS || b == BackendDisks }
 
-// Backend is the one that the selection implies.
+// Backend returns the backend that the selection implies.
 func (s *StorageSpec) Backend() Backend {
 	switch tuning, _ := s.Config.Parse(); {
 	case tuning.KVSBackend != "":
@@ -103,17 +103,16 @@ func (s *StorageSpec) Backend() Backend {
 		return BackendDirectories
 	case s.SelectsDevices() || slices.ContainsFunc(s.Nodes, func(n StorageNode) bool { return n.SelectsDevices() }):
 		return BackendDisks
-	default:
-		return BackendAuto
 	}
+	return BackendAuto
 }
 
-// SelectsDevices reports whether any of the three selectors is set.
+// SelectsDevices reports whether devices, deviceFilter or useAllDevices is set.
 func (s *Selection) SelectsDevices() bool {
 	return len(s.Devices) > 0 || s.DeviceFilter != "" || ptr.Deref(s.UseAllDevices, false)
 }
 
-// For is what applies to a node with its own selection.
+// For merges a node's own selection with the cluster's selection.
 func (s *StorageSpec) For(own Selection) Selection {
 	from := own
 	if !own.SelectsDevices() {
@@ -123,7 +122,8 @@ func (s *StorageSpec) For(own Selection) Selection {
 	config := StorageConfig{}
 	maps.Copy(config, s.Config)
 	maps.Copy(config, own.Config)
-	return Selection{UseAllDevices: from.UseAllDevices, DeviceFilter: from.DeviceFilter, Devices: from.Devices, Directories: s.Directories, Config: config}
+	return Selection{UseAllDevices: from.UseAllDevices, DeviceFilter: from.DeviceFilter, Devices: from.Devices,
+		Directories: s.Directories, Config: config}
 }
 
 // Paths lists the directories, in canonical form.
@@ -134,7 +134,7 @@ func (s *Selection) Paths() (paths []string) {
 	return paths
 }
 
-// Path is where under /dev the disk is looked for.
+// Path returns the disk's absolute path on its node.
 func (d Device) Path() string {
 	name := cmp.Or(d.FullPath, d.Name)
 	if path.IsAbs(name) {

@@ -9,16 +9,19 @@ import (
 
 func clusterRules() []common.FieldRule {
 	rules := slices.Concat(
-		common.RulesFor(common.Honoured, "edgefsImageName", "dataDirHostPath", "dataVolumeSize", "serviceAccount", "sysRepCount", "failureDomain",
-			"resources", "resourceProfile", "chunkCacheSize", "maxContainerCapacity", "trlogProcessingInterval", "trlogKeepDays", "commitNWait",
-			"sysMaxChunkSize", "noIP4Frag", "devicesResurrectMode", "skipHostPrepare", "useHostLocalTime", "dashboard",
-			"network.provider", "network.selectors.server", "network.selectors.broker", "storage.useAllNodes", "storage.nodes.*.name", "storage.directories.*.path"),
-		common.RulesFor(common.Ignored, "annotations.*", "placement.*", "network.selectors.*", "storage.nodeCount", "storage.storageClassDeviceSets",
-			"storage.directories.*.config", "storage.nodes.*.resources", "storage.nodes.*.directories"))
+		common.RulesFor(common.Honoured, "edgefsImageName", "dataDirHostPath", "dataVolumeSize", "serviceAccount",
+			"sysRepCount", "failureDomain", "resources", "resourceProfile", "chunkCacheSize", "maxContainerCapacity",
+			"trlogProcessingInterval", "trlogKeepDays", "commitNWait", "sysMaxChunkSize", "noIP4Frag", "devicesResurrectMode",
+			"skipHostPrepare", "useHostLocalTime", "dashboard", "network.provider", "network.selectors.server",
+			"network.selectors.broker", "storage.useAllNodes", "storage.nodes.*.name", "storage.directories.*.path"),
+		common.RulesFor(common.Ignored, "annotations.*", "placement.*", "network.selectors.*"),
+		common.Under("storage", common.RulesFor(common.Ignored, "nodeCount", "storageClassDeviceSets",
+			"directories.*.config", "nodes.*.resources", "nodes.*.directories")))
 	for _, level := range []string{"storage", "storage.nodes.*"} {
 		rules = append(rules, common.Under(level, slices.Concat(
 			common.RulesFor(common.Honoured, "useAllDevices", "deviceFilter", "devices.*.name", "devices.*.fullpath", "config"),
-			common.RulesFor(common.Ignored, "devices.*.config", "devicePathFilter", "volumeClaimTemplates", "volumeSources")))...)
+			common.RulesFor(common.Ignored, "devices.*.config", "devicePathFilter", "volumeClaimTemplates", "volumeSources"),
+		))...)
 	}
 	for _, field := range []string{"annotations", "placement"} {
 		rules = append(rules, common.Under(field, common.RulesFor(common.Honoured, "all", "target", "mgr", "prepare"))...)
@@ -26,11 +29,11 @@ func clusterRules() []common.FieldRule {
 	return rules
 }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (c *Cluster) Unhonoured() []common.Unhonoured {
 	s, storage := &c.Spec, &c.Spec.Storage
 	f := unsupported(clusterRules(), s).
-		with(s.Dashboard.LocalAddr != "" && s.DashboardIP() == "", "dashboard.localAddr", "give an IP address of a node").
+		with(s.Dashboard.LocalAddr != "" && s.DashboardIP() == "", "dashboard.localAddr", "use an IP address of a node").
 		with(s.Network.Provider == "" && len(s.Network.Selectors) > 0, "network.selectors", "set network.provider").
 		with(storage.UseAllNodes && len(storage.Nodes) > 0, "storage.nodes", "set useAllNodes to false")
 	config := func(at string, config StorageConfig) {
@@ -44,22 +47,23 @@ func (c *Cluster) Unhonoured() []common.Unhonoured {
 	for i, n := range storage.Nodes {
 		at := fmt.Sprintf("storage.nodes[%d]", i)
 		config(at, n.Config)
-		f = f.with(backend == BackendDirectories && n.SelectsDevices(), at+".devices", "storage.directories is used in its place").
-			with(backend != BackendKVS && n.Config["useRtkvsBackend"] != "", at+".config.useRtkvsBackend", "set it under storage.config")
+		f = f.with(backend == BackendDirectories && n.SelectsDevices(), at+".devices", "storage.directories is used instead").
+			with(backend != BackendKVS && n.Config["useRtkvsBackend"] != "", at+".config.useRtkvsBackend",
+				"set it under storage.config")
 	}
 	return f
 }
 
-// findings are the fields that have no effect.
+// findings lists fields that have no effect.
 type findings []common.Unhonoured
 
 func unsupported[T any](rules []common.FieldRule, spec T) findings {
 	return common.FindUnhonoured(rules, spec)
 }
 
-// with adds a field that is idle only beside certain others.
-func (f findings) with(idle bool, field, hint string) findings {
-	if idle {
+// with adds a field that has no effect because of the value of another field.
+func (f findings) with(noEffect bool, field, hint string) findings {
+	if noEffect {
 		return append(f, common.Unhonoured{Field: "spec." + field, Support: common.Ignored, Hint: hint})
 	}
 	return f

@@ -10,7 +10,6 @@ import (
 // +kubebuilder:webhook:path=/validate-edgefs-rook-io-v1-swift,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=edgefs.rook.io,resources=swifts,verbs=create;update;delete,versions=v1,name=swift.edgefs.rookery.io,admissionReviewVersions=v1
 
 // SWIFT serves an EdgeFS service over the Swift protocol.
-//
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:path=swifts,singular=swift
@@ -33,31 +32,29 @@ type SWIFTList struct {
 	Items           []SWIFT `json:"items"`
 }
 
-// SWIFTSpec is what the service should be. Its ports are 9981 and 443 by default.
+// SWIFTSpec is the desired state of the Swift service. The default ports are 9981 (HTTP) and 443 (HTTPS).
 type SWIFTSpec struct {
 	WebSpec `json:",inline"`
 }
 
-// Ports has the defaults filled in.
+// Ports returns the ports, with the defaults applied.
 func (s *SWIFT) Ports() WebPorts { return s.Spec.ports(9981, 443) }
 
 // Common returns the status.
 func (s *SWIFT) Common() *common.Status { return &s.Status }
 
-// Pods returns what every service says of its pods.
+// Pods returns the pod settings that every service has.
 func (s *SWIFT) Pods() *PodSpec { return &s.Spec.PodSpec }
 
-// Validate lists what cannot work.
-func (s *SWIFT) Validate() field.ErrorList {
-	return append(validateService("SWIFT", s), s.Spec.validateWeb(s.Ports())...)
-}
+// Validate lists the settings that cannot work.
+func (s *SWIFT) Validate() field.ErrorList { return s.Spec.validateWeb("SWIFT", s, s.Ports()) }
 
-// Warnings are about what works, but may not be what was meant.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*SWIFT) Warnings() []string { return nil }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (s *SWIFT) Unhonoured() []common.Unhonoured {
-	return s.Spec.idle(unsupported(swiftRules(), &s.Spec))
+	return s.Spec.withUnusedPorts(unsupported(swiftRules(), &s.Spec))
 }
 
 func swiftRules() []common.FieldRule { return webRules() }

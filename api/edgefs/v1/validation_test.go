@@ -17,33 +17,34 @@ func parse[T Cluster | S3X | ISGW | SMB](t *testing.T, name, spec string) *T {
 
 func TestBadClustersAreRefusedByField(t *testing.T) {
 	const dir, all = "dataDirHostPath: /d, ", "storage: {useAllNodes: true}"
-	for spec, want := range map[string]string{
-		all:                                 "spec.dataDirHostPath: Required",
-		dir + "dataVolumeSize: 1Gi, " + all: "spec.dataVolumeSize",
-		"dataDirHostPath: /, " + all:        "spec.dataDirHostPath: Invalid",
-		"dataVolumeSize: 1Gi, devicesResurrectMode: restoreZap, " + all: "a wipe needs dataDirHostPath",
-		dir:                                 "spec.storage.nodes: Required",
-		dir + "failureDomain: rack, " + all: "spec.failureDomain",
-		dir + "trlogProcessingInterval: 7, " + all:                                                                    "divisor of 60",
-		dir + "devicesResurrectMode: zap, " + all:                                                                     "spec.devicesResurrectMode",
-		dir + "edgefsImageName: 'a b', " + all:                                                                        "spec.edgefsImageName",
-		dir + "edgefsImageName: 'a@sha256:" + strings.Repeat("0", 64) + "', " + all:                                   "put their tag before it",
-		dir + "resourceProfile: performance, resources: {limits: {memory: 4Gi}}, " + all:                              "at least 8Gi",
-		dir + "resources: {requests: {memory: 1Mi}}, " + all:                                                          "at least 256Mi",
-		dir + "network: {provider: multus, selectors: {server: fast}}, " + all:                                        "spec.network.selectors.server",
-		dir + `network: {provider: multus, selectors: {server: a@n, broker: '{"name":"b","interface":"m"}'}}, ` + all: "the same form for both",
-		dir + "storage: {useAllNodes: true, directories: [{path: /d/}]}":                                              "overlaps dataDirHostPath",
-		dir + "storage: {useAllNodes: true, useAllDevices: true, directories: [{path: /e}]}":                          "devices are selected too",
-		dir + "storage: {nodes: [{name: a, deviceFilter: (}]}":                                                        "spec.storage.nodes[0].deviceFilter",
-		dir + "storage: {nodes: [{name: a}, {name: a}]}":                                                              "spec.storage.nodes[1].name",
-		dir + "storage: {nodes: [{name: a}], config: {useRtkvsBackend: kvssd}}":                                       "directory for the journals",
-		dir + "storage: {useAllDevices: true, nodes: [{name: a, config: {payloadS3URL: u}}]}":                         "payloadS3Secret",
+	for _, c := range []struct{ spec, want string }{
+		{all, "spec.dataDirHostPath: Required"},
+		{dir + "dataVolumeSize: 1Gi, " + all, "spec.dataVolumeSize"},
+		{"dataDirHostPath: /, " + all, "spec.dataDirHostPath: Invalid"},
+		{"dataVolumeSize: 1Gi, devicesResurrectMode: restoreZap, " + all, "a wipe needs dataDirHostPath"},
+		{dir, "spec.storage.nodes: Required"},
+		{dir + "failureDomain: rack, " + all, "spec.failureDomain"},
+		{dir + "trlogProcessingInterval: 7, " + all, "divisor of 60"},
+		{dir + "devicesResurrectMode: zap, " + all, "spec.devicesResurrectMode"},
+		{dir + "edgefsImageName: 'a b', " + all, "spec.edgefsImageName"},
+		{dir + "edgefsImageName: 'a@sha256:" + strings.Repeat("0", 64) + "', " + all, "put their tag before the digest"},
+		{dir + "resourceProfile: performance, resources: {limits: {memory: 4Gi}}, " + all, "at least 8Gi"},
+		{dir + "resources: {requests: {memory: 1Mi}}, " + all, "at least 256Mi"},
+		{dir + "network: {provider: multus, selectors: {server: fast}}, " + all, "spec.network.selectors.server"},
+		{dir + `network: {provider: multus, selectors: {server: a@n, broker: '{"name":"b","interface":"m"}'}}, ` + all,
+			"the same form for both"},
+		{dir + "storage: {useAllNodes: true, directories: [{path: /d/}]}", "overlaps dataDirHostPath"},
+		{dir + "storage: {useAllNodes: true, useAllDevices: true, directories: [{path: /e}]}", "devices are selected too"},
+		{dir + "storage: {nodes: [{name: a, deviceFilter: (}]}", "spec.storage.nodes[0].deviceFilter"},
+		{dir + "storage: {nodes: [{name: a}, {name: a}]}", "spec.storage.nodes[1].name"},
+		{dir + "storage: {nodes: [{name: a}], config: {useRtkvsBackend: kvssd}}", "directory for the journals"},
+		{dir + "storage: {useAllDevices: true, nodes: [{name: a, config: {payloadS3URL: u}}]}", "payloadS3Secret"},
 	} {
-		NewWithT(t).Expect(parse[Cluster](t, "c", spec).Validate()).To(ConsistOf(MatchError(ContainSubstring(want))), spec)
+		NewWithT(t).Expect(parse[Cluster](t, "c", c.spec).Validate()).
+			To(ConsistOf(MatchError(ContainSubstring(c.want))), c.spec)
 	}
 }
 
-// Fault 16: a malformed address is refused.
 func TestBadServicesAreRefusedByField(t *testing.T) {
 	for want, obj := range map[string]Service{
 		"spec.localAddr":        parse[ISGW](t, "a", `remoteURL: u, localAddr: "14000"`),
@@ -58,11 +59,11 @@ func TestBadServicesAreRefusedByField(t *testing.T) {
 	}
 }
 
-// Fault 20: keys in the wrong place are not dropped in silence.
-func TestIdleFieldsAreNamed(t *testing.T) {
-	c := parse[Cluster](t, "c", `dashboard: {localAddr: 0.0.0.0}, storage: {nodeCount: 2, config: {noIP4Frag: "true", useAllSDD: "true"}, nodes: [{name: a, config: {sync: "9"}}]}`)
+func TestFieldsWithNoEffectAreReported(t *testing.T) {
+	c := parse[Cluster](t, "c", `dashboard: {localAddr: 0.0.0.0}, storage: {nodeCount: 2, `+
+		`config: {noIP4Frag: "true", useAllSDD: "true"}, nodes: [{name: a, config: {sync: "9"}}]}`)
 	NewWithT(t).Expect(fmt.Sprint(c.Unhonoured())).To(Equal("[spec.storage.nodeCount is not supported and has no effect " +
-		"spec.dashboard.localAddr has no effect; give an IP address of a node " +
+		"spec.dashboard.localAddr has no effect; use an IP address of a node " +
 		"spec.storage.config.noIP4Frag has no effect; set the field of that name directly under spec " +
 		"spec.storage.config.useAllSDD has no effect; the nearest known key is useAllSSD " +
 		"spec.storage.nodes[0].config.sync has no effect; use a whole number from 0 to 3]"))

@@ -1,5 +1,5 @@
-// Package v1alpha1 holds the objectbucket.io/v1alpha1 types, their validation and their webhooks.
-// Other operators use these kinds too, so the types take whatever the schemas allow.
+// Package v1alpha1 contains the objectbucket.io/v1alpha1 types, their validation and their webhooks.
+// Other operators use these kinds too, so the types accept every value that the schemas allow.
 //
 // +kubebuilder:object:generate=true
 // +groupName=objectbucket.io

@@ -21,10 +21,13 @@ func Kinds() []common.KindInfo {
 // Rules returns the support rules of every kind, by the kind's name.
 func Rules() map[string][]cephv1.FieldRule { return common.RulesByKind(Kinds()) }
 
-// SetupWebhooks serves the validating webhooks. What the two functions do not call ours is another provisioner's, and is admitted as it is.
-func SetupWebhooks(mgr ctrl.Manager, ourClaim func(context.Context, *ObjectBucketClaim) bool, ourBucket func(context.Context, *ObjectBucket) bool) error {
+// SetupWebhooks registers the validating webhooks. A resource for which ourClaim or ourBucket returns false belongs to
+// another provisioner, and is admitted without validation.
+func SetupWebhooks(mgr ctrl.Manager,
+	ourClaim func(context.Context, *ObjectBucketClaim) bool, ourBucket func(context.Context, *ObjectBucket) bool,
+) error {
 	return errors.Join(
-		cephv1.ServeWebhook(mgr, &ObjectBucketClaim{}, cephv1.Checks[*ObjectBucketClaim]{Applies: ourClaim, OnUpdate: fixedBucket}),
-		cephv1.ServeWebhook(mgr, &ObjectBucket{}, cephv1.Checks[*ObjectBucket]{Applies: ourBucket}),
+		cephv1.Checks[*ObjectBucketClaim]{Applies: ourClaim, OnUpdate: validateClaimUpdate}.Serve(mgr),
+		cephv1.Checks[*ObjectBucket]{Applies: ourBucket}.Serve(mgr),
 	)
 }

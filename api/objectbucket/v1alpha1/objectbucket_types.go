@@ -1,6 +1,8 @@
 package v1alpha1
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -12,8 +14,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-objectbucket-io-v1alpha1-objectbucket,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=objectbucket.io,resources=objectbuckets,verbs=create;update;delete,versions=v1alpha1,name=objectbucket.objectbucket.rookery.io,admissionReviewVersions=v1
 
-// ObjectBucket records the bucket that a claim was given. The operator creates and deletes it.
-//
+// ObjectBucket records the bucket of an ObjectBucketClaim (OBC). The operator creates and deletes it.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=ob;obs,scope=Cluster
@@ -34,21 +35,20 @@ type ObjectBucketList struct {
 	Items           []ObjectBucket `json:"items"`
 }
 
-// BucketSpec says where a bucket is and whose it is.
+// BucketSpec says where the bucket is, and which OBC it belongs to.
 type BucketSpec struct {
 	StorageClassName string `json:"storageClassName,omitempty"`
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	ClaimRef *corev1.ObjectReference `json:"claimRef,omitempty"`
-	// ReclaimPolicy is Delete to destroy the bucket and its objects with the claim. Any other value keeps them.
+	// ReclaimPolicy is Delete to destroy the bucket and its objects when the OBC is deleted, or Retain to keep them.
 	ReclaimPolicy corev1.PersistentVolumeReclaimPolicy `json:"reclaimPolicy,omitempty"`
 	// +nullable
 	Endpoint Endpoint `json:"endpoint,omitzero"`
-	// AdditionalState has the objectStoreName, the objectStoreNamespace and the claim's cephUser.
+	// AdditionalState contains the objectStoreName, the objectStoreNamespace and the OBC's cephUser.
 	// +nullable
-	// +kubebuilder:pruning:PreserveUnknownFields
 	AdditionalState Settings `json:"additionalState,omitempty"`
-	// Authentication is for other provisioners. Rookery keeps keys in the claim's Secret only.
+	// Authentication is for other provisioners. Rookery stores the keys only in the OBC's Secret.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Authentication *runtime.RawExtension `json:"authentication,omitempty"`
@@ -62,7 +62,6 @@ type Endpoint struct {
 	Region     string `json:"region,omitempty"`
 	SubRegion  string `json:"subRegion,omitempty"`
 	// +nullable
-	// +kubebuilder:pruning:PreserveUnknownFields
 	AdditionalConfig Settings `json:"additionalConfig,omitempty"`
 }
 
@@ -71,31 +70,31 @@ const (
 	StateStore          = "objectStoreName"
 	StateStoreNamespace = "objectStoreNamespace"
 	StateUser           = "cephUser"
-	// StateExisting is "true" for a bucket that the claim was only given access to.
+	// StateExisting is "true" if the bucket existed before, and the OBC was only given access to it.
 	StateExisting = "existingBucket"
 )
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (b *ObjectBucket) Common() *cephv1.CommonStatus { return &b.Status }
 
-// BucketRules gives the support of every field of an ObjectBucket.
+// BucketRules returns the support level of every field of an ObjectBucket.
 func BucketRules() []cephv1.FieldRule {
 	return append(common.RulesFor(common.Ignored, "authentication"), common.RulesFor(common.Honoured,
 		"storageClassName", "claimRef", "reclaimPolicy", "endpoint", "additionalState")...)
 }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (b *ObjectBucket) Unhonoured() []cephv1.Unhonoured {
 	return cephv1.FindUnhonoured(BucketRules(), &b.Spec)
 }
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (b *ObjectBucket) Validate() field.ErrorList {
-	if policy := b.Spec.ReclaimPolicy; policy != corev1.PersistentVolumeReclaimDelete && policy != corev1.PersistentVolumeReclaimRetain {
-		return field.ErrorList{field.NotSupported(field.NewPath("spec", "reclaimPolicy"), policy, []string{"Delete", "Retain"})}
+	if policy, valid := string(b.Spec.ReclaimPolicy), []string{"Delete", "Retain"}; !slices.Contains(valid, policy) {
+		return field.ErrorList{field.NotSupported(field.NewPath("spec", "reclaimPolicy"), policy, valid)}
 	}
 	return nil
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*ObjectBucket) Warnings() []string { return nil }

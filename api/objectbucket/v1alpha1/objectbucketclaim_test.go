@@ -9,7 +9,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 )
 
-func TestClaimNamesWhatIsNotHonoured(t *testing.T) {
+func TestOBCReportsUnsupportedFields(t *testing.T) {
 	g, claim := NewWithT(t), &ObjectBucketClaim{}
 	g.Expect(yaml.Unmarshal([]byte(`{metadata: {labels: {app: a, bucket-notification-uploads: uploads}},
   spec: {additionalConfig: {maxObjects: 5, maxSize: " 1Ki ", bucketPolicy: "{}"}}}`), claim)).To(Succeed())

@@ -18,8 +18,7 @@ import (
 
 // +kubebuilder:webhook:path=/validate-objectbucket-io-v1alpha1-objectbucketclaim,mutating=false,failurePolicy=ignore,timeoutSeconds=5,sideEffects=None,groups=objectbucket.io,resources=objectbucketclaims,verbs=create;update;delete,versions=v1alpha1,name=objectbucketclaim.objectbucket.rookery.io,admissionReviewVersions=v1
 
-// ObjectBucketClaim asks for a bucket. A ConfigMap and a Secret of the same name say how to use it.
-//
+// ObjectBucketClaim (OBC) requests a bucket. A ConfigMap and a Secret of the same name contain its address and keys.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=obc;obcs
@@ -40,7 +39,7 @@ type ObjectBucketClaimList struct {
 	Items           []ObjectBucketClaim `json:"items"`
 }
 
-// The phases of claims and buckets.
+// The phases of ObjectBucketClaims and ObjectBuckets.
 const (
 	PhasePending  cephv1.Phase = "Pending"
 	PhaseBound    cephv1.Phase = "Bound"
@@ -48,7 +47,7 @@ const (
 	PhaseFailed   cephv1.Phase = "Failed"
 )
 
-// The quotas that a claim's additionalConfig can set.
+// The quotas that an OBC's additionalConfig can set.
 const (
 	MaxObjects       = "maxObjects"
 	MaxSize          = "maxSize"
@@ -56,10 +55,11 @@ const (
 	BucketMaxSize    = "bucketMaxSize"
 )
 
-// Settings are named values of any type: one that could not be read would stop every resource of the kind from being read.
+// Settings accepts values of any JSON type, because one undecodable value would make all resources unreadable.
+// +kubebuilder:pruning:PreserveUnknownFields
 type Settings map[string]apiextensionsv1.JSON
 
-// Text returns a string as it is, and any other value as JSON; "" if there is none.
+// Text returns a string value unquoted, any other value as JSON, and "" if the name is not set.
 func (s Settings) Text(name string) string {
 	var text string
 	if raw := s[name].Raw; json.Unmarshal(raw, &text) != nil {
@@ -74,7 +74,7 @@ func (s Settings) Set(name, text string) {
 	s[name] = apiextensionsv1.JSON{Raw: raw}
 }
 
-// Limit reads a quota; -1 if there is none.
+// Limit parses a quota. It returns -1 if there is no limit.
 func (s Settings) Limit(name string) (int64, error) {
 	if s.Text(name) == "" {
 		return -1, nil
@@ -83,36 +83,35 @@ func (s Settings) Limit(name string) (int64, error) {
 	return max(q.Value(), -1), err
 }
 
-// ClaimSpec is the bucket that the user asks for.
+// ClaimSpec is the desired state of the bucket.
 type ClaimSpec struct {
-	// StorageClassName names the class that says which store to use, and whether the bucket exists already.
+	// StorageClassName names the StorageClass that selects the object store, and optionally an existing bucket.
 	StorageClassName string `json:"storageClassName,omitempty"`
-	// BucketName is the name for a new bucket. No other in the store may have it.
+	// BucketName is the name for a new bucket. It must be unique in the object store.
 	BucketName string `json:"bucketName,omitempty"`
-	// GenerateBucketName starts a name that the operator makes unique. BucketName wins over it.
+	// GenerateBucketName is a prefix from which the operator generates a unique name. bucketName takes precedence.
 	GenerateBucketName string `json:"generateBucketName,omitempty"`
-	// AdditionalConfig holds quotas, such as maxSize and maxObjects.
+	// AdditionalConfig contains the quotas maxSize, maxObjects, bucketMaxSize and bucketMaxObjects.
 	// +nullable
-	// +kubebuilder:pruning:PreserveUnknownFields
 	AdditionalConfig Settings `json:"additionalConfig,omitempty"`
-	// ObjectBucketName is where some provisioners note the ObjectBucket. Rookery notes it in the status.
+	// ObjectBucketName is where some provisioners record the ObjectBucket. Rookery uses status.objectBucketName.
 	ObjectBucketName string `json:"objectBucketName,omitempty"`
 }
 
-// ClaimStatus is what the operator last saw of a claim.
+// ClaimStatus is the observed state of the ObjectBucketClaim.
 type ClaimStatus struct {
 	cephv1.CommonStatus `json:",inline"`
 
 	// BucketName is the bucket's name in the store.
 	BucketName string `json:"bucketName,omitempty"`
-	// ObjectBucketName names the ObjectBucket that records it.
+	// ObjectBucketName is the name of the ObjectBucket that records the bucket.
 	ObjectBucketName string `json:"objectBucketName,omitempty"`
 }
 
-// Common gives access to the status fields that every kind has.
+// Common returns the status fields that every kind has.
 func (c *ObjectBucketClaim) Common() *cephv1.CommonStatus { return &c.Status.CommonStatus }
 
-// ClaimRules gives the support of every field of an ObjectBucketClaim.
+// ClaimRules returns the support level of every field of an ObjectBucketClaim.
 func ClaimRules() []cephv1.FieldRule {
 	return slices.Concat(
 		common.RulesFor(common.Ignored, "additionalConfig.*"),
@@ -124,10 +123,10 @@ func ClaimRules() []cephv1.FieldRule {
 // Quotas lists the keys of additionalConfig that are quotas.
 func Quotas() []string { return []string{MaxObjects, MaxSize, BucketMaxObjects, BucketMaxSize} }
 
-// Unhonoured lists the fields that are set and not carried out.
+// Unhonoured lists the unsupported fields that are set.
 func (c *ObjectBucketClaim) Unhonoured() []cephv1.Unhonoured {
 	found := cephv1.FindUnhonoured(ClaimRules(), &c.Spec)
-	// These labels point at CephBucketNotifications.
+	// These labels refer to CephBucketNotifications, which are not supported.
 	for _, label := range slices.Sorted(maps.Keys(c.Labels)) {
 		if strings.HasPrefix(label, "bucket-notification-") {
 			found = append(found, cephv1.Unhonoured{Field: "metadata.labels." + label, Support: cephv1.Ignored})
@@ -143,14 +142,17 @@ var (
 
 const maxSettings = 100
 
-// Validate finds what cannot work or would harm data. The webhook and the reconciler both run it.
+// Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (c *ObjectBucketClaim) Validate() (errs field.ErrorList) {
 	s, at := &c.Spec, field.NewPath("spec")
-	if _, err := netip.ParseAddr(s.BucketName); s.BucketName != "" && (err == nil || !bucketName.MatchString(s.BucketName)) {
-		errs = append(errs, field.Invalid(at.Child("bucketName"), s.BucketName, "use 3 to 63 lower-case letters, digits, dots and hyphens, and no IP address"))
+	_, errIP := netip.ParseAddr(s.BucketName)
+	if s.BucketName != "" && (errIP == nil || !bucketName.MatchString(s.BucketName)) {
+		errs = append(errs, field.Invalid(at.Child("bucketName"), s.BucketName,
+			"use 3 to 63 lower-case letters, digits, dots and hyphens, and no IP address"))
 	}
 	if s.BucketName == "" && s.GenerateBucketName != "" && !bucketPrefix.MatchString(s.GenerateBucketName) {
-		errs = append(errs, field.Invalid(at.Child("generateBucketName"), s.GenerateBucketName, "use lower-case letters, digits, dots and hyphens"))
+		errs = append(errs, field.Invalid(at.Child("generateBucketName"), s.GenerateBucketName,
+			"use lower-case letters, digits, dots and hyphens"))
 	}
 	for _, name := range Quotas() {
 		if _, err := s.AdditionalConfig.Limit(name); err != nil {
@@ -163,12 +165,12 @@ func (c *ObjectBucketClaim) Validate() (errs field.ErrorList) {
 	return errs
 }
 
-// Warnings finds what works, but probably not as the user means it.
+// Warnings lists the settings that are valid but probably mistakes.
 func (*ObjectBucketClaim) Warnings() []string { return nil }
 
-// fixedBucket refuses to point a claim that has its bucket at another.
-func fixedBucket(old, c *ObjectBucketClaim) (errs field.ErrorList) {
-	const why = "the claim has its bucket; put the old value back, or create another claim"
+// validateClaimUpdate refuses to change which bucket a bound OBC uses.
+func validateClaimUpdate(old, c *ObjectBucketClaim) (errs field.ErrorList) {
+	const why = "the OBC already has a bucket; restore the old value, or create another OBC"
 	if old.Status.BucketName == "" {
 		return nil
 	}

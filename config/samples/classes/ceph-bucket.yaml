@@ -3,7 +3,7 @@ kind: StorageClass
 metadata:
   name: ceph-bucket
 provisioner: rook-ceph.ceph.rook.io/bucket
-# Delete destroys a bucket and its objects along with the claim.
+# Delete destroys a bucket and its objects when the ObjectBucketClaim is deleted.
 reclaimPolicy: Retain
 parameters:
   objectStoreName: objects
