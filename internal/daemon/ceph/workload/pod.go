@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -165,6 +166,11 @@ func (p *Pod) Connect() {
 			Optional:             new(true),
 		},
 	})
+}
+
+// ServicePort is a Service's TCP port that leads to the same port of its pods.
+func ServicePort(name string, port int32) corev1.ServicePort {
+	return corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(port)}
 }
 
 // PinToNode lets the pod run on one node only.
