@@ -1,7 +1,8 @@
-// Package mds runs a CephFilesystem: its pools, its entry in the map, its metadata servers and its subvolume groups.
+// Package mds manages a CephFilesystem: the filesystem, its pools, its metadata servers and its subvolume groups.
 package mds
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,13 +19,13 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// LabelFilesystem has the filesystem's name on its objects.
+// LabelFilesystem contains the name of the CephFilesystem that an object belongs to.
 const LabelFilesystem = "rook_file_system"
 
-// The CSI driver puts volumes in this group unless it is told otherwise, and does not create it.
+// The CSI driver puts volumes in this group by default, but does not create the group.
 const defaultGroup = "csi"
 
-// Filesystem is one pass's view of a CephFilesystem.
+// Filesystem manages a CephFilesystem during one reconcile.
 type Filesystem struct {
 	child.Set
 	fs    *cephv1.CephFilesystem
@@ -40,67 +41,90 @@ func Child(fs *cephv1.CephFilesystem) child.Spec {
 	}
 }
 
-// New takes the view that was made for the Child.
+// New returns a Filesystem. The set must have been observed for Child.
 func New(set child.Set, fs *cephv1.CephFilesystem) *Filesystem {
 	names := fs.PoolNames()
-	members := []pool.Member{{Name: names[0], Spec: &fs.Spec.MetadataPool.PoolSpec, Field: "spec.metadataPool", IsData: isNotMetadata}}
+	members := []pool.Member{
+		{Name: names[0], Spec: &fs.Spec.MetadataPool.PoolSpec, Field: "spec.metadataPool", IsData: isNotMetadata},
+	}
 	for i := range fs.Spec.DataPools {
 		members = append(members, pool.Member{
-			Name: names[i+1], Spec: &fs.Spec.DataPools[i].PoolSpec, Field: fmt.Sprintf("spec.dataPools[%d]", i), IsData: func(ceph.Object) bool { return true },
+			Name: names[i+1], Spec: &fs.Spec.DataPools[i].PoolSpec, Field: fmt.Sprintf("spec.dataPools[%d]", i),
+			IsData: func(ceph.Object) bool { return true },
 		})
 	}
 	set.Names, set.Entity = set.Lettered(fs.Name+"-", 2*fs.Spec.MetadataServer.ActiveCount), scope.Name.String
-	set.Caps = ceph.Caps{"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*"}
+	set.Caps = ceph.Caps{
+		"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*",
+	}
 	return &Filesystem{
 		fs: fs, Set: set,
 		pools: pool.Set{Members: members, Statuses: &fs.Status.Pools, Pool: pool.Pool{
-			Client: set.Client, Owners: set.Owners, DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS,
+			Client: set.Client, Owners: set.Owners,
+			DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS,
 		}},
 	}
 }
 
-// Ensure takes the filesystem's next steps, and returns its entry if it serves.
-func (f *Filesystem) Ensure(ctx context.Context, r *status.Report) *ceph.FSEntry {
+func (f *Filesystem) observe(ctx context.Context) (*state, error) {
 	m, err := f.Client.FSMap(ctx)
+	s := &state{name: f.fs.Name, spec: &f.fs.Spec.MetadataServer, image: f.Builder.Image.Image, snap: f.Snapshot, fsMap: m}
+	if entry := m.Find(f.fs.Name); entry != nil {
+		s.live = &entry.Map
+	}
+	return s, err
+}
+
+// Ensure takes the filesystem's next steps. It returns the filesystem's entry in the map if clients can use it.
+func (f *Filesystem) Ensure(ctx context.Context, r *status.Report) *ceph.FSEntry {
+	s, err := f.observe(ctx)
 	if r.Failed(err) {
 		return nil
 	}
-	entry := m.Find(f.fs.Name)
-	if entry == nil && f.fs.Spec.DataPools[0].IsErasureCoded() {
-		r.Stall("ErasureCodedFirstPool", "spec.dataPools[0] is erasure-coded; it would keep a small object for every file and could never be replaced, so put a replicated pool first")
+	if s.live == nil && f.fs.Spec.DataPools[0].IsErasureCoded() {
+		r.Stall("ErasureCodedFirstPool", "spec.dataPools[0] is erasure-coded, but the first data pool stores a small "+
+			"object for every file and can never be replaced; put a replicated pool first")
 		return nil
 	}
-	var live *ceph.Filesystem
-	if entry != nil {
-		live = &entry.Map
-	}
-	if !f.mayManage(ctx, m, live, r) || !f.EnsureKeys(ctx, &f.fs.Status.Cephx, r) {
+	if !f.takeOwnership(ctx, s, r) || !f.EnsureKeys(ctx, &f.fs.Status.Cephx, r) {
 		return nil
 	}
-	// The daemons start while the pools are made.
-	f.ensureDaemons(ctx, m, live, r)
-	if live != nil && !f.samePools(ctx, live, r) {
+	// The daemons start while the pools are being created.
+	f.ensureDaemons(ctx, s, r)
+	if s.live != nil && !f.checkFixedPools(ctx, s.live, r) {
 		return nil
 	}
-	poolsExist := f.pools.Ensure(ctx, r)
+	// A dry run does not wait, so that it lists the later steps too.
+	poolsExist := f.pools.Ensure(ctx, r) || audit.DryRun(ctx)
 	if poolsExist {
-		f.attach(ctx, live, r)
+		f.attachPools(ctx, s.live, r)
+	}
+	if audit.DryRun(ctx) && !f.Usable {
+		if !f.fs.Status.DefaultGroupCreated {
+			audit.Expect(ctx, f.creatingDefaultGroup())
+		}
+		return cmp.Or(s.fsMap.Find(f.fs.Name), &ceph.FSEntry{})
 	}
 	if !f.Usable {
-		r.Wait("MDSNotActive", "%s", whyNotServing(live))
+		r.Wait("MDSNotActive", "%s", whyNotServing(s.live))
 		r.Poll()
 		return nil
 	}
-	if st := &f.fs.Status; !st.DefaultGroupCreated && poolsExist && live.Serves() {
-		// This needs the mgr, and the filesystem does not.
-		err := ensureDefaultGroup(ctx, f.Client, f.fs.Name)
+	if st := &f.fs.Status; !st.DefaultGroupCreated && poolsExist {
+		// This step needs a mgr. The filesystem works without a mgr, so a failure only degrades it.
+		err := ensureDefaultGroup(audit.With(ctx, f.creatingDefaultGroup()), f.Client, f.fs.Name)
 		if st.DefaultGroupCreated = err == nil; err != nil {
-			r.Degrade("NoDefaultGroup", "the subvolume group %s, which volumes need, cannot be made yet: %v", defaultGroup, err)
+			r.Degrade("NoDefaultGroup", "subvolume group %s, which volumes need, cannot be created yet: %v", defaultGroup, err)
 			r.After(10 * time.Second)
 		}
 	}
-	r.ReadyMessage = fmt.Sprintf("the filesystem is served by %s", status.Count(len(live.In), "active metadata server"))
-	return entry
+	r.ReadyMessage = "the filesystem is served by " + status.Count(len(s.live.In), "active metadata server")
+	return s.fsMap.Find(f.fs.Name)
+}
+
+func (f *Filesystem) creatingDefaultGroup() audit.Action {
+	name := "subvolume group " + f.fs.Name + "/" + defaultGroup
+	return audit.New(audit.Changes, "SubvolumeGroupChanged", name, "created %s, because the CSI driver needs it", name)
 }
 
 func whyNotServing(live *ceph.Filesystem) string {
@@ -108,79 +132,92 @@ func whyNotServing(live *ceph.Filesystem) string {
 	case live == nil:
 		return "the filesystem is being created"
 	case len(live.Damaged) > 0:
-		return fmt.Sprintf("the ranks %v are damaged; repair them with Ceph's tools, and run `ceph mds repaired`", live.Damaged)
+		return fmt.Sprintf("ranks %v are damaged; repair them with Ceph's tools, then run `ceph mds repaired`", live.Damaged)
 	case !live.Flags.Joinable:
-		return fmt.Sprintf("the filesystem was failed by hand; run `ceph fs set %s joinable true`", live.Name)
+		return fmt.Sprintf("the filesystem is marked as failed; run `ceph fs set %s joinable true`", live.Name)
 	default:
 		return "not every rank has an active metadata server yet"
 	}
 }
 
-// mayManage records the filesystem as this resource's, unless the spec names pools of another filesystem, or a filesystem
-// of this name exists on other pools and was never this resource's.
-func (f *Filesystem) mayManage(ctx context.Context, m *ceph.FSMap, live *ceph.Filesystem, r *status.Report) bool {
+// takeOwnership records this resource as the filesystem's owner. It refuses if the spec names a pool of another
+// filesystem, or if a filesystem with this name uses other pools and has never belonged to this resource.
+func (f *Filesystem) takeOwnership(ctx context.Context, s *state, r *status.Report) bool {
 	pools, err := f.Client.Pools(ctx)
 	if r.Failed(err) {
 		return false
 	}
 	for _, p := range pools {
-		for _, other := range m.Filesystems {
-			if fs := &other.Map; fs.Name != f.fs.Name && slices.Contains(f.fs.PoolNames(), p.Name) && (fs.MetadataPool == p.ID || slices.Contains(fs.DataPools, p.ID)) {
-				r.Stall("NameTaken", "the pool %s belongs to the filesystem %s; give the pool another name in this resource", p.Name, fs.Name)
+		for _, other := range s.fsMap.Filesystems {
+			fs := &other.Map
+			if fs.Name != f.fs.Name && slices.Contains(f.fs.PoolNames(), p.Name) && slices.Contains(poolsOf(fs), p.ID) {
+				r.Stall("NameTaken", "pool %s belongs to filesystem %s; rename the pool in this resource", p.Name, fs.Name)
 				return false
 			}
 		}
 	}
 	record, err := f.Owners.Owned(ctx, owner.Main(f.fs))
-	if r.Failed(err) || (record == nil && live != nil && !f.samePools(ctx, live, r)) {
+	if r.Failed(err) || (record == nil && s.live != nil && !f.checkFixedPools(ctx, s.live, r)) {
 		return false
 	}
 	return !r.Failed(f.Owners.Set(ctx, owner.Main(f.fs)))
 }
 
-// samePools reports whether the spec names the two pools that a filesystem keeps for life. If not, no pool is made or changed.
-func (f *Filesystem) samePools(ctx context.Context, live *ceph.Filesystem, r *status.Report) bool {
-	first, found := false, map[string]int64{}
+// checkFixedPools reports whether the spec names the filesystem's metadata pool and first data pool, which can never
+// be replaced. If it does not, no pool may be created or changed.
+func (f *Filesystem) checkFixedPools(ctx context.Context, live *ceph.Filesystem, r *status.Report) bool {
+	hasFirst, ids := false, map[string]int64{}
 	for _, m := range f.pools.Members {
 		p, err := f.Client.Pool(ctx, m.Name)
 		if r.Failed(err) {
 			return false
 		}
 		if p != nil {
-			found[m.Name], first = p.ID, first || p.ID == live.DataPools[0]
+			ids[m.Name], hasFirst = p.ID, hasFirst || p.ID == live.DataPools[0]
 		}
 	}
 	switch metadata := f.pools.Members[0].Name; {
-	case found[metadata] != live.MetadataPool:
-		r.Stall("PoolsFixed", "the filesystem exists, and its metadata pool is not %s; put spec.metadataPool.name and spec.preservePoolNames back", metadata)
-	case !first:
-		r.Stall("PoolsFixed", "the filesystem exists, and spec.dataPools lacks its first data pool; put that entry back, under its old name or in its old place")
+	case ids[metadata] != live.MetadataPool:
+		r.Stall("PoolsFixed", "the existing filesystem's metadata pool is not %s; "+
+			"restore the earlier spec.metadataPool.name and spec.preservePoolNames", metadata)
+	case !hasFirst:
+		r.Stall("PoolsFixed", "spec.dataPools lacks the existing filesystem's first data pool; "+
+			"restore that entry, with its old name or at its old position")
 	default:
 		return true
 	}
 	return false
 }
 
-// attach creates the filesystem, or adds the data pools that it lacks. It never takes one away: files may be in it.
-func (f *Filesystem) attach(ctx context.Context, live *ceph.Filesystem, r *status.Report) {
-	names := f.fs.PoolNames()
+// attachPools creates the filesystem, or adds the data pools that it lacks. It never removes a data pool, because the
+// pool may contain files.
+func (f *Filesystem) attachPools(ctx context.Context, live *ceph.Filesystem, r *status.Report) {
+	fs, names := f.fs.Name, f.fs.PoolNames()
+	adding := func(pool string) audit.Action {
+		return fsAction(audit.Changes, "DataPoolAdded", fs, "added pool %s to filesystem %s, to match the spec", pool, fs)
+	}
 	if live == nil {
-		if !scope.Refused(f.Client.CreateFS(ctx, f.fs.Name, names[0], names[1]), "the filesystem", r) {
-			audit.Note(ctx, "FilesystemCreated", "", "%s", "created the filesystem "+f.fs.Name)
-			// Otherwise it could borrow another filesystem's standby, and lose it when that one is deleted.
-			_ = f.Client.SetFS(ctx, f.fs.Name, "refuse_standby_for_another_fs", "true")
+		ctx := audit.With(ctx, fsAction(audit.Changes, "FilesystemCreated", fs,
+			"created filesystem %s, because it did not exist", fs))
+		if !scope.Refused(f.Client.CreateFS(ctx, fs, names[0], names[1]), "the filesystem", r) {
+			// Otherwise it could use another filesystem's standby, and lose that server when the other is deleted.
+			_ = f.set(ctx, setting{"refuse_standby_for_another_fs", "true"})
+		}
+		for _, name := range names[2:] {
+			audit.Expect(ctx, adding(name))
 		}
 		return
 	}
-	listed := 0
+	unlisted := len(live.DataPools)
 	for _, name := range names[1:] {
 		if slices.Contains(live.DataPools, f.fs.Status.Pools[name].PoolID) {
-			listed++
-		} else if !scope.Refused(f.Client.AddDataPool(ctx, f.fs.Name, name), "the data pool "+name, r) {
-			audit.Note(ctx, "DataPoolAdded", "", "%s", "added the data pool "+name)
+			unlisted--
+		} else {
+			scope.Refused(f.Client.AddDataPool(audit.With(ctx, adding(name)), fs, name), "the data pool "+name, r)
 		}
 	}
-	if extra := len(live.DataPools) - listed; extra > 0 {
-		r.Degrade("UnlistedDataPools", "the filesystem has %s that spec.dataPools lacks, and keeps them; list them, or remove them with `ceph fs rm_data_pool`", status.Count(extra, "data pool"))
+	if unlisted > 0 {
+		r.Degrade("UnlistedDataPools", "the filesystem has %s that spec.dataPools does not list; "+
+			"add each to the spec, or remove it with `ceph fs rm_data_pool`", status.Count(unlisted, "data pool"))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -19,22 +20,24 @@ import (
 
 const noQuota = "infinite"
 
-// Serving returns a filesystem that can be asked about its groups: the mgr would hang otherwise. If it is nil, the report says why.
-func Serving(ctx context.Context, client *ceph.Client, fs string, r *status.Report) (live *ceph.Filesystem, exists bool) {
+// Serving returns a filesystem only if all its ranks are active, because the mgr would otherwise hang on a command
+// about its subvolume groups. If it returns nil, the report says why.
+func Serving(ctx context.Context, client *ceph.Client, fs string, r *status.Report) (_ *ceph.Filesystem, exists bool) {
 	m, err := client.FSMap(ctx)
 	if r.Failed(err) {
 		return nil, true
 	}
 	entry := m.Find(fs)
 	if entry == nil || !entry.Map.Serves() {
-		r.Wait("WaitingForFilesystem", "waiting for the filesystem %s to be served", fs)
+		r.Wait("WaitingForFilesystem", "waiting for filesystem %s to become active", fs)
 		r.Poll()
 		return nil, entry != nil
 	}
 	return &entry.Map, true
 }
 
-// readGroup restarts a mgr that still has its session from before the filesystem was closed. No volume could be made otherwise.
+// readGroup reads a group. If the mgr's session was evicted when the filesystem was taken down, readGroup restarts the
+// mgr, because no volume can be created until then.
 func readGroup(ctx context.Context, client *ceph.Client, g ceph.Group) (*ceph.GroupInfo, error) {
 	info, err := client.Group(ctx, g)
 	if !errors.Is(err, ceph.ErrMgrEvicted) {
@@ -42,12 +45,13 @@ func readGroup(ctx context.Context, client *ceph.Client, g ceph.Group) (*ceph.Gr
 	}
 	m, errMgr := client.MgrMap(ctx)
 	if errMgr == nil {
-		errMgr = client.FailMgr(ctx, m.Active)
+		errMgr = client.FailMgr(audit.As(ctx, audit.Restarts, "MgrFailedOver", "mgr."+m.Active,
+			"failed mgr.%s over, because filesystem %s has evicted its session", m.Active, g.FS), m.Active)
 	}
 	return nil, errors.Join(fmt.Errorf("%w, and is being restarted", err), errMgr)
 }
 
-// GroupHolds says what is in a group. It is "" if that has no subvolume, or is gone.
+// GroupHolds says what a group contains. It returns "" if the group has no subvolume, or does not exist.
 func GroupHolds(ctx context.Context, client *ceph.Client, obj *cephv1.CephFilesystemSubVolumeGroup) (string, error) {
 	if info, err := readGroup(ctx, client, GroupOf(obj)); info == nil {
 		return "", err
@@ -56,7 +60,7 @@ func GroupHolds(ctx context.Context, client *ceph.Client, obj *cephv1.CephFilesy
 	if len(subvolumes) == 0 {
 		return "", err
 	}
-	return "the group holds " + status.Count(len(subvolumes), "subvolume"), nil
+	return "the group contains " + status.Count(len(subvolumes), "subvolume"), nil
 }
 
 func ensureDefaultGroup(ctx context.Context, client *ceph.Client, fs string) error {
@@ -67,22 +71,27 @@ func ensureDefaultGroup(ctx context.Context, client *ceph.Client, fs string) err
 	return client.CreateGroup(ctx, g, "")
 }
 
-// GroupOf names a resource's group.
+// GroupOf names the subvolume group of a resource.
 func GroupOf(g *cephv1.CephFilesystemSubVolumeGroup) ceph.Group {
 	return ceph.Group{FS: g.Spec.FilesystemName, Name: g.GroupName()}
 }
 
-// EnsureGroup keeps a subvolume group of a filesystem that serves, and reports whether it could.
-// What left the spec is undone; what it never had stays.
-func EnsureGroup(ctx context.Context, client *ceph.Client, obj *cephv1.CephFilesystemSubVolumeGroup, fs *ceph.Filesystem, r *status.Report) bool {
-	g, set := GroupOf(obj), kube.Merge(obj.Status.Info)
-	obj.Status.Info = set
+// EnsureGroup creates or updates a subvolume group of an active filesystem, and reports whether that worked.
+// A setting that is removed from the spec is undone. A setting that the spec never had is left alone.
+func EnsureGroup(
+	ctx context.Context, client *ceph.Client, obj *cephv1.CephFilesystemSubVolumeGroup, fs *ceph.Filesystem,
+	r *status.Report,
+) bool {
+	g, applied := GroupOf(obj), kube.Merge(obj.Status.Info)
+	obj.Status.Info = applied
+	name := "subvolume group " + g.FS + "/" + g.Name
+	ctx = audit.As(ctx, audit.Changes, "SubvolumeGroupChanged", name, "created or updated %s, to match the spec", name)
 	live, err := readGroup(ctx, client, g)
 	if r.Failed(err) {
 		return false
 	}
 	pool := obj.Spec.DataPoolName
-	if pool == "" && set["dataPool"] != "" {
+	if pool == "" && applied["dataPool"] != "" {
 		m, err := client.OSDMap(ctx)
 		if r.Failed(err) {
 			return false
@@ -94,38 +103,43 @@ func EnsureGroup(ctx context.Context, client *ceph.Client, obj *cephv1.CephFiles
 			return false
 		}
 		if live == nil {
-			delete(set, "pinning")
+			delete(applied, "pinning")
 		}
-		if live, err = readGroup(ctx, client, g); r.Failed(err) || live == nil {
+		if live, err = readGroup(ctx, client, g); audit.DryRun(ctx) {
+			live = cmp.Or(live, &ceph.GroupInfo{})
+		}
+		if r.Failed(err) || live == nil {
 			return false
 		}
 	}
-	note(set, "dataPool", obj.Spec.DataPoolName)
+	setOrDelete(applied, "dataPool", obj.Spec.DataPoolName)
 
 	quota := ""
 	if q := obj.Spec.Quota; q != nil && q.Sign() > 0 {
 		quota = strconv.FormatInt(q.Value(), 10)
 	}
-	want, managed := cmp.Or(quota, noQuota), obj.Spec.Quota != nil || set["quota"] != ""
-	if managed && strings.Trim(string(live.Quota), `"`) != want && scope.Refused(client.ResizeGroup(ctx, g, want), "spec.quota", r) {
+	want, managed := cmp.Or(quota, noQuota), obj.Spec.Quota != nil || applied["quota"] != ""
+	differs := managed && strings.Trim(string(live.Quota), `"`) != want
+	if differs && scope.Refused(client.ResizeGroup(ctx, g, want), "spec.quota", r) {
 		return false
 	}
-	note(set, "quota", quota)
+	setOrDelete(applied, "quota", quota)
 
 	// Ceph has no command to read a pin back.
-	if pin, value := pinning(&obj.Spec.Pinning); set["pinning"] != pin+"="+value {
-		old, _, _ := strings.Cut(set["pinning"], "=")
+	if pin, value := pinning(&obj.Spec.Pinning); applied["pinning"] != pin+"="+value {
+		old, _, _ := strings.Cut(applied["pinning"], "=")
 		off := map[string]string{"export": "-1", "distributed": "0", "random": "0"}[old]
-		if (off != "" && old != pin && r.Failed(client.PinGroup(ctx, g, old, off))) || scope.Refused(client.PinGroup(ctx, g, pin, value), "spec.pinning", r) {
+		if (off != "" && old != pin && r.Failed(client.PinGroup(ctx, g, old, off))) ||
+			scope.Refused(client.PinGroup(ctx, g, pin, value), "spec.pinning", r) {
 			return false
 		}
-		set["pinning"] = pin + "=" + value
+		applied["pinning"] = pin + "=" + value
 	}
-	r.ReadyMessage = fmt.Sprintf("the group %s exists in the filesystem %s", g.Name, g.FS)
+	r.ReadyMessage = fmt.Sprintf("subvolume group %s exists in filesystem %s", g.Name, g.FS)
 	return true
 }
 
-func note(info map[string]string, key, value string) {
+func setOrDelete(info map[string]string, key, value string) {
 	if info[key] = value; value == "" {
 		delete(info, key)
 	}

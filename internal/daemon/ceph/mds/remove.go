@@ -3,7 +3,6 @@ package mds
 import (
 	"context"
 	"regexp"
-	"slices"
 
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -11,8 +10,9 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// What an MDS, the mgr's modules and the CSI driver keep in the metadata pool of a filesystem with no file.
-var metadataObject = regexp.MustCompile(`^([0-9a-f]+\.[0-9a-f]{8}(\.inode)?|mds\d*_.*|snap_db_.*|cephfs_mirror|dir_map_.*|csi\.(volumes|snaps)\.default)$`)
+// metadataObject matches what the MDS, the mgr modules and the CSI driver store in an empty filesystem's metadata pool.
+var metadataObject = regexp.MustCompile(`^([0-9a-f]+\.[0-9a-f]{8}(\.inode)?|mds\d*_.*|snap_db_.*|cephfs_mirror|` +
+	`dir_map_.*|csi\.(volumes|snaps)\.default)$`)
 
 func isNotMetadata(o ceph.Object) bool { return !metadataObject.MatchString(o.Name) }
 
@@ -22,8 +22,8 @@ func (f *Filesystem) IsForeign(ctx context.Context) (bool, error) {
 	return err == nil && record == nil && len(f.Snapshot.Deployments) == 0, err
 }
 
-// Holds says what would be lost with the filesystem. It is "" only if listings prove that it has no file.
-// An empty file shows only once Close has written the journal out.
+// Holds says what would be lost with the filesystem. It returns "" only if listings of the pools prove that there is
+// no file. An empty file appears in a listing only after Close has flushed the journals.
 func (f *Filesystem) Holds(ctx context.Context) (string, error) {
 	m, err := f.Client.FSMap(ctx)
 	if err != nil {
@@ -34,55 +34,34 @@ func (f *Filesystem) Holds(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if slices.ContainsFunc(append(entry.Map.DataPools, entry.Map.MetadataPool), func(id int64) bool { return !slices.Contains(own, id) }) {
-			return "it has pools that the spec does not list", nil
+		if hasOtherPools(&entry.Map, own) {
+			return "the filesystem has pools that the spec does not list", nil
 		}
 	}
 	return f.pools.Holds(ctx)
 }
 
-// Closing says how far Close has come.
-type Closing int
-
-// The states of Close.
-const (
-	StillOpen Closing = iota
-	// NeedsServers says that ranks have a journal to write out, and that their Deployments are missing. Ensure creates those.
-	NeedsServers
-	Closed
-)
-
-// Close has the ranks write their journals out and stop.
-// A filesystem that is left like that raises no error, and Ensure opens it again.
+// Close takes the filesystem down: the ranks flush their journals and stop. This raises no health error in Ceph, and
+// Ensure would bring the filesystem up again.
 func (f *Filesystem) Close(ctx context.Context, r *status.Report) Closing {
-	m, err := f.Client.FSMap(ctx)
+	s, err := f.observe(ctx)
 	if r.Failed(err) {
 		return StillOpen
 	}
-	entry := m.Find(f.fs.Name)
-	if entry == nil {
-		return Closed
-	}
-	if len(entry.Map.In) > 0 {
-		r.Wait("ClosingFilesystem", "waiting for the metadata servers to write their journals out and stop")
-		r.Poll()
-		if len(f.Snapshot.Deployments) < len(f.Names) {
-			return NeedsServers
-		}
-	}
-	if (entry.Map.MaxMDS > 0 && r.Failed(f.Client.SetFS(ctx, f.fs.Name, "down", "true"))) || len(entry.Map.In) > 0 {
+	p, result := s.planDown(len(f.Names))
+	if !p.Run(ctx, r, f.set) {
 		return StillOpen
 	}
-	return Closed
+	return result
 }
 
-// Destroy removes a filesystem that is closed, and that Holds has since found empty.
+// Destroy removes the filesystem and its pools. Call it only after Close has returned Closed, and Holds has then
+// found no data.
 func (f *Filesystem) Destroy(ctx context.Context) error {
-	m, err := f.Client.FSMap(ctx)
-	if err == nil && m.Find(f.fs.Name) != nil {
-		if err = f.Client.RemoveFS(ctx, f.fs.Name); err == nil {
-			audit.Note(ctx, "FilesystemDeleted", "", "%s", "deleted the empty filesystem "+f.fs.Name)
-		}
+	s, err := f.observe(ctx)
+	if err == nil && s.live != nil {
+		err = f.Client.RemoveFS(audit.With(ctx, fsAction(audit.Deletes, "FilesystemDeleted", s.name,
+			"removed filesystem %s, because it is empty and its CephFilesystem is being deleted", s.name)), s.name)
 	}
 	if err != nil {
 		return err
