@@ -1,4 +1,4 @@
-// Package mgr runs a cluster's managers, their modules and the Service that follows the active one.
+// Package mgr runs a cluster's mgrs, their modules, and the Service in front of the active mgr.
 package mgr
 
 import (
@@ -10,13 +10,14 @@ import (
 	"sync"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/dashboard"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/monitoring"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -35,8 +36,10 @@ func name(id string) scope.Name { return scope.Name{Type: cephv1.ComponentMgr, I
 
 func keyringName(n scope.Name) string { return n.Deployment() + "-keyring" }
 
-// Ensure keeps the mgrs' keys, modules, roles and Service, and describes the mgrs that can run, standbys first.
-func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, client *ceph.Client, r *status.Report) (tier workload.Tier) {
+// Ensure manages the mgrs' keys, modules, role labels and Service. It lists the mgrs that can run, standbys first.
+func Ensure(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, client *ceph.Client, r *status.Report,
+) (tier workload.Tier) {
 	m, err := client.MgrMap(ctx)
 	if r.Failed(err) {
 		return workload.Tier{Incomplete: fmt.Sprintf("the mgr map cannot be read: %v", err)}
@@ -52,14 +55,18 @@ func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sn
 	)
 	service := newService(c)
 	running.Go(func() {
-		disableUnusableModules(ctx, k, c, client, &m, &modules)
-		ensureModules(ctx, k, c, client, &m, &modules)
-		dashboard.Ensure(ctx, k, c, client, &m, service.Spec.Selector, &modules)
+		// A mgr that restarted with such a module enabled would fail.
+		if err := disableUnusableModules(ctx, client, &m, &modules); modules.Failed(err) {
+			tier.Incomplete = fmt.Sprintf("a mgr module that needs a Kubernetes API token cannot be disabled: %v", err)
+		}
+		ensureModules(ctx, c, client, &m, &modules)
+		web := dashboard.Dashboard{Kube: k, Client: client, Cluster: c, Mgrs: &m, Selector: service.Spec.Selector}
+		web.Ensure(ctx, &modules)
 		monitoring.Ensure(ctx, k, c, service, cephv1.ComponentMonitoring, !c.Spec.Monitoring.MetricsDisabled, &modules)
 	})
 	keys := make([]string, len(names))
 	errs := ceph.Together(names, func(n scope.Name) (err error) {
-		keys[scope.LetterIndex(n.ID)], err = ensureKey(ctx, k, c, client, n)
+		keys[scope.LetterIndex(n.ID)], err = ensureKey(ctx, k, c.Owner(), client, n)
 		return err
 	})
 	running.Wait()
@@ -78,25 +85,32 @@ func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sn
 	}
 
 	_, err = kube.Apply(ctx, k, service)
-	r.Failed(errors.Join(err, labelRoles(ctx, k, snap, &m), removeSurplus(ctx, k, c, snap, client, names, &m)))
+	r.Failed(errors.Join(err, labelRoles(ctx, k, snap, &m)))
+	removal := planRemoval(snap, names, &m)
+	removal.Run(ctx, r, func(ctx context.Context, d *appsv1.Deployment) error {
+		return remove(ctx, k, client, d, d.Labels[scope.LabelDaemonID] == m.Active)
+	})
 	if !m.Available {
 		r.Add(c.DaemonDownLevel(), "MgrStarting", "no mgr is active yet")
 		r.Poll()
 	}
-	if !m.Available || !slices.ContainsFunc(snap.PodsOf(scope.Name{Type: cephv1.ComponentMgr, ID: m.Active}), kube.PodReady) {
-		// A failover is under way, and nothing in Kubernetes will announce its end.
+	if !m.Available || !slices.ContainsFunc(snap.PodsOf(name(m.Active)), kube.PodReady) {
+		// A failover is in progress, and no Kubernetes watch reports its end.
 		r.After(2 * time.Second)
 	}
+	expectRoleChanges(ctx, snap, daemons)
 	tier.Daemons = daemons
 	return tier
 }
 
-func ensureKey(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, n scope.Name) (string, error) {
-	user, err := client.EnsureUser(ctx, n.String(), ceph.Caps{"mon": "allow profile mgr", "osd": "allow *", "mds": "allow *"})
+func ensureKey(ctx context.Context, k *kube.Client, o scope.Owner, client *ceph.Client, n scope.Name) (string, error) {
+	ctx = child.WritingKeyrings(ctx, n.String())
+	caps := ceph.Caps{"mon": "allow profile mgr", "osd": "allow *", "mds": "allow *"}
+	user, err := client.EnsureUser(ctx, n.String(), caps)
 	if err != nil {
 		return "", err
 	}
-	_, err = kube.Apply(ctx, k, c.Owner().KeyringSecret(keyringName(n), user))
+	_, err = kube.Apply(ctx, k, o.KeyringSecret(keyringName(n), user))
 	return user.Key, err
 }
 
@@ -110,7 +124,8 @@ func newDaemon(c scope.Cluster, snap *scope.Snapshot, n scope.Name, key string, 
 
 	deployment := pod.Deployment(n, snap, scope.LabelDaemonID, "instance", "mgr")
 	deployment.Labels[labelRole] = role(n.ID, m)
-	return workload.Daemon{Name: n, Desired: deployment, InCeph: workload.StateOf(m.Knows(n.ID) && (m.Available || m.Active != n.ID))}
+	up := m.Knows(n.ID) && (m.Available || m.Active != n.ID)
+	return workload.Daemon{Name: n, Desired: deployment, InCeph: workload.StateOf(up)}
 }
 
 func role(id string, m *ceph.MgrMap) string {
@@ -120,49 +135,61 @@ func role(id string, m *ceph.MgrMap) string {
 	return "standby"
 }
 
-// labelRoles labels the pods, since a role in the template would restart them at each failover.
+// labelRoles puts each mgr's role on its pod. A role in the pod template would restart the mgrs at each failover.
 func labelRoles(ctx context.Context, k *kube.Client, snap *scope.Snapshot, m *ceph.MgrMap) (err error) {
 	for i := range snap.Pods {
-		labels := snap.Pods[i].Labels
-		if want := role(labels[scope.LabelDaemonID], m); labels[scope.LabelApp] == app && labels[labelRole] != want {
-			pod := snap.Pods[i].DeepCopy()
-			pod.Labels[labelRole] = want
-			err = errors.Join(err, client.IgnoreNotFound(k.Patch(ctx, pod, client.MergeFrom(&snap.Pods[i]), client.FieldOwner(kube.FieldManager))))
+		live := &snap.Pods[i]
+		n := name(live.Labels[scope.LabelDaemonID])
+		want := role(n.ID, m)
+		if live.Labels[scope.LabelApp] != app || live.Labels[labelRole] == want {
+			continue
 		}
+		pod := live.DeepCopy()
+		pod.Labels[labelRole] = want
+		ctx := audit.As(ctx, audit.Changes, "MgrRoleChanged", n.String(),
+			"labelled pod %s as %s, because Ceph has given %s that role", pod.Name, want, n)
+		errPatch := k.Patch(ctx, pod, client.MergeFrom(live), client.FieldOwner(kube.FieldManager))
+		err = errors.Join(err, client.IgnoreNotFound(errPatch))
 	}
 	return err
 }
 
-// removeSurplus removes the mgrs beyond the count. The Deployment goes last, as it is what shows that there is work to do.
-func removeSurplus(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, client *ceph.Client, keep []scope.Name, m *ceph.MgrMap) error {
-	for _, d := range snap.DeploymentsOf(cephv1.ComponentMgr) {
-		n := name(d.Labels[scope.LabelDaemonID])
-		canTakeOver := func(k scope.Name) bool { return m.Knows(k.ID) }
-		if slices.Contains(keep, n) || workload.DoNotReconcile(d) || d.DeletionTimestamp != nil || (n.ID == m.Active && !slices.ContainsFunc(keep, canTakeOver)) {
-			continue
-		}
-		if err := errors.Join(k.RemoveNamed(ctx, c.Namespace, keyringName(n), &corev1.Secret{}), client.RemoveUser(ctx, n.String())); err != nil {
-			return err
-		}
-		if err := k.Remove(ctx, d); err != nil {
-			return err
-		}
-		audit.Note(ctx, "MgrRemoved", "", "%s", "removed "+n.String()+", as spec.mgr.count was lowered")
-		if n.ID == m.Active {
-			return client.FailMgr(ctx, n.ID)
-		}
+// expectRoleChanges tells a dry run that any mgr's role may change when a mgr is added, restarted or removed.
+func expectRoleChanges(ctx context.Context, snap *scope.Snapshot, daemons []workload.Daemon) {
+	const key = workload.AnnotationTemplate
+	getsNewPod := func(d workload.Daemon) bool {
+		live := snap.DeploymentOf(d.Name)
+		return live == nil || live.Annotations[key] != d.Desired.Annotations[key]
 	}
-	return nil
+	if !slices.ContainsFunc(daemons, getsNewPod) && len(snap.DeploymentsOf(cephv1.ComponentMgr)) == len(daemons) {
+		return
+	}
+	for _, d := range daemons {
+		audit.Expect(ctx, audit.New(audit.Changes, "MgrRoleChanged", d.String(), "labelled the pod of %s with its role", d))
+	}
+}
+
+// remove removes a mgr. Its Deployment is deleted after its key, because the Deployment shows that work is left.
+func remove(ctx context.Context, k *kube.Client, client *ceph.Client, d *appsv1.Deployment, active bool) error {
+	n := scope.NameFromLabels(d.Labels)
+	err := k.RemoveNamed(ctx, d.Namespace, keyringName(n), &corev1.Secret{})
+	err = errors.Join(err, client.RemoveUser(ctx, n.String()))
+	if err == nil {
+		err = k.Remove(ctx, d)
+	}
+	if err == nil && active {
+		err = client.FailMgr(ctx, n.ID)
+	}
+	return err
 }
 
 func newService(c scope.Cluster) *corev1.Service {
-	port := cmp.Or(c.Spec.Monitoring.Port, metricsPort)
 	return &corev1.Service{
 		ObjectMeta: c.Owner().Meta(app, map[string]string{scope.LabelApp: app}),
 		Spec: corev1.ServiceSpec{
 			Selector:   map[string]string{scope.LabelApp: app, scope.LabelCluster: c.Namespace, labelRole: "active"},
 			IPFamilies: c.IPFamilies(),
-			Ports:      []corev1.ServicePort{{Name: "http-metrics", Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(port)}},
+			Ports:      []corev1.ServicePort{workload.ServicePort("http-metrics", cmp.Or(c.Spec.Monitoring.Port, metricsPort))},
 		},
 	}
 }

@@ -2,56 +2,49 @@ package mgr
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/dashboard"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
-	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 const prometheus = "prometheus"
 
-// disableUnusableModules disables the modules that would fail in a mgr of this operator's, whoever enabled them.
-// A failure is reported as an error, which keeps the rollout from restarting any daemon.
-func disableUnusableModules(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
+func moduleAction(module cephv1.MgrModule, why string) audit.Action {
+	verb := "disabled"
+	if module.Enabled {
+		verb = "enabled"
+	}
+	subject := "mgr module " + module.Name
+	return audit.New(audit.Changes, "ModuleChanged", subject, "%s %s, %s", verb, subject, why)
+}
+
+// disableUnusableModules disables the modules that would fail in this operator's mgr pods, whoever enabled them.
+func disableUnusableModules(ctx context.Context, client *ceph.Client, m *ceph.MgrMap, r *status.Report) (err error) {
+	const why = "because it needs a Kubernetes API token, and mgr pods have none"
 	for _, module := range cephv1.ModulesNeedingAPIToken() {
-		if slices.Contains(m.Enabled, module) && !r.Failed(client.DisableModule(ctx, module)) {
-			audit.Note(ctx, "ModuleChanged", "", "%s", "disabled the mgr module "+module+", as it needs a Kubernetes API token, which mgrs do not get")
+		if slices.Contains(m.Enabled, module) {
+			action := moduleAction(cephv1.MgrModule{Name: module}, why)
+			err = errors.Join(err, client.DisableModule(audit.With(ctx, action), module))
 			r.Poll()
 		}
 	}
+	return err
 }
 
-// ensureModules switches modules all at once, since each change restarts the active mgr.
-func ensureModules(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
-	wanted := c.Spec.Mgr.Modules
-	if !slices.ContainsFunc(wanted, func(w cephv1.MgrModule) bool { return w.Name == prometheus }) {
-		wanted = append(slices.Clone(wanted), cephv1.MgrModule{Name: prometheus, Enabled: !c.Spec.Monitoring.MetricsDisabled})
+// ensureModules makes all changes concurrently, because each change restarts the active mgr.
+func ensureModules(ctx context.Context, c scope.Cluster, client *ceph.Client, m *ceph.MgrMap, r *status.Report) {
+	const why = "to match the spec"
+	changes, later := planModules(c.Spec, m, r)
+	for _, module := range later {
+		audit.Expect(ctx, moduleAction(module, why))
 	}
-
-	var changes []cephv1.MgrModule
-	for _, module := range wanted {
-		switch {
-		case slices.Contains(cephv1.ModulesNeedingAPIToken(), module.Name):
-		case module.Name == dashboard.Module && c.Spec.Dashboard.Enabled:
-		case m.IsAlwaysOn(module.Name):
-			if !module.Enabled {
-				r.Degrade("ModuleAlwaysOn", "the mgr module %s cannot be disabled; remove it from spec.mgr.modules", module.Name)
-			}
-		case module.Enabled == slices.Contains(m.Enabled, module.Name):
-		case module.Enabled && !m.Available && module.Name != prometheus:
-			// Only a running mgr can tell a module from a misspelling.
-			r.Wait("MgrStarting", "the mgr module %s can be enabled once a mgr is active", module.Name)
-		default:
-			changes = append(changes, module)
-		}
-	}
-
 	errs := ceph.Together(changes, func(module cephv1.MgrModule) error {
+		ctx := audit.With(ctx, moduleAction(module, why))
 		if module.Enabled {
 			return client.EnableModule(ctx, module.Name, module.Name == prometheus)
 		}
@@ -60,9 +53,8 @@ func ensureModules(ctx context.Context, k *kube.Client, c scope.Cluster, client 
 	for i, module := range changes {
 		switch {
 		case ceph.Refused(errs[i]):
-			r.Stall("ModuleRefused", "Ceph refuses the mgr module %s (%v); correct spec.mgr.modules", module.Name, errs[i])
+			r.Stall("ModuleRefused", "Ceph refuses mgr module %s (%v); correct spec.mgr.modules", module.Name, errs[i])
 		case !r.Failed(errs[i]):
-			audit.Note(ctx, "ModuleChanged", "", "set the mgr module %s to enabled=%t", module.Name, module.Enabled)
 			r.Wait("MgrStarting", "the mgrs are loading their modules")
 			r.Poll()
 		}
