@@ -10,7 +10,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// readAffinity is what the drivers get of spec.csi.readAffinity, given the versions that the OSDs run or are about to run.
+// readAffinity converts spec.csi.readAffinity. osds has the versions that the OSDs run or are about to run.
 func readAffinity(spec *cephv1.ClusterSpec, osds []ceph.Version, r *status.Report) *csiv1.ReadAffinity {
 	affinity := spec.CSI.ReadAffinity
 	switch {

@@ -20,43 +20,48 @@ import (
 )
 
 const (
-	// ConditionMissing is present while ceph-csi-operator's CRDs are not.
+	// ConditionMissing is the condition that is present while ceph-csi-operator's CRDs are missing.
 	ConditionMissing = "CSIOperatorMissing"
 
-	// The objects are in another namespace than the resource that they are for, so no owner reference can say which that is.
+	// labelOwner identifies the resource that an object was created for. An owner reference cannot cross namespaces.
 	labelOwner = "rookery.io/csi-owner"
 )
 
-// Drivers is where ceph-csi-operator looks for its resources.
+// Drivers writes ceph-csi-operator's resources, in the namespace where that operator looks for them.
 type Drivers struct {
 	Kube      *kube.Client
 	Namespace string
-	// Installed says that the CRDs of connections and profiles are served, and DriversServed that the CRD of Drivers is.
+	// Installed is true if the CephConnection and ClientProfile CRDs exist, and DriversServed if the Driver CRD exists.
 	Installed, DriversServed bool
 }
 
-// ownerOf leaves a cluster's name out: a namespace has only one, and its successor takes its objects over.
+// ownerOf is the value of labelOwner. It omits a CephCluster's name, so that the namespace's next CephCluster adopts
+// the objects.
 func ownerOf(obj cephv1.Resource) string {
 	if _, isCluster := obj.(*cephv1.CephCluster); isCluster {
 		return kube.Hash(obj.GetNamespace())
 	}
-
 	return kube.Hash([]string{kube.KindOf(obj), obj.GetNamespace(), obj.GetName()})
 }
 
 func (d Drivers) meta(name string, owner cephv1.Resource) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: d.Namespace, Name: name, Labels: map[string]string{labelOwner: ownerOf(owner), scope.LabelCluster: owner.GetNamespace()}}
+	labels := map[string]string{labelOwner: ownerOf(owner), scope.LabelCluster: owner.GetNamespace()}
+	return metav1.ObjectMeta{Namespace: d.Namespace, Name: name, Labels: labels}
 }
 
-// EnsureCluster keeps the Drivers, a cluster's connection, and the profile that is named after its namespace.
+// EnsureCluster applies the Drivers, a cluster's CephConnection, and the ClientProfile named after its namespace.
 // osds has the versions that the OSDs run or are about to run.
-func (d Drivers) EnsureCluster(ctx context.Context, c scope.Cluster, snap *scope.Snapshot, cluster *cephv1.CephCluster, mons identity.Mons, osds []ceph.Version, r *status.Report) {
+func (d Drivers) EnsureCluster(
+	ctx context.Context, c scope.Cluster, snap *scope.Snapshot, cluster *cephv1.CephCluster, mons identity.Mons,
+	osds []ceph.Version, r *status.Report,
+) {
 	if d.DriversServed {
 		d.install(ctx, r)
 	}
 	if d.Installed {
 		connection := &csiv1.CephConnection{ObjectMeta: d.meta(c.Namespace, cluster), Spec: csiv1.ConnectionSpec{
-			RBDMirrorDaemonCount: len(snap.DeploymentsOf(cephv1.ComponentRBDMirror)), ReadAffinity: readAffinity(c.Spec, osds, r),
+			RBDMirrorDaemonCount: len(snap.DeploymentsOf(cephv1.ComponentRBDMirror)),
+			ReadAffinity:         readAffinity(c.Spec, osds, r),
 		}}
 		for _, m := range mons {
 			connection.Spec.Monitors = append(connection.Spec.Monitors, m.Endpoint())
@@ -64,19 +69,21 @@ func (d Drivers) EnsureCluster(ctx context.Context, c scope.Cluster, snap *scope
 		_, err := kube.Apply(ctx, d.Kube, connection)
 		r.Failed(err)
 	}
-	d.EnsureProfile(ctx, cluster, c.Namespace, csiv1.ProfileSpec{RBD: RBD(cluster, ""), CephFS: CephFS(cluster, "", "")}, r)
+	profile := csiv1.ProfileSpec{RBD: RBD(cluster, ""), CephFS: CephFS(cluster, "", "")}
+	d.EnsureProfile(ctx, cluster, c.Namespace, profile, r)
 }
 
 func secrets(cluster *cephv1.CephCluster, role string) csiv1.Secrets {
-	return csiv1.Secrets{ControllerPublishSecret: corev1.SecretReference{Namespace: cluster.Namespace, Name: secretName(role)}}
+	secret := corev1.SecretReference{Namespace: cluster.Namespace, Name: secretName(role)}
+	return csiv1.Secrets{ControllerPublishSecret: secret}
 }
 
-// RBD puts block volumes in a RADOS namespace.
+// RBD returns a profile that puts block volumes in a RADOS namespace.
 func RBD(cluster *cephv1.CephCluster, namespace string) *csiv1.RBDProfile {
 	return &csiv1.RBDProfile{RadosNamespace: namespace, Secrets: secrets(cluster, rbdProvisioner)}
 }
 
-// CephFS puts shared volumes in a group, and the driver's records of them in a RADOS namespace.
+// CephFS returns a profile that puts volumes in a subvolume group, and the driver's metadata in a RADOS namespace.
 func CephFS(cluster *cephv1.CephCluster, group, namespace string) *csiv1.CephFSProfile {
 	spec := cluster.Spec.CSI.CephFS
 	if mode := cluster.Spec.Network.KernelMode(); mode != "" && !strings.Contains(spec.KernelMountOptions, "ms_mode") {
@@ -98,13 +105,17 @@ func mountOptions(list string) map[string]string {
 	return options
 }
 
-// EnsureProfile keeps the profile of a resource, or says in its status what is missing for that.
-func (d Drivers) EnsureProfile(ctx context.Context, owner cephv1.Resource, id string, spec csiv1.ProfileSpec, r *status.Report) {
+// EnsureProfile applies the ClientProfile of a resource, or says in the resource's status that the CRDs are missing.
+func (d Drivers) EnsureProfile(
+	ctx context.Context, owner cephv1.Resource, id string, spec csiv1.ProfileSpec, r *status.Report,
+) {
 	var missing status.Report
 	if !d.Installed {
-		missing.Degrade("NoCRDs", "no volume can be provisioned, as the CRDs cephconnections.csi.ceph.io and clientprofiles.csi.ceph.io are not served; install ceph-csi-operator")
+		missing.Degrade("NoCRDs", "no volume can be provisioned, because the CRDs cephconnections.csi.ceph.io and "+
+			"clientprofiles.csi.ceph.io are missing; install ceph-csi-operator")
 	}
-	status.Conditions{List: &owner.Common().Conditions, Generation: owner.GetGeneration()}.Optional(ConditionMissing, missing.Findings)
+	conditions := status.Conditions{List: &owner.Common().Conditions, Generation: owner.GetGeneration()}
+	conditions.Optional(ConditionMissing, missing.Findings)
 	if !d.Installed {
 		return
 	}
@@ -115,9 +126,12 @@ func (d Drivers) EnsureProfile(ctx context.Context, owner cephv1.Resource, id st
 	if r.Failed(err) {
 		return
 	}
-	// One that was made by hand, for this cluster, is as good as ours.
-	if theirs := live.Labels[labelOwner]; found && theirs != ownerOf(owner) && (theirs != "" || live.Spec.CephConnectionRef != spec.CephConnectionRef) {
-		r.Stall("ClusterIDTaken", "the ClientProfile %s/%s belongs to something else; delete it, or create this resource again with another spec.clusterID", d.Namespace, id)
+	// A profile for this cluster that the administrator has created is adopted.
+	liveOwner := live.Labels[labelOwner]
+	adoptable := liveOwner == "" && live.Spec.CephConnectionRef == spec.CephConnectionRef
+	if found && liveOwner != ownerOf(owner) && !adoptable {
+		r.Stall("ClusterIDTaken", "the ClientProfile %s/%s belongs to something else; "+
+			"delete it, or create this resource again with another spec.clusterID", d.Namespace, id)
 		return
 	}
 	if _, err := kube.Apply(ctx, d.Kube, &csiv1.ClientProfile{ObjectMeta: d.meta(id, owner), Spec: spec}); !r.Failed(err) {
@@ -125,18 +139,18 @@ func (d Drivers) EnsureProfile(ctx context.Context, owner cephv1.Resource, id st
 	}
 }
 
-// Remove deletes what was made for a resource.
+// Remove deletes the objects that were created for a resource.
 func (d Drivers) Remove(ctx context.Context, owner cephv1.Resource) error {
 	return d.prune(ctx, client.MatchingLabels{labelOwner: ownerOf(owner)}, "")
 }
 
-// RemoveCluster deletes all that was made for a namespace whose cluster is gone.
+// RemoveCluster deletes all objects that were created for a namespace whose cluster is gone.
 func (d Drivers) RemoveCluster(ctx context.Context, namespace string) error {
 	return d.prune(ctx, client.MatchingLabels{scope.LabelCluster: namespace}, "")
 }
 
-// prune deletes objects in all namespaces but one. A connection goes only after the profiles that name it:
-// ceph-csi-operator cannot take its finalizer off a profile whose connection is missing.
+// prune deletes the matching objects in all namespaces except keep. It deletes profiles before their connection,
+// because ceph-csi-operator cannot remove its finalizer from a profile whose connection is missing.
 func (d Drivers) prune(ctx context.Context, labels client.MatchingLabels, keep string) error {
 	if !d.Installed {
 		return nil
@@ -155,7 +169,7 @@ func (d Drivers) prune(ctx context.Context, labels client.MatchingLabels, keep s
 	}
 	for _, connection := range kube.Items[*csiv1.CephConnection](&connections) {
 		if connection.Namespace != keep {
-			if err := d.removeUnnamed(ctx, connection); err != nil {
+			if err := d.removeIfUnused(ctx, connection); err != nil {
 				return err
 			}
 		}
@@ -163,13 +177,14 @@ func (d Drivers) prune(ctx context.Context, labels client.MatchingLabels, keep s
 	return nil
 }
 
-// removeUnnamed deletes a connection unless a profile names it. The cache lacks the profiles that were made by hand.
-func (d Drivers) removeUnnamed(ctx context.Context, connection *csiv1.CephConnection) error {
+// removeIfUnused deletes a connection unless a profile names it. The cache lacks the profiles that users created.
+func (d Drivers) removeIfUnused(ctx context.Context, connection *csiv1.CephConnection) error {
 	var profiles csiv1.ClientProfileList
 	if err := d.Kube.Live.List(ctx, &profiles, client.InNamespace(connection.Namespace)); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(profiles.Items, func(p csiv1.ClientProfile) bool { return p.Spec.CephConnectionRef.Name == connection.Name }) {
+	usesIt := func(p csiv1.ClientProfile) bool { return p.Spec.CephConnectionRef.Name == connection.Name }
+	if slices.ContainsFunc(profiles.Items, usesIt) {
 		return nil
 	}
 	return d.Kube.Remove(ctx, connection)

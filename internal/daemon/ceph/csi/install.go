@@ -14,12 +14,12 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// DriversConfigMap maps the name of each Driver to its spec, in the drivers' namespace. The Helm chart writes this ConfigMap
-// in place of the Drivers, because Helm cannot create a resource in the release that brings the resource's CRD.
+// DriversConfigMap is in the drivers' namespace, and maps the name of each Driver to its spec. The Helm chart writes
+// it instead of the Drivers, because Helm cannot create a resource in the same release as the resource's CRD.
 const DriversConfigMap = "rookery-csi-drivers"
 
-// install keeps the Drivers that the ConfigMap lists. It leaves a Driver alone that something else has made, in any namespace,
-// and never deletes a Driver: volumes cannot be unmounted without theirs.
+// install applies the Drivers that the ConfigMap lists. It skips a Driver that something else has created, in any
+// namespace. It never deletes a Driver, because a volume cannot be unmounted without its driver.
 func (d Drivers) install(ctx context.Context, r *status.Report) {
 	wanted, found, err := d.Kube.Named.ConfigMap(ctx, d.Namespace, DriversConfigMap)
 	var existing csiv1.DriverList
@@ -28,7 +28,8 @@ func (d Drivers) install(ctx context.Context, r *status.Report) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(wanted.Data)) {
 		if slices.ContainsFunc(existing.Items, func(driver csiv1.Driver) bool {
-			return driver.Name == name && (driver.Namespace != d.Namespace || driver.Labels[kube.LabelManagedBy] != kube.ManagedBy)
+			ours := driver.Namespace == d.Namespace && driver.Labels[kube.LabelManagedBy] == kube.ManagedBy
+			return driver.Name == name && !ours
 		}) {
 			continue
 		}
@@ -39,8 +40,8 @@ func (d Drivers) install(ctx context.Context, r *status.Report) {
 			})
 		}
 		if err != nil {
-			r.Degrade("CSINotConfigured", "the Driver %s cannot be written: %v; correct it in the ConfigMap %s/%s, or in the chart's values under csi",
-				name, err, d.Namespace, DriversConfigMap)
+			r.Degrade("CSINotConfigured", "the Driver %s cannot be written: %v; "+
+				"correct it in the ConfigMap %s/%s, or in the chart's values under csi", name, err, d.Namespace, DriversConfigMap)
 		}
 	}
 }

@@ -1,4 +1,5 @@
-// Package csi gives Ceph's CSI drivers what they need of a cluster: four users, its address, and a profile for each clusterID.
+// Package csi gives Ceph's CSI drivers what they need for a cluster: four Ceph users, the mons' addresses, and a
+// ClientProfile for each clusterID.
 package csi
 
 import (
@@ -12,7 +13,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -20,7 +23,7 @@ import (
 )
 
 const (
-	ledgerKey = "rookery/csi-keys"
+	recordKey = "rookery/csi-keys"
 
 	rbdProvisioner    = "csi-rbd-provisioner"
 	cephFSProvisioner = "csi-cephfs-provisioner"
@@ -29,103 +32,117 @@ const (
 // role is one of the drivers' users.
 type role struct {
 	name string
-	// mounts says that a mounted volume holds this user's key.
+	// mounts is true if a volume uses this user's key for as long as it is mounted.
 	mounts bool
 	caps   ceph.Caps
 }
 
 func roles() []role {
-	// The provisioners fence off the clients of a node that was lost.
+	// The provisioners blocklist the clients of a node that has failed.
 	const fence = ", allow command 'osd blocklist'"
 	return []role{
 		{rbdProvisioner, false, ceph.Caps{"mon": "profile rbd" + fence, "mgr": "allow rw", "osd": "profile rbd"}},
 		{"csi-rbd-node", true, ceph.Caps{"mon": "profile rbd", "mgr": "allow rw", "osd": "profile rbd"}},
-		{cephFSProvisioner, false, ceph.Caps{"mon": "allow r" + fence, "mgr": "allow rw", "mds": "allow *", "osd": "allow rw tag cephfs metadata=*"}},
-		{"csi-cephfs-node", true, ceph.Caps{"mon": "allow r", "mgr": "allow rw", "mds": "allow rw", "osd": "allow rwx tag cephfs metadata=*, allow rw tag cephfs data=*"}},
+		{cephFSProvisioner, false, ceph.Caps{
+			"mon": "allow r" + fence, "mgr": "allow rw", "mds": "allow *", "osd": "allow rw tag cephfs metadata=*",
+		}},
+		{"csi-cephfs-node", true, ceph.Caps{
+			"mon": "allow r", "mgr": "allow rw", "mds": "allow rw",
+			"osd": "allow rwx tag cephfs metadata=*, allow rw tag cephfs data=*",
+		}},
 	}
 }
 
 func secretName(role string) string { return "rook-" + role }
 
-// id is the role's user in one set. A mounted volume cannot take a new key, so each rotation makes a new set.
-func (r role) id(l *ledger, set int64) string {
-	if set == 1 && !l.Numbered {
-		return r.name
-	}
-	return fmt.Sprintf("%s.%d", r.name, set)
-}
-
-func (r role) entity(l *ledger, set int64) string { return "client." + r.id(l, set) }
-
-// ledger describes the sets of users. The mons keep it, and it is written before the users that it names.
-type ledger struct {
+// userSets is the record of the sets of users. A mounted volume cannot switch to a new key, so each rotation creates
+// a new set. The record is stored in a config-key, before the users that it names are created.
+type userSets struct {
 	Key cephv1.CephxKeyStatus `json:"key"`
-	// Sets lists those that may exist, with the current one last.
+	// Sets lists the sets that may exist, with the current set last.
 	Sets []int64 `json:"sets"`
-	// Numbered says that the first set has its number in its names too, as Rook's may.
+	// Numbered is true if the users of set 1 have the number in their names too, as Rook's users may.
 	Numbered bool `json:"numbered,omitempty"`
-	// Replaced has, for each older set, a time by which the drivers' Secrets no longer held that set.
+	// Replaced has, for each older set, a time by which the drivers' Secrets no longer contained that set.
 	Replaced map[int64]time.Time `json:"replaced,omitempty"`
 }
 
-// firstLedger goes on with the users that the drivers have, if they have any.
-func firstLedger(ctx context.Context, k *kube.Client, c scope.Cluster, holder *keys.Holder) (ledger, error) {
-	l, secret := ledger{Key: holder.First(c.CSIKeyType()), Sets: []int64{1}}, &corev1.Secret{}
-	if found, err := k.FindLive(ctx, c.Namespace, secretName(rbdProvisioner), secret); !found {
-		return l, err
+func (s *userSets) current() int64 { return s.Sets[len(s.Sets)-1] }
+
+func (s *userSets) entity(r role, set int64) string {
+	if set == 1 && !s.Numbered {
+		return "client." + r.name
 	}
-	l.Key.KeyType = cmp.Or(ceph.KeyTypeOf(string(secret.Data["userKey"])), l.Key.KeyType)
-	if set, err := strconv.ParseInt(strings.TrimPrefix(string(secret.Data["userID"]), rbdProvisioner+"."), 10, 64); err == nil && set > 0 {
-		l.Sets, l.Numbered = []int64{set}, true
-	}
-	return l, nil
+	return fmt.Sprintf("client.%s.%d", r.name, set)
 }
 
-// EnsureUsers keeps the drivers' users and their Secrets, and describes their keys.
-func EnsureUsers(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CSIKeyStatus, r *status.Report) {
+// setNumber returns the number in the ID of an RBD provisioner, or 0 if the ID has no number.
+func setNumber(id string) int64 {
+	set, _ := strconv.ParseInt(strings.TrimPrefix(id, rbdProvisioner+"."), 10, 64)
+	return set
+}
+
+// firstRecord adopts the users in the drivers' Secrets, if those exist.
+func firstRecord(ctx context.Context, k *kube.Client, namespace string, key cephv1.CephxKeyStatus) (userSets, error) {
+	record, secret := userSets{Key: key, Sets: []int64{1}}, &corev1.Secret{}
+	if found, err := k.FindLive(ctx, namespace, secretName(rbdProvisioner), secret); !found {
+		return record, err
+	}
+	record.Key.KeyType = cmp.Or(ceph.KeyTypeOf(string(secret.Data["userKey"])), key.KeyType)
+	if set := setNumber(string(secret.Data["userID"])); set > 0 {
+		record.Sets, record.Numbered = []int64{set}, true
+	}
+	return record, nil
+}
+
+// EnsureUsers creates the drivers' Ceph users and their Secrets, rotates their keys, and describes the keys in st.
+func EnsureUsers(
+	ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CSIKeyStatus, r *status.Report,
+) {
 	if c.Spec.CSI.SkipUserCreation {
 		*st = cephv1.CSIKeyStatus{}
 		return
 	}
-	spec := &c.Spec.Security.Cephx
-	holder := &keys.Holder{Client: client, Cluster: c.Object, Spec: spec.CSI.CephxKeySpec, Field: "spec.security.cephx.csi"}
-	stored, err := ceph.LoadRecord[ledger](ctx, client, ledgerKey)
+	spec := c.Spec.Security.Cephx.CSI.CephxKeySpec
+	holder := &keys.Holder{Client: client, Cluster: c.Object, Spec: spec, Field: "spec.security.cephx.csi"}
+	record, err := ceph.LoadRecord[userSets](ctx, client, recordKey)
 	if r.Failed(err) {
 		return
 	}
-	l := stored
-	if len(l.Sets) == 0 {
-		if l, err = firstLedger(ctx, k, c, holder); r.Failed(err) {
+	stored, writing := len(record.Sets), child.WritingKeyrings(ctx, "the CSI drivers")
+	if stored == 0 {
+		if record, err = firstRecord(ctx, k, c.Namespace, holder.First(c.CSIKeyType())); r.Failed(err) {
 			return
 		}
-	} else if next, due := holder.Next(l.Key, r); due {
-		l.Key, l.Sets = next, append(l.Sets, max(l.Sets[len(l.Sets)-1]+1, next.KeyGeneration))
+	} else if next, due := holder.Next(record.Key, r); due {
+		record.Key, record.Sets = next, append(record.Sets, max(record.current()+1, next.KeyGeneration))
+		writing = audit.As(ctx, audit.Changes, "KeysRotated", "the CSI drivers",
+			"switched the CSI drivers to the users of set %d, because %s asks for new keys", record.current(), holder.Field)
 	}
-	keyType, ok := holder.Usable(ctx, l.Key.KeyType, r)
-	if !ok || (len(l.Sets) != len(stored.Sets) && r.Failed(ceph.SaveRecord(ctx, client, ledgerKey, l))) {
+	keyType, ok := holder.Usable(ctx, record.Key.KeyType, r)
+	if !ok || (len(record.Sets) != stored && r.Failed(ceph.SaveRecord(writing, client, recordKey, record))) {
 		return
 	}
-
-	current := l.Sets[len(l.Sets)-1]
 	if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error {
-		user, err := client.EnsureTypedUser(ctx, role.entity(&l, current), role.caps, keyType)
+		user, err := client.EnsureTypedUser(writing, record.entity(role, record.current()), role.caps, keyType)
 		if err == nil {
-			err = publishUser(ctx, k, c, role, role.id(&l, current), user.Key)
+			err = publishUser(writing, k, c, role, user)
 		}
 		return err
 	})...)) {
 		return
 	}
-	revokeOldest(ctx, k, c, client, &l, r)
-	*st = cephv1.CSIKeyStatus{CephxKeyStatus: l.Key, PriorKeyCount: len(l.Sets) - 1}
+	revokeOldest(ctx, k, c, client, &record, r)
+	*st = cephv1.CSIKeyStatus{CephxKeyStatus: record.Key, PriorKeyCount: len(record.Sets) - 1}
 }
 
-func publishUser(ctx context.Context, k *kube.Client, c scope.Cluster, role role, id, key string) error {
-	data := map[string][]byte{"userID": []byte(id), "userKey": []byte(key)}
+func publishUser(ctx context.Context, k *kube.Client, c scope.Cluster, role role, user ceph.User) error {
+	data := map[string][]byte{"userID": []byte(strings.TrimPrefix(user.Entity, "client.")), "userKey": []byte(user.Key)}
 	if strings.HasPrefix(role.name, "csi-cephfs-") {
 		// The CephFS and NFS drivers of ceph-csi 3.12 read only these names.
 		data["adminID"], data["adminKey"] = data["userID"], data["userKey"]
 	}
-	_, err := kube.Apply(ctx, k, &corev1.Secret{ObjectMeta: c.Owner().Meta(secretName(role.name)), Type: scope.SecretType, Data: data})
+	meta := c.Owner().Meta(secretName(role.name))
+	_, err := kube.Apply(ctx, k, &corev1.Secret{ObjectMeta: meta, Type: scope.SecretType, Data: data})
 	return err
 }

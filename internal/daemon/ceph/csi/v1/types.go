@@ -16,7 +16,8 @@ var GroupVersion = schema.GroupVersion{Group: "csi.ceph.io", Version: "v1"}
 
 // AddToScheme adds this API's kinds to a scheme.
 func AddToScheme(s *runtime.Scheme) error {
-	s.AddKnownTypes(GroupVersion, &CephConnection{}, &CephConnectionList{}, &ClientProfile{}, &ClientProfileList{}, &Driver{}, &DriverList{})
+	s.AddKnownTypes(GroupVersion, &CephConnection{}, &CephConnectionList{}, &ClientProfile{}, &ClientProfileList{},
+		&Driver{}, &DriverList{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }
@@ -58,7 +59,7 @@ type ClientProfileList struct {
 type Driver struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
-	// Spec is the administrator's, and is passed on unread.
+	// Spec comes from the administrator, and is passed on unchanged.
 	Spec runtime.RawExtension `json:"spec"`
 }
 
@@ -104,7 +105,7 @@ type CephFSProfile struct {
 	Secrets            Secrets           `json:"cephCsiSecrets"`
 }
 
-// Secrets are those that a driver uses where the StorageClass names none.
+// Secrets names the Secrets that a driver uses if the StorageClass names none.
 type Secrets struct {
 	ControllerPublishSecret corev1.SecretReference `json:"controllerPublishSecret"`
 }
