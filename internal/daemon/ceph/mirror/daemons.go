@@ -1,4 +1,5 @@
-// Package mirror copies images and snapshots between clusters: the daemons, the tokens, the peers and the schedules.
+// Package mirror mirrors RBD images and filesystem snapshots between clusters. It manages the mirror daemons, the
+// peers and their tokens, and the snapshot schedules.
 package mirror
 
 import (
@@ -17,15 +18,18 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Daemons is one pass's view of a set of mirror daemons.
+// Daemons manages the mirror daemons of one resource during one reconcile.
 type Daemons struct{ child.Set }
 
 // RBDChild describes the RBD mirror daemons of a CephRBDMirror, or of a CephCluster that asks for them itself.
 func RBDChild(owner cephv1.Resource, pods cephv1.PodSettings) child.Spec {
-	return child.Spec{Owner: scope.Owner{Object: owner, ChildType: cephv1.ComponentRBDMirror}, Settings: workload.Settings{PodSettings: pods}}
+	return child.Spec{
+		Owner:    scope.Owner{Object: owner, ChildType: cephv1.ComponentRBDMirror},
+		Settings: workload.Settings{PodSettings: pods},
+	}
 }
 
-// RBDDaemons takes the set that was observed for RBDChild.
+// RBDDaemons returns the RBD mirror daemons. The set must have been observed for RBDChild.
 func RBDDaemons(set child.Set, count int32) *Daemons {
 	set.Names = set.Lettered("", count)
 	set.Entity = func(n scope.Name) string { return "client." + n.String() }
@@ -35,10 +39,13 @@ func RBDDaemons(set child.Set, count int32) *Daemons {
 
 // FSChild describes the daemon of a CephFilesystemMirror.
 func FSChild(owner *cephv1.CephFilesystemMirror) child.Spec {
-	return child.Spec{Owner: scope.Owner{Object: owner, ChildType: cephv1.ComponentFSMirror}, Settings: workload.Settings{PodSettings: owner.Spec}}
+	return child.Spec{
+		Owner:    scope.Owner{Object: owner, ChildType: cephv1.ComponentFSMirror},
+		Settings: workload.Settings{PodSettings: owner.Spec},
+	}
 }
 
-// FSDaemon takes the set that was observed for FSChild.
+// FSDaemon returns the filesystem mirror daemon. The set must have been observed for FSChild.
 func FSDaemon(set child.Set) *Daemons {
 	set.Names = []scope.Name{{Type: cephv1.ComponentFSMirror, ID: "fs-mirror"}}
 	set.Entity = func(scope.Name) string { return "client.fs-mirror" }
@@ -49,7 +56,7 @@ func FSDaemon(set child.Set) *Daemons {
 	return &Daemons{set}
 }
 
-// Ensure takes the daemons' next steps.
+// Ensure runs the daemons, and removes surplus daemons.
 func (d *Daemons) Ensure(ctx context.Context, st *cephv1.DaemonCephxStatus, r *status.Report) {
 	if !d.EnsureKeys(ctx, st, r) {
 		return
@@ -64,10 +71,10 @@ func (d *Daemons) Ensure(ctx context.Context, st *cephv1.DaemonCephxStatus, r *s
 	r.ReadyMessage = "mirroring is done by " + status.Count(len(d.Names), "daemon")
 }
 
-// EnsureWorkers runs the daemons that an older manifest asks for on the CephCluster, until a CephRBDMirror takes them over.
+// EnsureWorkers runs the daemons of a CephCluster's spec.rbdMirroring.workers, until a CephRBDMirror takes them over.
 func EnsureWorkers(ctx context.Context, k *kube.Client, c scope.Cluster, conn *ceph.Client, r *status.Report) {
 	var mirrors cephv1.CephRBDMirrorList
-	// Only the stored record of the image counts, and the first pass has none.
+	// The daemons' image comes from the stored status, which the first reconcile lacks.
 	if r.Failed(k.List(ctx, &mirrors, client.InNamespace(c.Namespace))) || len(mirrors.Items) > 0 ||
 		c.Object.Status.Ceph == nil || c.Object.Status.Images[cephv1.ComponentChildren].Image == "" {
 		return

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,7 +19,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Images is the mirroring of a pool or of one of its RADOS namespaces.
+// Images manages the mirroring of a pool or of one of its RADOS namespaces.
 type Images struct {
 	Site
 	Level  ceph.Level
@@ -25,10 +27,13 @@ type Images struct {
 	Check  cephv1.PeriodicCheck
 }
 
-// EnsurePool mirrors an active pool as its spec says. Mirroring that the operator did not switch on is left alone.
+func (m *Images) subject() string { return "pool " + path.Join(m.Level.Pool, m.Level.Namespace) }
+
+// EnsurePool mirrors an active pool as its spec says. It leaves mirroring alone that the operator did not enable.
 func (s *Site) EnsurePool(ctx context.Context, p *cephv1.CephBlockPool, r *status.Report) {
 	spec, secret := &p.Spec.Mirroring, "pool-peer-token-"+p.Name
-	m := &Images{Site: *s, Level: ceph.Level{Pool: p.PoolName()}, Status: &p.Status.RBDMirrorStatus, Check: p.Spec.StatusCheck.Mirror}
+	m := &Images{Site: *s, Status: &p.Status.RBDMirrorStatus, Check: p.Spec.StatusCheck.Mirror}
+	m.Level.Pool = p.PoolName()
 	if !spec.Enabled {
 		if m.Status.MirroringInfo != nil && !r.Failed(s.unpublish(ctx, secret)) {
 			m.Disable(ctx, r)
@@ -36,27 +41,30 @@ func (s *Site) EnsurePool(ctx context.Context, p *cephv1.CephBlockPool, r *statu
 		}
 		return
 	}
+	ctx = audit.With(ctx, mirroringAction(m.subject(), true))
 	if !m.setMode(ctx, spec.Mode, nil, r) {
 		return
 	}
 
 	holder := peerKey(s.Client, s.Cluster)
 	if keyType, ok := holder.Usable(ctx, holder.Spec.KeyType, r); ok {
-		user, err := s.Client.EnsureTypedUser(ctx, rbdPeer, ceph.Caps{"mon": "profile rbd-mirror-peer", "osd": "profile rbd"}, keyType)
-		if !r.Failed(err) && s.publish(ctx, secret, "pool", p.PoolName(), token{ClientID: strings.TrimPrefix(rbdPeer, "client."), Key: user.Key}, r) {
+		caps := ceph.Caps{"mon": "profile rbd-mirror-peer", "osd": "profile rbd"}
+		user, err := s.Client.EnsureTypedUser(ctx, rbdPeer, caps, keyType)
+		t := token{ClientID: strings.TrimPrefix(rbdPeer, "client."), Key: user.Key}
+		if !r.Failed(err) && s.publish(ctx, secret, "pool", p.PoolName(), t, r) {
 			p.Status.Info["rbdMirrorBootstrapPeerSecretName"] = secret
 			p.Status.Cephx.PeerToken = cmp.Or(s.Cluster.Status.Cephx, &cephv1.ClusterCephxStatus{}).RBDMirrorPeer
 		}
 	}
 
-	listed, complete := s.listedByDaemons(ctx, p.PoolName(), r)
+	listed, complete := s.mirrorSecrets(ctx, p.PoolName(), r)
 	tokens, all := s.readTokens(ctx, append(listed, spec.Peers.Names()...), true, r)
 	m.ensurePeers(ctx, tokens, all && complete, r)
-	m.finish(ctx, spec.Mode, spec.SnapshotSchedules, r)
+	m.ensureSchedulesAndStatus(ctx, spec.Mode, spec.SnapshotSchedules, r)
 }
 
-// listedByDaemons finds the Secrets for a pool among those that a CephRBDMirror names, and reports whether it could read all.
-func (s *Site) listedByDaemons(ctx context.Context, pool string, r *status.Report) (secrets []string, complete bool) {
+// mirrorSecrets lists a pool's Secrets among those that CephRBDMirrors name. complete is false if any is unreadable.
+func (s *Site) mirrorSecrets(ctx context.Context, pool string, r *status.Report) (secrets []string, complete bool) {
 	var mirrors cephv1.CephRBDMirrorList
 	complete = !r.Failed(s.Kube.List(ctx, &mirrors, client.InNamespace(s.Owner.GetNamespace())))
 	for i := range mirrors.Items {
@@ -70,70 +78,79 @@ func (s *Site) listedByDaemons(ctx context.Context, pool string, r *status.Repor
 	return secrets, complete
 }
 
-// EnsureNamespace mirrors a RADOS namespace of a mirrored pool as its spec says, which may be nil.
+// EnsureNamespace mirrors a RADOS namespace of a mirrored pool as its spec says. The spec may be nil.
 func (m *Images) EnsureNamespace(ctx context.Context, spec *cephv1.NamespaceMirroringSpec, r *status.Report) {
 	switch {
 	case spec != nil && spec.Mode != "":
+		ctx = audit.With(ctx, mirroringAction(m.subject(), true))
 		if m.setMode(ctx, spec.Mode, spec.RemoteNamespace, r) {
-			m.finish(ctx, spec.Mode, spec.SnapshotSchedules, r)
+			m.ensureSchedulesAndStatus(ctx, spec.Mode, spec.SnapshotSchedules, r)
 		}
 	case m.Status.MirroringInfo != nil:
 		m.Disable(ctx, r)
 	}
 }
 
-func (m *Images) change(ctx context.Context, change func(ceph.RBD) error) error {
-	return m.Client.ChangeRBD(ctx, m.Level.Pool, m.Level.Namespace, change)
+// change runs librbd calls as an action. In a dry run, the pool or namespace may not exist yet.
+func (m *Images) change(ctx context.Context, action audit.Action, change func(ceph.RBD) error) error {
+	err := m.Client.ChangeRBD(audit.With(ctx, action), m.Level.Pool, m.Level.Namespace, change)
+	if audit.DryRun(ctx) && errors.Is(err, syscall.ENOENT) {
+		audit.Expect(ctx, action)
+		return nil
+	}
+	return err
 }
 
 func (m *Images) setMode(ctx context.Context, mode string, remote *string, r *status.Report) bool {
-	changed, err := ceph.UseRBD(ctx, m.Client, m.Level.Pool, m.Level.Namespace, func(rbd ceph.RBD) (bool, error) {
+	action := audit.New(audit.Changes, "MirroringChanged", m.subject(),
+		"enabled mirroring of %s in %s mode, to match the spec", m.subject(), mode)
+	if scope.Refused(m.change(ctx, action, func(rbd ceph.RBD) error {
 		have, err := rbd.MirrorMode()
 		if err != nil {
-			return false, err
+			return err
 		}
 		if remote != nil {
-			if counterpart, err := rbd.RemoteNamespace(); err != nil || counterpart != *remote {
+			if live, err := rbd.RemoteNamespace(); err != nil || live != *remote {
 				if err := rbd.SetRemoteNamespace(*remote); err != nil {
-					return false, fmt.Errorf("remoteNamespace needs Ceph 20, and cannot change while mirroring is on: %w", err)
+					return fmt.Errorf("remoteNamespace needs Ceph 20, and cannot change while mirroring is enabled: %w", err)
 				}
 			}
 		}
 		if have == mode {
-			return false, nil
+			return nil
 		}
-		return true, rbd.SetMirrorMode(mode)
-	})
-	if scope.Refused(err, "spec.mirroring", r) {
+		return rbd.SetMirrorMode(mode)
+	}), "spec.mirroring", r) {
 		return false
-	}
-	if changed {
-		audit.Note(ctx, "MirroringChanged", "", "%s is mirrored in %s mode", m.Level, mode)
 	}
 	m.Status.MirroringInfo = cmp.Or(m.Status.MirroringInfo, &cephv1.MirroringInfo{})
 	return true
 }
 
-// ensurePeers gives each token's cluster a peer. Unlike `rbd mirror pool peer bootstrap import` it needs no answer from there.
-func (m *Images) ensurePeers(ctx context.Context, tokens []token, complete bool, r *status.Report) {
+// ensurePeers adds a peer for each token. Unlike `rbd mirror pool peer bootstrap import`, it never contacts the peer.
+func (m *Images) ensurePeers(ctx context.Context, tokens []token, allRead bool, r *status.Report) {
 	applied := &m.Status.MirroringApplied.Peers
-	var want []string
-	if !complete {
-		want = slices.Clone(*applied)
-	}
 	for _, t := range tokens {
-		if !r.Failed(m.change(ctx, func(rbd ceph.RBD) error { return ensurePeer(rbd, t) })) || slices.Contains(*applied, t.FSID) {
-			want = append(want, t.FSID)
+		action := audit.New(audit.Changes, "PeerAdded", m.subject(),
+			"added or updated cluster %s as a peer of %s, to match the peer's token", t.FSID, m.subject())
+		err := m.change(ctx, action, func(rbd ceph.RBD) error { return ensurePeer(rbd, t) })
+		if !r.Failed(err) && !slices.Contains(*applied, t.FSID) {
+			*applied = append(*applied, t.FSID)
 		}
 	}
-	converge(applied, want, nil, func(fsid string) bool {
-		audit.Note(ctx, "PeerAdded", "", "%s", "images are fetched from the cluster "+fsid)
-		return true
-	}, func(fsid string) bool {
-		return !r.Failed(m.change(ctx, func(rbd ceph.RBD) error {
-			return removePeers(rbd, func(p cephv1.MirrorPeer) bool { return p.SiteName == fsid })
-		}))
-	})
+	for _, fsid := range obsolete(*applied, wantedPeers(*applied, tokens, allRead)) {
+		if !r.Failed(m.change(ctx, removal("PeerRemoved", m.subject(), "peer "+fsid), func(rbd ceph.RBD) error {
+			peers, err := rbd.Peers()
+			for _, p := range peers {
+				if p.SiteName == fsid {
+					err = errors.Join(err, rbd.RemovePeer(p.UUID))
+				}
+			}
+			return err
+		})) {
+			*applied = slices.DeleteFunc(*applied, func(other string) bool { return other == fsid })
+		}
+	}
 }
 
 func ensurePeer(rbd ceph.RBD, t token) error {
@@ -148,7 +165,7 @@ func ensurePeer(rbd ceph.RBD, t token) error {
 		switch {
 		case err != nil:
 			return err
-		// A site has its fsid as its name unless it was given another.
+		// A site's name is its FSID unless the administrator has renamed it, so the key and the mons identify it too.
 		case p.SiteName != t.FSID && have.Key != t.Key && have.MonHost != t.MonHost:
 		case have == want && p.Direction != ceph.PeerSends:
 			return nil
@@ -163,43 +180,34 @@ func ensurePeer(rbd ceph.RBD, t token) error {
 	return rbd.SetPeerAccess(uuid, want)
 }
 
-func removePeers(rbd ceph.RBD, match func(cephv1.MirrorPeer) bool) error {
-	peers, err := rbd.Peers()
-	for _, p := range peers {
-		if match(p) {
-			err = errors.Join(err, rbd.RemovePeer(p.UUID))
-		}
-	}
-	return err
-}
-
-// Disable switches mirroring off, and reports whether it is. That would delete the peers' copies, so it waits until no image is mirrored.
+// Disable disables mirroring once no image is mirrored, and reports whether mirroring is now disabled.
 func (m *Images) Disable(ctx context.Context, r *status.Report) bool {
-	states, err := ceph.UseRBD(ctx, m.Client, m.Level.Pool, m.Level.Namespace, ceph.RBD.ImageStates)
-	if r.Failed(err) {
+	images, errImages := ceph.UseRBD(ctx, m.Client, m.Level.Pool, m.Level.Namespace, ceph.RBD.ImageStates)
+	peers, errPeers := ceph.UseRBD(ctx, m.Client, m.Level.Pool, "", ceph.RBD.Peers)
+	if r.Failed(cmp.Or(errImages, errPeers)) {
 		return false
 	}
-	if len(states) > 0 {
-		r.Degrade("ImagesStillMirrored", "mirroring stays on while %s has mirrored images; run `rbd mirror image disable` on each, in image mode", m.Level)
+	remove, allowed := planDisable(m.Level, images, peers, m.Status.MirroringApplied.Peers)
+	if !allowed {
+		r.Degrade("ImagesStillMirrored", "mirroring stays enabled, because %s has mirrored images; "+
+			"use image mode, and run `rbd mirror image disable` on each image", m.subject())
 		return false
 	}
-	if !m.ensureSchedules(ctx, nil, nil, r) {
+	if !m.convergeSchedules(ctx, nil, nil, r) {
 		return false
 	}
-	own, isPool := slices.Clone(m.Status.MirroringApplied.Peers), m.Level.Namespace == ""
-	if err := m.change(ctx, func(rbd ceph.RBD) (err error) {
-		if isPool {
-			// Ceph adds a tx-only peer by itself for each cluster that fetches from here.
-			err = removePeers(rbd, func(p cephv1.MirrorPeer) bool {
-				return p.Direction == ceph.PeerSends || slices.Contains(own, p.SiteName)
-			})
+	if err := m.change(ctx, mirroringAction(m.subject(), false), func(rbd ceph.RBD) error {
+		for _, uuid := range remove {
+			if err := rbd.RemovePeer(uuid); err != nil {
+				return err
+			}
 		}
-		return cmp.Or(err, rbd.SetMirrorMode(ceph.MirrorDisabled))
+		return rbd.SetMirrorMode(ceph.MirrorDisabled)
 	}); err != nil {
-		r.Degrade("MirroringNotDisabled", "Ceph keeps mirroring on for %s (%v); switch it off in its RADOS namespaces, and remove peers that were added by hand", m.Level, err)
+		r.Degrade("MirroringNotDisabled", "Ceph refuses to disable mirroring of %s (%v); "+
+			"disable it in the pool's RADOS namespaces, and remove the peers that you added yourself", m.subject(), err)
 		return false
 	}
-	audit.Note(ctx, "MirroringChanged", "", "%s", m.Level.String()+" is no longer mirrored")
 	*m.Status = cephv1.RBDMirrorStatus{}
 	return true
 }

@@ -10,14 +10,22 @@ import (
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// finish keeps the schedules, and describes the mirroring.
-func (m *Images) finish(ctx context.Context, mode string, schedules []cephv1.SnapshotSchedule, r *status.Report) {
+func (m *Images) ensureSchedulesAndStatus(
+	ctx context.Context, mode string, schedules []cephv1.SnapshotSchedule, r *status.Report,
+) {
 	st := m.Status
+	if len(schedules)+len(st.MirroringApplied.Schedules) > 0 {
+		m.ensureSchedules(ctx, schedules, r)
+	}
+	if audit.DryRun(ctx) {
+		return
+	}
 	info, err := ceph.UseRBD(ctx, m.Client, m.Level.Pool, "", func(rbd ceph.RBD) (*cephv1.MirroringInfo, error) {
 		site, errSite := rbd.SiteName()
 		peers, errPeers := rbd.Peers()
@@ -26,10 +34,8 @@ func (m *Images) finish(ctx context.Context, mode string, schedules []cephv1.Sna
 	if r.Failed(err) {
 		return
 	}
-	st.MirroringInfo = stamp(st.MirroringInfo, info, func(i *cephv1.MirroringInfo) *cephv1.CheckedAt { return &i.CheckedAt })
-	if len(schedules)+len(st.MirroringApplied.Schedules) > 0 {
-		m.keepSchedules(ctx, schedules, r)
-	}
+	st.MirroringInfo = stamp(st.MirroringInfo, info,
+		func(i *cephv1.MirroringInfo) *cephv1.CheckedAt { return &i.CheckedAt })
 	if !recheck(m.Check, r) {
 		st.MirroringStatus = nil
 		return
@@ -43,26 +49,29 @@ func (m *Images) finish(ctx context.Context, mode string, schedules []cephv1.Sna
 	fetches := slices.ContainsFunc(info.Peers, func(p cephv1.MirrorPeer) bool { return p.Direction != ceph.PeerSends })
 	summary := summarise(states, fetches, daemons)
 	if summary.DaemonHealth != healthy {
-		r.Degrade("NoMirrorDaemon", "no image is fetched from the peer, as no mirror daemon runs; create a CephRBDMirror")
+		r.Degrade("NoMirrorDaemon", "no image is fetched, because no mirror daemon runs; create a CephRBDMirror")
 		r.After(10 * time.Second)
 	}
 	if n := states["error"]; n > 0 {
-		r.Degrade("MirroringFails", "mirroring fails for %s; `rbd mirror pool status --verbose` says why", status.Count(n, "image"))
+		r.Degrade("MirroringFails", "mirroring fails for %s; run `rbd mirror pool status --verbose` to see why",
+			status.Count(n, "image"))
 	}
-	st.MirroringStatus = stamp(st.MirroringStatus, &cephv1.MirroringHealth{Summary: summary}, func(h *cephv1.MirroringHealth) *cephv1.CheckedAt { return &h.CheckedAt })
+	st.MirroringStatus = stamp(st.MirroringStatus, &cephv1.MirroringHealth{Summary: summary},
+		func(h *cephv1.MirroringHealth) *cephv1.CheckedAt { return &h.CheckedAt })
 }
 
-const healthy, doubtful, failing = "OK", "WARNING", "ERROR"
+const healthy, warning, failing = "OK", "WARNING", "ERROR"
 
 func summarise(states map[string]int, fetches bool, daemons int) cephv1.MirrorSummary {
-	s := cephv1.MirrorSummary{Health: healthy, DaemonHealth: healthy, ImageHealth: healthy, ImageStates: states, States: states}
+	s := cephv1.MirrorSummary{Health: healthy, DaemonHealth: healthy, ImageHealth: healthy}
+	s.ImageStates, s.States = states, states
 	if fetches && daemons == 0 {
-		s.DaemonHealth, s.Health = doubtful, doubtful
+		s.DaemonHealth, s.Health = warning, warning
 	}
 	for state := range states {
 		// A primary image counts as stopped.
 		if state != "replaying" && state != "stopped" {
-			s.ImageHealth, s.Health = doubtful, doubtful
+			s.ImageHealth, s.Health = warning, warning
 		}
 	}
 	if states["error"] > 0 {
@@ -71,27 +80,35 @@ func summarise(states map[string]int, fetches bool, daemons int) cephv1.MirrorSu
 	return s
 }
 
-func (m *Images) keepSchedules(ctx context.Context, want []cephv1.SnapshotSchedule, r *status.Report) {
+func (m *Images) ensureSchedules(ctx context.Context, want []cephv1.SnapshotSchedule, r *status.Report) {
 	live, err := m.Client.RBDSchedules(ctx, m.Level)
-	if r.Failed(err) || !m.ensureSchedules(ctx, want, live, r) {
+	if r.Failed(ignoreInDryRun(ctx, err)) || !m.convergeSchedules(ctx, want, live, r) {
 		return
 	}
-	if live, err = m.Client.RBDSchedules(ctx, m.Level); r.Failed(err) {
+	if live, err = m.Client.RBDSchedules(ctx, m.Level); r.Failed(ignoreInDryRun(ctx, err)) {
 		return
 	}
-	now := &cephv1.RBDScheduleStatus{SnapshotSchedules: []cephv1.RBDSchedules{{Pool: m.Level.Pool, Namespace: m.Level.Namespace, Items: live}}}
-	m.Status.SnapshotScheduleStatus = stamp(m.Status.SnapshotScheduleStatus, now, func(s *cephv1.RBDScheduleStatus) *cephv1.CheckedAt { return &s.CheckedAt })
+	level := cephv1.RBDSchedules{Pool: m.Level.Pool, Namespace: m.Level.Namespace, Items: live}
+	now := &cephv1.RBDScheduleStatus{SnapshotSchedules: []cephv1.RBDSchedules{level}}
+	m.Status.SnapshotScheduleStatus = stamp(m.Status.SnapshotScheduleStatus, now,
+		func(s *cephv1.RBDScheduleStatus) *cephv1.CheckedAt { return &s.CheckedAt })
 }
 
-func (m *Images) ensureSchedules(ctx context.Context, want []cephv1.SnapshotSchedule, live []cephv1.RBDSchedule, r *status.Report) bool {
+func (m *Images) convergeSchedules(
+	ctx context.Context, want []cephv1.SnapshotSchedule, live []cephv1.RBDSchedule, r *status.Report,
+) bool {
 	return converge(&m.Status.MirroringApplied.Schedules, want, func(s cephv1.SnapshotSchedule) bool {
-		return !slices.ContainsFunc(live, func(l cephv1.RBDSchedule) bool { return minutes(l.Interval) == minutes(s.Interval) })
+		sameInterval := func(l cephv1.RBDSchedule) bool { return minutes(l.Interval) == minutes(s.Interval) }
+		return !slices.ContainsFunc(live, sameInterval)
 	}, func(s cephv1.SnapshotSchedule) bool {
 		return !scope.Refused(m.Client.AddRBDSchedule(ctx, m.Level, s), "spec.mirroring.snapshotSchedules", r)
-	}, func(s cephv1.SnapshotSchedule) bool { return !r.Failed(m.Client.RemoveRBDSchedule(ctx, m.Level, s)) })
+	}, func(s cephv1.SnapshotSchedule) bool {
+		action := removal("ScheduleRemoved", m.subject(), "the snapshot schedule "+s.Interval)
+		return !r.Failed(m.Client.RemoveRBDSchedule(audit.With(ctx, action), m.Level, s))
+	})
 }
 
-// minutes reads an interval, which Ceph respells in its largest whole unit.
+// minutes parses an interval. Ceph reports each interval in its largest whole unit, so 60m becomes 1h.
 func minutes(interval string) int {
 	digits := strings.TrimRight(interval, "dhm")
 	n, _ := strconv.Atoi(digits) // validated

@@ -4,12 +4,9 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
-	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -24,12 +21,12 @@ import (
 
 const rbdPeer = "client.rbd-mirror-peer"
 
-// token lets a peer into a cluster. Ceph's own tools write and read the same, as base64 of this JSON.
+// token gives a peer access to a cluster. Ceph's own tools use the same format: this JSON, encoded in base64.
 type token struct {
 	FSID    string `json:"fsid"`
 	Key     string `json:"key"`
 	MonHost string `json:"mon_host"`
-	// ClientID is for RBD, and the rest for a filesystem.
+	// ClientID is for RBD, and the other fields are for a filesystem.
 	ClientID   string `json:"client_id,omitempty"`
 	User       string `json:"user,omitempty"`
 	Filesystem string `json:"filesystem,omitempty"`
@@ -44,10 +41,11 @@ func (t *token) encode() string {
 func parseToken(text string) (t token, ok bool) {
 	raw, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
 	ok = err == nil && json.Unmarshal(raw, &t) == nil
-	return t, ok && t.FSID != "" && t.MonHost != "" && ceph.KeyTypeOf(t.Key) != "" && !strings.Contains(t.MonHost+t.ClientID+t.FSID, "\x00")
+	ok = ok && t.FSID != "" && t.MonHost != "" && ceph.KeyTypeOf(t.Key) != ""
+	return t, ok && !strings.Contains(t.MonHost+t.ClientID+t.FSID, "\x00")
 }
 
-// Site is one pass's view of a resource that can be mirrored.
+// Site manages the mirroring of one resource during one reconcile.
 type Site struct {
 	Kube    *kube.Client
 	Client  *ceph.Client
@@ -55,18 +53,20 @@ type Site struct {
 	Owner   cephv1.Resource
 }
 
-// readTokens reports false if any is missing or unusable. No peer may be removed then.
-func (s *Site) readTokens(ctx context.Context, secrets []string, forRBD bool, r *status.Report) (tokens []token, all bool) {
+// readTokens reads the peers' tokens. all is false if any is missing or invalid, and no peer may be removed then.
+func (s *Site) readTokens(ctx context.Context, secrets []string, forRBD bool, r *status.Report) (_ []token, all bool) {
+	var tokens []token
 	for _, name := range secrets {
 		text, found, err := s.Kube.Named.Value(ctx, s.Owner.GetNamespace(), name, "token")
 		switch t, ok := parseToken(text); {
 		case r.Failed(err):
 		case !found:
-			r.Degrade("PeerSecretMissing", "a peer needs the key token of the Secret %s; create it", name)
+			r.Degrade("PeerSecretMissing", "Secret %s does not exist or has no key token; put the peer's token there", name)
 		case !ok || forRBD != (t.ClientID != "") || forRBD == (t.Filesystem != ""):
-			r.Degrade("BadPeerToken", "the key token of the Secret %s is not a token for a %s; copy it from the peer's Secret", name, kube.KindOf(s.Owner))
+			r.Degrade("BadPeerToken", "the key token of Secret %s is not a valid token for a %s; "+
+				"copy the token from the peer's Secret", name, kube.KindOf(s.Owner))
 		case t.FSID == s.Cluster.Status.Ceph.FSID && (forRBD || t.Filesystem == s.Owner.GetName()):
-			r.Degrade("BadPeerToken", "the Secret %s has this cluster's own token; use the one from the peer", name)
+			r.Degrade("BadPeerToken", "Secret %s contains this cluster's own token; use the peer's token", name)
 		default:
 			tokens = append(tokens, t)
 		}
@@ -74,22 +74,23 @@ func (s *Site) readTokens(ctx context.Context, secrets []string, forRBD bool, r 
 	return tokens, len(tokens) == len(secrets)
 }
 
-// publish puts a token, with the mons as they are now, in a Secret. It reports whether it did.
+// publish stores a token with the mons' current addresses in a Secret, and reports whether that worked.
 func (s *Site) publish(ctx context.Context, name, subjectKey, subject string, t token, r *status.Report) bool {
 	target, _, err := identity.Locate(ctx, s.Kube, s.Owner.GetNamespace())
 	if r.Failed(err) {
 		return false
 	}
 	t.FSID, t.MonHost = target.FSID, target.MonHost
+	controller := metav1.NewControllerRef(s.Owner, cephv1.GroupVersion.WithKind(kube.KindOf(s.Owner)))
 	taken, err := kube.ApplyOwn(ctx, s.Kube, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: s.Owner.GetNamespace(), Name: name,
-			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(s.Owner, cephv1.GroupVersion.WithKind(kube.KindOf(s.Owner)))},
+			Namespace: s.Owner.GetNamespace(), Name: name, OwnerReferences: []metav1.OwnerReference{*controller},
 		},
 		Type: scope.SecretType, Data: map[string][]byte{"token": []byte(t.encode()), subjectKey: []byte(subject)},
 	})
 	if taken {
-		r.Degrade("SecretTaken", "the Secret %s, where the token for peers goes, belongs to something else; give that another name", name)
+		r.Degrade("SecretTaken", "the token for peers cannot be stored, because Secret %s belongs to something else; "+
+			"give that Secret another name", name)
 	}
 	return !r.Failed(err) && !taken
 }
@@ -99,60 +100,22 @@ func (s *Site) unpublish(ctx context.Context, name string) error {
 }
 
 func peerKey(client *ceph.Client, cluster *cephv1.CephCluster) *keys.Holder {
-	return &keys.Holder{Client: client, Cluster: cluster, Spec: cluster.Spec.Security.Cephx.RBDMirrorPeer, Field: "spec.security.cephx.rbdMirrorPeer"}
+	spec := cluster.Spec.Security.Cephx.RBDMirrorPeer
+	return &keys.Holder{Client: client, Cluster: cluster, Spec: spec, Field: "spec.security.cephx.rbdMirrorPeer"}
 }
 
-// RotatePeerKey replaces the key in all of a cluster's RBD tokens, if there is one and the spec asks for that.
-func RotatePeerKey(ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CephxKeyStatus, r *status.Report) {
+// RotatePeerKey replaces the key in all of a cluster's RBD tokens, if the key exists and the spec asks for a new key.
+func RotatePeerKey(
+	ctx context.Context, _ *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CephxKeyStatus, r *status.Report,
+) {
 	user, found, err := client.User(ctx, rbdPeer)
 	if r.Failed(err) || !found {
 		return
 	}
 	holder := peerKey(client, c.Object)
-	if _, ok := holder.Usable(ctx, holder.Spec.KeyType, r); ok && holder.Rotate(ctx, &user, st, r) {
-		audit.Note(ctx, "KeysRotated", "", "%s", "replaced the key of "+rbdPeer+"; each peer needs the new token")
+	if _, ok := holder.Usable(ctx, holder.Spec.KeyType, r); ok {
+		holder.Rotate(audit.As(ctx, audit.Changes, "KeysRotated", rbdPeer,
+			"replaced the key of %s, because %s asks for a new key; give each peer the new token", rbdPeer, holder.Field),
+			&user, st, r)
 	}
-}
-
-// stamp keeps the times of a part of a status that has not changed, and dates one that has.
-func stamp[T any](old, now *T, times func(*T) *cephv1.CheckedAt) *T {
-	if old != nil {
-		if *times(now) = *times(old); equality.Semantic.DeepEqual(old, now) {
-			return now
-		}
-	}
-	at := time.Now().UTC().Format(time.RFC3339)
-	*times(now) = cephv1.CheckedAt{LastChecked: at, LastChanged: at}
-	return now
-}
-
-// recheck asks for the next look at the mirroring, and reports whether its health is to be read at all.
-func recheck(check cephv1.PeriodicCheck, r *status.Report) bool {
-	if interval, _ := time.ParseDuration(check.Interval); interval > 0 && !check.Disabled { // validated
-		r.After(max(time.Second, interval))
-	}
-	return !check.Disabled
-}
-
-// converge removes what was applied and is no longer wanted, adds what is wanted and missing, and keeps the record of both.
-// It reports false at the first step that fails.
-func converge[T comparable](applied *[]T, want []T, missing func(T) bool, add, remove func(T) bool) bool {
-	for _, item := range slices.Clone(*applied) {
-		if !slices.Contains(want, item) {
-			if !remove(item) {
-				return false
-			}
-			*applied = slices.DeleteFunc(*applied, func(other T) bool { return other == item })
-		}
-	}
-	for _, item := range want {
-		known := slices.Contains(*applied, item)
-		if (!known || (missing != nil && missing(item))) && !add(item) {
-			return false
-		}
-		if !known {
-			*applied = append(*applied, item)
-		}
-	}
-	return true
 }
