@@ -1,4 +1,4 @@
-// Package config keeps the administrator's ceph.conf in place and Ceph's configuration database as the spec says.
+// Package config makes Ceph's configuration database match the spec, and creates the ConfigMap for ceph.conf.
 package config
 
 import (
@@ -21,13 +21,14 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// EnsureOverride creates the ConfigMap for the administrator's ceph.conf, and never changes one that exists.
-// It has no owner: daemons may need what it holds to start again.
+// EnsureOverride creates the ConfigMap for the administrator's ceph.conf, and never changes an existing ConfigMap.
+// The ConfigMap has no owner, because daemons may need its settings to start again.
 func EnsureOverride(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	if _, found, err := k.Named.ConfigMap(ctx, c.Namespace, scope.OverrideConfigMap); found || err != nil {
 		return err
 	}
-	return client.IgnoreAlreadyExists(k.Add(ctx, &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(scope.OverrideConfigMap), Data: map[string]string{"config": ""}}))
+	empty := &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(scope.OverrideConfigMap), Data: map[string]string{"config": ""}}
+	return client.IgnoreAlreadyExists(k.Add(ctx, empty))
 }
 
 // setting is a wanted value and the field that asks for it.
@@ -38,14 +39,14 @@ type setting struct {
 	secret bool
 	// optional settings are for a module that the image may lack.
 	optional bool
-	// unknown marks a value that cannot be read just now. Ceph keeps what it has.
+	// unknown marks a value that cannot be read now. Ceph keeps its current value.
 	unknown bool
 }
 
-// defaults are set only where the database has no value, so that an administrator's choice stands.
+// defaults are set only where the database has no value, so they never override an administrator's choice.
 func defaults() map[ceph.Option]string {
 	return map[ceph.Option]string{
-		// The operator makes its own checks before it deletes a pool, and admission warns of a single copy.
+		// The operator makes its own checks before it deletes a pool, and admission warns about a pool of size 1.
 		{Who: "global", Name: "mon_allow_pool_delete"}:   "true",
 		{Who: "global", Name: "mon_allow_pool_size_one"}: "true",
 		// CVE-2021-20288.
@@ -56,50 +57,55 @@ func defaults() map[ceph.Option]string {
 // desired gathers the spec's options. Later sources win.
 func desired(ctx context.Context, k *kube.Client, c scope.Cluster, r *status.Report) map[ceph.Option]setting {
 	want := map[ceph.Option]setting{}
+	set := func(field, section, name, value string) {
+		want[option(section, name)] = setting{value: value, field: field}
+	}
 	if m := c.Spec.Monitoring; !m.MetricsDisabled {
 		if m.Port != 0 {
-			want[option("mgr", "mgr/prometheus/server_port")] = setting{value: fmt.Sprint(m.Port), field: "spec.monitoring.port"}
+			set("spec.monitoring.port", "mgr", "mgr/prometheus/server_port", fmt.Sprint(m.Port))
 		}
 		if interval, _ := time.ParseDuration(m.Interval); interval > 0 {
-			want[option("mgr", "mgr/prometheus/scrape_interval")] = setting{
-				value: strconv.FormatFloat(interval.Seconds(), 'f', -1, 64), field: "spec.monitoring.interval",
-			}
+			seconds := strconv.FormatFloat(interval.Seconds(), 'f', -1, 64)
+			set("spec.monitoring.interval", "mgr", "mgr/prometheus/scrape_interval", seconds)
 		}
 	}
 	for name, value := range c.ConnectionOptions() {
-		want[option("global", name)] = setting{value: value, field: "spec.network.connections"}
+		set("spec.network.connections", "global", name, value)
 	}
 	if mode := c.Spec.Network.KernelMode(); mode != "" {
-		want[option("global", "rbd_default_map_options")] = setting{value: mode, field: "spec.network.connections"}
+		set("spec.network.connections", "global", "rbd_default_map_options", mode)
 	}
 	for name, value := range dashboard.Options(&c.Spec.Dashboard) {
 		want[option("mgr", name)] = setting{value: value, field: "spec.dashboard", optional: true}
 	}
 	if days := c.Spec.CrashCollector.DaysToRetain; days > 0 {
-		want[option("mgr", "mgr/crash/retain_interval")] = setting{value: fmt.Sprint(days * 24 * 60 * 60), field: "spec.crashCollector.daysToRetain"}
+		set("spec.crashCollector.daysToRetain", "mgr", "mgr/crash/retain_interval", fmt.Sprint(days*24*60*60))
 	}
-	// Without a directory on the nodes, nothing would rotate the files.
+	// Without a directory on the nodes, nothing would rotate the log files.
 	if c.Spec.LogCollector.Enabled && c.Spec.DataDirHostPath != "" {
 		for _, section := range []string{"mon", "mgr", "osd", "mds", "client.rgw", "client.rbd-mirror", "client.fs-mirror"} {
-			want[option(section, "log_to_file")] = setting{value: "true", field: "spec.logCollector"}
+			set("spec.logCollector", section, "log_to_file", "true")
 		}
 	}
 	for _, module := range c.Spec.Mgr.Modules {
 		if mode := module.Settings.BalancerMode; module.Name == "balancer" && mode != "" {
-			want[option("mgr", "mgr/balancer/mode")] = setting{value: mode, field: "spec.mgr.modules"}
+			set("spec.mgr.modules", "mgr", "mgr/balancer/mode", mode)
 		}
 	}
 	each(c.Spec.CephConfigFromSecret, func(section, name string, ref corev1.SecretKeySelector) {
-		if s, ok := fromSecret(ctx, k, c, fmt.Sprintf("spec.cephConfigFromSecret[%s][%s]", section, name), ref, r); ok {
+		field := fmt.Sprintf("spec.cephConfigFromSecret[%s][%s]", section, name)
+		if s, ok := fromSecret(ctx, k, c.Namespace, field, ref, r); ok {
 			want[option(section, name)] = s
 		}
 	})
 	each(c.Spec.CephConfig, func(section, name, value string) {
-		want[option(section, name)] = setting{value: value, field: fmt.Sprintf("spec.cephConfig[%s][%s]", section, name)}
+		set(fmt.Sprintf("spec.cephConfig[%s][%s]", section, name), section, name, value)
 	})
-	for _, o := range slices.SortedFunc(maps.Keys(want), func(a, b ceph.Option) int { return strings.Compare(a.Who, b.Who) }) {
+	bySection := func(a, b ceph.Option) int { return strings.Compare(a.Who, b.Who) }
+	for _, o := range slices.SortedFunc(maps.Keys(want), bySection) {
 		if isRookBackend(o, want[o].value) {
-			r.Degrade("OrchestratorUnavailable", "%s names the mgr module rook, which is kept disabled, so commands that use the orchestrator fail; remove the option", want[o].field)
+			r.Degrade("OrchestratorUnavailable", "%s names the mgr module rook, which the operator disables, "+
+				"so commands that use the orchestrator fail; remove the option", want[o].field)
 		}
 	}
 	return want
@@ -110,8 +116,11 @@ func isRookBackend(o ceph.Option, value string) bool {
 	return o.Name == "mgr/orchestrator/orchestrator" && value == "rook"
 }
 
-func fromSecret(ctx context.Context, k *kube.Client, c scope.Cluster, field string, ref corev1.SecretKeySelector, r *status.Report) (setting, bool) {
-	value, found, err := k.Named.Value(ctx, c.Namespace, ref.Name, ref.Key)
+// fromSecret reads a setting from a Secret. It reports false if the reference is optional and the value is missing.
+func fromSecret(
+	ctx context.Context, k *kube.Client, namespace, field string, ref corev1.SecretKeySelector, r *status.Report,
+) (setting, bool) {
+	value, found, err := k.Named.Value(ctx, namespace, ref.Name, ref.Key)
 	if r.Failed(err) {
 		return setting{unknown: true}, true
 	}
@@ -125,7 +134,7 @@ func fromSecret(ctx context.Context, k *kube.Client, c scope.Cluster, field stri
 	return setting{unknown: true}, true
 }
 
-func each[V string | corev1.SecretKeySelector](config map[string]map[string]V, visit func(section, name string, value V)) {
+func each[V any](config map[string]map[string]V, visit func(section, name string, value V)) {
 	for _, section := range slices.Sorted(maps.Keys(config)) {
 		for _, name := range slices.Sorted(maps.Keys(config[section])) {
 			visit(section, name, config[section][name])

@@ -19,26 +19,20 @@ import (
 
 const labelManagedBy = "rook.io/managedBy"
 
-// Ensure keeps a Service's ServiceMonitor while it serves metrics and the spec asks for those. Ceph works without.
-// The component is the key of spec.labels that applies to this ServiceMonitor in particular.
-func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, service *corev1.Service, component cephv1.Component, serves bool, r *status.Report) {
+// Ensure creates a Service's ServiceMonitor while the Service serves metrics and the spec enables monitoring, and
+// deletes it otherwise. A failure only degrades the cluster. component is the ServiceMonitor's key in spec.labels.
+func Ensure(
+	ctx context.Context, k *kube.Client, c scope.Cluster, service *corev1.Service, component cephv1.Component,
+	serves bool, r *status.Report,
+) {
 	var err error
 	switch wanted := serves && c.Spec.Monitoring.Enabled; {
 	case !c.Operator.ServiceMonitors && wanted:
-		r.Degrade("NoServiceMonitors", "spec.monitoring.enabled needs the CRD servicemonitors.monitoring.coreos.com; install the Prometheus operator")
+		r.Degrade("NoServiceMonitors", "spec.monitoring.enabled needs the CRD servicemonitors.monitoring.coreos.com; "+
+			"install the Prometheus operator")
 	case !c.Operator.ServiceMonitors:
 	case wanted:
-		interval, _ := time.ParseDuration(c.Spec.Monitoring.Interval) // validated; empty gives 0
-		_, err = kube.Apply(ctx, k, &monitoringv1.ServiceMonitor{
-			ObjectMeta: c.Owner().Meta(service.Name, labels(c.Spec, component)),
-			Spec: monitoringv1.ServiceMonitorSpec{
-				Selector: metav1.LabelSelector{MatchLabels: map[string]string{scope.LabelApp: service.Labels[scope.LabelApp], scope.LabelCluster: c.Namespace}},
-				Endpoints: []monitoringv1.Endpoint{{
-					Port: service.Spec.Ports[0].Name, Path: "/metrics", HonorLabels: true, Interval: fmt.Sprintf("%.0fs", max(cmp.Or(interval.Seconds(), 10), 1)),
-					Relabelings: relabelings(c, component),
-				}},
-			},
-		})
+		_, err = kube.Apply(ctx, k, newServiceMonitor(c, service, component))
 	default:
 		err = k.RemoveNamed(ctx, c.Namespace, service.Name, &monitoringv1.ServiceMonitor{})
 	}
@@ -47,16 +41,27 @@ func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, service *corev
 	}
 }
 
-// labels are what a Prometheus selects the ServiceMonitor by. Rook's example of a Prometheus selects team=rook.
-func labels(spec *cephv1.ClusterSpec, component cephv1.Component) map[string]string {
-	return kube.Merge(map[string]string{"team": "rook"}, spec.Labels[cephv1.ComponentAll], spec.Labels[component], spec.Labels[cephv1.ComponentMonitoring])
-}
-
-// relabelings add labels to each series. Ceph's alert rules and dashboards join on the label cluster.
-func relabelings(c scope.Cluster, component cephv1.Component) []monitoringv1.Relabeling {
-	added := []monitoringv1.Relabeling{{TargetLabel: "cluster", Replacement: c.Namespace}}
+func newServiceMonitor(
+	c scope.Cluster, service *corev1.Service, component cephv1.Component,
+) *monitoringv1.ServiceMonitor {
+	// A Prometheus selects ServiceMonitors by their labels. Rook's example Prometheus selects team=rook.
+	labels := kube.Merge(map[string]string{"team": "rook"},
+		c.Spec.Labels[cephv1.ComponentAll], c.Spec.Labels[component], c.Spec.Labels[cephv1.ComponentMonitoring])
+	// Relabelings add labels to each series. Ceph's alert rules and dashboards join on the label "cluster".
+	relabelings := []monitoringv1.Relabeling{{TargetLabel: "cluster", Replacement: c.Namespace}}
 	if manager := c.Spec.Labels[component][labelManagedBy]; manager != "" {
-		added = append(added, monitoringv1.Relabeling{TargetLabel: "managedBy", Replacement: manager})
+		relabelings = append(relabelings, monitoringv1.Relabeling{TargetLabel: "managedBy", Replacement: manager})
 	}
-	return added
+	selector := map[string]string{scope.LabelApp: service.Labels[scope.LabelApp], scope.LabelCluster: c.Namespace}
+	interval, _ := time.ParseDuration(c.Spec.Monitoring.Interval) // validated; empty gives 0
+	return &monitoringv1.ServiceMonitor{
+		ObjectMeta: c.Owner().Meta(service.Name, labels),
+		Spec: monitoringv1.ServiceMonitorSpec{
+			Selector: metav1.LabelSelector{MatchLabels: selector},
+			Endpoints: []monitoringv1.Endpoint{{
+				Port: service.Spec.Ports[0].Name, Path: "/metrics", HonorLabels: true, Relabelings: relabelings,
+				Interval: fmt.Sprintf("%.0fs", max(cmp.Or(interval.Seconds(), 10), 1)),
+			}},
+		},
+	}
 }

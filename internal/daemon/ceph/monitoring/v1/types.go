@@ -20,7 +20,7 @@ func AddToScheme(s *runtime.Scheme) error {
 	return nil
 }
 
-// ServiceMonitor has Prometheus scrape the pods behind some Services.
+// ServiceMonitor makes Prometheus scrape the pods behind some Services.
 // +kubebuilder:object:root=true
 type ServiceMonitor struct {
 	metav1.TypeMeta   `json:",inline"`
