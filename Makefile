@@ -34,7 +34,7 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test-model test-race test-release fuzz test-volumes test-rook-charts test-charts lab-charts
+.PHONY: test-model test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
@@ -49,8 +49,16 @@ test-model: ## Make STEPS random changes (10000) under a simulated Ceph, from th
 test-race: ## Run the envtest specs of a CephCluster's mons and of ownership under the race detector.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -vet=off -timeout 30m ./test/envtest -ginkgo.focus-file 'mon_test|ownership_test'
 
-test-release: ## Take over a simulated cluster that the operator of the last release has made.
+released-source:
 	rm -rf bin/released && mkdir -p bin/released && git archive $(RELEASED) | tar -C bin/released -x
+
+test-release-lab: export RELEASED_IMG := rookery.local/rookery:$(RELEASED)
+test-release-lab: released-source image-archive ## Take over a cluster of the last release on a new lab, with real Ceph (Linux, root).
+	$(MAKE) -C bin/released image-archive IMG=$(RELEASED_IMG)
+	hack/e2e.sh '$(IMG)' release $(E2E_ARGS)
+	rm -rf bin/released
+
+test-release: released-source ## Take over a simulated cluster that the operator of the last release has made.
 	go -C bin/released build -o ../released-manager ./test/scale/manager
 	rm -rf bin/released
 	go build -o bin/scale-manager ./test/scale/manager

@@ -55,6 +55,8 @@ var _ = Describe("The rest of a CephCluster", Label("drop-in"), Ordered, Continu
 
 var _ = Describe("A cluster of Rook's", Label("takeover"), Ordered, takeover)
 
+var _ = Describe("A cluster of the last release", Label("release"), Ordered, operatorUpgrade)
+
 var _ = Describe("Volumes on a real kernel", Label("volumes"), Ordered, ContinueOnFailure, kernelVolumes)
 
 var _ = Describe("Rook's cluster chart", Label("rook-cluster-chart"), Ordered, ContinueOnFailure, rooksClusterChart)

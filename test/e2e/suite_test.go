@@ -61,7 +61,12 @@ var _ = BeforeSuite(func() {
 	if slices.Contains([]string{"takeover", "shipping", "rook-cluster-chart", "rook-operator-chart"}, GinkgoLabelFilter()) {
 		return
 	}
-	must("make", "deploy")
+	if GinkgoLabelFilter() == "release" {
+		lab("load", "bin/released/dist/image.tar")
+		must("make", "-C", "bin/released", "deploy", "IMG="+os.Getenv("RELEASED_IMG"))
+	} else {
+		must("make", "deploy")
+	}
 	apply(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: operator.SettingsConfigMap}},
 		`data: {ROOK_CEPH_ALLOW_LOOP_DEVICES: "true", ROOK_LOG_LEVEL: DEBUG}`)
 	must("kubectl", "-n", "rookery-system", "rollout", "status", deployment, "--timeout=3m")

@@ -104,6 +104,7 @@ func takeover() {
 		}
 	}
 	var before []string
+	osds := 4
 	expectIntact := func() {
 		GinkgoHelper()
 		expectWrites()
@@ -129,7 +130,7 @@ func takeover() {
 			Expect(pod.Spec.ServiceAccountName).NotTo(HavePrefix("rook"), pod.Name)
 		}
 		Expect(API.Delete(ctx, &pods(client.MatchingLabels{"osd": "0"})[0])).To(Succeed())
-		expectWhole(4)
+		expectWhole(osds)
 		expectIntact()
 	}
 
@@ -201,14 +202,25 @@ func takeover() {
 		restartAll()
 	})
 
-	It("goes back to Rook, installed by Helm", func() {
+	It("gets an OSD that Rookery formats", func() {
+		must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=json", "-p",
+			`[{"op":"add","path":"/spec/storage/nodes/1/devices/-","value":{"name":"`+addDisk("n2", 2)+`"}}]`)
+		osds++
+		expectWhole(osds)
+		before = identity()
+	})
+
+	It("goes back to Rook, installed by Helm, which finds and starts that OSD too", func() {
 		// Rook stops a store's only gateway before it starts the next.
 		toolbox("pkill -f '^bash /tmp/write-objects'")
 		must("make", "undeploy")
+		// Without the Deployment, Rook can learn of the OSD only from the disk.
+		must("kubectl", "-n", namespace, "delete", "deployment", "rook-ceph-osd-4")
 		must("kubectl", "apply", "--server-side", "--force-conflicts", "-f", rookFile("crds.yaml"))
 		must("helm", "install", "--take-ownership", "-n", namespace, "rook-ceph", rookFile("chart"))
 		Eventually(func() int { _, others := rooksDaemons(); return others }, 20*time.Minute).Should(BeZero())
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
+		Eventually(try("ceph osd stat -f json | jq .num_up_osds")).Should(Equal(fmt.Sprint(osds)))
 		startWriting("objects")
 		expectIntact()
 	})
