@@ -74,6 +74,10 @@ func (c *clusterReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ct
 	// This covers a Cluster whose finalizer was removed by hand.
 	if first, err := c.clusterOf(ctx, req.Namespace); first == nil && err == nil {
 		deleted := &edgefsv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: req.Namespace}}
+		// There is no resource for an Event, so the actions are only logged.
+		ctx = audit.WithLog(ctx, audit.Log{Write: func(audit.Write, audit.Action) {}, Action: func(a audit.Action) {
+			ctrl.LoggerFrom(ctx).Info("action", "reason", a.Reason, "object", a.Subject, "message", a.Message)
+		}}, "because the Cluster was deleted")
 		return pass.Retry(cluster.Remove(ctx, c.view(deleted)))
 	}
 	steps := pass.Steps[*edgefsv1.Cluster]{
@@ -87,10 +91,10 @@ func (c *clusterReconciler) convergeAny(ctx context.Context, obj common.Resource
 }
 
 func (c *clusterReconciler) view(obj *edgefsv1.Cluster) *workload.Cluster {
-	return &workload.Cluster{
-		Object: obj, Spec: &obj.Spec, Kube: c.Kube, Claims: c.Claims,
-		AllowLoopDevices: c.AllowLoopDevices(), HostPathsNeedPrivilege: c.HostPathsNeedPrivilege(), ScanImage: c.ScanImage,
-	}
+	return &workload.Cluster{Kube: c.Kube, Claims: c.Claims, ScanImage: c.ScanImage, Snapshot: workload.Snapshot{
+		Object: obj, Spec: &obj.Spec,
+		AllowLoopDevices: c.AllowLoopDevices(), HostPathsNeedPrivilege: c.HostPathsNeedPrivilege(),
+	}}
 }
 
 func (c *clusterReconciler) converge(ctx context.Context, obj *edgefsv1.Cluster, r *status.Report) {

@@ -58,14 +58,7 @@ func (s *serviceReconciler[T]) convergeAny(ctx context.Context, obj common.Resou
 }
 
 func (s *serviceReconciler[T]) converge(ctx context.Context, obj T, r *status.Report) {
-	switch cluster, err := s.clusterOf(ctx, obj.GetNamespace()); {
-	case r.Failed(err):
-	case cluster == nil:
-		r.Wait("NoCluster", "waiting for a Cluster in the namespace %s", obj.GetNamespace())
-		r.Failed(service.Stop(ctx, s.Kube, obj))
-	case cluster.Status.Shared == nil:
-		r.Wait("WaitingForCluster", "waiting for the targets of the Cluster %s", cluster.Name)
-	default:
-		service.Ensure(ctx, s.Kube, cluster.Status.Shared, obj, s.describe, r)
+	if cluster, err := s.clusterOf(ctx, obj.GetNamespace()); !r.Failed(err) {
+		service.Reconcile(ctx, s.Kube, cluster, obj, s.describe, r)
 	}
 }

@@ -130,7 +130,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 			Annotations: map[string]string{disks.AnnotationNode: "n2", disks.AnnotationFormats: "true"},
 		}, corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "a", Image: "a"}}}}))
 		cluster := s.edge(`sysRepCount: 1, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("formatting disks there", "n1 (the other nodes' scans)"))
+		Eventually(Condition(cluster, "Ready")).Should(Saying("formatting disks there", "n1 (waiting for the other nodes' scans)"))
 		world.With(s.name, func(w *harness.Site) { w.Disks["n1"][0].Label = &disks.Label{FSID: "f", ID: "0", Complete: true} })
 		Expect(API.Delete(ctx, formatting, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("node n1", "osd.0"))

@@ -1,23 +1,24 @@
-// Package rolling updates a StatefulSet one pod at a time, and only while the others are ready.
+// Package rolling updates a StatefulSet one pod at a time, and only while the other pods are ready.
 //
-// The partition is what holds the StatefulSet's controller back. It can only free pods from the highest ordinal down, so a pod that
-// must go out of turn is deleted under the strategy OnDelete, which lasts until that pod is back.
+// The partition keeps the StatefulSet's controller from updating pods, and can release them only from the highest
+// ordinal down. A pod that must restart out of that order is deleted under the strategy OnDelete, which stays in
+// effect until the pod exists again.
 package rolling
 
 import "slices"
 
-// Pod is what a plan needs to know of one ordinal. The zero value is one without a pod, or whose pod is on its way out.
+// Pod is the state of one ordinal. The zero value means that the pod does not exist or is being deleted.
 type Pod struct {
 	Exists, Ready bool
 	// Updated pods have the newest template.
 	Updated bool
-	// Broken pods will not become ready by themselves. Those that are Failing show why in their containers.
+	// Broken pods will not become ready by themselves. Failing pods show the cause in their container statuses.
 	Broken, Failing bool
-	// Held pods are not to be stopped.
-	Held bool
+	// Blocked pods must not be stopped, unless they are Broken.
+	Blocked bool
 }
 
-// Strategy is a StatefulSet's.
+// Strategy is a StatefulSet's update strategy.
 type Strategy struct {
 	OnDelete  bool
 	Partition int
@@ -26,13 +27,13 @@ type Strategy struct {
 // Step is what to do next.
 type Step struct {
 	Strategy
-	// Replace is the ordinal whose turn it is, or -1.
+	// Replace is the ordinal to restart, or -1.
 	Replace int
-	// Delete says that the controller will not take that pod by itself.
+	// Delete is true if the operator must delete that pod, because the controller will not.
 	Delete bool
 }
 
-// Plan picks the next step. The StatefulSet's controller must have seen the strategy that is in force.
+// Plan picks the next step. The StatefulSet's controller must have seen the current strategy.
 func Plan(now Strategy, pods []Pod) Step {
 	highest, unready, missing := -1, 0, false
 	for i, p := range pods {
@@ -44,14 +45,14 @@ func Plan(now Strategy, pods []Pod) Step {
 		}
 		missing = missing || !p.Exists
 	}
-	// A template that is seen to fail is given to no further pod that may recover.
+	// Once the new template fails, no other pod gets it while that pod might still recover.
 	failing := slices.ContainsFunc(pods, func(p Pod) bool { return p.Updated && p.Failing })
 	for i, p := range slices.Backward(pods) {
 		othersReady := unready == 0 || (unready == 1 && !p.Ready)
 		switch {
-		case !p.Exists || p.Updated || missing || (p.Held && !p.Broken):
+		case !p.Exists || p.Updated || missing || (p.Blocked && !p.Broken):
 		case othersReady && i == highest && !now.OnDelete:
-			// The controller may wait for ever for a pod that is not ready.
+			// The controller may wait forever for a pod that is not ready.
 			return Step{Strategy: Strategy{Partition: i}, Replace: i, Delete: !p.Ready && now.Partition == i}
 		case othersReady && i == highest:
 			return Step{Strategy: Strategy{Partition: i}, Replace: i}

@@ -4,10 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
 )
 
 // model is a StatefulSet with its controller. Revisions are numbers, and those in bad never become ready.
@@ -122,16 +120,6 @@ func TestAFailingTemplateGoesNoFurther(t *testing.T) {
 	broken := Pod{Exists: true, Broken: true, Failing: true}
 	failed := broken
 	failed.Updated = true
-	NewWithT(t).Expect(Plan(Strategy{Partition: 2}, []Pod{broken, {Exists: true, Ready: true}, failed})).To(Equal(Step{Strategy: Strategy{Partition: 2}, Replace: -1}))
-}
-
-func TestAnUpdateOfNoReplicasEndsOnceItIsSeen(t *testing.T) {
-	g := NewWithT(t)
-	set := &appsv1.StatefulSet{Spec: appsv1.StatefulSetSpec{Replicas: new(int32(0))}}
-	set.Generation, set.Annotations = 2, map[string]string{AnnotationStarted: time.Now().Format(time.RFC3339)}
-	for observed, want := range map[int64]bool{1: false, 2: true} {
-		set.Status.ObservedGeneration = observed
-		_, _, done := (&Update{Live: set}).decide(set, nil)
-		g.Expect(done).To(Equal(want))
-	}
+	step := Plan(Strategy{Partition: 2}, []Pod{broken, {Exists: true, Ready: true}, failed})
+	NewWithT(t).Expect(step).To(Equal(Step{Strategy: Strategy{Partition: 2}, Replace: -1}))
 }

@@ -1,4 +1,4 @@
-// Package cluster has the order of an EdgeFS Cluster's pass: members, targets, and then the manager and the services.
+// Package cluster orders the steps of an EdgeFS Cluster's reconcile: members, targets, the manager, then the services.
 package cluster
 
 import (
@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/members"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/mgr"
@@ -19,6 +20,7 @@ import (
 )
 
 // Reconcile takes the next steps, and fills in the Cluster's status.
+// A dry run does not wait between the steps, so it reports the writes of later reconciles too.
 func Reconcile(ctx context.Context, c *workload.Cluster, r *status.Report) {
 	if r.Failed(c.Observe(ctx)) {
 		return
@@ -29,22 +31,7 @@ func Reconcile(ctx context.Context, c *workload.Cluster, r *status.Report) {
 		return
 	}
 	record := members.Load(ctx, c, live != nil || st.Backend != "", r)
-	if record == nil || r.Failed(c.EnsureAccount(ctx)) {
-		return
-	}
-	if joined := record.Joined(); len(joined) > 0 {
-		// Targets must not be given a setting that they cannot meet. New members may mend that.
-		if err := layout.CheckReplication(c.Spec, record, joined); err != nil {
-			r.Stall("NotEnoughFailureDomains", "%v", err)
-			if !members.KeepReplication(ctx, c, r) {
-				return
-			}
-		}
-	}
-	if !members.Ensure(ctx, c, record, r) {
-		if !r.Blocked() {
-			r.Wait("NodesJoining", "waiting for the first members")
-		}
+	if record == nil || r.Failed(c.EnsureAccount(ctx)) || !ensureMembers(ctx, c, record, r) {
 		return
 	}
 	settings := c.Settings()
@@ -53,16 +40,35 @@ func Reconcile(ctx context.Context, c *workload.Cluster, r *status.Report) {
 		settings = st.Shared
 	}
 	if target.Idle(c.Spec, record) {
-		r.ReadyMessage = "the data is wiped, and the targets idle until this Cluster is deleted"
+		r.ReadyMessage = "the data is wiped, and the targets stay idle until this Cluster is deleted"
 		return
 	}
-	if ready := mgr.Ensure(ctx, c, settings, r); updated && (ready || st.Shared == nil) {
+	if ready := mgr.Ensure(ctx, c, settings, r); updated && (ready || st.Shared == nil || audit.DryRun(ctx)) {
 		st.Shared = settings
 	}
 	r.ReadyMessage = fmt.Sprintf("%s on %s", status.Count(len(record.Joined()), "target"), record.Backend)
 }
 
-// findTargets returns the Cluster's StatefulSet, or nil if it has none yet.
+// ensureMembers is members.Ensure, but does not give the targets a replication setting that they cannot meet.
+// Nodes may still join, because more members can fix that.
+func ensureMembers(ctx context.Context, c *workload.Cluster, record *layout.Record, r *status.Report) (ok bool) {
+	spec := c.Spec
+	unmet := layout.CheckReplication(spec, record, record.Joined())
+	if unmet == nil || len(record.Joined()) == 0 {
+		return members.Ensure(ctx, c, record, r)
+	}
+	var later status.Report
+	ok = members.KeepReplication(ctx, c, &later) && members.Ensure(ctx, c, record, &later)
+	if audit.DryRun(ctx) && layout.CheckReplication(spec, record, record.Joined()) == nil {
+		c.Spec = spec
+	} else {
+		r.Stall("NotEnoughFailureDomains", "%v", unmet)
+	}
+	r.Merge(&later)
+	return ok
+}
+
+// findTargets returns the Cluster's StatefulSet, or nil if the Cluster has none yet.
 func findTargets(ctx context.Context, c *workload.Cluster, r *status.Report) (live *appsv1.StatefulSet, ok bool) {
 	live = &appsv1.StatefulSet{}
 	found, err := c.Kube.FindLive(ctx, c.Namespace(), layout.TargetName, live)
@@ -70,21 +76,22 @@ func findTargets(ctx context.Context, c *workload.Cluster, r *status.Report) (li
 	case !found:
 		return nil, !r.Failed(err)
 	case live.Labels[workload.LabelPart] == "":
-		r.Stall("NameTaken", "the StatefulSet %s is another operator's; delete that Cluster, and apply it again with devicesResurrectMode: restore", live.Name)
+		r.Stall("NameTaken", "StatefulSet %s belongs to another operator. Delete that operator's Cluster, "+
+			"and create the Cluster again with devicesResurrectMode: restore", live.Name)
 		r.After(time.Minute)
 	case live.DeletionTimestamp != nil || (owner != nil && owner.UID != c.Object.UID):
-		r.Wait("OldClusterLeaving", "waiting for the StatefulSet %s to be deleted", live.Name)
+		r.Wait("OldClusterLeaving", "waiting for StatefulSet %s to be deleted", live.Name)
 	default:
 		return live, true
 	}
 	return nil, false
 }
 
-// Remove takes a namespace's labels off the nodes, and leaves its claims to guard the data.
+// Remove removes the Cluster's label from all nodes, and releases its reservations. Disks with data stay protected.
 func Remove(ctx context.Context, c *workload.Cluster) error {
 	if err := c.Observe(ctx); err != nil {
 		return err
 	}
-	none := func(string) bool { return false }
-	return errors.Join(members.Label(ctx, c, none), members.Release(ctx, c.Claims, c.Namespace(), none))
+	noNode := func(string) bool { return false }
+	return errors.Join(members.Label(ctx, c, &layout.Record{}), members.Release(ctx, c, noNode))
 }

@@ -66,7 +66,7 @@ func TestTargetsAndManagerKeepTheirTemplates(t *testing.T) {
 		if name == "raw" {
 			record.Slaves, record.Members[0].Old.Secrets = 1, []string{"plain", "with.dot"}
 		}
-		expectGolden(t, "target-"+name, target.NewSet(c, record, nil).Spec)
+		expectGolden(t, "target-"+name, target.NewSet(&c.Snapshot, record, nil).Spec)
 
 		mgr.Ensure(t.Context(), c, c.Settings(), &status.Report{})
 		var live appsv1.Deployment
@@ -95,8 +95,10 @@ func TestServicesKeepTheirTemplates(t *testing.T) {
 func TestJobsKeepTheirTemplates(t *testing.T) {
 	c, node := newCluster(t, rawSpec), &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n1"}}
 	jobs := &workload.Jobs{Cluster: c, Report: &status.Report{}}
+	c.Nodes = []corev1.Node{*node}
 	prepare.Host(t.Context(), jobs, node)
-	prepare.Wipe(t.Context(), jobs, node, layout.NewRecord(c.Spec), &layout.Member{Old: layout.Old{Daemons: []int{0, 1}}})
+	member := &layout.Member{Node: "n1", Old: layout.Old{Daemons: []int{0, 1}}}
+	prepare.Wipe(t.Context(), jobs, layout.NewRecord(c.Spec), member)
 	NewWithT(t).Expect(c.Observe(t.Context())).To(Succeed())
 	NewWithT(t).Expect(c.Jobs).To(HaveLen(2))
 	for _, job := range c.Jobs {

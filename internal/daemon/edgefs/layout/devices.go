@@ -15,18 +15,19 @@ import (
 
 const defaultCapacity = 132 << 40
 
-// Free is a selected disk that may be taken.
+// Free is a selected disk that may be used.
 type Free struct {
 	*disks.Device
-	// Path is how the spec names it, if by a fullpath, and otherwise its link under /dev/disk/by-id.
+	// Path is the disk's fullpath in the spec, or else its link under /dev/disk/by-id.
 	Path string
 }
 
-// Name is a disk's link under /dev/disk/by-id, by which EdgeFS opens it; "" if it has none. One with the model and serial number is preferred.
+// Name returns the link under /dev/disk/by-id by which EdgeFS opens a disk, or "" if the disk has none.
+// Name prefers a link that contains the model and serial number.
 func Name(d *disks.Device) (name string) {
 	for _, link := range d.Disk().Links {
 		link = strings.TrimPrefix(link, disks.ByID)
-		if !slices.ContainsFunc([]string{"wwn-", "nvme-nvme.", "nvme-eui."}, func(bare string) bool { return strings.Contains(link, bare) }) {
+		if !strings.Contains(link, "wwn-") && !strings.Contains(link, "nvme-nvme.") && !strings.Contains(link, "nvme-eui.") {
 			return link
 		}
 		name = cmp.Or(name, link)
@@ -34,15 +35,17 @@ func Name(d *disks.Device) (name string) {
 	return name
 }
 
-// Select picks the disks that a selection asks for, in its order. It says why each other one that it matches is not free;
-// the error is for one that it names.
-func Select(s *edgefsv1.Selection, devices []disks.Device, notFree func(d *disks.Device, path string) string) (free []Free, refused []string, err error) {
+// Select returns the free disks that a selection matches, in the selection's order, and why each other matching disk
+// is not free. It returns an error if a disk that the selection lists by name is missing or not free.
+func Select(
+	s *edgefsv1.Selection, devices []disks.Device, notFree func(d *disks.Device, path string) string,
+) (free []Free, refused []string, err error) {
 	consider := func(d *disks.Device, fullPath string) string {
 		if slices.ContainsFunc(free, func(f Free) bool { return f.Device == d }) {
 			return ""
 		}
 		if why := notFree(d, fullPath); why != "" {
-			return d.Path + " is not used, as " + why
+			return d.Path + " is not used, because " + why
 		}
 		free = append(free, Free{d, cmp.Or(fullPath, disks.ByID+Name(d))})
 		return ""
@@ -50,7 +53,7 @@ func Select(s *edgefsv1.Selection, devices []disks.Device, notFree func(d *disks
 	for _, named := range s.Devices {
 		i := slices.IndexFunc(devices, func(d disks.Device) bool { return d.HasPath(named.Path()) })
 		if i < 0 {
-			return nil, nil, fmt.Errorf("it has no device %s; attach it, or take it off the list", named.Path())
+			return nil, nil, fmt.Errorf("the node has no device %s. Attach the device, or remove it from the spec", named.Path())
 		}
 		fullPath := ""
 		if named.FullPath != "" {
@@ -63,7 +66,7 @@ func Select(s *edgefsv1.Selection, devices []disks.Device, notFree func(d *disks
 	if len(s.Devices) > 0 || !s.SelectsDevices() {
 		return free, nil, nil
 	}
-	filter := regexp.MustCompile(s.DeviceFilter) // validated; an empty one matches all
+	filter := regexp.MustCompile(s.DeviceFilter) // validated; an empty filter matches every disk
 	for i := range devices {
 		if d := &devices[i]; filter.MatchString(d.KernelName) {
 			if why := consider(d, ""); why != "" {
@@ -75,33 +78,37 @@ func Select(s *edgefsv1.Selection, devices []disks.Device, notFree func(d *disks
 }
 
 func device(name string, t *edgefsv1.Tuning, walOff int) Device {
-	return Device{Name: name, VerifyChid: t.VerifyChid, Sync: t.Sync, PLevel: t.PLevel, WALDisabled: map[string]int{"metadata": 1, "off": walOff}[t.WAL]}
+	walDisabled := map[string]int{"metadata": 1, "off": walOff}[t.WAL]
+	return Device{Name: name, VerifyChid: t.VerifyChid, Sync: t.Sync, PLevel: t.PLevel, WALDisabled: walDisabled}
 }
 
-// Directories lays out folders. Two with one base name get different names.
+// Directories lays out folders. Two folders with the same base name get different names.
 func Directories(paths []string, t *edgefsv1.Tuning) (entries []Directory) {
 	for i, dir := range paths {
 		name := path.Base(dir)
 		for slices.ContainsFunc(entries, func(d Directory) bool { return d.Name == name }) {
 			name += fmt.Sprint("-", i)
 		}
-		entries = append(entries, Directory{Device: device(name, t, 1), Path: dir, PageSize: t.PageSize, MaxSize: int64(t.MaxSizeGB) << 30})
+		entry := Directory{Device: device(name, t, 1), Path: dir, PageSize: t.PageSize, MaxSize: int64(t.MaxSizeGB) << 30}
+		entries = append(entries, entry)
 	}
 	return entries
 }
 
-// KeyValue lays out key-value disks. Each gets a journal of its own if there are enough, and otherwise all share the first.
+// KeyValue lays out key-value disks. If there are fewer journals than disks, all disks share the first journal.
 func KeyValue(free []Free, journals []string, t *edgefsv1.Tuning) (entries []KVS) {
 	for i, d := range free {
 		if len(journals) < len(free) {
 			i = 0
 		}
-		entries = append(entries, KVS{Device: device(path.Base(d.Path), t, 2), Path: d.Path, Journal: journals[i], JournalSize: int64(t.MaxSizeGB) << 30})
+		entries = append(entries, KVS{
+			Device: device(path.Base(d.Path), t, 2), Path: d.Path, Journal: journals[i], JournalSize: int64(t.MaxSizeGB) << 30,
+		})
 	}
 	return entries
 }
 
-// Raw shares raw disks out among as many daemons as their capacity needs.
+// Raw divides raw disks among as many daemons as their capacity needs.
 func Raw(free []Free, t *edgefsv1.Tuning, capacity int64) (daemons [][]Disk, err error) {
 	capacity = cmp.Or(capacity, defaultCapacity)
 	hybrid := t.MetadataOffload && !t.AllSSD
@@ -119,14 +126,14 @@ func Raw(free []Free, t *edgefsv1.Tuning, capacity int64) (daemons [][]Disk, err
 			continue
 		}
 		if total += d.Size; d.Size > capacity {
-			return nil, fmt.Errorf("%s is larger than spec.maxContainerCapacity; raise that", d.Device.Path)
+			return nil, fmt.Errorf("%s is larger than spec.maxContainerCapacity. Raise that limit", d.Device.Path)
 		}
 	}
 	switch {
 	case total == 0 && t.AllSSD:
-		return nil, errors.New("useAllSSD is set, and all of its free disks rotate; remove that setting")
+		return nil, errors.New("useAllSSD is set, but all free disks of the node are HDDs. Remove that setting")
 	case total == 0:
-		return nil, errors.New("all of its free disks are SSDs; set useAllSSD in its config")
+		return nil, errors.New("all free disks of the node are SSDs. To use them, set useAllSSD in the node's config")
 	}
 	var groups []group
 	for count, fits := int((total+capacity-1)/capacity), false; !fits; count++ {
@@ -134,8 +141,8 @@ func Raw(free []Free, t *edgefsv1.Tuning, capacity int64) (daemons [][]Disk, err
 	}
 	for _, g := range groups {
 		if hybrid && (len(g.ssds) == 0 || len(g.hdds) < len(g.ssds)) {
-			return nil, fmt.Errorf("useMetadataOffload needs an SSD for each daemon and a disk that rotates for each SSD, and a daemon would get %d SSDs and %d others; "+
-				"change the selection or spec.maxContainerCapacity", len(g.ssds), len(g.hdds))
+			return nil, fmt.Errorf("useMetadataOffload needs an SSD for each daemon and an HDD for each SSD, but a daemon "+
+				"would get %d SSDs and %d HDDs. Change the selection or spec.maxContainerCapacity", len(g.ssds), len(g.hdds))
 		}
 		daemons = append(daemons, g.entries(t, hybrid))
 	}
@@ -192,8 +199,10 @@ func (g group) entries(t *edgefsv1.Tuning, hybrid bool) (entries []Disk) {
 
 func disk(d Free, t *edgefsv1.Tuning) Disk {
 	e := Disk{
-		Device: device(Name(d.Device), t, 1), Path: d.Device.Path, PageSize: t.PageSize, MetadataReserved: t.MetadataReserved, WriteAround: bit(!t.BCacheWriteBack),
-		PayloadURL: t.PayloadURL, PayloadRegion: t.PayloadRegion, PayloadMinKB: t.PayloadMinKB, PayloadCapacity: t.PayloadCapacityGB, PayloadSyncGetMax: t.PayloadSyncGetMax,
+		Device: device(Name(d.Device), t, 1), Path: d.Device.Path, PageSize: t.PageSize,
+		MetadataReserved: t.MetadataReserved, WriteAround: bit(!t.BCacheWriteBack),
+		PayloadURL: t.PayloadURL, PayloadRegion: t.PayloadRegion, PayloadMinKB: t.PayloadMinKB,
+		PayloadCapacity: t.PayloadCapacityGB, PayloadSyncGetMax: t.PayloadSyncGetMax,
 	}
 	if d.Rotational {
 		e.ReadAhead = t.ReadAhead

@@ -1,4 +1,5 @@
-// Package layout decides what each member of an EdgeFS Cluster stores its data on, and writes that as the images read it. It does no I/O.
+// Package layout decides where each member of an EdgeFS Cluster stores its data, and builds nesetup.json from that.
+// It does no I/O.
 package layout
 
 import (
@@ -11,12 +12,12 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 )
 
-// TargetName is fixed: the images find their peers by it.
+// TargetName must not change, because the images find their peers by this name.
 const TargetName = "rook-edgefs-target"
 
 const (
 	socket = "/opt/nedge/var/run/sock/ccowd.sock"
-	// AutoDir holds the folders of the backend that needs no selection.
+	// AutoDir contains the data folders if the spec selects no storage.
 	AutoDir = "/data"
 	// SecretsDir has a folder for each Secret of a payload store.
 	SecretsDir = "/opt/nedge/etc/secrets"
@@ -67,7 +68,7 @@ type Daemon struct {
 	Transport []string `json:"transport"`
 }
 
-// Network has one of the two interfaces.
+// Network has either the broker interface or the server interface.
 type Network struct {
 	Broker string `json:"broker_interfaces,omitempty"`
 	Server string `json:"server_interfaces,omitempty"`
@@ -75,7 +76,7 @@ type Network struct {
 	NoFrag int    `json:"no_ipfrag,omitempty"`
 }
 
-// Auditd is the same everywhere.
+// Auditd is the same for every member.
 type Auditd struct {
 	IsAggregator int `json:"is_aggregator"`
 }
@@ -85,13 +86,13 @@ type List[T Disk | Directory | KVS] struct {
 	Devices []T `json:"devices"`
 }
 
-// KVSList also names the driver.
+// KVSList is a List that also names the driver.
 type KVSList struct {
 	Backend string `json:"backend"`
 	List[KVS]
 }
 
-// Device is what the entries of all backends have.
+// Device has the fields that all backends share.
 type Device struct {
 	Name        string `json:"name"`
 	VerifyChid  int32  `json:"verify_chid"`
@@ -120,7 +121,7 @@ type Disk struct {
 	PayloadSyncGetMax int32  `json:"payload_s3_sync_get_max,omitempty"`
 }
 
-// Directory is a folder that holds chunks.
+// Directory is a folder that stores chunks.
 type Directory struct {
 	Device
 	Path            string `json:"path"`
@@ -144,7 +145,8 @@ func bit(on bool) int {
 	return 0
 }
 
-// Settings is the part of an entry that all members share. The targets restart when it changes, and not when members come or go.
+// Settings returns the part of an entry that all members share.
+// The targets restart when this part changes, but not when members join or leave.
 func Settings(spec *edgefsv1.ClusterSpec, zoned bool) (e Entry) {
 	interfaces, _ := spec.Network.Interfaces() // validated
 	e.IPv4Autodetect = 1
@@ -165,12 +167,12 @@ func domains() []string {
 	return []string{edgefsv1.DomainDevice, edgefsv1.DomainHost, edgefsv1.DomainZone}
 }
 
-// Replication reads sysRepCount and failureDomain back.
+// Replication returns the sysRepCount and failureDomain that the entry was built from.
 func (e *Entry) Replication() (copies int32, domain string) {
 	return e.Ccow.Tenant.ReplicationCount, domains()[min(max(e.Ccow.Tenant.FailureDomain, 0), len(domains())-1)]
 }
 
-// NewSetup describes some of a record's members.
+// NewSetup builds nesetup.json for some of a record's members.
 func NewSetup(spec *edgefsv1.ClusterSpec, namespace string, r *Record, members []*Member) Setup {
 	shared := Settings(spec, r.Zoned())
 	shared.Ccowd.Transport = []string{string(r.Backend)}
@@ -185,7 +187,8 @@ func NewSetup(spec *edgefsv1.ClusterSpec, namespace string, r *Record, members [
 		e := shared
 		e.NodeType, e.Ccowd.Zone = "target", m.Zone
 		// The lists are never null.
-		e.Rtlfs.Devices, e.Rtkvs = append([]Directory{}, m.Directories...), KVSList{m.KVSBackend, List[KVS]{append([]KVS{}, m.KVS...)}}
+		e.Rtlfs.Devices = append([]Directory{}, m.Directories...)
+		e.Rtkvs = KVSList{m.KVSBackend, List[KVS]{append([]KVS{}, m.KVS...)}}
 		daemons := make([]List[Disk], 1+r.Slaves)
 		for i := range daemons {
 			if daemons[i].Devices = []Disk{}; i < len(m.Daemons) {
@@ -203,7 +206,7 @@ func NewSetup(spec *edgefsv1.ClusterSpec, namespace string, r *Record, members [
 	return setup
 }
 
-// Recover rebuilds a lost record from what the targets were last given. What that lacks comes from the blank record.
+// Recover rebuilds a lost record from nesetup.json. The fields that nesetup.json lacks come from r.
 func (s Setup) Recover(r Record) *Record {
 	var folders []string
 	for _, name := range slices.Sorted(maps.Keys(s)) {
@@ -230,7 +233,7 @@ func (s Setup) Recover(r Record) *Record {
 			r.Backend = edgefsv1.BackendAuto
 		}
 		if m.Reopened = !m.Gateway && r.Backend != edgefsv1.BackendAuto && len(m.Devices()) == 0; m.Reopened {
-			// Only its node knows how many it has.
+			// The number of disks is stored only on the node.
 			m.Old.Data = 1
 		}
 		r.Slaves, r.Members = max(r.Slaves, len(e.RtrdSlaves)), append(r.Members, m)

@@ -14,15 +14,16 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
-// Record is all that is fixed about a Cluster's storage. The pods and nesetup.json follow from it, and not from the spec's selection.
+// Record stores everything that is fixed about a Cluster's storage.
+// The pods and nesetup.json are built from the record, not from the spec's selection.
 type Record struct {
 	Backend edgefsv1.Backend `json:"backend"`
 	DataDir edgefsv1.DataDir `json:"dataDir"`
 	// Directories are mounted in every daemon.
 	Directories []string `json:"directories,omitempty"`
-	// Mode is the devicesResurrectMode that the Cluster was founded with.
+	// Mode is the devicesResurrectMode that the Cluster was created with.
 	Mode string `json:"mode,omitempty"`
-	// Slaves is the number of daemons in a pod besides the first. It never falls, which would restart the targets for nothing.
+	// Slaves counts the daemons in a pod besides the first. It never decreases, to avoid restarting the targets.
 	Slaves  int       `json:"slaves,omitempty"`
 	Members []*Member `json:"members,omitempty"`
 }
@@ -32,13 +33,13 @@ type Member struct {
 	Node string `json:"node"`
 	// Hostname finds the member's entry in the spec while its Node is gone.
 	Hostname string `json:"hostname,omitempty"`
-	// ID tells this membership from a later one of the same node.
+	// ID distinguishes this membership from a later membership of the same node.
 	ID    string               `json:"id"`
 	State edgefsv1.MemberState `json:"state"`
-	// Request is the digest of the selection that it was laid out from.
+	// Request is the hash of the selection that the layout was made from.
 	Request  string `json:"request,omitempty"`
 	Prepared bool   `json:"prepared,omitempty"`
-	// Wipe is set from the request for a wipe until that is done or withdrawn.
+	// Wipe is true until a requested wipe has finished or is withdrawn.
 	Wipe bool `json:"wipe,omitempty"`
 
 	Gateway     bool        `json:"gateway,omitempty"`
@@ -48,22 +49,22 @@ type Member struct {
 	KVS         []KVS       `json:"kvs,omitempty"`
 	KVSBackend  string      `json:"kvsBackend,omitempty"`
 
-	// Reopened members go by the device files on their nodes. Old has what those were found to name.
+	// Reopened is true if the member uses the device files that are already on its node. Old describes those files.
 	Reopened bool `json:"reopened,omitempty"`
 	Old      Old  `json:"old,omitzero"`
 }
 
-// Old is what the device files of an earlier Cluster name.
+// Old is what the device files of an earlier Cluster list.
 type Old struct {
 	Disks []string `json:"disks,omitempty"`
-	// Data counts the disks that are no journals.
+	// Data counts the disks that are not journals.
 	Data int `json:"data,omitempty"`
-	// Daemons are the indexes of those that have disks.
+	// Daemons are the indexes of the daemons that have disks.
 	Daemons []int    `json:"daemons,omitempty"`
 	Secrets []string `json:"secrets,omitempty"`
 }
 
-// NewRecord is that of a Cluster without members.
+// NewRecord returns the record of a Cluster without members.
 func NewRecord(spec *edgefsv1.ClusterSpec) *Record {
 	return &Record{
 		Backend: spec.Storage.Backend(), DataDir: spec.DataDir(), Directories: spec.Storage.Paths(),
@@ -71,7 +72,7 @@ func NewRecord(spec *edgefsv1.ClusterSpec) *Record {
 	}
 }
 
-// Joined reports whether the member has a target, and so may hold data.
+// Joined reports whether the member has a target, and so may contain data.
 func (m *Member) Joined() bool {
 	return m.State == edgefsv1.NodeMember || m.State == edgefsv1.NodeLeaving
 }
@@ -81,15 +82,30 @@ func (r *Record) Joined() []*Member {
 	return slices.DeleteFunc(slices.Clone(r.Members), func(m *Member) bool { return !m.Joined() })
 }
 
-// Member finds one by the name of its Node; nil if there is none.
+// Member returns the member on a Node, or nil.
 func (r *Record) Member(node string) *Member {
-	if i := slices.IndexFunc(r.Members, func(m *Member) bool { return m.Node == node }); i >= 0 {
+	return r.find(func(m *Member) bool { return m.Node == node })
+}
+
+// IsActive reports whether a node has joined and is not leaving.
+func (r *Record) IsActive(node string) bool {
+	m := r.Member(node)
+	return m != nil && m.State == edgefsv1.NodeMember
+}
+
+// Leaving returns the member that is leaving, or nil.
+func (r *Record) Leaving() *Member {
+	return r.find(func(m *Member) bool { return m.State == edgefsv1.NodeLeaving })
+}
+
+func (r *Record) find(matches func(*Member) bool) *Member {
+	if i := slices.IndexFunc(r.Members, matches); i >= 0 {
 		return r.Members[i]
 	}
 	return nil
 }
 
-// Zoned reports whether the members have zones. All do, or none.
+// Zoned reports whether the members have zones. Either all members have a zone or none has.
 func (r *Record) Zoned() bool {
 	return slices.ContainsFunc(r.Members, func(m *Member) bool { return m.Zone > 0 })
 }
@@ -133,7 +149,7 @@ func (m *Member) secrets() []string {
 	return names
 }
 
-// Secrets lists those that the payload stores of some members need.
+// Secrets lists the Secrets that the members' payload stores need.
 func Secrets(members []*Member) (names []string) {
 	for _, m := range members {
 		names = append(names, m.secrets()...)
@@ -142,12 +158,12 @@ func Secrets(members []*Member) (names []string) {
 	return slices.Compact(names)
 }
 
-// DeviceFiles matches those that the daemons keep in the data directory.
+// DeviceFiles matches the files in the data directory in which the daemons list their devices.
 const DeviceFiles = ".etc*/ccow/rt-*.json"
 
 var deviceFile = regexp.MustCompile(`/\.etc(?:-([0-9]{1,2}))?/ccow/rt-(rd|kvs)\.json$`)
 
-// ReadOld finds what a node's device files name for a backend.
+// ReadOld returns what a node's device files list for a backend.
 func ReadOld(backend edgefsv1.Backend, files map[string]string) (old Old, err error) {
 	var found Member
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -165,12 +181,13 @@ func ReadOld(backend edgefsv1.Backend, files map[string]string) (old Old, err er
 			err = json.Unmarshal([]byte(files[name]), &raw)
 		}
 		if err != nil {
-			return old, fmt.Errorf("its file %s cannot be read (%w); mend or remove it", name, err)
+			return old, fmt.Errorf("the device file %s cannot be parsed (%w). Fix or delete the file", name, err)
 		}
 		if len(raw.Devices)+len(kvs.Devices) > 0 {
 			old.Data += len(raw.Devices) + len(kvs.Devices)
-			index, _ := strconv.Atoi(parts[1]) // digits, or nothing for the first
-			old.Daemons, found.Daemons, found.KVS = append(old.Daemons, index), append(found.Daemons, raw.Devices), append(found.KVS, kvs.Devices...)
+			index, _ := strconv.Atoi(parts[1]) // digits, or nothing for the first daemon
+			old.Daemons = append(old.Daemons, index)
+			found.Daemons, found.KVS = append(found.Daemons, raw.Devices), append(found.KVS, kvs.Devices...)
 		}
 	}
 	slices.Sort(old.Daemons)

@@ -8,10 +8,10 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// The folders that a target makes for itself.
+// The number of folders that a target creates for itself if the spec selects no storage.
 const autoDevices = 4
 
-// CheckReplication says why these members cannot keep every copy apart, if they cannot.
+// CheckReplication returns an error if the members cannot store each copy in a different failure domain.
 func CheckReplication(spec *edgefsv1.ClusterSpec, r *Record, members []*Member) error {
 	var plain []string
 	zones, hosts, devices, zoned := map[int32]bool{}, 0, 0, false
@@ -26,14 +26,16 @@ func CheckReplication(spec *edgefsv1.ClusterSpec, r *Record, members []*Member) 
 		}
 	}
 	if zoned && len(plain) > 0 {
-		return fmt.Errorf("some nodes have a zone, and %s none; set config.zone for all or for none", status.List(plain))
+		return fmt.Errorf("only some nodes have a zone. Set config.zone for %s too, or for no node", status.List(plain))
 	}
 	delete(zones, 0)
 	domain := spec.Domain(zoned)
-	have := map[string]int{edgefsv1.DomainDevice: devices, edgefsv1.DomainHost: hosts, edgefsv1.DomainZone: len(zones)}[domain]
+	have := map[string]int{
+		edgefsv1.DomainDevice: devices, edgefsv1.DomainHost: hosts, edgefsv1.DomainZone: len(zones),
+	}[domain]
 	if have < spec.Copies() {
-		return fmt.Errorf("spec.sysRepCount asks for a %s for each of %d copies, and data is on %s; add storage, or change sysRepCount or failureDomain",
-			domain, spec.Copies(), status.Count(have, domain))
+		return fmt.Errorf("spec.sysRepCount needs a separate %s for each of %d copies, but data is on %s. "+
+			"Add storage, or change sysRepCount or failureDomain", domain, spec.Copies(), status.Count(have, domain))
 	}
 	return nil
 }
@@ -46,9 +48,7 @@ func (r *Record) dataDevices(m *Member) int {
 		return autoDevices
 	case r.Backend == edgefsv1.BackendDirectories:
 		return len(r.Directories)
-	case m.Reopened:
-		return m.Old.Data
 	default:
-		return len(slices.Concat(m.Daemons...)) + len(m.KVS)
+		return m.Old.Data + len(slices.Concat(m.Daemons...)) + len(m.KVS)
 	}
 }

@@ -2,95 +2,134 @@ package members
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
-	"github.com/rookery-io/rookery/internal/daemon/edgefs/discovery"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/target"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/plan"
 )
 
-func (n *node) wait(format string, args ...any) {
-	n.State, n.Message, n.busy = edgefsv1.NodeWaiting, fmt.Sprintf(format, args...), true
+// diskOp writes or releases a reservation.
+type diskOp struct {
+	reservation disks.Claim
+	// devices are all devices of the node.
+	devices []disks.Device
+	release bool
 }
 
-func (n *node) refuse(why string) { n.State, n.Message, n.busy = edgefsv1.NodeRefused, why, false }
+func disksReserved(m *layout.Member) audit.Action {
+	return audit.New(audit.Changes, "DisksReserved", "node "+m.Node,
+		"reserved %s on node %s, because the node is about to join", status.List(m.Disks()), m.Node)
+}
 
-// admit gives a layout to each node that is asked for and has none.
-func (p *round) admit(ctx context.Context) {
-	var candidates []*node
-	for _, n := range p.asked {
+func disksReleased(node string) audit.Action {
+	return audit.New(audit.Changes, "DisksReleased", "node "+node, "released the reserved disks of node %s, "+
+		"because the Cluster does not use the node. A disk that contains data stays protected", node)
+}
+
+// candidates returns the requested nodes that have no layout yet and can run a target.
+func (p *planner) candidates() (candidates []*node) {
+	for _, n := range p.requested {
 		if p.record.Member(n.Name) != nil {
 			continue
 		}
 		switch n.State = edgefsv1.NodeWaiting; {
 		case n.object == nil:
-			n.Message = "no Node has this kubernetes.io/hostname label or name"
+			n.Message = "no Node has this name or kubernetes.io/hostname label"
 		case !kube.NodeReady(n.object):
-			n.Message = "it is not ready"
+			n.Message = "the node is not ready"
 		default:
 			if n.Message = kube.Unfit(n.object, p.targetPod()); n.Message == "" {
 				candidates = append(candidates, n)
 			}
 		}
 	}
-	// All are scanned before any is judged, to notice a disk that two of them see.
-	inventories := map[*node]*discovery.Inventory{}
+	return candidates
+}
+
+func (p *planner) needsScan(n *node) bool { return p.record.Backend.Raw() && !p.isGateway(n) }
+
+// admit adds a layout to the record for each candidate that may have one.
+func (p *planner) admit(candidates []*node, seen disks.Sightings) *plan.Plan[diskOp] {
+	var steps plan.Plan[diskOp]
+	scanning := slices.ContainsFunc(candidates, func(n *node) bool { return n.busy })
 	for _, n := range candidates {
-		if p.record.Backend.Raw() && !p.isGateway(n) {
-			inventories[n] = p.scan(ctx, n)
-		}
-	}
-	scanning, seen := slices.ContainsFunc(candidates, func(n *node) bool { return n.busy }), p.scanner.Sightings()
-	for _, n := range candidates {
-		inv, scanned := inventories[n]
 		switch {
-		case scanned && inv == nil:
-		case scanned && scanning:
-			n.wait("the other nodes' scans")
+		case p.dryRun && n.State != edgefsv1.NodeRefused:
+			p.admitNode(n, seen, &steps)
+		case p.needsScan(n) && n.inventory == nil:
+		case p.needsScan(n) && scanning:
+			// Only a comparison of all scans reveals a disk that two nodes share.
+			n.wait("waiting for the other nodes' scans")
 		default:
-			p.admitOne(ctx, n, inv, seen)
+			p.admitNode(n, seen, &steps)
 		}
 	}
+	return &steps
 }
 
-// scan returns a report that is newer than the cluster's claim on the node, or nil.
-func (p *round) scan(ctx context.Context, n *node) *discovery.Inventory {
-	if job, err := p.Claims.Formatting(ctx, n.Name); p.Report.Failed(err) || job != "" {
-		n.wait("the Job %s, which is formatting disks there", job)
-		p.Report.After(2 * time.Second)
-		return nil
+// admitNode adds the node to the record if its disks were reserved before the scan that found them free.
+// Otherwise admitNode reserves the disks, which causes another scan.
+func (p *planner) admitNode(n *node, seen disks.Sightings, steps *plan.Plan[diskOp]) {
+	have := p.reservationOn(n.Name)
+	m, err := p.layOut(n, seen)
+	if err != nil {
+		n.refuse(err.Error())
+		if len(have.Disks) > 0 {
+			steps.Do(diskOp{reservation: have, release: true}, disksReleased(n.Name))
+		}
+		return
 	}
-	request := kube.Hash(p.claims.Of(p.Namespace(), n.Name, false).Disks) + p.request(n) + p.record.DataDir.HostPath
-	inv, trouble := p.scanner.Scan(ctx, n.object, request, p.claims)
-	if trouble != "" {
-		n.refuse(trouble)
-	} else if inv == nil {
-		n.wait("looking for disks")
+	scan := workload.JobStart(workload.PartScan, n.Name)
+	if n.inventory != nil {
+		want := disks.Claim{Namespace: p.Namespace(), Node: n.Name}
+		for i := range n.inventory.Devices {
+			if d := &n.inventory.Devices[i]; slices.ContainsFunc(m.Disks(), d.HasPath) {
+				want.Disks = append(want.Disks, d.Disk())
+			}
+		}
+		if kube.Hash(want.Disks) != kube.Hash(have.Disks) {
+			steps.Do(diskOp{reservation: want, devices: n.inventory.Devices}, disksReserved(m))
+			steps.Later = append(steps.Later, scan)
+			steps.Poll()
+			if n.wait("scanning the reserved disks again"); !p.dryRun {
+				return
+			}
+		}
+	} else if p.needsScan(n) {
+		unknown := audit.New(audit.Unknown, "DisksReserved", "node "+n.Name, "only a scan can show which disks of node %s "+
+			"are free. The node may be refused. If it needs more daemons than a target has, every target restarts", n.Name)
+		steps.Later = append(steps.Later, scan, disksReserved(m), unknown)
 	}
-	return inv
+	p.record.Members = append(p.record.Members, m)
 }
 
-func (p *round) admitOne(ctx context.Context, n *node, inv *discovery.Inventory, seen disks.Sightings) {
+// layOut decides where a node stores its data, and whether the node is wiped first.
+func (p *planner) layOut(n *node, seen disks.Sightings) (m *layout.Member, err error) {
 	tuning, _ := n.selection.Config.Parse()
-	m := &layout.Member{
-		Node: n.Name, Hostname: kube.Hostname(n.object), ID: newID(), State: edgefsv1.NodePreparing, Request: p.request(n),
-		Gateway: p.isGateway(n), Zone: tuning.Zone,
+	m = &layout.Member{
+		Node: n.Name, Hostname: kube.Hostname(n.object), ID: newID(), State: edgefsv1.NodePreparing,
+		Request: p.requestHash(n), Gateway: p.isGateway(n), Zone: tuning.Zone,
 	}
 	mode := p.Spec.Resurrection()
 	restoring := mode.Restore && strings.EqualFold(p.Spec.DevicesResurrectMode, p.record.Mode)
-	var err error
 	switch {
 	case m.Gateway:
-	case inv != nil:
-		err = p.layOutDisks(n, m, inv, seen, restoring)
+	case n.inventory != nil:
+		err = p.layOutDisks(n, m, seen, restoring)
+	case p.needsScan(n):
+		// Only a dry run gets here. It assumes that the scan will find enough disks.
+		m.Reopened = restoring && p.founding
+		m.Old = layout.Old{Disks: []string{"the selected disks"}, Data: p.Spec.Copies(), Daemons: []int{0}}
 	case restoring && p.founding:
 		m.Reopened = true
 	case p.record.Backend == edgefsv1.BackendDirectories:
@@ -98,55 +137,27 @@ func (p *round) admitOne(ctx context.Context, n *node, inv *discovery.Inventory,
 	}
 	m.Wipe = mode.Zap && p.founding && m.Reopened
 	if err == nil && !p.founding && (m.Zone > 0) != p.record.Zoned() {
-		err = errors.New("either every member has a config.zone or none has; give it one, or none")
+		err = errors.New("either all members have a config.zone or none has. Set or remove the node's config.zone")
 	}
-	if err != nil {
-		n.refuse(err.Error())
-		// An earlier scan may have let the node reserve disks. Those stay guarded only if they hold data.
-		if held := p.claims.Of(p.Namespace(), n.Name, false); len(held.Disks) > 0 {
-			p.Report.Failed(p.Claims.Leave(ctx, p.claims, held))
-		}
-		return
-	}
-	if inv == nil || p.claim(ctx, n, m, inv) {
-		p.record.Members = append(p.record.Members, m)
-	}
+	return m, err
 }
 
-// claim reports whether the member's disks were claimed before the scan that found them free. If not, it claims them, which causes another.
-func (p *round) claim(ctx context.Context, n *node, m *layout.Member, inv *discovery.Inventory) bool {
-	held := p.claims.Of(p.Namespace(), n.Name, false)
-	claim := disks.Claim{Namespace: p.Namespace(), Node: n.Name}
-	for i := range inv.Devices {
-		if d := &inv.Devices[i]; slices.ContainsFunc(m.Disks(), d.HasPath) {
-			claim.Disks = append(claim.Disks, d.Disk())
-		}
-	}
-	if kube.Hash(claim.Disks) == kube.Hash(held.Disks) {
-		return true
-	}
-	p.Report.Failed(p.Claims.Take(ctx, claim, inv.Devices))
-	n.wait("looking at the claimed disks again")
-	p.Report.Poll()
-	return false
-}
-
-func (p *round) layOutDisks(n *node, m *layout.Member, inv *discovery.Inventory, seen disks.Sightings, restoring bool) error {
-	devices := p.claims.Mark(n.Name, inv.Devices, p.Namespace())
+func (p *planner) layOutDisks(n *node, m *layout.Member, seen disks.Sightings, restoring bool) error {
+	devices := p.reservations.Mark(n.Name, n.inventory.Devices, p.Namespace())
 	tuning, _ := n.selection.Config.Parse()
 	kvs := p.record.Backend == edgefsv1.BackendKVS
 	if kvs {
 		m.KVSBackend = cmp.Or(tuning.KVSBackend, "kvssd")
 	}
-	old, errOld := layout.ReadOld(p.record.Backend, inv.Files)
+	old, errOld := layout.ReadOld(p.record.Backend, n.inventory.Files)
 	if restoring && (p.founding || errOld != nil || len(old.Disks) > 0) {
 		if p.record.DataDir.HostPath == "" {
-			// The device files are on the claims, out of the scan's sight.
+			// The device files are on PVCs, which the scan cannot read.
 			m.Reopened, m.Old.Data = true, 1
 			return nil
 		}
 		m.Reopened, m.Old = true, old
-		return cmp.Or(errOld, stillOurs(old, devices, p.record.DataDir.HostPath))
+		return cmp.Or(errOld, checkOldDisks(old, devices, p.record.DataDir.HostPath))
 	}
 	free, refused, err := layout.Select(&n.selection, devices, func(d *disks.Device, fullPath string) string {
 		content := *d
@@ -154,23 +165,25 @@ func (p *round) layOutDisks(n *node, m *layout.Member, inv *discovery.Inventory,
 			// A key-value disk cannot be read as blocks.
 			content.Error = ""
 		}
-		why := cmp.Or(d.Unsuitable(p.AllowLoopDevices, len(n.selection.Devices) > 0), content.InUse(), seen.Shared(d, n.Name, devices))
-		switch {
+		unsuitable := d.Unsuitable(p.AllowLoopDevices, len(n.selection.Devices) > 0)
+		containsDevice := func(whole disks.Device) bool { return slices.Contains(whole.Partitions, d.KernelName) }
+		switch why := cmp.Or(unsuitable, content.InUse(), seen.Shared(d, n.Name, devices)); {
 		case why != "":
 			return why
-		case slices.ContainsFunc(devices, func(whole disks.Device) bool { return slices.Contains(whole.Partitions, d.KernelName) }):
+		case slices.ContainsFunc(devices, containsDevice):
 			return "it is a partition"
 		case layout.Name(d) == "" && (!kvs || fullPath == ""):
-			return "it has no link under " + disks.ByID + ", by which EdgeFS opens disks"
+			return "it has no link under " + disks.ByID + ", which EdgeFS needs to open a disk"
 		}
 		return ""
 	})
 	if err == nil && len(free) == 0 {
-		err = errors.New(strings.TrimSuffix("it has no free disk that the spec selects: "+status.List(refused), ": "))
+		err = errors.New(strings.TrimSuffix("the node has no free disk that the spec selects: "+status.List(refused), ": "))
 	}
 	switch {
 	case err != nil && len(old.Disks) > 0:
-		return fmt.Errorf("%w. An earlier Cluster's data is there, which a new Cluster opens or wipes with spec.devicesResurrectMode", err)
+		return fmt.Errorf("%w. The node contains data of an earlier Cluster. To restore or wipe that data, "+
+			"create the Cluster with spec.devicesResurrectMode", err)
 	case err != nil:
 		return err
 	case kvs:
@@ -181,10 +194,15 @@ func (p *round) layOutDisks(n *node, m *layout.Member, inv *discovery.Inventory,
 	return err
 }
 
-// stillOurs refuses old device files that name a disk which has since gone to someone else.
-func stillOurs(old layout.Old, devices []disks.Device, dataDir string) error {
+// checkOldDisks refuses an earlier Cluster's device files if they list no disk, or a disk that something else now uses.
+func checkOldDisks(old layout.Old, devices []disks.Device, dataDir string) error {
 	if len(old.Disks) == 0 {
-		return fmt.Errorf("no device file in %s names a disk, so there is nothing to restore; correct dataDirHostPath, or add the node later", dataDir)
+		return fmt.Errorf("no device file in %s lists a disk, so there is nothing to restore. "+
+			"Correct spec.dataDirHostPath, or add the node after the Cluster is running", dataDir)
+	}
+	// EdgeFS itself writes a partition table, and optionally bcache.
+	own := func(signature string) bool {
+		return slices.Contains([]string{"gpt", "PMBR", "dos", "bcache"}, signature)
 	}
 	for i := range devices {
 		disk := &devices[i]
@@ -195,13 +213,28 @@ func stillOurs(old layout.Old, devices []disks.Device, dataDir string) error {
 			if d.KernelName != disk.KernelName && !slices.Contains(disk.Partitions, d.KernelName) {
 				continue
 			}
-			// EdgeFS leaves a partition table, and perhaps bcache.
-			d.Signatures = slices.DeleteFunc(slices.Clone(d.Signatures), func(s string) bool { return slices.Contains([]string{"gpt", "PMBR", "dos", "bcache"}, s) })
-			foreign := disks.Device{Label: d.Label, ClaimedBy: d.ClaimedBy, Signatures: d.Signatures}
+			signatures := slices.DeleteFunc(slices.Clone(d.Signatures), own)
+			foreign := disks.Device{Label: d.Label, ClaimedBy: d.ClaimedBy, Signatures: signatures}
 			if why := foreign.InUse(); why != "" {
-				return fmt.Errorf("a device file in %s names %s, and %s; take the disk out of that file", dataDir, d.Path, why)
+				return fmt.Errorf("a device file in %s lists %s, but %s. Remove the disk from that file", dataDir, d.Path, why)
 			}
 		}
 	}
 	return nil
+}
+
+func (p *planner) reservationOn(node string) disks.Claim {
+	return p.reservations.Of(p.Namespace(), node, false)
+}
+
+// reservationFor returns the reservation that a member needs. A lost reservation is rebuilt from the member's layout.
+func (p *planner) reservationFor(m *layout.Member) disks.Claim {
+	reservation := p.reservationOn(m.Node)
+	if len(reservation.Disks) == 0 {
+		for _, path := range m.Disks() {
+			reservation.Disks = append(reservation.Disks, disks.Disk{Path: path, Links: []string{path}})
+		}
+	}
+	reservation.Opaque = p.record.Backend == edgefsv1.BackendKVS && !target.Idle(p.Spec, p.record)
+	return reservation
 }

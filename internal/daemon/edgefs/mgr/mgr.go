@@ -4,6 +4,7 @@ package mgr
 import (
 	"context"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
@@ -12,7 +13,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Name is that of the Deployment, and of the proxy's Service.
+// Name is the name of the Deployment and of the proxy's Service.
 const Name = "rook-edgefs-mgr"
 
 // Ensure runs the manager with the given settings, and reports whether it is ready.
@@ -21,7 +22,8 @@ func Ensure(ctx context.Context, c *workload.Cluster, settings *edgefsv1.SharedS
 	meta := c.Owned(Name, edgefsv1.ComponentMgr, selector, map[string]string{"instance": c.Namespace()})
 	meta.Annotations = c.Annotations(edgefsv1.ComponentMgr)
 	pod := workload.NewClientPod(settings, meta, c.Placement(edgefsv1.ComponentMgr))
-	pod.Annotations = kube.Merge(map[string]string{"prometheus.io/scrape": "true", "prometheus.io/port": "8881"}, pod.Annotations)
+	scrape := map[string]string{"prometheus.io/scrape": "true", "prometheus.io/port": "8881"}
+	pod.Annotations = kube.Merge(scrape, pod.Annotations)
 	metrics, proxy := workload.Port{Name: "http-metrics", Number: 8881}, workload.Port{Name: "mgr", Number: 6789}
 	rest := func(name string) []workload.Port {
 		return []workload.Port{metrics, {Name: "http-" + name, Number: 8080}, {Name: "https-" + name, Number: 4443}}
@@ -55,10 +57,15 @@ func Ensure(ctx context.Context, c *workload.Cluster, settings *edgefsv1.SharedS
 	if ip := c.Spec.DashboardIP(); ip != "" {
 		dashboard.Spec.ExternalIPs = []string{ip}
 	}
-	for _, s := range []*corev1.Service{service(Name, proxy), service("rook-edgefs-restapi", rest("restapi")...), dashboard} {
+	restAPI := service("rook-edgefs-restapi", rest("restapi")...)
+	for _, s := range []*corev1.Service{service(Name, proxy), restAPI, dashboard} {
 		_, err := kube.Apply(ctx, c.Kube, s)
 		workload.Failed(err, r)
 	}
-	live, err := kube.Apply(ctx, c.Kube, pod.NewDeployment(meta, selector, 1))
+	live, desired := &appsv1.Deployment{}, pod.NewDeployment(meta, selector, 1)
+	_, err := c.Kube.Find(ctx, c.Namespace(), Name, live)
+	if err == nil {
+		live, err = kube.Apply(workload.AsRestart(ctx, live, desired), c.Kube, desired)
+	}
 	return !workload.Failed(err, r) && workload.Running(live, c.PodsOf(edgefsv1.ComponentMgr), r)
 }

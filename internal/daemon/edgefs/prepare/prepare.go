@@ -1,4 +1,4 @@
-// Package prepare makes a node fit to join an EdgeFS Cluster: it sets its sysctls, and wipes it if that was asked for.
+// Package prepare runs the Jobs that precede a node's joining: one sets sysctls, and one wipes the node on request.
 package prepare
 
 import (
@@ -16,10 +16,11 @@ import (
 
 const (
 	hostApp      = "host-prepare"
+	wipeApp      = "rook-edgefs-zap"
 	wipePatience = 30 * time.Minute
 )
 
-// Host runs the image's own tuning on a node.
+// Host runs the image's own command that tunes a node.
 func Host(ctx context.Context, jobs *workload.Jobs, node *corev1.Node) workload.Run {
 	pod := jobs.NewJobPod(edgefsv1.ComponentPrepare, node, map[string]string{workload.LabelApp: hostApp})
 	pod.Spec.HostNetwork = true
@@ -31,10 +32,13 @@ func Host(ctx context.Context, jobs *workload.Jobs, node *corev1.Node) workload.
 	return jobs.Run(ctx, workload.JobName(hostApp+"-", node.Name), pod, workload.JobPatience)
 }
 
-// Wipe erases what the device files on a member's node name. It is a Job, as an init container would run again with every new pod.
-func Wipe(ctx context.Context, jobs *workload.Jobs, node *corev1.Node, record *layout.Record, m *layout.Member) workload.Run {
-	const app = "rook-edgefs-zap"
-	pod := jobs.NewJobPod(workload.PartWipe, node, map[string]string{workload.LabelApp: app})
+// WipeJob names the Job that wipes a node.
+func WipeJob(node string) string { return workload.JobName(wipeApp+"-", node) }
+
+// Wipe erases the devices that the device files on a member's node list.
+// An init container of the target could not do this, because it would wipe again in every new pod.
+func Wipe(ctx context.Context, jobs *workload.Jobs, record *layout.Record, m *layout.Member) workload.Run {
+	pod := jobs.NewJobPod(workload.PartWipe, jobs.Node(m.Node), map[string]string{workload.LabelApp: wipeApp})
 	pod.Volume(workload.DataVolume, kube.HostDir(record.DataDir.HostPath))
 	daemons := target.Daemons{Pod: pod, Spec: jobs.Spec, Record: record, Members: []*layout.Member{m}}
 	indexes := m.Old.Daemons
@@ -48,8 +52,8 @@ func Wipe(ctx context.Context, jobs *workload.Jobs, node *corev1.Node, record *l
 		}
 		c.Add()
 	}
-	// One after the other.
+	// Init containers run one at a time.
 	last := len(indexes) - 1
 	pod.Spec.InitContainers, pod.Spec.Containers = pod.Spec.Containers[:last], pod.Spec.Containers[last:]
-	return jobs.Run(ctx, workload.JobName(app+"-", node.Name), pod, wipePatience)
+	return jobs.Run(ctx, WipeJob(m.Node), pod, wipePatience)
 }

@@ -64,9 +64,10 @@ func ISCSI(g *Gateway, obj *edgefsv1.ISCSI) {
 	g.run("", "iscsi", workload.Plain)
 	g.ports = append(g.ports, workload.Port{Name: "port", Number: 3260})
 	g.main.Set("EFSISCSI_TARGET_NAME", cmp.Or(obj.Spec.TargetName, "iqn.2018-11.edgefs.io"))
-	// The daemon wants Go's spelling of the names.
+	// The daemon expects each name to start with a capital letter.
 	params, _ := json.Marshal(struct { //nolint:errchkjson // numbers
-		MaxRecvDataSegmentLength, FirstBurstLength, MaxBurstLength, DefaultTime2Retain, DefaultTime2Wait, MaxQueueCmd int32 `json:",omitempty"`
+		MaxRecvDataSegmentLength, FirstBurstLength, MaxBurstLength int32 `json:",omitempty"`
+		DefaultTime2Retain, DefaultTime2Wait, MaxQueueCmd          int32 `json:",omitempty"`
 	}(obj.Spec.TargetParams))
 	g.main.Set("EFSISCSI_TARGET_PARAMS", string(params))
 }

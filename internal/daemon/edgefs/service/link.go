@@ -15,7 +15,8 @@ func ISGW(g *Gateway, obj *edgefsv1.ISGW) {
 	g.run("isgw", "isgw", workload.Link)
 	g.serviceType = s.ServiceType
 	g.setNumber("EFSISGW_DIRECTION", map[string]int32{"send": 1, "receive": 2, "send+receive": 3}[s.Direction])
-	g.setNumber("EFSISGW_REPLICATION_TYPE", cmp.Or(map[string]int32{"initial": 1, "continuous": 2}[s.ReplicationType], 3))
+	replication := map[string]int32{"initial": 1, "continuous": 2}[s.ReplicationType]
+	g.setNumber("EFSISGW_REPLICATION_TYPE", cmp.Or(replication, 3))
 	g.setNumber("EFSISGW_METADATA_ONLY", map[string]int32{"all": 1, "versions": 2}[s.MetadataOnly])
 	g.setNumber("EFSISGW_USE_ENCRYPTED_TUNNEL", map[bool]int32{true: 1}[s.UseEncryptedTunnel])
 	g.main.Set("EFSISGW_REMOTE_URL", s.RemoteURL)

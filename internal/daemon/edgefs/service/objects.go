@@ -10,7 +10,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 )
 
-// web does what the services that speak HTTP share. Their variables start with the prefix.
+// web fills in what all HTTP services share. Their environment variables start with the prefix.
 func (g *Gateway) web(spec *edgefsv1.WebSpec, ports edgefsv1.WebPorts, prefix string) {
 	g.replicas, g.serviceType = spec.Instances, spec.ServiceType
 	g.ports = append(g.ports,
@@ -22,10 +22,10 @@ func (g *Gateway) web(spec *edgefsv1.WebSpec, ports edgefsv1.WebPorts, prefix st
 		return
 	}
 	g.secret, g.keys = spec.SSLCertificateRef, []string{"sslkey", "sslcert"}
+	mount := corev1.VolumeMount{Name: "ssl-cert-volume", MountPath: workload.EtcDir + "/ssl/", ReadOnly: true}
+	items := []corev1.KeyToPath{{Key: "sslkey", Path: "ssl.key"}, {Key: "sslcert", Path: "ssl.crt"}}
 	for _, c := range append([]*workload.Container{g.main}, g.sidecars...) {
-		c.Mount(corev1.VolumeMount{Name: "ssl-cert-volume", MountPath: workload.EtcDir + "/ssl/", ReadOnly: true}, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
-			SecretName: g.secret, Items: []corev1.KeyToPath{{Key: "sslkey", Path: "ssl.key"}, {Key: "sslcert", Path: "ssl.crt"}},
-		}})
+		c.Mount(mount, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: g.secret, Items: items}})
 	}
 }
 
@@ -40,7 +40,7 @@ func S3(g *Gateway, obj *edgefsv1.S3) {
 	g.web(&obj.Spec.WebSpec, obj.Ports(), "EFSS3")
 }
 
-// S3X describes an S3X gateway, which hands plain S3 requests to a proxy beside it.
+// S3X describes an S3X gateway, which forwards plain S3 requests to a sidecar.
 func S3X(g *Gateway, obj *edgefsv1.S3X) {
 	g.run("", "s3x", workload.Plain)
 	proxy := g.client("s3-proxy", "restapi", "s3", workload.Workers)

@@ -21,16 +21,16 @@ const (
 	ConfigKey = "nesetup"
 )
 
-// Daemons builds the containers that touch the members' storage.
+// Daemons builds the containers that access the members' storage.
 type Daemons struct {
 	Pod    *workload.Pod
 	Spec   *edgefsv1.ClusterSpec
 	Record *layout.Record
-	// Members are those that the pod may run on.
+	// Members are the nodes that the pod may run on.
 	Members []*layout.Member
 }
 
-// suffix tells the names of the daemon at an index from those of the first.
+// suffix makes the container and folder names of a daemon unique. The first daemon has no suffix.
 func suffix(index int) string {
 	if index == 0 {
 		return ""
@@ -50,14 +50,15 @@ func mountState(c *workload.Container, index int) {
 	c.MountState(".state"+suffix(index), workload.RunDir)
 }
 
-// MountConfig shows a container nesetup.json.
+// MountConfig mounts nesetup.json in a container.
 func MountConfig(c *workload.Container) {
-	c.Mount(corev1.VolumeMount{Name: "edgefs-configdir", MountPath: workload.EtcDir + "/config"}, corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{
-		LocalObjectReference: corev1.LocalObjectReference{Name: ConfigMap}, Items: []corev1.KeyToPath{{Key: ConfigKey, Path: "nesetup.json"}},
-	}})
+	source := corev1.ConfigMapVolumeSource{Items: []corev1.KeyToPath{{Key: ConfigKey, Path: "nesetup.json"}}}
+	source.Name = ConfigMap
+	mount := corev1.VolumeMount{Name: "edgefs-configdir", MountPath: workload.EtcDir + "/config"}
+	c.Mount(mount, corev1.VolumeSource{ConfigMap: &source})
 }
 
-// Daemon starts a container with all that the daemon at an index sees.
+// Daemon starts to build a container with the settings and mounts of the daemon with an index.
 func (d *Daemons) Daemon(name string, index int, args ...string) *workload.Container {
 	c := d.container(name+suffix(index), args...)
 	c.Capabilities("SYS_NICE", "SYS_RESOURCE")
@@ -90,8 +91,9 @@ func (d *Daemons) Daemon(name string, index int, args ...string) *workload.Conta
 		if len(validation.IsDNS1123Label(name)) > 0 {
 			name = "s3-payload-" + kube.Hash(secret)
 		}
+		items := []corev1.KeyToPath{{Key: "cred", Path: "secret.key"}}
 		c.Mount(corev1.VolumeMount{Name: name, MountPath: path.Join(layout.SecretsDir, secret), ReadOnly: true},
-			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret, Items: []corev1.KeyToPath{{Key: "cred", Path: "secret.key"}}}})
+			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret, Items: items}})
 	}
 	return c
 }

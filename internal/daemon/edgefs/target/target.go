@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/rookery-io/rookery/api/common"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
@@ -24,18 +21,21 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// annotationConfig holds the digest of the configuration that all targets share.
+// annotationConfig contains the hash of the configuration that all targets share.
 const annotationConfig = "rookery.io/config-hash"
 
 func selector() map[string]string { return map[string]string{workload.LabelApp: layout.TargetName} }
 
-// Idle reports whether the targets are only to wait for their Cluster's deletion.
+// Idle reports whether the targets only wait for the Cluster to be deleted.
 func Idle(spec *edgefsv1.ClusterSpec, record *layout.Record) bool {
 	return spec.Resurrection().Wait && strings.EqualFold(spec.DevicesResurrectMode, record.Mode)
 }
 
-// Ensure takes the targets' next step, and reports whether they have all been brought to the spec. live is nil if there are none yet.
-func Ensure(ctx context.Context, c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet, r *status.Report) (updated bool) {
+// Ensure takes the next step of the targets' update, and reports whether all targets match the spec.
+// live is nil if the StatefulSet does not exist.
+func Ensure(
+	ctx context.Context, c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet, r *status.Report,
+) bool {
 	for _, secret := range layout.Secrets(record.Joined()) {
 		workload.HasKeys(ctx, c.Kube, c.Namespace(), secret, r, "cred")
 	}
@@ -43,30 +43,25 @@ func Ensure(ctx context.Context, c *workload.Cluster, record *layout.Record, liv
 	service.Spec.ClusterIP, service.Spec.PublishNotReadyAddresses = corev1.ClusterIPNone, true
 	kube.Annotate(service, "service.alpha.kubernetes.io/tolerate-unready-endpoints", "true")
 	_, errService := kube.Apply(ctx, c.Kube, service)
-	_, errBudget := kube.Apply(ctx, c.Kube, &policyv1.PodDisruptionBudget{ObjectMeta: c.Owned(layout.TargetName, edgefsv1.ComponentTarget), Spec: policyv1.PodDisruptionBudgetSpec{
-		Selector: &metav1.LabelSelector{MatchLabels: selector()}, MaxUnavailable: new(intstr.FromInt32(1)), UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
-	}})
+	budget := &policyv1.PodDisruptionBudget{ObjectMeta: c.Owned(layout.TargetName, edgefsv1.ComponentTarget)}
+	budget.Spec = policyv1.PodDisruptionBudgetSpec{
+		Selector: &metav1.LabelSelector{MatchLabels: selector()}, MaxUnavailable: new(intstr.FromInt32(1)),
+		UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
+	}
+	_, errBudget := kube.Apply(ctx, c.Kube, budget)
 	r.Failed(errors.Join(errService, errBudget))
 
-	update := rolling.Update{Kube: c.Kube, Owner: c.Object, Live: live, Desired: NewSet(c, record, live), Pods: c.PodsOf(edgefsv1.ComponentTarget)}
-	leaving := slices.IndexFunc(record.Members, func(m *layout.Member) bool { return m.State == edgefsv1.NodeLeaving })
-	update.Hold = func(pod *corev1.Pod) string {
-		switch node := c.Node(pod.Spec.NodeName); {
-		case common.IsSet(c.Object, common.AnnotationPauseRollout):
-			return "the annotation " + common.AnnotationPauseRollout + " is set"
-		case leaving >= 0:
-			return "node " + record.Members[leaving].Node + " is leaving"
-		case node != nil && kube.Unfit(node, &update.Desired.Spec.Template.Spec) != "":
-			return fmt.Sprintf("it could not start again on node %s, as %s", node.Name, kube.Unfit(node, &update.Desired.Spec.Template.Spec))
-		}
-		return ""
+	desired := NewSet(&c.Snapshot, record, live)
+	update := rolling.Update{Live: live, Desired: desired, Pods: c.PodsOf(edgefsv1.ComponentTarget), Now: c.Now}
+	update.WhyNotStop = func(pod *corev1.Pod) string {
+		return whyNotStop(&c.Snapshot, record, pod.Spec.NodeName, &desired.Spec.Template.Spec)
 	}
-	updated, err := update.Advance(ctx, r)
+	updated, err := update.Advance(ctx, c.Kube, r)
 	return !workload.Failed(err, r) && updated
 }
 
-// NewSet is the StatefulSet that the members need.
-func NewSet(c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet) *appsv1.StatefulSet {
+// NewSet builds the StatefulSet for the members.
+func NewSet(c *workload.Snapshot, record *layout.Record, live *appsv1.StatefulSet) *appsv1.StatefulSet {
 	meta := c.Owned(layout.TargetName, edgefsv1.ComponentTarget, selector())
 	meta.Annotations = c.Annotations(edgefsv1.ComponentTarget)
 	placement := c.Placement(edgefsv1.ComponentTarget)
@@ -74,7 +69,7 @@ func NewSet(c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet
 	pod := workload.NewPod(c.Settings(), meta, placement)
 	pod.Spec.HostPID, pod.Spec.TerminationGracePeriodSeconds = true, new(int64(60))
 	kube.Annotate(&pod.ObjectMeta, annotationConfig, kube.Hash(layout.Settings(c.Spec, record.Zoned())))
-	// Taking the annotation off the Cluster is no second request.
+	// Removing the annotation from the Cluster must not cause another restart.
 	restart := c.Object.Annotations[edgefsv1.AnnotationRestart]
 	if live != nil {
 		restart = cmp.Or(restart, live.Spec.Template.Annotations[edgefsv1.AnnotationRestart])
@@ -84,16 +79,17 @@ func NewSet(c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet
 	}
 	members := record.Joined()
 	set := &appsv1.StatefulSet{ObjectMeta: meta, Spec: appsv1.StatefulSetSpec{
-		ServiceName: layout.TargetName, Selector: &metav1.LabelSelector{MatchLabels: selector()}, PodManagementPolicy: appsv1.ParallelPodManagement,
-		Replicas: new(int32(len(members))), //nolint:gosec // as many as there are nodes
+		ServiceName: layout.TargetName, Selector: &metav1.LabelSelector{MatchLabels: selector()},
+		PodManagementPolicy: appsv1.ParallelPodManagement,
+		Replicas:            new(int32(len(members))), //nolint:gosec // as many as there are nodes
 	}}
 	if dir := record.DataDir; dir.HostPath != "" {
 		pod.Volume(workload.DataVolume, kube.HostDir(dir.HostPath))
 	} else {
-		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: workload.DataVolume}, Spec: corev1.PersistentVolumeClaimSpec{
-			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-			Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(dir.VolumeSize)}},
-		}}}
+		pvc := corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Name: workload.DataVolume}}
+		pvc.Spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+		pvc.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(dir.VolumeSize)}
+		set.Spec.VolumeClaimTemplates = []corev1.PersistentVolumeClaim{pvc}
 	}
 	(&Daemons{Pod: pod, Spec: c.Spec, Record: record, Members: members}).addAll(Idle(c.Spec, record))
 	set.Spec.Template = pod.PodTemplateSpec

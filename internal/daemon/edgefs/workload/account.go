@@ -13,8 +13,8 @@ import (
 
 const roleName = "rookery-edgefs-cluster"
 
-// EnsureAccount makes the service account if it is missing, and gives it the two rights that the images use.
-// An account that pods still run under keeps them.
+// EnsureAccount creates the service account if it is missing, and grants the two permissions that the images use.
+// An earlier account keeps the permissions while pods run under it.
 func (c *Cluster) EnsureAccount(ctx context.Context) error {
 	name := c.Settings().ServiceAccount
 	found, err := c.Kube.FindLive(ctx, c.Namespace(), name, &corev1.ServiceAccount{})
@@ -30,9 +30,11 @@ func (c *Cluster) EnsureAccount(ctx context.Context) error {
 			accounts.Insert(c.Pods[i].Spec.ServiceAccountName)
 		}
 	}
-	binding := &rbacv1.RoleBinding{ObjectMeta: c.Owned(roleName, edgefsv1.ComponentAll), RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: roleName}}
+	role := rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: roleName}
+	binding := &rbacv1.RoleBinding{ObjectMeta: c.Owned(roleName, edgefsv1.ComponentAll), RoleRef: role}
 	for _, account := range sets.List(accounts) {
-		binding.Subjects = append(binding.Subjects, rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: c.Namespace(), Name: account})
+		subject := rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: c.Namespace(), Name: account}
+		binding.Subjects = append(binding.Subjects, subject)
 	}
 	_, err = kube.Apply(ctx, c.Kube, &rbacv1.Role{ObjectMeta: binding.ObjectMeta, Rules: []rbacv1.PolicyRule{
 		{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"list"}},

@@ -18,6 +18,8 @@ import (
 )
 
 const (
+	// PartScan is the value of LabelPart for the Jobs that scan a node.
+	PartScan edgefsv1.Component = "discover"
 	// PartWipe is the value of LabelPart for the Jobs that wipe a node.
 	PartWipe edgefsv1.Component = "wipe"
 	// JobPatience is how long a Job may run before the status reports a problem.
@@ -33,7 +35,7 @@ func JobName(prefix, node string) string {
 }
 
 // NewJobPod starts to build a pod for a node that need not be a member yet. The pod tolerates what a target tolerates.
-func (c *Cluster) NewJobPod(part edgefsv1.Component, node *corev1.Node, labels map[string]string) *Pod {
+func (c *Snapshot) NewJobPod(part edgefsv1.Component, node *corev1.Node, labels map[string]string) *Pod {
 	settings := c.Settings()
 	settings.Network = edgefsv1.NetworkSpec{}
 	meta := c.Owned("", part, labels, map[string]string{LabelCluster: c.Namespace(), "instance": c.Namespace()})
@@ -46,7 +48,7 @@ func (c *Cluster) NewJobPod(part edgefsv1.Component, node *corev1.Node, labels m
 	return p
 }
 
-// JobStart describes the start of the Job that wipes, prepares or, for any other part, scans a node.
+// JobStart describes the start of the Job that wipes, prepares or scans a node.
 func JobStart(part edgefsv1.Component, node string) audit.Action {
 	switch subject := "node " + node; part {
 	case PartWipe:
@@ -82,7 +84,7 @@ type Jobs struct {
 
 // Run runs a pod from NewJobPod until it succeeds. The kubelet restarts a failed container.
 func (j *Jobs) Run(ctx context.Context, name string, p *Pod, patience time.Duration) Run {
-	j.Keep(name)
+	j.needed = append(j.needed, name)
 	part := edgefsv1.Component(p.Labels[LabelPart])
 	want := job.Spec{
 		Meta: j.Owned(name, part, p.Labels), Pod: p.PodTemplateSpec,
@@ -90,16 +92,15 @@ func (j *Jobs) Run(ctx context.Context, name string, p *Pod, patience time.Durat
 		Interruptible: part != PartWipe, KubeletRetries: true, NeedsPod: true,
 	}
 	want.Meta.Annotations = p.Annotations
-	runner := job.Runner{Kube: j.Kube, Jobs: j.Jobs, Pods: j.Pods, Now: time.Now()}
-	have := runner.Observe(ctx, name)
-	step := job.Next(want, have, runner.Now)
+	have := j.runner().Observe(ctx, name)
+	step := job.Next(want, have, j.Now)
 	switch step {
 	case job.Done:
 		return Run{Done: true, Pod: have.Pod}
 	case job.ReportProblem:
 		return Run{Trouble: fmt.Sprintf("Job %s is failing: %s", name, have.Problem.Text)}
 	case job.Wait:
-		left := patience - runner.Now.Sub(have.Object.CreationTimestamp.Time)
+		left := patience - j.Now.Sub(have.Object.CreationTimestamp.Time)
 		if left <= 0 {
 			return Run{Trouble: fmt.Sprintf("Job %s has not finished within %s", name, patience)}
 		}
@@ -110,12 +111,20 @@ func (j *Jobs) Run(ctx context.Context, name string, p *Pod, patience time.Durat
 	case job.Replace, job.Retry:
 		audit.Expect(ctx, JobStart(part, p.node))
 	}
-	Failed(runner.Take(ctx, step, want, have), j.Report)
+	Failed(j.runner().Take(ctx, step, want, have), j.Report)
 	return Run{Done: audit.DryRun(ctx)}
 }
 
-// Keep protects a Job from Sweep, without starting it.
-func (j *Jobs) Keep(name string) { j.needed = append(j.needed, name) }
+func (j *Jobs) runner() job.Runner {
+	return job.Runner{Kube: j.Kube, Jobs: j.Jobs, Pods: j.Pods, Now: j.Now}
+}
+
+// KeepIfStarted protects a running Job from Sweep.
+func (j *Jobs) KeepIfStarted(ctx context.Context, name string) {
+	if j.runner().Observe(ctx, name).Started(j.Now) {
+		j.needed = append(j.needed, name)
+	}
+}
 
 // Sweep deletes the Jobs that this reconcile has not run or kept. Call it after their results are stored.
 func (j *Jobs) Sweep(ctx context.Context) {

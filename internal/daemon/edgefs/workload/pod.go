@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -12,29 +13,30 @@ import (
 
 	"github.com/rookery-io/rookery/api/common"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// The volume with EdgeFS's own state, and where the containers see its parts.
+// The volume with EdgeFS's own state, and the paths at which containers mount its folders.
 const (
 	DataVolume = "edgefs-datadir"
 	EtcDir     = "/opt/nedge/etc"
 	RunDir     = "/opt/nedge/var/run"
-	// TargetEtcDir is where others read the first daemon's configuration.
+	// TargetEtcDir is where other containers read the first daemon's configuration.
 	TargetEtcDir = "/opt/nedge/etc.target"
 
 	annotationMultus = "k8s.v1.cni.cncf.io/networks"
 )
 
-// Sibling names the image that goes with the main one, such as edgefs/edgefs-ui:1.2. A digest is the main image's own, and is left out.
+// Sibling derives an image such as edgefs/edgefs-ui:1.2 from the main image. It drops the main image's digest.
 func Sibling(image, suffix string) string {
 	parts := edgefsv1.ImagePattern.FindStringSubmatch(image) // validated
 	return parts[1] + "-" + suffix + cmp.Or(parts[2], ":latest")
 }
 
-// Pod builds a template.
+// Pod builds a pod template.
 type Pod struct {
 	corev1.PodTemplateSpec
 	Settings  *edgefsv1.SharedSettings
@@ -43,7 +45,7 @@ type Pod struct {
 	node string
 }
 
-// NewPod starts a pod that runs on a member, in the cluster's network.
+// NewPod starts to build a pod that runs on a member, in the Cluster's network.
 func NewPod(s *edgefsv1.SharedSettings, meta metav1.ObjectMeta, placement common.Placement) *Pod {
 	p := &Pod{Settings: s, namespace: meta.Namespace}
 	p.Labels, p.Annotations = meta.Labels, maps.Clone(meta.Annotations)
@@ -62,17 +64,19 @@ func NewPod(s *edgefsv1.SharedSettings, meta metav1.ObjectMeta, placement common
 	return p
 }
 
-// NewClientPod starts a pod that talks to the target on its own node, through that target's state.
+// NewClientPod starts to build a pod that reaches the target on its node through that target's data volume.
 func NewClientPod(s *edgefsv1.SharedSettings, meta metav1.ObjectMeta, placement common.Placement) *Pod {
 	data := kube.HostDir(s.DataDir.HostPath)
 	if s.DataDir.HostPath == "" {
-		// A template can name only one claim. The first target is the last to go.
+		// A template can name only one PVC. The first target is the last to be removed.
 		first := layout.TargetName + "-0"
-		data = corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: DataVolume + "-" + first}}
+		pvc := corev1.PersistentVolumeClaimVolumeSource{ClaimName: DataVolume + "-" + first}
+		data = corev1.VolumeSource{PersistentVolumeClaim: &pvc}
 		placement.PodAffinity = cmp.Or(placement.PodAffinity.DeepCopy(), &corev1.PodAffinity{})
 		required := &placement.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 		*required = append(*required, corev1.PodAffinityTerm{
-			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{appsv1.StatefulSetPodNameLabel: first}}, TopologyKey: corev1.LabelHostname,
+			LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{appsv1.StatefulSetPodNameLabel: first}},
+			TopologyKey:   corev1.LabelHostname,
 		})
 	}
 	p := NewPod(s, meta, placement)
@@ -80,7 +84,7 @@ func NewClientPod(s *edgefsv1.SharedSettings, meta metav1.ObjectMeta, placement 
 	return p
 }
 
-// Volume adds a volume, unless the pod has it.
+// Volume adds a volume, unless the pod has a volume with that name.
 func (p *Pod) Volume(name string, source corev1.VolumeSource) {
 	if !slices.ContainsFunc(p.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == name }) {
 		p.Spec.Volumes = append(p.Spec.Volumes, corev1.Volume{Name: name, VolumeSource: source})
@@ -93,13 +97,13 @@ type Container struct {
 	pod *Pod
 }
 
-// NewContainer starts a container that runs its image's own entry point, as root.
+// NewContainer starts to build a container that runs its image's own entry point, as root.
 func (p *Pod) NewContainer(name, image string, args ...string) *Container {
 	c := &Container{pod: p, Container: corev1.Container{
 		Name: name, Image: image, Args: args,
 		SecurityContext:          &corev1.SecurityContext{RunAsUser: new(int64(0))},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		// The default is under /dev, which some containers take from the node.
+		// The default is under /dev, which some containers mount from the node.
 		TerminationMessagePath: "/rookery/termination-log",
 	}}
 	c.Privileged(p.Settings.Privileged)
@@ -108,7 +112,7 @@ func (p *Pod) NewContainer(name, image string, args ...string) *Container {
 	return c
 }
 
-// NewClient starts a container that uses the cluster.
+// NewClient starts to build a container that is a client of EdgeFS.
 func (p *Pod) NewClient(name, image string, args ...string) *Container {
 	c := p.NewContainer(name, image, args...)
 	c.Capabilities("SYS_NICE", "SYS_RESOURCE", "IPC_LOCK")
@@ -121,53 +125,54 @@ func (p *Pod) NewClient(name, image string, args ...string) *Container {
 // Add appends the container to its pod.
 func (c *Container) Add() { c.pod.Spec.Containers = append(c.pod.Spec.Containers, c.Container) }
 
-// Set sets a variable.
+// Set sets an environment variable.
 func (c *Container) Set(name, value string) {
 	c.Env = append(c.Env, corev1.EnvVar{Name: name, Value: kube.Literal(value)})
 }
 
-// SetFromPod sets a variable from a field of the pod.
+// SetFromPod sets an environment variable from a field of the pod.
 func (c *Container) SetFromPod(name, field string) {
-	c.Env = append(c.Env, corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}}})
+	ref := corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: field}
+	c.Env = append(c.Env, corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &ref}})
 }
 
-// SetFromSecret sets a variable from a Secret.
+// SetFromSecret sets an environment variable from a Secret.
 func (c *Container) SetFromSecret(name, secret, key string) {
-	c.Env = append(c.Env, corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-		LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key,
-	}}})
+	ref := corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: key}
+	c.Env = append(c.Env, corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &ref}})
 }
 
 // Logs sets the level of EdgeFS's own log.
 func (c *Container) Logs() { c.Set("CCOW_LOG_LEVEL", "5") }
 
-// Debug sets the level of the log of the -restapi image.
+// Debug sets the log level of the -restapi image.
 func (c *Container) Debug() { c.Set("DEBUG", "alert,error,info") }
 
-// Privileged makes it so, if on.
+// Privileged makes the container privileged if on is true.
 func (c *Container) Privileged(on bool) {
 	if on {
 		c.SecurityContext.Privileged = &on
 	}
 }
 
-// Capabilities adds some.
+// Capabilities sets the Linux capabilities to add.
 func (c *Container) Capabilities(added ...corev1.Capability) {
 	c.SecurityContext.Capabilities = &corev1.Capabilities{Add: added}
 }
 
-// Mount mounts a volume, which the pod gets if it lacks it.
+// Mount mounts a volume, and adds the volume to the pod if necessary.
 func (c *Container) Mount(mount corev1.VolumeMount, source corev1.VolumeSource) {
 	c.pod.Volume(mount.Name, source)
 	c.VolumeMounts = append(c.VolumeMounts, mount)
 }
 
-// MountHost mounts a path of the node at the same place.
+// MountHost mounts a path of the node at the same path in the container.
 func (c *Container) MountHost(name, at string, readOnly bool) {
-	c.Mount(corev1.VolumeMount{Name: name, MountPath: at, ReadOnly: readOnly}, corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: at}})
+	source := corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: at}}
+	c.Mount(corev1.VolumeMount{Name: name, MountPath: at, ReadOnly: readOnly}, source)
 }
 
-// MountState mounts a folder of the data volume, or all of it for "".
+// MountState mounts a folder of the data volume, or the whole volume for "".
 func (c *Container) MountState(folder, at string) {
 	c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: DataVolume, SubPath: folder, MountPath: at})
 }
@@ -180,7 +185,7 @@ func (c *Container) LocalTime() {
 	}
 }
 
-// Port is one that a container listens on, and that a Service passes on.
+// Port is a port that a container listens on and that a Service exposes.
 type Port struct {
 	Name   string
 	Number int32
@@ -203,39 +208,58 @@ func (c *Container) Listen(ports ...Port) {
 	}
 }
 
-// NewService leads to the pods that have the selector's labels.
-func NewService(meta metav1.ObjectMeta, selector map[string]string, kind corev1.ServiceType, ports ...Port) *corev1.Service {
-	s := &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{Selector: selector, Type: cmp.Or(kind, corev1.ServiceTypeClusterIP)}}
+// NewService builds a Service for the pods that have the selector's labels.
+func NewService(
+	meta metav1.ObjectMeta, selector map[string]string, kind corev1.ServiceType, ports ...Port,
+) *corev1.Service {
+	s := &corev1.Service{ObjectMeta: meta}
+	s.Spec.Selector, s.Spec.Type = selector, cmp.Or(kind, corev1.ServiceTypeClusterIP)
 	for _, p := range ports {
 		if !edgefsv1.HasNodePorts(kind) {
 			p.NodePort = 0
 		}
-		s.Spec.Ports = append(s.Spec.Ports, corev1.ServicePort{Name: p.Name, Port: p.Number, TargetPort: intstr.FromInt32(p.Number), Protocol: p.protocol(), NodePort: p.NodePort})
+		s.Spec.Ports = append(s.Spec.Ports, corev1.ServicePort{
+			Name: p.Name, Port: p.Number, TargetPort: intstr.FromInt32(p.Number), Protocol: p.protocol(), NodePort: p.NodePort,
+		})
 	}
 	return s
 }
 
-// Probe runs one of the image's scripts.
+// Probe builds a probe that runs one of the image's scripts.
 func Probe(script string) *corev1.Probe {
+	command := []string{"/opt/nedge/sbin/" + script}
 	return &corev1.Probe{
-		ProbeHandler:        corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"/opt/nedge/sbin/" + script}}},
+		ProbeHandler:        corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command}},
 		InitialDelaySeconds: 20, PeriodSeconds: 20, TimeoutSeconds: 10, SuccessThreshold: 1, FailureThreshold: 6,
 	}
 }
 
-// NewDeployment wraps a client's pod.
+// NewDeployment builds a Deployment for the pod.
 func (p *Pod) NewDeployment(meta metav1.ObjectMeta, selector map[string]string, replicas int32) *appsv1.Deployment {
-	// A new pod is ready before an old one stops, unless they would both need the node's ports.
+	// A new pod is ready before an old pod stops, unless both would need the node's ports.
 	surge, unavailable := intstr.FromInt32(1), intstr.FromInt32(0)
 	if p.Spec.HostNetwork {
 		surge, unavailable = unavailable, surge
 	}
 	return &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
-		Replicas: &replicas, RevisionHistoryLimit: new(int32(2)), Selector: &metav1.LabelSelector{MatchLabels: selector}, Template: p.PodTemplateSpec,
+		Replicas: &replicas, RevisionHistoryLimit: new(int32(2)), Selector: &metav1.LabelSelector{MatchLabels: selector},
+		Template: p.PodTemplateSpec,
 		Strategy: appsv1.DeploymentStrategy{
-			Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: &appsv1.RollingUpdateDeployment{MaxSurge: &surge, MaxUnavailable: &unavailable},
+			Type:          appsv1.RollingUpdateDeploymentStrategyType,
+			RollingUpdate: &appsv1.RollingUpdateDeployment{MaxSurge: &surge, MaxUnavailable: &unavailable},
 		},
 	}}
+}
+
+// AsRestart returns the context for applying a Deployment. A change that replaces the pods is logged as a restart.
+// live is empty if the Deployment does not exist.
+func AsRestart(ctx context.Context, live, desired *appsv1.Deployment) context.Context {
+	had := live.Spec.Replicas
+	if had == nil || (*had != *desired.Spec.Replicas && kube.Covers(&live.Spec.Template, &desired.Spec.Template)) {
+		return ctx
+	}
+	subject := "Deployment " + desired.Name
+	return audit.As(ctx, audit.Restarts, "Restarting", subject, "restarting the pods of %s, to match the spec", subject)
 }
 
 // Running reports whether a Deployment runs its template on all its replicas, and otherwise says why not.
@@ -244,9 +268,9 @@ func Running(d *appsv1.Deployment, pods []*corev1.Pod, r *status.Report) bool {
 		return true
 	}
 	if problem := kube.DeploymentProblem(d, pods); problem.Cause != kube.NoCause {
-		r.Wait("DaemonFailing", "%s does not run: %s", d.Name, problem.Text)
+		r.Wait("DaemonFailing", "Deployment %s is not running: %s", d.Name, problem.Text)
 	} else {
-		r.Wait("DaemonsStarting", "waiting for the pods of %s", d.Name)
+		r.Wait("DaemonsStarting", "waiting for the pods of Deployment %s", d.Name)
 	}
 	return false
 }

@@ -7,15 +7,15 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// Role decides how a container's memory is shared out.
+// Role decides how a container's memory is divided.
 type Role int
 
 // The roles.
 const (
 	Plain Role = iota
-	// Daemon is a target's.
+	// Daemon is a storage daemon of a target.
 	Daemon
-	// Workers is a service that starts as many processes as fit.
+	// Workers is a service that starts as many processes as fit in its memory.
 	Workers
 	// Link is an ISGW, which needs most of its memory for its queues.
 	Link
@@ -23,7 +23,7 @@ const (
 
 const embeddedCache = 100 << 20
 
-// Embed selects the embedded profile, if on.
+// Embed selects the embedded profile if on is true.
 func (c *Container) Embed(on bool) {
 	if on {
 		c.Set("CCOW_EMBEDDED", "1")

@@ -34,11 +34,13 @@ func TestSizing(t *testing.T) {
 		want string
 	}{
 		{`{}`, Daemon, ""},
-		{`{resources: {limits: {memory: 1000, cpu: 1100m}}}`, Daemon, "CCOWD_CGROUP_MEMLIM=950 CCOW_MEMORY_LIMIT=750 SVC_CPU_LIMIT=2"},
+		{`{resources: {limits: {memory: 1000, cpu: 1100m}}}`, Daemon,
+			"CCOWD_CGROUP_MEMLIM=950 CCOW_MEMORY_LIMIT=750 SVC_CPU_LIMIT=2"},
 		{`{resources: {limits: {memory: 1000}}, chunkCacheSize: 900}`, Plain, "CCOW_MEMORY_LIMIT=750"},
 		{`{resources: {limits: {memory: 1000}}}`, Link, "CCOW_MEMORY_LIMIT=250"},
 		{`{resources: {limits: {memory: 1000}}, chunkCacheSize: 100}`, Link, "CCOW_MEMORY_LIMIT=100"},
-		{`{resources: {limits: {memory: 2G}}}`, Workers, "SVC_MEM_LIMIT=1900000000 SVC_MEM_PER_WORKER=1073741824 CCOW_MEMORY_LIMIT=1500000000"},
+		{`{resources: {limits: {memory: 2G}}}`, Workers,
+			"SVC_MEM_LIMIT=1900000000 SVC_MEM_PER_WORKER=1073741824 CCOW_MEMORY_LIMIT=1500000000"},
 		{`{resources: {limits: {memory: 1000}}, resourceProfile: embedded}`, Workers,
 			"SVC_MEM_LIMIT=950 SVC_MEM_PER_WORKER=475 CCOW_MEMORY_LIMIT=475 CCOW_EMBEDDED=1 JE_MALLOC_CONF=tcache:false"},
 	} {
@@ -59,7 +61,8 @@ func TestAJobThatDoesNotFinishIsReported(t *testing.T) {
 	g, ctx := NewWithT(t), t.Context()
 	obj := &edgefsv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: "a", UID: "u"}}
 	obj.Spec.Annotations = map[edgefsv1.Component]edgefsv1.Annotations{"prepare": {"k": "v"}}
-	jobs := &Jobs{Cluster: &Cluster{Object: obj, Spec: &obj.Spec, Kube: &kube.Client{Client: fake.NewClientBuilder().Build()}}, Report: &status.Report{}}
+	k := &kube.Client{Client: fake.NewClientBuilder().Build()}
+	jobs := &Jobs{Cluster: &Cluster{Snapshot: Snapshot{Object: obj, Spec: &obj.Spec}, Kube: k}, Report: &status.Report{}}
 	name := JobName("host-prepare-", strings.Repeat("n", 60))
 	g.Expect(name).To(MatchRegexp(`^host-prepare-[0-9a-f]{32}$`))
 	pod := jobs.NewJobPod("prepare", &corev1.Node{}, nil)
