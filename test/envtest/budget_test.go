@@ -83,7 +83,7 @@ var _ = Describe("The disruption budgets", func() {
 		mendOther := s.crash(osdDeployment(first[1]), 0, "")
 		Eventually(s.noOut).Should(ConsistOf(*first[0].OSD, *first[1].OSD))
 		cordon("n2")
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("the OSDs on n2 may not be evicted while OSDs are away in host n1"))
+		Eventually(Condition(cluster, "Degraded")).Should(Saying("the OSDs on n2 may not be evicted while OSDs are down in host n1"))
 
 		s.fake().SetRecovering(true)
 		uncordon()

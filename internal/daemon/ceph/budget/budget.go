@@ -1,13 +1,11 @@
-// Package budget keeps the PodDisruptionBudgets that drains and rollouts share, and holds off rebalancing during maintenance.
+// Package budget maintains the PodDisruptionBudgets that drains and rollouts share, and sets noout during a drain.
 package budget
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
@@ -25,23 +24,14 @@ import (
 )
 
 const (
-	// OSDs report to the mgr every 5 seconds, and the mgr to the mons every 2.
+	// OSDs report to the mgr every 5 seconds, and the mgr reports to the mons every 2 seconds.
 	settleTime = 10 * time.Second
-	// Nothing announces that placement groups have become clean.
-	recheck = 3 * time.Second
+	// No watch announces that placement groups have become clean.
+	recheck    = 3 * time.Second
+	windowsKey = "rookery/maintenance"
 )
 
-func (b *Budget) name(tier cephv1.Component) string {
-	if b.owner.IsChild() {
-		return b.owner.GroupName()
-	}
-	if tier == cephv1.ComponentOSD {
-		return "rook-ceph-osd"
-	}
-	return "rook-ceph-" + string(tier) + "-pdb"
-}
-
-// View is what Ceph says, as far as it bears on stopping daemons.
+// View is what Ceph reports about the daemons.
 type View struct {
 	Client *ceph.Client
 	Seen   *ceph.Status
@@ -52,63 +42,64 @@ type View struct {
 	Domains map[int]string
 }
 
-// Budget is one pass's view of the disruptions.
+// Budget manages an owner's PodDisruptionBudgets during one reconcile.
 type Budget struct {
-	kube  *kube.Client
-	c     scope.Cluster
-	owner scope.Owner
-	snap  *scope.Snapshot
-	view  *View
-	osds  []osd
-	// claimed is the tier whose budget a rollout has taken in this pass.
-	claimed cephv1.Component
+	kube    *kube.Client
+	c       scope.Cluster
+	owner   scope.Owner
+	snap    *scope.Snapshot
+	view    *View
+	enabled bool
+	osds    []osd
+	// reserved is the daemon type whose budget a rollout has reserved in this reconcile.
+	reserved cephv1.Component
 }
 
-// Observe starts a pass's work on the budgets. The view is nil if Ceph cannot be asked; nothing may be evicted then.
+// Observe reads the state of the OSDs. The view is nil if Ceph cannot be asked. No pod may be evicted then.
 func Observe(k *kube.Client, c scope.Cluster, owner scope.Owner, snap *scope.Snapshot, view *View) *Budget {
 	b := &Budget{kube: k, c: c, owner: owner, snap: snap, view: view}
-	if view == nil || !b.enabled() {
+	if b.enabled = c.Spec.DisruptionManagement.ManagePodBudgets; view == nil {
 		return b
 	}
-	for _, o := range view.OSDs {
-		n := osdName(&o)
-		b.osds = append(b.osds, osd{
-			id: n.ID, domain: view.Domains[o.ID], counts: o.UpFrom > 0 && (o.Up == 1 || o.In == 1), up: o.Up == 1 && snap.Serving(n),
-			settled: !slices.ContainsFunc(snap.PodsOf(n), func(pod *corev1.Pod) bool { return time.Since(kube.ReadySince(pod)) < settleTime }),
-		})
+	justStarted := func(pod *corev1.Pod) bool { return snap.Now.Sub(kube.ReadySince(pod)) < settleTime }
+	for i, inCeph := range view.OSDs {
+		n := scope.OSDName(inCeph.ID)
+		o := osd{
+			id: n.ID, inCeph: &view.OSDs[i], domain: view.Domains[inCeph.ID],
+			counts: inCeph.UpFrom > 0 && (inCeph.Up == 1 || inCeph.In == 1),
+			up:     inCeph.Up == 1 && snap.Serving(n), settled: !slices.ContainsFunc(snap.PodsOf(n), justStarted),
+		}
+		if d := snap.DeploymentOf(n); d != nil {
+			if node := snap.Node(workload.PinnedNode(d)); node != nil && node.Spec.Unschedulable {
+				o.cordonedNode = node.Name
+			}
+		}
+		b.osds = append(b.osds, o)
 	}
 	return b
 }
 
-func osdName(o *ceph.OSD) scope.Name {
-	return scope.Name{Type: cephv1.ComponentOSD, ID: strconv.Itoa(o.ID)}
-}
-
-func (b *Budget) enabled() bool { return b.c.Spec.DisruptionManagement.ManagePodBudgets }
-
-// Claim takes the budget for restarting a daemon, with others of its failure domain, or says who has it.
-//
-// It first forbids evictions, and then looks for any that came before: each shows in the budget's status until its pod shows it.
-func (b *Budget) Claim(ctx context.Context, n scope.Name) (why string, err error) {
-	tier := n.Type
-	if !b.enabled() || !b.guards(tier) {
+// ReserveForRestart reserves the budget for restarting a daemon and others in its failure domain, or says why it
+// cannot. It forbids evictions first, and then looks for an eviction that came just before. The budget's status lists
+// an evicted pod until the pod itself shows the eviction.
+func (b *Budget) ReserveForRestart(ctx context.Context, n scope.Name) (why string, err error) {
+	if !b.needed(n.Type) {
 		return "", nil
 	}
-	if tier == cephv1.ComponentOSD {
-		if why := taken(b.osds, n.ID); why != "" {
+	if n.Type == cephv1.ComponentOSD {
+		if why := whyNotRestart(b.osds, n.ID); why != "" {
 			return why, nil
 		}
 	}
-
-	b.claimed = tier
-	budget, err := kube.Apply(ctx, b.kube, b.newBudget(tier, 0, nil))
+	b.reserved = n.Type
+	budget, err := b.apply(ctx, n.Type, 0, nil, n.String()+" is about to restart")
 	if err != nil {
 		return "", err
 	}
 	var pods corev1.PodList
 	if err := errors.Join(
 		b.kube.Live.Get(ctx, client.ObjectKeyFromObject(budget), budget),
-		b.kube.Live.List(ctx, &pods, client.InNamespace(b.c.Namespace), client.MatchingLabels(b.selector(tier))),
+		b.kube.Live.List(ctx, &pods, client.InNamespace(b.c.Namespace), client.MatchingLabels(b.selector(n.Type))),
 	); err != nil {
 		return "", err
 	}
@@ -118,65 +109,76 @@ func (b *Budget) Claim(ctx context.Context, n scope.Name) (why string, err error
 			staying[pod.Labels[scope.LabelDaemonID]] = true
 		}
 	}
-	for _, d := range b.snap.DeploymentsOf(tier) {
-		if peer := (scope.Name{Type: tier, ID: d.Labels[scope.LabelDaemonID]}); b.snap.Serving(peer) && !staying[peer.ID] {
+	for _, d := range b.snap.DeploymentsOf(n.Type) {
+		if peer := scope.NameFromLabels(d.Labels); b.snap.Serving(peer) && !staying[peer.ID] {
 			return peer.String() + " is being evicted", nil
 		}
 	}
 	return "", nil
 }
 
-// guards is false where a budget would block every drain.
-func (b *Budget) guards(tier cephv1.Component) bool {
-	return b.size(tier) >= cmp.Or(map[cephv1.Component]int{cephv1.ComponentMon: 3, cephv1.ComponentOSD: 1}[tier], 2)
+// ExpectRestart tells a dry run that a restart will change the budget of a daemon type.
+func (b *Budget) ExpectRestart(ctx context.Context, daemonType cephv1.Component) {
+	if b.needed(daemonType) {
+		audit.Expect(ctx, b.action(daemonType, "allows no eviction during each restart"))
+	}
 }
 
-// size counts a mon whose Deployment is missing too, which Kubernetes would not.
-func (b *Budget) size(tier cephv1.Component) int {
-	if tier == cephv1.ComponentMon && b.view != nil {
+// needed is false if budgets are turned off, or if there are so few daemons that a budget would block every drain.
+func (b *Budget) needed(daemonType cephv1.Component) bool {
+	fewest := cmp.Or(map[cephv1.Component]int{cephv1.ComponentMon: 3, cephv1.ComponentOSD: 1}[daemonType], 2)
+	return b.enabled && b.daemons(daemonType) >= fewest
+}
+
+// daemons is like pods, but also counts a mon whose Deployment is missing.
+func (b *Budget) daemons(daemonType cephv1.Component) int {
+	if daemonType == cephv1.ComponentMon && b.view != nil {
 		return b.view.Mons
 	}
-	return b.pods(tier)
+	return b.pods(daemonType)
 }
 
-func (b *Budget) pods(tier cephv1.Component) (n int) {
-	for _, d := range b.snap.DeploymentsOf(tier) {
-		// One that an administrator has scaled to nothing counts as a daemon that is away.
+func (b *Budget) pods(daemonType cephv1.Component) (n int) {
+	for _, d := range b.snap.DeploymentsOf(daemonType) {
+		// A Deployment that an administrator has scaled to 0 counts as a daemon that is down.
 		n += max(1, int(*d.Spec.Replicas))
 	}
 	return n
 }
 
-// Ensure keeps the budgets and the noout flags, or removes them if the feature is off. Call it after any Claim.
+// Ensure maintains the budgets and the noout flags, or removes them if budgets are turned off. Call it after any
+// ReserveForRestart.
 func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report) {
-	for _, tier := range b.owner.DaemonTypes() {
+	for _, daemonType := range b.owner.DaemonTypes() {
 		var err error
-		switch count := b.pods(tier); {
-		case !b.enabled() || !b.guards(tier):
-			err = b.kube.RemoveNamed(ctx, b.c.Namespace, b.name(tier), &policyv1.PodDisruptionBudget{})
-		case tier == b.claimed:
+		switch count := b.pods(daemonType); {
+		case !b.needed(daemonType):
+			err = b.kube.RemoveNamed(ctx, b.c.Namespace, b.name(daemonType), &policyv1.PodDisruptionBudget{})
+		case daemonType == b.reserved:
 			r.Poll()
-		case b.view == nil || count != b.size(tier) || (tier == cephv1.ComponentMon && monsChanging) ||
-			(tier != cephv1.ComponentOSD && slices.ContainsFunc(b.snap.DeploymentsOf(tier), workload.Restarting)):
-			_, err = kube.Apply(ctx, b.kube, b.newBudget(tier, 0, nil))
-		case tier == cephv1.ComponentOSD:
+		case b.view == nil:
+			_, err = b.apply(ctx, daemonType, 0, nil, "Ceph cannot be asked")
+		case daemonType == cephv1.ComponentOSD:
 			err = b.ensureOSDs(ctx, r)
+		case daemonType == cephv1.ComponentMon && (monsChanging || count != b.view.Mons):
+			_, err = b.apply(ctx, daemonType, 0, nil, "a mon is joining or leaving")
+		case slices.ContainsFunc(b.snap.DeploymentsOf(daemonType), workload.Restarting):
+			_, err = b.apply(ctx, daemonType, 0, nil, "a daemon is restarting")
 		default:
-			_, err = kube.Apply(ctx, b.kube, b.newBudget(tier, max(1, (count-1)/2), nil))
+			_, err = b.apply(ctx, daemonType, max(1, (count-1)/2), nil, "it covers "+status.Count(count, "pod"))
 		}
 		r.Failed(err)
 	}
 	if b.view != nil && !b.owner.IsChild() {
-		r.Failed(b.ensureNoOut(ctx, r))
+		b.ensureNoOut(ctx, r)
 	}
 }
 
-func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) (errAsk error) {
+func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) error {
 	agreed := b.view.Seen.Mgr.Available
-	if ids := toOpen(b.osds); len(ids) > 0 && agreed {
-		var why string
-		why, errAsk = b.view.Client.OSDObjection(ctx, ids...)
-		agreed = why == "" && errAsk == nil
+	if ids := restOfDomain(b.osds); len(ids) > 0 && agreed {
+		why, err := b.view.Client.OSDObjection(ctx, ids...)
+		agreed = !r.Failed(err) && why == ""
 	}
 	g, allowed := decide(b.osds, b.view.Seen.Unclean(b.c.CleanPGStates()), agreed), 1
 	if !g.one {
@@ -184,45 +186,77 @@ func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) (errAsk error
 		r.After(recheck)
 		var nodes []string
 		for _, o := range b.osds {
-			if node := b.cordonedNode(o.id); node != "" && o.up && !slices.Contains(g.free, o.id) {
-				nodes = append(nodes, node)
+			if o.cordonedNode != "" && o.up && !slices.Contains(g.free, o.id) {
+				nodes = append(nodes, o.cordonedNode)
 			}
 		}
 		if slices.Sort(nodes); len(nodes) > 0 {
 			r.Degrade("DrainBlocked", "the OSDs on %s may not be evicted while %s", status.List(slices.Compact(nodes)), g.why)
 		}
 	}
-	_, err := kube.Apply(ctx, b.kube, b.newBudget(cephv1.ComponentOSD, allowed, g.free))
-	return errors.Join(errAsk, err)
+	_, err := b.apply(ctx, cephv1.ComponentOSD, allowed, g.free, cmp.Or(g.why, "the placement groups are clean"))
+	return err
 }
 
-// cordonedNode names an OSD's node if that is cordoned, which is all that shows of a drain.
-func (b *Budget) cordonedNode(id string) string {
-	if d := b.snap.Deployment(scope.Name{Type: cephv1.ComponentOSD, ID: id}.Deployment()); d != nil {
-		if node := b.snap.Node(d.Spec.Template.Spec.NodeSelector[corev1.LabelHostname]); node != nil && node.Spec.Unschedulable {
-			return node.Name
-		}
+func (b *Budget) ensureNoOut(ctx context.Context, r *status.Report) {
+	stored, err := ceph.LoadRecord[map[string]window](ctx, b.view.Client, windowsKey)
+	if r.Failed(err) {
+		return
 	}
-	return ""
+	planNoOut(&b.c.Spec.DisruptionManagement, b.osds, stored, b.snap.Now).Run(ctx, r,
+		func(ctx context.Context, op noOutOp) error {
+			if op.windows != nil {
+				return ceph.SaveRecord(ctx, b.view.Client, windowsKey, op.windows)
+			}
+			setFlag := func(o *ceph.OSD) error { return b.view.Client.SetNoOut(ctx, o, op.set) }
+			return errors.Join(ceph.Together(op.osds, setFlag)...)
+		})
 }
 
-func (b *Budget) selector(tier cephv1.Component) map[string]string {
-	labels := map[string]string{scope.LabelApp: fmt.Sprint("rook-ceph-", tier), scope.LabelDaemonType: string(tier)}
+func (b *Budget) name(daemonType cephv1.Component) string {
+	if b.owner.IsChild() {
+		return b.owner.GroupName()
+	}
+	if daemonType == cephv1.ComponentOSD {
+		return "rook-ceph-osd"
+	}
+	return "rook-ceph-" + string(daemonType) + "-pdb"
+}
+
+func (b *Budget) selector(daemonType cephv1.Component) map[string]string {
+	app := scope.Name{Type: daemonType}.App()
+	labels := map[string]string{scope.LabelApp: app, scope.LabelDaemonType: string(daemonType)}
 	if b.owner.IsChild() {
 		labels = kube.Merge(labels, b.owner.Selector())
-		// Pods that Rook made lack it.
+		// Pods that Rook created lack this label.
 		delete(labels, scope.LabelChild)
 	}
 	return labels
 }
 
-// newBudget covers a tier's pods but for the free ones. One object for each tier means that each change is atomic.
-func (b *Budget) newBudget(tier cephv1.Component, allowed int, free []string) *policyv1.PodDisruptionBudget {
-	selector := &metav1.LabelSelector{MatchLabels: b.selector(tier)}
+func (b *Budget) action(daemonType cephv1.Component, text string) audit.Action {
+	subject := "PodDisruptionBudget " + b.name(daemonType)
+	return audit.New(audit.Changes, "BudgetChanged", subject, "%s %s", subject, text)
+}
+
+// apply writes the budget for all pods of a daemon type except the free OSDs. Each daemon type has a single budget,
+// so that each change is atomic.
+func (b *Budget) apply(
+	ctx context.Context, daemonType cephv1.Component, allowed int, free []string, why string,
+) (*policyv1.PodDisruptionBudget, error) {
+	selector := &metav1.LabelSelector{MatchLabels: b.selector(daemonType)}
+	text := "allows " + status.Count(allowed, "eviction") + ", because " + why
 	if len(free) > 0 {
-		selector.MatchExpressions = []metav1.LabelSelectorRequirement{{Key: scope.LabelDaemonID, Operator: metav1.LabelSelectorOpNotIn, Values: free}}
+		selector.MatchExpressions = []metav1.LabelSelectorRequirement{
+			{Key: scope.LabelDaemonID, Operator: metav1.LabelSelectorOpNotIn, Values: free},
+		}
+		text += "; it does not cover the OSDs " + status.List(free)
 	}
-	return &policyv1.PodDisruptionBudget{ObjectMeta: b.owner.Meta(b.name(tier)), Spec: policyv1.PodDisruptionBudgetSpec{
-		Selector: selector, MaxUnavailable: new(intstr.FromInt(allowed)), UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
-	}}
+	return kube.Apply(audit.With(ctx, b.action(daemonType, text)), b.kube, &policyv1.PodDisruptionBudget{
+		ObjectMeta: b.owner.Meta(b.name(daemonType)),
+		Spec: policyv1.PodDisruptionBudgetSpec{
+			Selector: selector, MaxUnavailable: new(intstr.FromInt(allowed)),
+			UnhealthyPodEvictionPolicy: new(policyv1.AlwaysAllow),
+		},
+	})
 }

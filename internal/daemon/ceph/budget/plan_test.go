@@ -21,7 +21,7 @@ func TestDisruptionsStayInOneDomainAndAreGrantedAgain(t *testing.T) {
 		)
 		for round := range 300 {
 			calm, o := round > 150, &osds[(round+random.IntN(2))%len(osds)]
-			away := awayDomains(osds)
+			down := downDomains(osds)
 			agreed := len(unclean) == 0 || random.IntN(2) == 0
 			g = decide(osds, unclean, agreed)
 			evicted := g.one || slices.Contains(g.free, o.id)
@@ -34,16 +34,16 @@ func TestDisruptionsStayInOneDomainAndAreGrantedAgain(t *testing.T) {
 				o.settled = true
 			case event == 0:
 				o.up = false
-			case event == 1 && taken(osds, o.id) == "", event > 1 && evicted:
-				if slices.ContainsFunc(away, func(domain string) bool { return domain != o.domain }) {
-					t.Fatalf("seed %d, round %d: an OSD of domain %s was let go while %v were away", seed, round, o.domain, away)
+			case event == 1 && whyNotRestart(osds, o.id) == "", event > 1 && evicted:
+				if slices.ContainsFunc(down, func(domain string) bool { return domain != o.domain }) {
+					t.Fatalf("seed %d, round %d: an OSD of domain %s was stopped while %v were down", seed, round, o.domain, down)
 				}
-				if event > 1 && ((len(away) == 0 && len(unclean) > 0) || !agreed) {
+				if event > 1 && ((len(down) == 0 && len(unclean) > 0) || !agreed) {
 					t.Fatalf("seed %d, round %d: an OSD was evicted while the data was not safe", seed, round)
 				}
 				o.up = false
 			}
-			if len(awayDomains(osds)) > 0 {
+			if len(downDomains(osds)) > 0 {
 				unclean = []string{"degraded"}
 			} else if random.IntN(3) == 0 {
 				unclean = nil

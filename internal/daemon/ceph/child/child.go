@@ -108,7 +108,7 @@ func (s *Set) Run(ctx context.Context, daemons []workload.Daemon, blocked string
 		return
 	}
 	disruptions := budget.Observe(s.Kube, s.Cluster, s.Owner, s.Snapshot, &budget.View{Client: s.Client, Seen: &seen})
-	group := rollout.Group{Owner: s.Owner, Daemons: daemons, DownLevel: status.Waiting}
+	group := rollout.Group{Owner: s.Owner, Tiers: []workload.Tier{{Daemons: daemons}}, DownLevel: status.Waiting}
 	if s.Usable {
 		group.DownLevel = status.Degraded
 	}

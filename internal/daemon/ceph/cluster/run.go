@@ -115,10 +115,8 @@ func (p *pass) withQuorum(ctx context.Context, v *view) {
 	}
 
 	disruptions := budget.Observe(p.kube, c, c.Owner(), p.snap, &budget.View{Client: v.client, Seen: &v.status, Mons: len(v.mons.Mons), OSDs: v.osds.OSDs, Domains: domains})
-	gate := &rollout.Gate{Client: v.client, Seen: &v.status, Budget: disruptions, MonsChanging: monsChanging, Incomplete: map[cephv1.Component]string{
-		cephv1.ComponentMgr: mgrs.Incomplete, cephv1.ComponentOSD: osds.Incomplete,
-	}}
-	p.st.Rollout = rollout.Ensure(ctx, p.kube, c, p.snap, p.group(slices.Concat(mon.Daemons(c, p.snap, p.id, p.mons, &v.status), mgrs.Daemons, osds.Daemons)), gate, r)
+	gate := &rollout.Gate{Client: v.client, Seen: &v.status, Budget: disruptions, MonsChanging: monsChanging}
+	p.st.Rollout = rollout.Ensure(ctx, p.kube, c, p.snap, p.group(mon.Daemons(c, p.snap, p.id, p.mons, &v.status), mgrs, osds), gate, r)
 	disruptions.Ensure(ctx, monsChanging, r)
 
 	upgraded := upgrade.Advance(ctx, p.kube, c, p.snap, p.id, &upgrade.View{Client: v.client, Health: v.status.Health, Mons: v.mons, OSDs: v.osds, Versions: v.versions}, p.st, r)
@@ -129,8 +127,8 @@ func (p *pass) withQuorum(ctx context.Context, v *view) {
 		status.Count(len(p.mons.Mons), "mon"), status.Count(len(mgrs.Daemons), "mgr"), status.Count(len(osds.Daemons), "OSD"))
 }
 
-func (p *pass) group(daemons []workload.Daemon) rollout.Group {
-	return rollout.Group{Owner: p.c.Owner(), Daemons: daemons, DownLevel: p.c.DaemonDownLevel()}
+func (p *pass) group(mons []workload.Daemon, others ...workload.Tier) rollout.Group {
+	return rollout.Group{Owner: p.c.Owner(), Tiers: append([]workload.Tier{{Daemons: mons}}, others...), DownLevel: p.c.DaemonDownLevel()}
 }
 
 // withoutQuorum keeps the mons' Deployments and scans disks, so that OSDs can follow the quorum at once. It stops and removes nothing.

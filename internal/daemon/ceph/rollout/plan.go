@@ -2,48 +2,73 @@ package rollout
 
 import (
 	"math"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 )
 
-// member is what the planner needs to know of a daemon.
+// member is a daemon with its observed state.
 type member struct {
-	// tier rises along the rollout. Members of one tier and domain may be stopped together; with no domain, one goes alone.
-	tier   int
-	domain string
+	workload.Daemon
+	// live is nil if the daemon has no Deployment yet.
+	live *appsv1.Deployment
+	// tier is the daemon's index in Group.Tiers.
+	tier int
 
-	exists bool
-	// outdated says that the pod template differs, so that applying it restarts the daemon.
+	// outdated is true if the pod template differs, so that applying the Deployment restarts the daemon.
 	outdated bool
-	// up says that its pod is ready and that Ceph counts it. down says that neither is so.
-	// While the two disagree, or Ceph cannot be asked about a running pod, it is neither.
+	// up is true if the pod is ready and Ceph reports the daemon as up. down is true if neither is the case.
+	// Both are false while the pod and Ceph disagree, or while Ceph cannot be asked about a running pod.
 	up, down bool
-	// restarting says that the operator stopped it while it was up, and has not seen it up since.
+	// restarting is true if the operator has stopped the daemon while it was up, and has not seen it up since.
 	restarting bool
-	// early says that its tier has yet to be given the spec's image, so that a restart now would be the first of two.
-	early bool
-	// held says that it must not be restarted, by the administrator's wish or because it could not come back.
-	held bool
+	// awaitingImage is true until the daemon's type gets the spec's image. Waiting avoids a second restart.
+	awaitingImage bool
+	// skipped is true if the administrator has forbidden a restart, or if the daemon could not start again.
+	skipped bool
 }
 
-// step is what a pass does to a daemon.
+// untouchable reports whether the Deployment must not be written at all.
+func (m *member) untouchable() bool {
+	return m.live != nil && (m.live.DeletionTimestamp != nil || workload.DoNotReconcile(m.live))
+}
+
+// hasNewTemplate reports whether the desired template differs from the template that the operator last applied.
+func (m *member) hasNewTemplate() bool {
+	const hash = workload.AnnotationTemplate
+	return m.live != nil && (workload.HasRookTemplate(m.live) || m.live.Annotations[hash] != m.Desired.Annotations[hash])
+}
+
+// diskKeyMayBeStale reports whether the daemon is an OSD in Rook's pod. Rook rotates an OSD's key without writing it
+// to the disk, and Rook's pod fetches the key at each start. Rookery's pod reads the key from the disk. Nothing
+// reliably records a rotation, so all of Rook's OSDs are treated alike.
+func (m *member) diskKeyMayBeStale() bool {
+	return m.Type == cephv1.ComponentOSD && workload.HasRookTemplate(m.live)
+}
+
+// step is what a reconcile does to a daemon.
 type step int
 
 const (
 	// leave writes nothing.
 	leave step = iota
-	// keep applies the Deployment, which restarts nothing.
+	// keep applies a Deployment that is missing or up to date, which restarts nothing.
 	keep
-	// replace applies a new template to a daemon that is down anyway. That is how a bad one is corrected.
+	// replace applies a new template to a daemon that is already down. This is how a faulty template is fixed.
 	replace
-	// restart applies a new template to a running daemon, if Ceph agrees.
+	// restart applies a new template to a running daemon, if the gate agrees.
 	restart
-	// await is for the daemon whose turn it is, and that is not known to be up or down.
+	// await is for the daemon that is next to restart, while it is neither up nor down.
 	await
 )
 
-// plan takes the daemons in rollout order, and picks up to limit of one failure domain to restart. It picks none while a
-// daemon of that tier or an earlier one has not come back: a template that does not work stops the rollout where it first fails.
-// A later tier's failure does not, since its correction may have to pass through the earlier ones.
-func plan(members []member, limit int) []step {
+// nextSteps takes the daemons in rollout order, and picks up to limit daemons of one failure domain to restart.
+// It picks none while a daemon of the same or an earlier tier has not come back, so a faulty template stops the
+// rollout at the first failure. A failure in a later tier blocks nothing, because the fix may be a new image, which
+// must reach the earlier tiers first.
+func nextSteps(members []*member, limit int) []step {
 	steps := make([]step, len(members))
 	busyTier := math.MaxInt
 	for _, m := range members {
@@ -54,22 +79,52 @@ func plan(members []member, limit int) []step {
 	var first *member
 	for i, m := range members {
 		switch {
-		case !m.exists || !m.outdated:
+		case !m.outdated:
 			steps[i] = keep
-		case m.held:
+		case m.skipped:
 		case m.down:
 			steps[i] = replace
-		case m.early || m.tier >= busyTier:
+		case m.awaitingImage || m.tier >= busyTier:
 		case first == nil && !m.up:
-			// It keeps its turn, so that the order holds.
-			steps[i], first, limit = await, &members[i], 0
+			steps[i], first, limit = await, m, 0
 		case first == nil:
-			steps[i], first = restart, &members[i]
+			steps[i], first = restart, m
 			limit--
-		case limit > 0 && m.up && m.tier == first.tier && m.domain != "" && m.domain == first.domain:
+		case limit > 0 && m.up && m.tier == first.tier && m.FailureDomain != "" && m.FailureDomain == first.FailureDomain:
 			steps[i] = restart
 			limit--
 		}
 	}
 	return steps
+}
+
+// remainingBatches lists the batches of a whole rollout, assuming that Ceph always agrees and every daemon comes back.
+// It marks the members as up to date.
+func remainingBatches(members []*member, parallelOSDs int) (batches [][]*member) {
+	for _, m := range members {
+		m.restarting, m.up = false, !m.down
+	}
+	for limit := 1; ; {
+		var batch []*member
+		for i, step := range nextSteps(members, limit) {
+			if m := members[i]; step == restart || step == replace {
+				m.outdated, batch = false, append(batch, m)
+				if step == restart && m.Type == cephv1.ComponentOSD {
+					limit = parallelOSDs
+				}
+			}
+		}
+		if len(batch) == 0 {
+			return batches
+		}
+		batches = append(batches, batch)
+	}
+}
+
+func names(members []*member) []string {
+	list := make([]string, len(members))
+	for i, m := range members {
+		list[i] = m.String()
+	}
+	return list
 }

@@ -6,40 +6,42 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 )
 
-func TestPlan(t *testing.T) {
+func TestNextSteps(t *testing.T) {
 	var (
-		current  = member{exists: true, up: true}
-		old      = member{exists: true, outdated: true, up: true}
-		dead     = member{exists: true, down: true}
-		deadOld  = member{exists: true, outdated: true, down: true}
-		unsure   = member{exists: true, outdated: true}
-		underWay = member{exists: true, restarting: true, down: true}
-		held     = member{exists: true, outdated: true, up: true, held: true}
-		early    = member{exists: true, outdated: true, up: true, early: true}
+		current    = &member{up: true}
+		old        = &member{outdated: true, up: true}
+		dead       = &member{down: true}
+		deadOld    = &member{outdated: true, down: true}
+		unsure     = &member{outdated: true}
+		restarting = &member{restarting: true, down: true}
+		skipped    = &member{outdated: true, up: true, skipped: true}
+		noImageYet = &member{outdated: true, up: true, awaitingImage: true}
 	)
-	in := func(domain string, m member) member { m.tier, m.domain = 2, domain; return m }
+	in := func(domain string, m member) *member { m.tier, m.FailureDomain = 2, domain; return &m }
+	a, b := in("a", *old), in("b", *old)
 	for name, c := range map[string]struct {
-		members []member
+		members []*member
 		want    []step
 	}{
-		"the first outdated one only":          {[]member{current, old, old}, []step{keep, restart, leave}},
-		"none while one is under way":          {[]member{old, underWay}, []step{leave, keep}},
-		"a missing one is made meanwhile":      {[]member{underWay, {down: true}}, []step{keep, keep}},
-		"one that is down needs no permission": {[]member{underWay, deadOld}, []step{keep, replace}},
-		"one that was dead before blocks none": {[]member{dead, old}, []step{keep, restart}},
-		"one in doubt keeps its turn":          {[]member{unsure, old}, []step{await, leave}},
-		"one that awaits its image is too":     {[]member{early}, []step{leave}},
-		"one domain, up to the limit":          {[]member{in("a", old), in("b", old), in("a", old), in("a", old)}, []step{restart, leave, restart, leave}},
-		"a later tier's failure blocks none":   {[]member{old, in("a", underWay), in("a", old)}, []step{restart, keep, leave}},
-		"one that is held is passed over":      {[]member{held, old}, []step{leave, restart}},
+		"only the first outdated daemon":    {[]*member{current, old, old}, []step{keep, restart, leave}},
+		"none during a restart":             {[]*member{old, restarting}, []step{leave, keep}},
+		"a daemon that is down, at once":    {[]*member{restarting, deadOld}, []step{keep, replace}},
+		"an earlier crash blocks nothing":   {[]*member{dead, old}, []step{keep, restart}},
+		"neither up nor down keeps a turn":  {[]*member{unsure, old}, []step{await, leave}},
+		"not before its type has the image": {[]*member{noImageYet}, []step{leave}},
+		"one domain, up to the limit":       {[]*member{a, b, a, a}, []step{restart, leave, restart, leave}},
+		"a later tier blocks nothing":       {[]*member{old, in("a", *restarting), a}, []step{restart, keep, leave}},
+		"a skipped daemon is passed over":   {[]*member{skipped, old}, []step{leave, restart}},
 	} {
-		NewWithT(t).Expect(plan(c.members, 2)).To(Equal(c.want), name)
+		NewWithT(t).Expect(nextSteps(c.members, 2)).To(Equal(c.want), name)
 	}
 }
 
-// Daemons crash and recover at random while the template changes, for a while to one that does not work.
+// Daemons crash and recover at random while the template changes, sometimes to a faulty template.
 func TestRolloutsStopOneDomainAndFinish(t *testing.T) {
 	type daemon struct {
 		template            int
@@ -58,22 +60,23 @@ func TestRolloutsStopOneDomainAndFinish(t *testing.T) {
 					bad = wanted
 				}
 			}
-			members := make([]member, len(daemons))
+			members := make([]*member, len(daemons))
 			for i := range daemons {
 				d := &daemons[i]
 				if random.IntN(3) == 0 {
 					d.running = d.template != bad && (round > 200 || random.IntN(15) > 0)
 				}
-				members[i] = member{
-					tier: len(domains[i]), domain: domains[i],
-					exists: true, outdated: d.template != wanted, up: d.running, down: !d.running, restarting: d.restarting,
+				members[i] = &member{
+					tier: len(domains[i]), Daemon: workload.Daemon{FailureDomain: domains[i]},
+					outdated: d.template != wanted, up: d.running, down: !d.running, restarting: d.restarting,
 				}
 				d.restarting = d.restarting && !d.running
 			}
 			stopped := map[string]int{}
-			for i, s := range plan(members, limit) {
+			for i, s := range nextSteps(members, limit) {
 				d := &daemons[i]
-				if s == restart && domains[i] != "" && slices.ContainsFunc(members[:3], func(m member) bool { return m.outdated && m.up }) {
+				monWaits := slices.ContainsFunc(members[:3], func(m *member) bool { return m.outdated && m.up })
+				if s == restart && domains[i] != "" && monWaits {
 					t.Fatalf("seed %d, round %d: an OSD went ahead of a mon", seed, round)
 				}
 				// A write may fail.

@@ -1,0 +1,193 @@
+package rollout
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/plan"
+)
+
+// restart restarts the daemons that the checks admit, after the live checks that close races with other writers.
+func (ro *rollout) restart(ctx context.Context, batch []*member) {
+	first := batch[0]
+	v, err := ro.check(ctx, batch)
+	if len(v.admitted) > 0 && err == nil {
+		var why string
+		if why, err = ro.prepare(ctx, v.admitted); why != "" {
+			v = verdict{blocked: why}
+		}
+	}
+	if ro.r.Failed(err) {
+		return
+	}
+	if v.blocked != "" {
+		ro.block(ctx, first, v.blocked)
+	}
+	if len(v.admitted) == 0 {
+		return
+	}
+	if found, err := ro.hasUnseenRestart(ctx, first.tier); ro.r.Failed(err) || found {
+		return
+	}
+	for _, m := range v.admitted {
+		if !ro.apply(ctx, m, true) {
+			return
+		}
+		m.restarting, m.up = true, false
+		if m.Type == cephv1.ComponentOSD {
+			ro.next.Canary = ro.change()
+		}
+	}
+	if v.warning != "" {
+		audit.Warn(ctx, v.warningReason, first.String(), "%s", v.warning)
+	}
+}
+
+// check runs the checks, and answers their questions. After an error the verdict must not be used: an error is not
+// an objection that a timeout may override.
+func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err error) {
+	ask := func(q okToStop) (why string, _ error) {
+		switch {
+		case err != nil:
+		case q.daemonType == cephv1.ComponentMon:
+			why, err = ro.gate.Client.MonObjection(ctx, q.ids)
+		case q.daemonType == cephv1.ComponentMDS:
+			why, err = ro.gate.Client.MDSObjection(ctx, q.ids)
+		default:
+			why, err = ro.gate.Client.OSDObjection(ctx, strings.Fields(q.ids)...)
+		}
+		return why, nil
+	}
+	v = plan.Decide(ro.r, ask, func(whyNotStop plan.Objection[okToStop]) verdict {
+		return checks{
+			c: ro.c, now: ro.snap.Now, seen: ro.gate.Seen, tiers: ro.Tiers, members: ro.members, blockAll: ro.gate.Hold,
+			monsChanging: ro.gate.MonsChanging, lastBlock: ro.last.Blocked, whyNotStop: whyNotStop,
+		}.admit(batch)
+	})
+	return v, err
+}
+
+// prepare takes the steps that must come before a batch stops, or says why the batch must wait.
+func (ro *rollout) prepare(ctx context.Context, batch []*member) (why string, err error) {
+	// The keys come before the budget, so that an OSD that does not answer blocks no drain.
+	osds := slices.DeleteFunc(slices.Clone(batch), func(m *member) bool { return !m.diskKeyMayBeStale() })
+	for i, err := range ceph.Together(osds, func(m *member) error { return storeOSDKey(ctx, ro.gate.Client, m) }) {
+		if err != nil {
+			return fmt.Sprintf("the current key could not be written to the disk of %s (%v); "+
+				"check that the OSD answers `ceph tell %[1]s version`", osds[i], err), nil
+		}
+	}
+	if ro.c.Spec.SkipUpgradeChecks {
+		return "", nil
+	}
+	return ro.gate.Budget.ReserveForRestart(ctx, batch[0].Name)
+}
+
+func storeOSDKey(ctx context.Context, client *ceph.Client, m *member) error {
+	id, err := strconv.Atoi(m.ID)
+	if err != nil {
+		return err
+	}
+	user, found, err := client.User(ctx, m.String())
+	if err != nil {
+		return err
+	}
+	if !found {
+		return fmt.Errorf("the mons have no key for %s", m)
+	}
+	return client.GiveOSDKey(audit.With(ctx, m.storeKeyAction()), id, user.Key)
+}
+
+// hasUnseenRestart looks for a restart in a tier or an earlier tier that the cache does not show yet. An earlier
+// reconcile or an earlier operator process can have started such a restart.
+func (ro *rollout) hasUnseenRestart(ctx context.Context, tier int) (bool, error) {
+	// There may be thousands of Deployments, so only their metadata is listed.
+	var all metav1.PartialObjectMetadataList
+	all.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("DeploymentList"))
+	err := ro.kube.Live.List(ctx, &all, client.InNamespace(ro.c.Namespace), client.MatchingLabels(ro.Owner.Selector()))
+	if err != nil {
+		return true, err
+	}
+	for _, item := range all.Items {
+		d := &appsv1.Deployment{ObjectMeta: item.ObjectMeta}
+		blocks := func(m *member) bool { return m.Desired.Name == d.Name && m.tier <= tier }
+		if !workload.Restarting(d) || !slices.ContainsFunc(ro.members, blocks) {
+			continue
+		}
+		if err := ro.kube.Live.Get(ctx, client.ObjectKeyFromObject(d), d); err != nil || !kube.DeploymentReady(d) {
+			return true, client.IgnoreNotFound(err)
+		}
+	}
+	return false, nil
+}
+
+// apply writes a daemon's Deployment unless it has changed since it was observed, and reports whether it succeeded.
+// A conflict is no error, because the change that caused it triggers another reconcile.
+func (ro *rollout) apply(ctx context.Context, m *member, markRestarting bool) bool {
+	desired := *m.Desired
+	if m.live != nil {
+		desired.ResourceVersion = m.live.ResourceVersion
+	}
+	if markRestarting {
+		kube.Annotate(&desired, workload.AnnotationRestarting, "true")
+	}
+	var err error
+	if workload.HasRookTemplate(m.live) {
+		desired.ResourceVersion, err = ro.kube.TakeFields(audit.Record(ctx), m.live)
+	}
+	if action, ok := m.action(); ok {
+		ctx = audit.With(ctx, action)
+	}
+	if err == nil {
+		_, err = kube.Apply(ctx, ro.kube, &desired)
+	}
+	return !apierrors.IsConflict(err) && !ro.r.Failed(err)
+}
+
+// preview tells a dry run about the whole rollout.
+func (ro *rollout) preview(ctx context.Context) {
+	for _, m := range ro.members {
+		// Only the operator that applied a template knows how admission has changed it, so only the hashes count here.
+		switch m.outdated = m.hasNewTemplate(); {
+		case m.outdated && m.skipped:
+			audit.Expect(ctx, audit.New(audit.Refuses, "RestartHeld", m.String(), "%s is not restarted: the rollout is "+
+				"paused, the Deployment has the label %s, or the daemon could not start again", m, workload.LabelDoNotReconcile))
+		case !m.outdated && !m.untouchable():
+			ro.apply(ctx, m, m.restarting && !m.up)
+		}
+		if m.restarting && !m.up {
+			audit.Expect(ctx, m.upAction())
+		}
+	}
+	for _, batch := range remainingBatches(ro.members, ro.parallelOSDs()) {
+		if ro.gate != nil {
+			ro.gate.Budget.ExpectRestart(ctx, batch[0].Type)
+		}
+		for _, m := range batch {
+			if m.diskKeyMayBeStale() {
+				audit.Expect(ctx, m.storeKeyAction())
+			}
+			action := m.restartAction()
+			if len(batch) > 1 {
+				action.Message += "; these daemons restart together: " + status.List(names(batch))
+			}
+			if audit.Expect(ctx, action); m.up {
+				audit.Expect(ctx, m.upAction())
+			}
+		}
+	}
+}
