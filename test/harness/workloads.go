@@ -31,6 +31,7 @@ import (
 	edgefs "github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/fakeceph"
 )
 
@@ -214,7 +215,7 @@ func (r *round) provisionVolumes(pod *corev1.Pod) []byte {
 
 func logOf(report disks.Report) []byte {
 	text, _ := json.Marshal(report) //nolint:errchkjson // plain structs
-	return append([]byte("some output\n"+disks.ReportPrefix), text...)
+	return append([]byte("some output\n"+device.ReportPrefix), text...)
 }
 
 type templateKey struct {

@@ -31,8 +31,8 @@ type Disk struct {
 	Identities []string `json:"identities,omitempty"`
 }
 
-// Disk leaves out the links that name a place or a content rather than the disk.
-func (d *Device) Disk() Disk {
+// DiskOf leaves out the links that name a place or a content rather than the disk.
+func DiskOf(d *Device) Disk {
 	links := slices.DeleteFunc(slices.Clone(d.Links), func(link string) bool { return !strings.HasPrefix(link, ByID) })
 	return Disk{Path: d.Path, Links: links, Identities: d.Identities}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/internal/redact"
 )
 
@@ -134,9 +135,9 @@ func readReport(ctx context.Context, k *kube.Client, pod *corev1.Pod) (disks.Rep
 	if err != nil {
 		return disks.Report{}, fmt.Errorf("its log cannot be read: %w", err)
 	}
-	report, err := disks.ParseReport(log)
+	report, err := device.ParseReport(log)
 	if len(report.Failures) > 0 {
-		output, _, _ := strings.Cut(string(log), disks.ReportPrefix)
+		output, _, _ := strings.Cut(string(log), device.ReportPrefix)
 		logr.FromContextOrDiscard(ctx).Info("a disk could not be formatted", "node", pod.Spec.NodeName, "output", kube.Shorten(redact.Keys(output), maxLogged))
 	}
 	return report, err

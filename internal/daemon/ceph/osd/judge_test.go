@@ -11,6 +11,7 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 func blank(name string, links ...string) disks.Device {
@@ -34,7 +35,7 @@ func TestNothingInDoubtIsFormatted(t *testing.T) {
 	for why, change := range map[string]func(*disks.Device){
 		"signature xfs":                     func(d *disks.Device) { d.Signatures = []string{"xfs"} },
 		"partitions sdb1":                   func(d *disks.Device) { d.Partitions = []string{"sdb1"} },
-		"held by dm-0":                      func(d *disks.Device) { d.Holders = []string{"dm-0"} },
+		"used by dm-0":                      func(d *disks.Device) { d.Holders = []string{"dm-0"} },
 		"Device or resource busy":           func(d *disks.Device) { d.Error = "Device or resource busy" },
 		"read-only":                         func(d *disks.Device) { d.ReadOnly = true },
 		"network storage":                   func(d *disks.Device) { d.Type = "virtual" },
@@ -42,7 +43,7 @@ func TestNothingInDoubtIsFormatted(t *testing.T) {
 		"only if it is named":               func(d *disks.Device) { d.Type = "lvm" },
 		"type crypt":                        func(d *disks.Device) { d.Type = "crypt" },
 		"smaller than":                      func(d *disks.Device) { d.Size = 1 << 20 },
-		"behind the PersistentVolume x":     func(d *disks.Device) { d.ClaimedBy = "the PersistentVolume x" },
+		"used by the PersistentVolume x":    func(d *disks.Device) { d.ClaimedBy = "the PersistentVolume x" },
 		"seen from node n2":                 func(d *disks.Device) { d.Identities = append(d.Identities, "wwn-shared") },
 		"also /dev/sdc":                     func(d *disks.Device) { d.Identities = append(d.Identities, "sdc") },
 		"osd.1 of the Ceph cluster another": func(d *disks.Device) { d.Label = &disks.Label{UUID: "u", FSID: "another", ID: "1", Complete: true} },
@@ -108,7 +109,7 @@ func TestSelection(t *testing.T) {
 
 func TestReportMustBeWhole(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(disks.ParseReport([]byte("noise\n" + disks.ReportPrefix + `{"devices":[{"path":"/dev/sdb"}]}` + "\nmore"))).To(HaveField("Devices", HaveLen(1)))
-	g.Expect(disks.ParseReport([]byte(disks.ReportPrefix + `{"devices":[{"path":"/dev/sdb"`))).Error().To(HaveOccurred())
-	g.Expect(disks.ParseReport([]byte("quoted " + disks.ReportPrefix + "{}"))).Error().To(HaveOccurred())
+	g.Expect(device.ParseReport([]byte("noise\n" + device.ReportPrefix + `{"devices":[{"path":"/dev/sdb"}]}` + "\nmore"))).To(HaveField("Devices", HaveLen(1)))
+	g.Expect(device.ParseReport([]byte(device.ReportPrefix + `{"devices":[{"path":"/dev/sdb"`))).Error().To(HaveOccurred())
+	g.Expect(device.ParseReport([]byte("quoted " + device.ReportPrefix + "{}"))).Error().To(HaveOccurred())
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 const part edgefsv1.Component = "discover"
@@ -111,7 +112,7 @@ func (s *Scanner) collect(ctx context.Context, pod *corev1.Pod, inv *Inventory) 
 	defer cancel()
 	log, err := c.Kube.Logs(short, pod)
 	if err == nil {
-		inv.Report, err = disks.ParseReport(log)
+		inv.Report, err = device.ParseReport(log)
 	}
 	if err != nil {
 		return fmt.Errorf("read the scan of node %s: %w", inv.Node, err)

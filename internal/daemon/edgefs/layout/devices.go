@@ -25,7 +25,7 @@ type Free struct {
 // Name returns the link under /dev/disk/by-id by which EdgeFS opens a disk, or "" if the disk has none.
 // Name prefers a link that contains the model and serial number.
 func Name(d *disks.Device) (name string) {
-	for _, link := range d.Disk().Links {
+	for _, link := range disks.DiskOf(d).Links {
 		link = strings.TrimPrefix(link, disks.ByID)
 		if !strings.Contains(link, "wwn-") && !strings.Contains(link, "nvme-nvme.") && !strings.Contains(link, "nvme-eui.") {
 			return link

@@ -94,7 +94,7 @@ func (p *planner) admitNode(n *node, seen disks.Sightings, steps *plan.Plan[disk
 		want := disks.Claim{Namespace: p.Namespace(), Node: n.Name}
 		for i := range n.inventory.Devices {
 			if d := &n.inventory.Devices[i]; slices.ContainsFunc(m.Disks(), d.HasPath) {
-				want.Disks = append(want.Disks, d.Disk())
+				want.Disks = append(want.Disks, disks.DiskOf(d))
 			}
 		}
 		if kube.Hash(want.Disks) != kube.Hash(have.Disks) {

@@ -1,4 +1,4 @@
-package disks
+package device
 
 import (
 	"encoding/json"
@@ -9,17 +9,19 @@ import (
 )
 
 func FuzzParseReport(f *testing.F) {
-	for _, seed := range []string{"--> ceph-volume raw prepare successful", "stderr: " + ReportPrefix + `{"devices":[]}`, ReportPrefix + "{}", "\xff\r", ""} {
+	seeds := []string{"wiped /dev/sdb", "stderr: " + ReportPrefix + `{"devices":[]}`, ReportPrefix + "{}", "\xff\r", ""}
+	for _, seed := range seeds {
 		f.Add(seed, "/dev/sdb")
 	}
-	// Whatever ceph-volume prints before a report, it is that report which is read.
+	// Whatever a Job prints before its report, that report is the one that is read.
 	f.Fuzz(func(t *testing.T, output, path string) {
 		g := NewWithT(t)
 		_, _ = ParseReport([]byte(ReportPrefix + output))
 		text, err := json.Marshal(Report{Devices: []Device{{Path: path}}})
 		g.Expect(err).NotTo(HaveOccurred())
 		if utf8.ValidString(path) {
-			g.Expect(ParseReport([]byte(output + "\n" + ReportPrefix + string(text) + "\n"))).To(HaveField("Devices", ConsistOf(HaveField("Path", path))))
+			log := []byte(output + "\n" + ReportPrefix + string(text) + "\n")
+			g.Expect(ParseReport(log)).To(HaveField("Devices", ConsistOf(HaveField("Path", path))))
 		}
 	})
 }
