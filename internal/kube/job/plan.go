@@ -18,6 +18,12 @@ import (
 // AnnotationInput contains the hash of a Job's input.
 const AnnotationInput = "rookery.io/request"
 
+// InstallContainer is the init container that copies rookery-node from the operator's image.
+const InstallContainer = "install-rookery-node"
+
+// annotationImages contains the hash of the images of a Job with an InstallContainer.
+const annotationImages = "rookery.io/images"
+
 // For this long, a pending pod with no known problem counts as started, because its status lags behind its container.
 const startGrace = 2 * time.Minute
 
@@ -110,6 +116,9 @@ func Next(want Spec, have State, now time.Time) Step {
 		return Done
 	case have.Problem.Cause == kube.NoCause:
 		return Wait
+	case have.Object.Annotations[annotationImages] != want.imagesHash() && !have.Started(now):
+		// InputHash leaves out the operator's image, but another image may be the fix for the problem.
+		return Replace
 	case want.KubeletRetries && have.Pod != nil && have.Pod.Status.Phase != corev1.PodFailed:
 		return ReportProblem
 	case have.Phase == Failed && now.Sub(have.Object.CreationTimestamp.Time) >= want.RetryAfter:
@@ -120,6 +129,20 @@ func Next(want Spec, have State, now time.Time) Step {
 }
 
 func (s Spec) hashAnnotation() string { return cmp.Or(s.HashAnnotation, AnnotationInput) }
+
+func (s Spec) install() *corev1.Container {
+	if all := s.Pod.Spec.InitContainers; len(all) > 0 && all[0].Name == InstallContainer {
+		return &all[0]
+	}
+	return nil
+}
+
+func (s Spec) imagesHash() string {
+	if install := s.install(); install != nil {
+		return kube.Hash([]string{install.Image, s.Pod.Spec.Containers[0].Image})
+	}
+	return ""
+}
 
 // outdates reports whether a Job has another input, or was created for an earlier resource with the same name.
 func (s Spec) outdates(live *batchv1.Job) bool {
@@ -135,6 +158,9 @@ func (s Spec) build() *batchv1.Job {
 	}
 	if s.InputHash != "" {
 		kube.Annotate(job, s.hashAnnotation(), s.InputHash)
+	}
+	if images := s.imagesHash(); images != "" {
+		kube.Annotate(job, annotationImages, images)
 	}
 	return job
 }

@@ -64,3 +64,21 @@ func TestNext(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherOperatorImageReplacesOnlyAJobWithAProblem(t *testing.T) {
+	spec := func(image string) Spec {
+		return Spec{Pod: corev1.PodTemplateSpec{Spec: corev1.PodSpec{
+			InitContainers: []corev1.Container{{Name: InstallContainer, Image: image}}, Containers: []corev1.Container{{}},
+		}}}
+	}
+	for _, c := range []struct {
+		image string
+		cause kube.Cause
+		want  Step
+	}{{"new", kube.NoCause, Wait}, {"old", kube.ImageUnavailable, ReportProblem}, {"new", kube.ImageUnavailable, Replace}} {
+		have := State{Phase: Pending, Object: spec("old").build(), Problem: kube.Problem{Cause: c.cause}}
+		if got := Next(spec(c.image), have, time.Now()); got != c.want {
+			t.Errorf("%+v: got step %d", c, got)
+		}
+	}
+}

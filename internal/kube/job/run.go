@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -40,6 +41,9 @@ func (r Runner) Take(ctx context.Context, step Step, want Spec, have State) erro
 	}
 	switch step {
 	case Create:
+		if install := want.install(); install != nil && install.Image == "" && !audit.DryRun(ctx) {
+			return fmt.Errorf("%s cannot start, because the operator's image is not known; set ROOKERY_NODE_IMAGE", name)
+		}
 		return client.IgnoreAlreadyExists(r.Kube.Add(as("JobStarted", "started %s to %s", name, want.Purpose), want.build()))
 	case Replace:
 		return r.Kube.Remove(as("JobReplaced", "deleted %s to run it again, because it is out of date", name), have.Object)
@@ -74,6 +78,11 @@ func (r Runner) Observe(ctx context.Context, name string) State {
 	switch {
 	case state.Pod != nil:
 		state.Problem = kube.PodProblem(state.Pod)
+		installFails := slices.ContainsFunc(state.Pod.Status.InitContainerStatuses, awaitsInstall)
+		if installFails && state.Problem.Cause == kube.ImageUnavailable {
+			state.Problem.Text += "; the Job copies rookery-node from that image, so add a pull secret for it to the " +
+				"pod's ServiceAccount, or set ROOKERY_NODE_IMAGE to a copy of the operator's image that the node can pull"
+		}
 		if state.Problem.Cause == kube.Exited {
 			state.Phase = Failed
 		} else if kube.PodRunning(state.Pod) {
@@ -89,6 +98,10 @@ func (r Runner) Observe(ctx context.Context, name string) State {
 		state.Problem = r.Kube.WhyNoPod(ctx, job.ObjectMeta, &job.Spec.Template)
 	}
 	return state
+}
+
+func awaitsInstall(c corev1.ContainerStatus) bool {
+	return c.Name == InstallContainer && c.State.Waiting != nil
 }
 
 func exitedWithZero(c corev1.ContainerStatus) bool {
