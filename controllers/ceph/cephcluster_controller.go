@@ -106,14 +106,18 @@ func (c *ClusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 	if obj.Status.Cleanup == nil {
 		reservations := cmp.Or(c.Claims, &disks.Registry{Kube: c.Kube, Namespace: c.OperatorNamespace})
 		clients := cluster.Clients{Kube: c.Kube, Ceph: c.Ceph, Drivers: c.CSI, Reservations: reservations}
-		cluster.Reconcile(ctx, clients, c.scope(obj), obj, r)
+		cluster.Reconcile(ctx, clients, c.scope(ctx, obj), obj, r)
 	}
 }
 
-func (e *Env) scope(obj *cephv1.CephCluster) scope.Cluster {
+func (e *Env) scope(ctx context.Context, obj *cephv1.CephCluster) scope.Cluster {
+	image := ""
+	if e.NodeImage != nil {
+		image = e.NodeImage(ctx)
+	}
 	return scope.NewCluster(obj.DeepCopy(), scope.Operator{
 		Namespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(), ServiceMonitors: e.ServiceMonitors,
-		HostPathsNeedPrivilege: e.HostPathsNeedPrivilege != nil && e.HostPathsNeedPrivilege(),
+		HostPathsNeedPrivilege: e.HostPathsNeedPrivilege != nil && e.HostPathsNeedPrivilege(), Image: image,
 	})
 }
 

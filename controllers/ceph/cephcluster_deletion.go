@@ -26,7 +26,7 @@ func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 	if first == nil || first.UID != obj.UID {
 		return true
 	}
-	cluster := c.scope(obj)
+	cluster := c.scope(ctx, obj)
 	snap, err := scope.Observe(ctx, c.Kube, cluster.Owner())
 	if d.Failed(err) || d.Failed(takeover.ProtectData(ctx, c.Kube, cluster)) || (!d.keepData && d.awaitsGarbageCollector()) {
 		return false

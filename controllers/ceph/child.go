@@ -99,7 +99,7 @@ func (e *Env) observeDaemons(ctx context.Context, s session, spec child.Spec, r 
 		r.Wait("WaitingForCluster", "waiting for the CephCluster %s to accept an image; an external one needs spec.cephVersion.image and the admin key", s.cluster.Name)
 		return child.Set{}, false
 	}
-	set, err := child.Observe(ctx, e.Kube, s.client, e.scope(s.cluster), spec)
+	set, err := child.Observe(ctx, e.Kube, s.client, e.scope(ctx, s.cluster), spec)
 	set.Owners = s.owners
 	return set, !r.Failed(err)
 }

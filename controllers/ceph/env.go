@@ -2,6 +2,7 @@
 package ceph
 
 import (
+	"context"
 	"time"
 
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -23,6 +24,8 @@ type Env struct {
 
 	OperatorNamespace string
 	AllowLoopDevices  func() bool
+	// NodeImage returns the image that Jobs copy rookery-node from. It may be nil in a dry run.
+	NodeImage func(context.Context) string
 	// HostPathsNeedPrivilege may be nil.
 	HostPathsNeedPrivilege func() bool
 	// Watches reports whether the operator runs the resources of a namespace.

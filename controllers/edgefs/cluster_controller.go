@@ -91,10 +91,13 @@ func (c *clusterReconciler) convergeAny(ctx context.Context, obj common.Resource
 }
 
 func (c *clusterReconciler) view(obj *edgefsv1.Cluster) *workload.Cluster {
-	return &workload.Cluster{Kube: c.Kube, Claims: c.Claims, ScanImage: c.ScanImage, Snapshot: workload.Snapshot{
+	snapshot := workload.Snapshot{
 		Object: obj, Spec: &obj.Spec,
 		AllowLoopDevices: c.AllowLoopDevices(), HostPathsNeedPrivilege: c.HostPathsNeedPrivilege(),
-	}}
+	}
+	return &workload.Cluster{
+		Kube: c.Kube, Claims: c.Claims, ScanImage: c.ScanImage, NodeImage: c.NodeImage, Snapshot: snapshot,
+	}
 }
 
 func (c *clusterReconciler) converge(ctx context.Context, obj *edgefsv1.Cluster, r *status.Report) {

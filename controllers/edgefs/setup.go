@@ -32,6 +32,8 @@ type Env struct {
 	HostPathsNeedPrivilege func() bool
 	// ScanImage returns the image for disk scans.
 	ScanImage func(context.Context) (string, error)
+	// NodeImage returns the image that Jobs copy rookery-node from. It may be nil in a dry run.
+	NodeImage func(context.Context) string
 	// Watches reports whether the operator manages the resources of a namespace.
 	Watches func(namespace string) bool
 }

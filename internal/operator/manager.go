@@ -109,6 +109,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	}
 	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI, DriversServed: served.Drivers}
 	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
+	env.NodeImage = o.nodeImage
 	env.ForManager()
 	anywhere := *env
 	anywhere.Watches = func(string) bool { return true }
@@ -129,7 +130,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		err = errors.Join(err, edgefs.Setup(mgr, &edgefs.Env{
 			Frame: pass.Frame{Kube: env.Kube, Timeout: o.PassTimeout}, Claims: env.Claims, SettingsChanged: settingsChanged, Watches: env.Watches,
 			AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: env.HostPathsNeedPrivilege,
-			ScanImage: o.scanImage,
+			ScanImage: o.scanImage, NodeImage: o.nodeImage,
 		}))
 	}
 	if err != nil {
@@ -252,19 +253,27 @@ func (o *operator) podLogs() kube.LogReader {
 	}
 }
 
-// scanImage is the one that the settings name, or else that of the operator's own pod.
-func (o *operator) scanImage(ctx context.Context) (string, error) {
-	if image := o.settings.Load().DiscoveryImage; image != "" {
-		return image, nil
+// nodeImage returns the image that Jobs copy rookery-node from, or "" if it is not known.
+func (o *operator) nodeImage(ctx context.Context) string {
+	if image := o.settings.Load().NodeImage; image != "" {
+		return image
 	}
 	if image := o.ownImage.Load(); image != nil {
-		return *image, nil
+		return *image
 	}
-	pod, err := o.clientset.CoreV1().Pods(o.Namespace).Get(ctx, cmp.Or(o.Getenv("POD_NAME"), o.Getenv("HOSTNAME")), metav1.GetOptions{})
+	// The pod says which image runs, however the operator was installed.
+	name := cmp.Or(o.Getenv("POD_NAME"), o.Getenv("HOSTNAME"))
+	pod, err := o.clientset.CoreV1().Pods(o.Namespace).Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
-		return "", fmt.Errorf("find the operator's own image, which looks for disks; outside a pod, set ROOKERY_DISCOVERY_IMAGE: %w", err)
+		o.Log.Error(err, "cannot read the operator's own pod, to find its image")
+		return ""
 	}
 	own := max(slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == "manager" }), 0)
 	o.ownImage.Store(&pod.Spec.Containers[own].Image)
-	return pod.Spec.Containers[own].Image, nil
+	return pod.Spec.Containers[own].Image
+}
+
+// scanImage returns the image in which EdgeFS's disk scans run.
+func (o *operator) scanImage(ctx context.Context) (string, error) {
+	return cmp.Or(o.settings.Load().DiscoveryImage, o.nodeImage(ctx)), nil
 }

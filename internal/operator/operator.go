@@ -167,7 +167,8 @@ func (o *operator) refreshSettings(ctx context.Context) error {
 	o.settings.Store(&now)
 	if last == nil || *last != now {
 		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "namespaces", now.Namespaces, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices,
-			"csiNamespace", now.CSINamespace, "bucketPrefix", now.BucketPrefix, "hostPathsNeedPrivilege", now.HostPathsNeedPrivilege, "discoveryImage", now.DiscoveryImage)
+			"csiNamespace", now.CSINamespace, "bucketPrefix", now.BucketPrefix, "hostPathsNeedPrivilege", now.HostPathsNeedPrivilege, "discoveryImage", now.DiscoveryImage,
+			"nodeImage", now.NodeImage)
 	}
 	o.LogLevel.SetLevel(now.LogLevel)
 	for _, problem := range problems {

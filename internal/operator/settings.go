@@ -31,6 +31,8 @@ type Settings struct {
 	HostPathsNeedPrivilege bool
 	// DiscoveryImage looks for disks for EdgeFS; the operator's own if empty.
 	DiscoveryImage string
+	// NodeImage is the image that Jobs copy rookery-node from. If empty, it is the operator's own image.
+	NodeImage string
 }
 
 // watched is nil for all namespaces.
@@ -54,6 +56,7 @@ func SettingsOf(configMap map[string]string, getenv func(string) string) Setting
 // fixed leaves out the settings that a running manager follows.
 func (s Settings) fixed() Settings {
 	s.LogLevel, s.AllowLoopDevices, s.HostPathsNeedPrivilege, s.DiscoveryImage = 0, false, false, ""
+	s.NodeImage = ""
 	return s
 }
 
@@ -99,6 +102,10 @@ func knownSettings() []setting {
 		{"ROOK_HOSTPATH_REQUIRES_PRIVILEGED", "false", boolean(func(s *Settings) *bool { return &s.HostPathsNeedPrivilege })},
 		{"ROOKERY_DISCOVERY_IMAGE", "", func(s *Settings, value string) error {
 			s.DiscoveryImage = value
+			return nil
+		}},
+		{"ROOKERY_NODE_IMAGE", "", func(s *Settings, value string) error {
+			s.NodeImage = value
 			return nil
 		}},
 		{"ROOK_LOG_LEVEL", "INFO", func(s *Settings, value string) error {

@@ -46,7 +46,7 @@ func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operato
 		Config: rest.CopyConfig(p.operator.Config()), Namespace: Namespace, ProbeAddress: "0", WebhookAddress: p.webhookAddress,
 		LogLevel: uberzap.NewAtomicLevel(), Reload: o.reload, PassTimeout: time.Minute,
 		Getenv: func(name string) string {
-			return map[string]string{"ROOK_CURRENT_NAMESPACE_ONLY": "false", "ROOKERY_DISCOVERY_IMAGE": "example.invalid/rookery:1"}[name]
+			return map[string]string{"ROOK_CURRENT_NAMESPACE_ONLY": "false", "ROOKERY_NODE_IMAGE": "example.invalid/rookery:1"}[name]
 		},
 		Dial: func(ceph.Target) (ceph.Conn, error) { return nil, &ceph.Error{Errno: syscall.ETIMEDOUT} },
 	}

@@ -57,7 +57,7 @@ func (r *rig) startProgram(name string) *process {
 	p := &process{rig: r, profiles: must(harness.FreeAddress(ctx))}
 	p.cmd = exec.CommandContext(ctx, harness.Path("bin", name), "-kubeconfig", kubeconfig, "-namespace", harness.Namespace,
 		"-webhooks", r.plane.WebhookAddress(), "-world", r.address, "-profiles", p.profiles)
-	p.cmd.Env = []string{"ROOK_CURRENT_NAMESPACE_ONLY=false", "ROOKERY_DISCOVERY_IMAGE=example.invalid/rookery:1"}
+	p.cmd.Env = []string{"ROOK_CURRENT_NAMESPACE_ONLY=false", "ROOKERY_NODE_IMAGE=example.invalid/rookery:1"}
 	p.cmd.Stderr = operatorLog
 	lines := bufio.NewScanner(must(p.cmd.StdoutPipe()))
 	Expect(p.cmd.Start()).To(Succeed())

@@ -57,6 +57,8 @@ type Cluster struct {
 	Claims *disks.Registry
 	// ScanImage returns the image for disk scans.
 	ScanImage func(context.Context) (string, error)
+	// NodeImage returns the image that Jobs copy rookery-node from. It may be nil in a dry run.
+	NodeImage func(context.Context) string
 }
 
 // Observe reads the Cluster's pods and Jobs, and all Nodes, from the cache.

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -88,7 +89,7 @@ func (j *Jobs) Run(ctx context.Context, name string, p *Pod, patience time.Durat
 	part := edgefsv1.Component(p.Labels[LabelPart])
 	want := job.Spec{
 		Meta: j.Owned(name, part, p.Labels), Pod: p.PodTemplateSpec,
-		InputHash: kube.Hash(p.PodTemplateSpec), HashAnnotation: "rookery.io/template-hash",
+		InputHash: cmp.Or(p.InputHash, kube.Hash(p.PodTemplateSpec)), HashAnnotation: "rookery.io/template-hash",
 		Interruptible: part != PartWipe, KubeletRetries: true, NeedsPod: true,
 	}
 	want.Meta.Annotations = p.Annotations

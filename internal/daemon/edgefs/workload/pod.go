@@ -43,6 +43,8 @@ type Pod struct {
 	namespace string
 	// node is set only for the pod of a Job.
 	node string
+	// InputHash, if set, identifies the input of a Job instead of the hash of the whole template.
+	InputHash string
 }
 
 // NewPod starts to build a pod that runs on a member, in the Cluster's network.
