@@ -49,7 +49,8 @@ type Client struct {
 	// Certificates lists the Fingerprint of each certificate that a gateway may present. If empty, HTTP is used.
 	Certificates []string
 	Keys         Keys
-	// DryRun skips every write. A skipped write succeeds, and is described to the hook of package audit.
+	// DryRun skips every write, as a context for which audit.DryRun is true does. A skipped write succeeds, and is
+	// described to the hook of package audit.
 	DryRun bool
 }
 
@@ -109,7 +110,7 @@ type request struct {
 // do sends a request, and reports it if it is a write.
 func (c *Client) do(ctx context.Context, r request) (reply []byte, err error) {
 	description, isWrite := r.verb+" "+r.subject, r.method != http.MethodGet
-	if !isWrite || !c.DryRun {
+	if skip := isWrite && (c.DryRun || audit.DryRun(ctx)); !skip {
 		if reply, err = c.send(ctx, r); err != nil {
 			return nil, fmt.Errorf("%s: %w", description, err)
 		}
