@@ -17,7 +17,7 @@ type KindInfo struct {
 	// Object and List are empty. Each call of a group's Kinds allocates new ones, so the caller may read into them.
 	Object Resource
 	List   client.ObjectList
-	// Parent names the kind that a resource directly depends on. It is empty for a cluster and for the bucket kinds.
+	// Parent names the kind that a resource directly depends on. It is empty for a cluster and for ObjectBucket.
 	Parent string
 	// CrossNamespace is true if a resource may be in a different namespace than its parent.
 	CrossNamespace bool

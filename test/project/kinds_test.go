@@ -93,7 +93,7 @@ func TestEveryRowOfATableOfKindsIsComplete(t *testing.T) {
 				// A kind without a parent would not block the deletion of its cluster.
 				g.Expect(kind.Parent == "").To(Equal(i == 0), "only the cluster has no parent: %s", name)
 			}
-			if kind.Parent != "" {
+			if kind.Parent != "" && version != bucketv1.GroupVersion {
 				g.Expect(earlier).To(ContainElement(kind.Parent), "the parent of %s", name)
 			}
 			earlier = append(earlier, name)

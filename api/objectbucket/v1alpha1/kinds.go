@@ -13,7 +13,8 @@ import (
 // Kinds is the table of this group's kinds.
 func Kinds() []common.KindInfo {
 	return []common.KindInfo{
-		{Object: &ObjectBucketClaim{}, List: &ObjectBucketClaimList{}, Rules: ClaimRules},
+		{Object: &ObjectBucketClaim{}, List: &ObjectBucketClaimList{}, Parent: "CephObjectStore", CrossNamespace: true,
+			Rules: ClaimRules},
 		{Object: &ObjectBucket{}, List: &ObjectBucketList{}, Rules: BucketRules},
 	}
 }
