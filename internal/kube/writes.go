@@ -54,7 +54,8 @@ func (c *Client) WithActionLog(ctx context.Context, resource client.Object) cont
 			c.Event(resource, eventType, a.Reason, a.Message)
 		},
 		Write: func(w audit.Write, a audit.Action) {
-			log.V(1).Info("write", "reason", a.Reason, "object", w.Subject, "message", w.Description)
+			log.V(1).Info("write", "object", w.Subject, "message", w.Description,
+				"reason", a.Reason, "subject", a.Subject, "effect", a.Effect)
 		},
 	}, "to match the spec")
 }
