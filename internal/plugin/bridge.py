@@ -15,5 +15,6 @@ cluster.conf_parse_env()
 cluster.connect()
 for line in sys.stdin:
     request = json.loads(line)
-    code, output, text = (cluster.mgr_command if request["mgr"] else cluster.mon_command)(request["command"], b"")
+    send = cluster.mgr_command if request["mgr"] else cluster.mon_command
+    code, output, text = send(request["command"], b"", target=request["mon"] or None)
     print(json.dumps({"code": -code, "output": output.decode(), "text": text}), flush=True)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,40 +18,57 @@ import (
 	"k8s.io/cli-runtime/pkg/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/plugin/preview"
 )
 
-// plan has the resources that something would happen to, in the order in which it would.
+// plan is the output of the plan command.
 type plan struct {
 	Resources []preview.Outcome `json:"resources"`
 }
 
 func (p plan) write(w *strings.Builder) {
-	count := map[kube.Effect]int{}
+	count := map[audit.Effect]int{}
 	for _, outcome := range p.Resources {
 		fmt.Fprintf(w, "%s %s/%s\n", outcome.Kind, outcome.Namespace, outcome.Name)
-		turn := 0
+		step, records := 0, []string{}
 		for _, c := range outcome.Consequences {
-			verb := string(c.Effect)
-			if count[c.Effect] += max(1, len(c.Subjects)); c.Effect == kube.Restarts {
-				turn++
-				verb = fmt.Sprint(verb, " ", turn)
+			effect := string(c.Effect)
+			switch count[c.Effect] += max(1, len(c.Subjects)); c.Effect {
+			case preview.Records:
+				records = append(records, c.Subjects...)
+				continue
+			case audit.Restarts:
+				step++
+				effect = fmt.Sprint(effect, " ", step)
 			}
-			fmt.Fprintf(w, "  %s\t%s\t%s\n", verb, strings.Join(c.Subjects, ", "), c.Detail)
+			fmt.Fprintf(w, "  %s\t%s\t%s\n", effect, strings.Join(c.Subjects, ", "), c.Detail)
+			for _, write := range c.Writes {
+				if !strings.HasPrefix(c.Detail, write) {
+					fmt.Fprintf(w, "\t\t- %s\n", write)
+				}
+			}
+		}
+		if slices.Sort(records); len(records) > 0 {
+			fmt.Fprintf(w, "  %s\t\t%s\n", preview.Records, strings.Join(records, ", "))
 		}
 	}
-	fmt.Fprintf(w, "%s formatted, %s restarted, %s that move data, %d unknown.\n",
-		status.Count(count[kube.Formats], "disk"), status.Count(count[kube.Restarts], "daemon"), status.Count(count[kube.Moves], "change"), count[kube.Unknown])
+	fmt.Fprintf(w, "%s formatted, %s restarted, %d deleted, %s that move data, %d refused, %d unknown.\n",
+		status.Count(count[audit.Formats], "disk"), status.Count(count[audit.Restarts], "daemon"), count[audit.Deletes],
+		status.Count(count[audit.Moves], "change"), count[audit.Refuses], count[audit.Unknown])
 }
 
 func (s *session) planCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "plan -f FILE", Short: "Say what applying a file would format, restart and move; it changes nothing", Args: cobra.NoArgs}
-	files := cmd.Flags().StringSliceP("filename", "f", nil, "a manifest, a folder of them, or - for standard input")
-	serverSide := cmd.Flags().Bool("server-side", false, "as `kubectl apply --server-side` would apply it")
+	cmd := &cobra.Command{
+		Use: "plan -f FILE", Args: cobra.NoArgs,
+		Short: "List what the operator would do if the file were applied, without changing anything",
+	}
+	files := cmd.Flags().StringSliceP("filename", "f", nil, "a manifest, a folder of manifests, or - for standard input")
+	serverSide := cmd.Flags().Bool("server-side", false, "merge the file as kubectl apply --server-side would")
 	cobra.CheckErr(cmd.MarkFlagRequired("filename"))
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
@@ -65,17 +83,25 @@ func (s *session) planCommand() *cobra.Command {
 		}
 		var proposed []client.Object
 		for _, document := range documents {
-			obj, err := s.asApplied(ctx, document, *serverSide)
-			if err != nil {
+			obj, _ := document.Object.(*unstructured.Unstructured)
+			empty, _ := s.api.Scheme().New(obj.GroupVersionKind())
+			typed, known := empty.(client.Object)
+			if !known {
+				continue // the operator never reads this kind
+			}
+			if _, reconciled := typed.(common.Resource); reconciled {
+				err = s.dryRunApply(ctx, obj, *serverSide)
+			}
+			if err = cmp.Or(err, runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, typed)); err != nil {
 				return fmt.Errorf("%s would be refused: %w", document.ObjectName(), err)
 			}
-			proposed = append(proposed, obj)
+			proposed = append(proposed, typed)
 		}
-		reach := s.dial
-		if reach == nil {
-			reach = func(target ceph.Target) (ceph.Conn, error) { return s.bridge(ctx, target) }
+		access := preview.Access{API: s.api, Core: s.clientset.CoreV1().RESTClient(), Dial: s.dial}
+		if s.dial == nil {
+			access.Dial = func(target ceph.Target) (ceph.Conn, error) { return s.bridge(ctx, target) }
 		}
-		outcomes, err := preview.Run(ctx, preview.Access{API: s.api, Core: s.clientset.CoreV1().RESTClient(), Dial: reach}, proposed)
+		outcomes, err := preview.Run(ctx, access, proposed)
 		if err != nil {
 			return err
 		}
@@ -84,40 +110,31 @@ func (s *session) planCommand() *cobra.Command {
 	return cmd
 }
 
-// asApplied has the API server merge, default and check a document, in a dry run. What is not storage's comes back as it is.
-func (s *session) asApplied(ctx context.Context, document *resource.Info, serverSide bool) (client.Object, error) {
-	obj, _ := document.Object.(*unstructured.Unstructured)
-	gvk := obj.GroupVersionKind()
-	empty, _ := s.api.Scheme().New(gvk) // nil for a kind that is not ours
-	typed, ours := empty.(cephv1.Resource)
-	if !ours {
-		return obj, nil
-	}
-	written, err := obj.MarshalJSON()
+// dryRunApply replaces obj with what the API server would store after merging, defaulting and validating it.
+func (s *session) dryRunApply(ctx context.Context, obj *unstructured.Unstructured, serverSide bool) error {
+	manifest, err := obj.MarshalJSON()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	live, dry := obj.DeepCopy(), client.WithFieldValidation(client.NewDryRunClient(s.api), metav1.FieldValidationStrict)
 	switch err = s.api.Get(ctx, client.ObjectKeyFromObject(obj), live); {
 	case apierrors.IsNotFound(err):
-		// Its namespace may come with the same file.
-		err = client.IgnoreNotFound(dry.Create(ctx, obj))
+		// The object's namespace may be created by the same file.
+		return client.IgnoreNotFound(dry.Create(ctx, obj))
 	case err != nil:
+		return err
 	case serverSide:
-		err = dry.Patch(ctx, obj, client.RawPatch(types.ApplyPatchType, written), client.FieldOwner("kubectl"), client.ForceOwnership)
-	default:
-		var current, patch []byte
-		// As kubectl does. Without it, the patch would remove all annotations, other people's too.
-		kube.Annotate(obj, corev1.LastAppliedConfigAnnotation, string(written))
-		if written, err = obj.MarshalJSON(); err == nil {
-			current, err = live.MarshalJSON()
-		}
-		if err == nil {
-			patch, err = jsonmergepatch.CreateThreeWayJSONMergePatch([]byte(live.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), written, current)
-		}
-		if err == nil {
-			err = dry.Patch(ctx, obj, client.RawPatch(types.MergePatchType, patch))
-		}
+		patch := client.RawPatch(types.ApplyPatchType, manifest)
+		return dry.Patch(ctx, obj, patch, client.FieldOwner("kubectl"), client.ForceOwnership)
 	}
-	return typed, cmp.Or(err, runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, typed))
+	// kubectl adds this annotation too. Without it, the patch would remove all annotations, including other people's.
+	kube.Annotate(obj, corev1.LastAppliedConfigAnnotation, string(manifest))
+	wanted, errWanted := obj.MarshalJSON()
+	current, errCurrent := live.MarshalJSON()
+	lastApplied := []byte(live.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
+	patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(lastApplied, wanted, current)
+	if err = cmp.Or(errWanted, errCurrent, err); err != nil {
+		return err
+	}
+	return dry.Patch(ctx, obj, client.RawPatch(types.MergePatchType, patch))
 }

@@ -76,7 +76,8 @@ func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 		parent.AddCommand(commands...)
 		return parent
 	}
-	root.AddCommand(s.statusCommand(), s.planCommand(), s.toolCommand("ceph"), s.toolCommand("rbd"), s.toolCommand("rados"),
+	root.AddCommand(s.statusCommand(), s.planCommand(),
+		s.toolCommand("ceph"), s.toolCommand("rbd"), s.toolCommand("rados"),
 		group("osd", "Remove or replace OSDs", s.removeCommand(false), s.removeCommand(true)),
 		group("mon", "Repair the mons", s.restoreCommand()),
 		group("takeover", "Move from Rook", s.takeoverCommand()))
@@ -98,7 +99,7 @@ func (s *session) connect() (err error) {
 	return err
 }
 
-// clusters lists the CephClusters in the namespace, or in all namespaces if that finds none and --namespace is not set.
+// clusters lists the CephClusters in the namespace. If it finds none and --namespace is not set, it lists all.
 func (s *session) clusters(ctx context.Context) ([]*cephv1.CephCluster, error) {
 	namespace, named, err := s.flags.ToRawKubeConfigLoader().Namespace()
 	if err = cmp.Or(err, s.connect()); err != nil {

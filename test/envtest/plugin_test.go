@@ -12,10 +12,11 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/client-go/tools/clientcmd"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
-	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/plugin"
 	"github.com/rookery-io/rookery/internal/plugin/preview"
@@ -25,7 +26,10 @@ import (
 // kubectl runs the plugin in the site's namespace, with some input.
 func (s site) kubectl(stdin string, args ...string) (string, error) {
 	kubeconfig := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
-	Expect(os.WriteFile(kubeconfig, plane.Kubeconfig(), 0o600)).To(Succeed())
+	config, err := clientcmd.Load(plane.Kubeconfig())
+	Expect(err).NotTo(HaveOccurred())
+	config.Contexts[config.CurrentContext].Namespace = s.name
+	Expect(clientcmd.WriteToFile(*config, kubeconfig)).To(Succeed())
 	var out bytes.Buffer
 	command := plugin.New(genericiooptions.IOStreams{In: strings.NewReader(stdin), Out: &out, ErrOut: &out},
 		world.Dialer(func(request string) error {
@@ -33,31 +37,38 @@ func (s site) kubectl(stdin string, args ...string) (string, error) {
 			Fail("the plugin wrote to Ceph: " + request)
 			return nil
 		}))
-	command.SetArgs(append([]string{"--kubeconfig", kubeconfig, "--cache-dir", filepath.Dir(kubeconfig), "-n", s.name}, args...))
+	flags := []string{"--kubeconfig", kubeconfig, "--cache-dir", filepath.Dir(kubeconfig)}
+	command.SetArgs(append(flags, args...))
 	if err := command.ExecuteContext(ctx); err != nil {
 		return "", err
 	}
 	return out.String(), nil
 }
 
-func (s site) consequences(manifest string) (all []kube.Consequence) {
+// outcomes plans a manifest.
+func (s site) outcomes(manifest string) []preview.Outcome {
 	GinkgoHelper()
 	file := filepath.Join(GinkgoT().TempDir(), "manifest.yaml")
 	Expect(os.WriteFile(file, []byte(manifest), 0o600)).To(Succeed())
 	out, err := s.kubectl("", "plan", "-f", file, "-o", "json")
 	Expect(err).NotTo(HaveOccurred())
 	var plan struct{ Resources []preview.Outcome }
-	Expect(json.Unmarshal([]byte(out), &plan)).To(Succeed(), out)
-	for _, resource := range plan.Resources {
+	Expect(json.Unmarshal([]byte(out[strings.Index(out, "{\n"):]), &plan)).To(Succeed(), out)
+	return plan.Resources
+}
+
+func (s site) consequences(manifest string) (all []preview.Consequence) {
+	GinkgoHelper()
+	for _, resource := range s.outcomes(manifest) {
 		all = append(all, resource.Consequences...)
 	}
 	return all
 }
 
 // planned maps each effect to its subjects, in order.
-func (s site) planned(manifest string) map[kube.Effect][]string {
+func (s site) planned(manifest string) map[audit.Effect][]string {
 	GinkgoHelper()
-	effects := map[kube.Effect][]string{}
+	effects := map[audit.Effect][]string{}
 	for _, c := range s.consequences(manifest) {
 		if effects[c.Effect] = append(effects[c.Effect], c.Subjects...); c.Subjects == nil {
 			effects[c.Effect] = append(effects[c.Effect], c.Detail)
@@ -70,7 +81,7 @@ func (s site) planned(manifest string) map[kube.Effect][]string {
 func (s site) plannedRestarts(manifest string) (batches [][]string) {
 	GinkgoHelper()
 	for _, c := range s.consequences(manifest) {
-		if c.Effect != kube.Restarts {
+		if c.Effect != audit.Restarts {
 			continue
 		}
 		var batch []string
@@ -104,12 +115,12 @@ var _ = Describe("kubectl rookery", func() {
 		const disksSpec, poolSpec = `{"storage":{"deviceFilter":"sd[bc]"}}`, `{"replicated":{"size":2}}`
 		versions := []string{Read(cluster).ResourceVersion, Read(pool).ResourceVersion}
 		plan := s.planned(manifest("CephCluster", "ceph", disksSpec) + manifest("CephBlockPool", "pool", poolSpec))
-		Expect(plan).To(And(HaveKeyWithValue(kube.Moves, []string{"pool pool"}), HaveKeyWithValue(kube.Refuses, []string{"n3 /dev/sdc"}), Not(HaveKey(kube.Restarts))))
+		Expect(plan).To(And(HaveKeyWithValue(audit.Moves, []string{"pool pool"}), HaveKeyWithValue(audit.Refuses, []string{"n3 /dev/sdc"}), Not(HaveKey(audit.Restarts))))
 		Expect([]string{Read(cluster).ResourceVersion, Read(pool).ResourceVersion}).To(Equal(versions))
 		before := len(s.formatted())
 		Patch(cluster, `{"spec":%s}`, disksSpec)
 		AwaitReady(cluster)
-		Expect(s.formatted()[before:]).To(And(HaveLen(1), Equal(plan[kube.Formats])))
+		Expect(s.formatted()[before:]).To(And(HaveLen(1), Equal(plan[audit.Formats])))
 
 		const imageSpec = `{"cephVersion":{"image":"example.invalid/rebuilt:20.2.4"}}`
 		batches := s.plannedRestarts(manifest("CephCluster", "ceph", imageSpec))
@@ -129,7 +140,7 @@ var _ = Describe("kubectl rookery", func() {
 		s := newSite()
 		spec := `{cephVersion: {image: "ceph:20.2.4"}, dataDirHostPath: /var/lib/rook, storage: {nodes: [{name: n1, deviceFilter: "%s"}]}}`
 		Expect(s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "sdb")))).
-			To(Equal(map[kube.Effect][]string{kube.Starts: {"3 mons", "1 mgr"}, kube.Unknown: {"node n1"}}))
+			To(Equal(map[audit.Effect][]string{audit.Starts: {"3 mons", "1 mgr"}, audit.Unknown: {"node n1"}}))
 		Expect(s.deployments()).To(BeEmpty())
 		awaitWebhooks()
 		Expect(InterceptGomegaFailure(func() { s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "("))) })).To(MatchError(Saying("would be refused", "deviceFilter")))

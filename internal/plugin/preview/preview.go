@@ -1,179 +1,119 @@
-// Package preview finds out what manifests would do, by running the reconcilers over them with every write taken away.
+// Package preview finds out what the operator would do with manifests. It runs the operator's reconcilers with clients
+// that report each write and do not send it.
 package preview
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
-	controllers "github.com/rookery-io/rookery/controllers/ceph"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/pass"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/operator"
 )
 
-// Access is how a preview reads.
+// Reader is the part of a Kubernetes client that cannot write.
+type Reader interface {
+	client.Reader
+	GroupVersionKindFor(runtime.Object) (schema.GroupVersionKind, error)
+	RESTMapper() meta.RESTMapper
+}
+
+// Access has the connections that a preview reads through.
 type Access struct {
-	API  client.Client
+	API Reader
+	// Core is used only to watch the Secrets and ConfigMaps that resources refer to.
 	Core rest.Interface
 	Dial ceph.Dialer
 }
 
-// Outcome is what would happen to one resource.
+// Outcome is what the operator would do for one resource.
 type Outcome struct {
-	Kind         string             `json:"kind"`
-	Namespace    string             `json:"namespace"`
-	Name         string             `json:"name"`
-	Consequences []kube.Consequence `json:"consequences"`
+	Kind         string        `json:"kind"`
+	Namespace    string        `json:"namespace"`
+	Name         string        `json:"name"`
+	Consequences []Consequence `json:"consequences"`
 }
 
-// Run lists the resources that something would happen to: clusters first, as their daemons restart first.
+// Run returns an Outcome for each resource that the proposed objects have consequences for, parents before children.
 func Run(ctx context.Context, access Access, proposed []client.Object) ([]Outcome, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	subjects, err := concerned(ctx, access.API, proposed)
-	if err != nil {
-		return nil, err
-	}
-	namespace, settings, err := operatorSettings(ctx, access.API)
-	if err != nil {
-		return nil, err
-	}
-	out, named, api := &kube.Preview{}, kube.NewNamedObjects(access.Core), offline{api: access.API, proposed: subjects}
-	go func() { _ = named.Start(ctx) }()
-	env := &controllers.Env{
-		Kube: &kube.Client{
-			Client: api, Live: api, Named: named, Preview: out, Recorder: &events.FakeRecorder{},
-			Logs: func(context.Context, *corev1.Pod) ([]byte, error) {
-				return nil, errors.New("a scan has just ended; try again")
-			},
-		},
-		Ceph: ceph.NewConnections(func(target ceph.Target) (ceph.Conn, error) {
-			conn, err := access.Dial(target)
-			return readOnly{conn, out}, err
-		}, func(string) {}),
-		OperatorNamespace: namespace, Watches: func(string) bool { return true },
-		AllowLoopDevices: func() bool { return settings.AllowLoopDevices }, HostPathsNeedPrivilege: func() bool { return settings.HostPathsNeedPrivilege },
-	}
-	defer env.Ceph.Close()
-
-	outcomes := []Outcome{}
-	for _, obj := range subjects {
-		foresee(ctx, env, obj)
-		found := out.Take()
-		order := []kube.Effect{kube.Formats, kube.Moves, kube.Restarts, kube.Starts, kube.Changes, kube.Refuses, kube.Unknown}
-		slices.SortStableFunc(found, func(a, b kube.Consequence) int { return slices.Index(order, a.Effect) - slices.Index(order, b.Effect) })
+	api, outcomes := &overlay{api: access.API}, []Outcome{}
+	report := func(obj client.Object, found []Consequence) {
 		if len(found) > 0 {
-			outcomes = append(outcomes, Outcome{Kind: kindOf(obj), Namespace: obj.GetNamespace(), Name: obj.GetName(), Consequences: found})
+			outcomes = append(outcomes, Outcome{kube.KindOf(obj), obj.GetNamespace(), obj.GetName(), found})
+		}
+	}
+	for _, obj := range proposed {
+		switch obj.(type) {
+		case *corev1.Secret, *corev1.ConfigMap:
+			// The reconcilers read these through watches, which bypass the overlay.
+			report(obj, []Consequence{{Effect: audit.Unknown, Detail: "the plan uses the stored object, not the file"}})
+		default:
+			api.store(obj)
+		}
+	}
+
+	k := &kube.Client{
+		Client: api, Live: api, Named: kube.NewNamedObjects(access.Core), Recorder: &events.FakeRecorder{},
+		Logs: func(context.Context, *corev1.Pod) ([]byte, error) {
+			return nil, errors.New("the operator has not read the result of a finished Job yet; run the plan again")
+		},
+	}
+	go func() { _ = k.Named.Start(ctx) }()
+	connections := ceph.NewConnections(func(target ceph.Target) (ceph.Conn, error) {
+		conn, err := access.Dial(target)
+		return ceph.DryRun(conn), err
+	}, func(string) {})
+	defer connections.Close()
+	reconcile, err := operator.DryRun(ctx, k, connections, access.API.RESTMapper())
+	if err != nil {
+		return nil, err
+	}
+
+	for _, kind := range slices.Concat(cephv1.Kinds(), bucketv1.Kinds(), edgefsv1.Kinds()) {
+		if err := api.List(ctx, kind.List); err != nil && !meta.IsNoMatchError(err) {
+			return nil, err
+		}
+		for _, obj := range kube.Items[common.Resource](kind.List) {
+			affected := slices.ContainsFunc(proposed, func(p client.Object) bool { return affects(p, kind, obj) })
+			if !affected || obj.GetDeletionTimestamp() != nil {
+				continue
+			}
+			var (
+				c collector
+				r status.Report
+			)
+			reconcile(c.listen(ctx), obj, &r)
+			// The resource's children read its new status.
+			api.store(obj)
+			inFiles := slices.ContainsFunc(proposed, func(p client.Object) bool { return idOf(p) == idOf(obj) })
+			report(obj, c.conclude(obj, &r, inFiles))
 		}
 	}
 	return outcomes, nil
 }
 
-func kindOf(obj client.Object) string {
-	return cmp.Or(obj.GetObjectKind().GroupVersionKind().Kind, kube.KindOf(obj))
-}
-
-// concerned adds the resources whose daemons follow a proposed cluster.
-func concerned(ctx context.Context, api client.Client, proposed []client.Object) ([]client.Object, error) {
-	var clusters, children []client.Object
-	for _, obj := range proposed {
-		if _, isCluster := obj.(*cephv1.CephCluster); isCluster {
-			clusters = append(clusters, obj)
-		} else {
-			children = append(children, obj)
-		}
+// affects reports whether a proposed object can change what the operator does for a resource. That is so within a
+// namespace. A kind that can be in another namespace than its parent depends only on that parent's kind.
+func affects(proposed client.Object, kind common.KindInfo, obj client.Object) bool {
+	if kind.CrossNamespace {
+		return idOf(proposed) == idOf(obj) || kube.KindOf(proposed) == kind.Parent
 	}
-	for _, cluster := range clusters {
-		for _, kind := range cephv1.Kinds() {
-			if !kind.HasDaemons || kind.Parent == "" {
-				continue
-			}
-			list := kind.List
-			if err := api.List(ctx, list, client.InNamespace(cluster.GetNamespace())); err != nil {
-				return nil, err
-			}
-			children = append(children, slices.DeleteFunc(kube.Items[client.Object](list), func(stored client.Object) bool {
-				return slices.ContainsFunc(proposed, func(obj client.Object) bool { return same(obj, stored) })
-			})...)
-		}
-	}
-	return append(clusters, children...), nil
-}
-
-func operatorSettings(ctx context.Context, api client.Client) (namespace string, s operator.Settings, err error) {
-	var operators appsv1.DeploymentList
-	if err := api.List(ctx, &operators, client.MatchingFields{"metadata.name": "rookery-controller-manager"}); err != nil {
-		return "", s, fmt.Errorf("find the operator's settings: %w", err)
-	}
-	own, configMap := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system"}}, &corev1.ConfigMap{}
-	if len(operators.Items) > 0 {
-		own = &operators.Items[0]
-	}
-	err = client.IgnoreNotFound(api.Get(ctx, client.ObjectKey{Namespace: own.Namespace, Name: operator.SettingsConfigMap}, configMap))
-	return own.Namespace, operator.SettingsOf(configMap.Data, func(name string) string { return workload.EnvOf(own, name) }), err
-}
-
-// foresee runs one pass over a resource.
-func foresee(ctx context.Context, env *controllers.Env, obj client.Object) {
-	var r status.Report
-	out := env.Kube.Preview
-	switch obj := obj.(type) {
-	case *cephv1.CephCluster:
-		if obj.Status.Takeover != nil || obj.Spec.External.Enable {
-			out.Add(kube.Unknown, "a cluster that is external or is being taken over is not planned")
-			return
-		}
-		assumeImage(obj, out)
-		controllers.DryRun(ctx, env, obj, &r)
-	case *unstructured.Unstructured:
-		if obj.GetKind() == "Secret" || obj.GetName() == operator.SettingsConfigMap {
-			out.Add(kube.Unknown, "the plan uses what is stored, not what the file has")
-		}
-	case cephv1.Resource:
-		if !controllers.DryRun(ctx, env, obj, &r) && pass.Admissible(obj, &r) &&
-			obj.GetObjectKind().GroupVersionKind().Group == edgefsv1.GroupVersion.Group {
-			out.Add(kube.Unknown, "EdgeFS is not planned")
-		}
-	}
-	for _, f := range r.Findings {
-		switch {
-		case strings.Contains(f.Message, errSkipped.Error()):
-		case f.Level == status.Stalled, slices.Contains([]string{"PlacementNotApplied", "NotEnoughFailureDomains", "RemovalUnconfirmed", "RemovalMismatch"}, f.Reason):
-			out.Add(kube.Refuses, f.Message)
-		case f.Level == status.Failed, slices.Contains([]string{"NoQuorum", "WaitingForQuorum", "NoCluster", "WaitingForCluster", "CertificateMissing", "TakingOver"}, f.Reason):
-			out.Add(kube.Unknown, f.Message)
-		}
-	}
-}
-
-// assumeImage lets a new image through to every tier at once. Only a Job could tell its version.
-func assumeImage(cluster *cephv1.CephCluster, out *kube.Preview) {
-	st, image := &cluster.Status, cluster.Spec.CephVersion.Image
-	if st.Version == nil {
-		return
-	}
-	if st.Version.Image != image {
-		out.Add(kube.Unknown, "the image is examined first, and nothing restarts if its version is refused", image)
-	}
-	st.Version.Image, st.Tools.Image = image, image
-	for tier := range st.Images {
-		st.Images[tier] = *st.Version
-	}
+	return proposed.GetNamespace() == obj.GetNamespace()
 }
