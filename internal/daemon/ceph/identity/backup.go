@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,133 +14,127 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-const keySpare = "identity.json"
+const keyBackup = "identity.json"
 
-// spare is the copy of the identity that outlives the cluster's namespace.
-type spare struct {
+// backup is the content of the Secret that keeps the identity outside the cluster's namespace.
+type backup struct {
 	Secret      map[string][]byte `json:"secret"`
 	Annotations map[string]string `json:"annotations"`
 	Endpoints   map[string]string `json:"endpoints"`
 }
 
-// SpareKey locates the copy. Another dataDirHostPath means other mon stores, and so another cluster.
+// SpareKey locates the backup. Another dataDirHostPath means other mon stores, and so another cluster.
 func SpareKey(c scope.Cluster) client.ObjectKey {
-	key := client.ObjectKey{Namespace: c.Operator.Namespace, Name: "rookery-identity-" + c.Namespace + "-" + kube.Hash(c.HostPath())[:8]}
-	if key.Namespace == c.Namespace {
-		key.Namespace = metav1.NamespaceSystem
+	name := "rookery-identity-" + c.Namespace + "-" + kube.Hash(c.HostPath())[:8]
+	if c.Operator.Namespace == c.Namespace {
+		return client.ObjectKey{Namespace: metav1.NamespaceSystem, Name: name}
 	}
-	return key
+	return client.ObjectKey{Namespace: c.Operator.Namespace, Name: name}
 }
 
-// loadSpare reads the copy; nil if there is none.
-func loadSpare(ctx context.Context, k *kube.Client, c scope.Cluster) (copied *spare, id *Identity, err error) {
-	key := SpareKey(c)
-	stored, found, err := k.Named.Secret(ctx, key.Namespace, key.Name)
-	if !found {
-		return nil, nil, err
+// parseBackup returns a nil Identity if the backup is missing or unreadable.
+func parseBackup(c scope.Cluster, secret *corev1.Secret) (content backup, id *Identity) {
+	if secret != nil && json.Unmarshal(secret.Data[keyBackup], &content) == nil {
+		id, _ = parse(newSecret(c, content.Secret, content.Annotations))
 	}
-	return parseSpare(c, stored)
+	return content, id
 }
 
-func parseSpare(c scope.Cluster, stored *corev1.Secret) (*spare, *Identity, error) {
-	copied, secret := &spare{}, &corev1.Secret{ObjectMeta: c.UnownedMeta(SecretName), Type: scope.SecretType}
-	err := json.Unmarshal(stored.Data[keySpare], copied)
-	secret.Data, secret.Annotations, secret.Finalizers = copied.Secret, copied.Annotations, []string{protection}
-	id, errParse := parse(secret)
-	if errors.Join(err, errParse) != nil {
-		return nil, nil, &DamagedError{fmt.Sprintf("the copy of this cluster's identity in the Secret %s cannot be read; restore the Secret %s and the ConfigMap %s from a backup",
-			SpareKey(c), SecretName, EndpointsConfigMap)}
-	}
-	return copied, id, nil
-}
-
-// KeepSpare keeps the copy current. Other keys or another fsid replace those of the copy only once the mons have accepted them.
-// A cluster that has had no quorum has nothing to lose.
-func (id *Identity) KeepSpare(ctx context.Context, k *kube.Client, c scope.Cluster, record *Record, accepted bool) error {
+// KeepSpare keeps the backup current. accepted is true if the mons have accepted the identity in this reconcile.
+func (id *Identity) KeepSpare(
+	ctx context.Context, k *kube.Client, c scope.Cluster, record *Record, accepted bool,
+) error {
 	if id.New {
 		return nil
 	}
-	current := &spare{Secret: id.secret.Data, Endpoints: record.object.Data, Annotations: map[string]string{
-		annotationNewest: id.secret.Annotations[annotationNewest], annotationOldest: id.secret.Annotations[annotationOldest],
+	key := SpareKey(c)
+	secret, _, err := k.Named.Secret(ctx, key.Namespace, key.Name)
+	current := backup{Secret: id.secret.Data, Endpoints: record.object.Data, Annotations: map[string]string{
+		annotationNewest: id.secret.Annotations[annotationNewest],
+		annotationOldest: id.secret.Annotations[annotationOldest],
 	}}
-	copied, former, err := loadSpare(ctx, k, c)
-	damaged := &DamagedError{}
-	switch {
-	case errors.As(err, &damaged):
-	case err != nil:
+	previous, previousID := parseBackup(c, secret)
+	write, archive := planBackup(id, previousID, accepted)
+	if err != nil || !write || kube.Hash(previous) == kube.Hash(current) {
 		return err
-	case copied == nil:
-	case kube.Hash(copied) == kube.Hash(current):
-		return nil
-	case !accepted && (former.FSID != id.FSID || former.AdminKey != id.AdminKey || former.MonKey != id.MonKey):
-		return nil
-	case former.FSID != id.FSID:
-		// The disks of the earlier cluster may still exist.
-		if err := writeSpare(ctx, k, c, "-"+former.FSID[:8], copied); err != nil {
+	}
+	if archive {
+		name := key.Name + "-" + previousID.FSID[:8]
+		archiving := audit.As(ctx, audit.Changes, "IdentityArchived", "Secret "+name,
+			"moved the backup of the earlier cluster %s to Secret %s/%s, because cluster %s has replaced it",
+			previousID.FSID, key.Namespace, name, id.FSID)
+		if err := writeBackup(archiving, k, c, name, previous); err != nil {
 			return err
 		}
 	}
-	return writeSpare(ctx, k, c, "", current)
+	return writeBackup(audit.Record(ctx), k, c, key.Name, current)
 }
 
-func writeSpare(ctx context.Context, k *kube.Client, c scope.Cluster, suffix string, content *spare) error {
+func writeBackup(ctx context.Context, k *kube.Client, c scope.Cluster, name string, content backup) error {
 	text, err := json.Marshal(content)
 	if err != nil {
 		return err
 	}
-	key := SpareKey(c)
+	labels := map[string]string{"rookery.io/identity-of": c.Namespace}
 	return k.ApplyUncached(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name + suffix, Labels: map[string]string{"rookery.io/identity-of": c.Namespace}},
-		Data:       map[string][]byte{keySpare: text},
+		ObjectMeta: metav1.ObjectMeta{Namespace: SpareKey(c).Namespace, Name: name, Labels: labels},
+		Data:       map[string][]byte{keyBackup: text},
 	})
 }
 
-// Recover puts the Secret and the ConfigMap back from the copy, if the copy is this cluster's and they are gone or older.
-// The id is nil if the Secret is gone.
+// Recover restores the Secret and the ConfigMap from the backup, if they are missing or older than the backup.
+// id is nil if the Secret is missing.
 func Recover(ctx context.Context, k *kube.Client, c scope.Cluster, id *Identity) (*Identity, error) {
-	endpoints := &corev1.ConfigMap{}
-	recorded, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, endpoints)
-	if err != nil {
-		return id, err
-	}
-	if id != nil && (recorded || id.New) {
-		// A copy that cannot be read holds no cluster up. KeepSpare reports or replaces it.
-		if copied, former, _ := loadSpare(ctx, k, c); copied == nil || former.FSID != id.FSID {
-			return id, nil
-		} else if recorded {
-			return id, id.catchUp(ctx, k, c, endpoints, copied, former)
-		}
-	}
-	key, stored := SpareKey(c), &corev1.Secret{}
-	if err := k.Live.Get(ctx, key, stored); err != nil {
-		return id, client.IgnoreNotFound(err)
-	}
-	copied, former, err := parseSpare(c, stored)
+	live, endpoints := stored{id: id}, &corev1.ConfigMap{}
+	hasRecord, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, endpoints)
 	if err != nil {
 		return nil, err
 	}
-	if st := c.Object.Status.Ceph; (id != nil && id.FSID != former.FSID) || (id == nil && st != nil && st.FSID != "" && st.FSID != former.FSID) {
-		return id, nil
+	if hasRecord {
+		live.endpoints = kube.Merge(endpoints.Data)
 	}
-	if !recorded {
-		endpoints = &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(EndpointsConfigMap), Data: copied.Endpoints}
-		if err := k.Add(ctx, endpoints); err != nil {
-			return nil, err
-		}
+	needsBackup := id == nil || (!hasRecord && !id.New)
+	key, secret := SpareKey(c), &corev1.Secret{}
+	if !needsBackup {
+		// An unreadable backup must not block a complete identity. KeepSpare reports or replaces that backup.
+		secret, _, _ = k.Named.Secret(ctx, key.Namespace, key.Name)
+	} else if err := k.Live.Get(ctx, key, secret); err != nil {
+		return id, client.IgnoreNotFound(err)
 	}
-	if id == nil {
-		if id, err = former, k.Add(ctx, former.secret); err != nil {
-			return nil, err
-		}
+	content, backupID := parseBackup(c, secret)
+	if needsBackup && backupID == nil {
+		return nil, damaged("the backup of this cluster's identity in Secret %s cannot be read; restore Secret %s and "+
+			"ConfigMap %s from another backup", key, SecretName, EndpointsConfigMap)
 	}
-	audit.Note(ctx, "IdentityRecovered", "", "took the identity of the cluster %s from its copy in the Secret %s", id.FSID, key)
-	return id, id.catchUp(ctx, k, c, endpoints, copied, former)
+
+	write := planRecovery(live, stored{backupID, content.Endpoints}, statusFSID(c))
+	ctx = audit.As(ctx, audit.Changes, "IdentityRecovered", "Secret "+SecretName, "restored the identity from its "+
+		"backup in Secret %s, because Secret %s or ConfigMap %s was missing or older", key, SecretName, EndpointsConfigMap)
+	if write.endpoints != nil && hasRecord {
+		err = k.Edit(ctx, endpoints, func() { endpoints.Data = write.endpoints })
+	} else if write.endpoints != nil {
+		err = k.Add(ctx, &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(EndpointsConfigMap), Data: write.endpoints})
+	}
+	switch {
+	case err != nil || write.id == nil:
+		return id, err
+	case id == nil:
+		return write.id, k.Add(ctx, write.id.secret)
+	default:
+		return id, id.replace(ctx, k, *write.id)
+	}
 }
 
-// Forget deletes the identity of a cluster whose data is gone. The Secret goes last, as it shows that there is work to do.
+// Forget deletes the identity of a cluster whose data is wiped. The Secret is deleted last, because its existence
+// shows that the cleanup is unfinished.
 func Forget(ctx context.Context, k *kube.Client, c scope.Cluster) error {
-	key := SpareKey(c)
-	err := k.Delete(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}, client.DisableReadYourWritesConsistency)
+	secret := &corev1.Secret{}
+	err := k.Live.Get(ctx, SpareKey(c), secret)
+	ctx = audit.Default(ctx, audit.New(audit.Deletes, "IdentityForgotten", "Secret "+SecretName,
+		"deleted the identity of cluster %s and its backup, because the cluster's data is wiped", c.FSID))
+	if _, backupID := parseBackup(c, secret); err == nil && mayDeleteBackup(backupID, c.FSID) {
+		err = k.Delete(ctx, secret, client.DisableReadYourWritesConsistency)
+	}
 	if err = errors.Join(client.IgnoreNotFound(err), Release(ctx, k, c.Namespace)); err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package identity
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
@@ -12,11 +11,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// External is what an import has left for a cluster that something else runs.
+// External describes an imported cluster, which this operator does not run.
 type External struct {
 	ceph.Target
 	Mons Mons
@@ -24,10 +24,11 @@ type External struct {
 	endpoints *corev1.ConfigMap
 }
 
-// IsAdmin reports whether the import gave the administrator's key.
+// IsAdmin reports whether the import includes the admin key.
 func (e *External) IsAdmin() bool { return e.User == admin }
 
-// LoadExternal reads an import; nil if it has not been made. The objects are the user's, and get neither label nor finalizer.
+// LoadExternal reads an imported cluster, or returns nil before the import. The Secret and the ConfigMap belong to
+// the user, so they get no label and no finalizer.
 func LoadExternal(ctx context.Context, k *kube.Client, namespace string) (*External, error) {
 	secret, hasSecret, errSecret := k.Named.Secret(ctx, namespace, SecretName)
 	endpoints, hasEndpoints, errEndpoints := k.Named.ConfigMap(ctx, namespace, EndpointsConfigMap)
@@ -35,34 +36,38 @@ func LoadExternal(ctx context.Context, k *kube.Client, namespace string) (*Exter
 		return nil, errors.Join(errSecret, errEndpoints)
 	}
 	value := func(key string) string { return strings.TrimSpace(string(secret.Data[key])) }
-	e := &External{endpoints: endpoints, Target: ceph.Target{FSID: value("fsid"), User: "client." + strings.TrimPrefix(value("ceph-username"), "client."), Key: value("ceph-secret")}}
-	// The import writes a placeholder where it has no such key.
+	user := "client." + strings.TrimPrefix(value("ceph-username"), "client.")
+	e := &External{endpoints: endpoints, Target: ceph.Target{FSID: value("fsid"), User: user, Key: value("ceph-secret")}}
+	// The import writes a placeholder if it has no admin key.
 	if key := value("admin-secret"); ceph.KeyTypeOf(key) != "" {
 		e.User, e.Key = admin, key
 	}
 	var ok bool
 	switch e.Mons, ok = ParseEndpoints(endpoints.Data["data"]); {
 	case uuid.Validate(e.FSID) != nil || ceph.KeyTypeOf(e.Key) == "" || e.User == "client.":
-		return nil, &DamagedError{fmt.Sprintf("the Secret %s needs a valid fsid, and ceph-username with ceph-secret, or admin-secret; import the cluster again", SecretName)}
+		return nil, damaged("Secret %s needs a valid fsid, and either admin-secret or ceph-username with ceph-secret; "+
+			"import the cluster again", SecretName)
 	case !ok:
-		return nil, &DamagedError{fmt.Sprintf("the entry data of the ConfigMap %s must list mons as NAME=IP:6789 or NAME=IP:3300; import the cluster again", EndpointsConfigMap)}
+		return nil, damaged(`the "data" entry of ConfigMap %s must list mons as NAME=IP:6789 or NAME=IP:3300; `+
+			"import the cluster again", EndpointsConfigMap)
 	}
 	e.MonHost = e.Mons.Host()
 	return e, nil
 }
 
-// Follow stores the mons that the cluster now has, so that it can be found after those of the import are gone.
+// Follow stores the cluster's current mons, so that the cluster can be reached after the imported mons are replaced.
 func (e *External) Follow(ctx context.Context, k *kube.Client, members []ceph.MonAddresses) error {
 	var mons Mons
 	v2Only := slices.ContainsFunc(e.Mons, func(m Mon) bool { return m.V2Only })
 	for _, member := range members {
-		m, speaksV1 := Mon{ID: member.Name}, false
+		m, hasV1 := Mon{ID: member.Name}, false
 		for _, address := range member.Public.All {
-			if at, err := netip.ParseAddrPort(address.Addr); err == nil && (at.Port() == PortV1 || at.Port() == PortV2) {
-				m.IP, speaksV1 = at.Addr(), speaksV1 || at.Port() == PortV1
+			at, err := netip.ParseAddrPort(address.Addr)
+			if err == nil && (at.Port() == PortV1 || at.Port() == PortV2) {
+				m.IP, hasV1 = at.Addr(), hasV1 || at.Port() == PortV1
 			}
 		}
-		if m.V2Only = v2Only || !speaksV1; m.IP.IsValid() {
+		if m.V2Only = v2Only || !hasV1; m.IP.IsValid() {
 			mons = append(mons, m)
 		}
 	}
@@ -76,5 +81,7 @@ func (e *External) Follow(ctx context.Context, k *kube.Client, members []ceph.Mo
 	}
 	patch := client.MergeFrom(e.endpoints.DeepCopy())
 	e.endpoints.Data["data"] = mons.Endpoints()
+	ctx = audit.As(ctx, audit.Changes, "Updated", "ConfigMap "+EndpointsConfigMap,
+		"stored the mons %s in ConfigMap %s, because the external cluster's mons changed", mons.IDs(", "), EndpointsConfigMap)
 	return k.Patch(ctx, e.endpoints, patch, client.FieldOwner(kube.FieldManager), client.DisableReadYourWritesConsistency)
 }

@@ -1,5 +1,5 @@
-// Package identity keeps what a cluster cannot be opened without: its fsid, its first keys and its mons' addresses.
-// None of it is owned by the CephCluster, so all of it outlives one.
+// Package identity stores what is needed to access a cluster's data: its fsid, its mon and admin keys, and its mons'
+// addresses. The CephCluster does not own these objects, so they remain when it is deleted.
 package identity
 
 import (
@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// SecretName holds the fsid and the keys.
+	// SecretName contains the fsid and the keys.
 	SecretName = "rook-ceph-mon"
 	// MonKeyringSecret is mounted by the mons.
 	MonKeyringSecret = "rook-ceph-mons-keyring"
@@ -30,7 +30,7 @@ const (
 	AdminKeyringSecret = "rook-ceph-admin-keyring"
 
 	protection = "ceph.rook.io/disaster-protection"
-	// annotationNew stands until the first quorum. Its absence is the safe reading: there may be data.
+	// annotationNew is set until the first quorum. Without it, the operator assumes that there is data.
 	annotationNew    = "rookery.io/awaiting-first-quorum"
 	annotationNewest = "rookery.io/newest-ceph"
 	annotationOldest = "rookery.io/oldest-ceph"
@@ -46,20 +46,22 @@ type Identity struct {
 	MonKey   string
 	User     string
 	AdminKey string
-	// New says that the mons have never formed a quorum.
+	// New is true if the mons have never formed a quorum.
 	New bool
-	// Versions bound what has written the data; zero if that is not recorded.
+	// Versions are zero if the Secret does not record them.
 	Versions Versions
 
 	secret *corev1.Secret
 }
 
-// DamagedError says that stored state is there but cannot be used. Only a person can mend that.
+// DamagedError reports stored state that is missing or invalid. Only an administrator can fix it.
 type DamagedError struct{ Message string }
 
 func (e *DamagedError) Error() string { return e.Message }
 
-// Load reads the identity; nil if the API server itself says that there is none.
+func damaged(format string, args ...any) error { return &DamagedError{fmt.Sprintf(format, args...)} }
+
+// Load reads the identity. It returns nil only if the API server confirms that there is none.
 func Load(ctx context.Context, k *kube.Client, namespace string) (*Identity, error) {
 	secret := &corev1.Secret{}
 	if found, err := k.FindLive(ctx, namespace, SecretName, secret); !found {
@@ -71,10 +73,10 @@ func Load(ctx context.Context, k *kube.Client, namespace string) (*Identity, err
 func parse(secret *corev1.Secret) (*Identity, error) {
 	value := func(key string) string { return strings.TrimSpace(string(secret.Data[key])) }
 	id := &Identity{
-		FSID: value("fsid"), MonKey: value("mon-secret"), User: cmp.Or(value("ceph-username"), admin), AdminKey: value("ceph-secret"),
-		New: secret.Annotations[annotationNew] == "true", secret: secret,
+		FSID: value("fsid"), MonKey: value("mon-secret"), AdminKey: value("ceph-secret"),
+		User: cmp.Or(value("ceph-username"), admin), New: secret.Annotations[annotationNew] == "true", secret: secret,
 	}
-	// Absent from a Secret that was made elsewhere.
+	// A Secret that another operator created has no versions.
 	id.Versions.Newest, _ = ceph.ParseVersion(secret.Annotations[annotationNewest])
 	id.Versions.Oldest, _ = ceph.ParseVersion(secret.Annotations[annotationOldest])
 	bad := ""
@@ -90,97 +92,114 @@ func parse(secret *corev1.Secret) (*Identity, error) {
 	default:
 		return id, nil
 	}
-	return nil, &DamagedError{fmt.Sprintf("the Secret %s has no valid %s; restore it from a backup", SecretName, bad)}
+	return nil, damaged("Secret %s has no valid %s; restore it from a backup", SecretName, bad)
 }
 
-// Create makes the identity of a new cluster, unless something shows that there was one before.
+// Create creates the identity of a new cluster, unless there are signs of an earlier identity.
 func Create(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) (*Identity, error) {
-	endpoints, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, &corev1.ConfigMap{})
+	hasRecord, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, &corev1.ConfigMap{})
 	if err != nil {
 		return nil, err
 	}
-	if st := c.Object.Status.Ceph; endpoints || len(snap.DeploymentsOf(cephv1.ComponentMon)) > 0 || (st != nil && st.FSID != "") {
-		return nil, &DamagedError{fmt.Sprintf("the Secret %s with this cluster's fsid and keys is gone; restore it from a backup. "+
-			"To start a new, empty cluster instead, delete the CephCluster and the ConfigMap %s first", SecretName, EndpointsConfigMap)}
+	if err := refuseNewIdentity(hasRecord, len(snap.DeploymentsOf(cephv1.ComponentMon)), statusFSID(c)); err != nil {
+		return nil, err
 	}
-
-	secret := &corev1.Secret{ObjectMeta: c.UnownedMeta(SecretName), Type: scope.SecretType, Data: map[string][]byte{
-		"fsid":          []byte(uuid.NewString()),
-		"mon-secret":    []byte(ceph.NewKey(c.Images.Version.KeyType())),
+	fsid, version := uuid.NewString(), c.Images.Version
+	secret := newSecret(c, map[string][]byte{
+		"fsid":          []byte(fsid),
+		"mon-secret":    []byte(ceph.NewKey(version.KeyType())),
 		"ceph-username": []byte(admin),
-		"ceph-secret":   []byte(ceph.NewKey(c.Images.Version.KeyType())),
-	}}
-	secret.Annotations = map[string]string{annotationNew: "true", annotationNewest: c.Images.Version.String(), annotationOldest: c.Images.Version.String()}
-	secret.Finalizers = []string{protection}
+		"ceph-secret":   []byte(ceph.NewKey(version.KeyType())),
+	}, map[string]string{annotationNew: "true", annotationNewest: version.String(), annotationOldest: version.String()})
+	ctx = audit.As(ctx, audit.Changes, "IdentityCreated", "Secret "+SecretName,
+		"created the fsid %s and the keys of a new cluster, because there is no earlier identity", fsid)
 	if err := k.Add(ctx, secret); err != nil {
 		return nil, err
 	}
-	audit.Note(ctx, "IdentityCreated", "", "%s", "created the cluster "+string(secret.Data["fsid"]))
 	return parse(secret)
+}
+
+func newSecret(c scope.Cluster, data map[string][]byte, annotations map[string]string) *corev1.Secret {
+	secret := &corev1.Secret{ObjectMeta: c.UnownedMeta(SecretName), Type: scope.SecretType, Data: data}
+	secret.Annotations, secret.Finalizers = annotations, []string{protection}
+	return secret
+}
+
+func statusFSID(c scope.Cluster) string {
+	return cmp.Or(c.Object.Status.Ceph, &cephv1.CephStatus{}).FSID
 }
 
 // Publish protects the identity and writes the keyrings that are derived from it.
 func (id *Identity) Publish(ctx context.Context, k *kube.Client, c scope.Cluster) error {
-	adminUser := ceph.User{Entity: admin, Key: id.AdminKey, Caps: ceph.Caps{"mon": "allow *", "mgr": "allow *", "osd": "allow *", "mds": "allow *"}}
-	monUser := ceph.User{Entity: "mon.", Key: id.MonKey, Caps: ceph.Caps{"mon": "allow *"}}
+	const all = "allow *"
+	adminCaps := ceph.Caps{"mon": all, "mgr": all, "osd": all, "mds": all}
+	adminUser := ceph.User{Entity: admin, Key: id.AdminKey, Caps: adminCaps}
+	monUser := ceph.User{Entity: "mon.", Key: id.MonKey, Caps: ceph.Caps{"mon": all}}
 	adminKeyring := c.Owner().KeyringSecret(AdminKeyringSecret, adminUser)
 	adminKeyring.Annotations = c.Spec.Annotations[cephv1.ComponentClusterMetadata]
 
-	_, errAdmin := kube.Apply(ctx, k, adminKeyring)
-	_, errMon := kube.Apply(ctx, k, c.Owner().KeyringSecret(MonKeyringSecret, monUser, adminUser))
+	_, errAdmin := kube.Apply(audit.Record(ctx), k, adminKeyring)
+	_, errMon := kube.Apply(audit.Record(ctx), k, c.Owner().KeyringSecret(MonKeyringSecret, monUser, adminUser))
 	return errors.Join(protect(ctx, k, c, id.secret), errAdmin, errMon)
 }
 
-// Doomed reports whether someone has deleted the Secret, so that only its finalizer still holds it.
+// Doomed reports whether the Secret has been deleted, so that only its finalizer keeps it.
 func (id *Identity) Doomed() bool { return id.secret.DeletionTimestamp != nil }
 
-// MarkFormed records the first quorum. From then on a mon without a store may only join the others.
+// MarkFormed records the first quorum. From then on, a mon without a store may only join the other mons.
 func (id *Identity) MarkFormed(ctx context.Context, k *kube.Client) error {
-	if err := k.Edit(ctx, id.secret, func() { delete(id.secret.Annotations, annotationNew) }); err != nil {
-		return err
-	}
-	id.New = false
-	return nil
+	next := *id
+	next.New = false
+	return id.replace(ctx, k, next)
 }
 
-// Raise records that a version may have written data, or that none older than one still does. Neither bound ever falls.
+// Raise raises the oldest and the newest version that may have written the data. It never lowers either.
 func (id *Identity) Raise(ctx context.Context, k *kube.Client, to Versions) error {
-	return k.Edit(ctx, id.secret, func() {
-		if to.Newest.Compare(id.Versions.Newest) > 0 {
-			id.Versions.Newest = to.Newest
-			kube.Annotate(id.secret, annotationNewest, to.Newest.String())
-		}
-		if to.Oldest.Compare(id.Versions.Oldest) > 0 {
-			id.Versions.Oldest = to.Oldest
-			kube.Annotate(id.secret, annotationOldest, to.Oldest.String())
-		}
-	})
+	next := *id
+	next.Versions = id.Versions.raisedTo(to)
+	return id.replace(ctx, k, next)
 }
 
 // SetKeys stores keys that Ceph already accepts.
 func (id *Identity) SetKeys(ctx context.Context, k *kube.Client, monKey, adminKey string) error {
-	err := k.Edit(ctx, id.secret, func() {
-		if monKey != id.MonKey || adminKey != id.AdminKey {
-			id.secret.Data["mon-secret"], id.secret.Data["ceph-secret"] = []byte(monKey), []byte(adminKey)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	id.MonKey, id.AdminKey = monKey, adminKey
-	return nil
+	next := *id
+	next.MonKey, next.AdminKey = monKey, adminKey
+	return id.replace(ctx, k, next)
 }
 
-// Target is what a connection as the administrator needs.
+// replace stores a changed copy of the identity. If that fails, id stays as it was.
+func (id *Identity) replace(ctx context.Context, k *kube.Client, next Identity) error {
+	next.secret = id.secret.DeepCopy()
+	err := k.Edit(audit.Record(ctx), next.secret, func() {
+		if next.MonKey != id.MonKey || next.AdminKey != id.AdminKey {
+			next.secret.Data["mon-secret"], next.secret.Data["ceph-secret"] = []byte(next.MonKey), []byte(next.AdminKey)
+		}
+		if id.New && !next.New {
+			delete(next.secret.Annotations, annotationNew)
+		}
+		if next.Versions.Newest != id.Versions.Newest {
+			kube.Annotate(next.secret, annotationNewest, next.Versions.Newest.String())
+		}
+		if next.Versions.Oldest != id.Versions.Oldest {
+			kube.Annotate(next.secret, annotationOldest, next.Versions.Oldest.String())
+		}
+	})
+	if err == nil {
+		*id = next
+	}
+	return err
+}
+
+// Target is what a connection as the admin user needs.
 func (id *Identity) Target(mons Mons) ceph.Target {
 	return ceph.Target{FSID: id.FSID, MonHost: mons.Host(), User: id.User, Key: id.AdminKey}
 }
 
 func protect(ctx context.Context, k *kube.Client, c scope.Cluster, obj client.Object) error {
-	return k.Edit(ctx, obj, func() {
+	return k.Edit(audit.Record(ctx), obj, func() {
 		kube.MarkManaged(obj)
 		obj.SetAnnotations(kube.Merge(obj.GetAnnotations(), c.Spec.Annotations[cephv1.ComponentClusterMetadata]))
-		// One restored from a backup names an owner that is gone, and would be collected.
+		// An object restored from a backup names an owner that no longer exists, and would be garbage-collected.
 		obj.SetOwnerReferences(nil)
 		if obj.GetDeletionTimestamp() == nil {
 			controllerutil.AddFinalizer(obj, protection)
@@ -188,12 +207,13 @@ func protect(ctx context.Context, k *kube.Client, c scope.Cluster, obj client.Ob
 	})
 }
 
-// Release lifts the protection when the CephCluster goes, so that its namespace can be deleted. The objects stay.
+// Release removes the identity's finalizers, so that the namespace of a deleted CephCluster can be deleted too.
 func Release(ctx context.Context, k *kube.Client, namespace string) error {
-	for name, obj := range map[string]client.Object{SecretName: &corev1.Secret{}, EndpointsConfigMap: &corev1.ConfigMap{}} {
+	objects := map[string]client.Object{SecretName: &corev1.Secret{}, EndpointsConfigMap: &corev1.ConfigMap{}}
+	for name, obj := range objects {
 		found, err := k.Find(ctx, namespace, name, obj)
 		if found {
-			err = k.Edit(ctx, obj, func() { controllerutil.RemoveFinalizer(obj, protection) })
+			err = k.Edit(audit.Record(ctx), obj, func() { controllerutil.RemoveFinalizer(obj, protection) })
 		}
 		if err != nil {
 			return err

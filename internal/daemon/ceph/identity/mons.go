@@ -16,7 +16,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// EndpointsConfigMap holds the mons' addresses and nodes.
+// EndpointsConfigMap contains the mons' addresses and nodes.
 const EndpointsConfigMap = "rook-ceph-mon-endpoints"
 
 // The ports of Ceph's two wire protocols.
@@ -29,10 +29,10 @@ const (
 type Mon struct {
 	ID string     `json:"id"`
 	IP netip.Addr `json:"ip"`
-	// Node is empty for one that may move with its claim.
+	// Node is empty for a mon that can move with its PVC.
 	Node   MonNode `json:"node"`
 	V2Only bool    `json:"v2Only,omitempty"`
-	// OnClaim says that its store is on a PersistentVolumeClaim.
+	// OnClaim is true if the mon's store is on a PVC.
 	OnClaim bool `json:"onClaim,omitempty"`
 }
 
@@ -42,7 +42,7 @@ func (m Mon) OnHost() bool {
 	return err == nil && address == m.IP
 }
 
-// Endpoint is the one address that clients are given.
+// Endpoint is the single address that clients are given.
 func (m Mon) Endpoint() string {
 	if m.V2Only {
 		return netip.AddrPortFrom(m.IP, PortV2).String()
@@ -71,7 +71,7 @@ type Mons []Mon
 // Host is the value of Ceph's mon_host option.
 func (mons Mons) Host() string { return mons.Join(",", Mon.Address) }
 
-// Find returns the mon with an id; nil if there is none.
+// Find returns the mon with an id, or nil.
 func (mons Mons) Find(id string) *Mon {
 	if i := slices.IndexFunc(mons, func(m Mon) bool { return m.ID == id }); i >= 0 {
 		return &mons[i]
@@ -88,8 +88,13 @@ func (mons Mons) Join(separator string, render func(Mon) string) string {
 	return strings.Join(parts, separator)
 }
 
+// IDs joins the mons' ids.
+func (mons Mons) IDs(separator string) string {
+	return mons.Join(separator, func(m Mon) string { return m.ID })
+}
+
 type mapping struct {
-	// A mon that may move has null.
+	// A mon that is not pinned to a node has null.
 	Node map[string]*MonNode `json:"node"`
 }
 
@@ -97,16 +102,14 @@ var monID = regexp.MustCompile(`^[a-z]{1,4}$`)
 
 // ParseMons reads the ConfigMap's data.
 func ParseMons(data map[string]string) (Mons, error) {
-	damaged := func(key string) error {
-		return &DamagedError{fmt.Sprintf("the ConfigMap %s has no valid %q entry; restore it from a backup", EndpointsConfigMap, key)}
-	}
+	const invalid = "ConfigMap " + EndpointsConfigMap + " has no valid %q entry; restore it from a backup"
 	var nodes mapping
 	if json.Unmarshal([]byte(data["mapping"]), &nodes) != nil {
-		return nil, damaged("mapping")
+		return nil, damaged(invalid, "mapping")
 	}
 	mons, ok := ParseEndpoints(data["data"])
 	if !ok || slices.ContainsFunc(mons, func(m Mon) bool { return !monID.MatchString(m.ID) }) {
-		return nil, damaged("data")
+		return nil, damaged(invalid, "data")
 	}
 	for i := range mons {
 		switch node, listed := nodes.Node[mons[i].ID]; {
@@ -115,19 +118,20 @@ func ParseMons(data map[string]string) (Mons, error) {
 		case listed && node.Hostname != "":
 			mons[i].Node = *node
 		default:
-			return nil, damaged("mapping")
+			return nil, damaged(invalid, "mapping")
 		}
 	}
 	slices.SortFunc(mons, func(a, b Mon) int { return scope.LetterIndex(a.ID) - scope.LetterIndex(b.ID) })
 	return mons, nil
 }
 
-// ParseEndpoints reads ID=ADDRESS:PORT, with commas between.
+// ParseEndpoints reads a comma-separated list of ID=ADDRESS:PORT.
 func ParseEndpoints(list string) (mons Mons, ok bool) {
 	for entry := range strings.SplitSeq(list, ",") {
 		id, endpoint, _ := strings.Cut(strings.TrimSpace(entry), "=")
 		address, err := netip.ParseAddrPort(endpoint)
-		if err != nil || address.Addr().Zone() != "" || (address.Port() != PortV1 && address.Port() != PortV2) || mons.Find(id) != nil {
+		knownPort := address.Port() == PortV1 || address.Port() == PortV2
+		if err != nil || address.Addr().Zone() != "" || !knownPort || mons.Find(id) != nil {
 			return nil, false
 		}
 		mons = append(mons, Mon{ID: id, IP: address.Addr(), V2Only: address.Port() == PortV2})
@@ -135,12 +139,12 @@ func ParseEndpoints(list string) (mons Mons, ok bool) {
 	return mons, true
 }
 
-// Endpoints is what ParseEndpoints reads.
+// Endpoints is the inverse of ParseEndpoints.
 func (mons Mons) Endpoints() string {
 	return mons.Join(",", func(m Mon) string { return m.ID + "=" + m.Endpoint() })
 }
 
-// Locate reads what a connection needs from the cache alone. It reports false while the cluster has had no quorum.
+// Locate reads the connection details from the cache. It reports false until the cluster's first quorum.
 func Locate(ctx context.Context, k *kube.Client, namespace string) (ceph.Target, bool, error) {
 	secret, record := &corev1.Secret{}, &corev1.ConfigMap{}
 	if found, err := k.Find(ctx, namespace, SecretName, secret); !found {

@@ -12,12 +12,16 @@ func TestParseMons(t *testing.T) {
 	g.Expect(ParseMons(map[string]string{"data": "b=[2001:db8::1]:6789, a=192.0.2.1:3300\n", "mapping": mapping})).
 		To(WithTransform(Mons.Host, Equal("[v2:192.0.2.1:3300],[v2:[2001:db8::1]:3300,v1:[2001:db8::1]:6789]")))
 	for _, data := range []string{"", "a=192.0.2.1", "a=192.0.2.1:1,a=192.0.2.2:1", "c=192.0.2.1:1", "../a=192.0.2.1:1"} {
-		g.Expect(ParseMons(map[string]string{"data": data, "mapping": mapping})).Error().To(BeAssignableToTypeOf(&DamagedError{}), data)
+		g.Expect(ParseMons(map[string]string{"data": data, "mapping": mapping})).Error().
+			To(BeAssignableToTypeOf(&DamagedError{}), data)
 	}
 }
 
 func FuzzEndpoints(f *testing.F) {
-	for _, seed := range []string{"a=192.0.2.1:6789,b=192.0.2.2:3300", "far-1=[fd00::1]:3300", "a=192.0.2.1:6789,a=192.0.2.2:6789", "a=[fe80::1%x y]:6789", "="} {
+	for _, seed := range []string{
+		"a=192.0.2.1:6789,b=192.0.2.2:3300", "far-1=[fd00::1]:3300", "a=192.0.2.1:6789,a=192.0.2.2:6789",
+		"a=[fe80::1%x y]:6789", "=",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

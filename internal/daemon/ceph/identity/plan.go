@@ -1,63 +1,97 @@
 package identity
 
 import (
-	"context"
-	"fmt"
 	"slices"
-	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
-	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// catchUp replaces each part of an identity that is older than that part of its copy, as after a restore from an old backup.
-func (id *Identity) catchUp(ctx context.Context, k *kube.Client, c scope.Cluster, endpoints *corev1.ConfigMap, copied *spare, former *Identity) error {
-	var parts []string
-	if monKey, adminKey := newerKey(id.MonKey, former.MonKey), newerKey(id.AdminKey, former.AdminKey); monKey != id.MonKey || adminKey != id.AdminKey {
-		if err := id.SetKeys(ctx, k, monKey, adminKey); err != nil {
-			return err
-		}
-		parts = append(parts, "keys")
-	}
-	// A copy is made only after the first quorum.
-	if id.New {
-		if err := id.MarkFormed(ctx, k); err != nil {
-			return err
-		}
-	}
-	if err := id.Raise(ctx, k, former.Versions); err != nil {
-		return err
-	}
-	live, errLive := parseRecord(endpoints)
-	other, errOther := parseRecord(&corev1.ConfigMap{Data: copied.Endpoints})
-	if errLive == nil && errOther == nil && live.olderThan(other) {
-		if err := k.Edit(ctx, endpoints, func() { endpoints.Data = copied.Endpoints }); err != nil {
-			return err
-		}
-		parts = append(parts, "mons")
-	}
-	if len(parts) > 0 {
-		audit.Note(ctx, "IdentityRecovered", "", "%s", fmt.Sprintf("the Secret %s and the ConfigMap %s had older %s than their copy in the Secret %s, and now have those of the copy",
-			SecretName, EndpointsConfigMap, strings.Join(parts, " and "), SpareKey(c)))
-	}
-	return nil
+// stored is an identity with the data of its ConfigMap. Each part is nil if its object does not exist.
+type stored struct {
+	id        *Identity
+	endpoints map[string]string
 }
 
-func newerKey(live, copied string) string {
-	if ceph.KeyCreated(copied).After(ceph.KeyCreated(live)) {
-		return copied
+// refuseNewIdentity returns an error if there are signs of an earlier identity, whose data a new one could not access.
+func refuseNewIdentity(hasRecord bool, monDeployments int, statusFSID string) error {
+	if !hasRecord && monDeployments == 0 && statusFSID == "" {
+		return nil
+	}
+	return damaged("Secret %s with this cluster's fsid and keys is missing; restore it from a backup. To start a new, "+
+		"empty cluster instead, delete the CephCluster and ConfigMap %s first", SecretName, EndpointsConfigMap)
+}
+
+// planRecovery returns what to write to the Secret and to the ConfigMap. A part is nil if it needs no write.
+// Whatever is missing or older than the backup is taken from the backup, unless that belongs to another cluster.
+func planRecovery(live, backup stored, statusFSID string) (write stored) {
+	fsid := statusFSID
+	if live.id != nil {
+		fsid = live.id.FSID
+	}
+	if backup.id == nil || (fsid != "" && fsid != backup.id.FSID) {
+		return write
+	}
+	if live.endpoints == nil || recordIsOlder(live.endpoints, backup.endpoints) {
+		write.endpoints = backup.endpoints
+	}
+	if write.id = backup.id; live.id != nil {
+		merged := *live.id
+		merged.MonKey = newerKey(live.id.MonKey, backup.id.MonKey)
+		merged.AdminKey = newerKey(live.id.AdminKey, backup.id.AdminKey)
+		merged.Versions = live.id.Versions.raisedTo(backup.id.Versions)
+		merged.New = false // There is no backup before the first quorum.
+		if write.id = &merged; merged == *live.id {
+			write.id = nil
+		}
+	}
+	return write
+}
+
+func newerKey(live, backup string) string {
+	if ceph.KeyCreated(backup).After(ceph.KeyCreated(live)) {
+		return backup
 	}
 	return live
 }
 
-// olderThan relies on this: no mon id is given out twice, a mon that has left does not return, and restores are only added.
-func (r *Record) olderThan(other *Record) bool {
-	if r.MaxID != other.MaxID {
-		return r.MaxID < other.MaxID
+func (v Versions) raisedTo(other Versions) Versions {
+	later := func(a, b ceph.Version) ceph.Version {
+		return slices.MaxFunc([]ceph.Version{a, b}, ceph.Version.Compare)
 	}
-	return len(r.Restored) < len(other.Restored) || slices.ContainsFunc(r.All(), func(m Mon) bool { return other.All().Find(m.ID) == nil })
+	return Versions{Oldest: later(v.Oldest, other.Oldest), Newest: later(v.Newest, other.Newest)}
+}
+
+// recordIsOlder relies on three facts: no mon id is used twice, a removed mon never returns, and the list of used
+// restore requests only grows.
+func recordIsOlder(liveData, backupData map[string]string) bool {
+	live, errLive := parseRecord(liveData)
+	backup, errBackup := parseRecord(backupData)
+	switch {
+	case errLive != nil || errBackup != nil:
+		return false
+	case live.MaxID != backup.MaxID:
+		return live.MaxID < backup.MaxID
+	}
+	removedSince := func(m Mon) bool { return backup.All().Find(m.ID) == nil }
+	return len(live.Restored) < len(backup.Restored) || slices.ContainsFunc(live.All(), removedSince)
+}
+
+// planBackup says whether the live identity may be written to the backup, and whether the backup must be archived
+// first. backup is nil if it is missing or unreadable. accepted is true if the mons have just accepted the identity.
+func planBackup(live, backup *Identity, accepted bool) (write, archive bool) {
+	switch {
+	case live.New:
+		return false, false
+	case backup == nil:
+		return true, false
+	}
+	same := backup.FSID == live.FSID && backup.AdminKey == live.AdminKey && backup.MonKey == live.MonKey
+	// The disks of an earlier cluster may still exist, so its backup is never overwritten.
+	return accepted || same, accepted && backup.FSID != live.FSID
+}
+
+// mayDeleteBackup reports whether a backup may be deleted after a cluster's data is wiped. The backup of another
+// cluster must stay, because the wipe has left that cluster's disks alone. backup is nil if it is unreadable.
+func mayDeleteBackup(backup *Identity, wipedFSID string) bool {
+	return backup == nil || backup.FSID == wipedFSID
 }
