@@ -84,7 +84,7 @@ var _ = Describe("The mons", func() {
 		doomed := extraNode("n0")
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.Mon.Count = 4 })
 		Expect(API.Delete(ctx, doomed)).To(Succeed())
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mon.e is wanted in place of", "has no node"))
+		Eventually(Condition(cluster, "Degraded")).Should(Saying("mon.e is needed", "must be replaced", "has no node"))
 		Expect(s.members()).To(Equal("a,b,c,d"))
 		extraNode("n4")
 		Eventually(s.members).Should(MatchRegexp(`^.,.,.,e$`))

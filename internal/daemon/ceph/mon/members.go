@@ -1,10 +1,8 @@
 package mon
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -19,202 +17,96 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-const defaultTimeout = 10 * time.Minute
+const defaultFailoverTimeout = 10 * time.Minute
 
-// View is what Ceph says of the mons.
+// View is what Ceph reports about the mons.
 type View struct {
 	Client *ceph.Client
 	Map    *ceph.MonMap
 	Quorum []string
 }
 
-type steering struct {
-	kube   *kube.Client
-	c      scope.Cluster
-	snap   *scope.Snapshot
-	record *identity.Record
-	view   *View
-	r      *status.Report
-	// saved is the record before the step. A step that cannot be recorded must not be acted on.
-	saved identity.Record
-}
-
-// Steer takes one step towards the number and the spread of mons that the spec asks for, and replaces those that have failed.
+// Steer takes one step towards the number and placement of mons that the spec asks for, and replaces failed mons.
 // It reports whether the membership is changing, in which case no mon may be stopped.
-func Steer(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record, view *View, r *status.Report) (changing bool) {
-	s := &steering{kube: k, c: c, snap: snap, record: record, view: view, r: r}
-	if r.Failed(s.startTimers(ctx)) {
+func Steer(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record, view *View,
+	r *status.Report,
+) (changing bool) {
+	m := &reconciler{kube: k, c: c, snap: snap, record: record, ceph: view.Client}
+	state := m.observeMembers(view)
+	p, next := planMembers(state)
+	if !p.Run(ctx, r, m.perform) {
 		return true
 	}
-	if changed, err := s.expelStrays(ctx); r.Failed(err) || changed {
-		return true
+	if next.kind == addMon {
+		return m.add(ctx, state.newID(), next, r)
 	}
-	s.saved = *record
-	next := decide(s.seats(), len(view.Map.Mons), c.Spec.MonCount())
-	if next.action != stay {
-		k.Preview.Add(kube.Changes, fmt.Sprintf("they are added, replaced or removed one at a time, until there are %d where the spec wants them", c.Spec.MonCount()), "the mons")
-	}
-	if next.action != add {
-		r.Failed(removeCanaries(ctx, k, snap, nil))
-	}
-	switch next.action {
-	case stay:
-		s.explain()
-		return record.Joining != nil
-	case add:
-		return s.add(ctx, next.id)
-	case admit:
-		record.Mons, record.Joining = record.All(), nil
-		s.commit(ctx, "MonJoined", "mon.%s has joined the quorum", next.id)
-	case expel:
-		if !r.Failed(view.Client.RemoveMon(ctx, next.id)) {
-			s.retire(ctx, next.id)
-		}
-	case retire:
-		s.retire(ctx, next.id)
-	}
-	return true
+	r.Failed(m.deletePlaceholders(ctx))
+	return next.kind != noChange || record.Joining != nil
 }
 
-// timeout is 0 if failed mons are not to be replaced.
-func (s *steering) timeout() time.Duration {
-	check := s.c.Spec.HealthCheck.DaemonHealth.Mon
-	if check.Disabled {
-		return 0
-	}
-	if timeout, err := time.ParseDuration(check.Timeout); err == nil {
-		return timeout
-	}
-	return defaultTimeout
-}
-
-func (s *steering) startTimers(ctx context.Context) error {
-	out := map[string]time.Time{}
-	for _, m := range s.record.All() {
-		if !slices.Contains(s.view.Quorum, m.ID) {
-			out[m.ID] = cmp.Or(s.record.OutSince[m.ID], time.Now().UTC().Truncate(time.Second))
-			s.r.After(time.Until(out[m.ID].Add(s.timeout())))
+func (m *reconciler) observeMembers(view *View) membership {
+	s := membership{now: m.snap.Now, record: *m.record, quorum: view.Quorum, want: m.c.Spec.MonCount()}
+	if check := m.c.Spec.HealthCheck.DaemonHealth.Mon; !check.Disabled {
+		var err error
+		if s.timeout, err = time.ParseDuration(check.Timeout); err != nil {
+			s.timeout = defaultFailoverTimeout
 		}
 	}
-	s.record.OutSince = out
-	return s.record.Save(ctx, s.kube, s.c)
+	for _, entry := range view.Map.Mons {
+		s.monMap = append(s.monMap, entry.Name)
+	}
+	// Of two mons in one failure domain, the newer mon is the misplaced one.
+	var wellPlaced []*corev1.Node
+	for _, mon := range m.record.All() {
+		n, node := name(mon.ID), nodeOfMon(m.snap, &mon)
+		misplaced := needsReplacing(m.c, &mon) || (node != nil && !fitsSpread(m.c, node, wellPlaced))
+		if node != nil && !misplaced {
+			wellPlaced = append(wellPlaced, node)
+		}
+		s.mons = append(s.mons, monState{
+			id: mon.ID, serving: m.snap.Serving(n), misplaced: misplaced,
+			running:     node != nil && kube.NodeReady(node) && slices.ContainsFunc(m.snap.PodsOf(n), kube.PodRunning),
+			nodeDeleted: node == nil && mon.Node.Hostname != "",
+			unmanaged:   workload.DoNotReconcile(m.snap.DeploymentOf(n)),
+		})
+	}
+	return s
 }
 
-// expelStrays removes a mon that joined just as it was given up. Losing one that is out of the quorum costs nothing.
-func (s *steering) expelStrays(ctx context.Context) (changed bool, err error) {
-	for _, m := range s.view.Map.Mons {
-		switch {
-		case s.record.All().Find(m.Name) != nil:
-		case !s.record.Retired(m.Name):
-			s.r.Degrade("UnknownMon", "mon.%s is in Ceph's mon map and not in the ConfigMap %s; it is left alone, and `ceph mon rm` removes it", m.Name, identity.EndpointsConfigMap)
-		case !slices.Contains(s.view.Quorum, m.Name):
-			s.r.Poll()
-			return true, s.view.Client.RemoveMon(ctx, m.Name)
-		}
-	}
-	return false, nil
-}
-
-func (s *steering) seats() (seats []seat) {
-	taken := map[string]bool{}
-	for _, m := range s.record.All() {
-		n, node := name(m.ID), nodeOfMon(s.snap, &m)
-		since, out := s.record.OutSince[m.ID]
-		this := seat{
-			id: m.ID, joining: s.record.Mons.Find(m.ID) == nil, member: s.view.Map.Has(m.ID), out: out,
-			live:    !out && s.snap.Serving(n),
-			failed:  out && s.timeout() > 0 && ((node == nil && m.Node.Hostname != "") || time.Since(since) >= s.timeout()),
-			running: node != nil && kube.NodeReady(node) && slices.ContainsFunc(s.snap.PodsOf(n), kube.PodRunning),
-			held:    workload.DoNotReconcile(s.snap.DeploymentOf(n)),
-		}
-		if this.misplaced = outmoded(s.c, &m); node != nil {
-			for _, rule := range spreadRules(s.c) {
-				value, labelled := node.Labels[rule.label]
-				this.misplaced = this.misplaced || !labelled || taken[rule.label+value] || (rule.values != nil && !slices.Contains(rule.values, value))
-			}
-			for _, rule := range spreadRules(s.c) {
-				taken[rule.label+node.Labels[rule.label]] = taken[rule.label+node.Labels[rule.label]] || !this.misplaced
-			}
-		}
-		seats = append(seats, this)
-	}
-	return seats
-}
-
-func (s *steering) explain() {
-	want, have := s.c.Spec.MonCount(), len(s.record.Mons)
-	switch {
-	case s.record.Joining != nil:
-		s.r.Wait("MonJoining", "waiting for mon.%s on %s to join the quorum", s.record.Joining.ID, where(s.record.Joining))
-		s.r.Poll()
-	case have != want:
-		s.r.Wait("MonsChanging", "going from %s to %d, which needs every mon to be in the quorum and ready", status.Count(have, "mon"), want)
-		s.r.Poll()
-	}
-	for _, m := range s.record.Mons {
-		if since, out := s.record.OutSince[m.ID]; out && s.timeout() > 0 && !workload.DoNotReconcile(s.snap.DeploymentOf(name(m.ID))) {
-			s.r.Degrade("MonOutOfQuorum", "mon.%s is out of the quorum, and is replaced if it is not back by %s", m.ID, since.Add(s.timeout()).Format(time.RFC3339))
-		}
-	}
-}
-
-// add reports whether the new mon has a node.
-func (s *steering) add(ctx context.Context, leaver string) bool {
-	index := s.record.MaxID + 1
-	for s.view.Map.Has(scope.Letters(index)) {
-		index++
-	}
-	id := scope.Letters(index)
+// add places a new mon and records it as joining. It reports whether the mon has a node.
+func (m *reconciler) add(ctx context.Context, id string, next change, r *status.Report) bool {
 	var staying []*corev1.Node
-	for _, m := range s.record.Mons {
-		if node := nodeOfMon(s.snap, &m); node != nil && m.ID != leaver {
+	for _, mon := range m.record.Mons {
+		if node := nodeOfMon(m.snap, &mon); node != nil && mon.ID != next.id {
 			staying = append(staying, node)
 		}
 	}
-	// A mon that has failed leaves the cluster usable, however long its successor takes.
-	level, purpose := status.Waiting, "as spec.mon.count is "+fmt.Sprint(s.c.Spec.MonCount())
-	if leaver != "" {
-		level, purpose = status.Degraded, "in place of mon."+leaver+", which is not where spec.mon or spec.network wants it"
-		if _, out := s.record.OutSince[leaver]; out {
-			purpose = "in place of mon." + leaver + ", which is out of the quorum"
-		}
+	level := status.Waiting
+	if next.id != "" {
+		// The cluster stays usable, however long a replacement takes.
+		level = status.Degraded
 	}
-
-	canary := newCanary(s.c, id, staying)
-	joining, why, err := place(ctx, s.kube, s.c, s.snap, id, canary)
-	if s.r.Failed(errors.Join(err, removeCanaries(ctx, s.kube, s.snap, []string{canary.Name}))) {
+	joining, problem, err := m.place(ctx, id, staying, next.why)
+	switch {
+	case r.Failed(errors.Join(err, m.deletePlaceholders(ctx, placeholderName(id)))):
+		return false
+	case problem != "":
+		r.Add(level, "MonsUnschedulable", "mon.%s is needed because %s, but has no node: %s; %s",
+			id, next.why, problem, placementAdvice)
+		return false
+	case joining == nil:
+		r.Add(level, "PlacingMons", "choosing a node for mon.%s", id)
 		return false
 	}
-	if joining == nil {
-		if why != "" {
-			s.r.Add(level, "MonsUnschedulable", "mon.%s is wanted %s, and has no node, as %s; %s", id, purpose, why, placementMend)
-		} else {
-			s.r.Add(level, "PlacingMons", "choosing a node for mon.%s", id)
-		}
-		return false
-	}
-	if !s.r.Failed(ensureService(ctx, s.kube, s.c, joining)) {
-		s.record.Joining = joining
-		s.commit(ctx, "MonAdded", "adding mon.%s on %s, %s", id, where(joining), purpose)
+	if !r.Failed(m.ensureService(audit.Record(ctx), joining)) {
+		record := *m.record
+		record.Joining = joining
+		action := audit.New(audit.Starts, "MonAdded", "mon."+id, "adding mon.%s on %s, because %s",
+			id, location(joining), next.why)
+		r.Failed(m.perform(audit.With(ctx, action), save(record)))
+		r.Wait("MonsChanging", "%s", action.Message)
+		r.Poll()
 	}
 	return true
-}
-
-func (s *steering) retire(ctx context.Context, id string) {
-	gone := s.record.All().Find(id)
-	s.record.Mons = slices.DeleteFunc(slices.Clone(s.record.Mons), func(m identity.Mon) bool { return m.ID == id })
-	if j := s.record.Joining; j != nil && j.ID == id {
-		s.record.Joining = nil
-	}
-	s.commit(ctx, "MonRemoved", "removed mon.%s; its store stays on %s", id, where(gone))
-}
-
-func (s *steering) commit(ctx context.Context, reason, format string, args ...any) {
-	if s.r.Failed(s.record.Save(ctx, s.kube, s.c)) {
-		*s.record = s.saved
-		return
-	}
-	audit.Note(ctx, reason, "", format, args...)
-	s.r.Wait("MonsChanging", format, args...)
-	s.r.Poll()
 }

@@ -4,168 +4,224 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"net/netip"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/job"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 const (
-	labelCanary   = "mon_canary"
-	placementMend = "add nodes, change spec.placement, lower spec.mon.count or set spec.mon.allowMultiplePerNode"
+	// AnnotationAddress on a Node gives the address for a mon on that node's host network.
+	AnnotationAddress = "network.rook.io/mon-ip"
+
+	labelPlaceholder = "mon_canary"
+	placementAdvice  = "add nodes, change spec.placement, lower spec.mon.count or set spec.mon.allowMultiplePerNode"
 )
 
-// placeFirst chooses the nodes of a new cluster's mons. It returns nil until each has one.
-func placeFirst(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, r *status.Report) identity.Mons {
-	var (
-		mons   identity.Mons
-		wanted []string
-		stuck  bool
-	)
-	for i := range c.Spec.MonCount() {
+// placeFirst chooses the nodes of a new cluster's mons. It returns nil until every mon has a node.
+func (m *reconciler) placeFirst(ctx context.Context, r *status.Report) (mons identity.Mons) {
+	var placeholders []string
+	stuck, count := false, m.c.Spec.MonCount()
+	for i := range count {
 		id := scope.Letters(i)
-		canary := newCanary(c, id, nil)
-		wanted = append(wanted, canary.Name)
-		m, why, err := place(ctx, k, c, snap, id, canary)
-		stuck = r.Failed(err) || why != "" || stuck
-		if m != nil {
-			mons = append(mons, *m)
-		} else if why != "" {
-			r.Wait("MonsUnschedulable", "mon.%s has no node, as %s; %s", id, why, placementMend)
+		placeholders = append(placeholders, placeholderName(id))
+		mon, problem, err := m.place(ctx, id, nil, "the cluster is new")
+		stuck = r.Failed(err) || problem != "" || stuck
+		if mon != nil {
+			mons = append(mons, *mon)
+		} else if problem != "" {
+			r.Wait("MonsUnschedulable", "mon.%s has no node: %s; %s", id, problem, placementAdvice)
 		}
 	}
-	r.Failed(removeCanaries(ctx, k, snap, wanted))
-	if len(mons) == c.Spec.MonCount() {
+	r.Failed(m.deletePlaceholders(ctx, placeholders...))
+	if len(mons) == count {
 		return mons
 	}
 	if !stuck {
-		r.Wait("PlacingMons", "choosing nodes for %s", status.Count(c.Spec.MonCount(), "mon"))
+		r.Wait("PlacingMons", "choosing nodes for %s", status.Count(count, "mon"))
 	}
 	return nil
 }
 
-// place returns a new mon once its stand-in has a node.
-func place(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, id string, canary *corev1.Pod) (m *identity.Mon, why string, err error) {
-	if err := ensureClaim(ctx, k, c, id); err != nil {
+// place lets the scheduler choose a new mon's node, through a placeholder pod. A mon must be pinned to its node before
+// it first starts, and only the scheduler can evaluate a placement. The mon is nil until the pod has a node.
+func (m *reconciler) place(
+	ctx context.Context, id string, staying []*corev1.Node, why string,
+) (mon *identity.Mon, problem string, err error) {
+	desired := newPlaceholder(m.c, id, staying)
+	placing := audit.As(ctx, audit.Changes, "PlacingMon", "mon."+id,
+		"choosing a node for mon.%s with the placeholder pod %s, because %s", id, desired.Name, why)
+	if err := m.ensurePVC(placing, id); err != nil {
 		return nil, "", err
 	}
-	node, why, err := bind(ctx, k, snap, canary)
-	if node == nil {
-		return nil, why, err
+	i := slices.IndexFunc(m.snap.Pods, func(p corev1.Pod) bool { return p.Name == desired.Name })
+	if i < 0 {
+		return nil, "", m.kube.Add(placing, desired)
 	}
-	settled, err := settle(c, id, node)
-	if err != nil {
-		return nil, "", err
+	pod := &m.snap.Pods[i]
+	outdated := pod.Annotations[job.AnnotationInput] != desired.Annotations[job.AnnotationInput]
+	if outdated || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil {
+		return nil, "", m.kube.Remove(audit.Record(ctx), pod)
 	}
-	return &settled, "", nil
+	if i := slices.IndexFunc(m.snap.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
+		mon, err = newMon(m.c, id, &m.snap.Nodes[i])
+	} else if p := kube.PodProblem(pod); p.Cause == kube.Unschedulable {
+		problem = p.Text
+	}
+	return mon, problem, err
 }
 
-// bind lets the scheduler choose a mon's node, by binding a stand-in pod. A mon must be pinned before it first
-// starts, and only the scheduler knows all that a placement means. Without a node yet, why may say what is in the way.
-func bind(ctx context.Context, k *kube.Client, snap *scope.Snapshot, canary *corev1.Pod) (node *corev1.Node, why string, err error) {
-	at := slices.IndexFunc(snap.Pods, func(p corev1.Pod) bool { return p.Name == canary.Name })
-	if at < 0 {
-		return nil, "", k.Add(ctx, canary)
-	}
-	pod := &snap.Pods[at]
-	if pod.Annotations[workload.AnnotationRequest] != canary.Annotations[workload.AnnotationRequest] || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil {
-		return nil, "", k.Remove(ctx, pod)
-	}
-	if i := slices.IndexFunc(snap.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
-		return &snap.Nodes[i], "", nil
-	}
-	if problem := kube.PodProblem(pod); problem.Cause == kube.Unschedulable {
-		why = problem.Text
-	}
-	return nil, why, nil
-}
-
-func removeCanaries(ctx context.Context, k *kube.Client, snap *scope.Snapshot, keep []string) (err error) {
-	for i := range snap.Pods {
-		if pod := &snap.Pods[i]; pod.Labels[labelCanary] == "true" && !slices.Contains(keep, pod.Name) {
-			err = errors.Join(err, k.Remove(ctx, pod))
+func (m *reconciler) deletePlaceholders(ctx context.Context, keep ...string) (err error) {
+	for i := range m.snap.Pods {
+		if pod := &m.snap.Pods[i]; pod.Labels[labelPlaceholder] == "true" && !slices.Contains(keep, pod.Name) {
+			err = errors.Join(err, m.kube.Remove(audit.Record(ctx), pod))
 		}
 	}
 	return err
 }
 
-// spreadRule is a node label of which each mon needs a value of its own, from values if there are any.
-type spreadRule struct {
-	label  string
-	values []string
+func placeholderName(id string) string { return name(id).Deployment() + "-canary" }
+
+// newPlaceholder builds a pod that avoids the nodes of the mons that stay. Pod anti-affinity would not work: a mon's
+// pod may be missing at the moment, and the mon that is being replaced must not block its own node.
+func newPlaceholder(c scope.Cluster, id string, staying []*corev1.Node) *corev1.Pod {
+	podLabels := map[string]string{scope.LabelApp: name(id).App(), labelPlaceholder: "true"}
+	pod := workload.For(c, cephv1.ComponentMon).NewPod("canary", podLabels)
+	pod.Container().Command = []string{"sleep", "infinity"}
+	pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
+	if c.Spec.Mon.VolumeClaimTemplate != nil {
+		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/rookery/mon"}, pvcSource(id))
+	}
+	if pod.Spec.HostNetwork {
+		// The scheduler must find a node where these ports are free.
+		pod.Container().Ports = ports(c.Spec.Network.V2Only())
+	}
+	kube.Place(&pod.Spec, spread(c, staying))
+
+	meta := c.Owner().Meta(placeholderName(id), pod.Labels)
+	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{job.AnnotationInput: pod.Hash()})
+	return &corev1.Pod{ObjectMeta: meta, Spec: pod.Spec}
 }
 
-func spreadRules(c scope.Cluster) (rules []spreadRule) {
+// spreadRules lists the node labels for which each mon needs a different value, with the values that are allowed.
+func spreadRules(c scope.Cluster) (rules []corev1.NodeSelectorRequirement) {
 	spec := &c.Spec.Mon
 	if !spec.AllowMultiplePerNode {
-		rules = append(rules, spreadRule{label: corev1.LabelHostname})
+		rules = []corev1.NodeSelectorRequirement{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpExists}}
 	}
 	if spec.FailureDomainLabel != "" || len(spec.Zones) > 0 {
-		rule := spreadRule{label: cmp.Or(spec.FailureDomainLabel, corev1.LabelTopologyZone)}
+		label := cmp.Or(spec.FailureDomainLabel, corev1.LabelTopologyZone)
+		rule := corev1.NodeSelectorRequirement{Key: label, Operator: corev1.NodeSelectorOpExists}
 		for _, zone := range spec.Zones {
-			rule.values = append(rule.values, zone.Name)
+			rule.Operator, rule.Values = corev1.NodeSelectorOpIn, append(rule.Values, zone.Name)
 		}
 		rules = append(rules, rule)
 	}
 	return rules
 }
 
-// newCanary keeps clear of the nodes of the mons that stay. Their pods will not do for that:
-// one may be away just now, and the mon that is being replaced must not block its own node.
-func newCanary(c scope.Cluster, id string, staying []*corev1.Node) *corev1.Pod {
-	n := name(id)
-	pod := workload.For(c, cephv1.ComponentMon).NewPod("canary", map[string]string{scope.LabelApp: n.App(), labelCanary: "true"})
-	pod.Container().Command = []string{"sleep", "infinity"}
-	pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
-
-	if c.Spec.Mon.VolumeClaimTemplate != nil {
-		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/rookery/mon"}, claimOf(id))
-	}
-	if pod.Spec.HostNetwork {
-		// So that the scheduler finds a node where they are free.
-		pod.Container().Ports = ports(&identity.Mon{V2Only: c.Spec.Network.V2Only()})
-	}
-	kube.Place(&pod.Spec, spread(c, staying))
-
-	canary := &corev1.Pod{ObjectMeta: c.Owner().Meta(n.Deployment()+"-canary", pod.Labels), Spec: pod.Spec}
-	canary.Annotations = kube.Merge(pod.Annotations, map[string]string{workload.AnnotationRequest: kube.Hash(pod.PodTemplateSpec)})
-	return canary
+// fitsSpread reports whether a mon may be on a node, given the nodes of other mons.
+func fitsSpread(c scope.Cluster, node *corev1.Node, others []*corev1.Node) bool {
+	return !slices.ContainsFunc(spreadRules(c), func(rule corev1.NodeSelectorRequirement) bool {
+		value, labelled := node.Labels[rule.Key]
+		taken := slices.ContainsFunc(others, func(other *corev1.Node) bool { return other.Labels[rule.Key] == value })
+		return !labelled || taken || (rule.Values != nil && !slices.Contains(rule.Values, value))
+	})
 }
 
-// spread keeps a mon apart from the nodes of those that stay or, for nil, from the other mons' pods.
+// spread keeps a mon away from the nodes in staying or, if that is nil, from the pods of other mons.
 func spread(c scope.Cluster, staying []*corev1.Node) cephv1.Placement {
 	placement := workload.Placement(c.Spec, cephv1.ComponentMon)
 	for _, label := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
 		kube.Separate(&placement, name("").App(), label, false)
 	}
 	for _, rule := range spreadRules(c) {
-		in := corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpExists}
-		if rule.values != nil {
-			in.Operator, in.Values = corev1.NodeSelectorOpIn, rule.values
-		}
-		kube.Require(&placement, in)
+		kube.Require(&placement, rule)
 		if staying == nil {
-			kube.Separate(&placement, name("").App(), rule.label, true)
+			kube.Separate(&placement, name("").App(), rule.Key, true)
 		}
 		for _, node := range staying {
-			if value, ok := node.Labels[rule.label]; ok {
-				kube.Require(&placement, corev1.NodeSelectorRequirement{Key: rule.label, Operator: corev1.NodeSelectorOpNotIn, Values: []string{value}})
+			if value, ok := node.Labels[rule.Key]; ok {
+				rule.Operator, rule.Values = corev1.NodeSelectorOpNotIn, []string{value}
+				kube.Require(&placement, rule)
 			}
 		}
 	}
 	return placement
 }
 
-func nodeOf(node *corev1.Node) identity.MonNode {
+// newMon describes a mon with the network and storage that the spec asks for, on the node that was chosen.
+func newMon(c scope.Cluster, id string, node *corev1.Node) (*identity.Mon, error) {
+	network := &c.Spec.Network
+	m := &identity.Mon{ID: id, V2Only: network.V2Only(), OnClaim: c.Spec.Mon.VolumeClaimTemplate != nil}
+	if network.OnHost() || !m.OnClaim {
+		m.Node = monNode(node)
+	}
+	if network.OnHost() {
+		if m.IP = hostAddress(network, node); !m.IP.IsValid() {
+			return nil, fmt.Errorf("node %s has no address for mon.%s that fits spec.network; annotate it with %s=ADDRESS",
+				node.Name, id, AnnotationAddress)
+		}
+		m.Node.Address = m.IP.String()
+	}
+	return m, nil
+}
+
+// needsReplacing reports whether the spec asks for a network or storage that an existing mon cannot change to.
+func needsReplacing(c scope.Cluster, m *identity.Mon) bool {
+	return m.OnHost() != c.Spec.Network.OnHost() || m.OnClaim != (c.Spec.Mon.VolumeClaimTemplate != nil) ||
+		(m.V2Only && !c.Spec.Network.V2Only())
+}
+
+// hostAddress returns an invalid address if the node has no address that fits the network.
+func hostAddress(network *cephv1.NetworkSpec, node *corev1.Node) netip.Addr {
+	if text, set := node.Annotations[AnnotationAddress]; set {
+		address, _ := netip.ParseAddr(strings.TrimSpace(text))
+		return address.WithZone("")
+	}
+	public, _ := network.Ranges()
+	for _, kind := range []corev1.NodeAddressType{corev1.NodeInternalIP, corev1.NodeExternalIP} {
+		for _, reported := range node.Status.Addresses {
+			address, err := netip.ParseAddr(reported.Address)
+			inRange := len(public) == 0 || slices.ContainsFunc(public, func(p netip.Prefix) bool { return p.Contains(address) })
+			if err == nil && reported.Type == kind && address.Is6() == network.IPv6() && inRange {
+				return address
+			}
+		}
+	}
+	return netip.Addr{}
+}
+
+func monNode(node *corev1.Node) identity.MonNode {
 	placed := identity.MonNode{Name: node.Name, Hostname: kube.Hostname(node)}
-	if i := slices.IndexFunc(node.Status.Addresses, func(a corev1.NodeAddress) bool { return a.Type == corev1.NodeInternalIP }); i >= 0 {
-		placed.Address = node.Status.Addresses[i].Address
+	for _, address := range node.Status.Addresses {
+		if address.Type == corev1.NodeInternalIP {
+			placed.Address = cmp.Or(placed.Address, address.Address)
+		}
 	}
 	return placed
+}
+
+// nodeOfMon returns the node that a mon is pinned to, or else the node of its pod, or nil.
+func nodeOfMon(snap *scope.Snapshot, m *identity.Mon) *corev1.Node {
+	if m.Node.Hostname != "" {
+		return snap.Node(m.Node.Hostname)
+	}
+	for _, pod := range snap.PodsOf(name(m.ID)) {
+		if pod.Spec.NodeName != "" {
+			return snap.Node(pod.Spec.NodeName)
+		}
+	}
+	return nil
 }

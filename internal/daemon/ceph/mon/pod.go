@@ -2,139 +2,65 @@ package mon
 
 import (
 	"context"
-	"fmt"
-	"net/netip"
 	"slices"
-	"strings"
+	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// AnnotationAddress on a Node gives the address for a mon in its network.
-const AnnotationAddress = "network.rook.io/mon-ip"
+const (
+	// ExitForeignStore is the exit code of mon.sh when the node has a mon store of another cluster.
+	ExitForeignStore = 65
 
-// settle makes a mon of the kind that the spec asks for, on the node that was chosen for it.
-func settle(c scope.Cluster, id string, node *corev1.Node) (m identity.Mon, err error) {
-	network := &c.Spec.Network
-	m = identity.Mon{ID: id, Node: nodeOf(node), V2Only: network.V2Only(), OnClaim: c.Spec.Mon.VolumeClaimTemplate != nil}
-	if !network.OnHost() {
-		if m.OnClaim {
-			m.Node = identity.MonNode{}
-		}
-		return m, nil
-	}
-	if m.IP = hostAddress(network, node); !m.IP.IsValid() {
-		return m, fmt.Errorf("node %s reports no address that fits spec.network for mon.%s; annotate it with %s=ADDRESS", node.Name, id, AnnotationAddress)
-	}
-	m.Node.Address = m.IP.String()
-	return m, nil
+	envIP           = "ROOK_MON_IP"
+	envPort         = "ROOK_MON_PORT"
+	keyFirstMons    = "first_mons"
+	keyFirstCiphers = "first_ciphers"
+)
+
+func labels(c scope.Cluster) map[string]string {
+	return map[string]string{"mon_cluster": c.Namespace, "mon_daemon": "true"}
 }
 
-// hostAddress is not valid if the node has none that fits.
-func hostAddress(network *cephv1.NetworkSpec, node *corev1.Node) netip.Addr {
-	if text, set := node.Annotations[AnnotationAddress]; set {
-		address, _ := netip.ParseAddr(strings.TrimSpace(text))
-		return address.WithZone("")
-	}
-	public, _ := network.Ranges()
-	for _, kind := range []corev1.NodeAddressType{corev1.NodeInternalIP, corev1.NodeExternalIP} {
-		for _, reported := range node.Status.Addresses {
-			address, err := netip.ParseAddr(reported.Address)
-			if err == nil && reported.Type == kind && address.Is6() == network.IPv6() &&
-				(len(public) == 0 || slices.ContainsFunc(public, func(p netip.Prefix) bool { return p.Contains(address) })) {
-				return address
-			}
+// Daemons describes the mons for the rollout. seen is nil while there is no quorum.
+func Daemons(
+	c scope.Cluster, snap *scope.Snapshot, id *identity.Identity, record *identity.Record, seen *ceph.Status,
+) (daemons []workload.Daemon) {
+	for i, m := range record.All() {
+		n := name(m.ID)
+		pod := workload.For(c, n.Type).NewDaemonPod(n, labels(c))
+		pod.MountKeyring(identity.MonKeyringSecret)
+		pod.RestartOnKeyChange(id.MonKey)
+		pod.Env(envIP, m.IP.String())
+		pod.Env("ROOK_DATA_DIR", c.HostPath())
+		pod.EnvFromSecret("ROOK_FIRST_MONS", scope.ConnectionSecret, keyFirstMons)
+		pod.EnvFromSecret("ROOK_FIRST_CIPHERS", scope.ConnectionSecret, keyFirstCiphers)
+		setNodeNetworkAndStore(c, pod, &m)
+		desired := pod.Deployment(n, snap, scope.LabelDaemonID, "mon", "mon_cluster")
+		daemons = append(daemons, workload.Daemon{Name: n, Desired: desired, New: i >= len(record.Mons)})
+		if seen != nil {
+			daemons[i].InCeph = workload.StateOf(slices.Contains(seen.Quorum, m.ID))
 		}
 	}
-	return netip.Addr{}
+	return daemons
 }
 
-// outmoded reports whether the spec now asks for a mon that this one cannot become.
-func outmoded(c scope.Cluster, m *identity.Mon) bool {
-	return m.OnHost() != c.Spec.Network.OnHost() || m.OnClaim != (c.Spec.Mon.VolumeClaimTemplate != nil) || (m.V2Only && !c.Spec.Network.V2Only())
-}
-
-// nodeOfMon is where a mon is pinned, or else where its pod is; nil if nowhere.
-func nodeOfMon(snap *scope.Snapshot, m *identity.Mon) *corev1.Node {
-	if m.Node.Hostname != "" {
-		return snap.Node(m.Node.Hostname)
-	}
-	for _, pod := range snap.PodsOf(scope.Name{Type: cephv1.ComponentMon, ID: m.ID}) {
-		if pod.Spec.NodeName != "" {
-			return snap.Node(pod.Spec.NodeName)
-		}
-	}
-	return nil
-}
-
-// where completes "mon.a is on".
-func where(m *identity.Mon) string {
-	if m.OnClaim {
-		return "the claim " + name(m.ID).Deployment()
-	}
-	return "node " + m.Node.Name
-}
-
-func claimOf(id string) corev1.VolumeSource {
-	return corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name(id).Deployment()}}
-}
-
-func usesClaim(d *appsv1.Deployment) bool {
-	return d != nil && slices.ContainsFunc(d.Spec.Template.Spec.Volumes, func(v corev1.Volume) bool {
-		return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == d.Name
-	})
-}
-
-// ensureClaim makes a mon's claim, or lets it grow, if the spec has a template.
-func ensureClaim(ctx context.Context, k *kube.Client, c scope.Cluster, id string) error {
-	template := c.Spec.Mon.VolumeClaimTemplate.DeepCopy()
-	if template == nil {
-		return nil
-	}
-	if template.Spec.Resources.Requests.Storage().IsZero() {
-		template.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("10Gi")}
-	}
-	desired := workload.NewPVC(c, name(id).Deployment(), template, corev1.PersistentVolumeFilesystem, c.Owner().DaemonLabels(name(id)))
-	live := &corev1.PersistentVolumeClaim{}
-	found, err := k.FindLive(ctx, desired.Namespace, desired.Name, live)
-	switch {
-	case err != nil:
-		return err
-	case found:
-		return k.ExpandPVC(ctx, live, desired)
-	default:
-		return k.Add(ctx, desired)
-	}
-}
-
-func ports(m *identity.Mon) []corev1.ContainerPort {
-	all := []corev1.ContainerPort{
-		{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV1},
-		{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV2},
-	}
-	if m.V2Only {
-		return all[1:]
-	}
-	return all
-}
-
-// house gives a mon's pod its node, its network and its store.
-func house(c scope.Cluster, pod *workload.Pod, m *identity.Mon) {
+func setNodeNetworkAndStore(c scope.Cluster, pod *workload.Pod, m *identity.Mon) {
 	pod.SetHostNetwork(m.OnHost())
-	pod.Container().Ports = ports(m)
+	pod.Container().Ports = ports(m.V2Only)
 	if m.OnHost() {
 		pod.Env("ROOK_MON_ON_HOST", "true")
 	}
 	if m.V2Only {
-		pod.Env(envPort, fmt.Sprint(identity.PortV2))
+		pod.Env(envPort, strconv.Itoa(identity.PortV2))
 	}
 	if m.Node.Hostname != "" {
 		pod.PinToNode(m.Node.Hostname)
@@ -144,9 +70,51 @@ func house(c scope.Cluster, pod *workload.Pod, m *identity.Mon) {
 	store := corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}
 	if m.OnClaim {
 		store.SubPath = "data"
-		pod.Mount(store, claimOf(m.ID))
+		pod.Mount(store, pvcSource(m.ID))
 		return
 	}
 	pod.Mount(store, kube.HostDir(c.HostPath("mon-"+m.ID, "data")))
-	pod.Mount(corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir", ReadOnly: true}, kube.HostDir(c.HostPath()))
+	dataDir := corev1.VolumeMount{Name: "data-dir", MountPath: "/rookery/data-dir", ReadOnly: true}
+	pod.Mount(dataDir, kube.HostDir(c.HostPath()))
+}
+
+func ports(v2Only bool) []corev1.ContainerPort {
+	v2 := corev1.ContainerPort{Name: "tcp-msgr2", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV2}
+	if v2Only {
+		return []corev1.ContainerPort{v2}
+	}
+	return []corev1.ContainerPort{{Name: "tcp-msgr1", Protocol: corev1.ProtocolTCP, ContainerPort: identity.PortV1}, v2}
+}
+
+func pvcSource(id string) corev1.VolumeSource {
+	pvc := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name(id).Deployment()}
+	return corev1.VolumeSource{PersistentVolumeClaim: pvc}
+}
+
+func mountsPVC(d *appsv1.Deployment) bool {
+	return d != nil && slices.ContainsFunc(d.Spec.Template.Spec.Volumes, func(v corev1.Volume) bool {
+		return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == d.Name
+	})
+}
+
+// ensurePVC creates or expands a mon's PVC, if the spec has a template.
+func (m *reconciler) ensurePVC(ctx context.Context, id string) error {
+	template := m.c.Spec.Mon.VolumeClaimTemplate.DeepCopy()
+	if template == nil {
+		return nil
+	}
+	if template.Spec.Resources.Requests.Storage().IsZero() {
+		template.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("10Gi")}
+	}
+	n, live := name(id), &corev1.PersistentVolumeClaim{}
+	desired := workload.NewPVC(m.c, n.Deployment(), template, corev1.PersistentVolumeFilesystem,
+		m.c.Owner().DaemonLabels(n))
+	switch found, err := m.kube.FindLive(ctx, desired.Namespace, desired.Name, live); {
+	case err != nil:
+		return err
+	case found:
+		return m.kube.ExpandPVC(ctx, live, desired)
+	default:
+		return m.kube.Add(ctx, desired)
+	}
 }
