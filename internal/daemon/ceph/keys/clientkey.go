@@ -3,22 +3,24 @@ package keys
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Holder is a key that something outside the operator's reach uses, so that it changes only when a spec asks for that.
+// Holder manages the key of a client that the operator cannot restart. The key changes only when a spec asks for it.
 type Holder struct {
 	Client  *ceph.Client
 	Cluster *cephv1.CephCluster
 	Spec    cephv1.CephxKeySpec
-	// Field is where the resource has the Spec.
+	// Field is the path of Spec in the resource.
 	Field string
 }
 
-// Usable makes Ceph accept a key type, and returns what to pass on for a new key. If it cannot, the report says why.
+// Usable makes Ceph accept a key type, and returns the type to request for a new key. If it cannot, r says why.
 func (h *Holder) Usable(ctx context.Context, keyType cephv1.KeyType, r *status.Report) (cephv1.KeyType, bool) {
 	if keyType == "" {
 		return "", true
@@ -27,42 +29,48 @@ func (h *Holder) Usable(ctx context.Context, keyType cephv1.KeyType, r *status.R
 	if r.Failed(err) {
 		return "", false
 	}
-	why, err := Allow(ctx, h.Client, &h.Cluster.Spec.Security.Cephx, mons, keyType)
-	if why != "" {
-		r.Stall("KeyTypeRefused", "%s.keyType cannot be honoured, as %s; change one of the two", h.Field, why)
+	allowed := mons.Allowed()
+	switch why := whyNotAllow(&h.Cluster.Spec.Security.Cephx, allowed, keyType); {
+	case why != "":
+		r.Stall("KeyTypeRefused", "%s.keyType cannot be used, because %s; change one of them", h.Field, why)
+		return "", false
+	case len(allowed) == 0:
+		// This Ceph version has only one key type, and its commands take no type.
+		return "", true
+	case !slices.Contains(allowed, keyType):
+		ctx = audit.With(ctx, cipherAllowed(keyType, h.Field+" needs it"))
+		err = h.Client.SetCiphers(ctx, ceph.CiphersAllowed, append(allowed, keyType)...)
 	}
-	if len(mons.AllowedCiphers) == 0 {
-		// This Ceph has one type, and no argument for it.
-		keyType = ""
-	}
-	return keyType, !r.Failed(err) && why == ""
+	return keyType, !r.Failed(err)
 }
 
-func (h *Holder) running() string { return h.Cluster.Status.Images[cephv1.ComponentMon].Version }
+func (h *Holder) monVersion() string { return h.Cluster.Status.Images[cephv1.ComponentMon].Version }
 
-// First describes a key that is new, or was adopted. It stands for the generation that the manifest has reached.
+// First describes a new or adopted key. The key counts as the generation that the spec has reached.
 func (h *Holder) First(keyType cephv1.KeyType) cephv1.CephxKeyStatus {
-	return cephv1.CephxKeyStatus{KeyGeneration: max(1, h.Spec.Generation()), KeyCephVersion: h.running(), KeyType: keyType}
+	generation := max(1, h.Spec.Generation())
+	return cephv1.CephxKeyStatus{KeyGeneration: generation, KeyCephVersion: h.monVersion(), KeyType: keyType}
 }
 
-// Next describes the key that is to replace one, if the spec's generation has risen or its type differs.
+// Next describes the replacement for a key, which is due if the spec has a higher generation or another type.
 func (h *Holder) Next(have cephv1.CephxKeyStatus, r *status.Report) (next cephv1.CephxKeyStatus, due bool) {
-	// Its holders may know no other type, so the key keeps the one that it has unless the spec says otherwise.
-	next = cephv1.CephxKeyStatus{KeyGeneration: max(have.KeyGeneration, h.Spec.Generation()), KeyCephVersion: h.running(), KeyType: cmp.Or(h.Spec.KeyType, have.KeyType)}
-	version, _ := ceph.ParseVersion(h.running()) // empty gives one that is too old
+	// Clients may support no other type, so the key keeps its type unless the spec names one.
+	next = h.First(cmp.Or(h.Spec.KeyType, have.KeyType))
+	next.KeyGeneration = max(have.KeyGeneration, h.Spec.Generation())
+	version, _ := ceph.ParseVersion(h.monVersion()) // an unknown version counts as too old
 	switch {
 	case next.KeyGeneration == have.KeyGeneration && next.KeyType == have.KeyType:
 	case h.Spec.Frozen():
-		r.Degrade("KeysNotRotated", "the key is not made %s while %s.keyRotationPolicy is Disabled", next.KeyType, h.Field)
+		r.Degrade("KeysNotRotated", "the key stays of type %s while %s.keyRotationPolicy is Disabled", have.KeyType, h.Field)
 	case version.KeyType() != cephv1.KeyTypeAES256K:
-		r.Degrade("KeysNotRotated", "%s.keyGeneration needs Ceph 19.2.6, 20.2.4 or later", h.Field)
+		r.Degrade("KeysNotRotated", "%s.keyGeneration needs %s", h.Field, cephWithRotation)
 	default:
 		return next, true
 	}
 	return have, false
 }
 
-// Rotate replaces a user's key if that is due, describes it, and reports whether it did. A failure leaves the old key valid.
+// Rotate replaces a user's key if that is due, updates st, and reports whether it replaced the key.
 func (h *Holder) Rotate(ctx context.Context, user *ceph.User, st *cephv1.CephxKeyStatus, r *status.Report) bool {
 	if st.KeyGeneration == 0 {
 		*st = h.First("")
@@ -72,7 +80,10 @@ func (h *Holder) Rotate(ctx context.Context, user *ceph.User, st *cephv1.CephxKe
 	if !due {
 		return false
 	}
-	key, err := h.Client.RotateKey(ctx, user.Entity, next.KeyType)
+	action := audit.New(audit.Changes, "KeyRotated", user.Entity,
+		"replaced the key of %s, because %s asks for generation %d and type %s",
+		user.Entity, h.Field, next.KeyGeneration, next.KeyType)
+	key, err := h.Client.RotateKey(audit.Default(ctx, action), user.Entity, next.KeyType)
 	if r.Failed(err) {
 		return false
 	}

@@ -1,4 +1,4 @@
-// Package keys replaces the daemons' cephx keys, and keeps the ciphers that the cluster accepts.
+// Package keys rotates the daemons' cephx keys, and maintains the list of ciphers that the cluster accepts.
 //
 // Each new key can be read back from Ceph with a key that still works, so the operator may stop at any point.
 package keys
@@ -6,7 +6,7 @@ package keys
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
@@ -15,137 +15,165 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/plan"
 )
 
-const (
-	ledgerKey = "rookery/daemon-keys"
-	monEntity = "mon."
-)
+// recordKey is the config-key that stores the record.
+const recordKey = "rookery/daemon-keys"
 
-// ledger describes the daemons' keys. The mons keep it.
-type ledger struct {
-	Generation int64          `json:"generation"`
-	Type       cephv1.KeyType `json:"type"`
-	Version    string         `json:"version"`
-	Rotation   *rotation      `json:"rotation,omitempty"`
-}
-
-// rotation is one that is under way.
-type rotation struct {
-	Generation int64          `json:"generation"`
-	Type       cephv1.KeyType `json:"type"`
-	// Old has the digest of each key that is to be replaced, by entity.
-	Old map[string]string `json:"old"`
-}
-
-// View is what Ceph says, as far as it bears on keys.
+// View is what Ceph reports that affects keys.
 type View struct {
 	Client *ceph.Client
 	Mons   *ceph.MonMap
 	Quorum []string
 	OSDs   []ceph.OSD
-	// Upgraded says that every daemon runs the cluster's image, and RollingOut that some are still to be restarted.
+	// Upgraded is true if every daemon runs the cluster's image. RollingOut is true if daemons still need a restart.
 	Upgraded, RollingOut bool
 }
 
-type pass struct {
-	kube   *kube.Client
-	c      scope.Cluster
-	snap   *scope.Snapshot
-	id     *identity.Identity
-	view   *View
-	spec   *cephv1.ClusterCephxSpec
-	r      *status.Report
-	ledger ledger
+// reconciler does the I/O of one reconcile.
+type reconciler struct {
+	*View
+	kube *kube.Client
+	c    scope.Cluster
+	snap *scope.Snapshot
+	id   *identity.Identity
+	// record is the record as it is stored.
+	record record
 }
 
-// Ensure takes the next steps of a rotation, if one is due, and describes the keys.
-func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, id *identity.Identity, view *View, st *cephv1.ClusterStatus, r *status.Report) {
-	p := &pass{kube: k, c: c, snap: snap, id: id, view: view, spec: &c.Spec.Security.Cephx, r: r}
-	if r.Failed(p.load(ctx)) {
+// Ensure takes the next steps of a rotation, if one is due, and describes the keys in st.
+func Ensure(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, id *identity.Identity, view *View,
+	st *cephv1.ClusterStatus, r *status.Report,
+) {
+	rec := &reconciler{View: view, kube: k, c: c, snap: snap, id: id}
+	s, err := rec.observe(ctx)
+	if r.Failed(err) {
 		return
 	}
-	switch {
-	case p.ledger.Rotation != nil:
-		r.Failed(p.rotate(ctx))
-		r.Failed(p.allowListed(ctx))
-	case !view.Upgraded:
-	case len(view.Mons.AllowedCiphers) == 0:
-		if d := p.spec.Daemon; d.Generation() > p.ledger.Generation || d.KeyType == cephv1.KeyTypeAES256K || slices.Contains(p.spec.AllowedCiphers, cephv1.KeyTypeAES256K) {
-			r.Degrade("KeysNotRotated", "spec.security.cephx needs Ceph 19.2.6, 20.2.4 or later; change spec.cephVersion.image")
-		}
-	default:
-		if !view.RollingOut {
-			r.Failed(p.begin(ctx))
-		}
-		r.Failed(p.allowListed(ctx))
+	if p := planKeys(s); p.Run(ctx, r, rec.perform) {
+		r.Failed(errors.Join(ceph.Together(p.replacements, func(steps []plan.Step[op]) (err error) {
+			for i := 0; i < len(steps) && err == nil; i++ {
+				err = rec.perform(audit.With(ctx, steps[i].Action), steps[i].Op)
+			}
+			return err
+		})...))
 	}
-
-	daemons := cephv1.CephxKeyStatus{KeyGeneration: p.ledger.Generation, KeyCephVersion: p.ledger.Version, KeyType: p.ledger.Type}
+	keys := cephv1.CephxKeyStatus{
+		KeyGeneration: rec.record.Generation, KeyCephVersion: rec.record.Version, KeyType: rec.record.Type,
+	}
 	st.Cephx = cmp.Or(st.Cephx, &cephv1.ClusterCephxStatus{})
-	st.Cephx.Admin, st.Cephx.Mon, st.Cephx.Mgr, st.Cephx.OSD = daemons, daemons, daemons, daemons
+	st.Cephx.Admin, st.Cephx.Mon, st.Cephx.Mgr, st.Cephx.OSD = keys, keys, keys, keys
 	st.Cephx.Admin.KeyType = ceph.KeyTypeOf(id.AdminKey)
 }
 
-func (p *pass) load(ctx context.Context) (err error) {
-	if p.ledger, err = ceph.LoadRecord[ledger](ctx, p.view.Client, ledgerKey); err != nil || p.ledger.Generation > 0 {
-		return err
+func (rec *reconciler) observe(ctx context.Context) (s state, err error) {
+	spec := &rec.c.Spec.Security.Cephx
+	if rec.record, err = ceph.LoadRecord[record](ctx, rec.Client, recordKey); err == nil && rec.record.Generation == 0 {
+		// New keys count as the spec's generation, so a manifest copied from another cluster causes no rotation.
+		err = rec.perform(audit.Record(ctx), op{verb: saveRecord, record: record{
+			Generation: max(1, spec.Daemon.Generation()), Type: ceph.KeyTypeOf(rec.id.MonKey),
+			Version: rec.c.Images.Of(cephv1.ComponentMon).Version,
+		}})
 	}
-	// A manifest that has seen rotations elsewhere does not ask for one of keys that are new.
-	p.ledger = ledger{Generation: max(1, p.spec.Daemon.Generation()), Type: ceph.KeyTypeOf(p.id.MonKey), Version: p.c.Images.Of(cephv1.ComponentMon).Version}
-	return p.save(ctx)
-}
-
-func (p *pass) save(ctx context.Context) error {
-	return ceph.SaveRecord(ctx, p.view.Client, ledgerKey, p.ledger)
-}
-
-// users lists every entity. Ceph leaves the mons' own out until it has been rotated.
-func (p *pass) users(ctx context.Context) ([]ceph.User, error) {
-	users, err := p.view.Client.Users(ctx)
+	s = state{
+		spec: spec, record: rec.record, monKey: rec.id.MonKey, adminKey: rec.id.AdminKey,
+		allowed: rec.Mons.Allowed(), preferred: rec.Mons.PreferredCipher.Name, service: rec.Mons.ServiceCipher.Name,
+		version: rec.c.Images.Version.String(), upgraded: rec.Upgraded, rollingOut: rec.RollingOut,
+	}
+	if err != nil || !s.needsUsers() {
+		return s, err
+	}
+	users, err := rec.Client.Users(ctx)
+	// Ceph does not list the mons' key until it has been rotated.
 	if !slices.ContainsFunc(users, func(u ceph.User) bool { return u.Entity == monEntity }) {
-		users = append(users, ceph.User{Entity: monEntity, Key: p.id.MonKey})
+		users = append(users, ceph.User{Entity: monEntity, Key: rec.id.MonKey})
 	}
 	slices.SortFunc(users, func(a, b ceph.User) int { return strings.Compare(a.Entity, b.Entity) })
-	return users, err
+	for _, u := range users {
+		s.users = append(s.users, rec.describe(u))
+	}
+	if err == nil && s.record.Rotation != nil && s.record.Rotation.Old[rec.id.User] != "" {
+		var admin ceph.User
+		admin, _, err = rec.Client.User(ctx, rec.id.User)
+		s.pendingAdminKey = admin.PendingKey
+	}
+	return s, err
 }
 
-// begin starts a rotation if the spec asks for one, or if the daemons' keys are of a type that this Ceph calls an error.
-// The admin key changes only on request, as tools outside the cluster hold it.
-func (p *pass) begin(ctx context.Context) error {
-	spec := p.spec.Daemon
-	next := &rotation{Generation: max(p.ledger.Generation, spec.Generation()), Type: cmp.Or(spec.KeyType, cephv1.KeyTypeAES256K), Old: map[string]string{}}
-	if slices.Equal(p.spec.AllowedCiphers, []cephv1.KeyType{cephv1.KeyTypeAES}) {
-		next.Type = cephv1.KeyTypeAES
-	}
-	renew := next.Generation > p.ledger.Generation
-	withAdmin := renew || (spec.KeyType != "" && spec.KeyType != ceph.KeyTypeOf(p.id.AdminKey))
-	if !withAdmin && next.Type == p.ledger.Type {
-		return nil
-	}
-	if spec.Frozen() {
-		p.r.Degrade("KeysNotRotated", "the daemons' keys are not made %s while spec.security.cephx.daemon.keyRotationPolicy is Disabled", next.Type)
-		return nil
-	}
-
-	users, err := p.users(ctx)
-	if err != nil {
-		return err
-	}
-	for _, user := range users {
-		if (p.holder(user.Entity) != nobody || (withAdmin && user.Entity == p.id.User)) && (renew || ceph.KeyTypeOf(user.Key) != next.Type) {
-			next.Old[user.Entity] = kube.Hash(user.Key)
+func (rec *reconciler) describe(from ceph.User) user {
+	u := user{entity: from.Entity, key: from.Key}
+	daemonType, id, _ := strings.Cut(u.entity, ".")
+	n := scope.Name{Type: cephv1.Component(daemonType), ID: id}
+	switch i := slices.IndexFunc(rec.OSDs, func(o ceph.OSD) bool { return o.Name() == u.entity }); {
+	case u.entity == rec.id.User:
+		u.kind = adminUser
+	case u.entity == monEntity:
+		u.kind, u.blocked = monOrMgrUser, rec.whyNotRestart(n.Type)
+		for _, mon := range rec.Mons.Mons {
+			u.restarts = append(u.restarts, monEntity+mon.Name)
+		}
+	case n.Type == cephv1.ComponentMgr && rec.snap.DeploymentOf(n) != nil:
+		u.kind, u.blocked, u.restarts = monOrMgrUser, rec.whyNotRestart(n.Type), []string{u.entity}
+	case strings.HasPrefix(u.entity, "client.bootstrap-"):
+		u.kind = bootstrapUser
+	case i >= 0:
+		u.kind, u.osd = osdUser, rec.OSDs[i].ID
+		if rec.OSDs[i].Up == 0 {
+			u.blocked = "it is down; start the OSD, or remove it"
+		} else if workload.DoNotReconcile(rec.snap.DeploymentOf(n)) {
+			u.blocked = "it has the label " + workload.LabelDoNotReconcile
 		}
 	}
-	p.ledger.Rotation = next
-	if err := p.save(ctx); err != nil {
-		return err
+	return u
+}
+
+// whyNotRestart says why the mons or the mgrs could not all be restarted with a new key, or returns "".
+func (rec *reconciler) whyNotRestart(daemonType cephv1.Component) string {
+	if rec.c.RolloutPaused() {
+		return "the annotation " + cephv1.AnnotationPauseRollout + " is set"
 	}
-	message := fmt.Sprintf("replacing %s with ones of type %s", status.Count(len(next.Old), "key"), next.Type)
-	audit.Note(ctx, "RotatingKeys", "", "%s", message)
-	p.r.Wait("RotatingKeys", "%s", message)
-	p.r.Poll()
-	return nil
+	if daemonType == cephv1.ComponentMon && len(rec.Quorum) < len(rec.Mons.Mons) {
+		return "a mon is out of the quorum"
+	}
+	for _, d := range rec.snap.DeploymentsOf(daemonType) {
+		if n := scope.NameFromLabels(d.Labels); workload.DoNotReconcile(d) {
+			return n.String() + " has the label " + workload.LabelDoNotReconcile
+		} else if !rec.RollingOut && !rec.snap.Serving(n) {
+			return n.String() + " is not ready"
+		}
+	}
+	return ""
+}
+
+func (rec *reconciler) perform(ctx context.Context, o op) (err error) {
+	switch o.verb {
+	case saveRecord:
+		if err = ceph.SaveRecord(ctx, rec.Client, recordKey, o.record); err == nil {
+			rec.record = o.record
+		}
+	case setCiphers:
+		err = rec.Client.SetCiphers(ctx, o.use, o.types...)
+	case storeMonKey:
+		err = rec.id.SetKeys(ctx, rec.kube, o.user.key, rec.id.AdminKey)
+	case rotateKey:
+		_, err = rec.Client.RotateKey(ctx, o.user.entity, o.types[0])
+	case deliverPendingKey:
+		// Creating the pending key changes nothing yet, so it is not logged as the action.
+		key, err := rec.Client.PendingKey(audit.With(ctx, audit.Action{}), o.user.entity)
+		if err != nil {
+			return err
+		}
+		if o.user.kind == adminUser {
+			return rec.id.SetKeys(ctx, rec.kube, rec.id.MonKey, key)
+		}
+		return rec.Client.GiveOSDKey(ctx, o.user.osd, key)
+	case commitPendingKey:
+		err = rec.Client.CommitKey(ctx, o.user.entity)
+	}
+	return err
 }

@@ -1,8 +1,6 @@
 package keys
 
 import (
-	"context"
-	"fmt"
 	"slices"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -11,57 +9,69 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Allow makes Ceph accept a key type, unless the cluster's spec has a list that lacks it. If it cannot, it says why.
-func Allow(ctx context.Context, client *ceph.Client, spec *cephv1.ClusterCephxSpec, m *ceph.MonMap, keyType cephv1.KeyType) (why string, err error) {
+const fieldCiphers = "spec.security.cephx.allowedCiphers"
+
+// whyNotAllow says why Ceph cannot be made to accept a key type, or returns "".
+func whyNotAllow(spec *cephv1.ClusterCephxSpec, allowed []cephv1.KeyType, keyType cephv1.KeyType) string {
 	switch {
-	case slices.Contains(m.Allowed(), keyType), len(m.AllowedCiphers) == 0 && keyType == cephv1.KeyTypeAES:
-		return "", nil
-	case len(m.AllowedCiphers) == 0:
-		return fmt.Sprintf("%s keys need Ceph 19.2.6, 20.2.4 or later", keyType), nil
+	case slices.Contains(allowed, keyType), len(allowed) == 0 && keyType == cephv1.KeyTypeAES:
+		return ""
+	case len(allowed) == 0:
+		return string(keyType) + " keys need " + cephWithRotation
 	case !spec.Permits(keyType):
-		return fmt.Sprintf("the CephCluster's spec.security.cephx.allowedCiphers lacks %s", keyType), nil
+		return "the CephCluster's " + fieldCiphers + " lacks " + string(keyType)
 	}
-	if err := client.SetCiphers(ctx, ceph.CiphersAllowed, append(m.Allowed(), keyType)...); err != nil {
-		return "", err
-	}
-	m.AllowedCiphers = append(m.AllowedCiphers, ceph.Cipher{Name: keyType})
-	return "", nil
+	return ""
 }
 
-// allowListed makes the allowed ciphers those of the spec. It never shuts out a key that exists.
-func (p *pass) allowListed(ctx context.Context) error {
-	want := slices.Compact(slices.Sorted(slices.Values(p.spec.AllowedCiphers)))
-	if len(want) == 0 || slices.Equal(want, p.view.Mons.Allowed()) {
-		return nil
+func cipherAllowed(keyType cephv1.KeyType, why string) audit.Action {
+	return audit.New(audit.Changes, "CiphersChanged", string(ceph.CiphersAllowed),
+		"allowed the key type %s, because %s", keyType, why)
+}
+
+func (s *state) planAllow(p *keyPlan, keyType cephv1.KeyType, why string) {
+	if len(s.allowed) > 0 && !slices.Contains(s.allowed, keyType) {
+		s.allowed = slices.Sorted(slices.Values(append(slices.Clone(s.allowed), keyType)))
+		p.Then(op{verb: setCiphers, use: ceph.CiphersAllowed, types: s.allowed}, cipherAllowed(keyType, why))
 	}
+}
+
+func planCipher(p *keyPlan, use ceph.CipherUse, have, want cephv1.KeyType) {
+	if have != want {
+		p.Then(op{verb: setCiphers, use: use, types: []cephv1.KeyType{want}},
+			audit.New(audit.Changes, "CiphersChanged", string(use), "set %s to %s, to match the new keys", use, want))
+	}
+}
+
+func (s *state) wantedCiphers() []cephv1.KeyType {
+	return slices.Compact(slices.Sorted(slices.Values(s.spec.AllowedCiphers)))
+}
+
+func (s *state) ciphersDiffer() bool {
+	return len(s.spec.AllowedCiphers) > 0 && !slices.Equal(s.wantedCiphers(), s.allowed)
+}
+
+// planCiphers makes the allowed ciphers match the spec, but never locks out a key that exists.
+func (s *state) planCiphers(p *keyPlan) {
+	want := s.wantedCiphers()
 	for _, keyType := range want {
-		if _, err := Allow(ctx, p.view.Client, p.spec, p.view.Mons, keyType); err != nil {
-			return err
+		s.planAllow(p, keyType, fieldCiphers+" lists it")
+	}
+	if !s.ciphersDiffer() {
+		return
+	}
+	var lockedOut []string
+	for _, u := range s.users {
+		if !slices.Contains(want, ceph.KeyTypeOf(u.key)) {
+			lockedOut = append(lockedOut, u.entity)
 		}
 	}
-	if slices.Equal(want, p.view.Mons.Allowed()) {
-		return nil
+	if len(lockedOut) > 0 {
+		p.Degrade("CipherInUse", "%s is not applied, because it would lock out %s; rotate those keys first",
+			fieldCiphers, status.List(lockedOut))
+	} else if s.record.Rotation == nil {
+		p.Then(op{verb: setCiphers, use: ceph.CiphersAllowed, types: want},
+			audit.New(audit.Changes, "CiphersChanged", string(ceph.CiphersAllowed),
+				"only keys of type %s may authenticate now, to match %s", want[0], fieldCiphers))
 	}
-	users, err := p.users(ctx)
-	if err != nil {
-		return err
-	}
-	var shutOut []string
-	for _, user := range users {
-		if !slices.Contains(want, ceph.KeyTypeOf(user.Key)) {
-			shutOut = append(shutOut, user.Entity)
-		}
-	}
-	if len(shutOut) > 0 {
-		p.r.Degrade("CipherInUse", "spec.security.cephx.allowedCiphers is not applied, as it would lock out %s; rotate those keys first", status.List(shutOut))
-		return nil
-	}
-	if p.ledger.Rotation != nil {
-		return nil
-	}
-	if err := p.view.Client.SetCiphers(ctx, ceph.CiphersAllowed, want...); err != nil {
-		return err
-	}
-	audit.Note(ctx, "CiphersChanged", "", "only keys of type %s may authenticate now", want[0])
-	return nil
 }
