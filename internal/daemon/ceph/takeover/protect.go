@@ -8,26 +8,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// ProtectData brings what the data cannot be opened without into the cache, and out of the garbage collector's reach.
-// Rook makes the CephCluster the owner of the PVCs of mons and OSDs, of the mons' Services and of the identity.
-func ProtectData(ctx context.Context, k *kube.Client, c scope.Cluster) error {
-	var (
-		claims              corev1.PersistentVolumeClaimList
-		services            corev1.ServiceList
-		override, endpoints corev1.ConfigMapList
-		secret              corev1.SecretList
-	)
-	here, live := client.InNamespace(c.Namespace), k.Live
-	named := func(name string) client.ListOption { return client.MatchingFields{"metadata.name": name} }
-	err := errors.Join(live.List(ctx, &claims, here), live.List(ctx, &services, here, client.MatchingLabels{scope.LabelApp: "rook-ceph-mon"}),
-		live.List(ctx, &override, here, named(scope.OverrideConfigMap)), live.List(ctx, &endpoints, here, named(identity.EndpointsConfigMap)),
-		live.List(ctx, &secret, here, named(identity.SecretName)))
-	for _, list := range []client.ObjectList{&claims, &services, &override, &endpoints, &secret} {
+// ProtectData removes the owner from the objects that are needed to access the data, and labels them for the cache.
+// Rook makes the CephCluster the owner of the PVCs of mons and OSDs, of the mons' Services and of the identity, so
+// deleting the CephCluster would delete them.
+func ProtectData(ctx context.Context, k *kube.Client, c scope.Cluster) (err error) {
+	ctx = audit.As(ctx, audit.Changes, "DataProtected", "CephCluster "+c.Object.Name,
+		"removed the owner from the PVCs, the mons' Services and the identity, so that they outlive the CephCluster")
+	protect := func(list client.ObjectList, filters ...client.ListOption) {
+		err = errors.Join(err, k.Live.List(ctx, list, append(filters, client.InNamespace(c.Namespace))...))
 		for _, obj := range kube.Items[client.Object](list) {
 			if metav1.IsControlledBy(obj, c.Object) {
 				err = errors.Join(err, k.Edit(ctx, obj, func() {
@@ -38,5 +32,10 @@ func ProtectData(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 			}
 		}
 	}
+	protect(&corev1.PersistentVolumeClaimList{})
+	protect(&corev1.ServiceList{}, client.MatchingLabels{scope.LabelApp: "rook-ceph-mon"})
+	protect(&corev1.ConfigMapList{}, client.MatchingFields{"metadata.name": scope.OverrideConfigMap})
+	protect(&corev1.ConfigMapList{}, client.MatchingFields{"metadata.name": identity.EndpointsConfigMap})
+	protect(&corev1.SecretList{}, client.MatchingFields{"metadata.name": identity.SecretName})
 	return err
 }

@@ -23,14 +23,17 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// The ConfigMap with an operator's settings, and the setting that Rook had no need of.
+// The ConfigMap with an operator's settings, and the setting for the namespace of the CSI drivers.
 const (
 	SettingsConfigMap   = "rook-ceph-operator-config"
 	SettingCSINamespace = "ROOKERY_CSI_NAMESPACE"
 )
 
-// Ensure reports whether the pass may go on, which it always may for a cluster that has nothing of Rook's.
-func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, csiNamespace string, st *cephv1.ClusterStatus, r *status.Report) (ready bool, err error) {
+// Ensure takes the next step of a takeover, and reports whether the reconcile may continue.
+func Ensure(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, csiNamespace string,
+	st *cephv1.ClusterStatus, r *status.Report,
+) (ready bool, err error) {
 	remaining := 0
 	for i := range snap.Deployments {
 		if workload.HasRookTemplate(&snap.Deployments[i]) {
@@ -39,7 +42,8 @@ func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sn
 	}
 	if remaining == 0 {
 		if st.Takeover != nil {
-			audit.Note(ctx, "TakenOver", "", "%s", "no daemon runs as Rook made it, so Rook's operator and its service accounts may be removed")
+			audit.Note(ctx, "TakenOver", "CephCluster "+c.Object.Name, "finished the takeover, because no daemon has "+
+				"Rook's pod template any more; you can delete Rook's operator and its service accounts")
 		}
 		st.Takeover = nil
 		return true, nil
@@ -48,19 +52,21 @@ func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sn
 	begun := st.Takeover != nil && st.FirstQuorum != nil
 	st.Takeover = &cephv1.TakeoverStatus{Remaining: remaining}
 	if begun && remaining <= c.Object.Status.Takeover.Remaining && !rookReturned(ctx, k, snap, r) {
-		r.Wait("TakingOver", "%s still to be restarted; keep Rook's service accounts until then", status.Count(remaining, "Deployment"))
+		r.Wait("TakingOver", "%s still to be restarted; keep Rook's service accounts until then",
+			status.Count(remaining, "Deployment"))
 		return true, nil
 	}
 	st.FirstQuorum = nil
 	obstacles, err := Obstacles(ctx, k.Live, c.Object)
 	if len(obstacles) > 0 || err != nil {
 		if err == nil {
-			r.Stall("TakeoverBlocked", "this cluster is Rook's, and nothing is changed, as %s", strings.Join(obstacles, "; and "))
+			r.Stall("TakeoverBlocked", "the operator changes nothing in this Rook cluster, because %s",
+				strings.Join(obstacles, "; and "))
 		}
 		return false, err
 	}
-	if current, err := carrySettings(ctx, k, c, snap, csiNamespace); !current {
-		r.Wait("TakingOver", "carrying Rook's settings over")
+	if current, err := copySettings(ctx, k, c, rookNamespace(snap.Deployments), csiNamespace); !current {
+		r.Wait("TakingOver", "copying Rook's settings")
 		return false, err
 	}
 	if err := adopt(ctx, k, c); err != nil {
@@ -73,17 +79,18 @@ func Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sn
 	return true, nil
 }
 
-// rookReturned reports whether Rook's operator was started again, or that cannot be told.
+// rookReturned reports whether Rook's operator runs again. It also reports true if that cannot be checked.
 func rookReturned(ctx context.Context, k *kube.Client, snap *scope.Snapshot, r *status.Report) bool {
 	var pods corev1.PodList
-	err := k.Live.List(ctx, &pods, client.InNamespace(rookNamespace(snap.Deployments)), client.MatchingLabels{scope.LabelApp: rookApp})
+	namespace := client.InNamespace(rookNamespace(snap.Deployments))
+	err := k.Live.List(ctx, &pods, namespace, client.MatchingLabels{scope.LabelApp: rookApp})
 	return r.Failed(err) || slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return kube.PodRunning(&pod) })
 }
 
-// carrySettings copies those of Rook's settings that this operator knows and has no value for, and reports whether they are in force.
-func carrySettings(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, csiNamespace string) (current bool, err error) {
-	home := rookNamespace(snap.Deployments)
-	if home == "" {
+// copySettings copies the settings in Rook's namespace that this operator supports and has no value for.
+// It reports whether the running operator already uses them.
+func copySettings(ctx context.Context, k *kube.Client, c scope.Cluster, rook, csiNamespace string) (bool, error) {
+	if rook == "" {
 		return true, nil
 	}
 	theirs, operator, ours := &corev1.ConfigMap{}, &appsv1.Deployment{}, &corev1.ConfigMap{}
@@ -91,76 +98,59 @@ func carrySettings(ctx context.Context, k *kube.Client, c scope.Cluster, snap *s
 	get := func(namespace, name string, into client.Object) error {
 		return client.IgnoreNotFound(k.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, into))
 	}
-	if err := errors.Join(get(home, SettingsConfigMap, theirs), get(home, rookApp, operator), get(c.Operator.Namespace, SettingsConfigMap, ours), k.List(ctx, &clusters)); err != nil {
+	if err := errors.Join(get(rook, SettingsConfigMap, theirs), get(rook, rookApp, operator),
+		get(c.Operator.Namespace, SettingsConfigMap, ours), k.List(ctx, &clusters)); err != nil {
 		return false, err
 	}
-	carried := map[string]string{}
-	for _, name := range []string{"ROOK_LOG_LEVEL", "ROOK_CEPH_ALLOW_LOOP_DEVICES", "ROOK_OBC_PROVISIONER_NAME_PREFIX", "ROOK_HOSTPATH_REQUIRES_PRIVILEGED"} {
-		carried[name] = cmp.Or(theirs.Data[name], workload.EnvOf(operator, name))
+	copied := map[string]string{}
+	for _, name := range []string{
+		"ROOK_LOG_LEVEL", "ROOK_CEPH_ALLOW_LOOP_DEVICES", "ROOK_OBC_PROVISIONER_NAME_PREFIX",
+		"ROOK_HOSTPATH_REQUIRES_PRIVILEGED",
+	} {
+		copied[name] = cmp.Or(theirs.Data[name], workload.EnvOf(operator, name))
 	}
-	// Clusters that are already ours keep their drivers.
+	// Clusters that this operator already manages keep their CSI drivers.
 	if csiNamespace == c.Operator.Namespace && !slices.ContainsFunc(clusters.Items, func(other cephv1.CephCluster) bool {
 		return other.Status.FirstQuorum != nil && other.UID != c.Object.UID
 	}) {
-		carried[SettingCSINamespace] = home
+		copied[SettingCSINamespace] = rook
 	}
-	maps.DeleteFunc(carried, func(name, value string) bool { return value == "" || ours.Data[name] != "" })
-	if len(carried) == 0 {
+	maps.DeleteFunc(copied, func(name, value string) bool { return value == "" || ours.Data[name] != "" })
+	if len(copied) == 0 {
 		return cmp.Or(strings.TrimSpace(ours.Data[SettingCSINamespace]), csiNamespace) == csiNamespace, nil
 	}
 	before := ours.DeepCopy()
-	ours.Namespace, ours.Name, ours.Data = c.Operator.Namespace, SettingsConfigMap, kube.Merge(ours.Data, carried)
+	ours.Namespace, ours.Name, ours.Data = c.Operator.Namespace, SettingsConfigMap, kube.Merge(ours.Data, copied)
+	ctx = audit.As(ctx, audit.Changes, "SettingsCarried", "ConfigMap "+SettingsConfigMap,
+		"copied Rook's settings %s, because this operator had none", status.List(slices.Sorted(maps.Keys(copied))))
 	if before.UID == "" {
-		err = k.Create(ctx, ours, client.DisableReadYourWritesConsistency)
-	} else {
-		err = k.Patch(ctx, ours, client.MergeFrom(before), client.DisableReadYourWritesConsistency)
+		return false, k.Create(ctx, ours, client.DisableReadYourWritesConsistency)
 	}
-	if err == nil {
-		audit.Note(ctx, "SettingsCarried", "", "%s", "took these settings over from Rook: "+status.List(slices.Sorted(maps.Keys(carried))))
-	}
-	return false, err
+	return false, k.Patch(ctx, ours, client.MergeFrom(before), client.DisableReadYourWritesConsistency)
 }
 
-// adopt protects what holds data, and removes what is made anew.
+// adopt protects the objects that the data depends on, and deletes the objects that this operator replaces.
 func adopt(ctx context.Context, k *kube.Client, c scope.Cluster) error {
-	var (
-		budgets policyv1.PodDisruptionBudgetList
-		jobs    batchv1.JobList
-		// Rook's helpers lack the label that would put them in the cache.
-		deployments appsv1.DeploymentList
-	)
-	here, live := client.InNamespace(c.Namespace), k.Live
-	err := errors.Join(ProtectData(ctx, k, c), live.List(ctx, &budgets, here), live.List(ctx, &jobs, here, client.MatchingLabels(c.Owner().Selector())),
-		live.List(ctx, &deployments, here, client.MatchingLabels(c.Owner().Selector())))
+	// These objects are not in the cache, because they lack the managed-by label.
+	budgets, jobs, deployments := &policyv1.PodDisruptionBudgetList{}, &batchv1.JobList{}, &appsv1.DeploymentList{}
+	namespace, ofCluster := client.InNamespace(c.Namespace), client.MatchingLabels(c.Owner().Selector())
+	err := errors.Join(ProtectData(ctx, k, c), k.Live.List(ctx, budgets, namespace),
+		k.Live.List(ctx, jobs, namespace, ofCluster), k.Live.List(ctx, deployments, namespace, ofCluster))
 	if err != nil {
 		return err
 	}
-	var spent []client.Object
-	for _, budget := range kube.Items[*policyv1.PodDisruptionBudget](&budgets) {
-		// A pod under two budgets cannot be evicted.
-		if isRooksBudget(budget) {
-			spent = append(spent, budget)
+	for _, list := range []client.ObjectList{budgets, jobs, deployments} {
+		for _, obj := range kube.Items[client.Object](list) {
+			if subject := kube.KindOf(obj) + " " + obj.GetName(); isObsolete(obj) {
+				deleting := audit.As(ctx, audit.Deletes, "Deleted", subject, "deleted Rook's %s, to take over from Rook", subject)
+				err = errors.Join(err, client.IgnoreNotFound(k.Delete(deleting, obj,
+					client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
+			}
 		}
 	}
-	for _, job := range kube.Items[*batchv1.Job](&jobs) {
-		if isRooks(job) {
-			spent = append(spent, job)
-		}
+	buckets, errBuckets := rookBuckets(ctx, k.Live, c.Namespace)
+	for i := 0; i < len(buckets) && errBuckets == nil; i++ {
+		errBuckets = adoptBucket(ctx, k, buckets[i])
 	}
-	for _, d := range kube.Items[*appsv1.Deployment](&deployments) {
-		if workload.HasRookTemplate(d) && slices.Contains(agents(), d.Labels[scope.LabelApp]) {
-			spent = append(spent, d)
-		}
-	}
-	for _, obj := range spent {
-		err = errors.Join(err, client.IgnoreNotFound(k.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
-	}
-	return errors.Join(err, adoptBuckets(ctx, k, c))
-}
-
-// isRooksBudget also holds for one of this operator's that Rook has since given a minimum, which cannot stand beside a maximum.
-func isRooksBudget(budget *policyv1.PodDisruptionBudget) bool {
-	owned := slices.ContainsFunc(budget.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.APIVersion == cephv1.GroupVersion.String() })
-	return (owned || budget.Name == "rook-ceph-mon-pdb" || budget.Name == "rook-ceph-mgr-pdb") &&
-		(budget.Labels[kube.LabelManagedBy] == "" || budget.Spec.MinAvailable != nil)
+	return errors.Join(err, errBuckets)
 }
