@@ -251,6 +251,7 @@ func (s membership) forecast(c change) (later []audit.Action) {
 		case addMon:
 			expect(audit.Changes, "PlacingMon", s.newID(), "choose a node for")
 			expect(audit.Starts, "MonAdded", s.newID(), "add")
+			expect(audit.Starts, "DaemonCreated", s.newID(), "start")
 		case promoteMon:
 			expect(audit.Changes, "MonJoined", c.id, "give clients the address of")
 		default:

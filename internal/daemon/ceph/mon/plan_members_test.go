@@ -90,7 +90,7 @@ func TestAPlanAnnouncesTheWholeReplacement(t *testing.T) {
 	for _, action := range p.Later {
 		got = append(got, action.Reason+" "+action.Subject)
 	}
-	want := []string{"MonAdded mon.d", "MonJoined mon.d", "MonRemoved mon.a", "MonDeleted mon.a"}
+	want := []string{"MonAdded mon.d", "DaemonCreated mon.d", "MonJoined mon.d", "MonRemoved mon.a", "MonDeleted mon.a"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
