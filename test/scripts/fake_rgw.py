@@ -1,4 +1,4 @@
-"""fake_rgw.py radosgw-admin|rados ARG...: stands in for Ceph's tools, with its state in $SANDBOX/ceph.json."""
+"""fake_rgw.py radosgw-admin|rados ARG...: fakes Ceph's tools, with its state in $SANDBOX/ceph.json."""
 
 from __future__ import annotations
 
@@ -18,7 +18,8 @@ def new(kind: str, name: str) -> Document:
         pools = {"index_pool": f"{name}.rgw.buckets.index", "data_extra_pool": f"{name}.rgw.buckets.non-ec"}
         classes = {"STANDARD": {"data_pool": f"{name}.rgw.buckets.data"}}
         return {
-            "domain_root": f"{name}.rgw.meta:root", "user_uid_pool": f"{name}.rgw.meta:users.uid", "log_pool": f"{name}.rgw.log", "unused_pool": "",
+            "domain_root": f"{name}.rgw.meta:root", "user_uid_pool": f"{name}.rgw.meta:users.uid",
+            "log_pool": f"{name}.rgw.log", "unused_pool": "",
             "placement_pools": [{"key": "default-placement", "val": {**pools, "storage_classes": classes}}],
         }
     if kind == "zonegroup":

@@ -1,4 +1,4 @@
-"""Runs the embedded scripts as a pod would, in a folder that stands for the container's root."""
+"""Runs the embedded scripts as a pod would, in a folder that acts as the container's root."""
 
 from __future__ import annotations
 
@@ -30,7 +30,8 @@ class Sandbox(unittest.TestCase):
             (self.root / name).mkdir(parents=True)
         self.scripts = self.root / "rookery/scripts"
         for script in SCRIPTS:
-            (self.scripts / script.name).write_text(ABSOLUTE_PATH.sub(lambda found: f"{self.root}{found[0]}", script.read_text()))
+            text = ABSOLUTE_PATH.sub(lambda found: f"{self.root}{found[0]}", script.read_text())
+            (self.scripts / script.name).write_text(text)
         (self.root / "bin/python3").symlink_to(sys.executable)
         self.env = {
             "PATH": f"{self.root}/bin:{os.defpath}", "SANDBOX": str(self.root),
@@ -44,7 +45,7 @@ class Sandbox(unittest.TestCase):
         path.chmod(0o755)
 
     def fake(self, script: str, *names: str) -> None:
-        """Has one of the tests' Python files stand in for programs. Its first argument is the program's name."""
+        """Replaces programs with a Python file of the tests, whose first argument is the program's name."""
         for name in names:
             self.program(name, f'exec python3 -IS "{TESTS / script}" {name} "$@"')
 
@@ -52,7 +53,8 @@ class Sandbox(unittest.TestCase):
         return [*([sys.executable, "-IS"] if script.endswith(".py") else ["bash"]), str(self.scripts / script), *args]
 
     def execute(self, command: list[str], stdin: str = "") -> subprocess.CompletedProcess[str]:
-        return subprocess.run(command, env=self.env, input=stdin, capture_output=True, text=True, timeout=120, check=False)
+        return subprocess.run(
+            command, env=self.env, input=stdin, capture_output=True, text=True, timeout=120, check=False)
 
     def succeed(self, script: str, *args: str) -> str:
         """Returns the output."""

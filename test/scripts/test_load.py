@@ -26,7 +26,8 @@ class Load(Sandbox):
         for script in SCRIPTS:
             with self.subTest(script.name):
                 load = f"import sys; sys.path.insert(0, {str(self.scripts)!r}); import {script.stem}"
-                done = self.execute([sys.executable, "-IS", "-c", load] if script.suffix == ".py" else ["bash", "-n", str(script)])
+                command = [sys.executable, "-IS", "-c", load] if script.suffix == ".py" else ["bash", "-n", str(script)]
+                done = self.execute(command)
                 self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_the_bridge_passes_commands_on(self) -> None:
@@ -34,5 +35,6 @@ class Load(Sandbox):
         requests = '{"mgr": false, "command": "status"}\n{"mgr": true, "command": "osd df"}\n'
         done = self.execute([sys.executable, str(self.scripts / "bridge.py")], requests)
         self.assertEqual(done.stdout.splitlines(), [
-            '{"code": 0, "output": "status", "text": "from a mon"}', '{"code": 2, "output": "", "text": "from the mgr"}',
+            '{"code": 0, "output": "status", "text": "from a mon"}',
+            '{"code": 2, "output": "", "text": "from the mgr"}',
         ], done.stderr)

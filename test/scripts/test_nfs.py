@@ -30,7 +30,8 @@ class Ganesha5(Sandbox):
 
     def setUp(self) -> None:
         super().setUp()
-        self.env.update(ROOK_CEPH_ID="nfs-ganesha.share.b", ROOK_NFS_NAME="share", ROOK_NFS_INDEX="1", ROOK_NFS_PORT="2049",
+        self.env.update(ROOK_CEPH_ID="nfs-ganesha.share.b", ROOK_NFS_NAME="share", ROOK_NFS_INDEX="1",
+                        ROOK_NFS_PORT="2049",
                         ROOK_NFS_LOG_LEVEL="NIV_INFO", NUMBER_PREFIX=self.prefix)
         self.program("rados", RADOS)
         self.program("ganesha-rados-grace", GRACE)

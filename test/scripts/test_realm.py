@@ -12,12 +12,14 @@ class Realm(Sandbox):
     def setUp(self) -> None:
         super().setUp()
         self.fake("fake_rgw.py", "radosgw-admin", "rados")
-        self.env.update(ROOK_CEPH_ID="rgw.s3.a", ROOKERY_ACCESS_KEY="the-access-key", ROOKERY_SECRET_KEY="the-secret-key")
+        self.env.update(ROOK_CEPH_ID="rgw.s3.a", ROOKERY_ACCESS_KEY="the-access-key",
+                        ROOKERY_SECRET_KEY="the-secret-key")
         (self.root / "ceph.json").write_text(json.dumps({"pools": [], "objects": {}, "writes": [], "arguments": []}))
         self.request("", "s3.rgw.buckets.")
 
     def request(self, shared_pool: str, prefix: str) -> None:
-        placement = {"name": "default-placement", "index": prefix + "index", "extra": prefix + "non-ec", "classes": {"STANDARD": prefix + "data"}}
+        placement = {"name": "default-placement", "index": prefix + "index", "extra": prefix + "non-ec",
+                     "classes": {"STANDARD": prefix + "data"}}
         self.env["ROOKERY_REQUEST"] = json.dumps({
             "name": "s3", "operator": "rookery", "defaultRealm": False, "sharedPool": shared_pool,
             "defaultPlacement": "default-placement", "placements": [placement],
@@ -32,7 +34,8 @@ class Realm(Sandbox):
     def test_makes_the_realm_once(self) -> None:
         self.succeed("realm.py", "ensure")
         state = self.ceph()
-        self.assertEqual(state["writes"], ["realm create", "zonegroup create", "zone create", "zonegroup add", "period update", "metadata put"])
+        self.assertEqual(state["writes"], [
+            "realm create", "zonegroup create", "zone create", "zonegroup add", "period update", "metadata put"])
         self.assertEqual(state["metadata"]["data"]["keys"][0]["secret_key"], "the-secret-key")
         self.assertNotRegex(" ".join(state["arguments"]), "the-(access|secret)-key")
 
@@ -43,7 +46,8 @@ class Realm(Sandbox):
     def test_reports_a_failure_and_carries_on_from_there(self) -> None:
         self.ceph(failing="zone create")
         self.refuse("realm.py", "ensure")
-        self.assertEqual((self.root / "rookery/termination-log").read_text(), "radosgw-admin zone create: (5) Input/output error")
+        self.assertEqual((self.root / "rookery/termination-log").read_text(),
+                         "radosgw-admin zone create: (5) Input/output error")
         self.ceph(failing="", writes=[])
         self.succeed("realm.py", "ensure")
         self.assertEqual(self.ceph()["writes"], ["zone create", "zonegroup add", "period update", "metadata put"])
@@ -56,7 +60,8 @@ class Realm(Sandbox):
         self.assertEqual((self.ceph()["zone"], self.ceph()["writes"]), (before["zone"], []))
 
     def test_removes_only_its_own_from_a_shared_pool(self) -> None:
-        self.ceph(pools=["shared"], objects={"shared:s3.data": [f"o{i}" for i in range(450)], "shared:s3.log": ["l"], "shared:other.data": ["kept"]})
+        self.ceph(pools=["shared"], objects={
+            "shared:s3.data": [f"o{i}" for i in range(450)], "shared:s3.log": ["l"], "shared:other.data": ["kept"]})
         self.request("shared", "shared:s3.")
         self.succeed("realm.py", "ensure")
         self.assertEqual(self.ceph()["zone"]["domain_root"], "shared:s3.meta.root")
@@ -73,7 +78,8 @@ class Realm(Sandbox):
         # An edit that the zone has not followed.
         self.request("", "s3.rgw.buckets.")
         for place, name in (("root", "photos"), ("users.uid", "alice")):
-            objects = {"shared:s3.data": ["object"], "shared:s3.meta.users.uid": ["rookery"], f"shared:s3.meta.{place}": [name]}
+            objects = {"shared:s3.data": ["object"], "shared:s3.meta.users.uid": ["rookery"],
+                       f"shared:s3.meta.{place}": [name]}
             self.ceph(objects=objects, writes=[])
             done = self.execute(self.command("realm.py", "remove"))
             self.assertEqual((done.returncode, self.ceph()["objects"], self.ceph()["writes"]), (66, objects, []))

@@ -16,7 +16,8 @@ class Rotate(Sandbox):
 
     def rotate(self, limit: int) -> None:
         """Runs one round: the script ends where it would sleep."""
-        code = f"import sys, time; sys.path.insert(0, {str(self.scripts)!r}); time.sleep = lambda _: sys.exit(); import rotate; rotate.main('daily', '{limit}')"
+        code = f"import sys, time; sys.path.insert(0, {str(self.scripts)!r}); time.sleep = lambda _: sys.exit()\n"
+        code += f"import rotate; rotate.main('daily', '{limit}')"
         done = self.execute([sys.executable, "-IS", "-c", code])
         self.assertEqual(done.returncode, 0, done.stderr)
 

@@ -10,7 +10,8 @@ DAEMONS = ("mgr", "mds", "osd")
 class Start(Sandbox):
     def setUp(self) -> None:
         super().setUp()
-        self.env.update(ROOK_POD_IP="192.0.2.7", NODE_NAME="n1", ROOK_OSD_UUID="uuid", ROOK_BLOCK_PATH="disk", ROOK_CRUSH_LOCATION="host=n1")
+        self.env.update(ROOK_POD_IP="192.0.2.7", NODE_NAME="n1", ROOK_OSD_UUID="uuid",
+                        ROOK_BLOCK_PATH="disk", ROOK_CRUSH_LOCATION="host=n1")
         for name in ("chown", "install"):
             self.program(name, "")
         for daemon in DAEMONS:
@@ -22,7 +23,8 @@ class Start(Sandbox):
         self.program("ceph-bluestore-tool", f"echo uuid >{data}/fsid")
 
     def use_network(self, of_host: bool) -> None:
-        (self.root / "etc/hosts").write_text(f"# Kubernetes-managed hosts file{' (host network)' if of_host else ''}.\n127.0.0.1 localhost\n")
+        header = f"# Kubernetes-managed hosts file{' (host network)' if of_host else ''}."
+        (self.root / "etc/hosts").write_text(f"{header}\n127.0.0.1 localhost\n")
         self.env["HOSTNAME"] = "n1.example.com" if of_host else "the-pod"
 
     def test_binds_the_pod_address_on_the_pod_network(self) -> None:
@@ -44,7 +46,8 @@ class Start(Sandbox):
     def test_tells_ceph_that_it_is_in_a_container(self) -> None:
         self.use_network(of_host=False)
         for daemon in DAEMONS:
-            self.assertLessEqual({f"CONTAINER_NAME={daemon}", "POD_NAME=the-pod", "NODE_NAME=n1"}, set(self.succeed(daemon + ".sh").splitlines()))
+            want = {f"CONTAINER_NAME={daemon}", "POD_NAME=the-pod", "NODE_NAME=n1"}
+            self.assertLessEqual(want, set(self.succeed(daemon + ".sh").splitlines()))
         self.use_network(of_host=True)
         output = self.succeed("osd.sh")
         self.assertIn("CONTAINER_NAME=osd", output)

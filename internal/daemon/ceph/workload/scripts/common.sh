@@ -2,32 +2,38 @@
 # Shared by the daemons' start scripts. Every input arrives in the environment.
 set -euo pipefail
 
-# bracketed ADDRESS: as Ceph wants it, before a port.
+# bracketed ADDRESS: puts an IPv6 address in brackets, so that a port can follow.
 bracketed() { if [[ $1 = *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 
-# Under IPv6, a pod of a dual-stack cluster has its address second.
+# In a dual-stack cluster, a pod's IPv6 address may be the second of its addresses.
 IFS=, read -ra addresses <<<"${ROOK_POD_IPS:-}"
 for address in "${addresses[@]}"; do [[ $address != *:* ]] || ROOK_POD_IP=$address; done
 ROOK_POD_IP=$(bracketed "${ROOK_POD_IP:-}")
 
-# on_host_network: the kubelet says so in the first line of the hosts file that it writes for the pod.
+# The kubelet marks a pod on the host network in the first line of the pod's hosts file.
 on_host_network() { grep -qsF '# Kubernetes-managed hosts file (host network)' /etc/hosts; }
 
-# On the host network Ceph picks the address. This flag would override a public_network in ceph.conf or in the mons' database.
+# On the host network, Ceph picks the address. The flag would override a public_network in ceph.conf or in the mons'
+# configuration database.
 # shellcheck disable=SC2034 # for the scripts that source this
-if on_host_network || [[ ${CEPH_ARGS:-} = *--public_network=* ]]; then bind=(); else bind=(--public-addr "$ROOK_POD_IP"); fi
+if on_host_network || [[ ${CEPH_ARGS:-} = *--public_network=* ]]; then
+	bind=()
+else
+	bind=(--public-addr "$ROOK_POD_IP")
+fi
 
-# fail CODE MESSAGE: stop, with a message that the operator copies into the status.
+# fail CODE MESSAGE: exits with a message that the operator copies into the status.
 fail() {
 	echo "$2" >&2
 	echo "$2" >/rookery/termination-log || true
 	exit "$1"
 }
 
-# start DAEMON FLAG...: become the daemon. The --default- flags yield to the administrator's settings.
+# start DAEMON FLAG...: replaces the shell with the daemon. The administrator's settings override --default- flags.
 start() {
 	chown ceph:ceph /run/ceph /var/log/ceph /var/lib/ceph/crash
-	# Ceph reports the node as the daemon's host only if it is given a container's or a pod's name. Each script is named like its container.
+	# Ceph reports the node as the daemon's host only if it is given the name of a container or a pod.
+	# Each script has the name of its container.
 	local script=${0##*/}
 	export NODE_NAME=${NODE_NAME:-} CONTAINER_NAME=${script%.sh}
 	on_host_network || export POD_NAME=$HOSTNAME
@@ -38,7 +44,7 @@ start() {
 		"${@:2}"
 }
 
-# tool COMMAND ARG...: run one of Ceph's tools with the pod's own key.
+# tool COMMAND ARG...: runs one of Ceph's tools with the pod's own key.
 tool() {
 	"$1" --id "$ROOK_CEPH_ID" --keyring /rookery/keyring/keyring --mon-host "$ROOK_CEPH_MON_HOST" "${@:2}"
 }

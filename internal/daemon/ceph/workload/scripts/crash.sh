@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Hands the crash dumps of a node's daemons to the mgr. Ceph's own ceph-crash would keep a Python resident for this.
+# Posts the crash dumps of a node's daemons to the mgr. Ceph's own ceph-crash would keep a Python process in memory.
 # shellcheck source-path=SCRIPTDIR
 source "${0%/*}/common.sh"
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Starts the daemon that sends filesystems' snapshots.
+# Starts cephfs-mirror, which copies filesystem snapshots to a peer.
 # shellcheck source-path=SCRIPTDIR
 source "${0%/*}/common.sh"
 

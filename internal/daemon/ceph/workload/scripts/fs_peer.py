@@ -1,6 +1,6 @@
-"""fs_peer.py: marks a filesystem as the target of another's snapshots, so that no second source writes to it.
+"""fs_peer.py: marks a filesystem as the mirroring target of one source, so that no other source writes to it.
 
-The tokens of both filesystems come in ROOKERY_SOURCE and ROOKERY_TARGET. The script may run again.
+The tokens of both filesystems are in ROOKERY_SOURCE and ROOKERY_TARGET. The script is safe to run again.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import os
 import site
 import sys
 
-# Scripts start without site packages, and Ceph's bindings are among those.
+# Scripts start without site packages, which contain Ceph's bindings.
 site.main()
 cephfs = importlib.import_module("cephfs")
 rados = importlib.import_module("rados")
@@ -30,7 +30,7 @@ class Filesystem:
             self.cluster = rados.Rados(name=token["user"], conf=options)
             self.cluster.connect()
             if self.cluster.get_fsid() != token["fsid"]:
-                sys.exit(f"the {role}'s mons belong to another cluster than its token; copy the token again")
+                sys.exit(f"the {role}'s mons are not of the cluster in its token; copy the token again")
             self.mount = cephfs.LibCephFS(rados_inst=self.cluster)
             self.mount.conf_set("client_permissions", "false")
             self.mount.mount(filesystem_name=token["filesystem"].encode())
@@ -39,7 +39,7 @@ class Filesystem:
         self.identity = f"cluster_id={token['fsid']} fs_id={self.mount.get_fscid()}"
 
     def source(self) -> str:
-        """The identity of the filesystem that is mirrored to this filesystem, or nothing."""
+        """Returns the identity of the filesystem that is mirrored to this filesystem, or an empty string."""
         try:
             return str(self.mount.getxattr("/", SOURCE_ATTRIBUTE).decode())
         except cephfs.NoData:

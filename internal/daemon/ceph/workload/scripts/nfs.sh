@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# nfs.sh [leave]: starts an NFS server, or takes one that has stopped out of the grace database.
+# nfs.sh [leave]: starts an NFS server, or removes a stopped server from the grace database.
 # Each value that goes into the configuration is a number, a DNS label or one of a fixed list.
 # shellcheck source-path=SCRIPTDIR
 source "${0%/*}/common.sh"
@@ -7,18 +7,20 @@ source "${0%/*}/common.sh"
 conf=/tmp/ceph.conf
 {
 	cat /etc/ceph/ceph.conf 2>/dev/null || true
-	printf '\n[global]\nmon_host = %s\n[client.%s]\nkeyring = /rookery/keyring/keyring\n' "$ROOK_CEPH_MON_HOST" "$ROOK_CEPH_ID"
+	printf '\n[global]\nmon_host = %s\n[client.%s]\nkeyring = /rookery/keyring/keyring\n' \
+		"$ROOK_CEPH_MON_HOST" "$ROOK_CEPH_ID"
 } >$conf
 
 grace() { ganesha-rados-grace --cephconf $conf --userid "$ROOK_CEPH_ID" --pool .nfs --ns "$ROOK_NFS_NAME" "$@"; }
 objects() { tool rados --pool .nfs --namespace "$ROOK_NFS_NAME" "$@"; }
 
-# Ganesha's tool fails alike for a node that is no member and for a database that it cannot read.
+# Ganesha's tool fails in the same way for a node that is not a member and for a database that it cannot read.
 listing=$(objects ls)
 members=
 ! grep -qx grace <<<"$listing" || members=$(objects listomapkeys grace)
 
-# A server's node id is its number, which newer releases of Ganesha store as nodeNUMBER. Rook's is NAME.LETTERS.
+# A server's node id is its number, which newer releases of Ganesha store as nodeNUMBER.
+# Rook's node id is NAME.LETTERS.
 rook_id=${ROOK_CEPH_ID#nfs-ganesha.}
 has_number() { grep -qxE "(node)?$ROOK_NFS_INDEX" <<<"$members"; }
 has_rook_id() { grep -qxF "$rook_id" <<<"$members"; }
@@ -29,7 +31,8 @@ if [ "${1:-}" = leave ]; then
 	exit
 fi
 
-# Clients' state is stored under the node id, and no server starts while a member is absent. So a server keeps Rook's id, and has no other.
+# Clients' state is stored under the node id, and no server starts while a member is absent. So a server that has
+# Rook's id keeps that id, and must not be a member under its number too.
 if has_rook_id; then
 	node_id=\"$rook_id\"
 	! has_number || grace remove "$ROOK_NFS_INDEX"
@@ -38,7 +41,7 @@ else
 	has_number || grace add "$ROOK_NFS_INDEX"
 fi
 
-# Ceph's mgr lists the exports in this object. Creating it fails if it exists, and so never empties it.
+# Ceph's mgr lists the exports in this object. `create` fails if the object exists, so it never empties the list.
 exports=conf-nfs.$ROOK_NFS_NAME
 objects create "$exports" 2>/dev/null || objects stat "$exports" >/dev/null
 

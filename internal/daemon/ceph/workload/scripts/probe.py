@@ -1,9 +1,9 @@
-"""probe.py alive|ready DAEMON: asks a daemon's admin socket. The ceph CLI would cost twenty times the CPU."""
+"""probe.py alive|ready DAEMON: queries a daemon's admin socket. The ceph CLI would use twenty times the CPU."""
 
 import socket
 import sys
 
-# The command to send, and the states in which the daemon does its job.
+# The command to send, and the states in which the daemon is ready.
 READY = {"mon": ("mon_status", ("leader", "peon")), "osd": ("status", ("active",))}
 
 

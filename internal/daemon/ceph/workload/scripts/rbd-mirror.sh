@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Starts a daemon that fetches mirrored images.
+# Starts rbd-mirror, which copies mirrored images from a peer.
 # shellcheck source-path=SCRIPTDIR
 source "${0%/*}/common.sh"
 

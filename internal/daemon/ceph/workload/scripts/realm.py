@@ -1,6 +1,6 @@
-"""realm.py ensure|remove: keeps or removes an object store's realm, zone group and zone, which share the store's name.
+"""realm.py ensure|remove: creates, updates or removes the realm, zone group and zone with an object store's name.
 
-Every step looks before it writes, so the script may be stopped anywhere and run again.
+Every step reads before it writes, so the script can be interrupted at any point and run again.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ class Request(TypedDict):
     name: str
     operator: str
     defaultRealm: bool
-    # The pool for the zone's records; empty if the store has its own.
+    # The pool for the zone's records; empty if the store has its own pools.
     sharedPool: str
     defaultPlacement: str
     placements: list[Placement]
@@ -36,9 +36,10 @@ Document = dict[str, Any]
 
 REQUEST: Request = json.loads(os.environ["ROOKERY_REQUEST"])
 NAME = REQUEST["name"]
-CONNECTION = ["--id", os.environ["ROOK_CEPH_ID"], "--keyring", "/rookery/keyring/keyring", "--mon-host", os.environ["ROOK_CEPH_MON_HOST"]]
+CEPH_ID, MON_HOST = os.environ["ROOK_CEPH_ID"], os.environ["ROOK_CEPH_MON_HOST"]
+CONNECTION = ["--id", CEPH_ID, "--keyring", "/rookery/keyring/keyring", "--mon-host", MON_HOST]
 ENOENT = 2
-# The operator knows this code.
+# The operator knows this exit code.
 NOT_EMPTY = 66
 
 
@@ -50,8 +51,9 @@ def fail(message: str, code: int = 1) -> NoReturn:
 
 
 def run(tool: str, *args: str, stdin: Document | None = None, optional: bool = False) -> str | None:
-    """Returns None if what is optional does not exist."""
-    done = subprocess.run([tool, *CONNECTION, *args], input=json.dumps(stdin), capture_output=True, text=True, check=False)
+    """Returns None if an optional object does not exist."""
+    command = [tool, *CONNECTION, *args]
+    done = subprocess.run(command, input=json.dumps(stdin), capture_output=True, text=True, check=False)
     if done.returncode == ENOENT and optional:
         return None
     if done.returncode:
@@ -60,7 +62,8 @@ def run(tool: str, *args: str, stdin: Document | None = None, optional: bool = F
 
 
 def admin(*args: str, stdin: Document | None = None, optional: bool = False) -> Document:
-    reply = run("radosgw-admin", *args, f"--rgw-realm={NAME}", f"--rgw-zonegroup={NAME}", f"--rgw-zone={NAME}", stdin=stdin, optional=optional)
+    names = [f"--rgw-{level}={NAME}" for level in ("realm", "zonegroup", "zone")]
+    reply = run("radosgw-admin", *args, *names, stdin=stdin, optional=optional)
     document: Document = json.loads(reply or "{}")
     return document
 
@@ -74,32 +77,35 @@ def shared(own: str) -> str:
     return f"{REQUEST['sharedPool']}:{NAME}.{own.removeprefix(NAME + '.rgw.').replace(':', '.')}"
 
 
-def settle(have: str | None, want: str, pools: set[str]) -> str:
-    """A place in a pool that exists may hold data, and is never given up."""
+def keep_or_choose(have: str | None, want: str, pools: set[str]) -> str:
+    """Keeps a location in an existing pool, because it may contain data."""
     old, new = (have or "").partition(":")[0], want.partition(":")[0]
     if have is None or old not in pools:
         return want
     if old != new:
-        fail(f"the store keeps data in the pool {old}, and the spec would move it to {new}; put the spec back, or make a new store")
+        fail(f"the store keeps data in the pool {old}, and the spec would move it to {new}; "
+             "undo the change to the spec, or create a new store")
     return have
 
 
 def place(zone: Document, group: Document) -> None:
     pools = set((run("rados", "lspools") or "").splitlines())
-    settle(zone["domain_root"], REQUEST["sharedPool"] or f"{NAME}.rgw.meta", pools)
+    keep_or_choose(zone["domain_root"], REQUEST["sharedPool"] or f"{NAME}.rgw.meta", pools)
     for field in record_fields(zone):
-        if REQUEST["sharedPool"] and zone[field].startswith(NAME + ".rgw.") and zone[field].partition(":")[0] not in pools:
+        pool = zone[field].partition(":")[0]
+        if REQUEST["sharedPool"] and pool.startswith(NAME + ".rgw.") and pool not in pools:
             zone[field] = shared(zone[field])
 
     for want in REQUEST["placements"]:
         if not any(entry["key"] == want["name"] for entry in zone["placement_pools"]):
-            zone["placement_pools"].append({"key": want["name"], "val": {"storage_classes": {}, "index_type": 0, "inline_data": True}})
+            empty = {"storage_classes": {}, "index_type": 0, "inline_data": True}
+            zone["placement_pools"].append({"key": want["name"], "val": empty})
         have = next(entry["val"] for entry in zone["placement_pools"] if entry["key"] == want["name"])
-        have["index_pool"] = settle(have.get("index_pool"), want["index"], pools)
-        have["data_extra_pool"] = settle(have.get("data_extra_pool"), want["extra"], pools)
+        have["index_pool"] = keep_or_choose(have.get("index_pool"), want["index"], pools)
+        have["data_extra_pool"] = keep_or_choose(have.get("data_extra_pool"), want["extra"], pools)
         for name, pool in want["classes"].items():
             storage = have["storage_classes"].setdefault(name, {})
-            storage["data_pool"] = settle(storage.get("data_pool"), pool, pools)
+            storage["data_pool"] = keep_or_choose(storage.get("data_pool"), pool, pools)
 
         if not any(target["name"] == want["name"] for target in group["placement_targets"]):
             group["placement_targets"].append({"name": want["name"], "tags": [], "storage_classes": []})
@@ -127,16 +133,19 @@ def ensure() -> None:
 
     # A commit makes running gateways pause and reload.
     published = admin("period", "get")["period_map"]["zonegroups"]
-    if not any(all(other[field] == group[field] for field in ("id", "placement_targets", "default_placement")) for other in published):
+    compared = ("id", "placement_targets", "default_placement")
+    if not any(all(other[field] == group[field] for field in compared) for other in published):
         admin("period", "update", "--commit")
     if REQUEST["defaultRealm"]:
         admin("realm", "default")
 
-    # `user create` would take the keys only as arguments.
+    # `user create` takes keys only as arguments, which other processes can read.
     operator = REQUEST["operator"]
-    key = {"user": operator, "access_key": os.environ["ROOKERY_ACCESS_KEY"], "secret_key": os.environ["ROOKERY_SECRET_KEY"], "active": True}
+    access_key, secret_key = os.environ["ROOKERY_ACCESS_KEY"], os.environ["ROOKERY_SECRET_KEY"]
+    key = {"user": operator, "access_key": access_key, "secret_key": secret_key, "active": True}
     user = {
-        "user_id": operator, "display_name": operator, "keys": [key], "admin": True, "max_buckets": -1, "op_mask": "read, write, delete",
+        "user_id": operator, "display_name": operator, "keys": [key], "admin": True, "max_buckets": -1,
+        "op_mask": "read, write, delete",
         "caps": [{"type": kind, "perm": "*"} for kind in ("users", "buckets", "metadata")],
     }
     admin("metadata", "put", f"user:{operator}", stdin={"key": f"user:{operator}", "data": user})
@@ -145,16 +154,18 @@ def ensure() -> None:
 def objects(place: str) -> list[str]:
     """Lists POOL or POOL:NAMESPACE."""
     pool, _, namespace = place.partition(":")
-    return [entry["name"] for entry in json.loads(run("rados", "ls", "--format=json", f"--pool={pool}", f"--namespace={namespace}") or "[]")]
+    listing = run("rados", "ls", "--format=json", f"--pool={pool}", f"--namespace={namespace}")
+    return [entry["name"] for entry in json.loads(listing or "[]")]
 
 
 def refuse_if_used(zone: Document) -> None:
-    """The zone says where the records are. The spec may name other pools by now."""
+    """Reads the pools from the zone, because the spec may name other pools by now."""
     pools = set((run("rados", "lspools") or "").splitlines())
     for field, what in (("domain_root", "bucket"), ("user_uid_pool", "user")):
         if zone[field].partition(":")[0] in pools:
             for name in objects(zone[field]):
-                if not name.startswith(".") and (what == "bucket" or not (name == REQUEST["operator"] or name.endswith(".buckets"))):
+                ignored_user = what == "user" and (name == REQUEST["operator"] or name.endswith(".buckets"))
+                if not name.startswith(".") and not ignored_user:
                     fail(f"the pool {zone[field]} has the {what} {name!r}", NOT_EMPTY)
 
 
@@ -162,7 +173,8 @@ def purge(zone: Document) -> None:
     """Empties the zone's RADOS namespaces in pools that it shares."""
     places = {zone[field] for field in record_fields(zone)}
     for entry in zone["placement_pools"]:
-        places |= {entry["val"]["index_pool"], entry["val"]["data_extra_pool"], *(c["data_pool"] for c in entry["val"]["storage_classes"].values())}
+        places |= {entry["val"]["index_pool"], entry["val"]["data_extra_pool"]}
+        places |= {storage["data_pool"] for storage in entry["val"]["storage_classes"].values()}
     pools = set((run("rados", "lspools") or "").splitlines())
     for pool, _, namespace in sorted(place.partition(":") for place in places):
         if pool in pools and namespace.startswith(NAME + "."):

@@ -1,4 +1,4 @@
-"""rotate.py PERIODICITY MAX_BYTES: rotates the log files of a node's daemons, and tells each daemon through its admin socket."""
+"""rotate.py PERIODICITY MAX_BYTES: rotates the log files of a node's daemons, and makes each daemon reopen its log."""
 import gzip
 import shutil
 import socket
@@ -23,7 +23,7 @@ def reopen() -> None:
 
 
 def due(log: Path, period: int, limit: int) -> bool:
-    """The stamp's time is that of the last rotation, or of when the log was first seen."""
+    """The stamp file has the time of the last rotation, or the time at which the log was first seen."""
     stamp = log.with_name(f".{log.name}.rotated")
     if not stamp.exists():
         stamp.touch()
@@ -52,7 +52,7 @@ def main(periodicity: str, limit: str) -> None:
             moved = log.with_name(log.name + ".1")
             if not moved.exists() and due(log, HOURS[periodicity] * 3600, int(limit)):
                 log.rename(moved)
-        # This also finishes what an earlier run was stopped in.
+        # This also finishes a rotation that was interrupted.
         if waiting := list(LOGS.glob("*.log.1")):
             reopen()
             for moved in waiting:
