@@ -9,8 +9,8 @@ class Rados:
     def __init__(self, **settings): pass
     def conf_parse_env(self): pass
     def connect(self): pass
-    def mon_command(self, command, data): return 0, command.encode(), "from a mon"
-    def mgr_command(self, command, data): return -2, b"", "from the mgr"
+    def mon_command(self, command, data, target): return 0, command.encode(), "from a mon"
+    def mgr_command(self, command, data, target): return -2, b"", "from the mgr"
 """
 
 
@@ -32,7 +32,7 @@ class Load(Sandbox):
 
     def test_the_bridge_passes_commands_on(self) -> None:
         (self.scripts / "rados.py").write_text(FAKE_RADOS)
-        requests = '{"mgr": false, "command": "status"}\n{"mgr": true, "command": "osd df"}\n'
+        requests = '{"mgr": false, "mon": "", "command": "status"}\n{"mgr": true, "mon": "", "command": "osd df"}\n'
         done = self.execute([sys.executable, str(self.scripts / "bridge.py")], requests)
         self.assertEqual(done.stdout.splitlines(), [
             '{"code": 0, "output": "status", "text": "from a mon"}',
