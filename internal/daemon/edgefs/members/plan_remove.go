@@ -1,6 +1,7 @@
 package members
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -80,22 +81,24 @@ func (p *planner) nextToLeave(r *status.Report) *layout.Member {
 
 // assumeRemovals drops every member that later reconciles will remove. It is for a dry run.
 func (p *planner) assumeRemovals() (later []audit.Action) {
-	for {
-		m := p.record.Leaving()
-		if m == nil {
-			m = p.nextToLeave(&status.Report{})
-		}
-		if m == nil {
-			return later
-		}
+	next := func() *layout.Member { return cmp.Or(p.record.Leaving(), p.nextToLeave(&status.Report{})) }
+	for m := next(); m != nil; m = next() {
 		later = append(later, p.drop(m))
 	}
+	if len(later) > 0 && len(later) == len(p.joining) {
+		// The number of targets ends as it began, so the dry run sees no write to the StatefulSet.
+		subject := "StatefulSet " + layout.TargetName
+		later = append(later, audit.New(audit.Changes, "Updated", subject,
+			"scaled %s up and down, to replace members", subject))
+	}
+	return later
 }
 
 func (p *planner) drop(m *layout.Member) audit.Action {
 	p.record.Members = slices.DeleteFunc(p.record.Members, func(other *layout.Member) bool { return other == m })
 	return audit.New(audit.Deletes, "NodeRemoved", "node "+m.Node,
-		"removed node %s from the Cluster, because the removal was confirmed. The node's data stays on the node", m.Node)
+		"removed node %s from the Cluster, because the removal was confirmed. The data stays on the node. "+
+			"If the target with the highest ordinal is on another node, that target restarts", m.Node)
 }
 
 func (p *planner) staying() []*layout.Member {

@@ -74,3 +74,29 @@ func TestAJobThatDoesNotFinishIsReported(t *testing.T) {
 	jobs.Jobs[0].CreationTimestamp.Time = time.Now().Add(-time.Hour)
 	g.Expect(jobs.Run(ctx, name, pod, time.Minute).Trouble).To(ContainSubstring("has not finished within 1m0s"))
 }
+
+func TestAStartedWipeIsNotInterrupted(t *testing.T) {
+	for part, survives := range map[edgefsv1.Component]bool{PartWipe: true, PartScan: false} {
+		g, ctx := NewWithT(t), t.Context()
+		obj := &edgefsv1.Cluster{ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: "a"}}
+		c := &Cluster{Snapshot: Snapshot{Object: obj, Spec: &obj.Spec}}
+		c.Kube = &kube.Client{Client: fake.NewClientBuilder().Build()}
+		reconcile := func(step func(*Jobs)) bool {
+			jobs := &Jobs{Cluster: c, Report: &status.Report{}}
+			step(jobs)
+			jobs.Sweep(ctx)
+			g.Expect(c.Observe(ctx)).To(Succeed())
+			c.Pods = []corev1.Pod{{}}
+			c.Pods[0].OwnerReferences = []metav1.OwnerReference{{Controller: new(true)}}
+			running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
+			c.Pods[0].Status.ContainerStatuses = []corev1.ContainerStatus{{State: running}}
+			return len(c.Jobs) == 1
+		}
+		run := func(jobs *Jobs) { jobs.Run(ctx, "job", c.NewJobPod(part, &corev1.Node{}, nil), time.Minute) }
+		g.Expect(reconcile(run)).To(BeTrue())
+		g.Expect(reconcile(func(jobs *Jobs) { jobs.KeepIfStarted(ctx, "job") })).To(BeTrue())
+		obj.Spec.ServiceAccount = "other"
+		g.Expect(reconcile(run)).To(Equal(survives), "%s with another template", part)
+		g.Expect(reconcile(func(*Jobs) {})).To(BeFalse(), "%s withdrawn", part)
+	}
+}
