@@ -141,6 +141,18 @@ func TestPlanRanks(t *testing.T) {
 	}
 }
 
+func TestImageForAServerThatIsDown(t *testing.T) {
+	m := newModel(oldImage)
+	delete(m.states, m.names[3])
+	if got := m.observe().imageFor(m.names[3]); got != oldImage {
+		t.Errorf("next to old servers: got %s", got)
+	}
+	clear(m.states)
+	if got := m.observe().imageFor(m.names[3]); got != newImage {
+		t.Errorf("with all servers down: got %s", got)
+	}
+}
+
 func TestRestartOrder(t *testing.T) {
 	m := newModel(oldImage)
 	if got, want := m.observe().restartOrder(m.names), slices.Concat(m.names[2:], m.names[:2]); !slices.Equal(got, want) {
@@ -156,12 +168,16 @@ func TestUpgradeWithFaults(t *testing.T) {
 		for step := 0; step < 1000 && !done(); step++ {
 			n := m.names[random.IntN(len(m.names))]
 			switch event := random.IntN(12); {
-			case event == 0 && step < 60:
+			// One server stays up. If all are down, all get the new image at once, so that a broken image can be replaced.
+			case event == 0 && step < 100 && len(m.states) > 1:
 				m.world[n].Pod, m.world[n].Ready, m.world[n].Terminating = nil, false, false
 				m.stepCeph(n)
 			case event < 4:
 				s := m.observe()
-				m.apply(new(s.planRanks()), random)
+				// In half of the runs, Ceph at first refuses every setting, so servers crash while restarts are blocked.
+				if seed%2 == 0 || step > 150 {
+					m.apply(new(s.planRanks()), random)
+				}
 				// The rollout updates a server that is down at once, and a running server unless that is blocked.
 				if m.states[n] == "" || s.restartsBlocked() == "" {
 					m.world[n].Deployment = &podmodel.Template{Image: s.imageFor(n)}
