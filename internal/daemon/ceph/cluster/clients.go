@@ -19,7 +19,7 @@ import (
 func (p *pass) serveClients(ctx context.Context, v *view, mons identity.Mons, r *status.Report) {
 	p.st.Cephx = cmp.Or(p.st.Cephx, &cephv1.ClusterCephxStatus{})
 	csi.EnsureUsers(ctx, p.kube, p.c, v.client, &p.st.Cephx.CSI, r)
-	mirror.RotatePeerKey(ctx, p.kube, p.c, v.client, &p.st.Cephx.RBDMirrorPeer, r)
+	mirror.RotatePeerKey(ctx, p.c, v.client, &p.st.Cephx.RBDMirrorPeer, r)
 	mirror.EnsureWorkers(ctx, p.kube, p.c, v.client, r)
 
 	p.describeToDrivers(ctx, mons, v.versions, r)

@@ -57,10 +57,12 @@ func TestRestartWithFaults(t *testing.T) {
 			if random.IntN(3) == 0 {
 				continue
 			}
-			if last == restartModule {
+			switch last {
+			case restartModule:
 				m.Enabled = nil
-			} else if last == enableModule {
+			case enableModule:
 				m.Enabled, port = []string{Module}, "7001"
+			default:
 			}
 			if random.IntN(3) > 0 {
 				stored = next

@@ -106,7 +106,7 @@ func peerKey(client *ceph.Client, cluster *cephv1.CephCluster) *keys.Holder {
 
 // RotatePeerKey replaces the key in all of a cluster's RBD tokens, if the key exists and the spec asks for a new key.
 func RotatePeerKey(
-	ctx context.Context, _ *kube.Client, c scope.Cluster, client *ceph.Client, st *cephv1.CephxKeyStatus, r *status.Report,
+	ctx context.Context, c scope.Cluster, client *ceph.Client, st *cephv1.CephxKeyStatus, r *status.Report,
 ) {
 	user, found, err := client.User(ctx, rbdPeer)
 	if r.Failed(err) || !found {
