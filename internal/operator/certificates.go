@@ -27,16 +27,18 @@ import (
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=rookery-validating-webhook-configuration,verbs=list;watch;patch
 
 const (
-	// WebhookConfiguration is where the API server learns to trust the certificate.
+	// WebhookConfiguration tells the API server which certificate to trust.
 	WebhookConfiguration = "rookery-validating-webhook-configuration"
-	// CertificateSecret holds the certificate that all replicas serve.
+	// CertificateSecret contains the certificate that all replicas serve.
 	CertificateSecret = "rookery-webhook-certificate"
 
 	certificateLife = 365 * 24 * time.Hour
 	renewBefore     = 90 * 24 * time.Hour
 
-	handshakePatience = 3 * time.Second
+	handshakeTimeout = 3 * time.Second
 )
+
+type webhookConfig = admissionv1.ValidatingWebhookConfiguration
 
 // certificates keeps a self-signed certificate for the webhooks and serves it from memory.
 // A mounted Secret would reach the pod only a minute or so after it was written.
@@ -44,16 +46,16 @@ type certificates struct {
 	*operator
 	api     client.Client
 	serving atomic.Pointer[tls.Certificate]
-	// loaded is closed once there is one.
+	// loaded is closed once there is a certificate to serve.
 	loaded chan struct{}
 }
 
-// current holds a handshake until there is a certificate: refusing it would let the request through unchecked.
+// current delays a handshake until there is a certificate. A refused handshake would admit the request unchecked.
 func (c *certificates) current(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	select {
 	case <-c.loaded:
 		return c.serving.Load(), nil
-	case <-time.After(handshakePatience):
+	case <-time.After(handshakeTimeout):
 		return nil, errors.New("there is no certificate yet")
 	}
 }
@@ -61,13 +63,13 @@ func (c *certificates) current(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 // NeedLeaderElection is false, as every replica serves the webhooks.
 func (*certificates) NeedLeaderElection() bool { return false }
 
-// Start follows the Secret and the webhook configuration until ctx ends.
+// Start watches the Secret and the webhook configuration until ctx ends.
 func (c *certificates) Start(ctx context.Context) error {
 	wake := make(chan struct{}, 1)
 	secret := kube.NewSingle[*corev1.Secret](c.clientset.CoreV1().RESTClient(), "secrets",
-		client.ObjectKey{Namespace: c.Namespace, Name: CertificateSecret}, func() { nudge(wake) })
-	hooks := kube.NewSingle[*admissionv1.ValidatingWebhookConfiguration](c.clientset.AdmissionregistrationV1().RESTClient(),
-		"validatingwebhookconfigurations", client.ObjectKey{Name: WebhookConfiguration}, func() { nudge(wake) })
+		client.ObjectKey{Namespace: c.Namespace, Name: CertificateSecret}, func() { notify(wake) })
+	hooks := kube.NewSingle[*webhookConfig](c.clientset.AdmissionregistrationV1().RESTClient(),
+		"validatingwebhookconfigurations", client.ObjectKey{Name: WebhookConfiguration}, func() { notify(wake) })
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	watching.Go(func() { secret.Run(ctx) })
@@ -77,7 +79,7 @@ func (c *certificates) Start(ctx context.Context) error {
 		next := time.Hour
 		if err := c.sync(ctx, secret, hooks); err != nil {
 			next = restartDelay
-			// Those two only mean that another replica was first.
+			// A conflict only means that another replica was first.
 			if ctx.Err() == nil && !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
 				c.Log.Error(err, "cannot set up the webhooks' certificate")
 			}
@@ -91,26 +93,31 @@ func (c *certificates) Start(ctx context.Context) error {
 	return nil
 }
 
-func (c *certificates) sync(ctx context.Context, secrets *kube.Single[*corev1.Secret], configs *kube.Single[*admissionv1.ValidatingWebhookConfiguration]) error {
+func (c *certificates) sync(
+	ctx context.Context, secrets *kube.Single[*corev1.Secret], configs *kube.Single[*webhookConfig],
+) error {
 	hooks, registered, err := configs.Get(ctx)
 	if err != nil {
 		return err
 	}
 	if !registered {
-		hooks = &admissionv1.ValidatingWebhookConfiguration{}
+		hooks = &webhookConfig{}
 	}
 	secret, found, err := secrets.Get(ctx)
 	if err != nil {
 		return err
 	}
 	if !found {
-		secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: CertificateSecret}, Type: corev1.SecretTypeTLS}
+		secret = &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: CertificateSecret}, Type: corev1.SecretTypeTLS,
+		}
 	}
 
 	hosts := hostsOf(hooks, "rookery-webhook-service."+c.Namespace+".svc")
 	pair, err := tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
-	if err != nil || time.Until(pair.Leaf.NotAfter) < renewBefore || slices.ContainsFunc(hosts, func(h string) bool { return pair.Leaf.VerifyHostname(h) != nil }) {
-		// The watch brings the new one back, to every replica alike.
+	uncovered := func(h string) bool { return pair.Leaf.VerifyHostname(h) != nil }
+	if err != nil || time.Until(pair.Leaf.NotAfter) < renewBefore || slices.ContainsFunc(hosts, uncovered) {
+		// Every replica, this replica included, loads the new certificate when the watch reports it.
 		return c.issue(ctx, secret, found, hosts)
 	}
 	if c.serving.Swap(&pair) == nil {
@@ -151,7 +158,7 @@ func (c *certificates) issue(ctx context.Context, secret *corev1.Secret, exists 
 }
 
 // hostsOf lists the names under which the API server calls the webhooks.
-func hostsOf(hooks *admissionv1.ValidatingWebhookConfiguration, usual string) []string {
+func hostsOf(hooks *webhookConfig, usual string) []string {
 	hosts := []string{usual}
 	for _, hook := range hooks.Webhooks {
 		if service := hook.ClientConfig.Service; service != nil {

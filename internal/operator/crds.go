@@ -25,7 +25,8 @@ import (
 
 const maxCRDDelay = 3 * time.Second
 
-// awaitCRDs returns once discovery lists the storage groups that are established, or ctx ends. While there are none, it waits for both.
+// awaitCRDs returns once discovery lists each storage group whose CRDs are established, or when ctx ends.
+// If neither group is established, it waits for both.
 func (o *operator) awaitCRDs(ctx context.Context, api client.Client, established apis) error {
 	crds, err := crd.All()
 	if err != nil {
@@ -62,7 +63,8 @@ func installCRDs(ctx context.Context, api client.Client, crds []crd.Definition) 
 		if !shared {
 			options = append(options, client.ForceOwnership)
 		}
-		if failed := api.Patch(ctx, target, client.RawPatch(types.ApplyPatchType, c.YAML), options...); !shared || !apierrors.IsConflict(failed) {
+		failed := api.Patch(ctx, target, client.RawPatch(types.ApplyPatchType, c.YAML), options...)
+		if !shared || !apierrors.IsConflict(failed) {
 			err = errors.Join(err, failed)
 		}
 	}
@@ -71,17 +73,22 @@ func installCRDs(ctx context.Context, api client.Client, crds []crd.Definition) 
 
 func (o *operator) served(ctx context.Context, crds []crd.Definition, established apis) error {
 	var missing []string
-	awaited := map[string]bool{cephv1.GroupVersion.Group: established.Ceph || !established.EdgeFS, edgefsv1.GroupVersion.Group: established.EdgeFS || !established.Ceph}
+	awaited := map[string]bool{
+		cephv1.GroupVersion.Group:   established.Ceph || !established.EdgeFS,
+		edgefsv1.GroupVersion.Group: established.EdgeFS || !established.Ceph,
+	}
 	for _, c := range crds {
 		if !awaited[c.Spec.Group] {
 			continue
 		}
 		var resources metav1.APIResourceList
-		err := o.clientset.Discovery().RESTClient().Get().AbsPath("/apis", c.Spec.Group, c.Spec.Versions[0].Name).Do(ctx).Into(&resources)
+		request := o.clientset.Discovery().RESTClient().Get().AbsPath("/apis", c.Spec.Group, c.Spec.Versions[0].Name)
+		err := request.Do(ctx).Into(&resources)
 		if client.IgnoreNotFound(err) != nil {
 			return err
 		}
-		if !slices.ContainsFunc(resources.APIResources, func(r metav1.APIResource) bool { return r.Name == c.Spec.Names.Plural }) {
+		matches := func(r metav1.APIResource) bool { return r.Name == c.Spec.Names.Plural }
+		if !slices.ContainsFunc(resources.APIResources, matches) {
 			missing = append(missing, c.Name)
 		}
 	}

@@ -66,7 +66,7 @@ func NewScheme() *runtime.Scheme {
 	return scheme
 }
 
-// runManager builds a manager and runs it. When it returns, its work is cancelled and its ports and Ceph connections are closed.
+// runManager builds and runs a manager. It returns after closing the manager's ports and Ceph connections.
 func (o *operator) runManager(ctx context.Context, settings Settings, served apis, settingsChanged *kube.Signal) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -107,7 +107,10 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
 		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
 	}
-	env.CSI = csi.Drivers{Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace), Installed: served.CSI, DriversServed: served.Drivers}
+	env.CSI = csi.Drivers{
+		Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace),
+		Installed: served.CSI, DriversServed: served.Drivers,
+	}
 	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
 	env.NodeImage = o.nodeImage
 	env.ForManager()
@@ -128,9 +131,9 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	}
 	if served.EdgeFS {
 		err = errors.Join(err, edgefs.Setup(mgr, &edgefs.Env{
-			Frame: pass.Frame{Kube: env.Kube, Timeout: o.PassTimeout}, Claims: env.Claims, SettingsChanged: settingsChanged, Watches: env.Watches,
+			Frame: pass.Frame{Kube: env.Kube, Timeout: o.PassTimeout}, Claims: env.Claims, SettingsChanged: settingsChanged,
 			AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: env.HostPathsNeedPrivilege,
-			ScanImage: o.scanImage, NodeImage: o.nodeImage,
+			ScanImage: o.scanImage, NodeImage: o.nodeImage, Watches: env.Watches,
 		}))
 	}
 	if err != nil {
@@ -140,7 +143,8 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	ready := func(*http.Request) error { return nil }
 	if options.WebhookServer != nil {
 		ready = options.WebhookServer.StartedChecker()
-		if err := errors.Join(cephv1.SetupWebhooks(mgr), edgefsv1.SetupWebhooks(mgr), objectbucket.SetupWebhooks(mgr, buckets)); err != nil {
+		err := errors.Join(cephv1.SetupWebhooks(mgr), edgefsv1.SetupWebhooks(mgr), objectbucket.SetupWebhooks(mgr, buckets))
+		if err != nil {
 			return err
 		}
 		if o.WebhookCertDir == "" {
@@ -156,7 +160,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 
 func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, served apis) ctrl.Options {
 	ours := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{kube.LabelManagedBy: kube.ManagedBy})}
-	// Claims, and what is written for them and for the CSI drivers, may be in namespaces that are not otherwise watched.
+	// OBCs, their Secrets and ConfigMaps, and the CSI resources may be in namespaces that are not otherwise watched.
 	everywhere := func(by cache.ByObject) cache.ByObject {
 		by.Namespaces = map[string]cache.Config{}
 		return by
@@ -168,11 +172,10 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 			HTTPClient:       o.http,
 			DefaultTransform: cache.TransformStripManagedFields(),
 			ByObject: map[client.Object]cache.ByObject{
-				&appsv1.Deployment{}: ours, &batchv1.Job{}: ours, &policyv1.PodDisruptionBudget{}: ours,
-				&corev1.Pod{}: ours, &corev1.Service{}: ours, &corev1.Secret{}: everywhere(ours), &corev1.ConfigMap{}: everywhere(ours),
-				&corev1.PersistentVolumeClaim{}: ours,
-				&appsv1.StatefulSet{}:           ours, &corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours,
-				&corev1.Node{}: {Transform: slimNode},
+				&appsv1.Deployment{}: ours, &appsv1.StatefulSet{}: ours, &batchv1.Job{}: ours, &corev1.Pod{}: ours,
+				&policyv1.PodDisruptionBudget{}: ours, &corev1.Service{}: ours, &corev1.PersistentVolumeClaim{}: ours,
+				&corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours,
+				&corev1.Secret{}: everywhere(ours), &corev1.ConfigMap{}: everywhere(ours), &corev1.Node{}: {Transform: slimNode},
 			},
 		},
 		Client: client.Options{HTTPClient: o.http, Cache: &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}},
@@ -194,7 +197,8 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 		options.Cache.ByObject[&monitoringv1.ServiceMonitor{}] = ours
 	}
 	if served.CSI {
-		options.Cache.ByObject[&csiv1.CephConnection{}], options.Cache.ByObject[&csiv1.ClientProfile{}] = everywhere(ours), everywhere(ours)
+		options.Cache.ByObject[&csiv1.CephConnection{}] = everywhere(ours)
+		options.Cache.ByObject[&csiv1.ClientProfile{}] = everywhere(ours)
 	}
 	if served.Drivers {
 		options.Cache.ByObject[&csiv1.Driver{}] = everywhere(cache.ByObject{})
@@ -208,7 +212,7 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 	return options
 }
 
-// slimNode drops the bulk of a Node, such as its list of images. The signature is the cache's.
+// slimNode drops the bulk of a Node, such as its list of images. The cache dictates the signature.
 func slimNode(obj any) (any, error) {
 	node, ok := obj.(*corev1.Node)
 	if !ok {
@@ -216,8 +220,11 @@ func slimNode(obj any) (any, error) {
 	}
 	maps.DeleteFunc(node.Annotations, func(key, _ string) bool { return key != mon.AnnotationAddress })
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion, Labels: node.Labels, Annotations: node.Annotations},
-		Spec:       corev1.NodeSpec{Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
+		ObjectMeta: metav1.ObjectMeta{
+			Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion,
+			Labels: node.Labels, Annotations: node.Annotations,
+		},
+		Spec: corev1.NodeSpec{Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
 		Status: corev1.NodeStatus{
 			Conditions: node.Status.Conditions, Addresses: node.Status.Addresses,
 			NodeInfo: corev1.NodeSystemInfo{BootID: node.Status.NodeInfo.BootID},

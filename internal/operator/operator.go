@@ -37,13 +37,13 @@ type Options struct {
 	WebhookAddress string
 	MetricsAddress string
 	PprofAddress   string
-	// WebhookCertDir holds a certificate that something else manages. If it is empty, the operator makes its own.
+	// WebhookCertDir contains a certificate that another program manages. If empty, the operator creates a certificate.
 	WebhookCertDir string
 
 	Log      logr.Logger
 	LogLevel zap.AtomicLevel
 	Getenv   func(string) string
-	// Reload replaces the manager each time it delivers.
+	// Reload replaces the manager each time it receives a signal.
 	Reload      <-chan os.Signal
 	PassTimeout time.Duration
 
@@ -52,10 +52,10 @@ type Options struct {
 	Logs kube.LogReader
 }
 
-// The pause between a manager that failed, as when the API server is away, and the next.
+// restartDelay is the pause before a new manager replaces a manager that has failed.
 const restartDelay = 2 * time.Second
 
-// operator is what outlives a manager.
+// operator has the state that remains when a manager is replaced.
 type operator struct {
 	Options
 	http      *http.Client
@@ -64,7 +64,7 @@ type operator struct {
 
 	configMap                                     *kube.Single[*corev1.ConfigMap]
 	ceph, edgefs, buckets, csi, drivers, monitors optionalGroup
-	// edited announces a change to the settings or to an optional CRD.
+	// edited signals a change to the settings or to an optional CRD.
 	edited   chan struct{}
 	settings atomic.Pointer[Settings]
 	problems []string
@@ -74,14 +74,15 @@ type operator struct {
 	ready atomic.Pointer[func(*http.Request) error]
 }
 
-// Run serves until ctx ends. Trouble with the API server never ends it.
+// Run serves until ctx ends. It does not return when the API server is unreachable.
 func Run(ctx context.Context, options Options) error {
 	o := &operator{Options: options, edited: make(chan struct{}, 1)}
 	o.Config = rest.CopyConfig(o.Config)
-	// The API server's priority and fairness does this better.
+	// No client-side rate limit: the API server's priority and fairness limits requests.
 	o.Config.QPS = -1
-	// The API server warns of the names of Rook's finalizers, for every resource.
-	o.Config.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
+	// The API server warns about the names of Rook's finalizers, once for every resource.
+	o.Config.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(
+		ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	var err error
 	if o.http, err = rest.HTTPClientFor(o.Config); err != nil {
 		return fmt.Errorf("set up the API client: %w", err)
@@ -98,11 +99,13 @@ func Run(ctx context.Context, options Options) error {
 	broadcaster := events.NewBroadcaster(&events.EventSinkImpl{Interface: o.clientset.EventsV1()})
 	defer broadcaster.Shutdown()
 	o.recorder = broadcaster.NewRecorder(NewScheme(), "rookery")
-	if err := errors.Join(broadcaster.StartRecordingToSinkWithContext(ctx), o.serveProbes(ctx, &background), o.watchOptional(ctx, &background)); err != nil {
+	err = errors.Join(broadcaster.StartRecordingToSinkWithContext(ctx),
+		o.serveProbes(ctx, &background), o.watchOptional(ctx, &background))
+	if err != nil {
 		return err
 	}
 	o.configMap = kube.NewSingle[*corev1.ConfigMap](o.clientset.CoreV1().RESTClient(), "configmaps",
-		client.ObjectKey{Namespace: o.Namespace, Name: SettingsConfigMap}, func() { nudge(o.edited) })
+		client.ObjectKey{Namespace: o.Namespace, Name: SettingsConfigMap}, func() { notify(o.edited) })
 	background.Go(func() { o.configMap.Run(ctx) })
 
 	for ctx.Err() == nil {
@@ -115,7 +118,7 @@ func Run(ctx context.Context, options Options) error {
 	return nil
 }
 
-// supervise runs one manager until it fails, or must be replaced, and has stopped.
+// supervise runs one manager. It returns once the manager has stopped, because it failed or must be replaced.
 func (o *operator) supervise(ctx context.Context) error {
 	if err := o.refreshSettings(ctx); err != nil {
 		return err
@@ -142,10 +145,11 @@ func (o *operator) supervise(ctx context.Context) error {
 			stop()
 		case <-o.edited:
 			if now, err := o.optionalAPIs(ctx); err != nil || now != served {
-				o.Log.Info("reloading, as CRDs came or went", "ceph", now.Ceph, "edgefs", now.EdgeFS, "buckets", now.Buckets, "csi", now.CSI)
+				o.Log.Info("reloading, because CRDs were installed or deleted",
+					"ceph", now.Ceph, "edgefs", now.EdgeFS, "buckets", now.Buckets, "csi", now.CSI)
 				stop()
 			} else if o.refreshSettings(ctx) != nil || o.settings.Load().fixed() != started.fixed() {
-				o.Log.Info("reloading, as the watched namespaces changed")
+				o.Log.Info("reloading, because the watched namespaces changed")
 				stop()
 			} else {
 				changed.Send("")
@@ -166,9 +170,10 @@ func (o *operator) refreshSettings(ctx context.Context) error {
 	now, problems := resolveSettings(last, configMap.Data, o.Getenv)
 	o.settings.Store(&now)
 	if last == nil || *last != now {
-		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "namespaces", now.Namespaces, "logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices,
-			"csiNamespace", now.CSINamespace, "bucketPrefix", now.BucketPrefix, "hostPathsNeedPrivilege", now.HostPathsNeedPrivilege, "discoveryImage", now.DiscoveryImage,
-			"nodeImage", now.NodeImage)
+		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "namespaces", now.Namespaces,
+			"logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices, "csiNamespace", now.CSINamespace,
+			"bucketPrefix", now.BucketPrefix, "hostPathsNeedPrivilege", now.HostPathsNeedPrivilege,
+			"discoveryImage", now.DiscoveryImage, "nodeImage", now.NodeImage)
 	}
 	o.LogLevel.SetLevel(now.LogLevel)
 	for _, problem := range problems {
@@ -183,7 +188,7 @@ func (o *operator) refreshSettings(ctx context.Context) error {
 	return nil
 }
 
-func nudge(wake chan<- struct{}) {
+func notify(wake chan<- struct{}) {
 	select {
 	case wake <- struct{}{}:
 	default:

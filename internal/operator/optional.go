@@ -26,7 +26,7 @@ import (
 
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io;drivers.csi.ceph.io;servicemonitors.monitoring.coreos.com,verbs=get;list;watch
 
-// optionalGroup follows the CRDs of an API that the operator works without.
+// optionalGroup watches the CRDs of an API group that need not be installed.
 type optionalGroup struct {
 	version schema.GroupVersion
 	crds    []*kube.Single[*apiextensionsv1.CustomResourceDefinition]
@@ -44,7 +44,7 @@ func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup
 		group := optionalGroup{version: version}
 		for _, plural := range plurals {
 			single := kube.NewSingle[*apiextensionsv1.CustomResourceDefinition](api.RESTClient(), "customresourcedefinitions",
-				client.ObjectKey{Name: plural + "." + version.Group}, func() { nudge(o.edited) }, slimCRD)
+				client.ObjectKey{Name: plural + "." + version.Group}, func() { notify(o.edited) }, slimCRD)
 			background.Go(func() { single.Run(ctx) })
 			group.crds = append(group.crds, single)
 		}
@@ -56,7 +56,8 @@ func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup
 		plurals[c.Spec.Group] = append(plurals[c.Spec.Group], c.Spec.Names.Plural)
 	}
 	watchOwn := func(version schema.GroupVersion) optionalGroup { return watch(version, plurals[version.Group]...) }
-	o.ceph, o.edgefs, o.buckets = watchOwn(cephv1.GroupVersion), watchOwn(edgefsv1.GroupVersion), watchOwn(bucketv1.GroupVersion)
+	o.ceph, o.edgefs = watchOwn(cephv1.GroupVersion), watchOwn(edgefsv1.GroupVersion)
+	o.buckets = watchOwn(bucketv1.GroupVersion)
 	o.monitors = watch(monitoringv1.GroupVersion, "servicemonitors")
 	o.csi = watch(csiv1.GroupVersion, "cephconnections", "clientprofiles")
 	o.drivers = watch(csiv1.GroupVersion, "drivers")
@@ -86,27 +87,32 @@ func (o *operator) optionalAPIs(ctx context.Context) (served apis, err error) {
 func (g optionalGroup) served(ctx context.Context) (bool, error) {
 	for _, watch := range g.crds {
 		c, found, err := watch.Get(ctx)
-		if !found || !apihelpers.IsCRDConditionTrue(c, apiextensionsv1.Established) || !apihelpers.HasServedCRDVersion(c, g.version.Version) {
+		if !found || !apihelpers.IsCRDConditionTrue(c, apiextensionsv1.Established) ||
+			!apihelpers.HasServedCRDVersion(c, g.version.Version) {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-// uninstalling asks the API server, as the deletion of a claim may be heard of before that of its CRD.
+// uninstalling reports whether the bucket CRDs are being deleted. It asks the API server, because the cache may report
+// the deletion of an OBC before the deletion of its CRD.
 func uninstalling(ctx context.Context, live client.Reader) (bool, error) {
 	c := &apiextensionsv1.CustomResourceDefinition{}
 	for _, name := range []string{"objectbucketclaims", "objectbuckets"} {
-		if err := live.Get(ctx, client.ObjectKey{Name: name + "." + bucketv1.GroupVersion.Group}, c); err != nil || c.DeletionTimestamp != nil {
+		err := live.Get(ctx, client.ObjectKey{Name: name + "." + bucketv1.GroupVersion.Group}, c)
+		if err != nil || c.DeletionTimestamp != nil {
 			return true, client.IgnoreNotFound(err)
 		}
 	}
 	return false, nil
 }
 
-// kinds has an empty list for each kind that is reconciled.
+// kinds returns an empty list for each kind that is reconciled.
 func (served apis) kinds(scheme *runtime.Scheme) map[schema.GroupKind]client.ObjectList {
-	versions := map[schema.GroupVersion]bool{cephv1.GroupVersion: served.Ceph, edgefsv1.GroupVersion: served.EdgeFS, bucketv1.GroupVersion: served.Buckets}
+	versions := map[schema.GroupVersion]bool{
+		cephv1.GroupVersion: served.Ceph, edgefsv1.GroupVersion: served.EdgeFS, bucketv1.GroupVersion: served.Buckets,
+	}
 	maps.DeleteFunc(versions, func(_ schema.GroupVersion, on bool) bool { return !on })
 	return kube.Lists(scheme, slices.Collect(maps.Keys(versions))...)
 }

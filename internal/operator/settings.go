@@ -14,28 +14,28 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
 )
 
-// SettingsConfigMap holds the operator's settings, in the operator's namespace.
+// SettingsConfigMap contains the operator's settings, in the operator's namespace.
 const SettingsConfigMap = takeover.SettingsConfigMap
 
 // Settings can change while the operator runs.
 type Settings struct {
 	CurrentNamespaceOnly bool
-	// Namespaces lists the only ones to watch, with commas between.
+	// Namespaces lists the only namespaces to watch, separated by commas.
 	Namespaces       string
 	LogLevel         zapcore.Level
 	AllowLoopDevices bool
-	// CSINamespace is where ceph-csi-operator's resources go; the operator's own if empty.
+	// CSINamespace is the namespace for ceph-csi-operator's resources. The default is the operator's namespace.
 	CSINamespace string
-	// BucketPrefix starts the bucket provisioner's name in place of a store's namespace.
+	// BucketPrefix replaces the object store's namespace at the start of the bucket provisioner's name.
 	BucketPrefix           string
 	HostPathsNeedPrivilege bool
-	// DiscoveryImage looks for disks for EdgeFS; the operator's own if empty.
+	// DiscoveryImage is the image in which EdgeFS's disk scans run. The default is NodeImage.
 	DiscoveryImage string
 	// NodeImage is the image that Jobs copy rookery-node from. If empty, it is the operator's own image.
 	NodeImage string
 }
 
-// watched is nil for all namespaces.
+// watched lists the namespaces to watch. It returns nil for all namespaces.
 func (s Settings) watched(own string) []string {
 	switch {
 	case s.CurrentNamespaceOnly:
@@ -47,13 +47,13 @@ func (s Settings) watched(own string) []string {
 	}
 }
 
-// SettingsOf gives those of an operator that has just started.
+// SettingsOf returns the settings of an operator that has just started.
 func SettingsOf(configMap map[string]string, getenv func(string) string) Settings {
 	s, _ := resolveSettings(nil, configMap, getenv)
 	return s
 }
 
-// fixed leaves out the settings that a running manager follows.
+// fixed keeps only the settings whose change needs a new manager.
 func (s Settings) fixed() Settings {
 	s.LogLevel, s.AllowLoopDevices, s.HostPathsNeedPrivilege, s.DiscoveryImage = 0, false, false, ""
 	s.NodeImage = ""
@@ -86,6 +86,12 @@ func knownSettings() []setting {
 			return nil
 		}
 	}
+	text := func(field func(*Settings) *string) func(*Settings, string) error {
+		return func(s *Settings, value string) error {
+			*field(s) = value
+			return nil
+		}
+	}
 	return []setting{
 		{takeover.SettingCSINamespace, "", label(func(s *Settings) *string { return &s.CSINamespace })},
 		{"ROOK_OBC_PROVISIONER_NAME_PREFIX", "", label(func(s *Settings) *string { return &s.BucketPrefix })},
@@ -93,25 +99,20 @@ func knownSettings() []setting {
 		{"WATCH_NAMESPACE", "", func(s *Settings, value string) error {
 			names := strings.Fields(strings.ReplaceAll(value, ",", " "))
 			if slices.ContainsFunc(names, func(name string) bool { return len(validation.IsDNS1123Label(name)) > 0 }) {
-				return errors.New("list namespaces, with commas between")
+				return errors.New("list namespace names, separated by commas")
 			}
 			s.Namespaces = strings.Join(names, ",")
 			return nil
 		}},
 		{"ROOK_CEPH_ALLOW_LOOP_DEVICES", "false", boolean(func(s *Settings) *bool { return &s.AllowLoopDevices })},
 		{"ROOK_HOSTPATH_REQUIRES_PRIVILEGED", "false", boolean(func(s *Settings) *bool { return &s.HostPathsNeedPrivilege })},
-		{"ROOKERY_DISCOVERY_IMAGE", "", func(s *Settings, value string) error {
-			s.DiscoveryImage = value
-			return nil
-		}},
-		{"ROOKERY_NODE_IMAGE", "", func(s *Settings, value string) error {
-			s.NodeImage = value
-			return nil
-		}},
+		{"ROOKERY_DISCOVERY_IMAGE", "", text(func(s *Settings) *string { return &s.DiscoveryImage })},
+		{"ROOKERY_NODE_IMAGE", "", text(func(s *Settings) *string { return &s.NodeImage })},
 		{"ROOK_LOG_LEVEL", "INFO", func(s *Settings, value string) error {
 			level, known := map[string]zapcore.Level{
-				"TRACE": zapcore.DebugLevel, "DEBUG": zapcore.DebugLevel, "INFO": zapcore.InfoLevel, "NOTICE": zapcore.InfoLevel,
-				"WARN": zapcore.WarnLevel, "WARNING": zapcore.WarnLevel, "ERROR": zapcore.ErrorLevel, "CRITICAL": zapcore.ErrorLevel,
+				"TRACE": zapcore.DebugLevel, "DEBUG": zapcore.DebugLevel, "INFO": zapcore.InfoLevel,
+				"NOTICE": zapcore.InfoLevel, "WARN": zapcore.WarnLevel, "WARNING": zapcore.WarnLevel,
+				"ERROR": zapcore.ErrorLevel, "CRITICAL": zapcore.ErrorLevel,
 			}[strings.ToUpper(value)]
 			if !known {
 				return errors.New("use DEBUG, INFO, WARNING or ERROR")
@@ -123,8 +124,10 @@ func knownSettings() []setting {
 }
 
 // resolveSettings takes each setting from the ConfigMap, else the environment, else its default.
-// A bad value is reported. In the ConfigMap it leaves the last good one; with none, the next source applies.
-func resolveSettings(last *Settings, configMap map[string]string, getenv func(string) string) (s Settings, problems []string) {
+// An invalid value is reported. If it is in the ConfigMap, the last valid value stays; if not, the next source applies.
+func resolveSettings(
+	last *Settings, configMap map[string]string, getenv func(string) string,
+) (s Settings, problems []string) {
 	if last != nil {
 		s = *last
 	}
@@ -133,7 +136,8 @@ func resolveSettings(last *Settings, configMap map[string]string, getenv func(st
 	for _, known := range knownSettings() {
 		delete(unknown, known.name)
 		for i, source := range [][2]string{
-			{"the ConfigMap " + SettingsConfigMap, configMap[known.name]}, {"the environment", getenv(known.name)}, {defaults, known.fallback},
+			{"the ConfigMap " + SettingsConfigMap, configMap[known.name]}, {"the environment", getenv(known.name)},
+			{defaults, known.fallback},
 		} {
 			value := strings.TrimSpace(source[1])
 			if value == "" && source[0] != defaults {
@@ -141,7 +145,8 @@ func resolveSettings(last *Settings, configMap map[string]string, getenv func(st
 			}
 			err := known.set(&s, value)
 			if err != nil {
-				problems = append(problems, fmt.Sprintf("%s is %q in %s, and is not applied; %v", known.name, value, source[0], err))
+				problems = append(problems,
+					fmt.Sprintf("%s is %q in %s, and is not applied; %v", known.name, value, source[0], err))
 			}
 			if err == nil || (i == 0 && last != nil) {
 				break
@@ -149,7 +154,8 @@ func resolveSettings(last *Settings, configMap map[string]string, getenv func(st
 		}
 	}
 	if len(unknown) > 0 {
-		problems = append(problems, "these settings are not supported and have no effect: "+strings.Join(slices.Sorted(maps.Keys(unknown)), ", "))
+		names := strings.Join(slices.Sorted(maps.Keys(unknown)), ", ")
+		problems = append(problems, "these settings are not supported and have no effect: "+names)
 	}
 	return s, problems
 }

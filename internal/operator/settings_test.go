@@ -16,13 +16,18 @@ func TestSettings(t *testing.T) {
 		want           Settings
 		problem        string
 	}{
-		"defaults":              {want: Settings{CurrentNamespaceOnly: true}},
-		"environment":           {env: values{only: "false", loop: "True"}, want: Settings{AllowLoopDevices: true}},
-		"the ConfigMap wins":    {configMap: values{only: "false", level: " debug\n"}, env: values{only: "true", level: "ERROR"}, want: Settings{LogLevel: zapcore.DebugLevel}},
-		"removed":               {last: &Settings{AllowLoopDevices: true}, want: Settings{CurrentNamespaceOnly: true}},
-		"bad, with a last good": {last: &Settings{LogLevel: zapcore.ErrorLevel}, configMap: values{level: "LOUD"}, env: values{only: "0"}, want: Settings{LogLevel: zapcore.ErrorLevel}, problem: "LOUD"},
-		"bad, at start":         {configMap: values{only: "maybe"}, env: values{only: "false"}, problem: "true or false"},
-		"unknown":               {configMap: values{only: "false", "ROOK_ENABLE_DISCOVERY_DAEMON": "true"}, problem: "ROOK_ENABLE_DISCOVERY_DAEMON"},
+		"defaults":    {want: Settings{CurrentNamespaceOnly: true}},
+		"environment": {env: values{only: "false", loop: "True"}, want: Settings{AllowLoopDevices: true}},
+		"the ConfigMap wins": {configMap: values{
+			only: "false", level: " debug\n",
+		}, env: values{only: "true", level: "ERROR"}, want: Settings{LogLevel: zapcore.DebugLevel}},
+		"removed": {last: &Settings{AllowLoopDevices: true}, want: Settings{CurrentNamespaceOnly: true}},
+		"bad, with a last good": {last: &Settings{LogLevel: zapcore.ErrorLevel}, configMap: values{level: "LOUD"},
+			env: values{only: "0"}, want: Settings{LogLevel: zapcore.ErrorLevel}, problem: "LOUD"},
+		"bad, at start": {configMap: values{only: "maybe"}, env: values{only: "false"}, problem: "true or false"},
+		"unknown": {
+			configMap: values{only: "false", "ROOK_ENABLE_DISCOVERY_DAEMON": "true"}, problem: "ROOK_ENABLE_DISCOVERY_DAEMON",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)

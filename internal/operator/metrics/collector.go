@@ -17,7 +17,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// Metrics are read from the resources' status at each scrape, so none outlives its resource.
+// Metrics are read from the resources' status at each scrape, so a deleted resource leaves no metric behind.
 type Metrics struct {
 	// Reader is the cache. Kinds has an empty list for each kind that is served.
 	Reader client.Reader
@@ -30,13 +30,14 @@ type Metrics struct {
 
 // New returns metrics without a source.
 func New() *Metrics {
-	return &Metrics{Kinds: map[schema.GroupKind]client.ObjectList{}, calls: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+	calls := prometheus.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "rookery_ceph_command_duration_seconds", Help: "How long the mons and mgrs took to answer the operator.",
 		Buckets: []float64{0.005, 0.05, 0.25, 1, 2.5, 5, 15},
-	}, []string{"namespace", "command"})}
+	}, []string{"namespace", "command"})
+	return &Metrics{Kinds: map[schema.GroupKind]client.ObjectList{}, calls: calls}
 }
 
-// Time notes a command to the cluster of a namespace.
+// Time records the duration of a Ceph command.
 func (m *Metrics) Time(namespace, command string, took time.Duration) {
 	m.calls.WithLabelValues(namespace, command).Observe(took.Seconds())
 }
@@ -69,7 +70,7 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 	}
 }
 
-// gauges writes those of one resource.
+// gauges writes the gauges of one resource.
 type gauges struct {
 	out chan<- prometheus.Metric
 	obj common.Resource
@@ -77,13 +78,15 @@ type gauges struct {
 
 func (g gauges) set(name, help string, value int64, labels prometheus.Labels) {
 	desc := prometheus.NewDesc("rookery_"+name, help, []string{"namespace", "name"}, labels)
-	g.out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(value), g.obj.GetNamespace(), g.obj.GetName())
+	g.out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(value), g.obj.GetNamespace(),
+		g.obj.GetName())
 }
 
 func (g gauges) conditions(kind schema.GroupKind) {
 	for _, c := range g.obj.Common().Conditions {
 		if c.Status == metav1.ConditionTrue {
-			g.set("resource_condition", "1 for each condition of a resource that is true.", 1, prometheus.Labels{"kind": kind.String(), "condition": c.Type, "reason": c.Reason})
+			g.set("resource_condition", "1 for each condition of a resource that is true.", 1,
+				prometheus.Labels{"kind": kind.String(), "condition": c.Type, "reason": c.Reason})
 		}
 	}
 }
@@ -93,13 +96,15 @@ func (g gauges) cluster(st *cephv1.ClusterStatus) {
 	if rollout.Blocked != nil {
 		blocked = 1
 	}
-	g.set("rollout_pending_daemons", "Daemons that are restarting or have yet to.", int64(rollout.Total-rollout.Updated), nil)
+	g.set("rollout_pending_daemons", "Daemons that are restarting or still have to restart.",
+		int64(rollout.Total-rollout.Updated), nil)
 	g.set("rollout_blocked", "1 while the next daemon may not be stopped.", blocked, nil)
 	if st.Ceph == nil || st.Ceph.Members == nil {
 		return
 	}
 	m := st.Ceph.Members
-	g.set("cluster_health", "0 for HEALTH_OK, 1 for HEALTH_WARN, 2 for HEALTH_ERR.", int64(slices.Index([]string{"HEALTH_OK", "HEALTH_WARN", "HEALTH_ERR"}, st.Ceph.Health)), nil)
+	g.set("cluster_health", "0 for HEALTH_OK, 1 for HEALTH_WARN, 2 for HEALTH_ERR.",
+		int64(slices.Index([]string{"HEALTH_OK", "HEALTH_WARN", "HEALTH_ERR"}, st.Ceph.Health)), nil)
 	g.set("cluster_mons", "Mons in the mon map.", int64(m.Mons), nil)
 	g.set("cluster_mons_in_quorum", "Mons in the quorum; 0 while they do not answer.", int64(m.MonsInQuorum), nil)
 	g.set("cluster_osds", "OSDs in the OSD map.", int64(m.OSDs), nil)

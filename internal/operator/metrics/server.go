@@ -21,7 +21,7 @@ import (
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
-// Server serves these and controller-runtime's own over TLS, to those who may get /metrics.
+// Server serves these metrics and controller-runtime's metrics over TLS, to users who may get /metrics.
 func (m *Metrics) Server(address string, api kubernetes.Interface) server.Options {
 	own := prometheus.NewRegistry()
 	own.MustRegister(m)
@@ -30,7 +30,7 @@ func (m *Metrics) Server(address string, api kubernetes.Interface) server.Option
 		return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 			code, err := review(req, api)
 			if err != nil {
-				log.Error(err, "cannot tell who asks for the metrics")
+				log.Error(err, "cannot authenticate a request for the metrics")
 			}
 			if code != http.StatusOK {
 				http.Error(w, http.StatusText(code), code)
@@ -39,10 +39,12 @@ func (m *Metrics) Server(address string, api kubernetes.Interface) server.Option
 			serve.ServeHTTP(w, req)
 		}), nil
 	}
-	return server.Options{BindAddress: address, SecureServing: true, FilterProvider: func(*rest.Config, *http.Client) (server.Filter, error) { return filter, nil }}
+	provider := func(*rest.Config, *http.Client) (server.Filter, error) { return filter, nil }
+	return server.Options{BindAddress: address, SecureServing: true, FilterProvider: provider}
 }
 
-// review asks the API server. controller-runtime's filter does the same, but links in most of an API server.
+// review has the API server authenticate and authorize a request. controller-runtime has such a filter too, but that
+// filter links most of an API server into the binary.
 func review(req *http.Request, api kubernetes.Interface) (code int, err error) {
 	token, found := strings.CutPrefix(req.Header.Get("Authorization"), "Bearer ")
 	if !found {
@@ -50,7 +52,8 @@ func review(req *http.Request, api kubernetes.Interface) (code int, err error) {
 	}
 	ctx, cancel := context.WithTimeout(req.Context(), 10*time.Second)
 	defer cancel()
-	who, err := api.AuthenticationV1().TokenReviews().Create(ctx, &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token}}, metav1.CreateOptions{})
+	who, err := api.AuthenticationV1().TokenReviews().Create(ctx,
+		&authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token}}, metav1.CreateOptions{})
 	if err != nil {
 		return http.StatusServiceUnavailable, err
 	}
@@ -65,7 +68,8 @@ func review(req *http.Request, api kubernetes.Interface) (code int, err error) {
 	for key, values := range user.Extra {
 		question.Extra[key] = authorizationv1.ExtraValue(values)
 	}
-	answer, err := api.AuthorizationV1().SubjectAccessReviews().Create(ctx, &authorizationv1.SubjectAccessReview{Spec: question}, metav1.CreateOptions{})
+	answer, err := api.AuthorizationV1().SubjectAccessReviews().Create(ctx,
+		&authorizationv1.SubjectAccessReview{Spec: question}, metav1.CreateOptions{})
 	switch {
 	case err != nil:
 		return http.StatusServiceUnavailable, err
