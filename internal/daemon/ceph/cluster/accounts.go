@@ -8,15 +8,17 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// toolboxAccount is the ServiceAccount that Rook's toolbox runs as, and on which Rook's users keep their image pull secrets.
+// toolboxAccount is the ServiceAccount of Rook's toolbox. Rook's users add their image pull secrets to it.
 const toolboxAccount = "rook-ceph-default"
 
-// ensureAccounts creates the toolbox's account if it is missing, and adds that account's image pull secrets to the account "default",
-// which the cluster's pods run as. Naming the secrets in the pod templates would restart every daemon when they change.
+// ensureAccounts creates the toolbox's ServiceAccount if it is missing, and copies its image pull secrets to the
+// ServiceAccount "default", which the cluster's pods use. In the pod templates, a changed list of secrets would
+// restart every daemon.
 func ensureAccounts(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	toolbox, found, err := k.Named.ServiceAccount(ctx, c.Namespace, toolboxAccount)
 	if err != nil {
@@ -46,6 +48,8 @@ func ensureAccounts(ctx context.Context, k *kube.Client, c scope.Cluster) error 
 	if len(account.ImagePullSecrets) == len(before.ImagePullSecrets) {
 		return nil
 	}
+	ctx = audit.As(ctx, audit.Changes, "Updated", "ServiceAccount default",
+		"added the image pull secrets of ServiceAccount %s to ServiceAccount default, which the pods use", toolboxAccount)
 	return k.Patch(ctx, account, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}),
 		client.FieldOwner(kube.FieldManager), client.DisableReadYourWritesConsistency)
 }

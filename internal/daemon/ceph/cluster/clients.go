@@ -15,20 +15,23 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// serveClients keeps what volumes and peers need of the cluster.
-func (p *pass) serveClients(ctx context.Context, v *view, mons identity.Mons, r *status.Report) {
-	p.st.Cephx = cmp.Or(p.st.Cephx, &cephv1.ClusterCephxStatus{})
-	csi.EnsureUsers(ctx, p.kube, p.c, v.client, &p.st.Cephx.CSI, r)
-	mirror.RotatePeerKey(ctx, p.c, v.client, &p.st.Cephx.RBDMirrorPeer, r)
-	mirror.EnsureWorkers(ctx, p.kube, p.c, v.client, r)
+// serveClients maintains the keys and settings that the CSI drivers and the mirroring peers need.
+func (s *steps) serveClients(ctx context.Context, v *view, mons identity.Mons, r *status.Report) {
+	s.st.Cephx = cmp.Or(s.st.Cephx, &cephv1.ClusterCephxStatus{})
+	csi.EnsureUsers(ctx, s.Kube, s.c, v.client, &s.st.Cephx.CSI, r)
+	mirror.RotatePeerKey(ctx, s.c, v.client, &s.st.Cephx.RBDMirrorPeer, r)
+	mirror.EnsureWorkers(ctx, s.Kube, s.c, v.client, r)
 
-	p.describeToDrivers(ctx, mons, v.versions, r)
+	s.describeToDrivers(ctx, mons, v.versions, r)
 }
 
-// describeToDrivers only degrades the cluster: Ceph works without the drivers, and their namespace may be missing.
-func (p *pass) describeToDrivers(ctx context.Context, mons identity.Mons, versions map[string]map[string]int, r *status.Report) {
+// describeToDrivers tells the CSI drivers about the cluster. A failure only degrades the cluster, because Ceph works
+// without the drivers.
+func (s *steps) describeToDrivers(
+	ctx context.Context, mons identity.Mons, versions map[string]map[string]int, r *status.Report,
+) {
 	var drivers status.Report
-	p.drivers.EnsureCluster(ctx, p.c, p.snap, p.obj, mons, p.osdVersions(versions), &drivers)
+	s.Drivers.EnsureCluster(ctx, s.c, s.snap, s.obj, mons, s.osdVersions(versions), &drivers)
 	for _, finding := range drivers.Findings {
 		if finding.Level == status.Degraded {
 			r.Findings = append(r.Findings, finding)
@@ -39,13 +42,13 @@ func (p *pass) describeToDrivers(ctx context.Context, mons identity.Mons, versio
 }
 
 // osdVersions lists the versions that the OSDs run, would run once started, or are being upgraded to.
-func (p *pass) osdVersions(running map[string]map[string]int) []ceph.Version {
+func (s *steps) osdVersions(running map[string]map[string]int) []ceph.Version {
 	texts := slices.Collect(maps.Keys(running[string(cephv1.ComponentOSD)]))
-	for _, d := range p.snap.DeploymentsOf(cephv1.ComponentOSD) {
+	for _, d := range s.snap.DeploymentsOf(cephv1.ComponentOSD) {
 		texts = append(texts, d.Labels[workload.LabelVersion])
 	}
 	slices.Sort(texts)
-	versions := []ceph.Version{p.c.Images.Version}
+	versions := []ceph.Version{s.c.Images.Version}
 	for _, text := range slices.Compact(texts) {
 		if v, err := ceph.ParseVersion(text); err == nil {
 			versions = append(versions, v)

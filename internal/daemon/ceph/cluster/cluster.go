@@ -1,4 +1,5 @@
-// Package cluster runs one pass over a CephCluster: the steps up to quorum in order, and all others at once.
+// Package cluster orders the steps of a CephCluster's reconcile, and passes their results along. This file has the
+// steps that come before any daemon runs, and quorum.go has the rest.
 package cluster
 
 import (
@@ -27,7 +28,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Ceph announces nothing, so a pass looks this often. One that finds no change writes nothing.
+// Ceph cannot be watched, so a reconcile runs at least this often.
 const checkEvery = 10 * time.Second
 
 // Clients are what a reconcile of a CephCluster reads and writes through.
@@ -39,110 +40,120 @@ type Clients struct {
 	Reservations *disks.Registry
 }
 
-type pass struct {
-	reservations *disks.Registry
-	kube         *kube.Client
-	c            scope.Cluster
-	snap         *scope.Snapshot
-	conns        *ceph.Connections
-	drivers      csi.Drivers
-	// obj is the resource whose status the pass fills in.
+// steps has the values that the steps of one reconcile share.
+type steps struct {
+	Clients
+	c    scope.Cluster
+	snap *scope.Snapshot
+	// obj is the resource, and st is its status, which the steps fill in.
 	obj *cephv1.CephCluster
 	st  *cephv1.ClusterStatus
 	r   *status.Report
 
 	id   *identity.Identity
 	mons *identity.Record
-	// connected says that the mons have accepted the identity in this pass.
-	connected bool
 }
 
 // Reconcile takes the cluster's next steps and fills in obj's status.
 func Reconcile(ctx context.Context, clients Clients, c scope.Cluster, obj *cephv1.CephCluster, r *status.Report) {
-	p := &pass{kube: clients.Kube, c: c, conns: clients.Ceph, drivers: clients.Drivers, reservations: clients.Reservations, obj: obj, st: &obj.Status, r: r}
 	r.After(checkEvery)
 	checks := &c.Spec.HealthCheck.DaemonHealth
 	for _, interval := range []string{checks.Status.Interval, checks.Mon.Interval, checks.OSD.Interval} {
-		if d, _ := time.ParseDuration(interval); d > 0 { // validated
+		// Validation has already parsed the interval.
+		if d, _ := time.ParseDuration(interval); d > 0 {
 			r.After(max(time.Second, d))
 		}
 	}
-	err := p.establish(ctx)
+	s := &steps{Clients: clients, c: c, obj: obj, st: &obj.Status, r: r}
+	err := s.run(ctx)
 	if damaged := (*identity.DamagedError)(nil); errors.As(err, &damaged) {
 		r.Stall("IdentityDamaged", "%v", err)
-	} else if !r.Failed(err) && p.mons != nil {
-		p.run(ctx)
-		p.keepSpare(ctx)
+	} else {
+		r.Failed(err)
 	}
 }
 
-// establish takes the steps that must come before any daemon. It leaves p.mons nil while one is waiting.
-func (p *pass) establish(ctx context.Context) (err error) {
-	c := p.c
-	if p.snap, err = scope.Observe(ctx, p.kube, c.Owner()); err != nil {
+// run is the outline of a reconcile. A step that has to wait reports why, and ends the reconcile without an error.
+func (s *steps) run(ctx context.Context) (err error) {
+	if s.snap, err = scope.Observe(ctx, s.Kube, s.c.Owner()); err != nil {
 		return err
 	}
-	if ready, err := takeover.Ensure(ctx, p.kube, c, p.snap, p.drivers.Namespace, p.st, p.r); !ready {
+	if ready, err := takeover.Ensure(ctx, s.Kube, s.c, s.snap, s.Drivers.Namespace, s.st, s.r); !ready {
 		return err
 	}
-	if err := ensureAccounts(ctx, p.kube, c); err != nil {
-		p.r.Degrade("AccountsNotSetUp", "the toolbox may lack its ServiceAccount, and pods their image pull secrets: %v", err)
+	if err := ensureAccounts(ctx, s.Kube, s.c); err != nil {
+		s.r.Degrade("AccountsNotSetUp", "the toolbox's ServiceAccount or the image pull secrets may be missing: %v", err)
 	}
-	if c.Spec.External.Enable {
-		return p.external(ctx)
+	if s.c.Spec.External.Enable {
+		return s.external(ctx)
 	}
-	if p.kube.Preview != nil && p.st.Version == nil {
-		p.kube.Preview.Add(kube.Starts, "of a new cluster", status.Count(c.Spec.MonCount(), "mon"), status.Count(c.Spec.MgrCount(), "mgr"))
-		osd.Ensure(ctx, p.kube, c, p.snap, p.reservations, nil, &cephv1.StorageStatus{}, p.r)
+	if audit.DryRun(ctx) && s.st.Version == nil {
+		s.previewNewCluster(ctx)
 		return nil
 	}
-	if p.id, err = identity.Load(ctx, p.kube, c.Namespace); err != nil {
+	if ready, err := s.ensureIdentityAndImages(ctx); !ready || err != nil {
 		return err
 	}
-	if p.id, err = identity.Recover(ctx, p.kube, c, p.id); err != nil {
+	err = errors.Join(s.publishScripts(ctx), config.EnsureOverride(ctx, s.Kube, s.c), s.id.Publish(ctx, s.Kube, s.c))
+	if err != nil {
 		return err
 	}
-	images, ok := version.Ensure(ctx, p.kube, c, p.snap, cmp.Or(p.id, &identity.Identity{}).Versions, p.st, p.r)
+	if s.mons, err = mon.Ensure(ctx, s.Kube, s.c, s.snap, s.id, s.r); s.mons == nil || err != nil {
+		return err
+	}
+	connected := s.runDaemons(ctx)
+	if err := s.id.KeepSpare(ctx, s.Kube, s.c, s.mons, connected); err != nil {
+		s.r.Degrade("NoSpareIdentity", "the identity has no current backup outside this namespace: %v", err)
+	}
+	return nil
+}
+
+// ensureIdentityAndImages sets s.id, and adds the FSID and the images to s.c. A new identity is created only once the
+// image has been accepted.
+func (s *steps) ensureIdentityAndImages(ctx context.Context) (ready bool, err error) {
+	if s.id, err = identity.Load(ctx, s.Kube, s.c.Namespace); err != nil {
+		return false, err
+	}
+	if s.id, err = identity.Recover(ctx, s.Kube, s.c, s.id); err != nil {
+		return false, err
+	}
+	images, ok := version.Ensure(ctx, s.Kube, s.c, s.snap, cmp.Or(s.id, &identity.Identity{}).Versions, s.st, s.r)
 	if !ok {
-		return nil
+		return false, nil
 	}
-	c = c.With("", images)
-	if p.id == nil {
-		if p.id, err = identity.Create(ctx, p.kube, c, p.snap); err != nil {
-			return err
+	if s.c = s.c.With("", images); s.id == nil {
+		if s.id, err = identity.Create(ctx, s.Kube, s.c, s.snap); err != nil {
+			return false, err
 		}
 	}
-	p.st.Ceph = cmp.Or(p.st.Ceph, &cephv1.CephStatus{})
-	p.st.Ceph.FSID = p.id.FSID
-	if images, err = upgrade.Observe(ctx, p.kube, c, p.snap, p.id, p.st); err != nil {
-		return err
+	s.st.Ceph = cmp.Or(s.st.Ceph, &cephv1.CephStatus{})
+	s.st.Ceph.FSID = s.id.FSID
+	if images, err = upgrade.Observe(ctx, s.Kube, s.c, s.snap, s.id, s.st); err != nil {
+		return false, err
 	}
-	c = c.With(p.id.FSID, images)
-	p.c = c
-	if p.id.Doomed() {
-		p.r.Degrade("IdentityDeleted", "the Secret %s was deleted and will go with this CephCluster; its copy in the Secret %s then opens the data", identity.SecretName, identity.SpareKey(c))
+	s.c = s.c.With(s.id.FSID, images)
+	if s.id.Doomed() {
+		s.r.Degrade("IdentityDeleted", "Secret %s is marked for deletion and will be deleted with this CephCluster; "+
+			"keep the backup in Secret %s, which you need to access the data again",
+			identity.SecretName, identity.SpareKey(s.c))
 	}
-
-	if err := errors.Join(p.publishScripts(ctx), config.EnsureOverride(ctx, p.kube, c), p.id.Publish(ctx, p.kube, c)); err != nil {
-		return err
-	}
-	p.mons, err = mon.Ensure(ctx, p.kube, c, p.snap, p.id, p.r)
-	return err
+	return true, nil
 }
 
-// keepSpare does not hold the cluster up when it fails.
-func (p *pass) keepSpare(ctx context.Context) {
-	if err := p.id.KeepSpare(ctx, p.kube, p.c, p.mons, p.connected); err != nil {
-		p.r.Degrade("NoSpareIdentity", "the identity has no current copy outside this namespace: %v", err)
+// previewNewCluster tells a dry run about the daemons and disks of a cluster that has not started yet.
+func (s *steps) previewNewCluster(ctx context.Context) {
+	for _, daemons := range []string{status.Count(s.c.Spec.MonCount(), "mon"), status.Count(s.c.Spec.MgrCount(), "mgr")} {
+		audit.Expect(ctx, audit.New(audit.Starts, "DaemonCreated", daemons, "starting %s for a new cluster", daemons))
 	}
+	osd.Ensure(ctx, s.Kube, s.c, s.snap, s.Reservations, nil, &cephv1.StorageStatus{}, s.r)
 }
 
 // publishScripts creates the newest revision of the scripts, and deletes the revisions that no pod needs any more.
-func (p *pass) publishScripts(ctx context.Context) error {
+func (s *steps) publishScripts(ctx context.Context) error {
 	ctx = audit.Record(ctx)
-	_, err := kube.Apply(ctx, p.kube, workload.Scripts(p.c))
-	for _, name := range workload.UnusedScripts(p.snap) {
-		err = errors.Join(err, p.kube.RemoveNamed(ctx, p.c.Namespace, name, &corev1.ConfigMap{}))
+	_, err := kube.Apply(ctx, s.Kube, workload.Scripts(s.c))
+	for _, name := range workload.UnusedScripts(s.snap) {
+		err = errors.Join(err, s.Kube.RemoveNamed(ctx, s.c.Namespace, name, &corev1.ConfigMap{}))
 	}
 	return err
 }

@@ -21,76 +21,80 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// external connects to a cluster that something else runs. It changes nothing there but, as the administrator, the CSI drivers' users.
-func (p *pass) external(ctx context.Context) error {
-	c, r := p.c, p.r
-	if len(p.snap.DeploymentsOf(cephv1.ComponentMon)) > 0 {
-		r.Stall("NotExternal", "this cluster's own mons run here; take spec.external.enable out again")
+// external connects to a cluster that runs elsewhere. It changes only the CSI drivers' users there, and only if it
+// has the admin key.
+func (s *steps) external(ctx context.Context) error {
+	c, r := s.c, s.r
+	if len(s.snap.DeploymentsOf(cephv1.ComponentMon)) > 0 {
+		r.Stall("NotExternal", "this cluster has its own mons in this namespace; remove spec.external.enable")
 		return nil
 	}
-	imported, err := identity.LoadExternal(ctx, p.kube, c.Namespace)
+	imported, err := identity.LoadExternal(ctx, s.Kube, c.Namespace)
 	if imported == nil {
 		if err == nil {
-			r.Wait("WaitingForImport", "waiting for the Secret %s and the ConfigMap %s that describe the external cluster", identity.SecretName, identity.EndpointsConfigMap)
+			r.Wait("WaitingForImport", "waiting for the Secret %s and the ConfigMap %s that describe the external cluster",
+				identity.SecretName, identity.EndpointsConfigMap)
 		}
 		return err
 	}
 	c = c.With(imported.FSID, scope.Images{})
-	p.c, p.st.Ceph = c, cmp.Or(p.st.Ceph, &cephv1.CephStatus{})
-	p.st.Ceph.FSID = c.FSID
-	client, err := p.conns.Get(ctx, c.Namespace, imported.Target)
+	s.c, s.st.Ceph = c, cmp.Or(s.st.Ceph, &cephv1.CephStatus{})
+	s.st.Ceph.FSID = c.FSID
+	client, err := s.Ceph.Get(ctx, c.Namespace, imported.Target)
 	var seen ceph.Status
 	if err == nil {
 		seen, err = client.Status(ctx)
 	}
 	if notConnected := (*ceph.NotConnectedError)(nil); errors.As(err, &notConnected) {
 		r.Wait("NotConnected", "%v, at %s as %s", notConnected, imported.Mons.Endpoints(), imported.User)
-		describeOutage(p.st.Ceph, notConnected)
+		describeOutage(s.st.Ceph, notConnected)
 		return nil
 	} else if err != nil {
 		return err
 	}
 	versions, errVersions := client.Versions(ctx)
 	members, errMembers := client.MonAddresses(ctx)
-	if err := cmp.Or(errVersions, errMembers, imported.Follow(ctx, p.kube, members)); err != nil {
+	if err := cmp.Or(errVersions, errMembers, imported.Follow(ctx, s.Kube, members)); err != nil {
 		return err
 	}
-	p.st.FirstQuorum = cmp.Or(p.st.FirstQuorum, new(metav1.Now()))
-	describeHealth(c, &seen, versions, p.st.Ceph)
-	p.st.Images = map[cephv1.Component]cephv1.ImageVersion{}
+	s.st.FirstQuorum = cmp.Or(s.st.FirstQuorum, new(metav1.Now()))
+	describeHealth(c, &seen, versions, s.st.Ceph)
+	s.st.Images = map[cephv1.Component]cephv1.ImageVersion{}
 	for _, text := range slices.Sorted(maps.Keys(versions["mon"])) {
 		if v, err := ceph.ParseVersion(text); err == nil {
-			p.st.Images[cephv1.ComponentMon] = cephv1.ImageVersion{Version: v.String()}
+			s.st.Images[cephv1.ComponentMon] = cephv1.ImageVersion{Version: v.String()}
 			break
 		}
 	}
-	r.ReadyMessage = fmt.Sprintf("connected to an external cluster of %s as %s", status.Count(len(imported.Mons), "mon"), imported.User)
-	if imported.IsAdmin() && !r.Failed(p.externalUsers(ctx, client)) && c.Spec.CephVersion.Image != "" {
-		err = p.hostChildren(ctx, imported.Mons)
+	r.ReadyMessage = fmt.Sprintf("connected to an external cluster of %s as %s",
+		status.Count(len(imported.Mons), "mon"), imported.User)
+	if imported.IsAdmin() && !r.Failed(s.externalUsers(ctx, client)) && c.Spec.CephVersion.Image != "" {
+		err = s.prepareChildren(ctx, imported.Mons)
 	}
-	p.describeToDrivers(ctx, imported.Mons, versions, r)
+	s.describeToDrivers(ctx, imported.Mons, versions, r)
 	return err
 }
 
-// externalUsers gives the drivers their users, unless the import has brought its own.
-func (p *pass) externalUsers(ctx context.Context, client *ceph.Client) error {
-	secret, found, err := p.kube.Named.Secret(ctx, p.c.Namespace, "rook-csi-rbd-node")
-	// The import's Secrets may be missing only because they are being deleted along with the CephCluster.
-	if err != nil || (found && secret.Labels[kube.LabelManagedBy] != kube.ManagedBy) || (!found && p.obj.DeletionTimestamp != nil) {
+// externalUsers creates the CSI drivers' users, unless the import includes users.
+func (s *steps) externalUsers(ctx context.Context, client *ceph.Client) error {
+	secret, found, err := s.Kube.Named.Secret(ctx, s.c.Namespace, "rook-csi-rbd-node")
+	imported := found && secret.Labels[kube.LabelManagedBy] != kube.ManagedBy
+	// The imported Secrets may be missing only because they are being deleted together with the CephCluster.
+	if err != nil || imported || (!found && s.obj.DeletionTimestamp != nil) {
 		return err
 	}
-	p.st.Cephx = cmp.Or(p.st.Cephx, &cephv1.ClusterCephxStatus{})
-	csi.EnsureExternalUsers(ctx, p.kube, p.c, client, &p.st.Cephx.CSI, p.r)
+	s.st.Cephx = cmp.Or(s.st.Cephx, &cephv1.ClusterCephxStatus{})
+	csi.EnsureExternalUsers(ctx, s.Kube, s.c, client, &s.st.Cephx.CSI, s.r)
 	return nil
 }
 
-// hostChildren keeps what the daemons of child resources need to run here.
-func (p *pass) hostChildren(ctx context.Context, mons identity.Mons) error {
-	images, ok := version.Ensure(ctx, p.kube, p.c, p.snap, identity.Versions{}, p.st, p.r)
+// prepareChildren maintains what the daemons of child resources need in order to run in this namespace.
+func (s *steps) prepareChildren(ctx context.Context, mons identity.Mons) error {
+	images, ok := version.Ensure(ctx, s.Kube, s.c, s.snap, identity.Versions{}, s.st, s.r)
 	if !ok {
 		return nil
 	}
-	p.c = p.c.With(p.c.FSID, images)
-	p.st.Images[cephv1.ComponentChildren] = *p.st.Version
-	return errors.Join(p.publishScripts(ctx), mon.Announce(ctx, p.kube, p.c, &identity.Identity{}, mons))
+	s.c = s.c.With(s.c.FSID, images)
+	s.st.Images[cephv1.ComponentChildren] = *s.st.Version
+	return errors.Join(s.publishScripts(ctx), mon.Announce(ctx, s.Kube, s.c, &identity.Identity{}, mons))
 }

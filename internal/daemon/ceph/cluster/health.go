@@ -14,10 +14,10 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 )
 
-// An idle cluster's usage creeps as OSDs store new maps. Less than this is not worth a write.
+// An idle cluster's usage grows slowly as OSDs store new maps. A smaller change than this causes no status write.
 const usageNoise = 4 << 20
 
-// describeHealth copies Ceph's view into the status. Times change only along with what they date.
+// describeHealth copies Ceph's view into the status. A timestamp changes only when its values change.
 func describeHealth(c scope.Cluster, seen *ceph.Status, versions map[string]map[string]int, st *cephv1.CephStatus) {
 	if c.Spec.HealthCheck.DaemonHealth.Status.Disabled {
 		*st = cephv1.CephStatus{FSID: st.FSID}
@@ -28,15 +28,20 @@ func describeHealth(c scope.Cluster, seen *ceph.Status, versions map[string]map[
 		Mon: versions["mon"], Mgr: versions["mgr"], OSD: versions["osd"], MDS: versions["mds"], RGW: versions["rgw"],
 		RBDMirror: versions["rbd-mirror"], CephFSMirror: versions["cephfs-mirror"], Overall: versions["overall"],
 	}
-	st.Members = &cephv1.Members{Mons: seen.Mons.Count, MonsInQuorum: len(seen.Quorum), OSDs: seen.OSDs.Count, OSDsUp: seen.OSDs.Up, OSDsIn: seen.OSDs.In}
+	st.Members = &cephv1.Members{
+		Mons: seen.Mons.Count, MonsInQuorum: len(seen.Quorum),
+		OSDs: seen.OSDs.Count, OSDsUp: seen.OSDs.Up, OSDsIn: seen.OSDs.In,
+	}
 	st.Health, st.Details = seen.Health.Status, map[string]cephv1.HealthDetail{}
 	for code, failing := range seen.Health.Checks {
 		st.Details[code] = cephv1.HealthDetail{Severity: failing.Severity, Message: failing.Summary.Message}
 	}
 	if capacityMoved(st.Capacity, seen.Usage, statusInterval(c)) {
-		st.Capacity = cephv1.Capacity{BytesTotal: seen.Usage.Total, BytesUsed: seen.Usage.Used, BytesAvailable: seen.Usage.Available, LastUpdated: now()}
+		st.Capacity = cephv1.Capacity{
+			BytesTotal: seen.Usage.Total, BytesUsed: seen.Usage.Used, BytesAvailable: seen.Usage.Available, LastUpdated: now(),
+		}
 	}
-	date(before, st)
+	updateTimestamps(before, st)
 }
 
 func statusInterval(c scope.Cluster) time.Duration {
@@ -57,10 +62,10 @@ func describeOutage(st *cephv1.CephStatus, cause error) {
 		st.Members.MonsInQuorum = 0
 	}
 	st.Details = map[string]cephv1.HealthDetail{"MONS_UNREACHABLE": {Severity: st.Health, Message: cause.Error()}}
-	date(before, st)
+	updateTimestamps(before, st)
 }
 
-func date(before, st *cephv1.CephStatus) {
+func updateTimestamps(before, st *cephv1.CephStatus) {
 	if equality.Semantic.DeepEqual(before, st) {
 		return
 	}
@@ -72,7 +77,7 @@ func date(before, st *cephv1.CephStatus) {
 
 func now() string { return time.Now().UTC().Format(time.RFC3339) }
 
-// ensureMutes leaves the checks that the spec does not list as they are.
+// ensureMutes mutes or unmutes the health checks that the spec lists, and no others.
 func ensureMutes(ctx context.Context, c scope.Cluster, client *ceph.Client, health *ceph.Health) (err error) {
 	for code, spec := range c.Spec.HealthCheck.MuteHealthWarning {
 		if want := spec.Policy == "mute"; want != slices.Contains(health.Mutes, ceph.Mute{Code: code}) {

@@ -1,0 +1,197 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/agent"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/budget"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mgr"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/rollout"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// view is what a reconcile reads from Ceph before it decides anything.
+type view struct {
+	client   *ceph.Client
+	status   ceph.Status
+	mons     *ceph.MonMap
+	osds     *ceph.OSDMap
+	crush    *ceph.CrushMap
+	versions map[string]map[string]int
+}
+
+// runDaemons takes the steps that depend on whether the mons have a quorum. It reports whether the mons have accepted
+// the identity.
+func (s *steps) runDaemons(ctx context.Context) (connected bool) {
+	s.st.Storage = cmp.Or(s.st.Storage, &cephv1.StorageStatus{})
+	if s.mons.Restoring != "" {
+		mon.Restore(ctx, s.Kube, s.c, s.snap, s.mons, s.r)
+		return false
+	}
+	v, err := s.readCeph(ctx)
+	if notConnected := (*ceph.NotConnectedError)(nil); errors.As(err, &notConnected) {
+		s.withoutQuorum(ctx, notConnected)
+		return false
+	}
+	if s.r.Failed(err) {
+		// The mons may still have a quorum, so no outage is reported.
+		s.rollOut(ctx, nil, s.monTier(nil))
+		return false
+	}
+	if !s.r.Failed(s.recordQuorum(ctx, v)) {
+		s.withQuorum(ctx, v)
+	}
+	return true
+}
+
+func (s *steps) readCeph(ctx context.Context) (v *view, err error) {
+	monStarted := func(pod corev1.Pod) bool {
+		return scope.NameFromLabels(pod.Labels).Type == cephv1.ComponentMon && pod.Status.Phase == corev1.PodRunning
+	}
+	if s.st.FirstQuorum == nil && !slices.ContainsFunc(s.snap.Pods, monStarted) {
+		return nil, &ceph.NotConnectedError{}
+	}
+	v = &view{}
+	if v.client, err = s.Ceph.Get(ctx, s.c.Namespace, s.id.Target(s.mons.Mons)); err != nil {
+		return nil, err
+	}
+	return v, cmp.Or(ceph.Together([]func() error{
+		func() (err error) { v.status, err = v.client.Status(ctx); return err },
+		func() (err error) { v.mons, err = v.client.MonMap(ctx); return err },
+		func() (err error) { v.osds, err = v.client.OSDMap(ctx); return err },
+		func() (err error) { v.crush, err = v.client.CrushMap(ctx); return err },
+		func() (err error) { v.versions, err = v.client.Versions(ctx); return err },
+	}, func(read func() error) error { return read() })...)
+}
+
+// recordQuorum stores that the mons have a quorum, and copies Ceph's health into the status.
+func (s *steps) recordQuorum(ctx context.Context, v *view) error {
+	if s.id.New {
+		ctx := audit.As(ctx, audit.Changes, "QuorumFormed", "mon", "the mons have formed their first quorum")
+		if err := s.id.MarkFormed(ctx, s.Kube); err != nil {
+			return err
+		}
+		if err := mon.Announce(ctx, s.Kube, s.c, s.id, s.mons.Mons); err != nil {
+			return err
+		}
+	}
+	s.st.FirstQuorum = cmp.Or(s.st.FirstQuorum, new(metav1.Now()))
+	describeHealth(s.c, &v.status, v.versions, s.st.Ceph)
+	return mon.Disarm(ctx, s.Kube, s.c, s.mons)
+}
+
+func (s *steps) withQuorum(ctx context.Context, v *view) {
+	k, c, snap := s.Kube, s.c, s.snap
+	domains, mgrAvailable := v.crush.FailureDomains(v.osds.Pools), v.status.Mgr.Available
+
+	// First, list the daemons that should run, and configure Ceph. None of these steps waits for another.
+	var (
+		mgrs, osds   workload.Tier
+		monsChanging bool
+	)
+	// The mons' step changes the mon record while the clients' step reads the members.
+	members := slices.Clone(s.mons.Mons)
+	s.concurrently(func(r *status.Report) {
+		seen := &mon.View{Client: v.client, Map: v.mons, Quorum: v.status.Quorum}
+		monsChanging = mon.Steer(ctx, k, c, snap, s.mons, seen, r)
+	}, func(r *status.Report) {
+		r.Failed(crush.EnsureInitial(ctx, k, c, v.client, v.crush))
+		seen := &osd.View{Client: v.client, OSDs: v.osds, Crush: v.crush, Domains: domains, MgrAvailable: mgrAvailable}
+		osds = osd.Ensure(ctx, k, c, snap, s.Reservations, seen, s.st.Storage, r)
+	}, func(r *status.Report) {
+		mgrs = mgr.Ensure(ctx, k, c, snap, v.client, r)
+	}, func(r *status.Report) {
+		config.Ensure(ctx, k, c, v.client, mgrAvailable, r)
+		r.Failed(ensureMutes(ctx, c, v.client, &v.status.Health))
+		agent.Ensure(ctx, k, c, snap, v.client, r)
+	}, func(r *status.Report) {
+		s.serveClients(ctx, v, members, r)
+	})
+
+	// Then apply the Deployments, and restart the next daemons if that is safe.
+	budgets := budget.Observe(k, c, c.Owner(), snap, &budget.View{
+		Client: v.client, Seen: &v.status, Mons: len(v.mons.Mons), OSDs: v.osds.OSDs, Domains: domains,
+	})
+	gate := &rollout.Gate{Client: v.client, Seen: &v.status, Budget: budgets, MonsChanging: monsChanging}
+	s.st.Rollout = s.rollOut(ctx, gate, s.monTier(&v.status), mgrs, osds)
+	budgets.Ensure(ctx, monsChanging, s.r)
+
+	// Last, advance an upgrade and a key rotation. Later reconciles make the restarts that these two steps cause.
+	upgraded := upgrade.Advance(ctx, k, c, snap, s.id, &upgrade.View{
+		Client: v.client, Health: v.status.Health, Mons: v.mons, OSDs: v.osds, Versions: v.versions,
+	}, s.st, s.r)
+	keys.Ensure(ctx, k, c, snap, s.id, &keys.View{
+		Client: v.client, Mons: v.mons, Quorum: v.status.Quorum, OSDs: v.osds.OSDs,
+		Upgraded: upgraded, RollingOut: s.st.Rollout != nil,
+	}, s.st, s.r)
+	s.r.ReadyMessage = fmt.Sprintf("Ceph runs with %s, %s and %s", status.Count(len(s.mons.Mons), "mon"),
+		status.Count(len(mgrs.Daemons), "mgr"), status.Count(len(osds.Daemons), "OSD"))
+}
+
+// withoutQuorum applies the mons' Deployments, and scans disks so that OSDs can start as soon as there is a quorum.
+// It stops and removes nothing, unless the administrator has asked for a quorum restore.
+func (s *steps) withoutQuorum(ctx context.Context, cause *ceph.NotConnectedError) {
+	if cause.Silent() && s.st.FirstQuorum == nil {
+		s.r.Wait("WaitingForQuorum", "waiting for the mons to form a quorum")
+		if !s.id.New {
+			s.r.Wait("WaitingForQuorum", "these are the mons of the earlier cluster %s; if its nodes were wiped on "+
+				"purpose, delete this CephCluster, the Secrets %s and %s, and the ConfigMap %s",
+				s.c.FSID, identity.SpareKey(s.c), identity.SecretName, identity.EndpointsConfigMap)
+		}
+	} else {
+		s.r.Wait("NoQuorum", "%v; more than half of the %s must run and reach each other",
+			cause, status.Count(len(s.mons.Mons), "mon"))
+		describeOutage(s.st.Ceph, cause)
+	}
+	if cause.Silent() && !s.id.New {
+		if mon.Arm(ctx, s.Kube, s.c, s.snap, s.mons, s.r); s.mons.Restoring != "" {
+			return
+		}
+	}
+	s.rollOut(ctx, nil, s.monTier(nil))
+	budget.Observe(s.Kube, s.c, s.c.Owner(), s.snap, nil).Ensure(ctx, false, s.r)
+	upgrade.Advance(ctx, s.Kube, s.c, s.snap, s.id, nil, s.st, s.r)
+	osd.Ensure(ctx, s.Kube, s.c, s.snap, s.Reservations, nil, s.st.Storage, s.r)
+}
+
+// concurrently runs steps at the same time, each with its own report, and merges the reports in order.
+func (s *steps) concurrently(all ...func(*status.Report)) {
+	var running sync.WaitGroup
+	reports := make([]status.Report, len(all))
+	for i, step := range all {
+		running.Go(func() { step(&reports[i]) })
+	}
+	running.Wait()
+	for i := range reports {
+		s.r.Merge(&reports[i])
+	}
+}
+
+func (s *steps) monTier(seen *ceph.Status) workload.Tier {
+	return workload.Tier{Daemons: mon.Daemons(s.c, s.snap, s.id, s.mons, seen)}
+}
+
+func (s *steps) rollOut(ctx context.Context, gate *rollout.Gate, tiers ...workload.Tier) *cephv1.RolloutStatus {
+	group := rollout.Group{Owner: s.c.Owner(), Tiers: tiers, DownLevel: s.c.DaemonDownLevel()}
+	return rollout.Ensure(ctx, s.Kube, s.c, s.snap, group, gate, s.r)
+}
