@@ -33,21 +33,31 @@ func (c *ClientReconciler) Converge(ctx context.Context, obj *cephv1.CephClient,
 	if obj.DeletionTimestamp != nil {
 		return
 	}
-	c.withCeph(ctx, obj, r, func(s session) { user.Ensure(ctx, c.Kube, s.client, s.owners, obj, s.cluster, r) })
+	c.withCeph(ctx, obj, r, func(s session) {
+		user.Client{Kube: c.Kube, Ceph: s.client, Owners: s.owners, Cluster: s.cluster, Object: obj}.Ensure(ctx, r)
+	})
 }
 
-// Finalize reports whether a deleted resource may go.
+// Finalize removes the Ceph user, which revokes its key.
 func (c *ClientReconciler) Finalize(ctx context.Context, obj *cephv1.CephClient, d *Deletion) bool {
+	secret := corev1.SecretReference{Namespace: obj.Namespace, Name: obj.KeySecretName()}
 	uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
-		return slices.Contains(csi.SecretsOf(volume), corev1.SecretReference{Namespace: obj.Namespace, Name: obj.KeySecretName()})
+		return slices.Contains(csi.SecretsOf(volume), secret)
 	}
-	unused := func() bool { return d.unusedByVolumes(ctx, c.Kube.Live, uses, "delete them") }
-	// After a change of spec.name that was refused, the resource still has the user of the earlier name.
+	// If a change of spec.name was refused, the resource still owns the user with the earlier name.
 	obj = obj.DeepCopy()
 	if name, ok := strings.CutPrefix(obj.Status.Entity, "client."); ok {
 		obj.Spec.Name = name
 	}
-	return c.removeNamed(ctx, d, obj, removal{unused, func(s session) bool {
-		return d.Confirmed(true, "revoke the user's key") && !d.Failed(s.owners.RemoveUser(ctx, owner.Main(obj)))
-	}})
+	return c.removeFromCeph(ctx, obj, d, Usage{Volumes: uses}, func(s session) Removal {
+		return Removal{
+			Ownership: OwnsObject, Destroys: true, Consequence: "revoke the user's key",
+			Remove: func() bool { return !d.Failed(removeUser(ctx, s.owners, owner.Main(obj))) },
+		}
+	})
+}
+
+// removeUser removes a Ceph user of a deleted resource, if the resource owns that user.
+func removeUser(ctx context.Context, owners *owner.Records, user owner.Object) error {
+	return owners.RemoveUser(removing(ctx, "UserDeleted", user.Name), user)
 }

@@ -56,7 +56,9 @@ func (c *ClusterReconciler) Watch(w Watcher) {
 		WatchesRawSource(c.Kube.Named.Changes.Source(w.Every))
 	w.inNamespace(&corev1.Node{}, watch.NodeChanged())
 	// By label, not by owner: pods belong to other objects, and the identity has no owner.
-	ofCluster := predicate.NewPredicateFuncs(func(o client.Object) bool { return o.GetLabels()[scope.LabelCluster] != "" })
+	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool {
+		return obj.GetLabels()[scope.LabelCluster] != ""
+	})
 	w.workloads(ofCluster)
 	w.inNamespace(&corev1.ConfigMap{}, ofCluster)
 	w.inNamespace(&corev1.PersistentVolumeClaim{}, ofCluster)
@@ -74,10 +76,10 @@ func (c *ClusterReconciler) Watch(w Watcher) {
 	}
 }
 
-// orphanedNamespace asks for a pass over the namespace that an object was made for, if that has no cluster any more.
+// orphanedNamespace reconciles the namespace that an object was created for, if that namespace has no cluster any more.
 func (c *ClusterReconciler) orphanedNamespace(ctx context.Context, obj client.Object) []ctrl.Request {
 	namespace := obj.GetLabels()[scope.LabelCluster]
-	if !c.Watches(namespace) || len(watch.EveryIn(c.Kube, c.Watches, &cephv1.CephClusterList{})(ctx, namespace)) > 0 {
+	if first, _ := c.clusterOf(ctx, namespace); first != nil || !c.Watches(namespace) { // the reconcile retries an error
 		return nil
 	}
 	return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace}}}
@@ -100,7 +102,8 @@ func (c *ClusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 		return
 	}
 	if first.UID != obj.UID {
-		r.Stall("SecondCluster", "the namespace already holds the CephCluster %s; give each cluster a namespace of its own", first.Name)
+		r.Stall("SecondCluster", "the namespace already contains the CephCluster %s; give each cluster its own namespace",
+			first.Name)
 		return
 	}
 	if obj.Status.Cleanup == nil {

@@ -7,7 +7,6 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mds"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
@@ -32,36 +31,36 @@ func (f *FilesystemReconciler) Converge(ctx context.Context, obj *cephv1.CephFil
 	f.withDaemons(ctx, mds.Child(obj), r, func(set child.Set) {
 		fs := mds.New(set, obj)
 		if live := fs.Ensure(ctx, r); live != nil {
-			(&mirror.Site{Kube: f.Kube, Client: set.Client, Cluster: set.Cluster.Object, Owner: obj}).EnsureFilesystem(ctx, &fs.Set, obj, live, r)
+			site := mirror.Site{Kube: f.Kube, Client: set.Client, Cluster: set.Cluster.Object, Owner: obj}
+			site.EnsureFilesystem(ctx, &fs.Set, obj, live, r)
 		}
 	})
 }
 
-// Finalize reports whether a deleted resource may go.
+// Finalize stops the metadata servers. Unless the spec preserves the filesystem, it destroys that once it is empty.
 func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystem, d *Deletion) bool {
 	groups := ListOf(&cephv1.CephFilesystemSubVolumeGroupList{}, obj.Namespace,
-		func(g *cephv1.CephFilesystemSubVolumeGroup) bool { return g.Spec.FilesystemName == obj.Name })
-	uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
-		return csi.InCluster(volume, obj.Namespace) && volume.VolumeAttributes["fsName"] == obj.Name
-	}
-	unused := func() bool {
-		return d.Unneeded(ctx, f.Kube, groups) && d.unusedByVolumes(ctx, f.Kube.Live, uses, "delete them")
-	}
-	return f.removeDaemons(ctx, mds.Child(obj), d, unused, func(set child.Set) bool {
-		fs, preserve := mds.New(set, obj), obj.Spec.PreserveFilesystemOnDelete || obj.Spec.PreservePoolsOnDelete
-		switch foreign, err := fs.IsForeign(ctx); {
-		case d.Failed(err):
-			return false
-		case foreign:
-			return fs.RetireAll(ctx, child.Leaving{}, &d.Report)
+		func(g *subVolumeGroup) bool { return g.Spec.FilesystemName == obj.Name })
+	usage := Usage{Dependents: []Dependents{groups}, Volumes: usesAny(obj, "fsName")}
+	return f.removeDaemons(ctx, mds.Child(obj), d, usage, func(set child.Set) Removal {
+		fs, destroys := mds.New(set, obj), !obj.Spec.PreserveFilesystemOnDelete && !obj.Spec.PreservePoolsOnDelete
+		removeServers := func() bool { return fs.RetireAll(ctx, child.Leaving{}, &d.Report) }
+		foreign, err := fs.IsForeign(ctx)
+		return Removal{
+			Ownership: d.Owns(!foreign, err), Destroys: destroys, Contents: fs.Holds, NotEmpty: "FilesystemNotEmpty",
+			Consequence: "stop the metadata servers and, without a preserve flag, destroy the empty filesystem",
+			Flush: func() bool {
+				state := fs.Close(ctx, &d.Report)
+				d.underWay = state != mds.NeedsServers
+				return state == mds.Closed
+			},
+			Remove: func() bool {
+				if destroys && d.Failed(fs.Destroy(ctx)) {
+					return false
+				}
+				return !d.Failed(removeUser(ctx, set.Owners, owner.FSPeerUser(obj.Name))) && removeServers()
+			},
+			Release: removeServers,
 		}
-		empty := func() bool { return preserve || d.empty(ctx, "FilesystemNotEmpty", fs.Holds) }
-		if !empty() || !d.Confirmed(!preserve, "stop the metadata servers and, without a preserve flag, destroy the empty filesystem") {
-			return false
-		}
-		state := fs.Close(ctx, &d.Report)
-		d.underWay = state != mds.NeedsServers
-		return state == mds.Closed && empty() && (preserve || !d.Failed(fs.Destroy(ctx))) &&
-			!d.Failed(set.Owners.RemoveUser(ctx, owner.FSPeerUser(obj.Name))) && fs.RetireAll(ctx, child.Leaving{}, &d.Report)
 	})
 }

@@ -26,7 +26,7 @@ func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.C
 	})
 }
 
-// Finalize reports whether a deleted resource may go.
+// Finalize stops the mirror daemons.
 func (m *FilesystemMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemMirror, d *Deletion) bool {
 	return m.removeMirror(ctx, mirror.FSChild(obj), d, mirror.FSDaemon)
 }

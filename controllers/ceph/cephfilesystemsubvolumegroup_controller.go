@@ -14,6 +14,8 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemsubvolumegroups,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemsubvolumegroups/status,verbs=patch
 
+type subVolumeGroup = cephv1.CephFilesystemSubVolumeGroup
+
 // SubVolumeGroupReconciler reconciles CephFilesystemSubVolumeGroup resources.
 type SubVolumeGroupReconciler struct{ *Env }
 
@@ -24,23 +26,31 @@ func (*SubVolumeGroupReconciler) Watch(w Watcher) {
 }
 
 // Converge takes the next steps.
-func (g *SubVolumeGroupReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemSubVolumeGroup, r *status.Report) {
+func (g *SubVolumeGroupReconciler) Converge(ctx context.Context, obj *subVolumeGroup, r *status.Report) {
 	g.withCeph(ctx, obj, r, func(s session) {
 		live, _ := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, r)
 		if live != nil && mds.EnsureGroup(ctx, s.client, obj, live, r) && !r.Failed(s.owners.Set(ctx, owner.Main(obj))) {
 			obj.Status.Info["clusterID"] = obj.ClusterID()
-			g.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{CephFS: csi.CephFS(s.cluster, obj.GroupName(), obj.Spec.CSIMetadataRadosNamespace)}, r)
+			cephFS := csi.CephFS(s.cluster, obj.GroupName(), obj.Spec.CSIMetadataRadosNamespace)
+			g.CSI.EnsureProfile(ctx, obj, obj.ClusterID(), csiv1.ProfileSpec{CephFS: cephFS}, r)
 		}
 	})
 }
 
-// Finalize reports whether a deleted resource may go.
-func (g *SubVolumeGroupReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemSubVolumeGroup, d *Deletion) bool {
-	return g.removeProfile(ctx, obj.ClusterID(), d, func(s session) bool {
-		if live, exists := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, &d.Report); live == nil {
-			return !exists
+// Finalize removes the subvolume group once it is empty.
+func (g *SubVolumeGroupReconciler) Finalize(ctx context.Context, obj *subVolumeGroup, d *Deletion) bool {
+	return g.removeProfile(ctx, obj.ClusterID(), d, func(s session) Removal {
+		live, exists := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, &d.Report)
+		if exists && live == nil {
+			return Removal{Ownership: OwnershipUnknown}
 		}
-		return d.empty(ctx, "GroupNotEmpty", func(ctx context.Context) (string, error) { return mds.GroupHolds(ctx, s.client, obj) }) &&
-			d.Confirmed(true, "remove the empty group") && !d.Failed(s.client.RemoveGroup(ctx, mds.GroupOf(obj)))
+		return Removal{
+			Ownership: d.Owns(exists, nil), Destroys: true, Consequence: "remove the empty group", NotEmpty: "GroupNotEmpty",
+			Contents: func(ctx context.Context) (string, error) { return mds.GroupHolds(ctx, s.client, obj) },
+			Remove: func() bool {
+				ctx := removing(ctx, "GroupDeleted", owner.Main(obj).String())
+				return !d.Failed(s.client.RemoveGroup(ctx, mds.GroupOf(obj)))
+			},
+		}
 	})
 }

@@ -33,31 +33,35 @@ func (s *ObjectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephOb
 	s.withDaemons(ctx, rgw.Child(obj), r, func(set child.Set) { rgw.New(set, obj).Ensure(ctx, r) })
 }
 
-// Finalize reports whether a deleted resource may go.
+// Finalize stops the gateways. Unless the spec preserves the store, it destroys that once it is empty.
 func (s *ObjectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephObjectStore, d *Deletion) bool {
-	dependants := []Dependants{ListOf(&cephv1.CephObjectStoreUserList{}, "", func(u *cephv1.CephObjectStoreUser) bool {
-		return storeOf(u) == client.ObjectKeyFromObject(obj) && obj.AllowsUsersIn(u.Namespace) && s.Watches(u.Namespace)
-	})}
+	key := client.ObjectKeyFromObject(obj)
+	users := ListOf(&cephv1.CephObjectStoreUserList{}, "", func(u *cephv1.CephObjectStoreUser) bool {
+		return storeOf(u) == key && obj.AllowsUsersIn(u.Namespace) && s.Watches(u.Namespace)
+	})
+	usage := Usage{Dependents: []Dependents{users}}
 	if s.Buckets {
-		dependants = append(dependants, ListOf(&bucketv1.ObjectBucketList{}, "", func(b *bucketv1.ObjectBucket) bool {
-			return bucket.Store(b) == client.ObjectKeyFromObject(obj) && b.Status.Phase != bucketv1.PhaseReleased
-		}))
+		usage.Dependents = append(usage.Dependents, ListOf(&bucketv1.ObjectBucketList{}, "",
+			func(b *bucketv1.ObjectBucket) bool {
+				return bucket.Store(b) == key && b.Status.Phase != bucketv1.PhaseReleased
+			}))
 	}
-	unused := func() bool { return d.Unneeded(ctx, s.Kube, dependants...) }
 	if rgw.IsExternal(obj) {
-		return d.keepData || unused()
+		return d.keepData || d.Remove(ctx, usage, func() Removal { return Removal{Ownership: OwnsNothing} })
 	}
-	return s.removeDaemons(ctx, rgw.Child(obj), d, unused, func(set child.Set) bool {
-		store, destroy := rgw.New(set, obj), !rgw.Preserved(&obj.Spec)
-		borrowers := storesUsing(set.Owners, obj, store.OwnPools()...)
-		if (destroy && (!d.Unneeded(ctx, s.Kube, borrowers) || !d.empty(ctx, "StoreNotEmpty", store.Holds))) ||
-			!d.Confirmed(destroy, "stop the gateways and, without a preserve flag, destroy the empty store") {
-			return false
+	return s.removeDaemons(ctx, rgw.Child(obj), d, usage, func(set child.Set) Removal {
+		store := rgw.New(set, obj)
+		return Removal{
+			Ownership: OwnsObject, Destroys: !rgw.Preserved(&obj.Spec), NotEmpty: "StoreNotEmpty",
+			Consequence: "stop the gateways and, without a preserve flag, destroy the empty store",
+			Borrowers:   storesUsing(set.Owners, obj, store.OwnPools()...), Contents: store.Contents,
+			Remove: func() bool {
+				done, contents := store.Remove(ctx, &d.Report)
+				if contents != "" {
+					d.block("StoreNotEmpty", blockedBecause, contents)
+				}
+				return done
+			},
 		}
-		done, holds := store.Remove(ctx, destroy, &d.Report)
-		if holds != "" {
-			d.HoldsData("StoreNotEmpty", "it is not deleted while %s", holds)
-		}
-		return done
 	})
 }

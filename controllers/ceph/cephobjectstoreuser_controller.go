@@ -19,7 +19,7 @@ import (
 // ObjectUserReconciler reconciles CephObjectStoreUser resources.
 type ObjectUserReconciler struct {
 	*Env
-	// ids keeps resources in two namespaces from both taking a name that is free.
+	// ids keeps resources in two namespaces from both creating the same user.
 	ids keymutex.KeyMutex
 }
 
@@ -38,40 +38,37 @@ func storeOf(obj *cephv1.CephObjectStoreUser) client.ObjectKey {
 func (u *ObjectUserReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStoreUser, r *status.Report) {
 	r.After(Resync)
 	if !u.Watches(obj.StoreNamespace()) {
-		r.Stall("NamespaceNotWatched", "the operator does not watch the namespace %s; set ROOK_CURRENT_NAMESPACE_ONLY to false, and add it to any WATCH_NAMESPACE", obj.StoreNamespace())
+		r.Stall("NamespaceNotWatched", "the operator does not watch the namespace %s; set ROOK_CURRENT_NAMESPACE_ONLY "+
+			"to false, and add the namespace to WATCH_NAMESPACE if that is set", obj.StoreNamespace())
 		return
 	}
-	store, admin := rgw.Reach(ctx, u.Kube, storeOf(obj), r)
-	switch {
-	case store != nil && !store.AllowsUsersIn(obj.Namespace):
-		r.Stall("NamespaceNotAllowed", "the CephObjectStore %s has no users in this namespace; add %s to its spec.allowUsersInNamespaces", storeOf(obj), obj.Namespace)
-		obj.Status.Info = nil
-		if !r.Failed(u.Kube.RemoveOwn(ctx, obj, obj.KeySecretName(), &corev1.Secret{})) && admin != nil && obj.Status.FirstReady != nil {
-			r.Failed((&rgw.User{Kube: u.Kube, Admin: admin, Store: store, Object: obj}).Revoke(ctx))
-		}
-	case admin != nil:
-		id := storeOf(obj).String() + "/" + obj.Name
-		u.ids.LockKey(id)
-		defer func() { _ = u.ids.UnlockKey(id) }()
-		(&rgw.User{Kube: u.Kube, Admin: admin, Store: store, Object: obj}).Ensure(ctx, r)
+	id := storeOf(obj).String() + "/" + obj.Name
+	u.ids.LockKey(id)
+	defer func() { _ = u.ids.UnlockKey(id) }()
+	if access := rgw.Reach(ctx, u.Kube, storeOf(obj), r); access.Store != nil {
+		rgw.User{Access: access, Object: obj}.Ensure(ctx, r)
 	}
 }
 
-// Finalize reports whether a deleted resource may go.
+// Finalize removes the user once it owns no bucket.
 func (u *ObjectUserReconciler) Finalize(ctx context.Context, obj *cephv1.CephObjectStoreUser, d *Deletion) bool {
 	if d.keepData || !u.Watches(obj.StoreNamespace()) {
 		return true
 	}
 	d.underWay = true
 	d.After(Resync)
-	store, admin := rgw.Reach(ctx, u.Kube, storeOf(obj), &d.Report)
-	if admin == nil {
-		return (store == nil && d.Err() == nil) || d.NeverWorked(u.Kube)
+	user := rgw.User{Access: rgw.Reach(ctx, u.Kube, storeOf(obj), &d.Report), Object: obj}
+	if user.Admin == nil {
+		return user.NoStore || d.Unreachable(ctx, Usage{}, false)
 	}
-	user := &rgw.User{Kube: u.Kube, Admin: admin, Store: store, Object: obj}
-	live, err := user.Own(ctx)
-	if live == nil {
-		return !d.Failed(err)
-	}
-	return d.empty(ctx, "UserHasBuckets", user.Holds) && d.Confirmed(true, "delete the user and its keys") && !d.Failed(admin.RemoveUser(ctx, obj.Name))
+	return d.Remove(ctx, Usage{}, func() Removal {
+		live, err := user.Own(ctx)
+		return Removal{
+			Ownership: d.Owns(live != nil, err), Destroys: true, Consequence: "delete the user and its keys",
+			Contents: user.Contents, NotEmpty: "UserHasBuckets",
+			Remove: func() bool {
+				return !d.Failed(user.Admin.RemoveUser(removing(ctx, "UserDeleted", "user "+obj.Name), obj.Name))
+			},
+		}
+	})
 }

@@ -26,7 +26,7 @@ func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDM
 	})
 }
 
-// Finalize reports whether a deleted resource may go.
+// Finalize stops the mirror daemons.
 func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
 	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d, func(set child.Set) *mirror.Daemons {
 		return mirror.RBDDaemons(set, obj.Spec.Count)

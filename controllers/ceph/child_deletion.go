@@ -3,92 +3,103 @@ package ceph
 import (
 	"context"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// removal is the part of a child's deletion that differs between the kinds.
-type removal struct {
-	// unused reports whether nothing in Kubernetes depends on the resource.
-	unused func() bool
-	// remove takes the next step in Ceph, and reports whether all is done.
-	remove func(session) bool
+// removeFromCeph is Deletion.Remove for a child resource without daemons. The objects in Ceph are those that obj names.
+func (e *Env) removeFromCeph(
+	ctx context.Context, obj cephv1.Resource, d *Deletion, usage Usage, inspect func(session) Removal,
+) bool {
+	return e.finalizeChild(ctx, obj, d, usage, func(s session) bool {
+		return d.Remove(ctx, usage, func() Removal { return inspect(s) })
+	})
 }
 
-func nothingDepends() bool { return true }
-
-// removeFromCeph reports whether a deleted child may go.
-func (e *Env) removeFromCeph(ctx context.Context, d *Deletion, steps removal) bool {
-	return e.removeNamed(ctx, d, d.obj, steps)
+// removeDaemons is Deletion.Remove for a child resource with daemons.
+func (e *Env) removeDaemons(
+	ctx context.Context, spec child.Spec, d *Deletion, usage Usage, inspect func(child.Set) Removal,
+) bool {
+	return e.finalizeChild(ctx, d.obj, d, usage, func(s session) bool {
+		set, ok := e.observeDaemons(ctx, s, spec, &d.Report)
+		if !ok {
+			return e.unreachable(ctx, d, usage)
+		}
+		return d.Remove(ctx, usage, func() Removal { return inspect(set) })
+	})
 }
 
-// removeNamed is removeFromCeph with the objects that another version of the resource names.
-func (e *Env) removeNamed(ctx context.Context, d *Deletion, naming cephv1.Resource, steps removal) (done bool) {
+// removeProfile is removeFromCeph for a child resource with a CSI profile. If the data is kept, so is the profile,
+// because volumes need it.
+func (e *Env) removeProfile(ctx context.Context, clusterID string, d *Deletion, inspect func(session) Removal) bool {
 	if d.keepData {
 		return true
 	}
-	if d.awaitsGarbageCollector() {
-		return false
+	usage := Usage{Volumes: func(volume *corev1.CSIPersistentVolumeSource) bool {
+		return strings.HasSuffix(volume.Driver, ".csi.ceph.com") && volume.VolumeAttributes["clusterID"] == clusterID
+	}}
+	removed := e.removeFromCeph(ctx, d.obj, d, usage, func(s session) Removal {
+		if record, err := s.owners.Owned(ctx, owner.Main(d.obj)); record == nil {
+			return Removal{Ownership: d.Owns(false, err)}
+		}
+		return inspect(s)
+	})
+	return removed && !d.Failed(e.CSI.Remove(ctx, d.obj))
+}
+
+// finalizeChild connects to Ceph and calls remove. Once that reports success, it removes the ownership record.
+func (e *Env) finalizeChild(
+	ctx context.Context, obj cephv1.Resource, d *Deletion, usage Usage, remove func(session) bool,
+) (done bool) {
+	if d.keepData || d.awaitsGarbageCollector() {
+		return d.keepData
 	}
 	d.underWay = true
-	var waiting status.Report
-	cluster, conn := e.connect(ctx, d.obj.GetNamespace(), &waiting)
-	if cluster == nil && waiting.Err() == nil {
-		return true
+	cluster, err := e.clusterOf(ctx, obj.GetNamespace())
+	if d.Failed(err) || cluster == nil {
+		return err == nil
 	}
-	d.Merge(&waiting)
+	conn := e.connect(ctx, cluster, &d.Report)
 	if conn == nil {
-		return e.leavesUnchecked(ctx, d, steps)
+		return e.unreachable(ctx, d, usage)
 	}
-	e.open(ctx, cluster, conn, naming, &d.Report, func(s session) {
-		// A resource that has never had its object has nothing to check and nothing to remove.
-		main := owner.Main(naming)
-		done = s.owners.Taken(main) || (steps.unused() && steps.remove(s) && !d.Failed(s.owners.Remove(ctx, main)))
+	e.open(ctx, cluster, conn, obj, &d.Report, func(s session) {
+		// If the object belongs to another resource, there is nothing to check and nothing to remove.
+		main := owner.Main(obj)
+		done = s.owners.Taken(main) || (remove(s) && !d.Failed(s.owners.Remove(ctx, main)))
 	})
 	return done
 }
 
-// leavesUnchecked reports whether a child may go although Ceph cannot be asked. Its going must stop no daemon.
-func (e *Env) leavesUnchecked(ctx context.Context, d *Deletion, steps removal) bool {
-	var deployments appsv1.DeploymentList
-	if d.Failed(e.Kube.List(ctx, &deployments, client.InNamespace(d.obj.GetNamespace()), client.UnsafeDisableDeepCopy)) {
-		return false
+// unreachable is Deletion.Unreachable for a child resource.
+func (e *Env) unreachable(ctx context.Context, d *Deletion, usage Usage) bool {
+	var all appsv1.DeploymentList
+	err := e.Kube.List(ctx, &all, client.InNamespace(d.obj.GetNamespace()), client.UnsafeDisableDeepCopy)
+	own := func(deployment appsv1.Deployment) bool { return metav1.IsControlledBy(&deployment, d.obj) }
+	return !d.Failed(err) && d.Unreachable(ctx, usage, slices.ContainsFunc(all.Items, own))
+}
+
+// usesAny matches the volumes of a resource's cluster that have the resource's name in one of some attributes.
+func usesAny(obj cephv1.Resource, attributes ...string) func(*corev1.CSIPersistentVolumeSource) bool {
+	return func(volume *corev1.CSIPersistentVolumeSource) bool {
+		names := func(attribute string) bool { return volume.VolumeAttributes[attribute] == obj.GetName() }
+		return csi.InCluster(volume, obj.GetNamespace()) && slices.ContainsFunc(attributes, names)
 	}
-	running := slices.ContainsFunc(deployments.Items, func(own appsv1.Deployment) bool { return metav1.IsControlledBy(&own, d.obj) })
-	return !running && d.obj.Common().FirstReady == nil && steps.unused() && d.NeverWorked(e.Kube)
-}
-
-// removeDaemons is removeFromCeph for a child with daemons.
-func (e *Env) removeDaemons(ctx context.Context, spec child.Spec, d *Deletion, unused func() bool, remove func(child.Set) bool) bool {
-	return e.removeFromCeph(ctx, d, removal{unused, func(s session) bool {
-		set, ok := e.observeDaemons(ctx, s, spec, &d.Report)
-		if !ok {
-			return e.leavesUnchecked(ctx, d, removal{unused: unused})
-		}
-		return remove(set)
-	}})
-}
-
-// removeProfile is removeFromCeph for a child with a CSI profile. Volumes need that profile, so it stays if the data is to be kept.
-func (e *Env) removeProfile(ctx context.Context, id string, d *Deletion, remove func(session) bool) bool {
-	unused := func() bool { return d.unusedByVolumes(ctx, e.Kube.Live, withClusterID(id), "delete them") }
-	return d.keepData || (e.removeFromCeph(ctx, d, removal{unused, func(s session) bool {
-		record, err := s.owners.Owned(ctx, owner.Main(d.obj))
-		return !d.Failed(err) && (record == nil || remove(s))
-	}}) && !d.Failed(e.CSI.Remove(ctx, d.obj)))
 }
 
 // storesUsing lists the stores, other than the deleted resource, whose spec or zone names one of the pools.
-func storesUsing(owners *owner.Records, deleted cephv1.Resource, pools ...string) Dependants {
+func storesUsing(owners *owner.Records, deleted cephv1.Resource, pools ...string) Dependents {
 	return func(ctx context.Context, reader client.Reader) (found []cephv1.Resource, err error) {
 		var stores cephv1.CephObjectStoreList
 		if err := reader.List(ctx, &stores, client.InNamespace(deleted.GetNamespace())); err != nil {
@@ -100,7 +111,8 @@ func storesUsing(owners *owner.Records, deleted cephv1.Resource, pools ...string
 				return nil, err
 			}
 			used := append(rgw.BorrowedPools(store), record.Pools...)
-			if store.UID != deleted.GetUID() && slices.ContainsFunc(pools, func(pool string) bool { return slices.Contains(used, pool) }) {
+			borrows := slices.ContainsFunc(pools, func(pool string) bool { return slices.Contains(used, pool) })
+			if borrows && store.UID != deleted.GetUID() {
 				found = append(found, store)
 			}
 		}

@@ -1,10 +1,10 @@
 package ceph
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -12,112 +12,59 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=get
 
-// A deletion that has waited this long, for whatever reason, may no longer be wanted.
-const freshFor = time.Hour
-
-// Deletion holds the rules that every kind's deletion obeys. Its report says what is in the way.
+// Deletion observes a deleted resource, and carries out what plan_deletion.go decides. Its report says what blocks
+// the deletion.
 type Deletion struct {
 	status.Report
-	obj cephv1.Resource
-	// keepData says that the resource is to go at once, and to leave everything as it is.
+	kube *kube.Client
+	obj  cephv1.Resource
+	// keepData is true if the resource is to be deleted at once, with nothing changed in Ceph.
 	keepData bool
-	// underWay says that the resource is being taken apart, so that converging would put it together again.
+	// underWay is true if the resource must not converge, because that would restore what the deletion removes.
 	underWay bool
 }
 
-// finalize reports whether a deleted resource may go.
-func finalize[T cephv1.Resource](ctx context.Context, env *Env, k Reconciler[T], obj T, d *Deletion) bool {
-	if cephv1.IsProtected(obj) {
-		d.HoldsData("Protected", "it is protected; remove its annotation %s to delete it", cephv1.AnnotationProtect)
-		return false
-	}
-	if d.keepData = d.AskedToKeep(); !d.keepData && obj.GetNamespace() != "" {
-		// Deleting a namespace takes the daemons with it, and is too easily done to count as a wish to lose data.
-		var namespace corev1.Namespace
-		if d.Failed(env.Kube.Live.Get(ctx, client.ObjectKey{Name: obj.GetNamespace()}, &namespace)) {
-			return false
-		}
-		d.keepData = namespace.DeletionTimestamp != nil
-	}
-	if k.Finalize(ctx, obj, d) {
-		return true
-	}
-	d.Wait("DeletionBlocked", "to delete this resource and leave the data as it is, annotate it with %s=true", cephv1.AnnotationKeepData)
-	return false
+// Usage says what in Kubernetes can use a resource.
+type Usage struct {
+	Dependents []Dependents
+	// Volumes matches the PersistentVolumes that use the resource. It may be nil.
+	Volumes func(*corev1.CSIPersistentVolumeSource) bool
 }
 
-// AskedToKeep reports whether the resource is annotated to keep its data, or was deleted with --cascade=orphan.
-func (d *Deletion) AskedToKeep() bool {
-	return cephv1.IsSet(d.obj, cephv1.AnnotationKeepData) || controllerutil.ContainsFinalizer(d.obj, metav1.FinalizerOrphanDependents)
+// Dependents lists resources that depend on a deleted resource.
+type Dependents func(ctx context.Context, reader client.Reader) ([]cephv1.Resource, error)
+
+// Removal describes what a deleted resource has in Ceph, and how to remove that.
+type Removal struct {
+	Ownership Ownership
+	// Destroys is false if the removal only stops daemons.
+	Destroys bool
+	// Consequence completes the sentence "To ..., confirm the deletion".
+	Consequence string
+	// Borrowers lists the stores that use the pools. Contents describes the data that would be lost, or returns "" if
+	// a listing shows none, and NotEmpty is the condition's reason for that. They apply only if Destroys is true.
+	Borrowers Dependents
+	Contents  func(context.Context) (string, error)
+	NotEmpty  string
+	// Flush, if set, reports whether all data has reached the pools. Contents is then read again.
+	Flush func() bool
+	// Remove takes the next step of the removal, and reports whether the removal is complete.
+	Remove func() bool
+	// Release, if set, takes the place of Remove for a resource that owns nothing.
+	Release func() bool
 }
 
-// awaitsGarbageCollector holds a foreground deletion until the garbage collector has removed what the resource owns.
-// Daemons can then be started again, for the checks that need them and for a deletion that is blocked.
-func (d *Deletion) awaitsGarbageCollector() bool {
-	waits := controllerutil.ContainsFinalizer(d.obj, metav1.FinalizerDeleteDependents)
-	if waits {
-		d.Wait("DeletingDependents", "waiting for the garbage collector to delete the objects that this resource owns")
-		d.Poll()
-	}
-	return waits
-}
-
-// NeverWorked lets a resource go that was never Ready, and whose cluster or store cannot be reached. Nothing in Ceph is touched.
-func (d *Deletion) NeverWorked(k *kube.Client) bool {
-	if d.obj.Common().FirstReady != nil {
-		return false
-	}
-	why := ""
-	if len(d.Findings) > 0 {
-		why = ": " + d.Findings[0].Message
-	}
-	k.Event(d.obj, corev1.EventTypeWarning, "LeftInCeph", "the resource was never Ready, and is deleted; whatever it has in Ceph stays"+why)
-	return true
-}
-
-// HoldsData blocks the deletion, and voids any confirmation that was issued for it.
-func (d *Deletion) HoldsData(reason, format string, args ...any) {
-	d.obj.Common().Deletion, d.underWay = cephv1.DeletionStatus{HeldData: true}, false
-	d.Wait(reason, format, args...)
-	d.Poll()
-}
-
-// Confirmed is the last check before a deletion takes effect. One that was held up needs a value that
-// is issued only now, so that it cannot have been set beforehand.
-func (d *Deletion) Confirmed(destroys bool, consequence string) bool {
-	st := &d.obj.Common().Deletion
-	if (!st.HeldData || !destroys) && time.Since(d.obj.GetDeletionTimestamp().Time) < freshFor {
-		return true
-	}
-	if st.Confirmation != "" && strings.TrimSpace(d.obj.GetAnnotations()[cephv1.AnnotationConfirmDeletion]) == st.Confirmation {
-		return true
-	}
-	if st.Confirmation == "" {
-		st.Confirmation = "yes-" + strings.ToLower(rand.Text()[:8])
-	}
-	d.underWay = false
-	d.Wait("ConfirmationNeeded", "the deletion was held up, and nothing is in its way now; to %s, annotate this resource with %s=%s",
-		consequence, cephv1.AnnotationConfirmDeletion, st.Confirmation)
-	return false
-}
-
-// `kubectl delete -f` may reach a resource a moment before those that depend on it.
-const sameBreath = 5 * time.Second
-
-// Dependants lists the resources that depend on one.
-type Dependants func(ctx context.Context, reader client.Reader) ([]cephv1.Resource, error)
-
-// ListOf finds the Dependants of one kind in a namespace, or in all for "". Without a match, each counts.
-func ListOf[T cephv1.Resource](list client.ObjectList, namespace string, match func(T) bool) Dependants {
+// ListOf finds the Dependents of one kind in a namespace, or in all namespaces for "". A nil match matches all.
+func ListOf[T cephv1.Resource](list client.ObjectList, namespace string, match func(T) bool) Dependents {
 	return func(ctx context.Context, reader client.Reader) (found []cephv1.Resource, err error) {
 		fresh, _ := list.DeepCopyObject().(client.ObjectList)
 		err = reader.List(ctx, fresh, client.InNamespace(namespace))
@@ -130,69 +77,184 @@ func ListOf[T cephv1.Resource](list client.ObjectList, namespace string, match f
 	}
 }
 
-// Unneeded blocks the deletion while any resource depends on this one.
-func (d *Deletion) Unneeded(ctx context.Context, k *kube.Client, kinds ...Dependants) bool {
-	for _, reader := range []client.Reader{k, k.Live} {
-		var names []string
-		// One that is staying is not just about to go along with this one.
-		staying := false
-		for _, list := range kinds {
-			found, err := list(ctx, reader)
-			if d.Failed(err) {
-				return false
-			}
-			for _, other := range found {
-				name := strings.TrimPrefix(path.Join(other.GetNamespace(), other.GetName()), d.obj.GetNamespace()+"/")
-				names = append(names, kube.KindOf(other)+" "+name)
-				staying = staying || other.Common().Deletion.HeldData || (other.GetDeletionTimestamp() == nil && time.Since(d.obj.GetDeletionTimestamp().Time) > sameBreath)
-			}
-		}
-		if len(names) == 0 {
-			continue
-		}
-		slices.Sort(names)
-		const message = "it is not deleted while these depend on it: %s"
-		if d.underWay = false; staying {
-			d.HoldsData("ObjectHasDependents", message, status.List(names))
-		} else {
-			d.Wait("ObjectHasDependents", message, status.List(names))
-			d.After(time.Second)
-		}
+// run applies the rules that all kinds share, and then the kind's own finalize.
+func (d *Deletion) run(ctx context.Context, finalize func() bool) bool {
+	if cephv1.IsProtected(d.obj) {
+		d.block("Protected", "the resource is protected; remove its annotation %s to delete it", cephv1.AnnotationProtect)
 		return false
 	}
+	if d.keepData = AskedToKeep(d.obj); !d.keepData && d.obj.GetNamespace() != "" {
+		// Deleting a namespace stops the daemons, and is too easy a mistake to count as consent to lose data.
+		var namespace corev1.Namespace
+		if d.Failed(d.kube.Live.Get(ctx, client.ObjectKey{Name: d.obj.GetNamespace()}, &namespace)) {
+			return false
+		}
+		d.keepData = namespace.DeletionTimestamp != nil
+	}
+	if finalize() {
+		return true
+	}
+	d.Wait("DeletionBlocked", "to delete this resource and leave the data as it is, annotate it with %s=true",
+		cephv1.AnnotationKeepData)
+	return false
+}
+
+// Remove takes the next step of a deletion, and reports whether the deletion is complete. It calls inspect only if
+// nothing in Kubernetes uses the resource.
+func (d *Deletion) Remove(ctx context.Context, usage Usage, inspect func() Removal) bool {
+	f, err := d.observeUsage(ctx, usage)
+	var rm Removal
+	if _, used := f.inUse(); err == nil && !used {
+		rm = inspect()
+		err = d.observeData(ctx, &f, rm)
+	}
+	if d.Failed(err) {
+		return false
+	}
+	step := planRemoval(f)
+	if step == remove && rm.Flush != nil {
+		if !rm.Flush() || d.Failed(d.observeData(ctx, &f, rm)) {
+			return false
+		}
+		step = planRemoval(f)
+	}
+	switch step {
+	case remove:
+		return rm.Remove()
+	case release:
+		return rm.Release == nil || rm.Release()
+	default:
+		d.explain(step, f, rm)
+		return false
+	}
+}
+
+// Unreachable is Remove for a resource whose cluster or store cannot be reached. It changes nothing in Ceph.
+func (d *Deletion) Unreachable(ctx context.Context, usage Usage, runsDaemons bool) bool {
+	f, err := d.observeUsage(ctx, usage)
+	if d.Failed(err) {
+		return false
+	}
+	if step := planUnreachable(f, runsDaemons); step != release {
+		d.explain(step, f, Removal{})
+		return false
+	}
+	subject := kube.KindOf(d.obj) + " " + d.obj.GetName()
+	audit.Warn(ctx, "LeftInCeph", subject,
+		"deleted %s, which was never Ready, and left whatever it has in Ceph, because Ceph cannot be reached", subject)
 	return true
 }
 
-// empty blocks the deletion unless holds finds nothing that would be lost.
-func (d *Deletion) empty(ctx context.Context, reason string, holds func(context.Context) (string, error)) bool {
-	what, err := holds(ctx)
-	if what != "" {
-		d.HoldsData(reason, "it is not deleted while %s", what)
+// Owns returns the Ownership that a read has shown, and reports the read's error.
+func (d *Deletion) Owns(found bool, err error) Ownership {
+	switch {
+	case d.Failed(err):
+		return OwnershipUnknown
+	case found:
+		return OwnsObject
+	default:
+		return OwnsNothing
 	}
-	return !d.Failed(err) && what == ""
 }
 
-// unusedByVolumes blocks the deletion while any PersistentVolume, bound or not, uses what is to go.
-func (d *Deletion) unusedByVolumes(ctx context.Context, reader client.Reader, uses func(*corev1.CSIPersistentVolumeSource) bool, mend string) bool {
-	var volumes corev1.PersistentVolumeList
-	if err := reader.List(ctx, &volumes); err != nil {
-		return !d.Failed(fmt.Errorf("list the PersistentVolumes: %w", err))
+func (d *Deletion) observeUsage(ctx context.Context, usage Usage) (f deletionFacts, err error) {
+	f = deletionFacts{obj: d.obj, now: time.Now()}
+	if f.dependents, err = d.list(ctx, usage.Dependents...); err != nil || len(f.dependents) > 0 || usage.Volumes == nil {
+		return f, err
 	}
-	var names []string
-	for i := range volumes.Items {
-		if csi := volumes.Items[i].Spec.CSI; csi != nil && uses(csi) {
-			names = append(names, volumes.Items[i].Name)
+	var volumes corev1.PersistentVolumeList
+	if err := d.kube.Live.List(ctx, &volumes); err != nil {
+		return f, fmt.Errorf("list the PersistentVolumes: %w", err)
+	}
+	for _, volume := range volumes.Items {
+		if volume.Spec.CSI != nil && usage.Volumes(volume.Spec.CSI) {
+			f.volumes = append(f.volumes, volume.Name)
 		}
 	}
-	if slices.Sort(names); len(names) > 0 {
-		d.HoldsData("VolumesExist", "it is not deleted while these PersistentVolumes use it: %s; %s", status.List(names), mend)
-	}
-	return len(names) == 0
+	slices.Sort(f.volumes)
+	return f, nil
 }
 
-// withClusterID matches the volumes that were made under a profile.
-func withClusterID(id string) func(*corev1.CSIPersistentVolumeSource) bool {
-	return func(csi *corev1.CSIPersistentVolumeSource) bool {
-		return strings.HasSuffix(csi.Driver, ".csi.ceph.com") && csi.VolumeAttributes["clusterID"] == id
+func (d *Deletion) observeData(ctx context.Context, f *deletionFacts, rm Removal) (err error) {
+	f.ownership, f.destroys = rm.Ownership, rm.Destroys
+	if rm.Ownership != OwnsObject || !rm.Destroys {
+		return nil
 	}
+	if rm.Borrowers != nil {
+		f.dependents, err = d.list(ctx, rm.Borrowers)
+	}
+	if err == nil && len(f.dependents) == 0 && rm.Contents != nil {
+		f.contents, err = rm.Contents(ctx)
+	}
+	return err
+}
+
+// list asks the API server if the cache shows no dependents.
+func (d *Deletion) list(ctx context.Context, kinds ...Dependents) (all []cephv1.Resource, err error) {
+	for _, reader := range []client.Reader{d.kube, d.kube.Live} {
+		for _, list := range kinds {
+			found, err := list(ctx, reader)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, found...)
+		}
+		if len(all) > 0 {
+			break
+		}
+	}
+	return all, nil
+}
+
+// explain reports a step that removes nothing.
+func (d *Deletion) explain(step deletionStep, f deletionFacts, rm Removal) {
+	const hasDependents = "the deletion is blocked because these resources depend on this resource: %s"
+	switch step {
+	case waitForDependents:
+		d.underWay = false
+		d.Wait("ObjectHasDependents", hasDependents, f.listDependents())
+		d.After(time.Second)
+	case blockedByDependents:
+		d.block("ObjectHasDependents", hasDependents, f.listDependents())
+	case blockedByVolumes:
+		fix := "delete them"
+		if _, isCluster := d.obj.(*cephv1.CephCluster); isCluster {
+			fix += ", or set spec.cleanupPolicy.allowUninstallWithVolumes"
+		}
+		d.block("VolumesExist", "the deletion is blocked because these PersistentVolumes use this resource: %s; %s",
+			status.List(f.volumes), fix)
+	case blockedByData:
+		d.block(rm.NotEmpty, blockedBecause, f.contents)
+	case askConfirmation:
+		// The value is issued only now, so that it cannot have been set in advance.
+		st := &d.obj.Common().Deletion
+		st.Confirmation, d.underWay = cmp.Or(st.Confirmation, "yes-"+strings.ToLower(rand.Text()[:8])), false
+		d.Wait("ConfirmationNeeded", "the deletion was delayed, and nothing blocks it now; to %s, annotate this "+
+			"resource with %s=%s", rm.Consequence, cephv1.AnnotationConfirmDeletion, st.Confirmation)
+	}
+}
+
+const blockedBecause = "the deletion is blocked because %s"
+
+// block records that data blocks the deletion, and voids any confirmation that was issued earlier.
+func (d *Deletion) block(reason, format string, args ...any) {
+	d.obj.Common().Deletion, d.underWay = cephv1.DeletionStatus{HeldData: true}, false
+	d.Wait(reason, format, args...)
+	d.Poll()
+}
+
+// awaitsGarbageCollector delays a foreground deletion until the objects that the resource owns are gone. The daemons
+// can then be started again, for the checks that need them and in case the deletion is blocked.
+func (d *Deletion) awaitsGarbageCollector() bool {
+	waits := slices.Contains(d.obj.GetFinalizers(), metav1.FinalizerDeleteDependents)
+	if waits {
+		d.Wait("DeletingDependents", "waiting for the garbage collector to delete the objects that this resource owns")
+		d.Poll()
+	}
+	return waits
+}
+
+// removing returns a context for the writes that remove an object because its resource was deleted.
+func removing(ctx context.Context, reason, subject string) context.Context {
+	return audit.As(ctx, audit.Deletes, reason, subject, "removed %s, because its resource was deleted", subject)
 }

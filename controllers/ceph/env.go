@@ -1,4 +1,4 @@
-// Package ceph holds one thin reconciler for each kind of ceph.rook.io.
+// Package ceph has the reconciler of each kind of ceph.rook.io, and the rules of deletion.
 package ceph
 
 import (
@@ -28,22 +28,22 @@ type Env struct {
 	NodeImage func(context.Context) string
 	// HostPathsNeedPrivilege may be nil.
 	HostPathsNeedPrivilege func() bool
-	// Watches reports whether the operator runs the resources of a namespace.
+	// Watches reports whether the operator manages the resources of a namespace.
 	Watches func(namespace string) bool
 	CSI     csi.Drivers
-	// Claims has the disks that EdgeFS has taken.
+	// Claims has the reservations of disks for EdgeFS.
 	Claims *disks.Registry
-	// Buckets says that the CRDs of objectbucket.io are served.
+	// Buckets is true if the CRDs of objectbucket.io are installed.
 	Buckets bool
-	// ServiceMonitors says that their CRD is served.
+	// ServiceMonitors is true if the ServiceMonitor CRD is installed.
 	ServiceMonitors bool
-	// PassTimeout cancels a pass that blocks.
+	// PassTimeout cancels a reconcile that blocks.
 	PassTimeout time.Duration
 
-	// shares and owners are nil for passes that no manager runs.
+	// shares and owners are nil in a dry run.
 	shares *pass.Shares
 	owners *owner.Registry
 }
 
-// ForManager adds what the passes of one manager share. Call it before any reconciler is set up.
+// ForManager adds what the reconciles of one manager share. Call it before any reconciler is set up.
 func (e *Env) ForManager() { e.shares, e.owners = &pass.Shares{}, &owner.Registry{} }

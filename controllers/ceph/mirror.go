@@ -9,7 +9,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// runMirror is withDaemons for a kind whose daemons serve the whole cluster, so that only one resource runs any.
+// runMirror is withDaemons for a kind whose daemons serve the whole cluster, so only one resource may run them.
 func (e *Env) runMirror(ctx context.Context, spec child.Spec, r *status.Report, steps func(child.Set)) {
 	e.withDaemons(ctx, spec, r, func(set child.Set) {
 		if !r.Failed(set.Owners.Set(ctx, owner.Main(set.Owner.Object))) {
@@ -18,10 +18,13 @@ func (e *Env) runMirror(ctx context.Context, spec child.Spec, r *status.Report, 
 	})
 }
 
-// removeMirror leaves daemons alone that the resource has never run: they may be those of spec.rbdMirroring.
-func (e *Env) removeMirror(ctx context.Context, spec child.Spec, d *Deletion, describe func(child.Set) *mirror.Daemons) bool {
-	return e.removeDaemons(ctx, spec, d, nothingDepends, func(set child.Set) bool {
+// removeMirror stops no daemons that the resource has never run, because they may be those of spec.rbdMirroring.
+func (e *Env) removeMirror(ctx context.Context, spec child.Spec, d *Deletion, of func(child.Set) *mirror.Daemons) bool {
+	return e.removeDaemons(ctx, spec, d, Usage{}, func(set child.Set) Removal {
 		record, err := set.Owners.Owned(ctx, owner.Main(d.obj))
-		return !d.Failed(err) && (record == nil || (d.Confirmed(false, "stop mirroring") && describe(set).RetireAll(ctx, child.Leaving{}, &d.Report)))
+		return Removal{
+			Ownership: d.Owns(record != nil, err), Consequence: "stop mirroring",
+			Remove: func() bool { return of(set).RetireAll(ctx, child.Leaving{}, &d.Report) },
+		}
 	})
 }

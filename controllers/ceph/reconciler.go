@@ -138,7 +138,7 @@ func (k row[T]) finalizer(obj T) string {
 }
 
 func (k row[T]) finalize(ctx context.Context, obj T) pass.Deletion {
-	d := Deletion{obj: obj}
-	done := finalize(ctx, k.env, k.Reconciler, obj, &d)
+	d := Deletion{kube: k.env.Kube, obj: obj}
+	done := d.run(ctx, func() bool { return k.Finalize(ctx, obj, &d) })
 	return pass.Deletion{Report: d.Report, Done: done, UnderWay: d.underWay}
 }

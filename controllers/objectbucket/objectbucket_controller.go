@@ -22,7 +22,7 @@ import (
 
 const reasonReleased = "Released"
 
-// BucketReconciler reconciles ObjectBuckets. It keeps each for as long as its claim, and never touches a bucket.
+// BucketReconciler reconciles ObjectBuckets. It keeps each as long as its OBC exists, and never changes a bucket.
 type BucketReconciler struct{ *Env }
 
 // Watch adds the kind's own watches.
@@ -44,45 +44,48 @@ func (b *BucketReconciler) Manages(_ context.Context, record *bucketv1.ObjectBuc
 // Finalizer names the finalizer that the resources get.
 func (*BucketReconciler) Finalizer() string { return "objectbucket.rookery.io" }
 
-// claimOf is nil if the claim is gone.
-func (b *BucketReconciler) claimOf(ctx context.Context, record *bucketv1.ObjectBucket) (claim *bucketv1.ObjectBucketClaim, err error) {
+// obcOf returns the OBC that an ObjectBucket is bound to, or nil if that is gone.
+func (e *Env) obcOf(ctx context.Context, record *bucketv1.ObjectBucket) (obc *bucketv1.ObjectBucketClaim, err error) {
 	if ref := record.Spec.ClaimRef; ref != nil {
-		claim = &bucketv1.ObjectBucketClaim{}
-		if _, err = b.Kube.Find(ctx, ref.Namespace, ref.Name, claim); claim.UID != ref.UID {
-			claim = nil
+		obc = &bucketv1.ObjectBucketClaim{}
+		if _, err = e.Kube.Find(ctx, ref.Namespace, ref.Name, obc); obc.UID != ref.UID {
+			obc = nil
 		}
 	}
-	return claim, err
+	return obc, err
 }
 
-// Converge takes the next steps.
+// Converge reports whether the OBC is bound.
 func (b *BucketReconciler) Converge(ctx context.Context, record *bucketv1.ObjectBucket, r *status.Report) {
 	r.After(controllers.Resync)
-	switch claim, err := b.claimOf(ctx, record); {
+	bucket := record.Spec.Endpoint.BucketName
+	switch obc, err := b.obcOf(ctx, record); {
 	case r.Failed(err):
-	case claim == nil:
-		r.Wait(reasonReleased, "its claim is gone and the bucket %s was left as it is; create the claim again, or delete this record", record.Spec.Endpoint.BucketName)
-	case claim.Status.FirstReady == nil:
-		r.Wait("WaitingForClaim", "the claim %s is not bound yet", client.ObjectKeyFromObject(claim))
+	case obc == nil:
+		r.Wait(reasonReleased, "the OBC is gone and the bucket %s was left as it is; create the OBC again, or delete "+
+			"this ObjectBucket", bucket)
+	case obc.Status.FirstReady == nil:
+		r.Wait("WaitingForClaim", "the OBC %s is not bound yet", client.ObjectKeyFromObject(obc))
 	default:
-		r.ReadyMessage = fmt.Sprintf("the claim %s has the bucket %s", client.ObjectKeyFromObject(claim), record.Spec.Endpoint.BucketName)
+		r.ReadyMessage = fmt.Sprintf("the OBC %s has the bucket %s", client.ObjectKeyFromObject(obc), bucket)
 	}
 }
 
-// Finalize reports whether a deleted resource may go.
+// Finalize waits until the OBC is gone.
 func (b *BucketReconciler) Finalize(ctx context.Context, record *bucketv1.ObjectBucket, d *controllers.Deletion) bool {
-	claim, errClaim := b.claimOf(ctx, record)
+	obc, errOBC := b.obcOf(ctx, record)
 	uninstalling, err := b.Uninstalling(ctx)
-	if d.Failed(errors.Join(errClaim, err)) {
+	if d.Failed(errors.Join(errOBC, err)) {
 		return false
 	}
-	if claim != nil && !uninstalling && !cephv1.IsSet(record, cephv1.AnnotationKeepData) {
-		d.Wait("ObjectHasDependents", "it is not deleted before the claim %s", client.ObjectKeyFromObject(claim))
+	if obc == nil || uninstalling || cephv1.IsSet(record, cephv1.AnnotationKeepData) {
+		return true
 	}
-	return !d.Blocked()
+	d.Wait("ObjectHasDependents", "the deletion is blocked until the OBC %s is deleted", client.ObjectKeyFromObject(obc))
+	return false
 }
 
-// Conclude puts the phase in the words that buckets have always had.
+// Conclude replaces the phase with one of those that objectbucket.io defines.
 func (*BucketReconciler) Conclude(record *bucketv1.ObjectBucket) {
 	st := &record.Status
 	switch ready := meta.FindStatusCondition(st.Conditions, status.ConditionReady); {

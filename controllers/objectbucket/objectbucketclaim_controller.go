@@ -10,6 +10,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	controllers "github.com/rookery-io/rookery/controllers/ceph"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -22,6 +23,7 @@ import (
 // ClaimReconciler reconciles ObjectBucketClaims.
 type ClaimReconciler struct {
 	*Env
+	// buckets keeps the reconciles of OBCs with the same bucket from overlapping.
 	buckets keymutex.KeyMutex
 }
 
@@ -42,80 +44,75 @@ func (c *ClaimReconciler) Manages(ctx context.Context, obc *bucketv1.ObjectBucke
 func (*ClaimReconciler) Finalizer() string { return bucket.ClaimFinalizer }
 
 // Converge takes the next steps.
-func (c *ClaimReconciler) Converge(ctx context.Context, claim *bucketv1.ObjectBucketClaim, r *status.Report) {
-	if claim.DeletionTimestamp != nil {
-		// Converging could make the bucket again just after it was deleted.
+func (c *ClaimReconciler) Converge(ctx context.Context, obc *bucketv1.ObjectBucketClaim, r *status.Report) {
+	if obc.DeletionTimestamp != nil {
+		// Converging could create the bucket again just after it was deleted.
 		return
 	}
 	r.After(controllers.Resync)
-	record, free, err := bucket.Find(ctx, c.Kube, claim)
+	record, freeName, err := bucket.Find(ctx, c.Kube, obc)
 	if r.Failed(err) {
 		return
 	}
 	if record == nil {
-		class, err := classOf(ctx, c.Kube, claim)
+		class, err := classOf(ctx, c.Kube, obc)
 		if r.Failed(err) {
 			return
 		}
 		if class == nil {
-			r.Wait("NoStorageClass", "waiting for the StorageClass %s", claim.Spec.StorageClassName)
+			r.Wait("NoStorageClass", "waiting for the StorageClass %s", obc.Spec.StorageClassName)
 			return
 		}
 		store, _ := c.Provisioner.StoreOf(class)
-		if record = bucket.Plan(free, claim, class, store, r); record == nil {
+		if record = bucket.NewRecord(freeName, obc, class, store, r); record == nil {
 			return
 		}
 	}
-	if record.UID == "" {
-		// This may change the bucket's name, which the lock of the second call is for.
-		found := false
-		c.bind(ctx, claim, record, r, func(b *bucket.Binding) { found = !r.Failed(b.FindEarlier(ctx)) })
-		if !found {
-			return
-		}
+	b := bucket.Binding{Access: rgw.Reach(ctx, c.Kube, bucket.Store(record), r), OBC: obc, Record: record}
+	// AdoptExisting can change the bucket's name, so it comes before the lock.
+	if b.Admin == nil || (record.UID == "" && r.Failed(b.AdoptExisting(ctx))) {
+		return
 	}
-	c.bind(ctx, claim, record, r, func(b *bucket.Binding) { b.Ensure(ctx, r) })
+	defer c.lock(record)()
+	b.Ensure(ctx, r)
 }
 
-// bind runs steps if the record's store can be reached, and reports whether there is such a store.
-func (c *ClaimReconciler) bind(ctx context.Context, claim *bucketv1.ObjectBucketClaim, record *bucketv1.ObjectBucket, r *status.Report, steps func(*bucket.Binding)) bool {
-	store, admin := rgw.Reach(ctx, c.Kube, bucket.Store(record), r)
-	if admin != nil {
-		key := bucket.Key(record)
-		c.buckets.LockKey(key)
-		defer func() { _ = c.buckets.UnlockKey(key) }()
-		steps(&bucket.Binding{Kube: c.Kube, Admin: admin, Store: store, Claim: claim, Record: record})
-	}
-	return store != nil || r.Err() != nil
+func (c *ClaimReconciler) lock(record *bucketv1.ObjectBucket) (unlock func()) {
+	key := bucket.Key(record)
+	c.buckets.LockKey(key)
+	return func() { _ = c.buckets.UnlockKey(key) }
 }
 
-// Finalize follows the reclaim policy even when the namespace is deleted, as Kubernetes does for a volume.
-// Where it leaves the bucket as it is, the record stays too, and a claim of the same name gets the bucket back.
-func (c *ClaimReconciler) Finalize(ctx context.Context, claim *bucketv1.ObjectBucketClaim, d *controllers.Deletion) (done bool) {
-	if uninstalling, err := c.Uninstalling(ctx); d.Failed(err) || uninstalling || d.AskedToKeep() {
+// Finalize follows the reclaim policy even if the namespace is being deleted, as Kubernetes does for a volume.
+// If it does not release the bucket, the ObjectBucket stays, and a new OBC of the same name gets the bucket back.
+func (c *ClaimReconciler) Finalize(ctx context.Context, obc *bucketv1.ObjectBucketClaim, d *controllers.Deletion) bool {
+	if uninstalling, err := c.Uninstalling(ctx); d.Failed(err) || uninstalling || controllers.AskedToKeep(obc) {
 		return err == nil
 	}
-	record, _, err := bucket.Find(ctx, c.Kube, claim)
-	// One that an earlier claim left is this one's to release only once this one has worked.
-	if record == nil || record.Spec.ClaimRef.UID != claim.UID || (claim.Status.FirstReady == nil && !bucket.MadeFor(record, claim)) {
-		return !d.Failed(err)
+	record, _, err := bucket.Find(ctx, c.Kube, obc)
+	if d.Failed(err) || !bucket.MayRelease(obc, record) {
+		return err == nil
 	}
-	guests := controllers.ListOf(&bucketv1.ObjectBucketList{}, "", func(other *bucketv1.ObjectBucket) bool {
-		return bucket.Destroys(record) && bucket.Shared(other) && bucket.Key(other) == bucket.Key(record) && other.Status.Phase != bucketv1.PhaseReleased
-	})
 	d.After(controllers.Resync)
-	reached := false
-	hasStore := c.bind(ctx, claim, record, &d.Report, func(b *bucket.Binding) {
-		reached = true
-		done = d.Unneeded(ctx, c.Kube, guests) && d.Confirmed(bucket.Destroys(record), "release the bucket under its reclaimPolicy") &&
-			!d.Failed(b.Release(ctx)) && !d.Failed(c.Kube.Remove(ctx, record))
+	b := bucket.Binding{Access: rgw.Reach(ctx, c.Kube, bucket.Store(record), &d.Report), OBC: obc, Record: record}
+	if b.Admin == nil {
+		return b.NoStore || d.Unreachable(ctx, controllers.Usage{}, false)
+	}
+	defer c.lock(record)()
+	sharers := controllers.ListOf(&bucketv1.ObjectBucketList{}, "",
+		func(other *bucketv1.ObjectBucket) bool { return bucket.BlocksRelease(other, record) })
+	return d.Remove(ctx, controllers.Usage{Dependents: []controllers.Dependents{sharers}}, func() controllers.Removal {
+		return controllers.Removal{
+			Ownership: controllers.OwnsObject, Destroys: bucket.Destroys(record),
+			Consequence: "release the bucket under its reclaimPolicy",
+			Remove:      func() bool { return b.Release(ctx, &d.Report) && !d.Failed(c.Kube.Remove(audit.Record(ctx), record)) },
+		}
 	})
-	return done || !hasStore || (!reached && d.NeverWorked(c.Kube))
 }
 
-// Conclude puts the phase in the words that claims have always had.
-func (*ClaimReconciler) Conclude(claim *bucketv1.ObjectBucketClaim) {
-	switch st := &claim.Status; {
+// Conclude replaces the phase with one of those that objectbucket.io defines.
+func (*ClaimReconciler) Conclude(obc *bucketv1.ObjectBucketClaim) {
+	switch st := &obc.Status; {
 	case st.FirstReady != nil:
 		st.Phase = bucketv1.PhaseBound
 	case st.Phase == cephv1.PhaseFailure:

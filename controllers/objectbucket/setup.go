@@ -1,4 +1,4 @@
-// Package objectbucket holds one thin reconciler for each kind of objectbucket.io. They touch only what is our provisioner's.
+// Package objectbucket has the reconciler of each kind of objectbucket.io. They ignore other provisioners' resources.
 package objectbucket
 
 import (
@@ -24,7 +24,7 @@ import (
 type Env struct {
 	*controllers.Env
 	Provisioner bucket.Provisioner
-	// Uninstalling reports that a CRD of the group is being deleted, which deletes every claim and is no wish to lose data.
+	// Uninstalling reports whether a CRD of the group is being deleted. That deletes every OBC, and must lose no data.
 	Uninstalling func(context.Context) (bool, error)
 }
 
@@ -47,38 +47,40 @@ func DryRun(ctx context.Context, env *Env, obj cephv1.Resource, r *status.Report
 // SetupWebhooks serves the group's webhooks.
 func SetupWebhooks(mgr ctrl.Manager, env *Env) error {
 	return bucketv1.SetupWebhooks(mgr,
-		func(ctx context.Context, claim *bucketv1.ObjectBucketClaim) bool {
-			ours, _ := env.ours(ctx, mgr.GetAPIReader(), claim) // fails open; the reconciler makes the same checks
+		func(ctx context.Context, obc *bucketv1.ObjectBucketClaim) bool {
+			ours, _ := env.ours(ctx, mgr.GetAPIReader(), obc) // fails open; the reconciler makes the same checks
 			return ours
 		},
 		func(_ context.Context, record *bucketv1.ObjectBucket) bool { return env.Provisioner.Made(record) })
 }
 
-// ours reports whether a claim is for our provisioner. One that was stays so when its class is deleted.
-func (e *Env) ours(ctx context.Context, reader client.Reader, claim *bucketv1.ObjectBucketClaim) (bool, error) {
-	// It is Rook's until its cluster is taken over.
-	if controllerutil.ContainsFinalizer(claim, bucket.RookFinalizer) {
+// ours reports whether an OBC is for the operator's provisioner. Deleting its StorageClass does not change that.
+func (e *Env) ours(ctx context.Context, reader client.Reader, obc *bucketv1.ObjectBucketClaim) (bool, error) {
+	// Rook manages the OBC until its cluster is taken over.
+	if controllerutil.ContainsFinalizer(obc, bucket.RookFinalizer) {
 		return false, nil
 	}
-	if name := claim.Status.ObjectBucketName; name != "" {
+	if name := obc.Status.ObjectBucketName; name != "" {
 		record := &bucketv1.ObjectBucket{}
 		if err := reader.Get(ctx, client.ObjectKey{Name: name}, record); !apierrors.IsNotFound(err) {
 			return err == nil && e.Provisioner.Made(record), err
 		}
 	}
-	marked := controllerutil.ContainsFinalizer(claim, bucket.ClaimFinalizer)
-	class, err := classOf(ctx, reader, claim)
+	marked := controllerutil.ContainsFinalizer(obc, bucket.ClaimFinalizer)
+	class, err := classOf(ctx, reader, obc)
 	if class == nil {
 		return marked, err
 	}
 	_, ours := e.Provisioner.StoreOf(class)
-	// A claim that we have given nothing may have been pointed at another provisioner, and must not keep our finalizer for ever.
-	return ours || (marked && claim.DeletionTimestamp != nil), nil
+	// An OBC that has no bucket yet may have been moved to another provisioner, and must still lose the finalizer.
+	return ours || (marked && obc.DeletionTimestamp != nil), nil
 }
 
-// classOf is nil if there is none.
-func classOf(ctx context.Context, reader client.Reader, claim *bucketv1.ObjectBucketClaim) (class *storagev1.StorageClass, err error) {
-	if name := claim.Spec.StorageClassName; name != "" {
+// classOf returns an OBC's StorageClass, or nil if there is none.
+func classOf(
+	ctx context.Context, reader client.Reader, obc *bucketv1.ObjectBucketClaim,
+) (class *storagev1.StorageClass, err error) {
+	if name := obc.Spec.StorageClassName; name != "" {
 		class = &storagev1.StorageClass{}
 		if err = reader.Get(ctx, client.ObjectKey{Name: name}, class); err != nil {
 			class = nil

@@ -33,6 +33,11 @@ var _ = Describe("A CephClient", Ordered, ContinueOnFailure, func() {
 		secret := s.secret(c.Status.Info["secretName"])
 		Expect(secret.Name).To(Equal("rook-ceph-client-app"))
 		Expect(secret.Data).To(Equal(map[string][]byte{"app": key, "userID": []byte("app"), "userKey": key}))
+		aboutApp := ContainSubstring("client.app")
+		Eventually(s.events).Should(ContainElement(aboutApp))
+		var events []string
+		Expect(s.events()).To(ContainElement(Or(aboutApp, ContainSubstring(secret.Name)), &events))
+		Expect(events).To(ConsistOf(HavePrefix("UserCreated")))
 
 		Patch(c, `{"spec":{"caps":{"osd":"profile rbd pool=a\n"}}}`)
 		AwaitReady(c)

@@ -36,9 +36,9 @@ var _ = Describe("A deletion", func() {
 		s, _ := readySite()
 		store, objects := s.sharedStore()
 		Expect(s.fake().SetObjects("records", ceph.Object{Namespace: "s3.meta.root", Name: "photos"})).To(Succeed())
-		s.crash("rook-ceph-rgw-s3-realm", 1, "put the spec back")
+		s.crash("rook-ceph-rgw-s3-realm", 1, "revert the spec")
 		Patch(store, `{"spec":{"sharedPools":null,"metadataPool":{"replicated":{"size":3}},"dataPool":{"replicated":{"size":3}}}}`)
-		Eventually(Condition(store, "Ready")).Should(Saying("put the spec back"))
+		Eventually(Condition(store, "Ready")).Should(Saying("revert the spec"))
 
 		Expect(API.Delete(ctx, objects)).To(Succeed())
 		Eventually(Condition(objects, "DeletionIsBlocked")).Should(Saying("True ObjectHasDependents", "CephObjectStore s3"))

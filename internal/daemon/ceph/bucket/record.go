@@ -1,6 +1,6 @@
-// Package bucket gives an ObjectBucketClaim its bucket, and takes it back.
+// Package bucket provisions and releases the bucket of an ObjectBucketClaim (OBC).
 //
-// The ObjectBucket is the record of what a claim has. It is written first, and unlike the claim it is out of a tenant's reach.
+// The ObjectBucket is the record of what an OBC has. It is written first, and a tenant cannot edit it.
 package bucket
 
 import (
@@ -22,36 +22,37 @@ import (
 )
 
 const (
-	// ClaimFinalizer is not the one that other provisioners share, so that it marks a claim as ours.
+	// ClaimFinalizer differs from the finalizer that other provisioners share, so it marks the operator's own OBCs.
 	ClaimFinalizer = "objectbucketclaim.rookery.io"
-	// RookFinalizer is on a claim of Rook's, and on its record, Secret and ConfigMap.
+	// RookFinalizer is on an OBC that Rook manages, and on its ObjectBucket, Secret and ConfigMap.
 	RookFinalizer = "objectbucket.io/finalizer"
 
 	provisionerSuffix = ".ceph.rook.io/bucket"
 	labelProvisioner  = "bucket-provisioner"
 )
 
-// Provisioner tells our claims from those of other operators.
+// Provisioner distinguishes the operator's OBCs from those of other provisioners.
 type Provisioner struct {
 	// Prefix, if set, starts the provisioner's name in place of the store's namespace.
 	Prefix string
-	// Watches reports whether the operator runs the stores of a namespace.
+	// Watches reports whether the operator manages the stores of a namespace.
 	Watches func(namespace string) bool
 }
 
-// StoreOf is the store that a class names, and whether the class is ours.
+// StoreOf returns the store that a StorageClass names, and whether the class is for this provisioner.
 func (p Provisioner) StoreOf(class *storagev1.StorageClass) (store client.ObjectKey, ours bool) {
 	prefix, isCeph := strings.CutSuffix(class.Provisioner, provisionerSuffix)
-	store = client.ObjectKey{Namespace: cmp.Or(class.Parameters[bucketv1.StateStoreNamespace], prefix), Name: class.Parameters[bucketv1.StateStore]}
+	store.Namespace = cmp.Or(class.Parameters[bucketv1.StateStoreNamespace], prefix)
+	store.Name = class.Parameters[bucketv1.StateStore]
 	return store, isCeph && p.Watches(store.Namespace) && (prefix == p.Prefix || (p.Prefix == "" && p.Watches(prefix)))
 }
 
-// Made reports whether an ObjectBucket is one of ours.
+// Made reports whether this provisioner created an ObjectBucket.
 func (p Provisioner) Made(record *bucketv1.ObjectBucket) bool {
 	return record.Labels[kube.LabelManagedBy] == kube.ManagedBy && p.Watches(Store(record).Namespace)
 }
 
-// Store is where a record's bucket is.
+// Store names the store of a record's bucket.
 func Store(record *bucketv1.ObjectBucket) client.ObjectKey {
 	state := record.Spec.AdditionalState
 	return client.ObjectKey{Namespace: state.Text(bucketv1.StateStoreNamespace), Name: state.Text(bucketv1.StateStore)}
@@ -62,39 +63,32 @@ func Key(record *bucketv1.ObjectBucket) string {
 	return Store(record).String() + "/" + record.Spec.Endpoint.BucketName
 }
 
-// MadeFor reports whether a record was first written for this very claim.
-func MadeFor(record *bucketv1.ObjectBucket, claim *bucketv1.ObjectBucketClaim) bool {
-	return strings.HasSuffix(userOf(record), string(claim.UID))
-}
-
-// Shared reports whether the record's claim was only let into a bucket that existed.
-func Shared(record *bucketv1.ObjectBucket) bool {
+// shared reports whether the record's OBC only has access to a bucket that already existed.
+func shared(record *bucketv1.ObjectBucket) bool {
 	return record.Spec.AdditionalState.Text(bucketv1.StateExisting) == "true"
-}
-
-// Destroys reports whether the bucket goes with its claim.
-func Destroys(record *bucketv1.ObjectBucket) bool {
-	return !Shared(record) && record.Spec.ReclaimPolicy == corev1.PersistentVolumeReclaimDelete
 }
 
 func userOf(record *bucketv1.ObjectBucket) string {
 	return record.Spec.AdditionalState.Text(bucketv1.StateUser)
 }
 
-func userPrefix(claim *bucketv1.ObjectBucketClaim) string {
-	return kube.Shorten("obc-"+claim.Namespace+"-"+claim.Name, 120) + "-"
+func userPrefix(obc *bucketv1.ObjectBucketClaim) string {
+	return kube.Shorten("obc-"+obc.Namespace+"-"+obc.Name, 120) + "-"
 }
 
-// Find returns a claim's record. If it has none, the record is nil and the name is one that is free.
-// One that an earlier claim of the same name left behind counts, as after a restore from a backup.
-func Find(ctx context.Context, k *kube.Client, claim *bucketv1.ObjectBucketClaim) (record *bucketv1.ObjectBucket, free string, err error) {
-	plain := "obc-" + claim.Namespace + "-" + claim.Name
-	// The plain name is ambiguous where a name has a hyphen.
-	names := []string{plain, strings.TrimRight(kube.Shorten(plain, 200), ".-") + "-" + kube.Hash([]string{claim.Namespace, claim.Name, claim.Spec.StorageClassName, claim.Spec.BucketName})}
+// Find returns an OBC's record. If there is none, it returns a free name instead. A record of an earlier OBC with the
+// same name counts too, as after a restore from a backup.
+func Find(
+	ctx context.Context, k *kube.Client, obc *bucketv1.ObjectBucketClaim,
+) (record *bucketv1.ObjectBucket, free string, err error) {
+	plain := "obc-" + obc.Namespace + "-" + obc.Name
+	// The plain name is ambiguous if the namespace or the name contains a hyphen.
+	hash := kube.Hash([]string{obc.Namespace, obc.Name, obc.Spec.StorageClassName, obc.Spec.BucketName})
+	names := []string{plain, strings.TrimRight(kube.Shorten(plain, 200), ".-") + "-" + hash}
 	if len(plain) > validation.DNS1123SubdomainMaxLength {
 		names = names[1:]
 	}
-	if noted := claim.Status.ObjectBucketName; noted != "" {
+	if noted := obc.Status.ObjectBucketName; noted != "" {
 		names = append([]string{noted}, names...)
 	}
 	for _, name := range names {
@@ -104,51 +98,59 @@ func Find(ctx context.Context, k *kube.Client, claim *bucketv1.ObjectBucketClaim
 			return nil, "", err
 		case !found:
 			free = cmp.Or(free, name)
-		case belongs(record, claim):
+		case belongs(record, obc):
 			return record, "", nil
 		}
 	}
-	return nil, cmp.Or(free, "obc-"+string(claim.UID)), nil
+	return nil, cmp.Or(free, "obc-"+string(obc.UID)), nil
 }
 
-func belongs(record *bucketv1.ObjectBucket, claim *bucketv1.ObjectBucketClaim) bool {
-	ref, spec := record.Spec.ClaimRef, &claim.Spec
-	if ref == nil || ref.Namespace != claim.Namespace || ref.Name != claim.Name || record.Labels[kube.LabelManagedBy] != kube.ManagedBy {
+func belongs(record *bucketv1.ObjectBucket, obc *bucketv1.ObjectBucketClaim) bool {
+	ref, spec := record.Spec.ClaimRef, &obc.Spec
+	managed := record.Labels[kube.LabelManagedBy] == kube.ManagedBy
+	if !managed || ref == nil || ref.Namespace != obc.Namespace || ref.Name != obc.Name {
 		return false
 	}
-	return ref.UID == claim.UID ||
-		(record.Spec.StorageClassName == spec.StorageClassName && (spec.BucketName == "" || spec.BucketName == record.Spec.Endpoint.BucketName))
+	sameBucket := spec.BucketName == "" || spec.BucketName == record.Spec.Endpoint.BucketName
+	return ref.UID == obc.UID || (record.Spec.StorageClassName == spec.StorageClassName && sameBucket)
 }
 
-// Plan is the record that a claim is to get from its class. It is nil if the two cannot work, and the report says why.
-func Plan(name string, claim *bucketv1.ObjectBucketClaim, class *storagev1.StorageClass, store client.ObjectKey, r *status.Report) *bucketv1.ObjectBucket {
-	existing, bucket := class.Parameters["bucketName"], claim.Spec.BucketName
-	if prefix := claim.Spec.GenerateBucketName; bucket == "" && prefix != "" {
-		// The claim's UID makes it unique, and the same in every pass.
-		bucket = strings.TrimRight(prefix[:min(len(prefix), 62-len(claim.UID))], ".-") + "-" + string(claim.UID)
+// NewRecord builds the record for an OBC. If the OBC and its StorageClass conflict, it returns nil and reports why.
+func NewRecord(
+	name string, obc *bucketv1.ObjectBucketClaim, class *storagev1.StorageClass, store client.ObjectKey, r *status.Report,
+) *bucketv1.ObjectBucket {
+	existing, bucket := class.Parameters["bucketName"], obc.Spec.BucketName
+	if prefix := obc.Spec.GenerateBucketName; bucket == "" && prefix != "" {
+		// The OBC's UID makes the name unique, and the same in every reconcile.
+		bucket = strings.TrimRight(prefix[:min(len(prefix), 62-len(obc.UID))], ".-") + "-" + string(obc.UID)
 	}
 	switch {
 	case store.Name == "" || class.Parameters["endpoint"] != "":
-		r.Stall("BadStorageClass", "the StorageClass %s must name a CephObjectStore in parameters.objectStoreName, and have no parameters.endpoint", class.Name)
+		r.Stall("BadStorageClass", "the StorageClass %s must name a CephObjectStore in parameters.objectStoreName, "+
+			"and have no parameters.endpoint", class.Name)
 		return nil
 	case existing == "" && bucket == "":
-		r.Stall("NoBucketName", "set spec.generateBucketName or spec.bucketName, as the StorageClass %s names no bucket", class.Name)
+		r.Stall("NoBucketName", "set spec.generateBucketName or spec.bucketName, because the StorageClass %s "+
+			"names no bucket", class.Name)
 		return nil
-	case existing != "" && claim.Spec.BucketName != "" && claim.Spec.BucketName != existing:
-		r.Stall("OtherBucket", "the StorageClass %s gives access to the bucket %s only; remove spec.bucketName", class.Name, existing)
+	case existing != "" && obc.Spec.BucketName != "" && obc.Spec.BucketName != existing:
+		r.Stall("OtherBucket", "the StorageClass %s gives access to the bucket %s only; remove spec.bucketName",
+			class.Name, existing)
 		return nil
 	}
 
 	state := bucketv1.Settings{}
 	state.Set(bucketv1.StateStore, store.Name)
 	state.Set(bucketv1.StateStoreNamespace, store.Namespace)
-	state.Set(bucketv1.StateUser, userPrefix(claim)+string(claim.UID))
+	state.Set(bucketv1.StateUser, userPrefix(obc)+string(obc.UID))
 	state.Set(bucketv1.StateExisting, strconv.FormatBool(existing != ""))
+	provisioner := kube.FitName(strings.ReplaceAll(class.Provisioner, "/", "-"))
 	return &bucketv1.ObjectBucket{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{labelProvisioner: kube.FitName(strings.ReplaceAll(class.Provisioner, "/", "-"))}},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{labelProvisioner: provisioner}},
 		Spec: bucketv1.BucketSpec{
-			StorageClassName: class.Name, ReclaimPolicy: ptr.Deref(class.ReclaimPolicy, corev1.PersistentVolumeReclaimDelete), AdditionalState: state,
-			Endpoint: bucketv1.Endpoint{BucketName: cmp.Or(existing, bucket), Region: class.Parameters["region"]},
+			StorageClassName: class.Name, AdditionalState: state,
+			ReclaimPolicy: ptr.Deref(class.ReclaimPolicy, corev1.PersistentVolumeReclaimDelete),
+			Endpoint:      bucketv1.Endpoint{BucketName: cmp.Or(existing, bucket), Region: class.Parameters["region"]},
 		},
 	}
 }

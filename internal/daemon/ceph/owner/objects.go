@@ -1,15 +1,14 @@
 // Package owner gives each object in Ceph one owner, and records that owner in the mons' key-value store.
 //
-// A record names its owner by kind and name, so that a resource which is restored from a backup owns what it owned before.
+// A record names its owner by kind and name, so a resource that is restored from a backup still owns its objects.
 package owner
 
 import (
 	"path"
 	"strings"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/kube"
 )
 
 // Type is a type of object in Ceph. Its value is part of the record's key.
@@ -38,18 +37,19 @@ func (o Object) String() string { return strings.ReplaceAll(string(o.Type), "-",
 
 func (o Object) key() string { return "rookery/owners/" + string(o.Type) + "/" + o.Name }
 
-// Pool is the pool of a name.
+// Pool is the pool with a name.
 func Pool(name string) Object { return Object{TypePool, name} }
 
 // User is a cephx entity.
 func User(entity string) Object { return Object{TypeUser, entity} }
 
-// FSPeerUser is the user that a source cluster writes to a filesystem as. The mgr takes no name with a second dot.
+// FSPeerUser is the user with which a source cluster writes to a filesystem. The mgr rejects names with a second dot.
 func FSPeerUser(fs string) Object {
 	return User("client.fs-mirror-peer-" + strings.ReplaceAll(fs, ".", "_"))
 }
 
-// Main is the object that a resource stands for.
+// Main is the object that a resource represents. By default it is named after the resource's kind and name, so a new
+// kind needs no case here.
 func Main(resource cephv1.Resource) Object {
 	switch r := resource.(type) {
 	case *cephv1.CephBlockPool:
@@ -70,12 +70,14 @@ func Main(resource cephv1.Resource) Object {
 		return Object{TypeMirrorDaemons, "rbd"}
 	case *cephv1.CephFilesystemMirror:
 		return Object{TypeMirrorDaemons, "cephfs"}
-	default:
+	case *cephv1.CephCluster:
 		return Object{TypeCSIUsers, "all"}
+	default:
+		return Object{Type(strings.ToLower(kube.KindOf(r))), r.GetName()}
 	}
 }
 
-// StorePool is one of the pools that a store has for itself.
+// StorePool names one of a store's own pools.
 func StorePool(store, use string) string { return store + ".rgw." + use }
 
 // StorePoolUses lists the uses of those pools, with the data pool first.
@@ -83,14 +85,17 @@ func StorePoolUses() []string {
 	return []string{"buckets.data", "meta", "log", "control", "otp", "buckets.index", "buckets.non-ec"}
 }
 
-// Wanted lists every object that a resource's spec asks for, those with derived names too.
+// Wanted lists every object that a resource's spec asks for, including those with derived names. A kind with pools
+// names them in a method PoolNames.
 func Wanted(resource cephv1.Resource) []Object {
 	objects := []Object{Main(resource)}
-	switch r := resource.(type) {
-	case *cephv1.CephFilesystem:
+	if r, ok := resource.(interface{ PoolNames() []string }); ok {
 		for _, name := range r.PoolNames() {
 			objects = append(objects, Pool(name))
 		}
+	}
+	switch r := resource.(type) {
+	case *cephv1.CephFilesystem:
 		if r.Spec.Mirroring.Enabled {
 			objects = append(objects, FSPeerUser(r.Name))
 		}
@@ -102,50 +107,4 @@ func Wanted(resource cephv1.Resource) []Object {
 		}
 	}
 	return objects
-}
-
-// kindsThatWant has an empty list for each kind of which two resources can want one object of a type.
-func kindsThatWant(t Type) []client.ObjectList {
-	switch t {
-	case TypePool:
-		return []client.ObjectList{&cephv1.CephBlockPoolList{}, &cephv1.CephFilesystemList{}, &cephv1.CephObjectStoreList{}}
-	case TypeUser:
-		return []client.ObjectList{&cephv1.CephClientList{}, &cephv1.CephFilesystemList{}}
-	case TypeRadosNamespace:
-		return []client.ObjectList{&cephv1.CephBlockPoolRadosNamespaceList{}}
-	case TypeSubvolumeGroup:
-		return []client.ObjectList{&cephv1.CephFilesystemSubVolumeGroupList{}}
-	case TypeMirrorDaemons:
-		return []client.ObjectList{&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}}
-	default:
-		return nil
-	}
-}
-
-// inStatus reports whether a resource's status shows that it has managed an object. It stands in for a record,
-// which objects of format version 1 lack.
-func inStatus(resource cephv1.Resource, o Object) bool {
-	switch r := resource.(type) {
-	case *cephv1.CephBlockPool:
-		return r.Status.PoolID != 0
-	case *cephv1.CephClient:
-		return r.Status.Entity == o.Name
-	case *cephv1.CephBlockPoolRadosNamespace:
-		return r.Status.Info != nil
-	case *cephv1.CephFilesystemSubVolumeGroup:
-		return len(r.Status.Info) > 0
-	case *cephv1.CephFilesystem:
-		if o.Type == TypePool {
-			return r.Status.Pools[o.Name].PoolID != 0
-		}
-		if o.Type == TypeUser {
-			return len(r.Status.Info) > 0
-		}
-	case *cephv1.CephObjectStore:
-		if o.Type == TypePool {
-			return r.Status.Pools[o.Name].PoolID != 0
-		}
-		return r.Status.Realm != "" || r.Status.FirstReady != nil
-	}
-	return resource.Common().FirstReady != nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
 )
@@ -28,16 +29,15 @@ type Record struct {
 	// CrushRules and ErasureCodeProfiles were created for a pool, and are deleted with that pool.
 	CrushRules          []string `json:"crushRules,omitempty"`
 	ErasureCodeProfiles []string `json:"erasureCodeProfiles,omitempty"`
-	// Pools has every pool that a realm's zone has named, and RecordPools those for its users and buckets.
+	// Pools has every pool that a realm's zone has named, and RecordPools the pools for its user and bucket metadata.
 	Pools       []string `json:"pools,omitempty"`
 	RecordPools []string `json:"recordPools,omitempty"`
 }
 
-// Records is one pass's access to the records, on behalf of one resource. Its methods may be called at once.
+// Records reads and writes the records for one resource during one reconcile. It is safe for concurrent use.
 type Records struct {
-	client   *ceph.Client
-	resource cephv1.Resource
-	self     Name
+	candidate
+	client *ceph.Client
 	// conflicts has the wanted objects that belong to something else. It does not change after Open.
 	conflicts []conflict
 
@@ -45,11 +45,11 @@ type Records struct {
 	stored map[Object]Record
 }
 
-// For returns access to the records that checks no conflict. A child resource needs Registry.Open.
+// For returns access to the records without a check for conflicts. A child resource also needs Registry.Open.
 func For(client *ceph.Client, resource cephv1.Resource, consumer string) *Records {
 	return &Records{
-		client: client, resource: resource, stored: map[Object]Record{},
-		self: Name{Kind: kube.KindOf(resource), Name: resource.GetName(), Consumer: consumer},
+		candidate: candidate{resource, Name{Kind: kube.KindOf(resource), Name: resource.GetName(), Consumer: consumer}},
+		client:    client, stored: map[Object]Record{},
 	}
 }
 
@@ -87,16 +87,14 @@ func (r *Records) Taken(o Object) bool {
 // Nothing may be destroyed without that record.
 func (r *Records) Owned(ctx context.Context, o Object) (*Record, error) {
 	record, err := r.Read(ctx, o)
-	if err == nil && record.Owner == (Name{}) && !r.Taken(o) && inStatus(r.resource, o) {
-		record.Owner = r.self
-	}
-	if err != nil || record.Owner != r.self {
+	if err != nil || !r.owns(o, record.Owner, r.Taken(o)) {
 		return nil, err
 	}
+	record.Owner = r.self
 	return &record, nil
 }
 
-// Set records the resource as an object's owner, with what the changes add. Call it once the object is created or adopted.
+// Set records the resource as the owner of an object that it has created or adopted, and applies changes to the record.
 func (r *Records) Set(ctx context.Context, o Object, changes ...func(*Record)) error {
 	before, err := r.Read(ctx, o)
 	if err != nil {
@@ -110,7 +108,7 @@ func (r *Records) Set(ctx context.Context, o Object, changes ...func(*Record)) e
 	if kube.Hash(record) == kube.Hash(before) {
 		return nil
 	}
-	if err := ceph.SaveRecord(ctx, r.client, o.key(), record); err != nil {
+	if err := ceph.SaveRecord(audit.Record(ctx), r.client, o.key(), record); err != nil {
 		return fmt.Errorf("record the owner of the %s: %w", o, err)
 	}
 	r.remember(o, record)
@@ -123,14 +121,14 @@ func (r *Records) Remove(ctx context.Context, o Object) error {
 	if err != nil || record.Owner != r.self {
 		return err
 	}
-	if err := r.client.Forget(ctx, o.key()); err != nil {
+	if err := r.client.Forget(audit.Record(ctx), o.key()); err != nil {
 		return fmt.Errorf("remove the record of the %s: %w", o, err)
 	}
 	r.remember(o, Record{})
 	return nil
 }
 
-// RemoveUser deletes a cephx entity and its record, if the resource owns that entity.
+// RemoveUser removes a cephx entity and its record, if the resource owns that entity.
 func (r *Records) RemoveUser(ctx context.Context, user Object) error {
 	if record, err := r.Owned(ctx, user); record == nil {
 		return err
@@ -141,7 +139,7 @@ func (r *Records) RemoveUser(ctx context.Context, user Object) error {
 	return r.Remove(ctx, user)
 }
 
-// Union is a new sorted list with the names of both.
+// Union returns a new sorted list of all the names, without duplicates.
 func Union(names []string, more ...string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, more))))
 }

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// The mgr hears from the OSDs every five seconds. A pool that is newer than this may work before the mgr knows.
+	// The OSDs report to the mgr every five seconds, so a pool that is younger than this may work before the mgr knows.
 	newFor = 30 * time.Second
-	// A pool with more objects than this is not listed to its end.
+	// A pool with more objects than this is not listed completely.
 	maxListed = 10_000
 )
 
@@ -30,7 +30,7 @@ func (p *Pool) active(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap
 		return false
 	}
 	pgs, err := p.Client.PGs(ctx, p.Name)
-	// The mgr hears of a new pool a moment after the mons.
+	// The mgr learns of a new pool a moment after the mons.
 	if !ceph.Refused(err) && r.Failed(err) {
 		return false
 	}
@@ -48,7 +48,7 @@ func (p *Pool) active(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap
 		}
 		return true
 	}
-	if shortage == "" && seen.OSDs.Up >= seen.OSDs.In && live.Age().Abs() < newFor && p.answers(ctx) {
+	if shortage == "" && seen.OSDs.Up >= seen.OSDs.In && live.Age().Abs() < newFor && p.listable(ctx) {
 		return true
 	}
 	if shortage != "" {
@@ -61,8 +61,8 @@ func (p *Pool) active(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap
 	return false
 }
 
-// answers asks the OSDs themselves. A listing visits every placement group, and waits at each until that is active.
-func (p *Pool) answers(ctx context.Context) bool {
+// listable asks the OSDs directly. A listing visits every placement group, and finishes only if all are active.
+func (p *Pool) listable(ctx context.Context) bool {
 	listed := 0
 	beyond, err := p.Client.FindObject(ctx, p.Name, func(ceph.Object) bool { listed++; return listed > maxListed })
 	return beyond == nil && err == nil

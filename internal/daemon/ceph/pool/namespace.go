@@ -3,39 +3,44 @@ package pool
 import (
 	"context"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 )
 
-// Namespace is a RADOS namespace of a block pool. Without a name it stands for the pool itself.
+// Namespace is a RADOS namespace of a block pool. An empty name means the pool itself.
 type Namespace struct {
 	Client *ceph.Client
 	ceph.Level
 }
 
-// Ensure creates the namespace if it is missing, and reports whether it did.
-func (n Namespace) Ensure(ctx context.Context) (created bool, err error) {
+// Ensure creates the namespace if it is missing.
+func (n Namespace) Ensure(ctx context.Context) error {
 	if n.Namespace == "" {
-		return false, nil
+		return nil
 	}
-	return ceph.UseRBD(ctx, n.Client, n.Pool, "", func(rbd ceph.RBD) (bool, error) {
+	ctx = audit.As(ctx, audit.Changes, "NamespaceCreated", "RADOS namespace "+n.String(),
+		"created the RADOS namespace %s, because it did not exist", n)
+	return n.Client.ChangeRBD(ctx, n.Pool, "", func(rbd ceph.RBD) error {
 		if exists, err := rbd.HasNamespace(n.Namespace); exists || err != nil {
-			return false, err
+			return err
 		}
-		return true, rbd.CreateNamespace(n.Namespace)
+		return rbd.CreateNamespace(n.Namespace)
 	})
 }
 
-// Holds says what is in the namespace. It is "" only if a listing proves it empty.
-func (n Namespace) Holds(ctx context.Context) (string, error) {
-	object, err := n.Client.FindObject(ctx, n.Pool, func(o ceph.Object) bool { return o.Namespace == n.Namespace && !isIndex(o.Name) })
-	if object == nil {
+// Contents describes the user data in the namespace. It returns "" only if a listing shows none.
+func (n Namespace) Contents(ctx context.Context) (string, error) {
+	isData := func(o ceph.Object) bool { return o.Namespace == n.Namespace && !isIndex(o.Name) }
+	if object, err := n.Client.FindObject(ctx, n.Pool, isData); object == nil {
 		return "", err
 	}
-	return n.String() + " holds images or other objects; some may be in the trash", nil
+	return n.String() + " contains images or other objects; some may be in the trash", nil
 }
 
-// Remove deletes a namespace that Holds has just found empty.
+// Remove removes the namespace. Call it only after Contents has found no data in the same reconcile.
 func (n Namespace) Remove(ctx context.Context) error {
+	ctx = audit.As(ctx, audit.Deletes, "NamespaceDeleted", "RADOS namespace "+n.String(),
+		"removed the empty RADOS namespace %s, because its resource was deleted", n)
 	return n.Client.ChangeRBD(ctx, n.Pool, "", func(rbd ceph.RBD) error {
 		if exists, err := rbd.HasNamespace(n.Namespace); !exists {
 			return err

@@ -1,4 +1,4 @@
-// Package pool keeps a RADOS pool as its spec says.
+// Package pool creates, configures and deletes RADOS pools.
 package pool
 
 import (
@@ -19,7 +19,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// The uses that a pool is tagged with.
+// The applications that a pool is tagged with.
 const (
 	ApplicationRBD = "rbd"
 	ApplicationFS  = "cephfs"
@@ -27,30 +27,36 @@ const (
 	ApplicationNFS = "nfs"
 )
 
-// A pool that holds next to nothing starts with this many placement groups, and the autoscaler may leave it at that.
+// A small pool starts with this many placement groups, which is also its minimum for the autoscaler.
 const fewPGs = 8
 
-// Pool is one pass's view of a pool.
+// Pool manages one pool during one reconcile.
 type Pool struct {
 	Client *ceph.Client
 	Owners *owner.Records
 	Name   string
 	Spec   *cephv1.PoolSpec
 	Status *cephv1.PoolStatus
-	// DefaultRoot and DefaultApplication apply where the spec is silent.
+	// DefaultRoot and DefaultApplication apply if the spec names no root or application.
 	DefaultRoot        string
 	DefaultApplication string
-	// Small marks a pool that holds only records.
+	// Small marks a pool that stores only metadata.
 	Small bool
 
-	// newRules and newProfiles are those that this pass has created.
+	// newRules and newProfiles have the names of what this reconcile has created.
 	newRules, newProfiles []string
 }
 
 func (p *Pool) application() string { return cmp.Or(p.Spec.Application, p.DefaultApplication) }
 
 func (p *Pool) spread() ceph.Spread {
-	return ceph.Spread{Root: cmp.Or(p.Spec.CrushRoot, p.DefaultRoot), FailureDomain: cmp.Or(p.Spec.FailureDomain, "host"), Class: p.Spec.DeviceClass}
+	root, domain := cmp.Or(p.Spec.CrushRoot, p.DefaultRoot), cmp.Or(p.Spec.FailureDomain, "host")
+	return ceph.Spread{Root: root, FailureDomain: domain, Class: p.Spec.DeviceClass}
+}
+
+// as returns a context for the writes of an action on the pool.
+func (p *Pool) as(ctx context.Context, effect audit.Effect, reason, format string, args ...any) context.Context {
+	return audit.As(ctx, effect, reason, "pool "+p.Name, format, args...)
 }
 
 // width is the number of copies or chunks.
@@ -58,7 +64,7 @@ func (p *Pool) width() int {
 	return int(p.Spec.Replicated.Size + p.Spec.ErasureCoded.DataChunks + p.Spec.ErasureCoded.CodingChunks)
 }
 
-// minWidth is how many of them must have a place for the pool to work, by Ceph's defaults unless the spec says otherwise.
+// minWidth is how many copies or chunks must be placed for the pool to work: the spec's min_size, or Ceph's default.
 func (p *Pool) minWidth() int {
 	if n, err := strconv.Atoi(p.Spec.Parameters["min_size"]); err == nil && n > 0 {
 		return n
@@ -69,68 +75,73 @@ func (p *Pool) minWidth() int {
 	return p.width() - p.width()/2
 }
 
-// Ensure creates the pool or brings it in line, and reports whether it is usable.
-func (p *Pool) Ensure(ctx context.Context, r *status.Report) {
+// Ensure creates or updates the pool, and reports whether it is active and matches the spec.
+func (p *Pool) Ensure(ctx context.Context, r *status.Report) bool {
 	p.Status.Info = map[string]string{"type": "Replicated", "failureDomain": p.spread().FailureDomain}
 	if p.Spec.IsErasureCoded() {
 		p.Status.Info["type"] = "Erasure Coded"
 	}
 	live, err := p.Client.Pool(ctx, p.Name)
 	if r.Failed(err) {
-		return
+		return false
 	}
 	crush, err := p.Client.CrushMap(ctx)
 	if r.Failed(err) {
-		return
+		return false
 	}
 
-	fresh := live == nil
+	isNew, placed := live == nil, true
 	switch {
-	case fresh:
+	case isNew:
 		if p.Status.PoolID != 0 {
-			audit.Note(ctx, "PoolMissing", "", "the pool %s is no longer in Ceph, and is made again, empty", p.Name)
+			audit.Note(ctx, "PoolMissing", "pool "+p.Name,
+				"the pool %s is no longer in Ceph, and is created again, empty", p.Name)
 		}
 		*p.Status = cephv1.PoolStatus{Info: p.Status.Info}
+		// The first settings are part of this action.
+		ctx = p.as(ctx, audit.Changes, "PoolCreated", "created the pool %s, %s, because it did not exist",
+			p.Name, p.spread())
 		if live = p.create(ctx, crush, r); live == nil {
-			return
+			return false
 		}
 	case !p.fits(ctx, live, r):
-		return
+		return false
 	default:
-		p.move(ctx, live, crush, r)
+		placed = p.move(ctx, live, crush, r)
 	}
-	var early sync.WaitGroup
+	var background sync.WaitGroup
 	var errRecord error
 	managedBefore := p.Status.PoolID == live.ID
-	// Beside the settings, so that the mons commit both in one round.
-	early.Go(func() { errRecord = p.record(ctx, live, crush, managedBefore) })
+	// Concurrently with the settings, so that the mons commit both in one round.
+	background.Go(func() { errRecord = p.record(ctx, live, crush, managedBefore) })
 	if !managedBefore {
 		*p.Status = cephv1.PoolStatus{PoolID: live.ID, Info: p.Status.Info}
 	}
 
-	// An erasure-coded pool holds only the data of images that live in another pool.
-	holdsImages := p.application() == ApplicationRBD && p.Spec.IsReplicated()
-	if fresh && holdsImages {
-		// A new pool takes writes seconds before the mgr says so. If this fails, it is tried again below.
-		early.Go(func() { p.Status.RBDInitialized = p.Client.InitRBD(ctx, p.Name) == nil })
+	// An erasure-coded pool stores only the data of images that are in another pool.
+	storesImages := p.application() == ApplicationRBD && p.Spec.IsReplicated()
+	if isNew && storesImages {
+		// A new pool accepts writes seconds before the mgr says so. If this fails, it is tried again below.
+		background.Go(func() { p.Status.RBDInitialized = p.Client.InitRBD(ctx, p.Name) == nil })
 	}
-	p.configure(ctx, live, r)
-	early.Wait()
+	configured := p.configure(ctx, live, r)
+	background.Wait()
 	if r.Failed(errRecord) || !p.active(ctx, live, crush, r) {
-		return
+		return false
 	}
 	p.checkAutoscaler(ctx, live, crush, r)
-	if holdsImages && !p.Status.RBDInitialized {
-		p.Status.RBDInitialized = !r.Failed(p.Client.InitRBD(ctx, p.Name))
+	if storesImages && !p.Status.RBDInitialized {
+		p.Status.RBDInitialized = !r.Failed(p.Client.InitRBD(audit.Record(ctx), p.Name))
 	}
 	r.ReadyMessage = "the pool " + p.Name + " is active"
+	return placed && configured && (p.Status.RBDInitialized || !storesImages)
 }
 
-// record notes whose pool this is, and which CRUSH rules and profiles go with the pool.
+// record stores the pool's owner, and the CRUSH rules and profiles that are deleted with the pool.
 func (p *Pool) record(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, managedBefore bool) error {
 	return p.Owners.Set(ctx, owner.Pool(p.Name), func(record *owner.Record) {
 		if record.PoolID == 0 && managedBefore {
-			// Format version 1 has only the names to go by.
+			// In format version 1, only their names show that they belong to the pool.
 			if rule := crush.RuleByID(live.Rule); rule != nil && ownRule(p.Name).MatchString(rule.Name) {
 				p.newRules = append(p.newRules, rule.Name)
 			}
@@ -139,7 +150,8 @@ func (p *Pool) record(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap
 			}
 		}
 		record.PoolID = live.ID
-		record.CrushRules, record.ErasureCodeProfiles = owner.Union(record.CrushRules, p.newRules...), owner.Union(record.ErasureCodeProfiles, p.newProfiles...)
+		record.CrushRules = owner.Union(record.CrushRules, p.newRules...)
+		record.ErasureCodeProfiles = owner.Union(record.ErasureCodeProfiles, p.newProfiles...)
 	})
 }
 
@@ -147,14 +159,14 @@ func ownRule(pool string) *regexp.Regexp {
 	return regexp.MustCompile("^" + regexp.QuoteMeta(pool) + "(_[0-9a-f]{8})?$")
 }
 
-// create returns nil if the pool cannot be made yet. One that could hold no data is not made at all:
-// it would put the whole cluster in HEALTH_WARN, block every OSD restart, and be impossible to prove empty.
+// create returns nil if the pool cannot be created yet. A pool that could store no data is not created: it would put
+// the cluster in HEALTH_WARN, block every OSD restart, and be impossible to prove empty.
 func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Report) *ceph.Pool {
 	if !p.placeable(crush, r) {
 		return nil
 	}
 	request := ceph.NewPool{Name: p.Name, Size: p.Spec.Replicated.Size}
-	// Set at once, these save splitting or merging placement groups. A bad value is reported when it is set again.
+	// Setting these now avoids splitting or merging placement groups. A bad value is reported by configure.
 	request.PGs, _ = strconv.ParseInt(p.Spec.Parameters["pg_num"], 10, 32)
 	if p.Small && request.PGs == 0 && p.Spec.Parameters["pg_num_min"] == "" && p.Spec.Parameters["pg_num_max"] == "" {
 		request.PGs, request.MinPGs = fewPGs, fewPGs
@@ -170,7 +182,6 @@ func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Repor
 	if scope.Refused(err, "the pool", r) {
 		return nil
 	}
-	audit.Note(ctx, "PoolCreated", "", "created the pool %s, %s", p.Name, p.spread())
 	live, err := p.Client.Pool(ctx, p.Name)
 	if !r.Failed(err) && live == nil {
 		r.Wait("Creating", "the pool %s is being created", p.Name)
@@ -179,15 +190,16 @@ func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Repor
 	return live
 }
 
-// fits reports whether an existing pool is one that the spec can describe. If not, nothing about it is changed.
+// fits reports whether an existing pool can be changed to match the spec. If not, the pool is left as it is.
 func (p *Pool) fits(ctx context.Context, live *ceph.Pool, r *status.Report) bool {
 	if _, tagged := live.Applications[p.application()]; !tagged && len(live.Applications) > 0 {
-		r.Stall("PoolInUse", "the pool %s exists and is used for %s; choose another name, or set spec.application to that",
-			p.Name, strings.Join(slices.Sorted(maps.Keys(live.Applications)), ", "))
+		r.Stall("PoolInUse", "the pool %s exists and is used for %s; choose another name, or set spec.application "+
+			"to that application", p.Name, strings.Join(slices.Sorted(maps.Keys(live.Applications)), ", "))
 		return false
 	}
 	if p.Spec.IsErasureCoded() != (live.Type == ceph.PoolErasure) {
-		r.Stall("LayoutFixed", "the pool %s exists, and cannot change between replicated and erasureCoded; put the spec back, or make a new pool", p.Name)
+		r.Stall("LayoutFixed", "the pool %s exists, and cannot change between replicated and erasureCoded; "+
+			"revert the spec, or create a new pool", p.Name)
 		return false
 	}
 	if p.Spec.IsReplicated() {
@@ -198,7 +210,8 @@ func (p *Pool) fits(ctx context.Context, live *ceph.Pool, r *status.Report) bool
 		return false
 	}
 	if want := p.erasureCode(); have != nil && !sameCode(*have, want) {
-		r.Stall("LayoutFixed", "the pool %s has %d data and %d coding chunks with the algorithm %s, and spec.erasureCoded cannot change; put it back, or make a new pool",
+		r.Stall("LayoutFixed", "the pool %s has %d data and %d coding chunks with the algorithm %s, and "+
+			"spec.erasureCoded cannot change; revert the spec, or create a new pool",
 			p.Name, have.K, have.M, have.Plugin)
 		return false
 	}

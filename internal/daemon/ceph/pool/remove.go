@@ -1,12 +1,8 @@
 package pool
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/go-logr/logr"
 
@@ -15,55 +11,27 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 )
 
-// isIndex tells the indexes that are kept even where there is no image from users' objects.
-// Every image, in the trash too, has objects of its own besides these.
-func isIndex(name string) bool {
-	return strings.HasPrefix(name, "rbd_mirror_instance.") || slices.Contains([]string{
-		"rbd_info", "rbd_directory", "rbd_trash", "rbd_children", "rbd_namespace", "rbd_task", "rbd_group_directory",
-		"rbd_mirroring", "rbd_mirror_leader", "rbd_trash_purge_schedule", "rbd_mirror_snapshot_schedule",
-		"csi.volumes.default", "csi.snaps.default",
-	}, name)
-}
-
-// IsData tells users' objects in a block pool from the bookkeeping of RBD and of the CSI driver.
-// A RADOS namespace counts even when it is empty, and has a directory until it is removed.
-func IsData(o ceph.Object) bool {
-	return !isIndex(o.Name) || (o.Namespace != "" && o.Name == "rbd_directory")
-}
-
-// Own reads the pool; nil if it is gone, or if this resource has not created or adopted the pool that now has the name.
-func (p *Pool) Own(ctx context.Context) (*ceph.Pool, error) {
+// Own reads the pool. It returns nil if the pool is gone, or if the resource has neither created nor adopted it.
+func (p *Pool) Own(ctx context.Context) (live *ceph.Pool, err error) {
 	record, err := p.Owners.Owned(ctx, owner.Pool(p.Name))
-	if record == nil {
-		return nil, err
+	if record != nil {
+		live, err = p.Client.Pool(ctx, p.Name)
 	}
-	live, err := p.Client.Pool(ctx, p.Name)
-	if err != nil || live == nil || live.ID != cmp.Or(record.PoolID, p.Status.PoolID) {
+	if err != nil || !isOwn(live, record, p.Status.PoolID) {
 		return nil, err
 	}
 	return live, nil
 }
 
-// Holds says what is in the pool. It is "" only if a listing proves it empty.
-func (p *Pool) Holds(ctx context.Context, live *ceph.Pool, isData func(ceph.Object) bool) (string, error) {
-	if len(live.Snapshots) > 0 {
-		return fmt.Sprintf("the snapshot %q", live.Snapshots[0].Name), nil
-	}
-	// The statistics lag by seconds, so only a listing will do.
-	object, err := p.Client.FindObject(ctx, p.Name, isData)
-	switch {
-	case err != nil || object == nil:
-		return "", err
-	case object.Namespace != "":
-		return fmt.Sprintf("objects in the RADOS namespace %q", object.Namespace), nil
-	case strings.HasPrefix(object.Name, "rbd_"):
-		return "RBD images, or their data; some may be in the trash", nil
-	default:
-		return fmt.Sprintf("objects such as %q", object.Name), nil
-	}
+// Contents describes the user data in the pool. It returns "" only if a listing shows none.
+func (p *Pool) Contents(ctx context.Context, live *ceph.Pool, isData func(ceph.Object) bool) (string, error) {
+	// The pool's statistics lag by seconds, so they cannot replace a listing.
+	found, err := p.Client.FindObject(ctx, p.Name, isData)
+	return describeData(live, found), err
 }
 
-// Destroy deletes the resource's own pool, which Holds has just found empty, with its CRUSH rules, profiles and record.
+// Destroy deletes the resource's own pool, with its CRUSH rules, profiles and record. Call it only after Contents has
+// found no data in the same reconcile.
 func (p *Pool) Destroy(ctx context.Context) error {
 	record, err := p.Owners.Owned(ctx, owner.Pool(p.Name))
 	if record == nil {
@@ -73,14 +41,14 @@ func (p *Pool) Destroy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	ctx = p.as(ctx, audit.Deletes, "PoolDeleted", "deleted the empty pool %s, because its resource was deleted", p.Name)
 	if live != nil {
 		if err := p.Client.DestroyPool(ctx, p.Name); err != nil {
 			return err
 		}
-		audit.Note(ctx, "PoolDeleted", "", "%s", "deleted the empty pool "+p.Name)
 	}
 
-	// Ceph refuses these while another pool uses them, and leaving them does no harm.
+	// Ceph refuses to remove a rule or profile that another pool uses, and leaving it does no harm.
 	var leftover error
 	for _, rule := range record.CrushRules {
 		leftover = errors.Join(leftover, p.Client.RemoveRule(ctx, rule))

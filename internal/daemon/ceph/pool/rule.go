@@ -16,7 +16,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// shortage says how the CRUSH map falls short of one failure domain for each copy or chunk, or "".
+// shortage describes the lack of a failure domain for each copy or chunk. It returns "" if there are enough.
 func (p *Pool) shortage(crush *ceph.CrushMap, s ceph.Spread) string {
 	found := crush.Domains(s)
 	if found >= p.width() {
@@ -26,15 +26,16 @@ func (p *Pool) shortage(crush *ceph.CrushMap, s ceph.Spread) string {
 	if s.Class != "" {
 		where += " with OSDs of class " + s.Class
 	}
-	return fmt.Sprintf("%s needed, %d found %s; add OSDs, or change the pool's failureDomain, deviceClass, crushRoot or size",
-		status.Count(p.width(), s.FailureDomain), found, where)
+	return fmt.Sprintf("%s needed, %d found %s; add OSDs, or change the pool's failureDomain, deviceClass, "+
+		"crushRoot or size", status.Count(p.width(), s.FailureDomain), found, where)
 }
 
 // placeable reports whether the placement in the spec could have active placement groups.
 func (p *Pool) placeable(crush *ceph.CrushMap, r *status.Report) bool {
 	s := p.spread()
 	if !slices.Contains(crush.Types, ceph.CrushType{Name: s.FailureDomain}) {
-		r.Stall("UnknownFailureDomain", "spec.failureDomain is %q, which is not a CRUSH type; use one such as osd, host, rack or zone", s.FailureDomain)
+		r.Stall("UnknownFailureDomain", "spec.failureDomain is %q, which is not a CRUSH type; "+
+			"use a type such as osd, host, rack or zone", s.FailureDomain)
 		return false
 	}
 	if crush.Domains(s) < min(p.minWidth(), p.width()) {
@@ -45,7 +46,7 @@ func (p *Pool) placeable(crush *ceph.CrushMap, r *status.Report) bool {
 	return true
 }
 
-// placedAs is the placement that the pool has, or the one in the spec if its rule is too intricate to tell.
+// placedAs returns the pool's current placement, or the spec's placement if the pool's rule is too complex to read.
 func (p *Pool) placedAs(live *ceph.Pool, crush *ceph.CrushMap) ceph.Spread {
 	if rule := crush.RuleByID(live.Rule); rule != nil {
 		if spread, simple := rule.Spread(); simple {
@@ -55,34 +56,38 @@ func (p *Pool) placedAs(live *ceph.Pool, crush *ceph.CrushMap) ceph.Spread {
 	return p.spread()
 }
 
-// move changes an existing pool's placement, if the spec allows data to be moved.
-// A rule that an administrator wrote by hand is left alone.
-func (p *Pool) move(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, r *status.Report) {
-	have := p.placedAs(live, crush)
-	if _, chosen := p.Spec.Parameters["crush_rule"]; chosen || have == p.spread() {
-		return
+// move changes an existing pool's placement, if the spec allows data to be moved. It leaves a rule alone that an
+// administrator wrote by hand. It reports false if the change is due and could not be made.
+func (p *Pool) move(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, r *status.Report) bool {
+	have, want := p.placedAs(live, crush), p.spread()
+	if _, chosen := p.Spec.Parameters["crush_rule"]; chosen || have == want {
+		return true
 	}
 	p.Status.Info["failureDomain"] = have.FailureDomain
 	if !ptr.Deref(p.Spec.EnableCrushUpdates, false) {
-		r.Degrade("PlacementNotApplied", "the pool is placed %s and the spec asks for %s; set spec.enableCrushUpdates to move its data", have, p.spread())
-		return
+		r.Degrade("PlacementNotApplied", "the pool is placed %s and the spec asks for %s; set spec.enableCrushUpdates "+
+			"to move its data", have, want)
+		return true
 	}
 	if !p.placeable(crush, r) {
-		return
+		return false
 	}
 	rule, _, err := p.ensureRule(ctx, crush)
 	if err == nil {
+		ctx = p.as(ctx, audit.Moves, "PoolMoved", "moving the data of pool %s to %s, to match the spec", p.Name, want)
 		err = p.Client.SetPool(ctx, p.Name, "crush_rule", rule)
 	}
-	if !scope.Refused(err, "the new placement", r) {
-		p.Status.Info["failureDomain"] = p.spread().FailureDomain
-		audit.Note(ctx, "PoolMoved", "", "moving the data of pool %s to %s", p.Name, p.spread())
+	if scope.Refused(err, "the new placement", r) {
+		return false
 	}
+	p.Status.Info["failureDomain"] = want.FailureDomain
+	return true
 }
 
 // ensureRule returns a rule, and for erasure coding a profile, that place data as the spec says.
-// They are named after the pool, with a suffix if that name already stands for something else.
+// They are named after the pool, with a suffix if that name is already in use.
 func (p *Pool) ensureRule(ctx context.Context, crush *ceph.CrushMap) (rule, profile string, err error) {
+	ctx = p.as(ctx, audit.Changes, "CrushRuleCreated", "created a CRUSH rule to place the pool %s %s", p.Name, p.spread())
 	code := p.erasureCode()
 	rule = p.Name
 	if crush.Rule(rule) != nil {
@@ -120,16 +125,20 @@ func (p *Pool) noteRule(crush *ceph.CrushMap, name string) {
 
 func (p *Pool) erasureCode() ceph.ErasureCode {
 	ec, s := p.Spec.ErasureCoded, p.spread()
-	code := ceph.ErasureCode{K: ec.DataChunks, M: ec.CodingChunks, Plugin: ec.Algorithm, Root: s.Root, FailureDomain: s.FailureDomain, Class: s.Class}
+	code := ceph.ErasureCode{
+		K: ec.DataChunks, M: ec.CodingChunks, Plugin: ec.Algorithm,
+		Root: s.Root, FailureDomain: s.FailureDomain, Class: s.Class,
+	}
 	if ec.StripeUnit != nil {
 		code.StripeUnit = strconv.FormatInt(ec.StripeUnit.Value(), 10)
 	}
 	return code
 }
 
-// sameCode compares what is fixed once a pool exists. What the spec leaves open matches anything.
+// sameCode compares what is fixed once a pool exists. A field that the spec omits matches anything.
 func sameCode(have, want ceph.ErasureCode) bool {
 	const defaultStripeUnit = "4096"
 	stripeUnit := cmp.Or(have.StripeUnit, defaultStripeUnit)
-	return have.K == want.K && have.M == want.M && cmp.Or(want.Plugin, have.Plugin) == have.Plugin && cmp.Or(want.StripeUnit, stripeUnit) == stripeUnit
+	return have.K == want.K && have.M == want.M && cmp.Or(want.Plugin, have.Plugin) == have.Plugin &&
+		cmp.Or(want.StripeUnit, stripeUnit) == stripeUnit
 }

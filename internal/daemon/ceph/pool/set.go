@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -22,19 +21,19 @@ import (
 type Member struct {
 	Name string
 	Spec *cephv1.PoolSpec
-	// Field is where the resource's spec describes it.
+	// Field is the path of Spec in the resource.
 	Field string
 	Small bool
-	// IsData tells users' objects from Ceph's own bookkeeping.
+	// IsData reports whether an object is user data.
 	IsData func(ceph.Object) bool
 }
 
 // Set is the pools of one resource.
 type Set struct {
-	// Pool has what the members share: all but the name, the spec and the status.
+	// Pool has what the members share: everything except the name, the spec and the status.
 	Pool    Pool
 	Members []Member
-	// Statuses has each member's, by name.
+	// Statuses has each member's status, by name.
 	Statuses *map[string]cephv1.PoolStatus
 }
 
@@ -44,7 +43,7 @@ func (s *Set) pool(m Member) *Pool {
 	return &p
 }
 
-// Ensure keeps all of the pools at once, and reports whether each exists and is one that the spec can describe.
+// Ensure creates or updates the pools concurrently, and reports whether all exist and fit the spec.
 // The report says whether they are active.
 func (s *Set) Ensure(ctx context.Context, r *status.Report) (exist bool) {
 	pools, reports := make([]*Pool, len(s.Members)), make([]status.Report, len(s.Members))
@@ -64,26 +63,22 @@ func (s *Set) Ensure(ctx context.Context, r *status.Report) (exist bool) {
 	return exist
 }
 
-// Holds says what is in one of the pools. It is "" only if listings prove them all empty.
-func (s *Set) Holds(ctx context.Context) (string, error) {
+// Holds describes the user data in the pools. It returns "" only if listings show none in any of them.
+func (s *Set) Holds(ctx context.Context) (contents string, err error) {
 	for _, m := range s.Members {
 		p := s.pool(m)
 		live, err := p.Own(ctx)
-		holds := ""
 		if live != nil {
-			holds, err = p.Holds(ctx, live, m.IsData)
+			contents, err = p.Contents(ctx, live, m.IsData)
 		}
-		if err != nil {
-			return "", err
-		}
-		if holds != "" {
-			return fmt.Sprintf("the pool %s holds %s", m.Name, holds), nil
+		if contents != "" || err != nil {
+			return contents, err
 		}
 	}
 	return "", nil
 }
 
-// Destroy deletes the pools that Holds has just found empty.
+// Destroy deletes the pools that Holds has found empty in the same reconcile.
 func (s *Set) Destroy(ctx context.Context) error {
 	return errors.Join(ceph.Together(s.Members, func(m Member) error { return s.pool(m).Destroy(ctx) })...)
 }
@@ -102,46 +97,64 @@ func (s *Set) OwnIDs(ctx context.Context) (ids []int64, err error) {
 	return ids, nil
 }
 
-// Builtin is one of the pools with a fixed name that several resources share. A CephBlockPool may manage it.
+// Builtin is a pool with a fixed name that several resources share. A CephBlockPool may manage it.
 type Builtin struct {
 	Name, Application string
-	// Like names a pool whose placement and size it gets if no CephBlockPool does.
+	// Like names the pool whose placement and size are copied, if no CephBlockPool manages the built-in pool.
 	Like string
 }
 
-// Ensure creates the pool if nothing else will, and reports whether it exists. It never changes one.
-func (b Builtin) Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, conn *ceph.Client, r *status.Report) bool {
-	live, err := conn.Pool(ctx, b.Name)
+// Ensure creates the pool if nothing else will, and reports whether it exists. It never changes an existing pool.
+func (b Builtin) Ensure(ctx context.Context, k *kube.Client, c scope.Cluster, cc *ceph.Client, r *status.Report) bool {
+	live, err := cc.Pool(ctx, b.Name)
 	if r.Failed(err) {
 		return false
 	}
-	if live == nil && !b.create(ctx, k, c, conn, r) {
-		return false
+	if live == nil {
+		if ctx = audit.With(ctx, b.creation()); !b.create(ctx, k, c, cc, r) {
+			return false
+		}
 	}
-	return (live != nil && len(live.Applications) > 0) || !r.Failed(conn.EnableApplication(ctx, b.Name, b.Application))
+	return (live != nil && len(live.Applications) > 0) || !r.Failed(cc.EnableApplication(ctx, b.Name, b.Application))
 }
 
-func (b Builtin) create(ctx context.Context, k *kube.Client, c scope.Cluster, conn *ceph.Client, r *status.Report) bool {
+// Expect tells a dry run that a later reconcile will create the pool, if it is missing.
+func (b Builtin) Expect(ctx context.Context, cc *ceph.Client) error {
+	if !audit.DryRun(ctx) {
+		return nil
+	}
+	live, err := cc.Pool(ctx, b.Name)
+	if live == nil && err == nil {
+		audit.Expect(ctx, b.creation())
+	}
+	return err
+}
+
+func (b Builtin) creation() audit.Action {
+	return audit.New(audit.Changes, "PoolCreated", "pool "+b.Name,
+		"created the pool %s, placed like %s, because it did not exist", b.Name, b.Like)
+}
+
+func (b Builtin) create(ctx context.Context, k *kube.Client, c scope.Cluster, cc *ceph.Client, r *status.Report) bool {
 	var declared cephv1.CephBlockPoolList
 	errList := k.List(ctx, &declared, client.InNamespace(c.Namespace), client.UnsafeDisableDeepCopy)
-	like, errLike := conn.Pool(ctx, b.Like)
-	crush, errCrush := conn.CrushMap(ctx)
+	like, errLike := cc.Pool(ctx, b.Like)
+	crush, errCrush := cc.CrushMap(ctx)
 	if r.Failed(cmp.Or(errList, errLike, errCrush)) {
 		return false
 	}
-	if i := slices.IndexFunc(declared.Items, func(p cephv1.CephBlockPool) bool { return p.PoolName() == b.Name }); i >= 0 {
+	declares := func(p cephv1.CephBlockPool) bool { return p.PoolName() == b.Name }
+	switch i := slices.IndexFunc(declared.Items, declares); {
+	case i >= 0:
 		r.Wait("WaitingForPool", "waiting for the CephBlockPool %s to create the pool %s", declared.Items[i].Name, b.Name)
-		r.Poll()
-		return false
+	case like == nil || like.Type != ceph.PoolReplicated || crush.RuleByID(like.Rule) == nil:
+		r.Wait("WaitingForPool", "the pool %s is to be placed like the replicated pool %s, which does not exist; wait "+
+			"for that pool, or create a CephBlockPool with spec.name %[1]s", b.Name, b.Like)
+	default:
+		rule := crush.RuleByID(like.Rule).Name
+		request := ceph.NewPool{Name: b.Name, Rule: rule, Size: like.Size, PGs: fewPGs, MinPGs: fewPGs}
+		return !r.Failed(cc.CreatePool(ctx, request))
 	}
-	if like == nil || like.Type != ceph.PoolReplicated || crush.RuleByID(like.Rule) == nil {
-		r.Wait("WaitingForPool", "the pool %s is to be placed like the replicated pool %s, and there is none; wait for that, or create a CephBlockPool with spec.name %[1]s", b.Name, b.Like)
-		r.Poll()
-		return false
-	}
-	if r.Failed(conn.CreatePool(ctx, ceph.NewPool{Name: b.Name, Rule: crush.RuleByID(like.Rule).Name, Size: like.Size, PGs: fewPGs, MinPGs: fewPGs})) {
-		return false
-	}
-	audit.Note(ctx, "PoolCreated", "", "created the pool %s, placed like %s", b.Name, b.Like)
-	return true
+	r.Poll()
+	return false
 }

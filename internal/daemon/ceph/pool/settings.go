@@ -62,28 +62,28 @@ func planSettings(want, live map[string]string, applied map[string]cephv1.Applie
 			changes[name] = reset
 		}
 	}
-	// Ceph derives min_size anew from a new size.
+	// Ceph recalculates min_size when the size changes.
 	if _, resized := changes["size"]; resized && want["min_size"] != "" {
 		changes["min_size"] = want["min_size"]
 	}
 	return changes
 }
 
-// configure compares the pool's settings, sets what differs and reads it back.
-func (p *Pool) configure(ctx context.Context, pool *ceph.Pool, r *status.Report) {
+// configure compares the pool's settings, sets what differs and reads it back. It reports whether all succeeded.
+func (p *Pool) configure(ctx context.Context, pool *ceph.Pool, r *status.Report) bool {
 	live, err := p.Client.PoolSettings(ctx, pool)
 	if r.Failed(err) {
-		return
+		return false
 	}
 	want := p.wanted()
 	changes := planSettings(want, live, p.Status.Applied)
 	failed := p.set(ctx, pool, changes, r)
-	if len(changes) > len(failed) {
+	if len(changes) > 0 {
 		if pool, err = p.Client.Pool(ctx, p.Name); r.Failed(err) || pool == nil {
-			return
+			return false
 		}
 		if live, err = p.Client.PoolSettings(ctx, pool); r.Failed(err) {
-			return
+			return false
 		}
 	}
 
@@ -98,10 +98,12 @@ func (p *Pool) configure(ctx context.Context, pool *ceph.Pool, r *status.Report)
 		}
 	}
 	p.Status.Applied = applied
+	return len(failed) == 0
 }
 
-// set makes the changes and tags the pool, all in one round but for the size. It returns the names that failed.
-func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]string, r *status.Report) (failed []string) {
+// set makes the changes and tags the pool, in one round after any change of size. It returns the names that failed.
+func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]string, r *status.Report) []string {
+	var failed []string
 	const tag = "the application"
 	names := slices.Sorted(maps.Keys(changes))
 	if _, tagged := pool.Applications[p.application()]; !tagged {
@@ -119,7 +121,7 @@ func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]stri
 			return p.Client.SetPool(ctx, p.Name, name, changes[name])
 		})
 		for i, name := range round {
-			if scope.Refused(errs[i], name+" "+strconv.Quote(cmp.Or(changes[name], p.application())), r) && name != tag {
+			if scope.Refused(errs[i], name+" "+strconv.Quote(cmp.Or(changes[name], p.application())), r) {
 				failed = append(failed, name)
 			}
 		}

@@ -11,12 +11,13 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
-// adminSecret is what Rook's import leaves for an external cluster's gateways.
+// adminSecret has the admin keys for an external cluster's gateways. Rook's import script creates it.
 const adminSecret = "rgw-admin-ops-user"
 
 // IsExternal reports whether something else runs a store's gateways.
@@ -24,8 +25,10 @@ func IsExternal(store *cephv1.CephObjectStore) bool {
 	return len(store.Spec.Gateway.ExternalRGWEndpoints) > 0
 }
 
-// connectExternal is nil while a Secret is missing.
-func connectExternal(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore) (admin *rgwadmin.Client, err error) {
+// connectExternal returns nil while a Secret is missing.
+func connectExternal(
+	ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore,
+) (admin *rgwadmin.Client, err error) {
 	secret, found, err := k.Named.Secret(ctx, store.Namespace, adminSecret)
 	if !found {
 		return nil, err
@@ -38,37 +41,34 @@ func connectExternal(ctx context.Context, k *kube.Client, store *cephv1.CephObje
 	}
 	if !e.UseTLS || len(store.Status.Certificates) > 0 {
 		admin = &rgwadmin.Client{
-			Address: netip.AddrPortFrom(addresses[0].Unmap(), uint16(e.Port)), //nolint:gosec // validated
-			Keys:    rgwadmin.Keys{Access: string(secret.Data["accessKey"]), Secret: string(secret.Data["secretKey"])}, Certificates: store.Status.Certificates,
+			Address:      netip.AddrPortFrom(addresses[0].Unmap(), uint16(e.Port)), //nolint:gosec // validated
+			Keys:         rgwadmin.Keys{Access: string(secret.Data["accessKey"]), Secret: string(secret.Data["secretKey"])},
+			Certificates: store.Status.Certificates, DryRun: audit.DryRun(ctx),
 		}
 	}
 	return admin, nil
 }
 
-// EnsureExternal describes a store whose gateways run elsewhere, and checks that the first answers.
+// EnsureExternal describes a store whose gateways run elsewhere, and checks that the first gateway answers.
 func EnsureExternal(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore, r *status.Report) {
 	st, g := &store.Status, &store.Spec.Gateway
-	st.Info, st.Endpoints, st.Certificates = map[string]string{"endpoint": Advertised(store).URL()}, cephv1.ObjectEndpoints{}, nil
-	for _, e := range served(store) {
-		if e.UseTLS {
-			st.Endpoints.Secure = []string{e.URL()}
-		} else {
-			st.Endpoints.Insecure = []string{e.URL()}
-		}
-	}
+	describeEndpoints(store)
+	st.Certificates = nil
 	if g.ServesTLS() {
 		secret, found, err := k.Named.Secret(ctx, store.Namespace, g.CertificateSecret())
 		if r.Failed(err) {
 			return
 		}
 		if found {
-			chain, _ := cert.ParseCertsPEM(slices.Concat(secret.Data[corev1.TLSCertKey], secret.Data["cert"])) // none is reported below
+			pem := slices.Concat(secret.Data[corev1.TLSCertKey], secret.Data["cert"])
+			chain, _ := cert.ParseCertsPEM(pem) // an empty chain is reported below
 			for _, c := range chain {
 				st.Certificates = append(st.Certificates, rgwadmin.Fingerprint(c.Raw))
 			}
 		}
 		if len(st.Certificates) == 0 {
-			r.Wait("CertificateMissing", "waiting for the Secret %s, with the gateway's own certificate in tls.crt or cert", g.CertificateSecret())
+			r.Wait("CertificateMissing", "waiting for the Secret %s, with the gateway's own certificate in tls.crt or cert",
+				g.CertificateSecret())
 			return
 		}
 	}
@@ -76,12 +76,9 @@ func EnsureExternal(ctx context.Context, k *kube.Client, store *cephv1.CephObjec
 	switch {
 	case r.Failed(err):
 	case admin == nil:
-		r.Wait("SecretMissing", "waiting for the Secret %s, with the accessKey and secretKey of the gateways' administrator", adminSecret)
-	default:
-		if err := admin.Ping(ctx); err != nil {
-			r.Wait("GatewayNotAnswering", "%v", err)
-			r.Poll()
-		}
+		r.Wait("SecretMissing", "waiting for the Secret %s, with the accessKey and secretKey of the "+
+			"gateways' administrator", adminSecret)
+	case !audit.DryRun(ctx):
+		ping(ctx, admin, store, r)
 	}
-	r.ReadyMessage = "the store is served at " + Advertised(store).URL()
 }

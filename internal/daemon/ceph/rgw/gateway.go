@@ -1,6 +1,7 @@
 package rgw
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -27,18 +28,18 @@ import (
 
 const (
 	tlsDir = "/rookery/tls"
-	// A gateway reads its certificate when it starts, so a renewed one must change the template.
+	// A gateway reads its certificate when it starts, so a renewal must change the pod template.
 	envCertificate = "ROOKERY_CERTIFICATE"
 )
 
-// certificate is what a store's Secret holds.
+// certificate describes the certificate in a store's Secret.
 type certificate struct {
-	fingerprint, digest string
-	// files has the chain and then the key, which may be one and the same.
+	fingerprint, hash string
+	// files names the chain and then the key, which may be the same file.
 	files [2]string
 }
 
-// readCertificate returns nil if there is no usable one, and the report says why.
+// readCertificate returns nil if there is no usable certificate, and the report says why.
 func (s *Store) readCertificate(ctx context.Context, r *status.Report) *certificate {
 	name := s.store.Spec.Gateway.CertificateSecret()
 	secret, found, err := s.Kube.Named.Secret(ctx, s.Cluster.Namespace, name)
@@ -55,13 +56,15 @@ func (s *Store) readCertificate(ctx context.Context, r *status.Report) *certific
 	}
 	pair, err := tls.X509KeyPair(secret.Data[files[0]], secret.Data[files[1]])
 	if err != nil {
-		r.Stall("BadCertificate", "the Secret %s is not usable (%v), so the gateways are left as they are; put PEM in its keys tls.crt and tls.key, or both in cert", name, err)
+		r.Stall("BadCertificate", "the Secret %s is not usable (%v), so the gateways are left as they are; put "+
+			"PEM in its keys tls.crt and tls.key, or both in cert", name, err)
 		return nil
 	}
 	if end := pair.Leaf.NotAfter; time.Now().After(end) {
-		r.Degrade("CertificateExpired", "the certificate in the Secret %s expired on %s; renew it", name, end.UTC().Format(time.DateOnly))
+		r.Degrade("CertificateExpired", "the certificate in the Secret %s expired on %s; renew it",
+			name, end.UTC().Format(time.DateOnly))
 	}
-	return &certificate{fingerprint: rgwadmin.Fingerprint(pair.Certificate[0]), digest: kube.Hash(pair.Certificate), files: files}
+	return &certificate{rgwadmin.Fingerprint(pair.Certificate[0]), kube.Hash(pair.Certificate), files}
 }
 
 func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
@@ -80,15 +83,16 @@ func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 		}
 	}
 	d := s.Daemon(n, s.newPod(n, cert))
-	d.Desired.Spec.Replicas, d.Desired.Spec.Strategy = new(max(1, s.store.Spec.Gateway.Instances)), strategy(&d.Desired.Spec.Template.Spec)
-	s.relieve(&d.Desired.Spec)
+	spec := &d.Desired.Spec
+	spec.Replicas, spec.Strategy = new(max(1, s.store.Spec.Gateway.Instances)), strategy(&spec.Template.Spec)
+	s.surgeDuringTakeover(spec)
 	s.Run(ctx, []workload.Daemon{d}, "", r)
 
 	switch {
 	case cert == nil:
 		st.Certificates = nil
 	case !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool {
-		return !slices.Contains(pod.Spec.Containers[0].Env, corev1.EnvVar{Name: envCertificate, Value: cert.digest})
+		return !slices.Contains(pod.Spec.Containers[0].Env, corev1.EnvVar{Name: envCertificate, Value: cert.hash})
 	}):
 		st.Certificates = []string{cert.fingerprint}
 	case !slices.Contains(st.Certificates, cert.fingerprint):
@@ -96,18 +100,21 @@ func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 	}
 }
 
-// strategy starts a new gateway before an old one stops, unless the placement may leave it no node.
+// strategy starts a new gateway before an old gateway stops, unless the placement may leave no node free for it.
 func strategy(pod *corev1.PodSpec) appsv1.DeploymentStrategy {
 	surge := 1
-	if a := pod.Affinity; pod.HostNetwork || len(pod.TopologySpreadConstraints) > 0 || (a != nil && a.PodAntiAffinity != nil && len(a.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0) {
+	apart := cmp.Or(pod.Affinity, &corev1.Affinity{}).PodAntiAffinity
+	mustBeApart := apart != nil && len(apart.RequiredDuringSchedulingIgnoredDuringExecution) > 0
+	if pod.HostNetwork || len(pod.TopologySpreadConstraints) > 0 || mustBeApart {
 		surge = 0
 	}
-	return appsv1.DeploymentStrategy{Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: &appsv1.RollingUpdateDeployment{
+	update := &appsv1.RollingUpdateDeployment{
 		MaxSurge: new(intstr.FromInt(surge)), MaxUnavailable: new(intstr.FromInt(1 - surge)),
-	}}
+	}
+	return appsv1.DeploymentStrategy{Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: update}
 }
 
-// ports are those that the gateways listen on. In a node's network, clients may use them directly.
+// ports returns the ports that the gateways listen on. With host networking, clients may use them directly.
 func (s *Store) ports() (http, https int32) {
 	if g := &s.store.Spec.Gateway; s.Builder.HostNetwork() {
 		return g.Port, g.SecurePort
@@ -125,9 +132,10 @@ func (s *Store) newPod(n scope.Name, cert *certificate) *workload.Pod {
 	}
 	if cert != nil {
 		c.Ports = append(c.Ports, corev1.ContainerPort{Name: "https", Protocol: corev1.ProtocolTCP, ContainerPort: httpsPort})
-		frontend = append(frontend, fmt.Sprint("ssl_port=", httpsPort), "ssl_certificate="+path.Join(tlsDir, cert.files[0]), "ssl_private_key="+path.Join(tlsDir, cert.files[1]))
+		frontend = append(frontend, fmt.Sprint("ssl_port=", httpsPort),
+			"ssl_certificate="+path.Join(tlsDir, cert.files[0]), "ssl_private_key="+path.Join(tlsDir, cert.files[1]))
 		frontend = append(frontend, tlsOptions(&spec.Security)...)
-		pod.Env(envCertificate, cert.digest)
+		pod.Env(envCertificate, cert.hash)
 		pod.Mount(corev1.VolumeMount{Name: "tls", MountPath: tlsDir, ReadOnly: true},
 			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: spec.Gateway.CertificateSecret()}})
 	}
@@ -135,18 +143,20 @@ func (s *Store) newPod(n scope.Name, cert *certificate) *workload.Pod {
 	s.addFlags(pod)
 	for i, mount := range spec.Gateway.AdditionalVolumeMounts {
 		from := mount.VolumeSource
-		pod.Mount(corev1.VolumeMount{Name: fmt.Sprint("additional-", i), MountPath: path.Join("/var/rgw", mount.SubPath)}, corev1.VolumeSource{
+		at := corev1.VolumeMount{Name: fmt.Sprint("additional-", i), MountPath: path.Join("/var/rgw", mount.SubPath)}
+		pod.Mount(at, corev1.VolumeSource{
 			ConfigMap: from.ConfigMap, Secret: from.Secret, Projected: from.Projected,
 			PersistentVolumeClaim: from.PersistentVolumeClaim, HostPath: from.HostPath, EmptyDir: from.EmptyDir,
 		})
 	}
 
-	// A gateway listens once it has opened its pools. A restart would not help one that is only slow, so nothing tests its liveness.
+	// A gateway listens once it has opened its pools. It has no liveness probe: a restart does not help a slow gateway.
 	listens := workload.TCPCheck(c.Ports[0].ContainerPort)
 	c.StartupProbe, c.LivenessProbe = workload.Probe(listens, 1, 900, spec.HealthCheck.StartupProbe), nil
 	c.ReadinessProbe = workload.Probe(listens, 5, 3, spec.HealthCheck.ReadinessProbe)
-	// Nodes go on sending it requests for a moment after it has left the Service.
-	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"sleep", "3"}}}}
+	// Nodes still send requests to a gateway for a moment after it has left the Service.
+	pause := &corev1.ExecAction{Command: []string{"sleep", "3"}}
+	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: pause}}
 	return pod
 }
 
@@ -198,10 +208,11 @@ func tlsOptions(security *cephv1.ObjectSecuritySpec) (settings []string) {
 	}
 	var options []string
 	for name, on := range map[string]bool{
-		"default_workarounds": ptr.Deref(o.DefaultWorkarounds, false), "no_compression": ptr.Deref(o.NoCompression, true),
-		"single_dh_use": ptr.Deref(o.SingleDiffieHellmanUse, false),
-		"no_sslv2":      !ptr.Deref(o.SSLv2, false), "no_sslv3": !ptr.Deref(o.SSLv3, false),
-		"no_tlsv1": !ptr.Deref(o.TLSv10, false), "no_tlsv1_1": !ptr.Deref(o.TLSv11, false), "no_tlsv1_2": !ptr.Deref(o.TLSv12, true),
+		"default_workarounds": ptr.Deref(o.DefaultWorkarounds, false),
+		"no_compression":      ptr.Deref(o.NoCompression, true), "single_dh_use": ptr.Deref(o.SingleDiffieHellmanUse, false),
+		"no_sslv2": !ptr.Deref(o.SSLv2, false), "no_sslv3": !ptr.Deref(o.SSLv3, false),
+		"no_tlsv1": !ptr.Deref(o.TLSv10, false), "no_tlsv1_1": !ptr.Deref(o.TLSv11, false),
+		"no_tlsv1_2": !ptr.Deref(o.TLSv12, true),
 	} {
 		if on {
 			options = append(options, name)

@@ -24,12 +24,15 @@ func ownPool(store *cephv1.CephObjectStore, use string) string {
 
 func ownPools(store *cephv1.CephObjectStore) []pool.Member {
 	uses := owner.StorePoolUses()
-	members := []pool.Member{{
-		Name: ownPool(store, uses[0]), Spec: &store.Spec.DataPool, Field: "spec.dataPool", IsData: func(o ceph.Object) bool { return isHead(o) || o.Namespace != "" },
-	}}
+	members := []pool.Member{
+		{Name: ownPool(store, uses[0]), Spec: &store.Spec.DataPool, Field: "spec.dataPool", IsData: isData},
+	}
 	for _, use := range uses[1:] {
-		// Holds looks at the store's own records by itself, as it must for a pool that is shared.
-		members = append(members, pool.Member{Name: ownPool(store, use), Spec: &store.Spec.MetadataPool, Field: "spec.metadataPool", Small: true, IsData: inSharedNamespace})
+		// Only other stores' objects count here. Contents checks this store's own metadata, wherever that is.
+		members = append(members, pool.Member{
+			Name: ownPool(store, use), Spec: &store.Spec.MetadataPool, Field: "spec.metadataPool", Small: true,
+			IsData: inSharedNamespace,
+		})
 	}
 	return members
 }
@@ -61,37 +64,25 @@ func BorrowedPools(store *cephv1.CephObjectStore) []string {
 	}
 }
 
-// inSharedNamespace is true in a RADOS namespace STORE.PART, which belongs to a store with shared pools.
-func inSharedNamespace(o ceph.Object) bool {
-	return strings.Contains(o.Namespace, ".") && !slices.Contains([]string{"users.uid", "users.keys", "users.email", "users.swift"}, o.Namespace)
-}
-
-// isHead is true for the first part of an S3 object. The others outlast its deletion by hours.
-func isHead(o ceph.Object) bool {
-	_, name, _ := strings.Cut(o.Name, "_")
-	return !strings.HasPrefix(name, "_shadow_") && !strings.HasPrefix(name, "_multipart_")
-}
-
-// sharedPool has the records of a store that has no pools of its own; "" for one that has.
+// sharedPool names the metadata pool of a store with shared pools. It returns "" for a store with its own pools.
 func sharedPool(spec *cephv1.ObjectStoreSpec) string {
 	if spec.DataPool.IsSet() {
 		return ""
 	}
-	return cmp.Or(spec.SharedPools.MetadataPoolName, cmp.Or(spec.SharedPools.Default(), &cephv1.PoolPlacement{}).MetadataPoolName)
+	return cmp.Or(spec.SharedPools.MetadataPoolName, defaultPlacement(spec).MetadataPoolName)
 }
 
-// Preserved reports whether the spec leaves the store in Ceph when its resource is deleted. Pools that something else made stay too.
-func Preserved(spec *cephv1.ObjectStoreSpec) bool {
-	return spec.PreservePoolsOnDelete || spec.SharedPools.PreserveRadosNamespaceDataOnDelete || (!spec.DataPool.IsSet() && sharedPool(spec) == "")
+func defaultPlacement(spec *cephv1.ObjectStoreSpec) *cephv1.PoolPlacement {
+	return cmp.Or(spec.SharedPools.Default(), &cephv1.PoolPlacement{})
 }
 
-func recordsPool(store *cephv1.CephObjectStore) string {
+func metadataPool(store *cephv1.CephObjectStore) string {
 	return cmp.Or(sharedPool(&store.Spec), ownPool(store, "meta"))
 }
 
-// neededPools has the pools for a store's records and placements, and says of each whether it must be replicated.
+// neededPools maps each pool for a store's metadata and placements to whether it must be replicated.
 func neededPools(store *cephv1.CephObjectStore) map[string]bool {
-	needed := map[string]bool{recordsPool(store): true}
+	needed := map[string]bool{metadataPool(store): true}
 	need := func(place string, replicated bool) {
 		name, _, _ := strings.Cut(place, ":")
 		needed[name] = needed[name] || replicated
@@ -108,7 +99,9 @@ func neededPools(store *cephv1.CephObjectStore) map[string]bool {
 
 // ensurePools reports whether every pool that the zone names exists, and returns their ids.
 func (s *Store) ensurePools(ctx context.Context, r *status.Report) (ids []int64, exist bool) {
+	root := pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: metadataPool(s.store)}
 	if len(s.pools.Members) > 0 && !s.pools.Ensure(ctx, r) {
+		r.Failed(root.Expect(ctx, s.Client))
 		return nil, false
 	}
 	needed := neededPools(s.store)
@@ -116,48 +109,42 @@ func (s *Store) ensurePools(ctx context.Context, r *status.Report) (ids []int64,
 		switch live, err := s.Client.Pool(ctx, name); {
 		case r.Failed(err):
 		case live == nil:
-			r.Wait("WaitingForPool", "waiting for the pool %s; create it with a CephBlockPool whose spec.application is rgw, or set spec.metadataPool and spec.dataPool", name)
+			r.Wait("WaitingForPool", "waiting for the pool %s; create it with a CephBlockPool whose "+
+				"spec.application is rgw, or set spec.metadataPool and spec.dataPool", name)
 			r.Poll()
 		case needed[name] && live.Type != ceph.PoolReplicated:
-			r.Stall("PoolNotReplicated", "the pool %s is erasure-coded, and cannot hold a store's records; name a replicated one in spec.sharedPools", name)
+			r.Stall("PoolNotReplicated", "the pool %s is erasure-coded, and cannot contain a store's metadata; "+
+				"name a replicated pool in spec.sharedPools", name)
 		default:
 			ids = append(ids, live.ID)
 		}
 	}
-	return ids, len(ids) == len(needed) && pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: recordsPool(s.store)}.Ensure(ctx, s.Kube, s.Cluster, s.Client, r)
+	return ids, len(ids) == len(needed) && root.Ensure(ctx, s.Kube, s.Cluster, s.Client, r)
 }
 
-// Holds says what would be lost with the store. It is "" only if listings prove that it has no bucket and no user,
-// in the pool that the spec names or in one that its zone has named. No gateway need run for that.
-func (s *Store) Holds(ctx context.Context) (string, error) {
+// Contents describes what would be lost with the store. It returns "" only if listings show no bucket and no user, in
+// the pool that the spec names and in every pool that the zone has named. It needs no running gateway.
+func (s *Store) Contents(ctx context.Context) (string, error) {
 	record, err := s.Owners.Read(ctx, owner.Main(s.store))
 	if err != nil {
 		return "", err
 	}
-	for _, name := range owner.Union(record.RecordPools, recordsPool(s.store), ownPool(s.store, "meta")) {
-		if what, err := s.recordsIn(ctx, name); what != "" || err != nil {
+	for _, name := range owner.Union(record.RecordPools, metadataPool(s.store), ownPool(s.store, "meta")) {
+		if what, err := s.metadataIn(ctx, name); what != "" || err != nil {
 			return what, err
 		}
 	}
 	return s.pools.Holds(ctx)
 }
 
-func (s *Store) recordsIn(ctx context.Context, poolName string) (string, error) {
+func (s *Store) metadataIn(ctx context.Context, poolName string) (string, error) {
 	if live, err := s.Client.Pool(ctx, poolName); live == nil {
 		return "", err
 	}
-	in := func(o ceph.Object, namespace string) bool {
-		return o.Namespace == s.store.Name+".meta."+namespace || (o.Namespace == namespace && poolName == ownPool(s.store, "meta"))
-	}
-	found, err := s.Client.FindObject(ctx, poolName, func(o ceph.Object) bool {
-		return (in(o, "root") && !strings.HasPrefix(o.Name, ".")) || (in(o, "users.uid") && o.Name != cephv1.OperatorUser && !strings.HasSuffix(o.Name, ".buckets"))
-	})
-	switch {
-	case found == nil:
+	isMetadata := func(o ceph.Object) bool { return metadataType(s.store, poolName, o) != "" }
+	found, err := s.Client.FindObject(ctx, poolName, isMetadata)
+	if found == nil {
 		return "", err
-	case in(*found, "root"):
-		return fmt.Sprintf("it has buckets such as %q", found.Name), nil
-	default:
-		return fmt.Sprintf("it has users such as %q", found.Name), nil
 	}
+	return fmt.Sprintf("the store has %s such as %q", metadataType(s.store, poolName, *found), found.Name), nil
 }

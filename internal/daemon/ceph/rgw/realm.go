@@ -20,10 +20,10 @@ import (
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
-// EnvRealm has the input of realm.py.
+// EnvRealm is the environment variable with the input of realm.py.
 const EnvRealm = "ROOKERY_REQUEST"
 
-// The keys of the Secrets that hold S3 keys.
+// The keys of the Secrets that contain S3 keys.
 const accessKey, secretKey = "AccessKey", "SecretKey"
 
 // Realm is the input of realm.py.
@@ -36,7 +36,7 @@ type Realm struct {
 	Placements       []Placement `json:"placements"`
 }
 
-// Placement says where buckets go. Each place is POOL or POOL:NAMESPACE.
+// Placement says where buckets go. Each location is POOL or POOL:NAMESPACE.
 type Placement struct {
 	Name    string            `json:"name"`
 	Index   string            `json:"index"`
@@ -61,11 +61,12 @@ func newRealm(store *cephv1.CephObjectStore) Realm {
 	}
 	if realm.SharedPool != "" {
 		base.Index, base.Extra = in(realm.SharedPool, "buckets.index"), in(realm.SharedPool, "buckets.non-ec")
-		base.Classes[standard] = in(cmp.Or(shared.DataPoolName, cmp.Or(shared.Default(), &cephv1.PoolPlacement{}).DataPoolName), "buckets.data")
+		base.Classes[standard] = in(cmp.Or(shared.DataPoolName, defaultPlacement(&store.Spec).DataPoolName), "buckets.data")
 	}
 	for _, p := range shared.PoolPlacements {
 		placement := Placement{
-			Name: p.Name, Index: in(p.MetadataPoolName, p.Name, "index"), Extra: in(cmp.Or(p.DataNonECPoolName, p.MetadataPoolName), p.Name, "data.non-ec"),
+			Name: p.Name, Index: in(p.MetadataPoolName, p.Name, "index"),
+			Extra:   in(cmp.Or(p.DataNonECPoolName, p.MetadataPoolName), p.Name, "data.non-ec"),
 			Classes: map[string]string{standard: in(p.DataPoolName, p.Name, "data")},
 		}
 		for _, class := range p.StorageClasses {
@@ -76,7 +77,7 @@ func newRealm(store *cephv1.CephObjectStore) Realm {
 		}
 		realm.Placements = append(realm.Placements, placement)
 	}
-	// Every zone has this one, and a client may name it, so it must not point at pools that nothing manages.
+	// Every zone has the default placement, and a client may name it, so its pools must be managed too.
 	if !slices.ContainsFunc(realm.Placements, func(p Placement) bool { return p.Name == base.Name }) {
 		realm.Placements = append(realm.Placements, base)
 	}
@@ -89,7 +90,7 @@ func keysIn(secret *corev1.Secret) rgwadmin.Keys {
 	return rgwadmin.Keys{Access: string(secret.Data[accessKey]), Secret: string(secret.Data[secretKey])}
 }
 
-// ensureOperatorKeys returns the keys of the operator's own user. Lost ones are simply replaced.
+// ensureOperatorKeys returns the keys of the operator's own user. It replaces keys that are lost.
 func (s *Store) ensureOperatorKeys(ctx context.Context) (rgwadmin.Keys, error) {
 	live := &corev1.Secret{}
 	if _, err := s.Kube.FindLive(ctx, s.Cluster.Namespace, operatorSecret(s.store), live); err != nil {
@@ -106,52 +107,55 @@ func (s *Store) ensureOperatorKeys(ctx context.Context) (rgwadmin.Keys, error) {
 	return keys, err
 }
 
-func (s *Store) realmJob() string { return serviceName(s.store) + "-realm" }
+func (s *Store) realmJob() string { return kube.FitName(serviceName(s.store) + "-realm") }
 
-func (s *Store) realmPod(n scope.Name, verb string) *workload.Pod {
+func (s *Store) realmPod(verb string) *workload.Pod {
 	request, _ := json.Marshal(newRealm(s.store)) //nolint:errchkjson // plain strings
-	pod := s.JobPod(n, "realm.py", verb)
+	pod := s.JobPod(s.Names[0], "realm.py", verb)
 	pod.Env(EnvRealm, string(request))
 	return pod
 }
 
-// ensureRealm runs the Job whenever something that went into it has changed.
+// ensureRealm runs the Job whenever its input has changed.
 func (s *Store) ensureRealm(ctx context.Context, keys rgwadmin.Keys, pools []int64, r *status.Report) {
-	digest := kube.Hash([]string{kube.Hash(newRealm(s.store)), kube.Hash(keys), kube.Hash(pools), s.Cluster.FSID})
-	if s.store.Status.Realm == digest {
+	hash := kube.Hash([]string{kube.Hash(newRealm(s.store)), kube.Hash(keys), kube.Hash(pools), s.Cluster.FSID})
+	if s.store.Status.Realm == hash {
 		r.Failed(errors.Join(s.recordRealm(ctx), s.EndJob(ctx, s.realmJob())))
 		return
 	}
-	pod := s.realmPod(s.Names[0], "ensure")
-	pod.RestartOnKeyChange(digest)
+	pod := s.realmPod("ensure")
+	pod.RestartOnKeyChange(hash)
 	pod.EnvFromSecret("ROOKERY_ACCESS_KEY", operatorSecret(s.store), accessKey)
 	pod.EnvFromSecret("ROOKERY_SECRET_KEY", operatorSecret(s.store), secretKey)
-	if s.RunJob(ctx, s.realmJob(), "set the store's realm up", pod, r) && !r.Failed(s.recordRealm(ctx)) {
-		s.store.Status.Realm = digest
-		audit.Note(ctx, "RealmReady", "", "%s", "set up the realm, the zone group and the zone "+s.store.Name)
+	if done := s.RunJob(ctx, s.realmJob(), "set up the store's realm", pod, r); !done && !audit.DryRun(ctx) {
+		return
+	}
+	if !r.Failed(s.recordRealm(ctx)) {
+		s.store.Status.Realm = hash
+		audit.Note(ctx, "RealmReady", "realm "+s.store.Name,
+			"set up the realm, the zone group and the zone %s, to match the spec", s.store.Name)
 	}
 }
 
-// recordRealm is for a zone that matches the spec. The pools stay in the record when they leave the spec, as they stay in the zone.
+// recordRealm stores the pools of a zone that matches the spec. A pool that is removed from the spec stays in the
+// record, because it stays in the zone.
 func (s *Store) recordRealm(ctx context.Context) error {
 	return s.Owners.Set(ctx, owner.Main(s.store), func(record *owner.Record) {
 		record.Pools = owner.Union(record.Pools, slices.Concat(s.OwnPools(), BorrowedPools(s.store))...)
-		record.RecordPools = owner.Union(record.RecordPools, recordsPool(s.store))
+		record.RecordPools = owner.Union(record.RecordPools, metadataPool(s.store))
 	})
 }
 
-// ExitNotEmpty is how `realm.py remove` says that the zone has buckets or users, and that nothing was removed.
+// ExitNotEmpty is the exit code of `realm.py remove` if the zone has buckets or users. Nothing is removed then.
 const ExitNotEmpty = 66
 
-// removeRealm reports whether the realm is gone. If the zone is not empty after all, holds says what is in it.
-func (s *Store) removeRealm(ctx context.Context, n scope.Name, r *status.Report) (gone bool, holds string) {
-	if job := s.Snapshot.Job(kube.FitName(s.realmJob())); job != nil {
-		if problem := s.Kube.ObserveJob(ctx, job, s.Snapshot.Pods).Problem; problem.ExitCode == ExitNotEmpty {
-			r.Failed(s.Kube.Remove(ctx, job))
-			return false, "its zone is not empty: " + problem.Text
-		}
+// removeRealm runs the Job that removes the realm, and reports whether the Job has succeeded.
+func (s *Store) removeRealm(ctx context.Context, r *status.Report) bool {
+	// The Job needs the gateways' keyring, which a foreground deletion has removed.
+	if r.Failed(s.Owners.Set(ctx, owner.Main(s.store))) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) {
+		return false
 	}
-	// Should the deletion be called off, the realm is set up again before a gateway starts.
+	// If the deletion is blocked later, the realm is set up again before a gateway starts.
 	s.store.Status.Realm = ""
-	return s.RunJob(ctx, s.realmJob(), "remove the store's realm", s.realmPod(n, "remove"), r), ""
+	return s.RunJob(ctx, s.realmJob(), "remove the store's realm", s.realmPod("remove"), r)
 }

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -23,7 +24,7 @@ import (
 // Endpoint is where clients reach a store.
 type Endpoint cephv1.ObjectEndpoint
 
-// URL spells the port out.
+// URL always includes the port.
 func (e Endpoint) URL() string {
 	scheme := "http"
 	if e.UseTLS {
@@ -53,7 +54,7 @@ func served(store *cephv1.CephObjectStore) (endpoints []Endpoint) {
 	return endpoints
 }
 
-// Advertised is the endpoint that users and claims are given.
+// Advertised is the endpoint that users and OBCs are given.
 func Advertised(store *cephv1.CephObjectStore) (e Endpoint) {
 	if chosen := store.Spec.Hosting.AdvertiseEndpoint; chosen != nil {
 		return Endpoint(*chosen)
@@ -64,48 +65,63 @@ func Advertised(store *cephv1.CephObjectStore) (e Endpoint) {
 	return e
 }
 
-// hostNames are those that a gateway is to know as its own. Once it has any, it takes every other for a bucket's.
+// hostNames lists a gateway's own host names. If it has any, the gateway treats every other host name as a bucket.
 func hostNames(store *cephv1.CephObjectStore) []string {
 	names := slices.Clone(store.Spec.Hosting.DNSNames)
 	if e := store.Spec.Hosting.AdvertiseEndpoint; e != nil {
 		names = append(names, e.DNSName)
 	}
 	if len(names) > 0 {
-		names = append(names, serviceName(store), serviceName(store)+"."+store.Namespace, serviceHost(store), serviceHost(store)+".cluster.local")
+		service, host := serviceName(store), serviceHost(store)
+		names = append(names, service, service+"."+store.Namespace, host, host+".cluster.local")
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 func (s *Store) gatewayLabels() map[string]string {
-	return map[string]string{scope.LabelApp: s.Names[0].App(), scope.LabelCluster: s.Cluster.Namespace, LabelStore: s.store.Name}
+	return map[string]string{
+		scope.LabelApp: s.Names[0].App(), scope.LabelCluster: s.Cluster.Namespace, LabelStore: s.store.Name,
+	}
+}
+
+// describeEndpoints puts a store's endpoints into its status.
+func describeEndpoints(store *cephv1.CephObjectStore) {
+	st := &store.Status
+	st.Info, st.Endpoints = map[string]string{"endpoint": Advertised(store).URL()}, cephv1.ObjectEndpoints{}
+	for _, e := range served(store) {
+		if e.UseTLS {
+			st.Endpoints.Secure = []string{e.URL()}
+		} else {
+			st.Endpoints.Insecure = []string{e.URL()}
+		}
+	}
 }
 
 func (s *Store) ensureService(ctx context.Context) error {
-	st, extra := &s.store.Status, s.store.Spec.Gateway.Service
-	service := &corev1.Service{ObjectMeta: s.Owner.Meta(serviceName(s.store), extra.Labels, s.Owner.DaemonLabels(s.Names[0])), Spec: corev1.ServiceSpec{Selector: s.serviceSelector()}}
+	extra, endpoints := s.store.Spec.Gateway.Service, served(s.store)
+	meta := s.Owner.Meta(serviceName(s.store), extra.Labels, s.Owner.DaemonLabels(s.Names[0]))
+	service := &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{Selector: s.serviceSelector()}}
 	service.Annotations = extra.Annotations
-
-	st.Info, st.Endpoints = map[string]string{"endpoint": Advertised(s.store).URL()}, cephv1.ObjectEndpoints{}
-	endpoints := served(s.store)
+	// The target ports are numbers, because Rook's pods do not name their ports.
+	http, https := s.ports()
 	for _, e := range endpoints {
-		// By number, as Rook's pods do not name their ports.
-		target, secure := s.ports()
-		name, list := "http", &st.Endpoints.Insecure
+		port := corev1.ServicePort{Protocol: corev1.ProtocolTCP, Port: e.Port}
+		port.Name, port.TargetPort = "http", intstr.FromInt32(http)
 		if e.UseTLS {
-			name, list, target = "https", &st.Endpoints.Secure, secure
+			port.Name, port.TargetPort = "https", intstr.FromInt32(https)
 		}
-		*list = []string{e.URL()}
-		service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: e.Port, TargetPort: intstr.FromInt32(target)})
+		service.Spec.Ports = append(service.Spec.Ports, port)
 	}
+	describeEndpoints(s.store)
 	if len(endpoints) > 1 && s.store.Spec.Hosting.AdvertiseEndpoint == nil {
-		st.Info = map[string]string{"endpoint": endpoints[0].URL(), "secureEndpoint": endpoints[1].URL()}
+		s.store.Status.Info = map[string]string{"endpoint": endpoints[0].URL(), "secureEndpoint": endpoints[1].URL()}
 	}
 	_, err := kube.Apply(ctx, s.Kube, service)
 	return err
 }
 
-// Connect returns the operator's client for a store, over HTTPS if it has that. It is nil until the store is set up.
-func Connect(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore) (admin *rgwadmin.Client, err error) {
+// connect returns the operator's client for a store, over HTTPS if possible. It returns nil until the store is set up.
+func connect(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore) (admin *rgwadmin.Client, err error) {
 	if IsExternal(store) {
 		return connectExternal(ctx, k, store)
 	}
@@ -118,7 +134,7 @@ func Connect(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore)
 			if secure := len(store.Status.Certificates) > 0; secure == (port.Name == "https") {
 				admin = &rgwadmin.Client{
 					Address: netip.AddrPortFrom(ip, uint16(port.Port)), //nolint:gosec // the API server has checked the range
-					Keys:    keysIn(secret), Certificates: store.Status.Certificates,
+					Keys:    keysIn(secret), Certificates: store.Status.Certificates, DryRun: audit.DryRun(ctx),
 				}
 			}
 		}
@@ -126,24 +142,34 @@ func Connect(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore)
 	return admin, errors.Join(errService, errSecret)
 }
 
-// Reach is Connect for a resource that lives in a store. Either result may be nil, and the report then says what is awaited.
-func Reach(ctx context.Context, k *kube.Client, key client.ObjectKey, r *status.Report) (*cephv1.CephObjectStore, *rgwadmin.Client) {
+// Access is how the reconciler of a user or an OBC reaches its store.
+type Access struct {
+	Kube *kube.Client
+	// Store is nil if it does not exist or could not be read. NoStore is true only if it does not exist.
+	Store   *cephv1.CephObjectStore
+	NoStore bool
+	// Admin is nil if the store's gateways cannot be used yet.
+	Admin *rgwadmin.Client
+}
+
+// Reach connects to a store. If it returns no Admin, the report says why.
+func Reach(ctx context.Context, k *kube.Client, key client.ObjectKey, r *status.Report) Access {
 	store := &cephv1.CephObjectStore{}
-	found, err := k.Find(ctx, key.Namespace, key.Name, store)
-	switch {
+	switch found, err := k.Find(ctx, key.Namespace, key.Name, store); {
 	case r.Failed(err):
-		return nil, nil
+		return Access{Kube: k}
 	case !found:
 		r.Wait("NoStore", "waiting for the CephObjectStore %s", key)
-		return nil, nil
+		return Access{Kube: k, NoStore: true}
 	case !store.Spec.Protocols.Speaks("admin"):
-		r.Stall("NoAdminAPI", "the CephObjectStore %s does not serve the admin API; add admin to its spec.protocols.enableAPIs", key)
-		return store, nil
+		r.Stall("NoAdminAPI", "the CephObjectStore %s does not serve the admin API; add admin to its "+
+			"spec.protocols.enableAPIs", key)
+		return Access{Kube: k, Store: store}
 	}
-	admin, err := Connect(ctx, k, store)
+	admin, err := connect(ctx, k, store)
 	if !r.Failed(err) && (admin == nil || store.Status.FirstReady == nil) {
 		r.Wait("WaitingForStore", "waiting for the CephObjectStore %s to become Ready", key)
-		return store, nil
+		admin = nil
 	}
-	return store, admin
+	return Access{Kube: k, Store: store, Admin: admin}
 }

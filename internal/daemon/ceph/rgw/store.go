@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
@@ -13,12 +14,13 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
-// LabelStore has the store's name on its objects.
+// LabelStore is the label with the store's name.
 const LabelStore = "rook_object_store"
 
-// Store is one pass's view of a CephObjectStore.
+// Store manages a CephObjectStore during one reconcile.
 type Store struct {
 	child.Set
 	store *cephv1.CephObjectStore
@@ -27,22 +29,23 @@ type Store struct {
 
 // Child describes a store's gateways.
 func Child(store *cephv1.CephObjectStore) child.Spec {
+	gateway := &store.Spec.Gateway
 	return child.Spec{
 		Owner:    scope.Owner{Object: store, ChildType: cephv1.ComponentRGW, NameLabel: LabelStore},
-		Settings: workload.Settings{PodSettings: store.Spec.Gateway.PodSettings, HostNetwork: store.Spec.Gateway.HostNetwork},
+		Settings: workload.Settings{PodSettings: gateway.PodSettings, HostNetwork: gateway.HostNetwork},
 	}
 }
 
-// New takes the view that was made for the Child. All gateways are one daemon here: they share a key and a Deployment.
+// New takes the Set that was observed for Child. All gateways count as one daemon: they share a key and a Deployment.
 func New(set child.Set, store *cephv1.CephObjectStore) *Store {
 	set.Names = []scope.Name{{Type: cephv1.ComponentRGW, ID: store.Name}}
-	set.Entity, set.Caps = func(scope.Name) string { return entity(store) }, ceph.Caps{"mon": "allow rw", "osd": "allow rwx"}
-	s := &Store{
-		store: store, Set: set,
-		pools: pool.Set{Statuses: &store.Status.Pools, Pool: pool.Pool{
-			Client: set.Client, Owners: set.Owners, DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW,
-		}},
-	}
+	set.Entity = func(scope.Name) string { return entity(store) }
+	set.Caps = ceph.Caps{"mon": "allow rw", "osd": "allow rwx"}
+	s := &Store{store: store, Set: set}
+	s.pools = pool.Set{Statuses: &store.Status.Pools, Pool: pool.Pool{
+		Client: set.Client, Owners: set.Owners,
+		DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW,
+	}}
 	if store.Spec.DataPool.IsSet() {
 		s.pools.Members = ownPools(store)
 	}
@@ -64,52 +67,66 @@ func (s *Store) Ensure(ctx context.Context, r *status.Report) {
 	}
 	g := &s.store.Spec.Gateway
 	s.section(g.RGWConfig, g.RGWConfigFromSecret).Ensure(ctx, s.Kube, s.Cluster, s.Client, r)
-	if ids, exist := s.ensurePools(ctx, r); exist {
+	// A dry run does not wait for the pools or the realm, so that it lists the later steps too.
+	if ids, exist := s.ensurePools(ctx, r); exist || audit.DryRun(ctx) {
 		s.ensureRealm(ctx, keys, ids, r)
 	}
-	// A gateway without its zone would make pools of its own choosing.
+	if audit.DryRun(ctx) {
+		s.ensureGateways(ctx, r)
+		return
+	}
+	// A gateway without its zone would create default pools.
 	if s.store.Status.Realm == "" {
 		return
 	}
-	if s.ensureGateways(ctx, r); s.Kube.Preview != nil {
-		return
-	}
-
-	admin, err := Connect(ctx, s.Kube, s.store)
-	switch {
+	s.ensureGateways(ctx, r)
+	switch admin, err := connect(ctx, s.Kube, s.store); {
 	case r.Failed(err):
 	case admin == nil || !s.Usable:
 		r.Wait("GatewayStarting", "no gateway is ready yet")
 	default:
-		if err := admin.Ping(ctx); err != nil {
-			r.Wait("GatewayNotAnswering", "%v", err)
-			r.Poll()
-		}
+		ping(ctx, admin, s.store, r)
 	}
-	r.ReadyMessage = "the store is served at " + Advertised(s.store).URL()
 }
 
-// Remove stops the gateways, and reports whether all is done. With destroy, the realm and the pools go too;
-// call it only in a pass in which Holds has found nothing. If the zone is not empty after all, holds says what is in it.
-func (s *Store) Remove(ctx context.Context, destroy bool, r *status.Report) (done bool, holds string) {
+func ping(ctx context.Context, admin *rgwadmin.Client, store *cephv1.CephObjectStore, r *status.Report) {
+	if err := admin.Ping(ctx); err != nil {
+		r.Wait("GatewayNotAnswering", "%v", err)
+		r.Poll()
+	}
+	r.ReadyMessage = "the store is served at " + Advertised(store).URL()
+}
+
+// Remove stops the gateways of a deleted store, carries out planRemoval, and reports whether the removal is complete.
+// Unless the store is Preserved, call it only after Contents has found no data in the same reconcile.
+// If the zone turns out not to be empty, contents says what the zone contains.
+func (s *Store) Remove(ctx context.Context, r *status.Report) (done bool, contents string) {
 	realm, err := s.Owners.Owned(ctx, owner.Main(s.store))
 	if r.Failed(err) {
 		return false, ""
 	}
-	// The pass that finds the gateways stopped has listed the pools since.
-	if !s.Stop(ctx, s.Names[0], nil, r) {
-		r.Wait("RemovingDaemons", "stopping the gateways")
-		r.Poll()
-		return false, ""
-	}
-	if destroy && realm != nil {
-		// The Job needs the gateways' keyring, which a foreground deletion has removed.
-		if r.Failed(s.Owners.Set(ctx, owner.Main(s.store))) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) {
-			return false, ""
+	problem := s.Jobs().Observe(ctx, s.realmJob()).Problem
+	for _, step := range planRemoval(removalState{
+		preserved: Preserved(&s.store.Spec), ownsRealm: realm != nil,
+		gatewaysStopped: s.Stop(ctx, s.Names[0], nil, r), zoneNotEmpty: problem.ExitCode == ExitNotEmpty,
+	}) {
+		switch step {
+		case waitForGateways:
+			r.Wait("RemovingDaemons", "stopping the gateways")
+			r.Poll()
+		case reportNotEmpty:
+			r.Failed(s.EndJob(ctx, s.realmJob()))
+			contents = "the store's zone is not empty: " + problem.Text
+		case removeRealm:
+			done = s.removeRealm(ctx, r)
+		case destroyPools:
+			done = !r.Failed(s.pools.Destroy(ctx))
+		case removeGatewayUser:
+			done = s.section(nil, nil).Ensure(ctx, s.Kube, s.Cluster, s.Client, r) && s.RetireAll(ctx, child.Leaving{}, r)
 		}
-		if gone, holds := s.removeRealm(ctx, s.Names[0], r); !gone {
-			return false, holds
+		if !done {
+			break
 		}
 	}
-	return (!destroy || !r.Failed(s.pools.Destroy(ctx))) && s.section(nil, nil).Ensure(ctx, s.Kube, s.Cluster, s.Client, r) && s.RetireAll(ctx, child.Leaving{}, r), ""
+	return done, contents
 }

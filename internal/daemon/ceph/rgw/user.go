@@ -23,24 +23,22 @@ import (
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
-// User is one pass's view of a CephObjectStoreUser.
+// User manages a CephObjectStoreUser during one reconcile.
 type User struct {
-	Kube   *kube.Client
-	Admin  *rgwadmin.Client
-	Store  *cephv1.CephObjectStore
+	Access
 	Object *cephv1.CephObjectStoreUser
 }
 
-// Own returns the user in the store if the resource has made or adopted it, and otherwise nil.
-func (u *User) Own(ctx context.Context) (live *rgwadmin.User, err error) {
-	if live, err = u.Admin.User(ctx, u.Object.Name); live != nil && live.Owner() != u.Object.Namespace {
+// Own returns the store's user if the resource has created or adopted it, and otherwise nil.
+func (u User) Own(ctx context.Context) (live *rgwadmin.User, err error) {
+	if live, err = u.Admin.User(ctx, u.Object.Name); !ownsUser(u.Object, live) {
 		live = nil
 	}
 	return live, err
 }
 
-// Holds says what the user owns. It is "" if that is no bucket.
-func (u *User) Holds(ctx context.Context) (string, error) {
+// Contents names the user's buckets. It returns "" if there are none.
+func (u User) Contents(ctx context.Context) (string, error) {
 	buckets, err := u.Admin.BucketsOf(ctx, u.Object.Name)
 	if len(buckets) == 0 {
 		return "", err
@@ -48,72 +46,82 @@ func (u *User) Holds(ctx context.Context) (string, error) {
 	return "the user owns these buckets: " + status.List(buckets), nil
 }
 
-// Revoke takes the keys from a user whose namespace is no longer allowed. Its buckets stay.
-func (u *User) Revoke(ctx context.Context) error {
-	live, err := u.Own(ctx)
-	if live == nil || len(live.OwnKeys()) == 0 {
+// revoke deletes the Secret and removes the keys of a user whose namespace is not allowed. The buckets stay.
+func (u User) revoke(ctx context.Context) error {
+	obj := u.Object
+	if err := u.Kube.RemoveOwn(ctx, obj, obj.KeySecretName(), &corev1.Secret{}); err != nil || u.Admin == nil {
+		return err
+	}
+	live, err := u.Admin.User(ctx, obj.Name)
+	if err != nil || !losesKeys(obj, u.Store, live) {
 		return err
 	}
 	live.SetKeys()
-	audit.Warn(ctx, "KeysRevoked", "", "%s", "removed the user's keys, as the store no longer allows this namespace")
-	return u.Admin.SaveUser(ctx, live)
+	action := audit.New(audit.Deletes, "KeysRevoked", "user "+obj.Name,
+		"removed the keys of the user %s, because the store no longer allows this namespace", obj.Name)
+	action.Warning = true
+	return u.Admin.SaveUser(audit.With(ctx, action), live)
 }
 
-// Ensure keeps the user and its Secret. Calls for one id must not overlap.
-func (u *User) Ensure(ctx context.Context, r *status.Report) {
+// Ensure writes the user and its Secret. Calls for the same user must not overlap.
+func (u User) Ensure(ctx context.Context, r *status.Report) {
 	obj := u.Object
+	if !u.Store.AllowsUsersIn(obj.Namespace) {
+		r.Stall("NamespaceNotAllowed", "the CephObjectStore %s/%s allows no users in this namespace; add %s to its "+
+			"spec.allowUsersInNamespaces", u.Store.Namespace, u.Store.Name, obj.Namespace)
+		obj.Status.Info = nil
+		r.Failed(u.revoke(ctx))
+		return
+	}
+	if u.Admin == nil {
+		return
+	}
 	given, ok := u.givenKeys(ctx, r)
 	if !ok {
 		return
 	}
 	live, err := u.Admin.User(ctx, obj.Name)
+	secret := &corev1.Secret{}
+	if live != nil && live.Owner() == "" {
+		_, err = u.Kube.FindLive(ctx, obj.Namespace, obj.KeySecretName(), secret)
+	}
 	if r.Failed(err) {
 		return
 	}
-	if live != nil && live.Owner() == "" && u.hasKeyOf(ctx, live, r) {
-		live.SetOwner(obj.Namespace)
-		if r.Failed(u.Admin.SaveUser(ctx, live)) {
-			return
-		}
-	}
-	// Only the store's own namespace may adopt a user that was made by hand: from another, that would be a way to someone else's keys.
-	if live != nil && cmp.Or(live.Owner(), u.Store.Namespace) != obj.Namespace {
-		r.Stall("NameTaken", "the store has a user %s that is not this namespace's; give this resource another name", obj.Name)
+	if !mayManageUser(obj, live, keysIn(secret)) {
+		r.Stall("NameTaken", "the store has a user %s that does not belong to this namespace; give this resource "+
+			"another name", obj.Name)
 		return
 	}
 
 	before, user := kube.Hash(live), cmp.Or(live, rgwadmin.NewUser(obj.Name, obj.Namespace))
 	user.SetOwner(obj.Namespace)
-	managed := shape(user, obj, given)
+	managed := applySpec(user, obj, given)
 	if kube.Hash(user) != before {
+		// The Secret is part of this action.
+		ctx = audit.As(ctx, audit.Changes, "UserSaved", "user "+obj.Name,
+			"wrote the user %s to the store %s, to match the spec", obj.Name, u.Store.Name)
 		err := u.Admin.SaveUser(ctx, user)
 		if rgwadmin.Answered(err, http.StatusConflict) {
-			r.Stall("AccessKeyTaken", "another user of the store has an access key of spec.keys; choose another")
+			r.Stall("AccessKeyTaken", "another user of the store has an access key of spec.keys; choose another key")
 			return
 		}
 		if r.Failed(err) {
 			return
 		}
-		audit.Note(ctx, "UserSaved", "", "%s", "wrote the user "+obj.Name+" to the store "+u.Store.Name)
 	}
 	obj.Status.Managed = managed
 
 	if keys := slices.Concat(given, user.OwnKeys()); len(keys) > 0 {
 		u.publish(ctx, keys[0], r)
 	} else {
-		r.Stall("KeysInactive", "every key of the user was switched off by hand; switch one on, or remove them all")
+		r.Stall("KeysInactive", "every key of the user was deactivated by hand; activate a key, or remove them all")
 	}
 }
 
-// hasKeyOf reports whether the resource's Secret, which Rook may have made, already opens a user.
-func (u *User) hasKeyOf(ctx context.Context, live *rgwadmin.User, r *status.Report) bool {
-	secret := &corev1.Secret{}
-	found, err := u.Kube.FindLive(ctx, u.Object.Namespace, u.Object.KeySecretName(), secret)
-	return !r.Failed(err) && found && slices.Contains(live.OwnKeys(), keysIn(secret))
-}
-
-// shape makes a user as the spec says, and returns the optional settings that it has. One that never was in the spec is left alone.
-func shape(user *rgwadmin.User, obj *cephv1.CephObjectStoreUser, given []rgwadmin.Keys) (managed []string) {
+// applySpec changes a user to match the spec, and returns the optional settings that the spec has. It leaves a
+// setting alone that has never been in the spec.
+func applySpec(user *rgwadmin.User, obj *cephv1.CephObjectStoreUser, given []rgwadmin.Keys) (managed []string) {
 	spec := &obj.Spec
 	manages := func(name string, set bool) bool {
 		if set {
@@ -135,7 +143,8 @@ func shape(user *rgwadmin.User, obj *cephv1.CephObjectStoreUser, given []rgwadmi
 		user.MaxBuckets = ptr.Deref(q.MaxBuckets, rgwadmin.DefaultMaxBuckets)
 	}
 	if manages("quota", q.MaxSize != nil || q.MaxObjects != nil) {
-		user.Quota = rgwadmin.NewQuota(cmp.Or(q.MaxSize, resource.NewQuantity(-1, resource.DecimalSI)).Value(), ptr.Deref(q.MaxObjects, -1))
+		maxSize := cmp.Or(q.MaxSize, resource.NewQuantity(-1, resource.DecimalSI))
+		user.Quota = rgwadmin.NewQuota(maxSize.Value(), ptr.Deref(q.MaxObjects, -1))
 	}
 	if manages("opMask", spec.OpMask != nil) {
 		allowed := slices.DeleteFunc([]string{"read", "write", "delete"}, func(op string) bool {
@@ -147,19 +156,19 @@ func shape(user *rgwadmin.User, obj *cephv1.CephObjectStoreUser, given []rgwadmi
 		caps := spec.Capabilities.ByType()
 		user.Caps = []rgwadmin.Cap{}
 		for _, name := range slices.Sorted(maps.Keys(caps)) {
-			if caps[name] != "" {
-				user.Caps = append(user.Caps, rgwadmin.Cap{Type: name, Perm: strings.Replace(string(caps[name]), "read, write", "*", 1)})
+			if perm := strings.Replace(string(caps[name]), "read, write", "*", 1); perm != "" {
+				user.Caps = append(user.Caps, rgwadmin.Cap{Type: name, Perm: perm})
 			}
 		}
 	}
 	return managed
 }
 
-// Keys travel in a header whose parts these would split.
-var usableKey = regexp.MustCompile(`^[^\s,]+$`)
+// An access key is sent in a header whose parts are separated by spaces, commas and slashes.
+var usableKey = regexp.MustCompile(`^[^\s,/]+$`)
 
-// givenKeys reports false if any is missing or unusable. The user keeps those that it has then.
-func (u *User) givenKeys(ctx context.Context, r *status.Report) (keys []rgwadmin.Keys, ok bool) {
+// givenKeys reads spec.keys. It reports false if any key is missing or unusable, and the user then keeps its keys.
+func (u User) givenKeys(ctx context.Context, r *status.Report) (keys []rgwadmin.Keys, ok bool) {
 	var sources []cephv1.KeySource
 	for i, refs := range u.Object.Spec.Keys {
 		var pair [2]string
@@ -173,13 +182,17 @@ func (u *User) givenKeys(ctx context.Context, r *status.Report) (keys []rgwadmin
 				return nil, false
 			}
 			pair[half] = strings.TrimSpace(string(secret.Data[ref.Key]))
-			if source := (cephv1.KeySource{Name: secret.Name, Namespace: secret.Namespace, UID: string(secret.UID), ResourceVersion: secret.ResourceVersion}); !slices.Contains(sources, source) {
+			source := cephv1.KeySource{
+				Name: secret.Name, Namespace: secret.Namespace, UID: string(secret.UID), ResourceVersion: secret.ResourceVersion,
+			}
+			if !slices.Contains(sources, source) {
 				sources = append(sources, source)
 			}
 		}
-		if !usableKey.MatchString(pair[0]) || strings.Contains(pair[0], "/") || pair[1] == "" || !utf8.ValidString(pair[0]+pair[1]) ||
+		if !usableKey.MatchString(pair[0]) || pair[1] == "" || !utf8.ValidString(pair[0]+pair[1]) ||
 			slices.ContainsFunc(keys, func(k rgwadmin.Keys) bool { return k.Access == pair[0] }) {
-			r.Stall("BadKey", "spec.keys[%d] is not usable; give each pair a secret key, and an access key of its own without spaces, commas or slashes", i)
+			r.Stall("BadKey", "spec.keys[%d] is not usable; give each pair a secret key, and an access key of its "+
+				"own without spaces, commas or slashes", i)
 			return nil, false
 		}
 		keys = append(keys, rgwadmin.Keys{Access: pair[0], Secret: pair[1]})
@@ -188,23 +201,22 @@ func (u *User) givenKeys(ctx context.Context, r *status.Report) (keys []rgwadmin
 	return keys, true
 }
 
-func (u *User) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Report) {
+func (u User) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Report) {
 	obj := u.Object
-	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: obj.Namespace, Name: obj.KeySecretName(),
-			Labels:          map[string]string{scope.LabelApp: "rook-ceph-rgw", "user": kube.FitName(obj.Name), LabelStore: u.Store.Name},
-			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(obj, cephv1.GroupVersion.WithKind("CephObjectStoreUser"))},
-		},
-		Type: scope.SecretType,
-		Data: map[string][]byte{accessKey: []byte(keys.Access), secretKey: []byte(keys.Secret), "Endpoint": []byte(Advertised(u.Store).URL())},
-	}
+	controller := metav1.NewControllerRef(obj, cephv1.GroupVersion.WithKind("CephObjectStoreUser"))
+	labels := map[string]string{scope.LabelApp: "rook-ceph-rgw", "user": kube.FitName(obj.Name), LabelStore: u.Store.Name}
+	secret := &corev1.Secret{Type: scope.SecretType, Data: map[string][]byte{
+		accessKey: []byte(keys.Access), secretKey: []byte(keys.Secret), "Endpoint": []byte(Advertised(u.Store).URL()),
+	}}
+	secret.Namespace, secret.Name = obj.Namespace, obj.KeySecretName()
+	secret.Labels, secret.OwnerReferences = labels, []metav1.OwnerReference{*controller}
 	if g := &u.Store.Spec.Gateway; g.ServesTLS() {
 		secret.Data["SSLCertSecretName"] = []byte(g.CertificateSecret())
 	}
 	switch taken, err := kube.ApplyOwn(ctx, u.Kube, secret); {
 	case taken:
-		r.Stall("SecretTaken", "the Secret %s exists and does not belong to this user; delete it, or give this resource another name", secret.Name)
+		r.Stall("SecretTaken", "the Secret %s exists and does not belong to this user; delete it, or give this "+
+			"resource another name", secret.Name)
 	case !r.Failed(err):
 		obj.Status.Info = map[string]string{"secretName": secret.Name}
 		r.ReadyMessage = "the user's keys are in the Secret " + secret.Name

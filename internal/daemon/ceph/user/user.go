@@ -1,4 +1,4 @@
-// Package user keeps a CephClient's Ceph user and the Secret with its key.
+// Package user manages a CephClient's Ceph user and the Secret with its key.
 package user
 
 import (
@@ -22,15 +22,39 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Ensure creates the user or corrects its caps, and keeps its Secret. A key changes only when the spec asks for that.
-func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, owners *owner.Records, c *cephv1.CephClient, cluster *cephv1.CephCluster, r *status.Report) {
-	st := &c.Status
-	holder := &keys.Holder{Client: client, Cluster: cluster, Spec: c.Spec.Security.Cephx, Field: "spec.security.cephx"}
+// Client manages one CephClient during one reconcile.
+type Client struct {
+	Kube    *kube.Client
+	Ceph    *ceph.Client
+	Owners  *owner.Records
+	Cluster *cephv1.CephCluster
+	Object  *cephv1.CephClient
+}
+
+// Ensure creates the user or corrects its caps, and writes its Secret. A key changes only if the spec asks for that.
+func (c Client) Ensure(ctx context.Context, r *status.Report) {
+	st, entity := &c.Object.Status, owner.Main(c.Object).Name
+	holder := &keys.Holder{Client: c.Ceph, Cluster: c.Cluster, Spec: c.Object.Spec.Security.Cephx, Field: keySpec}
 	keyType, ok := holder.Usable(ctx, holder.Spec.KeyType, r)
 	if !ok {
 		return
 	}
-	user, err := ensureOwn(ctx, client, owners, c, keyType)
+	user, exists, err := c.Ceph.User(ctx, entity)
+	if r.Failed(err) {
+		return
+	}
+	if exists {
+		user, err = c.update(ctx, user, keyType)
+	} else {
+		// The record and the user are written concurrently, so that the mons commit both in one round.
+		var recording errgroup.Group
+		recordCtx := ctx
+		recording.Go(func() error { return c.Owners.Set(recordCtx, owner.User(entity)) })
+		// The Secret is part of this action.
+		ctx = audit.As(ctx, audit.Changes, "UserCreated", entity, "created the user %s, because it did not exist", entity)
+		user, err = c.Ceph.EnsureTypedUser(ctx, entity, c.Object.Caps(), keyType)
+		err = cmp.Or(recording.Wait(), err)
+	}
 	if ceph.Refused(err) {
 		r.Stall("RefusedByCeph", "Ceph refuses spec.caps (%v); correct them", err)
 		return
@@ -38,70 +62,59 @@ func Ensure(ctx context.Context, k *kube.Client, client *ceph.Client, owners *ow
 	if r.Failed(err) {
 		return
 	}
-	if st.Entity != "" && st.Entity != user.Entity {
-		// Otherwise the key of the old name would stay valid, with nothing left to show for it.
-		if r.Failed(owners.RemoveUser(ctx, owner.User(st.Entity))) {
+	if st.Entity != "" && st.Entity != entity {
+		// Otherwise the old user's key would stay valid, and no resource would show that.
+		renaming := audit.As(ctx, audit.Deletes, "UserRenamed", st.Entity,
+			"replaced %s with %s, because the spec has a new name", st.Entity, entity)
+		if r.Failed(c.Owners.RemoveUser(renaming, owner.User(st.Entity))) {
 			return
 		}
-		audit.Note(ctx, "UserRenamed", "", "replaced %s with %s", st.Entity, user.Entity)
 		st.Cephx = cephv1.CephxKeyStatus{}
 	}
-	st.Entity = user.Entity
-	if holder.Rotate(ctx, &user, &st.Cephx, r) {
-		audit.Note(ctx, "KeysRotated", "", "the key of %s is of generation %d and type %s", user.Entity, st.Cephx.KeyGeneration, st.Cephx.KeyType)
+	st.Entity = entity
+	rotating := audit.As(ctx, audit.Changes, "KeysRotated", entity,
+		"replaced the key of %s, because %s asks for a new generation or type", entity, keySpec)
+	if holder.Rotate(rotating, &user, &st.Cephx, r) {
+		ctx = rotating
 	}
-
-	if c.Spec.RemoveSecret {
-		st.Info, r.ReadyMessage = nil, user.Entity+" exists, and has no Secret"
-		r.Failed(k.RemoveOwn(ctx, c, c.KeySecretName(), &corev1.Secret{}))
-		return
-	}
-	switch taken, err := publish(ctx, k, c, user.Key); {
-	case taken:
-		r.Stall("SecretTaken", "the Secret %s exists and does not belong to this CephClient; delete it, or choose another spec.secretName", c.KeySecretName())
-	case !r.Failed(err):
-		st.Info = map[string]string{"secretName": c.KeySecretName()}
-		r.ReadyMessage = fmt.Sprintf("the key of %s is in the Secret %s", user.Entity, c.KeySecretName())
-	}
+	c.publish(ctx, user, r)
 }
 
-// ensureOwn records a user that exists only once Ceph has accepted its caps. Until then the user is not adopted.
-func ensureOwn(ctx context.Context, client *ceph.Client, owners *owner.Records, c *cephv1.CephClient, keyType cephv1.KeyType) (ceph.User, error) {
-	own := owner.Main(c)
-	user, exists, err := client.User(ctx, own.Name)
-	if err != nil {
-		return user, err
-	}
-	if exists {
-		if !maps.Equal(user.Caps, c.Caps()) {
-			user, err = client.EnsureTypedUser(ctx, own.Name, c.Caps(), keyType)
-		}
-		if err != nil {
+const keySpec = "spec.security.cephx"
+
+// update adopts an existing user only once Ceph has accepted its caps.
+func (c Client) update(ctx context.Context, user ceph.User, keyType cephv1.KeyType) (_ ceph.User, err error) {
+	if !maps.Equal(user.Caps, c.Object.Caps()) {
+		ctx := audit.As(ctx, audit.Changes, "CapsChanged", user.Entity, "set the caps of %s, to match the spec", user.Entity)
+		if user, err = c.Ceph.EnsureTypedUser(ctx, user.Entity, c.Object.Caps(), keyType); err != nil {
 			return user, err
 		}
-		return user, owners.Set(ctx, own)
 	}
-	// At once, so that the mons commit both in one round.
-	var recording errgroup.Group
-	recording.Go(func() error { return owners.Set(ctx, own) })
-	user, err = client.EnsureTypedUser(ctx, own.Name, c.Caps(), keyType)
-	return user, cmp.Or(recording.Wait(), err)
+	return user, c.Owners.Set(ctx, owner.Main(c.Object))
 }
 
-// publish never writes to a Secret that is someone else's.
-func publish(ctx context.Context, k *kube.Client, c *cephv1.CephClient, key string) (taken bool, err error) {
-	desired := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{
-			Name: c.KeySecretName(), Namespace: c.Namespace,
-			OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(c, cephv1.GroupVersion.WithKind("CephClient"))},
-		},
-		Type: scope.SecretType,
-		Data: map[string][]byte{},
+// publish writes or deletes the Secret. It never changes a Secret that has another owner.
+func (c Client) publish(ctx context.Context, user ceph.User, r *status.Report) {
+	obj, name := c.Object, c.Object.KeySecretName()
+	if obj.Spec.RemoveSecret {
+		obj.Status.Info, r.ReadyMessage = nil, user.Entity+" exists, and has no Secret"
+		r.Failed(c.Kube.RemoveOwn(ctx, obj, name, &corev1.Secret{}))
+		return
 	}
-	if len(validation.IsConfigMapKey(c.UserName())) == 0 {
-		desired.Data[c.UserName()] = []byte(key)
+	controller := metav1.NewControllerRef(obj, cephv1.GroupVersion.WithKind("CephClient"))
+	secret := &corev1.Secret{Type: scope.SecretType, Data: map[string][]byte{}}
+	secret.Name, secret.Namespace, secret.OwnerReferences = name, obj.Namespace, []metav1.OwnerReference{*controller}
+	if len(validation.IsConfigMapKey(obj.UserName())) == 0 {
+		secret.Data[obj.UserName()] = []byte(user.Key)
 	}
-	desired.Data["userID"], desired.Data["userKey"] = []byte(c.UserName()), []byte(key)
+	secret.Data["userID"], secret.Data["userKey"] = []byte(obj.UserName()), []byte(user.Key)
 
-	return kube.ApplyOwn(ctx, k, desired)
+	switch taken, err := kube.ApplyOwn(ctx, c.Kube, secret); {
+	case taken:
+		r.Stall("SecretTaken", "the Secret %s exists and does not belong to this CephClient; delete it, or choose "+
+			"another spec.secretName", name)
+	case !r.Failed(err):
+		obj.Status.Info = map[string]string{"secretName": name}
+		r.ReadyMessage = fmt.Sprintf("the key of %s is in the Secret %s", user.Entity, name)
+	}
 }

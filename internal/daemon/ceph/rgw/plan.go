@@ -1,0 +1,103 @@
+package rgw
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/rgwadmin"
+)
+
+// Preserved reports whether a store stays in Ceph when its resource is deleted. That includes a store whose spec
+// names no pools, because something else created those.
+func Preserved(spec *cephv1.ObjectStoreSpec) bool {
+	return spec.PreservePoolsOnDelete || spec.SharedPools.PreserveRadosNamespaceDataOnDelete ||
+		(!spec.DataPool.IsSet() && sharedPool(spec) == "")
+}
+
+// removalState is what a reconcile has observed of a deleted store.
+type removalState struct {
+	preserved, ownsRealm bool
+	// gatewaysStopped is observed before the pools are listed, so no gateway has written since the listing.
+	gatewaysStopped bool
+	// zoneNotEmpty is true if the Job that removes the realm has found buckets or users.
+	zoneNotEmpty bool
+}
+
+// removalStep is one step in the removal of a store.
+type removalStep int
+
+const (
+	waitForGateways removalStep = iota
+	reportNotEmpty
+	removeRealm
+	destroyPools
+	removeGatewayUser
+)
+
+// planRemoval lists the remaining steps for a deleted store. A step runs only once the step before it is complete.
+func planRemoval(s removalState) []removalStep {
+	switch {
+	case !s.gatewaysStopped:
+		return []removalStep{waitForGateways}
+	case s.preserved:
+		return []removalStep{removeGatewayUser}
+	case !s.ownsRealm:
+		return []removalStep{destroyPools, removeGatewayUser}
+	case s.zoneNotEmpty:
+		return []removalStep{reportNotEmpty}
+	default:
+		return []removalStep{removeRealm, destroyPools, removeGatewayUser}
+	}
+}
+
+// inSharedNamespace reports whether an object is in a RADOS namespace STORE.PART of a store with shared pools.
+func inSharedNamespace(o ceph.Object) bool {
+	builtin := []string{"users.uid", "users.keys", "users.email", "users.swift"}
+	return strings.Contains(o.Namespace, ".") && !slices.Contains(builtin, o.Namespace)
+}
+
+// isData reports whether an object of a data pool is user data. Only the first part of an S3 object counts, because
+// the other parts remain for hours after its deletion.
+func isData(o ceph.Object) bool {
+	_, name, _ := strings.Cut(o.Name, "_")
+	return o.Namespace != "" || (!strings.HasPrefix(name, "_shadow_") && !strings.HasPrefix(name, "_multipart_"))
+}
+
+// metadataType returns "buckets" or "users" for an object that is a bucket or a user of a store, and otherwise "".
+func metadataType(store *cephv1.CephObjectStore, pool string, o ceph.Object) string {
+	in := func(namespace string) bool {
+		return o.Namespace == store.Name+".meta."+namespace || (o.Namespace == namespace && pool == ownPool(store, "meta"))
+	}
+	switch {
+	case in("root") && !strings.HasPrefix(o.Name, "."):
+		return "buckets"
+	case in("users.uid") && o.Name != cephv1.OperatorUser && !strings.HasSuffix(o.Name, ".buckets"):
+		return "users"
+	default:
+		return ""
+	}
+}
+
+// ownsUser reports whether a resource has created or adopted a store's user.
+func ownsUser(obj *cephv1.CephObjectStoreUser, live *rgwadmin.User) bool {
+	return live != nil && live.Owner() == obj.Namespace
+}
+
+// mayManageUser reports whether a resource may create or change a user. inSecret has the keys in the resource's
+// Secret, which Rook may have created. Without a key of the user, only the store's own namespace may adopt a user
+// that has no owner: for another namespace, that would be a way to get someone else's keys.
+func mayManageUser(obj *cephv1.CephObjectStoreUser, live *rgwadmin.User, inSecret rgwadmin.Keys) bool {
+	if live == nil || (live.Owner() == "" && slices.Contains(live.OwnKeys(), inSecret)) {
+		return true
+	}
+	return cmp.Or(live.Owner(), obj.StoreNamespace()) == obj.Namespace
+}
+
+// losesKeys reports whether a user's keys are revoked, because the store no longer allows the resource's namespace.
+func losesKeys(obj *cephv1.CephObjectStoreUser, store *cephv1.CephObjectStore, live *rgwadmin.User) bool {
+	return !store.AllowsUsersIn(obj.Namespace) && obj.Status.FirstReady != nil &&
+		ownsUser(obj, live) && len(live.OwnKeys()) > 0
+}
