@@ -94,7 +94,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		}
 		mirror()
 		second := other.edge(raw)
-		Eventually(Condition(second, "Degraded")).Should(Saying("a claim of the EdgeFS Cluster of namespace " + s.name))
+		Eventually(Condition(second, "Degraded")).Should(Saying("a reservation of the EdgeFS Cluster of namespace " + s.name))
 		Expect(other.labelled()).To(BeEmpty())
 		deleteEdge(second)
 		Expect(op.Stop()).To(Succeed())

@@ -20,27 +20,27 @@ import (
 )
 
 const (
-	claimsApp = "rookery-disk-claims"
-	claimsKey = "claim.json"
+	reservationsApp = "rookery-disk-claims"
+	reservationKey  = "claim.json"
 )
 
-// Disk is enough of a device to know it again after a reboot.
+// Disk has what is needed to recognise a device after a reboot.
 type Disk struct {
 	Path       string   `json:"path"`
 	Links      []string `json:"links,omitempty"`
 	Identities []string `json:"identities,omitempty"`
 }
 
-// DiskOf leaves out the links that name a place or a content rather than the disk.
+// DiskOf describes a device, without the links that name its location or its content.
 func DiskOf(d *Device) Disk {
 	links := slices.DeleteFunc(slices.Clone(d.Links), func(link string) bool { return !strings.HasPrefix(link, ByID) })
 	return Disk{Path: d.Path, Links: links, Identities: d.Identities}
 }
 
-// ByID is where udev names disks by what they are.
+// ByID is the folder in which udev names disks by their hardware identifiers.
 const ByID = "/dev/disk/by-id/"
 
-// is reports whether a device is this disk. Virtual machines reuse links, so those count on one node only.
+// is reports whether a device is this disk. Virtual machines reuse links, so links count on one node only.
 func (d Disk) is(device *Device, sameNode bool) bool {
 	switch {
 	case slices.ContainsFunc(d.Identities, func(id string) bool { return slices.Contains(device.Identities, id) }):
@@ -52,14 +52,15 @@ func (d Disk) is(device *Device, sameNode bool) bool {
 	}
 }
 
-// Claim reserves disks of one node for the EdgeFS Cluster of a namespace. Unlike Ceph's, its disks carry no label that says whose they are.
+// Claim reserves disks of one node for the EdgeFS Cluster of a namespace. EdgeFS needs reservations because, unlike
+// Ceph, it writes no label that says whose a disk is.
 type Claim struct {
 	Namespace string `json:"namespace"`
 	Node      string `json:"node"`
 	Disks     []Disk `json:"disks"`
-	// Left says that the owner has gone. The claim then guards its data, until a disk is wiped.
+	// Left is true once the Cluster has left the node. The reservation then protects each disk until the disk is wiped.
 	Left bool `json:"left,omitempty"`
-	// Opaque disks look blank whatever they hold.
+	// Opaque is true if the disks look blank even when they contain data.
 	Opaque bool `json:"opaque,omitempty"`
 }
 
@@ -71,19 +72,21 @@ func (c *Claim) name() string {
 	return kube.FitName(prefix + c.Namespace + "-" + c.Node + "-" + kube.Hash([]string{prefix, c.Namespace, c.Node})[:6])
 }
 
-// Claims are all that there are, in a fixed order.
+// Claims lists all reservations, in a fixed order.
 type Claims []Claim
 
-// Of finds the claim that a cluster has, or has left, on a node. It has no disks if there is none.
+// Of returns the reservation that a Cluster has, or has left behind, on a node. It has no disks if there is none.
 func (cs Claims) Of(namespace, node string, left bool) Claim {
-	if i := slices.IndexFunc(cs, func(c Claim) bool { return c.Namespace == namespace && c.Node == node && c.Left == left }); i >= 0 {
-		return cs[i]
+	for _, c := range cs {
+		if c.Namespace == namespace && c.Node == node && c.Left == left {
+			return c
+		}
 	}
 	return Claim{Namespace: namespace, Node: node, Left: left}
 }
 
-// Left is a digest of the claims that were left, or "" if there is none. A disk that looks blank counts as wiped only in a
-// scan that began under the same digest: an earlier one may be from before the disk was first written to.
+// Left is the hash of the reservations that were left behind, or "" if there are none. A blank disk counts as wiped
+// only in a scan that began under the same hash, because an earlier scan may be older than the disk's data.
 func (cs Claims) Left() string {
 	left := slices.DeleteFunc(slices.Clone(cs), func(c Claim) bool { return !c.Left })
 	if len(left) == 0 {
@@ -92,15 +95,15 @@ func (cs Claims) Left() string {
 	return kube.Hash(left)
 }
 
-// Mark returns a node's devices with ClaimedBy set on those that are claimed, and on their partitions. The claims of
-// the namespace except do not count.
+// Mark returns a node's devices with ClaimedBy set on the reserved disks and their partitions. It ignores the
+// reservations of the namespace in except.
 func (cs Claims) Mark(node string, devices []Device, except string) []Device {
 	devices = slices.Clone(devices)
 	owners := map[string]string{}
 	for i := range devices {
 		d := &devices[i]
 		for _, c := range cs {
-			if c.Namespace != except && c.holds(node, d) {
+			if c.Namespace != except && c.covers(node, d) {
 				for _, name := range append([]string{d.KernelName}, d.Partitions...) {
 					owners[name] = c.owner()
 				}
@@ -113,22 +116,23 @@ func (cs Claims) Mark(node string, devices []Device, except string) []Device {
 	return devices
 }
 
-func (c *Claim) holds(node string, d *Device) bool {
+func (c *Claim) covers(node string, d *Device) bool {
 	wiped := c.Left && !c.Opaque && d.InUse() == ""
 	return !wiped && slices.ContainsFunc(c.Disks, func(disk Disk) bool { return disk.is(d, node == c.Node) })
 }
 
 func (c *Claim) owner() string {
 	if c.Left {
-		return fmt.Sprintf("the claim that the EdgeFS Cluster of namespace %s left on its data; to give that up, delete the ConfigMap %s in the operator's namespace", c.Namespace, c.name())
+		return fmt.Sprintf("the reservation that the EdgeFS Cluster of namespace %s left on its data; to give up that "+
+			"data, delete the ConfigMap %s in the operator's namespace", c.Namespace, c.name())
 	}
-	return "a claim of the EdgeFS Cluster of namespace " + c.Namespace
+	return "a reservation of the EdgeFS Cluster of namespace " + c.Namespace
 }
 
-// Registry keeps the claims in the operator's namespace, where they outlive their clusters' namespaces.
+// Registry stores the reservations in the operator's namespace, where they outlive their clusters' namespaces.
 //
-// A claim is never written while a formatting Job is being started. So a Job either knows of the claim or
-// exists before it, and the claimant waits for such Jobs and then scans again.
+// A reservation is never written while a format Job is being started. So a format Job either respects the reservation
+// or is older, and EdgeFS waits for older Jobs and then scans again.
 type Registry struct {
 	Kube      *kube.Client
 	Namespace string
@@ -136,25 +140,27 @@ type Registry struct {
 	mu sync.RWMutex
 }
 
-// List reads the claims from the cache.
+// List reads the reservations from the cache.
 func (r *Registry) List(ctx context.Context) (Claims, error) { return r.list(ctx, r.Kube) }
 
 func (r *Registry) list(ctx context.Context, reader client.Reader) (Claims, error) {
 	var stored corev1.ConfigMapList
-	if err := reader.List(ctx, &stored, client.InNamespace(r.Namespace), client.MatchingLabels{"app": claimsApp}); err != nil {
-		return nil, fmt.Errorf("list the claims on disks: %w", err)
+	labels := client.MatchingLabels{"app": reservationsApp}
+	if err := reader.List(ctx, &stored, client.InNamespace(r.Namespace), labels); err != nil {
+		return nil, fmt.Errorf("list the reservations of disks: %w", err)
 	}
 	slices.SortFunc(stored.Items, func(a, b corev1.ConfigMap) int { return strings.Compare(a.Name, b.Name) })
-	claims := make(Claims, len(stored.Items))
+	all := make(Claims, len(stored.Items))
 	for i := range stored.Items {
-		if err := json.Unmarshal([]byte(stored.Items[i].Data[claimsKey]), &claims[i]); err != nil {
-			return nil, fmt.Errorf("the ConfigMap %s/%s holds no claim on disks; restore or delete it: %w", r.Namespace, stored.Items[i].Name, err)
+		if err := json.Unmarshal([]byte(stored.Items[i].Data[reservationKey]), &all[i]); err != nil {
+			return nil, fmt.Errorf("the ConfigMap %s/%s contains no valid reservation; restore or delete it: %w",
+				r.Namespace, stored.Items[i].Name, err)
 		}
 	}
-	return claims, nil
+	return all, nil
 }
 
-// Unchanged runs start, unless the claims are no longer those that the caller has judged by.
+// Unchanged runs start, unless the reservations differ from those that the caller's decision was based on.
 func (r *Registry) Unchanged(ctx context.Context, judged Claims, start func() error) error {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
@@ -168,58 +174,62 @@ func (r *Registry) Unchanged(ctx context.Context, judged Claims, start func() er
 	return start()
 }
 
-var errChanged = apierrors.NewConflict(corev1.Resource("configmaps"), claimsApp, errors.New("the claims on disks have changed"))
+var errChanged = apierrors.NewConflict(corev1.Resource("configmaps"), reservationsApp,
+	errors.New("the reservations of disks have changed"))
 
-// Take writes a claim on some of a node's devices, unless another cluster has got to one of them first.
-func (r *Registry) Take(ctx context.Context, claim Claim, devices []Device) error {
+// Take reserves some of a node's devices, unless another Cluster has already reserved one of them.
+func (r *Registry) Take(ctx context.Context, reservation Claim, devices []Device) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	claims, err := r.list(ctx, r.Kube.Live)
+	all, err := r.list(ctx, r.Kube.Live)
 	if err != nil {
 		return err
 	}
-	for _, d := range claims.Mark(claim.Node, devices, claim.Namespace) {
-		if d.ClaimedBy != "" && claim.holds(claim.Node, &d) {
+	for _, d := range all.Mark(reservation.Node, devices, reservation.Namespace) {
+		if d.ClaimedBy != "" && reservation.covers(reservation.Node, &d) {
 			return errChanged
 		}
 	}
-	return r.Save(ctx, claim)
+	return r.Save(ctx, reservation)
 }
 
-// Save writes a claim on disks that its cluster already has. One without disks is deleted.
-func (r *Registry) Save(ctx context.Context, claim Claim) error {
-	if len(claim.Disks) == 0 {
-		return r.Kube.RemoveNamed(ctx, r.Namespace, claim.name(), &corev1.ConfigMap{})
+// Save stores a reservation of disks that its Cluster already has. A reservation without disks is deleted.
+func (r *Registry) Save(ctx context.Context, reservation Claim) error {
+	if len(reservation.Disks) == 0 {
+		return r.Kube.RemoveNamed(ctx, r.Namespace, reservation.name(), &corev1.ConfigMap{})
 	}
-	text, err := json.Marshal(claim)
+	text, err := json.Marshal(reservation)
 	if err == nil {
 		_, err = kube.Apply(ctx, r.Kube, &corev1.ConfigMap{
-			ObjectMeta: metav1.ObjectMeta{Namespace: r.Namespace, Name: claim.name(), Labels: map[string]string{"app": claimsApp}},
-			Data:       map[string]string{claimsKey: string(text)},
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: r.Namespace, Name: reservation.name(), Labels: map[string]string{"app": reservationsApp},
+			},
+			Data: map[string]string{reservationKey: string(text)},
 		})
 	}
 	return err
 }
 
-// Leave turns a claim into one that only guards what is on its disks.
-func (r *Registry) Leave(ctx context.Context, claims Claims, claim Claim) error {
-	left := claims.Of(claim.Namespace, claim.Node, true)
-	left.Opaque = left.Opaque || claim.Opaque
-	for _, disk := range claim.Disks {
-		if !slices.ContainsFunc(left.Disks, func(d Disk) bool { return d.Path == disk.Path && slices.Equal(d.Links, disk.Links) }) {
+// Leave turns a reservation into one that only protects the data on its disks.
+func (r *Registry) Leave(ctx context.Context, all Claims, reservation Claim) error {
+	left := all.Of(reservation.Namespace, reservation.Node, true)
+	left.Opaque = left.Opaque || reservation.Opaque
+	for _, disk := range reservation.Disks {
+		same := func(d Disk) bool { return d.Path == disk.Path && slices.Equal(d.Links, disk.Links) }
+		if !slices.ContainsFunc(left.Disks, same) {
 			left.Disks = append(left.Disks, disk)
 		}
 	}
 	if err := r.Save(ctx, left); err != nil {
 		return err
 	}
-	claim.Disks = nil
-	return r.Save(ctx, claim)
+	reservation.Disks = nil
+	return r.Save(ctx, reservation)
 }
 
-// Sweep drops the disks that a scan has found wiped from the claims that were left on a node.
-func (r *Registry) Sweep(ctx context.Context, claims Claims, node string, devices []Device) (err error) {
-	for _, c := range claims {
+// Sweep drops the disks that a scan has found wiped from the reservations that were left behind on a node.
+func (r *Registry) Sweep(ctx context.Context, all Claims, node string, devices []Device) (err error) {
+	for _, c := range all {
 		if !c.Left || c.Opaque || c.Node != node {
 			continue
 		}
@@ -238,18 +248,21 @@ func (r *Registry) Formatting(ctx context.Context, node string) (string, error) 
 		return "", err
 	}
 	for i := range jobs.Items {
-		if job := &jobs.Items[i]; job.Annotations[AnnotationNode] == node && job.Annotations[AnnotationFormats] == "true" {
+		job := &jobs.Items[i]
+		if job.Annotations[AnnotationNode] == node && job.Annotations[AnnotationFormats] == "true" {
 			return job.Namespace + "/" + job.Name, nil
 		}
 	}
 	return "", nil
 }
 
-// Claimant is the namespace whose claim a ConfigMap holds, or "" if it holds none.
+// Claimant returns the namespace whose reservation a ConfigMap contains, or "" if it contains none.
 func Claimant(obj client.Object) string {
-	var claim Claim
-	if stored, ok := obj.(*corev1.ConfigMap); !ok || obj.GetLabels()["app"] != claimsApp || json.Unmarshal([]byte(stored.Data[claimsKey]), &claim) != nil {
+	var reservation Claim
+	stored, ok := obj.(*corev1.ConfigMap)
+	if !ok || obj.GetLabels()["app"] != reservationsApp ||
+		json.Unmarshal([]byte(stored.Data[reservationKey]), &reservation) != nil {
 		return ""
 	}
-	return claim.Namespace
+	return reservation.Namespace
 }

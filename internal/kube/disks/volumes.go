@@ -16,10 +16,10 @@ import (
 // A shorter id could occur in a device's name by chance.
 const minVolumeID = 12
 
-// Volumes are the PersistentVolumes, whose disks belong to someone else however blank they look.
+// Volumes are the PersistentVolumes, whose disks belong to someone else even if they look blank.
 type Volumes []corev1.PersistentVolume
 
-// ListVolumes is not cached: it is needed only when a Job starts or ends, and must then be current.
+// ListVolumes bypasses the cache. The list is needed only when a Job starts or ends, and must then be current.
 func ListVolumes(ctx context.Context, k *kube.Client) (Volumes, error) {
 	var list corev1.PersistentVolumeList
 	if err := k.Live.List(ctx, &list); err != nil {
@@ -28,7 +28,7 @@ func ListVolumes(ctx context.Context, k *kube.Client) (Volumes, error) {
 	return list.Items, nil
 }
 
-// Paths maps the paths that volumes use on a node to their names. Only the node can tell which lead to disks.
+// Paths maps the paths that volumes use on a node to the volumes' names. Only the node can resolve the paths.
 func (vs Volumes) Paths(node *corev1.Node) map[string]string {
 	paths := map[string]string{}
 	for i := range vs {
@@ -48,10 +48,12 @@ func (vs Volumes) Paths(node *corev1.Node) map[string]string {
 // selectsByName reports an affinity that CheckNodeAffinity cannot decide from labels, and that may therefore match.
 func selectsByName(pv *corev1.PersistentVolume) bool {
 	return pv.Spec.NodeAffinity != nil && pv.Spec.NodeAffinity.Required != nil &&
-		slices.ContainsFunc(pv.Spec.NodeAffinity.Required.NodeSelectorTerms, func(t corev1.NodeSelectorTerm) bool { return len(t.MatchFields) > 0 })
+		slices.ContainsFunc(pv.Spec.NodeAffinity.Required.NodeSelectorTerms, func(t corev1.NodeSelectorTerm) bool {
+			return len(t.MatchFields) > 0
+		})
 }
 
-// Mark marks the devices that are attached network volumes, which carry the volume's id in a link or a serial number.
+// Mark sets ClaimedBy on attached network volumes, which have the volume's id in a link or a serial number.
 func (vs Volumes) Mark(devices []Device) {
 	plain := strings.NewReplacer("-", "", "_", "", ".", "", ":", "")
 	for i := range devices {

@@ -25,3 +25,9 @@ func FuzzParseReport(f *testing.F) {
 		}
 	})
 }
+
+func TestReportMustBeWhole(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(ParseReport([]byte(ReportPrefix + `{"devices":[{"path":"/dev/sdb"`))).Error().To(HaveOccurred())
+	g.Expect(ParseReport([]byte("quoted " + ReportPrefix + "{}"))).Error().To(HaveOccurred())
+}

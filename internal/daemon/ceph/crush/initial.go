@@ -1,4 +1,4 @@
-// Package crush makes a cluster's first CRUSH map and says where OSDs go in it.
+// Package crush sets up a cluster's CRUSH root, and says where OSDs go in the CRUSH map.
 package crush
 
 import (
@@ -8,17 +8,18 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
 const (
-	// RecordConfigMap says that the first map was made.
+	// RecordConfigMap records that the root was set up.
 	RecordConfigMap = "rook-crush-config"
 
 	keyCreated = "initialCrushMapCreated"
-	// The record outlives a cluster, and must not speak for the next one in the namespace.
+	// The record outlives its cluster, so it names the cluster that it applies to.
 	annotationFSID = "rookery.io/fsid"
 )
 
@@ -34,21 +35,23 @@ func EnsureInitial(ctx context.Context, k *kube.Client, c scope.Cluster, client 
 	}
 
 	root := c.Spec.Storage.CrushRoot()
+	setUp := audit.As(ctx, audit.Changes, "CrushRootCreated", "CRUSH root "+root,
+		"set up the CRUSH root %s, because the spec places the OSDs under it", root)
 	if m.Bucket(root) == nil {
-		if err := client.AddBucket(ctx, root, "root"); err != nil {
+		if err := client.AddBucket(setUp, root, "root"); err != nil {
 			return err
 		}
 	}
-	// Ceph's own first rule already takes the root called default.
+	// Ceph's own first rule already uses the root named default.
 	if root != "default" {
-		if err := makeDefault(ctx, client, root); err != nil {
+		if err := makeDefault(setUp, client, root); err != nil {
 			return err
 		}
 	}
 
 	record = &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(RecordConfigMap), Data: map[string]string{keyCreated: "1"}}
 	kube.Annotate(record, annotationFSID, c.FSID)
-	_, err := kube.Apply(ctx, k, record)
+	_, err := kube.Apply(audit.Record(ctx), k, record)
 	return err
 }
 
@@ -67,8 +70,11 @@ func makeDefault(ctx context.Context, client *ceph.Client, root string) error {
 		return err
 	}
 	rule := m.Rule(name)
+	if rule == nil && audit.DryRun(ctx) {
+		rule = &ceph.Rule{}
+	}
 	if rule == nil {
-		return fmt.Errorf("the CRUSH rule %s is not there after it was created", name)
+		return fmt.Errorf("the CRUSH rule %s does not exist after it was created", name)
 	}
 	return client.SetConfig(ctx, option, strconv.Itoa(rule.ID))
 }

@@ -20,14 +20,14 @@ type Location []Step
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
-// BucketName spells a label's value as CRUSH allows.
+// BucketName replaces the characters of a label's value that CRUSH does not allow.
 func BucketName(value string) string { return notInName.ReplaceAllString(value, "-") }
 
 func levels() []string {
 	return []string{"chassis", "rack", "row", "pdu", "pod", "room", "datacenter", "zone", "region"}
 }
 
-// labelsOf lists the node labels for a level, with the current one first.
+// labelsOf lists the node labels for a level, with the current label first.
 func labelsOf(level string) []string {
 	if level == "zone" || level == "region" {
 		return []string{"topology.kubernetes.io/" + level, "failure-domain.beta.kubernetes.io/" + level}
@@ -93,18 +93,21 @@ func (l Location) Conflict(m *ceph.CrushMap) string {
 			other = m.Bucket(step.Name).Type
 		}
 		if other != "" && other != step.Type {
-			return fmt.Sprintf("%q would name both a %s and a %s in the CRUSH map; change the node's topology label or config.crushRoot", step.Name, other, step.Type)
+			return fmt.Sprintf("%q would name both a %s and a %s in the CRUSH map; "+
+				"change the node's topology label or config.crushRoot", step.Name, other, step.Type)
 		}
 	}
 	return ""
 }
 
-// Narrowest selects the nodes of the location's lowest bucket above the host, if it has one that nodes are labelled with.
+// Narrowest selects the nodes in the location's lowest bucket above the host. found is false if that is the root.
 func (l Location) Narrowest(nodes []corev1.Node) (requirement corev1.NodeSelectorRequirement, found bool) {
 	for _, level := range levels() {
 		if name := l.Name(level); name != "" {
-			requirement = corev1.NodeSelectorRequirement{Key: labelsOf(level)[0], Operator: corev1.NodeSelectorOpIn, Values: []string{name}}
-			// A bucket's name has lost the dots of the label's value, and older nodes have an older label.
+			requirement = corev1.NodeSelectorRequirement{
+				Key: labelsOf(level)[0], Operator: corev1.NodeSelectorOpIn, Values: []string{name},
+			}
+			// A bucket's name lacks the dots of the label's value, and older nodes have the deprecated label.
 			for i := range nodes {
 				for _, label := range labelsOf(level) {
 					if value := nodes[i].Labels[label]; BucketName(value) == name {
