@@ -1,6 +1,6 @@
 # A Debian with Go.
 ARG BUILDER_IMAGE=docker.io/library/golang:1.26-bookworm
-# Any image with a shell, Python 3.9 or later, wipefs, and librados and librbd 20.2.4 or later: older ones cannot read aes256k keys.
+# Any image with a shell, wipefs, and librados and librbd 20.2.4 or later: older ones cannot read aes256k keys.
 ARG CEPH_IMAGE=quay.io/ceph/ceph:v20.2.4
 
 FROM ${BUILDER_IMAGE} AS builder

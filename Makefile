@@ -141,7 +141,7 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	hack/apt-install.sh shellcheck mypy
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
-	mypy --strict --cache-dir bin/mypy --python-version $(PYTHON_VERSION) internal/daemon/ceph/workload/scripts internal/kube/disks/scripts test/scripts
+	mypy --strict --cache-dir bin/mypy --python-version $(PYTHON_VERSION) internal/daemon/ceph/workload/scripts test/scripts
 	mypy --strict --cache-dir bin/mypy --python-version $(PYTHON_VERSION) --no-site-packages --ignore-missing-imports test/e2e internal/plugin
 	mypy --strict --cache-dir bin/mypy hack/bench
 

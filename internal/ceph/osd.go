@@ -140,9 +140,15 @@ func (c *Client) RequireOSDRelease(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "osd require-osd-release", Release: name})
 }
 
-// NewOSD registers a UUID as an OSD, unless it is already registered.
-func (c *Client) NewOSD(ctx context.Context, uuid string) error {
-	return c.do(ctx, Command{Prefix: "osd new", UUID: uuid})
+// NewOSD registers a UUID as an OSD, unless it is already registered, and returns the OSD's id.
+func (c *Client) NewOSD(ctx context.Context, uuid string) (int, error) {
+	created, err := ask[struct {
+		ID *int `json:"osdid"`
+	}](ctx, c.mon, Command{Prefix: "osd new", UUID: uuid})
+	if err != nil || created.ID == nil {
+		return 0, cmp.Or(err, errors.New("ceph osd new: the reply has no id"))
+	}
+	return *created.ID, nil
 }
 
 // SetClass sets an OSD's device class. Ceph refuses if the OSD already has another class.

@@ -45,17 +45,26 @@ func (n *Node) Format(ctx context.Context, request device.FormatRequest) (device
 	var workers sync.WaitGroup
 	slots := make(chan struct{}, parallelFormats)
 	failures := make([]map[string]string, len(request.OSDs))
+	var untouched []string
 	for i, order := range request.OSDs {
+		if order.Done(request.FSID, before.Devices) {
+			continue
+		}
+		wipe, refusals := order.Check(request.FSID, before.Devices)
+		if len(refusals) > 0 {
+			failures[i], untouched = refusals, append(untouched, order.UUID)
+			continue
+		}
 		slots <- struct{}{}
 		workers.Go(func() {
-			failures[i] = n.formatOSD(ctx, request.FSID, order, before.Devices)
+			failures[i] = n.formatOSD(ctx, request.FSID, order, wipe)
 			<-slots
 		})
 	}
 	workers.Wait()
 
 	report, err := n.Scan(ctx, request.ScanRequest)
-	report.Failures = map[string]string{}
+	report.Failures, report.Untouched = map[string]string{}, untouched
 	for i, order := range request.OSDs {
 		maps.Copy(report.Failures, failures[i])
 		if len(failures[i]) == 0 && !order.Done(request.FSID, report.Devices) {
@@ -93,15 +102,8 @@ func validate(request device.FormatRequest) error {
 	return nil
 }
 
-// formatOSD returns its failures by device path.
-func (n *Node) formatOSD(ctx context.Context, fsid string, o device.Order, devices []device.Device) map[string]string {
-	if o.Done(fsid, devices) {
-		return nil
-	}
-	wipe, refusals := o.Check(fsid, devices)
-	if len(refusals) > 0 {
-		return refusals
-	}
+// formatOSD wipes the devices that Order.Check has returned, and runs mkfs. It returns its failures by device path.
+func (n *Node) formatOSD(ctx context.Context, fsid string, o device.Order, wipe []device.Device) map[string]string {
 	data := o.Devices[device.Data].Path
 	key := findKey(read(n.path(keyringFile)), o.ID)
 	if key == "" {

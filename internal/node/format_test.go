@@ -54,6 +54,18 @@ func TestFormatMakesWhatItCanAndOnlyOnce(t *testing.T) {
 	}
 }
 
+func TestFormatReportsOnlyRefusedOSDsAsUntouched(t *testing.T) {
+	f := newFakeNode(t)
+	f.log = io.Discard
+	f.disk("sda", smallDisk)
+	f.disk("sdb", smallDisk)
+	request := device.FormatRequest{FSID: fsid, OSDs: []device.Order{f.order(1, "sda"), f.order(2, "sdb")}}
+	f.write("sdb", 0, osdLabel(7, "another"))
+	f.program("ceph-osd", "exit 1")
+	f.Expect(f.Format(t.Context(), request)).To(SatisfyAll(
+		HaveField("Failures", HaveLen(2)), HaveField("Untouched", ConsistOf(uuidOf(2)))))
+}
+
 func TestFormatOnPVCsNeedsNoMountOfTheNode(t *testing.T) {
 	f := newFakeNode(t)
 	f.disk("rbd0", smallDisk)

@@ -111,7 +111,7 @@ func (n *Node) identities(whole string) []string {
 	}
 	for _, name := range []string{"wwid", "device/wwid", "serial"} {
 		if serial := read(whole, name); longSerial.MatchString(serial) && !commonSerial.MatchString(serial) {
-			found = append(found, "serial:"+serial+":"+read(whole, "size"))
+			found = append(found, device.SerialPrefix+serial+":"+read(whole, "size"))
 		}
 	}
 	return found

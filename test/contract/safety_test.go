@@ -22,11 +22,12 @@ func osdLifeCycle(ctx context.Context, g *WithT, c cluster) {
 		g.Expect(err).NotTo(HaveOccurred())
 		return slices.DeleteFunc(m.OSDs, func(o ceph.OSD) bool { return o.UUID != id })
 	}
-	for range 2 {
-		g.Expect(c.NewOSD(ctx, id)).To(Succeed())
-	}
+	number, err := c.NewOSD(ctx, id)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(c.NewOSD(ctx, id)).To(Equal(number))
 	g.Eventually(read).Should(ConsistOf(And(HaveField("Up", 0), HaveField("UpFrom", BeZero()))))
 	o := &read()[0]
+	g.Expect(o.ID).To(Equal(number))
 
 	g.Expect(c.SetClass(ctx, o, "hdd")).To(Succeed())
 	g.Expect(c.SetClass(ctx, o, "ssd")).To(MatchError(syscall.EBUSY))

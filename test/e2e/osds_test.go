@@ -64,7 +64,7 @@ func osds() {
 		Patch(cluster, `{"spec":{"removeOSDsIfOutAndSafeToRemove":true}}`)
 		onNode("n2", "rm "+loop("n2", 4))
 		Expect(API.Delete(ctx, &pods(client.MatchingLabels{"ceph-osd-id": fmt.Sprint(*victim.OSD)})[0])).To(Succeed())
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("no disk holds"))
+		Eventually(Condition(cluster, "Degraded")).Should(Saying("no disk contains"))
 		// As Ceph itself would after ten minutes.
 		Expect(asAdmin(fmt.Sprint("ceph osd out ", *victim.OSD))()).Error().NotTo(HaveOccurred())
 		Eventually(Exists(&appsv1.Deployment{ObjectMeta: named(fmt.Sprint("rook-ceph-osd-", *victim.OSD))})).Should(BeFalse())

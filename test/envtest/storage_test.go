@@ -7,7 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
 )
@@ -92,6 +95,19 @@ var _ = Describe("Storage", func() {
 		Expect(API.Delete(ctx, lost)).To(Succeed())
 		Eventually(Exists(lost), "5s").Should(BeTrue())
 		Expect(s.formatted()).To(HaveLen(3))
+	})
+
+	It("says how to fix an operator's image that the Jobs cannot pull, and goes on once it is fixed", func() {
+		settings := Create(&corev1.ConfigMap{
+			ObjectMeta: site{harness.Namespace}.meta(operator.SettingsConfigMap),
+			Data:       map[string]string{"ROOKERY_NODE_IMAGE": harness.ImageMissing},
+		})
+		DeferCleanup(func() error { return client.IgnoreNotFound(API.Delete(ctx, settings)) })
+		Eventually(op.Log).Should(ContainSubstring(harness.ImageMissing))
+		cluster := newSite().cluster()
+		Eventually(Condition(cluster, "Ready")).Should(Saying(harness.ImageMissing, "set ROOKERY_NODE_IMAGE"))
+		Expect(API.Delete(ctx, settings)).To(Succeed())
+		AwaitReady(cluster)
 	})
 
 	It("skips a node that the placement does not tolerate, until it does", func() {

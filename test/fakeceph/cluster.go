@@ -196,7 +196,9 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 		c.fsWrites(), c.rbdWrites(),
 	} {
 		if write, ok := group[cmd.Prefix]; ok && cmd.IsWrite() {
-			if err := write(cmd); err != nil || c.users[cmd.Entity].Key == "" {
+			if err := write(cmd); err == nil && cmd.Prefix == "osd new" {
+				return fmt.Appendf(nil, `{"osdid":%d}`, c.newOSD(cmd.UUID)), nil
+			} else if err != nil || c.users[cmd.Entity].Key == "" {
 				return nil, err
 			}
 			return c.authReads()["auth get"](cmd)

@@ -14,14 +14,21 @@ import (
 // DiskKiB is the size of every OSD.
 const DiskKiB = 1 << 24
 
-// NewOSD registers an OSD as ceph-volume does, and returns its id, which is the lowest free id.
+// NewOSD registers an OSD with its class and key, and returns its id, which is the lowest free id.
 func (c *Cluster) NewOSD(uuid, class string) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.newOSD(uuid, class)
+	id := c.newOSD(uuid)
+	c.device(id).Class = class
+	c.addUser(fmt.Sprint("osd.", id), nil, "")
+	return id
 }
 
-func (c *Cluster) newOSD(uuid, class string) int {
+func (c *Cluster) device(id int) *ceph.CrushDevice {
+	return &c.crush.Devices[slices.IndexFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == id })]
+}
+
+func (c *Cluster) newOSD(uuid string) int {
 	if i := slices.IndexFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.UUID == uuid }); i >= 0 {
 		return c.osdMap.OSDs[i].ID
 	}
@@ -30,8 +37,7 @@ func (c *Cluster) newOSD(uuid, class string) int {
 		id++
 	}
 	c.osdMap.OSDs = slices.Insert(c.osdMap.OSDs, id, ceph.OSD{ID: id, UUID: uuid, In: 1})
-	c.crush.Devices = append(c.crush.Devices, ceph.CrushDevice{ID: id, Class: class})
-	c.addUser(fmt.Sprint("osd.", id), nil, "")
+	c.crush.Devices = append(c.crush.Devices, ceph.CrushDevice{ID: id})
 	return id
 }
 
@@ -167,10 +173,10 @@ func (c *Cluster) osdWrites() writes {
 			}
 			return nil
 		},
-		"osd new": func(cmd ceph.Command) error { c.newOSD(cmd.UUID, ""); return nil },
+		"osd new": func(cmd ceph.Command) error { c.newOSD(cmd.UUID); return nil },
 		"osd crush set-device-class": func(cmd ceph.Command) error {
 			id := c.osd(cmd.IDs[0]).ID
-			device := &c.crush.Devices[slices.IndexFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == id })]
+			device := c.device(id)
 			if device.Class != "" && device.Class != cmd.Class {
 				return fail(syscall.EBUSY, "osd.%d already has the class '%s'", id, device.Class)
 			}

@@ -139,6 +139,12 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	case image == ImageMissing:
 		r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
 		return
+	case slices.ContainsFunc(pod.Spec.InitContainers, func(c corev1.Container) bool { return c.Image == ImageMissing }):
+		waiting := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}}
+		pod = pod.DeepCopy()
+		pod.Status.InitContainerStatuses = []corev1.ContainerStatus{{Name: pod.Spec.InitContainers[0].Name, Image: ImageMissing, State: waiting}}
+		r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PodInitializing"}})
+		return
 	case job.Labels[edgefs.LabelPart] != "":
 		end = r.runEdgeJob(job, pod, first)
 	case image == ImageNotCeph:
@@ -177,40 +183,70 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	r.report(ctx, pod, corev1.PodSucceeded, corev1.ContainerState{Terminated: end})
 }
 
-// provision formats whatever it is told to, with none of the real script's checks, so that the operator's own are tested.
+// provision formats whatever it is told to, with few of rookery-node's checks, so that the operator's own are tested.
 func (r *round) provision(pod *corev1.Pod) []byte {
-	var request osd.Request
-	if err := json.Unmarshal([]byte(env(pod, disks.EnvRequest)), &request); err != nil {
+	var request struct {
+		device.FormatRequest
+		// Format is what release 3cef81a asks ceph-volume for.
+		Format []struct{ Path, DeviceClass string }
+	}
+	if err := json.Unmarshal([]byte(env(pod, device.EnvRequest)), &request); err != nil {
 		return nil
 	}
-	devices := r.site.Disks[pod.Spec.NodeName]
-	for i := range devices {
-		d := &devices[i]
+	node := pod.Spec.NodeName
+	report := device.Report{Devices: r.site.Disks[node], Files: r.site.Files[node], Failures: map[string]string{}}
+	for i := range report.Devices {
+		d := &report.Devices[i]
 		if volume, ok := request.Volumes[d.Path]; ok {
 			d.ClaimedBy = "the PersistentVolume " + volume
 		}
-		if at := slices.IndexFunc(request.Format, func(o osd.Order) bool { return o.Path == d.Path }); at >= 0 {
-			id := uuid.NewString()
-			d.Label = &disks.Label{UUID: id, FSID: env(pod, "ROOK_FSID"), ID: fmt.Sprint(r.site.Ceph.NewOSD(id, request.Format[at].DeviceClass)), Complete: true}
-			r.site.Formatted = append(r.site.Formatted, pod.Spec.NodeName+" "+d.Path)
+		for _, old := range request.Format {
+			if id := uuid.NewString(); old.Path == d.Path {
+				number := r.site.Ceph.NewOSD(id, old.DeviceClass)
+				d.Label = r.mkfs(node+" "+d.Path, env(pod, "ROOK_FSID"), device.Order{UUID: id, ID: number}, &report)
+			}
 		}
 	}
-	return logOf(disks.Report{Devices: devices, Files: r.site.Files[pod.Spec.NodeName]})
-}
-
-// provisionVolumes does the same for a pod's claims.
-func (r *round) provisionVolumes(pod *corev1.Pod) []byte {
-	var report disks.Report
-	for _, volume := range pod.Spec.Volumes {
-		if claim := volume.PersistentVolumeClaim; claim != nil {
-			if id := env(pod, osd.EnvVolumeOSD); id != "" {
-				r.site.Volumes[claim.ClaimName] = &disks.Label{UUID: env(pod, "ROOK_OSD_UUID"), FSID: env(pod, "ROOK_FSID"), ID: id, Complete: true}
-				r.site.Formatted = append(r.site.Formatted, claim.ClaimName)
-			}
-			report.Devices = append(report.Devices, disks.Device{Path: osd.VolumePath(volume.Name), Type: "disk", Size: 1 << 34, Label: r.site.Volumes[claim.ClaimName]})
+	for _, order := range request.OSDs {
+		path := order.Devices[device.Data].Path
+		if i := slices.IndexFunc(report.Devices, func(d device.Device) bool { return d.Path == path }); i < 0 {
+			report.Failures[path], report.Untouched = "the device is gone", append(report.Untouched, order.UUID)
+		} else if !order.Done(request.FSID, report.Devices) {
+			report.Devices[i].Label = r.mkfs(node+" "+path, request.FSID, order, &report)
 		}
 	}
 	return logOf(report)
+}
+
+// provisionVolumes does the same for a pod's PVCs.
+func (r *round) provisionVolumes(pod *corev1.Pod) []byte {
+	var request device.FormatRequest
+	if err := json.Unmarshal([]byte(env(pod, device.EnvRequest)), &request); err != nil {
+		return nil
+	}
+	report := device.Report{Failures: map[string]string{}}
+	for _, volume := range pod.Spec.Volumes {
+		if pvc := volume.PersistentVolumeClaim; pvc != nil {
+			d := device.Device{Path: device.PVCPrefix + volume.Name, Type: "disk", Size: 1 << 34}
+			d.Label = r.site.Volumes[pvc.ClaimName]
+			if len(request.OSDs) > 0 && !request.OSDs[0].Done(request.FSID, []device.Device{d}) {
+				d.Label = r.mkfs(pvc.ClaimName, request.FSID, request.OSDs[0], &report)
+				r.site.Volumes[pvc.ClaimName] = d.Label
+			}
+			report.Devices = append(report.Devices, d)
+		}
+	}
+	return logOf(report)
+}
+
+// mkfs returns the label that formatting leaves on a device.
+func (r *round) mkfs(name, fsid string, order device.Order, report *device.Report) *device.Label {
+	if slices.Contains(r.site.MkfsFails, name) {
+		report.Failures[order.Devices[device.Data].Path] = "ceph-osd --mkfs failed"
+		return &device.Label{UUID: order.UUID}
+	}
+	r.site.Formatted = append(r.site.Formatted, name)
+	return &device.Label{UUID: order.UUID, FSID: fsid, ID: fmt.Sprint(order.ID), Complete: true}
 }
 
 func logOf(report disks.Report) []byte {
@@ -295,13 +331,13 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 
 // destroy wipes a node's disks of one cluster. With the last of them, that cluster is gone.
 func (r *round) destroy(pod *corev1.Pod) {
-	var request cleanup.Request
-	if json.Unmarshal([]byte(env(pod, disks.EnvRequest)), &request) != nil {
+	var request device.WipeRequest
+	if json.Unmarshal([]byte(env(pod, device.EnvRequest)), &request) != nil {
 		return
 	}
 	devices := r.site.Disks[pod.Spec.NodeName]
 	for i := range devices {
-		if devices[i].Label != nil && devices[i].Label.FSID == request.FSID {
+		if request.Covers(&devices[i]) {
 			devices[i].Label = nil
 		}
 	}

@@ -68,6 +68,8 @@ type Site struct {
 	Bad string
 	// Formatted lists "node path" for every device that was formatted.
 	Formatted []string
+	// MkfsFails lists the devices, named as in Formatted, on which formatting stops after the first label.
+	MkfsFails []string
 	// Wiped lists the nodes that a cleanup has run on, and Restores counts the mon maps that were rewritten.
 	Wiped    []string
 	Restores int

@@ -101,6 +101,8 @@ var _ = It("A cluster of the last release, with Jobs in flight, is taken over wi
 	}
 	Expect(site().Stops).To(BeEmpty())
 	now := secrets()
+	Expect(now).NotTo(HaveKey("rook-ceph-osd-bootstrap-keyring"))
+	delete(keys, "rook-ceph-osd-bootstrap-keyring")
 	for name, data := range keys {
 		for key, value := range data {
 			Expect(bytes.Equal(now[name][key], value)).To(BeTrue(), "%s of the Secret %s has changed", key, name)

@@ -19,7 +19,7 @@ class Load(Sandbox):
         self.assertEqual(sys.version_info[:2], (3, 9), "run these tests with make test-scripts")
 
     def test_every_script_loads(self) -> None:
-        self.assertIn("discover.py", [script.name for script in SCRIPTS])
+        self.assertIn("locate.py", [script.name for script in SCRIPTS])
         self.env.update(ROOKERY_REQUEST='{"name": "s3"}', ROOK_CEPH_ID="a")
         (self.scripts / "rados.py").write_text(FAKE_RADOS)
         (self.scripts / "cephfs.py").touch()

@@ -19,7 +19,7 @@ class Start(Sandbox):
         data = self.root / "var/lib/ceph/osd/ceph-a"
         data.mkdir(parents=True)
         (self.root / "disk").touch()
-        (self.scripts / "disks.py").write_text(f"print({str(self.root / 'disk')!r})")
+        (self.scripts / "locate.py").write_text(f"print({str(self.root / 'disk')!r})")
         self.program("ceph-bluestore-tool", f"echo uuid >{data}/fsid")
 
     def use_network(self, of_host: bool) -> None:

@@ -1,54 +1,85 @@
 package disks
 
 import (
-	"embed"
+	"context"
+	"encoding/json"
 	"fmt"
-	"io/fs"
-	"path"
+	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/job"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 const (
-	// EnvRequest hands a Job its input.
-	EnvRequest = "ROOKERY_REQUEST"
 	// AnnotationNode names the Node that a Job is for.
 	AnnotationNode = "rookery.io/node"
 	// AnnotationFormats is "true" on a Job that formats blank disks.
 	AnnotationFormats = "rookery.io/formats"
+
+	programDir = "/rookery/bin"
+	logTimeout = 10 * time.Second
 )
 
-// Scan is the input of discover.py.
-type Scan struct {
-	// Volumes maps the paths of PersistentVolumes to their names.
-	Volumes map[string]string `json:"volumes,omitempty"`
-	// Files is a pattern for files to report, below the node's Folder.
-	Folder string `json:"folder,omitempty"`
-	Files  string `json:"files,omitempty"`
+// Request is the input of one of rookery-node's commands.
+type Request interface {
+	device.ScanRequest | device.FormatRequest | device.WipeRequest
 }
 
-//go:embed scripts/*.py
-var scripts embed.FS
-
-// Scripts is the data of a ConfigMap with the scanner, and with the folder "scripts" of each other file system.
-func Scripts(others ...fs.FS) (map[string]string, error) {
-	data := map[string]string{}
-	for _, source := range append(others, scripts) {
-		names, err := fs.Glob(source, "scripts/*")
-		for i := 0; i < len(names) && err == nil; i++ {
-			var text []byte
-			text, err = fs.ReadFile(source, names[i])
-			data[path.Base(names[i])] = string(text)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("read the embedded scripts: %w", err)
-		}
+// Run makes a pod's main container run a command of rookery-node, as root. The pod also needs Install.
+func Run[R Request](pod *corev1.PodSpec, command string, request R) {
+	input, _ := json.Marshal(request) //nolint:errchkjson // plain structs
+	main := &pod.Containers[0]
+	main.Command = []string{programDir + "/rookery-node", command}
+	main.Env = append(main.Env, corev1.EnvVar{Name: device.EnvRequest, Value: kube.Literal(string(input))})
+	if main.SecurityContext == nil {
+		main.SecurityContext = &corev1.SecurityContext{RunAsUser: new(int64(0))}
 	}
-	return data, nil
 }
 
-// HostRoot shows the scanner the node's files, and the volumes that are mounted there.
+// Install adds the init container that copies rookery-node from the operator's image. Hash the pod before calling
+// Install, so that an upgrade of the operator replaces no Job.
+func Install(pod *corev1.PodSpec, image string) {
+	main, mount := &pod.Containers[0], corev1.VolumeMount{Name: "rookery-node", MountPath: programDir}
+	pod.InitContainers = []corev1.Container{{
+		Name: job.InstallContainer, Image: image, ImagePullPolicy: corev1.PullIfNotPresent,
+		Command: []string{"/rookery-node", "install", programDir}, VolumeMounts: []corev1.VolumeMount{mount},
+		// A ResourceQuota can require resources of every container. Equal resources add nothing to the pod's total.
+		Resources: main.Resources,
+		SecurityContext: &corev1.SecurityContext{
+			RunAsUser: new(int64(65532)), RunAsNonRoot: new(true), ReadOnlyRootFilesystem: new(true),
+			AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+		},
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+	}}
+	mount.ReadOnly = true
+	main.VolumeMounts = append(main.VolumeMounts, mount)
+	// The volume is in memory, because a node may mount the kubelet's directory with noexec.
+	source := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}
+	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: source})
+}
+
+// HostRoot shows rookery-node the node's files, and the volumes that are mounted there.
 func HostRoot() (corev1.VolumeMount, corev1.VolumeSource) {
-	return corev1.VolumeMount{Name: "host", MountPath: "/rookery/host", ReadOnly: true, MountPropagation: new(corev1.MountPropagationHostToContainer)},
-		corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/"}}
+	mount := corev1.VolumeMount{
+		Name: "host", MountPath: "/rookery/host", ReadOnly: true,
+		MountPropagation: new(corev1.MountPropagationHostToContainer),
+	}
+	return mount, corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/"}}
+}
+
+// ReadReport returns the report in the log of a Job's pod, and the output before the report.
+func ReadReport(ctx context.Context, k *kube.Client, pod *corev1.Pod) (report device.Report, output string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, logTimeout)
+	defer cancel()
+	log, err := k.Logs(ctx, pod)
+	if err != nil {
+		return report, "", fmt.Errorf("its log cannot be read: %w", err)
+	}
+	output, _, _ = strings.Cut(string(log), device.ReportPrefix)
+	report, err = device.ParseReport(log)
+	return report, output, err
 }

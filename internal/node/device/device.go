@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// SerialPrefix starts an identity that comes from a serial number, and so stays the same after a reboot.
+const SerialPrefix = "serial:"
+
 // Device is what a scan found out about a block device.
 type Device struct {
 	Path       string   `json:"path"`

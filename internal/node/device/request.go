@@ -72,6 +72,8 @@ type Report struct {
 	Devices []Device `json:"devices"`
 	// Failures say why devices could not be formatted, by path.
 	Failures map[string]string `json:"failures,omitempty"`
+	// Untouched has the UUIDs of the OSDs that were refused before anything was written for them.
+	Untouched []string `json:"untouched,omitempty"`
 	// Files has the contents of the requested files, by their paths on the node.
 	Files map[string]string `json:"files,omitempty"`
 }

@@ -141,7 +141,7 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 		Client: v.client, Health: v.status.Health, Mons: v.mons, OSDs: v.osds, Versions: v.versions,
 	}, s.st, s.r)
 	keys.Ensure(ctx, k, c, snap, s.id, &keys.View{
-		Client: v.client, Mons: v.mons, Quorum: v.status.Quorum, OSDs: v.osds.OSDs,
+		Client: v.client, Mons: v.mons, Quorum: v.status.Quorum, OSDs: osd.WithoutPending(v.osds.OSDs, snap),
 		Upgraded: upgraded, RollingOut: s.st.Rollout != nil,
 	}, s.st, s.r)
 	s.r.ReadyMessage = fmt.Sprintf("Ceph runs with %s, %s and %s", status.Count(len(s.mons.Mons), "mon"),

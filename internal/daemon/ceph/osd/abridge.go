@@ -1,7 +1,6 @@
 package osd
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,11 +11,12 @@ import (
 const (
 	// With the longest conditions, this keeps the whole status under 256 KiB.
 	maxDeviceBytes = 160 << 10
-	// What JSON adds to a device's texts.
+	// deviceOverhead is the number of bytes that JSON adds to a device's texts.
 	deviceOverhead = 56
 )
 
-// abridge leaves devices out of a status that would be too long: first those that need nobody's attention, and from the last node backwards.
+// abridge leaves devices out of a status that would be too long. It starts with the devices that need no attention,
+// and works from the last node backwards.
 func abridge(nodes []cephv1.NodeStatus) {
 	size := func(d *cephv1.DeviceStatus) int { return len(d.Name) + len(d.UUID) + len(d.Message) + deviceOverhead }
 	excess := -maxDeviceBytes
@@ -27,7 +27,8 @@ func abridge(nodes []cephv1.NodeStatus) {
 	}
 	omitted := map[int]int{}
 	for _, state := range []cephv1.DeviceState{
-		cephv1.DeviceNotSelected, cephv1.DeviceOSD, cephv1.DevicePending, cephv1.DeviceRefused, cephv1.DeviceNotFound, cephv1.DeviceFailed,
+		cephv1.DeviceNotSelected, cephv1.DeviceOSD, cephv1.DevicePending,
+		cephv1.DeviceRefused, cephv1.DeviceNotFound, cephv1.DeviceFailed,
 	} {
 		for i := len(nodes) - 1; i >= 0 && excess > 0; i-- {
 			nodes[i].Devices = slices.DeleteFunc(nodes[i].Devices, func(d cephv1.DeviceStatus) bool {
@@ -40,6 +41,7 @@ func abridge(nodes []cephv1.NodeStatus) {
 		}
 	}
 	for i, count := range omitted {
-		nodes[i].Message = strings.TrimPrefix(fmt.Sprintf("%s; %s left out for space", nodes[i].Message, status.Count(count, "device")), "; ")
+		note := status.Count(count, "device") + " left out for space"
+		nodes[i].Message = strings.TrimPrefix(nodes[i].Message+"; "+note, "; ")
 	}
 }

@@ -17,7 +17,9 @@ func TestAbridgeKeepsProblems(t *testing.T) {
 		for n := range count {
 			node := cephv1.NodeStatus{Name: fmt.Sprint("node-", n), State: cephv1.NodeScanned}
 			for d := range 10 {
-				node.Devices = append(node.Devices, cephv1.DeviceStatus{Name: fmt.Sprint("/dev/nvme", d), State: cephv1.DeviceOSD, OSD: new(10*n + d), UUID: strings.Repeat("u", 36)})
+				node.Devices = append(node.Devices, cephv1.DeviceStatus{
+					Name: fmt.Sprint("/dev/nvme", d), State: cephv1.DeviceOSD, OSD: new(10*n + d), UUID: strings.Repeat("u", 36),
+				})
 			}
 			node.Devices = append(node.Devices, cephv1.DeviceStatus{Name: "/dev/sda", State: cephv1.DeviceNotSelected},
 				cephv1.DeviceStatus{Name: "/dev/sdb", State: cephv1.DeviceFailed, Message: "input/output error"})

@@ -11,12 +11,12 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 )
 
-// Describe gives an OSD's UUID and place, by its Deployment or else the status. Both are "" if neither has it.
+// Describe returns an OSD's UUID and place, from its Deployment or else the status. Both are "" for an unknown OSD.
 func Describe(c scope.Cluster, snap *scope.Snapshot, n scope.Name) (uuid, where string) {
 	if d := snap.DeploymentOf(n); d != nil && d.Labels[LabelClaim] != "" {
-		return workload.EnvOf(d, envUUID), "the claim " + d.Labels[LabelClaim]
+		return workload.OSDUUID(d), "the PVC " + d.Labels[LabelClaim]
 	} else if d != nil {
-		uuid, where = workload.EnvOf(d, envUUID), "node "+siteOf(d).hostname
+		uuid, where = workload.OSDUUID(d), "node "+workload.PinnedNode(d)
 	}
 	for _, node := range ptr.Deref(c.Object.Status.Storage, cephv1.StorageStatus{}).Nodes {
 		for _, d := range node.Devices {

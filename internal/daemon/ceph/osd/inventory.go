@@ -1,9 +1,12 @@
 package osd
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,48 +15,128 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/job"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 const (
 	inventoryApp = "rookery-devices"
 	inventoryKey = "inventory.json"
+	// If a Job's log cannot be read for this long, the node is scanned again.
+	logPatience = time.Minute
 )
 
-// inventory is a node's last report. It is only a copy of what is on the disks: without it, the node is scanned again.
+// inventory stores a node's last report. If it is lost, the node is scanned again.
 type inventory struct {
-	disks.Report
+	device.Report
 	Node string `json:"node"`
-	// Request is the digest of the selection that it was made for.
+	// Request is the hash of the selection that the scan was made for.
 	Request string `json:"request"`
 	BootID  string `json:"bootID,omitempty"`
-	// Left is the digest of EdgeFS's left claims when the Job was created.
+	// Left is the hash of the reservations that EdgeFS had left behind when the Job was created.
 	Left string `json:"left,omitempty"`
-	// Job is the one that reported this.
+	// Job is the Job that made the report.
 	Job  types.UID `json:"job,omitempty"`
 	Time time.Time `json:"time"`
-	// Error says why the last Job gave no report. Devices are then from the one before.
+	// Error says why the last Job gave no report. Devices then come from an earlier Job.
 	Error string `json:"error,omitempty"`
-	// Setbacks counts the Jobs that have gone wrong since one last formatted all that it was given.
+	// Setbacks counts the Jobs with failures since a Job last formatted all of its disks.
 	Setbacks int `json:"setbacks,omitempty"`
+	// Unfinished repeats the UUIDs of the node's pending OSDs for the cleanup, which runs without the mons.
+	Unfinished []string `json:"unfinished,omitempty"`
 }
 
 func loadInventories(ctx context.Context, k *kube.Client, c scope.Cluster) (map[string]*inventory, error) {
 	var stored corev1.ConfigMapList
-	if err := k.List(ctx, &stored, client.InNamespace(c.Namespace), client.MatchingLabels{scope.LabelApp: inventoryApp}); err != nil {
+	labels := client.MatchingLabels{scope.LabelApp: inventoryApp}
+	if err := k.List(ctx, &stored, client.InNamespace(c.Namespace), labels); err != nil {
 		return nil, fmt.Errorf("list the nodes' inventories: %w", err)
 	}
 	inventories := map[string]*inventory{}
 	for i := range stored.Items {
 		record, inv := &stored.Items[i], &inventory{}
-		// One that an earlier CephCluster left is about to be collected.
+		// The inventory of an earlier CephCluster is about to be garbage-collected.
 		if metav1.IsControlledBy(record, c.Object) && json.Unmarshal([]byte(record.Data[inventoryKey]), inv) == nil {
 			inventories[inv.Node] = inv
 		}
 	}
 	return inventories, nil
+}
+
+func (p *provisioner) saveInventory(ctx context.Context, inv *inventory) error {
+	text, err := json.Marshal(inv)
+	if err != nil {
+		return err
+	}
+	meta := p.c.Owner().Meta(kube.FitName(inventoryApp+"-"+inv.Node), map[string]string{scope.LabelApp: inventoryApp})
+	record := &corev1.ConfigMap{ObjectMeta: meta, Data: map[string]string{inventoryKey: string(text)}}
+	_, err = kube.Apply(audit.Record(ctx), p.kube, record)
+	return err
+}
+
+// collect stores the result of a node's finished Job as the node's inventory, and then deletes the Job.
+func (p *provisioner) collect(ctx context.Context, j job.State) (*inventory, error) {
+	inv, name := cmp.Or(p.inventories[nodeOf(j)], &inventory{}), j.Object.Name
+	if inv.Job != j.Object.UID {
+		report, errReport := p.readReport(ctx, j)
+		if errReport != nil && p.snap.Now.Sub(finishedAt(j)) < logPatience {
+			return nil, fmt.Errorf("the Job %s has finished, but %w", name, errReport)
+		}
+		volumes, err := p.persistentVolumes()
+		if err != nil {
+			return nil, err
+		}
+		volumes.Mark(report.Devices)
+		inv = inv.next(j, report, errReport, p.snap.Now)
+		if err := p.saveInventory(ctx, inv); err != nil {
+			return nil, err
+		}
+		// The next attempt replaces these failures in the status, so they get an Event too.
+		for path, why := range inv.Failures {
+			audit.Warn(ctx, "FormatFailed", inv.Node+" "+path, "%s on node %s was not formatted: %s", path, inv.Node, why)
+		}
+		if inv.Error != "" {
+			audit.Warn(ctx, "JobFailed", "Job "+name, "the Job %s failed: %s", name, inv.Error)
+		}
+	}
+	return inv, p.kube.Remove(audit.Record(ctx), j.Object)
+}
+
+// next returns the inventory after a Job, which has given either a report or an error.
+func (inv *inventory) next(j job.State, report device.Report, err error, now time.Time) *inventory {
+	notes := j.Object.Annotations
+	next := &inventory{
+		Report: report, Node: nodeOf(j), Request: notes[job.AnnotationInput], BootID: notes[annotationBootID],
+		Left: notes[annotationLeft], Job: j.Object.UID, Time: now.UTC().Truncate(time.Second), Setbacks: inv.Setbacks,
+	}
+	switch {
+	case err != nil:
+		next.Error, next.Devices, next.Setbacks = err.Error(), inv.Devices, inv.Setbacks+1
+	case len(report.Failures) > 0:
+		next.Setbacks++
+	case formats(j):
+		next.Setbacks = 0
+	}
+	next.Untouched = slices.Concat(inv.Untouched, report.Untouched)
+	next.Unfinished = slices.DeleteFunc(slices.Clone(inv.Unfinished), func(uuid string) bool {
+		d := findLabel(next.Devices, uuid)
+		return d != nil && d.Label.Complete
+	})
+	return next
+}
+
+// findLabel returns the device that contains an OSD's label, or nil.
+func findLabel(devices []device.Device, uuid string) *device.Device {
+	for i := range devices {
+		if d := &devices[i]; d.Label != nil && d.Label.UUID == uuid {
+			return d
+		}
+	}
+	return nil
 }
 
 // Nodes names every node that may have one of the cluster's disks.
@@ -63,7 +146,7 @@ func Nodes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sna
 		names = append(names, name)
 	}
 	for _, d := range snap.DeploymentsOf(cephv1.ComponentOSD) {
-		names = append(names, siteOf(d).hostname)
+		names = append(names, workload.PinnedNode(d))
 	}
 	for _, n := range storageNodes(c, snap) {
 		if n.listed || n.usable() {
@@ -73,14 +156,19 @@ func Nodes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sna
 	return names, err
 }
 
-func (inv *inventory) save(ctx context.Context, k *kube.Client, c scope.Cluster) error {
-	text, err := json.Marshal(inv)
-	if err != nil {
-		return err
+// Unfinished lists the UUIDs of the OSDs that may be half formatted. It works without the mons.
+func Unfinished(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) ([]string, error) {
+	inventories, errNodes := loadInventories(ctx, k, c)
+	volumes, errVolumes := loadVolumes(ctx, k, c, snap)
+	var uuids []string
+	for _, inv := range inventories {
+		uuids = append(uuids, inv.Unfinished...)
 	}
-	_, err = kube.Apply(ctx, k, &corev1.ConfigMap{
-		ObjectMeta: c.Owner().Meta(kube.FitName(inventoryApp+"-"+inv.Node), map[string]string{scope.LabelApp: inventoryApp}),
-		Data:       map[string]string{inventoryKey: string(text)},
-	})
-	return err
+	for _, v := range volumes {
+		if v.pending() {
+			uuids = append(uuids, v.state.UUID)
+		}
+	}
+	slices.Sort(uuids)
+	return uuids, errors.Join(errNodes, errVolumes)
 }

@@ -2,7 +2,6 @@ package osd
 
 import (
 	"cmp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -15,19 +14,19 @@ import (
 
 // node is a storage node with the cluster's settings merged in.
 type node struct {
-	// name is how the status calls it.
+	// name is the node's name in the status.
 	name string
-	// object is nil if nothing has that name.
+	// object is nil if no Node has that name.
 	object *corev1.Node
-	// listed says that the spec names it.
+	// listed is true if the spec names the node.
 	listed    bool
 	selection cephv1.Selection
 	config    cephv1.OSDConfig
 	resources corev1.ResourceRequirements
 	// levels are the settings that were merged into config, and any others that were written for this node.
 	levels []cephv1.OSDConfig
-	// skip says why no disk is formatted there now.
-	skip string
+	// unfit says why no Job can run on the node now, and skip says why no disk is formatted there.
+	unfit, skip string
 }
 
 // storageNodes lists the nodes that the spec asks for.
@@ -36,7 +35,7 @@ func storageNodes(c scope.Cluster, snap *scope.Snapshot) (nodes []*node) {
 	if s.UseAllNodes {
 		for i := range snap.Nodes {
 			n := newNode(c, cephv1.StorageNode{Name: kube.Hostname(&snap.Nodes[i])}, &snap.Nodes[i])
-			// The list is not used, but a request for encryption in it must still not end in a plain OSD.
+			// The list is not used, but a request for encryption in it must still prevent an unencrypted OSD.
 			for _, unused := range s.Nodes {
 				if unused.Name == n.name || unused.Name == n.object.Name {
 					n.levels = append(n.levels, unused.Config)
@@ -49,11 +48,13 @@ func storageNodes(c scope.Cluster, snap *scope.Snapshot) (nodes []*node) {
 		}
 		return nodes
 	}
+	seen := map[*corev1.Node]bool{}
 	for _, listed := range s.Nodes {
 		n := newNode(c, listed, snap.Node(listed.Name))
-		if n.object != nil && slices.ContainsFunc(nodes, func(other *node) bool { return other.object == n.object }) {
+		if n.object != nil && seen[n.object] {
 			n.skip = "another entry of spec.storage.nodes names the same node"
 		}
+		seen[n.object] = true
 		nodes = append(nodes, n)
 	}
 	return nodes
@@ -77,13 +78,14 @@ func newNode(c scope.Cluster, own cephv1.StorageNode, object *corev1.Node) *node
 	var pod corev1.PodSpec
 	kube.Place(&pod, workload.Placement(c.Spec, cephv1.ComponentOSD))
 	switch {
-	case !n.selection.SelectsDevices():
-		n.skip = "the spec selects no device on it"
 	case s.ScheduleAlways && n.listed:
 	case !kube.NodeReady(object):
-		n.skip = "it is not ready"
+		n.unfit = "the node is not ready"
 	default:
-		n.skip = kube.Unfit(object, &pod)
+		n.unfit = kube.Unfit(object, &pod)
+	}
+	if n.skip = n.unfit; !n.selection.SelectsDevices() {
+		n.skip = "the spec selects no device on the node"
 	}
 	return n
 }
@@ -94,7 +96,7 @@ func (n *node) location() crush.Location {
 	return crush.LocationOf(n.object, cmp.Or(n.config[cephv1.OSDConfigCrushRoot], "default"))
 }
 
-// request is the digest of all that makes an earlier scan of the node out of date.
+// request is the hash of everything that makes an earlier scan of the node out of date.
 func (n *node) request(c scope.Cluster) string {
 	return kube.Hash(struct {
 		Selection cephv1.Selection

@@ -5,111 +5,112 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/node/device"
 )
 
-func blank(name string, links ...string) disks.Device {
-	return disks.Device{Path: "/dev/" + name, KernelName: name, Links: links, Type: "disk", Size: 1 << 34, Identities: []string{name}}
+// verdicts judges the devices of node n1. Node n2 sees a disk with the identity "shared".
+func verdicts(adjust func(*world), devices ...device.Device) []verdict {
+	w := newWorld()
+	w.osds = []ceph.OSD{{ID: 4, UUID: "known"}}
+	w.inventories["n1"] = &inventory{Node: "n1", Report: device.Report{Devices: devices}}
+	w.inventories["n2"] = &inventory{Node: "n2", Report: device.Report{Devices: []device.Device{blank("shared")}}}
+	adjust(w)
+	p := planProvision(w.observe())
+	return p.judge(p.nodes[0], p.inventories["n1"])
 }
 
-func verdicts(spec cephv1.ClusterSpec, own cephv1.StorageNode, labels map[string]string, devices ...disks.Device) []verdict {
-	object := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n1", Labels: labels}}
-	inv := &inventory{Node: "n1", Report: disks.Report{Devices: devices}}
-	j := judge{spec: &spec, fsid: "ours", osds: map[string]ceph.OSD{"known": {ID: 4}}, seenOn: sightings(map[string]*inventory{
-		"n1": inv, "n2": {Node: "n2", Report: disks.Report{Devices: []disks.Device{{Identities: []string{"wwn-shared"}}}}},
-	})}
-	return j.node(newNode(scope.Cluster{Spec: &spec}, own, object), inv)
-}
-
-func takeAll() cephv1.ClusterSpec {
-	return cephv1.ClusterSpec{Storage: cephv1.StorageSpec{Selection: cephv1.Selection{UseAllDevices: new(true)}}}
+func onlyNode(own cephv1.StorageNode) func(*world) {
+	return func(w *world) {
+		own.Name = "n1"
+		w.storage().UseAllNodes, w.storage().Nodes = false, []cephv1.StorageNode{own}
+	}
 }
 
 func TestNothingInDoubtIsFormatted(t *testing.T) {
-	for why, change := range map[string]func(*disks.Device){
-		"signature xfs":                     func(d *disks.Device) { d.Signatures = []string{"xfs"} },
-		"partitions sdb1":                   func(d *disks.Device) { d.Partitions = []string{"sdb1"} },
-		"used by dm-0":                      func(d *disks.Device) { d.Holders = []string{"dm-0"} },
-		"Device or resource busy":           func(d *disks.Device) { d.Error = "Device or resource busy" },
-		"read-only":                         func(d *disks.Device) { d.ReadOnly = true },
-		"network storage":                   func(d *disks.Device) { d.Type = "virtual" },
-		"loop device":                       func(d *disks.Device) { d.Type = "loop" },
-		"only if it is named":               func(d *disks.Device) { d.Type = "lvm" },
-		"type crypt":                        func(d *disks.Device) { d.Type = "crypt" },
-		"smaller than":                      func(d *disks.Device) { d.Size = 1 << 20 },
-		"used by the PersistentVolume x":    func(d *disks.Device) { d.ClaimedBy = "the PersistentVolume x" },
-		"seen from node n2":                 func(d *disks.Device) { d.Identities = append(d.Identities, "wwn-shared") },
-		"also /dev/sdc":                     func(d *disks.Device) { d.Identities = append(d.Identities, "sdc") },
-		"osd.1 of the Ceph cluster another": func(d *disks.Device) { d.Label = &disks.Label{UUID: "u", FSID: "another", ID: "1", Complete: true} },
-		"never finished":                    func(d *disks.Device) { d.Label = &disks.Label{UUID: "u", FSID: "ours"} },
-		"former osd.4":                      func(d *disks.Device) { d.Label = &disks.Label{UUID: "purged", FSID: "ours", ID: "4", Complete: true} },
+	labelled := func(l device.Label) func(*device.Device) { return func(d *device.Device) { d.Label = &l } }
+	for why, change := range map[string]func(*device.Device){
+		"signature xfs":                  func(d *device.Device) { d.Signatures = []string{"xfs"} },
+		"partitions sdb1":                func(d *device.Device) { d.Partitions = []string{"sdb1"} },
+		"used by dm-0":                   func(d *device.Device) { d.Holders = []string{"dm-0"} },
+		"Device or resource busy":        func(d *device.Device) { d.Error = "Device or resource busy" },
+		"read-only":                      func(d *device.Device) { d.ReadOnly = true },
+		"network storage":                func(d *device.Device) { d.Type = "virtual" },
+		"loop device":                    func(d *device.Device) { d.Type = "loop" },
+		"only if it is named":            func(d *device.Device) { d.Type = "lvm" },
+		"type crypt":                     func(d *device.Device) { d.Type = "crypt" },
+		"smaller than":                   func(d *device.Device) { d.Size = 1 << 20 },
+		"used by the PersistentVolume x": func(d *device.Device) { d.ClaimedBy = "the PersistentVolume x" },
+		"seen from node n2":              func(d *device.Device) { d.Identities = append(d.Identities, "shared") },
+		"also /dev/sdc":                  func(d *device.Device) { d.Identities = append(d.Identities, "sdc") },
+		"reservation of the EdgeFS":      func(d *device.Device) { d.Identities = append(d.Identities, "reserved") },
+		"osd.1 of the Ceph cluster x":    labelled(device.Label{UUID: "u", FSID: "x", ID: "1", Complete: true}),
+		"never finished":                 labelled(device.Label{UUID: "known", FSID: fsid}),
+		"former osd.4":                   labelled(device.Label{UUID: "purged", FSID: fsid, ID: "4", Complete: true}),
 	} {
 		d := blank("sdb")
 		change(&d)
-		got := verdicts(takeAll(), cephv1.StorageNode{}, nil, d, blank("sdc"))[0]
-		NewWithT(t).Expect(got.order).To(BeNil(), why)
+		got := verdicts(func(w *world) {
+			w.reservations = disks.Claims{{Namespace: "edge", Disks: []disks.Disk{{Identities: []string{"reserved"}}}}}
+		}, d, blank("sdc"))[0]
+		NewWithT(t).Expect(got.osd).To(BeNil(), why)
 		NewWithT(t).Expect(got).To(And(HaveField("State", cephv1.DeviceRefused), HaveField("Message", ContainSubstring(why))))
 	}
 }
 
-func TestSettingsThatHoldDisks(t *testing.T) {
-	g := NewWithT(t)
-	kms := takeAll()
-	kms.Security.KMS.TokenSecretName = "vault"
-	g.Expect(verdicts(kms, cephv1.StorageNode{}, nil, blank("sdb"))[0].Message).To(ContainSubstring("spec.security.kms"))
+func TestOnlyThePurgedOSDThatTheSpecListsIsOverwritten(t *testing.T) {
+	for uuid, reused := range map[string]bool{"purged": true, "known": false, "unlisted": false} {
+		d := blank("sdb")
+		d.Label = &device.Label{UUID: uuid, FSID: fsid, ID: "4", Complete: true}
+		got := verdicts(func(w *world) {
+			w.storage().Removals = []cephv1.OSDRemoval{{UUIDs: []string{"purged", "known"}, ReuseDisks: true}}
+		}, d)[0]
+		NewWithT(t).Expect(got.osd != nil && got.osd.Devices[device.Data].Former == uuid).To(Equal(reused), uuid)
+	}
+}
 
-	own := cephv1.StorageNode{Selection: cephv1.Selection{Devices: []cephv1.Device{{Name: "sdb", Config: cephv1.OSDConfig{"metadataDevice": "sdd"}}, {Name: "sdc"}}}}
-	g.Expect(verdicts(takeAll(), own, nil, blank("sdb"), blank("sdc"))).To(HaveExactElements(
-		HaveField("Message", ContainSubstring("config.metadataDevice")), HaveField("State", cephv1.DevicePending)))
-
-	encrypted := takeAll()
-	encrypted.Storage.Config = cephv1.OSDConfig{"encryptedDevice": "true"}
-	own = cephv1.StorageNode{Config: cephv1.OSDConfig{"encryptedDevice": "false"}}
-	g.Expect(verdicts(encrypted, own, nil, blank("sdb"))[0].Message).To(ContainSubstring("encryptedDevice"))
-
+func TestSettingsThatPreventAnOSD(t *testing.T) {
+	metadata := []cephv1.Device{{Name: "sdb", Config: cephv1.OSDConfig{"metadataDevice": "sdd"}}}
 	clash := map[string]string{corev1.LabelTopologyZone: "default"}
-	g.Expect(verdicts(takeAll(), cephv1.StorageNode{}, clash, blank("sdb"))[0].Message).To(ContainSubstring("both a zone and a root"))
+	for why, adjust := range map[string]func(*world){
+		"spec.security.kms":     func(w *world) { w.cluster.Spec.Security.KMS.TokenSecretName = "vault" },
+		"config.metadataDevice": onlyNode(cephv1.StorageNode{Selection: cephv1.Selection{Devices: metadata}}),
+		"encryptedDevice": func(w *world) {
+			w.storage().Config = cephv1.OSDConfig{"encryptedDevice": "true"}
+			onlyNode(cephv1.StorageNode{Config: cephv1.OSDConfig{"encryptedDevice": "false"}})(w)
+		},
+		"both a zone and a root": func(w *world) { w.nodes[0].Labels = clash },
+	} {
+		NewWithT(t).Expect(verdicts(adjust, blank("sdb"))[0].Message).To(ContainSubstring(why))
+	}
 }
 
 func TestSelection(t *testing.T) {
-	named := func(names ...string) (s cephv1.Selection) {
-		for _, name := range names {
-			s.Devices = append(s.Devices, cephv1.Device{Name: name})
-		}
-		return s
-	}
+	named := func(name string) cephv1.Selection { return cephv1.Selection{Devices: []cephv1.Device{{Name: name}}} }
 	for name, c := range map[string]struct {
 		own  cephv1.Selection
 		want []string
 	}{
-		"the cluster's":             {cephv1.Selection{}, []string{"/dev/sdb ssd", "/dev/nvme0n1 nvme"}},
-		"switched off for the node": {cephv1.Selection{UseAllDevices: new(false)}, nil},
-		"a short name":              {named("sdb"), []string{"/dev/sdb ssd"}},
-		"a link":                    {named("/dev/disk/by-id/fast/"), []string{"/dev/nvme0n1 nvme"}},
-		"a pattern is a name":       {named("^sd.$"), nil},
-		"a filter":                  {cephv1.Selection{DeviceFilter: "^sd", DevicePathFilter: "fast"}, []string{"/dev/sdb ssd"}},
-		"a path filter":             {cephv1.Selection{DevicePathFilter: "by-id/f"}, []string{"/dev/nvme0n1 nvme"}},
-		"names win over filters":    {cephv1.Selection{Devices: named("sdz").Devices, DeviceFilter: "."}, nil},
+		"the cluster's":    {cephv1.Selection{}, []string{"/dev/sdb ssd", "/dev/nvme0n1 nvme"}},
+		"off for the node": {cephv1.Selection{UseAllDevices: new(false)}, nil},
+		"a short name":     {named("sdb"), []string{"/dev/sdb ssd"}},
+		"a link":           {named("/dev/disk/by-id/fast/"), []string{"/dev/nvme0n1 nvme"}},
+		"not a pattern":    {named("^sd.$"), nil},
+		"a filter":         {cephv1.Selection{DeviceFilter: "^sd", DevicePathFilter: "f"}, []string{"/dev/sdb ssd"}},
+		"a path filter":    {cephv1.Selection{DevicePathFilter: "by-id/f"}, []string{"/dev/nvme0n1 nvme"}},
+		"names win":        {cephv1.Selection{Devices: named("sdz").Devices, DeviceFilter: "."}, nil},
 	} {
 		var got []string
-		for _, v := range verdicts(takeAll(), cephv1.StorageNode{Selection: c.own}, nil, blank("sdb"), blank("nvme0n1", "/dev/disk/by-id/fast")) {
-			if v.order != nil {
-				got = append(got, v.order.Path+" "+v.order.DeviceClass)
+		fast := blank("nvme0n1")
+		fast.Links = []string{"/dev/disk/by-id/fast"}
+		for _, v := range verdicts(onlyNode(cephv1.StorageNode{Selection: c.own}), blank("sdb"), fast) {
+			if v.osd != nil {
+				got = append(got, v.osd.dataPath()+" "+v.osd.Class)
 			}
 		}
 		NewWithT(t).Expect(got).To(Equal(c.want), name)
 	}
-}
-
-func TestReportMustBeWhole(t *testing.T) {
-	g := NewWithT(t)
-	g.Expect(device.ParseReport([]byte("noise\n" + device.ReportPrefix + `{"devices":[{"path":"/dev/sdb"}]}` + "\nmore"))).To(HaveField("Devices", HaveLen(1)))
-	g.Expect(device.ParseReport([]byte(device.ReportPrefix + `{"devices":[{"path":"/dev/sdb"`))).Error().To(HaveOccurred())
-	g.Expect(device.ParseReport([]byte("quoted " + device.ReportPrefix + "{}"))).Error().To(HaveOccurred())
 }

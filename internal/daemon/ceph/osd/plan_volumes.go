@@ -2,234 +2,262 @@ package osd
 
 import (
 	"cmp"
-	"context"
-	"errors"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/google/uuid"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
-	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/job"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/internal/redact"
 )
 
-// VolumePath is where a pod has the block device of a role.
-func VolumePath(role string) string { return "/dev/rookery-" + role }
+const volumeNotUsed = "the PVC %s has no OSD, because %s"
 
-const (
-	// EnvVolumeOSD has the id of the OSD that a Job makes.
-	EnvVolumeOSD = "ROOK_OSD_ID"
-	volumeRetry  = 30 * time.Second
-)
-
-// attach gives a pod the volumes as block devices, for which it needs no privilege.
-func (v *volume) attach(pod *workload.Pod) {
-	pod.Labels[LabelClaim], pod.Labels[labelSet] = v.data().Name, v.set.Name
-	pod.Spec.SchedulerName = v.set.SchedulerName
-	for _, role := range v.roles() {
-		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: role, VolumeSource: corev1.VolumeSource{
-			PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: v.claims[role].Name},
-		}})
-		pod.Container().VolumeDevices = append(pod.Container().VolumeDevices, corev1.VolumeDevice{Name: role, DevicePath: VolumePath(role)})
-	}
+// volumePlanner decides the steps for the PVCs of one OSD. It updates the volume's state, which is stored first.
+type volumePlanner struct {
+	*planner
+	v     *volume
+	st    cephv1.DeviceStatus
+	steps []step
 }
 
-func (v *volume) placement(c scope.Cluster, own cephv1.Placement) cephv1.Placement {
-	if c.Spec.Storage.OnlyApplyOSDPlacement {
-		return *own.DeepCopy()
-	}
-	return workload.MergePlacements(c.Spec.Placement[cephv1.ComponentAll], own)
-}
-
-// stay keeps a pod on the volumes' first node. How pods are spread was settled when that was chosen.
-func (v *volume) stay(pod *workload.Pod, placement cephv1.Placement) {
-	kube.Place(&pod.Spec, cephv1.Placement{NodeAffinity: placement.NodeAffinity, Tolerations: placement.Tolerations})
-	pod.PinToNode(v.state.Hostname)
-}
-
-func (v *volume) sizes() string {
-	var sizes []string
-	for _, role := range v.roles() {
-		sizes = append(sizes, v.claims[role].Status.Capacity.Storage().String())
-	}
-	return strings.Join(sizes, " ")
-}
-
-func (v *volume) site(class string) site {
-	at := site{path: VolumePath(cephv1.VolumeData), class: cmp.Or(class, v.state.DeviceType), deviceType: v.state.DeviceType, location: crush.ParseLocation(v.state.Location)}
-	if !v.state.Portable {
-		at.hostname = v.state.Hostname
-	}
-	return at
-}
-
-// equip makes an OSD's pod that of this volume.
-func (v *volume) equip(c scope.Cluster, snap *scope.Snapshot, pod *workload.Pod) {
-	v.attach(pod)
-	pod.Labels["portable"] = strconv.FormatBool(v.state.Portable)
-	pod.Env("ROOK_PVC_BACKED_OSD", "true")
-	pod.Env(workload.EnvVolumeSizes, v.sizes())
-	resources, own := &pod.Container().Resources, kube.CanonicalResources(v.set.Resources)
-	resources.Limits, resources.Requests = overlay(resources.Limits, own.Limits), overlay(resources.Requests, own.Requests)
-	if v.set.TuneDeviceClass {
-		// A slow volume may not say that it is one.
-		pod.Flag("default-osd-recovery-sleep", "0.1")
-		pod.Flag("default-osd-snap-trim-sleep", "2")
-		pod.Flag("default-osd-delete-sleep", "2")
-	}
-	placement := v.placement(c, v.set.Placement)
-	if !v.state.Portable {
-		v.stay(pod, placement)
-		return
-	}
-	// It may move, but not out of the failure domain that CRUSH has it in.
-	if requirement, bound := crush.ParseLocation(v.state.Location).Narrowest(snap.Nodes); bound {
-		kube.Require(&placement, requirement)
-	}
-	kube.Place(&pod.Spec, placement)
-}
-
-func (v *volume) jobName(verb string) string {
-	return kube.FitName("rook-ceph-osd-" + verb + "-" + v.data().Name)
-}
-
-func (v *volume) keyringName() string { return v.jobName("prepare") + "-keyring" }
-
-func (v *volume) newJobPod(c scope.Cluster, verb string) *workload.Pod {
-	pod := newPod(c)
-	pod.Run("volume.py", verb)
-	v.attach(pod)
-	kube.Place(&pod.Spec, v.placement(c, ptr.Deref(v.set.PreparePlacement, v.set.Placement)))
-	return pod
-}
-
-// runJob returns the pod of a Job that has succeeded. Until then it says in st what is known.
-func (p *pass) runJob(ctx context.Context, name string, pod *workload.Pod, st *cephv1.DeviceStatus) *corev1.Pod {
-	c := p.c
-	desired := kube.NewJob(c.Owner().Meta(name, pod.Labels), pod.PodTemplateSpec)
-	kube.Annotate(desired, workload.AnnotationRequest, pod.Hash())
-	job := p.snap.Job(name)
-	if job == nil {
-		p.r.Failed(p.kube.Add(ctx, desired))
-		return nil
-	}
-	state := p.kube.ObserveJob(ctx, job, p.snap.Pods)
-	current := job.Annotations[workload.AnnotationRequest] == desired.Annotations[workload.AnnotationRequest]
-	if current && state.Phase == kube.JobSucceeded {
-		return state.Pod
-	}
-	if st.Message = redact.Keys(state.Problem.Text); state.Phase == kube.JobFailed {
-		st.State, st.Message = cephv1.DeviceFailed, "the Job "+name+" failed: "+st.Message
-	}
-	if (!current && state.Phase != kube.JobRunning) || (state.Phase == kube.JobFailed && time.Since(job.CreationTimestamp.Time) > volumeRetry) {
-		p.r.Failed(p.kube.Remove(ctx, job))
-	}
-	return nil
-}
-
-func (p *pass) endJobs(ctx context.Context, v *volume) error {
-	err := p.kube.RemoveNamed(ctx, p.c.Namespace, v.keyringName(), &corev1.Secret{})
-	for _, verb := range []string{"scan", "prepare"} {
-		if job := p.snap.Job(v.jobName(verb)); job != nil {
-			err = errors.Join(err, p.kube.Remove(ctx, job))
+func (p *planner) planVolumes() {
+	var busy []string
+	for _, v := range p.volumes {
+		vp := volumePlanner{planner: p, v: v, st: cephv1.DeviceStatus{Name: v.name(), State: cephv1.DevicePending}}
+		vp.decide()
+		if v.changed() {
+			vp.steps = slices.Insert(vp.steps, 0, step{Op: recordVolume{v}})
+		}
+		if len(vp.steps) > 0 {
+			p.Sequences = append(p.Sequences, vp.steps)
+		}
+		p.volumeStatus = append(p.volumeStatus, vp.st)
+		switch st := vp.st; st.State {
+		case cephv1.DevicePending:
+			busy = append(busy, strings.TrimSuffix(st.Name+" ("+st.Message+")", " ()"))
+		case cephv1.DeviceRefused, cephv1.DeviceFailed:
+			p.Add(p.c.DaemonDownLevel(), "VolumeNotUsed", volumeNotUsed, st.Name, st.Message)
+		default:
 		}
 	}
-	return err
+	if len(busy) > 0 {
+		p.searching = true
+		p.Wait("PreparingOSDs", "preparing OSDs on the PVCs %s", status.List(busy))
+	}
 }
 
-// scanVolume lets the scheduler bind the claims, and looks at what is on them.
-func (p *pass) scanVolume(ctx context.Context, v *volume, st *cephv1.DeviceStatus) {
-	c := p.c
-	uids := []string{c.Object.Annotations[cephv1.AnnotationRescanDevices]}
-	for _, role := range v.roles() {
-		uids = append(uids, string(v.claims[role].UID))
+func (p *volumePlanner) decide() {
+	switch refusal := p.volumeRefusal(p.v); {
+	case p.v.state.Formatted:
+	case !p.v.wanted:
+		p.withdraw()
+		p.st.State = cephv1.DeviceNotSelected
+	case refusal != "":
+		p.withdraw()
+		p.st.State, p.st.Message = cephv1.DeviceRefused, refusal
+	case !p.v.pending() && p.v.lacksPVCs():
+		p.Later = append(p.Later, scanAction("PVC "+p.v.name()))
+	case !p.v.pending():
+		if p.scan(); p.v.pending() {
+			p.format()
+		}
+	default:
+		p.format()
 	}
-	request := kube.Hash(uids)
-	if v.state.Request == request {
-		st.State, st.Message = cephv1.DeviceRefused, v.state.Refusal
-		p.r.Failed(p.endJobs(ctx, v))
-		return
+	if p.v.state.Formatted {
+		p.describeFormatted()
+	} else if p.st.State == cephv1.DevicePending && !p.starting[p.v.jobName(verbPrepare)] {
+		p.Later = append(p.Later, formatAction(&OSD{volume: p.v}))
 	}
-	pod := v.newJobPod(c, "scan")
-	pod.Env(disks.EnvRequest, request)
-	done := p.runJob(ctx, v.jobName("scan"), pod, st)
-	if done == nil {
-		return
-	}
-	node := p.snap.Node(done.Spec.NodeName)
-	report, err := readReport(ctx, p.kube, done)
-	data := slices.IndexFunc(report.Devices, func(d disks.Device) bool { return d.Path == VolumePath(cephv1.VolumeData) })
-	if p.r.Failed(err) || node == nil || data < 0 {
-		p.r.Failed(p.endJobs(ctx, v))
-		return
-	}
-	location := crush.LocationOf(node, c.Spec.Storage.CrushRoot())
-	if v.set.Portable {
-		location[0].Name = crush.BucketName(v.data().Name)
-	}
-	v.state = volumeState{Request: request, Hostname: kube.Hostname(node), Portable: v.set.Portable, Location: location.String(), DeviceType: report.Devices[data].Class()}
-	if label := report.Devices[data].Label; label != nil && label.Complete && label.FSID == c.FSID {
-		v.state.UUID, v.state.Formatted = label.UUID, true
-	} else if v.state.Refusal = cmp.Or(whyNotBlank(report.Devices), location.Conflict(p.judge.crush)); v.state.Refusal == "" {
-		v.state.UUID = uuid.NewString()
-	}
-	p.r.Failed(v.save(ctx, p.kube))
-	p.r.Poll()
 }
 
-func whyNotBlank(devices []disks.Device) string {
+// volumeRefusal says why no OSD is made on a volume that the spec asks for, or "".
+func (s *state) volumeRefusal(v *volume) string {
+	switch {
+	case v.set.Encrypted:
+		return unsupportedMessage("encrypted")
+	case v.dataAnnotation("crushInitialWeight") != "":
+		return unsupportedMessage("the annotation crushInitialWeight")
+	case v.pending() && s.listedForRemoval(v.state.UUID):
+		return "spec.storage.removals lists its unfinished OSD; delete the PVCs to get new ones"
+	default:
+		return s.unsupported(s.c.Spec.Storage.Config, v.set.Config)
+	}
+}
+
+func (p *volumePlanner) deleteJobs(verbs ...string) {
+	for _, verb := range verbs {
+		if name := p.v.jobName(verb); p.jobs[name].Phase != job.Missing {
+			p.steps = append(p.steps, step{Op: deleteJob{name}})
+		}
+	}
+}
+
+// run takes the next step for a Job. Once the Job has succeeded, run returns the devices and the data device.
+func (p *volumePlanner) run(want job.Spec) (devices []device.Device, data *device.Device) {
+	have, report := p.jobs[want.Meta.Name], p.reports[want.Meta.Name]
+	next := job.Next(want, have, p.snap.Now)
+	if next == job.Done {
+		i := slices.IndexFunc(report.Devices, func(d device.Device) bool { return d.Path == pvcPath(device.Data) })
+		if len(report.Failures) == 0 && i >= 0 {
+			return report.Devices, &report.Devices[i]
+		}
+		why := cmp.Or(append(slices.Sorted(maps.Values(report.Failures)), "it found no data volume")...)
+		have.Phase, have.Problem = job.Failed, kube.Problem{Cause: kube.Exited, Text: why}
+		next = job.Next(want, have, p.snap.Now)
+	}
+	have.Problem.Text = redact.Keys(have.Problem.Text)
+	if p.st.Message = have.Problem.Text; have.Phase == job.Failed {
+		p.st.State, p.st.Message = cephv1.DeviceFailed, "the Job "+want.Meta.Name+" failed: "+p.st.Message
+		p.After(volumeRetry)
+	} else if p.v.pending() && have.Phase != job.Missing && p.age(have) > formatPatience {
+		p.st.State, p.st.Message = cephv1.DeviceFailed, overdue(have)
+	}
+	taken := step{Op: stepJob{next, want, have}}
+	switch name := want.Meta.Name; next {
+	case job.Create:
+		taken.Action = scanAction("PVC " + p.v.name())
+	case job.Replace:
+		taken.Action = replaceAction(name)
+	case job.Retry:
+		taken.Action = audit.New(audit.Changes, "JobRetried", "Job "+name,
+			"deleted Job %s to run it again, because it failed: %s", name, have.Problem.Text)
+	default:
+		return nil, nil
+	}
+	p.steps = append(p.steps, taken)
+	return nil, nil
+}
+
+// scan lets the scheduler bind the PVCs, and decides from their contents whether they get an OSD.
+func (p *volumePlanner) scan() {
+	v, request := p.v, p.v.request(p.c)
+	if v.state.Request != request {
+		devices, data := p.run(volumeScanJob(p.c, v))
+		if data == nil {
+			return
+		}
+		node := p.snap.Node(p.jobs[v.jobName(verbScan)].Pod.Spec.NodeName)
+		if node == nil {
+			p.deleteJobs(verbScan)
+			return
+		}
+		location := crush.LocationOf(node, p.c.Spec.Storage.CrushRoot())
+		if v.set.Portable {
+			location[0].Name = crush.BucketName(v.name())
+		}
+		v.state = volumeState{
+			Request: request, Hostname: kube.Hostname(node), Portable: v.set.Portable, Location: location.String(),
+			DeviceType: data.Class(),
+		}
+		if label := data.Label; label != nil && label.Complete && label.FSID == p.c.FSID {
+			v.state.UUID, v.state.Formatted = label.UUID, true
+		} else if v.state.Refusal = cmp.Or(whyNotBlank(devices), location.Conflict(p.crush)); v.state.Refusal == "" {
+			v.state.UUID = p.newUUID()
+		}
+	}
+	if v.state.Refusal != "" {
+		p.st.State, p.st.Message = cephv1.DeviceRefused, v.state.Refusal
+		p.deleteJobs(verbScan, verbPrepare)
+	}
+}
+
+func whyNotBlank(devices []device.Device) string {
 	for i := range devices {
 		if why := devices[i].InUse(); why != "" {
-			return "its " + strings.TrimPrefix(devices[i].Path, VolumePath("")) + " volume is not blank: " + why
+			return "its " + strings.TrimPrefix(devices[i].Path, device.PVCPrefix) + " volume is not blank: " + why
 		}
 	}
 	return ""
 }
 
-// formatVolume registers the OSD, which may be repeated, and has a Job write it to the volumes.
-func (p *pass) formatVolume(ctx context.Context, v *volume, st *cephv1.DeviceStatus) {
-	c, client := p.c, p.view.Client
-	o, known := p.judge.osds[v.state.UUID]
-	if !known {
-		if !p.r.Failed(client.NewOSD(ctx, v.state.UUID)) {
-			audit.Note(ctx, "FormattingDisks", "", "%s", "formatting the claim "+v.data().Name)
+// format registers the volume's OSD and starts its Job, or follows that Job.
+func (p *volumePlanner) format() {
+	// withdraw must never see a scan that is older than a format Job.
+	p.deleteJobs(verbScan)
+	if !p.hasQuorum() {
+		p.st.Message = waitingForQuorum
+		return
+	}
+	o, name := p.volumeOSD(p.v), p.v.jobName(verbPrepare)
+	switch have := p.jobs[name]; {
+	case have.Phase == job.Missing:
+		p.starting[name] = true
+		p.steps = append(p.steps, step{Op: register{[]*OSD{o}, name}}, step{Op: startOnPVCs{o}})
+	case o.Phase == Planned && !have.Started(p.snap.Now):
+		p.deleteJobs(verbPrepare)
+	default:
+		devices, _ := p.run(volumeFormatJob(p.c, o))
+		order := o.order()
+		p.v.state.Formatted = order.Done(p.c.FSID, devices)
+	}
+}
+
+// withdraw settles a pending OSD that is no longer wanted. It purges the OSD only if a new scan shows that the OSD is
+// not complete. The UUID stays on the PVC, so that formatting can resume.
+func (p *volumePlanner) withdraw() {
+	v := p.v
+	if !v.pending() || !p.hasQuorum() {
+		return
+	}
+	o, registered := p.osds[v.state.UUID]
+	switch formatting := p.jobs[v.jobName(verbPrepare)]; {
+	case formatting.Started(p.snap.Now):
+	case formatting.Phase != job.Missing || !registered || p.listedForRemoval(o.UUID):
+		p.deleteJobs(verbScan, verbPrepare)
+	case started(o, p.snap):
+		v.state.Formatted = true
+	case p.pvcsInUse[v.name()] && p.jobs[v.jobName(verbScan)].Phase == job.Missing:
+	default:
+		switch _, data := p.run(volumeScanJob(p.c, v)); {
+		case data != nil && data.Label != nil && data.Label.UUID == o.UUID && data.Label.Complete:
+			v.state.Formatted = true
+		case data != nil && data.Error == "":
+			p.steps = append(p.steps, p.purge(o, "the PVC "+v.name())...)
+		case data != nil || p.st.Message != "":
+			p.Degrade("OSDUnfinished", "%s is kept, because its PVC %s cannot be read; make the volume available again, "+
+				"or list the UUID %s in spec.storage.removals", o.Name(), v.name(), o.UUID)
 		}
-		p.r.Poll()
-		return
 	}
-	user, err := client.EnsureUser(ctx, o.Name(), ceph.Caps{"mon": "allow profile osd", "mgr": "allow profile osd", "osd": "allow *"})
-	if err == nil {
-		_, err = kube.Apply(ctx, p.kube, c.Owner().KeyringSecret(v.keyringName(), user))
+}
+
+func (p *volumePlanner) describeFormatted() {
+	p.deleteJobs(verbScan, verbPrepare)
+	p.st = cephv1.DeviceStatus{Name: p.v.name(), State: cephv1.DeviceOSD, UUID: p.v.state.UUID}
+	if o, known := p.osds[p.v.state.UUID]; known {
+		p.st.OSD = &o.ID
+	} else if p.hasQuorum() {
+		p.st.State = cephv1.DeviceNotSelected
+		p.st.Message = "its OSD was purged; delete its PVCs, and the operator creates new ones if the device set is " +
+			"below its count"
+		if p.v.wanted {
+			p.Degrade("VolumeNotUsed", volumeNotUsed, p.st.Name, p.st.Message)
+		}
 	}
-	if p.r.Failed(err) {
-		return
+}
+
+// volumeOSD describes the OSD of a volume that has a UUID.
+func (s *state) volumeOSD(v *volume) *OSD {
+	o := OSD{
+		UUID: v.state.UUID, Layout: Raw, Devices: map[device.Role]device.Target{}, DeviceType: v.state.DeviceType,
+		Location: crush.ParseLocation(v.state.Location), volume: v,
+		Class: cmp.Or(v.dataAnnotation(cephv1.AnnotationDeviceClass), v.set.Config[cephv1.OSDConfigDeviceClass],
+			s.c.Spec.Storage.Config[cephv1.OSDConfigDeviceClass], v.state.DeviceType),
 	}
-	pod := v.newJobPod(c, "format")
-	v.stay(pod, v.placement(c, ptr.Deref(v.set.PreparePlacement, v.set.Placement)))
-	pod.Connect()
-	pod.MountKeyring(v.keyringName())
-	pod.Env(envUUID, o.UUID)
-	pod.Env(EnvVolumeOSD, strconv.Itoa(o.ID))
-	if p.runJob(ctx, v.jobName("prepare"), pod, st) == nil {
-		return
+	for role := range v.pvcs {
+		o.Devices[role] = device.Target{Path: pvcPath(role)}
 	}
-	class := cmp.Or(v.set.Templates()[cephv1.VolumeData].Metadata.Annotations[cephv1.AnnotationDeviceClass],
-		v.set.Config[cephv1.OSDConfigDeviceClass], c.Spec.Storage.Config[cephv1.OSDConfigDeviceClass], v.state.DeviceType)
-	if p.view.Crush.Classes()[o.ID] == "" && p.r.Failed(client.SetClass(ctx, &o, class)) {
-		return
+	if v.state.Formatted {
+		o.Phase = Formatted
 	}
-	v.state.Formatted = true
-	p.r.Failed(v.save(ctx, p.kube))
-	p.r.Poll()
+	if !v.state.Portable {
+		o.Hostname = v.state.Hostname
+	}
+	return s.withRegistration(o)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	appsv1 "k8s.io/api/apps/v1"
+
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
@@ -21,110 +22,150 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
-// Rook's labels for the claims of a device set.
+// Rook's labels for the PVCs of a device set.
 const (
-	// LabelClaim on an OSD names its data claim.
-	LabelClaim   = "ceph.rook.io/pvc"
-	labelSet     = "ceph.rook.io/DeviceSet"
-	labelIndex   = "ceph.rook.io/setIndex"
-	labelClaimID = "ceph.rook.io/DeviceSetPVCId"
+	// LabelClaim on an OSD's pod names its data PVC.
+	LabelClaim = "ceph.rook.io/pvc"
+	labelSet   = "ceph.rook.io/DeviceSet"
+	labelIndex = "ceph.rook.io/setIndex"
+	labelPVCID = "ceph.rook.io/DeviceSetPVCId"
 
 	annotationState = "rookery.io/osd"
 )
 
-// volume is the claims of one OSD.
+// volume is the PVCs of one OSD.
 type volume struct {
-	// set has only its name once the spec has dropped it.
+	// set has only a name if the spec no longer contains the device set.
 	set   *cephv1.DeviceSet
 	index int
-	// wanted says that the spec asks for it. One that it no longer asks for goes on running.
+	// wanted is true if the spec asks for the volume. A formatted OSD keeps running even if it is not wanted.
 	wanted bool
-	// claims are by role.
-	claims map[string]*corev1.PersistentVolumeClaim
-	state  volumeState
+	pvcs   map[device.Role]*corev1.PersistentVolumeClaim
+	// stored is the state in the data PVC's annotation, and state is what the annotation must contain.
+	stored, state volumeState
 }
 
-// volumeState is kept on the data claim. Each step is in it before the next is taken.
+// volumeState records each step before the next step is taken.
 type volumeState struct {
-	// Request is the digest of what the scan was made for, and Refusal why the volumes are not used.
+	// Request is the hash of what the scan was made for, and Refusal says why the PVCs are not used.
 	Request   string `json:"request,omitempty"`
 	Refusal   string `json:"refusal,omitempty"`
 	UUID      string `json:"uuid,omitempty"`
 	Formatted bool   `json:"formatted,omitempty"`
 
-	// Hostname is the node that the volumes were first seen on.
+	// Hostname is the node on which the PVCs were scanned.
 	Hostname   string `json:"hostname,omitempty"`
 	Portable   bool   `json:"portable,omitempty"`
 	Location   string `json:"location,omitempty"`
 	DeviceType string `json:"deviceType,omitempty"`
 }
 
-func (v *volume) data() *corev1.PersistentVolumeClaim { return v.claims[cephv1.VolumeData] }
-
-func (v *volume) roles() []string { return slices.Sorted(maps.Keys(v.claims)) }
-
-func claimID(set, role string, index int) string { return fmt.Sprint(set, "-", role, "-", index) }
-
-// ensureSets advances each OSD of the device sets by one step.
-func (p *pass) ensureSets(ctx context.Context, st *cephv1.StorageStatus) error {
-	volumes, err := p.findVolumes(ctx)
-	if err != nil {
-		return err
-	}
-	st.Volumes, p.onClaims = nil, map[string]*volume{}
-	var busy []string
-	for _, v := range volumes {
-		outcome := p.advanceVolume(ctx, v)
-		st.Volumes = append(st.Volumes, outcome)
-		switch outcome.State {
-		case cephv1.DevicePending:
-			p.kube.Preview.Add(kube.Formats, "if its volume is blank; data then moves to it", "claim "+outcome.Name)
-			busy = append(busy, strings.TrimSuffix(outcome.Name+" ("+outcome.Message+")", " ()"))
-		case cephv1.DeviceRefused, cephv1.DeviceFailed:
-			p.r.Add(p.c.DaemonDownLevel(), "VolumeNotUsed", "the claim %s has no OSD, as %s", outcome.Name, outcome.Message)
-		default:
-		}
-	}
-	if len(busy) > 0 {
-		p.searching = true
-		p.r.Wait("PreparingOSDs", "preparing OSDs on the claims %s", status.List(busy))
-	}
-	return nil
+func pvcID(set string, role device.Role, index int) string {
+	return fmt.Sprintf("%s-%s-%d", set, role, index)
 }
 
-func (p *pass) findVolumes(ctx context.Context) (volumes []*volume, err error) {
-	var claims corev1.PersistentVolumeClaimList
-	if err := p.kube.List(ctx, &claims, client.InNamespace(p.c.Namespace), client.HasLabels{labelSet}); err != nil {
-		return nil, fmt.Errorf("list the OSDs' claims: %w", err)
+func (v *volume) data() *corev1.PersistentVolumeClaim { return v.pvcs[device.Data] }
+func (v *volume) roles() []device.Role                { return slices.Sorted(maps.Keys(v.pvcs)) }
+func (v *volume) pending() bool                       { return v.state.UUID != "" && !v.state.Formatted }
+func (v *volume) changed() bool                       { return v.state != v.stored }
+func (v *volume) jobName(verb string) string          { return jobName(verb, v.name()) }
+
+// name is the name of the data PVC, which may not exist yet.
+func (v *volume) name() string {
+	if v.data() == nil {
+		return pvcID(v.set.Name, device.Data, v.index)
 	}
-	sets := p.c.Spec.Storage.StorageClassDeviceSets
+	return v.data().Name
+}
+
+func (v *volume) dataAnnotation(key string) string {
+	return cmp.Or(v.set.Templates()[cephv1.VolumeData], &cephv1.VolumeClaimTemplate{}).Metadata.Annotations[key]
+}
+
+func (v *volume) lacksPVCs() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(v.set.Templates())), func(role string) bool {
+		return v.pvcs[device.Role(role)] == nil
+	})
+}
+
+// request is the hash of everything that makes an earlier scan of the PVCs out of date.
+func (v *volume) request(c scope.Cluster) string {
+	inputs := []string{c.Object.Annotations[cephv1.AnnotationRescanDevices]}
+	for _, role := range v.roles() {
+		inputs = append(inputs, string(v.pvcs[role].UID))
+	}
+	return kube.Hash(inputs)
+}
+
+func (v *volume) sizes() string {
+	var sizes []string
+	for _, role := range v.roles() {
+		sizes = append(sizes, v.pvcs[role].Status.Capacity.Storage().String())
+	}
+	return strings.Join(sizes, " ")
+}
+
+// loadVolumes lists the volumes that exist, and those that the spec asks for.
+func loadVolumes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) ([]*volume, error) {
+	var pvcs corev1.PersistentVolumeClaimList
+	if err := k.List(ctx, &pvcs, client.InNamespace(c.Namespace), client.HasLabels{labelSet}); err != nil {
+		return nil, fmt.Errorf("list the OSDs' PVCs: %w", err)
+	}
+	volumes := groupPVCs(c.Spec.Storage.StorageClassDeviceSets, pvcs.Items)
+	// A PVC that Rook made has no annotation, so its state comes from Rook's Deployment.
+	deployments := map[string]*appsv1.Deployment{}
+	for _, d := range snap.DeploymentsOf(cephv1.ComponentOSD) {
+		deployments[d.Labels[LabelClaim]] = d
+	}
+	for _, v := range volumes {
+		if v.data() == nil {
+			continue
+		}
+		if json.Unmarshal([]byte(v.data().Annotations[annotationState]), &v.stored) == nil {
+			v.state = v.stored
+		} else if d := deployments[v.name()]; d != nil {
+			o := osdOf(d)
+			v.state = volumeState{
+				UUID: o.UUID, Formatted: true, Hostname: o.Hostname, Portable: o.Hostname == "",
+				Location: o.Location.String(), DeviceType: o.DeviceType,
+			}
+		}
+	}
+	return volumes, nil
+}
+
+func groupPVCs(sets []cephv1.DeviceSet, pvcs []corev1.PersistentVolumeClaim) (volumes []*volume) {
 	byID := map[string]*volume{}
 	find := func(name string, index int) *volume {
-		id := claimID(name, "", index)
+		id := pvcID(name, "", index)
 		if byID[id] == nil {
-			byID[id] = &volume{set: &cephv1.DeviceSet{Name: name}, index: index, claims: map[string]*corev1.PersistentVolumeClaim{}}
-			if i := slices.IndexFunc(sets, func(s cephv1.DeviceSet) bool { return s.Name == name }); i >= 0 {
-				byID[id].set = &sets[i]
+			v := &volume{
+				set: &cephv1.DeviceSet{Name: name}, index: index, pvcs: map[device.Role]*corev1.PersistentVolumeClaim{},
 			}
-			volumes = append(volumes, byID[id])
+			if i := slices.IndexFunc(sets, func(s cephv1.DeviceSet) bool { return s.Name == name }); i >= 0 {
+				v.set = &sets[i]
+			}
+			byID[id], volumes = v, append(volumes, v)
 		}
 		return byID[id]
 	}
-	for _, claim := range kube.Items[*corev1.PersistentVolumeClaim](&claims) {
-		index, _ := strconv.Atoi(claim.Labels[labelIndex]) // set along with labelSet
-		name, role := claim.Labels[labelSet], cephv1.VolumeData
-		for _, extra := range []string{cephv1.VolumeMetadata, cephv1.VolumeWAL} {
-			if claim.Labels[labelClaimID] == claimID(name, extra, index) {
+	for i := range pvcs {
+		labels := pvcs[i].Labels
+		index, _ := strconv.Atoi(labels[labelIndex]) // set together with labelSet
+		role := device.Data
+		for _, extra := range []device.Role{device.Metadata, device.WAL} {
+			if labels[labelPVCID] == pvcID(labels[labelSet], extra, index) {
 				role = extra
 			}
 		}
-		find(name, index).claims[role] = claim
+		find(labels[labelSet], index).pvcs[role] = &pvcs[i]
 	}
 	order := func(a, b *volume) int { return cmp.Or(strings.Compare(a.set.Name, b.set.Name), a.index-b.index) }
 	slices.SortFunc(volumes, order)
-	// The count is of OSDs, whatever gaps their indexes have.
+	// The count is the number of OSDs, whatever gaps their indexes have.
 	for _, set := range sets {
 		left := int(set.Count)
 		for _, v := range volumes {
@@ -139,119 +180,51 @@ func (p *pass) findVolumes(ctx context.Context) (volumes []*volume, err error) {
 		}
 	}
 	slices.SortFunc(volumes, order)
-	return slices.DeleteFunc(volumes, func(v *volume) bool { return !v.wanted && v.data() == nil }), nil
+	return slices.DeleteFunc(volumes, func(v *volume) bool { return !v.wanted && v.data() == nil })
 }
 
-// ensureClaims lets a volume's claims grow, and reports whether it has them all. Only one without an OSD gets new ones.
-func (p *pass) ensureClaims(ctx context.Context, v *volume) (complete bool) {
-	complete = true
+// ensurePVCs expands a volume's PVCs. It creates missing PVCs only while the volume has no OSD.
+func (p *provisioner) ensurePVCs(ctx context.Context, v *volume, r *status.Report) {
+	if !v.state.Formatted && (!v.wanted || p.volumeRefusal(v) != "") {
+		return
+	}
 	for role, template := range v.set.Templates() {
-		id := claimID(v.set.Name, role, v.index)
-		desired := workload.NewPVC(p.c, id, template, corev1.PersistentVolumeBlock, map[string]string{labelSet: v.set.Name, labelIndex: strconv.Itoa(v.index), labelClaimID: id})
-		if live := v.claims[role]; live != nil {
+		id := pvcID(v.set.Name, device.Role(role), v.index)
+		labels := map[string]string{labelSet: v.set.Name, labelIndex: strconv.Itoa(v.index), labelPVCID: id}
+		desired := workload.NewPVC(p.c, id, template, corev1.PersistentVolumeBlock, labels)
+		if live := v.pvcs[device.Role(role)]; live != nil {
 			if err := p.kube.ExpandPVC(ctx, live, desired); err != nil {
-				p.r.Degrade("ClaimNotChanged", "%v", err)
+				r.Degrade("ClaimNotChanged", "%v", err)
 			}
 		} else if v.state.UUID == "" {
-			complete = false
-			p.r.Failed(p.kube.Add(ctx, desired))
-		}
-	}
-	return complete
-}
-
-// hold names a setting without which the OSD would not be the one that was asked for.
-func (p *pass) hold(v *volume) string {
-	if v.set.Encrypted {
-		return "encrypted"
-	}
-	if data := v.set.Templates()[cephv1.VolumeData]; data != nil && data.Metadata.Annotations["crushInitialWeight"] != "" {
-		return "the annotation crushInitialWeight"
-	}
-	for _, config := range []cephv1.OSDConfig{p.c.Spec.Storage.Config, v.set.Config} {
-		if field, held := p.c.Spec.DiskHold(config); held {
-			return field
-		}
-	}
-	return ""
-}
-
-// recall reads a volume's state from its claim, or else from the Deployment that Rook made for it.
-func (p *pass) recall(v *volume) {
-	data := v.data()
-	if data == nil || json.Unmarshal([]byte(data.Annotations[annotationState]), &v.state) == nil {
-		return
-	}
-	for _, d := range p.snap.DeploymentsOf(cephv1.ComponentOSD) {
-		if at := siteOf(d); d.Labels[LabelClaim] == data.Name {
-			v.state = volumeState{
-				UUID: workload.EnvOf(d, envUUID), Formatted: true, Hostname: at.hostname, Portable: at.hostname == "", Location: at.location.String(), DeviceType: at.deviceType,
-			}
+			r.Failed(p.kube.Add(ctx, desired))
 		}
 	}
 }
 
-func (v *volume) save(ctx context.Context, k *kube.Client) error {
-	text, err := json.Marshal(v.state)
-	if err != nil {
-		return err
-	}
-	return k.Edit(ctx, v.data(), func() { kube.Annotate(v.data(), annotationState, string(text)) })
-}
-
-func (p *pass) advanceVolume(ctx context.Context, v *volume) cephv1.DeviceStatus {
-	p.recall(v)
-	st := cephv1.DeviceStatus{Name: claimID(v.set.Name, cephv1.VolumeData, v.index), State: cephv1.DevicePending}
-	if v.data() != nil {
-		st.Name = v.data().Name
-	}
-	switch held := p.hold(v); {
-	case v.state.Formatted:
-		p.ensureClaims(ctx, v)
-		p.r.Failed(errors.Join(v.save(ctx, p.kube), p.endJobs(ctx, v)))
-		p.running(ctx, v, &st)
-	case !v.wanted:
-		st.State = cephv1.DeviceNotSelected
-	case held != "":
-		st.State, st.Message = cephv1.DeviceRefused, held+" is not supported, and an OSD without it is not what was asked for"
-	case !p.ensureClaims(ctx, v):
-	case v.state.UUID == "":
-		p.scanVolume(ctx, v, &st)
-	case p.view == nil:
-		st.Message = "waiting for the mons' quorum"
-	default:
-		p.formatVolume(ctx, v, &st)
-	}
-	return st
-}
-
-// running describes a volume that is formatted, and gives its OSD the weight that it has grown to if the spec allows that.
-func (p *pass) running(ctx context.Context, v *volume, st *cephv1.DeviceStatus) {
-	st.State, st.UUID = cephv1.DeviceOSD, v.state.UUID
-	if p.view == nil {
+// reweightGrown raises the CRUSH weight of each OSD that has restarted on a larger volume, if the spec allows that.
+func (p *provisioner) reweightGrown(ctx context.Context, r *status.Report) {
+	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate {
 		return
 	}
-	o, known := p.judge.osds[v.state.UUID]
-	if !known {
-		st.State, st.Message = cephv1.DeviceNotSelected, "its OSD was purged; delete its claims, and new ones are made if the count asks for them"
-		if v.wanted {
-			p.r.Degrade("VolumeNotUsed", "the claim %s has no OSD, as %s", st.Name, st.Message)
+	seats := p.crush.Seats()
+	for _, v := range p.volumes {
+		o, known := p.osds[v.state.UUID]
+		name := scope.OSDName(o.ID)
+		if !known || !v.state.Formatted || !p.snap.Serving(name) ||
+			workload.EnvOf(p.snap.DeploymentOf(name), workload.EnvVolumeSizes) != v.sizes() {
+			continue
 		}
-		return
-	}
-	st.OSD, p.onClaims[o.UUID] = &o.ID, v
-	live := p.snap.DeploymentOf(scope.OSDName(o.ID))
-	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate || !p.snap.Serving(scope.OSDName(o.ID)) || workload.EnvOf(live, workload.EnvVolumeSizes) != v.sizes() {
-		return
-	}
-	size := v.data().Status.Capacity.Storage().Value()
-	// Ceph counts the metadata volume into the weight that it first gives.
-	if metadata := v.claims[cephv1.VolumeMetadata]; metadata != nil {
-		size += metadata.Status.Capacity.Storage().Value()
-	}
-	// A weight of 0 is that of an OSD that is being emptied.
-	have, want := p.view.Crush.Seats()[o.ID].Weight, size/(1<<40/ceph.WeightUnit)
-	if have > 0 && want > have+have/100 && !p.r.Failed(p.view.Client.Reweight(ctx, &o, want)) {
-		audit.Note(ctx, "OSDReweighted", "", "%s takes more data, as its volume has grown to %s", o.Name(), v.data().Status.Capacity.Storage())
+		capacity := v.data().Status.Capacity.Storage()
+		size := capacity.Value()
+		// Ceph includes the metadata volume in an OSD's first weight.
+		if metadata := v.pvcs[device.Metadata]; metadata != nil {
+			size += metadata.Status.Capacity.Storage().Value()
+		}
+		// An OSD with the weight 0 is being drained.
+		if have, want := seats[o.ID].Weight, size/(1<<40/ceph.WeightUnit); have > 0 && want > have+have/100 {
+			r.Failed(p.view.Client.Reweight(audit.As(ctx, audit.Moves, "OSDReweighted", o.Name(),
+				"raised the CRUSH weight of %s, because its volume has grown to %s", o.Name(), capacity), &o, want))
+		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/disks"
 )
 
 // The scripts are in immutable ConfigMaps, one for each revision. A daemon keeps its revision until it restarts for
@@ -31,7 +30,13 @@ var faultyRevisions []string
 var scriptFiles embed.FS
 
 var scripts = sync.OnceValue(func() map[string]string {
-	data, _ := disks.Scripts(scriptFiles) // embedded files can always be read
+	data := map[string]string{}
+	// Embedded files can always be read.
+	files, _ := scriptFiles.ReadDir("scripts")
+	for _, file := range files {
+		text, _ := scriptFiles.ReadFile("scripts/" + file.Name())
+		data[file.Name()] = string(text)
+	}
 	return data
 })
 

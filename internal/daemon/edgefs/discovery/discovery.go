@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/api/common"
-	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -23,28 +23,26 @@ import (
 	"github.com/rookery-io/rookery/internal/node/device"
 )
 
-const part edgefsv1.Component = "discover"
-
 const (
 	app          = "rook-edgefs-discover"
 	inventoryKey = "inventory.json"
-	scripts      = "rookery-edgefs-scripts"
+	// oldScripts is a ConfigMap that only the scans of earlier releases mount.
+	oldScripts = "rookery-edgefs-scripts"
 
 	// A node that is waiting for disks is scanned this often.
 	rescanEvery = 10 * time.Minute
-	logTimeout  = 10 * time.Second
 )
 
-// Inventory is a node's last report.
+// Inventory stores a node's last report.
 type Inventory struct {
-	disks.Report
+	device.Report
 	Node string `json:"node"`
-	// Request is the digest of what it was made for.
+	// Request is the hash of what the scan was made for.
 	Request string    `json:"request"`
 	Time    time.Time `json:"time"`
 }
 
-// Scanner is one pass's view of the inventories.
+// Scanner has the inventories of one reconcile, and runs the Jobs that refresh them.
 type Scanner struct {
 	jobs    *workload.Jobs
 	stored  map[string]*Inventory
@@ -53,13 +51,18 @@ type Scanner struct {
 
 // NewScanner reads the stored inventories.
 func NewScanner(ctx context.Context, jobs *workload.Jobs) (*Scanner, error) {
-	s := &Scanner{jobs: jobs, stored: map[string]*Inventory{}, volumes: sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, jobs.Kube) })}
+	s := &Scanner{
+		jobs: jobs, stored: map[string]*Inventory{},
+		volumes: sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, jobs.Kube) }),
+	}
 	var list corev1.ConfigMapList
-	if err := jobs.Kube.List(ctx, &list, client.InNamespace(jobs.Namespace()), client.MatchingLabels{workload.LabelApp: app}); err != nil {
+	err := jobs.Kube.List(ctx, &list, client.InNamespace(jobs.Namespace()), client.MatchingLabels{workload.LabelApp: app})
+	if err != nil {
 		return nil, fmt.Errorf("list the nodes' inventories: %w", err)
 	}
 	for i := range list.Items {
-		if inv := (&Inventory{}); metav1.IsControlledBy(&list.Items[i], jobs.Object) && json.Unmarshal([]byte(list.Items[i].Data[inventoryKey]), inv) == nil {
+		record, inv := &list.Items[i], &Inventory{}
+		if metav1.IsControlledBy(record, jobs.Object) && json.Unmarshal([]byte(record.Data[inventoryKey]), inv) == nil {
 			s.stored[inv.Node] = inv
 		}
 	}
@@ -69,8 +72,8 @@ func NewScanner(ctx context.Context, jobs *workload.Jobs) (*Scanner, error) {
 func inventoryName(node string) string { return kube.FitName("rookery-edgefs-devices-" + node) }
 
 // Sightings says which nodes see each disk.
-func (s *Scanner) Sightings() disks.Sightings {
-	seen := disks.Sightings{}
+func (s *Scanner) Sightings() device.Sightings {
+	seen := device.Sightings{}
 	for name, inv := range s.stored {
 		if s.jobs.Node(name) != nil {
 			seen.Add(name, inv.Devices)
@@ -79,17 +82,19 @@ func (s *Scanner) Sightings() disks.Sightings {
 	return seen
 }
 
-// Scan returns a node's devices as they were at some time after the request last changed. Until then it returns nil,
-// and says if the scan is in trouble.
-func (s *Scanner) Scan(ctx context.Context, node *corev1.Node, request string, claims disks.Claims) (inv *Inventory, trouble string) {
+// Scan returns a node's devices as they were at some time after the request last changed. Until there is such a scan,
+// the inventory is nil, and trouble describes any failure of the Job.
+func (s *Scanner) Scan(
+	ctx context.Context, node *corev1.Node, request string, reservations disks.Claims,
+) (inv *Inventory, trouble string) {
 	c, r := s.jobs.Cluster, s.jobs.Report
 	request = kube.Hash([]string{request, kube.Boot(node), c.Object.Annotations[common.AnnotationRescanDevices]})
 	last := cmp.Or(s.stored[node.Name], &Inventory{})
-	if left := rescanEvery - time.Since(last.Time); last.Request == request && left > 0 {
+	if left := rescanEvery - c.Now.Sub(last.Time); last.Request == request && left > 0 {
 		r.After(left)
 		return last, ""
 	}
-	// The last report's time tells this Job from the one that made that.
+	// The time of the last report distinguishes this Job from the Job that made that report.
 	pod, err := s.newPod(ctx, node, kube.Hash([]string{request, last.Time.String()}))
 	if r.Failed(err) {
 		return nil, ""
@@ -98,24 +103,19 @@ func (s *Scanner) Scan(ctx context.Context, node *corev1.Node, request string, c
 	if run.Pod == nil {
 		return nil, run.Trouble
 	}
-	inv = &Inventory{Node: node.Name, Request: request, Time: time.Now().UTC()}
-	if r.Failed(s.collect(ctx, run.Pod, inv)) || r.Failed(c.Claims.Sweep(ctx, claims, node.Name, inv.Devices)) {
+	ctx, inv = audit.Record(ctx), &Inventory{Node: node.Name, Request: request, Time: c.Now.UTC()}
+	if r.Failed(s.collect(ctx, run.Pod, inv)) || r.Failed(c.Claims.Sweep(ctx, reservations, node.Name, inv.Devices)) {
 		return nil, ""
 	}
 	s.stored[node.Name] = inv
 	return inv, ""
 }
 
-func (s *Scanner) collect(ctx context.Context, pod *corev1.Pod, inv *Inventory) error {
+// collect reads a Job's report into an inventory, and stores the inventory.
+func (s *Scanner) collect(ctx context.Context, pod *corev1.Pod, inv *Inventory) (err error) {
 	c := s.jobs.Cluster
-	short, cancel := context.WithTimeout(ctx, logTimeout)
-	defer cancel()
-	log, err := c.Kube.Logs(short, pod)
-	if err == nil {
-		inv.Report, err = device.ParseReport(log)
-	}
-	if err != nil {
-		return fmt.Errorf("read the scan of node %s: %w", inv.Node, err)
+	if inv.Report, _, err = disks.ReadReport(ctx, c.Kube, pod); err != nil {
+		return fmt.Errorf("the scan of node %s has finished, but %w", inv.Node, err)
 	}
 	volumes, err := s.volumes()
 	if err != nil {
@@ -124,9 +124,9 @@ func (s *Scanner) collect(ctx context.Context, pod *corev1.Pod, inv *Inventory) 
 	volumes.Mark(inv.Devices)
 	text, err := json.Marshal(inv)
 	if err == nil {
-		_, err = kube.Apply(ctx, c.Kube, &corev1.ConfigMap{
-			ObjectMeta: c.Owned(inventoryName(inv.Node), part, map[string]string{workload.LabelApp: app}), Data: map[string]string{inventoryKey: string(text)},
-		})
+		meta := c.Owned(inventoryName(inv.Node), workload.PartScan, map[string]string{workload.LabelApp: app})
+		record := &corev1.ConfigMap{ObjectMeta: meta, Data: map[string]string{inventoryKey: string(text)}}
+		_, err = kube.Apply(ctx, c.Kube, record)
 	}
 	return err
 }
@@ -135,38 +135,39 @@ func (s *Scanner) newPod(ctx context.Context, node *corev1.Node, request string)
 	c := s.jobs.Cluster
 	image, errImage := c.ScanImage(ctx)
 	volumes, errVolumes := s.volumes()
-	files, errFiles := disks.Scripts()
-	scan := disks.Scan{Volumes: volumes.Paths(node)}
+	if err := errors.Join(errImage, errVolumes); err != nil {
+		return nil, err
+	}
+	scan := device.ScanRequest{Volumes: volumes.Paths(node)}
 	if dir := c.Spec.DataDir().HostPath; dir != "" {
 		scan.Folder, scan.Files = dir, layout.DeviceFiles
 	}
-	input, errInput := json.Marshal(scan)
-	if err := errors.Join(errImage, errVolumes, errFiles, errInput); err != nil {
-		return nil, err
-	}
-	if _, err := kube.Apply(ctx, c.Kube, &corev1.ConfigMap{ObjectMeta: c.Owned(scripts, part), Data: files}); err != nil {
-		return nil, err
-	}
-	pod := c.NewJobPod(part, node, map[string]string{workload.LabelApp: app})
+	pod := c.NewJobPod(workload.PartScan, node, map[string]string{workload.LabelApp: app})
 	pod.Spec.HostIPC = false
 	kube.Annotate(&pod.ObjectMeta, "rookery.io/request", request)
-	scanner := pod.NewContainer("discover", image)
-	scanner.Command = []string{"python3", "-IS", "/rookery/scripts/discover.py"}
+	scanner := pod.NewContainer("discover", "")
 	scanner.Privileged(true)
-	scanner.Set(disks.EnvRequest, string(input))
 	scanner.MountHost("devices", "/dev", false)
 	scanner.Mount(disks.HostRoot())
-	scanner.Mount(corev1.VolumeMount{Name: "scripts", MountPath: "/rookery/scripts", ReadOnly: true},
-		corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: scripts}}})
 	scanner.Add()
+	disks.Run(&pod.Spec, "scan", scan)
+
+	// Both images default to the operator's image, so neither is part of the hash.
+	pod.InputHash = kube.Hash(pod.PodTemplateSpec)
+	pod.Spec.Containers[0].Image = image
+	if c.NodeImage != nil {
+		disks.Install(&pod.Spec, c.NodeImage(ctx))
+	}
 	return pod, nil
 }
 
-// Forget drops the inventory of a node that is no longer asked for.
-func (s *Scanner) Forget(ctx context.Context, wanted func(node string) bool) (err error) {
+// Forget deletes the inventories of the nodes that are no longer wanted.
+func (s *Scanner) Forget(ctx context.Context, wanted func(node string) bool) error {
+	k, namespace := s.jobs.Kube, s.jobs.Namespace()
+	err := k.RemoveOwn(ctx, s.jobs.Object, oldScripts, &corev1.ConfigMap{})
 	for name := range s.stored {
 		if !wanted(name) {
-			err = errors.Join(err, s.jobs.Kube.RemoveNamed(ctx, s.jobs.Namespace(), inventoryName(name), &corev1.ConfigMap{}))
+			err = errors.Join(err, k.RemoveNamed(ctx, namespace, inventoryName(name), &corev1.ConfigMap{}))
 		}
 	}
 	return err

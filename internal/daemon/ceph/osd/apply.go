@@ -1,0 +1,158 @@
+package osd
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/job"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/plan"
+)
+
+// op is one operation of a plan.
+type op interface {
+	apply(ctx context.Context, p *provisioner) error
+}
+
+// apply runs the sequences of a plan concurrently, because the mons commit concurrent commands together.
+func (p *provisioner) apply(ctx context.Context, decided *planner, r *status.Report) {
+	p.recordPending = sync.OnceValue(func() error {
+		if len(decided.next) == 0 {
+			return p.view.Client.Forget(audit.Record(ctx), pendingKey)
+		}
+		return ceph.SaveRecord(audit.Record(ctx), p.view.Client, pendingKey, decided.next)
+	})
+	r.Merge(&decided.Report)
+	audit.Expect(ctx, decided.Later...)
+	reports := make([]status.Report, len(decided.Sequences))
+	var running sync.WaitGroup
+	for i := range decided.Sequences {
+		running.Go(func() {
+			one := plan.Plan[op]{Sequences: decided.Sequences[i : i+1]}
+			one.Run(ctx, &reports[i], func(ctx context.Context, o op) error { return o.apply(ctx, p) })
+		})
+	}
+	running.Wait()
+	for i := range reports {
+		r.Merge(&reports[i])
+	}
+}
+
+func (recordPending) apply(_ context.Context, p *provisioner) error { return p.recordPending() }
+
+func (o recordVolume) apply(ctx context.Context, p *provisioner) error {
+	text, err := json.Marshal(o.volume.state)
+	if err != nil {
+		return err
+	}
+	pvc := o.volume.data()
+	return p.kube.Edit(ctx, pvc, func() { kube.Annotate(pvc, annotationState, string(text)) })
+}
+
+func (o register) apply(ctx context.Context, p *provisioner) error {
+	users := make([]ceph.User, len(o.osds))
+	errs := make([]error, len(o.osds))
+	var running sync.WaitGroup
+	for i, osd := range o.osds {
+		running.Go(func() { users[i], errs[i] = p.register(audit.With(ctx, formatAction(osd)), osd) })
+	}
+	running.Wait()
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	_, err := kube.Apply(ctx, p.kube, p.c.Owner().KeyringSecret(o.job+keyringSuffix, users...))
+	return err
+}
+
+// register sets an OSD's ID, and returns its key. It can be repeated.
+func (p *provisioner) register(ctx context.Context, o *OSD) (user ceph.User, err error) {
+	client := p.view.Client
+	hasClass := o.Phase == Registered && p.classes[o.ID] != ""
+	if o.ID, err = client.NewOSD(ctx, o.UUID); audit.DryRun(ctx) {
+		// Ceph has chosen no id, so there is no key or class to look at.
+		return user, nil
+	} else if err != nil {
+		return user, err
+	}
+	registered := &ceph.OSD{ID: o.ID}
+	var errClass error
+	var running sync.WaitGroup
+	if !hasClass {
+		// mkfs cannot set the class, and an OSD that starts without a class picks its own.
+		running.Go(func() { errClass = client.SetClass(ctx, registered, o.Class) })
+	}
+	caps := ceph.Caps{"mon": "allow profile osd", "mgr": "allow profile osd", "osd": "allow *"}
+	user, err = client.EnsureUser(ctx, registered.Name(), caps)
+	running.Wait()
+	return user, errors.Join(err, errClass)
+}
+
+func (o startOnNode) apply(ctx context.Context, p *provisioner) error {
+	volumes, err := p.persistentVolumes()
+	if err != nil {
+		return err
+	}
+	create := func() error {
+		return stepJob{step: job.Create, want: nodeJob(p.state, o.node, o.osds, volumes.Paths(o.node.object))}.apply(ctx, p)
+	}
+	if len(o.osds) == 0 {
+		return create()
+	}
+	if err := p.saveInventory(ctx, o.inventory); err != nil {
+		return err
+	}
+	return p.registry.Unchanged(ctx, p.reservations, create)
+}
+
+func (o startOnPVCs) apply(ctx context.Context, p *provisioner) error {
+	return stepJob{step: job.Create, want: volumeFormatJob(p.c, o.osd)}.apply(ctx, p)
+}
+
+func (o stepJob) apply(ctx context.Context, p *provisioner) error {
+	return job.Runner{Kube: p.kube}.Take(ctx, o.step, o.want, o.have)
+}
+
+func (o deleteJob) apply(ctx context.Context, p *provisioner) error {
+	return p.kube.Remove(ctx, p.jobs[o.name].Object)
+}
+
+func (o deleteSecret) apply(ctx context.Context, p *provisioner) error {
+	return p.kube.RemoveNamed(ctx, p.c.Namespace, o.name, &corev1.Secret{})
+}
+
+func (o purge) apply(ctx context.Context, p *provisioner) error {
+	// If Ceph objects, a later reconcile tries again.
+	_, err := p.view.Client.Purge(ctx, o.id)
+	return err
+}
+
+// ensureRatios sets the full ratios that the spec contains. The others stay as they are.
+func (p *provisioner) ensureRatios(ctx context.Context, r *status.Report) {
+	// Ceph stores single precision.
+	const tolerance = 1e-6
+	spec, osds := &p.c.Spec.Storage, p.view.OSDs
+	for _, ratio := range []struct {
+		which ceph.Ratio
+		want  *float64
+		have  float64
+	}{
+		{ceph.Full, spec.FullRatio, osds.FullRatio},
+		{ceph.BackfillFull, spec.BackfillFullRatio, osds.BackfillFullRatio},
+		{ceph.NearFull, spec.NearFullRatio, osds.NearFullRatio},
+	} {
+		// Generated manifests write 0 for "unset", and a ratio of 0 would stop all writes.
+		if want := ptr.Deref(ratio.want, 0); want > 0 && math.Abs(want-ratio.have) > tolerance {
+			r.Failed(p.view.Client.SetRatio(audit.As(ctx, audit.Changes, "RatioChanged", string(ratio.which)+" ratio",
+				"set the %s ratio to %g, to match spec.storage", ratio.which, want), ratio.which, want))
+		}
+	}
+}

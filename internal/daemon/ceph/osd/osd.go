@@ -1,0 +1,118 @@
+// Package osd makes OSDs on the node disks and PVCs that the spec selects, and describes their daemons.
+//
+// Every OSD is made in the same way. A Job scans the devices. The operator then records a UUID, registers the UUID
+// with Ceph, and starts a second Job that formats the devices. Before it formats a node's disk, the operator compares
+// the scans of all nodes, because that is the only way to notice a disk that two nodes see.
+package osd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd/removal"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
+)
+
+// Phase says how far an OSD has been made.
+type Phase int
+
+// The phases of an OSD. An OSD is pending until it is Formatted.
+const (
+	Planned Phase = iota
+	Registered
+	Formatted
+)
+
+// Layout is an OSD's format on its devices.
+type Layout string
+
+// Raw is BlueStore directly on the devices, without LVM or encryption.
+const Raw Layout = "raw"
+
+// OSD is an OSD on a node's disks or on PVCs.
+type OSD struct {
+	UUID string
+	// ID is valid once the OSD is Registered.
+	ID     int
+	Phase  Phase
+	Layout Layout
+	// Devices has the devices by role. Their paths can change, so a daemon uses them only as a hint.
+	Devices map[device.Role]device.Target
+	// Hostname is the node that the daemon must run on. It is empty for a portable OSD.
+	Hostname string
+	Location crush.Location
+	// Class is the device class in the CRUSH map, and DeviceType is the class that the hardware suggests.
+	Class, DeviceType string
+
+	// volume is nil for an OSD on a node's disks.
+	volume *volume
+}
+
+func (o *OSD) dataPath() string { return o.Devices[device.Data].Path }
+
+func dataOnly(path string) map[device.Role]device.Target {
+	return map[device.Role]device.Target{device.Data: {Path: path}}
+}
+
+// View is what Ceph reports about the OSDs.
+type View struct {
+	Client *ceph.Client
+	OSDs   *ceph.OSDMap
+	Crush  *ceph.CrushMap
+	// Domains has each OSD's failure domain.
+	Domains      map[int]string
+	MgrAvailable bool
+}
+
+// Ensure takes the next steps for every node and PVC, and returns the OSDs that should run. The view is nil while
+// there is no quorum: devices are then scanned, and nothing is formatted.
+func Ensure(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, reservations *disks.Registry,
+	view *View, st *cephv1.StorageStatus, r *status.Report,
+) workload.Tier {
+	incomplete := func(err error) workload.Tier {
+		return workload.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
+	}
+	p := newProvisioner(ctx, k, c, snap, reservations, view)
+	if err := p.observe(ctx, r); r.Failed(err) {
+		return incomplete(err)
+	}
+	for _, v := range p.volumes {
+		p.ensurePVCs(ctx, v, r)
+	}
+	decided := planProvision(p.state)
+	p.apply(ctx, decided, r)
+	st.Nodes, st.Volumes = decided.nodeStatus, decided.volumeStatus
+	if view == nil {
+		return workload.Tier{}
+	}
+
+	p.ensureRatios(ctx, r)
+	p.reweightGrown(ctx, r)
+	osds := &removal.View{Client: view.Client, OSDs: view.OSDs, Crush: view.Crush, MgrAvailable: view.MgrAvailable}
+	stopped, err := removal.Advance(ctx, k, c, snap, osds, st, r)
+	if r.Failed(err) {
+		return incomplete(err)
+	}
+	return workload.Tier{Daemons: decided.daemons(view, stopped, st, r)}
+}
+
+// WithoutPending leaves out the OSDs that have never run and have no Deployment, so that nothing waits for them.
+func WithoutPending(osds []ceph.OSD, snap *scope.Snapshot) []ceph.OSD {
+	return slices.DeleteFunc(slices.Clone(osds), func(o ceph.OSD) bool { return !started(o, snap) })
+}
+
+// started reports whether an OSD has run, or could start at any moment.
+func started(o ceph.OSD, snap *scope.Snapshot) bool {
+	d := snap.DeploymentOf(scope.OSDName(o.ID))
+	return o.UpFrom > 0 || o.Up == 1 || (d != nil && workload.OSDUUID(d) == o.UUID)
+}

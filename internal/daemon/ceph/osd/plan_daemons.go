@@ -1,0 +1,116 @@
+package osd
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// daemons describes every formatted OSD whose disk or Deployment is known, except those with a stopped UUID.
+// An OSD keeps running when the spec stops selecting its device.
+func (p *planner) daemons(
+	view *View, stopped map[string]bool, st *cephv1.StorageStatus, r *status.Report,
+) (daemons []workload.Daemon) {
+	found := p.findOSDs()
+	var lost, neverStarted []string
+	for _, o := range view.OSDs.OSDs {
+		_, pending := p.next[o.UUID]
+		switch at := p.locate(o, found[o.UUID]); {
+		case stopped[o.UUID]:
+		case at != nil && at.Phase == Formatted:
+			daemons = append(daemons, workload.Daemon{
+				Name: scope.OSDName(o.ID), Desired: p.deployment(at), InCeph: workload.StateOf(o.Up == 1),
+				New: o.UpFrom == 0, FailureDomain: view.Domains[o.ID],
+			})
+		case at != nil || pending || o.Up == 1:
+		case o.UpFrom > 0:
+			lost = append(lost, o.Name())
+		case !slices.Contains(o.State, "destroyed"):
+			neverStarted = append(neverStarted, o.Name()+" ("+o.UUID+")")
+		}
+	}
+
+	// A rollout finishes one failure domain before it begins the next.
+	first := map[string]int{}
+	for i, d := range slices.Backward(daemons) {
+		first[d.FailureDomain] = i
+	}
+	slices.SortStableFunc(daemons, func(a, b workload.Daemon) int {
+		return first[a.FailureDomain] - first[b.FailureDomain]
+	})
+
+	st.DeviceClasses, st.OSD.StoreType = nil, nil
+	for _, class := range slices.Compact(slices.Sorted(maps.Values(p.classes))) {
+		if class != "" {
+			st.DeviceClasses = append(st.DeviceClasses, cephv1.DeviceClass{Name: class})
+		}
+	}
+	if len(daemons) > 0 {
+		st.OSD.StoreType = map[string]int{"bluestore": len(daemons)}
+	}
+	if p.searching {
+		return daemons
+	}
+	if len(lost) > 0 {
+		r.Degrade("OSDNotFound", "no storage node has the disk of %s; attach the disk, add its node to spec.storage, "+
+			"or list the OSD in spec.storage.removals", status.List(lost))
+	}
+	if len(neverStarted) > 0 {
+		r.Degrade("OSDUnfinished", "no disk or PVC is known for %s, which never started; list the UUID in "+
+			"spec.storage.removals", status.List(neverStarted))
+	}
+	if len(daemons) == 0 && slices.ContainsFunc(p.nodes, func(n *node) bool { return n.selection.SelectsDevices() }) {
+		r.Wait("NoOSDs", "no selected device can become an OSD; status.storage.nodes gives the reason for each")
+	}
+	return daemons
+}
+
+// findOSDs lists the places where each OSD is seen, by UUID.
+func (s *state) findOSDs() map[string][]*OSD {
+	found := map[string][]*OSD{}
+	for _, name := range slices.Sorted(maps.Keys(s.inventories)) {
+		n := s.node(name)
+		for _, d := range s.inventories[name].Devices {
+			if l := d.Label; l != nil && l.Complete && l.FSID == s.c.FSID && len(d.Holders) == 0 {
+				found[l.UUID] = append(found[l.UUID], &OSD{
+					UUID: l.UUID, Phase: Formatted, Layout: Raw, Devices: dataOnly(d.Path),
+					Hostname: kube.Hostname(n.object), Location: n.location(), DeviceType: d.Class(),
+				})
+			}
+		}
+	}
+	// A node's scan also sees the disk behind a local PVC.
+	for _, v := range s.volumes {
+		if v.state.UUID != "" {
+			found[v.state.UUID] = []*OSD{s.volumeOSD(v)}
+		}
+	}
+	return found
+}
+
+// locate chooses where an OSD runs, or returns nil. The choice is fixed in the OSD's Deployment, so that a renamed
+// disk or a relabelled node restarts nothing and moves no data.
+func (s *state) locate(o ceph.OSD, found []*OSD) (at *OSD) {
+	if len(found) > 0 {
+		at = found[0]
+		at.ID, at.Class = o.ID, cmp.Or(s.classes[o.ID], at.DeviceType)
+	}
+	live := s.snap.DeploymentOf(scope.OSDName(o.ID))
+	if (at != nil && at.volume != nil) || live == nil || live.Labels[LabelClaim] != "" {
+		return at
+	}
+	// An OSD moves only with its disk: when exactly one node has the disk, and that is another node.
+	own := osdOf(live)
+	if own.UUID == o.UUID && own.Hostname != "" && (len(found) != 1 || at.Hostname == own.Hostname) {
+		own.ID = o.ID
+		return own
+	}
+	return at
+}
