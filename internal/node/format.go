@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,7 +23,7 @@ const (
 	envMonHost      = "ROOK_CEPH_MON_HOST"
 	parallelFormats = 4
 	// A failure in the report quotes this many lines from the end of ceph-osd's output.
-	quotedLines = 3
+	quotedLines = 5
 )
 
 var (
@@ -30,6 +31,8 @@ var (
 	linkNames = map[device.Role]string{device.Data: "block", device.Metadata: "block.db", device.WAL: "block.wal"}
 	// The UUID is compared with a label's as text.
 	uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	// logNoise matches a log line's time, thread and level, and colour codes.
+	logNoise = regexp.MustCompile(`(?m)^\d{4}-\S+ [0-9a-f]+ +-?\d+ |\x1b\[[0-9;]*m`)
 )
 
 // Format makes the OSDs of a request, and reports the devices as they are afterwards. An OSD that cannot be made is
@@ -159,7 +162,9 @@ func (n *Node) mkfs(ctx context.Context, fsid string, o device.Order, key string
 	}
 	output := strings.TrimSpace(redact.Keys(strings.ReplaceAll(string(raw), key, "[key]")))
 	_, _ = fmt.Fprintf(n.log, "output of ceph-osd --mkfs for osd.%d:\n%s\n", o.ID, output)
-	lines := strings.Split(cmp.Or(output, "no output"), "\n")
+	// After a crash, the cause comes before the backtrace.
+	output, _, _ = strings.Cut(logNoise.ReplaceAllString(output, ""), "\n*** Caught signal")
+	lines := slices.Compact(strings.Split(cmp.Or(output, "no output"), "\n"))
 	tail := strings.Join(lines[max(0, len(lines)-quotedLines):], " ")
 	return fmt.Errorf("ceph-osd --mkfs failed (%w): %.750s", err, tail)
 }

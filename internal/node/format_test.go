@@ -133,6 +133,8 @@ func TestFormatReportsAFailedMkfsWithoutKeys(t *testing.T) {
 	f.program("ceph-osd", `echo "bad key $(cat), not `+keyOf(2)+`" >&2; exit 1`)
 	f.Expect(f.format(f.order(1, "sda"))).To(HaveKeyWithValue("/dev/sda", HaveSuffix("bad key [key], not [key]")))
 	f.Expect(f.output.String()).To(HaveSuffix("bad key [key], not [key]\n"))
+	f.program("ceph-osd", `printf '2026-01-02T03:04:05.678+0000 7f85 -1 \033[0;31mcause\n*** Caught signal\n1:'; exit 1`)
+	f.Expect(f.format(f.order(1, "sda"))).To(HaveKeyWithValue("/dev/sda", HaveSuffix("): cause")))
 	f.program("ceph-osd", "exit 0")
 	f.Expect(f.format(f.order(1, "sda"))).To(HaveKeyWithValue("/dev/sda", ContainSubstring("no complete OSD")))
 }

@@ -45,13 +45,13 @@ func secondCluster() {
 		remove(cluster)
 	})
 
-	It("reports a failed format, and wipes no disk of the first cluster for it", func() {
+	It("reports a format that fails halfway, resumes it, and wipes no disk of the first cluster for it", func() {
 		// This cluster's first OSD gets the id 0 too.
 		node := pods(client.MatchingLabels{"ceph-osd-id": "0"})[0].Spec.NodeName
 		disk := addDisk(node, 4)
 		onNode(node, "mkdir -p /dev/disk/by-id; ln -s ../.."+disk[len("/dev"):]+" /dev/disk/by-id/spare")
 		override := &corev1.ConfigMap{ObjectMeta: in("rook-config-override")}
-		Patch(override, `{"data":{"config":"[osd]\nrun_dir = /proc/nowhere\n"}}`)
+		Patch(override, `{"data":{"config":"[osd]\nbluestore_rocksdb_options_annex = nonsense=1\n"}}`)
 
 		cluster := newCluster("/var/lib/other")
 		cluster.Spec.Storage = cephv1.StorageSpec{Config: cephv1.OSDConfig{"crushRoot": "spare", "deviceClass": "slow"}, Nodes: []cephv1.StorageNode{{
@@ -59,11 +59,15 @@ func secondCluster() {
 		}}}
 		Create(cluster)
 		outcomes := func() map[string]string { return Outcomes(cluster) }
-		Eventually(outcomes).Should(HaveKeyWithValue(node+" "+disk, Saying("Failed", "/proc/nowhere")))
+		Eventually(outcomes).Should(HaveKeyWithValue(node+" "+disk, Saying("Failed", "nonsense")))
+		const uuidOnDisk = "head -c 59 /dev/disk/by-id/spare | tail -c 36"
+		uuid := onNode(node, uuidOnDisk)
 		Expect(outcomes()).To(ContainElement(Saying("Refused", "osd.0 of the Ceph cluster "+Read(theCluster()).Status.Ceph.FSID)))
 
 		Patch(override, `{"data":{"config":""}}`)
 		AwaitReady(cluster)
+		Expect(onNode(node, uuidOnDisk)).To(And(HaveLen(36), Equal(uuid)))
+		Expect(Read(cluster).Status.Storage.Nodes[0].Devices).To(ContainElement(And(HaveField("UUID", uuid), HaveField("OSD", HaveValue(BeZero())))))
 	})
 
 	It("runs beside the first, under its own CRUSH root", func() {
