@@ -61,14 +61,9 @@ func (ro *rollout) restart(ctx context.Context, batch []*member) {
 // an objection that a timeout may override.
 func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err error) {
 	ask := func(q okToStop) (why string, _ error) {
-		switch {
-		case err != nil:
-		case q.daemonType == cephv1.ComponentMon:
-			why, err = ro.gate.Client.MonObjection(ctx, q.ids)
-		case q.daemonType == cephv1.ComponentMDS:
-			why, err = ro.gate.Client.MDSObjection(ctx, q.ids)
-		default:
-			why, err = ro.gate.Client.OSDObjection(ctx, strings.Fields(q.ids)...)
+		// After the first error, the remaining questions are not sent.
+		if err == nil {
+			why, err = askOKToStop(ctx, ro.gate.Client, q)
 		}
 		return why, nil
 	}
@@ -79,6 +74,17 @@ func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err e
 		}.admit(batch)
 	})
 	return v, err
+}
+
+func askOKToStop(ctx context.Context, client *ceph.Client, q okToStop) (objection string, err error) {
+	switch q.daemonType {
+	case cephv1.ComponentMon:
+		return client.MonObjection(ctx, q.ids)
+	case cephv1.ComponentMDS:
+		return client.MDSObjection(ctx, q.ids)
+	default:
+		return client.OSDObjection(ctx, strings.Fields(q.ids)...)
+	}
 }
 
 // prepare takes the steps that must come before a batch stops, or says why the batch must wait.

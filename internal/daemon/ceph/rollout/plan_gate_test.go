@@ -145,9 +145,10 @@ func TestGatedRolloutsKeepTheQuorumAndTheData(t *testing.T) {
 			}
 			var batch []*member
 			for i, step := range nextSteps(g.members, 3) {
-				if step == restart {
+				switch step {
+				case restart:
 					batch = append(batch, g.members[i])
-				} else if step == replace {
+				case replace:
 					g.members[i].outdated = false
 				}
 			}
