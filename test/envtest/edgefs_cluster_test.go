@@ -80,7 +80,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		s, _ := readyEdge(`storage: {useAllNodes: true}`)
 		awaitWebhooks()
 		second := &edgefsv1.Cluster{ObjectMeta: s.meta("second"), Spec: edgefsv1.ClusterSpec{DataDirHostPath: "/var/lib/b", Storage: edgefsv1.StorageSpec{UseAllNodes: true}}}
-		Expect(API.Create(ctx, second)).To(MatchError(ContainSubstring("already holds the Cluster edge")))
+		Expect(API.Create(ctx, second)).To(MatchError(ContainSubstring("already contains the Cluster edge")))
 		restartOperator(nil, func(o *operator.Options) { o.WebhookAddress = "0" })
 		Eventually(Condition(Create(second), "Stalled")).Should(Saying("True SecondCluster"))
 		deleteEdge(second)
