@@ -28,6 +28,10 @@ func (f *Filesystem) ensureDaemons(ctx context.Context, s *state, r *status.Repo
 	for _, n := range s.restartOrder(f.Names) {
 		d := f.Daemon(n, f.newPod(n, s.imageFor(n)))
 		d.InCeph = workload.StateOf(s.fsMap.State(n.ID) != "")
+		if s.staysStopped(n) {
+			d.Desired.Spec.Replicas = new(int32(0))
+			r.Wait("RestartHeld", "%s stays stopped until no Deployment or pod of the filesystem has the old image", n)
+		}
 		daemons = append(daemons, d)
 	}
 	f.Usable = s.live != nil && s.live.Serves()

@@ -7,6 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
@@ -117,6 +118,15 @@ func (s *state) imageFor(n scope.Name) string {
 	return s.image
 }
 
+// staysStopped reports whether a server's Deployment must have no replicas. If no old server is up, the ranks cannot be
+// reduced, so the servers get the new image anyway: the old image may be broken. But an old server can come up at any
+// time, so no server starts with the new image until no Deployment and no pod has the old image.
+func (s *state) staysStopped(n scope.Name) bool {
+	d := s.snap.DeploymentOf(n)
+	running := s.fsMap.State(n.ID) != "" && d != nil && ptr.Deref(d.Spec.Replicas, 1) > 0
+	return !running && s.restartsBlocked() != "" && s.imageFor(n) == s.image
+}
+
 // restartOrder puts the servers without a rank first, so that each rank moves only once.
 func (s *state) restartOrder(names []scope.Name) []scope.Name {
 	var standby, active []scope.Name
@@ -134,6 +144,10 @@ func (s *state) restartOrder(names []scope.Name) []scope.Name {
 // mayStop reports whether a surplus server may be stopped. The surplus ranks must be gone, and no other server may be
 // stopping, because ok-to-stop would count that server as a standby.
 func (s *state) mayStop(n scope.Name, okToStop plan.Objection[scope.Name]) bool {
+	// Its old image would keep the other servers stopped, and they are enough for all ranks.
+	if s.fsMap.State(n.ID) == "" && s.staysStopped(n) && len(s.live.In) <= 2*int(s.spec.ActiveCount) {
+		return true
+	}
 	stopping := func(pod corev1.Pod) bool {
 		// Kubernetes deletes a pod some time after its Deployment.
 		other := scope.NameFromLabels(pod.Labels)

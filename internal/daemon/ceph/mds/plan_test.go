@@ -22,6 +22,10 @@ type model struct {
 	world  podmodel.World
 	fs     ceph.Filesystem
 	states map[scope.Name]string
+	// stopped has the servers whose Deployments have no replicas.
+	stopped map[scope.Name]bool
+	// broken is an image whose servers never come up.
+	broken string
 }
 
 // newModel has two ranks, each with a server in standby-replay.
@@ -29,7 +33,7 @@ func newModel(image string) *model {
 	m := &model{
 		spec: cephv1.MetadataServerSpec{ActiveCount: 2, ActiveStandby: true}, world: podmodel.World{},
 		fs:     ceph.Filesystem{MaxMDS: 2, In: []int{0, 1}, Flags: ceph.FSFlags{StandbyReplay: true}},
-		states: map[scope.Name]string{},
+		states: map[scope.Name]string{}, stopped: map[scope.Name]bool{},
 	}
 	for i := range 4 {
 		n := scope.Name{Type: cephv1.ComponentMDS, ID: scope.Letters(i)}
@@ -46,7 +50,13 @@ func (m *model) observe() *state {
 		fs.Daemons[n.ID] = ceph.MDS{Name: n.ID, State: daemonState}
 	}
 	fsMap := &ceph.FSMap{Filesystems: []ceph.FSEntry{{Map: fs}}}
-	return &state{spec: &m.spec, image: newImage, snap: m.world.Snapshot(), fsMap: fsMap, live: &fs}
+	snap := m.world.Snapshot()
+	for n, stopped := range m.stopped {
+		if stopped {
+			snap.DeploymentOf(n).Spec.Replicas = new(int32(0))
+		}
+	}
+	return &state{spec: &m.spec, image: newImage, snap: snap, fsMap: fsMap, live: &fs}
 }
 
 // stepCeph takes the mon's next step for one server.
@@ -61,7 +71,7 @@ func (m *model) stepCeph(n scope.Name) {
 	}
 	active, ranks := count(ceph.MDSActive), len(m.fs.In)
 	switch have := m.states[n]; {
-	case !m.world[n].Ready:
+	case !m.world[n].Ready || m.world[n].Pod.Image == m.broken:
 		delete(m.states, n)
 	case have == ceph.MDSActive && ranks > int(m.fs.MaxMDS):
 		m.states[n], m.fs.In = ceph.MDSStandby, m.fs.In[:ranks-1]
@@ -80,9 +90,18 @@ func (m *model) stepCeph(n scope.Name) {
 // stepWorld lets Kubernetes or the mon take a step. The mon notices a stopped server before the server starts again.
 func (m *model) stepWorld(random *rand.Rand) {
 	n := m.names[random.IntN(len(m.names))]
-	if random.IntN(2) == 0 {
+	switch {
+	case random.IntN(2) == 0:
+	case m.stopped[n]:
+		m.kill(n)
+	default:
 		m.world[n].Step()
 	}
+	m.stepCeph(n)
+}
+
+func (m *model) kill(n scope.Name) {
+	m.world[n].Pod, m.world[n].Ready, m.world[n].Terminating = nil, false, false
 	m.stepCeph(n)
 }
 
@@ -160,18 +179,28 @@ func TestRestartOrder(t *testing.T) {
 	}
 }
 
-// Active and standby-replay servers must never run two images at the same time.
+// Active and standby-replay servers must never run two images at the same time, and the upgrade must finish even if
+// all servers are down or the old image is broken.
 func TestUpgradeWithFaults(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(36) {
 		random, m := rand.New(rand.NewPCG(seed, 0)), newModel(oldImage)
-		done := func() bool { return len(m.fs.In) == 2 && m.fs.Flags.StandbyReplay && !m.observe().upgrading() }
+		if seed%3 > 0 {
+			for _, n := range m.names {
+				m.kill(n)
+			}
+		}
+		if seed%9 == 1 {
+			m.broken = oldImage
+		}
+		done := func() bool {
+			s := m.observe()
+			return s.live.Count(ceph.MDSActive) == 2 && m.fs.Flags.StandbyReplay && !s.upgrading()
+		}
 		for step := 0; step < 1000 && !done(); step++ {
 			n := m.names[random.IntN(len(m.names))]
 			switch event := random.IntN(12); {
-			// One server stays up. If all are down, all get the new image at once, so that a broken image can be replaced.
-			case event == 0 && step < 100 && len(m.states) > 1:
-				m.world[n].Pod, m.world[n].Ready, m.world[n].Terminating = nil, false, false
-				m.stepCeph(n)
+			case event == 0 && step < 100:
+				m.kill(n)
 			case event < 4:
 				s := m.observe()
 				// In half of the runs, Ceph at first refuses every setting, so servers crash while restarts are blocked.
@@ -179,8 +208,10 @@ func TestUpgradeWithFaults(t *testing.T) {
 					m.apply(new(s.planRanks()), random)
 				}
 				// The rollout updates a server that is down at once, and a running server unless that is blocked.
-				if m.states[n] == "" || s.restartsBlocked() == "" {
-					m.world[n].Deployment = &podmodel.Template{Image: s.imageFor(n)}
+				// Each reconcile writes one Deployment, as if the other writes had failed.
+				want := podmodel.Template{Image: s.imageFor(n)}
+				if m.states[n] == "" || s.restartsBlocked() == "" || want == *m.world[n].Deployment {
+					m.world[n].Deployment, m.stopped[n] = &want, s.staysStopped(n)
 				}
 			default:
 				m.stepWorld(random)
@@ -221,6 +252,18 @@ func TestMayStop(t *testing.T) {
 		if got := m.observe().mayStop(m.names[3], func(scope.Name) string { return tt.objection }); got != tt.want {
 			t.Errorf("%s: got %t", name, got)
 		}
+	}
+}
+
+func TestASurplusServerWithTheOldImageDoesNotKeepTheOthersStopped(t *testing.T) {
+	m := newModel(oldImage)
+	m.spec.ActiveCount = 1
+	clear(m.states)
+	if !m.observe().mayStop(m.names[3], agree) {
+		t.Error("two servers are enough for two ranks, so the surplus server must be removed")
+	}
+	if m.fs.In = []int{0, 1, 2}; m.observe().mayStop(m.names[3], agree) {
+		t.Error("the third rank needs the surplus server")
 	}
 }
 
