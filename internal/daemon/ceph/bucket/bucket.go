@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -187,4 +188,29 @@ func (b *Binding) observeUser(ctx context.Context, id string) (s storeState, err
 		s.userBuckets, err = b.Admin.BucketsOf(ctx, id)
 	}
 	return s, err
+}
+
+// AdoptExisting points a new record at the user and the bucket of an earlier OBC with the same name. An OBC needs this
+// if it is restored from a backup before its ObjectBucket, or without it.
+func (b *Binding) AdoptExisting(ctx context.Context) error {
+	ids, err := b.Admin.UsersWithPrefix(ctx, userPrefix(b.OBC))
+	if err != nil {
+		return err
+	}
+	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == userOf(b.Record) }) {
+		state, err := b.observeUser(ctx, id)
+		if err != nil {
+			return err
+		}
+		if bucket := bucketToAdopt(b.OBC, b.Record, state); bucket != "" {
+			spec := &b.Record.Spec
+			spec.AdditionalState.Set(bucketv1.StateUser, id)
+			// An administrator may have chosen Retain in the lost record.
+			spec.Endpoint.BucketName, spec.ReclaimPolicy = bucket, corev1.PersistentVolumeReclaimRetain
+			audit.Note(ctx, "BucketAdopted", "bucket "+bucket, "adopted the bucket %s of an earlier OBC with this name; "+
+				"its ObjectBucket %s has the reclaimPolicy Retain", bucket, b.Record.Name)
+			return nil
+		}
+	}
+	return nil
 }

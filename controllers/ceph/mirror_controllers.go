@@ -1,0 +1,77 @@
+package ceph
+
+import (
+	"context"
+
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/kube/status"
+)
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors/status,verbs=patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors/finalizers,verbs=update
+
+// RBDMirrorReconciler reconciles CephRBDMirror resources.
+type RBDMirrorReconciler struct{ *Env }
+
+// Watch adds the kind's own watches.
+func (*RBDMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRBDMirror) }
+
+// Converge takes the next steps.
+func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {
+	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), r, func(set child.Set) {
+		mirror.RBDDaemons(set, obj.Spec.Count).Ensure(ctx, &obj.Status.Cephx, r)
+	})
+}
+
+// Finalize stops the mirror daemons.
+func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
+	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d, func(set child.Set) *mirror.Daemons {
+		return mirror.RBDDaemons(set, obj.Spec.Count)
+	})
+}
+
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors/status,verbs=patch
+// +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors/finalizers,verbs=update
+
+// FilesystemMirrorReconciler reconciles CephFilesystemMirror resources.
+type FilesystemMirrorReconciler struct{ *Env }
+
+// Watch adds the kind's own watches.
+func (*FilesystemMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentFSMirror) }
+
+// Converge takes the next steps.
+func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {
+	m.runMirror(ctx, mirror.FSChild(obj), r, func(set child.Set) {
+		mirror.FSDaemon(set).Ensure(ctx, &obj.Status.Cephx, r)
+	})
+}
+
+// Finalize stops the mirror daemons.
+func (m *FilesystemMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemMirror, d *Deletion) bool {
+	return m.removeMirror(ctx, mirror.FSChild(obj), d, mirror.FSDaemon)
+}
+
+// runMirror is withDaemons for a kind whose daemons serve the whole cluster, so only one resource may run them.
+func (e *Env) runMirror(ctx context.Context, spec child.Spec, r *status.Report, steps func(child.Set)) {
+	e.withDaemons(ctx, spec, r, func(set child.Set) {
+		if !r.Failed(set.Owners.Set(ctx, owner.Main(set.Owner.Object))) {
+			steps(set)
+		}
+	})
+}
+
+// removeMirror stops no daemons that the resource has never run, because they may be those of spec.rbdMirroring.
+func (e *Env) removeMirror(ctx context.Context, spec child.Spec, d *Deletion, of func(child.Set) *mirror.Daemons) bool {
+	return e.removeDaemons(ctx, spec, d, Usage{}, func(set child.Set) Removal {
+		record, err := set.Owners.Owned(ctx, owner.Main(d.obj))
+		return Removal{
+			Ownership: d.Owns(record != nil, err), Consequence: "stop mirroring",
+			Remove: func() bool { return of(set).RetireAll(ctx, child.Leaving{}, &d.Report) },
+		}
+	})
+}
