@@ -3,15 +3,19 @@ package csi
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -188,4 +192,53 @@ func (d Drivers) removeIfUnused(ctx context.Context, connection *csiv1.CephConne
 		return nil
 	}
 	return d.Kube.Remove(ctx, connection)
+}
+
+// readAffinity converts spec.csi.readAffinity. osds has the versions that the OSDs run or are about to run.
+func readAffinity(spec *cephv1.ClusterSpec, osds []ceph.Version, r *status.Report) *csiv1.ReadAffinity {
+	affinity := spec.CSI.ReadAffinity
+	switch {
+	case !affinity.Enabled:
+		return nil
+	case slices.ContainsFunc(osds, ceph.Version.CorruptsWithReadAffinity):
+		r.Degrade("ReadAffinityOff", "spec.csi.readAffinity is not applied, because it corrupts data on Ceph 20.2.0; "+
+			"upgrade to 20.2.1 or later, and restart the pods whose volumes were mounted with read affinity")
+		return nil
+	case len(affinity.CrushLocationLabels) == 0:
+		return &csiv1.ReadAffinity{CrushLocationLabels: crush.Labels()}
+	default:
+		return &csiv1.ReadAffinity{CrushLocationLabels: affinity.CrushLocationLabels}
+	}
+}
+
+// DriversConfigMap is in the drivers' namespace, and maps the name of each Driver to its spec. The Helm chart writes
+// it instead of the Drivers, because Helm cannot create a resource in the same release as the resource's CRD.
+const DriversConfigMap = "rookery-csi-drivers"
+
+// install applies the Drivers that the ConfigMap lists. It skips a Driver that something else has created, in any
+// namespace. It never deletes a Driver, because a volume cannot be unmounted without its driver.
+func (d Drivers) install(ctx context.Context, r *status.Report) {
+	wanted, found, err := d.Kube.Named.ConfigMap(ctx, d.Namespace, DriversConfigMap)
+	var existing csiv1.DriverList
+	if r.Failed(err) || !found || r.Failed(d.Kube.List(ctx, &existing)) {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(wanted.Data)) {
+		if slices.ContainsFunc(existing.Items, func(driver csiv1.Driver) bool {
+			ours := driver.Namespace == d.Namespace && driver.Labels[kube.LabelManagedBy] == kube.ManagedBy
+			return driver.Name == name && !ours
+		}) {
+			continue
+		}
+		spec, err := yaml.YAMLToJSON([]byte(wanted.Data[name]))
+		if err == nil {
+			_, err = kube.Apply(ctx, d.Kube, &csiv1.Driver{
+				ObjectMeta: metav1.ObjectMeta{Namespace: d.Namespace, Name: name}, Spec: runtime.RawExtension{Raw: spec},
+			})
+		}
+		if err != nil {
+			r.Degrade("CSINotConfigured", "the Driver %s cannot be written: %v; "+
+				"correct it in the ConfigMap %s/%s, or in the chart's values under csi", name, err, d.Namespace, DriversConfigMap)
+		}
+	}
 }

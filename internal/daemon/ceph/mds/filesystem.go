@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -16,7 +18,9 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/plan"
 )
 
 // LabelFilesystem contains the name of the CephFilesystem that an object belongs to.
@@ -220,4 +224,123 @@ func (f *Filesystem) attachPools(ctx context.Context, live *ceph.Filesystem, r *
 		r.Degrade("UnlistedDataPools", "the filesystem has %s that spec.dataPools does not list; "+
 			"add each to the spec, or remove it with `ceph fs rm_data_pool`", status.Count(unlisted, "data pool"))
 	}
+}
+
+const (
+	// An MDS sometimes needs about twice the size of its cache.
+	defaultLimitFactor   = 0.5
+	defaultRequestFactor = 0.8
+)
+
+func (f *Filesystem) ensureDaemons(ctx context.Context, s *state, r *status.Report) {
+	ranks := s.planRanks()
+	ranks.Run(ctx, r, f.set)
+
+	var daemons []workload.Daemon
+	for _, n := range s.restartOrder(f.Names) {
+		d := f.Daemon(n, f.newPod(n, s.imageFor(n)))
+		d.InCeph = workload.StateOf(s.fsMap.State(n.ID) != "")
+		if s.staysStopped(n) {
+			d.Desired.Spec.Replicas = new(int32(0))
+			r.Wait("RestartHeld", "%s stays stopped until no Deployment or pod of the filesystem has the old image", n)
+		}
+		daemons = append(daemons, d)
+	}
+	f.Usable = s.live != nil && s.live.Serves()
+	f.Run(ctx, daemons, s.restartsBlocked(), r)
+
+	// The snapshot does not show what this reconcile stops, so it stops one server at most.
+	stoppedOne := false
+	okToStop := func(n scope.Name) (string, error) { return f.Client.MDSObjection(ctx, n.ID) }
+	f.Retire(ctx, child.Leaving{MayStop: func(n scope.Name) bool {
+		if stoppedOne {
+			return false
+		}
+		stoppedOne = plan.Decide(r, okToStop, func(answer plan.Objection[scope.Name]) bool { return s.mayStop(n, answer) })
+		return stoppedOne
+	}}, r)
+}
+
+func (f *Filesystem) set(ctx context.Context, s setting) error {
+	return f.Client.SetFS(ctx, f.fs.Name, s.name, s.value)
+}
+
+func (f *Filesystem) newPod(n scope.Name, image string) *workload.Pod {
+	pod := f.Pod(n, nil)
+	pod.Container().Image = image
+	kube.Annotate(&pod.ObjectMeta, annotationImage, image)
+	pod.Flag("mds-join-fs", f.fs.Name)
+	if size := cacheSize(&f.fs.Spec.MetadataServer); size > 0 {
+		// This is only a default, so the administrator's own setting overrides it.
+		pod.Flag("default-mds-cache-memory-limit", strconv.FormatInt(size, 10))
+	}
+	return pod
+}
+
+// cacheSize is 0 if the spec has neither a memory limit nor a memory request.
+func cacheSize(s *cephv1.MetadataServerSpec) int64 {
+	if limit := s.Resources.Limits.Memory(); !limit.IsZero() {
+		return int64(float64(limit.Value()) * cmp.Or(s.CacheMemoryLimitFactor, defaultLimitFactor))
+	}
+	request := s.Resources.Requests.Memory()
+	return int64(float64(request.Value()) * cmp.Or(s.CacheMemoryRequestFactor, defaultRequestFactor))
+}
+
+// metadataObject matches what the MDS, the mgr modules and the CSI driver store in an empty filesystem's metadata pool.
+var metadataObject = regexp.MustCompile(`^([0-9a-f]+\.[0-9a-f]{8}(\.inode)?|mds\d*_.*|snap_db_.*|cephfs_mirror|` +
+	`dir_map_.*|csi\.(volumes|snaps)\.default)$`)
+
+func isNotMetadata(o ceph.Object) bool { return !metadataObject.MatchString(o.Name) }
+
+// IsForeign reports whether this resource has neither created nor adopted its filesystem, and runs no metadata server.
+func (f *Filesystem) IsForeign(ctx context.Context) (bool, error) {
+	record, err := f.Owners.Owned(ctx, owner.Main(f.fs))
+	return err == nil && record == nil && len(f.Snapshot.Deployments) == 0, err
+}
+
+// Holds says what would be lost with the filesystem. It returns "" only if listings of the pools prove that there is
+// no file. An empty file appears in a listing only after Close has flushed the journals.
+func (f *Filesystem) Holds(ctx context.Context) (string, error) {
+	m, err := f.Client.FSMap(ctx)
+	if err != nil {
+		return "", err
+	}
+	if entry := m.Find(f.fs.Name); entry != nil {
+		own, err := f.pools.OwnIDs(ctx)
+		if err != nil {
+			return "", err
+		}
+		if hasOtherPools(&entry.Map, own) {
+			return "the filesystem has pools that the spec does not list", nil
+		}
+	}
+	return f.pools.Holds(ctx)
+}
+
+// Close takes the filesystem down: the ranks flush their journals and stop. This raises no health error in Ceph, and
+// Ensure would bring the filesystem up again.
+func (f *Filesystem) Close(ctx context.Context, r *status.Report) Closing {
+	s, err := f.observe(ctx)
+	if r.Failed(err) {
+		return StillOpen
+	}
+	p, result := s.planDown(len(f.Names))
+	if !p.Run(ctx, r, f.set) {
+		return StillOpen
+	}
+	return result
+}
+
+// Destroy removes the filesystem and its pools. Call it only after Close has returned Closed, and Holds has then
+// found no data.
+func (f *Filesystem) Destroy(ctx context.Context) error {
+	s, err := f.observe(ctx)
+	if err == nil && s.live != nil {
+		err = f.Client.RemoveFS(audit.With(ctx, fsAction(audit.Deletes, "FilesystemDeleted", s.name,
+			"removed filesystem %s, because it is empty and its CephFilesystem is being deleted", s.name)), s.name)
+	}
+	if err != nil {
+		return err
+	}
+	return f.pools.Destroy(ctx)
 }
