@@ -2,18 +2,26 @@ package members
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/discovery"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
+
+var errStopped = errors.New("the operator has stopped")
 
 // host is a node with one disk.
 type host struct {
@@ -35,6 +43,8 @@ type world struct {
 	snapshot *workload.Snapshot
 	stored   *layout.Record
 	hosts    map[string]*host
+	// planner belongs to the current reconcile.
+	planner *planner
 	// writes is the number of writes left before the operator stops.
 	writes int
 }
@@ -81,6 +91,33 @@ func (w *world) observe() *planner {
 	return p
 }
 
+func (w *world) reconcile() {
+	w.planner = w.observe()
+	advance(w.t.Context(), w.planner, w)
+}
+
+func (w *world) scan(_ context.Context, nodes []*node) device.Sightings {
+	for _, n := range nodes {
+		if h := w.hosts[n.Name]; h.inventory != nil && h.scannedReserved == (h.reservation != nil) {
+			n.inventory = h.inventory
+		} else {
+			n.wait("scanning")
+		}
+	}
+	return nil
+}
+
+func (w *world) reserve(_ context.Context, op diskOp) error {
+	if !w.write() {
+		return errStopped
+	}
+	h := w.hosts[op.reservation.Node]
+	if h.reservation, h.inventory = op.reservation.Disks, nil; op.release {
+		h.reservation = nil
+	}
+	return nil
+}
+
 func (w *world) runJob(node string, part edgefsv1.Component) workload.Run {
 	done, exists := w.hosts[node].jobs[part]
 	if !exists && w.write() {
@@ -89,73 +126,62 @@ func (w *world) runJob(node string, part edgefsv1.Component) workload.Run {
 	return workload.Run{Done: done}
 }
 
-// reconcile calls the planner in the same order as Ensure.
-func (w *world) reconcile() {
-	p := w.observe()
-	p.followSpec()
-	candidates := p.candidates()
-	for _, n := range candidates {
-		if h := w.hosts[n.Name]; h.inventory != nil && h.scannedReserved == (h.reservation != nil) {
-			n.inventory = h.inventory
-		} else {
-			n.wait("scanning")
-		}
-	}
-	for _, sequence := range p.admit(candidates, nil).Sequences {
-		if op := sequence[0].Op; w.write() {
-			h := w.hosts[op.reservation.Node]
-			if h.reservation, h.inventory = op.reservation.Disks, nil; op.release {
-				h.reservation = nil
-			}
-		}
-	}
-	if !w.store(p) {
-		return
-	}
-	for _, m := range p.toPrepare() {
-		p.setPrepared(m, w.runJob(m.Node, edgefsv1.ComponentPrepare))
-	}
-	for _, m := range p.toWipe() {
-		w.require(w.wipes() && w.stored.Member(m.Node).Wipe, "a wipe is requested and stored")
-		w.require(len(w.stored.Joined()) == 0, "only a Cluster without members wipes")
-		w.require(len(p.record.Members) == len(p.requested), "a wipe waits until every listed node has a layout")
-		w.require(!slices.ContainsFunc(p.record.Members, func(m *layout.Member) bool { return !m.Prepared }),
-			"a wipe waits until every node is prepared")
-		p.setWiped(m, w.runJob(m.Node, workload.PartWipe))
-	}
-	p.join()
-	p.remove()
-	if w.store(p) {
-		w.cleanUp(p)
-	}
+func (w *world) prepare(_ context.Context, m *layout.Member) workload.Run {
+	return w.runJob(m.Node, edgefsv1.ComponentPrepare)
 }
 
-func (w *world) cleanUp(p *planner) {
-	for _, node := range p.Nodes {
-		h, m := w.hosts[node.Name], p.record.Member(node.Name)
+func (w *world) wipe(_ context.Context, m *layout.Member) workload.Run {
+	p, stored := w.planner, w.stored.Member(m.Node)
+	w.require(w.wipes() && stored != nil && stored.Wipe, "a wipe is requested and stored")
+	w.require(len(w.stored.Joined()) == 0, "only a Cluster without members wipes")
+	w.require(len(p.record.Members) == len(p.requested), "a wipe waits until every listed node has a layout")
+	w.require(!slices.ContainsFunc(p.record.Members, func(m *layout.Member) bool { return !m.Prepared }),
+		"a wipe waits until every node is prepared")
+	return w.runJob(m.Node, workload.PartWipe)
+}
+
+func (w *world) cleanUp(context.Context) error {
+	for _, node := range w.snapshot.Nodes {
+		h, m := w.hosts[node.Name], w.planner.record.Member(node.Name)
 		if _, exists := h.jobs[workload.PartWipe]; exists && (m == nil || !m.Wipe) && w.write() {
 			delete(h.jobs, workload.PartWipe)
 		}
-		if h.reservation != nil && !p.needs(node.Name) && w.write() {
+		if h.reservation != nil && !w.planner.needs(node.Name) && w.write() {
 			h.reservation, h.inventory = nil, nil
 		}
-		if h.labelled != p.record.IsActive(node.Name) && w.write() {
+	}
+	return nil
+}
+
+func (w *world) label(context.Context) error {
+	for _, node := range w.snapshot.Nodes {
+		if h := w.hosts[node.Name]; h.labelled != w.planner.record.IsActive(node.Name) {
+			if !w.write() {
+				return errStopped
+			}
 			h.labelled = !h.labelled
+			w.require(h.labelled == w.stored.IsActive(node.Name), "a node's label follows the stored record")
 		}
 	}
-	for _, sequence := range p.evictions().Sequences {
-		if node := sequence[0].Op.Spec.NodeName; w.write() {
-			w.require(w.stored.Member(node).State == edgefsv1.NodeLeaving, "only a leaving member's target is stopped")
-			w.hosts[node].target = false
-		}
+	return nil
+}
+
+func (w *world) evict(_ context.Context, pod *corev1.Pod) error {
+	if !w.write() {
+		return errStopped
 	}
+	node := pod.Spec.NodeName
+	w.require(w.stored.Member(node).State == edgefsv1.NodeLeaving, "only a leaving member's target is stopped")
+	w.hosts[node].target = false
+	return nil
 }
 
 // store checks every difference between the planner's record and the stored record.
-func (w *world) store(p *planner) bool {
+func (w *world) store(context.Context, audit.Action) error {
 	if !w.write() {
-		return false
+		return errStopped
 	}
+	p := w.planner
 	for name, h := range w.hosts {
 		was, is := w.stored.Member(name), p.record.Member(name)
 		if is != nil {
@@ -181,7 +207,7 @@ func (w *world) store(p *planner) bool {
 		}
 	}
 	w.stored = clone(p.record)
-	return true
+	return nil
 }
 
 // progress finishes the scan and the Jobs on a node, and starts its target.

@@ -16,13 +16,22 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
-// reconciler does the I/O for a planner.
-type reconciler struct {
-	*planner
-	jobs    *workload.Jobs
-	scanner *discovery.Scanner
+// effects is the I/O of a reconcile. The fault runs replace it with a model.
+type effects interface {
+	// scan gives each node an inventory that is newer than the Cluster's reservation there, or says why there is none.
+	scan(context.Context, []*node) device.Sightings
+	reserve(context.Context, diskOp) error
+	// store writes the record, as the given action, and then nesetup.json.
+	store(context.Context, audit.Action) error
+	prepare(context.Context, *layout.Member) workload.Run
+	wipe(context.Context, *layout.Member) workload.Run
+	// cleanUp deletes the Jobs and inventories that are no longer needed, and matches the reservations to the members.
+	cleanUp(context.Context) error
+	label(context.Context) error
+	evict(context.Context, *corev1.Pod) error
 }
 
 // Ensure advances every node by one step, and stores the record. It reports whether the targets may run from the
@@ -32,86 +41,105 @@ func Ensure(ctx context.Context, c *workload.Cluster, record *layout.Record, r *
 	scanner, errScanner := discovery.NewScanner(ctx, jobs)
 	reservations, errReservations := c.Claims.List(ctx)
 	p := &planner{Snapshot: &c.Snapshot, record: record, reservations: reservations, report: r, dryRun: audit.DryRun(ctx)}
-	if r.Failed(errors.Join(errScanner, errReservations)) || !p.followSpec() {
+	return !r.Failed(errors.Join(errScanner, errReservations)) && advance(ctx, p, reconciler{p, jobs, scanner})
+}
+
+// advance orders the decisions and the effects of one reconcile.
+func advance(ctx context.Context, p *planner, do effects) bool {
+	if !p.followSpec() {
 		return false
 	}
-	rec := reconciler{p, jobs, scanner}
-	rec.admitNodes(ctx)
+	r, candidates := p.report, p.candidates()
+	p.admit(candidates, do.scan(ctx, candidates)).Run(ctx, r, do.reserve)
 	// A wipe mounts nesetup.json, and starts only from a stored record.
-	if r.Failed(store(ctx, c, record, audit.Action{})) {
+	if r.Failed(do.store(ctx, audit.Action{})) {
 		return false
 	}
-	rec.runJobs(ctx)
+	for _, m := range p.toPrepare() {
+		p.setPrepared(m, do.prepare(ctx, m))
+	}
+	for _, m := range p.toWipe() {
+		p.setWiped(m, do.wipe(ctx, m))
+	}
 	p.join()
 	if p.dryRun {
 		audit.Expect(ctx, p.assumeRemovals()...)
 	}
 	removed := p.remove()
 	p.summarise()
-	if r.Failed(store(ctx, c, record, removed)) {
+	if r.Failed(do.store(ctx, removed)) {
 		return false
 	}
-	jobs.Sweep(ctx)
-	r.Failed(rec.syncReservations(ctx))
-	if r.Failed(Label(ctx, c, record)) {
+	r.Failed(do.cleanUp(ctx))
+	if r.Failed(do.label(ctx)) {
 		return false
 	}
-	p.evictions().Run(ctx, r, func(ctx context.Context, pod *corev1.Pod) error { return c.Kube.Remove(ctx, pod) })
-	return len(record.Joined()) > 0
+	p.evictions().Run(ctx, r, do.evict)
+	return len(p.record.Joined()) > 0
 }
 
-func (rec reconciler) admitNodes(ctx context.Context) {
-	candidates := rec.candidates()
-	for _, n := range candidates {
-		if rec.needsScan(n) {
-			rec.scan(ctx, n)
+// reconciler performs the effects through the Kubernetes API.
+type reconciler struct {
+	*planner
+	jobs    *workload.Jobs
+	scanner *discovery.Scanner
+}
+
+func (rec reconciler) scan(ctx context.Context, nodes []*node) device.Sightings {
+	for _, n := range nodes {
+		if !rec.needsScan(n) {
+			continue
+		}
+		if job, err := rec.jobs.Claims.Formatting(ctx, n.Name); rec.report.Failed(err) || job != "" {
+			n.wait("Job " + job + " is formatting disks there")
+			rec.report.After(2 * time.Second)
+			continue
+		}
+		request := kube.Hash(rec.reservationOn(n.Name).Disks) + rec.requestHash(n) + rec.record.DataDir.HostPath
+		var trouble string
+		if n.inventory, trouble = rec.scanner.Scan(ctx, n.object, request, rec.reservations); trouble != "" {
+			n.refuse(trouble)
+		} else if n.inventory == nil {
+			n.wait("scanning its disks")
 		}
 	}
-	rec.admit(candidates, rec.scanner.Sightings()).Run(ctx, rec.report, func(ctx context.Context, op diskOp) error {
-		if op.release {
-			return rec.jobs.Claims.Leave(ctx, rec.reservations, op.reservation)
-		}
-		return rec.jobs.Claims.Take(ctx, op.reservation, op.devices)
-	})
+	return rec.scanner.Sightings()
 }
 
-// scan gives the node an inventory that is newer than the Cluster's reservation there, or says why there is none.
-func (rec reconciler) scan(ctx context.Context, n *node) {
-	if job, err := rec.jobs.Claims.Formatting(ctx, n.Name); rec.report.Failed(err) || job != "" {
-		n.wait("Job " + job + " is formatting disks there")
-		rec.report.After(2 * time.Second)
-		return
+func (rec reconciler) reserve(ctx context.Context, op diskOp) error {
+	if op.release {
+		return rec.jobs.Claims.Leave(ctx, rec.reservations, op.reservation)
 	}
-	request := kube.Hash(rec.reservationOn(n.Name).Disks) + rec.requestHash(n) + rec.record.DataDir.HostPath
-	var trouble string
-	if n.inventory, trouble = rec.scanner.Scan(ctx, n.object, request, rec.reservations); trouble != "" {
-		n.refuse(trouble)
-	} else if n.inventory == nil {
-		n.wait("scanning its disks")
-	}
+	return rec.jobs.Claims.Take(ctx, op.reservation, op.devices)
 }
 
-// runJobs prepares and wipes the joining nodes.
-func (rec reconciler) runJobs(ctx context.Context) {
-	for _, m := range rec.toPrepare() {
-		rec.setPrepared(m, prepare.Host(ctx, rec.jobs, rec.Node(m.Node)))
-	}
-	for _, m := range rec.toWipe() {
-		rec.setWiped(m, prepare.Wipe(ctx, rec.jobs, rec.record, m))
-	}
+func (rec reconciler) prepare(ctx context.Context, m *layout.Member) workload.Run {
+	return prepare.Host(ctx, rec.jobs, rec.Node(m.Node))
+}
+
+func (rec reconciler) wipe(ctx context.Context, m *layout.Member) workload.Run {
+	return prepare.Wipe(ctx, rec.jobs, rec.record, m)
+}
+
+func (rec reconciler) cleanUp(ctx context.Context) error {
 	// Only withdrawing the request interrupts a wipe. A problem with another node does not.
 	for _, m := range rec.record.Members {
 		if m.Wipe {
 			rec.jobs.KeepIfStarted(ctx, prepare.WipeJob(m.Node))
 		}
 	}
-}
-
-// syncReservations makes the reservations match the members, and deletes the inventories that are no longer needed.
-func (rec reconciler) syncReservations(ctx context.Context) error {
+	rec.jobs.Sweep(ctx)
 	err := errors.Join(rec.scanner.Forget(audit.Record(ctx), rec.needs), Release(ctx, rec.jobs.Cluster, rec.needs))
 	for _, m := range rec.record.Joined() {
 		err = errors.Join(err, rec.jobs.Claims.Save(audit.Record(ctx), rec.reservationFor(m)))
 	}
 	return err
+}
+
+func (rec reconciler) label(ctx context.Context) error {
+	return Label(ctx, rec.jobs.Cluster, rec.record)
+}
+
+func (rec reconciler) evict(ctx context.Context, pod *corev1.Pod) error {
+	return rec.jobs.Kube.Remove(ctx, pod)
 }

@@ -83,8 +83,8 @@ func read[T layout.Record | layout.Setup](
 	return true, true
 }
 
-// store writes the record, as the given action, and then nesetup.json.
-func store(ctx context.Context, c *workload.Cluster, record *layout.Record, action audit.Action) error {
+func (rec reconciler) store(ctx context.Context, action audit.Action) error {
+	c, record := rec.jobs.Cluster, rec.record
 	if err := write(audit.With(ctx, action), c, RecordName, recordKey, record); err != nil {
 		return err
 	}
