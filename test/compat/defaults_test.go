@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/harness"
 )
 
@@ -63,7 +63,7 @@ func expectToRunWithoutAWarning(t *testing.T, manifests string) {
 	g.Expect(plane.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})).To(Succeed())
 	world.With(namespace, func(site *harness.Site) {
 		for _, node := range []string{"n1", "n2", "n3"} {
-			site.Disks[node] = []disks.Device{{Path: "/dev/sdb", KernelName: "sdb", Type: "disk", Size: 1 << 34,
+			site.Disks[node] = []device.Device{{Path: "/dev/sdb", KernelName: "sdb", Type: "disk", Size: 1 << 34,
 				Identities: []string{node}}}
 		}
 	})

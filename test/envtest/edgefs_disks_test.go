@@ -13,6 +13,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/members"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
 )
@@ -74,7 +75,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 	It("are wiped nowhere while an old device file names a disk that Ceph now has", func() {
 		s := edgeSite()
 		used(s)
-		world.With(s.name, func(w *harness.Site) { w.Disks["n2"][1].Label = &disks.Label{FSID: "f", ID: "3", Complete: true} })
+		world.With(s.name, func(w *harness.Site) { w.Disks["n2"][1].Label = &device.Label{FSID: "f", ID: "3", Complete: true} })
 		cluster := s.edge(`devicesResurrectMode: restoreZapWait, sysRepCount: 1, storage: {useAllDevices: true, %s}`, threeNodes)
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NodeRefused", "node n2", "osd.3"))
 		Consistently(func() []string { return wipes(s) }).Should(BeEmpty())
@@ -131,7 +132,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		}, corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "a", Image: "a"}}}}))
 		cluster := s.edge(`sysRepCount: 1, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}`)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("formatting disks there", "n1 (waiting for the other nodes' scans)"))
-		world.With(s.name, func(w *harness.Site) { w.Disks["n1"][0].Label = &disks.Label{FSID: "f", ID: "0", Complete: true} })
+		world.With(s.name, func(w *harness.Site) { w.Disks["n1"][0].Label = &device.Label{FSID: "f", ID: "0", Complete: true} })
 		Expect(API.Delete(ctx, formatting, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("node n1", "osd.0"))
 		Expect(s.nesetup()).To(BeEmpty())

@@ -18,6 +18,7 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
 )
@@ -32,7 +33,7 @@ func edgeSite() site {
 	s := newSite()
 	world.With(s.name, func(w *harness.Site) {
 		for node := range w.Disks {
-			w.Disks[node] = []disks.Device{s.linked(node, "sdb")}
+			w.Disks[node] = []device.Device{s.linked(node, "sdb")}
 		}
 	})
 	DeferCleanup(func() {
@@ -46,7 +47,7 @@ func edgeSite() site {
 	return s
 }
 
-func (s site) linked(node, name string) disks.Device {
+func (s site) linked(node, name string) device.Device {
 	d := disk(node, name)
 	d.Identities, d.Links = []string{s.name + node + name}, []string{disks.ByID + "ata-" + node + name}
 	return d

@@ -17,7 +17,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
-	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/internal/plugin"
 	"github.com/rookery-io/rookery/internal/plugin/preview"
 	. "github.com/rookery-io/rookery/test/kit"
@@ -103,7 +103,7 @@ var _ = Describe("kubectl rookery", func() {
 		s := newSite()
 		s.attach("n2", disk("n2", "sdc"))
 		used := disk("n3", "sdc")
-		used.Label = &disks.Label{UUID: "u", FSID: "another", ID: "0", Complete: true}
+		used.Label = &device.Label{UUID: "u", FSID: "another", ID: "0", Complete: true}
 		s.attach("n3", used)
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Storage.DeviceFilter, c.Mgr.Count = "sdb", 2 })
 		pool, store := s.pool("pool", threeCopies()), s.store("")

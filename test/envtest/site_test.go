@@ -20,7 +20,7 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/fakeceph"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
@@ -31,8 +31,8 @@ const image = "example.invalid/ceph:20.2.4"
 // site is a namespace with one blank disk, /dev/sdb, on each node.
 type site struct{ name string }
 
-func disk(node, name string) disks.Device {
-	return disks.Device{Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 34, Rotational: true, Identities: []string{node + name}}
+func disk(node, name string) device.Device {
+	return device.Device{Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 34, Rotational: true, Identities: []string{node + name}}
 }
 
 func newSite() site {
@@ -79,7 +79,7 @@ func (s site) meta(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: s.name, Name: name}
 }
 
-func (s site) attach(node string, devices ...disks.Device) {
+func (s site) attach(node string, devices ...device.Device) {
 	world.With(s.name, func(w *harness.Site) { w.Disks[node] = append(w.Disks[node], devices...) })
 }
 

@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
 )
@@ -36,7 +36,7 @@ var _ = Describe("A device set", func() {
 	It("formats neither another cluster's volume nor one that was to be encrypted", func() {
 		s := newSite()
 		world.With(s.name, func(w *harness.Site) {
-			w.Volumes["used-data-0"] = &disks.Label{UUID: "u", FSID: "another", ID: "0", Complete: true}
+			w.Volumes["used-data-0"] = &device.Label{UUID: "u", FSID: "another", ID: "0", Complete: true}
 		})
 		cluster := withSets(s, fmt.Sprintf(set, "used", 1, ""), fmt.Sprintf(set, "secret", 1, "encrypted: true,"), fmt.Sprintf(set, "typo", 1, `config: {encryptDevice: "true"},`))
 		Eventually(func() *cephv1.StorageStatus { return Read(cluster).Status.Storage }).Should(HaveField("Volumes", And(HaveLen(3), HaveEach(HaveField("State", cephv1.DeviceRefused)))))

@@ -249,7 +249,7 @@ func (r *round) mkfs(name, fsid string, order device.Order, report *device.Repor
 	return &device.Label{UUID: order.UUID, FSID: fsid, ID: fmt.Sprint(order.ID), Complete: true}
 }
 
-func logOf(report disks.Report) []byte {
+func logOf(report device.Report) []byte {
 	text, _ := json.Marshal(report) //nolint:errchkjson // plain structs
 	return append([]byte("some output\n"+device.ReportPrefix), text...)
 }

@@ -26,7 +26,7 @@ import (
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/fakeceph"
 	"github.com/rookery-io/rookery/test/fakergw"
 )
@@ -55,9 +55,9 @@ type World struct {
 // Site is what the world keeps for one namespace. It outlives a CephCluster, as disks do.
 type Site struct {
 	// Disks lists each node's block devices.
-	Disks map[string][]disks.Device
+	Disks map[string][]device.Device
 	// Volumes has the label on each claim's volume that is not blank.
-	Volumes map[string]*disks.Label
+	Volumes map[string]*device.Label
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
 	// Gateways has each object store, by name.
@@ -149,8 +149,8 @@ func (w *World) With(namespace string, use func(*Site)) {
 	defer w.mu.Unlock()
 	if w.sites[namespace] == nil {
 		w.sites[namespace] = &Site{
-			Volumes:  map[string]*disks.Label{},
-			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]disks.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
+			Volumes:  map[string]*device.Label{},
+			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]device.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
 		}
 	}
 	use(w.sites[namespace])

@@ -23,6 +23,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
 	"github.com/rookery-io/rookery/test/scale/remote"
@@ -104,7 +105,7 @@ func (r *rig) attach(namespace, node string) {
 	r.world.With(namespace, func(s *harness.Site) {
 		name := fmt.Sprintf("nvme%dn1", len(s.Disks[node]))
 		serial := fmt.Sprintf("%s-%s-%s", namespace, node, name)
-		s.Disks[node] = append(s.Disks[node], disks.Device{
+		s.Disks[node] = append(s.Disks[node], device.Device{
 			Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 40, Identities: []string{serial}, Links: []string{disks.ByID + "nvme-" + serial},
 		})
 	})

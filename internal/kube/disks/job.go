@@ -1,3 +1,5 @@
+// Package disks has what Ceph and EdgeFS share in Kubernetes to choose disks: the pods that run rookery-node, the
+// PersistentVolumes, and the reservations. Package device has the rules for the disks themselves.
 package disks
 
 import (

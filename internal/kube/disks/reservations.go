@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 const (
@@ -32,7 +33,7 @@ type Disk struct {
 }
 
 // DiskOf describes a device, without the links that name its location or its content.
-func DiskOf(d *Device) Disk {
+func DiskOf(d *device.Device) Disk {
 	links := slices.DeleteFunc(slices.Clone(d.Links), func(link string) bool { return !strings.HasPrefix(link, ByID) })
 	return Disk{Path: d.Path, Links: links, Identities: d.Identities}
 }
@@ -41,14 +42,14 @@ func DiskOf(d *Device) Disk {
 const ByID = "/dev/disk/by-id/"
 
 // is reports whether a device is this disk. Virtual machines reuse links, so links count on one node only.
-func (d Disk) is(device *Device, sameNode bool) bool {
+func (d Disk) is(other *device.Device, sameNode bool) bool {
 	switch {
-	case slices.ContainsFunc(d.Identities, func(id string) bool { return slices.Contains(device.Identities, id) }):
+	case slices.ContainsFunc(d.Identities, func(id string) bool { return slices.Contains(other.Identities, id) }):
 		return true
 	case len(d.Links) > 0:
-		return sameNode && slices.ContainsFunc(d.Links, device.HasPath)
+		return sameNode && slices.ContainsFunc(d.Links, other.HasPath)
 	default:
-		return sameNode && device.HasPath(d.Path)
+		return sameNode && other.HasPath(d.Path)
 	}
 }
 
@@ -97,7 +98,7 @@ func (cs Claims) Left() string {
 
 // Mark returns a node's devices with ClaimedBy set on the reserved disks and their partitions. It ignores the
 // reservations of the namespace in except.
-func (cs Claims) Mark(node string, devices []Device, except string) []Device {
+func (cs Claims) Mark(node string, devices []device.Device, except string) []device.Device {
 	devices = slices.Clone(devices)
 	owners := map[string]string{}
 	for i := range devices {
@@ -116,7 +117,7 @@ func (cs Claims) Mark(node string, devices []Device, except string) []Device {
 	return devices
 }
 
-func (c *Claim) covers(node string, d *Device) bool {
+func (c *Claim) covers(node string, d *device.Device) bool {
 	wiped := c.Left && !c.Opaque && d.InUse() == ""
 	return !wiped && slices.ContainsFunc(c.Disks, func(disk Disk) bool { return disk.is(d, node == c.Node) })
 }
@@ -178,7 +179,7 @@ var errChanged = apierrors.NewConflict(corev1.Resource("configmaps"), reservatio
 	errors.New("the reservations of disks have changed"))
 
 // Take reserves some of a node's devices, unless another Cluster has already reserved one of them.
-func (r *Registry) Take(ctx context.Context, reservation Claim, devices []Device) error {
+func (r *Registry) Take(ctx context.Context, reservation Claim, devices []device.Device) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	all, err := r.list(ctx, r.Kube.Live)
@@ -228,13 +229,13 @@ func (r *Registry) Leave(ctx context.Context, all Claims, reservation Claim) err
 }
 
 // Sweep drops the disks that a scan has found wiped from the reservations that were left behind on a node.
-func (r *Registry) Sweep(ctx context.Context, all Claims, node string, devices []Device) (err error) {
+func (r *Registry) Sweep(ctx context.Context, all Claims, node string, devices []device.Device) (err error) {
 	for _, c := range all {
 		if !c.Left || c.Opaque || c.Node != node {
 			continue
 		}
 		c.Disks = slices.DeleteFunc(slices.Clone(c.Disks), func(disk Disk) bool {
-			return slices.ContainsFunc(devices, func(d Device) bool { return disk.is(&d, true) && d.InUse() == "" })
+			return slices.ContainsFunc(devices, func(d device.Device) bool { return disk.is(&d, true) && d.InUse() == "" })
 		})
 		err = errors.Join(err, r.Save(ctx, c))
 	}

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 // A shorter id could occur in a device's name by chance.
@@ -54,7 +55,7 @@ func selectsByName(pv *corev1.PersistentVolume) bool {
 }
 
 // Mark sets ClaimedBy on attached network volumes, which have the volume's id in a link or a serial number.
-func (vs Volumes) Mark(devices []Device) {
+func (vs Volumes) Mark(devices []device.Device) {
 	plain := strings.NewReplacer("-", "", "_", "", ".", "", ":", "")
 	for i := range devices {
 		d := &devices[i]

@@ -11,20 +11,21 @@ import (
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 const defaultCapacity = 132 << 40
 
 // Free is a selected disk that may be used.
 type Free struct {
-	*disks.Device
+	*device.Device
 	// Path is the disk's fullpath in the spec, or else its link under /dev/disk/by-id.
 	Path string
 }
 
 // Name returns the link under /dev/disk/by-id by which EdgeFS opens a disk, or "" if the disk has none.
 // Name prefers a link that contains the model and serial number.
-func Name(d *disks.Device) (name string) {
+func Name(d *device.Device) (name string) {
 	for _, link := range disks.DiskOf(d).Links {
 		link = strings.TrimPrefix(link, disks.ByID)
 		if !strings.Contains(link, "wwn-") && !strings.Contains(link, "nvme-nvme.") && !strings.Contains(link, "nvme-eui.") {
@@ -38,9 +39,9 @@ func Name(d *disks.Device) (name string) {
 // Select returns the free disks that a selection matches, in the selection's order, and why each other matching disk
 // is not free. It returns an error if a disk that the selection lists by name is missing or not free.
 func Select(
-	s *edgefsv1.Selection, devices []disks.Device, notFree func(d *disks.Device, path string) string,
+	s *edgefsv1.Selection, devices []device.Device, notFree func(d *device.Device, path string) string,
 ) (free []Free, refused []string, err error) {
-	consider := func(d *disks.Device, fullPath string) string {
+	consider := func(d *device.Device, fullPath string) string {
 		if slices.ContainsFunc(free, func(f Free) bool { return f.Device == d }) {
 			return ""
 		}
@@ -51,7 +52,7 @@ func Select(
 		return ""
 	}
 	for _, named := range s.Devices {
-		i := slices.IndexFunc(devices, func(d disks.Device) bool { return d.HasPath(named.Path()) })
+		i := slices.IndexFunc(devices, func(d device.Device) bool { return d.HasPath(named.Path()) })
 		if i < 0 {
 			return nil, nil, fmt.Errorf("the node has no device %s. Attach the device, or remove it from the spec", named.Path())
 		}
@@ -77,7 +78,7 @@ func Select(
 	return free, refused, nil
 }
 
-func device(name string, t *edgefsv1.Tuning, walOff int) Device {
+func newDevice(name string, t *edgefsv1.Tuning, walOff int) Device {
 	walDisabled := map[string]int{"metadata": 1, "off": walOff}[t.WAL]
 	return Device{Name: name, VerifyChid: t.VerifyChid, Sync: t.Sync, PLevel: t.PLevel, WALDisabled: walDisabled}
 }
@@ -89,7 +90,7 @@ func Directories(paths []string, t *edgefsv1.Tuning) (entries []Directory) {
 		for slices.ContainsFunc(entries, func(d Directory) bool { return d.Name == name }) {
 			name += fmt.Sprint("-", i)
 		}
-		entry := Directory{Device: device(name, t, 1), Path: dir, PageSize: t.PageSize, MaxSize: int64(t.MaxSizeGB) << 30}
+		entry := Directory{Device: newDevice(name, t, 1), Path: dir, PageSize: t.PageSize, MaxSize: int64(t.MaxSizeGB) << 30}
 		entries = append(entries, entry)
 	}
 	return entries
@@ -102,7 +103,8 @@ func KeyValue(free []Free, journals []string, t *edgefsv1.Tuning) (entries []KVS
 			i = 0
 		}
 		entries = append(entries, KVS{
-			Device: device(path.Base(d.Path), t, 2), Path: d.Path, Journal: journals[i], JournalSize: int64(t.MaxSizeGB) << 30,
+			Device: newDevice(path.Base(d.Path), t, 2), Path: d.Path, Journal: journals[i],
+			JournalSize: int64(t.MaxSizeGB) << 30,
 		})
 	}
 	return entries
@@ -199,7 +201,7 @@ func (g group) entries(t *edgefsv1.Tuning, hybrid bool) (entries []Disk) {
 
 func disk(d Free, t *edgefsv1.Tuning) Disk {
 	e := Disk{
-		Device: device(Name(d.Device), t, 1), Path: d.Device.Path, PageSize: t.PageSize,
+		Device: newDevice(Name(d.Device), t, 1), Path: d.Device.Path, PageSize: t.PageSize,
 		MetadataReserved: t.MetadataReserved, WriteAround: bit(!t.BCacheWriteBack),
 		PayloadURL: t.PayloadURL, PayloadRegion: t.PayloadRegion, PayloadMinKB: t.PayloadMinKB,
 		PayloadCapacity: t.PayloadCapacityGB, PayloadSyncGetMax: t.PayloadSyncGetMax,

@@ -12,13 +12,14 @@ import (
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/kube/disks"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 // freeDisks makes a disk for each letter: s is an SSD and h an HDD, of 1 TiB. A capital letter means 3 TiB.
 func freeDisks(letters string) (free []Free) {
 	for i, letter := range letters {
 		name := fmt.Sprintf("%c%d", letter, i)
-		d := &disks.Device{Path: "/dev/" + name, Links: []string{disks.ByID + "wwn-1", disks.ByID + name}}
+		d := &device.Device{Path: "/dev/" + name, Links: []string{disks.ByID + "wwn-1", disks.ByID + name}}
 		d.Size, d.Rotational = 1<<40, unicode.ToLower(letter) == 'h'
 		if unicode.IsUpper(letter) {
 			d.Size *= 3

@@ -25,7 +25,7 @@ var errStopped = errors.New("the operator has stopped")
 
 // host is a node with one disk.
 type host struct {
-	disk        disks.Device
+	disk        device.Device
 	reservation []disks.Disk
 	inventory   *discovery.Inventory
 	// scannedReserved is true if the disk was reserved when the inventory was made.
@@ -232,7 +232,7 @@ func (w *world) disturb(names []string) {
 		h.targetReady = false
 	case 2:
 		if name == "n5" && h.reservation == nil {
-			h.disk.Label = &disks.Label{ID: "0", FSID: "f", Complete: true}
+			h.disk.Label = &device.Label{ID: "0", FSID: "f", Complete: true}
 		}
 	case 3, 4:
 		if m := w.stored.Member(name); m != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/internal/plan"
 )
 
@@ -22,7 +23,7 @@ import (
 type diskOp struct {
 	reservation disks.Claim
 	// devices are all devices of the node.
-	devices []disks.Device
+	devices []device.Device
 	release bool
 }
 
@@ -59,7 +60,7 @@ func (p *planner) candidates() (candidates []*node) {
 func (p *planner) needsScan(n *node) bool { return p.record.Backend.Raw() && !p.isGateway(n) }
 
 // admit adds a layout to the record for each candidate that may have one.
-func (p *planner) admit(candidates []*node, seen disks.Sightings) *plan.Plan[diskOp] {
+func (p *planner) admit(candidates []*node, seen device.Sightings) *plan.Plan[diskOp] {
 	var steps plan.Plan[diskOp]
 	scanning := slices.ContainsFunc(candidates, func(n *node) bool { return n.busy })
 	for _, n := range candidates {
@@ -79,7 +80,7 @@ func (p *planner) admit(candidates []*node, seen disks.Sightings) *plan.Plan[dis
 
 // admitNode adds the node to the record if its disks were reserved before the scan that found them free.
 // Otherwise admitNode reserves the disks, which causes another scan.
-func (p *planner) admitNode(n *node, seen disks.Sightings, steps *plan.Plan[diskOp]) {
+func (p *planner) admitNode(n *node, seen device.Sightings, steps *plan.Plan[diskOp]) {
 	have := p.reservationOn(n.Name)
 	m, err := p.layOut(n, seen)
 	if err != nil {
@@ -114,7 +115,7 @@ func (p *planner) admitNode(n *node, seen disks.Sightings, steps *plan.Plan[disk
 }
 
 // layOut decides where a node stores its data, and whether the node is wiped first.
-func (p *planner) layOut(n *node, seen disks.Sightings) (m *layout.Member, err error) {
+func (p *planner) layOut(n *node, seen device.Sightings) (m *layout.Member, err error) {
 	tuning, _ := n.selection.Config.Parse()
 	m = &layout.Member{
 		Node: n.Name, Hostname: kube.Hostname(n.object), ID: newID(), State: edgefsv1.NodePreparing,
@@ -142,7 +143,7 @@ func (p *planner) layOut(n *node, seen disks.Sightings) (m *layout.Member, err e
 	return m, err
 }
 
-func (p *planner) layOutDisks(n *node, m *layout.Member, seen disks.Sightings, restoring bool) error {
+func (p *planner) layOutDisks(n *node, m *layout.Member, seen device.Sightings, restoring bool) error {
 	devices := p.reservations.Mark(n.Name, n.inventory.Devices, p.Namespace())
 	tuning, _ := n.selection.Config.Parse()
 	kvs := p.record.Backend == edgefsv1.BackendKVS
@@ -159,14 +160,14 @@ func (p *planner) layOutDisks(n *node, m *layout.Member, seen disks.Sightings, r
 		m.Reopened, m.Old = true, old
 		return cmp.Or(errOld, checkOldDisks(old, devices, p.record.DataDir.HostPath))
 	}
-	free, refused, err := layout.Select(&n.selection, devices, func(d *disks.Device, fullPath string) string {
+	free, refused, err := layout.Select(&n.selection, devices, func(d *device.Device, fullPath string) string {
 		content := *d
 		if kvs && !strings.Contains(d.Error, "busy") {
 			// A key-value disk cannot be read as blocks.
 			content.Error = ""
 		}
 		unsuitable := d.Unsuitable(p.AllowLoopDevices, len(n.selection.Devices) > 0)
-		containsDevice := func(whole disks.Device) bool { return slices.Contains(whole.Partitions, d.KernelName) }
+		containsDevice := func(whole device.Device) bool { return slices.Contains(whole.Partitions, d.KernelName) }
 		switch why := cmp.Or(unsuitable, content.InUse(), seen.Shared(d, n.Name, devices)); {
 		case why != "":
 			return why
@@ -195,7 +196,7 @@ func (p *planner) layOutDisks(n *node, m *layout.Member, seen disks.Sightings, r
 }
 
 // checkOldDisks refuses an earlier Cluster's device files if they list no disk, or a disk that something else now uses.
-func checkOldDisks(old layout.Old, devices []disks.Device, dataDir string) error {
+func checkOldDisks(old layout.Old, devices []device.Device, dataDir string) error {
 	if len(old.Disks) == 0 {
 		return fmt.Errorf("no device file in %s lists a disk, so there is nothing to restore. "+
 			"Correct spec.dataDirHostPath, or add the node after the Cluster is running", dataDir)
@@ -214,7 +215,7 @@ func checkOldDisks(old layout.Old, devices []disks.Device, dataDir string) error
 				continue
 			}
 			signatures := slices.DeleteFunc(slices.Clone(d.Signatures), own)
-			foreign := disks.Device{Label: d.Label, ClaimedBy: d.ClaimedBy, Signatures: signatures}
+			foreign := device.Device{Label: d.Label, ClaimedBy: d.ClaimedBy, Signatures: signatures}
 			if why := foreign.InUse(); why != "" {
 				return fmt.Errorf("a device file in %s lists %s, but %s. Remove the disk from that file", dataDir, d.Path, why)
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 // newPlanner returns a planner for a new Cluster on raw disks, with two copies. The Nodes n1 to n5 exist.
@@ -35,17 +36,17 @@ func newPlanner(listed ...string) *planner {
 	return &planner{Snapshot: s, record: layout.NewRecord(s.Spec), report: &status.Report{}}
 }
 
-func blankDisk(node string) disks.Device {
+func blankDisk(node string) device.Device {
 	links, identities := []string{disks.ByID + node}, []string{node}
-	return disks.Device{
+	return device.Device{
 		Path: "/dev/sdb", KernelName: "sdb", Type: "disk", Size: 1 << 40, Rotational: true,
 		Links: links, Identities: identities,
 	}
 }
 
-func inventoryOf(disk disks.Device, oldFiles bool) *discovery.Inventory {
+func inventoryOf(disk device.Device, oldFiles bool) *discovery.Inventory {
 	inv := &discovery.Inventory{}
-	inv.Devices = []disks.Device{disk}
+	inv.Devices = []device.Device{disk}
 	if oldFiles {
 		inv.Files = map[string]string{"/d/.etc/ccow/rt-rd.json": `{"devices":[{"name":"` + disk.Identities[0] + `"}]}`}
 	}
@@ -72,8 +73,8 @@ func newPod(part edgefsv1.Component, ordinal int, node string, ready bool) corev
 func TestAdmission(t *testing.T) {
 	type facts struct {
 		*planner
-		disk                    disks.Device
-		seen                    disks.Sightings
+		disk                    device.Device
+		seen                    device.Sightings
 		oldFiles, otherScanning bool
 	}
 	type change func(*facts)
@@ -88,9 +89,9 @@ func TestAdmission(t *testing.T) {
 	}
 	ours, zap := reserve("edge"), mode("restoreZap")
 	oldData := func(f *facts) { f.oldFiles, f.disk.Signatures = true, []string{"gpt"} }
-	ceph := func(f *facts) { f.disk.Label = &disks.Label{ID: "3", FSID: "f", Complete: true} }
+	ceph := func(f *facts) { f.disk.Label = &device.Label{ID: "3", FSID: "f", Complete: true} }
 	raid := func(f *facts) { f.disk.Signatures = append(f.disk.Signatures, "linux_raid_member") }
-	shared := func(f *facts) { f.seen.Add("n2", []disks.Device{f.disk}) }
+	shared := func(f *facts) { f.seen.Add("n2", []device.Device{f.disk}) }
 	running := func(f *facts) { f.record.Members = append(f.record.Members, newMember("n2", edgefsv1.NodeMember)) }
 	zoned := func(f *facts) { f.record.Members[0].Zone = 1 }
 	otherScanning := func(f *facts) { f.otherScanning = true }
@@ -115,7 +116,7 @@ func TestAdmission(t *testing.T) {
 		"wipe of another's disk":       {[]change{oldData, zap, reserve("other")}, "Refused"},
 		"no zone among zones":          {[]change{running, zoned}, "Refused"},
 	} {
-		f := &facts{planner: newPlanner("n1", "n2"), disk: blankDisk("n1"), seen: disks.Sightings{}}
+		f := &facts{planner: newPlanner("n1", "n2"), disk: blankDisk("n1"), seen: device.Sightings{}}
 		for _, apply := range c.changes {
 			apply(f)
 		}
