@@ -22,16 +22,12 @@ func (*RBDMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRBDMirr
 
 // Converge takes the next steps.
 func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {
-	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), r, func(set child.Set) {
-		mirror.RBDDaemons(set, obj.Spec.Count).Ensure(ctx, &obj.Status.Cephx, r)
-	})
+	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings, obj.Spec.Count), &obj.Status.Cephx, r)
 }
 
 // Finalize stops the mirror daemons.
 func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
-	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings), d, func(set child.Set) *mirror.Daemons {
-		return mirror.RBDDaemons(set, obj.Spec.Count)
-	})
+	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings, obj.Spec.Count), d)
 }
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors,verbs=get;list;watch;patch
@@ -46,32 +42,30 @@ func (*FilesystemMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.Component
 
 // Converge takes the next steps.
 func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {
-	m.runMirror(ctx, mirror.FSChild(obj), r, func(set child.Set) {
-		mirror.FSDaemon(set).Ensure(ctx, &obj.Status.Cephx, r)
-	})
+	m.runMirror(ctx, mirror.FSChild(obj), &obj.Status.Cephx, r)
 }
 
 // Finalize stops the mirror daemons.
 func (m *FilesystemMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemMirror, d *Deletion) bool {
-	return m.removeMirror(ctx, mirror.FSChild(obj), d, mirror.FSDaemon)
+	return m.removeMirror(ctx, mirror.FSChild(obj), d)
 }
 
-// runMirror is withDaemons for a kind whose daemons serve the whole cluster, so only one resource may run them.
-func (e *Env) runMirror(ctx context.Context, spec child.Spec, r *status.Report, steps func(child.Set)) {
+// runMirror records the owner first: mirror daemons serve the whole cluster, so only one resource may run them.
+func (e *Env) runMirror(ctx context.Context, spec child.Spec, st *cephv1.DaemonCephxStatus, r *status.Report) {
 	e.withDaemons(ctx, spec, r, func(set child.Set) {
 		if !r.Failed(set.Owners.Set(ctx, owner.Main(set.Owner.Object))) {
-			steps(set)
+			mirror.EnsureDaemons(ctx, &set, st, r)
 		}
 	})
 }
 
 // removeMirror stops no daemons that the resource has never run, because they may be those of spec.rbdMirroring.
-func (e *Env) removeMirror(ctx context.Context, spec child.Spec, d *Deletion, of func(child.Set) *mirror.Daemons) bool {
+func (e *Env) removeMirror(ctx context.Context, spec child.Spec, d *Deletion) bool {
 	return e.removeDaemons(ctx, spec, d, Usage{}, func(set child.Set) Removal {
 		record, err := set.Owners.Owned(ctx, owner.Main(d.obj))
 		return Removal{
 			Ownership: d.Owns(record != nil, err), Consequence: "stop mirroring",
-			Remove: func() bool { return of(set).RetireAll(ctx, child.Leaving{}, &d.Report) },
+			Remove: func() bool { return set.RetireAll(ctx, child.Leaving{}, &d.Report) },
 		}
 	})
 }

@@ -28,25 +28,25 @@ import (
 type Spec struct {
 	Owner    scope.Owner
 	Settings workload.Settings
+	// Names lists the daemons that should run.
+	Names []scope.Name
+	// Entity names a daemon's Ceph user, and Caps are that user's capabilities.
+	Entity func(scope.Name) string
+	Caps   ceph.Caps
 }
 
 // Set manages the daemons of one child resource during one reconcile.
 type Set struct {
+	Spec
 	Kube     *kube.Client
 	Client   *ceph.Client
 	Cluster  scope.Cluster
-	Owner    scope.Owner
 	Snapshot *scope.Snapshot
 	Builder  workload.Builder
 	// Owners is nil for daemons that the CephCluster itself asks for.
 	Owners *owner.Records
 	// Usable is true if the resource serves clients, so that a daemon which is down only degrades the resource.
 	Usable bool
-	// Names lists the daemons that should run.
-	Names []scope.Name
-	// Entity names a daemon's Ceph user, and Caps are that user's capabilities.
-	Entity func(scope.Name) string
-	Caps   ceph.Caps
 
 	keys map[scope.Name]string
 }
@@ -63,14 +63,13 @@ func Observe(ctx context.Context, k *kube.Client, client *ceph.Client, c scope.C
 		_, err = kube.Apply(audit.Record(ctx), k, scripts)
 	}
 	builder := workload.ForChild(c, spec.Owner, spec.Settings)
-	return Set{Kube: k, Client: client, Cluster: c, Owner: spec.Owner, Snapshot: snap, Builder: builder}, err
+	return Set{Spec: spec, Kube: k, Client: client, Cluster: c, Snapshot: snap, Builder: builder}, err
 }
 
-// Lettered names a number of daemons PREFIXa, PREFIXb and so on.
-func (s *Set) Lettered(prefix string, count int32) []scope.Name {
-	names := make([]scope.Name, count)
-	for i := range names {
-		names[i] = scope.Name{Type: s.Owner.ChildType, ID: prefix + scope.Letters(i)}
+// LetteredNames names a number of daemons PREFIXa, PREFIXb and so on.
+func LetteredNames(daemonType cephv1.Component, prefix string, count int32) (names []scope.Name) {
+	for i := range int(count) {
+		names = append(names, scope.Name{Type: daemonType, ID: prefix + scope.Letters(i)})
 	}
 	return names
 }
@@ -118,11 +117,6 @@ func (s *Set) Run(ctx context.Context, daemons []workload.Daemon, blocked string
 	gate := &rollout.Gate{Client: s.Client, Seen: &seen, Budget: disruptions, Hold: blocked}
 	rollout.Ensure(ctx, s.Kube, s.Cluster, s.Snapshot, group, gate, r)
 	disruptions.Ensure(ctx, false, r)
-}
-
-// AllServing reports whether every daemon's pod is ready.
-func (s *Set) AllServing() bool {
-	return !slices.ContainsFunc(s.Names, func(n scope.Name) bool { return !s.Snapshot.Serving(n) })
 }
 
 // JobPod builds the pod of a Job that runs a script with a daemon's key.

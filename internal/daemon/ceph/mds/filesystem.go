@@ -42,6 +42,11 @@ func Child(fs *cephv1.CephFilesystem) child.Spec {
 	return child.Spec{
 		Owner:    scope.Owner{Object: fs, ChildType: cephv1.ComponentMDS, NameLabel: LabelFilesystem},
 		Settings: workload.Settings{PodSettings: s.PodSettings, StartupProbe: s.StartupProbe, LivenessProbe: s.LivenessProbe},
+		Names:    child.LetteredNames(cephv1.ComponentMDS, fs.Name+"-", 2*s.ActiveCount),
+		Entity:   scope.Name.String,
+		Caps: ceph.Caps{
+			"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*",
+		},
 	}
 }
 
@@ -56,10 +61,6 @@ func New(set child.Set, fs *cephv1.CephFilesystem) *Filesystem {
 			Name: names[i+1], Spec: &fs.Spec.DataPools[i].PoolSpec, Field: fmt.Sprintf("spec.dataPools[%d]", i),
 			IsData: func(ceph.Object) bool { return true },
 		})
-	}
-	set.Names, set.Entity = set.Lettered(fs.Name+"-", 2*fs.Spec.MetadataServer.ActiveCount), scope.Name.String
-	set.Caps = ceph.Caps{
-		"mon": "allow profile mds", "mgr": "allow profile mds", "mds": "allow", "osd": "allow rw tag cephfs *=*",
 	}
 	return &Filesystem{
 		fs: fs, Set: set,

@@ -18,23 +18,15 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Daemons manages the mirror daemons of one resource during one reconcile.
-type Daemons struct{ child.Set }
-
 // RBDChild describes the RBD mirror daemons of a CephRBDMirror, or of a CephCluster that asks for them itself.
-func RBDChild(owner cephv1.Resource, pods cephv1.PodSettings) child.Spec {
+func RBDChild(owner cephv1.Resource, pods cephv1.PodSettings, count int32) child.Spec {
 	return child.Spec{
 		Owner:    scope.Owner{Object: owner, ChildType: cephv1.ComponentRBDMirror},
 		Settings: workload.Settings{PodSettings: pods},
+		Names:    child.LetteredNames(cephv1.ComponentRBDMirror, "", count),
+		Entity:   func(n scope.Name) string { return "client." + n.String() },
+		Caps:     ceph.Caps{"mon": "profile rbd-mirror", "osd": "profile rbd"},
 	}
-}
-
-// RBDDaemons returns the RBD mirror daemons. The set must have been observed for RBDChild.
-func RBDDaemons(set child.Set, count int32) *Daemons {
-	set.Names = set.Lettered("", count)
-	set.Entity = func(n scope.Name) string { return "client." + n.String() }
-	set.Caps = ceph.Caps{"mon": "profile rbd-mirror", "osd": "profile rbd"}
-	return &Daemons{set}
 }
 
 // FSChild describes the daemon of a CephFilesystemMirror.
@@ -42,33 +34,28 @@ func FSChild(owner *cephv1.CephFilesystemMirror) child.Spec {
 	return child.Spec{
 		Owner:    scope.Owner{Object: owner, ChildType: cephv1.ComponentFSMirror},
 		Settings: workload.Settings{PodSettings: owner.Spec},
+		Names:    []scope.Name{{Type: cephv1.ComponentFSMirror, ID: "fs-mirror"}},
+		Entity:   func(scope.Name) string { return "client.fs-mirror" },
+		Caps: ceph.Caps{
+			"mon": "allow profile cephfs-mirror", "mgr": "allow r", "mds": "allow r",
+			"osd": "allow rw tag cephfs metadata=*, allow r tag cephfs data=*",
+		},
 	}
 }
 
-// FSDaemon returns the filesystem mirror daemon. The set must have been observed for FSChild.
-func FSDaemon(set child.Set) *Daemons {
-	set.Names = []scope.Name{{Type: cephv1.ComponentFSMirror, ID: "fs-mirror"}}
-	set.Entity = func(scope.Name) string { return "client.fs-mirror" }
-	set.Caps = ceph.Caps{
-		"mon": "allow profile cephfs-mirror", "mgr": "allow r", "mds": "allow r",
-		"osd": "allow rw tag cephfs metadata=*, allow r tag cephfs data=*",
-	}
-	return &Daemons{set}
-}
-
-// Ensure runs the daemons, and removes surplus daemons.
-func (d *Daemons) Ensure(ctx context.Context, st *cephv1.DaemonCephxStatus, r *status.Report) {
-	if !d.EnsureKeys(ctx, st, r) {
+// EnsureDaemons runs the mirror daemons of a resource, and removes surplus daemons.
+func EnsureDaemons(ctx context.Context, set *child.Set, st *cephv1.DaemonCephxStatus, r *status.Report) {
+	if !set.EnsureKeys(ctx, st, r) {
 		return
 	}
 	var daemons []workload.Daemon
-	for _, n := range d.Names {
-		daemons = append(daemons, d.Daemon(n, d.Pod(n, nil)))
+	for _, n := range set.Names {
+		daemons = append(daemons, set.Daemon(n, set.Pod(n, nil)))
 	}
-	d.Usable = slices.ContainsFunc(d.Names, d.Snapshot.Serving)
-	d.Run(ctx, daemons, "", r)
-	d.Retire(ctx, child.Leaving{}, r)
-	r.ReadyMessage = "mirroring is done by " + status.Count(len(d.Names), "daemon")
+	set.Usable = slices.ContainsFunc(set.Names, set.Snapshot.Serving)
+	set.Run(ctx, daemons, "", r)
+	set.Retire(ctx, child.Leaving{}, r)
+	r.ReadyMessage = "mirroring is done by " + status.Count(len(set.Names), "daemon")
 }
 
 // EnsureWorkers runs the daemons of a CephCluster's spec.rbdMirroring.workers, until a CephRBDMirror takes them over.
@@ -79,13 +66,13 @@ func EnsureWorkers(ctx context.Context, k *kube.Client, c scope.Cluster, conn *c
 		c.Object.Status.Ceph == nil || c.Object.Status.Images[cephv1.ComponentChildren].Image == "" {
 		return
 	}
-	set, err := child.Observe(ctx, k, conn, c, RBDChild(c.Object, cephv1.PodSettings{}))
+	set, err := child.Observe(ctx, k, conn, c, RBDChild(c.Object, cephv1.PodSettings{}, c.Spec.RBDMirroring.Workers))
 	if r.Failed(err) {
 		return
 	}
-	if daemons := RBDDaemons(set, c.Spec.RBDMirroring.Workers); len(daemons.Names) > 0 {
-		daemons.Ensure(ctx, &cephv1.DaemonCephxStatus{}, r)
-	} else if daemons.Retire(ctx, child.Leaving{}, r) {
+	if len(set.Names) > 0 {
+		EnsureDaemons(ctx, &set, &cephv1.DaemonCephxStatus{}, r)
+	} else if set.Retire(ctx, child.Leaving{}, r) {
 		budget.Observe(k, set.Cluster, set.Owner, set.Snapshot, nil).Ensure(ctx, false, r)
 	}
 }

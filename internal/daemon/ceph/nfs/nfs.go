@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,16 +42,14 @@ func Child(nfs *cephv1.CephNFS) child.Spec {
 	return child.Spec{
 		Owner:    scope.Owner{Object: nfs, ChildType: cephv1.ComponentNFS, NameLabel: LabelNFS},
 		Settings: workload.Settings{PodSettings: nfs.Spec.Server.PodSettings, HostNetwork: nfs.Spec.Server.HostNetwork},
+		Names:    child.LetteredNames(cephv1.ComponentNFS, nfs.Name+"-", nfs.Spec.Server.Active),
+		Entity:   func(n scope.Name) string { return "client.nfs-ganesha." + nfs.Name + "." + letters(n) },
+		Caps:     ceph.Caps{"mon": "allow r", "osd": "allow rw pool=" + poolName + " namespace=" + nfs.Name},
 	}
 }
 
 // New returns the Servers of a CephNFS. The set must have been observed for Child.
-func New(set child.Set, nfs *cephv1.CephNFS) *Servers {
-	set.Names = set.Lettered(nfs.Name+"-", nfs.Spec.Server.Active)
-	set.Entity = func(n scope.Name) string { return "client.nfs-ganesha." + nfs.Name + "." + letters(n) }
-	set.Caps = ceph.Caps{"mon": "allow r", "osd": "allow rw pool=" + poolName + " namespace=" + nfs.Name}
-	return &Servers{Set: set, nfs: nfs}
-}
+func New(set child.Set, nfs *cephv1.CephNFS) *Servers { return &Servers{Set: set, nfs: nfs} }
 
 func letters(n scope.Name) string { return n.ID[strings.LastIndexByte(n.ID, '-')+1:] }
 
@@ -76,7 +75,7 @@ func (s *Servers) Ensure(ctx context.Context, r *status.Report) {
 		daemons = append(daemons, d)
 	}
 	// No server can take over another server's clients, so all of them must be up.
-	s.Usable = s.AllServing()
+	s.Usable = !slices.ContainsFunc(s.Names, func(n scope.Name) bool { return !s.Snapshot.Serving(n) })
 	s.Run(ctx, daemons, "", r)
 	s.Retire(ctx, s.Leaving(ctx, r), r)
 	r.ReadyMessage = fmt.Sprintf("NFS is served on port %d by %s", s.port(), status.Count(len(s.Names), "server"))

@@ -33,20 +33,20 @@ type Store struct {
 	pools pool.Set
 }
 
-// Child describes a store's gateways.
+// Child describes a store's gateways. They count as one daemon, because they share a key and a Deployment.
 func Child(store *cephv1.CephObjectStore) child.Spec {
 	gateway := &store.Spec.Gateway
 	return child.Spec{
 		Owner:    scope.Owner{Object: store, ChildType: cephv1.ComponentRGW, NameLabel: LabelStore},
 		Settings: workload.Settings{PodSettings: gateway.PodSettings, HostNetwork: gateway.HostNetwork},
+		Names:    []scope.Name{{Type: cephv1.ComponentRGW, ID: store.Name}},
+		Entity:   func(scope.Name) string { return entity(store) },
+		Caps:     ceph.Caps{"mon": "allow rw", "osd": "allow rwx"},
 	}
 }
 
-// New takes the Set that was observed for Child. All gateways count as one daemon: they share a key and a Deployment.
+// New takes the Set that was observed for Child.
 func New(set child.Set, store *cephv1.CephObjectStore) *Store {
-	set.Names = []scope.Name{{Type: cephv1.ComponentRGW, ID: store.Name}}
-	set.Entity = func(scope.Name) string { return entity(store) }
-	set.Caps = ceph.Caps{"mon": "allow rw", "osd": "allow rwx"}
 	s := &Store{store: store, Set: set}
 	s.pools = pool.Set{Statuses: &store.Status.Pools, Pool: pool.Pool{
 		Client: set.Client, Owners: set.Owners,
