@@ -91,12 +91,13 @@ func (f *Filesystem) Ensure(ctx context.Context, r *status.Report) *ceph.FSEntry
 			"object for every file and can never be replaced; put a replicated pool first")
 		return nil
 	}
-	if !f.takeOwnership(ctx, s, r) || !f.EnsureKeys(ctx, &f.fs.Status.Cephx, r) {
+	pools, err := f.Client.Pools(ctx)
+	if r.Failed(err) || !f.takeOwnership(ctx, s, pools, r) || !f.EnsureKeys(ctx, &f.fs.Status.Cephx, r) {
 		return nil
 	}
 	// The daemons start while the pools are being created.
 	f.ensureDaemons(ctx, s, r)
-	if s.live != nil && !f.checkFixedPools(ctx, s.live, r) {
+	if !f.checkFixedPools(s.live, pools, r) {
 		return nil
 	}
 	// A dry run does not wait, so that it lists the later steps too.
@@ -147,11 +148,7 @@ func whyNotServing(live *ceph.Filesystem) string {
 
 // takeOwnership records this resource as the filesystem's owner. It refuses if the spec names a pool of another
 // filesystem, or if a filesystem with this name uses other pools and has never belonged to this resource.
-func (f *Filesystem) takeOwnership(ctx context.Context, s *state, r *status.Report) bool {
-	pools, err := f.Client.Pools(ctx)
-	if r.Failed(err) {
-		return false
-	}
+func (f *Filesystem) takeOwnership(ctx context.Context, s *state, pools []ceph.Pool, r *status.Report) bool {
 	for _, p := range pools {
 		for _, other := range s.fsMap.Filesystems {
 			fs := &other.Map
@@ -162,30 +159,21 @@ func (f *Filesystem) takeOwnership(ctx context.Context, s *state, r *status.Repo
 		}
 	}
 	record, err := f.Owners.Owned(ctx, owner.Main(f.fs))
-	if r.Failed(err) || (record == nil && s.live != nil && !f.checkFixedPools(ctx, s.live, r)) {
-		return false
-	}
-	return !r.Failed(f.Owners.Set(ctx, owner.Main(f.fs)))
+	return !r.Failed(err) && (record != nil || f.checkFixedPools(s.live, pools, r)) &&
+		!r.Failed(f.Owners.Set(ctx, owner.Main(f.fs)))
 }
 
 // checkFixedPools reports whether the spec names the filesystem's metadata pool and first data pool, which can never
 // be replaced. If it does not, no pool may be created or changed.
-func (f *Filesystem) checkFixedPools(ctx context.Context, live *ceph.Filesystem, r *status.Report) bool {
-	hasFirst, ids := false, map[string]int64{}
-	for _, m := range f.pools.Members {
-		p, err := f.Client.Pool(ctx, m.Name)
-		if r.Failed(err) {
-			return false
-		}
-		if p != nil {
-			ids[m.Name], hasFirst = p.ID, hasFirst || p.ID == live.DataPools[0]
-		}
-	}
-	switch metadata := f.pools.Members[0].Name; {
-	case ids[metadata] != live.MetadataPool:
+func (f *Filesystem) checkFixedPools(live *ceph.Filesystem, pools []ceph.Pool, r *status.Report) bool {
+	names := f.fs.PoolNames()
+	isMetadata := func(p ceph.Pool) bool { return p.ID == live.MetadataPool && p.Name == names[0] }
+	isFirstData := func(p ceph.Pool) bool { return p.ID == live.DataPools[0] && slices.Contains(names, p.Name) }
+	switch {
+	case live != nil && !slices.ContainsFunc(pools, isMetadata):
 		r.Stall("PoolsFixed", "the existing filesystem's metadata pool is not %s; "+
-			"restore the earlier spec.metadataPool.name and spec.preservePoolNames", metadata)
-	case !hasFirst:
+			"restore the earlier spec.metadataPool.name and spec.preservePoolNames", names[0])
+	case live != nil && !slices.ContainsFunc(pools, isFirstData):
 		r.Stall("PoolsFixed", "spec.dataPools lacks the existing filesystem's first data pool; "+
 			"restore that entry, with its old name or at its old position")
 	default:
@@ -227,11 +215,8 @@ func (f *Filesystem) attachPools(ctx context.Context, live *ceph.Filesystem, r *
 	}
 }
 
-const (
-	// An MDS sometimes needs about twice the size of its cache.
-	defaultLimitFactor   = 0.5
-	defaultRequestFactor = 0.8
-)
+// An MDS sometimes needs about twice the size of its cache.
+const defaultLimitFactor, defaultRequestFactor = 0.5, 0.8
 
 func (f *Filesystem) ensureDaemons(ctx context.Context, s *state, r *status.Report) {
 	ranks := s.planRanks()
@@ -302,16 +287,16 @@ func (f *Filesystem) IsForeign(ctx context.Context) (bool, error) {
 // Holds says what would be lost with the filesystem. It returns "" only if listings of the pools prove that there is
 // no file. An empty file appears in a listing only after Close has flushed the journals.
 func (f *Filesystem) Holds(ctx context.Context) (string, error) {
-	m, err := f.Client.FSMap(ctx)
+	s, err := f.observe(ctx)
 	if err != nil {
 		return "", err
 	}
-	if entry := m.Find(f.fs.Name); entry != nil {
+	if s.live != nil {
 		own, err := f.pools.OwnIDs(ctx)
 		if err != nil {
 			return "", err
 		}
-		if hasOtherPools(&entry.Map, own) {
+		if hasOtherPools(s.live, own) {
 			return "the filesystem has pools that the spec does not list", nil
 		}
 	}

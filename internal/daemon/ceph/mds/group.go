@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -84,6 +85,7 @@ func EnsureGroup(
 ) bool {
 	g, applied := GroupOf(obj), kube.Merge(obj.Status.Info)
 	obj.Status.Info = applied
+	defer maps.DeleteFunc(applied, func(_, value string) bool { return value == "" })
 	name := "subvolume group " + g.FS + "/" + g.Name
 	ctx = audit.As(ctx, audit.Changes, "SubvolumeGroupChanged", name, "created or updated %s, to match the spec", name)
 	live, err := readGroup(ctx, client, g)
@@ -112,7 +114,7 @@ func EnsureGroup(
 			return false
 		}
 	}
-	setOrDelete(applied, "dataPool", obj.Spec.DataPoolName)
+	applied["dataPool"] = obj.Spec.DataPoolName
 
 	quota := ""
 	if q := obj.Spec.Quota; q != nil && q.Sign() > 0 {
@@ -123,7 +125,7 @@ func EnsureGroup(
 	if differs && scope.Refused(client.ResizeGroup(ctx, g, want), "spec.quota", r) {
 		return false
 	}
-	setOrDelete(applied, "quota", quota)
+	applied["quota"] = quota
 
 	// Ceph has no command to read a pin back.
 	if pin, value := pinning(&obj.Spec.Pinning); applied["pinning"] != pin+"="+value {
@@ -137,12 +139,6 @@ func EnsureGroup(
 	}
 	r.ReadyMessage = fmt.Sprintf("subvolume group %s exists in filesystem %s", g.Name, g.FS)
 	return true
-}
-
-func setOrDelete(info map[string]string, key, value string) {
-	if info[key] = value; value == "" {
-		delete(info, key)
-	}
 }
 
 func pinning(p *cephv1.Pinning) (pin, value string) {

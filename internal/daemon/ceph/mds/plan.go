@@ -144,7 +144,7 @@ func (s *state) restartOrder(names []scope.Name) []scope.Name {
 // mayStop reports whether a surplus server may be stopped. The surplus ranks must be gone, and no other server may be
 // stopping, because ok-to-stop would count that server as a standby.
 func (s *state) mayStop(n scope.Name, okToStop plan.Objection[scope.Name]) bool {
-	// Its old image would keep the other servers stopped, and they are enough for all ranks.
+	// A surplus server's old image would keep the other servers stopped. It is not needed if they can fill all ranks.
 	if s.fsMap.State(n.ID) == "" && s.staysStopped(n) && len(s.live.In) <= 2*int(s.spec.ActiveCount) {
 		return true
 	}
