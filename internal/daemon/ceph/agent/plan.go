@@ -2,7 +2,6 @@ package agent
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -43,7 +42,7 @@ func daemonHosts(snap *scope.Snapshot) []string {
 		add(snap.Pods[i].Labels, snap.Pods[i].Spec.NodeName)
 	}
 	for i := range snap.Deployments {
-		add(snap.Deployments[i].Labels, snap.Deployments[i].Spec.Template.Spec.NodeSelector[corev1.LabelHostname])
+		add(snap.Deployments[i].Labels, workload.PinnedNode(&snap.Deployments[i]))
 	}
 	return sets.List(names)
 }

@@ -48,7 +48,8 @@ type Set struct {
 	// Usable is true if the resource serves clients, so that a daemon which is down only degrades the resource.
 	Usable bool
 
-	keys map[scope.Name]string
+	// keys has a key for each of Names.
+	keys []Key
 }
 
 // Observe reads a resource's workloads. The daemons get the image that the cluster's status assigns to child resources.
@@ -78,7 +79,7 @@ func LetteredNames(daemonType cephv1.Component, prefix string, count int32) (nam
 func (s *Set) Pod(n scope.Name, labels map[string]string) *workload.Pod {
 	pod := s.Builder.NewDaemonPod(n, labels)
 	s.mountKey(pod, n)
-	pod.RestartOnKeyChange(s.keys[n])
+	pod.RestartOnKeyChange(s.keys[slices.Index(s.Names, n)].Key)
 	// Prefer different nodes, so that one node's failure does not stop both an active daemon and its standby.
 	placement := s.Builder.Placement()
 	if placement.PodAntiAffinity == nil && len(placement.TopologySpreadConstraints) == 0 {
@@ -91,7 +92,7 @@ func (s *Set) Pod(n scope.Name, labels map[string]string) *workload.Pod {
 func (s *Set) mountKey(pod *workload.Pod, n scope.Name) {
 	_, id, _ := strings.Cut(s.Entity(n), ".")
 	pod.Env("ROOK_CEPH_ID", id)
-	pod.MountKeyring(keyringName(n))
+	pod.MountKeyring(KeyringName(n))
 }
 
 // Daemon describes a daemon and its Deployment for Run.

@@ -22,7 +22,8 @@ const (
 	annotationGeneration = "rookery.io/key-generation"
 )
 
-func keyringName(n scope.Name) string { return n.Deployment() + "-keyring" }
+// KeyringName names the Secret with a daemon's keyring.
+func KeyringName(n scope.Name) string { return n.Deployment() + "-keyring" }
 
 // WritingKeyrings returns a context for the action that creates or corrects Ceph users and their keyring Secrets.
 func WritingKeyrings(ctx context.Context, subject string) context.Context {
@@ -30,7 +31,7 @@ func WritingKeyrings(ctx context.Context, subject string) context.Context {
 		"wrote the Ceph credentials of %s, because a user or keyring Secret was missing or out of date", subject)
 }
 
-// Ensure creates the Ceph user or corrects its caps. It then has the user's key, and the generation from a Secret.
+// Ensure creates the Ceph user or corrects its caps. It reads the key from Ceph, and its generation from a Secret.
 func (k *Key) Ensure(ctx context.Context, api *kube.Client, client *ceph.Client, c scope.Cluster, secret string) error {
 	live := &corev1.Secret{}
 	if _, err := api.Find(ctx, c.Namespace, secret, live); err != nil {
@@ -73,7 +74,7 @@ func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *s
 	if r.Failed(cmp.Or(ceph.Together(s.Names, func(n scope.Name) error {
 		key := &keys[slices.Index(s.Names, n)]
 		key.Entity, key.Caps = s.Entity(n), s.Caps
-		return key.Ensure(ctx, s.Kube, s.Client, s.Cluster, keyringName(n))
+		return key.Ensure(ctx, s.Kube, s.Client, s.Cluster, KeyringName(n))
 	})...)) {
 		return false
 	}
@@ -98,14 +99,13 @@ func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *s
 			"restarting %s, because its key was replaced", s.Names[i]))
 	}
 
-	s.keys = map[scope.Name]string{}
+	s.keys = keys
 	for i, n := range s.Names {
-		secret := keys[i].Secret(s.Owner, keyringName(n))
+		secret := keys[i].Secret(s.Owner, KeyringName(n))
 		secret.Labels[scope.LabelDaemonID], secret.Annotations[annotationEntity] = n.ID, keys[i].Entity
 		if _, err := kube.Apply(ctx, s.Kube, secret); r.Failed(err) {
 			return false
 		}
-		s.keys[n] = keys[i].Key
 	}
 	return true
 }

@@ -30,11 +30,10 @@ const (
 	app         = "rook-ceph-mgr"
 	labelRole   = "mgr_role"
 	metricsPort = 9283
+	prometheus  = "prometheus"
 )
 
 func name(id string) scope.Name { return scope.Name{Type: cephv1.ComponentMgr, ID: id} }
-
-func keyringName(n scope.Name) string { return n.Deployment() + "-keyring" }
 
 // Ensure manages the mgrs' keys, modules, role labels and Service. It lists the mgrs that can run, standbys first.
 func Ensure(
@@ -44,15 +43,10 @@ func Ensure(
 	if r.Failed(err) {
 		return workload.Tier{Incomplete: fmt.Sprintf("the mgr map cannot be read: %v", err)}
 	}
-	names := make([]scope.Name, c.Spec.MgrCount())
-	for i := range names {
-		names[i] = name(scope.Letters(i))
-	}
+	names := child.LetteredNames(cephv1.ComponentMgr, "", int32(c.Spec.MgrCount()))
 
-	var (
-		modules status.Report
-		running sync.WaitGroup
-	)
+	var modules status.Report
+	var running sync.WaitGroup
 	service := newService(c)
 	running.Go(func() {
 		// A mgr that restarted with such a module enabled would fail.
@@ -72,17 +66,15 @@ func Ensure(
 	running.Wait()
 	r.Merge(&modules)
 
-	var daemons []workload.Daemon
+	byRole := map[string][]workload.Daemon{}
 	for i, n := range names {
 		if r.Failed(errs[i]) {
 			tier.Incomplete = fmt.Sprintf("%s has no keyring: %v", n, errs[i])
 		} else {
-			daemons = append(daemons, newDaemon(c, snap, n, keys[i], &m))
+			byRole[role(n.ID, &m)] = append(byRole[role(n.ID, &m)], newDaemon(c, snap, n, keys[i], &m))
 		}
 	}
-	if i := slices.IndexFunc(daemons, func(d workload.Daemon) bool { return d.ID == m.Active }); i >= 0 {
-		daemons = append(slices.Concat(daemons[:i], daemons[i+1:]), daemons[i])
-	}
+	tier.Daemons = slices.Concat(byRole["standby"], byRole["active"])
 
 	_, err = kube.Apply(ctx, k, service)
 	r.Failed(errors.Join(err, labelRoles(ctx, k, snap, &m)))
@@ -98,8 +90,7 @@ func Ensure(
 		// A failover is in progress, and no Kubernetes watch reports its end.
 		r.After(2 * time.Second)
 	}
-	expectRoleChanges(ctx, snap, daemons)
-	tier.Daemons = daemons
+	expectRoleChanges(ctx, snap, tier.Daemons)
 	return tier
 }
 
@@ -110,13 +101,13 @@ func ensureKey(ctx context.Context, k *kube.Client, o scope.Owner, client *ceph.
 	if err != nil {
 		return "", err
 	}
-	_, err = kube.Apply(ctx, k, o.KeyringSecret(keyringName(n), user))
+	_, err = kube.Apply(ctx, k, o.KeyringSecret(child.KeyringName(n), user))
 	return user.Key, err
 }
 
 func newDaemon(c scope.Cluster, snap *scope.Snapshot, n scope.Name, key string, m *ceph.MgrMap) workload.Daemon {
 	pod := workload.For(c, n.Type).NewDaemonPod(n, map[string]string{"instance": n.ID})
-	pod.MountKeyring(keyringName(n))
+	pod.MountKeyring(child.KeyringName(n))
 	pod.RestartOnKeyChange(key)
 	placement := workload.Placement(c.Spec, cephv1.ComponentMgr)
 	kube.Separate(&placement, app, corev1.LabelHostname, !c.Spec.Mgr.AllowMultiplePerNode)
@@ -172,7 +163,7 @@ func expectRoleChanges(ctx context.Context, snap *scope.Snapshot, daemons []work
 // remove removes a mgr. Its Deployment is deleted after its key, because the Deployment shows that work is left.
 func remove(ctx context.Context, k *kube.Client, client *ceph.Client, d *appsv1.Deployment, active bool) error {
 	n := scope.NameFromLabels(d.Labels)
-	err := k.RemoveNamed(ctx, d.Namespace, keyringName(n), &corev1.Secret{})
+	err := k.RemoveNamed(ctx, d.Namespace, child.KeyringName(n), &corev1.Secret{})
 	err = errors.Join(err, client.RemoveUser(ctx, n.String()))
 	if err == nil {
 		err = k.Remove(ctx, d)
@@ -193,8 +184,6 @@ func newService(c scope.Cluster) *corev1.Service {
 		},
 	}
 }
-
-const prometheus = "prometheus"
 
 func moduleAction(module cephv1.MgrModule, why string) audit.Action {
 	verb := "disabled"
