@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -24,14 +25,13 @@ func Ensure(
 	g.apply(ctx, client, recordKey, r)
 }
 
-func (g *goal) apply(ctx context.Context, client *ceph.Client, key string, r *status.Report) {
-	live, err := client.Config(ctx)
+// apply reports whether Ceph accepted every change.
+func (g *goal) apply(ctx context.Context, client *ceph.Client, key string, r *status.Report) bool {
+	live, errConfig := client.Config(ctx)
+	stored, errRecord := client.Stored(ctx, key)
+	err := cmp.Or(errConfig, errRecord)
 	if r.Failed(err) {
-		return
-	}
-	stored, err := client.Stored(ctx, key)
-	if r.Failed(err) {
-		return
+		return false
 	}
 	applied := record{}
 	// If the record is unreadable, each option is simply set once more.
@@ -49,7 +49,7 @@ func (g *goal) apply(ctx context.Context, client *ceph.Client, key string, r *st
 	})
 	if len(changes) > 0 {
 		if live, err = client.Config(ctx); r.Failed(err) {
-			return
+			return false
 		}
 	}
 
@@ -73,9 +73,8 @@ func (g *goal) apply(ctx context.Context, client *ceph.Client, key string, r *st
 			keepEntry(ch.option)
 		}
 	}
-	if !maps.Equal(next, applied) {
-		r.Failed(ceph.SaveRecord(audit.Record(ctx), client, key, next))
-	}
+	saved := maps.Equal(next, applied) || !r.Failed(ceph.SaveRecord(audit.Record(ctx), client, key, next))
+	return saved && cmp.Or(errs...) == nil
 }
 
 func (g *goal) report(err error, option ceph.Option, r *status.Report) {

@@ -121,16 +121,15 @@ func fromSecret(
 	ctx context.Context, k *kube.Client, namespace, field string, ref corev1.SecretKeySelector, r *status.Report,
 ) (setting, bool) {
 	value, found, err := k.Named.Value(ctx, namespace, ref.Name, ref.Key)
-	if r.Failed(err) {
-		return setting{unknown: true}, true
-	}
-	if found {
+	switch {
+	case r.Failed(err):
+	case found:
 		return setting{value: value, field: field, secret: true}, true
-	}
-	if ptr.Deref(ref.Optional, false) {
+	case ptr.Deref(ref.Optional, false):
 		return setting{}, false
+	default:
+		r.Wait("SecretMissing", "%s needs the key %s of the Secret %s; create it", field, ref.Key, ref.Name)
 	}
-	r.Wait("SecretMissing", "%s needs the key %s of the Secret %s; create it", field, ref.Key, ref.Name)
 	return setting{unknown: true}, true
 }
 
@@ -161,12 +160,11 @@ type Section struct {
 	FromSecret map[string]corev1.SecretKeySelector
 }
 
-// Ensure sets these options and removes those that the section was given earlier. It reports whether that worked.
+// Ensure sets these options and removes those that the section was given earlier. It reports whether Ceph
+// accepted every change.
 func (s *Section) Ensure(
-	ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, report *status.Report,
+	ctx context.Context, k *kube.Client, c scope.Cluster, client *ceph.Client, r *status.Report,
 ) bool {
-	r := &status.Report{}
-	defer report.Merge(r)
 	want := map[ceph.Option]setting{}
 	for _, name := range slices.Sorted(maps.Keys(s.FromSecret)) {
 		field := fmt.Sprintf("%sFromSecret[%s]", s.Field, name)
@@ -189,6 +187,5 @@ func (s *Section) Ensure(
 		leaveToCluster(section, name)
 	})
 	g := goal{want: want, mgrAvailable: true}
-	g.apply(ctx, client, recordKey+"/"+s.Who, r)
-	return !r.Blocked()
+	return g.apply(ctx, client, recordKey+"/"+s.Who, r)
 }
