@@ -161,24 +161,18 @@ func (d Drivers) prune(ctx context.Context, labels client.MatchingLabels, keep s
 	}
 	var profiles csiv1.ClientProfileList
 	var connections csiv1.CephConnectionList
-	if err := errors.Join(d.Kube.List(ctx, &profiles, labels), d.Kube.List(ctx, &connections, labels)); err != nil {
-		return err
-	}
+	err := errors.Join(d.Kube.List(ctx, &profiles, labels), d.Kube.List(ctx, &connections, labels))
 	for _, profile := range kube.Items[*csiv1.ClientProfile](&profiles) {
-		if profile.Namespace != keep {
-			if err := d.Kube.Remove(ctx, profile); err != nil {
-				return err
-			}
+		if err == nil && profile.Namespace != keep {
+			err = d.Kube.Remove(ctx, profile)
 		}
 	}
 	for _, connection := range kube.Items[*csiv1.CephConnection](&connections) {
-		if connection.Namespace != keep {
-			if err := d.removeIfUnused(ctx, connection); err != nil {
-				return err
-			}
+		if err == nil && connection.Namespace != keep {
+			err = d.removeIfUnused(ctx, connection)
 		}
 	}
-	return nil
+	return err
 }
 
 // removeIfUnused deletes a connection unless a profile names it. The cache lacks the profiles that users created.

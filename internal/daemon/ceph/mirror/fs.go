@@ -50,7 +50,7 @@ func (s *Site) EnsureFilesystem(
 	if !m.ensureModules(ctx) {
 		return
 	}
-	configuring := audit.With(ctx, mirroringAction(m.subject(), true))
+	configuring := audit.With(ctx, mirroringAction("configured", m.subject()))
 	if live.Mirror == nil && r.Failed(s.Client.SetFSMirroring(configuring, fs.Name, true)) {
 		return
 	}
@@ -195,7 +195,7 @@ func (s *fsMirror) disable(ctx context.Context, live *ceph.FSEntry) {
 	if !s.ensureSchedules(ctx, &cephv1.FSMirroringSpec{}) || !s.ensurePeer(ctx, nil, live) {
 		return
 	}
-	ctx, user := audit.With(ctx, mirroringAction(s.subject(), false)), owner.FSPeerUser(s.fs.Name)
+	ctx, user := audit.With(ctx, mirroringAction("disabled", s.subject())), owner.FSPeerUser(s.fs.Name)
 	if (live.Mirror != nil && s.r.Failed(s.Client.SetFSMirroring(ctx, s.fs.Name, false))) ||
 		s.r.Failed(errors.Join(s.unpublish(ctx, s.secret()), s.servers.Owners.RemoveUser(ctx, user))) {
 		return

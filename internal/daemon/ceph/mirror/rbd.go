@@ -43,7 +43,7 @@ func (s *Site) EnsurePool(ctx context.Context, p *cephv1.CephBlockPool, r *statu
 		}
 		return
 	}
-	ctx = audit.With(ctx, mirroringAction(m.subject(), true))
+	ctx = audit.With(ctx, mirroringAction("configured", m.subject()))
 	if !m.setMode(ctx, spec.Mode, nil, r) {
 		return
 	}
@@ -84,7 +84,7 @@ func (s *Site) mirrorSecrets(ctx context.Context, pool string, r *status.Report)
 func (m *Images) EnsureNamespace(ctx context.Context, spec *cephv1.NamespaceMirroringSpec, r *status.Report) {
 	switch {
 	case spec != nil && spec.Mode != "":
-		ctx = audit.With(ctx, mirroringAction(m.subject(), true))
+		ctx = audit.With(ctx, mirroringAction("configured", m.subject()))
 		if m.setMode(ctx, spec.Mode, spec.RemoteNamespace, r) {
 			m.ensureSchedulesAndStatus(ctx, spec.Mode, spec.SnapshotSchedules, r)
 		}
@@ -198,7 +198,7 @@ func (m *Images) Disable(ctx context.Context, r *status.Report) bool {
 	if !m.convergeSchedules(ctx, nil, nil, r) {
 		return false
 	}
-	if err := m.change(ctx, mirroringAction(m.subject(), false), func(rbd ceph.RBD) error {
+	if err := m.change(ctx, mirroringAction("disabled", m.subject()), func(rbd ceph.RBD) error {
 		for _, uuid := range remove {
 			if err := rbd.RemovePeer(uuid); err != nil {
 				return err

@@ -36,11 +36,6 @@ type token struct {
 	SiteName   string `json:"site_name,omitempty"`
 }
 
-func (t *token) encode() string {
-	text, _ := json.Marshal(t) //nolint:errchkjson // plain strings
-	return base64.StdEncoding.EncodeToString(text)
-}
-
 func parseToken(text string) (t token, ok bool) {
 	raw, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
 	ok = err == nil && json.Unmarshal(raw, &t) == nil
@@ -84,12 +79,14 @@ func (s *Site) publish(ctx context.Context, name, subjectKey, subject string, t 
 		return false
 	}
 	t.FSID, t.MonHost = target.FSID, target.MonHost
+	text, _ := json.Marshal(t) //nolint:errchkjson // plain strings
+	data := map[string][]byte{"token": base64.StdEncoding.AppendEncode(nil, text), subjectKey: []byte(subject)}
 	controller := metav1.NewControllerRef(s.Owner, cephv1.GroupVersion.WithKind(kube.KindOf(s.Owner)))
 	taken, err := kube.ApplyOwn(ctx, s.Kube, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: s.Owner.GetNamespace(), Name: name, OwnerReferences: []metav1.OwnerReference{*controller},
 		},
-		Type: scope.SecretType, Data: map[string][]byte{"token": []byte(t.encode()), subjectKey: []byte(subject)},
+		Type: scope.SecretType, Data: data,
 	})
 	if taken {
 		r.Degrade("SecretTaken", "the token for peers cannot be stored, because Secret %s belongs to something else; "+
@@ -123,7 +120,7 @@ func RotatePeerKey(
 	}
 }
 
-// stamp returns the new part of a status. The part keeps its old timestamps unless something else in it has changed.
+// stamp sets the timestamps in a part of a status, and returns that part. They change only if the rest has changed.
 func stamp[T any](old, now *T, times func(*T) *cephv1.CheckedAt) *T {
 	if old != nil {
 		if *times(now) = *times(old); equality.Semantic.DeepEqual(old, now) {
@@ -151,12 +148,8 @@ func ignoreInDryRun(ctx context.Context, err error) error {
 	return err
 }
 
-func mirroringAction(subject string, enabled bool) audit.Action {
-	if enabled {
-		return audit.New(audit.Changes, "MirroringChanged", subject, "configured mirroring of %s, to match the spec", subject)
-	}
-	return audit.New(audit.Changes, "MirroringChanged", subject,
-		"disabled mirroring of %s, because the spec no longer asks for it", subject)
+func mirroringAction(verb, subject string) audit.Action {
+	return audit.New(audit.Changes, "MirroringChanged", subject, "%s mirroring of %s, to match the spec", verb, subject)
 }
 
 // removal describes the removal of a peer, a schedule or another entry of spec.mirroring.
