@@ -160,7 +160,7 @@ func revokeOldest(
 	now, keep := time.Now(), int(c.Spec.Security.Cephx.CSI.KeepPriorKeyCountMax)
 	var seen usage
 	if len(record.surplus(keep)) > 0 {
-		seen = observeUsage(ctx, k, client, c.Namespace)
+		seen = observeUsage(ctx, k, client, c.Namespace, record)
 	}
 	p := planRevocation(*record, keep, &seen, now)
 	p.Run(ctx, r, func(ctx context.Context, op operation) error {
@@ -172,13 +172,18 @@ func revokeOldest(
 	})
 }
 
-func observeUsage(ctx context.Context, k *kube.Client, client *ceph.Client, namespace string) usage {
-	var attachments storagev1.VolumeAttachmentList
-	var volumes corev1.PersistentVolumeList
+// observeUsage reads the evidence about the oldest set. Volumes are not cached, so it lists them only if no session
+// shows that the set is in use.
+func observeUsage(ctx context.Context, k *kube.Client, client *ceph.Client, namespace string, record *userSets) usage {
 	sessions, err := client.Sessions(ctx)
 	if err != nil {
 		return usage{unknown: fmt.Sprintf("the mons' clients cannot be listed (%v)", err)}
 	}
+	if seen := (usage{sessions: sessions}); seen.whyInUse(record, record.Sets[0]) != "" {
+		return seen
+	}
+	var attachments storagev1.VolumeAttachmentList
+	var volumes corev1.PersistentVolumeList
 	if err := errors.Join(k.Live.List(ctx, &attachments), k.Live.List(ctx, &volumes)); err != nil {
 		return usage{unknown: fmt.Sprintf("the attached volumes cannot be listed (%v)", err)}
 	}

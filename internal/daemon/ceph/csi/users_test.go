@@ -1,10 +1,13 @@
 package csi
 
 import (
+	"context"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
@@ -14,6 +17,27 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/test/fakeceph"
 )
+
+// Draining every node can take days, and the volumes are not cached.
+func TestVolumesAreNotListedWhileClientsUseTheOldKeys(t *testing.T) {
+	g := NewWithT(t)
+	cluster := fakeceph.New("fsid", "key", ceph.Version{Major: 19}, "a")
+	cluster.SetUp(fakeceph.Daemon{Type: "mon", ID: "a"}, true)
+	cluster.SetSessions("a", "192.0.2.1", "client.csi-rbd-node")
+	conn, err := cluster.Dial("key", nil)
+	g.Expect(err).NotTo(HaveOccurred())
+	k := &kube.Client{Live: interceptor.NewClient(fake.NewFakeClient(), interceptor.Funcs{
+		List: func(_ context.Context, _ client.WithWatch, list client.ObjectList, _ ...client.ListOption) error {
+			t.Errorf("%T was read", list)
+			return nil
+		},
+	})}
+
+	var r status.Report
+	c := scope.NewCluster(&cephv1.CephCluster{}, scope.Operator{})
+	revokeOldest(t.Context(), k, c, ceph.NewClient(conn), &userSets{Sets: []int64{1, 2}}, &r)
+	g.Expect(r.Findings).To(ConsistOf(HaveField("Message", ContainSubstring("clients use them from 192.0.2.1"))))
+}
 
 func TestDryRunListsEveryRevocation(t *testing.T) {
 	g := NewWithT(t)
