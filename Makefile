@@ -20,7 +20,7 @@ COMPAT ?= ../shared/compat
 # Everything but the binding to librados and the suites that need more than a control plane.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
 	./cmd/rookery-node ./internal/node/... ./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
-GENERATED := api config internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
+GENERATED := api config PROJECT internal/operator/crds.go internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal -name '*.sh')
 
 .PHONY: help
@@ -141,6 +141,7 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	hack/apt-install.sh shellcheck mypy
 	bin/golangci-lint run
 	shellcheck -x $(SCRIPTS)
+	if grep -rnE --include '*.py' '^.{121}' hack internal test; then echo 'these lines are wider than 120 columns' >&2; exit 1; fi
 	mypy --strict --cache-dir bin/mypy --python-version $(PYTHON_VERSION) internal/daemon/ceph/workload/scripts test/scripts
 	mypy --strict --cache-dir bin/mypy --python-version $(PYTHON_VERSION) --no-site-packages --ignore-missing-imports test/e2e internal/plugin
 	mypy --strict --cache-dir bin/mypy hack/bench
@@ -163,6 +164,7 @@ generate: bin/controller-gen ## Generate the deepcopy functions and docs/compati
 manifests: bin/controller-gen ## Generate the CRDs, the RBAC, the webhook configuration and docs/api.md.
 	bin/controller-gen crd:allowDangerousTypes=true,maxDescLen=220 webhook paths=./api/... output:crd:artifacts:config=config/crd/bases
 	go run ./hack/crdpatterns config/crd/bases/*.yaml
+	hack/list-kinds.sh
 	bin/controller-gen rbac:roleName=manager-role paths='{./controllers/...,./internal/operator/...}'
 	go run ./hack/apidoc docs/api.md
 

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"log"
 	"maps"
@@ -98,8 +99,10 @@ func main() {
 	}
 	for _, c := range must(crd.All()) {
 		o := &a.Spec.CRDs.Owned[slices.IndexFunc(a.Spec.CRDs.Owned, func(o owned) bool { return o.Name == c.Name })]
-		root := c.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties
-		o.Spec, o.Status = describe(root["spec"]), describe(root["status"])
+		root := c.Spec.Versions[0].Schema.OpenAPIV3Schema
+		o.DisplayName = cmp.Or(o.DisplayName, wordStart.ReplaceAllString(o.Kind, "$1 $2"))
+		o.Description = cmp.Or(o.Description, root.Description)
+		o.Spec, o.Status = describe(root.Properties["spec"]), describe(root.Properties["status"])
 	}
 	merged := must(jsonpatch.MergePatch(csv, must(json.Marshal(a))))
 	check(os.WriteFile(file, must(yaml.JSONToYAML(merged)), 0o644)) //nolint:gosec // a public manifest

@@ -11,7 +11,8 @@ import rados
 
 
 def connect() -> rados.Ioctx:
-    cluster = rados.Rados(name="client.writer", conf={"mon_host": os.environ["MONS"], "key": os.environ["KEY"], "keyring": "/dev/null"})
+    conf = {"mon_host": os.environ["MONS"], "key": os.environ["KEY"], "keyring": "/dev/null"}
+    cluster = rados.Rados(name="client.writer", conf=conf)
     cluster.connect()
     return cluster.open_ioctx("journal")
 

@@ -66,7 +66,8 @@ func TestTablesOfKindsAgreeWithTheManifests(t *testing.T) {
 	for _, o := range csv.Spec.CustomResourceDefinitions.Owned {
 		inCSV = append(inCSV, o.Name+" "+o.Version+" "+o.Kind)
 	}
-	g.Expect(inCSV).To(ConsistOf(owned), csvBase)
+	// The base has only the display names that differ from the generated ones.
+	g.Expect(owned).To(ContainElements(inCSV), csvBase)
 
 	rbacMarker := regexp.MustCompile(`resources=customresourcedefinitions,resourceNames=([^,]+)`)
 	marker := rbacMarker.FindStringSubmatch(text(t, "internal/operator/crds.go"))
