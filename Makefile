@@ -19,7 +19,8 @@ COMPAT ?= ../shared/compat
 
 # Everything but the binding to librados and the suites that need more than a control plane.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
-	./cmd/rookery-node ./internal/node/... ./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
+	./cmd/rookery-node ./internal/audit ./internal/node/... ./internal/plan ./internal/plugin/... \
+	./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
 GENERATED := api config PROJECT internal/operator/crds.go internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal -name '*.sh')
 
