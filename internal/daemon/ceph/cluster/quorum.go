@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -18,9 +19,11 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/budget"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mgr"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rollout"
@@ -194,4 +197,46 @@ func (s *steps) monTier(seen *ceph.Status) workload.Tier {
 func (s *steps) rollOut(ctx context.Context, gate *rollout.Gate, tiers ...workload.Tier) *cephv1.RolloutStatus {
 	group := rollout.Group{Owner: s.c.Owner(), Tiers: tiers, DownLevel: s.c.DaemonDownLevel()}
 	return rollout.Ensure(ctx, s.Kube, s.c, s.snap, group, gate, s.r)
+}
+
+// serveClients maintains the keys and settings that the CSI drivers and the mirroring peers need.
+func (s *steps) serveClients(ctx context.Context, v *view, mons identity.Mons, r *status.Report) {
+	s.st.Cephx = cmp.Or(s.st.Cephx, &cephv1.ClusterCephxStatus{})
+	csi.EnsureUsers(ctx, s.Kube, s.c, v.client, &s.st.Cephx.CSI, r)
+	mirror.RotatePeerKey(ctx, s.c, v.client, &s.st.Cephx.RBDMirrorPeer, r)
+	mirror.EnsureWorkers(ctx, s.Kube, s.c, v.client, r)
+
+	s.describeToDrivers(ctx, mons, v.versions, r)
+}
+
+// describeToDrivers tells the CSI drivers about the cluster. A failure only degrades the cluster, because Ceph works
+// without the drivers.
+func (s *steps) describeToDrivers(
+	ctx context.Context, mons identity.Mons, versions map[string]map[string]int, r *status.Report,
+) {
+	var drivers status.Report
+	s.Drivers.EnsureCluster(ctx, s.c, s.snap, s.obj, mons, s.osdVersions(versions), &drivers)
+	for _, finding := range drivers.Findings {
+		if finding.Level == status.Degraded {
+			r.Findings = append(r.Findings, finding)
+		} else {
+			r.Degrade("CSINotConfigured", "%s", finding.Message)
+		}
+	}
+}
+
+// osdVersions lists the versions that the OSDs run, would run once started, or are being upgraded to.
+func (s *steps) osdVersions(running map[string]map[string]int) []ceph.Version {
+	texts := slices.Collect(maps.Keys(running[string(cephv1.ComponentOSD)]))
+	for _, d := range s.snap.DeploymentsOf(cephv1.ComponentOSD) {
+		texts = append(texts, d.Labels[workload.LabelVersion])
+	}
+	slices.Sort(texts)
+	versions := []ceph.Version{s.c.Images.Version}
+	for _, text := range slices.Compact(texts) {
+		if v, err := ceph.ParseVersion(text); err == nil {
+			versions = append(versions, v)
+		}
+	}
+	return versions
 }

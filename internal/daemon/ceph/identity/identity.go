@@ -221,3 +221,20 @@ func Release(ctx context.Context, k *kube.Client, namespace string) error {
 	}
 	return nil
 }
+
+// Locate reads the connection details from the cache. It reports false until the cluster's first quorum.
+func Locate(ctx context.Context, k *kube.Client, namespace string) (ceph.Target, bool, error) {
+	secret, record := &corev1.Secret{}, &corev1.ConfigMap{}
+	if found, err := k.Find(ctx, namespace, SecretName, secret); !found {
+		return ceph.Target{}, false, err
+	}
+	if found, err := k.Find(ctx, namespace, EndpointsConfigMap, record); !found {
+		return ceph.Target{}, false, err
+	}
+	id, err := parse(secret)
+	if err != nil {
+		return ceph.Target{}, false, err
+	}
+	mons, err := ParseMons(record.Data)
+	return id.Target(mons), err == nil && !id.New, err
+}

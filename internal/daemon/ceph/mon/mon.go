@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -193,4 +195,61 @@ func Announce(ctx context.Context, k *kube.Client, c scope.Cluster, id *identity
 		},
 	})
 	return err
+}
+
+const defaultFailoverTimeout = 10 * time.Minute
+
+// View is what Ceph reports about the mons.
+type View struct {
+	Client *ceph.Client
+	Map    *ceph.MonMap
+	Quorum []string
+}
+
+// Steer takes one step towards the number and placement of mons that the spec asks for, and replaces failed mons.
+// It reports whether the membership is changing, in which case no mon may be stopped.
+func Steer(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record, view *View,
+	r *status.Report,
+) (changing bool) {
+	m := &reconciler{kube: k, c: c, snap: snap, record: record, ceph: view.Client}
+	state := m.observeMembers(view)
+	p, next := planMembers(state)
+	if !p.Run(ctx, r, m.perform) {
+		return true
+	}
+	if next.kind == addMon {
+		return m.add(ctx, state.newID(), next, r)
+	}
+	r.Failed(m.deletePlaceholders(ctx))
+	return next.kind != noChange || record.Joining != nil
+}
+
+func (m *reconciler) observeMembers(view *View) membership {
+	s := membership{now: m.snap.Now, record: *m.record, quorum: view.Quorum, want: m.c.Spec.MonCount()}
+	if check := m.c.Spec.HealthCheck.DaemonHealth.Mon; !check.Disabled {
+		var err error
+		if s.timeout, err = time.ParseDuration(check.Timeout); err != nil {
+			s.timeout = defaultFailoverTimeout
+		}
+	}
+	for _, entry := range view.Map.Mons {
+		s.monMap = append(s.monMap, entry.Name)
+	}
+	// Of two mons in one failure domain, the newer mon is the misplaced one.
+	var wellPlaced []*corev1.Node
+	for _, mon := range m.record.All() {
+		n, node := name(mon.ID), nodeOfMon(m.snap, &mon)
+		misplaced := needsReplacing(m.c, &mon) || (node != nil && !fitsSpread(m.c, node, wellPlaced))
+		if node != nil && !misplaced {
+			wellPlaced = append(wellPlaced, node)
+		}
+		s.mons = append(s.mons, monState{
+			id: mon.ID, serving: m.snap.Serving(n), misplaced: misplaced,
+			running:     node != nil && kube.NodeReady(node) && slices.ContainsFunc(m.snap.PodsOf(n), kube.PodRunning),
+			nodeDeleted: node == nil && mon.Node.Hostname != "",
+			unmanaged:   workload.DoNotReconcile(m.snap.DeploymentOf(n)),
+		})
+	}
+	return s
 }

@@ -225,3 +225,40 @@ func nodeOfMon(snap *scope.Snapshot, m *identity.Mon) *corev1.Node {
 	}
 	return nil
 }
+
+// add places a new mon and records it as joining. It reports whether the mon has a node.
+func (m *reconciler) add(ctx context.Context, id string, next change, r *status.Report) bool {
+	var staying []*corev1.Node
+	for _, mon := range m.record.Mons {
+		if node := nodeOfMon(m.snap, &mon); node != nil && mon.ID != next.id {
+			staying = append(staying, node)
+		}
+	}
+	level := status.Waiting
+	if next.id != "" {
+		// The cluster stays usable, however long a replacement takes.
+		level = status.Degraded
+	}
+	joining, problem, err := m.place(ctx, id, staying, next.why)
+	switch {
+	case r.Failed(errors.Join(err, m.deletePlaceholders(ctx, placeholderName(id)))):
+		return false
+	case problem != "":
+		r.Add(level, "MonsUnschedulable", "mon.%s is needed because %s, but has no node: %s; %s",
+			id, next.why, problem, placementAdvice)
+		return false
+	case joining == nil:
+		r.Add(level, "PlacingMons", "choosing a node for mon.%s", id)
+		return false
+	}
+	if !r.Failed(m.ensureService(audit.Record(ctx), joining)) {
+		record := *m.record
+		record.Joining = joining
+		action := audit.New(audit.Starts, "MonAdded", "mon."+id, "adding mon.%s on %s, because %s",
+			id, location(joining), next.why)
+		r.Failed(m.perform(audit.With(ctx, action), save(record)))
+		r.Wait("MonsChanging", "%s", action.Message)
+		r.Poll()
+	}
+	return true
+}

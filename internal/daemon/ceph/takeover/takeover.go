@@ -1,21 +1,23 @@
+// Package takeover takes a cluster over from Rook, in place. It changes nothing until it knows that it can manage
+// everything that it finds. The normal rollout then restarts the daemons, because their pod templates differ.
 package takeover
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
@@ -129,28 +131,36 @@ func copySettings(ctx context.Context, k *kube.Client, c scope.Cluster, rook, cs
 	return false, k.Patch(ctx, ours, client.MergeFrom(before), client.DisableReadYourWritesConsistency)
 }
 
-// adopt protects the objects that the data depends on, and deletes the objects that this operator replaces.
-func adopt(ctx context.Context, k *kube.Client, c scope.Cluster) error {
-	// These objects are not in the cache, because they lack the managed-by label.
-	budgets, jobs, deployments := &policyv1.PodDisruptionBudgetList{}, &batchv1.JobList{}, &appsv1.DeploymentList{}
-	namespace, ofCluster := client.InNamespace(c.Namespace), client.MatchingLabels(c.Owner().Selector())
-	err := errors.Join(ProtectData(ctx, k, c), k.Live.List(ctx, budgets, namespace),
-		k.Live.List(ctx, jobs, namespace, ofCluster), k.Live.List(ctx, deployments, namespace, ofCluster))
-	if err != nil {
-		return err
+// Obstacles lists what blocks the takeover of a cluster. It only reads.
+func Obstacles(ctx context.Context, reader client.Reader, cluster *cephv1.CephCluster) ([]string, error) {
+	s := &state{cluster: cluster}
+	namespace := client.InNamespace(cluster.Namespace)
+	ofCluster := client.MatchingLabels{scope.LabelCluster: cluster.Namespace}
+	rotator := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
+	err := reader.Get(ctx, client.ObjectKey{Namespace: cluster.Namespace, Name: adminRotator}, rotator)
+	s.rotatingAdminKey = err == nil
+	errs := []error{
+		client.IgnoreNotFound(err),
+		reader.List(ctx, &s.operators, client.MatchingFields{"metadata.name": rookApp}),
+		reader.List(ctx, &s.operatorPods, client.MatchingLabels{scope.LabelApp: rookApp}),
+		reader.List(ctx, &s.deployments, namespace, ofCluster), reader.List(ctx, &s.jobs, namespace, ofCluster),
 	}
-	for _, list := range []client.ObjectList{budgets, jobs, deployments} {
-		for _, obj := range kube.Items[client.Object](list) {
-			if subject := kube.KindOf(obj) + " " + obj.GetName(); isObsolete(obj) {
-				deleting := audit.As(ctx, audit.Deletes, "Deleted", subject, "deleted Rook's %s, to take over from Rook", subject)
-				err = errors.Join(err, client.IgnoreNotFound(k.Delete(deleting, obj,
-					client.PropagationPolicy(metav1.DeletePropagationBackground), client.DisableReadYourWritesConsistency)))
-			}
+	for _, kind := range cephv1.Kinds() {
+		if kind.Parent != "" {
+			errs = append(errs, reader.List(ctx, kind.List, namespace))
+			s.children = append(s.children, kube.Items[cephv1.Resource](kind.List)...)
 		}
 	}
-	buckets, errBuckets := rookBuckets(ctx, k.Live, c.Namespace)
-	for i := 0; i < len(buckets) && errBuckets == nil; i++ {
-		errBuckets = adoptBucket(ctx, k, buckets[i])
+	s.buckets, err = rookBuckets(ctx, reader, cluster.Namespace)
+	for _, b := range s.buckets {
+		obc := &bucketv1.ObjectBucketClaim{}
+		key := client.ObjectKey{Namespace: b.Spec.ClaimRef.Namespace, Name: b.Spec.ClaimRef.Name}
+		if errs = append(errs, client.IgnoreNotFound(reader.Get(ctx, key, obc))); obc.DeletionTimestamp != nil {
+			s.deletedOBCs = append(s.deletedOBCs, b.Name)
+		}
 	}
-	return errors.Join(err, errBuckets)
+	if err := errors.Join(append(errs, err)...); err != nil {
+		return nil, fmt.Errorf("read the objects that Rook created: %w", err)
+	}
+	return s.obstacles(), nil
 }
