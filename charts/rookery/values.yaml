@@ -3,6 +3,8 @@ image:
   repository: ""
   tag: ""
   pullPolicy: ""
+# Also given to a Ceph cluster in the release's namespace, whose disk Jobs pull the operator's image.
+# For clusters in other namespaces, see docs/install.md.
 imagePullSecrets: []
 
 crds:
@@ -30,6 +32,7 @@ currentNamespaceOnly: false
 allowLoopDevices: false
 hostpathRequiresPrivileged: false
 obcProvisionerNamePrefix: ""
+# Any other setting by its name, such as ROOKERY_NODE_IMAGE.
 settings: {}
 
 monitoring:
