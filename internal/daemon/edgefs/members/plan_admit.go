@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
@@ -202,11 +204,8 @@ func checkOldDisks(old layout.Old, devices []device.Device, dataDir string) erro
 			"Correct spec.dataDirHostPath, or add the node after the Cluster is running", dataDir)
 	}
 	// EdgeFS itself writes a partition table, and optionally bcache.
-	own := func(signature string) bool {
-		return slices.Contains([]string{"gpt", "PMBR", "dos", "bcache"}, signature)
-	}
-	for i := range devices {
-		disk := &devices[i]
+	own := sets.New("gpt", "PMBR", "dos", "bcache")
+	for _, disk := range devices {
 		if !slices.ContainsFunc(old.Disks, disk.HasPath) {
 			continue
 		}
@@ -214,7 +213,7 @@ func checkOldDisks(old layout.Old, devices []device.Device, dataDir string) erro
 			if d.KernelName != disk.KernelName && !slices.Contains(disk.Partitions, d.KernelName) {
 				continue
 			}
-			signatures := slices.DeleteFunc(slices.Clone(d.Signatures), own)
+			signatures := slices.DeleteFunc(slices.Clone(d.Signatures), own.Has)
 			foreign := device.Device{Label: d.Label, ClaimedBy: d.ClaimedBy, Signatures: signatures}
 			if why := foreign.InUse(); why != "" {
 				return fmt.Errorf("a device file in %s lists %s, but %s. Remove the disk from that file", dataDir, d.Path, why)

@@ -28,10 +28,11 @@ func (p *planner) toPrepare() []*layout.Member {
 	for _, m := range admitted {
 		p.nodeOf(m).wait(waitingForOthers)
 	}
-	if p.founding && !p.canFound() {
+	if (p.founding && !p.canFound()) || len(admitted) == 0 {
 		return nil
 	}
-	if len(admitted) > 0 && !p.setupFits() {
+	setup, err := json.Marshal(layout.NewSetup(p.Spec, p.Namespace(), p.record, p.record.Members))
+	if err != nil || len(setup) >= corev1.MaxSecretSize {
 		for _, m := range admitted {
 			p.nodeOf(m).refuse("nesetup.json would be too large for its ConfigMap. Use fewer nodes or disks")
 		}
@@ -57,11 +58,6 @@ func (p *planner) canFound() bool {
 		return false
 	}
 	return true
-}
-
-func (p *planner) setupFits() bool {
-	text, err := json.Marshal(layout.NewSetup(p.Spec, p.Namespace(), p.record, p.record.Members))
-	return err == nil && len(text) < corev1.MaxSecretSize
 }
 
 func (p *planner) isPrepared(m *layout.Member) bool { return m.Prepared || p.Spec.SkipHostPrepare }
@@ -158,6 +154,7 @@ func (p *planner) nextToLeave(r *status.Report) *layout.Member {
 		return c == ',' || unicode.IsSpace(c)
 	})
 	joined := p.record.Joined()
+	tooFew := layout.CheckReplication(p.Spec, p.record, p.staying())
 	for _, m := range joined {
 		if p.nodeOf(m) != nil {
 			continue
@@ -165,9 +162,9 @@ func (p *planner) nextToLeave(r *status.Report) *layout.Member {
 		onLastOrdinal := func(pod *corev1.Pod) bool {
 			return rolling.Ordinal(pod) == len(joined)-1 && (pod.Spec.NodeName == "" || pod.Spec.NodeName == m.Node)
 		}
-		switch token, err := m.Node+"/"+m.ID, layout.CheckReplication(p.Spec, p.record, p.staying()); {
-		case err != nil:
-			r.Stall("RemovalRefused", "node %s cannot be removed, because then %v", m.Node, err)
+		switch token := m.Node + "/" + m.ID; {
+		case tooFew != nil:
+			r.Stall("RemovalRefused", "node %s cannot be removed, because then %v", m.Node, tooFew)
 		case p.record.DataDir.HostPath == "" && !slices.ContainsFunc(p.PodsOf(edgefsv1.ComponentTarget), onLastOrdinal):
 			r.Stall("RemovalRefused", "node %s cannot be removed. With spec.dataVolumeSize, a target's state belongs to "+
 				"its ordinal, so only the node of %s-%d can leave", m.Node, layout.TargetName, len(joined)-1)

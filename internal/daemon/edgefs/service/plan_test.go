@@ -18,6 +18,15 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
+// step is what should happen to the pods of a resource.
+type step int
+
+const (
+	leave step = iota
+	run
+	stop
+)
+
 // clusters has a Cluster for each step.
 func clusters() map[step]*edgefsv1.Cluster {
 	running := &edgefsv1.Cluster{}
@@ -25,9 +34,11 @@ func clusters() map[step]*edgefsv1.Cluster {
 	return map[step]*edgefsv1.Cluster{stop: nil, leave: {}, run: running}
 }
 
-func TestNextStep(t *testing.T) {
+func TestDecide(t *testing.T) {
 	for want, cluster := range clusters() {
-		NewWithT(t).Expect(nextStep("edge", cluster, &status.Report{})).To(Equal(want))
+		settings, stops := decide("edge", cluster, &status.Report{})
+		NewWithT(t).Expect(settings != nil).To(Equal(want == run))
+		NewWithT(t).Expect(stops).To(Equal(want == stop))
 	}
 }
 

@@ -106,13 +106,14 @@ func Objects[T edgefsv1.Service](
 func Reconcile[T edgefsv1.Service](
 	ctx context.Context, k *kube.Client, cluster *edgefsv1.Cluster, obj T, describe Describe[T], r *status.Report,
 ) {
-	switch nextStep(obj.GetNamespace(), cluster, r) {
+	switch settings, stop := decide(obj.GetNamespace(), cluster, r); {
 	case stop:
+		// The Service remains, and keeps its address.
 		subject := "Deployment " + objectName(obj)
 		ctx = audit.As(ctx, audit.Deletes, "Deleted", subject, "deleted %s, because the namespace has no Cluster", subject)
 		r.Failed(k.RemoveOwn(ctx, obj, objectName(obj), &appsv1.Deployment{}))
-	case run:
-		g, deployment, service := Objects(cluster.Status.Shared, obj, describe)
+	case settings != nil:
+		g, deployment, service := Objects(settings, obj, describe)
 		if g.secret == "" || workload.HasKeys(ctx, k, obj.GetNamespace(), g.secret, r, g.keys...) {
 			g.ensure(ctx, k, deployment, service, r)
 		}
