@@ -27,8 +27,8 @@ type planner struct {
 
 	// requested has the nodes that the spec asks for, in the spec's order.
 	requested []*node
-	// founding is true while no member has joined. Until then, the backend and the directories may change.
-	founding bool
+	// newCluster is true while no member has joined. Until then, the backend and the directories may change.
+	newCluster bool
 	// joining has the nodes that have a layout, and that nothing but their Jobs keeps from joining.
 	joining []*layout.Member
 }
@@ -55,8 +55,8 @@ func (n *node) refuse(why string) { n.State, n.Message, n.busy = edgefsv1.NodeRe
 func (p *planner) followSpec() bool {
 	fresh, record := layout.NewRecord(p.Spec), p.record
 	sameStorage := fresh.Backend == record.Backend && slices.Equal(fresh.Directories, record.Directories)
-	switch p.founding = len(record.Joined()) == 0; {
-	case p.founding && (!sameStorage || fresh.DataDir != record.DataDir || fresh.Mode != record.Mode):
+	switch p.newCluster = len(record.Joined()) == 0; {
+	case p.newCluster && (!sameStorage || fresh.DataDir != record.DataDir || fresh.Mode != record.Mode):
 		*record = *fresh
 	case fresh.DataDir != record.DataDir:
 		p.report.Stall("StorageFixed", "the members store their state in %s, which cannot change. "+

@@ -131,15 +131,15 @@ func (p *planner) layOut(n *node, seen device.Sightings) (m *layout.Member, err 
 		err = p.layOutDisks(n, m, seen, restoring)
 	case p.needsScan(n):
 		// Only a dry run gets here. It assumes that the scan will find enough disks.
-		m.Reopened = restoring && p.founding
+		m.Reopened = restoring && p.newCluster
 		m.Old = layout.Old{Disks: []string{"the selected disks"}, Data: p.Spec.Copies(), Daemons: []int{0}}
-	case restoring && p.founding:
+	case restoring && p.newCluster:
 		m.Reopened = true
 	case p.record.Backend == edgefsv1.BackendDirectories:
 		m.Directories = layout.Directories(p.record.Directories, &tuning)
 	}
-	m.Wipe = mode.Zap && p.founding && m.Reopened
-	if err == nil && !p.founding && (m.Zone > 0) != p.record.Zoned() {
+	m.Wipe = mode.Zap && p.newCluster && m.Reopened
+	if err == nil && !p.newCluster && (m.Zone > 0) != p.record.Zoned() {
 		err = errors.New("either all members have a config.zone or none has. Set or remove the node's config.zone")
 	}
 	return m, err
@@ -153,7 +153,7 @@ func (p *planner) layOutDisks(n *node, m *layout.Member, seen device.Sightings, 
 		m.KVSBackend = cmp.Or(tuning.KVSBackend, "kvssd")
 	}
 	old, errOld := layout.ReadOld(p.record.Backend, n.inventory.Files)
-	if restoring && (p.founding || errOld != nil || len(old.Disks) > 0) {
+	if restoring && (p.newCluster || errOld != nil || len(old.Disks) > 0) {
 		if p.record.DataDir.HostPath == "" {
 			// The device files are on PVCs, which the scan cannot read.
 			m.Reopened, m.Old.Data = true, 1

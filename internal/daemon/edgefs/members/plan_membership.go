@@ -28,7 +28,7 @@ func (p *planner) toPrepare() []*layout.Member {
 	for _, m := range admitted {
 		p.nodeOf(m).wait(waitingForOthers)
 	}
-	if (p.founding && !p.canFound()) || len(admitted) == 0 {
+	if (p.newCluster && !p.canStart()) || len(admitted) == 0 {
 		return nil
 	}
 	setup, err := json.Marshal(layout.NewSetup(p.Spec, p.Namespace(), p.record, p.record.Members))
@@ -42,8 +42,8 @@ func (p *planner) toPrepare() []*layout.Member {
 	return slices.DeleteFunc(slices.Clone(admitted), p.isPrepared)
 }
 
-// canFound reports whether every node that a new Cluster waits for has a layout, and whether those nodes are enough.
-func (p *planner) canFound() bool {
+// canStart reports whether every node that a new Cluster waits for has a layout, and whether those nodes are enough.
+func (p *planner) canStart() bool {
 	awaited := func(n *node) bool { return p.record.Member(n.Name) == nil && (n.listed || n.busy) }
 	if slices.ContainsFunc(p.requested, awaited) {
 		return false
@@ -78,7 +78,7 @@ func (p *planner) setPrepared(m *layout.Member, run workload.Run) {
 
 // toWipe returns the nodes to wipe now. Only a new Cluster wipes, and only when nothing else keeps it from starting.
 func (p *planner) toWipe() []*layout.Member {
-	if !p.founding || !p.allPrepared() {
+	if !p.newCluster || !p.allPrepared() {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.joining), func(m *layout.Member) bool { return !m.Wipe })
@@ -92,10 +92,10 @@ func (p *planner) setWiped(m *layout.Member, run workload.Run) {
 
 // join makes the prepared nodes members. The first members of a Cluster join together, after every wipe has ended.
 func (p *planner) join() {
-	if len(p.joining) == 0 || (p.founding && (!p.allPrepared() || len(p.toWipe()) > 0)) {
+	if len(p.joining) == 0 || (p.newCluster && (!p.allPrepared() || len(p.toWipe()) > 0)) {
 		return
 	}
-	if p.founding && !p.dryRun && len(p.PodsOf(workload.PartWipe)) > 0 {
+	if p.newCluster && !p.dryRun && len(p.PodsOf(workload.PartWipe)) > 0 {
 		p.report.Wait("NodesJoining", "waiting for the pods that wiped the nodes to be deleted")
 		return
 	}
