@@ -21,10 +21,6 @@ type KindInfo struct {
 	Parent string
 	// CrossNamespace is true if a resource may be in a different namespace than its parent.
 	CrossNamespace bool
-	// HasDaemons is true if the operator runs pods for a resource.
-	HasDaemons bool
-	// HasPools is true if the operator creates RADOS pools for a resource.
-	HasPools bool
 	// Rules returns the support level of every field of the spec.
 	Rules func() []FieldRule
 	// Webhook registers the kind's validating webhook. It is nil if the group's SetupWebhooks needs more arguments.

@@ -101,29 +101,3 @@ func TestEveryRowOfATableOfKindsIsComplete(t *testing.T) {
 		}
 	}
 }
-
-// contains reports whether a struct has a field of the wanted type, at any depth.
-func contains(in, wanted reflect.Type) bool {
-	switch in.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Map:
-		return contains(in.Elem(), wanted)
-	case reflect.Struct:
-		for field := range in.Fields() {
-			if field.IsExported() && contains(field.Type, wanted) {
-				return true
-			}
-		}
-	}
-	return in == wanted
-}
-
-func TestTablesOfKindsAgreeWithTheTypes(t *testing.T) {
-	g := NewWithT(t)
-	for _, table := range tables() {
-		for _, kind := range table {
-			object := reflect.TypeOf(kind.Object)
-			g.Expect(kind.HasDaemons).To(Equal(contains(object, reflect.TypeFor[common.Placement]())), kind.Name())
-			g.Expect(kind.HasPools).To(Equal(contains(object, reflect.TypeFor[cephv1.PoolSpec]())), kind.Name())
-		}
-	}
-}

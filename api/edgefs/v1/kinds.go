@@ -9,22 +9,14 @@ import (
 // Kinds is the table of this group's kinds. A parent comes before its children.
 func Kinds() []common.KindInfo {
 	return []common.KindInfo{
-		{Object: &Cluster{}, List: &ClusterList{}, HasDaemons: true,
-			Rules: clusterRules, Webhook: serveClusterWebhook},
-		{Object: &NFS{}, List: &NFSList{}, Parent: "Cluster", HasDaemons: true,
-			Rules: nfsRules, Webhook: common.Checks[*NFS]{}.Serve},
-		{Object: &SMB{}, List: &SMBList{}, Parent: "Cluster", HasDaemons: true,
-			Rules: smbRules, Webhook: common.Checks[*SMB]{}.Serve},
-		{Object: &S3{}, List: &S3List{}, Parent: "Cluster", HasDaemons: true,
-			Rules: s3Rules, Webhook: common.Checks[*S3]{}.Serve},
-		{Object: &S3X{}, List: &S3XList{}, Parent: "Cluster", HasDaemons: true,
-			Rules: s3xRules, Webhook: common.Checks[*S3X]{}.Serve},
-		{Object: &SWIFT{}, List: &SWIFTList{}, Parent: "Cluster", HasDaemons: true,
-			Rules: swiftRules, Webhook: common.Checks[*SWIFT]{}.Serve},
-		{Object: &ISCSI{}, List: &ISCSIList{}, Parent: "Cluster", HasDaemons: true,
-			Rules: iscsiRules, Webhook: common.Checks[*ISCSI]{}.Serve},
-		{Object: &ISGW{}, List: &ISGWList{}, Parent: "Cluster", HasDaemons: true,
-			Rules: isgwRules, Webhook: common.Checks[*ISGW]{}.Serve},
+		{Object: &Cluster{}, List: &ClusterList{}, Rules: clusterRules, Webhook: serveClusterWebhook},
+		{Object: &NFS{}, List: &NFSList{}, Parent: "Cluster", Rules: nfsRules, Webhook: common.Checks[*NFS]{}.Serve},
+		{Object: &SMB{}, List: &SMBList{}, Parent: "Cluster", Rules: smbRules, Webhook: common.Checks[*SMB]{}.Serve},
+		{Object: &S3{}, List: &S3List{}, Parent: "Cluster", Rules: s3Rules, Webhook: common.Checks[*S3]{}.Serve},
+		{Object: &S3X{}, List: &S3XList{}, Parent: "Cluster", Rules: s3xRules, Webhook: common.Checks[*S3X]{}.Serve},
+		{Object: &SWIFT{}, List: &SWIFTList{}, Parent: "Cluster", Rules: swiftRules, Webhook: common.Checks[*SWIFT]{}.Serve},
+		{Object: &ISCSI{}, List: &ISCSIList{}, Parent: "Cluster", Rules: iscsiRules, Webhook: common.Checks[*ISCSI]{}.Serve},
+		{Object: &ISGW{}, List: &ISGWList{}, Parent: "Cluster", Rules: isgwRules, Webhook: common.Checks[*ISGW]{}.Serve},
 	}
 }
 
