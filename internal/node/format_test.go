@@ -1,6 +1,7 @@
 package node
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -173,5 +174,25 @@ func TestFormatRejectsABadRequest(t *testing.T) {
 		spoil(&request)
 		f.Expect(f.Format(t.Context(), request)).Error().To(HaveOccurred(), name)
 		f.Expect(f.zero("sda", 0)).To(BeTrue(), name)
+	}
+}
+
+func TestAnOSDThatHasRunIsCompleteWhateverItsSpareLabelsSay(t *testing.T) {
+	hasRun := label(uuidOf(1), "main",
+		"multi", "yes", "ceph_fsid", fsid, "whoami", "1", "ready", "ready", "require_osd_release", "19")
+	for name, spare := range map[string][]byte{
+		"missing":       make([]byte, device.LabelSize),
+		"stale":         label(uuidOf(1), "main", "multi", "yes"),
+		"a flipped bit": bytes.Replace(hasRun, []byte("main"), []byte("maio"), 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFakeNode(t)
+			f.osd("sda", largeDisk, 1, fsid)
+			f.write("sda", 0, hasRun)
+			f.write("sda", 10<<30, spare)
+			f.forbidWrites()
+			f.Expect(f.device("sda").Label.Complete).To(BeTrue())
+			f.Expect(f.format(f.order(1, "sda"))).To(BeEmpty())
+		})
 	}
 }

@@ -36,15 +36,15 @@ func LabelOffsets(size int64) []int64 {
 //
 // That is the first label, unless a spare label of the same OSD is incomplete. mkfs updates the labels one after
 // another. If it is killed in between, the OSD fails fsck and may refuse to start, so it counts as unfinished.
+// An OSD that has run is complete, even if a spare label is stale or damaged.
 func FindLabel(blocks [][]byte) (first *Label, index int, err error) {
 	for i, block := range blocks {
-		label, hasSpares, err := parseLabel(block)
+		label, checkSpares, err := parseLabel(block)
 		switch {
 		case first == nil && err != nil:
 			return nil, 0, err
 		case label == nil || (first != nil && label.UUID != first.UUID):
-		case !label.Complete || !hasSpares:
-			// Without spare labels, the other blocks contain users' data.
+		case !label.Complete || !checkSpares:
 			return label, i, nil
 		case first == nil:
 			first, index = label, i
@@ -53,8 +53,9 @@ func FindLabel(blocks [][]byte) (first *Label, index int, err error) {
 	return first, index, nil
 }
 
-// parseLabel decodes Ceph's bluestore_bdev_label_t. The label is nil if the block has none.
-func parseLabel(block []byte) (label *Label, hasSpares bool, err error) {
+// parseLabel decodes Ceph's bluestore_bdev_label_t. The label is nil if the block has none. checkSpares is false if
+// the OSD has run, or if the OSD has no spare labels and stores users' data at their offsets.
+func parseLabel(block []byte) (label *Label, checkSpares bool, err error) {
 	if !bytes.HasPrefix(block, []byte(labelMagic)) {
 		return nil, false, nil
 	}
@@ -71,12 +72,14 @@ func parseLabel(block []byte) (label *Label, hasSpares bool, err error) {
 	if d.truncated {
 		return nil, false, errors.New("the BlueStore label is damaged")
 	}
+	// mkfs does not write this key. The OSD does, when it gets its first OSD map.
+	_, hasRun := meta["require_osd_release"]
 	return &Label{
 		UUID:     fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:]),
 		FSID:     meta["ceph_fsid"],
 		ID:       meta["whoami"],
 		Complete: role == "main" && meta["ready"] == "ready",
-	}, meta["multi"] == "yes", nil
+	}, meta["multi"] == "yes" && !hasRun, nil
 }
 
 // decoder reads Ceph's binary encoding. Past the end of the input it returns zero values.
