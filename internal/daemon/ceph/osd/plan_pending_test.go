@@ -134,6 +134,19 @@ func TestAPendingOSDOnAPVCThatIsNoLongerWanted(t *testing.T) {
 	}
 }
 
+func TestAnOSDThatHasStartedIsNotFormattedAgainAfterItsPVCIsRestored(t *testing.T) {
+	g, w := NewWithT(t), newWorld()
+	w.addSet(1)
+	w.untilFormat(g)
+	backup := w.pvcs["set-data-0"]
+	w.settle()
+	g.Expect(w.osds).To(ConsistOf(HaveField("Up", 1)))
+	w.pvcs["set-data-0"], w.disks["set-data-0"][0].Label = backup, nil
+	w.settle()
+	g.Expect(w.disks["set-data-0"][0].Label).To(BeNil())
+	g.Expect(w.pvcs["set-data-0"].Formatted).To(BeTrue())
+}
+
 func TestTheRecordFitsIntoAConfigKey(t *testing.T) {
 	g, w := NewWithT(t), newWorld()
 	for i := range 500 {

@@ -53,6 +53,10 @@ func (p *planner) planVolumes() {
 }
 
 func (p *volumePlanner) decide() {
+	// The PVC's annotation may be out of date, for example after a restore from a backup.
+	if o, registered := p.osds[p.v.state.UUID]; registered && p.v.pending() && started(o, p.snap) {
+		p.v.state.Formatted = true
+	}
 	switch refusal := p.volumeRefusal(p.v); {
 	case p.v.state.Formatted:
 	case !p.v.wanted:
@@ -211,8 +215,6 @@ func (p *volumePlanner) withdraw() {
 	case formatting.Started(p.snap.Now):
 	case formatting.Phase != job.Missing || !registered || p.listedForRemoval(o.UUID):
 		p.deleteJobs(verbScan, verbPrepare)
-	case started(o, p.snap):
-		v.state.Formatted = true
 	case p.pvcsInUse[v.name()] && p.jobs[v.jobName(verbScan)].Phase == job.Missing:
 	default:
 		switch _, data := p.run(volumeScanJob(p.c, v)); {
