@@ -98,9 +98,10 @@ func (g checks) admit(batch []*member) verdict {
 
 // admitOSDs halves the batch until Ceph agrees. After the spec's timeout, the first OSD is forced or passed over.
 func (g checks) admitOSDs(batch, osds []*member) verdict {
-	var why string
-	for size := len(batch); size > 0; size /= 2 {
-		if why = g.whyNotStopOSDs(batch[:size]...); why == "" {
+	why := g.whyNotStopAnyOSD()
+	mayAsk := why == ""
+	for size := len(batch); mayAsk && size > 0; size /= 2 {
+		if why = g.askCeph(batch[:size]...); why == "" {
 			return verdict{admitted: batch[:size]}
 		}
 	}
@@ -114,14 +115,14 @@ func (g checks) admitOSDs(batch, osds []*member) verdict {
 			"spec.continueUpgradeAfterChecksEvenIfNotHealthy lets %s restart after %s, although %s", first, timeout, why)}
 	}
 	for _, m := range osds[slices.Index(osds, first)+1:] {
-		if m.outdated && m.up && !m.skipped && g.whyNotStopOSDs(m) == "" {
+		if mayAsk && m.outdated && m.up && !m.skipped && g.askCeph(m) == "" {
 			return verdict{admitted: []*member{m}, blocked: why}
 		}
 	}
 	return verdict{blocked: why}
 }
 
-func (g checks) whyNotStopOSDs(batch ...*member) string {
+func (g checks) whyNotStopAnyOSD() string {
 	if !g.seen.Mgr.Available {
 		return "there is no active mgr to answer ok-to-stop"
 	}
@@ -130,7 +131,7 @@ func (g checks) whyNotStopOSDs(batch ...*member) string {
 			return "spec.upgradeOSDRequiresHealthyPGs is set, and placement groups are not clean: " + status.List(states)
 		}
 	}
-	return g.askCeph(batch...)
+	return ""
 }
 
 func (g checks) askCeph(batch ...*member) string {

@@ -170,3 +170,13 @@ func TestGatedRolloutsKeepTheQuorumAndTheData(t *testing.T) {
 		}
 	}
 }
+
+// plan.Decide repeats the checks for each question, so work that is repeated for each OSD would be quadratic.
+func TestPlacementGroupsAreCheckedOnceForAllOSDs(t *testing.T) {
+	g := newChecks()
+	g.lastBlock, g.whyNotStop = &cephv1.RolloutBlock{Daemon: "osd.0"}, func(okToStop) string { return "unsafe" }
+	allocations := func() float64 { return testing.AllocsPerRun(1, func() { g.admit(g.members[5:9]) }) }
+	without, oneCheck := allocations(), testing.AllocsPerRun(1, func() { g.c.CleanPGStates() })
+	g.c.Spec.UpgradeOSDRequiresHealthyPGs = true
+	NewWithT(t).Expect(allocations() - without).To(BeNumerically("<", 2*oneCheck))
+}
