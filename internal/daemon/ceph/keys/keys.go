@@ -94,8 +94,12 @@ func (rec *reconciler) observe(ctx context.Context) (s state, err error) {
 		users = append(users, ceph.User{Entity: monEntity, Key: rec.id.MonKey})
 	}
 	slices.SortFunc(users, func(a, b ceph.User) int { return strings.Compare(a.Entity, b.Entity) })
+	osds := map[string]*ceph.OSD{}
+	for i := range rec.OSDs {
+		osds[rec.OSDs[i].Name()] = &rec.OSDs[i]
+	}
 	for _, u := range users {
-		s.users = append(s.users, rec.describe(u))
+		s.users = append(s.users, rec.describe(u, osds[u.Entity]))
 	}
 	if err == nil && s.record.Rotation != nil && s.record.Rotation.Old[rec.id.User] != "" {
 		var admin ceph.User
@@ -105,11 +109,12 @@ func (rec *reconciler) observe(ctx context.Context) (s state, err error) {
 	return s, err
 }
 
-func (rec *reconciler) describe(from ceph.User) user {
+// describe says how a user's key is replaced. osd is nil unless the user is an OSD.
+func (rec *reconciler) describe(from ceph.User, osd *ceph.OSD) user {
 	u := user{entity: from.Entity, key: from.Key}
 	daemonType, id, _ := strings.Cut(u.entity, ".")
 	n := scope.Name{Type: cephv1.Component(daemonType), ID: id}
-	switch i := slices.IndexFunc(rec.OSDs, func(o ceph.OSD) bool { return o.Name() == u.entity }); {
+	switch {
 	case u.entity == rec.id.User:
 		u.kind = adminUser
 	case u.entity == monEntity:
@@ -121,9 +126,9 @@ func (rec *reconciler) describe(from ceph.User) user {
 		u.kind, u.blocked, u.restarts = monOrMgrUser, rec.whyNotRestart(n.Type), []string{u.entity}
 	case strings.HasPrefix(u.entity, "client.bootstrap-"):
 		u.kind = bootstrapUser
-	case i >= 0:
-		u.kind, u.osd = osdUser, rec.OSDs[i].ID
-		if rec.OSDs[i].Up == 0 {
+	case osd != nil:
+		u.kind, u.osd = osdUser, osd.ID
+		if osd.Up == 0 {
 			u.blocked = "it is down; start the OSD, or remove it"
 		} else if workload.DoNotReconcile(rec.snap.DeploymentOf(n)) {
 			u.blocked = "it has the label " + workload.LabelDoNotReconcile
