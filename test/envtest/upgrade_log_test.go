@@ -29,6 +29,22 @@ func (s site) story() (lines []storyLine) {
 	return lines
 }
 
+func beLine(reason, object string, parts ...string) OmegaMatcher {
+	return And(HaveField("Reason", reason), HaveField("Object", object), HaveField("Message", Saying(parts...)))
+}
+
+func (s site) expectOneEventEach(story []storyLine) {
+	GinkgoHelper()
+	Eventually(func(g Gomega) {
+		events := s.events()
+		for _, l := range story {
+			var found []string
+			g.Expect(events).To(ContainElement(l.Reason+": "+l.Message, &found))
+			g.Expect(found).To(HaveLen(1))
+		}
+	}).Should(Succeed(), "each action in the log has one Event")
+}
+
 var _ = Describe("The log and the Events", func() {
 	It("show each step of an upgrade exactly once, with its object and its cause", func() {
 		// These versions have the same key type, so no key rotation follows the upgrade.
@@ -49,30 +65,27 @@ var _ = Describe("The log and the Events", func() {
 		AwaitReady(cluster)
 		Poke(cluster)
 
-		line := func(reason, object string, parts ...string) OmegaMatcher {
-			return And(HaveField("Reason", reason), HaveField("Object", object), HaveField("Message", Saying(parts...)))
-		}
 		want := []OmegaMatcher{
-			line("JobStarted", "Job rook-ceph-detect-version", "detect the Ceph version", to),
-			line("VersionDetected", "image "+to, to, "contains Ceph 20.2.4"),
-			line("UpgradeHeld", "mon", "the mons do not get the image", "OSD_SCRUB_ERRORS"),
+			beLine("JobStarted", "Job rook-ceph-detect-version", "detect the Ceph version", to),
+			beLine("VersionDetected", "image "+to, to, "contains Ceph 20.2.4"),
+			beLine("UpgradeHeld", "mon", "the mons do not get the image", "OSD_SCRUB_ERRORS"),
 		}
 		for _, daemons := range [][]string{{"mon.a", "mon.b", "mon.c"}, {"mgr.a"}, {"osd.0", "osd.1", "osd.2"}} {
 			daemonType, _, _ := strings.Cut(daemons[0], ".")
-			want = append(want, line("UpgradeAdvanced", daemonType, "get the image "+to, "Ceph 20.2.4"))
+			want = append(want, beLine("UpgradeAdvanced", daemonType, "get the image "+to, "Ceph 20.2.4"))
 			for _, name := range daemons {
 				if name == "osd.1" {
-					want = append(want, line("NotSafeToStop", name, "osd.1 is next", "12 PGs"))
+					want = append(want, beLine("NotSafeToStop", name, "osd.1 is next", "12 PGs"))
 				}
 				want = append(want,
-					line("DaemonRestarted", name, "restarting "+name, "because its image (now "+to+") changed"),
-					line("DaemonUp", name, name+" is up again"))
+					beLine("DaemonRestarted", name, "restarting "+name, "because its image (now "+to+") changed"),
+					beLine("DaemonUp", name, name+" is up again"))
 			}
 		}
 		want = append(want,
-			line("UpgradeAdvanced", "require-osd-release", "require-osd-release to tentacle"),
-			line("UpgradeAdvanced", "children", "child resources get the image "+to),
-			line("UpgradeFinished", "image "+to, "all daemons have the image "+to, "Ceph 20.2.4"))
+			beLine("UpgradeAdvanced", "require-osd-release", "require-osd-release to tentacle"),
+			beLine("UpgradeAdvanced", "children", "child resources get the image "+to),
+			beLine("UpgradeFinished", "image "+to, "all daemons have the image "+to, "Ceph 20.2.4"))
 
 		// Other steps of the reconcile may log actions of their own in between.
 		reasons := []string{
@@ -81,14 +94,6 @@ var _ = Describe("The log and the Events", func() {
 		}
 		story := slices.DeleteFunc(s.story()[before:], func(l storyLine) bool { return !slices.Contains(reasons, l.Reason) })
 		Expect(story).To(HaveExactElements(want))
-
-		Eventually(func(g Gomega) {
-			events := s.events()
-			for _, l := range story {
-				var found []string
-				g.Expect(events).To(ContainElement(l.Reason+": "+l.Message, &found))
-				g.Expect(found).To(HaveLen(1))
-			}
-		}).Should(Succeed(), "each action in the log has one Event")
+		s.expectOneEventEach(story)
 	})
 })
