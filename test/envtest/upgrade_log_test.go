@@ -8,6 +8,9 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	. "github.com/rookery-io/rookery/test/kit"
 )
@@ -56,6 +59,14 @@ var _ = Describe("The log and the Events", func() {
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, to)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("UpgradeHeld"))
 		Poke(cluster)
+
+		By("ending some reconciles before they reach the upgrade")
+		record := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "rook-ceph-mon-endpoints"}}
+		Patch(record, `{"data":{"rookery-progress":"not JSON"}}`)
+		Eventually(Condition(cluster, "Ready")).Should(Saying("IdentityDamaged"))
+		Patch(record, `{"data":{"rookery-progress":null}}`)
+		Eventually(Condition(cluster, "Ready")).Should(Saying("UpgradeHeld"))
+
 		s.fake().SetUnsafe("12 PGs would become inactive", "1")
 		s.fake().SetError("")
 		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.1 is next", "12 PGs"))

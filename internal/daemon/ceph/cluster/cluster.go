@@ -55,6 +55,8 @@ type steps struct {
 
 	id   *identity.Identity
 	mons *identity.Record
+	// upgradeChecked is true once upgrade.Advance has run.
+	upgradeChecked bool
 }
 
 // Reconcile takes the cluster's next steps and fills in obj's status.
@@ -73,6 +75,9 @@ func Reconcile(ctx context.Context, clients Clients, c scope.Cluster, obj *cephv
 		r.Stall("IdentityDamaged", "%v", err)
 	} else {
 		r.Failed(err)
+	}
+	if !s.upgradeChecked {
+		upgrade.RepeatWait(c.Object, r)
 	}
 }
 

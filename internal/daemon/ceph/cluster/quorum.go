@@ -140,6 +140,7 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 	budgets.Ensure(ctx, monsChanging, s.r)
 
 	// Last, advance an upgrade and a key rotation. Later reconciles make the restarts that these two steps cause.
+	s.upgradeChecked = true
 	upgraded := upgrade.Advance(ctx, k, c, snap, s.id, &upgrade.View{
 		Client: v.client, Health: v.status.Health, Mons: v.mons, OSDs: v.osds, Versions: v.versions,
 	}, s.st, s.r)
@@ -173,6 +174,7 @@ func (s *steps) withoutQuorum(ctx context.Context, cause *ceph.NotConnectedError
 	}
 	s.rollOut(ctx, nil, s.monTier(nil))
 	budget.Observe(s.Kube, s.c, s.c.Owner(), s.snap, nil).Ensure(ctx, false, s.r)
+	s.upgradeChecked = true
 	upgrade.Advance(ctx, s.Kube, s.c, s.snap, s.id, nil, s.st, s.r)
 	osd.Ensure(ctx, s.Kube, s.c, s.snap, s.Reservations, nil, s.st.Storage, s.r)
 }

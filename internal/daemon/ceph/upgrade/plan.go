@@ -96,6 +96,7 @@ func (p *planner) decide() (done bool) {
 		}
 	}
 	if p.view == nil {
+		RepeatWait(p.c.Object, &p.Report)
 		return false
 	}
 	running := runningVersions(p.view)
@@ -115,7 +116,19 @@ func (p *planner) wait(reason, format string, args ...any) {
 	p.Wait(reason, "%s%s", p.prefix(), fmt.Sprintf(format, args...))
 }
 
-func (p *planner) prefix() string { return "upgrade to " + p.c.Images.Target + ": " }
+func (p *planner) prefix() string { return messagePrefix(p.c.Images.Target) }
+
+func messagePrefix(image string) string { return "upgrade to " + image + ": " }
+
+// RepeatWait reports what an upgrade last waited for, if anything. Call it in a reconcile that cannot check the
+// upgrade, so that the next reconcile neither logs a block again nor overlooks the end of the upgrade.
+func RepeatWait(stored *cephv1.CephCluster, r *status.Report) {
+	prefix := messagePrefix(cmp.Or(stored.Status.Version, &cephv1.ImageVersion{}).Image)
+	if _, rest, found := strings.Cut(stored.Status.Message, prefix); found {
+		text, _, _ := strings.Cut(rest, ". ")
+		r.Wait("Upgrading", "%s%s", prefix, text)
+	}
+}
 
 // wasReported reports whether the previous reconcile waited with a message that starts with text. It only keeps the
 // log from repeating itself.

@@ -157,3 +157,16 @@ func TestUpgradesKeepTheirOrderAndFinish(t *testing.T) {
 		NewWithT(t).Expect(done && m.required && m.running == len(types)).To(BeTrue(), "seed %d: %+v", seed, m)
 	}
 }
+
+func TestAnOutageDoesNotHideTheEndOfAnUpgrade(t *testing.T) {
+	const waiting = "upgrade to ceph:20: not yet running the image: rgw.a"
+	m := model{given: 4, deployed: 4, running: 4, required: true, noQuorum: true}
+	p := m.observe()
+	p.decide()
+	NewWithT(t).Expect(p.Findings).To(BeEmpty(), "no upgrade is in progress")
+
+	m.message = "not up yet: osd.1. " + waiting + ". removing osd.2"
+	p = m.observe()
+	p.decide()
+	NewWithT(t).Expect(p.Findings).To(HaveExactElements(HaveField("Message", waiting)))
+}
