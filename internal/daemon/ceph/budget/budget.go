@@ -127,15 +127,11 @@ func (b *Budget) ExpectRestart(ctx context.Context, daemonType cephv1.Component)
 // needed is false if budgets are turned off, or if there are so few daemons that a budget would block every drain.
 func (b *Budget) needed(daemonType cephv1.Component) bool {
 	fewest := cmp.Or(map[cephv1.Component]int{cephv1.ComponentMon: 3, cephv1.ComponentOSD: 1}[daemonType], 2)
-	return b.enabled && b.daemons(daemonType) >= fewest
-}
-
-// daemons is like pods, but also counts a mon whose Deployment is missing.
-func (b *Budget) daemons(daemonType cephv1.Component) int {
 	if daemonType == cephv1.ComponentMon && b.view != nil {
-		return b.view.Mons
+		// The mon map also has the mons whose Deployments are missing.
+		return b.enabled && b.view.Mons >= fewest
 	}
-	return b.pods(daemonType)
+	return b.enabled && b.pods(daemonType) >= fewest
 }
 
 func (b *Budget) pods(daemonType cephv1.Component) (n int) {
@@ -181,7 +177,7 @@ func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) error {
 		agreed = !r.Failed(err) && why == ""
 	}
 	g, allowed := decide(b.osds, b.view.Seen.Unclean(b.c.CleanPGStates()), agreed), 1
-	if !g.one {
+	if g.why != "" {
 		allowed = 0
 		r.After(recheck)
 		var nodes []string

@@ -33,9 +33,7 @@ type osd struct {
 type grant struct {
 	// free lists the OSDs that may all be evicted at once.
 	free []string
-	// one is true if any one of the other OSDs may be evicted.
-	one bool
-	// why says why none of the other OSDs may be evicted.
+	// why says why none of the other OSDs may be evicted. If it is empty, any one of them may be evicted.
 	why string
 }
 
@@ -88,8 +86,6 @@ func decide(osds []osd, unclean []string, agreed bool) (g grant) {
 		g.why = "placement groups are " + status.List(unclean)
 	case slices.ContainsFunc(osds, func(o osd) bool { return o.counts && !o.settled }):
 		g.why = "an OSD has only just started"
-	default:
-		g.one = true
 	}
 	return g
 }
@@ -141,25 +137,21 @@ func planNoOut(
 		}
 	}
 
-	var steps []plan.Step[noOutOp]
-	if len(unset) > 0 {
-		steps = append(steps, flagStep(unset, false, "cleared noout on %s, because the maintenance has ended or timed out"))
-	}
+	p.Sequences = make([][]plan.Step[noOutOp], 1)
+	planFlag(p, unset, false, "cleared noout on %s, because the maintenance has ended or timed out")
 	if !maps.EqualFunc(next, stored, func(a, b window) bool { return a.Over == b.Over }) {
-		steps = append(steps, plan.Step[noOutOp]{Op: noOutOp{windows: next}})
+		p.Then(noOutOp{windows: next}, audit.Action{})
 	}
-	if len(set) > 0 {
-		steps = append(steps, flagStep(set, true, "set noout on %s for up to "+length.String()+", because of a node drain"))
-	}
-	p.Sequences = append(p.Sequences, steps)
+	planFlag(p, set, true, "set noout on %s for up to "+length.String()+", because of a node drain")
 	return p
 }
 
-func flagStep(osds []*ceph.OSD, set bool, format string) plan.Step[noOutOp] {
+func planFlag(p *plan.Plan[noOutOp], osds []*ceph.OSD, set bool, format string) {
 	names := make([]string, len(osds))
 	for i, o := range osds {
 		names[i] = o.Name()
 	}
-	action := audit.New(audit.Changes, "Maintenance", status.List(names), format, status.List(names))
-	return plan.Step[noOutOp]{Op: noOutOp{osds: osds, set: set}, Action: action}
+	if list := status.List(names); len(osds) > 0 {
+		p.Then(noOutOp{osds: osds, set: set}, audit.New(audit.Changes, "Maintenance", list, format, list))
+	}
 }

@@ -28,7 +28,7 @@ func TestDisruptionsStayInOneDomainAndAreGrantedAgain(t *testing.T) {
 			down := downDomains(osds)
 			agreed := len(unclean) == 0 || random.IntN(2) == 0
 			g = decide(osds, unclean, agreed)
-			evicted := g.one || slices.Contains(g.free, o.id)
+			evicted := g.why == "" || slices.Contains(g.free, o.id)
 			switch event := random.IntN(10); {
 			case !o.up && event == 0:
 				o.counts = false
@@ -53,7 +53,7 @@ func TestDisruptionsStayInOneDomainAndAreGrantedAgain(t *testing.T) {
 				unclean = nil
 			}
 		}
-		if !g.one {
+		if g.why != "" {
 			t.Fatalf("seed %d: drains stay blocked, as %s", seed, g.why)
 		}
 	}

@@ -36,17 +36,13 @@ func describeHealth(c scope.Cluster, seen *ceph.Status, versions map[string]map[
 	for code, failing := range seen.Health.Checks {
 		st.Details[code] = cephv1.HealthDetail{Severity: failing.Severity, Message: failing.Summary.Message}
 	}
-	if capacityMoved(st.Capacity, seen.Usage, statusInterval(c)) {
+	interval, _ := time.ParseDuration(c.Spec.HealthCheck.DaemonHealth.Status.Interval) // validated; empty gives 0
+	if capacityMoved(st.Capacity, seen.Usage, cmp.Or(interval, time.Minute)) {
 		st.Capacity = cephv1.Capacity{
 			BytesTotal: seen.Usage.Total, BytesUsed: seen.Usage.Used, BytesAvailable: seen.Usage.Available, LastUpdated: now(),
 		}
 	}
 	updateTimestamps(before, st)
-}
-
-func statusInterval(c scope.Cluster) time.Duration {
-	interval, _ := time.ParseDuration(c.Spec.HealthCheck.DaemonHealth.Status.Interval) // validated; empty gives 0
-	return cmp.Or(interval, time.Minute)
 }
 
 func capacityMoved(old cephv1.Capacity, usage ceph.Usage, interval time.Duration) bool {

@@ -207,7 +207,6 @@ func (s *steps) serveClients(ctx context.Context, v *view, mons identity.Mons, r
 	csi.EnsureUsers(ctx, s.Kube, s.c, v.client, &s.st.Cephx.CSI, r)
 	mirror.RotatePeerKey(ctx, s.c, v.client, &s.st.Cephx.RBDMirrorPeer, r)
 	mirror.EnsureWorkers(ctx, s.Kube, s.c, v.client, r)
-
 	s.describeToDrivers(ctx, mons, v.versions, r)
 }
 

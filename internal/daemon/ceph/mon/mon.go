@@ -88,11 +88,8 @@ func Ensure(
 }
 
 func (m *reconciler) createRecord(ctx context.Context, newCluster bool, r *status.Report) (*identity.Record, error) {
-	var (
-		record identity.Record
-		err    error
-	)
-	why := "the cluster is new"
+	record, why := &identity.Record{}, "the cluster is new"
+	var err error
 	if newCluster && len(deploymentIDs(m.snap)) == 0 {
 		record.Mons = m.placeFirst(ctx, r)
 	} else {
@@ -108,7 +105,7 @@ func (m *reconciler) createRecord(ctx context.Context, newCluster bool, r *statu
 	list := record.Mons.Join(", ", func(m identity.Mon) string { return "mon." + m.ID + " on " + location(&m) })
 	subject := "ConfigMap " + identity.EndpointsConfigMap
 	ctx = audit.As(ctx, audit.Starts, "MonsPlaced", subject, "recorded %s in %s, because %s", list, subject, why)
-	return &record, record.Save(ctx, m.kube, m.c)
+	return record, record.Save(ctx, m.kube, m.c)
 }
 
 func (m *reconciler) ensureServicesAndPVCs(ctx context.Context, r *status.Report) {
@@ -174,7 +171,7 @@ func monsFromDeployments(snap *scope.Snapshot) (mons identity.Mons, err error) {
 	return mons, nil
 }
 
-// Announce stores the mons' addresses in the Secret that daemons read at each start. So no pod template contains them.
+// Announce stores the mons' addresses in the Secret that daemons read at each start, to keep them out of pod templates.
 func Announce(ctx context.Context, k *kube.Client, c scope.Cluster, id *identity.Identity, mons identity.Mons) error {
 	const aes = cephv1.KeyTypeAES
 	firstMons, firstCiphers := "", ""

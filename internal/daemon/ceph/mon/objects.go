@@ -9,7 +9,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/internal/audit"
@@ -166,9 +165,7 @@ func (m *reconciler) ensureService(ctx context.Context, mon *identity.Mon) error
 func newService(c scope.Cluster, m *identity.Mon) *corev1.Service {
 	var servicePorts []corev1.ServicePort
 	for _, p := range ports(m.V2Only) {
-		servicePorts = append(servicePorts, corev1.ServicePort{
-			Name: p.Name, Protocol: p.Protocol, Port: p.ContainerPort, TargetPort: intstr.FromInt32(p.ContainerPort),
-		})
+		servicePorts = append(servicePorts, workload.ServicePort(p.Name, p.ContainerPort))
 	}
 	n := name(m.ID)
 	meta := c.UnownedMeta(n.Deployment())

@@ -61,9 +61,14 @@ func (ro *rollout) restart(ctx context.Context, batch []*member) {
 // an objection that a timeout may override.
 func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err error) {
 	ask := func(q okToStop) (why string, _ error) {
-		// After the first error, the remaining questions are not sent.
-		if err == nil {
-			why, err = askOKToStop(ctx, ro.gate.Client, q)
+		switch {
+		case err != nil: // After the first error, the remaining questions are not sent.
+		case q.daemonType == cephv1.ComponentMon:
+			why, err = ro.gate.Client.MonObjection(ctx, q.ids)
+		case q.daemonType == cephv1.ComponentMDS:
+			why, err = ro.gate.Client.MDSObjection(ctx, q.ids)
+		default:
+			why, err = ro.gate.Client.OSDObjection(ctx, strings.Fields(q.ids)...)
 		}
 		return why, nil
 	}
@@ -74,17 +79,6 @@ func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err e
 		}.admit(batch)
 	})
 	return v, err
-}
-
-func askOKToStop(ctx context.Context, client *ceph.Client, q okToStop) (objection string, err error) {
-	switch q.daemonType {
-	case cephv1.ComponentMon:
-		return client.MonObjection(ctx, q.ids)
-	case cephv1.ComponentMDS:
-		return client.MDSObjection(ctx, q.ids)
-	default:
-		return client.OSDObjection(ctx, strings.Fields(q.ids)...)
-	}
 }
 
 // prepare takes the steps that must come before a batch stops, or says why the batch must wait.
@@ -101,6 +95,11 @@ func (ro *rollout) prepare(ctx context.Context, batch []*member) (why string, er
 		return "", nil
 	}
 	return ro.gate.Budget.ReserveForRestart(ctx, batch[0].Name)
+}
+
+func (m *member) storeKeyAction() audit.Action {
+	return audit.New(audit.Changes, "OSDKeyStored", m.String(),
+		"wrote the current key of %s to its disk, because the OSD reads it from there after the takeover", m)
 }
 
 func storeOSDKey(ctx context.Context, client *ceph.Client, m *member) error {
@@ -155,8 +154,13 @@ func (ro *rollout) apply(ctx context.Context, m *member, markRestarting bool) bo
 	if workload.HasRookTemplate(m.live) {
 		desired.ResourceVersion, err = ro.kube.TakeFields(audit.Record(ctx), m.live)
 	}
-	if action, ok := m.action(); ok {
-		ctx = audit.With(ctx, action)
+	switch {
+	case m.live == nil:
+		ctx = audit.As(ctx, audit.Starts, "DaemonCreated", m.String(), "starting %s, because it has no Deployment", m)
+	case m.outdated:
+		ctx = audit.With(ctx, m.restartAction())
+	case m.restarting && m.up:
+		ctx = audit.With(ctx, m.upAction())
 	}
 	if err == nil {
 		_, err = kube.Apply(ctx, ro.kube, &desired)
@@ -165,7 +169,7 @@ func (ro *rollout) apply(ctx context.Context, m *member, markRestarting bool) bo
 }
 
 // preview tells a dry run about the whole rollout.
-func (ro *rollout) preview(ctx context.Context) {
+func (ro *rollout) preview(ctx context.Context, parallelOSDs int) {
 	for _, m := range ro.members {
 		// Only the operator that applied a template knows how admission has changed it, so only the hashes count here.
 		switch m.outdated = m.hasNewTemplate(); {
@@ -179,7 +183,7 @@ func (ro *rollout) preview(ctx context.Context) {
 			audit.Expect(ctx, m.upAction())
 		}
 	}
-	for _, batch := range remainingBatches(ro.members, ro.parallelOSDs()) {
+	for _, batch := range remainingBatches(ro.members, parallelOSDs) {
 		if ro.gate != nil {
 			ro.gate.Budget.ExpectRestart(ctx, batch[0].Type)
 		}

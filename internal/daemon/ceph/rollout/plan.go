@@ -66,7 +66,7 @@ const (
 	replace
 	// restart applies a new template to a running daemon, if the gate agrees.
 	restart
-	// await is for the daemon that is next to restart, while it is neither up nor down.
+	// await is for the daemon that is next to restart, while it is neither up nor down. No later daemon goes first.
 	await
 )
 
@@ -135,18 +135,6 @@ func names(members []*member) []string {
 	return list
 }
 
-// action describes what applying the Deployment does to the daemon. ok is false if the daemon is not affected.
-func (m *member) action() (action audit.Action, ok bool) {
-	switch name := m.String(); {
-	case m.live == nil:
-		return audit.New(audit.Starts, "DaemonCreated", name, "starting %s, because it has no Deployment", name), true
-	case m.outdated:
-		return m.restartAction(), true
-	default:
-		return m.upAction(), m.restarting && m.up
-	}
-}
-
 func (m *member) restartAction() audit.Action {
 	why := cause(m.live, m.Desired)
 	return audit.New(audit.Restarts, "DaemonRestarted", m.String(), "restarting %s, because %s", m, why)
@@ -154,11 +142,6 @@ func (m *member) restartAction() audit.Action {
 
 func (m *member) upAction() audit.Action {
 	return audit.New(audit.Changes, "DaemonUp", m.String(), "%s is up again after its restart", m)
-}
-
-func (m *member) storeKeyAction() audit.Action {
-	return audit.New(audit.Changes, "OSDKeyStored", m.String(),
-		"wrote the current key of %s to its disk, because the OSD reads it from there after the takeover", m)
 }
 
 // cause names what differs between the pod templates of two Deployments.

@@ -20,6 +20,8 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
+const defaultParallelOSDs = 20
+
 // Group is the daemons of one resource.
 type Group struct {
 	Owner scope.Owner
@@ -68,13 +70,17 @@ func Ensure(
 			ro.members = append(ro.members, ro.observe(d, tier))
 		}
 	}
+	limit := int(cmp.Or(c.Spec.Storage.OSDMaxUpdatesInParallel, defaultParallelOSDs))
 	if audit.DryRun(ctx) {
-		ro.preview(ctx)
+		ro.preview(ctx, limit)
 		return nil
+	}
+	if ro.last.Canary != ro.change() {
+		limit = 1 // Each change is tried on one OSD first.
 	}
 
 	var batch []*member
-	for i, step := range nextSteps(ro.members, ro.limit()) {
+	for i, step := range nextSteps(ro.members, limit) {
 		switch m := ro.members[i]; {
 		case m.untouchable():
 		case step == keep || step == replace:
@@ -90,8 +96,6 @@ func Ensure(
 	}
 	return ro.summarise()
 }
-
-const defaultParallelOSDs = 20
 
 // observe reads the state of a daemon, and reports why the daemon is skipped if it is.
 func (ro *rollout) observe(d workload.Daemon, tier int) *member {
@@ -148,16 +152,4 @@ func (ro *rollout) whyNotReturn(m *member) string {
 // change identifies the spec and the image that are being rolled out.
 func (ro *rollout) change() string {
 	return fmt.Sprint(ro.c.Object.Generation, "-", kube.Hash(ro.c.Images.Target)[:8])
-}
-
-// limit is the most OSDs to stop at once. Each change is tried on one OSD first.
-func (ro *rollout) limit() int {
-	if ro.last.Canary != ro.change() {
-		return 1
-	}
-	return ro.parallelOSDs()
-}
-
-func (ro *rollout) parallelOSDs() int {
-	return int(cmp.Or(ro.c.Spec.Storage.OSDMaxUpdatesInParallel, defaultParallelOSDs))
 }

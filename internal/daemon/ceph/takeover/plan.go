@@ -148,22 +148,17 @@ func isRookAgent(d *appsv1.Deployment) bool {
 	return workload.HasRookTemplate(d) && (app == "rook-ceph-crashcollector" || app == "rook-ceph-exporter")
 }
 
-// isRookBudget is also true for a budget of this operator to which Rook has added minAvailable, because a budget
-// cannot have both minAvailable and maxUnavailable.
-func isRookBudget(budget *policyv1.PodDisruptionBudget) bool {
-	ownedByCephResource := slices.ContainsFunc(budget.OwnerReferences, func(owner metav1.OwnerReference) bool {
-		return owner.APIVersion == cephv1.GroupVersion.String()
-	})
-	return (ownedByCephResource || budget.Name == "rook-ceph-mon-pdb" || budget.Name == "rook-ceph-mgr-pdb") &&
-		(budget.Labels[kube.LabelManagedBy] == "" || budget.Spec.MinAvailable != nil)
-}
-
 // isObsolete reports whether the takeover deletes an object of the cluster. This operator creates its own instead.
 func isObsolete(obj metav1.Object) bool {
 	switch obj := obj.(type) {
 	case *policyv1.PodDisruptionBudget:
-		// A pod that two budgets cover cannot be evicted.
-		return isRookBudget(obj)
+		// A pod that two budgets cover cannot be evicted. This operator's own budget is deleted too if Rook has added
+		// minAvailable, because a budget cannot also have maxUnavailable.
+		ownedByCephResource := slices.ContainsFunc(obj.OwnerReferences, func(owner metav1.OwnerReference) bool {
+			return owner.APIVersion == cephv1.GroupVersion.String()
+		})
+		return (ownedByCephResource || obj.Name == "rook-ceph-mon-pdb" || obj.Name == "rook-ceph-mgr-pdb") &&
+			(obj.Labels[kube.LabelManagedBy] == "" || obj.Spec.MinAvailable != nil)
 	case *batchv1.Job:
 		return isRookJob(obj)
 	case *appsv1.Deployment:

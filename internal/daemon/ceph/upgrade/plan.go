@@ -101,7 +101,7 @@ func (p *planner) decide() (done bool) {
 	}
 	running := runningVersions(p.view)
 	oldest, proceed := p.followTag(running)
-	if !proceed || !p.requireRelease(oldest) || !p.upgradeChildren() {
+	if !proceed || !p.requireRelease(running, oldest) || !p.upgradeChildren() {
 		return false
 	}
 	if p.wasReported("") {
@@ -191,13 +191,13 @@ func (p *planner) behind(daemonType cephv1.Component) (names []string) {
 
 // requireRelease sets require-osd-release, which shuts out OSDs of older releases, and reports whether the upgrade may
 // continue. It waits for every daemon that runs a version before oldest.
-func (p *planner) requireRelease(oldest ceph.Version) bool {
+func (p *planner) requireRelease(running []runningVersion, oldest ceph.Version) bool {
 	release := p.view.Mons.ReleaseName
 	if p.view.Mons.Release < p.c.Images.Version.Major {
 		p.wait("Upgrading", needsAllMons)
 		return false
 	}
-	if running := runningVersions(p.view); len(running) > 0 && running[0].version.Compare(oldest) < 0 {
+	if len(running) > 0 && running[0].version.Compare(oldest) < 0 {
 		p.wait("Upgrading", "some daemons still run Ceph %s", running[0])
 		p.Poll()
 		return false

@@ -184,7 +184,8 @@ func (s *state) plan(decide func(*osd) decision) *removalPlan {
 		case s.listed[o.ID]:
 			p.progress[o.ID] = &cephv1.RemovalStatus{OSD: o.ID, UUID: o.UUID, State: d.state, Message: d.message}
 			if d.state == cephv1.RemovalRefused {
-				p.Later = append(p.Later, o.action(audit.Refuses, "RemovalRefused", "%s is not removed, because %s", d.message))
+				p.Later = append(p.Later, audit.New(audit.Refuses, "RemovalRefused", o.Name(),
+					"%s is not removed, because %s", o.Name(), d.message))
 			}
 		case o.record.Draining:
 			p.Wait("RemovingOSDs", "undoing the removal of %s", o.Name())
@@ -313,9 +314,5 @@ func (s *state) stopIfOutAndSafeToDestroy(o *osd, whyNotDestroy plan.Objection[i
 // step builds a step. The format takes the OSD's name and UUID.
 func (o *osd) step(k kind, effect audit.Effect, reason, format string) step {
 	op := operation{kind: k, osd: o.OSD, deployment: o.deployment}
-	return step{Op: op, Action: o.action(effect, reason, format, o.UUID)}
-}
-
-func (o *osd) action(effect audit.Effect, reason, format, detail string) audit.Action {
-	return audit.New(effect, reason, o.Name(), format, o.Name(), detail)
+	return step{Op: op, Action: audit.New(effect, reason, o.Name(), format, o.Name(), o.UUID)}
 }

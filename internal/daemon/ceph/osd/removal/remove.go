@@ -57,8 +57,10 @@ func Advance(
 			return k.Remove(ctx, op.deployment)
 		case purge:
 			objection, err := client.Purge(ctx, op.osd.ID)
-			if err == nil {
-				p.notePurge(op.osd, objection, r)
+			if p.progress[op.osd.ID].Message = objection; objection == "" && err == nil {
+				delete(p.progress, op.osd.ID)
+				r.Wait("RemovingOSDs", "purged %s", op.osd.Name())
+				r.Poll()
 			}
 			return err
 		case restore:
@@ -94,17 +96,6 @@ func checkRoom(ctx context.Context, view *View, s *state, r *status.Report) (ref
 		return "it is not known whether the other OSDs have room for its data"
 	}
 	return newRoom(view.OSDs, view.Crush, space, s.listed).objection()
-}
-
-// notePurge updates an OSD's progress with Ceph's answer to `osd purge`.
-func (p *removalPlan) notePurge(o *ceph.OSD, objection string, r *status.Report) {
-	if objection != "" {
-		p.progress[o.ID].Message = objection
-		return
-	}
-	delete(p.progress, o.ID)
-	r.Wait("RemovingOSDs", "purged %s", o.Name())
-	r.Poll()
 }
 
 // report adds the removals in progress to r, and returns them in the order of their ids.
