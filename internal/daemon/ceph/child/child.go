@@ -68,7 +68,7 @@ func Observe(ctx context.Context, k *kube.Client, client *ceph.Client, c scope.C
 }
 
 // LetteredNames names a number of daemons PREFIXa, PREFIXb and so on.
-func LetteredNames(daemonType cephv1.Component, prefix string, count int32) (names []scope.Name) {
+func LetteredNames[N int | int32](daemonType cephv1.Component, prefix string, count N) (names []scope.Name) {
 	for i := range int(count) {
 		names = append(names, scope.Name{Type: daemonType, ID: prefix + scope.Letters(i)})
 	}

@@ -43,7 +43,7 @@ func Ensure(
 	if r.Failed(err) {
 		return workload.Tier{Incomplete: fmt.Sprintf("the mgr map cannot be read: %v", err)}
 	}
-	names := child.LetteredNames(cephv1.ComponentMgr, "", int32(c.Spec.MgrCount()))
+	names := child.LetteredNames(cephv1.ComponentMgr, "", c.Spec.MgrCount())
 
 	var modules status.Report
 	var running sync.WaitGroup
