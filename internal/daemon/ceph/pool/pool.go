@@ -235,6 +235,9 @@ func (p *Pool) Own(ctx context.Context) (live *ceph.Pool, err error) {
 
 // Contents describes the user data in the pool. It returns "" only if a listing shows none.
 func (p *Pool) Contents(ctx context.Context, live *ceph.Pool, isData func(ceph.Object) bool) (string, error) {
+	if len(live.Snapshots) > 0 {
+		return describeData(live, nil), nil
+	}
 	// The pool's statistics lag by seconds, so they cannot replace a listing.
 	found, err := p.Client.FindObject(ctx, p.Name, isData)
 	return describeData(live, found), err
