@@ -139,9 +139,12 @@ func (d *Deletion) Unreachable(ctx context.Context, usage Usage, runsDaemons boo
 		d.explain(step, f, Removal{})
 		return false
 	}
-	subject := kube.KindOf(d.obj) + " " + d.obj.GetName()
-	audit.Warn(ctx, "LeftInCeph", subject,
-		"deleted %s, which was never Ready, and left whatever it has in Ceph, because Ceph cannot be reached", subject)
+	subject, cause := kube.KindOf(d.obj)+" "+d.obj.GetName(), "Ceph cannot be reached"
+	if len(d.Findings) > 0 {
+		cause = d.Findings[0].Message
+	}
+	audit.Warn(ctx, "LeftInCeph", subject, "deleted %s, which was never Ready, and left whatever it has in Ceph: %s",
+		subject, cause)
 	return true
 }
 

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
@@ -192,4 +193,13 @@ func TestDeletionUnderFaults(t *testing.T) {
 			t.Fatalf("seed %d: owned is %t, and destroyed is %t", seed, owned, destroyed)
 		}
 	}
+}
+
+func TestLeftInCephGivesTheCause(t *testing.T) {
+	g, message := NewWithT(t), ""
+	ctx := audit.WithLog(t.Context(), audit.Log{Action: func(a audit.Action) { message = a.Message }}, "")
+	d := &Deletion{kube: &kube.Client{}, obj: deletedPool(time.Now())}
+	d.Stall("NoAdminAPI", "the store does not serve the admin API")
+	g.Expect(d.Unreachable(ctx, Usage{}, false)).To(BeTrue())
+	g.Expect(message).To(HaveSuffix("the store does not serve the admin API"))
 }
