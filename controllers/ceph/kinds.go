@@ -29,7 +29,10 @@ func reconcilers(e *Env) Table {
 }
 
 // Setup adds the reconciler of every kind to a manager.
-func Setup(mgr ctrl.Manager, env *Env) error { return reconcilers(env).Setup(mgr, cephv1.Kinds()) }
+func Setup(mgr ctrl.Manager, env *Env) error {
+	env.owners.Cache = mgr.GetFieldIndexer()
+	return reconcilers(env).Setup(mgr, cephv1.Kinds())
+}
 
 // DryRun validates obj and runs its kind's Converge, for `kubectl rookery plan`. It does not read the resource, add a
 // finalizer or store the status, and env's clients must send no writes. It reports whether the kind is of this group.

@@ -16,7 +16,7 @@ type candidate struct {
 }
 
 // conflict says who else has an object, and what to do about that. It returns "" if the resource may have the object.
-// recorded is the owner in the object's record, and others lists the other resources of the namespace.
+// recorded is the owner in the object's record, and others has the other resources that may have a right to it.
 func (c candidate) conflict(o Object, recorded Name, others []cephv1.Resource) string {
 	const rename = "give this resource's object another name, or delete one of the two resources"
 	adopt := fmt.Sprintf("to take the %s over, annotate this resource with %s=true", o, cephv1.AnnotationAdopt)

@@ -38,8 +38,8 @@ type Record struct {
 type Records struct {
 	candidate
 	client *ceph.Client
-	// conflicts has the wanted objects that belong to something else. It does not change after Open.
-	conflicts []conflict
+	// conflicts has a message for each wanted object that belongs to something else. It does not change after Open.
+	conflicts map[Object]string
 
 	mu     sync.Mutex
 	stored map[Object]Record
@@ -49,7 +49,7 @@ type Records struct {
 func For(client *ceph.Client, resource cephv1.Resource, consumer string) *Records {
 	return &Records{
 		candidate: candidate{resource, Name{Kind: kube.KindOf(resource), Name: resource.GetName(), Consumer: consumer}},
-		client:    client, stored: map[Object]Record{},
+		client:    client, stored: map[Object]Record{}, conflicts: map[Object]string{},
 	}
 }
 
@@ -79,9 +79,7 @@ func (r *Records) remember(o Object, record Record) {
 }
 
 // Taken reports whether a wanted object belongs to something else.
-func (r *Records) Taken(o Object) bool {
-	return slices.ContainsFunc(r.conflicts, func(c conflict) bool { return c.object == o })
-}
+func (r *Records) Taken(o Object) bool { return r.conflicts[o] != "" }
 
 // Owned returns the record of an object that the resource has created or adopted, and otherwise nil.
 // Nothing may be destroyed without that record.

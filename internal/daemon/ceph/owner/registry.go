@@ -3,6 +3,7 @@ package owner
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -12,24 +13,27 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// No watch announces that an owner has released a name.
-const recheckConflict = 5 * time.Second
+const (
+	// No watch announces that an owner has released a name.
+	recheckConflict = 5 * time.Second
+	// wantedIndex is the cache's index of child resources by the objects that they want.
+	wantedIndex = "wanted"
+)
 
 // Registry keeps two reconciles from both taking an object that has no record yet. The zero value is ready for use.
-type Registry struct{ reserved sync.Map }
+type Registry struct {
+	// Cache, if set, gets wantedIndex. Without the index, each search for rivals reads every child resource.
+	Cache client.FieldIndexer
 
-type reservation struct {
-	fsid   string
-	object Object
-}
-
-type conflict struct {
-	object  Object
-	message string
+	addIndex sync.Once
+	indexed  bool
+	// reserved has the fsid and key of each object that a reconcile is taking.
+	reserved sync.Map
 }
 
 // Consumer is the value for Name.Consumer.
@@ -53,8 +57,8 @@ func (g *Registry) Open(
 		if err != nil || record.Owner == records.self {
 			return "", err
 		}
-		others, err := records.otherResources(ctx, k)
-		return records.conflict(o, record.Owner, others), err
+		rivals, err := g.rivals(ctx, k, records.resource.GetNamespace(), o, record.Owner)
+		return records.conflict(o, record.Owner, slices.DeleteFunc(rivals, records.self.names)), err
 	}
 	for _, o := range Wanted(records.resource) {
 		message, err := conflictOver(o, records.Read)
@@ -62,7 +66,7 @@ func (g *Registry) Open(
 			return
 		}
 		if record, _ := records.Read(ctx, o); message == "" && record.Owner != records.self { // read just before
-			key := reservation{fsid, o}
+			key := fsid + o.key()
 			if _, busy := g.reserved.LoadOrStore(key, true); busy {
 				r.Wait("Retrying", "another resource is taking the %s", o)
 				r.Poll()
@@ -75,7 +79,7 @@ func (g *Registry) Open(
 			}
 		}
 		if message != "" {
-			records.conflicts = append(records.conflicts, conflict{o, message})
+			records.conflicts[o] = message
 		}
 	}
 	use()
@@ -83,26 +87,45 @@ func (g *Registry) Open(
 
 // Free reports whether no wanted object has another owner. Otherwise the resource is Stalled, and must change nothing.
 func (r *Records) Free(report *status.Report) bool {
-	for _, c := range r.conflicts {
-		report.Stall("NameTaken", "%s", c.message)
+	for _, message := range slices.Sorted(maps.Values(r.conflicts)) {
+		report.Stall("NameTaken", "%s", message)
 		report.After(recheckConflict)
 	}
 	return len(r.conflicts) == 0
 }
 
-// otherResources lists the other child resources of the namespace.
-func (r *Records) otherResources(ctx context.Context, k *kube.Client) (others []cephv1.Resource, err error) {
-	for _, kind := range cephv1.Kinds() {
-		if kind.Parent == "" || kind.CrossNamespace {
-			continue
+// rivals lists at least the resources of a namespace that want an object, and the recorded owner if it exists.
+func (g *Registry) rivals(
+	ctx context.Context, k *kube.Client, namespace string, o Object, recorded Name,
+) (found []cephv1.Resource, err error) {
+	kinds := slices.DeleteFunc(cephv1.Kinds(), func(k common.KindInfo) bool { return k.Parent == "" || k.CrossNamespace })
+	// The index is added at first use, so that it starts no watch before the controllers do.
+	g.addIndex.Do(func() {
+		g.indexed = g.Cache != nil
+		for _, kind := range kinds {
+			g.indexed = g.indexed && g.Cache.IndexField(ctx, kind.Object, wantedIndex, wantedKeys) == nil
 		}
+	})
+	for _, kind := range kinds {
 		// Not waiting for the cache keeps a batch of new resources from queueing behind each other's writes.
-		err := k.List(ctx, kind.List, client.InNamespace(r.resource.GetNamespace()),
-			client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency)
-		if err != nil {
+		options := []client.ListOption{
+			client.InNamespace(namespace), client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency,
+		}
+		// The recorded owner may no longer want the object, so all resources of its kind are listed.
+		if g.indexed && kind.Name() != recorded.Kind {
+			options = append(options, client.MatchingFields{wantedIndex: o.key()})
+		}
+		if err := k.List(ctx, kind.List, options...); err != nil {
 			return nil, err
 		}
-		others = append(others, kube.Items[cephv1.Resource](kind.List)...)
+		found = append(found, kube.Items[cephv1.Resource](kind.List)...)
 	}
-	return slices.DeleteFunc(others, r.self.names), nil
+	return found, nil
+}
+
+func wantedKeys(obj client.Object) (keys []string) {
+	for _, o := range Wanted(obj.(cephv1.Resource)) { //nolint:forcetypeassert // only resources are indexed
+		keys = append(keys, o.key())
+	}
+	return keys
 }
