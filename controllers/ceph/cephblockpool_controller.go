@@ -51,10 +51,9 @@ func (b *BlockPoolReconciler) Finalize(ctx context.Context, obj *cephv1.CephBloc
 		p := s.blockPool(obj)
 		live, err := p.Own(ctx)
 		return Removal{
-			Ownership: d.Owns(live != nil, err), Destroys: true, Consequence: "destroy the empty pool",
+			Ownership: d.Owns(live != nil, err), Destroys: true, Destroy: p.Destroy, Consequence: "destroy the empty pool",
 			Borrowers: storesUsing(s.owners, obj, p.Name), NotEmpty: "PoolNotEmpty",
 			Contents: func(ctx context.Context) (string, error) { return p.Contents(ctx, live, pool.IsData) },
-			Remove:   func() bool { return !d.Failed(p.Destroy(ctx)) },
 		}
 	})
 }

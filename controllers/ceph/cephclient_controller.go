@@ -52,7 +52,7 @@ func (c *ClientReconciler) Finalize(ctx context.Context, obj *cephv1.CephClient,
 	return c.removeFromCeph(ctx, obj, d, Usage{Volumes: uses}, func(s session) Removal {
 		return Removal{
 			Ownership: OwnsObject, Destroys: true, Consequence: "revoke the user's key",
-			Remove: func() bool { return !d.Failed(removeUser(ctx, s.owners, owner.Main(obj))) },
+			Destroy: func(ctx context.Context) error { return removeUser(ctx, s.owners, owner.Main(obj)) },
 		}
 	})
 }

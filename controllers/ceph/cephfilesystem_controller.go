@@ -43,11 +43,12 @@ func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFil
 		func(g *subVolumeGroup) bool { return g.Spec.FilesystemName == obj.Name })
 	usage := Usage{Dependents: []Dependents{groups}, Volumes: usesAny(obj, "fsName")}
 	return f.removeDaemons(ctx, mds.Child(obj), d, usage, func(set child.Set) Removal {
-		fs, destroys := mds.New(set, obj), !obj.Spec.PreserveFilesystemOnDelete && !obj.Spec.PreservePoolsOnDelete
+		fs := mds.New(set, obj)
 		removeServers := func() bool { return fs.RetireAll(ctx, child.Leaving{}, &d.Report) }
 		foreign, err := fs.IsForeign(ctx)
 		return Removal{
-			Ownership: d.Owns(!foreign, err), Destroys: destroys, Contents: fs.Holds, NotEmpty: "FilesystemNotEmpty",
+			Ownership: d.Owns(!foreign, err), Destroys: destroysFilesystem(obj), Destroy: fs.Destroy,
+			Contents: fs.Holds, NotEmpty: "FilesystemNotEmpty",
 			Consequence: "stop the metadata servers and, without a preserve flag, destroy the empty filesystem",
 			Flush: func() bool {
 				state := fs.Close(ctx, &d.Report)
@@ -55,9 +56,6 @@ func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFil
 				return state == mds.Closed
 			},
 			Remove: func() bool {
-				if destroys && d.Failed(fs.Destroy(ctx)) {
-					return false
-				}
 				return !d.Failed(removeUser(ctx, set.Owners, owner.FSPeerUser(obj.Name))) && removeServers()
 			},
 			Release: removeServers,

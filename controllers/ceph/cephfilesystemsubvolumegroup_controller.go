@@ -47,9 +47,8 @@ func (g *SubVolumeGroupReconciler) Finalize(ctx context.Context, obj *subVolumeG
 		return Removal{
 			Ownership: d.Owns(exists, nil), Destroys: true, Consequence: "remove the empty group", NotEmpty: "GroupNotEmpty",
 			Contents: func(ctx context.Context) (string, error) { return mds.GroupHolds(ctx, s.client, obj) },
-			Remove: func() bool {
-				ctx := removing(ctx, "GroupDeleted", owner.Main(obj).String())
-				return !d.Failed(s.client.RemoveGroup(ctx, mds.GroupOf(obj)))
+			Destroy: func(ctx context.Context) error {
+				return s.client.RemoveGroup(removing(ctx, "GroupDeleted", owner.Main(obj).String()), mds.GroupOf(obj))
 			},
 		}
 	})

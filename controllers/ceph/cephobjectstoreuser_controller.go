@@ -66,8 +66,8 @@ func (u *ObjectUserReconciler) Finalize(ctx context.Context, obj *cephv1.CephObj
 		return Removal{
 			Ownership: d.Owns(live != nil, err), Destroys: true, Consequence: "delete the user and its keys",
 			Contents: user.Contents, NotEmpty: "UserHasBuckets",
-			Remove: func() bool {
-				return !d.Failed(user.Admin.RemoveUser(removing(ctx, "UserDeleted", "user "+obj.Name), obj.Name))
+			Destroy: func(ctx context.Context) error {
+				return user.Admin.RemoveUser(removing(ctx, "UserDeleted", "user "+obj.Name), obj.Name)
 			},
 		}
 	})

@@ -57,7 +57,9 @@ type Removal struct {
 	NotEmpty  string
 	// Flush, if set, reports whether all data has reached the pools. Contents is then read again.
 	Flush func() bool
-	// Remove takes the next step of the removal, and reports whether the removal is complete.
+	// Destroy, if set, removes the object from Ceph. It is called only if Destroys is true.
+	Destroy func(context.Context) error
+	// Remove, if set, takes the next step of what is left to remove, and reports whether the removal is complete.
 	Remove func() bool
 	// Release, if set, takes the place of Remove for a resource that owns nothing.
 	Release func() bool
@@ -111,16 +113,19 @@ func (d *Deletion) Remove(ctx context.Context, usage Usage, inspect func() Remov
 	if d.Failed(err) {
 		return false
 	}
-	step := planRemoval(f)
-	if step == remove && rm.Flush != nil {
+	f.unflushed = rm.Flush != nil
+	if planRemoval(f) == flush {
 		if !rm.Flush() || d.Failed(d.observeData(ctx, &f, rm)) {
 			return false
 		}
-		step = planRemoval(f)
+		f.unflushed = false
 	}
-	switch step {
-	case remove:
-		return rm.Remove()
+	switch step := planRemoval(f); step {
+	case destroy, stop:
+		if step == destroy && rm.Destroy != nil && d.Failed(rm.Destroy(ctx)) {
+			return false
+		}
+		return rm.Remove == nil || rm.Remove()
 	case release:
 		return rm.Release == nil || rm.Release()
 	default:

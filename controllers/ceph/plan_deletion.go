@@ -47,6 +47,8 @@ type deletionFacts struct {
 	contents string
 	// destroys is false if the removal only stops daemons.
 	destroys bool
+	// unflushed is true while daemons may have data that is not in the pools yet, so that contents is incomplete.
+	unflushed bool
 }
 
 // deletionStep is the next step of a deletion.
@@ -62,8 +64,12 @@ const (
 	askConfirmation
 	// release lets the resource go, and removes nothing.
 	release
-	// remove stops the resource's daemons, and destroys what its spec does not preserve.
-	remove
+	// flush makes the daemons write their data to the pools.
+	flush
+	// stop stops the resource's daemons, and keeps its data.
+	stop
+	// destroy destroys the resource's object, and then stops its daemons.
+	destroy
 )
 
 // planRemoval decides whether a deleted resource's daemons and data may be removed now.
@@ -79,9 +85,18 @@ func planRemoval(f deletionFacts) deletionStep {
 		return blockedByData
 	case !f.confirmed():
 		return askConfirmation
+	case f.unflushed:
+		return flush
+	case f.destroys:
+		return destroy
 	default:
-		return remove
+		return stop
 	}
+}
+
+// destroysFilesystem reports whether a filesystem is deleted together with its resource.
+func destroysFilesystem(obj *cephv1.CephFilesystem) bool {
+	return !obj.Spec.PreserveFilesystemOnDelete && !obj.Spec.PreservePoolsOnDelete
 }
 
 // planUnreachable decides about a resource whose cluster or store cannot be reached, so that nothing can be checked.

@@ -40,6 +40,7 @@ func TestPlanRemoval(t *testing.T) {
 	hadData := func(f *deletionFacts) { f.obj.Common().Deletion.HeldData = true }
 	hasData := func(f *deletionFacts) { f.contents = "images" }
 	hasVolume := func(f *deletionFacts) { f.volumes = []string{"pv"} }
+	unflushed := func(f *deletionFacts) { f.unflushed = true }
 	onlyStops := func(f *deletionFacts) { f.destroys = false }
 	live, blocked := &cephv1.CephClient{}, deletedPool(now)
 	blocked.Status.Deletion.HeldData = true
@@ -48,7 +49,11 @@ func TestPlanRemoval(t *testing.T) {
 		edits []edit
 		want  deletionStep
 	}{
-		"empty and unused":               {nil, remove},
+		"empty and unused":               {nil, destroy},
+		"unflushed":                      {[]edit{unflushed}, flush},
+		"unflushed, but has data":        {[]edit{unflushed, hasData}, blockedByData},
+		"unflushed, not confirmed":       {[]edit{unflushed, hadData}, askConfirmation},
+		"unflushed, destroys nothing":    {[]edit{unflushed, onlyStops}, flush},
 		"data":                           {[]edit{hasData}, blockedByData},
 		"data despite a confirmation":    {[]edit{hasData, answered("yes-a", "yes-a")}, blockedByData},
 		"volume":                         {[]edit{hasVolume}, blockedByVolumes},
@@ -60,9 +65,9 @@ func TestPlanRemoval(t *testing.T) {
 		"dependent is being deleted":     {[]edit{dependent(deletedPool(now)), after(time.Minute)}, waitForDependents},
 		"dependent is blocked":           {[]edit{dependent(blocked)}, blockedByDependents},
 		"had data":                       {[]edit{hadData}, askConfirmation},
-		"had data, destroys nothing":     {[]edit{hadData, onlyStops}, remove},
+		"had data, destroys nothing":     {[]edit{hadData, onlyStops}, stop},
 		"old":                            {[]edit{after(confirmAfter), onlyStops}, askConfirmation},
-		"confirmed":                      {[]edit{hadData, after(confirmAfter), answered("yes-a", "yes-a\n")}, remove},
+		"confirmed":                      {[]edit{hadData, after(confirmAfter), answered("yes-a", "yes-a\n")}, destroy},
 		"confirmed with a guessed value": {[]edit{hadData, answered("yes-a", "true")}, askConfirmation},
 		"confirmed in advance":           {[]edit{hadData, answered("", "")}, askConfirmation},
 	} {
@@ -71,6 +76,23 @@ func TestPlanRemoval(t *testing.T) {
 			edit(&f)
 		}
 		NewWithT(t).Expect(planRemoval(f)).To(Equal(c.want), name)
+	}
+}
+
+func TestAPreservedFilesystemIsOnlyStopped(t *testing.T) {
+	for preserve, want := range map[[2]bool]bool{{}: true, {true, false}: false, {false, true}: false} {
+		g, fs := NewWithT(t), &cephv1.CephFilesystem{ObjectMeta: deletedPool(time.Now()).ObjectMeta}
+		fs.Spec.PreserveFilesystemOnDelete, fs.Spec.PreservePoolsOnDelete = preserve[0], preserve[1]
+		destroyed, stopped := false, false
+		d := &Deletion{kube: &kube.Client{}, obj: fs}
+		g.Expect(d.Remove(t.Context(), Usage{}, func() Removal {
+			return Removal{
+				Ownership: OwnsObject, Destroys: destroysFilesystem(fs),
+				Destroy: func(context.Context) error { destroyed = !stopped; return nil },
+				Remove:  func() bool { stopped = true; return true },
+			}
+		})).To(BeTrue())
+		g.Expect([]bool{destroyed, stopped}).To(Equal([]bool{want, true}), "%v", preserve)
 	}
 }
 
@@ -169,13 +191,13 @@ func TestDeletionUnderFaults(t *testing.T) {
 				data, unflushed = data || unflushed, false
 				return true
 			}
-			rm.Remove = func() bool {
+			rm.Destroy = func(context.Context) error {
 				st, answer := stored.Status.Deletion, stored.Annotations[cephv1.AnnotationConfirmDeletion]
 				if !owned || data || unflushed || used || borrowed || (st.HeldData && (answer == "" || answer != st.Confirmation)) {
 					t.Fatalf("seed %d: destroyed an object that must stay", seed)
 				}
 				destroyed = true
-				return !chance()
+				return fault()
 			}
 			done = d.Remove(t.Context(), Usage{Dependents: []Dependents{dependents(&used)}}, func() Removal {
 				rm.Ownership = d.Owns(owned, fault())
