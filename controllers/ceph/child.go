@@ -128,25 +128,44 @@ func (e *Env) withDaemons(ctx context.Context, spec child.Spec, r *status.Report
 	})
 }
 
-// removeFromCeph is Deletion.Remove for a child resource without daemons. The objects in Ceph are those that obj names.
+// removeFromCeph is Deletion.Remove for a child resource, and then removes the ownership record. The objects in Ceph
+// are those that obj names.
 func (e *Env) removeFromCeph(
 	ctx context.Context, obj cephv1.Resource, d *Deletion, usage Usage, inspect func(session) Removal,
-) bool {
-	return e.finalizeChild(ctx, obj, d, usage, func(s session) bool {
-		return d.Remove(ctx, usage, func() Removal { return inspect(s) })
+) (done bool) {
+	if d.keepData || d.awaitsGarbageCollector() {
+		return d.keepData
+	}
+	d.underWay = true
+	cluster, err := e.clusterOf(ctx, obj.GetNamespace())
+	if d.Failed(err) || cluster == nil {
+		return err == nil
+	}
+	conn := e.connect(ctx, cluster, &d.Report)
+	if conn == nil {
+		return e.unreachable(ctx, d, usage)
+	}
+	e.open(ctx, cluster, conn, obj, &d.Report, func(s session) {
+		// If the object belongs to another resource, there is nothing to check and nothing to remove.
+		main := owner.Main(obj)
+		done = s.owners.Taken(main) ||
+			(d.Remove(ctx, usage, func() Removal { return inspect(s) }) && !d.Failed(s.owners.Remove(ctx, main)))
 	})
+	return done
 }
 
-// removeDaemons is Deletion.Remove for a child resource with daemons.
+// removeDaemons is removeFromCeph for a child resource with daemons.
 func (e *Env) removeDaemons(
 	ctx context.Context, spec child.Spec, d *Deletion, usage Usage, inspect func(child.Set) Removal,
 ) bool {
-	return e.finalizeChild(ctx, d.obj, d, usage, func(s session) bool {
-		set, ok := e.observeDaemons(ctx, s, spec, &d.Report)
-		if !ok {
-			return e.unreachable(ctx, d, usage)
+	return e.removeFromCeph(ctx, d.obj, d, usage, func(s session) Removal {
+		if set, ok := e.observeDaemons(ctx, s, spec, &d.Report); ok {
+			return inspect(set)
 		}
-		return d.Remove(ctx, usage, func() Removal { return inspect(set) })
+		if e.unreachable(ctx, d, Usage{}) {
+			return Removal{Ownership: OwnsNothing}
+		}
+		return Removal{Ownership: OwnershipUnknown}
 	})
 }
 
@@ -166,30 +185,6 @@ func (e *Env) removeProfile(ctx context.Context, clusterID string, d *Deletion, 
 		return inspect(s)
 	})
 	return removed && !d.Failed(e.CSI.Remove(ctx, d.obj))
-}
-
-// finalizeChild connects to Ceph and calls remove. Once that reports success, it removes the ownership record.
-func (e *Env) finalizeChild(
-	ctx context.Context, obj cephv1.Resource, d *Deletion, usage Usage, remove func(session) bool,
-) (done bool) {
-	if d.keepData || d.awaitsGarbageCollector() {
-		return d.keepData
-	}
-	d.underWay = true
-	cluster, err := e.clusterOf(ctx, obj.GetNamespace())
-	if d.Failed(err) || cluster == nil {
-		return err == nil
-	}
-	conn := e.connect(ctx, cluster, &d.Report)
-	if conn == nil {
-		return e.unreachable(ctx, d, usage)
-	}
-	e.open(ctx, cluster, conn, obj, &d.Report, func(s session) {
-		// If the object belongs to another resource, there is nothing to check and nothing to remove.
-		main := owner.Main(obj)
-		done = s.owners.Taken(main) || (remove(s) && !d.Failed(s.owners.Remove(ctx, main)))
-	})
-	return done
 }
 
 // unreachable is Deletion.Unreachable for a child resource.
