@@ -16,17 +16,14 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpools/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephblockpools/finalizers,verbs=update
 
-// BlockPoolReconciler reconciles CephBlockPools.
-type BlockPoolReconciler struct{ *Env }
+type blockPoolReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (b *BlockPoolReconciler) Watch(w Watcher) {
+func (b *blockPoolReconciler) Watch(w Watcher) {
 	w.Owns(&corev1.Secret{}).WatchesRawSource(b.Kube.Named.Changes.Source(w.Every))
 	w.phaseOf(&cephv1.CephRBDMirror{})
 }
 
-// Converge takes the next steps.
-func (b *BlockPoolReconciler) Converge(ctx context.Context, obj *cephv1.CephBlockPool, r *status.Report) {
+func (b *blockPoolReconciler) Converge(ctx context.Context, obj *cephv1.CephBlockPool, r *status.Report) {
 	if obj.DeletionTimestamp != nil {
 		// Converging could create the pool again just after it was deleted.
 		return
@@ -39,7 +36,7 @@ func (b *BlockPoolReconciler) Converge(ctx context.Context, obj *cephv1.CephBloc
 }
 
 // Finalize destroys the pool once it is empty.
-func (b *BlockPoolReconciler) Finalize(ctx context.Context, obj *cephv1.CephBlockPool, d *Deletion) bool {
+func (b *blockPoolReconciler) Finalize(ctx context.Context, obj *cephv1.CephBlockPool, d *Deletion) bool {
 	// The resource only configures a built-in pool, which Ceph still needs.
 	if obj.Spec.Name != "" {
 		return b.removeFromCeph(ctx, obj, d, Usage{}, func(session) Removal { return Removal{Ownership: OwnsNothing} })

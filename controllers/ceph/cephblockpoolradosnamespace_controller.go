@@ -19,21 +19,18 @@ import (
 
 type radosNamespace = cephv1.CephBlockPoolRadosNamespace
 
-// RadosNamespaceReconciler reconciles CephBlockPoolRadosNamespace resources.
-type RadosNamespaceReconciler struct{ *Env }
+type radosNamespaceReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*RadosNamespaceReconciler) Watch(w Watcher) {
+func (*radosNamespaceReconciler) Watch(w Watcher) {
 	w.phaseOf(&cephv1.CephBlockPool{})
 	w.csi(&csiv1.ClientProfile{})
 }
 
-// Converge takes the next steps.
-func (n *RadosNamespaceReconciler) Converge(ctx context.Context, obj *radosNamespace, r *status.Report) {
+func (n *radosNamespaceReconciler) Converge(ctx context.Context, obj *radosNamespace, r *status.Report) {
 	n.withCeph(ctx, obj, r, func(s session) { n.ensure(ctx, obj, s, r) })
 }
 
-func (n *RadosNamespaceReconciler) ensure(ctx context.Context, obj *radosNamespace, s session, r *status.Report) {
+func (n *radosNamespaceReconciler) ensure(ctx context.Context, obj *radosNamespace, s session, r *status.Report) {
 	parent := &cephv1.CephBlockPool{}
 	switch _, err := n.Kube.Find(ctx, obj.Namespace, obj.Spec.BlockPoolName, parent); {
 	case r.Failed(err):
@@ -69,7 +66,7 @@ func (n *RadosNamespaceReconciler) ensure(ctx context.Context, obj *radosNamespa
 	}
 }
 
-func (n *RadosNamespaceReconciler) images(obj *radosNamespace, s session) *mirror.Images {
+func (n *radosNamespaceReconciler) images(obj *radosNamespace, s session) *mirror.Images {
 	return &mirror.Images{
 		Site:  mirror.Site{Kube: n.Kube, Client: s.client, Cluster: s.cluster, Owner: obj},
 		Level: ceph.Level{Pool: obj.Spec.BlockPoolName, Namespace: obj.RadosName()}, Status: &obj.Status.RBDMirrorStatus,
@@ -77,7 +74,7 @@ func (n *RadosNamespaceReconciler) images(obj *radosNamespace, s session) *mirro
 }
 
 // Finalize removes the RADOS namespace once it is empty.
-func (n *RadosNamespaceReconciler) Finalize(ctx context.Context, obj *radosNamespace, d *Deletion) bool {
+func (n *radosNamespaceReconciler) Finalize(ctx context.Context, obj *radosNamespace, d *Deletion) bool {
 	return n.removeProfile(ctx, obj.ClusterID(), d, func(s session) Removal {
 		images := n.images(obj, s)
 		namespace := pool.Namespace{Client: s.client, Level: images.Level}

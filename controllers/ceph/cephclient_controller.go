@@ -20,16 +20,13 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclients/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephclients/finalizers,verbs=update
 
-// ClientReconciler reconciles CephClients.
-type ClientReconciler struct{ *Env }
+type clientReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*ClientReconciler) Watch(w Watcher) {
+func (*clientReconciler) Watch(w Watcher) {
 	w.Owns(&corev1.Secret{}, builder.WithPredicates(watch.NoCreates()))
 }
 
-// Converge takes the next steps.
-func (c *ClientReconciler) Converge(ctx context.Context, obj *cephv1.CephClient, r *status.Report) {
+func (c *clientReconciler) Converge(ctx context.Context, obj *cephv1.CephClient, r *status.Report) {
 	if obj.DeletionTimestamp != nil {
 		return
 	}
@@ -39,7 +36,7 @@ func (c *ClientReconciler) Converge(ctx context.Context, obj *cephv1.CephClient,
 }
 
 // Finalize removes the Ceph user, which revokes its key.
-func (c *ClientReconciler) Finalize(ctx context.Context, obj *cephv1.CephClient, d *Deletion) bool {
+func (c *clientReconciler) Finalize(ctx context.Context, obj *cephv1.CephClient, d *Deletion) bool {
 	secret := corev1.SecretReference{Namespace: obj.Namespace, Name: obj.KeySecretName()}
 	uses := func(volume *corev1.CSIPersistentVolumeSource) bool {
 		return slices.Contains(csi.SecretsOf(volume), secret)

@@ -47,11 +47,9 @@ import (
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=list
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
-// ClusterReconciler reconciles CephClusters.
-type ClusterReconciler struct{ *Env }
+type clusterReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (c *ClusterReconciler) Watch(w Watcher) {
+func (c *clusterReconciler) Watch(w Watcher) {
 	w.WithOptions(watch.Options(16)).
 		Watches(&cephv1.CephCluster{}, logEdits(w.log)).
 		WatchesRawSource(c.Reachability.Source(w.Every)).
@@ -80,7 +78,7 @@ func (c *ClusterReconciler) Watch(w Watcher) {
 }
 
 // orphanedNamespace reconciles the namespace that an object was created for, if that namespace has no cluster any more.
-func (c *ClusterReconciler) orphanedNamespace(ctx context.Context, obj client.Object) []ctrl.Request {
+func (c *clusterReconciler) orphanedNamespace(ctx context.Context, obj client.Object) []ctrl.Request {
 	namespace := obj.GetLabels()[scope.LabelCluster]
 	if first, _ := c.clusterOf(ctx, namespace); first != nil || !c.Watches(namespace) { // the reconcile retries an error
 		return nil
@@ -90,7 +88,7 @@ func (c *ClusterReconciler) orphanedNamespace(ctx context.Context, obj client.Ob
 
 // releaseNamespace removes what a deleted CephCluster has left, even if its finalizer was removed by hand.
 // It does nothing while the namespace has a CephCluster.
-func (c *ClusterReconciler) releaseNamespace(ctx context.Context, namespace string) (released bool, err error) {
+func (c *clusterReconciler) releaseNamespace(ctx context.Context, namespace string) (released bool, err error) {
 	if first, err := c.clusterOf(ctx, namespace); first != nil || err != nil {
 		return false, err
 	}
@@ -98,8 +96,7 @@ func (c *ClusterReconciler) releaseNamespace(ctx context.Context, namespace stri
 	return true, errors.Join(identity.Release(ctx, c.Kube, namespace), c.CSI.RemoveCluster(ctx, namespace))
 }
 
-// Converge takes the next steps.
-func (c *ClusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
+func (c *clusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
 	first, err := c.clusterOf(ctx, obj.Namespace)
 	if r.Failed(err) || first == nil {
 		return
@@ -128,7 +125,7 @@ func (e *Env) scope(ctx context.Context, obj *cephv1.CephCluster) scope.Cluster 
 }
 
 // Conclude sets the state from the phase.
-func (*ClusterReconciler) Conclude(obj *cephv1.CephCluster) {
+func (*clusterReconciler) Conclude(obj *cephv1.CephCluster) {
 	st := &obj.Status
 	switch {
 	case st.Phase == cephv1.PhaseReady && obj.Spec.External.Enable:
@@ -162,7 +159,7 @@ func logEdits(log logr.Logger) handler.EventHandler {
 
 // Finalize destroys nothing unless the cleanupPolicy says so. The garbage collector stops the daemons, and the disks,
 // the mon stores and the identity stay.
-func (c *ClusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluster, d *Deletion) bool {
+func (c *clusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluster, d *Deletion) bool {
 	first, err := c.clusterOf(ctx, obj.Namespace)
 	if d.Failed(err) || first == nil || first.UID != obj.UID {
 		return err == nil

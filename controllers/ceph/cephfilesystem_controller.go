@@ -17,17 +17,14 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystems/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystems/finalizers,verbs=update
 
-// FilesystemReconciler reconciles CephFilesystem resources.
-type FilesystemReconciler struct{ *Env }
+type filesystemReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*FilesystemReconciler) Watch(w Watcher) {
+func (*filesystemReconciler) Watch(w Watcher) {
 	w.daemons(cephv1.ComponentMDS)
 	w.Owns(&corev1.Secret{})
 }
 
-// Converge takes the next steps.
-func (f *FilesystemReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystem, r *status.Report) {
+func (f *filesystemReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystem, r *status.Report) {
 	f.withDaemons(ctx, mds.Child(obj), r, func(set child.Set) {
 		fs := mds.New(set, obj)
 		if live := fs.Ensure(ctx, r); live != nil {
@@ -38,7 +35,7 @@ func (f *FilesystemReconciler) Converge(ctx context.Context, obj *cephv1.CephFil
 }
 
 // Finalize stops the metadata servers. Unless the spec preserves the filesystem, it destroys that once it is empty.
-func (f *FilesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystem, d *Deletion) bool {
+func (f *filesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystem, d *Deletion) bool {
 	groups := ListOf(&cephv1.CephFilesystemSubVolumeGroupList{}, obj.Namespace,
 		func(g *subVolumeGroup) bool { return g.Spec.FilesystemName == obj.Name })
 	usage := Usage{Dependents: []Dependents{groups}, Volumes: usesAny(obj, "fsName")}

@@ -16,17 +16,14 @@ import (
 
 type subVolumeGroup = cephv1.CephFilesystemSubVolumeGroup
 
-// SubVolumeGroupReconciler reconciles CephFilesystemSubVolumeGroup resources.
-type SubVolumeGroupReconciler struct{ *Env }
+type subVolumeGroupReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*SubVolumeGroupReconciler) Watch(w Watcher) {
+func (*subVolumeGroupReconciler) Watch(w Watcher) {
 	w.phaseOf(&cephv1.CephFilesystem{})
 	w.csi(&csiv1.ClientProfile{})
 }
 
-// Converge takes the next steps.
-func (g *SubVolumeGroupReconciler) Converge(ctx context.Context, obj *subVolumeGroup, r *status.Report) {
+func (g *subVolumeGroupReconciler) Converge(ctx context.Context, obj *subVolumeGroup, r *status.Report) {
 	g.withCeph(ctx, obj, r, func(s session) {
 		live, _ := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, r)
 		if live != nil && mds.EnsureGroup(ctx, s.client, obj, live, r) && !r.Failed(s.owners.Set(ctx, owner.Main(obj))) {
@@ -38,7 +35,7 @@ func (g *SubVolumeGroupReconciler) Converge(ctx context.Context, obj *subVolumeG
 }
 
 // Finalize removes the subvolume group once it is empty.
-func (g *SubVolumeGroupReconciler) Finalize(ctx context.Context, obj *subVolumeGroup, d *Deletion) bool {
+func (g *subVolumeGroupReconciler) Finalize(ctx context.Context, obj *subVolumeGroup, d *Deletion) bool {
 	return g.removeProfile(ctx, obj.ClusterID(), d, func(s session) Removal {
 		live, exists := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, &d.Report)
 		if exists && live == nil {

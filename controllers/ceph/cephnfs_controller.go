@@ -13,19 +13,16 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephnfses/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephnfses/finalizers,verbs=update
 
-// NFSReconciler reconciles CephNFS resources.
-type NFSReconciler struct{ *Env }
+type nfsReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*NFSReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentNFS) }
+func (*nfsReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentNFS) }
 
-// Converge takes the next steps.
-func (n *NFSReconciler) Converge(ctx context.Context, obj *cephv1.CephNFS, r *status.Report) {
+func (n *nfsReconciler) Converge(ctx context.Context, obj *cephv1.CephNFS, r *status.Report) {
 	n.withDaemons(ctx, nfs.Child(obj), r, func(set child.Set) { nfs.New(set, obj).Ensure(ctx, r) })
 }
 
 // Finalize stops the servers. It leaves the exports, so that the same manifest serves them again.
-func (n *NFSReconciler) Finalize(ctx context.Context, obj *cephv1.CephNFS, d *Deletion) bool {
+func (n *nfsReconciler) Finalize(ctx context.Context, obj *cephv1.CephNFS, d *Deletion) bool {
 	usage := Usage{Volumes: usesAny(obj, "nfsCluster")}
 	return n.removeDaemons(ctx, nfs.Child(obj), d, usage, func(set child.Set) Removal {
 		servers := nfs.New(set, obj)

@@ -17,14 +17,11 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstores/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstores/finalizers,verbs=update
 
-// ObjectStoreReconciler reconciles CephObjectStore resources.
-type ObjectStoreReconciler struct{ *Env }
+type objectStoreReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*ObjectStoreReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRGW) }
+func (*objectStoreReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRGW) }
 
-// Converge takes the next steps.
-func (s *ObjectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {
+func (s *objectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {
 	if rgw.IsExternal(obj) {
 		r.After(Resync)
 		rgw.EnsureExternal(ctx, s.Kube, obj, r)
@@ -34,7 +31,7 @@ func (s *ObjectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephOb
 }
 
 // Finalize stops the gateways. Unless the spec preserves the store, it destroys that once it is empty.
-func (s *ObjectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephObjectStore, d *Deletion) bool {
+func (s *objectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephObjectStore, d *Deletion) bool {
 	key := client.ObjectKeyFromObject(obj)
 	users := ListOf(&cephv1.CephObjectStoreUserList{}, "", func(u *cephv1.CephObjectStoreUser) bool {
 		return storeOf(u) == key && obj.AllowsUsersIn(u.Namespace) && s.Watches(u.Namespace)

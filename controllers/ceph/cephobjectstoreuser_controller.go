@@ -16,15 +16,13 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstoreusers/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstoreusers/finalizers,verbs=update
 
-// ObjectUserReconciler reconciles CephObjectStoreUser resources.
-type ObjectUserReconciler struct {
+type objectUserReconciler struct {
 	*Env
 	// ids keeps resources in two namespaces from both creating the same user.
 	ids keymutex.KeyMutex
 }
 
-// Watch adds the kind's own watches.
-func (u *ObjectUserReconciler) Watch(w Watcher) {
+func (u *objectUserReconciler) Watch(w Watcher) {
 	w.Owns(&corev1.Secret{}).WatchesRawSource(u.Kube.Named.Changes.Source(w.Every))
 	w.Stores()
 	w.Workers(fewWorkers)
@@ -34,8 +32,7 @@ func storeOf(obj *cephv1.CephObjectStoreUser) client.ObjectKey {
 	return client.ObjectKey{Namespace: obj.StoreNamespace(), Name: obj.Spec.Store}
 }
 
-// Converge takes the next steps.
-func (u *ObjectUserReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStoreUser, r *status.Report) {
+func (u *objectUserReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStoreUser, r *status.Report) {
 	r.After(Resync)
 	if !u.Watches(obj.StoreNamespace()) {
 		r.Stall("NamespaceNotWatched", "the operator does not watch the namespace %s; set ROOK_CURRENT_NAMESPACE_ONLY "+
@@ -51,7 +48,7 @@ func (u *ObjectUserReconciler) Converge(ctx context.Context, obj *cephv1.CephObj
 }
 
 // Finalize removes the user once it owns no bucket.
-func (u *ObjectUserReconciler) Finalize(ctx context.Context, obj *cephv1.CephObjectStoreUser, d *Deletion) bool {
+func (u *objectUserReconciler) Finalize(ctx context.Context, obj *cephv1.CephObjectStoreUser, d *Deletion) bool {
 	if d.keepData || !u.Watches(obj.StoreNamespace()) {
 		return true
 	}

@@ -14,17 +14,17 @@ import (
 // reconcilers is the table from kind to reconciler. It has one row for each of cephv1.Kinds.
 func reconcilers(e *Env) Table {
 	return Table{
-		"CephCluster":                  For(e, &ClusterReconciler{e}),
-		"CephBlockPool":                For(e, &BlockPoolReconciler{e}),
-		"CephBlockPoolRadosNamespace":  For(e, &RadosNamespaceReconciler{e}),
-		"CephClient":                   For(e, &ClientReconciler{e}),
-		"CephFilesystem":               For(e, &FilesystemReconciler{e}),
-		"CephFilesystemSubVolumeGroup": For(e, &SubVolumeGroupReconciler{e}),
-		"CephObjectStore":              For(e, &ObjectStoreReconciler{e}),
-		"CephObjectStoreUser":          For(e, &ObjectUserReconciler{e, keymutex.NewHashed(256)}),
-		"CephNFS":                      For(e, &NFSReconciler{e}),
-		"CephRBDMirror":                For(e, &RBDMirrorReconciler{e}),
-		"CephFilesystemMirror":         For(e, &FilesystemMirrorReconciler{e}),
+		"CephCluster":                  For(e, &clusterReconciler{e}),
+		"CephBlockPool":                For(e, &blockPoolReconciler{e}),
+		"CephBlockPoolRadosNamespace":  For(e, &radosNamespaceReconciler{e}),
+		"CephClient":                   For(e, &clientReconciler{e}),
+		"CephFilesystem":               For(e, &filesystemReconciler{e}),
+		"CephFilesystemSubVolumeGroup": For(e, &subVolumeGroupReconciler{e}),
+		"CephObjectStore":              For(e, &objectStoreReconciler{e}),
+		"CephObjectStoreUser":          For(e, &objectUserReconciler{e, keymutex.NewHashed(256)}),
+		"CephNFS":                      For(e, &nfsReconciler{e}),
+		"CephRBDMirror":                For(e, &rbdMirrorReconciler{e}),
+		"CephFilesystemMirror":         For(e, &filesystemMirrorReconciler{e}),
 	}
 }
 

@@ -23,7 +23,7 @@ func TestEveryKindHasItsReconciler(t *testing.T) {
 }
 
 func TestFinalizerIsNamedAfterTheKind(t *testing.T) {
-	name := row[*cephv1.CephNFS]{Reconciler: &NFSReconciler{}}.finalizer(&cephv1.CephNFS{})
+	name := row[*cephv1.CephNFS]{Reconciler: &nfsReconciler{}}.finalizer(&cephv1.CephNFS{})
 	NewWithT(t).Expect(name).To(Equal("cephnfs.ceph.rook.io"))
 }
 

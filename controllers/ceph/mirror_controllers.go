@@ -14,19 +14,15 @@ import (
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephrbdmirrors/finalizers,verbs=update
 
-// RBDMirrorReconciler reconciles CephRBDMirror resources.
-type RBDMirrorReconciler struct{ *Env }
+type rbdMirrorReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*RBDMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRBDMirror) }
+func (*rbdMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRBDMirror) }
 
-// Converge takes the next steps.
-func (m *RBDMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {
+func (m *rbdMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephRBDMirror, r *status.Report) {
 	m.runMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings, obj.Spec.Count), &obj.Status.Cephx, r)
 }
 
-// Finalize stops the mirror daemons.
-func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
+func (m *rbdMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDMirror, d *Deletion) bool {
 	return m.removeMirror(ctx, mirror.RBDChild(obj, obj.Spec.PodSettings, obj.Spec.Count), d)
 }
 
@@ -34,19 +30,15 @@ func (m *RBDMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephRBDM
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors/status,verbs=patch
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephfilesystemmirrors/finalizers,verbs=update
 
-// FilesystemMirrorReconciler reconciles CephFilesystemMirror resources.
-type FilesystemMirrorReconciler struct{ *Env }
+type filesystemMirrorReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*FilesystemMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentFSMirror) }
+func (*filesystemMirrorReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentFSMirror) }
 
-// Converge takes the next steps.
-func (m *FilesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {
+func (m *filesystemMirrorReconciler) Converge(ctx context.Context, obj *cephv1.CephFilesystemMirror, r *status.Report) {
 	m.runMirror(ctx, mirror.FSChild(obj), &obj.Status.Cephx, r)
 }
 
-// Finalize stops the mirror daemons.
-func (m *FilesystemMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemMirror, d *Deletion) bool {
+func (m *filesystemMirrorReconciler) Finalize(ctx context.Context, obj *cephv1.CephFilesystemMirror, d *Deletion) bool {
 	return m.removeMirror(ctx, mirror.FSChild(obj), d)
 }
 

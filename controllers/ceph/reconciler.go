@@ -158,7 +158,7 @@ func (k row[T]) skip(ctx context.Context, req ctrl.Request, obj T) (bool, error)
 		return true, nil
 	}
 	switch reconciler := any(k.Reconciler).(type) {
-	case *ClusterReconciler:
+	case *clusterReconciler:
 		return reconciler.releaseNamespace(ctx, req.Namespace)
 	case filter[T]:
 		if found, err := k.env.Kube.Find(ctx, req.Namespace, req.Name, obj); !found {

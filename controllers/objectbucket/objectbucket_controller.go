@@ -22,11 +22,10 @@ import (
 
 const reasonReleased = "Released"
 
-// BucketReconciler reconciles ObjectBuckets. It keeps each as long as its OBC exists, and never changes a bucket.
-type BucketReconciler struct{ *Env }
+// bucketReconciler keeps an ObjectBucket as long as its OBC exists, and never changes a bucket.
+type bucketReconciler struct{ *Env }
 
-// Watch adds the kind's own watches.
-func (*BucketReconciler) Watch(w controllers.Watcher) {
+func (*bucketReconciler) Watch(w controllers.Watcher) {
 	recordOf := func(_ context.Context, obj client.Object) []ctrl.Request {
 		if obc, ok := obj.(*bucketv1.ObjectBucketClaim); ok && obc.Status.ObjectBucketName != "" {
 			return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: obc.Status.ObjectBucketName}}}
@@ -37,12 +36,11 @@ func (*BucketReconciler) Watch(w controllers.Watcher) {
 }
 
 // Manages reports whether the operator's provisioner created the ObjectBucket.
-func (b *BucketReconciler) Manages(_ context.Context, record *bucketv1.ObjectBucket) (bool, error) {
+func (b *bucketReconciler) Manages(_ context.Context, record *bucketv1.ObjectBucket) (bool, error) {
 	return b.Provisioner.Made(record), nil
 }
 
-// Finalizer names the finalizer that the resources get.
-func (*BucketReconciler) Finalizer() string { return "objectbucket.rookery.io" }
+func (*bucketReconciler) Finalizer() string { return "objectbucket.rookery.io" }
 
 // obcOf returns the OBC that an ObjectBucket is bound to, or nil if that is gone.
 func (e *Env) obcOf(ctx context.Context, record *bucketv1.ObjectBucket) (obc *bucketv1.ObjectBucketClaim, err error) {
@@ -56,7 +54,7 @@ func (e *Env) obcOf(ctx context.Context, record *bucketv1.ObjectBucket) (obc *bu
 }
 
 // Converge reports whether the OBC is bound.
-func (b *BucketReconciler) Converge(ctx context.Context, record *bucketv1.ObjectBucket, r *status.Report) {
+func (b *bucketReconciler) Converge(ctx context.Context, record *bucketv1.ObjectBucket, r *status.Report) {
 	r.After(controllers.Resync)
 	bucket := record.Spec.Endpoint.BucketName
 	switch obc, err := b.obcOf(ctx, record); {
@@ -72,7 +70,7 @@ func (b *BucketReconciler) Converge(ctx context.Context, record *bucketv1.Object
 }
 
 // Finalize waits until the OBC is gone.
-func (b *BucketReconciler) Finalize(ctx context.Context, record *bucketv1.ObjectBucket, d *controllers.Deletion) bool {
+func (b *bucketReconciler) Finalize(ctx context.Context, record *bucketv1.ObjectBucket, d *controllers.Deletion) bool {
 	obc, errOBC := b.obcOf(ctx, record)
 	uninstalling, err := b.Uninstalling(ctx)
 	if d.Failed(errors.Join(errOBC, err)) {
@@ -86,7 +84,7 @@ func (b *BucketReconciler) Finalize(ctx context.Context, record *bucketv1.Object
 }
 
 // Conclude replaces the phase with one of those that objectbucket.io defines.
-func (*BucketReconciler) Conclude(record *bucketv1.ObjectBucket) {
+func (*bucketReconciler) Conclude(record *bucketv1.ObjectBucket) {
 	st := &record.Status
 	switch ready := meta.FindStatusCondition(st.Conditions, status.ConditionReady); {
 	case ready.Reason == reasonReleased:

@@ -20,15 +20,13 @@ import (
 // +kubebuilder:rbac:groups=objectbucket.io,resources=objectbucketclaims/status,verbs=patch
 // +kubebuilder:rbac:groups=objectbucket.io,resources=objectbucketclaims/finalizers,verbs=update
 
-// ClaimReconciler reconciles ObjectBucketClaims.
-type ClaimReconciler struct {
+type obcReconciler struct {
 	*Env
 	// buckets keeps the reconciles of OBCs with the same bucket from overlapping.
 	buckets keymutex.KeyMutex
 }
 
-// Watch adds the kind's own watches.
-func (*ClaimReconciler) Watch(w controllers.Watcher) {
+func (*obcReconciler) Watch(w controllers.Watcher) {
 	w.Owns(&corev1.Secret{}).Owns(&corev1.ConfigMap{})
 	w.Anywhere(&storagev1.StorageClass{})
 	w.Stores()
@@ -36,15 +34,13 @@ func (*ClaimReconciler) Watch(w controllers.Watcher) {
 }
 
 // Manages reports whether the OBC is for the operator's provisioner.
-func (c *ClaimReconciler) Manages(ctx context.Context, obc *bucketv1.ObjectBucketClaim) (bool, error) {
+func (c *obcReconciler) Manages(ctx context.Context, obc *bucketv1.ObjectBucketClaim) (bool, error) {
 	return c.ours(ctx, c.Kube, obc)
 }
 
-// Finalizer names the finalizer that the resources get.
-func (*ClaimReconciler) Finalizer() string { return bucket.ClaimFinalizer }
+func (*obcReconciler) Finalizer() string { return bucket.ClaimFinalizer }
 
-// Converge takes the next steps.
-func (c *ClaimReconciler) Converge(ctx context.Context, obc *bucketv1.ObjectBucketClaim, r *status.Report) {
+func (c *obcReconciler) Converge(ctx context.Context, obc *bucketv1.ObjectBucketClaim, r *status.Report) {
 	if obc.DeletionTimestamp != nil {
 		// Converging could create the bucket again just after it was deleted.
 		return
@@ -77,7 +73,7 @@ func (c *ClaimReconciler) Converge(ctx context.Context, obc *bucketv1.ObjectBuck
 	b.Ensure(ctx, r)
 }
 
-func (c *ClaimReconciler) lock(record *bucketv1.ObjectBucket) (unlock func()) {
+func (c *obcReconciler) lock(record *bucketv1.ObjectBucket) (unlock func()) {
 	key := bucket.Key(record)
 	c.buckets.LockKey(key)
 	return func() { _ = c.buckets.UnlockKey(key) }
@@ -85,7 +81,7 @@ func (c *ClaimReconciler) lock(record *bucketv1.ObjectBucket) (unlock func()) {
 
 // Finalize follows the reclaim policy even if the namespace is being deleted, as Kubernetes does for a volume.
 // If it does not release the bucket, the ObjectBucket stays, and a new OBC of the same name gets the bucket back.
-func (c *ClaimReconciler) Finalize(ctx context.Context, obc *bucketv1.ObjectBucketClaim, d *controllers.Deletion) bool {
+func (c *obcReconciler) Finalize(ctx context.Context, obc *bucketv1.ObjectBucketClaim, d *controllers.Deletion) bool {
 	if uninstalling, err := c.Uninstalling(ctx); d.Failed(err) || uninstalling || controllers.AskedToKeep(obc) {
 		return err == nil
 	}
@@ -111,7 +107,7 @@ func (c *ClaimReconciler) Finalize(ctx context.Context, obc *bucketv1.ObjectBuck
 }
 
 // Conclude replaces the phase with one of those that objectbucket.io defines.
-func (*ClaimReconciler) Conclude(obc *bucketv1.ObjectBucketClaim) {
+func (*obcReconciler) Conclude(obc *bucketv1.ObjectBucketClaim) {
 	switch st := &obc.Status; {
 	case st.FirstReady != nil:
 		st.Phase = bucketv1.PhaseBound

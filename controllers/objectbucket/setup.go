@@ -31,8 +31,8 @@ type Env struct {
 // reconcilers is the table from kind to reconciler.
 func reconcilers(e *Env) controllers.Table {
 	return controllers.Table{
-		"ObjectBucketClaim": controllers.For(e.Env, &ClaimReconciler{e, keymutex.NewHashed(256)}),
-		"ObjectBucket":      controllers.For(e.Env, &BucketReconciler{e}),
+		"ObjectBucketClaim": controllers.For(e.Env, &obcReconciler{e, keymutex.NewHashed(256)}),
+		"ObjectBucket":      controllers.For(e.Env, &bucketReconciler{e}),
 	}
 }
 
