@@ -12,7 +12,7 @@ import (
 // CrushMap is the reply to `ceph osd crush dump`.
 type CrushMap struct {
 	Devices []CrushDevice `json:"devices"`
-	Types   []CrushType   `json:"types"`
+	Types   []Named       `json:"types"`
 	Buckets []Bucket      `json:"buckets"`
 	Rules   []Rule        `json:"rules"`
 }
@@ -21,11 +21,6 @@ type CrushMap struct {
 type CrushDevice struct {
 	ID    int    `json:"id"`
 	Class string `json:"class,omitempty"`
-}
-
-// CrushType is a level of the hierarchy.
-type CrushType struct {
-	Name string `json:"name"`
 }
 
 // Bucket is a host, rack, root or the like. Buckets have negative ids.
@@ -227,7 +222,7 @@ func (m *CrushMap) FailureDomains(pools []MappedPool) map[int]string {
 		}
 	}
 	level := "host"
-	if i := slices.IndexFunc(m.Types, func(t CrushType) bool { return used[t.Name] }); i > 0 {
+	if i := slices.IndexFunc(m.Types, func(t Named) bool { return used[t.Name] }); i > 0 {
 		level = m.Types[i].Name
 	}
 	domains := map[int]string{}

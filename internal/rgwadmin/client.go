@@ -49,9 +49,6 @@ type Client struct {
 	// Certificates lists the Fingerprint of each certificate that a gateway may present. If empty, HTTP is used.
 	Certificates []string
 	Keys         Keys
-	// DryRun skips every write, as a context for which audit.DryRun is true does. A skipped write succeeds, and is
-	// described to the hook of package audit.
-	DryRun bool
 }
 
 // Fingerprint returns the SHA-256 hash of a certificate in DER form.
@@ -107,10 +104,10 @@ type request struct {
 	body         []byte
 }
 
-// do sends a request, and reports it if it is a write.
+// do sends a request, and reports it if it is a write. In a dry run, a write is reported and not sent.
 func (c *Client) do(ctx context.Context, r request) (reply []byte, err error) {
 	description, isWrite := r.verb+" "+r.subject, r.method != http.MethodGet
-	if skip := isWrite && (c.DryRun || audit.DryRun(ctx)); !skip {
+	if skip := isWrite && audit.DryRun(ctx); !skip {
 		if reply, err = c.send(ctx, r); err != nil {
 			return nil, fmt.Errorf("%s: %w", description, err)
 		}

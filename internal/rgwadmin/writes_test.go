@@ -24,12 +24,15 @@ func TestWritesAreDescribedWithoutKeysAndSkippedInADryRun(t *testing.T) {
 			_, _ = io.WriteString(w, `{"data":{"owner":"u"}}`)
 		})
 		var described []string
-		ctx := audit.WithHook(t.Context(), func(w audit.Write) { described = append(described, w.Description) })
+		describe := func(w audit.Write) { described = append(described, w.Description) }
+		ctx := audit.WithHook(t.Context(), describe)
 		user, keys := NewUser("u", "ns"), NewKeys()
 		user.SetKeys(keys)
 		g.Expect(c.CreateBucket(ctx, "refused", keys)).NotTo(Succeed())
 
-		c.DryRun = dryRun
+		if dryRun {
+			ctx = audit.WithHook(audit.WithLog(t.Context(), audit.Log{Expected: func(audit.Action) {}}, ""), describe)
+		}
 		g.Expect(c.BucketOwner(ctx, "b")).To(Equal("u"))
 		g.Expect([]error{
 			c.SaveUser(ctx, user), c.CreateBucket(ctx, "b", keys), c.SetAccess(ctx, "b", "guest", true),

@@ -84,7 +84,7 @@ func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 		c.mons[id] = false
 	}
 	for _, name := range strings.Fields("osd host chassis rack row pdu pod room datacenter zone region root") {
-		c.crush.Types = append(c.crush.Types, ceph.CrushType{Name: name})
+		c.crush.Types = append(c.crush.Types, ceph.Named{Name: name})
 	}
 	c.bucket("default", "root")
 	_ = c.addRule("replicated_rule", ceph.PoolReplicated, ceph.Spread{Root: "default", FailureDomain: "host"})

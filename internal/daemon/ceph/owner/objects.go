@@ -11,37 +11,23 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// Type is a type of object in Ceph. Its value is part of the record's key.
-type Type string
+const typePool, typeUser = "pool", "user"
 
-// The types.
-const (
-	TypePool           Type = "pool"
-	TypeUser           Type = "user"
-	TypeFilesystem     Type = "filesystem"
-	TypeRealm          Type = "realm"
-	TypeRadosNamespace Type = "rados-namespace"
-	TypeSubvolumeGroup Type = "subvolume-group"
-	TypeNFSCluster     Type = "nfs-cluster"
-	TypeMirrorDaemons  Type = "mirror-daemons"
-	TypeCSIUsers       Type = "csi-users"
-)
-
-// Object names something in Ceph.
+// Object names something in Ceph. Both fields are part of its record's key.
 type Object struct {
-	Type Type
+	Type string
 	Name string
 }
 
-func (o Object) String() string { return strings.ReplaceAll(string(o.Type), "-", " ") + " " + o.Name }
+func (o Object) String() string { return strings.ReplaceAll(o.Type, "-", " ") + " " + o.Name }
 
-func (o Object) key() string { return "rookery/owners/" + string(o.Type) + "/" + o.Name }
+func (o Object) key() string { return "rookery/owners/" + o.Type + "/" + o.Name }
 
 // Pool is the pool with a name.
-func Pool(name string) Object { return Object{TypePool, name} }
+func Pool(name string) Object { return Object{typePool, name} }
 
 // User is a cephx entity.
-func User(entity string) Object { return Object{TypeUser, entity} }
+func User(entity string) Object { return Object{typeUser, entity} }
 
 // FSPeerUser is the user with which a source cluster writes to a filesystem. The mgr rejects names with a second dot.
 func FSPeerUser(fs string) Object {
@@ -57,23 +43,23 @@ func Main(resource cephv1.Resource) Object {
 	case *cephv1.CephClient:
 		return User("client." + r.UserName())
 	case *cephv1.CephBlockPoolRadosNamespace:
-		return Object{TypeRadosNamespace, path.Join(r.Spec.BlockPoolName, r.RadosName())}
+		return Object{"rados-namespace", path.Join(r.Spec.BlockPoolName, r.RadosName())}
 	case *cephv1.CephFilesystem:
-		return Object{TypeFilesystem, r.Name}
+		return Object{"filesystem", r.Name}
 	case *cephv1.CephFilesystemSubVolumeGroup:
-		return Object{TypeSubvolumeGroup, r.Spec.FilesystemName + "/" + r.GroupName()}
+		return Object{"subvolume-group", r.Spec.FilesystemName + "/" + r.GroupName()}
 	case *cephv1.CephObjectStore:
-		return Object{TypeRealm, r.Name}
+		return Object{"realm", r.Name}
 	case *cephv1.CephNFS:
-		return Object{TypeNFSCluster, r.Name}
+		return Object{"nfs-cluster", r.Name}
 	case *cephv1.CephRBDMirror:
-		return Object{TypeMirrorDaemons, "rbd"}
+		return Object{"mirror-daemons", "rbd"}
 	case *cephv1.CephFilesystemMirror:
-		return Object{TypeMirrorDaemons, "cephfs"}
+		return Object{"mirror-daemons", "cephfs"}
 	case *cephv1.CephCluster:
-		return Object{TypeCSIUsers, "all"}
+		return Object{"csi-users", "all"}
 	default:
-		return Object{Type(strings.ToLower(kube.KindOf(r))), r.GetName()}
+		return Object{strings.ToLower(kube.KindOf(r)), r.GetName()}
 	}
 }
 

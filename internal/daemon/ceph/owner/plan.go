@@ -83,14 +83,14 @@ func inStatus(resource cephv1.Resource, o Object) bool {
 	case *cephv1.CephFilesystemSubVolumeGroup:
 		return len(r.Status.Info) > 0
 	case *cephv1.CephFilesystem:
-		if o.Type == TypePool {
+		if o.Type == typePool {
 			return r.Status.Pools[o.Name].PoolID != 0
 		}
-		if o.Type == TypeUser {
+		if o.Type == typeUser {
 			return len(r.Status.Info) > 0
 		}
 	case *cephv1.CephObjectStore:
-		if o.Type == TypePool {
+		if o.Type == typePool {
 			return r.Status.Pools[o.Name].PoolID != 0
 		}
 		return r.Status.Realm != "" || r.Status.FirstReady != nil

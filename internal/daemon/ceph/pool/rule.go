@@ -33,7 +33,7 @@ func (p *Pool) shortage(crush *ceph.CrushMap, s ceph.Spread) string {
 // placeable reports whether the placement in the spec could have active placement groups.
 func (p *Pool) placeable(crush *ceph.CrushMap, r *status.Report) bool {
 	s := p.spread()
-	if !slices.Contains(crush.Types, ceph.CrushType{Name: s.FailureDomain}) {
+	if !slices.Contains(crush.Types, ceph.Named{Name: s.FailureDomain}) {
 		r.Stall("UnknownFailureDomain", "spec.failureDomain is %q, which is not a CRUSH type; "+
 			"use a type such as osd, host, rack or zone", s.FailureDomain)
 		return false

@@ -135,7 +135,7 @@ func connect(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore)
 			if secure := len(store.Status.Certificates) > 0; secure == (port.Name == "https") {
 				admin = &rgwadmin.Client{
 					Address: netip.AddrPortFrom(ip, uint16(port.Port)), //nolint:gosec // the API server has checked the range
-					Keys:    keysIn(secret), Certificates: store.Status.Certificates, DryRun: audit.DryRun(ctx),
+					Keys:    keysIn(secret), Certificates: store.Status.Certificates,
 				}
 			}
 		}
@@ -201,7 +201,7 @@ func connectExternal(
 		admin = &rgwadmin.Client{
 			Address:      netip.AddrPortFrom(addresses[0].Unmap(), uint16(e.Port)), //nolint:gosec // validated
 			Keys:         rgwadmin.Keys{Access: string(secret.Data["accessKey"]), Secret: string(secret.Data["secretKey"])},
-			Certificates: store.Status.Certificates, DryRun: audit.DryRun(ctx),
+			Certificates: store.Status.Certificates,
 		}
 	}
 	return admin, nil
