@@ -3,13 +3,21 @@ package owner
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/api/common"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // Name identifies an owner.
@@ -140,4 +148,116 @@ func (r *Records) RemoveUser(ctx context.Context, user Object) error {
 // Union returns a new sorted list of all the names, without duplicates.
 func Union(names []string, more ...string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, more))))
+}
+
+const (
+	// No watch announces that an owner has released a name.
+	recheckConflict = 5 * time.Second
+	// wantedIndex is the cache's index of child resources by the objects that they want.
+	wantedIndex = "wanted"
+)
+
+// Registry keeps two reconciles from both taking an object that has no record yet. The zero value is ready for use.
+type Registry struct {
+	// Cache, if set, gets wantedIndex. Without the index, each search for rivals reads every child resource.
+	Cache client.FieldIndexer
+
+	addIndex sync.Once
+	indexed  bool
+	// reserved has the fsid and key of each object that a reconcile is taking.
+	reserved sync.Map
+}
+
+// Consumer is the value for Name.Consumer.
+func Consumer(ctx context.Context, k *kube.Client, cluster *cephv1.CephCluster) (string, error) {
+	if !cluster.Spec.External.Enable {
+		return "", nil
+	}
+	var system corev1.Namespace
+	if err := k.Live.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &system); err != nil {
+		return "", fmt.Errorf("read the namespace kube-system, whose UID identifies this Kubernetes cluster: %w", err)
+	}
+	return string(system.UID) + "/" + cluster.Namespace, nil
+}
+
+// Open finds the conflicts over the objects that a resource wants, and calls use. If it cannot, the report says why.
+func (g *Registry) Open(
+	ctx context.Context, k *kube.Client, fsid string, records *Records, r *status.Report, use func(),
+) {
+	conflictOver := func(o Object, read func(context.Context, Object) (Record, error)) (string, error) {
+		record, err := read(ctx, o)
+		if err != nil || record.Owner == records.self {
+			return "", err
+		}
+		rivals, err := g.rivals(ctx, k, records.resource.GetNamespace(), o, record.Owner)
+		return records.conflict(o, record.Owner, slices.DeleteFunc(rivals, records.self.names)), err
+	}
+	for _, o := range Wanted(records.resource) {
+		message, err := conflictOver(o, records.Read)
+		if r.Failed(err) {
+			return
+		}
+		if record, _ := records.Read(ctx, o); message == "" && record.Owner != records.self { // read just before
+			key := fsid + o.key()
+			if _, busy := g.reserved.LoadOrStore(key, true); busy {
+				r.Wait("Retrying", "another resource is taking the %s", o)
+				r.Poll()
+				return
+			}
+			defer g.reserved.Delete(key)
+			// The reconcile that had the reservation before may have written a record.
+			if message, err = conflictOver(o, records.load); r.Failed(err) {
+				return
+			}
+		}
+		if message != "" {
+			records.conflicts[o] = message
+		}
+	}
+	use()
+}
+
+// Free reports whether no wanted object has another owner. Otherwise the resource is Stalled, and must change nothing.
+func (r *Records) Free(report *status.Report) bool {
+	for _, message := range slices.Sorted(maps.Values(r.conflicts)) {
+		report.Stall("NameTaken", "%s", message)
+		report.After(recheckConflict)
+	}
+	return len(r.conflicts) == 0
+}
+
+// rivals lists at least the resources of a namespace that want an object, and the recorded owner if it exists.
+func (g *Registry) rivals(
+	ctx context.Context, k *kube.Client, namespace string, o Object, recorded Name,
+) (found []cephv1.Resource, err error) {
+	kinds := slices.DeleteFunc(cephv1.Kinds(), func(k common.KindInfo) bool { return k.Parent == "" || k.CrossNamespace })
+	// The index is added at first use, so that it starts no watch before the controllers do.
+	g.addIndex.Do(func() {
+		g.indexed = g.Cache != nil
+		for _, kind := range kinds {
+			g.indexed = g.indexed && g.Cache.IndexField(ctx, kind.Object, wantedIndex, wantedKeys) == nil
+		}
+	})
+	for _, kind := range kinds {
+		// Not waiting for the cache keeps a batch of new resources from queueing behind each other's writes.
+		options := []client.ListOption{
+			client.InNamespace(namespace), client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency,
+		}
+		// The recorded owner may no longer want the object, so all resources of its kind are listed.
+		if g.indexed && kind.Name() != recorded.Kind {
+			options = append(options, client.MatchingFields{wantedIndex: o.key()})
+		}
+		if err := k.List(ctx, kind.List, options...); err != nil {
+			return nil, err
+		}
+		found = append(found, kube.Items[cephv1.Resource](kind.List)...)
+	}
+	return found, nil
+}
+
+func wantedKeys(obj client.Object) (keys []string) {
+	for _, o := range Wanted(obj.(cephv1.Resource)) { //nolint:forcetypeassert // only resources are indexed
+		keys = append(keys, o.key())
+	}
+	return keys
 }
