@@ -49,7 +49,8 @@ func (u User) Contents(ctx context.Context) (string, error) {
 // revoke deletes the Secret and removes the keys of a user whose namespace is not allowed. The buckets stay.
 func (u User) revoke(ctx context.Context) error {
 	obj := u.Object
-	if err := u.Kube.RemoveOwn(ctx, obj, obj.KeySecretName(), &corev1.Secret{}); err != nil || u.Admin == nil {
+	err := u.Kube.RemoveOwn(ctx, obj, obj.KeySecretName(), &corev1.Secret{})
+	if err != nil || u.Admin == nil || obj.Status.FirstReady == nil {
 		return err
 	}
 	live, err := u.Admin.User(ctx, obj.Name)
