@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -162,8 +163,8 @@ type Registry struct {
 	// Cache, if set, gets wantedIndex. Without the index, each search for rivals reads every child resource.
 	Cache client.FieldIndexer
 
-	addIndex sync.Once
-	indexed  bool
+	first   sync.Once
+	indexed bool
 	// reserved has the fsid and key of each object that a reconcile is taking.
 	reserved sync.Map
 }
@@ -230,15 +231,9 @@ func (r *Records) Free(report *status.Report) bool {
 func (g *Registry) rivals(
 	ctx context.Context, k *kube.Client, namespace string, o Object, recorded Name,
 ) (found []cephv1.Resource, err error) {
-	kinds := slices.DeleteFunc(cephv1.Kinds(), func(k common.KindInfo) bool { return k.Parent == "" || k.CrossNamespace })
 	// The index is added at first use, so that it starts no watch before the controllers do.
-	g.addIndex.Do(func() {
-		g.indexed = g.Cache != nil
-		for _, kind := range kinds {
-			g.indexed = g.indexed && g.Cache.IndexField(ctx, kind.Object, wantedIndex, wantedKeys) == nil
-		}
-	})
-	for _, kind := range kinds {
+	g.first.Do(func() { g.indexed = g.Cache != nil && addIndex(ctx, g.Cache) })
+	for _, kind := range childKinds() {
 		// Not waiting for the cache keeps a batch of new resources from queueing behind each other's writes.
 		options := []client.ListOption{
 			client.InNamespace(namespace), client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency,
@@ -255,9 +250,22 @@ func (g *Registry) rivals(
 	return found, nil
 }
 
-func wantedKeys(obj client.Object) (keys []string) {
-	for _, o := range Wanted(obj.(cephv1.Resource)) { //nolint:forcetypeassert // only resources are indexed
-		keys = append(keys, o.key())
+func childKinds() []common.KindInfo {
+	return slices.DeleteFunc(cephv1.Kinds(), func(k common.KindInfo) bool { return k.Parent == "" || k.CrossNamespace })
+}
+
+func addIndex(ctx context.Context, cache client.FieldIndexer) bool {
+	wantedKeys := func(obj client.Object) (keys []string) {
+		for _, o := range Wanted(obj.(cephv1.Resource)) { //nolint:forcetypeassert // only resources are indexed
+			keys = append(keys, o.key())
+		}
+		return keys
 	}
-	return keys
+	for _, kind := range childKinds() {
+		if err := cache.IndexField(ctx, kind.Object, wantedIndex, wantedKeys); err != nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "cannot index the cache; new resources are reconciled more slowly")
+			return false
+		}
+	}
+	return true
 }
