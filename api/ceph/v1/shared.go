@@ -9,6 +9,8 @@ import (
 
 // Aliases of the types that all API groups share. See package [common].
 // +kubebuilder:object:generate=false
+//
+//nolint:revive // package common documents each type
 type (
 	Phase              = common.Phase
 	CommonStatus       = common.Status
