@@ -28,6 +28,8 @@ func (w Write) asAction(defaultCause string) Action {
 	effect := Changes
 	if w.MovesData {
 		effect = Moves
+	} else if w.Verb == "delete" {
+		effect = Deletes
 	}
 	return New(effect, cmp.Or(w.Reason, "CephChanged"), w.Subject, "%s, %s", w.Description, cmp.Or(w.Cause, defaultCause))
 }
