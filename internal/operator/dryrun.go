@@ -1,7 +1,6 @@
 package operator
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -18,14 +17,10 @@ import (
 	"github.com/rookery-io/rookery/controllers/edgefs"
 	"github.com/rookery-io/rookery/controllers/objectbucket"
 	"github.com/rookery-io/rookery/internal/ceph"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/disks"
-	"github.com/rookery-io/rookery/internal/kube/pass"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -43,30 +38,19 @@ func DryRun(
 		own = &operators.Items[0]
 	}
 	_, err := k.Find(ctx, own.Namespace, SettingsConfigMap, configMap)
-	settings := SettingsOf(configMap.Data, func(name string) string { return workload.EnvOf(own, name) })
+	settings, _ := resolveSettings(nil, configMap.Data, func(name string) string { return workload.EnvOf(own, name) })
 	serves := func(version schema.GroupVersion, kind string) bool {
 		_, err := mapper.RESTMapping(version.WithKind(kind).GroupKind(), version.Version)
 		return err == nil
 	}
-	env := &controllers.Env{
-		Kube: k, Ceph: connections, OperatorNamespace: own.Namespace, Watches: func(string) bool { return true },
-		AllowLoopDevices:       func() bool { return settings.AllowLoopDevices },
-		HostPathsNeedPrivilege: func() bool { return settings.HostPathsNeedPrivilege },
-		Buckets:                serves(bucketv1.GroupVersion, "ObjectBucketClaim"),
-		ServiceMonitors:        serves(monitoringv1.GroupVersion, "ServiceMonitor"),
-		Claims:                 &disks.Registry{Kube: k, Namespace: own.Namespace},
-		CSI: csi.Drivers{
-			Kube: k, Namespace: cmp.Or(settings.CSINamespace, own.Namespace),
-			Installed: serves(csiv1.GroupVersion, "ClientProfile"), DriversServed: serves(csiv1.GroupVersion, "Driver"),
-		},
-	}
-	provisioner := bucket.Provisioner{Prefix: settings.BucketPrefix, Watches: env.Watches}
-	buckets := &objectbucket.Env{Env: env, Provisioner: provisioner}
-	edge := &edgefs.Env{
-		Frame: pass.Frame{Kube: k}, Claims: env.Claims,
-		AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: env.HostPathsNeedPrivilege,
-		ScanImage: func(context.Context) (string, error) { return cmp.Or(settings.DiscoveryImage, "rookery"), nil },
-	}
+	// A plan also covers namespaces that the operator does not watch yet, and its Jobs need no real image.
+	settings.CurrentNamespaceOnly, settings.Namespaces, settings.NodeImage = false, "", "rookery"
+	o := &operator{Options: Options{Namespace: own.Namespace}}
+	o.settings.Store(&settings)
+	env, buckets, edge := o.newEnvs(k, connections, settings, apis{
+		Buckets: serves(bucketv1.GroupVersion, "ObjectBucketClaim"), CSI: serves(csiv1.GroupVersion, "ClientProfile"),
+		ServiceMonitors: serves(monitoringv1.GroupVersion, "ServiceMonitor"), Drivers: serves(csiv1.GroupVersion, "Driver"),
+	})
 	return func(ctx context.Context, obj common.Resource, r *status.Report) {
 		if !controllers.DryRun(ctx, env, obj, r) && !objectbucket.DryRun(ctx, buckets, obj, r) {
 			edgefs.Converge(ctx, edge, obj, r)

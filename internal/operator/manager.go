@@ -93,33 +93,13 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 
 	measures.Reader, measures.Elected, measures.Kinds = mgr.GetCache(), mgr.Elected(), served.kinds(scheme)
 
-	reachability, watched := &kube.Signal{}, settings.watched(o.Namespace)
-	env := &controllers.Env{
-		Kube: &kube.Client{
-			Client: mgr.GetClient(), Live: live, Recorder: o.recorder, Logs: o.podLogs(),
-			Named: kube.NewNamedObjects(o.clientset.CoreV1().RESTClient()),
-		},
-		Ceph:         ceph.NewConnections(o.Dial, reachability.Send),
-		Reachability: reachability, SettingsChanged: settingsChanged,
-		OperatorNamespace: o.Namespace, PassTimeout: o.PassTimeout,
-		AllowLoopDevices:       func() bool { return o.settings.Load().AllowLoopDevices },
-		HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
-		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
-		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
+	reachability := &kube.Signal{}
+	k := &kube.Client{
+		Client: mgr.GetClient(), Live: live, Recorder: o.recorder, Logs: o.podLogs(),
+		Named: kube.NewNamedObjects(o.clientset.CoreV1().RESTClient()),
 	}
-	env.CSI = csi.Drivers{
-		Kube: env.Kube, Namespace: cmp.Or(settings.CSINamespace, o.Namespace),
-		Installed: served.CSI, DriversServed: served.Drivers,
-	}
-	env.Claims = &disks.Registry{Kube: env.Kube, Namespace: o.Namespace}
-	env.NodeImage = o.nodeImage
-	env.ForManager()
-	anywhere := *env
-	anywhere.Watches = func(string) bool { return true }
-	buckets := &objectbucket.Env{
-		Env: &anywhere, Provisioner: bucket.Provisioner{Prefix: settings.BucketPrefix, Watches: env.Watches},
-		Uninstalling: func(ctx context.Context) (bool, error) { return uninstalling(ctx, live) },
-	}
+	env, buckets, edge := o.newEnvs(k, ceph.NewConnections(o.Dial, reachability.Send), settings, served)
+	env.Reachability, env.SettingsChanged, edge.SettingsChanged = reachability, settingsChanged, settingsChanged
 	env.Ceph.Timed = measures.Time
 	defer env.Ceph.Close()
 	err = mgr.Add(env.Kube.Named)
@@ -130,11 +110,7 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 		err = errors.Join(err, objectbucket.Setup(mgr, buckets))
 	}
 	if served.EdgeFS {
-		err = errors.Join(err, edgefs.Setup(mgr, &edgefs.Env{
-			Frame: pass.Frame{Kube: env.Kube, Timeout: o.PassTimeout}, Claims: env.Claims, SettingsChanged: settingsChanged,
-			AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: env.HostPathsNeedPrivilege,
-			ScanImage: o.scanImage, NodeImage: o.nodeImage, Watches: env.Watches,
-		}))
+		err = errors.Join(err, edgefs.Setup(mgr, edge))
 	}
 	if err != nil {
 		return err
@@ -156,6 +132,37 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	o.ready.Store(&ready)
 	defer o.ready.Store(nil)
 	return mgr.Start(ctx)
+}
+
+// newEnvs builds what the reconcilers of each API group share.
+func (o *operator) newEnvs(
+	k *kube.Client, connections *ceph.Connections, settings Settings, served apis,
+) (*controllers.Env, *objectbucket.Env, *edgefs.Env) {
+	watched := settings.watched(o.Namespace)
+	env := &controllers.Env{
+		Kube: k, Ceph: connections, OperatorNamespace: o.Namespace, PassTimeout: o.PassTimeout, NodeImage: o.nodeImage,
+		AllowLoopDevices:       func() bool { return o.settings.Load().AllowLoopDevices },
+		HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
+		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
+		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
+		Claims: &disks.Registry{Kube: k, Namespace: o.Namespace},
+		CSI: csi.Drivers{
+			Kube: k, Namespace: cmp.Or(settings.CSINamespace, o.Namespace),
+			Installed: served.CSI, DriversServed: served.Drivers,
+		},
+	}
+	env.ForManager()
+	anywhere := *env
+	anywhere.Watches = func(string) bool { return true }
+	buckets := &objectbucket.Env{
+		Env: &anywhere, Provisioner: bucket.Provisioner{Prefix: settings.BucketPrefix, Watches: env.Watches},
+		Uninstalling: func(ctx context.Context) (bool, error) { return uninstalling(ctx, k.Live) },
+	}
+	return env, buckets, &edgefs.Env{
+		Frame: pass.Frame{Kube: k, Timeout: o.PassTimeout}, Claims: env.Claims, Watches: env.Watches,
+		AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: env.HostPathsNeedPrivilege,
+		ScanImage: o.scanImage, NodeImage: o.nodeImage,
+	}
 }
 
 func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, served apis) ctrl.Options {

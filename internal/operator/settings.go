@@ -47,12 +47,6 @@ func (s Settings) watched(own string) []string {
 	}
 }
 
-// SettingsOf returns the settings of an operator that has just started.
-func SettingsOf(configMap map[string]string, getenv func(string) string) Settings {
-	s, _ := resolveSettings(nil, configMap, getenv)
-	return s
-}
-
 // fixed keeps only the settings whose change needs a new manager.
 func (s Settings) fixed() Settings {
 	s.LogLevel, s.AllowLoopDevices, s.HostPathsNeedPrivilege, s.DiscoveryImage = 0, false, false, ""
