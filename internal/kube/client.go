@@ -37,8 +37,6 @@ type Client struct {
 	Logs     LogReader
 	// Named reads users' own objects, which are not in the cache.
 	Named *NamedObjects
-	// Preview is nil but for a client whose writes go nowhere.
-	Preview *Preview
 
 	// mutated maps the UID of an object that an admission webhook changed to the revision that resulted, so that the
 	// difference is not mistaken for drift in every reconcile.
