@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -29,7 +30,8 @@ func (b *blockPoolReconciler) Converge(ctx context.Context, obj *cephv1.CephBloc
 		return
 	}
 	b.withCeph(ctx, obj, r, func(s session) {
-		if s.blockPool(obj).Ensure(ctx, r) {
+		// A dry run does not wait for a new pool to become active.
+		if s.blockPool(obj).Ensure(ctx, r) || (audit.DryRun(ctx) && obj.Status.PoolID == 0) {
 			(&mirror.Site{Kube: b.Kube, Client: s.client, Cluster: s.cluster, Owner: obj}).EnsurePool(ctx, obj, r)
 		}
 	})

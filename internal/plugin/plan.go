@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,26 +34,22 @@ func (p plan) write(w *strings.Builder) {
 	count := map[audit.Effect]int{}
 	for _, outcome := range p.Resources {
 		fmt.Fprintf(w, "%s %s/%s\n", outcome.Kind, outcome.Namespace, outcome.Name)
-		step, records := 0, []string{}
+		step := 0
 		for _, c := range outcome.Consequences {
-			effect := string(c.Effect)
+			effect, subjects := string(c.Effect), strings.Join(c.Subjects, ", ")
 			switch count[c.Effect] += max(1, len(c.Subjects)); c.Effect {
 			case preview.Records:
-				records = append(records, c.Subjects...)
-				continue
+				c.Detail, subjects, c.Writes = cmp.Or(c.Detail, subjects), "", nil
 			case audit.Restarts:
 				step++
 				effect = fmt.Sprint(effect, " ", step)
 			}
-			fmt.Fprintf(w, "  %s\t%s\t%s\n", effect, strings.Join(c.Subjects, ", "), c.Detail)
+			fmt.Fprintf(w, "  %s\t%s\t%s\n", effect, subjects, c.Detail)
 			for _, write := range c.Writes {
 				if !strings.HasPrefix(c.Detail, write) {
 					fmt.Fprintf(w, "\t\t- %s\n", write)
 				}
 			}
-		}
-		if slices.Sort(records); len(records) > 0 {
-			fmt.Fprintf(w, "  %s\t\t%s\n", preview.Records, strings.Join(records, ", "))
 		}
 	}
 	fmt.Fprintf(w, "%s formatted, %s restarted, %d deleted, %s that move data, %d refused, %d unknown.\n",

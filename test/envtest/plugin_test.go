@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -45,12 +46,16 @@ func (s site) kubectl(stdin string, args ...string) (string, error) {
 	return out.String(), nil
 }
 
+func (site) file(manifest string) string {
+	file := filepath.Join(GinkgoT().TempDir(), "manifest.yaml")
+	Expect(os.WriteFile(file, []byte(manifest), 0o600)).To(Succeed())
+	return file
+}
+
 // outcomes plans a manifest.
 func (s site) outcomes(manifest string) []preview.Outcome {
 	GinkgoHelper()
-	file := filepath.Join(GinkgoT().TempDir(), "manifest.yaml")
-	Expect(os.WriteFile(file, []byte(manifest), 0o600)).To(Succeed())
-	out, err := s.kubectl("", "plan", "-f", file, "-o", "json")
+	out, err := s.kubectl("", "plan", "-f", s.file(manifest), "-o", "json")
 	Expect(err).NotTo(HaveOccurred())
 	var plan struct{ Resources []preview.Outcome }
 	Expect(json.Unmarshal([]byte(out[strings.Index(out, "{\n"):]), &plan)).To(Succeed(), out)
@@ -115,7 +120,8 @@ var _ = Describe("kubectl rookery", func() {
 		const disksSpec, poolSpec = `{"storage":{"deviceFilter":"sd[bc]"}}`, `{"replicated":{"size":2}}`
 		versions := []string{Read(cluster).ResourceVersion, Read(pool).ResourceVersion}
 		plan := s.planned(manifest("CephCluster", "ceph", disksSpec) + manifest("CephBlockPool", "pool", poolSpec))
-		Expect(plan).To(And(HaveKeyWithValue(audit.Moves, []string{"pool pool"}), HaveKeyWithValue(audit.Refuses, []string{"n3 /dev/sdc"}), Not(HaveKey(audit.Restarts))))
+		Expect(plan).To(And(HaveKeyWithValue(audit.Moves, []string{"pool pool"}),
+			HaveKeyWithValue(audit.Refuses, []string{"n3 /dev/sdc"}), Not(HaveKey(audit.Restarts))))
 		Expect([]string{Read(cluster).ResourceVersion, Read(pool).ResourceVersion}).To(Equal(versions))
 		before := len(s.formatted())
 		Patch(cluster, `{"spec":%s}`, disksSpec)
@@ -136,14 +142,39 @@ var _ = Describe("kubectl rookery", func() {
 		}
 	})
 
+	It("plans without showing a secret value, and says so if it cannot reach a gateway", func() {
+		s, _ := readySite()
+		AwaitReady(s.store("allowUsersInNamespaces: ['*']"))
+		Create(&corev1.Secret{ObjectMeta: s.meta("options"), StringData: map[string]string{"value": "hunter2"}})
+		const options = `{cephConfigFromSecret: {global: {osd_max_scrubs: {name: options, key: value}}}}`
+		file := s.file(manifest("CephCluster", "ceph", options) + manifest("CephObjectStoreUser", "alice", "{store: s3}"))
+		text, err := s.kubectl("", "plan", "-f", file)
+		GinkgoWriter.Println(text)
+		Expect(text, err).To(And(Not(Saying("hunter2")), Saying(
+			"CephCluster "+s.name+"/ceph\n  change ", "- ceph config set who=global name=osd_max_scrubs\n",
+			"config-key rookery/applied-config", "user alice", "0 refused, 0 unknown.")))
+		Expect(s.state().Gateways["s3"].Writes()).To(BeZero())
+
+		By("moving the store's Service to a port that nothing listens on")
+		Expect(op.Stop()).To(Succeed())
+		DeferCleanup(func() { restartOperator(nil) })
+		Patch(&corev1.Service{ObjectMeta: s.meta("rook-ceph-rgw-s3")}, `{"spec":{"ports":[{"name":"http","port":8081}]}}`)
+		// The user is in another namespace, so that the plan does not correct the Service first.
+		user := manifest("CephObjectStoreUser", "alice", "{store: s3, clusterNamespace: "+s.name+"}")
+		Expect(newSite().planned(user)).To(HaveKeyWithValue(audit.Unknown, ConsistOf(Saying("gateway at", "not answer"))))
+	})
+
 	It("plans a new cluster, and passes a refusal on", func() {
 		s := newSite()
-		spec := `{cephVersion: {image: "ceph:20.2.4"}, dataDirHostPath: /var/lib/rook, storage: {nodes: [{name: n1, deviceFilter: "%s"}]}}`
+		spec := `{cephVersion: {image: "ceph:20.2.4"}, dataDirHostPath: /var/lib/rook, ` +
+			`storage: {nodes: [{name: n1, deviceFilter: "%s"}]}}`
 		Expect(s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "sdb")))).
-			To(Equal(map[audit.Effect][]string{audit.Starts: {"3 mons", "1 mgr"}, audit.Unknown: {"node n1"}}))
+			To(And(HaveKeyWithValue(audit.Starts, []string{"3 mons", "1 mgr"}),
+				HaveKeyWithValue(audit.Unknown, []string{"the cluster", "node n1"})))
 		Expect(s.deployments()).To(BeEmpty())
 		awaitWebhooks()
-		Expect(InterceptGomegaFailure(func() { s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "("))) })).To(MatchError(Saying("would be refused", "deviceFilter")))
+		Expect(InterceptGomegaFailure(func() { s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "("))) })).
+			To(MatchError(Saying("would be refused", "deviceFilter")))
 	})
 
 	It("shows what is blocked, and asks before it removes an OSD or restores a quorum", func() {
@@ -153,7 +184,8 @@ var _ = Describe("kubectl rookery", func() {
 		AwaitReady(cluster)
 		wide := s.pool("wide", cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 8}})
 		Eventually(Condition(wide, "Ready")).Should(Saying("NotEnoughFailureDomains"))
-		Expect(s.kubectl("", "status")).To(Saying("is Ready", "3 of 3 mons in quorum", "osd 4/4", "CephBlockPool/wide", "8 hosts needed, 3 found", "add OSDs"))
+		Expect(s.kubectl("", "status")).To(Saying("is Ready", "3 of 3 mons in quorum", "osd 4/4",
+			"CephBlockPool/wide", "8 hosts needed, 3 found", "add OSDs"))
 
 		leaver := fmt.Sprint(*osdsOn(cluster, "n1")[0].OSD)
 		Expect(s.kubectl("", "__complete", "osd", "remove", "")).To(Saying("0\n1\n2\n3\n"))

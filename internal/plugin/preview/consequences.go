@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -41,34 +42,37 @@ type collector struct {
 
 // listen returns a context whose writes and actions go to the collector.
 func (c *collector) listen(ctx context.Context) context.Context {
-	action := func(a audit.Action) { c.add(a) }
-	return audit.WithLog(ctx, audit.Log{Action: action, Expected: action, Write: func(w audit.Write, a audit.Action) {
-		if a.Reason == "" {
-			a = audit.Action{Effect: Records, Subject: w.Subject}
-		}
-		c.add(a, w.Description)
-	}}, "to match the spec")
+	return audit.WithLog(ctx, audit.Log{
+		Action:   func(a audit.Action) { c.add(a) },
+		Expected: func(a audit.Action) { c.add(a); c.add(tracking) },
+		Write: func(w audit.Write, a audit.Action) {
+			if a.Reason == "" {
+				a = audit.Action{Effect: Records, Subject: w.Subject}
+			}
+			c.add(a, w.Description)
+		},
+	}, "to match the spec")
 }
 
-// add adds an action, or only its writes if the action is already listed.
+// add adds an action and its writes. Actions with the same reason and message share a Consequence.
 func (c *collector) add(a audit.Action, writes ...string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	next := Consequence{Effect: a.Effect, Reason: a.Reason, Detail: redact.Keys(a.Message)}
-	if a.Effect == "" {
-		next.Effect = audit.Changes
-	}
-	if a.Subject != "" {
-		next.Subjects = []string{a.Subject}
-	}
-	i := slices.IndexFunc(c.found, func(old Consequence) bool {
-		return old.Reason == next.Reason && old.Detail == next.Detail && slices.Equal(old.Subjects, next.Subjects)
-	})
+	detail := redact.Keys(a.Message)
+	i := slices.IndexFunc(c.found, func(old Consequence) bool { return old.Reason == a.Reason && old.Detail == detail })
 	if i < 0 {
-		i, c.found = len(c.found), append(c.found, next)
+		i = len(c.found)
+		c.found = append(c.found, Consequence{Effect: cmp.Or(a.Effect, audit.Changes), Reason: a.Reason, Detail: detail})
 	}
-	c.found[i].Writes = append(c.found[i].Writes, writes...)
+	found := &c.found[i]
+	if a.Subject != "" && !slices.Contains(found.Subjects, a.Subject) {
+		found.Subjects = append(found.Subjects, a.Subject)
+	}
+	found.Writes = append(found.Writes, writes...)
 }
+
+// tracking stands for the writes with which later reconciles track the announced actions.
+var tracking = audit.Action{Effect: Records, Reason: "Tracking", Message: "the progress of the actions above"}
 
 // Most findings below the level Failed only describe progress. These say more.
 var (
@@ -87,6 +91,8 @@ func (c *collector) conclude(obj common.Resource, r *status.Report, inFiles bool
 			c.add(audit.Action{Effect: audit.Refuses, Reason: f.Reason, Message: f.Message})
 		case f.Level == status.Failed, slices.Contains(obstacles, f.Reason), f.Level == status.Waiting && idle:
 			c.add(audit.Action{Effect: audit.Unknown, Reason: f.Reason, Message: f.Message})
+		case f.Level == status.Waiting:
+			c.add(tracking)
 		}
 	}
 	slices.SortStableFunc(c.found, func(a, b Consequence) int {

@@ -46,7 +46,7 @@ func (k *Key) Ensure(ctx context.Context, api *kube.Client, client *ceph.Client,
 
 // Rotation describes the action of Rotate.
 func (k *Key) Rotation() audit.Action {
-	return audit.New(audit.Restarts, "KeysRotated", k.Entity,
+	return audit.New(audit.Changes, "KeysRotated", k.Entity,
 		"replaced the key of %s, because the keys of the CephCluster's daemons were rotated", k.Entity)
 }
 

@@ -153,6 +153,8 @@ func (s *steps) previewNewCluster(ctx context.Context) {
 	for _, daemons := range []string{status.Count(s.c.Spec.MonCount(), "mon"), status.Count(s.c.Spec.MgrCount(), "mgr")} {
 		audit.Expect(ctx, audit.New(audit.Starts, "DaemonCreated", daemons, "starting %s for a new cluster", daemons))
 	}
+	audit.Expect(ctx, audit.New(audit.Unknown, "NewCluster", "the cluster",
+		"the plan does not list the other objects and the Ceph settings of a new cluster"))
 	osd.Ensure(ctx, s.Kube, s.c, s.snap, s.Reservations, nil, &cephv1.StorageStatus{}, s.r)
 }
 

@@ -73,7 +73,9 @@ func (g *goal) apply(ctx context.Context, client *ceph.Client, key string, r *st
 			keepEntry(ch.option)
 		}
 	}
-	saved := maps.Equal(next, applied) || !r.Failed(ceph.SaveRecord(audit.Record(ctx), client, key, next))
+	// A dry run cannot read its changes back, so next does not show them.
+	unchanged := maps.Equal(next, applied) && (len(changes) == 0 || !audit.DryRun(ctx))
+	saved := unchanged || !r.Failed(ceph.SaveRecord(audit.Record(ctx), client, key, next))
 	return saved && cmp.Or(errs...) == nil
 }
 

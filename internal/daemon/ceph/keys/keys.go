@@ -66,6 +66,10 @@ func Ensure(
 	keys := cephv1.CephxKeyStatus{
 		KeyGeneration: rec.record.Generation, KeyCephVersion: rec.record.Version, KeyType: rec.record.Type,
 	}
+	if next := rec.record.Rotation; next != nil && audit.DryRun(ctx) {
+		// Child resources rotate their keys once the status shows that this rotation has finished.
+		keys.KeyGeneration, keys.KeyType = next.Generation, next.Type
+	}
 	st.Cephx = cmp.Or(st.Cephx, &cephv1.ClusterCephxStatus{})
 	st.Cephx.Admin, st.Cephx.Mon, st.Cephx.Mgr, st.Cephx.OSD = keys, keys, keys, keys
 	st.Cephx.Admin.KeyType = ceph.KeyTypeOf(id.AdminKey)

@@ -90,7 +90,6 @@ func Ensure(
 		// A failover is in progress, and no Kubernetes watch reports its end.
 		r.After(2 * time.Second)
 	}
-	expectRoleChanges(ctx, snap, tier.Daemons)
 	return tier
 }
 
@@ -143,21 +142,6 @@ func labelRoles(ctx context.Context, k *kube.Client, snap *scope.Snapshot, m *ce
 		err = errors.Join(err, client.IgnoreNotFound(errPatch))
 	}
 	return err
-}
-
-// expectRoleChanges tells a dry run that any mgr's role may change when a mgr is added, restarted or removed.
-func expectRoleChanges(ctx context.Context, snap *scope.Snapshot, daemons []workload.Daemon) {
-	const key = workload.AnnotationTemplate
-	getsNewPod := func(d workload.Daemon) bool {
-		live := snap.DeploymentOf(d.Name)
-		return live == nil || live.Annotations[key] != d.Desired.Annotations[key]
-	}
-	if !slices.ContainsFunc(daemons, getsNewPod) && len(snap.DeploymentsOf(cephv1.ComponentMgr)) == len(daemons) {
-		return
-	}
-	for _, d := range daemons {
-		audit.Expect(ctx, audit.New(audit.Changes, "MgrRoleChanged", d.String(), "labelled the pod of %s with its role", d))
-	}
 }
 
 // remove removes a mgr. Its Deployment is deleted after its key, because the Deployment shows that work is left.

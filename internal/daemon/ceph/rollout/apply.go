@@ -17,7 +17,6 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/plan"
 )
 
@@ -179,9 +178,6 @@ func (ro *rollout) preview(ctx context.Context, parallelOSDs int) {
 		case !m.outdated && !m.untouchable():
 			ro.apply(ctx, m, m.restarting && !m.up)
 		}
-		if m.restarting && !m.up {
-			audit.Expect(ctx, m.upAction())
-		}
 	}
 	for _, batch := range remainingBatches(ro.members, parallelOSDs) {
 		if ro.gate != nil {
@@ -191,13 +187,10 @@ func (ro *rollout) preview(ctx context.Context, parallelOSDs int) {
 			if m.diskKeyMayBeStale() {
 				audit.Expect(ctx, m.storeKeyAction())
 			}
-			action := m.restartAction()
-			if len(batch) > 1 {
-				action.Message += "; these daemons restart together: " + status.List(names(batch))
-			}
-			if audit.Expect(ctx, action); m.up {
-				audit.Expect(ctx, m.upAction())
-			}
+			// A plan shows actions with the same message on one line.
+			action := batch[0].restartAction()
+			action.Subject = m.String()
+			audit.Expect(ctx, action)
 		}
 	}
 }

@@ -34,6 +34,12 @@ func Observe(
 ) (scope.Images, error) {
 	images := c.Images
 	images.ByType = imagesByType(st, snap, id.New)
+	if audit.DryRun(ctx) {
+		// A plan shows the whole upgrade at once.
+		for daemonType := range images.ByType {
+			images.ByType[daemonType] = *st.Version
+		}
+	}
 	st.Images = maps.Clone(images.ByType)
 	return images, id.Raise(audit.Record(ctx), k, identity.Versions{Newest: versionOf(st.Images[cephv1.ComponentMon])})
 }

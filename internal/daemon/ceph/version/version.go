@@ -77,6 +77,10 @@ func detect(ctx context.Context, jobs job.Runner, c scope.Cluster, st *cephv1.Cl
 		st.Tools = cephv1.ImageTools{Image: image, Exporter: strings.Contains(output, "/ceph-exporter\n")}
 		audit.Note(ctx, "VersionDetected", "image "+image, "the image %s contains Ceph %s", image, version)
 		r.Poll()
+	case !step.Failing() && audit.DryRun(ctx) && st.Version != nil:
+		audit.Expect(ctx, audit.New(audit.Unknown, "DetectingVersion", "image "+image, "the plan assumes that the image "+
+			"contains Ceph %s; another version may be refused, or need more steps", st.Version.Version))
+		st.DetectedVersion, st.Tools.Image = &cephv1.ImageVersion{Image: image, Version: st.Version.Version}, image
 	case !step.Failing():
 		r.Wait("DetectingVersion", "detecting the Ceph version of the image %s", image)
 	case state.Phase == job.Failed:
