@@ -12,10 +12,9 @@ import (
 	"syscall"
 	"time"
 
-	uberzap "go.uber.org/zap"
+	"go.uber.org/zap"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
 	"github.com/rookery-io/rookery/internal/ceph/librados"
 	"github.com/rookery-io/rookery/internal/operator"
@@ -31,7 +30,7 @@ func main() {
 
 func run() (err error) {
 	o := operator.Options{
-		LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, Dial: librados.Dial,
+		LogLevel: zap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, Dial: librados.Dial,
 	}
 	inPod, _ := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 	namespace := cmp.Or(os.Getenv("POD_NAMESPACE"), strings.TrimSpace(string(inPod)), "rookery-system")
@@ -59,7 +58,7 @@ func run() (err error) {
 	context.AfterFunc(ctx, stop)
 
 	o.Reload = reload
-	o.Log = zap.New(zap.Level(o.LogLevel), zap.StacktraceLevel(uberzap.DPanicLevel))
+	o.Log = operator.NewLogger(os.Stderr, o.LogLevel)
 	ctrl.SetLogger(o.Log)
 	klog.SetLogger(o.Log)
 	if o.Config, err = ctrl.GetConfig(); err != nil {

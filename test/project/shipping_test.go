@@ -65,7 +65,7 @@ func TestTroubleshootingHasEveryAlertAndReason(t *testing.T) {
 		})).To(Succeed())
 	}
 	var missing []string
-	found := regexp.MustCompile(`(?:alert: |\.(?:Stall|Degrade|HoldsData)\(")(\w+)`).FindAllStringSubmatch(source, -1)
+	found := regexp.MustCompile(`(?:alert: |\.(?:Stall|Degrade|Wait|HoldsData)\(")(\w+)`).FindAllStringSubmatch(source, -1)
 	for _, match := range found {
 		if !strings.Contains(page, "`"+match[1]+"`") {
 			missing = append(missing, match[1])
