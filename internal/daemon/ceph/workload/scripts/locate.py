@@ -7,6 +7,7 @@ locate.py grown       succeeds if one of the pod's PVCs is larger than its label
 from __future__ import annotations
 
 import glob
+import io
 import os
 import re
 import stat
@@ -17,6 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 MAGIC = b"bluestore block device\n"
+# The skipped bytes are the UUID as a line of text, the encoding's header, and the creation time.
+HEADER = struct.Struct(f"<{len(MAGIC)}s37x6x16sQ8x")
 PVC_PREFIX = "/dev/rookery-"
 # Reading these devices can hang, for example on the very cluster that is starting.
 NEVER_READ = re.compile(r"(rbd|nbd|zram|ram|drbd|sr)\d")
@@ -30,35 +33,27 @@ class Label(NamedTuple):
 
 def read_label(path: str) -> Label | None:
     """Returns None if the device cannot be read or has no intact label."""
+
+    def number() -> int:
+        return int(struct.unpack("<I", block.read(4))[0])
+
+    def text() -> bytes:
+        length = number()
+        return bytes(struct.unpack(f"{length}s", block.read(length))[0]).strip()
+
     try:
         with open(path, "rb", buffering=0) as device:
             # OSDs bypass the page cache, so the cache may be out of date.
             os.posix_fadvise(device.fileno(), 0, 1 << 21, os.POSIX_FADV_DONTNEED)
-            block = device.read(4096)
-        if not block.startswith(MAGIC):
+            block = io.BytesIO(device.read(4096))
+        magic, osd, size = HEADER.unpack(block.read(HEADER.size))
+        if magic != MAGIC:
             return None
-        # The magic is followed by the UUID as a line of text, and the encoding's header.
-        at = len(MAGIC) + 37 + 6
-
-        def take(layout: str) -> tuple[bytes, ...]:
-            nonlocal at
-            fields = struct.unpack_from(layout, block, at)
-            at += struct.calcsize(layout)
-            return fields
-
-        def number() -> int:
-            return int.from_bytes(take("4s")[0], "little")
-
-        def text() -> bytes:
-            return take(f"{number()}s")[0].strip()
-
-        osd, size, _created = take("16s8s8s")
         role = text()
         meta = dict((text(), text()) for _ in range(number()))
     except (OSError, struct.error):
         return None
-    complete = role == b"main" and meta.get(b"ready") == b"ready"
-    return Label(str(uuid.UUID(bytes=osd)), int.from_bytes(size, "little"), complete)
+    return Label(str(uuid.UUID(bytes=osd)), size, role == b"main" and meta.get(b"ready") == b"ready")
 
 
 def device_number(path: str) -> int:
