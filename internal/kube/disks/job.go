@@ -26,13 +26,8 @@ const (
 	logTimeout = 10 * time.Second
 )
 
-// Request is the input of one of rookery-node's commands.
-type Request interface {
-	device.ScanRequest | device.FormatRequest | device.WipeRequest
-}
-
 // Run makes a pod's main container run a command of rookery-node, as root. The pod also needs Install.
-func Run[R Request](pod *corev1.PodSpec, command string, request R) {
+func Run[R device.ScanRequest | device.FormatRequest | device.WipeRequest](pod *corev1.PodSpec, command string, request R) {
 	input, _ := json.Marshal(request) //nolint:errchkjson // plain structs
 	main := &pod.Containers[0]
 	main.Command = []string{programDir + "/rookery-node", command}

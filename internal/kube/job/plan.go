@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
@@ -100,6 +101,20 @@ const (
 
 // Failing reports whether the caller should put State.Problem into the status.
 func (s Step) Failing() bool { return s == ReportProblem || s == Retry }
+
+// Action describes the steps that write: Create, Replace and Retry.
+func (s Step) Action(want Spec, have State) audit.Action {
+	name := "Job " + want.Meta.Name
+	switch s {
+	case Create:
+		return audit.New(audit.Changes, "JobStarted", name, "started %s to %s", name, want.Purpose)
+	case Retry:
+		return audit.New(audit.Changes, "JobRetried", name,
+			"deleted %s to run it again, because it failed: %s", name, have.Problem.Text)
+	default:
+		return audit.New(audit.Changes, "JobReplaced", name, "deleted %s to run it again, because it is out of date", name)
+	}
+}
 
 // Next decides the next step for a Job.
 func Next(want Spec, have State, now time.Time) Step {

@@ -35,21 +35,15 @@ func (r Runner) Run(ctx context.Context, want Spec) (Step, State, error) {
 
 // Take performs a step that Next has returned. Its writes are logged as the context's action, if there is one.
 func (r Runner) Take(ctx context.Context, step Step, want Spec, have State) error {
-	name := "Job " + want.Meta.Name
-	as := func(reason, format string, args ...any) context.Context {
-		return audit.Default(ctx, audit.New(audit.Changes, reason, name, format, args...))
-	}
 	switch step {
 	case Create:
 		if install := want.install(); install != nil && install.Image == "" && !audit.DryRun(ctx) {
-			return fmt.Errorf("%s cannot start, because the operator's image is not known; set ROOKERY_NODE_IMAGE", name)
+			return fmt.Errorf("the Job %s cannot start, because the operator's image is not known; set ROOKERY_NODE_IMAGE",
+				want.Meta.Name)
 		}
-		return client.IgnoreAlreadyExists(r.Kube.Add(as("JobStarted", "started %s to %s", name, want.Purpose), want.build()))
-	case Replace:
-		return r.Kube.Remove(as("JobReplaced", "deleted %s to run it again, because it is out of date", name), have.Object)
-	case Retry:
-		why := have.Problem.Text
-		return r.Kube.Remove(as("JobRetried", "deleted %s to run it again, because it failed: %s", name, why), have.Object)
+		return client.IgnoreAlreadyExists(r.Kube.Add(audit.Default(ctx, step.Action(want, have)), want.build()))
+	case Replace, Retry:
+		return r.Kube.Remove(audit.Default(ctx, step.Action(want, have)), have.Object)
 	default:
 		return nil
 	}
@@ -83,11 +77,12 @@ func (r Runner) Observe(ctx context.Context, name string) State {
 			state.Problem.Text += "; the Job copies rookery-node from that image, so add a pull secret for it to the " +
 				"pod's ServiceAccount, or set ROOKERY_NODE_IMAGE to a copy of the operator's image that the node can pull"
 		}
-		if state.Problem.Cause == kube.Exited {
+		switch {
+		case state.Problem.Cause == kube.Exited:
 			state.Phase = Failed
-		} else if kube.PodRunning(state.Pod) {
+		case kube.PodRunning(state.Pod):
 			state.Phase = Running
-		} else if slices.ContainsFunc(state.Pod.Status.ContainerStatuses, exitedWithZero) {
+		case slices.ContainsFunc(state.Pod.Status.ContainerStatuses, exitedWithZero):
 			state.Phase = Succeeded
 		}
 	case job.Status.Succeeded > 0:

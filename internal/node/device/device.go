@@ -36,6 +36,11 @@ type Device struct {
 // HasPath reports whether a path under /dev leads to the device.
 func (d *Device) HasPath(path string) bool { return d.Path == path || slices.Contains(d.Links, path) }
 
+// Contains reports whether the device has the complete OSD with this UUID.
+func (d *Device) Contains(uuid string) bool {
+	return d.Label != nil && d.Label.UUID == uuid && d.Label.Complete
+}
+
 // Class is hdd, nvme or ssd.
 func (d *Device) Class() string {
 	switch {

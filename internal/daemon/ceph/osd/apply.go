@@ -15,7 +15,6 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/job"
 	"github.com/rookery-io/rookery/internal/kube/status"
-	"github.com/rookery-io/rookery/internal/plan"
 )
 
 // op is one operation of a plan.
@@ -33,18 +32,18 @@ func (p *provisioner) apply(ctx context.Context, decided *planner, r *status.Rep
 	})
 	r.Merge(&decided.Report)
 	audit.Expect(ctx, decided.Later...)
-	reports := make([]status.Report, len(decided.Sequences))
-	var running sync.WaitGroup
-	for i := range decided.Sequences {
-		running.Go(func() {
-			one := plan.Plan[op]{Sequences: decided.Sequences[i : i+1]}
-			one.Run(ctx, &reports[i], func(ctx context.Context, o op) error { return o.apply(ctx, p) })
-		})
+	for _, err := range ceph.Together(decided.Sequences, func(steps []step) error { return p.applyInOrder(ctx, steps) }) {
+		r.Failed(err)
 	}
-	running.Wait()
-	for i := range reports {
-		r.Merge(&reports[i])
+}
+
+func (p *provisioner) applyInOrder(ctx context.Context, steps []step) error {
+	for _, s := range steps {
+		if err := s.Op.apply(audit.With(ctx, s.Action), p); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 func (recordPending) apply(_ context.Context, p *provisioner) error { return p.recordPending() }
@@ -102,7 +101,7 @@ func (o startOnNode) apply(ctx context.Context, p *provisioner) error {
 		return err
 	}
 	create := func() error {
-		return stepJob{step: job.Create, want: nodeJob(p.state, o.node, o.osds, volumes.Paths(o.node.object))}.apply(ctx, p)
+		return p.createJob(ctx, nodeJob(p.state, o.node, o.osds, volumes.Paths(o.node.object)))
 	}
 	if len(o.osds) == 0 {
 		return create()
@@ -114,11 +113,11 @@ func (o startOnNode) apply(ctx context.Context, p *provisioner) error {
 }
 
 func (o startOnPVCs) apply(ctx context.Context, p *provisioner) error {
-	return stepJob{step: job.Create, want: volumeFormatJob(p.c, o.osd)}.apply(ctx, p)
+	return p.createJob(ctx, volumeJob(p.c, o.volume, o.osds...))
 }
 
-func (o stepJob) apply(ctx context.Context, p *provisioner) error {
-	return job.Runner{Kube: p.kube}.Take(ctx, o.step, o.want, o.have)
+func (p *provisioner) createJob(ctx context.Context, want job.Spec) error {
+	return job.Runner{Kube: p.kube}.Take(ctx, job.Create, want, job.State{})
 }
 
 func (o deleteJob) apply(ctx context.Context, p *provisioner) error {

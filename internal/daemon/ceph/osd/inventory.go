@@ -83,7 +83,8 @@ func (p *provisioner) collect(ctx context.Context, j job.State) (*inventory, err
 	inv, name := cmp.Or(p.inventories[nodeOf(j)], &inventory{}), j.Object.Name
 	if inv.Job != j.Object.UID {
 		report, errReport := p.readReport(ctx, j)
-		if errReport != nil && p.snap.Now.Sub(finishedAt(j)) < logPatience {
+		if errReport != nil && j.Phase == job.Succeeded && j.Pod != nil &&
+			p.snap.Now.Sub(j.Pod.Status.ContainerStatuses[0].State.Terminated.FinishedAt.Time) < logPatience {
 			return nil, fmt.Errorf("the Job %s has finished, but %w", name, errReport)
 		}
 		volumes, err := p.persistentVolumes()
@@ -123,20 +124,9 @@ func (inv *inventory) next(j job.State, report device.Report, err error, now tim
 	}
 	next.Untouched = slices.Concat(inv.Untouched, report.Untouched)
 	next.Unfinished = slices.DeleteFunc(slices.Clone(inv.Unfinished), func(uuid string) bool {
-		d := findLabel(next.Devices, uuid)
-		return d != nil && d.Label.Complete
+		return slices.ContainsFunc(next.Devices, func(d device.Device) bool { return d.Contains(uuid) })
 	})
 	return next
-}
-
-// findLabel returns the device that contains an OSD's label, or nil.
-func findLabel(devices []device.Device, uuid string) *device.Device {
-	for i := range devices {
-		if d := &devices[i]; d.Label != nil && d.Label.UUID == uuid {
-			return d
-		}
-	}
-	return nil
 }
 
 // Nodes names every node that may have one of the cluster's disks.

@@ -89,22 +89,17 @@ func nodeJob(s *state, n *node, osds []*OSD, volumes map[string]string) job.Spec
 	return spec
 }
 
-func newVolumeJobPod(c scope.Cluster, v *volume) *workload.Pod {
+// volumeJob builds the Job of a volume, which has one OSD to format or none.
+func volumeJob(c scope.Cluster, v *volume, osds ...*OSD) job.Spec {
 	pod := newJobPod(c)
 	v.attach(pod)
 	placement := v.placement(c, ptr.Deref(v.set.PreparePlacement, v.set.Placement))
 	if kube.Place(&pod.Spec, placement); v.pending() {
 		v.pin(pod, placement)
 	}
-	return pod
-}
-
-func volumeScanJob(c scope.Cluster, v *volume) job.Spec {
-	spec := newJob(c, newVolumeJobPod(c, v), v.name(), device.ScanRequest{PVCs: true})
-	spec.InputHash = kube.Hash([]string{spec.InputHash, v.request(c), v.state.UUID})
+	spec := newJob(c, pod, v.name(), device.ScanRequest{PVCs: true}, osds...)
+	if len(osds) == 0 {
+		spec.InputHash = kube.Hash([]string{spec.InputHash, v.request(c), v.state.UUID})
+	}
 	return spec
-}
-
-func volumeFormatJob(c scope.Cluster, o *OSD) job.Spec {
-	return newJob(c, newVolumeJobPod(c, o.volume), o.volume.name(), device.ScanRequest{PVCs: true}, o)
 }

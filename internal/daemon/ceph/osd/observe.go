@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"sync"
-	"time"
 
 	"github.com/go-logr/logr"
-	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -39,15 +36,6 @@ type provisioner struct {
 	recordPending func() error
 }
 
-func newProvisioner(
-	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, registry *disks.Registry, view *View,
-) *provisioner {
-	return &provisioner{
-		state: newState(c, snap, uuid.NewString), kube: k, registry: registry, view: view,
-		persistentVolumes: sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, k) }),
-	}
-}
-
 // observe fills in the state. It also stores the reports of the nodes' finished Jobs, and deletes those Jobs.
 func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error) {
 	if p.inventories, err = loadInventories(ctx, p.kube, p.c); err != nil {
@@ -60,8 +48,8 @@ func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error)
 		return err
 	}
 	var secrets corev1.SecretList
-	ours := client.MatchingLabels(p.c.Owner().Selector())
-	if err := p.kube.List(ctx, &secrets, client.InNamespace(p.c.Namespace), ours, client.UnsafeDisableDeepCopy); err != nil {
+	namespace, ours := client.InNamespace(p.c.Namespace), client.MatchingLabels(p.c.Owner().Selector())
+	if err := p.kube.List(ctx, &secrets, namespace, ours, client.UnsafeDisableDeepCopy); err != nil {
 		return fmt.Errorf("list the cluster's Secrets: %w", err)
 	}
 	for _, secret := range kube.Items[*corev1.Secret](&secrets) {
@@ -145,12 +133,4 @@ func (p *provisioner) readReport(ctx context.Context, j job.State) (device.Repor
 			"node", nodeOf(j), "output", kube.Shorten(redact.Keys(output), maxLogged))
 	}
 	return report, err
-}
-
-// finishedAt returns the time at which a Job's container ended, or the zero time if that is not known.
-func finishedAt(j job.State) time.Time {
-	if j.Phase == job.Succeeded && j.Pod != nil {
-		return j.Pod.Status.ContainerStatuses[0].State.Terminated.FinishedAt.Time
-	}
-	return time.Time{}
 }

@@ -11,7 +11,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 
+	"github.com/google/uuid"
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -86,7 +88,10 @@ func Ensure(
 	incomplete := func(err error) workload.Tier {
 		return workload.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
 	}
-	p := newProvisioner(ctx, k, c, snap, reservations, view)
+	p := &provisioner{
+		state: newState(c, snap, uuid.NewString), kube: k, registry: reservations, view: view,
+		persistentVolumes: sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, k) }),
+	}
 	if err := p.observe(ctx, r); r.Failed(err) {
 		return incomplete(err)
 	}
@@ -122,18 +127,18 @@ func started(o ceph.OSD, snap *scope.Snapshot) bool {
 }
 
 // Describe returns an OSD's UUID and place, from its Deployment or else the status. Both are "" for an unknown OSD.
-func Describe(c scope.Cluster, snap *scope.Snapshot, n scope.Name) (uuid, where string) {
+func Describe(c scope.Cluster, snap *scope.Snapshot, n scope.Name) (osdUUID, where string) {
 	if d := snap.DeploymentOf(n); d != nil && d.Labels[LabelClaim] != "" {
 		return workload.OSDUUID(d), "the PVC " + d.Labels[LabelClaim]
 	} else if d != nil {
-		uuid, where = workload.OSDUUID(d), "node "+workload.PinnedNode(d)
+		osdUUID, where = workload.OSDUUID(d), "node "+workload.PinnedNode(d)
 	}
 	for _, node := range ptr.Deref(c.Object.Status.Storage, cephv1.StorageStatus{}).Nodes {
 		for _, d := range node.Devices {
-			if d.OSD != nil && strconv.Itoa(*d.OSD) == n.ID && cmp.Or(uuid, d.UUID) == d.UUID {
+			if d.OSD != nil && strconv.Itoa(*d.OSD) == n.ID && cmp.Or(osdUUID, d.UUID) == d.UUID {
 				return d.UUID, d.Name + " of node " + node.Name
 			}
 		}
 	}
-	return uuid, where
+	return osdUUID, where
 }

@@ -47,7 +47,8 @@ func (s *state) current(n *node) bool {
 func (p *planner) planNodes() {
 	for _, name := range slices.Sorted(maps.Keys(p.jobs)) {
 		if j := p.jobs[name]; nodeOf(j) != "" && p.outdated(j) {
-			p.Do(stepJob{job.Replace, job.Spec{Meta: j.Object.ObjectMeta}, j}, replaceAction(name))
+			p.Do(deleteJob{name}, audit.New(audit.Changes, "JobReplaced", "Job "+name,
+				"deleted Job %s, because it has not started and no longer matches the spec", name))
 		}
 	}
 	awaitingScans := slices.ContainsFunc(p.nodes, p.scanAwaited)
@@ -56,11 +57,6 @@ func (p *planner) planNodes() {
 	}
 	p.summariseNodes()
 	abridge(p.nodeStatus)
-}
-
-func replaceAction(name string) audit.Action {
-	return audit.New(audit.Changes, "JobReplaced", "Job "+name,
-		"deleted Job %s, because it has not started and no longer matches the spec", name)
 }
 
 // outdated reports whether a node's Job has not started and no longer matches the spec.

@@ -115,7 +115,7 @@ func (p *planner) planPending() {
 		scanned := inv != nil && inv.Error == "" && kube.Hash(inv.Job) != e.Scan
 		hasJob := j.Phase != job.Missing || p.starting[jobName(verbScan, e.Node)] ||
 			p.starting[jobName(verbPrepare, e.Node)]
-		busy := hasJob || p.nodesInUse[e.Node]
+		busy := hasJob || p.inUse[e.Node]
 		reachable := n != nil && n.unfit == ""
 		switch {
 		case p.selected[uuid], registered && (label.Complete || p.listedForRemoval(uuid)):

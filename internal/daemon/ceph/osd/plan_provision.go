@@ -1,6 +1,7 @@
 package osd
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -105,13 +106,10 @@ type (
 		// inventory, if not nil, is stored first.
 		inventory *inventory
 	}
-	// startOnPVCs starts a Job that formats the PVCs of an OSD.
-	startOnPVCs struct{ osd *OSD }
-	// stepJob takes a step that job.Next has returned.
-	stepJob struct {
-		step job.Step
-		want job.Spec
-		have job.State
+	// startOnPVCs starts a Job that formats a volume's PVCs or, without OSDs, only scans the PVCs.
+	startOnPVCs struct {
+		volume *volume
+		osds   []*OSD
 	}
 	deleteJob    struct{ name string }
 	deleteSecret struct{ name string }
@@ -143,8 +141,8 @@ type planner struct {
 	recordSize int
 	// starting has the names of the Jobs that the plan starts.
 	starting map[string]bool
-	// nodesInUse and pvcsInUse have the places where a Job's pod runs or may start. A pod can outlive its Job.
-	nodesInUse, pvcsInUse map[string]bool
+	// inUse has the nodes and data PVCs on which a Job's pod runs or may start. A pod can outlive its Job.
+	inUse map[string]bool
 }
 
 // planProvision decides the next steps for every node, pending OSD and PVC.
@@ -152,7 +150,7 @@ func planProvision(s *state) *planner {
 	p := &planner{
 		state: s, next: pendingOSDs{}, seenOn: device.Sightings{}, labels: map[string]device.Label{},
 		resumable: map[nodeDisk]string{}, selected: map[string]bool{}, starting: map[string]bool{},
-		nodesInUse: map[string]bool{}, pvcsInUse: map[string]bool{},
+		inUse: map[string]bool{},
 	}
 	p.index()
 	p.resumePending()
@@ -177,12 +175,8 @@ func (p *planner) index() {
 	}
 	for i := range p.snap.Pods {
 		pod := &p.snap.Pods[i]
-		switch pvc := pod.Labels[LabelClaim]; {
-		case pod.Labels[scope.LabelApp] != JobApp || (!kube.PodRunning(pod) && pod.Status.Phase != corev1.PodPending):
-		case pvc != "":
-			p.pvcsInUse[pvc] = true
-		default:
-			p.nodesInUse[pod.Spec.NodeName] = true
+		if pod.Labels[scope.LabelApp] == JobApp && (kube.PodRunning(pod) || pod.Status.Phase == corev1.PodPending) {
+			p.inUse[cmp.Or(pod.Labels[LabelClaim], pod.Spec.NodeName)] = true
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/job"
@@ -31,7 +30,7 @@ func (p *planner) planVolumes() {
 	for _, v := range p.volumes {
 		vp := volumePlanner{planner: p, v: v, st: cephv1.DeviceStatus{Name: v.name(), State: cephv1.DevicePending}}
 		vp.decide()
-		if v.changed() {
+		if v.state != v.stored {
 			vp.steps = slices.Insert(vp.steps, 0, step{Op: recordVolume{v}})
 		}
 		if len(vp.steps) > 0 {
@@ -103,8 +102,10 @@ func (p *volumePlanner) deleteJobs(verbs ...string) {
 	}
 }
 
-// run takes the next step for a Job. Once the Job has succeeded, run returns the devices and the data device.
-func (p *volumePlanner) run(want job.Spec) (devices []device.Device, data *device.Device) {
+// run takes the next step for the Job that formats an OSD or, without one, scans the PVCs. Once the Job has succeeded,
+// run returns the devices and the data device.
+func (p *volumePlanner) run(osds ...*OSD) (devices []device.Device, data *device.Device) {
+	want := volumeJob(p.c, p.v, osds...)
 	have, report := p.jobs[want.Meta.Name], p.reports[want.Meta.Name]
 	next := job.Next(want, have, p.snap.Now)
 	if next == job.Done {
@@ -123,19 +124,13 @@ func (p *volumePlanner) run(want job.Spec) (devices []device.Device, data *devic
 	} else if p.v.pending() && have.Phase != job.Missing && p.age(have) > formatPatience {
 		p.st.State, p.st.Message = cephv1.DeviceFailed, overdue(have)
 	}
-	taken := step{Op: stepJob{next, want, have}}
-	switch name := want.Meta.Name; next {
+	switch next {
 	case job.Create:
-		taken.Action = scanAction("PVC " + p.v.name())
-	case job.Replace:
-		taken.Action = replaceAction(name)
-	case job.Retry:
-		taken.Action = audit.New(audit.Changes, "JobRetried", "Job "+name,
-			"deleted Job %s to run it again, because it failed: %s", name, have.Problem.Text)
+		p.steps = append(p.steps, step{Op: startOnPVCs{p.v, osds}, Action: scanAction("PVC " + p.v.name())})
+	case job.Replace, job.Retry:
+		p.steps = append(p.steps, step{Op: deleteJob{want.Meta.Name}, Action: next.Action(want, have)})
 	default:
-		return nil, nil
 	}
-	p.steps = append(p.steps, taken)
 	return nil, nil
 }
 
@@ -143,7 +138,7 @@ func (p *volumePlanner) run(want job.Spec) (devices []device.Device, data *devic
 func (p *volumePlanner) scan() {
 	v, request := p.v, p.v.request(p.c)
 	if v.state.Request != request {
-		devices, data := p.run(volumeScanJob(p.c, v))
+		devices, data := p.run()
 		if data == nil {
 			return
 		}
@@ -193,11 +188,11 @@ func (p *volumePlanner) format() {
 	switch have := p.jobs[name]; {
 	case have.Phase == job.Missing:
 		p.starting[name] = true
-		p.steps = append(p.steps, step{Op: register{[]*OSD{o}, name}}, step{Op: startOnPVCs{o}})
+		p.steps = append(p.steps, step{Op: register{[]*OSD{o}, name}}, step{Op: startOnPVCs{p.v, []*OSD{o}}})
 	case o.Phase == Planned && !have.Started(p.snap.Now):
 		p.deleteJobs(verbPrepare)
 	default:
-		devices, _ := p.run(volumeFormatJob(p.c, o))
+		devices, _ := p.run(o)
 		order := o.order()
 		p.v.state.Formatted = order.Done(p.c.FSID, devices)
 	}
@@ -215,10 +210,10 @@ func (p *volumePlanner) withdraw() {
 	case formatting.Started(p.snap.Now):
 	case formatting.Phase != job.Missing || !registered || p.listedForRemoval(o.UUID):
 		p.deleteJobs(verbScan, verbPrepare)
-	case p.pvcsInUse[v.name()] && p.jobs[v.jobName(verbScan)].Phase == job.Missing:
+	case p.inUse[v.name()] && p.jobs[v.jobName(verbScan)].Phase == job.Missing:
 	default:
-		switch _, data := p.run(volumeScanJob(p.c, v)); {
-		case data != nil && data.Label != nil && data.Label.UUID == o.UUID && data.Label.Complete:
+		switch _, data := p.run(); {
+		case data != nil && data.Contains(o.UUID):
 			v.state.Formatted = true
 		case data != nil && data.Error == "":
 			p.steps = append(p.steps, p.purge(o, "the PVC "+v.name())...)

@@ -69,7 +69,6 @@ func pvcID(set string, role device.Role, index int) string {
 func (v *volume) data() *corev1.PersistentVolumeClaim { return v.pvcs[device.Data] }
 func (v *volume) roles() []device.Role                { return slices.Sorted(maps.Keys(v.pvcs)) }
 func (v *volume) pending() bool                       { return v.state.UUID != "" && !v.state.Formatted }
-func (v *volume) changed() bool                       { return v.state != v.stored }
 func (v *volume) jobName(verb string) string          { return jobName(verb, v.name()) }
 
 // name is the name of the data PVC, which may not exist yet.

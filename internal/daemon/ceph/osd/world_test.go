@@ -184,11 +184,7 @@ func (w *world) apply(p *planner, operation op, fails func() bool) bool {
 		w.require(p.jobOn(o.node.name).Phase == job.Missing, "a second Job starts on %s", o.node.name)
 		w.create(nodeJob(p.state, o.node, o.osds, nil))
 	case startOnPVCs:
-		w.create(volumeFormatJob(p.c, o.osd))
-	case stepJob:
-		if delete(w.jobs, o.want.Meta.Name); o.step == job.Create {
-			w.create(o.want)
-		}
+		w.create(volumeJob(p.c, o.volume, o.osds...))
 	case deleteJob:
 		delete(w.jobs, o.name)
 	case deleteSecret:
