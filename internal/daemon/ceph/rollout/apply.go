@@ -60,14 +60,16 @@ func (ro *rollout) restart(ctx context.Context, batch []*member) {
 // an objection that a timeout may override.
 func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err error) {
 	ask := func(q okToStop) (why string, _ error) {
-		switch {
-		case err != nil: // After the first error, the remaining questions are not sent.
-		case q.daemonType == cephv1.ComponentMon:
-			why, err = ro.gate.Client.MonObjection(ctx, q.ids)
-		case q.daemonType == cephv1.ComponentMDS:
-			why, err = ro.gate.Client.MDSObjection(ctx, q.ids)
-		default:
-			why, err = ro.gate.Client.OSDObjection(ctx, strings.Fields(q.ids)...)
+		// After the first error, the remaining questions are not sent.
+		if err == nil {
+			switch q.daemonType {
+			case cephv1.ComponentMon:
+				why, err = ro.gate.Client.MonObjection(ctx, q.ids)
+			case cephv1.ComponentMDS:
+				why, err = ro.gate.Client.MDSObjection(ctx, q.ids)
+			default:
+				why, err = ro.gate.Client.OSDObjection(ctx, strings.Fields(q.ids)...)
+			}
 		}
 		return why, nil
 	}
