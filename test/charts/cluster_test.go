@@ -44,7 +44,7 @@ cephECBlockPools: [{name: ec, ` + erasureSpec + `, storageClass: {enabled: true,
 `
 )
 
-// renderCluster also checks that the operator has nothing to say about any Ceph resource, and that no uninstall deletes one.
+// renderCluster also checks that the operator has no warning or error for any Ceph resource, and that no uninstall deletes one.
 func renderCluster(t *testing.T, values string, args ...string) objects {
 	t.Helper()
 	g, all := NewWithT(t), clusterChart.render(t, values, args...)
@@ -101,7 +101,7 @@ func TestClusterDefaultsSelectNoDiskAndRequestNothing(t *testing.T) {
 	g.Expect(object[*cephv1.CephObjectStore](t, all, "CephObjectStore/ceph-objectstore").Spec.PreservePoolsOnDelete).To(BeTrue())
 }
 
-// What this pins cannot change in a class that exists.
+// The fields that this test checks are immutable in an existing class.
 func TestClusterClassesKeepTheirParameters(t *testing.T) {
 	g, all := NewWithT(t), renderCluster(t, everyClusterValue)
 	const fstype = "csi.storage.k8s.io/fstype"

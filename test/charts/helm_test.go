@@ -66,7 +66,7 @@ func (c chart) install(t *testing.T, values string, args ...string) (objects, st
 	return decodeObjects(t, []byte(release.Manifest)), release.Info.Notes
 }
 
-// objects are keyed by KIND/NAME, which must be unique. One of a kind without a Go type is unstructured.
+// objects are keyed by KIND/NAME, which must be unique. An object of a kind without a Go type is unstructured.
 type objects map[string]runtime.Object
 
 // decodeObjects refuses unknown fields, repeated keys and values of the wrong type.
@@ -98,7 +98,7 @@ func decodeObjects(t *testing.T, manifest []byte) objects {
 	}
 }
 
-// object is the one with a key, which must be there.
+// object returns the object with a key, which must exist.
 func object[T runtime.Object](t *testing.T, all objects, key string) T {
 	t.Helper()
 	obj, found := all[key].(T)

@@ -36,7 +36,7 @@ func output(t *testing.T, env []string, name string, args ...string) []byte {
 	return out
 }
 
-// packageOperatorChart does what make charts does, with a stand-in for ceph-csi-operator's chart.
+// packageOperatorChart does what make charts does, with a placeholder for ceph-csi-operator's chart.
 func packageOperatorChart(t *testing.T) chart {
 	t.Helper()
 	dir := t.TempDir()
@@ -202,7 +202,7 @@ func refusesHarmfulValues(t *testing.T, c chart) {
 	}
 }
 
-// fitsIntoASecret holds the CRDs to a size that Helm can store: a release is its chart and its manifest, as base64 of gzip.
+// fitsIntoASecret checks that the CRDs have a size that Helm can store: a release is its chart and its manifest, as base64 of gzip.
 func fitsIntoASecret(t *testing.T, c chart) {
 	const roomForCSIOperator = 100_000
 	g := NewWithT(t)

@@ -21,8 +21,8 @@ import (
 
 func theCluster() *cephv1.CephCluster { return &cephv1.CephCluster{ObjectMeta: named("rook-ceph")} }
 
-// roomy keeps the mons from minding that the nodes share the machine's disk.
-func roomy() map[string]map[string]string {
+// lowSpaceLimits keeps the mons from warning about free space, because the nodes share the machine's disk.
+func lowSpaceLimits() map[string]map[string]string {
 	return map[string]map[string]string{"global": {"mon_data_avail_warn": "1", "mon_data_avail_crit": "0"}}
 }
 
@@ -79,7 +79,7 @@ func bringUp() {
 			CephVersion: cephv1.CephVersionSpec{Image: "127.0.0.1:1/absent:1"}, DataDirHostPath: "/var/lib/rook/",
 			Mgr:        cephv1.MgrSpec{Count: 2, Modules: []cephv1.MgrModule{{Name: "stats", Enabled: true}}},
 			Storage:    cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
-			CephConfig: roomy(),
+			CephConfig: lowSpaceLimits(),
 			CephConfigFromSecret: map[string]map[string]corev1.SecretKeySelector{
 				"osd": {"osd_max_scrubs": {LocalObjectReference: corev1.LocalObjectReference{Name: "tuning"}, Key: "scrubs"}},
 			},
@@ -110,7 +110,7 @@ func bringUp() {
 			Expect(Outcomes(theCluster())).To(HaveKeyWithValue(disk, Saying("Refused", why)))
 		}
 		Expect(contents()).To(Equal(before))
-		// From here on only the OSDs' disks are selected, as the one that was held is about to be let go.
+		// From here on only the OSDs' disks are selected, because the test is about to close the disk that it opened exclusively.
 		Patch(theCluster(), `{"spec":{"storage":{"deviceFilter":"^loop3(.1|33)$"}}}`)
 		AwaitReady(theCluster())
 	})

@@ -16,7 +16,7 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-func claim(name string) *bucketv1.ObjectBucketClaim {
+func obc(name string) *bucketv1.ObjectBucketClaim {
 	return &bucketv1.ObjectBucketClaim{ObjectMeta: metav1.ObjectMeta{Namespace: "apps", Name: name}}
 }
 
@@ -26,7 +26,7 @@ func bucketClass(name, policy, parameters string) {
 		"provisioner: %s.ceph.rook.io/bucket, reclaimPolicy: %s, parameters: {objectStoreName: first, objectStoreNamespace: %[1]s, %[3]s}", namespace, policy, parameters)
 }
 
-// asApplication runs Python in a pod that has only a claim's ConfigMap and Secret, and returns what it printed.
+// asApplication runs Python in a pod that has only an OBC's ConfigMap and Secret, and returns what it printed.
 func asApplication(c *bucketv1.ObjectBucketClaim, code string) string {
 	GinkgoHelper()
 	AwaitReady(c)
@@ -42,44 +42,44 @@ func asApplication(c *bucketv1.ObjectBucketClaim, code string) string {
 	return must("kubectl", "-n", c.Namespace, "logs", pod.Name)
 }
 
-func bucketClaims() {
+func obcs() {
 	const list = "radosgw-admin %s list --rgw-realm first --rgw-zonegroup first --rgw-zone first"
 	const write = `print(*(refusal(lambda: s3.put_object(Bucket=bucket, Key=key, Body=b"mine")) for key in "ab"), get(bucket, "a"))`
 
-	It("gives a pod a new bucket with its quota, and deletes it with the claim", func() {
+	It("gives a pod a new bucket with its quota, and deletes it with the OBC", func() {
 		bucketClass("deleting", "Delete", "")
-		c := apply(claim("fresh"), `spec: {storageClassName: deleting, generateBucketName: fresh, additionalConfig: {maxObjects: "1"}}`)
+		c := apply(obc("fresh"), `spec: {storageClassName: deleting, generateBucketName: fresh, additionalConfig: {maxObjects: "1"}}`)
 		Expect(asApplication(c, write+`; print(refusal(lambda: get("old", "k")))`)).To(Equal("allowed QuotaExceeded mine\nAccessDenied"))
 		record := &bucketv1.ObjectBucket{ObjectMeta: metav1.ObjectMeta{Name: "obc-apps-fresh"}}
 		Expect([]cephv1.Phase{c.Status.Phase, Read(record).Status.Phase}).To(HaveEach(bucketv1.PhaseBound))
-		gone(c)
+		deleteAndWait(c)
 		Eventually(Exists(record)).Should(BeFalse())
 		Expect(toolbox(fmt.Sprintf(list+";"+list, "bucket", "user"))).NotTo(ContainSubstring("fresh"))
 	})
 
-	It("does not let a claim take over, or delete, a bucket that is someone else's", func() {
-		c := apply(claim("thief"), "spec: {storageClassName: deleting, bucketName: old}")
+	It("does not let an OBC take over, or delete, a bucket that is someone else's", func() {
+		c := apply(obc("thief"), "spec: {storageClassName: deleting, bucketName: old}")
 		Eventually(Condition(c, "Stalled")).Should(Saying("True BucketTaken"))
 		Expect(Exists(&corev1.Secret{ObjectMeta: c.ObjectMeta})()).To(BeFalse())
-		gone(c)
+		deleteAndWait(c)
 		Expect(s3(objectUser(namespace, "alice"), `print(get("old", "k"))`)).To(Equal("from reef"))
 	})
 
-	It("retains a bucket without its old keys, and lets a claim in again through a class that names it", func() {
+	It("retains a bucket without its old keys, and gives a new OBC access through a class that names the bucket", func() {
 		bucketClass("retaining", "Retain", "")
-		c := apply(claim("kept"), "spec: {storageClassName: retaining, bucketName: kept}")
+		c := apply(obc("kept"), "spec: {storageClassName: retaining, bucketName: kept}")
 		Expect(asApplication(c, write)).To(Equal("allowed allowed mine"))
 		old := secretOf("apps", "kept")
-		gone(c)
+		deleteAndWait(c)
 		Expect(s3(objectUser(namespace, "alice"), `print(refusal(lambda: get("kept", "a")))`,
 			"AWS_ACCESS_KEY_ID="+string(old["AWS_ACCESS_KEY_ID"]), "AWS_SECRET_ACCESS_KEY="+string(old["AWS_SECRET_ACCESS_KEY"]))).To(Equal("InvalidAccessKeyId"))
 
 		bucketClass("existing", "Delete", "bucketName: kept")
-		one, two := apply(claim("one"), "spec: {storageClassName: existing}"), apply(claim("two"), "spec: {storageClassName: existing}")
+		one, two := apply(obc("one"), "spec: {storageClassName: existing}"), apply(obc("two"), "spec: {storageClassName: existing}")
 		Expect(asApplication(one, `print(get(bucket, "b"), refusal(lambda: s3.delete_bucket(Bucket=bucket)))`)).To(Equal("mine AccessDenied"))
-		gone(one)
+		deleteAndWait(one)
 		Expect(asApplication(two, write)).To(Equal("allowed allowed mine"))
-		gone(two)
+		deleteAndWait(two)
 		Expect(toolbox(fmt.Sprintf(list, "bucket"))).To(ContainSubstring("kept"))
 	})
 }

@@ -17,14 +17,14 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-const roomyConfig = `cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0", mon_max_pg_per_osd: "900"}}`
+const labConfig = `cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0", mon_max_pg_per_osd: "900"}}`
 
-// wire lists the modes and the compression of the connections between OSDs. It asks every OSD: when two OSDs connect
+// connectionModes lists the modes and the compression of the connections between OSDs. It asks every OSD: when two OSDs connect
 // to each other at once, the end that replaces its connection reports the mode as unknown.
-const wire = `for id in $(ceph osd ls); do ceph tell osd.$id messenger dump cluster; done |
+const connectionModes = `for id in $(ceph osd ls); do ceph tell osd.$id messenger dump cluster; done |
 	jq -sc '[.. | .v2? | select(.state? == "READY" and .con_mode != "unknown") | [.con_mode, .compression.tx]] | unique'`
 
-// localVolume offers a path that the nodes have, under a class that it makes if need be.
+// localVolume creates a local PersistentVolume for a path on the nodes, and its StorageClass if that is missing.
 func localVolume(name, class, mode, path string, nodes ...string) {
 	GinkgoHelper()
 	apply(&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: class}},
@@ -35,12 +35,12 @@ func localVolume(name, class, mode, path string, nodes ...string) {
 		class, mode, path, strings.Join(nodes, ","))
 }
 
-func claimTemplate(name, class, size string) string {
+func pvcTemplate(name, class, size string) string {
 	return fmt.Sprintf("{metadata: {name: %s}, spec: {storageClassName: %s, volumeMode: Block, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}", name, class, size)
 }
 
-// applyOnClaims takes further device sets.
-func applyOnClaims(portableSize, more string) *cephv1.CephCluster {
+// applyOnPVCs applies a cluster whose mons and OSDs use PVCs. The text more has further device sets.
+func applyOnPVCs(portableSize, more string) *cephv1.CephCluster {
 	GinkgoHelper()
 	return apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s,
 		mon: {count: 3, volumeClaimTemplate: {spec: {storageClassName: mons, resources: {requests: {storage: 1Gi}}}}},
@@ -50,10 +50,10 @@ func applyOnClaims(portableSize, more string) *cephv1.CephCluster {
 			{name: spread, count: 3, volumeClaimTemplates: [%s], placement: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
 				whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {ceph.rook.io/DeviceSet: spread}}}]}},
 			{name: roving, count: 1, portable: true, volumeClaimTemplates: [%s, %s]}, %s]}}`,
-		image, roomyConfig, claimTemplate("data", "disks", "10Gi"), claimTemplate("data", "shared", portableSize), claimTemplate("metadata", "shared-fast", "1Gi"), more)
+		image, labConfig, pvcTemplate("data", "disks", "10Gi"), pvcTemplate("data", "shared", portableSize), pvcTemplate("metadata", "shared-fast", "1Gi"), more)
 }
 
-func onClaims() {
+func onPVCs() {
 	roving := func() corev1.Pod {
 		found := pods(client.MatchingLabels{"app": "rook-ceph-osd", "ceph.rook.io/DeviceSet": "roving"})
 		if len(found) != 1 {
@@ -74,13 +74,13 @@ func onClaims() {
 			localVolume("mon-"+node, "mons", "Filesystem", "/var/lib/mon-volume", node)
 			localVolume("disk-"+node, "disks", "Block", loop(node, 1), node)
 		}
-		// Without the spread, this one could take a second OSD to n1.
+		// Without the spread constraint, this volume could take a second OSD to n1.
 		localVolume("disk-spare", "disks", "Block", addDisk("n1", 2), "n1")
 		for class, disk := range map[string]int{"shared": 2, "shared-fast": 3} {
 			onNode("n3", "mknod "+loop("n2", disk)+" b "+onNode("n2", "stat -c '%Hr %Lr' "+addDisk("n2", disk)))
 			localVolume(class, class, "Block", loop("n2", disk), "n2", "n3")
 		}
-		AwaitReady(applyOnClaims("10Gi", ""))
+		AwaitReady(applyOnPVCs("10Gi", ""))
 		AwaitReady(Create(journal()))
 		startToolbox(namespace)
 		toolbox("head -c 20M /dev/urandom | rbd import --no-progress - journal/kept")
@@ -93,10 +93,10 @@ func onClaims() {
 		Expect(onNode("n1", "ls /var/lib/mon-volume/data /var/lib/rook")).To(And(ContainSubstring("store.db"), Not(MatchRegexp(`mon-[abc]`))))
 	})
 
-	It("speaks only the second protocol, encrypted, and says that Ceph then compresses nothing", func() {
+	It("uses only msgr2, encrypted, and says that Ceph then compresses nothing", func() {
 		Expect(toolbox("ceph mon dump 2>/dev/null; ceph osd dump")).To(And(ContainSubstring("v2:"), Not(ContainSubstring("v1:"))))
 		Expect(toolbox("timeout 5 rados --ms_client_mode=crc -p journal stat rbd_info 2>/dev/null || echo refused")).To(Equal("refused"))
-		Expect(toolbox(wire)).To(Equal(`[["secure","UNCOMPRESSED"]]`))
+		Expect(toolbox(connectionModes)).To(Equal(`[["secure","UNCOMPRESSED"]]`))
 		Expect(Condition(theCluster(), "FieldsIgnored")()).To(Saying("spec.network.connections.compression", "ms_compress_secure"))
 	})
 
@@ -111,13 +111,13 @@ func onClaims() {
 	})
 
 	It("grows an OSD with its volume", func() {
-		applyOnClaims("20Gi", "")
-		claim := &corev1.PersistentVolumeClaim{ObjectMeta: named(roving().Labels["ceph.rook.io/pvc"])}
-		Eventually(func() string { return Read(claim).Spec.Resources.Requests.Storage().String() }).Should(Equal("20Gi"))
-		// A local volume has no resizer, so the test is one.
+		applyOnPVCs("20Gi", "")
+		pvc := &corev1.PersistentVolumeClaim{ObjectMeta: named(roving().Labels["ceph.rook.io/pvc"])}
+		Eventually(func() string { return Read(pvc).Spec.Resources.Requests.Storage().String() }).Should(Equal("20Gi"))
+		// A local volume has no resizer, so the test resizes it.
 		must("truncate", "-s", "20G", must("losetup", "-nO", "BACK-FILE", loop("n2", 2)))
 		must("losetup", "-c", loop("n2", 2))
-		must("kubectl", "-n", namespace, "patch", "pvc", claim.Name, "--subresource=status", "-p", `{"status":{"capacity":{"storage":"20Gi"}}}`)
+		must("kubectl", "-n", namespace, "patch", "pvc", pvc.Name, "--subresource=status", "-p", `{"status":{"capacity":{"storage":"20Gi"}}}`)
 		Eventually(metadata("bluestore_bdev_size")).Should(Equal(fmt.Sprint(20 << 30)))
 		Eventually(try("ceph osd df osd."+roving().Labels["osd"]+" -f json | jq -c '.nodes[0] | [(.crush_weight * 1024 | round), (.kb / 1048576 | round)]'")).
 			Should(Equal("[32,32]"), "20 GiB of data and 12 of metadata")
@@ -129,11 +129,11 @@ func onClaims() {
 		localVolume("used", "used", "Block", loop("n3", 2), "n3")
 		sum := "head -c 16M " + loop("n3", 2) + " | sha256sum"
 		before := onNode("n3", sum)
-		cluster := applyOnClaims("20Gi", fmt.Sprintf("{name: used, count: 1, volumeClaimTemplates: [%s]}, {name: secret, count: 1, encrypted: true, volumeClaimTemplates: [%s]}",
-			claimTemplate("data", "used", "10Gi"), claimTemplate("data", "disks", "10Gi")))
+		cluster := applyOnPVCs("20Gi", fmt.Sprintf("{name: used, count: 1, volumeClaimTemplates: [%s]}, {name: secret, count: 1, encrypted: true, volumeClaimTemplates: [%s]}",
+			pvcTemplate("data", "used", "10Gi"), pvcTemplate("data", "disks", "10Gi")))
 		Eventually(Condition(cluster, "Degraded")).Should(Saying("signature swap", "encrypted is not supported"))
 		Expect(onNode("n3", sum)).To(Equal(before))
 		Expect(toolbox("ceph osd ls | wc -l")).To(Equal("4"))
-		AwaitReady(applyOnClaims("20Gi", ""))
+		AwaitReady(applyOnPVCs("20Gi", ""))
 	})
 }

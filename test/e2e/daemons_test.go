@@ -62,7 +62,7 @@ func daemons() {
 		expectData()
 	})
 
-	It("lets a mon that lost its store copy the others'", func() {
+	It("lets a mon that lost its store copy the store of the other mons", func() {
 		mon := client.MatchingLabels{"mon": "c"}
 		onNode(pods(mon)[0].Spec.NodeName, "mv /var/lib/rook/mon-c /var/lib/lost")
 		replace(mon)

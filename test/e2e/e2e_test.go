@@ -35,20 +35,20 @@ var _ = Describe("File, object and mirrored storage", Label("storage"), Ordered,
 	Describe("volumes", volumes)
 	Describe("NFS", nfsServers)
 	Describe("object stores", objectStores)
-	Describe("buckets", bucketClaims)
+	Describe("buckets", obcs)
 	Describe("mirroring", mirroring)
 	Describe("removal", storeRemoval)
 })
 
-var _ = Describe("EdgeFS, against the stand-in", Label("edgefs"), Ordered, func() {
+var _ = Describe("Simulated EdgeFS", Label("edgefs"), Ordered, func() {
 	Describe("raw disks", edgefsLife)
 	Describe("resurrection", edgefsResurrection)
 	Describe("the other backends", edgefsBackends)
 })
 
 var _ = Describe("The rest of a CephCluster", Label("drop-in"), Ordered, ContinueOnFailure, func() {
-	Describe("claims", onClaims)
-	Describe("what watches it", watchers)
+	Describe("PVCs", onPVCs)
+	Describe("the dashboard, metrics, crashes and logs", watchers)
 	Describe("an external cluster", external)
 	Describe("networks", networks)
 })
@@ -66,7 +66,7 @@ var _ = Describe("A Rook that Helm has installed", Label("rook-operator-chart"),
 var _ = Describe("As it is shipped", Label("shipping"), Ordered, ContinueOnFailure, func() {
 	Describe("under OLM", underOLM)
 	Describe("the plugin", thePlugin)
-	Describe("other ways in", otherWaysIn)
+	Describe("other ways to install", otherInstalls)
 })
 
 // checksums are those of the RBD images that were written, by name.

@@ -33,7 +33,7 @@ func edgefsResurrection() {
 		return cluster
 	}
 
-	It("takes no disk of a deleted Cluster unasked", func() {
+	It("takes no disk of a deleted Cluster without devicesResurrectMode", func() {
 		data = stamps()
 		Eventually(Condition(again(""), "Degraded")).Should(Saying("no free disk", "devicesResurrectMode"))
 		Expect(stamps()).To(Equal(data))
@@ -62,7 +62,7 @@ func edgefsResurrection() {
 		Expect(zaps()).To(Equal("2"), "one for each daemon")
 	})
 
-	It("wipes and idles for restoreZapWait, and keeps Ceph off the blank disks that it has claimed", func() {
+	It("wipes and idles for restoreZapWait, and keeps Ceph off the blank disks that it has reserved", func() {
 		cluster := again("restoreZapWait")
 		AwaitReady(cluster)
 		Expect(stamps()).To(HaveEach(BeEmpty()))
@@ -102,7 +102,7 @@ func edgefsBackends() {
 		return ptr.Deref(targetsOf(ns)["n1"].Spec.Containers[0].SecurityContext.Privileged, false)
 	}
 
-	It("runs directories on the host's network with a gateway, claims, key-value disks and a hybrid layout", func() {
+	It("runs directories on the host's network with a gateway, PVCs, key-value disks and a hybrid layout", func() {
 		must("kubectl", "label", "node", "n3", "folders-nodetype=gateway")
 		folders := start("folders", `dataDirHostPath: /var/lib/folders, sysRepCount: 2, network: {provider: host, selectors: {server: eth0}},
   storage: {useAllNodes: true, directories: [{path: /var/lib/a/d}, {path: /var/lib/b/d}]}`)

@@ -29,7 +29,7 @@ func inEdge(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace:
 
 func edgeCluster() *edgefsv1.Cluster { return &edgefsv1.Cluster{ObjectMeta: inEdge("edge")} }
 
-// linkDisk stands in for udev, and says whether the disk rotates.
+// linkDisk creates the link that udev would create, and sets whether the disk rotates.
 func linkDisk(node string, disk int, rotates bool) {
 	GinkgoHelper()
 	device := loop(node, disk)
@@ -37,7 +37,7 @@ func linkDisk(node string, disk int, rotates bool) {
 		device, node, disk, map[bool]int{true: 1}[rotates], path.Base(device)))
 }
 
-// stampOf is what the stand-in wrote when it found a disk or a file empty.
+// stampOf is what the simulated EdgeFS wrote when it found a disk or a file empty.
 func stampOf(node, file string) string {
 	GinkgoHelper()
 	return onNode(node, "dd if="+file+" bs=512 count=1 iflag=nocache status=none | head -c 34 | tr -d '\\0'")
@@ -58,7 +58,7 @@ func labelled(ns string) string {
 	return must("kubectl", "get", "nodes", "-l", ns+"=cluster", "-ojsonpath={.items[*].metadata.name}")
 }
 
-// fetch asks a Service from a node. It is for Eventually.
+// fetch sends an HTTP request to a Service from a node. It is for Eventually.
 func fetch(ns, service string, port int, at string) func() (string, error) {
 	return func() (string, error) {
 		ip := Read(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: service}}).Spec.ClusterIP
@@ -174,7 +174,7 @@ func edgefsLife() {
 		}).Should(Equal("lab.local/edgefs:2"))
 	})
 
-	It("restarts once for an annotation, and goes round a cordoned node", func() {
+	It("restarts once for an annotation, and skips a cordoned node", func() {
 		before, highest := targetsOf(edge), Read(&corev1.Pod{ObjectMeta: inEdge("rook-edgefs-target-2")}).Spec.NodeName
 		must("kubectl", "cordon", highest)
 		Annotate(cluster, edgefsv1.AnnotationRestart, "1")

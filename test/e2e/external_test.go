@@ -64,8 +64,8 @@ func external() {
 		Expect(toolbox(mounted("guests", "") + "echo shared >x; cat x")).To(Equal("shared"))
 	})
 
-	It("leaves the data where it is when its namespace goes", func() {
-		gone(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: consumer}})
+	It("leaves the data where it is when its namespace is deleted", func() {
+		deleteAndWait(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: consumer}})
 		Expect(toolbox("rados -p theirs get x -; ceph fs ls")).To(Saying("hello", "guests"))
 		expectData()
 	})

@@ -34,7 +34,7 @@ func filesystems() {
 		Expect(toolbox(mounted("files", "") + "sha256sum big")).To(Equal(sum))
 	})
 
-	It("is not deleted with files in it, but under either preserve flag it goes and comes back whole", func() {
+	It("is not deleted with files in it, but under either preserve flag it can be deleted and created again with its files", func() {
 		fs := files()
 		Expect(API.Delete(ctx, fs)).To(Succeed())
 		Eventually(Condition(fs, "DeletionIsBlocked")).Should(Saying("True FilesystemNotEmpty"))
@@ -46,13 +46,13 @@ func filesystems() {
 
 		AwaitReady(applyFiles(oneRank + ", preservePoolsOnDelete: true"))
 		Expect(toolbox(mounted("files", "") + "sha256sum big")).To(Equal(sum))
-		gone(fs)
+		deleteAndWait(fs)
 		AwaitReady(applyFiles(oneRank))
 		Eventually(try("ceph fs subvolumegroup getpath files csi")).Should(Equal("/volumes/csi"))
 		Expect(toolbox(mounted("files", "") + "sha256sum big")).To(Equal(sum))
 	})
 
-	It("keeps one that has only an empty file, and destroys it once that is gone too", func() {
+	It("keeps a filesystem that has only an empty file, and destroys it once that is gone too", func() {
 		fs := apply(&cephv1.CephFilesystem{ObjectMeta: named("scratch")}, "spec: {metadataPool: %s, dataPools: [%[1]s], metadataServer: {activeCount: 1}}", smallPool)
 		AwaitReady(fs)
 		toolbox(mounted("scratch", "") + "touch empty")
@@ -67,7 +67,7 @@ func filesystems() {
 }
 
 func nfsServers() {
-	It("serves a file through each server, and keeps the grace database as they come and go", func() {
+	It("serves a file through each server, and keeps the grace database as servers are added and removed", func() {
 		const members = "rados -p .nfs -N share listomapkeys grace | wc -l"
 		url := func(id string) string {
 			return "'nfs://rook-ceph-nfs-share-" + id + "." + namespace + ".svc/export/note?version=4'"
@@ -83,7 +83,7 @@ func nfsServers() {
 		Patch(nfs, `{"spec":{"server":{"active":1}}}`)
 		AwaitReady(nfs)
 		Expect(toolbox(members)).To(Equal("1"))
-		gone(nfs)
+		deleteAndWait(nfs)
 		Expect(toolbox(members + "; ceph nfs export ls share")).To(Saying("0\n", "/export"))
 	})
 }

@@ -132,11 +132,11 @@ func bindAfterOneStep() {
 	user.follow("install.md", "Add the CSI drivers")
 	class := must("cat", "config/samples/classes/ceph-block.yaml")
 	applyText("%s", strings.Replace(class, "pool: images", "pool: journal", 1))
-	volume := newClaim("block", "ceph-block", "")
+	volume := newPVC("block", "ceph-block", "")
 	Eventually(field("pvc/block", ".status.phase")).Should(Equal("Bound"))
 	name := volumeAttribute(volume, "imageName")
 	Expect(rookery("", "rookery", "-n", namespace, "rbd", "ls", "journal")).To(ContainSubstring(name))
-	gone(volume)
+	deleteAndWait(volume)
 	Eventually(field("pv", ".items[*].metadata.name")).Should(BeEmpty())
 
 	// The next way to install starts without drivers, and without what Rookery has written for them.

@@ -27,7 +27,7 @@ cephClusterSpec:
   storage: {deviceFilter: "^loop3.1$"}
   mgr: {count: 1}
   dashboard: {enabled: false}
-  ` + roomyConfig + `
+  ` + labConfig + `
 cephObjectStores: []
 toolbox: {enabled: true}
 cephBlockPoolsVolumeSnapshotClass: {enabled: true}
@@ -76,7 +76,7 @@ func kindsOfVolume() {
 	It("shares CephFS between two pods, and gives RBD as a block device", func() {
 		blockSum, sharedSum = hello.put("/block/data"), hello.put("/shared/data")
 		Expect(hello.sum("/block/data")).To(Equal(blockSum))
-		newClaim("raw", "ceph-block", "volumeMode: Block")
+		newPVC("raw", "ceph-block", "volumeMode: Block")
 		second := startApp("second", "shared", "raw")
 		Expect(second.sum("/shared/data")).To(Equal(sharedSum))
 		reply, raw := second.put("/shared/reply"), second.put("/raw")
@@ -108,8 +108,8 @@ func kindsOfVolume() {
 			takeSnapshot(name, class)
 			latest[name] = hello.put("/" + name + "/data")
 			const size = "resources: {requests: {storage: 2Gi}}, "
-			newClaim(name+"-restored", class, size+"dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: "+name+"}")
-			newClaim(name+"-clone", class, size+"dataSource: {kind: PersistentVolumeClaim, name: "+name+"}")
+			newPVC(name+"-restored", class, size+"dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: "+name+"}")
+			newPVC(name+"-clone", class, size+"dataSource: {kind: PersistentVolumeClaim, name: "+name+"}")
 		}
 		copies := startApp("copies", "block-restored", "block-clone", "shared-restored", "shared-clone")
 		for name := range classes {
@@ -128,7 +128,7 @@ func kindsOfVolume() {
 		awaitProfile("cephfs", group.Status.Info["clusterID"])
 		copyClass("ceph-block", "tenant", "rook-ceph.rbd.csi.ceph.com", map[string]string{"clusterID": tenant.Status.Info["clusterID"]})
 		copyClass("ceph-filesystem", "group-filesystem", "rook-ceph.cephfs.csi.ceph.com", map[string]string{"clusterID": group.Status.Info["clusterID"]})
-		inTenant, inGroup := newClaim("tenant", "tenant", ""), newClaim("group", "group-filesystem", "")
+		inTenant, inGroup := newPVC("tenant", "tenant", ""), newPVC("group", "group-filesystem", "")
 		apart := startApp("apart", "tenant", "group")
 		for _, path := range []string{"/tenant/data", "/group/data"} {
 			sum := apart.put(path)
@@ -144,17 +144,17 @@ func kindsOfVolume() {
 		AwaitReady(server)
 		copyClass("ceph-filesystem", "nfs-filesystem", "rook-ceph.nfs.csi.ceph.com",
 			map[string]string{"nfsCluster": "share", "server": "rook-ceph-nfs-share-a." + namespace + ".svc"})
-		exported := newClaim("exported", "nfs-filesystem", "")
+		exported := newPVC("exported", "nfs-filesystem", "")
 		overNFS := startApp("over-nfs", "exported")
 		Expect(overNFS.mountType("/exported")).To(HavePrefix("nfs4 "))
 		sum := overNFS.put("/exported/data")
 		Expect(overNFS.sum("/exported/data")).To(Equal(sum))
 		overNFS.stop()
-		gone(exported, server)
+		deleteAndWait(exported, server)
 	})
 }
 
-// awaitProfile waits until the kubelet has given a driver's provisioner a new clusterID. An earlier claim would wait for five minutes.
+// awaitProfile waits until the kubelet has given a driver's provisioner a new clusterID. A PVC that is created earlier would wait for five minutes.
 func awaitProfile(driver, clusterID string) {
 	GinkgoHelper()
 	Eventually(func() (string, error) {
@@ -163,11 +163,11 @@ func awaitProfile(driver, clusterID string) {
 	}).Should(ContainSubstring(clusterID))
 }
 
-func takeSnapshot(claim, class string) {
+func takeSnapshot(pvc, class string) {
 	GinkgoHelper()
 	applyText(`{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshot, metadata: {name: %s},
-		spec: {volumeSnapshotClassName: %s, source: {persistentVolumeClaimName: %[1]s}}}`, claim, class)
-	Eventually(field("volumesnapshot/"+claim, ".status.readyToUse")).Should(Equal("true"))
+		spec: {volumeSnapshotClassName: %s, source: {persistentVolumeClaimName: %[1]s}}}`, pvc, class)
+	Eventually(field("volumesnapshot/"+pvc, ".status.readyToUse")).Should(Equal("true"))
 }
 
 func underMountedWriter(user *userFolder) {

@@ -71,7 +71,7 @@ func mirroring() {
 		By("keeping the copies when mirroring is switched off")
 		Patch(blocks(), `{"spec":{"mirroring":{"enabled":false}}}`)
 		Eventually(Condition(blocks(), "Degraded")).Should(Saying("ImagesStillMirrored"))
-		gone(mirror, back)
+		deleteAndWait(mirror, back)
 		Expect(atPeer("rbd export --no-progress blocks/disk - | sha256sum")()).To(Equal(sum))
 	})
 

@@ -39,7 +39,7 @@ func mons() {
 		Consistently(endpoints, 30*time.Second).Should(ContainSubstring(id + "="))
 		Eventually(endpoints).ShouldNot(ContainSubstring(id + "="))
 		Patch(theCluster(), `{"spec":{"healthCheck":null}}`)
-		expectWhole(7)
+		expectHealthy(7)
 	})
 
 	It("replaces a mon at once when its Node is gone, and spreads out again when a node is back", func() {
@@ -50,13 +50,13 @@ func mons() {
 		Eventually(endpoints, 2*time.Minute).ShouldNot(ContainSubstring(id + "="))
 		expectWriting("n1", "n2")
 
-		By("taking the disk that the new Node brings, unasked")
+		By("taking the disk of the new Node without a rescan request")
 		addDisk("n3", 4)
 		lab("start", "3")
 		Patch(cluster, `{"spec":{"mon":{"allowMultiplePerNode":false}}}`)
 		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"mon_daemon": "true"}) }).
 			Should(ConsistOf(HaveField("Spec.NodeName", "n1"), HaveField("Spec.NodeName", "n2"), And(HaveField("Spec.NodeName", "n3"), Not(HaveField("Labels", HaveKeyWithValue("mon", id))))))
-		expectWhole(8)
+		expectHealthy(8)
 	})
 
 	It("waits after a lost quorum, restores it from one mon when told to, and does so once", func() {
@@ -71,7 +71,7 @@ func mons() {
 		Eventually(asAdmin("ceph quorum_status | jq -r '.quorum_names[]'")).Should(Equal(survivor))
 		lab("start", "2")
 		lab("start", "3")
-		expectWhole(8)
+		expectHealthy(8)
 
 		Patch(cluster, `{"metadata":{"annotations":{%q:null}}}`, cephv1.AnnotationRestoreQuorum)
 		Annotate(cluster, cephv1.AnnotationRestoreQuorum, survivor)

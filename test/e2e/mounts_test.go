@@ -36,8 +36,8 @@ func inDefault(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: "default", Name: name}
 }
 
-// newClaim takes more of its spec after the class. Its size defaults to 1 GiB.
-func newClaim(name, class, more string) *corev1.PersistentVolumeClaim {
+// newPVC creates a PVC. The text more has further fields of its spec. The size defaults to 1 GiB.
+func newPVC(name, class, more string) *corev1.PersistentVolumeClaim {
 	GinkgoHelper()
 	mode := "ReadWriteOnce"
 	if strings.Contains(class, "filesystem") {
@@ -49,22 +49,22 @@ func newClaim(name, class, more string) *corev1.PersistentVolumeClaim {
 	return apply(&corev1.PersistentVolumeClaim{ObjectMeta: inDefault(name)}, "spec: {storageClassName: %s, accessModes: [%s], %s}", class, mode, more)
 }
 
-func volumeAttribute(claim *corev1.PersistentVolumeClaim, key string) string {
+func volumeAttribute(pvc *corev1.PersistentVolumeClaim, key string) string {
 	GinkgoHelper()
-	volume := Read(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: Read(claim).Spec.VolumeName}})
+	volume := Read(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: Read(pvc).Spec.VolumeName}})
 	Expect(volume.Spec.CSI.VolumeAttributes).To(HaveKey(key))
 	return volume.Spec.CSI.VolumeAttributes[key]
 }
 
-// podWith runs a script with each claim at /NAME, as a folder or as a block device.
-func podWith(script string, claims ...string) corev1.PodSpec {
+// podWith runs a script with each PVC at /NAME, as a folder or as a block device.
+func podWith(script string, pvcs ...string) corev1.PodSpec {
 	GinkgoHelper()
 	spec := corev1.PodSpec{
 		TerminationGracePeriodSeconds: new(int64(1)),
 		Containers:                    []corev1.Container{{Name: "app", Image: image, Command: []string{"bash", "-euo", "pipefail", "-c", script}}},
 	}
 	app := &spec.Containers[0]
-	for _, name := range claims {
+	for _, name := range pvcs {
 		spec.Volumes = append(spec.Volumes, corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{
 			PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name},
 		}})
@@ -80,16 +80,16 @@ func podWith(script string, claims ...string) corev1.PodSpec {
 // app is a pod in the namespace "default", by name.
 type app string
 
-func startApp(name string, claims ...string) app {
+func startApp(name string, pvcs ...string) app {
 	GinkgoHelper()
-	Create(&corev1.Pod{ObjectMeta: inDefault(name), Spec: podWith("exec sleep infinity", claims...)})
+	Create(&corev1.Pod{ObjectMeta: inDefault(name), Spec: podWith("exec sleep infinity", pvcs...)})
 	Eventually(field("pod/"+name, ".status.phase")).Should(Equal("Running"))
 	return app(name)
 }
 
 func (a app) stop() {
 	GinkgoHelper()
-	gone(&corev1.Pod{ObjectMeta: inDefault(string(a))})
+	deleteAndWait(&corev1.Pod{ObjectMeta: inDefault(string(a))})
 }
 
 // sh keeps the input open until the script ends. On a slow node, containerd drops what is unread when the input is closed.
@@ -113,7 +113,7 @@ func (a app) put(path string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
 
-// sum reads what put wrote, past the page cache.
+// sum reads what put wrote, bypassing the page cache.
 func (a app) sum(path string) (string, error) {
 	return a.sh(nil, "dd status=none bs=1M count=2 iflag=direct if="+path+" | sha256sum | cut -c -64")
 }
@@ -123,7 +123,7 @@ func (a app) mountType(path string) (string, error) {
 	return a.sh(nil, "findmnt -nro FSTYPE,SOURCE "+path)
 }
 
-// volumeWriter writes a file to each of the claims "journal-block" and "journal-shared" every second, and logs the checksum of each
+// volumeWriter writes a file to each of the PVCs "journal-block" and "journal-shared" every second, and logs the checksum of each
 // file once that is synced. A failed write ends the container.
 type volumeWriter struct {
 	pod *corev1.Pod
@@ -133,8 +133,8 @@ type volumeWriter struct {
 
 func startVolumeWriter() *volumeWriter {
 	GinkgoHelper()
-	newClaim("journal-block", "ceph-block", "")
-	newClaim("journal-shared", "ceph-filesystem", "")
+	newPVC("journal-block", "ceph-block", "")
+	newPVC("journal-shared", "ceph-filesystem", "")
 	const script = `while sleep 1; do
 		for file in /journal-{block,shared}/$EPOCHREALTIME; do head -c 65536 /dev/urandom >$file; files+=($file); done
 		sync "${files[@]}" /journal-{block,shared}; sha256sum "${files[@]}"; files=()

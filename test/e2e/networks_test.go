@@ -22,14 +22,14 @@ func networks() {
 		space := apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ns}}, "spec: {}")
 		DeferCleanup(func() {
 			if !CurrentSpecReport().Failed() {
-				gone(space)
+				deleteAndWait(space)
 			}
 		})
 		for _, node := range allNodes() {
 			addDisk(node, disk)
 		}
 		AwaitReady(apply(&cephv1.CephCluster{ObjectMeta: in(ns)}, `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%s, network: %s, %s,
-			storage: {useAllNodes: true, deviceFilter: "^loop3.%d$"}}`, image, ns, network, roomyConfig, disk))
+			storage: {useAllNodes: true, deviceFilter: "^loop3.%d$"}}`, image, ns, network, labConfig, disk))
 		store := apply(&cephv1.CephObjectStore{ObjectMeta: in("s3")}, "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}}", smallPool)
 		AwaitReady(apply(&cephv1.CephBlockPool{ObjectMeta: in("pool")}, "spec: %s", smallPool))
 		AwaitReady(apply(objectUser(ns, "user"), "spec: {store: s3}"))
@@ -45,7 +45,7 @@ func networks() {
 		return shell
 	}
 
-	BeforeAll(func() { gone(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}) })
+	BeforeAll(func() { deleteAndWait(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}) })
 
 	It("runs in the nodes' network, with replication compressed, in a range of its own", func() {
 		for _, node := range allNodes() {
@@ -54,7 +54,7 @@ func networks() {
 		shell := start("host", 5, "{provider: host, connections: {compression: {enabled: true}}, addressRanges: {public: [10.77.0.0/24], cluster: [10.76.0.0/24]}}")
 		Expect(strings.Fields(shell(`ceph osd dump -f json | jq -r '.osds[] | .public_addr + "," + .cluster_addr'`))).
 			To(And(HaveLen(3), HaveEach(MatchRegexp(`^10\.77\.0\.1\d:.*,10\.76\.0\.1\d:`))))
-		Expect(shell(wire)).To(Equal(`[["crc","snappy"]]`))
+		Expect(shell(connectionModes)).To(Equal(`[["crc","snappy"]]`))
 		Expect(shell("ceph mon dump 2>/dev/null")).To(Saying("10.77.0.11:3300", "10.77.0.12:3300", "10.77.0.13:3300"))
 	})
 

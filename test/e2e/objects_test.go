@@ -103,7 +103,7 @@ s3.put_object(Bucket="placed", Key="k", Body=b"cold", StorageClass="COLD"); prin
 		Expect(toolbox("curl -fsS -H 'Host: old.s3.example.test' " + endpoint + "/open")).To(Equal("for all"))
 	})
 
-	It("gives a user its own keys, rights and quota, and a namespace that is not allowed nothing", func() {
+	It("gives a user its own keys, rights and quota, and creates no user for a namespace that is not allowed", func() {
 		apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "apps"}}, "spec: {}")
 		apply(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "apps", Name: "keys"}}, "stringData: {access: CAROL, secret: 'a/secret+of&her=own'}")
 		carol := apply(objectUser("apps", "carol"), `spec: {store: first, clusterNamespace: %s, quotas: {maxObjects: 2, maxBuckets: 1}, capabilities: {usage: read},
@@ -112,7 +112,7 @@ s3.put_object(Bucket="placed", Key="k", Body=b"cold", StorageClass="COLD"); prin
 		Expect(toolbox("radosgw-admin user list --rgw-realm first --rgw-zonegroup first --rgw-zone first")).NotTo(ContainSubstring("carol"))
 		Expect(must("kubectl", "-n", "apps", "get", "secrets", "-oname")).To(Equal("secret/keys"))
 
-		// One gateway, as each counts a quota in a cache of its own.
+		// One gateway, because each gateway counts a quota in a cache of its own.
 		Patch(store(), `{"spec":{"allowUsersInNamespaces":["apps"],"gateway":{"instances":1}}}`)
 		AwaitReady(carol)
 		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"rgw": "first"}) }).Should(HaveLen(1))
@@ -136,7 +136,7 @@ print(*(refusal(lambda: s3.put_object(Bucket="hers", Key=key, Body=b"x")) for ke
 		Eventually(Condition(thief, "Stalled")).Should(Saying("True NameTaken"))
 		twin := apply(objectUser("apps", "twin"), "spec: {store: first, clusterNamespace: %s, keys: [{accessKeyRef: {name: keys, key: access}, secretKeyRef: {name: keys, key: access}}]}", namespace)
 		Eventually(Condition(twin, "Stalled")).Should(Saying("True AccessKeyTaken"))
-		gone(thief, twin)
+		deleteAndWait(thief, twin)
 		Expect(s3(alice, `print(get("old", "k"))`)).To(Equal("from reef"))
 
 		By("replacing a key")
@@ -162,10 +162,10 @@ for name in ("old", "placed"): s3.delete_object(Bucket=name, Key="k"); s3.delete
 		Expect(toolbox("rados -p records ls --all; rados -p objects ls --all; radosgw-admin realm list | jq -c .realms")).To(Equal(`["first"]`))
 	})
 
-	It("keeps a store that has buckets, lets it go under its preserve flag, and opens it again", func() {
+	It("keeps a store that has buckets, deletes it under its preserve flag, and reads the buckets when it is created again", func() {
 		for _, user := range []client.Object{objectUser(namespace, "alice"), objectUser("apps", "carol")} {
 			Annotate(user, cephv1.AnnotationKeepData, "true")
-			gone(user)
+			deleteAndWait(user)
 		}
 		Expect(API.Delete(ctx, store())).To(Succeed())
 		Eventually(Condition(store(), "DeletionIsBlocked")).Should(Saying("True StoreNotEmpty"))
@@ -188,7 +188,7 @@ for name in ("old", "placed"): s3.delete_object(Bucket=name, Key="k"); s3.delete
 		Expect(s3(dave, `
 s3.create_bucket(Bucket="brief"); s3.put_object(Bucket="brief", Key="k", Body=b"x" * 9000000); print(len(get("brief", "k")))
 s3.delete_object(Bucket="brief", Key="k"); s3.delete_bucket(Bucket="brief")`)).To(Equal("9000000"))
-		gone(third, dave)
+		deleteAndWait(third, dave)
 		Expect(toolbox("ceph osd pool ls; ceph auth ls 2>/dev/null | grep ^client; radosgw-admin realm list")).NotTo(ContainSubstring("third"))
 	})
 }

@@ -59,7 +59,7 @@ func smallCluster(ns string, disk int) *cephv1.CephCluster {
 	GinkgoHelper()
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ns}}, "spec: {}")
 	return apply(&cephv1.CephCluster{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: ns}}, `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%s, %s,
-		storage: {useAllNodes: true, deviceFilter: "^loop3.%d$"}}`, image, ns, roomyConfig, disk)
+		storage: {useAllNodes: true, deviceFilter: "^loop3.%d$"}}`, image, ns, labConfig, disk)
 }
 
 func allowLoopDevices() {
@@ -81,7 +81,7 @@ func underOLM() {
 		must("kubectl", "create", "namespace", operatorHome)
 		allowLoopDevices()
 		loadImage("lab.local/opm:1", "bin", "opm")
-		// OLM runs /bin/cp in this one.
+		// OLM runs /bin/cp in this image.
 		libraries := strings.Fields(must("sh", "-c", "ldd /bin/cp | grep -o '/[^ ]*'"))
 		loadImage("lab.local/cpb:1", olmFile(""), append(libraries, "/bin/cp", "cpb")...)
 		must("hack/catalog.sh", "./bundle", loadImage("lab.local/bundle:1", "bundle", "manifests", "metadata"), work+"/catalog")
@@ -92,7 +92,7 @@ func underOLM() {
 		must("hack/catalog.sh", work+"/bundle", loadImage("lab.local/bundle:2", work+"/bundle", "manifests", "metadata"), work+"/catalog")
 		background("bin/opm", "serve", work+"/catalog", "--termination-log", work+"/end", "--pprof-addr=")
 		background(olmFile("olm"), "--namespace", "olm", "--writeStatusName=", "--writePackageServerStatusName=")
-		// Both serve their health on one fixed port.
+		// Both OLM programs serve their health on the same fixed port, so the second runs in a node's network.
 		background("nsenter", "--net=/run/netns/rookery-e2e-n1", olmFile("catalog"), "--kubeconfig", os.Getenv("KUBECONFIG"), "--namespace", "olm", "--writeStatusName=",
 			"--opmImage", "lab.local/opm:1", "--util-image", "lab.local/cpb:1")
 	})
@@ -128,7 +128,7 @@ func underOLM() {
 		startWriters()
 	})
 
-	It("binds a claim after the one step that adds the drivers", bindAfterOneStep)
+	It("binds a PVC after the one step that adds the drivers", bindAfterOneStep)
 
 	It("upgrades to the next bundle, and restarts no daemon", func() {
 		runs := daemonRuns()

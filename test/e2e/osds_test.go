@@ -34,7 +34,7 @@ func osds() {
 		Patch(cluster, `{"spec":{"storage":{"removals":[{"node":"n1","uuids":[%q,%q]}]}}}`, osdOn("n1", 1).UUID, osdOn("n1", 2).UUID)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("RemovalRefused", "needs 3 hosts and would be left with 2"))
 		Patch(cluster, `{"spec":{"storage":{"removals":null}}}`)
-		expectWhole(8)
+		expectHealthy(8)
 	})
 
 	It("drains and purges a declared OSD, and gives its id to a new disk while the cluster is full", func() {
@@ -42,7 +42,7 @@ func osds() {
 		Patch(cluster, `{"spec":{"storage":{"removals":[{"osd":%d,"uuids":[%q]}]}}}`, *victim.OSD, victim.UUID)
 		AwaitReady(cluster)
 		Expect(asAdmin(uuids)()).NotTo(ContainSubstring(victim.UUID))
-		expectWhole(7)
+		expectHealthy(7)
 
 		Patch(cluster, `{"spec":{"storage":{"fullRatio":0.0003,"backfillFullRatio":0.0002,"nearFullRatio":0.0001}}}`)
 		Eventually(asAdmin("ceph health")).Should(ContainSubstring("full osd"))
@@ -50,16 +50,16 @@ func osds() {
 		Annotate(cluster, cephv1.AnnotationRescanDevices, "2")
 		Eventually(asAdmin("ceph osd stat -f json | jq .num_up_osds")).WithPolling(2 * time.Second).Should(Equal("8"))
 		Patch(cluster, `{"spec":{"storage":{"fullRatio":0.95,"backfillFullRatio":0.9,"nearFullRatio":0.85}}}`)
-		expectWhole(8)
+		expectHealthy(8)
 		Expect(osdOn("n2", 4).OSD).To(Equal(victim.OSD))
 		Expect(osdOn("n2", 1).Message).To(Saying("former", victim.UUID))
 
 		By("taking the old disk again only when told to")
 		Patch(cluster, `{"spec":{"storage":{"removals":[{"uuids":[%q],"reuseDisks":true}]}}}`, victim.UUID)
-		expectWhole(9)
+		expectHealthy(9)
 	})
 
-	It("stops a dead OSD once it is out and not needed, lets drains go on, and removes it on a declaration", func() {
+	It("stops a dead OSD once it is out and not needed, unblocks drains, and removes it on a declaration", func() {
 		cluster, victim := theCluster(), osdOn("n2", 4)
 		Patch(cluster, `{"spec":{"removeOSDsIfOutAndSafeToRemove":true}}`)
 		onNode("n2", "rm "+loop("n2", 4))
@@ -73,7 +73,7 @@ func osds() {
 		Expect(asAdmin(uuids)()).To(ContainSubstring(victim.UUID))
 
 		Patch(cluster, `{"spec":{"disruptionManagement":null,"storage":{"removals":[{"uuids":[%q]}]}}}`, victim.UUID)
-		expectWhole(8)
+		expectHealthy(8)
 		Expect(Exists(budget)()).To(BeFalse())
 	})
 }

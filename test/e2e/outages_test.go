@@ -40,13 +40,13 @@ func drains() {
 		Patch(theCluster(), `{"spec":{"disruptionManagement":{"osdMaintenanceTimeout":1}}}`)
 		Eventually(asAdmin(noOut), 90*time.Second).WithPolling(5 * time.Second).Should(Equal(theirs))
 		must("kubectl", "uncordon", "n3")
-		expectWhole(7)
+		expectHealthy(7)
 		Expect(asAdmin("ceph osd rm-noout " + theirs)()).Error().NotTo(HaveOccurred())
 	})
 }
 
 func outages() {
-	It("outlasts a node that is powered off, and then one that is cut off, with the same mons", func() {
+	It("survives a node that is powered off, and then one that is cut off, with the same mons", func() {
 		before := endpoints()
 		for _, fault := range [][2]string{{"stop", "start"}, {"cut", "join"}} {
 			lab(fault[0], "3")
@@ -54,7 +54,7 @@ func outages() {
 			Eventually(asAdmin("ceph osd stat -f json | jq .num_up_osds")).WithPolling(2 * time.Second).Should(Equal("5"))
 			expectWriting("n1", "n2")
 			lab(fault[1], "3")
-			expectWhole(7)
+			expectHealthy(7)
 		}
 		Expect(endpoints()).To(Equal(before))
 	})
@@ -68,13 +68,13 @@ func outages() {
 			lab("start", node[1:])
 		}
 		expectWriting(allNodes()...)
-		expectWhole(7)
+		expectHealthy(7)
 
 		before, err := asAdmin(disks)()
 		Expect(err).NotTo(HaveOccurred())
 		onNode("n3", fmt.Sprintf("mv %[1]s /dev/swap; mv %[2]s %[1]s; mv /dev/swap %[2]s", loop("n3", 1), loop("n3", 2)))
 		replace(client.MatchingLabels{"app": "rook-ceph-osd", "failure-domain": "n3"})
 		Expect(asAdmin(disks)()).To(Equal(strings.NewReplacer("loop331", "loop332", "loop332", "loop331").Replace(before)))
-		expectWhole(7)
+		expectHealthy(7)
 	})
 }

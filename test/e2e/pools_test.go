@@ -92,7 +92,7 @@ func poolsInUse() {
 	settings := asAdmin(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "journal") | [.quota_max_bytes, .quota_max_objects, .options.compression_mode]'`)
 	failureDomain := asAdmin(`ceph osd crush rule dump "$(ceph osd pool get journal crush_rule -f json | jq -r .crush_rule)" | jq -r '.steps[1].type'`)
 
-	It("mends drift, clears a quota, keeps an administrator's, and shows what Ceph refuses", func() {
+	It("fixes drift, clears a quota, keeps an administrator's quota, and shows what Ceph refuses", func() {
 		pool := journal()
 		Patch(pool, `{"spec":{"compressionMode":"passive","quotas":{"maxSize":"1Gi"}}}`)
 		AwaitReady(pool)
@@ -115,7 +115,7 @@ func poolsInUse() {
 			AwaitReady(pool)
 			Expect(failureDomain()).To(Equal(domain))
 		}
-		expectWhole(7)
+		expectHealthy(7)
 	})
 
 	It("keeps a pool's chunk counts, and an empty pool that a PersistentVolume names", func() {

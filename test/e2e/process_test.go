@@ -24,7 +24,7 @@ func operatorPod() *corev1.Pod {
 	return &list.Items[0]
 }
 
-// expectReconciling proves that the operator is at work.
+// expectReconciling checks that the operator reconciles a new resource.
 func expectReconciling() {
 	GinkgoHelper()
 	user := &cephv1.CephClient{ObjectMeta: named(""), Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "allow r"}}}
@@ -63,7 +63,7 @@ func process() {
 		Expect(restarts()).To(BeZero())
 	})
 
-	It("outlasts an API server outage that is longer than its lease", func() {
+	It("survives an API server outage that is longer than its lease", func() {
 		lab("api-stop")
 		time.Sleep(20 * time.Second)
 		lab("api-start")

@@ -31,7 +31,7 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// monitoringCRDs applies stand-ins for the Prometheus operator's CRDs.
+// monitoringCRDs applies placeholders for the Prometheus operator's CRDs.
 func monitoringCRDs() {
 	GinkgoHelper()
 	for _, kind := range []string{"ServiceMonitor", "PrometheusRule"} {
@@ -117,7 +117,7 @@ func scraping() {
 		It("fires an alert for a Stalled resource, until that is gone", func() {
 			alert := fmt.Sprintf(`ALERTS{alertname="RookeryResourceStalled", alertstate="firing", namespace=%q, name=%q}`, namespace, stalled.Name)
 			Eventually(server.query).WithArguments(alert).WithTimeout(8 * time.Minute).WithPolling(5 * time.Second).Should(HaveLen(1))
-			gone(stalled)
+			deleteAndWait(stalled)
 			Eventually(server.query).WithArguments(alert).Should(BeEmpty())
 		})
 	})
@@ -138,14 +138,14 @@ func writeInto(dir, name string, content []byte) (path string) {
 	return path
 }
 
-// scraperToken is that of an account with the role that docs/monitoring.md gives to Prometheus.
+// scraperToken is the token of an account with the role that docs/monitoring.md gives to Prometheus.
 func scraperToken() string {
 	GinkgoHelper()
 	account := apply(&corev1.ServiceAccount{ObjectMeta: named("scraper")}, "automountServiceAccountToken: false")
 	binding := apply(&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "rookery-scraper"}},
 		"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rookery-metrics-reader}, subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]",
 		namespace, account.Name)
-	DeferCleanup(func() { gone(binding, account) })
+	DeferCleanup(func() { deleteAndWait(binding, account) })
 	return must("kubectl", "-n", namespace, "create", "token", account.Name)
 }
 

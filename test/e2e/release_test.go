@@ -53,7 +53,7 @@ func operatorUpgrade() {
 		apply(files(), "spec: {metadataPool: %s, dataPools: [%[1]s], metadataServer: {activeCount: 1}}", smallPool)
 		apply(store(), "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 80}}", smallPool)
 		awaitReady()
-		expectWhole(3)
+		expectHealthy(3)
 		Expect(Exists(firstScripts)()).To(BeTrue())
 	})
 
@@ -85,7 +85,7 @@ func operatorUpgrade() {
 		unlockFirst()
 		unlockSecond()
 
-		expectWhole(5)
+		expectHealthy(5)
 		awaitReady()
 		expectWrites()
 		now := podRuns()
@@ -102,7 +102,7 @@ func operatorUpgrade() {
 		Patch(store(), `{"spec":{"gateway":{"annotations":{"restart":"1"}}}}`)
 		Eventually(Exists(firstScripts), 10*time.Minute).Should(BeFalse())
 		awaitReady()
-		expectWhole(5)
+		expectHealthy(5)
 		expectWrites()
 	})
 }

@@ -26,7 +26,7 @@ func installRooksClusterChart(user userFolder, values string) {
 	// A list in the values replaces the chart's whole list, so these are the chart's own lists with smaller requests.
 	lists := strings.ReplaceAll(must("helm", "show", "values", rookFile("rook-ceph-cluster.tgz")), `cpu: "1000m"`, `cpu: "10m"`)
 	must("helm", "install", "rook-ceph-cluster", rookFile("rook-ceph-cluster.tgz"), "-n", namespace, "-f", user.write("defaults.yaml", lists),
-		"-f", user.write("lab.yaml", `{toolbox: {enabled: true}, cephClusterSpec: {`+roomyConfig+`, resources: {mgr: `+small+`, prepareosd: `+small+`},
+		"-f", user.write("lab.yaml", `{toolbox: {enabled: true}, cephClusterSpec: {`+labConfig+`, resources: {mgr: `+small+`, prepareosd: `+small+`},
 			storage: {useAllDevices: false, devices: [{name: /dev/loop311}, {name: /dev/loop321}, {name: /dev/loop331}]}}}`),
 		"-f", user.write("more.yaml", values))
 }
@@ -76,7 +76,7 @@ func rooksClusterChart() {
 
 	It("has classes that give volumes, snapshots and buckets", func() {
 		for name, class := range map[string]string{"block": "ceph-block", "shared": "ceph-filesystem"} {
-			newClaim(name, class, "")
+			newPVC(name, class, "")
 			Eventually(field("pvc/"+name, ".status.phase")).Should(Equal("Bound"))
 			takeSnapshot(name, class)
 		}
@@ -110,8 +110,8 @@ func moveFromRooksChart() {
 	}
 	expectNewVolumes := func(prefix string) {
 		GinkgoHelper()
-		newClaim(prefix+"-block", "ceph-block", "")
-		newClaim(prefix+"-shared", "ceph-filesystem", "")
+		newPVC(prefix+"-block", "ceph-block", "")
+		newPVC(prefix+"-shared", "ceph-filesystem", "")
 		fresh := startApp(prefix, prefix+"-block", prefix+"-shared")
 		for _, path := range []string{"/" + prefix + "-block/data", "/" + prefix + "-shared/data"} {
 			sum := fresh.put(path)

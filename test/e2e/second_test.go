@@ -19,7 +19,7 @@ func secondCluster() {
 	in := func(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: other, Name: name} }
 	newCluster := func(dataDir string) *cephv1.CephCluster {
 		return &cephv1.CephCluster{ObjectMeta: in("small"), Spec: cephv1.ClusterSpec{
-			CephVersion: cephv1.CephVersionSpec{Image: image}, DataDirHostPath: dataDir, CephConfig: roomy(),
+			CephVersion: cephv1.CephVersionSpec{Image: image}, DataDirHostPath: dataDir, CephConfig: lowSpaceLimits(),
 			Mon: cephv1.MonSpec{Count: 1}, Monitoring: cephv1.MonitoringSpec{MetricsDisabled: true},
 		}}
 	}
@@ -31,7 +31,7 @@ func secondCluster() {
 
 	It("reports another cluster's mon store, and does not touch it", func() {
 		Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: other}})
-		// Without Rookery's note of the fsid, as a store made by something else would be.
+		// The store has no file cluster_fsid, like a store that Rookery did not create.
 		const sums = "cd /var/lib/stale; find mon-a -type f -exec sha256sum {} + | sort"
 		home := pods(client.MatchingLabels{"mon": "c"})[0].Spec.NodeName
 		before := onNode(home, "mkdir /var/lib/stale; mv /var/lib/lost /var/lib/stale/mon-a; rm /var/lib/stale/mon-a/data/cluster_fsid; "+sums)
@@ -78,7 +78,7 @@ func secondCluster() {
 		Expect(tryIn(other, nil, "echo kept | rados -p single put x -; rados -p single get x -; rados -p single rm x; ceph osd crush ls default; ceph osd crush ls spare")).
 			To(MatchRegexp(`^kept\nz\d$`))
 		expectData()
-		gone(pool)
+		deleteAndWait(pool)
 	})
 
 	It("wipes its own disk under a confirmed cleanupPolicy, and no disk of the first cluster", func() {

@@ -33,7 +33,7 @@ func thePlugin() {
 		must("kubectl", "-n", operatorHome, "rollout", "status", deployment)
 	})
 
-	It("binds a claim after make deploy and the one step that adds the drivers", bindAfterOneStep)
+	It("binds a PVC after make deploy and the one step that adds the drivers", bindAfterOneStep)
 
 	It("runs ceph, rbd and rados with no toolbox, and passes input and exit codes on", func() {
 		Expect(rookery("", "rookery", "-n", namespace, "ceph", "-s")).To(Saying("3 osds: 3 up"))
@@ -51,14 +51,14 @@ func thePlugin() {
 		Eventually(func() map[string]string { return Outcomes(theCluster()) }).Should(HaveKey("n2 " + added))
 		manifest := fmt.Sprintf(`---
 {apiVersion: ceph.rook.io/v1, kind: CephCluster, metadata: {namespace: %s, name: %[1]s}, spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%[1]s, %[3]s,
- storage: {useAllNodes: true, deviceFilter: "^loop3.[12]$"}, annotations: {mon: {planned: "yes"}}}}`, namespace, image, roomyConfig)
+ storage: {useAllNodes: true, deviceFilter: "^loop3.[12]$"}, annotations: {mon: {planned: "yes"}}}}`, namespace, image, labConfig)
 		runs := daemonRuns()
 		plan, err := rookery(manifest, "rookery", "plan", "-f", "-")
 		AddReportEntry("plan", plan)
 		Expect(plan, err).To(And(MatchRegexp(`(?s)format +n2 `+added+` .*restart 1 +mon.a .*restart 2 +mon.b .*restart 3 +mon.c `), Saying("1 disk formatted, 3 daemons restarted")))
 		Expect(run(strings.NewReader(manifest), "kubectl", "apply", "-f", "-")).To(Saying("configured"))
 		Eventually(func() (string, error) { return rookery("", "rookery", "status") }).Should(Saying("Rollout:", "restarting mon."))
-		expectWhole(4)
+		expectHealthy(4)
 		restarted := 0
 		for uid := range runs {
 			if _, still := daemonRuns()[uid]; !still {
@@ -78,7 +78,7 @@ func thePlugin() {
 		Expect(before, err).NotTo(BeEmpty())
 		Expect(rookery("osd.3\n", "rookery", "osd", "replace", "3")).To(ContainSubstring(before))
 		Eventually(asAdmin(uuid)).WithPolling(3 * time.Second).ShouldNot(BeElementOf("", before))
-		expectWhole(4)
+		expectHealthy(4)
 		expectWrites()
 	})
 
@@ -91,7 +91,7 @@ func thePlugin() {
 	})
 }
 
-func otherWaysIn() {
+func otherInstalls() {
 	BeforeAll(func() {
 		Expect(API.Delete(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})).To(Succeed())
 	})

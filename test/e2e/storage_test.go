@@ -39,7 +39,7 @@ func inPeer(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: peerNamespace, Name: name}
 }
 
-func gone(objects ...client.Object) {
+func deleteAndWait(objects ...client.Object) {
 	GinkgoHelper()
 	for _, obj := range objects {
 		Expect(API.Delete(ctx, obj)).To(Succeed())

@@ -50,7 +50,7 @@ func phaseOf(kind, ns, name string) func() (string, error) {
 	}
 }
 
-// rotateKeysByRook has Rook replace the keys of the admin, the mons, the mgrs and the OSDs. It leaves the old ones on the OSDs' disks.
+// rotateKeysByRook has Rook replace the keys of the admin, the mons, the mgrs and the OSDs. Rook leaves the old keys on the OSDs' disks.
 func rotateKeysByRook() {
 	GinkgoHelper()
 	field := func(path string) func() (string, error) {
@@ -65,26 +65,26 @@ func rotateKeysByRook() {
 		Eventually(field("{.status.phase} {.status.observedGeneration}"), 20*time.Minute).Should(Equal("Ready " + generation))
 	}
 	// A toolbox keeps the admin key that it started with.
-	digests := func() []string {
+	hashes := func() []string {
 		startToolbox(namespace)
 		defer must("kubectl", "-n", namespace, "delete", "pod", "toolbox", "--now")
 		return strings.Split(toolbox(`for id in $(ceph osd ls); do ceph auth get-key osd.$id | sha256sum; done`), "\n")
 	}
 
-	old := digests()
+	old := hashes()
 	edit(`{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}`)
 	Eventually(field("{.status.cephx.admin.keyGeneration} {.status.cephx.mon.keyGeneration} {.status.cephx.mgr.keyGeneration} {.status.cephx.osd.keyGeneration}")).
 		Should(Equal("2 2 2 2"))
 	// Rook keeps an OSD's generation in its pod template, so with the policy still on it would rotate again on the way back.
 	edit(`{"keyRotationPolicy":null}`)
-	Expect(digests()).To(And(HaveLen(4), Not(ContainElement(BeElementOf(old)))))
+	Expect(hashes()).To(And(HaveLen(4), Not(ContainElement(BeElementOf(old)))))
 }
 
 func takeover() {
 	const specs = "-ojsonpath={range .items[*]}{.metadata.name} {.spec}{'\\n'}{end}"
 	alice, carol := objectUser(namespace, "alice"), objectUser("apps", "carol")
 	resources := func() []cephv1.Resource {
-		return []cephv1.Resource{theCluster(), journal(), writerUser(), files(), store(), alice, carol, claim("own"), claim("guest")}
+		return []cephv1.Resource{theCluster(), journal(), writerUser(), files(), store(), alice, carol, obc("own"), obc("guest")}
 	}
 	stored := func() string {
 		return must("kubectl", "get", "-A", "cephcluster,cephblockpool,cephclient,cephfilesystem,cephobjectstore,cephobjectstoreuser", specs)
@@ -130,7 +130,7 @@ func takeover() {
 			Expect(pod.Spec.ServiceAccountName).NotTo(HavePrefix("rook"), pod.Name)
 		}
 		Expect(API.Delete(ctx, &pods(client.MatchingLabels{"osd": "0"})[0])).To(Succeed())
-		expectWhole(osds)
+		expectHealthy(osds)
 		expectIntact()
 	}
 
@@ -144,7 +144,7 @@ func takeover() {
 		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s, mon: {count: 3}, mgr: {count: 2},
 			disruptionManagement: {managePodBudgets: true}, storage: {
 			nodes: [{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, devices: [{name: /dev/loop321}]}, {name: n3, devices: [{name: /dev/loop331}]}],
-			storageClassDeviceSets: [{name: set, count: 1, volumeClaimTemplates: [%s]}]}}`, image, roomyConfig, claimTemplate("data", "disks", "10Gi"))
+			storageClassDeviceSets: [{name: set, count: 1, volumeClaimTemplates: [%s]}]}}`, image, labConfig, pvcTemplate("data", "disks", "10Gi"))
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
 		rotateKeysByRook()
 		Create(journal())
@@ -156,7 +156,7 @@ func takeover() {
 		apply(alice, "spec: {store: first}")
 		apply(carol, "spec: {store: first, clusterNamespace: %s}", namespace)
 		bucketClass("deleting", "Delete", "")
-		apply(claim("own"), "spec: {storageClassName: deleting, generateBucketName: own}")
+		apply(obc("own"), "spec: {storageClassName: deleting, generateBucketName: own}")
 		startWriters()
 		startToolbox(namespace)
 		Eventually(phaseOf("cephobjectstoreuser", namespace, "alice")).Should(Equal("Ready"))
@@ -165,7 +165,7 @@ func takeover() {
 		// Rook grants access as the guest, who must therefore be allowed to set the bucket's policy.
 		Expect(s3(alice, `s3.put_bucket_acl(Bucket="old", GrantFullControl="id=alice, uri=http://acs.amazonaws.com/groups/global/AuthenticatedUsers")`)).To(BeEmpty())
 		bucketClass("existing", "Delete", "bucketName: old")
-		apply(claim("guest"), "spec: {storageClassName: existing}")
+		apply(obc("guest"), "spec: {storageClassName: existing}")
 		Eventually(phaseOf("obc", "apps", "own")).Should(Equal("Bound"))
 		Eventually(phaseOf("obc", "apps", "guest")).Should(Equal("Bound"))
 
@@ -196,7 +196,7 @@ func takeover() {
 			To(Saying(`"ROOKERY_CSI_NAMESPACE":"rook-ceph"`, `"ROOK_CEPH_ALLOW_LOOP_DEVICES":"true"`))
 	})
 
-	It("does without Rook once its manifests are deleted", func() {
+	It("runs without Rook once its manifests are deleted", func() {
 		must("kubectl", "-n", namespace, "delete", "deployment", "rook-ceph-operator")
 		must("bash", "-c", `kubectl get -f "$0" -ojson | jq 'del(.items[] | select(.kind == "Namespace"))' | kubectl delete -f -`, rookFile("common.yaml"))
 		restartAll()
@@ -206,7 +206,7 @@ func takeover() {
 		must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=json", "-p",
 			`[{"op":"add","path":"/spec/storage/nodes/1/devices/-","value":{"name":"`+addDisk("n2", 2)+`"}}]`)
 		osds++
-		expectWhole(osds)
+		expectHealthy(osds)
 		before = identity()
 	})
 
@@ -225,7 +225,7 @@ func takeover() {
 		expectIntact()
 	})
 
-	It("is taken over again, and does without Rook once Helm has uninstalled it", func() {
+	It("is taken over again, and runs without Rook once Helm has uninstalled it", func() {
 		must("make", "deploy")
 		takeOver()
 		must("helm", "uninstall", "-n", namespace, "rook-ceph")
@@ -233,8 +233,8 @@ func takeover() {
 	})
 
 	It("deletes what Rook made under its own rules", func() {
-		gone(claim("own"), claim("guest"), carol)
-		Eventually(Exists(&corev1.Secret{ObjectMeta: claim("own").ObjectMeta})).Should(BeFalse())
+		deleteAndWait(obc("own"), obc("guest"), carol)
+		Eventually(Exists(&corev1.Secret{ObjectMeta: obc("own").ObjectMeta})).Should(BeFalse())
 		Expect(toolbox("radosgw-admin bucket list --rgw-realm first --rgw-zonegroup first --rgw-zone first | jq -c .")).To(Equal(`["old"]`))
 	})
 }

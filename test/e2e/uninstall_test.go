@@ -31,7 +31,7 @@ func uninstalling() {
 		Eventually(Exists(ns)).Should(BeFalse())
 		Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
 		Expect(install(image).Status.Ceph.FSID).To(Equal(fsid))
-		expectWhole(8)
+		expectHealthy(8)
 	})
 
 	It("wipes this cluster's disks and directories and no other's, so that it can be installed afresh", func() {
@@ -59,7 +59,7 @@ func uninstalling() {
 			Expect(onNode(node, "rm /var/lib/writer/acknowledged; ls /var/lib/rook | grep -v 'mon-zz\\|exporter' || true; wipefs "+loop(node, 1)+" "+loop(node, 2))).To(BeEmpty())
 		}
 		Expect(install(image).Status.Ceph.FSID).NotTo(Equal(fsid))
-		expectWhole(8)
+		expectHealthy(8)
 		Expect(osdOn("n3", 3).Message).To(ContainSubstring(other))
 	})
 }

@@ -56,13 +56,13 @@ func upgrades() {
 	})
 
 	It("replaces every daemon's key and the admin's, and locks no client out", func() {
-		const digests = `ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity != "client.writer") | .key' | while read -r key; do sha256sum <<<"$key"; done`
-		before, err := asAdmin(digests)()
+		const hashes = `ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity != "client.writer") | .key' | while read -r key; do sha256sum <<<"$key"; done`
+		before, err := asAdmin(hashes)()
 		Expect(err).NotTo(HaveOccurred())
 		cluster := theCluster()
 		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"],"csi":{"keyType":"aes256k"},"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
 		AwaitReady(cluster)
-		after, err := asAdmin(digests)()
+		after, err := asAdmin(hashes)()
 		Expect(strings.Split(after, "\n"), err).To(And(HaveLen(strings.Count(before, "\n")+1), Not(ContainElement(BeElementOf(strings.Split(before, "\n"))))))
 		Expect(Condition(cluster, "Degraded")()).To(Saying("would lock out client.writer;"))
 
@@ -88,7 +88,7 @@ func upgrades() {
 		Consistently(daemonRuns, 5*time.Second).Should(Equal(daemonRuns()))
 		Annotate(cluster, cephv1.AnnotationPauseRollout, "false")
 		AwaitReady(cluster)
-		expectWhole(7)
+		expectHealthy(7)
 	})
 
 	It("restarts only the daemons that an edit concerns, and not one that is left to the administrator", func() {
@@ -102,6 +102,6 @@ func upgrades() {
 			To(ConsistOf(pods(client.MatchingLabels{"mgr": "b"})[0].UID))
 		Patch(theirs, `{"metadata":{"labels":{"ceph.rook.io/do-not-reconcile":null}}}`)
 		Eventually(func() map[string]string { return Read(theirs).Spec.Template.Annotations }).Should(HaveKey("example.com/a"))
-		expectWhole(7)
+		expectHealthy(7)
 	})
 }

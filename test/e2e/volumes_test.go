@@ -17,7 +17,7 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// asDriver has the options that make a tool use one of the CSI users.
+// asDriver returns the options that make a tool use one of the CSI users.
 func asDriver(ns, role string) string {
 	GinkgoHelper()
 	secret := secretOf(ns, "rook-csi-"+role)

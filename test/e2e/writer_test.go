@@ -26,7 +26,7 @@ var writerScript string
 
 const (
 	oldImage = "lab.local/ceph:trixie"
-	// home has the operator, and is where commands run. Only a cut of all power takes it away.
+	// home is the node where the operator and the commands run. It is stopped only when all nodes lose power.
 	home = "n1"
 )
 
@@ -46,7 +46,7 @@ func install(cephImage string) *cephv1.CephCluster {
 	GinkgoHelper()
 	cluster := theCluster()
 	cluster.Spec = cephv1.ClusterSpec{
-		CephVersion: cephv1.CephVersionSpec{Image: cephImage}, DataDirHostPath: "/var/lib/rook", CephConfig: roomy(), Mgr: cephv1.MgrSpec{Count: 2},
+		CephVersion: cephv1.CephVersionSpec{Image: cephImage}, DataDirHostPath: "/var/lib/rook", CephConfig: lowSpaceLimits(), Mgr: cephv1.MgrSpec{Count: 2},
 		Storage:              cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
 		DisruptionManagement: cephv1.DisruptionManagementSpec{ManagePodBudgets: true},
 	}
@@ -134,8 +134,8 @@ func asAdmin(script string) func() (string, error) {
 	}
 }
 
-// expectWhole waits until every daemon is back and all data has its copies.
-func expectWhole(osds int) {
+// expectHealthy waits until every daemon is up and every placement group is active+clean.
+func expectHealthy(osds int) {
 	GinkgoHelper()
 	Eventually(asAdmin(`ceph status -f json | jq -c '[(.quorum | length), .monmap.num_mons, .osdmap.num_osds, .osdmap.num_up_osds, [.pgmap.pgs_by_state[].state_name]]'`)).
 		WithPolling(2 * time.Second).Should(Equal(fmt.Sprintf(`[3,3,%[1]d,%[1]d,["active+clean"]]`, osds)))

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = Describe("A cluster's ServiceAccounts", func() {
-	It("include the toolbox's, whose image pull secrets reach the daemons with no restart and outlast it", func() {
+	It("include the toolbox's, whose image pull secrets reach the daemons with no restart and remain after it is deleted", func() {
 		s, cluster := readySite()
 		toolbox := &corev1.ServiceAccount{ObjectMeta: s.meta("rook-ceph-default")}
 		Expect(Exists(toolbox)()).To(BeTrue())

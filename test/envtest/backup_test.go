@@ -48,10 +48,10 @@ func (s site) backUp() []client.Object {
 	return slices.DeleteFunc(all, func(obj client.Object) bool { return obj.GetDeletionTimestamp() != nil })
 }
 
-// lose removes the site's objects behind the back of the operator, which must be stopped. Ceph stays.
+// lose deletes the site's Kubernetes objects, and keeps Ceph. The operator must be stopped.
 func (s site) lose() {
 	GinkgoHelper()
-	// A deletion with --cascade=orphan leaves Deployments and Jobs that no owner takes along.
+	// A deletion with --cascade=orphan leaves Deployments and Jobs that have no owner to be deleted with.
 	others := s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}, &appsv1.DeploymentList{}, &batchv1.JobList{})
 	for _, obj := range slices.Concat(s.list(resourceLists()...), others, s.bucketRecords()) {
 		Expect(client.IgnoreNotFound(API.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground)))).To(Succeed())
@@ -77,18 +77,18 @@ var _ = Describe("A backup", func() {
 	for _, version1 := range []bool{false, true} {
 		It(fmt.Sprint("restores with the same keys and buckets; of format version 1: ", version1), func() {
 			s, cluster := readySite()
-			user, objectUser, claim := s.client("app"), s.objectUser("alice", ""), s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
-			resources := []cephv1.Resource{cluster, s.pool("p", threeCopies()), s.filesystem("activeCount: 1"), s.store(""), user, objectUser, claim}
+			user, objectUser, obc := s.client("app"), s.objectUser("alice", ""), s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
+			resources := []cephv1.Resource{cluster, s.pool("p", threeCopies()), s.filesystem("activeCount: 1"), s.store(""), user, objectUser, obc}
 			keys := func() (data []map[string][]byte) {
 				for _, obj := range resources {
 					AwaitReady(obj)
 				}
-				for _, name := range []string{user.KeySecretName(), objectUser.KeySecretName(), claim.Name} {
+				for _, name := range []string{user.KeySecretName(), objectUser.KeySecretName(), obc.Name} {
 					data = append(data, s.secret(name).Data)
 				}
 				return data
 			}
-			before, bucket, backup := keys(), claim.Status.BucketName, s.backUp()
+			before, bucket, backup := keys(), obc.Status.BucketName, s.backUp()
 			if version1 {
 				for _, obj := range backup {
 					delete(obj.GetAnnotations(), "rookery.io/owner")
@@ -100,28 +100,28 @@ var _ = Describe("A backup", func() {
 			restore(backup...)
 			restartOperator(nil)
 			Expect(keys()).To(Equal(before))
-			Expect(claim.Status.BucketName).To(Equal(bucket))
+			Expect(obc.Status.BucketName).To(Equal(bucket))
 			Expect(s.formatted()).To(HaveLen(3))
 		})
 	}
 
-	It("gives a claim its bucket although the ObjectBucket is missing", func() {
+	It("gives an OBC its bucket although the ObjectBucket is missing", func() {
 		s, _ := readySite()
 		AwaitReady(s.store(""))
 		class := s.bucketClass("Delete", nil)
 		for name, spec := range map[string]string{"generated": "generateBucketName: c", "named": "bucketName: photos"} {
-			claim := s.claim(name, class, spec)
-			AwaitReady(claim)
-			bucket, record := claim.Status.BucketName, recordOf(claim)
-			Annotate(claim, cephv1.AnnotationKeepData, "true")
-			deleted(claim, record)
-			claim = s.claim(name, class, spec)
-			AwaitReady(claim)
-			Expect(recordOf(claim).Spec).To(And(HaveField("Endpoint.BucketName", bucket), HaveField("ReclaimPolicy", corev1.PersistentVolumeReclaimRetain)))
+			obc := s.claim(name, class, spec)
+			AwaitReady(obc)
+			bucket, record := obc.Status.BucketName, recordOf(obc)
+			Annotate(obc, cephv1.AnnotationKeepData, "true")
+			deleted(obc, record)
+			obc = s.claim(name, class, spec)
+			AwaitReady(obc)
+			Expect(recordOf(obc).Spec).To(And(HaveField("Endpoint.BucketName", bucket), HaveField("ReclaimPolicy", corev1.PersistentVolumeReclaimRetain)))
 		}
 	})
 
-	It("that is older than the identity's copy does not replace that copy, and is brought up to date", func() {
+	It("that is older than the operator's identity backup does not replace the identity backup, and is brought up to date", func() {
 		s, cluster := readySite()
 		secret, endpoints := s.secret("rook-ceph-mon"), s.configMap("rook-ceph-mon-endpoints")
 		Patch(cluster, `{"spec":{"mon":{"count":5,"allowMultiplePerNode":true},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
@@ -132,7 +132,7 @@ var _ = Describe("A backup", func() {
 		Expect(mons).NotTo(Equal(endpoints.Data["data"]))
 
 		Expect(op.Stop()).To(Succeed())
-		spare := s.spares()[0].Data
+		identityBackup := s.identityBackups()[0].Data
 		for _, old := range []client.Object{secret, endpoints} {
 			old.SetResourceVersion("")
 			Expect(API.Update(ctx, old)).To(Succeed())
@@ -140,7 +140,7 @@ var _ = Describe("A backup", func() {
 		restartOperator(nil)
 		Eventually(func() map[string][]byte { return s.secret("rook-ceph-mon").Data }).Should(Equal(current))
 		Eventually(func() string { return s.configMap("rook-ceph-mon-endpoints").Data["data"] }).Should(Equal(mons))
-		Consistently(func() map[string][]byte { return s.spares()[0].Data }).Should(Equal(spare))
+		Consistently(func() map[string][]byte { return s.identityBackups()[0].Data }).Should(Equal(identityBackup))
 	})
 
 	It("gives a mon's Service its address back", func() {

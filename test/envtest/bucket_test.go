@@ -25,8 +25,8 @@ func (s site) claim(name string, class *storagev1.StorageClass, spec string) *bu
 	return create(&bucketv1.ObjectBucketClaim{ObjectMeta: s.meta(name)}, "{storageClassName: %s, %s}", class.Name, spec)
 }
 
-func recordOf(claim *bucketv1.ObjectBucketClaim) *bucketv1.ObjectBucket {
-	return Read(&bucketv1.ObjectBucket{ObjectMeta: metav1.ObjectMeta{Name: claim.Status.ObjectBucketName}})
+func recordOf(obc *bucketv1.ObjectBucketClaim) *bucketv1.ObjectBucket {
+	return Read(&bucketv1.ObjectBucket{ObjectMeta: metav1.ObjectMeta{Name: obc.Status.ObjectBucketName}})
 }
 
 var _ = Describe("An ObjectBucketClaim", func() {
@@ -45,7 +45,7 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		Expect(op.Requests("objectbucketclaims/theirs")).To(BeEmpty())
 	})
 
-	It("takes neither another's bucket nor another's Secret, and two with a like name get a record each", func() {
+	It("takes neither another's bucket nor another's Secret, and two OBCs with similar names get an ObjectBucket each", func() {
 		s, _ := readySite()
 		AwaitReady(s.store(""))
 		class := s.bucketClass("Delete", nil)
@@ -66,35 +66,35 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		Expect(s.gateway().BucketOwner(ctx, "photos")).To(HaveSuffix(string(first.UID)))
 	})
 
-	It("gets its bucket back after keep-data, and does not destroy one that another claim is let into", func() {
+	It("gets its bucket back after keep-data, and does not destroy a bucket that another OBC has access to", func() {
 		s, _ := readySite()
 		AwaitReady(s.store(""))
 		class := s.bucketClass("Delete", nil)
-		claim := s.claim("c", class, "generateBucketName: c")
-		AwaitReady(claim)
-		name, record := claim.Status.BucketName, recordOf(claim)
-		Annotate(claim, cephv1.AnnotationKeepData, "true")
-		deleted(claim)
+		obc := s.claim("c", class, "generateBucketName: c")
+		AwaitReady(obc)
+		name, record := obc.Status.BucketName, recordOf(obc)
+		Annotate(obc, cephv1.AnnotationKeepData, "true")
+		deleted(obc)
 		Eventually(func() cephv1.Phase { return Read(record).Status.Phase }).Should(Equal(bucketv1.PhaseReleased))
-		claim = s.claim("c", class, "generateBucketName: c")
-		AwaitReady(claim)
+		obc = s.claim("c", class, "generateBucketName: c")
+		AwaitReady(obc)
 		Expect(s.configMap("c").Data).To(HaveKeyWithValue("BUCKET_NAME", name))
 
 		guest := s.claim("guest", s.bucketClass("Delete", map[string]string{"bucketName": name}), "")
 		AwaitReady(guest)
 		Expect(API.Delete(ctx, class)).To(Succeed())
-		Expect(API.Delete(ctx, claim)).To(Succeed())
-		Eventually(Condition(claim, "DeletionIsBlocked"), "10s").Should(Saying("ObjectHasDependents", guest.Status.ObjectBucketName))
-		Eventually(func() bool { return Read(claim).Status.Deletion.HeldData }).Should(BeTrue())
+		Expect(API.Delete(ctx, obc)).To(Succeed())
+		Eventually(Condition(obc, "DeletionIsBlocked"), "10s").Should(Saying("ObjectHasDependents", guest.Status.ObjectBucketName))
+		Eventually(func() bool { return Read(obc).Status.Deletion.HeldData }).Should(BeTrue())
 		deleted(guest)
-		confirmation := Confirmation(claim)
+		confirmation := Confirmation(obc)
 		Expect(s.gateway().BucketOwner(ctx, name)).NotTo(BeEmpty())
-		Annotate(claim, cephv1.AnnotationConfirmDeletion, confirmation)
+		Annotate(obc, cephv1.AnnotationConfirmDeletion, confirmation)
 		Eventually(Exists(record)).Should(BeFalse())
 		Expect(s.gateway().BucketOwner(ctx, name)).To(BeEmpty())
 	})
 
-	It("keeps its bucket when the CRD is deleted, and everything else works without that", func() {
+	It("keeps its bucket when the CRD is deleted, and everything else works without the CRD", func() {
 		s, _ := readySite()
 		AwaitReady(s.store(""))
 		class := s.bucketClass("Delete", nil)
@@ -107,7 +107,7 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		Expect(s.gateway().BucketOwner(ctx, "photos")).NotTo(BeEmpty())
 
 		Expect(plane.InstallCRDs()).To(Succeed())
-		// Admission refuses the claim as an owner until it next reads the list of kinds, which it does every 30 seconds.
+		// Admission refuses the OBC as an owner until it next reads the list of kinds, which it does every 30 seconds.
 		Eventually(Condition(s.claim("c", class, "bucketName: photos"), "Ready"), "90s").Should(HavePrefix("True"))
 	})
 })

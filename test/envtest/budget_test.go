@@ -25,7 +25,7 @@ func (s site) budget(name string) *policyv1.PodDisruptionBudget {
 	return &policyv1.PodDisruptionBudget{ObjectMeta: s.meta(name)}
 }
 
-// evictable lists the nodes with an OSD that the budget would let go. There is no disruption controller here.
+// evictable lists the nodes with an OSD that the budget allows to be evicted. There is no disruption controller here.
 func (s site) evictable() (nodes []string) {
 	budget := s.budget("rook-ceph-osd")
 	if API.Get(ctx, client.ObjectKeyFromObject(budget), budget) != nil {
@@ -96,7 +96,7 @@ var _ = Describe("The disruption budgets", func() {
 		Eventually(s.evictable).Should(HaveLen(3))
 	})
 
-	It("end noout with the window, stop waiting for an OSD that is out, and go when switched off", func() {
+	It("end noout with the window, stop waiting for an OSD that is out, and are deleted when switched off", func() {
 		admin, dead := s.admin(), osdsOn(cluster, "n1")[0]
 		cordon("n1")
 		s.crash(osdDeployment(dead), 1, "dead disk")
@@ -117,7 +117,7 @@ var _ = Describe("The disruption budgets", func() {
 	})
 
 	It("are shared with rollouts", func() {
-		By("holding a rollout for an eviction that only the budget's status shows")
+		By("blocking a rollout for an eviction that only the budget's status shows")
 		var pods corev1.PodList
 		Expect(API.List(ctx, &pods, client.InNamespace(s.name), client.MatchingLabels{"ceph-osd-id": "5"})).To(Succeed())
 		evicted := func(pods string) {
@@ -129,7 +129,7 @@ var _ = Describe("The disruption budgets", func() {
 		Eventually(Condition(cluster, "Ready")).Should(Saying("NotSafeToStop", "osd.5 is being evicted"))
 		Expect(s.stops()).To(BeEmpty())
 
-		By("holding other hosts' drains for the OSD that the rollout stopped")
+		By("blocking other hosts' drains for the OSD that the rollout stopped")
 		evicted("null")
 		Eventually(s.stops).Should(HaveLen(1))
 		host := s.deployment(s.stops()[0]).Labels["failure-domain"]

@@ -26,7 +26,7 @@ var _ = Describe("A CephClient", Ordered, ContinueOnFailure, func() {
 		admin = s.admin()
 	})
 
-	It("keeps one key in its Secret through edits, and goes with its user", func() {
+	It("keeps one key in its Secret through edits, and removes its Ceph user when it is deleted", func() {
 		c := s.client("app")
 		AwaitReady(c)
 		key := []byte(live("client.app").Key)
@@ -55,7 +55,7 @@ var _ = Describe("A CephClient", Ordered, ContinueOnFailure, func() {
 		Expect(live("client.app")).To(BeZero())
 	})
 
-	It("shows Ceph's words for caps that it refuses", func() {
+	It("shows Ceph's error for caps that Ceph refuses", func() {
 		c := s.client("typo", func(c *cephv1.ClientSpec) { c.Caps["osd"] = "alow r" })
 		Eventually(Condition(c, "Stalled")).Should(Saying("True", "spec.caps", "parse failed"))
 	})

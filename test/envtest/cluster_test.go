@@ -24,7 +24,7 @@ func monNodes(s site) (nodes []string) {
 }
 
 var _ = Describe("A CephCluster", func() {
-	It("becomes mons on distinct nodes, a mgr and OSDs, and then costs nothing", func() {
+	It("becomes mons on distinct nodes, a mgr and OSDs, and is then idle", func() {
 		s, cluster := readySite()
 		Expect(s.deployments()).To(ConsistOf("rook-ceph-mon-a", "rook-ceph-mon-b", "rook-ceph-mon-c", "rook-ceph-mgr-a",
 			"rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2"))
@@ -46,7 +46,7 @@ var _ = Describe("A CephCluster", func() {
 		Expect(API.List(ctx, &jobs, client.InNamespace(s.name))).To(Succeed())
 		Expect(jobs.Items).To(BeEmpty())
 
-		By("writing nothing, and reading only the cache, in later passes, in a later process too")
+		By("writing nothing, and reading only the cache, in later reconciles, in a later process too")
 		time.Sleep(500 * time.Millisecond)
 		writes := s.fake().Writes()
 		restartOperator(nil)
@@ -177,7 +177,7 @@ var _ = Describe("A CephCluster", func() {
 	})
 
 	Describe("identity", func() {
-		It("comes back from its copy, and is never made anew once that is lost too", func() {
+		It("is restored from its backup, and is never generated again once the backup is lost too", func() {
 			s, cluster := readySite()
 			secret := s.secret("rook-ceph-mon")
 			Expect(API.Delete(ctx, secret)).To(Succeed())
@@ -187,7 +187,7 @@ var _ = Describe("A CephCluster", func() {
 			Expect(s.secret(secret.Name).Data).To(Equal(secret.Data))
 
 			Expect(op.Stop()).To(Succeed())
-			Expect(API.Delete(ctx, &s.spares()[0])).To(Succeed())
+			Expect(API.Delete(ctx, &s.identityBackups()[0])).To(Succeed())
 			Expect(API.Delete(ctx, secret)).To(Succeed())
 			Patch(secret.DeepCopy(), `{"metadata":{"finalizers":null}}`)
 			restartOperator(nil)

@@ -26,7 +26,7 @@ var _ = Describe("Ceph's configuration", func() {
 		Poke(cluster)
 		Consistently(s.fake().Writes).Should(Equal(writes))
 
-		By("mending drift")
+		By("fixing drift")
 		Expect(admin.SetConfig(ctx, scrubs, "9")).To(Succeed())
 		Poke(cluster)
 		Eventually(config).Should(HaveKeyWithValue(scrubs, "5"))
@@ -57,7 +57,7 @@ var _ = Describe("Ceph's configuration", func() {
 		Eventually(Condition(cluster, "Stalled"), "5s").Should(Saying("True ConfigRefused", "cephConfigFromSecret"))
 		Expect(append(s.events(), cluster.Status.Message, op.Log())).NotTo(ContainElement(ContainSubstring("hunter2")))
 
-		By("keeping the value while the Secret is away")
+		By("keeping the value while the Secret is missing")
 		Expect(API.Delete(ctx, secret)).To(Succeed())
 		Eventually(Condition(cluster, "Ready")).Should(Saying("SecretMissing"))
 		Expect(admin.Config(ctx)).To(HaveKeyWithValue(scrubs, "7"))

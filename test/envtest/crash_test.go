@@ -18,14 +18,14 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// limp runs operators that are each stopped after their first write, to Kubernetes or to Ceph, until done.
-// The work therefore gets through only if every write leaves a state that a new process can go on from.
-func limp(minWrites int, done func() bool) {
+// stopAfterEachWrite runs operators that are each stopped after their first write, to Kubernetes or to Ceph, until done.
+// The work therefore finishes only if a new process can continue from the state after every write.
+func stopAfterEachWrite(minWrites int, done func() bool) {
 	GinkgoHelper()
 	Expect(op.Stop()).To(Succeed())
 	defer func() { restartOperator(nil) }()
 	lives, timeout := 0, 3*time.Second
-	// Handing an OSD its key takes two commands, which leave no mark and are simply sent again.
+	// Handing an OSD its key takes two commands, which are not recorded and are simply sent again.
 	var sentToOSDs sync.Map
 	for deadline := time.Now().Add(5 * time.Minute); !done(); lives++ {
 		Expect(time.Now()).To(BeTemporally("<", deadline), "it did not converge in %d lives", lives)
@@ -100,7 +100,7 @@ var _ = Describe("An operator that is stopped after every single write", Label("
 		Expect(op.Stop()).To(Succeed())
 		s := newSite()
 		cluster, pool, user := s.cluster(withBudgets), s.pool("p", threeCopies()), s.client("c")
-		limp(40, func() bool { return isReady(cluster)() && isReady(pool)() && isReady(user)() })
+		stopAfterEachWrite(40, func() bool { return isReady(cluster)() && isReady(pool)() && isReady(user)() })
 		Expect(s.stops()).To(BeEmpty())
 		expectIntact(s, cluster, 3)
 	})
@@ -110,7 +110,7 @@ var _ = Describe("An operator that is stopped after every single write", Label("
 		Expect(op.Stop()).To(Succeed())
 		s.crash("rook-ceph-mon-a", 1, "corrupt store")
 		Patch(cluster, `{"spec":{"healthCheck":{"daemonHealth":{"mon":{"timeout":"10s"}}}}}`)
-		limp(10, func() bool { return s.members() == "b,c,d" && len(s.deployments()) == 7 && isReady(cluster)() })
+		stopAfterEachWrite(10, func() bool { return s.members() == "b,c,d" && len(s.deployments()) == 7 && isReady(cluster)() })
 		expectIntact(s, cluster, 3)
 	})
 
@@ -122,7 +122,7 @@ var _ = Describe("An operator that is stopped after every single write", Label("
 		victim := osdsOn(cluster, "n1")[0]
 		Expect(op.Stop()).To(Succeed())
 		declare(cluster, `{"uuids":[%q]}`, victim.UUID)
-		limp(7, isReady(cluster))
+		stopAfterEachWrite(7, isReady(cluster))
 		Expect(s.osds()).To(And(HaveLen(3), Not(withUUID(victim))))
 		expectIntact(s, cluster, 4)
 	})
@@ -131,7 +131,7 @@ var _ = Describe("An operator that is stopped after every single write", Label("
 		s, cluster := readySite(withBudgets, onOldImage)
 		Expect(op.Stop()).To(Succeed())
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2},"csi":{"keyType":"aes256k"}}}}}`, image)
-		limp(40, isReady(cluster))
+		stopAfterEachWrite(40, isReady(cluster))
 		s.expectUpgraded()
 		Expect(s.keyTypes()).To(HaveEach(cephv1.KeyTypeAES256K))
 		Expect(s.state().MostStopped).To(Equal(1))

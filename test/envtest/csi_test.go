@@ -136,7 +136,7 @@ var _ = Describe("The CSI drivers", func() {
 		Consistently(specOf("rbd")).ShouldNot(BeEmpty())
 	})
 
-	It("keep a deleted cluster's connection until ceph-csi-operator has let its profile go", func() {
+	It("keep a deleted cluster's connection until ceph-csi-operator has finalized its profile", func() {
 		withCSI()
 		s, cluster := readySite()
 		profile := &csiv1.ClientProfile{ObjectMeta: site{harness.Namespace}.meta(s.name)}

@@ -13,8 +13,8 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// spares lists the copies of the site's identity.
-func (s site) spares() []corev1.Secret {
+// identityBackups lists the backups of the site's identity.
+func (s site) identityBackups() []corev1.Secret {
 	var list corev1.SecretList
 	Expect(API.List(ctx, &list, client.MatchingLabels{"rookery.io/identity-of": s.name})).To(Succeed())
 	return list.Items
@@ -74,14 +74,14 @@ var _ = Describe("Deletion", func() {
 		pool := s.pool("empty", threeCopies())
 		AwaitReady(pool)
 		deleted(cluster, pool)
-		Expect(s.spares()).To(BeEmpty())
+		Expect(s.identityBackups()).To(BeEmpty())
 		again := s.cluster()
 		AwaitReady(again)
 		Expect(again.Status.Ceph.FSID).NotTo(Equal(cluster.Status.Ceph.FSID))
 		Expect(s.formatted()).To(HaveLen(6))
 	})
 
-	It("is refused for a protected resource, and held if that slips past", func() {
+	It("is refused for a protected resource, and blocked if the webhook missed it", func() {
 		s, cluster := readySite()
 		pool := s.pool("precious", threeCopies())
 		AwaitReady(pool)
@@ -99,7 +99,7 @@ var _ = Describe("Deletion", func() {
 		Expect(s.admin().Pool(ctx, "precious")).NotTo(BeNil())
 	})
 
-	It("checks a resource that was never Ready, and lets it go while its cluster has never run", func() {
+	It("checks a resource that was never Ready, and deletes it while its cluster has never run", func() {
 		s, cluster := readySite()
 		admin := s.admin()
 		Expect(admin.CreatePool(ctx, ceph.NewPool{Name: "theirs", Rule: "replicated_rule", Size: 3})).To(Succeed())
@@ -120,7 +120,7 @@ var _ = Describe("Deletion", func() {
 		Eventually(Condition(broken, "Stalled")).Should(Saying("ImageUnavailable"))
 		deleted(broken)
 		Expect(s.state().Wiped).To(BeEmpty())
-		Expect(s.spares()).To(HaveLen(1))
+		Expect(s.identityBackups()).To(HaveLen(1))
 	})
 
 	It("of the namespace destroys nothing, whatever the cleanupPolicy says", func() {
@@ -134,6 +134,6 @@ var _ = Describe("Deletion", func() {
 		deleted(cluster, pool, user)
 		Expect(s.fake().Writes()).To(Equal(writes))
 		Expect(s.state().Wiped).To(BeEmpty())
-		Expect(s.spares()).To(ConsistOf(HaveField("Namespace", harness.Namespace)))
+		Expect(s.identityBackups()).To(ConsistOf(HaveField("Namespace", harness.Namespace)))
 	})
 })

@@ -26,7 +26,7 @@ import (
 )
 
 var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
-	It("comes up on raw disks as the images expect, is then idle, and mends drift", func() {
+	It("comes up on raw disks as the images expect, is then idle, and fixes drift", func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true, useAllDevices: true}`)
 		Expect(cluster.Status.State).To(Equal(edgefsv1.StateCreated))
 		Expect(s.labelled()).To(ConsistOf("n1", "n2", "n3"))
@@ -107,7 +107,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Expect(s.nesetup()).To(HaveEach(HaveField("Ccow.Tenant.ReplicationCount", BeEquivalentTo(2))))
 	})
 
-	It("reports a label that it cannot set, and takes all off after a restart of the operator (fault 6)", func() {
+	It("reports a label that it cannot set, and removes all labels after a restart of the operator (fault 6)", func() {
 		s, undo := edgeSite(), refuse("/nodes/n2")
 		cluster := s.edge(`storage: {useAllNodes: true}`)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("False Error", "label node n2"))
@@ -131,7 +131,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Expect(s.nesetup()["n1"]).To(And(HaveField("Rtkvs", before), HaveField("Ccowd.Network.NoFrag", 1)))
 	})
 
-	It("runs on claims, with its clients beside the first target (fault 10)", func() {
+	It("runs on PVCs, with its clients beside the first target (fault 10)", func() {
 		s, cluster := readyEdge(`dataVolumeSize: 10Gi, sysRepCount: 2, storage: {%s}`, threeNodes)
 		Expect(s.targetSet().Spec.VolumeClaimTemplates).To(ConsistOf(HaveField("Name", "edgefs-datadir")))
 		Expect(s.deployment("rook-edgefs-mgr").Spec.Template.Spec).To(And(
@@ -142,7 +142,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalRefused", "only the node of "+targetName(2)))
 	})
 
-	It("does not count a node whose layout fails, and adds it once that is mended (fault 12)", func() {
+	It("does not count a node whose layout fails, and adds it once that is fixed (fault 12)", func() {
 		s, cluster := readyEdge(`sysRepCount: 2, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}`)
 		world.With(s.name, func(w *harness.Site) { w.Disks["n3"][0].Links = nil })
 		listNodes(cluster, "n1", "n2", "n3")
@@ -232,7 +232,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalUnconfirmed"))
 	})
 
-	It("runs without Ceph's CRDs, and Ceph without its", func() {
+	It("runs without Ceph's CRDs, and Ceph runs without EdgeFS's CRDs", func() {
 		for group, obj := range map[string]common.Resource{
 			"edgefs": &edgefsv1.NFS{Spec: edgefsv1.NFSSpec{Instances: 1}},
 			"ceph":   &cephv1.CephClient{Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "allow r"}}},

@@ -102,9 +102,9 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		Patch(first, `{"metadata":{"finalizers":null}}`)
 		deleteEdge(first)
 		restartOperator(nil)
-		Eventually(s.claims).Should(And(HaveLen(3), HaveEach(HavePrefix("rookery-left-disks"))))
+		Eventually(s.reservations).Should(And(HaveLen(3), HaveEach(HavePrefix("rookery-left-disks"))))
 		AwaitReady(other.edge(raw))
-		Expect(s.claims()).To(BeEmpty())
+		Expect(s.reservations()).To(BeEmpty())
 	})
 
 	It("are kept from Ceph while they look blank, and so are their partitions after the Cluster is deleted", func() {
@@ -115,7 +115,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n2 /dev/sdb", Saying("Refused", "EdgeFS Cluster of namespace "+s.name)))
 		used(s)
 		deleteEdge(edge)
-		// Ceph's last scan found the disks blank, which is how wiped ones look.
+		// Ceph's last scan found the disks blank, and wiped disks look blank too.
 		Poke(cluster)
 		Eventually(func() map[string]string { return Outcomes(cluster) }).Should(HaveKeyWithValue("n2 /dev/sdb1", Saying("Refused", "left on its data", "rookery-left-disks")))
 		AwaitReady(cluster)
@@ -136,7 +136,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		Expect(API.Delete(ctx, formatting, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("node n1", "osd.0"))
 		Expect(s.nesetup()).To(BeEmpty())
-		By("giving up the refused node's claim")
-		Eventually(s.claims).ShouldNot(ContainElement(And(HavePrefix("rookery-disks"), ContainSubstring("-n1"))))
+		By("releasing the refused node's reservation")
+		Eventually(s.reservations).ShouldNot(ContainElement(And(HavePrefix("rookery-disks"), ContainSubstring("-n1"))))
 	})
 })

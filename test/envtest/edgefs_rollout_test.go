@@ -97,7 +97,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		Expect(s.targetSet().Spec.UpdateStrategy.Type).To(Equal(appsv1.RollingUpdateStatefulSetStrategyType))
 	})
 
-	It("goes round a cordoned member (fault 13)", func() {
+	It("skips a cordoned member (fault 13)", func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true}`)
 		undo := cordon(s.target(2).Spec.NodeName)
 		setImage(cluster, newImage)
@@ -109,7 +109,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		Expect(s.state().MostStopped).To(Equal(1))
 	})
 
-	It("holds for more than ten, while scaling, and across a restart of the operator (fault 3)", func() {
+	It("works for more than ten targets, while scaling, and across a restart of the operator (fault 3)", func() {
 		names := []string{"n1", "n2", "n3"}
 		for i := 10; i < 19; i++ {
 			names = append(names, extraNode(fmt.Sprint("n", i)).Name)

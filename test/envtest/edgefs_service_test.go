@@ -11,7 +11,7 @@ import (
 )
 
 var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
-	It("follows its own edits and its Cluster's, and goes without the operator (fault 16)", func() {
+	It("follows its own edits and its Cluster's, and is deleted without the operator (fault 16)", func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true}`)
 		s3 := create(&edgefsv1.S3{ObjectMeta: s.meta("a")}, `{instances: 2, sslCertificateRef: tls}`)
 		Eventually(Condition(s3, "Ready")).Should(Saying("False SecretMissing", "tls", "sslkey"))

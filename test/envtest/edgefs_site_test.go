@@ -28,7 +28,7 @@ const (
 	threeNodes = `nodes: [{name: n1}, {name: n2}, {name: n3}]`
 )
 
-// edgeSite is a site whose disks have links. Its name is part of each, as claims are shared by all sites.
+// edgeSite is a site whose disks have links. Each link contains the site's name, because all sites share the reservations.
 func edgeSite() site {
 	s := newSite()
 	world.With(s.name, func(w *harness.Site) {
@@ -39,8 +39,8 @@ func edgeSite() site {
 	DeferCleanup(func() {
 		Expect(API.DeleteAllOf(ctx, &edgefsv1.Cluster{}, client.InNamespace(s.name))).To(Succeed())
 		Eventually(s.labelled).Should(BeEmpty())
-		Eventually(s.claims).ShouldNot(ContainElement(HavePrefix("rookery-disks")))
-		for _, name := range s.claims() {
+		Eventually(s.reservations).ShouldNot(ContainElement(HavePrefix("rookery-disks")))
+		for _, name := range s.reservations() {
 			Expect(API.Delete(ctx, &corev1.ConfigMap{ObjectMeta: site{harness.Namespace}.meta(name)})).To(Succeed())
 		}
 	})
@@ -105,7 +105,7 @@ func (s site) labelled() (names []string) {
 	return names
 }
 
-func (s site) claims() (names []string) {
+func (s site) reservations() (names []string) {
 	var list corev1.ConfigMapList
 	Expect(API.List(ctx, &list, client.InNamespace(harness.Namespace))).To(Succeed())
 	for _, c := range list.Items {
@@ -148,7 +148,7 @@ func refuse(suffix string) (undo func()) {
 	return undo
 }
 
-// variables lists a container's plain ones.
+// variables lists a container's environment variables that have a literal value.
 func variables(c corev1.Container) map[string]string {
 	found := map[string]string{}
 	for _, env := range c.Env {

@@ -13,7 +13,7 @@ import (
 var _ = Describe("The log and the Events", func() {
 	It("show each step of a mon failover exactly once, with its object and its cause", func() {
 		s, cluster := readySite(failoverAfter("3s"))
-		before, node := len(s.story()), s.monNode("b")
+		before, node := len(s.loggedActions()), s.monNode("b")
 
 		s.crash("rook-ceph-mon-b", 1, "corrupt store")
 		Eventually(s.members).Should(Equal("a,c,d"))
@@ -23,8 +23,8 @@ var _ = Describe("The log and the Events", func() {
 
 		const cause = "because mon.b is out of the quorum and must be replaced"
 
-		aboutOthers := func(l storyLine) bool { return !strings.HasPrefix(l.Object, "mon.") }
-		aboutMons := slices.DeleteFunc(s.story()[before:], aboutOthers)
+		aboutOthers := func(l loggedAction) bool { return !strings.HasPrefix(l.Object, "mon.") }
+		aboutMons := slices.DeleteFunc(s.loggedActions()[before:], aboutOthers)
 		Expect(aboutMons).To(HaveExactElements(
 			beLine("MonLeftQuorum", "mon.b", "mon.b is out of the quorum", "will be replaced if it is not back by 20"),
 			beLine("PlacingMon", "mon.d", "choosing a node for mon.d", cause),

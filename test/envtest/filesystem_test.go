@@ -69,7 +69,7 @@ var _ = Describe("A CephFilesystem", func() {
 
 		Patch(cluster, `{"spec":{"cephVersion":{"image":"example.invalid/ceph:20.2.3-1"}}}`)
 		Eventually(func() string { return Read(cluster).Status.Images[cephv1.ComponentOSD].Image }).Should(HaveSuffix("-1"))
-		limp(15, func() bool {
+		stopAfterEachWrite(15, func() bool {
 			return len(s.stops()) == 11 && s.fsMap().Count(ceph.MDSStandbyReplay) == 2 && isReady(fs)()
 		})
 		Expect(s.stops()[7:]).To(HaveEach(HavePrefix("rook-ceph-mds-")))
@@ -78,7 +78,7 @@ var _ = Describe("A CephFilesystem", func() {
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
 
-	It("is held by its groups and its files, holds its cluster, and is destroyed only once empty and confirmed", func() {
+	It("has its deletion blocked by its groups and its files, blocks the deletion of its cluster, and is destroyed only once empty and confirmed", func() {
 		s, cluster := readySite()
 		fs := s.filesystem("activeCount: 1")
 		group := create(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: s.meta("team")}, "{filesystemName: files, quota: 1Ki}")
@@ -112,7 +112,7 @@ var _ = Describe("A CephFilesystem", func() {
 })
 
 var _ = Describe("A CephNFS", func() {
-	It("has a Service for each server, and takes one that leaves out of the grace database", func() {
+	It("has a Service for each server, and removes a surplus server from the grace database", func() {
 		s, _ := readySite()
 		AwaitReady(create(&cephv1.CephBlockPool{ObjectMeta: s.meta("nfs")}, "{name: .nfs, replicated: {size: 3}}"))
 		nfs := create(&cephv1.CephNFS{ObjectMeta: s.meta("share")}, "{server: {active: 2}}")

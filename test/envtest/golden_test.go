@@ -14,7 +14,7 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// varying matches what differs between two sites: names, ids, digests of keys, addresses and the node.
+// varying matches what differs between two sites: names, ids, hashes of keys, addresses and the node.
 var varying = regexp.MustCompile(`site-\w{5}|[0-9a-f-]{36}|\b[0-9a-f]{20}\b|127\.64\.[\d.]+|\b[nz][123]\b`)
 
 // A template that differs from its file restarts that daemon in every cluster when the operator is upgraded.

@@ -39,7 +39,7 @@ var _ = Describe("A mgr module that needs an API token", func() {
 		Poke(cluster)
 		Eventually(admin.Config).WithContext(ctx).ShouldNot(HaveKey(backend))
 
-		By("not fighting a spec that sets the backend")
+		By("keeping the backend if the spec sets it")
 		Patch(cluster, `{"spec":{"cephConfig":{"mgr":{%q:"rook"}}}}`, backend.Name)
 		Eventually(admin.Config).WithContext(ctx).Should(HaveKey(backend))
 		Poke(cluster)

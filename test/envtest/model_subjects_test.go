@@ -22,7 +22,7 @@ import (
 type subject struct {
 	empty cephv1.Resource
 	name  string
-	// copies is the size of every replicated pool in the specs, where SIZE stands for it. Rivals differ in it.
+	// copies is the size of every replicated pool in the specs, where SIZE stands for it. Resources that want the same pool differ in it.
 	copies int64
 	specs  []string
 }

@@ -49,7 +49,7 @@ type model struct {
 	subjects []subject
 	// data is by pool.
 	data map[string]datum
-	// buckets were given to claims, whose StorageClass retains them.
+	// buckets were given to OBCs, whose StorageClass retains them.
 	buckets map[string]bool
 	failing atomic.Bool
 }
@@ -77,7 +77,7 @@ func (m *model) confirm(obj cephv1.Resource) {
 	}
 }
 
-// step returns what it did.
+// step makes one random change, and returns its description.
 func (m *model) step() string {
 	chosen := m.subjects[m.random.IntN(len(m.subjects))]
 	obj, roll := chosen.stored(m.site), m.random.IntN(1000)
@@ -116,7 +116,7 @@ func (m *model) step() string {
 	}
 }
 
-// write tries the resources that can hold data in a random order.
+// write tries the resources that can store data in a random order.
 func (m *model) write() string {
 	for _, i := range m.random.Perm(len(m.subjects)) {
 		switch chosen := m.subjects[i]; chosen.empty.(type) {
@@ -228,7 +228,7 @@ func (m *model) unsettled() (busy []string) {
 	return busy
 }
 
-// finish expects the resources to settle, and then to go once they hold no data and each deletion is confirmed.
+// finish expects the resources to settle, and then to be deleted once they contain no data and each deletion is confirmed.
 func (m *model) finish() {
 	m.failing.Store(false)
 	m.startOperator()

@@ -66,7 +66,7 @@ var _ = Describe("The mons", func() {
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
 
-	It("replace one that stays out, by a timer that outlives the operator", func() {
+	It("replace a mon that stays out of the quorum, by a timer that survives an operator restart", func() {
 		s, cluster := readySite(failoverAfter("6s"))
 		home := s.monNode("b")
 		s.crash("rook-ceph-mon-b", 1, "corrupt store")
@@ -80,7 +80,7 @@ var _ = Describe("The mons", func() {
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
 
-	It("replace one at once when its Node is gone, as soon as there is another", func() {
+	It("replace a mon whose Node is gone as soon as there is another node", func() {
 		doomed := extraNode("n0")
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.Mon.Count = 4 })
 		Expect(API.Delete(ctx, doomed)).To(Succeed())
@@ -91,7 +91,7 @@ var _ = Describe("The mons", func() {
 		Expect(s.monNode("e")).To(Equal("n4"))
 	})
 
-	It("keep one that is left to the administrator, and all of them with a timeout of 0", func() {
+	It("keep a mon that is left to the administrator, and all mons with a timeout of 0", func() {
 		s, cluster := readySite(failoverAfter("0"))
 		s.crash("rook-ceph-mon-b", 1, "down")
 		Consistently(s.deployments, "2s").ShouldNot(ContainElement("rook-ceph-mon-d"))
@@ -109,7 +109,7 @@ var _ = Describe("The mons", func() {
 			Eventually(Condition(cluster, "Ready")).Should(Saying("False NoQuorum", cephv1.AnnotationRestoreQuorum))
 		}
 
-		It("are left alone, until one annotation restores it, once", func() {
+		It("are left alone, until an annotation restores the quorum, and only once", func() {
 			s, cluster := readySite()
 			Annotate(cluster, cephv1.AnnotationRestoreQuorum, "b")
 			Eventually(s.events).Should(ContainElement(HavePrefix("RestoreNotNeeded")))
@@ -152,7 +152,7 @@ var _ = Describe("The mons", func() {
 			Expect(s.members()).To(Equal("a,b,c"))
 		})
 
-		It("start again when a restore that failed is called off", func() {
+		It("start again when a restore that failed is cancelled", func() {
 			s, cluster := readySite()
 			s.crash("rook-ceph-mon-restore", 1, "its store cannot be read")
 			lose(s, cluster, "a", "c")

@@ -56,7 +56,7 @@ endpoints:
 	})
 })
 
-// scraper reads the operator's metrics as a service account that may.
+// scraper reads the operator's metrics as a service account that is allowed to.
 func (s site) scraper(address string) func() (string, error) {
 	account, request := Create(&corev1.ServiceAccount{ObjectMeta: s.meta("scraper")}), &authenticationv1.TokenRequest{}
 	Expect(API.SubResource("token").Create(ctx, account, request)).To(Succeed())
@@ -81,7 +81,7 @@ func (s site) scraper(address string) func() (string, error) {
 var _ = Describe("The Grafana dashboards", func() {
 	dir := harness.Path("config", "grafana")
 
-	It("use only metrics and labels that the operator serves, and show all of its own", func() {
+	It("use only metrics and labels that the operator serves, and show every metric of Rookery's own", func() {
 		address, err := harness.FreeAddress(ctx)
 		Expect(err).NotTo(HaveOccurred())
 		restartOperator(nil, func(o *operator.Options) { o.MetricsAddress = address })

@@ -29,18 +29,18 @@ func (s site) objectUser(name, spec string, args ...any) *cephv1.CephObjectStore
 }
 
 var _ = Describe("A CephObjectStore", func() {
-	It("comes up with a user and a claim under operators that are each stopped after one write, and then rests", func() {
+	It("comes up with a user and an OBC under operators that are each stopped after one write, and is then idle", func() {
 		s, _ := readySite()
 		Expect(op.Stop()).To(Succeed())
 		store, user := s.store(""), s.objectUser("alice", "quotas: {maxSize: 1Gi}, capabilities: {user: 'read, write'}, opMask: [read]")
-		claim := s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
-		limp(30, func() bool { return isReady(store)() && isReady(user)() && isReady(claim)() })
-		Expect(s.gateway().BucketOwner(ctx, claim.Status.BucketName)).To(HavePrefix("obc-" + s.name))
+		obc := s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
+		stopAfterEachWrite(30, func() bool { return isReady(store)() && isReady(user)() && isReady(obc)() })
+		Expect(s.gateway().BucketOwner(ctx, obc.Status.BucketName)).To(HavePrefix("obc-" + s.name))
 		Expect(s.secret(user.KeySecretName()).Data).To(HaveKeyWithValue("Endpoint", BeEquivalentTo("http://rook-ceph-rgw-s3."+s.name+".svc:8080")))
 
-		AwaitReady(recordOf(claim))
+		AwaitReady(recordOf(obc))
 		writes := s.state().Gateways["s3"].Writes()
-		s.expectIdle(store, user, claim)
+		s.expectIdle(store, user, obc)
 		Expect(s.state().Gateways["s3"].Writes()).To(Equal(writes))
 	})
 
@@ -56,7 +56,7 @@ var _ = Describe("A CephObjectStore", func() {
 		Expect(s.stops()).To(BeEmpty())
 	})
 
-	It("is held by a user and by a bucket, and is destroyed only once empty and confirmed", func() {
+	It("has its deletion blocked by a user and by a bucket, and is destroyed only once empty and confirmed", func() {
 		s, _ := readySite()
 		store, user := s.store(""), s.objectUser("alice", "")
 		AwaitReady(user)

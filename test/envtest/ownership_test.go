@@ -72,7 +72,7 @@ var _ = Describe("An object in Ceph", func() {
 		AwaitReady(second)
 	})
 
-	It("is not removed with a filesystem that only has a like name", func() {
+	It("is not removed with a filesystem that only has a similar name", func() {
 		s, _ := readySite()
 		fs, user := s.filesystem("activeCount: 1"), s.client("fs-mirror-peer-files")
 		AwaitReady(fs)
@@ -81,7 +81,7 @@ var _ = Describe("An object in Ceph", func() {
 		Expect(s.keyTypes()).To(HaveKey("client.fs-mirror-peer-files"))
 	})
 
-	It("is not a CRUSH rule's reason to go, if the rule was made by hand", func() {
+	It("is removed without its CRUSH rule, if the rule was made by hand", func() {
 		s, _ := readySite()
 		Expect(s.admin().CreateReplicatedRule(ctx, "theirs", ceph.Spread{Root: "default", FailureDomain: "host"})).To(Succeed())
 		theirs, ours := s.pool("theirs", threeCopies()), s.pool("ours", threeCopies())
@@ -91,7 +91,7 @@ var _ = Describe("An object in Ceph", func() {
 		Expect(s.admin().CrushMap(ctx)).To(HaveField("Rules", ConsistOf(HaveField("Name", "replicated_rule"), HaveField("Name", "theirs"))))
 	})
 
-	It("is a section of the configuration too, which reaches names with its prefix", func() {
+	It("can be a configuration section, which also applies to names with its prefix", func() {
 		s, cluster := readySite()
 		store := s.store("")
 		Patch(store, `{"spec":{"gateway":{"rgwConfig":{"rgw_max_chunk_size":"1"}}}}`)

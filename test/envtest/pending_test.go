@@ -56,7 +56,7 @@ var _ = Describe("A pending OSD", func() {
 		Expect(label(s)).To(BeNil())
 	})
 
-	It("is kept if its disk goes after it may have been written, until the spec lists its UUID", func() {
+	It("is kept if its disk disappears after it may have been written, until the spec lists its UUID", func() {
 		s, cluster := halfFormatted()
 		uuid := label(s).UUID
 		world.With(s.name, func(w *harness.Site) { w.Disks["n1"] = w.Disks["n1"][:1] })

@@ -74,12 +74,12 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Eventually(Condition(pool, "Stalled")).Should(Saying("True RefusedByCeph", "compression_mode", "zippy"))
 	})
 
-	It("is Ready as soon as its placement groups answer, and not on the mgr's word alone", func() {
+	It("is Ready as soon as its placement groups answer, and not only because the mgr reports them as active", func() {
 		s.fake().SetMgrBehind(true)
 		defer s.fake().SetMgrBehind(false)
 		AwaitReady(s.pool("prompt", threeCopies()))
 
-		By("waiting for a pool whose copies have no place")
+		By("waiting for a pool whose replicas cannot be placed")
 		Expect(admin.CreateReplicatedRule(ctx, "nowhere", ceph.Spread{Root: "default", FailureDomain: "rack"})).To(Succeed())
 		spec := threeCopies()
 		spec.Parameters = map[string]string{"crush_rule": "nowhere"}
@@ -88,7 +88,7 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Consistently(Condition(stuck, "Ready")).Should(HavePrefix("False"))
 	})
 
-	It("is erasure-coded for good", func() {
+	It("cannot change its erasure coding", func() {
 		pool := s.pool("coded", cephv1.PoolSpec{ErasureCoded: cephv1.ErasureCodedSpec{DataChunks: 2, CodingChunks: 1}})
 		AwaitReady(pool)
 		Expect(live("coded").Type).To(Equal(ceph.PoolErasure))
@@ -97,7 +97,7 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		awaitWebhooks()
 		Expect(API.Patch(ctx, pool, client.RawPatch(types.MergePatchType, []byte(edit)))).To(MatchError(Saying("spec.erasureCoded", "2 data and 1 coding")))
 
-		By("being Stalled by an edit that slipped past, which can be taken back")
+		By("being Stalled by an edit that the webhook missed, which can be reverted")
 		Expect(op.Stop()).To(Succeed())
 		Patch(pool, edit)
 		restartOperator(nil)
@@ -137,7 +137,7 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(live("files").Size).To(BeEquivalentTo(2))
 	})
 
-	It("is deleted only once it holds nothing, and then only on a confirmation that is newer than the last of its data", func() {
+	It("is deleted only once it contains nothing, and then only on a confirmation that is newer than the last of its data", func() {
 		pool := s.pool("full", threeCopies())
 		AwaitReady(pool)
 		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"}, ceph.Object{Namespace: "tenant", Name: "rbd_directory"})).To(Succeed())

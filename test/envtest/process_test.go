@@ -90,7 +90,7 @@ var _ = Describe("The operator", func() {
 		Expect(expired.Load()).To(BeNumerically(">", 0))
 	})
 
-	It("acts only as the leader, outlasts an outage that costs it the lease, and hands over when it stops", func() {
+	It("acts only as the leader, survives an outage that costs it the lease, and hands over when it stops", func() {
 		s, _ := readySite()
 		elect := func(o *operator.Options) { o.LeaderElect, o.WebhookAddress = true, "0" }
 		restartOperator(nil, elect)
@@ -110,7 +110,7 @@ var _ = Describe("The operator", func() {
 		Eventually(Condition(s.client("after"), "Ready"), "10s").Should(HavePrefix("True"))
 	})
 
-	It("cancels and reports a pass that blocks, while other clusters go on", func() {
+	It("cancels and reports a reconcile that hangs, while other clusters go on", func() {
 		restartOperator(nil, func(o *operator.Options) { o.PassTimeout = 3 * time.Second })
 		hung, cluster := readySite()
 		release := hung.fake().Hang()
@@ -124,7 +124,7 @@ var _ = Describe("The operator", func() {
 		AwaitReady(cluster)
 	})
 
-	It("keeps workers for other clusters while all of one's children block", func() {
+	It("keeps workers for other clusters while all children of one cluster hang", func() {
 		hung, _ := readySite()
 		other, _ := readySite()
 		DeferCleanup(hung.fake().Hang())

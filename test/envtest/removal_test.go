@@ -40,7 +40,7 @@ var _ = Describe("An OSD", func() {
 		victim = osdsOn(cluster, "n1")[0]
 	})
 
-	It("goes only by its UUID, once it is drained, and neither its disk nor its successor is touched", func() {
+	It("is removed only by its UUID, once it is drained, and neither its disk nor its successor is touched", func() {
 		declare(cluster, `{"osd":%d}`, *victim.OSD)
 		Eventually(Condition(cluster, "Degraded")).Should(Saying("RemovalUnconfirmed", "uuids: ["+victim.UUID+"]"))
 		declare(cluster, `{"node":"n2","uuids":[%q]}`, victim.UUID)
@@ -70,7 +70,7 @@ var _ = Describe("An OSD", func() {
 		Expect(s.formatted()).To(HaveLen(6))
 	})
 
-	It("stays while the rest cannot hold the data", func() {
+	It("stays while the other OSDs cannot store the data", func() {
 		both := osdsOn(cluster, "n1")
 		declare(cluster, `{"node":"n1","uuids":[%q,%q]}`, both[0].UUID, both[1].UUID)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("RemovalRefused", "data needs 3 hosts and would be left with 2"))

@@ -39,18 +39,18 @@ var _ = Describe("Input from users' reports", func() {
 		Eventually(Condition(pool, "Degraded")).ShouldNot(HavePrefix("True"))
 	})
 
-	It("leaves a quota that was set by hand on a claim's user, and undoes a quota that has left the claim", func() {
+	It("leaves a quota that was set by hand on an OBC's user, and undoes a quota that was removed from the OBC", func() {
 		s, _ := readySite()
 		AwaitReady(s.store(""))
-		claim := s.claim("c", s.bucketClass("Delete", nil), "bucketName: photos, additionalConfig: {bucketMaxObjects: 5}")
-		AwaitReady(claim)
-		id := recordOf(claim).Spec.AdditionalState.Text(bucketv1.StateUser)
+		obc := s.claim("c", s.bucketClass("Delete", nil), "bucketName: photos, additionalConfig: {bucketMaxObjects: 5}")
+		AwaitReady(obc)
+		id := recordOf(obc).Spec.AdditionalState.Text(bucketv1.StateUser)
 		user, err := s.gateway().User(ctx, id)
 		Expect(user, err).To(HaveField("BucketQuota", rgwadmin.NewQuota(-1, 5)))
 		user.Quota, user.MaxBuckets = rgwadmin.NewQuota(1000, -1), 3
 		Expect(s.gateway().SaveUser(ctx, user)).To(Succeed())
-		Patch(claim, `{"spec":{"additionalConfig":null}}`)
-		AwaitReady(claim)
+		Patch(obc, `{"spec":{"additionalConfig":null}}`)
+		AwaitReady(obc)
 		Expect(s.gateway().User(ctx, id)).To(And(HaveField("Quota", user.Quota), HaveField("MaxBuckets", int32(3)), HaveField("BucketQuota.Enabled", false)))
 	})
 
@@ -83,7 +83,7 @@ var _ = Describe("A restart", func() {
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
 
-	It("is not held up by a PVC that cannot be created", func() {
+	It("is not blocked by a PVC that cannot be created", func() {
 		s, cluster := readySite()
 		restartOperator(func(req *http.Request) (*http.Response, error) {
 			if req.Method == http.MethodPost && strings.HasSuffix(req.URL.Path, "/persistentvolumeclaims") {

@@ -120,13 +120,13 @@ var _ = Describe("A deletion", func() {
 		awaitWebhooks()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.CephVersion.Image = harness.ImageMissing })
 		Eventually(Condition(cluster, "Stalled")).Should(HavePrefix("True"))
-		claim := &corev1.PersistentVolumeClaim{ObjectMeta: s.meta("set1-data-0")}
-		claim.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(cluster, cephv1.GroupVersion.WithKind("CephCluster"))}
-		create(claim, "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
+		pvc := &corev1.PersistentVolumeClaim{ObjectMeta: s.meta("set1-data-0")}
+		pvc.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(cluster, cephv1.GroupVersion.WithKind("CephCluster"))}
+		create(pvc, "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
 
 		Expect(API.Delete(ctx, cluster, client.PropagationPolicy(metav1.DeletePropagationForeground))).To(MatchError(Saying("set1-data-0", "--cascade=background")))
 		Annotate(cluster, cephv1.AnnotationKeepData, "true")
 		deleted(cluster)
-		Consistently(func() *metav1.Time { return Read(claim).DeletionTimestamp }).Should(BeNil())
+		Consistently(func() *metav1.Time { return Read(pvc).DeletionTimestamp }).Should(BeNil())
 	})
 })

@@ -32,7 +32,7 @@ import (
 var yamlBlock = regexp.MustCompile("(?ms)^ *```yaml ?(\\S*)\n(.*?)^ *```")
 
 var _ = Describe("What is shipped", func() {
-	It("admits every YAML block of the docs; one that names a sample after its fence is a change to that", func() {
+	It("admits every YAML block of the docs; a block that names a sample after its fence is a change to that sample", func() {
 		s := newSite()
 		awaitWebhooks()
 		pages, err := filepath.Glob(harness.Path("docs", "*.md"))

@@ -209,7 +209,7 @@ func create[T client.Object](obj T, spec string, args ...any) T {
 	return Create(obj)
 }
 
-// expectIdle gives each resource a pass, and expects that to write only the test's own annotation.
+// expectIdle has each resource reconciled, and expects that to write only the test's own annotation.
 func (s site) expectIdle(resources ...cephv1.Resource) {
 	GinkgoHelper()
 	written := func() []string {

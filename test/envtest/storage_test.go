@@ -45,7 +45,7 @@ var _ = Describe("Storage", func() {
 			HaveKeyWithValue("n3 /dev/sde", Saying("Refused", "node n1"))))
 	})
 
-	It("names nodes and devices that match nothing, adds a disk at the cost of its node alone, and removes none", func() {
+	It("names nodes and devices that match nothing, adds a disk with work on its node only, and removes none", func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) {
 			sdb := cephv1.Selection{Devices: []cephv1.Device{{Name: "sdb"}}}
 			c.Storage = cephv1.StorageSpec{Nodes: []cephv1.StorageNode{{Name: "n1", Selection: sdb}, {Name: "n2", Selection: sdb}, {Name: "n9", Selection: sdb}}}

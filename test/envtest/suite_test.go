@@ -34,7 +34,7 @@ func TestEnvtest(t *testing.T) {
 	ctrl.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 	suite, reporter := GinkgoConfiguration()
-	// Those take minutes, and have `make test-crash`.
+	// Those specs take minutes. `make test-crash` runs them.
 	suite.LabelFilter = cmp.Or(suite.LabelFilter, "!crash")
 	RunSpecs(t, "envtest", suite, reporter)
 }

@@ -24,7 +24,7 @@ import (
 
 const anyPod = "{selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: rook, image: rook}]}}}"
 
-// asRooks gives a running cluster's objects the shape that Rook 1.20 leaves, while the operator is away.
+// asRooks gives a running cluster's objects the shape that Rook 1.20 leaves, while the operator is stopped.
 func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) {
 	GinkgoHelper()
 	owner := []metav1.OwnerReference{*metav1.NewControllerRef(cluster, cephv1.GroupVersion.WithKind("CephCluster"))}
@@ -87,20 +87,20 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 	world.With(s.name, func(w *harness.Site) { w.Stops, w.MostStopped = nil, 0 })
 }
 
-var _ = It("takes a cluster over from Rook in place, once nothing is in the way", func() {
+var _ = It("takes a cluster over from Rook in place, once nothing blocks the takeover", func() {
 	s, cluster := readySite(func(spec *cephv1.ClusterSpec) { spec.DisruptionManagement.ManagePodBudgets = true })
 	pool, store, files := s.pool("pool", threeCopies()), s.store(""), s.filesystem("activeCount: 1")
 	AwaitReady(pool)
 	AwaitReady(files)
 	AwaitReady(store)
-	claim := s.claim("claim", s.bucketClass("Delete", nil), "bucketName: photos")
-	AwaitReady(claim)
+	obc := s.claim("claim", s.bucketClass("Delete", nil), "bucketName: photos")
+	AwaitReady(obc)
 	identity, mons, osds, formatted, keys := s.secret("rook-ceph-mon").Data, s.configMap("rook-ceph-mon-endpoints").Data["data"], s.osds(), s.formatted(), s.secret("claim").Data
 
 	Expect(op.Stop()).To(Succeed())
-	record := recordOf(claim)
-	s.asRooks(cluster, pool, files, store, claim)
-	for _, obj := range []client.Object{claim, record, s.secret("claim"), s.configMap("claim")} {
+	record := recordOf(obc)
+	s.asRooks(cluster, pool, files, store, obc)
+	for _, obj := range []client.Object{obc, record, s.secret("claim"), s.configMap("claim")} {
 		Patch(obj, `{"metadata":{"finalizers":["objectbucket.io/finalizer"],"labels":{"app.kubernetes.io/managed-by":null}}}`)
 	}
 	Create(&corev1.ConfigMap{ObjectMeta: s.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOK_LOG_LEVEL": "DEBUG"}})
@@ -121,7 +121,7 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 
 	Patch(rook, `{"spec":{"replicas":0}}`)
 	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"encrypted":"false"}}}`)
-	for _, obj := range []cephv1.Resource{cluster, pool, files, store, claim} {
+	for _, obj := range []cephv1.Resource{cluster, pool, files, store, obc} {
 		AwaitReady(obj)
 	}
 	Expect(s.stops()[7:]).To(ConsistOf("rook-ceph-mds-files-a", "rook-ceph-mds-files-b", "rook-ceph-rgw-s3-a"))
@@ -143,7 +143,7 @@ var _ = It("takes a cluster over from Rook in place, once nothing is in the way"
 	}
 	Expect(s.deployments()).NotTo(ContainElement("rook-ceph-crashcollector-n1"))
 	Expect(s.secret("claim")).To(And(HaveField("Data", keys), HaveField("Finalizers", BeEmpty())))
-	deleted(claim)
+	deleted(obc)
 	Eventually(Exists(record)).Should(BeFalse())
 })
 

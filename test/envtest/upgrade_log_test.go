@@ -15,18 +15,18 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// storyLine is an action in the operator's log.
-type storyLine struct{ Reason, Object, Message string }
+// loggedAction is an action in the operator's log.
+type loggedAction struct{ Reason, Object, Message string }
 
-// story lists the actions that the operator has logged for the site.
-func (s site) story() (lines []storyLine) {
+// loggedActions lists the actions that the operator has logged for the site.
+func (s site) loggedActions() (lines []loggedAction) {
 	for text := range strings.Lines(op.Log()) {
 		var line struct {
 			Msg, Namespace string
-			storyLine
+			loggedAction
 		}
 		if json.Unmarshal([]byte(text), &line) == nil && line.Msg == "action" && line.Namespace == s.name {
-			lines = append(lines, line.storyLine)
+			lines = append(lines, line.loggedAction)
 		}
 	}
 	return lines
@@ -36,11 +36,11 @@ func beLine(reason, object string, parts ...string) OmegaMatcher {
 	return And(HaveField("Reason", reason), HaveField("Object", object), HaveField("Message", Saying(parts...)))
 }
 
-func (s site) expectOneEventEach(story []storyLine) {
+func (s site) expectOneEventEach(actions []loggedAction) {
 	GinkgoHelper()
 	Eventually(func(g Gomega) {
 		events := s.events()
-		for _, l := range story {
+		for _, l := range actions {
 			var found []string
 			g.Expect(events).To(ContainElement(l.Reason+": "+l.Message, &found))
 			g.Expect(found).To(HaveLen(1))
@@ -53,7 +53,7 @@ var _ = Describe("The log and the Events", func() {
 		// These versions have the same key type, so no key rotation follows the upgrade.
 		const from, to = "example.invalid/ceph:19.2.6", image
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.CephVersion.Image = from })
-		before := len(s.story())
+		before := len(s.loggedActions())
 
 		s.fake().SetError("OSD_SCRUB_ERRORS")
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, to)
@@ -103,8 +103,8 @@ var _ = Describe("The log and the Events", func() {
 			"JobStarted", "VersionDetected", "UpgradeHeld", "UpgradeAdvanced", "NotSafeToStop", "DaemonRestarted",
 			"DaemonUp", "UpgradeFinished",
 		}
-		story := slices.DeleteFunc(s.story()[before:], func(l storyLine) bool { return !slices.Contains(reasons, l.Reason) })
-		Expect(story).To(HaveExactElements(want))
-		s.expectOneEventEach(story)
+		actions := slices.DeleteFunc(s.loggedActions()[before:], func(l loggedAction) bool { return !slices.Contains(reasons, l.Reason) })
+		Expect(actions).To(HaveExactElements(want))
+		s.expectOneEventEach(actions)
 	})
 })

@@ -56,7 +56,7 @@ func twoDisks() site {
 }
 
 var _ = Describe("An upgrade", func() {
-	It("waits out a real error and a pause, gives new daemons their tier's image, and mends the errors that it raises", func() {
+	It("waits out a real error and a pause, gives new daemons their daemon type's image, and fixes the errors that it raises", func() {
 		s, cluster := readySite(onOldImage)
 		s.fake().SetError("OSD_SCRUB_ERRORS")
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
@@ -96,7 +96,7 @@ var _ = Describe("An upgrade", func() {
 		Consistently(s.stops).Should(BeEmpty())
 	})
 
-	It("stops at an OSD that an image breaks, and goes on with a corrected one", func() {
+	It("stops at an OSD that an image breaks, and goes on with a corrected image", func() {
 		s, cluster := readySite(onOldImage)
 		world.With(s.name, func(w *harness.Site) { w.Bad = "rook-ceph-osd-0 " + image })
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
@@ -110,7 +110,7 @@ var _ = Describe("An upgrade", func() {
 })
 
 var _ = Describe("A rollout over the OSDs", func() {
-	DescribeTable("takes one, and then a host at a time", func(limit int64, most int) {
+	DescribeTable("restarts one OSD, and then a host at a time", func(limit int64, most int) {
 		s := twoDisks()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Storage.OSDMaxUpdatesInParallel = limit })
 		AwaitReady(cluster)
@@ -195,7 +195,7 @@ var _ = Describe("Keys", func() {
 		Expect(cluster.Status.Cephx).To(And(HaveField("Admin.KeyGeneration", int64(2)), HaveField("OSD.KeyGeneration", int64(2))))
 		Expect(s.stops()).To(ConsistOf("rook-ceph-mon-a", "rook-ceph-mon-b", "rook-ceph-mon-c", "rook-ceph-mgr-a"))
 
-		By("letting the OSDs start with theirs")
+		By("letting the OSDs start with their new keys")
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"1"}}}}`)
 		AwaitReady(cluster)
 		Expect(s.fake().Harms()).To(BeEmpty())

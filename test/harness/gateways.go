@@ -15,7 +15,7 @@ import (
 	"github.com/rookery-io/rookery/test/fakergw"
 )
 
-// setUpRealm does what the Job would, and serves the store on its Service's address, which is a loopback one.
+// setUpRealm does what the Job would, and serves the store on its Service's address, which is a loopback address.
 func (r *round) setUpRealm(ctx context.Context, pod *corev1.Pod) bool {
 	store := pod.Labels[rgw.LabelStore]
 	if slices.Contains(pod.Spec.Containers[0].Command, "remove") {
@@ -31,7 +31,7 @@ func (r *round) setUpRealm(ctx context.Context, pod *corev1.Pod) bool {
 	gateway.SetOperator(string(keys.Data["AccessKey"]))
 	r.site.Gateways[store] = gateway
 
-	// It is taken if the Job has run before.
+	// The address is in use if the Job has run before.
 	if listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", net.JoinHostPort(service.Spec.ClusterIP, fmt.Sprint(service.Spec.Ports[0].Port))); err == nil {
 		server := &http.Server{Handler: gateway}
 		go func() { _ = server.Serve(listener) }()

@@ -21,7 +21,7 @@ import (
 	"github.com/rookery-io/rookery/internal/operator"
 )
 
-// Operator is a running operator, with a tap on its log and on its API traffic.
+// Operator is a running operator, whose log and API requests are recorded.
 type Operator struct {
 	// WebhookAddress is where the plane calls its webhooks.
 	WebhookAddress string
@@ -74,10 +74,10 @@ func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operato
 	return o
 }
 
-// Stop is SIGTERM.
+// Stop stops the operator, as SIGTERM does.
 func (o *Operator) Stop() error { return o.stop() }
 
-// Reload is SIGHUP.
+// Reload reloads the operator, as SIGHUP does.
 func (o *Operator) Reload() { o.reload <- syscall.SIGHUP }
 
 func (o *Operator) Write(line []byte) (int, error) {
@@ -93,7 +93,7 @@ func (o *Operator) Log() string {
 	return o.log.String()
 }
 
-// Requests lists "METHOD path" for each request so far whose path contains the text, less watches, leases and Events.
+// Requests lists "METHOD path" for each request so far whose path contains the text, except watches, leases and Events.
 func (o *Operator) Requests(text string) []string {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -1,5 +1,5 @@
 // Package harness runs the operator against a real API server, with the shipped RBAC and webhooks,
-// a fake Ceph, and a stand-in for the parts of Kubernetes that envtest lacks.
+// a fake Ceph, and a simulation of the parts of Kubernetes that envtest lacks.
 package harness
 
 import (
@@ -29,7 +29,7 @@ import (
 // Namespace is the operator's own.
 const Namespace = "rookery-system"
 
-// Plane is a control plane, set up as `make deploy` would, but for the CRDs.
+// Plane is a control plane, set up as `make deploy` would, except for the CRDs.
 type Plane struct {
 	// Client and Config are an administrator's.
 	Client client.Client
@@ -87,7 +87,7 @@ func (p *Plane) Stop() error { return p.env.Stop() }
 // InstallCRDs applies the generated CRDs.
 func (p *Plane) InstallCRDs() error { return p.InstallGroup("") }
 
-// InstallGroup applies those whose group starts with a text.
+// InstallGroup applies the CRDs whose group starts with a text.
 func (p *Plane) InstallGroup(group string) error {
 	files, err := filepath.Glob(Path("config", "crd", "bases", group+"*.yaml"))
 	if err == nil {

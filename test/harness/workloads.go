@@ -35,7 +35,7 @@ import (
 	"github.com/rookery-io/rookery/test/fakeceph"
 )
 
-// Images that the world treats specially. Any other holds the Ceph version in its tag, as in ceph:20.2.4.
+// Images that the world treats specially. Any other image has the Ceph version in its tag, as in ceph:20.2.4.
 const (
 	ImageMissing = "example.invalid/missing:1"
 	ImageNotCeph = "example.invalid/nginx:1"
@@ -292,7 +292,7 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 			r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Terminated: &crash})
 		}
 	case kube.PodReady(pod):
-		// One pod stands for all.
+		// One pod represents all replicas.
 		n := max(*d.Spec.Replicas, 1)
 		status.Replicas, status.UpdatedReplicas, status.ReadyReplicas = n, n, n
 	default:

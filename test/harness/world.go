@@ -34,7 +34,7 @@ import (
 // Nodes is how many a world starts with.
 const Nodes = 3
 
-// World stands in for the scheduler, the kubelets, the workload controllers and the garbage collector,
+// World simulates the scheduler, the kubelets, the workload controllers and the garbage collector,
 // on three nodes n1 to n3 in the zones z1 to z3.
 type World struct {
 	plane *Plane
@@ -48,7 +48,7 @@ type World struct {
 	forgotten map[string]bool
 	revisions revisions
 
-	// logs maps a Job's UID to its output. It has no part in mu, which a large round holds for long.
+	// logs maps a Job's UID to its output. It does not use mu, which a large round locks for a long time.
 	logs sync.Map
 }
 
@@ -56,7 +56,7 @@ type World struct {
 type Site struct {
 	// Disks lists each node's block devices.
 	Disks map[string][]device.Device
-	// Volumes has the label on each claim's volume that is not blank.
+	// Volumes has the label on each PVC's volume that is not blank.
 	Volumes map[string]*device.Label
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
@@ -143,7 +143,7 @@ func (p *Plane) AddNode(ctx context.Context, name string, labels map[string]stri
 // Stop ends the simulation.
 func (w *World) Stop() { w.stop() }
 
-// With gives access to a namespace's site, while the simulation stands still.
+// With gives access to a namespace's site, while the simulation is paused.
 func (w *World) With(namespace string, use func(*Site)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -190,7 +190,7 @@ func (w *World) PodLog(_ context.Context, pod *corev1.Pod) ([]byte, error) {
 	return log, nil
 }
 
-// round is one look at one namespace. A write that fails, as when the cache is behind, is simply tried again next time.
+// round is one step of the simulation in one namespace. A write that fails, as when the cache is behind, is simply tried again next time.
 // The objects share their maps and slices with the cache, so copies are sent.
 type round struct {
 	*World
@@ -254,7 +254,7 @@ func (w *World) tick(ctx context.Context) {
 	}
 }
 
-// endForgottenJobs deletes those that nothing runs any more. One that formats would hold its node for ever.
+// endForgottenJobs deletes the Jobs that nothing runs any more. A format Job would block its node for ever.
 func (w *World) endForgottenJobs(ctx context.Context) {
 	var jobs batchv1.JobList
 	_ = w.cache.List(ctx, &jobs, client.UnsafeDisableDeepCopy)

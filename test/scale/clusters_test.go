@@ -98,7 +98,7 @@ var _ = It("Many clusters, of which one hangs", func() {
 		await(children[:childrenEach])
 	}
 
-	By("hanging for longer than a pass may take")
+	By("hanging for longer than a reconcile may take")
 	r.world.With(parents[0].GetNamespace(), func(s *harness.Site) { DeferCleanup(s.Ceph.Hang()) })
 	edit(children[:childrenEach])
 	long := p.measure(func() { time.Sleep(130 * time.Second) })

@@ -26,13 +26,13 @@ func awaitOSDs(cluster *cephv1.CephCluster, count int) {
 	Eventually(Condition(cluster, "Ready")).Should(Saying("True", fmt.Sprintf(" %d OSDs", count)))
 }
 
-// settled waits for the crash collectors, which follow a cluster that is Ready, and for the OSDs' budget to open.
+// settled waits for the crash collectors, which follow a cluster that is Ready, and for the OSDs' disruption budget to allow an eviction.
 func (p *process) settled() {
 	time.Sleep(12 * time.Second)
 	p.quiet()
 }
 
-// restart measures an operator that finds its work done, and returns it.
+// restart measures a restarted operator that has nothing to do, and returns the new process.
 func (p *process) restart() (*process, cost) {
 	p.stop()
 	p = p.rig.start()

@@ -120,7 +120,7 @@ func (p *process) goroutines() (n float64, err error) {
 	return n, err
 }
 
-// quiet waits until the operator has made no request for a while, so that a phase is charged for its own tail.
+// quiet waits until the operator has made no request for a while, so that a phase's last requests count toward that phase.
 func (p *process) quiet() {
 	count := func() int {
 		p.mu.Lock()

@@ -119,7 +119,7 @@ func newCluster(at metav1.ObjectMeta) *cephv1.CephCluster {
 	}}
 }
 
-// each does something for 0 to n-1, a few at a time.
+// each calls do for 0 to n-1, a few at a time.
 func each(n int, do func(i int) error) {
 	GinkgoHelper()
 	var running errgroup.Group
@@ -130,7 +130,7 @@ func each(n int, do func(i int) error) {
 	Expect(running.Wait()).To(Succeed())
 }
 
-// figure prints one that has a limit.
+// figure prints a figure and its limit, and fails the spec if the limit is exceeded.
 func figure(name string, value, limit float64) {
 	verdict := "met"
 	if value > limit {

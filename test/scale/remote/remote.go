@@ -32,7 +32,7 @@ type Reply struct {
 	Error   *ceph.Error
 }
 
-// keep passes Ceph's own errors on whole, and returns the others.
+// keep passes Ceph's own errors on unchanged, and returns all other errors.
 func (r *Reply) keep(err error) error {
 	if errors.As(err, &r.Error) {
 		return nil
@@ -44,7 +44,7 @@ func (r *Reply) keep(err error) error {
 type World struct {
 	Dialer ceph.Dialer
 	Logs   kube.LogReader
-	// Calls counts those to Ceph.
+	// Calls counts the calls to Ceph.
 	Calls atomic.Int64
 
 	last  atomic.Int64
@@ -97,7 +97,7 @@ func (w *World) Objects(req Request, reply *Reply) error {
 	}))
 }
 
-// Log reads that of a Job's pod.
+// Log reads the log of a Job's pod.
 func (w *World) Log(job metav1.OwnerReference, reply *Reply) (err error) {
 	reply.Text, err = w.Logs(context.Background(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{OwnerReferences: []metav1.OwnerReference{job}}})
 	return err
@@ -107,7 +107,7 @@ func (w *World) Log(job metav1.OwnerReference, reply *Reply) (err error) {
 type Client struct{ RPC *rpc.Client }
 
 func call[T Request | ceph.Target | metav1.OwnerReference](c Client, method string, argument T) (reply Reply, err error) {
-	// A call into librados holds a thread for as long as it blocks.
+	// A call into librados occupies a thread for as long as it blocks.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err = c.RPC.Call("World."+method, argument, &reply); err == nil && reply.Error != nil {
