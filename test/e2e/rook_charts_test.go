@@ -168,7 +168,9 @@ func moveFromRooksChart() {
 	})
 
 	It("goes back by a rollback", func() {
-		user.follow("moving-from-rook.md", "Back to Rook's chart")
+		const rollback = "helm rollback rook-ceph -n rook-ceph"
+		Expect(must("cat", "docs/moving-from-rook.md")).To(ContainSubstring(rollback))
+		must("bash", "-c", rollback)
 		Eventually(func() int { _, others := rooksDaemons(); return others }, 20*time.Minute).Should(BeZero())
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
 	})

@@ -66,7 +66,7 @@ func thePlugin() {
 			}
 		}
 		Expect(restarted).To(Equal(3))
-		Expect(rookery(manifest, "rookery", "plan", "-f", "-")).To(Equal("0 disks formatted, 0 daemons restarted, 0 changes that move data, 0 unknown."))
+		Expect(rookery(manifest, "rookery", "plan", "-f", "-")).To(Equal("0 disks formatted, 0 daemons restarted, 0 deleted, 0 changes that move data, 0 refused, 0 unknown."))
 		status, err := rookery("", "rookery", "status")
 		AddReportEntry("status", status)
 		Expect(status, err).To(Saying("is Ready", "4 OSDs, 4 up, 4 in", "GiB used"))

@@ -65,7 +65,7 @@ var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
 			awaitOSDs(cluster, osds+1)
 			p.settled()
 		})
-		Expect(c.oneNode.writes()).To(HaveEach(MatchRegexp(`(-n7|/rook-ceph-osd-%d|/jobs|/events|/storage/status|budgets/rook-ceph-osd)$`, osds)))
+		Expect(c.oneNode.writes()).To(HaveEach(MatchRegexp(`(-n7(-keyring)?|/rook-ceph-osd-%d|/jobs|/events|/storage/status|budgets/rook-ceph-osd)$`, osds)))
 		Expect(slices.DeleteFunc(c.oneNode.writes(), func(r string) bool { return !strings.HasSuffix(r, "/jobs") })).To(HaveLen(2))
 		p, c.restart = p.restart()
 
