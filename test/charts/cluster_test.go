@@ -27,7 +27,8 @@ var clusterChart = chart{path: root + "/charts/rookery-cluster", name: "rookery-
 
 const (
 	replicatedSpec = `spec: {replicated: {size: 3}}`
-	erasureSpec    = `spec: {metadataPool: {replicated: {size: 3}}, dataPool: {erasureCoded: {dataChunks: 2, codingChunks: 1}}}`
+	erasureSpec    = `spec: {metadataPool: {replicated: {size: 3}}, ` +
+		`dataPool: {erasureCoded: {dataChunks: 2, codingChunks: 1}}}`
 	filesystemRest = `metadataPool: {replicated: {size: 3}}, metadataServer: {activeCount: 1}`
 	storePools     = `metadataPool: {replicated: {size: 3}}, dataPool: {replicated: {size: 3}}`
 
@@ -44,7 +45,8 @@ cephECBlockPools: [{name: ec, ` + erasureSpec + `, storageClass: {enabled: true,
 `
 )
 
-// renderCluster also checks that the operator has no warning or error for any Ceph resource, and that no uninstall deletes one.
+// renderCluster also checks that the operator has no warning or error for any Ceph resource, and that no uninstall
+// deletes one.
 func renderCluster(t *testing.T, values string, args ...string) objects {
 	t.Helper()
 	g, all := NewWithT(t), clusterChart.render(t, values, args...)
@@ -59,7 +61,8 @@ func renderCluster(t *testing.T, values string, args ...string) objects {
 		g.Expect(resource.Unhonoured()).To(BeEmpty(), key)
 		g.Expect(resource.GetNamespace()).To(Equal(clusterChart.namespace), key)
 		g.Expect(resource.GetAnnotations()).To(HaveKeyWithValue("helm.sh/resource-policy", "keep"), key)
-		g.Expect(resource.GetAnnotations()).To(HaveKeyWithValue("argocd.argoproj.io/sync-options", HaveSuffix("Prune=false,Delete=false")), key)
+		g.Expect(resource.GetAnnotations()).
+			To(HaveKeyWithValue("argocd.argoproj.io/sync-options", HaveSuffix("Prune=false,Delete=false")), key)
 	}
 	return all
 }
@@ -76,12 +79,14 @@ func storageClass(t *testing.T, all objects, name string) *storagev1.StorageClas
 
 func toolboxPod(t *testing.T, values string) *corev1.PodTemplateSpec {
 	t.Helper()
-	return &object[*appsv1.Deployment](t, renderCluster(t, values, "--set", "toolbox.enabled=true"), "Deployment/rook-ceph-tools").Spec.Template
+	return &object[*appsv1.Deployment](t, renderCluster(t, values, "--set", "toolbox.enabled=true"),
+		"Deployment/rook-ceph-tools").Spec.Template
 }
 
 // withSecrets adds a driver's Secrets to a class's parameters.
 func withSecrets(driver string, parameters map[string]string) map[string]string {
-	for use, user := range map[string]string{"provisioner": "provisioner", "controller-expand": "provisioner", "controller-publish": "provisioner", "node-stage": "node"} {
+	for use, user := range map[string]string{"provisioner": "provisioner", "controller-expand": "provisioner",
+		"controller-publish": "provisioner", "node-stage": "node"} {
 		parameters["csi.storage.k8s.io/"+use+"-secret-name"] = "rook-csi-" + driver + "-" + user
 		parameters["csi.storage.k8s.io/"+use+"-secret-namespace"] = "store"
 	}
@@ -90,15 +95,18 @@ func withSecrets(driver string, parameters map[string]string) map[string]string 
 
 func TestClusterDefaultsSelectNoDiskAndRequestNothing(t *testing.T) {
 	g, all := NewWithT(t), renderCluster(t, "")
-	g.Expect(slices.Collect(maps.Keys(all))).To(ConsistOf("CephCluster/store", "CephBlockPool/ceph-blockpool", "CephFilesystem/ceph-filesystem",
-		"CephFilesystemSubVolumeGroup/ceph-filesystem-csi", "CephObjectStore/ceph-objectstore",
-		"StorageClass/ceph-block", "StorageClass/ceph-filesystem", "StorageClass/ceph-bucket"))
+	g.Expect(slices.Collect(maps.Keys(all))).
+		To(ConsistOf("CephCluster/store", "CephBlockPool/ceph-blockpool", "CephFilesystem/ceph-filesystem",
+			"CephFilesystemSubVolumeGroup/ceph-filesystem-csi", "CephObjectStore/ceph-objectstore",
+			"StorageClass/ceph-block", "StorageClass/ceph-filesystem", "StorageClass/ceph-bucket"))
 	spec := object[*cephv1.CephCluster](t, all, "CephCluster/store").Spec
 	g.Expect(spec.Storage.SelectsDevices()).To(BeFalse())
 	g.Expect(spec.Storage.UseAllNodes).To(BeTrue())
 	g.Expect(asYAML(t, all)).NotTo(ContainSubstring("requests"))
-	g.Expect(object[*cephv1.CephFilesystem](t, all, "CephFilesystem/ceph-filesystem").Spec.PreserveFilesystemOnDelete).To(BeTrue())
-	g.Expect(object[*cephv1.CephObjectStore](t, all, "CephObjectStore/ceph-objectstore").Spec.PreservePoolsOnDelete).To(BeTrue())
+	g.Expect(object[*cephv1.CephFilesystem](t, all, "CephFilesystem/ceph-filesystem").Spec.PreserveFilesystemOnDelete).
+		To(BeTrue())
+	g.Expect(object[*cephv1.CephObjectStore](t, all, "CephObjectStore/ceph-objectstore").Spec.PreservePoolsOnDelete).
+		To(BeTrue())
 }
 
 // The fields that this test checks are immutable in an existing class.
@@ -107,13 +115,20 @@ func TestClusterClassesKeepTheirParameters(t *testing.T) {
 	const fstype = "csi.storage.k8s.io/fstype"
 	for name, want := range map[string]storagev1.StorageClass{
 		"ceph-block": {Provisioner: "rook-ceph.rbd.csi.ceph.com", Parameters: withSecrets("rbd",
-			map[string]string{"clusterID": "store", "pool": "ceph-blockpool", "imageFormat": "2", "imageFeatures": "layering", fstype: "ext4"})},
+			map[string]string{
+				"clusterID": "store", "pool": "ceph-blockpool", "imageFormat": "2", "imageFeatures": "layering", fstype: "ext4",
+			})},
 		"ec": {Provisioner: "rook-ceph.rbd.csi.ceph.com", Parameters: withSecrets("rbd",
-			map[string]string{"clusterID": "store", "pool": "ec-metadata", "dataPool": "ec", "imageFormat": "", "imageFeatures": "layering", fstype: "ext4"})},
+			map[string]string{"clusterID": "store", "pool": "ec-metadata", "dataPool": "ec", "imageFormat": "",
+				"imageFeatures": "layering", fstype: "ext4"})},
 		"ceph-filesystem": {Provisioner: "rook-ceph.cephfs.csi.ceph.com", Parameters: withSecrets("cephfs",
-			map[string]string{"clusterID": "store", "fsName": "ceph-filesystem", "pool": "ceph-filesystem-data0", fstype: "ext4"})},
+			map[string]string{
+				"clusterID": "store", "fsName": "ceph-filesystem", "pool": "ceph-filesystem-data0", fstype: "ext4",
+			})},
 		"ceph-bucket": {Provisioner: "store.ceph.rook.io/bucket",
-			Parameters: map[string]string{"objectStoreName": "ceph-objectstore", "objectStoreNamespace": "store", "region": "us-east-1"}},
+			Parameters: map[string]string{
+				"objectStoreName": "ceph-objectstore", "objectStoreNamespace": "store", "region": "us-east-1",
+			}},
 	} {
 		class := storageClass(t, all, name)
 		g.Expect(class.Provisioner).To(Equal(want.Provisioner))
@@ -125,7 +140,9 @@ func TestClusterClassesKeepTheirParameters(t *testing.T) {
 	}
 	g.Expect(object[*cephv1.CephBlockPool](t, all, "CephBlockPool/ec").Spec.IsErasureCoded()).To(BeTrue())
 	g.Expect(object[*cephv1.CephBlockPool](t, all, "CephBlockPool/ec-metadata").Spec.IsReplicated()).To(BeTrue())
-	for name, want := range map[string]struct{ driver, isDefault string }{"ceph-block": {"rbd", "false"}, "ceph-filesystem": {"cephfs", "true"}} {
+	for name, want := range map[string]struct{ driver, isDefault string }{
+		"ceph-block": {"rbd", "false"}, "ceph-filesystem": {"cephfs", "true"},
+	} {
 		g.Expect(asYAML(t, all["VolumeSnapshotClass/"+name])).To(MatchYAML(`
 apiVersion: snapshot.storage.k8s.io/v1
 kind: VolumeSnapshotClass
@@ -146,13 +163,15 @@ func TestClusterDriverPrefix(t *testing.T) {
 		"operatorNamespace: storage":                                        "storage",
 		"{operatorNamespace: storage, csiDriverNamePrefix: rookery-system}": "rookery-system",
 	} {
-		NewWithT(t).Expect(storageClass(t, renderCluster(t, values), "ceph-block").Provisioner).To(Equal(prefix+".rbd.csi.ceph.com"), values)
+		NewWithT(t).Expect(storageClass(t, renderCluster(t, values), "ceph-block").Provisioner).
+			To(Equal(prefix+".rbd.csi.ceph.com"), values)
 	}
 }
 
 func TestClusterListsCanBeRemoved(t *testing.T) {
 	for _, none := range []string{"[]", "null", "{}"} {
-		all := renderCluster(t, "cephBlockPools: "+none+"\ncephECBlockPools: "+none+"\ncephFileSystems: "+none+"\ncephObjectStores: "+none)
+		all := renderCluster(t, "cephBlockPools: "+none+"\ncephECBlockPools: "+none+"\ncephFileSystems: "+none+
+			"\ncephObjectStores: "+none)
 		NewWithT(t).Expect(slices.Collect(maps.Keys(all))).To(ConsistOf("CephCluster/store"), none)
 	}
 }
@@ -169,15 +188,19 @@ monitoring:
 ingress:
 route: {dashboard: null}
 cephBlockPoolsVolumeSnapshotClass:
-cephFileSystemVolumeSnapshotClass: {enabled: true, parameters: null, isDefault: null, deletionPolicy: null, labels: null}
-cephClusterSpec: {cephVersion: {image: "ceph:v20.2.4"}, storage: null, dashboard: null, mon: null, placement: {all: null}}
+cephFileSystemVolumeSnapshotClass: {enabled: true, parameters: null, isDefault: null, deletionPolicy: null,
+  labels: null}
+cephClusterSpec: {cephVersion: {image: "ceph:v20.2.4"}, storage: null, dashboard: null, mon: null,
+  placement: {all: null}}
 cephBlockPools:
   - {name: a, ` + replicatedSpec + `, storageClass: null}
-  - {name: b, ` + replicatedSpec + `, storageClass: {enabled: true, name: b, allowVolumeExpansion: null, mountOptions: null, parameters: {mounter: null}}}
+  - {name: b, ` + replicatedSpec + `, storageClass: {enabled: true, name: b, allowVolumeExpansion: null,
+      mountOptions: null, parameters: {mounter: null}}}
 cephObjectStores: [{name: s, spec: {` + storePools + `, gateway: {port: 80, securePort: null}}, ingress: null}]
 `
 	g, all := NewWithT(t), renderCluster(t, values)
-	g.Expect(storageClass(t, all, "b").Parameters).To(Equal(withSecrets("rbd", map[string]string{"clusterID": "store", "pool": "b"})))
+	g.Expect(storageClass(t, all, "b").Parameters).
+		To(Equal(withSecrets("rbd", map[string]string{"clusterID": "store", "pool": "b"})))
 	g.Expect(storageClass(t, all, "b").AllowVolumeExpansion).To(HaveValue(BeTrue()))
 	g.Expect(clusterChart.helm(t, "template", values)).NotTo(ContainSubstring("null"))
 }
@@ -240,11 +263,13 @@ func TestClusterSpecTakesImageMonitoringAndNodes(t *testing.T) {
 cephImage: {repository: "registry.example.com:5000/ceph", tag: 20.2, allowUnsupported: true, imagePullPolicy: Always}
 monitoring: {enabled: true, interval: 20s}
 cephClusterSpec: {storage: {nodes: [{name: n1, deviceFilter: ^sdb$}]}}`)
-	g.Expect(asYAML(t, spec.CephVersion)).To(MatchYAML(`{image: "registry.example.com:5000/ceph:20.2", allowUnsupported: true, imagePullPolicy: Always}`))
+	g.Expect(asYAML(t, spec.CephVersion)).
+		To(MatchYAML(`{image: "registry.example.com:5000/ceph:20.2", allowUnsupported: true, imagePullPolicy: Always}`))
 	g.Expect(asYAML(t, spec.Monitoring)).To(MatchYAML(`{enabled: true, interval: 20s}`))
 	g.Expect(spec.Storage.UseAllNodes).To(BeFalse())
 
-	spec = clusterSpec(t, `{monitoring: {enabled: true}, cephClusterSpec: {cephVersion: {image: "own:v20.2.4"}, monitoring: {enabled: false}}}`)
+	spec = clusterSpec(t, `{monitoring: {enabled: true}, cephClusterSpec: {cephVersion: {image: "own:v20.2.4"}, `+
+		`monitoring: {enabled: false}}}`)
 	g.Expect(spec.CephVersion.Image).To(Equal("own:v20.2.4"))
 	g.Expect(spec.Monitoring.Enabled).To(BeFalse())
 	g.Expect(clusterSpec(t, `cephClusterSpec: {external: {enable: true}}`).Dashboard.Enabled).To(BeFalse())
@@ -259,19 +284,23 @@ func TestClusterFilesystemClassNamesAPoolThatExists(t *testing.T) {
 		{two + ", preservePoolNames: true", "b", "b"},
 	} {
 		g := NewWithT(t)
-		all := renderCluster(t, `cephFileSystems: [{name: f, spec: {`+filesystemRest+`, `+c.spec+`}, storageClass: {enabled: true, name: f, pool: `+c.pool+`}}]`)
+		all := renderCluster(t, `cephFileSystems: [{name: f, spec: {`+filesystemRest+`, `+c.spec+
+			`}, storageClass: {enabled: true, name: f, pool: `+c.pool+`}}]`)
 		g.Expect(storageClass(t, all, "f").Parameters).To(HaveKeyWithValue("pool", c.want))
 		g.Expect(object[*cephv1.CephFilesystem](t, all, "CephFilesystem/f").PoolNames()).To(ContainElement(c.want))
 	}
 }
 
 func TestClusterIngressesAndRoutes(t *testing.T) {
-	const entrance = `{enabled: true, host: {name: "*.example.com", path: /a}, ingressClassName: nginx, tls: [{secretName: tls}], parentRefs: [{name: public}]}`
+	const entrance = `{enabled: true, host: {name: "*.example.com", path: /a}, ingressClassName: nginx, tls: ` +
+		`[{secretName: tls}], parentRefs: [{name: public}]}`
 	dashboard := func(spec string) string {
-		return `{ingress: {dashboard: ` + entrance + `}, route: {dashboard: ` + entrance + `}, cephClusterSpec: {dashboard: ` + spec + `}}`
+		return `{ingress: {dashboard: ` + entrance + `}, route: {dashboard: ` + entrance +
+			`}, cephClusterSpec: {dashboard: ` + spec + `}}`
 	}
 	store := func(gateway string) string {
-		return `cephObjectStores: [{name: s, spec: {` + storePools + `, gateway: ` + gateway + `}, ingress: ` + entrance + `, route: ` + entrance + `}]`
+		return `cephObjectStores: [{name: s, spec: {` + storePools + `, gateway: ` + gateway + `}, ingress: ` + entrance +
+			`, route: ` + entrance + `}]`
 	}
 	for _, c := range []struct{ values, name, service, ingressPort, routePort string }{
 		{dashboard("{}"), "store-dashboard", "rook-ceph-mgr-dashboard", "name: https-dashboard", "8443"},
@@ -279,7 +308,8 @@ func TestClusterIngressesAndRoutes(t *testing.T) {
 		{dashboard("{port: 9000}"), "store-dashboard", "rook-ceph-mgr-dashboard", "name: https-dashboard", "9000"},
 		{store("{port: 80, securePort: 443}"), "s", "rook-ceph-rgw-s", "number: 80", "80"},
 		{store("{port: 80, securePort: 443, sslCertificateRef: tls}"), "s", "rook-ceph-rgw-s", "number: 443", "443"},
-		{strings.ReplaceAll(store("{port: 80, securePort: 443, sslCertificateRef: tls}"), "enabled: true", "enabled: true, port: 80"), "s", "rook-ceph-rgw-s", "number: 80", "80"},
+		{strings.ReplaceAll(store("{port: 80, securePort: 443, sslCertificateRef: tls}"), "enabled: true",
+			"enabled: true, port: 80"), "s", "rook-ceph-rgw-s", "number: 80", "80"},
 	} {
 		g, all := NewWithT(t), clusterChart.render(t, c.values)
 		g.Expect(asYAML(t, object[*networkingv1.Ingress](t, all, "Ingress/"+c.name).Spec)).To(MatchYAML(`
@@ -287,7 +317,8 @@ ingressClassName: nginx
 tls: [{secretName: tls}]
 rules:
   - host: "*.example.com"
-    http: {paths: [{path: /a, pathType: Prefix, backend: {service: {name: ` + c.service + `, port: {` + c.ingressPort + `}}}}]}`))
+    http: {paths: [{path: /a, pathType: Prefix,
+      backend: {service: {name: ` + c.service + `, port: {` + c.ingressPort + `}}}}]}`))
 		g.Expect(asYAML(t, object[*unstructured.Unstructured](t, all, "HTTPRoute/"+c.name))).To(MatchYAML(`
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
@@ -295,7 +326,8 @@ metadata: {name: ` + c.name + `, namespace: store}
 spec:
   parentRefs: [{name: public}]
   hostnames: ["*.example.com"]
-  rules: [{matches: [{path: {type: PathPrefix, value: /a}}], backendRefs: [{name: ` + c.service + `, port: ` + c.routePort + `}]}]`))
+  rules: [{matches: [{path: {type: PathPrefix, value: /a}}],
+    backendRefs: [{name: ` + c.service + `, port: ` + c.routePort + `}]}]`))
 	}
 }
 
@@ -303,7 +335,8 @@ func TestClusterToolboxPod(t *testing.T) {
 	g := NewWithT(t)
 	pod := toolboxPod(t, `
 cephClusterSpec: {network: {provider: host}}
-toolbox: {labels: {app: other, team: 7}, tolerations: [{operator: Exists}], priorityClassName: low, resources: {limits: {memory: 1Gi}}}`)
+toolbox: {labels: {app: other, team: 7}, tolerations: [{operator: Exists}], priorityClassName: low,
+  resources: {limits: {memory: 1Gi}}}`)
 	g.Expect(pod.Labels).To(Equal(map[string]string{"app": "rook-ceph-tools", "team": "7"}))
 	g.Expect(pod.Spec.AutomountServiceAccountToken).To(HaveValue(BeFalse()))
 	g.Expect(pod.Spec.HostNetwork).To(BeTrue())
@@ -347,11 +380,13 @@ func TestClusterToolboxFollowsMonsAndKey(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), command[0], slices.Concat(command[1:4], []string{from, to})...)
 	g.Expect(cmd.Start()).To(Succeed())
 	g.Eventually(conf, 10*time.Second).Should(ContainSubstring("mon_host = 192.0.2.1:6789,192.0.2.2:6789\n"))
-	g.Expect(conf()).To(ContainSubstring("keyfile = "+files["rook-ceph-mon/ceph-secret"]+"\n"), "each command reads the key as it is then")
+	g.Expect(conf()).To(ContainSubstring("keyfile = "+files["rook-ceph-mon/ceph-secret"]+"\n"),
+		"each command reads the key as it is then")
 
 	project("rook-config-override/config", "[global]\nms_bind_ipv6 = true")
 	project("rook-ceph-mon-endpoints/data", "c=[2001:db8::3]:3300")
-	g.Eventually(conf, 10*time.Second).Should(And(ContainSubstring("mon_host = [2001:db8::3]:3300\n"), ContainSubstring("ms_bind_ipv6 = true\n")))
+	g.Eventually(conf, 10*time.Second).
+		Should(And(ContainSubstring("mon_host = [2001:db8::3]:3300\n"), ContainSubstring("ms_bind_ipv6 = true\n")))
 	g.Expect(cmd.Process.Signal(syscall.SIGTERM)).To(Succeed())
 	g.Expect(cmd.Wait()).To(Succeed())
 }
@@ -381,12 +416,14 @@ imagePullSecrets: [{name: registry}]
 cephObjectRealms: [{name: a}]
 cephObjectZoneGroups: [{name: a}]
 cephObjectZones: []
-monitoring: {createPrometheusRules: true, rulesNamespaceOverride: null, externalMgrPrometheusPort: 9283, prometheusRule: {labels: {a: b}, annotations: {}}}
+monitoring: {createPrometheusRules: true, rulesNamespaceOverride: null, externalMgrPrometheusPort: 9283,
+  prometheusRule: {labels: {a: b}, annotations: {}}}
 cephECBlockPools:
   - name: ec
     `+erasureSpec+`
     parameters: {imageFormat: 2, mapOptions: a}
-    storageClass: {enabled: true, name: ec, provisioner: other, volumeBindingMode: WaitForFirstConsumer, parameters: {a: b}}`)
+    storageClass: {enabled: true, name: ec, provisioner: other, volumeBindingMode: WaitForFirstConsumer,
+      parameters: {a: b}}`)
 	_, list, _ := strings.Cut(notes, "have no effect:")
 	g.Expect(regexp.MustCompile(`(?m)^  [^:]+`).FindAllString(list, -1)).To(WithTransform(func(lines []string) []string {
 		return strings.Fields(strings.Join(lines, ""))
@@ -408,13 +445,17 @@ func TestClusterRefusesBadValues(t *testing.T) {
 		{`cephBlockPools: [a]`, `cephBlockPools[0] is "a"; write a map`},
 		{`cephBlockPools: [{name: a}]`, `cephBlockPools[0].spec is missing; write the whole spec`},
 		{`cephBlockPools: [{` + replicatedSpec + `}]`, `cephBlockPools[0].name is missing; give a name`},
-		{`cephECBlockPools: [{name: ceph-blockpool, ` + erasureSpec + `}]`, `cephBlockPools[0] and cephECBlockPools[0] both use the name "ceph-blockpool"; rename one of them`},
+		{`cephECBlockPools: [{name: ceph-blockpool, ` + erasureSpec + `}]`,
+			`cephBlockPools[0] and cephECBlockPools[0] both use the name "ceph-blockpool"; rename one of them`},
 		{`cephECBlockPools: [{name: a, ` + replicatedSpec + `}]`, `cephECBlockPools[0].spec needs two pools; set`},
 		{class(`name: ceph-bucket`), `cephBlockPools[0].storageClass and cephObjectStores[0].storageClass both use`},
-		{class(`name: a, reclaimPolicy: retain`), `cephBlockPools[0].storageClass.reclaimPolicy is "retain"; write Delete or Retain`},
+		{class(`name: a, reclaimPolicy: retain`),
+			`cephBlockPools[0].storageClass.reclaimPolicy is "retain"; write Delete or Retain`},
 		{class(`name: a, parameters: {b: [c]}`), `cephBlockPools[0].storageClass.parameters.b is ["c"]; write a string`},
-		{`cephFileSystems: [{name: f, spec: {dataPools: [{name: a}]}, storageClass: {enabled: true, name: f, pool: b}}]`, `pool is "b", which is not in spec.dataPools; write one of f-a`},
-		{`cephObjectStores: [{name: s, spec: {` + storePools + `}, ingress: {enabled: true}}]`, `cephObjectStores[0].ingress has no valid port; set`},
+		{`cephFileSystems: [{name: f, spec: {dataPools: [{name: a}]}, storageClass: {enabled: true, name: f, pool: b}}]`,
+			`pool is "b", which is not in spec.dataPools; write one of f-a`},
+		{`cephObjectStores: [{name: s, spec: {` + storePools + `}, ingress: {enabled: true}}]`,
+			`cephObjectStores[0].ingress has no valid port; set`},
 		{`clusterName: My_Cluster`, `clusterName is "My_Cluster"; use lower-case`},
 		{`configOverride: {global: a}`, `configOverride is {"global":"a"}; write a string`},
 		{`toolbox: {enabled: "false"}`, `toolbox.enabled is "false"; write true or false`},
@@ -424,7 +465,8 @@ func TestClusterRefusesBadValues(t *testing.T) {
 		{`ingress: {dashboard: {ingressClassName: a}}`, `ingress.dashboard.host.name is missing; give`},
 		{`ingress: {dashboard: {host: a.example.com}}`, `ingress.dashboard.host is "a.example.com"; write a map`},
 		{`route: {dashboard: {host: {name: a}}}`, `route.dashboard.parentRefs is missing; list a Gateway`},
-		{`{ingress: {dashboard: {host: {name: a}}}, cephClusterSpec: {dashboard: {enabled: false}}}`, `set cephClusterSpec.dashboard.enabled`},
+		{`{ingress: {dashboard: {host: {name: a}}}, cephClusterSpec: {dashboard: {enabled: false}}}`,
+			`set cephClusterSpec.dashboard.enabled`},
 	} {
 		_, err := clusterChart.helm(t, "template", c[0])
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(c[1])), c[0])

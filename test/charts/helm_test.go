@@ -34,7 +34,8 @@ type chart struct{ path, name, namespace string }
 func (c chart) helm(t *testing.T, command, values string, args ...string) ([]byte, error) {
 	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), "helm", append([]string{command, c.name, c.path, "--namespace", c.namespace, "--values", "-"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), "helm",
+		append([]string{command, c.name, c.path, "--namespace", c.namespace, "--values", "-"}, args...)...)
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+filepath.Join(t.TempDir(), "none"))
 	cmd.Stdin, cmd.Stderr = strings.NewReader(values), &stderr
 	out, err := cmd.Output()
@@ -73,7 +74,8 @@ type objects map[string]runtime.Object
 func decodeObjects(t *testing.T, manifest []byte) objects {
 	t.Helper()
 	g, scheme := NewWithT(t), runtime.NewScheme()
-	g.Expect(errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), cephv1.AddToScheme(scheme))).To(Succeed())
+	g.Expect(errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme),
+		cephv1.AddToScheme(scheme))).To(Succeed())
 	decoder := serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer()
 	all, reader := objects{}, utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(manifest)))
 	for {

@@ -41,7 +41,8 @@ func packageOperatorChart(t *testing.T) chart {
 	t.Helper()
 	dir := t.TempDir()
 	output(t, nil, "helm", "package", "--destination", dir, "testdata/ceph-csi-operator")
-	output(t, []string{"CSI_CHART=" + filepath.Join(dir, "ceph-csi-operator-1.0.4.tgz")}, root+"/hack/charts.sh", packagedImage, dir)
+	output(t, []string{"CSI_CHART=" + filepath.Join(dir, "ceph-csi-operator-1.0.4.tgz")}, root+"/hack/charts.sh",
+		packagedImage, dir)
 	NewWithT(t).Expect(filepath.Join(dir, "rookery-cluster-"+release.Version+".tgz")).To(BeARegularFile())
 	return chart{path: filepath.Join(dir, "rookery-"+release.Version+".tgz"), name: "rookery", namespace: "store"}
 }
@@ -49,10 +50,13 @@ func packageOperatorChart(t *testing.T) chart {
 func TestOperatorChart(t *testing.T) {
 	packaged := packageOperatorChart(t)
 	for name, test := range map[string]func(*testing.T, chart){
-		"has what make deploy installs": equalsConfig, "installs what it templates": installsWhatItTemplates, "follows its namespace": followsNamespace,
-		"keeps what volumes need": keepsWhatVolumesNeed, "takes values": takesValues, "takes nulls": takesNulls, "lists drivers": listsDrivers,
+		"has what make deploy installs": equalsConfig, "installs what it templates": installsWhatItTemplates,
+		"follows its namespace":   followsNamespace,
+		"keeps what volumes need": keepsWhatVolumesNeed, "takes values": takesValues, "takes nulls": takesNulls,
+		"lists drivers":      listsDrivers,
 		"fits into a Secret": fitsIntoASecret,
-		"leaves parts out":   leavesPartsOut, "names ignored values": namesIgnoredValues, "refuses harmful values": refusesHarmfulValues,
+		"leaves parts out":   leavesPartsOut, "names ignored values": namesIgnoredValues,
+		"refuses harmful values": refusesHarmfulValues,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, packaged) })
 	}
@@ -92,14 +96,17 @@ func followsNamespace(t *testing.T, c chart) {
 
 func keepsWhatVolumesNeed(t *testing.T, c chart) {
 	g, all := NewWithT(t), c.render(t, "")
-	g.Expect(slices.Collect(maps.Keys(all))).To(ContainElements(driversCRD, "ServiceAccount/rookery-csi-node", "ServiceAccount/rook-ceph-default"))
+	g.Expect(slices.Collect(maps.Keys(all))).
+		To(ContainElements(driversCRD, "ServiceAccount/rookery-csi-node", "ServiceAccount/rook-ceph-default"))
 	for key, obj := range all {
 		kept := strings.HasPrefix(key, "CustomResourceDefinition/") || strings.HasPrefix(key, "ServiceAccount/rook-ceph-") ||
-			strings.HasSuffix(key, "-csi-node") || strings.HasSuffix(key, "-csi-controller") || strings.HasSuffix(key, "-image-set-configmap")
+			strings.HasSuffix(key, "-csi-node") || strings.HasSuffix(key, "-csi-controller") ||
+			strings.HasSuffix(key, "-image-set-configmap")
 		annotations := obj.(metav1.Object).GetAnnotations()
 		helmKeeps := annotations["helm.sh/resource-policy"] == "keep"
 		g.Expect(helmKeeps).To(Equal(kept), key)
-		g.Expect(strings.HasPrefix(annotations["argocd.argoproj.io/sync-options"], "Prune=false,Delete=false")).To(Equal(kept), key)
+		g.Expect(strings.HasPrefix(annotations["argocd.argoproj.io/sync-options"], "Prune=false,Delete=false")).
+			To(Equal(kept), key)
 	}
 }
 
@@ -124,9 +131,12 @@ rbacAggregate: {enableOBCs: true}`)
 	g.Expect(container.Image).To(Equal("registry.example.com:5000/rookery:2"))
 	g.Expect(container.ImagePullPolicy).To(Equal(corev1.PullAlways))
 	g.Expect(asYAML(t, container.Resources)).To(MatchYAML("limits: {memory: 1Gi}"))
-	g.Expect(container.SecurityContext).To(And(HaveField("RunAsUser", HaveValue(BeEquivalentTo(2016))), HaveField("ReadOnlyRootFilesystem", HaveValue(BeTrue()))))
-	g.Expect(pod).To(And(HaveField("HostNetwork", true), HaveField("NodeSelector", HaveKey("role")), HaveField("ImagePullSecrets", HaveLen(1))))
-	g.Expect(spec.Template.Labels).To(And(HaveKeyWithValue("tier", "1"), HaveKeyWithValue("control-plane", "controller-manager")))
+	g.Expect(container.SecurityContext).To(And(HaveField("RunAsUser", HaveValue(BeEquivalentTo(2016))),
+		HaveField("ReadOnlyRootFilesystem", HaveValue(BeTrue()))))
+	g.Expect(pod).To(And(HaveField("HostNetwork", true), HaveField("NodeSelector", HaveKey("role")),
+		HaveField("ImagePullSecrets", HaveLen(1))))
+	g.Expect(spec.Template.Labels).
+		To(And(HaveKeyWithValue("tier", "1"), HaveKeyWithValue("control-plane", "controller-manager")))
 	g.Expect(spec.Template.Annotations).To(HaveKeyWithValue("example.com/text", "a: {{ b }}"))
 	g.Expect([]*int32{spec.Replicas, spec.RevisionHistoryLimit}).To(HaveEach(HaveValue(BeZero())))
 	g.Expect(object[*corev1.ConfigMap](t, all, "ConfigMap/rook-ceph-operator-config").Data).To(Equal(map[string]string{
@@ -134,17 +144,21 @@ rbacAggregate: {enableOBCs: true}`)
 		"ROOK_HOSTPATH_REQUIRES_PRIVILEGED": "false", "ROOKERY_CSI_NAMESPACE": "store", "WATCH_NAMESPACE": "a,b",
 	}))
 	for _, name := range []string{"rook-ceph-default", "rookery-csi-node"} {
-		g.Expect(object[*corev1.ServiceAccount](t, all, "ServiceAccount/"+name).ImagePullSecrets).To(ConsistOf(HaveField("Name", "pull")))
+		g.Expect(object[*corev1.ServiceAccount](t, all, "ServiceAccount/"+name).ImagePullSecrets).
+			To(ConsistOf(HaveField("Name", "pull")))
 	}
-	g.Expect(object[*rbacv1.ClusterRole](t, all, "ClusterRole/rookery-bucket-claims-edit").Labels).To(HaveKey("rbac.authorization.k8s.io/aggregate-to-edit"))
+	g.Expect(object[*rbacv1.ClusterRole](t, all, "ClusterRole/rookery-bucket-claims-edit").Labels).
+		To(HaveKey("rbac.authorization.k8s.io/aggregate-to-edit"))
 }
 
 // A key with nothing after it is null, and makes Helm drop the default.
 func takesNulls(t *testing.T, c chart) {
 	want := c.render(t, "")
 	for _, values := range []string{
-		"{image: , imagePullSecrets: , resources: , nodeSelector: , tolerations: , annotations: , priorityClassName: , monitoring: , rbacAggregate: , settings: }",
-		"{crds: , rbacEnable: , csi: }", "{crds: {enabled: }, csi: {drivers: , cephcsi: , installCsiOperator: }}", "csi: {drivers: {rbd: }, cephcsi: {tag: }}",
+		"{image: , imagePullSecrets: , resources: , nodeSelector: , tolerations: , annotations: , priorityClassName: , " +
+			"monitoring: , rbacAggregate: , settings: }",
+		"{crds: , rbacEnable: , csi: }", "{crds: {enabled: }, csi: {drivers: , cephcsi: , installCsiOperator: }}",
+		"csi: {drivers: {rbd: }, cephcsi: {tag: }}",
 	} {
 		NewWithT(t).Expect(c.render(t, values)).To(BeComparableTo(want), values)
 	}
@@ -157,11 +171,14 @@ func listsDrivers(t *testing.T, c chart) {
 	}
 	defaults := drivers("")
 	g.Expect(slices.Collect(maps.Keys(defaults))).To(ConsistOf("store.rbd.csi.ceph.com", "store.cephfs.csi.ceph.com"))
-	g.Expect(drivers("csi: {cephcsi: {tag: v4}}")["store.rbd.csi.ceph.com"]).NotTo(Equal(defaults["store.rbd.csi.ceph.com"]))
+	g.Expect(drivers("csi: {cephcsi: {tag: v4}}")["store.rbd.csi.ceph.com"]).
+		NotTo(Equal(defaults["store.rbd.csi.ceph.com"]))
 	g.Expect(drivers(`csi: {csiDriverNamePrefix: old, driverSpec: {grpcTimeout: 7, clusterName: all},
   drivers: {cephfs: {enabled: false}, nfs: {enabled: true, spec: {clusterName: own}}}}`)).To(And(HaveLen(2),
-		HaveKeyWithValue("old.rbd.csi.ceph.com", And(ContainSubstring("grpcTimeout: 7"), ContainSubstring("clusterName: all"))),
-		HaveKeyWithValue("old.nfs.csi.ceph.com", And(ContainSubstring("grpcTimeout: 7"), ContainSubstring("clusterName: own")))))
+		HaveKeyWithValue("old.rbd.csi.ceph.com",
+			And(ContainSubstring("grpcTimeout: 7"), ContainSubstring("clusterName: all"))),
+		HaveKeyWithValue("old.nfs.csi.ceph.com",
+			And(ContainSubstring("grpcTimeout: 7"), ContainSubstring("clusterName: own")))))
 	c.namespace = "rookery-system"
 	g.Expect(drivers("")).To(HaveKey("rook-ceph.rbd.csi.ceph.com"))
 }
@@ -176,16 +193,19 @@ func leavesPartsOut(t *testing.T, c chart) {
 	beside := c.render(t, "csi: {installCsiOperator: false, namespace: drivers}")
 	g.Expect(beside[driversCRD]).To(BeNil())
 	g.Expect(object[*corev1.ConfigMap](t, beside, "ConfigMap/rookery-csi-drivers").Namespace).To(Equal("drivers"))
-	g.Expect(object[*corev1.ConfigMap](t, beside, "ConfigMap/rook-ceph-operator-config").Data).To(HaveKeyWithValue("ROOKERY_CSI_NAMESPACE", "drivers"))
+	g.Expect(object[*corev1.ConfigMap](t, beside, "ConfigMap/rook-ceph-operator-config").Data).
+		To(HaveKeyWithValue("ROOKERY_CSI_NAMESPACE", "drivers"))
 }
 
 func namesIgnoredValues(t *testing.T, c chart) {
 	g := NewWithT(t)
 	_, notes := c.install(t, "{logLevel: DEBUG, discover: {}, discoverDaemonUdev: }")
 	g.Expect(notes).To(And(ContainSubstring("store.rbd.csi.ceph.com"), Not(ContainSubstring("no effect"))))
-	_, notes = c.install(t, "{enableDiscoveryDaemon: true, loglevel: DEBUG, csi: {provisionerReplicas: 1, cephcsi: {image: example.com/csi:1}}}")
+	_, notes = c.install(t,
+		"{enableDiscoveryDaemon: true, loglevel: DEBUG, csi: {provisionerReplicas: 1, cephcsi: {image: example.com/csi:1}}}")
 	_, ignored, _ := strings.Cut(notes, "what to use instead:")
-	g.Expect(strings.Fields(ignored)).To(ConsistOf("enableDiscoveryDaemon", "loglevel", "csi.provisionerReplicas", "csi.cephcsi.image"))
+	g.Expect(strings.Fields(ignored)).
+		To(ConsistOf("enableDiscoveryDaemon", "loglevel", "csi.provisionerReplicas", "csi.cephcsi.image"))
 }
 
 func refusesHarmfulValues(t *testing.T, c chart) {
@@ -202,7 +222,8 @@ func refusesHarmfulValues(t *testing.T, c chart) {
 	}
 }
 
-// fitsIntoASecret checks that the CRDs have a size that Helm can store: a release is its chart and its manifest, as base64 of gzip.
+// fitsIntoASecret checks that the CRDs have a size that Helm can store: a release is its chart and its manifest, as
+// base64 of gzip.
 func fitsIntoASecret(t *testing.T, c chart) {
 	const roomForCSIOperator = 100_000
 	g := NewWithT(t)

@@ -52,12 +52,19 @@ func bringUp() {
 
 		onNode("n2", "mkdir /var/lib/disks; ln -s "+addDisk("n2", 3)+" /var/lib/disks/theirs")
 		Create(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: "theirs"}, Spec: corev1.PersistentVolumeSpec{
-			Capacity: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}, VolumeMode: new(corev1.PersistentVolumeBlock),
-			AccessModes:            []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-			PersistentVolumeSource: corev1.PersistentVolumeSource{Local: &corev1.LocalVolumeSource{Path: "/var/lib/disks/theirs"}},
-			NodeAffinity: &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
-				MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{"n2"}}},
-			}}}},
+			Capacity:    corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")},
+			VolumeMode:  new(corev1.PersistentVolumeBlock),
+			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+			PersistentVolumeSource: corev1.PersistentVolumeSource{
+				Local: &corev1.LocalVolumeSource{Path: "/var/lib/disks/theirs"},
+			},
+			NodeAffinity: &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{
+				NodeSelectorTerms: []corev1.NodeSelectorTerm{{
+					MatchExpressions: []corev1.NodeSelectorRequirement{
+						{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{"n2"}},
+					},
+				}},
+			}},
 		}})
 		hazards["n2 "+loop("n2", 3)] = "PersistentVolume theirs"
 
@@ -67,11 +74,14 @@ func bringUp() {
 		// A second OSD on n3, so that two disks can swap names later.
 		addDisk("n3", 3)
 		before = contents()
-		Patch(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n1"}}, `{"metadata":{"labels":{"topology.rook.io/room":"cellar"}}}`)
+		Patch(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n1"}},
+			`{"metadata":{"labels":{"topology.rook.io/room":"cellar"}}}`)
 	})
 
 	It("names an image that cannot be pulled, and one that is not Ceph, within seconds", func() {
-		Create(&corev1.ConfigMap{ObjectMeta: named("rook-config-override"), Data: map[string]string{"config": "[global]\nmon_osd_report_timeout = 901\n"}})
+		Create(&corev1.ConfigMap{ObjectMeta: named("rook-config-override"), Data: map[string]string{
+			"config": "[global]\nmon_osd_report_timeout = 901\n",
+		}})
 		Create(&corev1.Secret{ObjectMeta: named("tuning"), StringData: map[string]string{"scrubs": "4"}})
 		cluster := theCluster()
 		cluster.Spec = cephv1.ClusterSpec{
@@ -83,10 +93,13 @@ func bringUp() {
 			CephConfigFromSecret: map[string]map[string]corev1.SecretKeySelector{
 				"osd": {"osd_max_scrubs": {LocalObjectReference: corev1.LocalObjectReference{Name: "tuning"}, Key: "scrubs"}},
 			},
-			Resources: map[cephv1.Component]corev1.ResourceRequirements{"osd": {Requests: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("1Gi")}}},
+			Resources: map[cephv1.Component]corev1.ResourceRequirements{
+				"osd": {Requests: corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("1Gi")}},
+			},
 		}
 		Create(cluster)
-		Eventually(Condition(cluster, "Stalled"), 30*time.Second).Should(Saying("True ImageUnavailable", "127.0.0.1:1/absent:1"))
+		Eventually(Condition(cluster, "Stalled"), 30*time.Second).
+			Should(Saying("True ImageUnavailable", "127.0.0.1:1/absent:1"))
 		Patch(cluster, `{"spec":{"cephVersion":{"image":"lab.local/pause:1"}}}`)
 		Eventually(Condition(cluster, "Stalled"), 30*time.Second).Should(Saying("True NotACephImage", "lab.local/pause:1"))
 	})
@@ -100,7 +113,8 @@ func bringUp() {
 			To(Equal(fmt.Sprintf(`[%q,3,1,4]`, cluster.Status.Ceph.FSID)))
 		Eventually(func() *cephv1.CephStatus { return Read(cluster).Status.Ceph }).Should(And(
 			// Ceph warns of the CSI users' keys, and of nothing else.
-			HaveField("Details", WithTransform(maps.Keys[map[string]cephv1.HealthDetail], HaveEach(HavePrefix("AUTH_INSECURE_")))), HaveField("Health", "HEALTH_WARN"),
+			HaveField("Details", WithTransform(maps.Keys[map[string]cephv1.HealthDetail],
+				HaveEach(HavePrefix("AUTH_INSECURE_")))), HaveField("Health", "HEALTH_WARN"),
 			HaveField("Capacity.BytesTotal", BeEquivalentTo(48<<30)), HaveField("Versions.OSD", ConsistOf(4))))
 		Expect(daemonRuns()).To(And(HaveLen(9), HaveEach(BeZero())))
 	})
@@ -110,19 +124,22 @@ func bringUp() {
 			Expect(Outcomes(theCluster())).To(HaveKeyWithValue(disk, Saying("Refused", why)))
 		}
 		Expect(contents()).To(Equal(before))
-		// From here on only the OSDs' disks are selected, because the test is about to close the disk that it opened exclusively.
+		// From here on only the OSDs' disks are selected, because the test is about to close the disk that it opened
+		// exclusively.
 		Patch(theCluster(), `{"spec":{"storage":{"deviceFilter":"^loop3(.1|33)$"}}}`)
 		AwaitReady(theCluster())
 	})
 
 	It("places OSDs by the nodes' labels, and passes the configuration on", func() {
 		osd := onlyOSD("n1")
-		Expect(toolbox("ceph osd find " + osd + " | jq -cS .crush_location")).To(Equal(`{"host":"n1","room":"cellar","root":"default","zone":"z1"}`))
+		Expect(toolbox("ceph osd find " + osd + " | jq -cS .crush_location")).
+			To(Equal(`{"host":"n1","room":"cellar","root":"default","zone":"z1"}`))
 		Expect(toolbox("ceph osd crush show-tunables | jq .optimal_tunables")).To(Equal("1"))
 		for _, daemon := range []string{"mon.a", "osd." + osd, "mgr"} {
 			Expect(toolbox("ceph tell "+daemon+" config get mon_osd_report_timeout | jq -r '.[]'")).To(Equal("901"), daemon)
 		}
-		Expect(toolbox("ceph tell osd." + osd + " config show | jq -c '[.osd_max_scrubs, .osd_memory_target]'")).To(Equal(`["4","1073741824"]`))
+		Expect(toolbox("ceph tell osd." + osd + " config show | jq -c '[.osd_max_scrubs, .osd_memory_target]'")).
+			To(Equal(`["4","1073741824"]`))
 		Expect(toolbox("ceph mgr dump | jq -c .modules")).To(Saying(`"stats"`, `"prometheus"`))
 	})
 }

@@ -23,7 +23,8 @@ func obc(name string) *bucketv1.ObjectBucketClaim {
 func bucketClass(name, policy, parameters string) {
 	GinkgoHelper()
 	apply(&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: name}},
-		"provisioner: %s.ceph.rook.io/bucket, reclaimPolicy: %s, parameters: {objectStoreName: first, objectStoreNamespace: %[1]s, %[3]s}", namespace, policy, parameters)
+		"provisioner: %s.ceph.rook.io/bucket, reclaimPolicy: %s, parameters: {objectStoreName: first, "+
+			"objectStoreNamespace: %[1]s, %[3]s}", namespace, policy, parameters)
 }
 
 // asApplication runs Python in a pod that has only an OBC's ConfigMap and Secret, and returns what it printed.
@@ -31,25 +32,34 @@ func asApplication(c *bucketv1.ObjectBucketClaim, code string) string {
 	GinkgoHelper()
 	AwaitReady(c)
 	own := corev1.LocalObjectReference{Name: c.Name}
-	pod := Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: "app-"}, Spec: corev1.PodSpec{
-		RestartPolicy: corev1.RestartPolicyNever,
-		Containers: []corev1.Container{{
-			Name: "app", Image: image, Command: []string{"python3", "-c", s3Script, "bucket = os.environ['BUCKET_NAME']\n" + code},
-			EnvFrom: []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: own}}, {SecretRef: &corev1.SecretEnvSource{LocalObjectReference: own}}},
-		}},
-	}})
-	Eventually(func() corev1.PodPhase { return Read(pod).Status.Phase }).Should(BeElementOf(corev1.PodSucceeded, corev1.PodFailed))
+	pod := Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: "app-"},
+		Spec: corev1.PodSpec{
+			RestartPolicy: corev1.RestartPolicyNever,
+			Containers: []corev1.Container{{
+				Name: "app", Image: image,
+				Command: []string{"python3", "-c", s3Script, "bucket = os.environ['BUCKET_NAME']\n" + code},
+				EnvFrom: []corev1.EnvFromSource{
+					{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: own}},
+					{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: own}},
+				},
+			}},
+		}})
+	Eventually(func() corev1.PodPhase { return Read(pod).Status.Phase }).
+		Should(BeElementOf(corev1.PodSucceeded, corev1.PodFailed))
 	return must("kubectl", "-n", c.Namespace, "logs", pod.Name)
 }
 
 func obcs() {
 	const list = "radosgw-admin %s list --rgw-realm first --rgw-zonegroup first --rgw-zone first"
-	const write = `print(*(refusal(lambda: s3.put_object(Bucket=bucket, Key=key, Body=b"mine")) for key in "ab"), get(bucket, "a"))`
+	const write = `print(*(refusal(lambda: s3.put_object(Bucket=bucket, Key=key, Body=b"mine")) for key in "ab"), ` +
+		`get(bucket, "a"))`
 
 	It("gives a pod a new bucket with its quota, and deletes it with the OBC", func() {
 		bucketClass("deleting", "Delete", "")
-		c := apply(obc("fresh"), `spec: {storageClassName: deleting, generateBucketName: fresh, additionalConfig: {maxObjects: "1"}}`)
-		Expect(asApplication(c, write+`; print(refusal(lambda: get("old", "k")))`)).To(Equal("allowed QuotaExceeded mine\nAccessDenied"))
+		c := apply(obc("fresh"),
+			`spec: {storageClassName: deleting, generateBucketName: fresh, additionalConfig: {maxObjects: "1"}}`)
+		Expect(asApplication(c, write+`; print(refusal(lambda: get("old", "k")))`)).
+			To(Equal("allowed QuotaExceeded mine\nAccessDenied"))
 		record := &bucketv1.ObjectBucket{ObjectMeta: metav1.ObjectMeta{Name: "obc-apps-fresh"}}
 		Expect([]cephv1.Phase{c.Status.Phase, Read(record).Status.Phase}).To(HaveEach(bucketv1.PhaseBound))
 		deleteAndWait(c)
@@ -72,11 +82,14 @@ func obcs() {
 		old := secretOf("apps", "kept")
 		deleteAndWait(c)
 		Expect(s3(objectUser(namespace, "alice"), `print(refusal(lambda: get("kept", "a")))`,
-			"AWS_ACCESS_KEY_ID="+string(old["AWS_ACCESS_KEY_ID"]), "AWS_SECRET_ACCESS_KEY="+string(old["AWS_SECRET_ACCESS_KEY"]))).To(Equal("InvalidAccessKeyId"))
+			"AWS_ACCESS_KEY_ID="+string(old["AWS_ACCESS_KEY_ID"]),
+			"AWS_SECRET_ACCESS_KEY="+string(old["AWS_SECRET_ACCESS_KEY"]))).To(Equal("InvalidAccessKeyId"))
 
 		bucketClass("existing", "Delete", "bucketName: kept")
-		one, two := apply(obc("one"), "spec: {storageClassName: existing}"), apply(obc("two"), "spec: {storageClassName: existing}")
-		Expect(asApplication(one, `print(get(bucket, "b"), refusal(lambda: s3.delete_bucket(Bucket=bucket)))`)).To(Equal("mine AccessDenied"))
+		one, two := apply(obc("one"), "spec: {storageClassName: existing}"),
+			apply(obc("two"), "spec: {storageClassName: existing}")
+		Expect(asApplication(one, `print(get(bucket, "b"), refusal(lambda: s3.delete_bucket(Bucket=bucket)))`)).
+			To(Equal("mine AccessDenied"))
 		deleteAndWait(one)
 		Expect(asApplication(two, write)).To(Equal("allowed allowed mine"))
 		deleteAndWait(two)

@@ -17,10 +17,11 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-const labConfig = `cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0", mon_max_pg_per_osd: "900"}}`
+const labConfig = `cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0", mon_max_pg_per_osd: ` +
+	`"900"}}`
 
-// connectionModes lists the modes and the compression of the connections between OSDs. It asks every OSD: when two OSDs connect
-// to each other at once, the end that replaces its connection reports the mode as unknown.
+// connectionModes lists the modes and the compression of the connections between OSDs. It asks every OSD: when two OSDs
+// connect to each other at once, the end that replaces its connection reports the mode as unknown.
 const connectionModes = `for id in $(ceph osd ls); do ceph tell osd.$id messenger dump cluster; done |
 	jq -sc '[.. | .v2? | select(.state? == "READY" and .con_mode != "unknown") | [.con_mode, .compression.tx]] | unique'`
 
@@ -29,14 +30,17 @@ func localVolume(name, class, mode, path string, nodes ...string) {
 	GinkgoHelper()
 	apply(&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: class}},
 		"provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer, allowVolumeExpansion: true")
-	apply(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: name}}, `spec: {storageClassName: %s, volumeMode: %s, local: {path: %s},
+	apply(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: name}},
+		`spec: {storageClassName: %s, volumeMode: %s, local: {path: %s},
 		capacity: {storage: 12Gi}, accessModes: [ReadWriteOnce],
-		nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}]}}}`,
+		nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In,
+		values: [%s]}]}]}}}`,
 		class, mode, path, strings.Join(nodes, ","))
 }
 
 func pvcTemplate(name, class, size string) string {
-	return fmt.Sprintf("{metadata: {name: %s}, spec: {storageClassName: %s, volumeMode: Block, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}", name, class, size)
+	return fmt.Sprintf("{metadata: {name: %s}, spec: {storageClassName: %s, volumeMode: Block, accessModes: "+
+		"[ReadWriteOnce], resources: {requests: {storage: %s}}}}", name, class, size)
 }
 
 // applyOnPVCs applies a cluster whose mons and OSDs use PVCs. The text more has further device sets.
@@ -47,10 +51,12 @@ func applyOnPVCs(portableSize, more string) *cephv1.CephCluster {
 		network: {connections: {requireMsgr2: true, encryption: {enabled: true}, compression: {enabled: true}}},
 		dashboard: {enabled: true, ssl: true}, monitoring: {enabled: true}, logCollector: {enabled: true, maxLogSize: 50k},
 		storage: {allowOsdCrushWeightUpdate: true, storageClassDeviceSets: [
-			{name: spread, count: 3, volumeClaimTemplates: [%s], placement: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
+			{name: spread, count: 3, volumeClaimTemplates: [%s],
+			placement: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
 				whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {ceph.rook.io/DeviceSet: spread}}}]}},
 			{name: roving, count: 1, portable: true, volumeClaimTemplates: [%s, %s]}, %s]}}`,
-		image, labConfig, pvcTemplate("data", "disks", "10Gi"), pvcTemplate("data", "shared", portableSize), pvcTemplate("metadata", "shared-fast", "1Gi"), more)
+		image, labConfig, pvcTemplate("data", "disks", "10Gi"), pvcTemplate("data", "shared", portableSize),
+		pvcTemplate("metadata", "shared-fast", "1Gi"), more)
 }
 
 func onPVCs() {
@@ -87,24 +93,30 @@ func onPVCs() {
 		checksums["journal/kept"] = toolbox("rbd export --no-progress journal/kept - | sha256sum")
 
 		spread := pods(client.MatchingLabels{"app": "rook-ceph-osd", "ceph.rook.io/DeviceSet": "spread"})
-		Expect(spread).To(ConsistOf(HaveField("Spec.NodeName", "n1"), HaveField("Spec.NodeName", "n2"), HaveField("Spec.NodeName", "n3")))
+		Expect(spread).
+			To(ConsistOf(HaveField("Spec.NodeName", "n1"), HaveField("Spec.NodeName", "n2"), HaveField("Spec.NodeName", "n3")))
 		Expect(spread[0].Spec.Containers[0].SecurityContext.Privileged).To(BeNil())
 		Expect(metadata("bluefs_dedicated_db")()).To(Equal("1"))
-		Expect(onNode("n1", "ls /var/lib/mon-volume/data /var/lib/rook")).To(And(ContainSubstring("store.db"), Not(MatchRegexp(`mon-[abc]`))))
+		Expect(onNode("n1", "ls /var/lib/mon-volume/data /var/lib/rook")).
+			To(And(ContainSubstring("store.db"), Not(MatchRegexp(`mon-[abc]`))))
 	})
 
 	It("uses only msgr2, encrypted, and says that Ceph then compresses nothing", func() {
-		Expect(toolbox("ceph mon dump 2>/dev/null; ceph osd dump")).To(And(ContainSubstring("v2:"), Not(ContainSubstring("v1:"))))
-		Expect(toolbox("timeout 5 rados --ms_client_mode=crc -p journal stat rbd_info 2>/dev/null || echo refused")).To(Equal("refused"))
+		Expect(toolbox("ceph mon dump 2>/dev/null; ceph osd dump")).
+			To(And(ContainSubstring("v2:"), Not(ContainSubstring("v1:"))))
+		Expect(toolbox("timeout 5 rados --ms_client_mode=crc -p journal stat rbd_info 2>/dev/null || echo refused")).
+			To(Equal("refused"))
 		Expect(toolbox(connectionModes)).To(Equal(`[["secure","UNCOMPRESSED"]]`))
-		Expect(Condition(theCluster(), "FieldsIgnored")()).To(Saying("spec.network.connections.compression", "ms_compress_secure"))
+		Expect(Condition(theCluster(), "FieldsIgnored")()).
+			To(Saying("spec.network.connections.compression", "ms_compress_secure"))
 	})
 
 	It("moves a portable OSD to another node, without moving data", func() {
 		before, tree := roving(), toolbox("ceph osd crush tree")
 		Patch(aNode(before.Spec.NodeName), `{"spec":{"unschedulable":true}}`)
 		Expect(API.Delete(ctx, &before)).To(Succeed())
-		Eventually(roving).Should(And(HaveField("Spec.NodeName", Not(BeElementOf("", before.Spec.NodeName))), HaveField("Status.ContainerStatuses", ConsistOf(HaveField("Ready", true)))))
+		Eventually(roving).Should(And(HaveField("Spec.NodeName", Not(BeElementOf("", before.Spec.NodeName))),
+			HaveField("Status.ContainerStatuses", ConsistOf(HaveField("Ready", true)))))
 		Patch(aNode(before.Spec.NodeName), `{"spec":{"unschedulable":false}}`)
 		Expect(toolbox("ceph osd crush tree")).To(Equal(tree))
 		expectData()
@@ -117,9 +129,11 @@ func onPVCs() {
 		// A local volume has no resizer, so the test resizes it.
 		must("truncate", "-s", "20G", must("losetup", "-nO", "BACK-FILE", loop("n2", 2)))
 		must("losetup", "-c", loop("n2", 2))
-		must("kubectl", "-n", namespace, "patch", "pvc", pvc.Name, "--subresource=status", "-p", `{"status":{"capacity":{"storage":"20Gi"}}}`)
+		must("kubectl", "-n", namespace, "patch", "pvc", pvc.Name, "--subresource=status", "-p",
+			`{"status":{"capacity":{"storage":"20Gi"}}}`)
 		Eventually(metadata("bluestore_bdev_size")).Should(Equal(fmt.Sprint(20 << 30)))
-		Eventually(try("ceph osd df osd."+roving().Labels["osd"]+" -f json | jq -c '.nodes[0] | [(.crush_weight * 1024 | round), (.kb / 1048576 | round)]'")).
+		Eventually(try("ceph osd df osd."+roving().Labels["osd"]+
+			" -f json | jq -c '.nodes[0] | [(.crush_weight * 1024 | round), (.kb / 1048576 | round)]'")).
 			Should(Equal("[32,32]"), "20 GiB of data and 12 of metadata")
 		expectData()
 	})
@@ -129,7 +143,8 @@ func onPVCs() {
 		localVolume("used", "used", "Block", loop("n3", 2), "n3")
 		sum := "head -c 16M " + loop("n3", 2) + " | sha256sum"
 		before := onNode("n3", sum)
-		cluster := applyOnPVCs("20Gi", fmt.Sprintf("{name: used, count: 1, volumeClaimTemplates: [%s]}, {name: secret, count: 1, encrypted: true, volumeClaimTemplates: [%s]}",
+		cluster := applyOnPVCs("20Gi", fmt.Sprintf("{name: used, count: 1, volumeClaimTemplates: [%s]}, {name: secret, "+
+			"count: 1, encrypted: true, volumeClaimTemplates: [%s]}",
 			pvcTemplate("data", "used", "10Gi"), pvcTemplate("data", "disks", "10Gi")))
 		Eventually(Condition(cluster, "Degraded")).Should(Saying("signature swap", "encrypted is not supported"))
 		Expect(onNode("n3", sum)).To(Equal(before))

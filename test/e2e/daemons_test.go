@@ -50,7 +50,8 @@ func daemons() {
 			return ids
 		}, 45*time.Second).Should(ConsistOf(Not(Equal(first))))
 		// A standby answers too, but with no metrics.
-		Eventually(try("curl -sm5 http://rook-ceph-mgr.rook-ceph.svc:9283/metrics | grep -c '^ceph_osd_up'")).Should(Equal("4"))
+		Eventually(try("curl -sm5 http://rook-ceph-mgr.rook-ceph.svc:9283/metrics | grep -c '^ceph_osd_up'")).
+			Should(Equal("4"))
 	})
 
 	It("finds OSDs' disks after they swap names", func() {
@@ -70,7 +71,8 @@ func daemons() {
 	})
 
 	It("restarts every daemon for an edit, while every write is kept", func() {
-		toolbox(`(i=0; while [ ! -e /tmp/stop ]; do echo $i | rados -p copies put w$i - && echo $i >>/tmp/acked; i=$((i+1)); sleep 1; done; touch /tmp/stopped) &>/dev/null </dev/null &`)
+		toolbox(`(i=0; while [ ! -e /tmp/stop ]; do echo $i | rados -p copies put w$i - && echo $i >>/tmp/acked; ` +
+			`i=$((i+1)); sleep 1; done; touch /tmp/stopped) &>/dev/null </dev/null &`)
 		old, cluster := daemonRuns(), theCluster()
 		Patch(cluster, `{"spec":{"annotations":{"all":{"example.com/rolled":"1"}}}}`)
 		Eventually(Condition(cluster, "Ready"), 8*time.Minute).Should(HavePrefix("True"))
@@ -78,7 +80,8 @@ func daemons() {
 			Expect(daemonRuns()).NotTo(HaveKey(uid))
 		}
 		Expect(toolbox(`touch /tmp/stop; until [ -e /tmp/stopped ]; do sleep 1; done
-			test $(wc -l </tmp/acked) -gt 10; for i in $(cat /tmp/acked); do rados -p copies get w$i -; done | diff - /tmp/acked`)).To(BeEmpty())
+			test $(wc -l </tmp/acked) -gt 10
+			for i in $(cat /tmp/acked); do rados -p copies get w$i -; done | diff - /tmp/acked`)).To(BeEmpty())
 		expectData()
 	})
 }

@@ -17,7 +17,8 @@ func deletion() {
 		cluster := Read(theCluster())
 		spec, fsid := cluster.Spec.DeepCopy(), cluster.Status.Ceph.FSID
 		Expect(API.Delete(ctx, cluster)).To(Succeed())
-		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(Saying("True", "CephBlockPool chunks", "CephBlockPool copies", "CephClient app"))
+		Eventually(Condition(cluster, "DeletionIsBlocked")).
+			Should(Saying("True", "CephBlockPool chunks", "CephBlockPool copies", "CephClient app"))
 
 		Expect(API.Delete(ctx, &cephv1.CephClient{ObjectMeta: named("app")})).To(Succeed())
 		for _, pool := range []*cephv1.CephBlockPool{copies(), chunks()} {
@@ -41,7 +42,9 @@ func deletion() {
 	It("leaves the CRDs, Ceph and the data in place when it is undeployed", func() {
 		before := daemonRuns()
 		must("make", "undeploy")
-		Expect(Exists(&appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: "rookery-controller-manager"}})()).To(BeFalse())
+		Expect(Exists(&appsv1.Deployment{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: "rookery-controller-manager"},
+		})()).To(BeFalse())
 		Expect(Read(theCluster()).DeletionTimestamp).To(BeNil())
 		Expect(daemonRuns()).To(Equal(before))
 		expectData()

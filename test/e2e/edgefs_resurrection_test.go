@@ -20,7 +20,8 @@ import (
 func edgefsResurrection() {
 	var data []string
 	stamps := func() []string {
-		return []string{stampOf("n1", loop("n1", 1)), stampOf("n1", loop("n1", 2)), stampOf("n2", loop("n2", 1)), stampOf("n3", loop("n3", 1))}
+		return []string{stampOf("n1", loop("n1", 1)), stampOf("n1", loop("n1", 2)), stampOf("n2", loop("n2", 1)),
+			stampOf("n3", loop("n3", 1))}
 	}
 	zaps := func() string { return onNode("n1", "cat /var/lib/edgefs/.etc*/zaps 2>/dev/null | wc -l || true") }
 	again := func(mode string) *edgefsv1.Cluster {
@@ -57,7 +58,8 @@ func edgefsResurrection() {
 		Expect(wiped).To(And(HaveEach(HavePrefix("standin:")), Not(ContainElement(BeElementOf(data)))))
 		old := targetsOf(edge)["n1"]
 		must("kubectl", "-n", edge, "delete", "pod", old.Name)
-		Eventually(func() bool { pod := targetsOf(edge)["n1"]; return pod.UID != old.UID && kube.PodReady(&pod) }).Should(BeTrue())
+		Eventually(func() bool { pod := targetsOf(edge)["n1"]; return pod.UID != old.UID && kube.PodReady(&pod) }).
+			Should(BeTrue())
 		Expect(stamps()).To(Equal(wiped))
 		Expect(zaps()).To(Equal("2"), "one for each daemon")
 	})
@@ -70,9 +72,11 @@ func edgefsResurrection() {
 		must("kubectl", "apply", "--server-side", "--force-conflicts", "-f", "config/crd/bases")
 		must("kubectl", "wait", "--for=condition=Established", "-f", "config/crd/bases")
 		ceph := &cephv1.CephCluster{ObjectMeta: named("ceph")}
-		apply(ceph, `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, mon: {count: 1}, storage: {useAllNodes: true, useAllDevices: true}}`, image)
+		apply(ceph, `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, mon: {count: 1}, storage: `+
+			`{useAllNodes: true, useAllDevices: true}}`, image)
 		AwaitReady(ceph)
-		Expect(Outcomes(ceph)).To(And(HaveKeyWithValue("n1 "+loop("n1", 1), Saying("Refused", "EdgeFS Cluster of namespace edge")), HaveKeyWithValue("n2 "+loop("n2", 2), HavePrefix("OSD"))))
+		Expect(Outcomes(ceph)).To(And(HaveKeyWithValue("n1 "+loop("n1", 1),
+			Saying("Refused", "EdgeFS Cluster of namespace edge")), HaveKeyWithValue("n2 "+loop("n2", 2), HavePrefix("OSD"))))
 		Expect(stamps()).To(HaveEach(BeEmpty()))
 	})
 
@@ -104,17 +108,22 @@ func edgefsBackends() {
 
 	It("runs directories on the host's network with a gateway, PVCs, key-value disks and a hybrid layout", func() {
 		must("kubectl", "label", "node", "n3", "folders-nodetype=gateway")
-		folders := start("folders", `dataDirHostPath: /var/lib/folders, sysRepCount: 2, network: {provider: host, selectors: {server: eth0}},
+		folders := start("folders", `dataDirHostPath: /var/lib/folders, sysRepCount: 2,
+			network: {provider: host, selectors: {server: eth0}},
   storage: {useAllNodes: true, directories: [{path: /var/lib/a/d}, {path: /var/lib/b/d}]}`)
 
 		Create(&storagev1.StorageClass{
-			ObjectMeta:  metav1.ObjectMeta{Name: "local", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
+			ObjectMeta: metav1.ObjectMeta{
+				Name: "local", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
+			},
 			Provisioner: "kubernetes.io/no-provisioner", VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
 		})
 		for _, node := range []string{"n1", "n2"} {
 			onNode(node, "mkdir /var/lib/volume")
-			apply(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: node}}, `spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], storageClassName: local,
-  local: {path: /var/lib/volume}, nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}]}}}`, node)
+			apply(&corev1.PersistentVolume{ObjectMeta: metav1.ObjectMeta{Name: node}},
+				`spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], storageClassName: local,
+  local: {path: /var/lib/volume}, nodeAffinity: {required: {nodeSelectorTerms:
+    [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}]}}}`, node)
 		}
 		claims := start("claims", `dataVolumeSize: 1Gi, sysRepCount: 2, storage: {nodes: [{name: n1}, {name: n2}]}`)
 		nfs := &edgefsv1.NFS{ObjectMeta: metav1.ObjectMeta{Namespace: "claims", Name: "one"}}
@@ -124,15 +133,18 @@ func edgefsBackends() {
 			addDisk("n1", disk)
 			linkDisk("n1", disk, rotates)
 		}
-		kvs := start("kvs", `dataDirHostPath: /var/lib/kvs, sysRepCount: 1, storage: {directories: [{path: /var/lib/journal}], config: {useRtkvsBackend: kvssd},
+		kvs := start("kvs", `dataDirHostPath: /var/lib/kvs, sysRepCount: 1, storage: {directories: [{path: /var/lib/journal}],
+			config: {useRtkvsBackend: kvssd},
   nodes: [{name: n1, devices: [{name: loop313}]}]}`)
-		hybrid := start("hybrid", `dataDirHostPath: /var/lib/hybrid, sysRepCount: 1, storage: {config: {useMetadataOffload: "true"}, nodes: [{name: n1, deviceFilter: "loop31[45]"}]}`)
+		hybrid := start("hybrid", `dataDirHostPath: /var/lib/hybrid, sysRepCount: 1, storage: {config: `+
+			`{useMetadataOffload: "true"}, nodes: [{name: n1, deviceFilter: "loop31[45]"}]}`)
 
 		for _, obj := range []common.Resource{folders, claims, nfs, kvs, hybrid} {
 			AwaitReady(obj)
 		}
 		Expect([]string{
-			stampOf("n1", "/var/lib/a/d/chunks"), stampOf("n2", "/var/lib/b/d/chunks"), stampOf("n2", "/var/lib/volume/device-3/chunks"),
+			stampOf("n1", "/var/lib/a/d/chunks"), stampOf("n2", "/var/lib/b/d/chunks"),
+			stampOf("n2", "/var/lib/volume/device-3/chunks"),
 			stampOf("n1", loop("n1", 3)), stampOf("n1", loop("n1", 4)), stampOf("n1", loop("n1", 5)),
 		}).To(HaveEach(HavePrefix("standin:")))
 		Expect(onNode("n3", "ls /var/lib/a/d")).To(BeEmpty())

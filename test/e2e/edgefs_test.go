@@ -33,7 +33,8 @@ func edgeCluster() *edgefsv1.Cluster { return &edgefsv1.Cluster{ObjectMeta: inEd
 func linkDisk(node string, disk int, rotates bool) {
 	GinkgoHelper()
 	device := loop(node, disk)
-	onNode(node, fmt.Sprintf("mkdir -p /dev/disk/by-id; ln -sf %s /dev/disk/by-id/ata-LAB_%s_%d; echo %d >/sys/block/%s/queue/rotational",
+	onNode(node, fmt.Sprintf("mkdir -p /dev/disk/by-id; ln -sf %s /dev/disk/by-id/ata-LAB_%s_%d; echo %d "+
+		">/sys/block/%s/queue/rotational",
 		device, node, disk, map[bool]int{true: 1}[rotates], path.Base(device)))
 }
 
@@ -62,7 +63,8 @@ func labelled(ns string) string {
 func fetch(ns, service string, port int, at string) func() (string, error) {
 	return func() (string, error) {
 		ip := Read(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: service}}).Spec.ClusterIP
-		return run(nil, "hack/lab/lab", "node", "1", "curl", "--noproxy", "*", "-fsS", "-m", "3", fmt.Sprintf("http://%s:%d/%s", ip, port, at))
+		return run(nil, "hack/lab/lab", "node", "1", "curl", "--noproxy", "*", "-fsS", "-m", "3",
+			fmt.Sprintf("http://%s:%d/%s", ip, port, at))
 	}
 }
 
@@ -101,34 +103,42 @@ func edgefsLife() {
 		}{{"n1", 1}, {"n1", 2}, {"n2", 1}, {"n3", 1}} {
 			linkDisk(disk.node, disk.number, true)
 		}
-		apply(cluster, `spec: {edgefsImageName: "lab.local/edgefs:1", dataDirHostPath: /var/lib/edgefs, sysRepCount: 2, maxContainerCapacity: 13Gi,
+		apply(cluster, `spec: {edgefsImageName: "lab.local/edgefs:1", dataDirHostPath: /var/lib/edgefs, sysRepCount: 2,
+			maxContainerCapacity: 13Gi,
   useHostLocalTime: true, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}}`)
 		AwaitReady(cluster)
 		Expect(cluster.Status.State).To(Equal(edgefsv1.StateCreated))
 		Expect(labelled(edge)).To(Equal("n1 n2"))
-		Expect([]string{stampOf("n1", loop("n1", 1)), stampOf("n1", loop("n1", 2)), stampOf("n2", loop("n2", 1))}).To(HaveEach(HavePrefix("standin:")))
+		Expect([]string{stampOf("n1", loop("n1", 1)), stampOf("n1", loop("n1", 2)), stampOf("n2", loop("n2", 1))}).
+			To(HaveEach(HavePrefix("standin:")))
 		Expect(stampOf("n2", loop("n2", 2))).To(BeEmpty(), "it has no link")
-		Expect(targetsOf(edge)).To(HaveEach(HaveField("Status.ContainerStatuses", And(HaveLen(4), HaveEach(HaveField("RestartCount", BeZero()))))))
+		Expect(targetsOf(edge)).
+			To(HaveEach(HaveField("Status.ContainerStatuses", And(HaveLen(4), HaveEach(HaveField("RestartCount", BeZero()))))))
 		Eventually(fetch(edge, "rook-edgefs-restapi", 8080, "")).Should(Equal("mgmt"))
 		Eventually(fetch(edge, "rook-edgefs-ui", 3000, "")).Should(BeEmpty())
-		out, _ := run(nil, "kubectl", "-n", edge, "auth", "can-i", "get", "configmaps", "--as", "system:serviceaccount:edge:rook-edgefs-cluster")
+		out, _ := run(nil, "kubectl", "-n", edge, "auth", "can-i", "get", "configmaps", "--as",
+			"system:serviceaccount:edge:rook-edgefs-cluster")
 		Expect(out).To(Equal("no"))
 	})
 
 	It("runs each kind of service, which the manager finds by its grpc port", func() {
-		Create(&corev1.Secret{ObjectMeta: inEdge("keys"), StringData: map[string]string{"sslkey": "k", "sslcert": "c", "username": "u", "password": "p"}})
+		Create(&corev1.Secret{ObjectMeta: inEdge("keys"), StringData: map[string]string{
+			"sslkey": "k", "sslcert": "c", "username": "u", "password": "p",
+		}})
 		services := []struct {
 			obj  edgefsv1.Service
 			spec string
 			port int
 		}{
 			{&edgefsv1.NFS{}, `{instances: 2}`, 2049},
-			{&edgefsv1.SMB{}, `{instances: 1, ads: {domainName: dev.local, dcName: dc, serverName: edge, userSecret: keys, nameservers: 10.77.0.1}}`, 445},
+			{&edgefsv1.SMB{}, `{instances: 1, ads: {domainName: dev.local, dcName: dc, serverName: edge, userSecret: keys, ` +
+				`nameservers: 10.77.0.1}}`, 445},
 			{&edgefsv1.S3{}, `{instances: 1, sslCertificateRef: keys}`, 9982},
 			{&edgefsv1.S3X{}, `{instances: 1, port: 4500, sslCertificateRef: keys}`, 4500},
 			{&edgefsv1.SWIFT{}, `{instances: 1, serviceType: NodePort}`, 443},
 			{&edgefsv1.ISCSI{}, `{targetParams: {maxQueueCmd: 8}}`, 3260},
-			{&edgefsv1.ISGW{}, `{direction: send+receive, remoteURL: "ccow://10.77.0.1:14000", dynamicFetchAddr: "0.0.0.0:49678"}`, 49678},
+			{&edgefsv1.ISGW{}, `{direction: send+receive, remoteURL: "ccow://10.77.0.1:14000", dynamicFetchAddr: ` +
+				`"0.0.0.0:49678"}`, 49678},
 		}
 		for _, s := range services {
 			s.obj.SetNamespace(edge)
@@ -151,14 +161,17 @@ func edgefsLife() {
 		before := targetsOf(edge)
 		Patch(cluster, `{"spec":{"storage":{"nodes":[{"name":"n3"},{"name":"n2"},{"name":"n1"}]}}}`)
 		AwaitReady(cluster)
-		Expect(targetsOf(edge)).To(And(HaveLen(3), HaveKeyWithValue("n1", HaveField("UID", before["n1"].UID)), HaveKeyWithValue("n2", HaveField("UID", before["n2"].UID))))
+		Expect(targetsOf(edge)).To(And(HaveLen(3), HaveKeyWithValue("n1", HaveField("UID", before["n1"].UID)),
+			HaveKeyWithValue("n2", HaveField("UID", before["n2"].UID))))
 		Expect(stampOf("n3", loop("n3", 1))).To(HavePrefix("standin:"))
 	})
 
-	It("stops at a bad image, is Stalled after two minutes for each replica, and replaces the broken pod when that is corrected", func() {
+	It("stops at a bad image, is Stalled after two minutes for each replica, and replaces the broken pod when that is "+
+		"corrected", func() {
 		Patch(cluster, `{"spec":{"edgefsImageName":"lab.local/edgefs:broken"}}`)
 		began := time.Now()
-		Eventually(Condition(cluster, "Stalled"), "7m").Should(Saying("True RolloutStalled", "rook-edgefs-target-2 on node", "broken on purpose"))
+		Eventually(Condition(cluster, "Stalled"), "7m").
+			Should(Saying("True RolloutStalled", "rook-edgefs-target-2 on node", "broken on purpose"))
 		Expect(time.Since(began)).To(BeNumerically("~", 6*time.Minute, 20*time.Second))
 		Expect(cluster.Status.State).To(Equal(edgefsv1.StateError))
 		Expect(images()).To(ConsistOf("lab.local/edgefs:1", "lab.local/edgefs:1", "lab.local/edgefs:broken"))
@@ -194,7 +207,8 @@ func edgefsLife() {
 		Patch(cluster, `{"spec":{"storage":{"nodes":[{"name":%q},{"name":%q}]}}}`, staying[0], staying[1])
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalUnconfirmed", middle))
 		Expect(targetsOf(edge)).To(HaveLen(3))
-		Annotate(cluster, edgefsv1.AnnotationConfirmRemoval, regexp.MustCompile(middle+`/\w+`).FindString(cluster.Status.Message))
+		Annotate(cluster, edgefsv1.AnnotationConfirmRemoval,
+			regexp.MustCompile(middle+`/\w+`).FindString(cluster.Status.Message))
 		AwaitReady(cluster)
 		Expect(slices.Collect(maps.Keys(targetsOf(edge)))).To(ConsistOf(staying))
 		Expect(targetsOf(edge)[first.Spec.NodeName].UID).To(Equal(first.UID))

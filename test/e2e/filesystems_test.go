@@ -34,7 +34,8 @@ func filesystems() {
 		Expect(toolbox(mounted("files", "") + "sha256sum big")).To(Equal(sum))
 	})
 
-	It("is not deleted with files in it, but under either preserve flag it can be deleted and created again with its files", func() {
+	It("is not deleted with files in it, but under either preserve flag it can be deleted and created again with "+
+		"its files", func() {
 		fs := files()
 		Expect(API.Delete(ctx, fs)).To(Succeed())
 		Eventually(Condition(fs, "DeletionIsBlocked")).Should(Saying("True FilesystemNotEmpty"))
@@ -53,7 +54,8 @@ func filesystems() {
 	})
 
 	It("keeps a filesystem that has only an empty file, and destroys it once that is gone too", func() {
-		fs := apply(&cephv1.CephFilesystem{ObjectMeta: named("scratch")}, "spec: {metadataPool: %s, dataPools: [%[1]s], metadataServer: {activeCount: 1}}", smallPool)
+		fs := apply(&cephv1.CephFilesystem{ObjectMeta: named("scratch")},
+			"spec: {metadataPool: %s, dataPools: [%[1]s], metadataServer: {activeCount: 1}}", smallPool)
 		AwaitReady(fs)
 		toolbox(mounted("scratch", "") + "touch empty")
 		Expect(API.Delete(ctx, fs)).To(Succeed())
@@ -62,7 +64,8 @@ func filesystems() {
 		toolbox("ceph tell mds.scratch:0 flush journal")
 		Annotate(fs, cephv1.AnnotationConfirmDeletion, Confirmation(fs))
 		Eventually(Exists(fs)).Should(BeFalse())
-		Expect(toolbox("ceph fs ls; ceph osd pool ls; ceph auth ls 2>/dev/null | grep ^mds")).NotTo(ContainSubstring("scratch"))
+		Expect(toolbox("ceph fs ls; ceph osd pool ls; ceph auth ls 2>/dev/null | grep ^mds")).
+			NotTo(ContainSubstring("scratch"))
 	})
 }
 
@@ -75,8 +78,10 @@ func nfsServers() {
 		nfs := apply(&cephv1.CephNFS{ObjectMeta: named("share")}, "spec: {server: {active: 2}}")
 		AwaitReady(nfs)
 		Expect(toolbox(members)).To(Equal("2"))
-		Eventually(try("ceph nfs export create cephfs --cluster-id share --pseudo-path /export --fsname files")).Should(ContainSubstring("/export"))
-		Eventually(try("echo over nfs >/tmp/note; nfs-cp /tmp/note " + url("a"))).WithPolling(3 * time.Second).Should(ContainSubstring("9 bytes"))
+		Eventually(try("ceph nfs export create cephfs --cluster-id share --pseudo-path /export --fsname files")).
+			Should(ContainSubstring("/export"))
+		Eventually(try("echo over nfs >/tmp/note; nfs-cp /tmp/note " + url("a"))).WithPolling(3 * time.Second).
+			Should(ContainSubstring("9 bytes"))
 		Eventually(try("nfs-cat " + url("b"))).Should(Equal("over nfs"))
 		Expect(toolbox(mounted("files", "") + "cat note")).To(Equal("over nfs"))
 

@@ -34,7 +34,8 @@ csi:
 `
 	vmToleration = `{key: lab.local/vm, operator: Exists}`
 	// onlyOnVMs places a node plugin: no other node has a kernel that can mount a volume.
-	onlyOnVMs = `{tolerations: [` + vmToleration + `], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution:
+	onlyOnVMs = `{tolerations: [` + vmToleration + `],
+      affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution:
       {nodeSelectorTerms: [{matchExpressions: [{key: lab.local/vm, operator: Exists}]}]}}}}`
 	// operatorValues ends inside the map csi.
 	operatorValues = "allowLoopDevices: true" + csiImages + `  driverSpec:
@@ -45,7 +46,8 @@ csi:
 // The CSI drivers are not part of the repository, and come in the folder that $CSI names.
 func csiFile(name string) string { return filepath.Join(os.Getenv("CSI"), name) }
 
-// userFolder is where a user would type the commands of the docs. It has the charts, and the files that are written to it.
+// userFolder is where a user would type the commands of the docs. It has the charts, and the files that are written to
+// it.
 type userFolder string
 
 func newUserFolder() userFolder {
@@ -97,7 +99,8 @@ func nameUpstreamImage(nodes ...string) {
 // applyText is for kinds that have no Go type here, and for several objects at once.
 func applyText(format string, args ...any) {
 	GinkgoHelper()
-	Expect(run(strings.NewReader("---\n"+fmt.Sprintf(format, args...)), "kubectl", "apply", "-f", "-")).Error().NotTo(HaveOccurred())
+	Expect(run(strings.NewReader("---\n"+fmt.Sprintf(format, args...)), "kubectl", "apply", "-f", "-")).Error().
+		NotTo(HaveOccurred())
 }
 
 // field is for Eventually. The object is KIND/NAME, in the namespace "default" unless a flag follows.
@@ -110,7 +113,8 @@ func field(object, path string, flags ...string) func() (string, error) {
 // inChartsToolbox runs a script in the toolbox of a cluster chart. It is for Eventually.
 func inChartsToolbox(script string) func() (string, error) {
 	return func() (string, error) {
-		return run(nil, "kubectl", "-n", namespace, "exec", "deployment/rook-ceph-tools", "--", "timeout", "60", "bash", "-euo", "pipefail", "-c", script)
+		return run(nil, "kubectl", "-n", namespace, "exec", "deployment/rook-ceph-tools", "--", "timeout", "60", "bash",
+			"-euo", "pipefail", "-c", script)
 	}
 }
 
@@ -121,7 +125,8 @@ func startSnapshotController() {
 	background(csiFile("snapshot-controller"), "--kubeconfig", os.Getenv("KUBECONFIG"))
 }
 
-// bindAfterOneStep installs the drivers beside an operator in rookery-system, and has them make a volume in the pool "journal".
+// bindAfterOneStep installs the drivers beside an operator in rookery-system, and has them make a volume in the pool
+// "journal".
 func bindAfterOneStep() {
 	GinkgoHelper()
 	if os.Getenv("CSI") == "" {
@@ -141,7 +146,9 @@ func bindAfterOneStep() {
 
 	// The next way to install starts without drivers, and without what Rookery has written for them.
 	must("helm", "uninstall", "-n", operatorHome, "rookery-csi", "--wait")
-	must("bash", "-euo", "pipefail", "-c", `kubectl -n "$0" get clientprofiles -oname | xargs kubectl -n "$0" patch --type=merge -p '{"metadata":{"finalizers":null}}'
+	must("bash", "-euo", "pipefail", "-c", `kubectl -n "$0" get clientprofiles -oname |
+		xargs kubectl -n "$0" patch --type=merge -p '{"metadata":{"finalizers":null}}'
 		kubectl get crds -oname | grep csi.ceph.io | xargs kubectl delete`, operatorHome)
-	Eventually(field("deployments", ".items[*].metadata.name", "-n", operatorHome)).ShouldNot(ContainSubstring("ctrlplugin"))
+	Eventually(field("deployments", ".items[*].metadata.name", "-n", operatorHome)).
+		ShouldNot(ContainSubstring("ctrlplugin"))
 }

@@ -88,7 +88,8 @@ func kindsOfVolume() {
 
 	It("grows both while they are mounted", func() {
 		for _, name := range []string{"block", "shared"} {
-			Patch(&corev1.PersistentVolumeClaim{ObjectMeta: inDefault(name)}, `{"spec":{"resources":{"requests":{"storage":"2Gi"}}}}`)
+			Patch(&corev1.PersistentVolumeClaim{ObjectMeta: inDefault(name)},
+				`{"spec":{"resources":{"requests":{"storage":"2Gi"}}}}`)
 		}
 		for _, name := range []string{"block", "shared"} {
 			Eventually(field("pvc/"+name, ".status.capacity.storage")).Should(Equal("2Gi"))
@@ -108,7 +109,8 @@ func kindsOfVolume() {
 			takeSnapshot(name, class)
 			latest[name] = hello.put("/" + name + "/data")
 			const size = "resources: {requests: {storage: 2Gi}}, "
-			newPVC(name+"-restored", class, size+"dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: "+name+"}")
+			newPVC(name+"-restored", class, size+"dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: "+
+				name+"}")
 			newPVC(name+"-clone", class, size+"dataSource: {kind: PersistentVolumeClaim, name: "+name+"}")
 		}
 		copies := startApp("copies", "block-restored", "block-clone", "shared-restored", "shared-clone")
@@ -120,14 +122,18 @@ func kindsOfVolume() {
 	})
 
 	It("keeps volumes in a RADOS namespace and in a subvolume group", func() {
-		tenant := apply(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: named("tenant")}, "spec: {blockPoolName: ceph-blockpool}")
-		group := apply(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: named("group")}, "spec: {filesystemName: ceph-filesystem}")
+		tenant := apply(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: named("tenant")},
+			"spec: {blockPoolName: ceph-blockpool}")
+		group := apply(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: named("group")},
+			"spec: {filesystemName: ceph-filesystem}")
 		AwaitReady(tenant)
 		AwaitReady(group)
 		awaitProfile("rbd", tenant.Status.Info["clusterID"])
 		awaitProfile("cephfs", group.Status.Info["clusterID"])
-		copyClass("ceph-block", "tenant", "rook-ceph.rbd.csi.ceph.com", map[string]string{"clusterID": tenant.Status.Info["clusterID"]})
-		copyClass("ceph-filesystem", "group-filesystem", "rook-ceph.cephfs.csi.ceph.com", map[string]string{"clusterID": group.Status.Info["clusterID"]})
+		copyClass("ceph-block", "tenant", "rook-ceph.rbd.csi.ceph.com",
+			map[string]string{"clusterID": tenant.Status.Info["clusterID"]})
+		copyClass("ceph-filesystem", "group-filesystem", "rook-ceph.cephfs.csi.ceph.com",
+			map[string]string{"clusterID": group.Status.Info["clusterID"]})
 		inTenant, inGroup := newPVC("tenant", "tenant", ""), newPVC("group", "group-filesystem", "")
 		apart := startApp("apart", "tenant", "group")
 		for _, path := range []string{"/tenant/data", "/group/data"} {
@@ -135,7 +141,8 @@ func kindsOfVolume() {
 			Expect(apart.sum(path)).To(Equal(sum))
 		}
 		Expect(inChartsToolbox("rbd ls ceph-blockpool/tenant")()).To(Equal(volumeAttribute(inTenant, "imageName")))
-		Expect(inChartsToolbox("ceph fs subvolume ls ceph-filesystem group | jq -r '.[].name'")()).To(Equal(volumeAttribute(inGroup, "subvolumeName")))
+		Expect(inChartsToolbox("ceph fs subvolume ls ceph-filesystem group | jq -r '.[].name'")()).
+			To(Equal(volumeAttribute(inGroup, "subvolumeName")))
 		apart.stop()
 	})
 
@@ -154,11 +161,13 @@ func kindsOfVolume() {
 	})
 }
 
-// awaitProfile waits until the kubelet has given a driver's provisioner a new clusterID. A PVC that is created earlier would wait for five minutes.
+// awaitProfile waits until the kubelet has given a driver's provisioner a new clusterID. A PVC that is created earlier
+// would wait for five minutes.
 func awaitProfile(driver, clusterID string) {
 	GinkgoHelper()
 	Eventually(func() (string, error) {
-		return run(nil, "kubectl", "-n", namespace, "exec", "deployment/rook-ceph."+driver+".csi.ceph.com-ctrlplugin", "-c", "csi-"+driver+"plugin",
+		return run(nil, "kubectl", "-n", namespace, "exec", "deployment/rook-ceph."+driver+".csi.ceph.com-ctrlplugin", "-c",
+			"csi-"+driver+"plugin",
 			"--", "cat", "/etc/ceph-csi-config/config.json")
 	}).Should(ContainSubstring(clusterID))
 }
@@ -175,7 +184,9 @@ func underMountedWriter(user *userFolder) {
 	var writer *volumeWriter
 	upgrade := func(flags ...string) {
 		GinkgoHelper()
-		must("helm", append([]string{"upgrade", "rookery", operatorChart, "-n", namespace, "--wait", "-f", string(*user) + "/operator-values.yaml"}, flags...)...)
+		must("helm", append([]string{
+			"upgrade", "rookery", operatorChart, "-n", namespace, "--wait", "-f", string(*user) + "/operator-values.yaml",
+		}, flags...)...)
 	}
 	BeforeAll(func() {
 		must("kubectl", "delete", "pods", "--all")
@@ -191,7 +202,8 @@ func underMountedWriter(user *userFolder) {
 		Patch(theCluster(), `{"spec":{"security":{"cephx":{"csi":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
 		Eventually(Condition(theCluster(), "Degraded")).Should(Saying("OldKeysInUse", "10.77.0.14"))
 		Expect(secretOf(namespace, "rook-csi-rbd-node")).To(HaveKeyWithValue("userID", BeEquivalentTo("csi-rbd-node.2")))
-		Expect(inChartsToolbox(nodeKeys)()).To(Equal("client.csi-cephfs-node client.csi-cephfs-node.2 client.csi-rbd-node client.csi-rbd-node.2"))
+		Expect(inChartsToolbox(nodeKeys)()).
+			To(Equal("client.csi-cephfs-node client.csi-cephfs-node.2 client.csi-rbd-node client.csi-rbd-node.2"))
 	})
 
 	It("replaces a mon, and tells the drivers", func() {
@@ -208,7 +220,8 @@ func underMountedWriter(user *userFolder) {
 
 	It("restarts every mon, mgr, OSD and metadata server", func() {
 		before := pods(client.MatchingLabels{"rook_cluster": namespace})
-		Patch(theCluster(), `{"spec":{"annotations":{"all":{"example.com/restart":"1"}},"placement":{"osd":{"tolerations":[{"key":"lab.local/vm","operator":"Exists"}]}}}}`)
+		Patch(theCluster(), `{"spec":{"annotations":{"all":{"example.com/restart":"1"}},`+
+			`"placement":{"osd":{"tolerations":[{"key":"lab.local/vm","operator":"Exists"}]}}}}`)
 		filesystem := &cephv1.CephFilesystem{ObjectMeta: named("ceph-filesystem")}
 		Patch(filesystem, `{"spec":{"metadataServer":{"annotations":{"example.com/restart":"1"}}}}`)
 		AwaitReady(theCluster())
@@ -234,19 +247,25 @@ func underMountedWriter(user *userFolder) {
 		Expect(API.Delete(ctx, aNode("v4"))).To(Succeed())
 	})
 
-	It("restarts no daemon in an upgrade of the chart, which updates the CRDs and moves the operator to cgroup v2", func() {
+	It("restarts no daemon in an upgrade of the chart, "+
+		"which updates the CRDs and moves the operator to cgroup v2", func() {
 		const crd, column = "crd/cephclients.ceph.rook.io", ".spec.versions[0].additionalPrinterColumns"
 		Expect(onNode("5", "stat -fc %T /sys/fs/cgroup")).To(Equal("cgroup2fs"))
 		archive, err := os.Open("dist/image.tar")
 		Expect(err).NotTo(HaveOccurred())
-		Expect(run(archive, "hack/lab/lab", "node", "5", "ctr", "-n", "k8s.io", "images", "import", "-")).Error().NotTo(HaveOccurred())
-		must("kubectl", "patch", crd, "--field-manager=helm", "--type=json", "-p", `[{"op":"remove","path":"/spec/versions/0/additionalPrinterColumns"}]`)
+		Expect(run(archive, "hack/lab/lab", "node", "5", "ctr", "-n", "k8s.io", "images", "import", "-")).Error().
+			NotTo(HaveOccurred())
+		must("kubectl", "patch", crd, "--field-manager=helm", "--type=json", "-p",
+			`[{"op":"remove","path":"/spec/versions/0/additionalPrinterColumns"}]`)
 		AwaitReady(theCluster())
-		runs, plugins := daemonRuns(), must("kubectl", "-n", namespace, "get", "daemonsets", "-ojsonpath={..metadata.generation}")
+		runs, plugins := daemonRuns(),
+			must("kubectl", "-n", namespace, "get", "daemonsets", "-ojsonpath={..metadata.generation}")
 
-		upgrade("--force-conflicts", "-f", user.write("vm.yaml", `{nodeSelector: {kubernetes.io/hostname: v5}, tolerations: [`+vmToleration+`]}`))
+		upgrade("--force-conflicts", "-f",
+			user.write("vm.yaml", `{nodeSelector: {kubernetes.io/hostname: v5}, tolerations: [`+vmToleration+`]}`))
 		Expect(field(crd, column)()).NotTo(BeEmpty())
-		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"app.kubernetes.io/name": "rookery"}) }).Should(ConsistOf(HaveField("Spec.NodeName", "v5")))
+		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"app.kubernetes.io/name": "rookery"}) }).
+			Should(ConsistOf(HaveField("Spec.NodeName", "v5")))
 		AwaitReady(apply(&cephv1.CephClient{ObjectMeta: named("later")}, "spec: {caps: {mon: allow r}}"))
 		Consistently(daemonRuns, 15*time.Second).Should(Equal(runs))
 		Expect(field("daemonsets", "..metadata.generation", "-n", namespace)()).To(Equal(plugins))

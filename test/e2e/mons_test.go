@@ -20,10 +20,12 @@ func mons() {
 	It("goes down to one mon, in the zone that is named, and up to five, and back", func() {
 		cluster := theCluster()
 		for _, count := range []int{1, 5, 3} {
-			Patch(cluster, `{"spec":{"mon":{"count":%d,"allowMultiplePerNode":%t,"zones":%s}}}`, count, count > 3, map[bool]string{true: `[{"name":"z2"}]`, false: "null"}[count == 1])
+			Patch(cluster, `{"spec":{"mon":{"count":%d,"allowMultiplePerNode":%t,"zones":%s}}}`, count, count > 3,
+				map[bool]string{true: `[{"name":"z2"}]`, false: "null"}[count == 1])
 			AwaitReady(cluster)
 			Expect(strings.Split(endpoints(), ",")).To(HaveLen(count))
-			Expect(asAdmin("ceph status -f json | jq -c '[(.quorum | length), .monmap.num_mons]'")()).To(Equal(fmt.Sprintf("[%[1]d,%[1]d]", count)))
+			Expect(asAdmin("ceph status -f json | jq -c '[(.quorum | length), .monmap.num_mons]'")()).
+				To(Equal(fmt.Sprintf("[%[1]d,%[1]d]", count)))
 			Expect(endpoints()).To(ContainSubstring(monOn("n2") + "="))
 			expectWriting(home)
 		}
@@ -55,7 +57,8 @@ func mons() {
 		lab("start", "3")
 		Patch(cluster, `{"spec":{"mon":{"allowMultiplePerNode":false}}}`)
 		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"mon_daemon": "true"}) }).
-			Should(ConsistOf(HaveField("Spec.NodeName", "n1"), HaveField("Spec.NodeName", "n2"), And(HaveField("Spec.NodeName", "n3"), Not(HaveField("Labels", HaveKeyWithValue("mon", id))))))
+			Should(ConsistOf(HaveField("Spec.NodeName", "n1"), HaveField("Spec.NodeName", "n2"),
+				And(HaveField("Spec.NodeName", "n3"), Not(HaveField("Labels", HaveKeyWithValue("mon", id))))))
 		expectHealthy(8)
 	})
 

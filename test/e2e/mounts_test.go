@@ -28,7 +28,8 @@ func startVM(number string) {
 	GinkgoHelper()
 	lab("start", number)
 	nameUpstreamImage(number)
-	must("kubectl", "annotate", "--overwrite", "namespace", "default", "scheduler.alpha.kubernetes.io/node-selector=lab.local/vm=true",
+	must("kubectl", "annotate", "--overwrite", "namespace", "default",
+		"scheduler.alpha.kubernetes.io/node-selector=lab.local/vm=true",
 		`scheduler.alpha.kubernetes.io/defaultTolerations=[{"key":"lab.local/vm","operator":"Exists"}]`)
 }
 
@@ -46,7 +47,8 @@ func newPVC(name, class, more string) *corev1.PersistentVolumeClaim {
 	if !strings.Contains(more, "resources:") {
 		more = "resources: {requests: {storage: 1Gi}}, " + more
 	}
-	return apply(&corev1.PersistentVolumeClaim{ObjectMeta: inDefault(name)}, "spec: {storageClassName: %s, accessModes: [%s], %s}", class, mode, more)
+	return apply(&corev1.PersistentVolumeClaim{ObjectMeta: inDefault(name)},
+		"spec: {storageClassName: %s, accessModes: [%s], %s}", class, mode, more)
 }
 
 func volumeAttribute(pvc *corev1.PersistentVolumeClaim, key string) string {
@@ -61,7 +63,9 @@ func podWith(script string, pvcs ...string) corev1.PodSpec {
 	GinkgoHelper()
 	spec := corev1.PodSpec{
 		TerminationGracePeriodSeconds: new(int64(1)),
-		Containers:                    []corev1.Container{{Name: "app", Image: image, Command: []string{"bash", "-euo", "pipefail", "-c", script}}},
+		Containers: []corev1.Container{
+			{Name: "app", Image: image, Command: []string{"bash", "-euo", "pipefail", "-c", script}},
+		},
 	}
 	app := &spec.Containers[0]
 	for _, name := range pvcs {
@@ -92,7 +96,8 @@ func (a app) stop() {
 	deleteAndWait(&corev1.Pod{ObjectMeta: inDefault(string(a))})
 }
 
-// sh keeps the input open until the script ends. On a slow node, containerd drops what is unread when the input is closed.
+// sh keeps the input open until the script ends. On a slow node, containerd drops what is unread when the input is
+// closed.
 func (a app) sh(stdin []byte, script string) (string, error) {
 	input, feed, err := os.Pipe()
 	if err != nil {
@@ -123,8 +128,8 @@ func (a app) mountType(path string) (string, error) {
 	return a.sh(nil, "findmnt -nro FSTYPE,SOURCE "+path)
 }
 
-// volumeWriter writes a file to each of the PVCs "journal-block" and "journal-shared" every second, and logs the checksum of each
-// file once that is synced. A failed write ends the container.
+// volumeWriter writes a file to each of the PVCs "journal-block" and "journal-shared" every second, and logs the
+// checksum of each file once that is synced. A failed write ends the container.
 type volumeWriter struct {
 	pod *corev1.Pod
 	// earlier has the log of the pods before.
@@ -141,7 +146,8 @@ func startVolumeWriter() *volumeWriter {
 	done`
 	spec := podWith(script, "journal-block", "journal-shared")
 	apply(&appsv1.Deployment{ObjectMeta: inDefault("volume-writer")},
-		"spec: {selector: {matchLabels: {app: writer}}, template: {metadata: {labels: {app: writer}}, spec: %s}}", asJSON(spec))
+		"spec: {selector: {matchLabels: {app: writer}}, template: {metadata: {labels: {app: writer}}, spec: %s}}",
+		asJSON(spec))
 	w := &volumeWriter{}
 	w.awaitPodOn("v4")
 	return w

@@ -28,9 +28,11 @@ func networks() {
 		for _, node := range allNodes() {
 			addDisk(node, disk)
 		}
-		AwaitReady(apply(&cephv1.CephCluster{ObjectMeta: in(ns)}, `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%s, network: %s, %s,
+		AwaitReady(apply(&cephv1.CephCluster{ObjectMeta: in(ns)},
+			`spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%s, network: %s, %s,
 			storage: {useAllNodes: true, deviceFilter: "^loop3.%d$"}}`, image, ns, network, labConfig, disk))
-		store := apply(&cephv1.CephObjectStore{ObjectMeta: in("s3")}, "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}}", smallPool)
+		store := apply(&cephv1.CephObjectStore{ObjectMeta: in("s3")},
+			"spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}}", smallPool)
 		AwaitReady(apply(&cephv1.CephBlockPool{ObjectMeta: in("pool")}, "spec: %s", smallPool))
 		AwaitReady(apply(objectUser(ns, "user"), "spec: {store: s3}"))
 		startToolbox(ns)
@@ -40,8 +42,10 @@ func networks() {
 			Expect(err).NotTo(HaveOccurred())
 			return out
 		}
-		Expect(shell("echo kept | rados -p pool put x -; rados -p pool get x -; curl -fsS " + Read(store).Status.Info["endpoint"])).To(Saying("kept", "ListAllMyBuckets"))
-		Eventually(func() (string, error) { return tryIn(ns, nil, "curl -fsS -m 5 http://rook-ceph-mgr:9283/metrics") }).Should(ContainSubstring("ceph_health_status"))
+		Expect(shell("echo kept | rados -p pool put x -; rados -p pool get x -; curl -fsS " +
+			Read(store).Status.Info["endpoint"])).To(Saying("kept", "ListAllMyBuckets"))
+		Eventually(func() (string, error) { return tryIn(ns, nil, "curl -fsS -m 5 http://rook-ceph-mgr:9283/metrics") }).
+			Should(ContainSubstring("ceph_health_status"))
 		return shell
 	}
 
@@ -51,7 +55,8 @@ func networks() {
 		for _, node := range allNodes() {
 			onNode(node, "ip addr add 10.76.0.1"+node[1:]+"/24 dev eth0")
 		}
-		shell := start("host", 5, "{provider: host, connections: {compression: {enabled: true}}, addressRanges: {public: [10.77.0.0/24], cluster: [10.76.0.0/24]}}")
+		shell := start("host", 5, "{provider: host, connections: {compression: {enabled: true}}, addressRanges: {public: "+
+			"[10.77.0.0/24], cluster: [10.76.0.0/24]}}")
 		Expect(strings.Fields(shell(`ceph osd dump -f json | jq -r '.osds[] | .public_addr + "," + .cluster_addr'`))).
 			To(And(HaveLen(3), HaveEach(MatchRegexp(`^10\.77\.0\.1\d:.*,10\.76\.0\.1\d:`))))
 		Expect(shell(connectionModes)).To(Equal(`[["crc","snappy"]]`))
@@ -60,6 +65,7 @@ func networks() {
 
 	It("runs over IPv6", func() {
 		shell := start("six", 6, "{ipFamily: IPv6}")
-		Expect(shell("ceph mon dump 2>/dev/null; ceph osd dump | grep ^osd")).To(And(Saying("[fd79::", "[fd78:"), Not(MatchRegexp(`:10\.7\d\.`))))
+		Expect(shell("ceph mon dump 2>/dev/null; ceph osd dump | grep ^osd")).
+			To(And(Saying("[fd79::", "[fd78:"), Not(MatchRegexp(`:10\.7\d\.`))))
 	})
 }

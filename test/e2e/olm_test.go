@@ -58,13 +58,15 @@ func loadImage(name, dir string, files ...string) string {
 func smallCluster(ns string, disk int) *cephv1.CephCluster {
 	GinkgoHelper()
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ns}}, "spec: {}")
-	return apply(&cephv1.CephCluster{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: ns}}, `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%s, %s,
+	return apply(&cephv1.CephCluster{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: ns}},
+		`spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%s, %s,
 		storage: {useAllNodes: true, deviceFilter: "^loop3.%d$"}}`, image, ns, labConfig, disk)
 }
 
 func allowLoopDevices() {
 	GinkgoHelper()
-	apply(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: operatorHome, Name: operator.SettingsConfigMap}}, `data: {ROOK_CEPH_ALLOW_LOOP_DEVICES: "true"}`)
+	apply(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: operatorHome, Name: operator.SettingsConfigMap}},
+		`data: {ROOK_CEPH_ALLOW_LOOP_DEVICES: "true"}`)
 }
 
 func underOLM() {
@@ -84,16 +86,19 @@ func underOLM() {
 		// OLM runs /bin/cp in this image.
 		libraries := strings.Fields(must("sh", "-c", "ldd /bin/cp | grep -o '/[^ ]*'"))
 		loadImage("lab.local/cpb:1", olmFile(""), append(libraries, "/bin/cp", "cpb")...)
-		must("hack/catalog.sh", "./bundle", loadImage("lab.local/bundle:1", "bundle", "manifests", "metadata"), work+"/catalog")
+		must("hack/catalog.sh", "./bundle", loadImage("lab.local/bundle:1", "bundle", "manifests", "metadata"),
+			work+"/catalog")
 		for _, node := range allNodes() {
 			onNode(node, "ctr -n k8s.io images tag "+os.Getenv("IMG")+" lab.local/rookery:next")
 		}
 		must("env", "IMG=lab.local/rookery:next", "REPLACES="+release.Version, "hack/bundle.sh", "9.0.0", work)
-		must("hack/catalog.sh", work+"/bundle", loadImage("lab.local/bundle:2", work+"/bundle", "manifests", "metadata"), work+"/catalog")
+		must("hack/catalog.sh", work+"/bundle", loadImage("lab.local/bundle:2", work+"/bundle", "manifests", "metadata"),
+			work+"/catalog")
 		background("bin/opm", "serve", work+"/catalog", "--termination-log", work+"/end", "--pprof-addr=")
 		background(olmFile("olm"), "--namespace", "olm", "--writeStatusName=", "--writePackageServerStatusName=")
 		// Both OLM programs serve their health on the same fixed port, so the second runs in a node's network.
-		background("nsenter", "--net=/run/netns/rookery-e2e-n1", olmFile("catalog"), "--kubeconfig", os.Getenv("KUBECONFIG"), "--namespace", "olm", "--writeStatusName=",
+		background("nsenter", "--net=/run/netns/rookery-e2e-n1", olmFile("catalog"), "--kubeconfig", os.Getenv("KUBECONFIG"),
+			"--namespace", "olm", "--writeStatusName=",
 			"--opmImage", "lab.local/opm:1", "--util-image", "lab.local/cpb:1")
 	})
 
@@ -101,21 +106,25 @@ func underOLM() {
 		GinkgoHelper()
 		var plan string
 		Eventually(func() (_ string, err error) {
-			plan, err = inHome("get", "installplans", `-ojsonpath={.items[?(@.spec.clusterServiceVersionNames[0]=="`+csv+`")].metadata.name}`)()
+			plan, err = inHome("get", "installplans", `-ojsonpath={.items[?(@.spec.clusterServiceVersionNames[0]=="`+csv+
+				`")].metadata.name}`)()
 			return plan, err
 		}).ShouldNot(BeEmpty())
-		Eventually(inHome("patch", "installplan", plan, "--type=merge", "-p", `{"spec":{"approved":true}}`)).Should(ContainSubstring("patched"))
+		Eventually(inHome("patch", "installplan", plan, "--type=merge", "-p", `{"spec":{"approved":true}}`)).
+			Should(ContainSubstring("patched"))
 		Eventually(inHome("get", "csv", versions)).WithPolling(2 * time.Second).Should(Equal(csv + " Succeeded;"))
 	}
 
 	It("installs from the catalog, with OLM's certificate, and brings Ceph up", func() {
 		Expect(run(strings.NewReader(`---
-{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: rookery}, spec: {sourceType: grpc, address: "10.77.0.1:50051"}}
+{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: rookery},
+  spec: {sourceType: grpc, address: "10.77.0.1:50051"}}
 ---
 {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: rookery}, spec: {}}
 ---
 {apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: rookery},
- spec: {name: rookery, channel: alpha, source: rookery, sourceNamespace: rookery-system, installPlanApproval: Manual, startingCSV: `+first+`}}`),
+ spec: {name: rookery, channel: alpha, source: rookery, sourceNamespace: rookery-system, installPlanApproval: Manual,
+   startingCSV: `+first+`}}`),
 			"kubectl", "-n", operatorHome, "apply", "-f", "-")).To(ContainSubstring("created"))
 		approve(first)
 		Eventually(func() error {
@@ -140,11 +149,13 @@ func underOLM() {
 	})
 
 	It("follows the OperatorGroup's target namespaces", func() {
-		must("kubectl", "-n", operatorHome, "patch", "operatorgroup", "rookery", "--type=merge", "-p", `{"spec":{"targetNamespaces":["rook-ceph"]}}`)
+		must("kubectl", "-n", operatorHome, "patch", "operatorgroup", "rookery", "--type=merge", "-p",
+			`{"spec":{"targetNamespaces":["rook-ceph"]}}`)
 		Eventually(inHome("logs", deployment)).Should(ContainSubstring(`"namespaces":"rook-ceph"`))
 		Eventually(inHome("get", "pods", "-l", "app.kubernetes.io/name=rookery", "-oname")).ShouldNot(ContainSubstring("\n"))
 		AwaitReady(apply(&cephv1.CephClient{ObjectMeta: named("inside")}, "spec: {caps: {mon: allow r}}"))
-		outside := apply(&cephv1.CephClient{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "outside"}}, "spec: {caps: {mon: allow r}}")
+		outside := apply(&cephv1.CephClient{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "outside"}},
+			"spec: {caps: {mon: allow r}}")
 		Consistently(func() []string { return Read(outside).Finalizers }, 3*time.Second).Should(BeEmpty())
 	})
 

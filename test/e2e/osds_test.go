@@ -31,7 +31,8 @@ func osds() {
 
 	It("refuses to remove a node whose data has nowhere to go", func() {
 		cluster := theCluster()
-		Patch(cluster, `{"spec":{"storage":{"removals":[{"node":"n1","uuids":[%q,%q]}]}}}`, osdOn("n1", 1).UUID, osdOn("n1", 2).UUID)
+		Patch(cluster, `{"spec":{"storage":{"removals":[{"node":"n1","uuids":[%q,%q]}]}}}`, osdOn("n1", 1).UUID,
+			osdOn("n1", 2).UUID)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("RemovalRefused", "needs 3 hosts and would be left with 2"))
 		Patch(cluster, `{"spec":{"storage":{"removals":null}}}`)
 		expectHealthy(8)

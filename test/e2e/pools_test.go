@@ -21,13 +21,15 @@ func newPool(name string, spec cephv1.PoolSpec) *cephv1.CephBlockPool {
 func copies() *cephv1.CephBlockPool {
 	return newPool("copies", cephv1.PoolSpec{
 		FailureDomain: "zone", DeviceClass: "hdd", CompressionMode: "aggressive", Replicated: cephv1.ReplicatedSpec{Size: 3},
-		Quotas: cephv1.QuotaSpec{MaxSize: new("1Gi")}, Parameters: map[string]string{"pg_num": "8", "pg_autoscale_mode": "off"},
+		Quotas:     cephv1.QuotaSpec{MaxSize: new("1Gi")},
+		Parameters: map[string]string{"pg_num": "8", "pg_autoscale_mode": "off"},
 	})
 }
 
 func chunks() *cephv1.CephBlockPool {
 	return newPool("chunks", cephv1.PoolSpec{
-		ErasureCoded: cephv1.ErasureCodedSpec{DataChunks: 2, CodingChunks: 1}, Parameters: map[string]string{"pg_num": "4", "pg_autoscale_mode": "off"},
+		ErasureCoded: cephv1.ErasureCodedSpec{DataChunks: 2, CodingChunks: 1},
+		Parameters:   map[string]string{"pg_num": "4", "pg_autoscale_mode": "off"},
 	})
 }
 
@@ -40,17 +42,21 @@ func poolsAndClients() {
 			AwaitReady(obj)
 		}
 		key := Read(&corev1.Secret{ObjectMeta: named("rook-ceph-client-app")}).Data["userKey"]
-		Expect(tryIn(namespace, bytes.NewReader(key), `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" "$(cat)" >/tmp/app.conf`)).To(BeEmpty())
+		Expect(tryIn(namespace, bytes.NewReader(key),
+			`printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" "$(cat)" >/tmp/app.conf`)).To(BeEmpty())
 
 		for name, flags := range map[string]string{"copies/plain": "", "copies/coded": "--data-pool chunks"} {
-			checksums[name] = toolbox("head -c 24M /dev/urandom >/tmp/data; rbd -c /tmp/app.conf --id app import --no-progress " + flags + " /tmp/data " + name + "; sha256sum </tmp/data")
+			checksums[name] = toolbox("head -c 24M /dev/urandom >/tmp/data; rbd -c /tmp/app.conf --id app import " +
+				"--no-progress " + flags + " /tmp/data " + name + "; sha256sum </tmp/data")
 		}
 		expectData()
 		Expect(toolbox("rados -p chunks ls | grep -c rbd_data")).To(Equal("6"))
 		Expect(try("ceph -c /tmp/app.conf --id app auth ls")()).Error().To(MatchError(Saying("access denied")))
-		Expect(toolbox(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "copies") | [.size, .pg_num, .quota_max_bytes, .options.compression_mode]'`)).
+		Expect(toolbox(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "copies") | [.size, .pg_num, ` +
+			`.quota_max_bytes, .options.compression_mode]'`)).
 			To(Equal(`[3,8,1073741824,"aggressive"]`))
-		Expect(toolbox(`ceph osd crush rule dump copies | jq -c '[.steps[0].item_name, .steps[1].type]'`)).To(Equal(`["default~hdd","zone"]`))
+		Expect(toolbox(`ceph osd crush rule dump copies | jq -c '[.steps[0].item_name, .steps[1].type]'`)).
+			To(Equal(`["default~hdd","zone"]`))
 	})
 
 	It("says why a pool cannot be active", func() {
@@ -61,7 +67,9 @@ func poolsAndClients() {
 	})
 
 	It("configures the built-in .mgr pool, and leaves it to Ceph afterwards", func() {
-		pool := newPool("builtin", cephv1.PoolSpec{DeviceClass: "hdd", EnableCrushUpdates: new(true), Replicated: cephv1.ReplicatedSpec{Size: 2}})
+		pool := newPool("builtin", cephv1.PoolSpec{
+			DeviceClass: "hdd", EnableCrushUpdates: new(true), Replicated: cephv1.ReplicatedSpec{Size: 2},
+		})
 		pool.Spec.Name = ".mgr"
 		AwaitReady(Create(pool))
 		Expect(API.Delete(ctx, pool)).To(Succeed())
@@ -89,14 +97,17 @@ func poolsAndClients() {
 }
 
 func poolsInUse() {
-	settings := asAdmin(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "journal") | [.quota_max_bytes, .quota_max_objects, .options.compression_mode]'`)
-	failureDomain := asAdmin(`ceph osd crush rule dump "$(ceph osd pool get journal crush_rule -f json | jq -r .crush_rule)" | jq -r '.steps[1].type'`)
+	settings := asAdmin(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "journal") | ` +
+		`[.quota_max_bytes, .quota_max_objects, .options.compression_mode]'`)
+	failureDomain := asAdmin(`ceph osd crush rule dump "$(ceph osd pool get journal crush_rule -f json | jq -r ` +
+		`.crush_rule)" | jq -r '.steps[1].type'`)
 
 	It("fixes drift, clears a quota, keeps an administrator's quota, and shows what Ceph refuses", func() {
 		pool := journal()
 		Patch(pool, `{"spec":{"compressionMode":"passive","quotas":{"maxSize":"1Gi"}}}`)
 		AwaitReady(pool)
-		Expect(asAdmin("ceph osd pool set journal compression_mode none; ceph osd pool set-quota journal max_objects 99999")()).Error().NotTo(HaveOccurred())
+		Expect(asAdmin("ceph osd pool set journal compression_mode none; " +
+			"ceph osd pool set-quota journal max_objects 99999")()).Error().NotTo(HaveOccurred())
 		Eventually(settings, 90*time.Second).WithPolling(5 * time.Second).Should(Equal(`[1073741824,99999,"passive"]`))
 		Patch(pool, `{"spec":{"quotas":null,"parameters":{"compression_algorithm":"zippy"}}}`)
 		Eventually(Condition(pool, "Stalled")).Should(Saying("True RefusedByCeph", "zippy"))

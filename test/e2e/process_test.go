@@ -72,7 +72,8 @@ func process() {
 	})
 
 	It("has logged no key", func() {
-		Expect(operatorLog() + must("kubectl", "get", "-A", "-oyaml", "events,cephclusters,cephclients,deployments,configmaps")).NotTo(MatchRegexp(KeyPattern))
+		Expect(operatorLog() + must("kubectl", "get", "-A", "-oyaml",
+			"events,cephclusters,cephclients,deployments,configmaps")).NotTo(MatchRegexp(KeyPattern))
 		for _, pod := range pods(client.MatchingLabels{"rook_cluster": namespace}) {
 			Expect(must("kubectl", "-n", namespace, "logs", pod.Name)).NotTo(MatchRegexp(KeyPattern), pod.Name)
 		}

@@ -44,7 +44,8 @@ func monitoringCRDs() {
 	}
 }
 
-// scraping needs the operator and a Ready cluster in the namespace, both with monitoring enabled, and Ceph's PrometheusRule.
+// scraping needs the operator and a Ready cluster in the namespace, both with monitoring enabled, and Ceph's
+// PrometheusRule.
 func scraping() {
 	Describe("under Prometheus", func() {
 		var (
@@ -70,7 +71,8 @@ func scraping() {
 			Eventually(func(g Gomega) {
 				config.Scrapes = scrapeConfigs(tokenFile)
 				for _, job := range jobs {
-					g.Expect(config.Scrapes).To(ContainElement(HaveField("Static", ContainElement(HaveField("Labels", HaveKeyWithValue("job", job))))))
+					g.Expect(config.Scrapes).
+						To(ContainElement(HaveField("Static", ContainElement(HaveField("Labels", HaveKeyWithValue("job", job))))))
 				}
 			}).WithPolling(2 * time.Second).Should(Succeed())
 			config.RuleFiles, ruleCount = ruleFiles(dir)
@@ -83,7 +85,8 @@ func scraping() {
 				Eventually(server.query).WithArguments(fmt.Sprintf("up{job=%q} == 1", job)).ShouldNot(BeEmpty(), job)
 			}
 			By("giving the operator's series the cluster's namespace, and Ceph's the label that its rules join on")
-			for _, series := range []string{`rookery_cluster_osds_up{namespace=%q} > 0`, `ceph_health_status{job="rook-ceph-mgr", cluster=%q}`, `ceph_osd_up{cluster=%q} == 1`} {
+			for _, series := range []string{`rookery_cluster_osds_up{namespace=%q} > 0`,
+				`ceph_health_status{job="rook-ceph-mgr", cluster=%q}`, `ceph_osd_up{cluster=%q} == 1`} {
 				Eventually(server.query).WithArguments(fmt.Sprintf(series, namespace)).ShouldNot(BeEmpty(), series)
 			}
 		})
@@ -91,7 +94,8 @@ func scraping() {
 		It("loads the operator's rules and Ceph's, and evaluates each without an error", func() {
 			// A join can fail only once there are series to join.
 			scraped := time.Now()
-			Eventually(server.rules).WithPolling(2 * time.Second).Should(And(HaveLen(ruleCount), HaveEach(HaveField("LastEvaluation", BeTemporally(">", scraped)))))
+			Eventually(server.rules).WithPolling(2 * time.Second).
+				Should(And(HaveLen(ruleCount), HaveEach(HaveField("LastEvaluation", BeTemporally(">", scraped)))))
 			rules, err := server.rules()
 			Expect(rules, err).To(HaveEach(And(HaveField("Health", "ok"), HaveField("LastError", ""))))
 			Expect(rules).To(ContainElement(HaveField("Name", "CephHealthError")))
@@ -115,8 +119,10 @@ func scraping() {
 		})
 
 		It("fires an alert for a Stalled resource, until that is gone", func() {
-			alert := fmt.Sprintf(`ALERTS{alertname="RookeryResourceStalled", alertstate="firing", namespace=%q, name=%q}`, namespace, stalled.Name)
-			Eventually(server.query).WithArguments(alert).WithTimeout(8 * time.Minute).WithPolling(5 * time.Second).Should(HaveLen(1))
+			alert := fmt.Sprintf(`ALERTS{alertname="RookeryResourceStalled", alertstate="firing", namespace=%q, name=%q}`,
+				namespace, stalled.Name)
+			Eventually(server.query).WithArguments(alert).WithTimeout(8 * time.Minute).WithPolling(5 * time.Second).
+				Should(HaveLen(1))
 			deleteAndWait(stalled)
 			Eventually(server.query).WithArguments(alert).Should(BeEmpty())
 		})
@@ -143,7 +149,8 @@ func scraperToken() string {
 	GinkgoHelper()
 	account := apply(&corev1.ServiceAccount{ObjectMeta: named("scraper")}, "automountServiceAccountToken: false")
 	binding := apply(&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "rookery-scraper"}},
-		"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rookery-metrics-reader}, subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]",
+		"roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rookery-metrics-reader}, subjects: "+
+			"[{kind: ServiceAccount, namespace: %s, name: %s}]",
 		namespace, account.Name)
 	DeferCleanup(func() { deleteAndWait(binding, account) })
 	return must("kubectl", "-n", namespace, "create", "token", account.Name)
@@ -196,14 +203,17 @@ type relabelConfig struct {
 	Replacement string `json:"replacement"`
 }
 
-// scrapeConfigs translates the ServiceMonitors as the Prometheus operator does, but with the pods that are ready now as fixed targets.
+// scrapeConfigs translates the ServiceMonitors as the Prometheus operator does, but with the pods that are ready now as
+// fixed targets.
 func scrapeConfigs(tokenFile string) (configs []scrapeConfig) {
 	GinkgoHelper()
 	for _, monitor := range listOf[serviceMonitor]("servicemonitors", "-n", namespace) {
-		services := listOf[corev1.Service]("services", "-n", namespace, "-l", metav1.FormatLabelSelector(&monitor.Spec.Selector))
+		services := listOf[corev1.Service]("services", "-n", namespace, "-l",
+			metav1.FormatLabelSelector(&monitor.Spec.Selector))
 		for i, endpoint := range monitor.Spec.Endpoints {
 			config := scrapeConfig{
-				Name: fmt.Sprintf("%s/%d", monitor.Metadata.Name, i), Path: endpoint.Path, Scheme: endpoint.Scheme, Interval: endpoint.Interval, HonorLabels: endpoint.HonorLabels,
+				Name: fmt.Sprintf("%s/%d", monitor.Metadata.Name, i), Path: endpoint.Path, Scheme: endpoint.Scheme,
+				Interval: endpoint.Interval, HonorLabels: endpoint.HonorLabels,
 			}
 			config.TLS.SkipVerify = endpoint.TLSConfig.InsecureSkipVerify
 			if endpoint.BearerTokenFile != "" {
@@ -223,13 +233,16 @@ func scrapeConfigs(tokenFile string) (configs []scrapeConfig) {
 
 func podsBehind(service, portName string) (targets []staticConfig) {
 	GinkgoHelper()
-	for _, slice := range listOf[discoveryv1.EndpointSlice]("endpointslices", "-n", namespace, "-l", discoveryv1.LabelServiceName+"="+service) {
+	for _, slice := range listOf[discoveryv1.EndpointSlice]("endpointslices", "-n", namespace, "-l",
+		discoveryv1.LabelServiceName+"="+service) {
 		for _, port := range slice.Ports {
 			for _, pod := range slice.Endpoints {
 				if ptr.Deref(port.Name, "") == portName && ptr.Deref(pod.Conditions.Ready, true) {
 					targets = append(targets, staticConfig{
 						Targets: []string{net.JoinHostPort(pod.Addresses[0], strconv.Itoa(int(*port.Port)))},
-						Labels:  map[string]string{"job": service, "namespace": namespace, "service": service, "pod": pod.TargetRef.Name, "endpoint": portName},
+						Labels: map[string]string{
+							"job": service, "namespace": namespace, "service": service, "pod": pod.TargetRef.Name, "endpoint": portName,
+						},
 					})
 				}
 			}

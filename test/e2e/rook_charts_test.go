@@ -19,14 +19,18 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// installRooksClusterChart changes the chart's defaults only where the lab's nodes are too small, and by the values given.
+// installRooksClusterChart changes the chart's defaults only where the lab's nodes are too small, and by the values
+// given.
 func installRooksClusterChart(user userFolder, values string) {
 	GinkgoHelper()
 	const small = "{requests: {cpu: 10m}}"
 	// A list in the values replaces the chart's whole list, so these are the chart's own lists with smaller requests.
-	lists := strings.ReplaceAll(must("helm", "show", "values", rookFile("rook-ceph-cluster.tgz")), `cpu: "1000m"`, `cpu: "10m"`)
-	must("helm", "install", "rook-ceph-cluster", rookFile("rook-ceph-cluster.tgz"), "-n", namespace, "-f", user.write("defaults.yaml", lists),
-		"-f", user.write("lab.yaml", `{toolbox: {enabled: true}, cephClusterSpec: {`+labConfig+`, resources: {mgr: `+small+`, prepareosd: `+small+`},
+	lists := strings.ReplaceAll(must("helm", "show", "values", rookFile("rook-ceph-cluster.tgz")), `cpu: "1000m"`,
+		`cpu: "10m"`)
+	must("helm", "install", "rook-ceph-cluster", rookFile("rook-ceph-cluster.tgz"), "-n", namespace, "-f",
+		user.write("defaults.yaml", lists),
+		"-f", user.write("lab.yaml", `{toolbox: {enabled: true},
+			cephClusterSpec: {`+labConfig+`, resources: {mgr: `+small+`, prepareosd: `+small+`},
 			storage: {useAllDevices: false, devices: [{name: /dev/loop311}, {name: /dev/loop321}, {name: /dev/loop331}]}}}`),
 		"-f", user.write("more.yaml", values))
 }
@@ -52,14 +56,17 @@ func rooksClusterChart() {
 
 	It("becomes Ready with its defaults, and no field is reported", func() {
 		user := newUserFolder()
-		must("helm", "install", "rookery", operatorChart, "-n", namespace, "--wait", "--set", "monitoring.enabled=true", "-f", user.write("operator.yaml", operatorValues))
+		must("helm", "install", "rookery", operatorChart, "-n", namespace, "--wait", "--set", "monitoring.enabled=true", "-f",
+			user.write("operator.yaml", operatorValues))
 		installRooksClusterChart(user, `{monitoring: {enabled: true, createPrometheusRules: true},
 			cephBlockPoolsVolumeSnapshotClass: {enabled: true}, cephFileSystemVolumeSnapshotClass: {enabled: true},
-			ingress: {dashboard: {host: {name: ceph.example.com}}}, route: {dashboard: {host: {name: ceph.example.com}, parentRefs: [{name: gateway}]}}}`)
+			ingress: {dashboard: {host: {name: ceph.example.com}}},
+			route: {dashboard: {host: {name: ceph.example.com}, parentRefs: [{name: gateway}]}}}`)
 		awaitChartsResources()
 		objects := &cephv1.CephObjectStore{ObjectMeta: named("ceph-objectstore")}
 		AwaitReady(objects)
-		Expect([]string{Condition(theCluster(), "FieldsIgnored")(), Condition(objects, "FieldsIgnored")()}).NotTo(ContainElement(HavePrefix("True")))
+		Expect([]string{Condition(theCluster(), "FieldsIgnored")(), Condition(objects, "FieldsIgnored")()}).
+			NotTo(ContainElement(HavePrefix("True")))
 	})
 
 	It("has a toolbox that reaches Ceph", func() {
@@ -69,9 +76,12 @@ func rooksClusterChart() {
 	It("has an Ingress and a route that lead to the dashboard", func() {
 		service := Read(&corev1.Service{ObjectMeta: named("rook-ceph-mgr-dashboard")})
 		port := service.Spec.Ports[0]
-		Expect(field("ingress/rook-ceph-dashboard", "..backend.service['name','port']", "-n", namespace)()).To(Saying(service.Name+" ", `"`+port.Name+`"`))
-		Expect(field("httproute/rook-ceph-dashboard", "..backendRefs[0]['name','port']", "-n", namespace)()).To(Equal(fmt.Sprint(service.Name, " ", port.Port)))
-		Eventually(inChartsToolbox(fmt.Sprintf("curl -fsSk https://%s.%s.svc:%d/", service.Name, namespace, port.Port))).Should(ContainSubstring("<title>Ceph"))
+		Expect(field("ingress/rook-ceph-dashboard", "..backend.service['name','port']", "-n", namespace)()).
+			To(Saying(service.Name+" ", `"`+port.Name+`"`))
+		Expect(field("httproute/rook-ceph-dashboard", "..backendRefs[0]['name','port']", "-n", namespace)()).
+			To(Equal(fmt.Sprint(service.Name, " ", port.Port)))
+		Eventually(inChartsToolbox(fmt.Sprintf("curl -fsSk https://%s.%s.svc:%d/", service.Name, namespace, port.Port))).
+			Should(ContainSubstring("<title>Ceph"))
 	})
 
 	It("has classes that give volumes, snapshots and buckets", func() {
@@ -80,7 +90,8 @@ func rooksClusterChart() {
 			Eventually(field("pvc/"+name, ".status.phase")).Should(Equal("Bound"))
 			takeSnapshot(name, class)
 		}
-		applyText("{apiVersion: objectbucket.io/v1alpha1, kind: ObjectBucketClaim, metadata: {name: bucket}, spec: {storageClassName: ceph-bucket, generateBucketName: bucket}}")
+		applyText("{apiVersion: objectbucket.io/v1alpha1, kind: ObjectBucketClaim, metadata: {name: bucket}, spec: " +
+			"{storageClassName: ceph-bucket, generateBucketName: bucket}}")
 		Eventually(field("obc/bucket", ".status.phase")).Should(Equal("Bound"))
 	})
 
@@ -92,7 +103,8 @@ func moveFromRooksChart() {
 	var writer *volumeWriter
 	var identity string
 	var drivers []types.UID
-	const facts = `ceph fsid; ceph osd dump -f json | jq -c '[.osds[].uuid]'; ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity | test("csi")) | .entity + .key' | sha256sum`
+	const facts = `ceph fsid; ceph osd dump -f json | jq -c '[.osds[].uuid]'; ceph auth ls -f json | jq -r ` +
+		`'.auth_dump[] | select(.entity | test("csi")) | .entity + .key' | sha256sum`
 
 	driverPods := func() (uids []types.UID) {
 		for _, pod := range pods(client.MatchingLabels{}) {
@@ -133,15 +145,18 @@ func moveFromRooksChart() {
 		SetDefaultEventuallyPollingInterval(2 * time.Second)
 		lab("load", rookFile("image.tar"))
 		nameUpstreamImage(allNodes()...)
-		must("helm", "install", "rook-ceph", rookFile("rook-ceph.tgz"), "-n", namespace, "--wait", "-f", user.write("operator-values.yaml", "allowLoopDevices: true"+csiImages))
+		must("helm", "install", "rook-ceph", rookFile("rook-ceph.tgz"), "-n", namespace, "--wait", "-f",
+			user.write("operator-values.yaml", "allowLoopDevices: true"+csiImages))
 		const driver = "{imageSet: {name: rook-csi-operator-image-set-configmap}, nodePlugin: " + onlyOnVMs + "}"
-		must("helm", "install", "ceph-csi-drivers", csiFile("ceph-csi-drivers.tgz"), "-n", namespace, "-f", rookFile("ceph-csi-drivers-values.yaml"),
+		must("helm", "install", "ceph-csi-drivers", csiFile("ceph-csi-drivers.tgz"), "-n", namespace, "-f",
+			rookFile("ceph-csi-drivers-values.yaml"),
 			"-f", user.write("drivers.yaml", "{drivers: {rbd: "+driver+", cephfs: "+driver+"}}"))
 		installRooksClusterChart(user, "{cephObjectStores: []}")
 		startVM("4")
 		Eventually(phaseOf("cephfilesystemsubvolumegroup", namespace, "ceph-filesystem-csi")).Should(Equal("Ready"))
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
-		// Rook 1.20 removes the names that ceph-csi 3.12 reads from these Secrets, so Rook is stopped until the volumes are mounted.
+		// Rook 1.20 removes the names that ceph-csi 3.12 reads from these Secrets, so Rook is stopped until the volumes are
+		// mounted.
 		scaleRook("0")
 		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"app": "rook-ceph-operator"}) }).Should(BeEmpty())
 		for _, name := range []string{"rook-csi-cephfs-node", "rook-csi-cephfs-provisioner"} {
@@ -179,13 +194,16 @@ func moveFromRooksChart() {
 		user.follow("moving-from-rook.md", "With Argo CD")
 		crds := strings.Fields(must("kubectl", "get", "crds", "-oname"))
 		old := user.write("old.yaml", must("helm", "get", "manifest", "rook-ceph", "-n", namespace))
-		wanted := user.write("new.yaml", must("helm", "template", "rook-ceph", operatorChart, "-n", namespace, "-f", string(user)+"/operator-values.yaml"))
+		wanted := user.write("new.yaml",
+			must("helm", "template", "rook-ceph", operatorChart, "-n", namespace, "-f", string(user)+"/operator-values.yaml"))
 		// The objects of the old manifest that the new manifest lacks, unless they are annotated to stay.
 		const pruned = `$old[0] | .items |= map(select(.metadata.uid as $uid | all($new[0].items[]; .metadata.uid != $uid))
 			| select(.metadata.annotations["argocd.argoproj.io/sync-options"] // "" | contains("Prune=false") | not))`
-		must("kubectl", "-n", namespace, "apply", "--server-side", "--force-conflicts", "--field-manager=argocd-controller", "-f", wanted)
+		must("kubectl", "-n", namespace, "apply", "--server-side", "--force-conflicts", "--field-manager=argocd-controller",
+			"-f", wanted)
 		Expect(must("bash", "-euo", "pipefail", "-c", `live() { kubectl -n rook-ceph get -f "$1" -ojson; }
-			jq -n --slurpfile old <(live "$1") --slurpfile new <(live "$2") "$0" | kubectl delete -f -`, pruned, old, wanted)).To(ContainSubstring(`"rook-ceph-operator" deleted`))
+			jq -n --slurpfile old <(live "$1") --slurpfile new <(live "$2") "$0" | kubectl delete -f -`, pruned, old, wanted)).
+			To(ContainSubstring(`"rook-ceph-operator" deleted`))
 		expectTakenOver()
 		Expect(strings.Fields(must("kubectl", "get", "crds", "-oname"))).To(ContainElements(crds))
 		expectNewVolumes("argo")

@@ -34,13 +34,15 @@ func secondCluster() {
 		// The store has no file cluster_fsid, like a store that Rookery did not create.
 		const sums = "cd /var/lib/stale; find mon-a -type f -exec sha256sum {} + | sort"
 		home := pods(client.MatchingLabels{"mon": "c"})[0].Spec.NodeName
-		before := onNode(home, "mkdir /var/lib/stale; mv /var/lib/lost /var/lib/stale/mon-a; rm /var/lib/stale/mon-a/data/cluster_fsid; "+sums)
+		before := onNode(home,
+			"mkdir /var/lib/stale; mv /var/lib/lost /var/lib/stale/mon-a; rm /var/lib/stale/mon-a/data/cluster_fsid; "+sums)
 
 		cluster := newCluster("/var/lib/stale")
 		cluster.Spec.Mon.Zones = []cephv1.MonZone{{Name: "z" + home[1:]}}
 		Create(cluster)
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("True ForeignMonStore"))
-		Expect(cluster.Status.Message).To(Saying("node "+home, "/var/lib/stale/mon-a/data", Read(theCluster()).Status.Ceph.FSID, cluster.Status.Ceph.FSID))
+		Expect(cluster.Status.Message).
+			To(Saying("node "+home, "/var/lib/stale/mon-a/data", Read(theCluster()).Status.Ceph.FSID, cluster.Status.Ceph.FSID))
 		Expect(onNode(home, sums)).To(Equal(before))
 		remove(cluster)
 	})
@@ -54,20 +56,23 @@ func secondCluster() {
 		Patch(override, `{"data":{"config":"[osd]\nbluestore_rocksdb_options_annex = nonsense=1\n"}}`)
 
 		cluster := newCluster("/var/lib/other")
-		cluster.Spec.Storage = cephv1.StorageSpec{Config: cephv1.OSDConfig{"crushRoot": "spare", "deviceClass": "slow"}, Nodes: []cephv1.StorageNode{{
-			Name: node, Selection: cephv1.Selection{DevicePathFilter: "by-id/spare$|loop3.[13]$"},
-		}}}
+		cluster.Spec.Storage = cephv1.StorageSpec{Config: cephv1.OSDConfig{"crushRoot": "spare", "deviceClass": "slow"},
+			Nodes: []cephv1.StorageNode{{
+				Name: node, Selection: cephv1.Selection{DevicePathFilter: "by-id/spare$|loop3.[13]$"},
+			}}}
 		Create(cluster)
 		outcomes := func() map[string]string { return Outcomes(cluster) }
 		Eventually(outcomes).Should(HaveKeyWithValue(node+" "+disk, Saying("Failed", "nonsense")))
 		const uuidOnDisk = "head -c 59 /dev/disk/by-id/spare | tail -c 36"
 		uuid := onNode(node, uuidOnDisk)
-		Expect(outcomes()).To(ContainElement(Saying("Refused", "osd.0 of the Ceph cluster "+Read(theCluster()).Status.Ceph.FSID)))
+		Expect(outcomes()).
+			To(ContainElement(Saying("Refused", "osd.0 of the Ceph cluster "+Read(theCluster()).Status.Ceph.FSID)))
 
 		Patch(override, `{"data":{"config":""}}`)
 		AwaitReady(cluster)
 		Expect(onNode(node, uuidOnDisk)).To(And(HaveLen(36), Equal(uuid)))
-		Expect(Read(cluster).Status.Storage.Nodes[0].Devices).To(ContainElement(And(HaveField("UUID", uuid), HaveField("OSD", HaveValue(BeZero())))))
+		Expect(Read(cluster).Status.Storage.Nodes[0].Devices).
+			To(ContainElement(And(HaveField("UUID", uuid), HaveField("OSD", HaveValue(BeZero())))))
 	})
 
 	It("runs beside the first, under its own CRUSH root", func() {
@@ -75,7 +80,8 @@ func secondCluster() {
 		pool.Spec.Replicated.Size, pool.Spec.DeviceClass = 1, "slow"
 		AwaitReady(Create(pool))
 		startToolbox(other)
-		Expect(tryIn(other, nil, "echo kept | rados -p single put x -; rados -p single get x -; rados -p single rm x; ceph osd crush ls default; ceph osd crush ls spare")).
+		Expect(tryIn(other, nil, "echo kept | rados -p single put x -; rados -p single get x -; rados -p single rm x; ceph "+
+			"osd crush ls default; ceph osd crush ls spare")).
 			To(MatchRegexp(`^kept\nz\d$`))
 		expectData()
 		deleteAndWait(pool)
@@ -83,7 +89,8 @@ func secondCluster() {
 
 	It("wipes its own disk under a confirmed cleanupPolicy, and no disk of the first cluster", func() {
 		node := pods(client.MatchingLabels{"ceph-osd-id": "0"})[0].Spec.NodeName
-		const labels = "for disk in /dev/disk/by-id/spare /dev/loop3?1; do head -c 64 $disk | grep -ac 'bluestore block device' || true; done | xargs"
+		const labels = "for disk in /dev/disk/by-id/spare /dev/loop3?1; do head -c 64 $disk | grep -ac 'bluestore block " +
+			"device' || true; done | xargs"
 		Expect(onNode(node, labels)).To(Equal("1 1"))
 		cluster := newCluster("")
 		Patch(cluster, `{"spec":{"cleanupPolicy":{"confirmation":"yes-really-destroy-data"}}}`)

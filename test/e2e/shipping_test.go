@@ -24,7 +24,8 @@ import (
 // rookery runs the plugin as kubectl finds it.
 func rookery(stdin string, args ...string) (string, error) {
 	bin, _ := filepath.Abs("bin")
-	return run(strings.NewReader(stdin), "env", append([]string{"PATH=" + bin + ":" + os.Getenv("PATH"), "kubectl"}, args...)...)
+	return run(strings.NewReader(stdin), "env",
+		append([]string{"PATH=" + bin + ":" + os.Getenv("PATH"), "kubectl"}, args...)...)
 }
 
 func thePlugin() {
@@ -40,7 +41,8 @@ func thePlugin() {
 		Expect(rookery("", "rookery", "-o", "json", "ceph", "osd", "pool", "ls")).To(Saying(`"journal"`))
 		Expect(rookery("two words; $HOME", "rookery", "rbd", "import", "--no-progress", "-", "journal/a b")).To(BeEmpty())
 		Expect(rookery("", "rookery", "rbd", "export", "--no-progress", "journal/a b", "-")).To(Equal("two words; $HOME"))
-		Expect(rookery("", "rookery", "rados", "-p", "absent", "ls")).Error().To(MatchError(Saying("exit status 1", "No such file")))
+		Expect(rookery("", "rookery", "rados", "-p", "absent", "ls")).Error().
+			To(MatchError(Saying("exit status 1", "No such file")))
 		Expect(pods(client.MatchingLabels{"app": "rookery-tools"})).To(BeEmpty())
 		Expect(rookery("", "__complete", "rookery", "osd", "remove", "")).To(HavePrefix("0\n1\n2\n"))
 	})
@@ -50,14 +52,18 @@ func thePlugin() {
 		Annotate(theCluster(), cephv1.AnnotationRescanDevices, "1")
 		Eventually(func() map[string]string { return Outcomes(theCluster()) }).Should(HaveKey("n2 " + added))
 		manifest := fmt.Sprintf(`---
-{apiVersion: ceph.rook.io/v1, kind: CephCluster, metadata: {namespace: %s, name: %[1]s}, spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%[1]s, %[3]s,
- storage: {useAllNodes: true, deviceFilter: "^loop3.[12]$"}, annotations: {mon: {planned: "yes"}}}}`, namespace, image, labConfig)
+{apiVersion: ceph.rook.io/v1, kind: CephCluster, metadata: {namespace: %s, name: %[1]s},
+  spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/%[1]s, %[3]s,
+ storage: {useAllNodes: true, deviceFilter: "^loop3.[12]$"}, annotations: {mon: {planned: "yes"}}}}`,
+			namespace, image, labConfig)
 		runs := daemonRuns()
 		plan, err := rookery(manifest, "rookery", "plan", "-f", "-")
 		AddReportEntry("plan", plan)
-		Expect(plan, err).To(And(MatchRegexp(`(?s)format +n2 `+added+` .*restart 1 +mon.a .*restart 2 +mon.b .*restart 3 +mon.c `), Saying("1 disk formatted, 3 daemons restarted")))
+		Expect(plan, err).To(And(MatchRegexp(`(?s)format +n2 `+added+
+			` .*restart 1 +mon.a .*restart 2 +mon.b .*restart 3 +mon.c `), Saying("1 disk formatted, 3 daemons restarted")))
 		Expect(run(strings.NewReader(manifest), "kubectl", "apply", "-f", "-")).To(Saying("configured"))
-		Eventually(func() (string, error) { return rookery("", "rookery", "status") }).Should(Saying("Rollout:", "restarting mon."))
+		Eventually(func() (string, error) { return rookery("", "rookery", "status") }).
+			Should(Saying("Rollout:", "restarting mon."))
 		expectHealthy(4)
 		restarted := 0
 		for uid := range runs {
@@ -66,7 +72,8 @@ func thePlugin() {
 			}
 		}
 		Expect(restarted).To(Equal(3))
-		Expect(rookery(manifest, "rookery", "plan", "-f", "-")).To(Equal("0 disks formatted, 0 daemons restarted, 0 deleted, 0 changes that move data, 0 refused, 0 unknown."))
+		Expect(rookery(manifest, "rookery", "plan", "-f", "-")).
+			To(Equal("0 disks formatted, 0 daemons restarted, 0 deleted, 0 changes that move data, 0 refused, 0 unknown."))
 		status, err := rookery("", "rookery", "status")
 		AddReportEntry("status", status)
 		Expect(status, err).To(Saying("is Ready", "4 OSDs, 4 up, 4 in", "GiB used"))
@@ -84,10 +91,12 @@ func thePlugin() {
 
 	It("gives privilege only to the pods that touch disks, and an API token to none", func() {
 		for _, pod := range pods(client.MatchingLabels{"rook_cluster": namespace}) {
-			Expect(ptr.Deref(pod.Spec.Containers[0].SecurityContext.Privileged, false)).To(Equal(strings.HasPrefix(pod.Labels["app"], "rook-ceph-osd")), pod.Name)
+			Expect(ptr.Deref(pod.Spec.Containers[0].SecurityContext.Privileged, false)).
+				To(Equal(strings.HasPrefix(pod.Labels["app"], "rook-ceph-osd")), pod.Name)
 			Expect(pod.Spec.Volumes).To(HaveEach(HaveField("Projected", BeNil())), pod.Name)
 		}
-		Expect(must("kubectl", "-n", operatorHome, "exec", deployment, "--", "/manager", "--version")).To(Equal("rookery " + release.Version))
+		Expect(must("kubectl", "-n", operatorHome, "exec", deployment, "--", "/manager", "--version")).
+			To(Equal("rookery " + release.Version))
 	})
 }
 
@@ -106,14 +115,17 @@ func otherInstalls() {
 		}
 		cluster := smallCluster(fmt.Sprint("way-", disk), disk)
 		AwaitReady(cluster)
-		AwaitReady(apply(&cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.Namespace, Name: "pool"}}, "spec: %s", smallPool))
+		AwaitReady(apply(&cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.Namespace, Name: "pool"}},
+			"spec: %s", smallPool))
 		Expect(rookery("kept", "rookery", "-n", cluster.Namespace, "rados", "-p", "pool", "put", "x", "-")).To(BeEmpty())
 		Expect(rookery("", "rookery", "-n", cluster.Namespace, "rados", "-p", "pool", "get", "x", "-")).To(Equal("kept"))
 		Expect(API.Delete(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: cluster.Namespace}})).To(Succeed())
 		Eventually(Exists(cluster)).Should(BeFalse())
 	},
 		Entry("make deploy", 4, `make -C "$0" deploy`),
-		Entry("dist/install.yaml", 5, `make -C "$0" build-installer; cp "$0/dist/install.yaml" .; kubectl apply -f install.yaml`),
-		Entry("kubectl apply -k on a git URL", 6, `git clone -q --bare "$0" rookery.git; kubectl apply -k "file://$PWD/rookery.git//config/default"`),
+		Entry("dist/install.yaml", 5,
+			`make -C "$0" build-installer; cp "$0/dist/install.yaml" .; kubectl apply -f install.yaml`),
+		Entry("kubectl apply -k on a git URL", 6,
+			`git clone -q --bare "$0" rookery.git; kubectl apply -k "file://$PWD/rookery.git//config/default"`),
 	)
 }

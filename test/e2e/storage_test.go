@@ -56,7 +56,8 @@ func secretOf(ns, name string) map[string][]byte {
 
 // mounted starts a script in a filesystem that is mounted with ceph-fuse until the script ends.
 func mounted(fs, options string) string {
-	return fmt.Sprintf(`dir=$(mktemp -d); ceph-fuse --client_fs %s %s $dir >/dev/null 2>/tmp/fuse.log || { cat /tmp/fuse.log; exit 1; }
+	return fmt.Sprintf(`dir=$(mktemp -d); ceph-fuse --client_fs %s %s $dir >/dev/null 2>/tmp/fuse.log ||
+		{ cat /tmp/fuse.log; exit 1; }
 		trap 'cd /; umount $dir' EXIT; cd $dir; `, fs, options)
 }
 
@@ -65,7 +66,9 @@ func store() *cephv1.CephObjectStore { return &cephv1.CephObjectStore{ObjectMeta
 
 func applyFiles(more string) *cephv1.CephFilesystem {
 	GinkgoHelper()
-	return apply(files(), `spec: {metadataPool: %s, dataPools: [%[1]s, {name: ec, erasureCoded: {dataChunks: 2, codingChunks: 1}, parameters: {pg_num: "8"}}], %s}`, smallPool, more)
+	return apply(files(),
+		`spec: {metadataPool: %s, dataPools: [%[1]s, {name: ec, erasureCoded: {dataChunks: 2, codingChunks: 1}, `+
+			`parameters: {pg_num: "8"}}], %s}`, smallPool, more)
 }
 
 func childUpgrade() {
@@ -73,19 +76,24 @@ func childUpgrade() {
 		fs := applyFiles("metadataServer: {activeCount: 2, activeStandby: true}")
 		apply(store(), "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 80, instances: 2}}", smallPool)
 		user := apply(objectUser(namespace, "alice"), "spec: {store: first}")
-		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, disruptionManagement: {managePodBudgets: true},
-			storage: {useAllNodes: true, deviceFilter: "^loop3.1$"}, cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0", mon_max_pg_per_osd: "900"}}}`, oldImage)
+		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook,
+			disruptionManagement: {managePodBudgets: true},
+			storage: {useAllNodes: true, deviceFilter: "^loop3.1$"}, cephConfig: {global: {mon_data_avail_warn: "1",
+			mon_data_avail_crit: "0", mon_max_pg_per_osd: "900"}}}`, oldImage)
 		for _, obj := range []cephv1.Resource{theCluster(), fs, store(), user} {
 			AwaitReady(obj)
 		}
 		startToolbox(namespace)
-		Eventually(try(`ceph fs get files -f json | jq -c '[.mdsmap.info[].state] | sort'`)).Should(Equal(`["up:active","up:active","up:standby-replay","up:standby-replay"]`))
+		Eventually(try(`ceph fs get files -f json | jq -c '[.mdsmap.info[].state] | sort'`)).
+			Should(Equal(`["up:active","up:active","up:standby-replay","up:standby-replay"]`))
 		toolbox(mounted("files", "") + "echo from reef >old")
-		Expect(s3(user, `s3.create_bucket(Bucket="old"); s3.put_object(Bucket="old", Key="k", Body=b"from reef")`)).To(BeEmpty())
+		Expect(s3(user, `s3.create_bucket(Bucket="old"); s3.put_object(Bucket="old", Key="k", Body=b"from reef")`)).
+			To(BeEmpty())
 	})
 
 	It("takes the metadata servers to 20.2 with one rank and no standby-replay, although the operator is killed", func() {
-		const shape = `ceph fs get files -f json | jq -c '.mdsmap | [.max_mds, (.in | length), .flags_state.allow_standby_replay]'`
+		const shape = `ceph fs get files -f json | jq -c '.mdsmap | [.max_mds, (.in | length), ` +
+			`.flags_state.allow_standby_replay]'`
 		upgraded := func() (n int) {
 			for _, pod := range pods(client.MatchingLabels{"app": "rook-ceph-mds"}) {
 				if pod.Spec.Containers[0].Image == image {
@@ -102,8 +110,10 @@ func childUpgrade() {
 
 		Eventually(try(shape)).Should(Equal("[2,2,true]"))
 		Expect(upgraded()).To(Equal(4))
-		Eventually(func() cephv1.KeyType { return Read(files()).Status.Cephx.Daemon.KeyType }).Should(Equal(cephv1.KeyTypeAES256K))
-		Eventually(func() cephv1.KeyType { return Read(store()).Status.Cephx.Daemon.KeyType }).Should(Equal(cephv1.KeyTypeAES256K))
+		Eventually(func() cephv1.KeyType { return Read(files()).Status.Cephx.Daemon.KeyType }).
+			Should(Equal(cephv1.KeyTypeAES256K))
+		Eventually(func() cephv1.KeyType { return Read(store()).Status.Cephx.Daemon.KeyType }).
+			Should(Equal(cephv1.KeyTypeAES256K))
 		for _, obj := range []cephv1.Resource{theCluster(), files(), store()} {
 			AwaitReady(obj)
 		}

@@ -58,7 +58,8 @@ var _ = BeforeSuite(func() {
 	}
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, "spec: {}")
 	// These install the operator in their own ways.
-	if slices.Contains([]string{"takeover", "shipping", "rook-cluster-chart", "rook-operator-chart"}, GinkgoLabelFilter()) {
+	if slices.Contains([]string{"takeover", "shipping", "rook-cluster-chart", "rook-operator-chart"},
+		GinkgoLabelFilter()) {
 		return
 	}
 	if GinkgoLabelFilter() == "release" {
@@ -75,8 +76,10 @@ var _ = BeforeSuite(func() {
 var _ = JustAfterEach(func() {
 	if CurrentSpecReport().Failed() {
 		const messages = "-ojsonpath={range .items[*]}{.metadata.name}: {.status.message}{'\\n'}{end}"
-		for _, args := range [][]string{{"get", "pods", "-A", "-owide"}, {"get", "events", "-A", "--field-selector=type=Warning,reason!=Unhealthy"},
-			{"get", "cephcluster,cephblockpool,cephfs,cephos,cephosu,nfs,obc", "-A", messages}, {"get", "clusters", "-A", messages},
+		for _, args := range [][]string{{"get", "pods", "-A", "-owide"},
+			{"get", "events", "-A", "--field-selector=type=Warning,reason!=Unhealthy"},
+			{"get", "cephcluster,cephblockpool,cephfs,cephos,cephosu,nfs,obc", "-A", messages},
+			{"get", "clusters", "-A", messages},
 			{"-n", "rookery-system", "logs", "--tail=15", deployment}, {"-n", namespace, "logs", "--tail=15", deployment}} {
 			out, _ := run(nil, "kubectl", args...)
 			GinkgoWriter.Println(out)
@@ -92,7 +95,8 @@ func run(stdin io.Reader, name string, args ...string) (string, error) {
 	cmd.Stdin, cmd.Stderr = stdin, &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("%s %.600q: %v: %s%s", name, args, err, out, &stderr) //nolint:errorlint // Gomega would print the whole process state
+		err = fmt.Errorf("%s %.600q: %v: %s%s", name, args, err, out,
+			&stderr) //nolint:errorlint // Gomega would print the whole process state
 	}
 	return strings.TrimSpace(string(out)), err
 }
@@ -138,20 +142,24 @@ func fromSecret(name, secret, key string) corev1.EnvVar {
 // startToolbox runs a pod that connects as Rook's toolbox does.
 func startToolbox(ns string) {
 	GinkgoHelper()
-	Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "toolbox"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
-		Name: "toolbox", Image: image,
-		// For FUSE.
-		SecurityContext: &corev1.SecurityContext{Privileged: new(true)},
-		Command:         []string{"sh", "-c", `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" "$KEY" >/etc/ceph/ceph.conf; exec sleep infinity`},
-		Env: []corev1.EnvVar{
-			fromSecret("MONS", "rook-ceph-config", "mon_host"), fromSecret("KEY", "rook-ceph-mon", "ceph-secret"), fromSecret("FSID", "rook-ceph-mon", "fsid"),
-		},
-	}}}})
+	Create(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "toolbox"},
+		Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Name: "toolbox", Image: image,
+			// For FUSE.
+			SecurityContext: &corev1.SecurityContext{Privileged: new(true)},
+			Command: []string{"sh", "-c", `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\n' "$MONS" ` +
+				`"$KEY" >/etc/ceph/ceph.conf; exec sleep infinity`},
+			Env: []corev1.EnvVar{
+				fromSecret("MONS", "rook-ceph-config", "mon_host"), fromSecret("KEY", "rook-ceph-mon", "ceph-secret"),
+				fromSecret("FSID", "rook-ceph-mon", "fsid"),
+			},
+		}}}})
 	must("kubectl", "-n", ns, "wait", "--for=condition=Ready", "pod/toolbox", "--timeout=2m")
 }
 
 func tryIn(ns string, stdin io.Reader, script string) (string, error) {
-	return run(stdin, "kubectl", "-n", ns, "exec", "-i", "toolbox", "--", "timeout", "200", "bash", "-euo", "pipefail", "-c", script)
+	return run(stdin, "kubectl", "-n", ns, "exec", "-i", "toolbox", "--", "timeout", "200", "bash", "-euo", "pipefail",
+		"-c", script)
 }
 
 // try runs a script in the first cluster's toolbox. It is for Eventually.
@@ -189,6 +197,7 @@ func expectContract(test, variables string) {
 	GinkgoHelper()
 	binary, err := os.ReadFile("bin/contract.test")
 	Expect(err).NotTo(HaveOccurred())
-	Expect(tryIn(namespace, bytes.NewReader(binary), "cat >/tmp/contract; chmod +x /tmp/contract; "+variables+" /tmp/contract -test.v -test.run "+test)).
+	Expect(tryIn(namespace, bytes.NewReader(binary), "cat >/tmp/contract; chmod +x /tmp/contract; "+variables+
+		" /tmp/contract -test.v -test.run "+test)).
 		To(ContainSubstring("--- PASS: " + test))
 }

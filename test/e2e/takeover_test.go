@@ -35,7 +35,8 @@ func rooksDaemons() (rooks, others int) {
 	var list appsv1.DeploymentList
 	Expect(API.List(ctx, &list, client.InNamespace(namespace), client.HasLabels{"ceph_daemon_type"})).To(Succeed())
 	for _, d := range list.Items {
-		if strings.HasPrefix(d.Labels["rook-version"], "v1.") && d.Status.ReadyReplicas > 0 && d.Status.ObservedGeneration == d.Generation {
+		if strings.HasPrefix(d.Labels["rook-version"], "v1.") && d.Status.ReadyReplicas > 0 &&
+			d.Status.ObservedGeneration == d.Generation {
 			rooks++
 		} else {
 			others++
@@ -50,7 +51,8 @@ func phaseOf(kind, ns, name string) func() (string, error) {
 	}
 }
 
-// rotateKeysByRook has Rook replace the keys of the admin, the mons, the mgrs and the OSDs. Rook leaves the old keys on the OSDs' disks.
+// rotateKeysByRook has Rook replace the keys of the admin, the mons, the mgrs and the OSDs. Rook leaves the old keys on
+// the OSDs' disks.
 func rotateKeysByRook() {
 	GinkgoHelper()
 	field := func(path string) func() (string, error) {
@@ -60,7 +62,8 @@ func rotateKeysByRook() {
 	}
 	// The typed client is not used, as the status is still Rook's.
 	edit := func(daemonKeys string) {
-		generation := must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=merge", "-ojsonpath={.metadata.generation}",
+		generation := must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=merge",
+			"-ojsonpath={.metadata.generation}",
 			"-p", `{"spec":{"security":{"cephx":{"daemon":`+daemonKeys+`}}}}`)
 		Eventually(field("{.status.phase} {.status.observedGeneration}"), 20*time.Minute).Should(Equal("Ready " + generation))
 	}
@@ -73,9 +76,11 @@ func rotateKeysByRook() {
 
 	old := hashes()
 	edit(`{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}`)
-	Eventually(field("{.status.cephx.admin.keyGeneration} {.status.cephx.mon.keyGeneration} {.status.cephx.mgr.keyGeneration} {.status.cephx.osd.keyGeneration}")).
+	Eventually(field("{.status.cephx.admin.keyGeneration} {.status.cephx.mon.keyGeneration} " +
+		"{.status.cephx.mgr.keyGeneration} {.status.cephx.osd.keyGeneration}")).
 		Should(Equal("2 2 2 2"))
-	// Rook keeps an OSD's generation in its pod template, so with the policy still on it would rotate again on the way back.
+	// Rook keeps an OSD's generation in its pod template, so with the policy still on it would rotate again on the way
+	// back.
 	edit(`{"keyRotationPolicy":null}`)
 	Expect(hashes()).To(And(HaveLen(4), Not(ContainElement(BeElementOf(old)))))
 }
@@ -84,10 +89,13 @@ func takeover() {
 	const specs = "-ojsonpath={range .items[*]}{.metadata.name} {.spec}{'\\n'}{end}"
 	alice, carol := objectUser(namespace, "alice"), objectUser("apps", "carol")
 	resources := func() []cephv1.Resource {
-		return []cephv1.Resource{theCluster(), journal(), writerUser(), files(), store(), alice, carol, obc("own"), obc("guest")}
+		return []cephv1.Resource{
+			theCluster(), journal(), writerUser(), files(), store(), alice, carol, obc("own"), obc("guest"),
+		}
 	}
 	stored := func() string {
-		return must("kubectl", "get", "-A", "cephcluster,cephblockpool,cephclient,cephfilesystem,cephobjectstore,cephobjectstoreuser", specs)
+		return must("kubectl", "get", "-A",
+			"cephcluster,cephblockpool,cephclient,cephfilesystem,cephobjectstore,cephobjectstoreuser", specs)
 	}
 	identity := func() []string {
 		// Rookery adds these two keys for ceph-csi 3.12.
@@ -95,8 +103,10 @@ func takeover() {
 		delete(cephfs, "adminID")
 		delete(cephfs, "adminKey")
 		return []string{
-			toolbox("ceph fsid; ceph mon dump 2>/dev/null | grep mon[.]; ceph osd dump -f json | jq -c '[.osds[].uuid]'; ceph osd crush tree; ceph osd pool ls"),
-			toolbox("ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity | test(\"admin|osd[.]|csi|writer\")) | .entity + .key' | sha256sum"),
+			toolbox("ceph fsid; ceph mon dump 2>/dev/null | grep mon[.]; ceph osd dump -f json | jq -c '[.osds[].uuid]'; ceph " +
+				"osd crush tree; ceph osd pool ls"),
+			toolbox("ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity | test(\"admin|osd[.]|csi|writer\")) | " +
+				".entity + .key' | sha256sum"),
 			kube.Hash([]map[string][]byte{
 				secretOf(namespace, "rook-csi-rbd-node"), cephfs, secretOf("apps", "own"), secretOf("apps", "guest"),
 			}),
@@ -108,10 +118,12 @@ func takeover() {
 	expectIntact := func() {
 		GinkgoHelper()
 		expectWrites()
-		Expect(pods(client.MatchingLabels{"app": "writer"})).To(HaveEach(HaveField("Status.ContainerStatuses", ConsistOf(HaveField("RestartCount", BeZero())))))
+		Expect(pods(client.MatchingLabels{"app": "writer"})).
+			To(HaveEach(HaveField("Status.ContainerStatuses", ConsistOf(HaveField("RestartCount", BeZero())))))
 		Expect(toolbox("cat /tmp/failed; pgrep -fc '^bash /tmp/write'")).To(Equal("2"))
 		Expect(toolbox(mounted("files", "") + "sha256sum --quiet -c /tmp/files.sums; cat old")).To(Equal("from rook"))
-		Expect(s3(alice, `print(get("old", "k"), all(get("old", key) == key for key in open("/tmp/keys").read().split()))`)).To(Equal("from rook True"))
+		Expect(s3(alice, `print(get("old", "k"), all(get("old", key) == key for key in open("/tmp/keys").read().split()))`)).
+			To(Equal("from rook True"))
 		Expect(identity()).To(Equal(before))
 	}
 	startWriting := func(name string) { toolbox("setsid bash /tmp/write-" + name + " >/dev/null 2>>/tmp/failed &") }
@@ -141,16 +153,21 @@ func takeover() {
 			must("kubectl", "apply", "--server-side", "-f", rookFile(name))
 		}
 		localVolume("claimed", "disks", "Block", addDisk("n1", 2), "n1")
-		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s, mon: {count: 3}, mgr: {count: 2},
+		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s, mon: {count: 3},
+			mgr: {count: 2},
 			disruptionManagement: {managePodBudgets: true}, storage: {
-			nodes: [{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, devices: [{name: /dev/loop321}]}, {name: n3, devices: [{name: /dev/loop331}]}],
-			storageClassDeviceSets: [{name: set, count: 1, volumeClaimTemplates: [%s]}]}}`, image, labConfig, pvcTemplate("data", "disks", "10Gi"))
+			nodes: [{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, devices: [{name: /dev/loop321}]},
+			{name: n3, devices: [{name: /dev/loop331}]}],
+			storageClassDeviceSets: [{name: set, count: 1, volumeClaimTemplates: [%s]}]}}`,
+			image, labConfig, pvcTemplate("data", "disks", "10Gi"))
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
 		rotateKeysByRook()
 		Create(journal())
 		Create(writerUser())
-		apply(files(), "spec: {metadataPool: %s, dataPools: [%[1]s], metadataServer: {activeCount: 1, activeStandby: true}}", smallPool)
-		apply(store(), "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 80}, allowUsersInNamespaces: [apps]}", smallPool)
+		apply(files(), "spec: {metadataPool: %s, dataPools: [%[1]s], metadataServer: {activeCount: 1, activeStandby: true}}",
+			smallPool)
+		apply(store(), "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 80}, allowUsersInNamespaces: [apps]}",
+			smallPool)
 		apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "apps"}}, "spec: {}")
 		Eventually(phaseOf("cephobjectstore", namespace, "first")).Should(Equal("Ready"))
 		apply(alice, "spec: {store: first}")
@@ -161,9 +178,11 @@ func takeover() {
 		startToolbox(namespace)
 		Eventually(phaseOf("cephobjectstoreuser", namespace, "alice")).Should(Equal("Ready"))
 		Eventually(phaseOf("cephobjectstoreuser", "apps", "carol")).Should(Equal("Ready"))
-		Expect(s3(alice, `s3.create_bucket(Bucket="old"); s3.put_object(Bucket="old", Key="k", Body=b"from rook")`)).To(BeEmpty())
+		Expect(s3(alice, `s3.create_bucket(Bucket="old"); s3.put_object(Bucket="old", Key="k", Body=b"from rook")`)).
+			To(BeEmpty())
 		// Rook grants access as the guest, who must therefore be allowed to set the bucket's policy.
-		Expect(s3(alice, `s3.put_bucket_acl(Bucket="old", GrantFullControl="id=alice, uri=http://acs.amazonaws.com/groups/global/AuthenticatedUsers")`)).To(BeEmpty())
+		Expect(s3(alice, `s3.put_bucket_acl(Bucket="old", GrantFullControl="id=alice, `+
+			`uri=http://acs.amazonaws.com/groups/global/AuthenticatedUsers")`)).To(BeEmpty())
 		bucketClass("existing", "Delete", "bucketName: old")
 		apply(obc("guest"), "spec: {storageClassName: existing}")
 		Eventually(phaseOf("obc", "apps", "own")).Should(Equal("Bound"))
@@ -171,8 +190,10 @@ func takeover() {
 
 		keys := secretOf(namespace, "rook-ceph-object-user-first-alice")
 		for name, script := range map[string]string{
-			"files": mounted("files", "") + `echo from rook >old; while sleep 1; do f=$(date +%s%N); head -c 8192 /dev/urandom >$f; sync $f; sha256sum $f >>/tmp/files.sums; done`,
-			"objects": fmt.Sprintf(`while sleep 0.1; do k=$(date +%%s%%N); curl -fsS --aws-sigv4 aws:amz:us-east-1:s3 -u %s:%s -X PUT -H "Content-Type: text/plain" -d $k %s/old/$k; echo $k >>/tmp/keys; done`,
+			"files": mounted("files", "") + `echo from rook >old; while sleep 1; do f=$(date +%s%N); head -c 8192 ` +
+				`/dev/urandom >$f; sync $f; sha256sum $f >>/tmp/files.sums; done`,
+			"objects": fmt.Sprintf(`while sleep 0.1; do k=$(date +%%s%%N); curl -fsS --aws-sigv4 aws:amz:us-east-1:s3 -u `+
+				`%s:%s -X PUT -H "Content-Type: text/plain" -d $k %s/old/$k; echo $k >>/tmp/keys; done`,
 				keys["AccessKey"], keys["SecretKey"], keys["Endpoint"]),
 		} {
 			Expect(tryIn(namespace, strings.NewReader("set -e; "+script), "cat >/tmp/write-"+name)).To(BeEmpty())
@@ -183,9 +204,11 @@ func takeover() {
 
 	It("is left alone while Rook runs, and loses no field to the new CRDs", func() {
 		were, runs := stored(), daemonRuns()
-		Expect(must("bin/kubectl-rookery", "takeover", "check")).To(Saying("rook-ceph can be taken over", "Note: Rook's operator is still running"))
+		Expect(must("bin/kubectl-rookery", "takeover", "check")).
+			To(Saying("rook-ceph can be taken over", "Note: Rook's operator is still running"))
 		must("make", "deploy")
-		Eventually(Condition(theCluster(), "Stalled")).Should(Saying("True TakeoverBlocked", "Rook's operator is still running"))
+		Eventually(Condition(theCluster(), "Stalled")).
+			Should(Saying("True TakeoverBlocked", "Rook's operator is still running"))
 		Expect(stored()).To(Equal(were))
 		Expect(daemonRuns()).To(Equal(runs))
 	})
@@ -198,7 +221,8 @@ func takeover() {
 
 	It("runs without Rook once its manifests are deleted", func() {
 		must("kubectl", "-n", namespace, "delete", "deployment", "rook-ceph-operator")
-		must("bash", "-c", `kubectl get -f "$0" -ojson | jq 'del(.items[] | select(.kind == "Namespace"))' | kubectl delete -f -`, rookFile("common.yaml"))
+		must("bash", "-c", `kubectl get -f "$0" -ojson | jq 'del(.items[] | select(.kind == "Namespace"))' | kubectl `+
+			`delete -f -`, rookFile("common.yaml"))
 		restartAll()
 	})
 
@@ -235,6 +259,7 @@ func takeover() {
 	It("deletes what Rook made under its own rules", func() {
 		deleteAndWait(obc("own"), obc("guest"), carol)
 		Eventually(Exists(&corev1.Secret{ObjectMeta: obc("own").ObjectMeta})).Should(BeFalse())
-		Expect(toolbox("radosgw-admin bucket list --rgw-realm first --rgw-zonegroup first --rgw-zone first | jq -c .")).To(Equal(`["old"]`))
+		Expect(toolbox("radosgw-admin bucket list --rgw-realm first --rgw-zonegroup first --rgw-zone first | jq -c .")).
+			To(Equal(`["old"]`))
 	})
 }

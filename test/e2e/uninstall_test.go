@@ -40,7 +40,8 @@ func uninstalling() {
 		theirs := addDisk("n3", 3)
 		look := "head -c 4096 " + theirs + " | sha256sum; cat /var/lib/rook/mon-zz/data/cluster_fsid"
 		before := onNode("n3", fmt.Sprintf(`head -c 4096 %s | LC_ALL=C sed s/%s/%[3]s/ | dd of=%s conv=fsync status=none
-			mkdir -p /var/lib/rook/mon-zz/data; echo %[3]s >/var/lib/rook/mon-zz/data/cluster_fsid; `, loop("n3", 1), fsid, other, theirs)+look)
+			mkdir -p /var/lib/rook/mon-zz/data; echo %[3]s >/var/lib/rook/mon-zz/data/cluster_fsid; `,
+			loop("n3", 1), fsid, other, theirs)+look)
 
 		Patch(cluster, destroy)
 		Expect(API.Delete(ctx, cluster)).To(Succeed())
@@ -56,7 +57,8 @@ func uninstalling() {
 
 		Expect(onNode("n3", look)).To(Equal(before))
 		for _, node := range allNodes() {
-			Expect(onNode(node, "rm /var/lib/writer/acknowledged; ls /var/lib/rook | grep -v 'mon-zz\\|exporter' || true; wipefs "+loop(node, 1)+" "+loop(node, 2))).To(BeEmpty())
+			Expect(onNode(node, "rm /var/lib/writer/acknowledged; ls /var/lib/rook | grep -v 'mon-zz\\|exporter' || true; "+
+				"wipefs "+loop(node, 1)+" "+loop(node, 2))).To(BeEmpty())
 		}
 		Expect(install(image).Status.Ceph.FSID).NotTo(Equal(fsid))
 		expectHealthy(8)

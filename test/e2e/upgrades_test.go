@@ -56,14 +56,17 @@ func upgrades() {
 	})
 
 	It("replaces every daemon's key and the admin's, and locks no client out", func() {
-		const hashes = `ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity != "client.writer") | .key' | while read -r key; do sha256sum <<<"$key"; done`
+		const hashes = `ceph auth ls -f json | jq -r '.auth_dump[] | select(.entity != "client.writer") | .key' | while ` +
+			`read -r key; do sha256sum <<<"$key"; done`
 		before, err := asAdmin(hashes)()
 		Expect(err).NotTo(HaveOccurred())
 		cluster := theCluster()
-		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"],"csi":{"keyType":"aes256k"},"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
+		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"],"csi":{"keyType":"aes256k"},`+
+			`"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
 		AwaitReady(cluster)
 		after, err := asAdmin(hashes)()
-		Expect(strings.Split(after, "\n"), err).To(And(HaveLen(strings.Count(before, "\n")+1), Not(ContainElement(BeElementOf(strings.Split(before, "\n"))))))
+		Expect(strings.Split(after, "\n"), err).
+			To(And(HaveLen(strings.Count(before, "\n")+1), Not(ContainElement(BeElementOf(strings.Split(before, "\n"))))))
 		Expect(Condition(cluster, "Degraded")()).To(Saying("would lock out client.writer;"))
 
 		user := writerUser()
@@ -79,11 +82,13 @@ func upgrades() {
 		Eventually(Condition(cluster, "Ready")).Should(Saying("not running", "Insufficient cpu"))
 		addDisk("n2", 3)
 		Annotate(cluster, cephv1.AnnotationRescanDevices, "1")
-		Eventually(func() map[string]string { return Outcomes(cluster) }).Should(HaveKeyWithValue("n2 "+loop("n2", 3), HavePrefix("OSD")))
+		Eventually(func() map[string]string { return Outcomes(cluster) }).
+			Should(HaveKeyWithValue("n2 "+loop("n2", 3), HavePrefix("OSD")))
 		Expect(restarting()).To(HaveLen(1))
 		Expect(asAdmin("ceph osd stat -f json | jq .num_up_osds")()).To(Equal("5"))
 
-		Patch(cluster, `{"metadata":{"annotations":{%q:"true"}},"spec":{"resources":{"osd":{"requests":{"cpu":"10m"}}}}}`, cephv1.AnnotationPauseRollout)
+		Patch(cluster, `{"metadata":{"annotations":{%q:"true"}},"spec":{"resources":{"osd":{"requests":{"cpu":"10m"}}}}}`,
+			cephv1.AnnotationPauseRollout)
 		Eventually(Condition(cluster, "Ready")).Should(Saying(cephv1.AnnotationPauseRollout))
 		Consistently(daemonRuns, 5*time.Second).Should(Equal(daemonRuns()))
 		Annotate(cluster, cephv1.AnnotationPauseRollout, "false")
@@ -98,10 +103,12 @@ func upgrades() {
 		Eventually(Condition(cluster, "Degraded")).Should(Saying("mgr.a is left to the administrator"))
 		Patch(cluster, `{"spec":{"annotations":{"mgr":{"example.com/a":"1"}}}}`)
 		AwaitReady(cluster)
-		Expect(slices.DeleteFunc(slices.Collect(maps.Keys(daemonRuns())), func(pod types.UID) bool { _, old := before[pod]; return old })).
+		Expect(slices.DeleteFunc(slices.Collect(maps.Keys(daemonRuns())),
+			func(pod types.UID) bool { _, old := before[pod]; return old })).
 			To(ConsistOf(pods(client.MatchingLabels{"mgr": "b"})[0].UID))
 		Patch(theirs, `{"metadata":{"labels":{"ceph.rook.io/do-not-reconcile":null}}}`)
-		Eventually(func() map[string]string { return Read(theirs).Spec.Template.Annotations }).Should(HaveKey("example.com/a"))
+		Eventually(func() map[string]string { return Read(theirs).Spec.Template.Annotations }).
+			Should(HaveKey("example.com/a"))
 		expectHealthy(7)
 	})
 }

@@ -22,22 +22,27 @@ func watchers() {
 		Expect(err).NotTo(HaveOccurred())
 		address := Read(&corev1.Service{ObjectMeta: named("rook-ceph-mgr-dashboard")}).Spec.ClusterIP
 		password := secretOf(namespace, "rook-ceph-dashboard-password")["password"]
-		Expect(run(bytes.NewReader(password), "hack/lab/lab", "node", "1", "/usr/bin/python3", script, "https://"+address+":8443")).To(ContainSubstring("Cluster"))
-		Expect(must("kubectl", "-n", namespace, "logs", "--tail=-1", "-l", "ceph_daemon_type in (mon,mgr)") + operatorLog()).NotTo(ContainSubstring(string(password)))
+		Expect(run(bytes.NewReader(password), "hack/lab/lab", "node", "1", "/usr/bin/python3", script,
+			"https://"+address+":8443")).To(ContainSubstring("Cluster"))
+		Expect(must("kubectl", "-n", namespace, "logs", "--tail=-1", "-l", "ceph_daemon_type in (mon,mgr)") + operatorLog()).
+			NotTo(ContainSubstring(string(password)))
 
 		By("following a new password, port and prefix")
 		Patch(&corev1.Secret{ObjectMeta: named("rook-ceph-dashboard-password")}, `{"stringData":{"password":"another one"}}`)
 		Patch(theCluster(), `{"spec":{"dashboard":{"ssl":false,"port":80,"urlPrefix":"/ceph"}}}`)
-		Eventually(try(`curl -fsS -m 5 -H 'Accept: application/vnd.ceph.api.v1.0+json' --json '{"username":"admin","password":"another one"}' http://` + address + "/ceph/api/auth")).
+		Eventually(try(`curl -fsS -m 5 -H 'Accept: application/vnd.ceph.api.v1.0+json' --json '{"username":"admin",` +
+			`"password":"another one"}' http://` + address + "/ceph/api/auth")).
 			WithPolling(5 * time.Second).Should(ContainSubstring("token"))
 	})
 
 	It("serves Ceph's metrics, and points Prometheus at them once its CRD is there", func() {
-		Eventually(try("curl -fsS -m 5 http://rook-ceph-mgr:9283/metrics | grep ^ceph_osd_up")).Should(ContainSubstring(`ceph_osd_up{ceph_daemon="osd.3"} 1`))
+		Eventually(try("curl -fsS -m 5 http://rook-ceph-mgr:9283/metrics | grep ^ceph_osd_up")).
+			Should(ContainSubstring(`ceph_osd_up{ceph_daemon="osd.3"} 1`))
 		Expect(Condition(theCluster(), "Degraded")()).To(Saying("servicemonitors.monitoring.coreos.com"))
 		Create(StandInCRD(monitoringv1.GroupVersion, "ServiceMonitor"))
 		Eventually(func() (string, error) {
-			return run(nil, "kubectl", "-n", namespace, "get", "servicemonitor", "rook-ceph-mgr", "-ojsonpath={.spec.endpoints[0].port}")
+			return run(nil, "kubectl", "-n", namespace, "get", "servicemonitor", "rook-ceph-mgr",
+				"-ojsonpath={.spec.endpoints[0].port}")
 		}).Should(Equal("http-metrics"))
 	})
 

@@ -34,7 +34,8 @@ func allNodes() []string { return []string{"n1", "n2", "n3"} }
 
 func startDayTwo() {
 	SetDefaultEventuallyTimeout(6 * time.Minute)
-	must("kubectl", "-n", "rookery-system", "patch", deployment, "-p", `{"spec":{"template":{"spec":{"nodeSelector":{"kubernetes.io/hostname":"`+home+`"}}}}}`)
+	must("kubectl", "-n", "rookery-system", "patch", deployment, "-p",
+		`{"spec":{"template":{"spec":{"nodeSelector":{"kubernetes.io/hostname":"`+home+`"}}}}}`)
 	for _, node := range allNodes() {
 		addDisk(node, 2)
 	}
@@ -46,7 +47,8 @@ func install(cephImage string) *cephv1.CephCluster {
 	GinkgoHelper()
 	cluster := theCluster()
 	cluster.Spec = cephv1.ClusterSpec{
-		CephVersion: cephv1.CephVersionSpec{Image: cephImage}, DataDirHostPath: "/var/lib/rook", CephConfig: lowSpaceLimits(), Mgr: cephv1.MgrSpec{Count: 2},
+		CephVersion: cephv1.CephVersionSpec{Image: cephImage}, DataDirHostPath: "/var/lib/rook", CephConfig: lowSpaceLimits(),
+		Mgr:                  cephv1.MgrSpec{Count: 2},
 		Storage:              cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
 		DisruptionManagement: cephv1.DisruptionManagementSpec{ManagePodBudgets: true},
 	}
@@ -70,7 +72,8 @@ func startWriters() {
 			Containers: []corev1.Container{{
 				Name: "writer", Image: image, Command: []string{"sh", "-c", `exec python3 -c "$SCRIPT" write "$HOSTNAME"`},
 				Env: []corev1.EnvVar{
-					{Name: "SCRIPT", Value: writerScript}, fromSecret("MONS", "rook-ceph-config", "mon_host"), fromSecret("KEY", "rook-ceph-client-writer", "userKey"),
+					{Name: "SCRIPT", Value: writerScript}, fromSecret("MONS", "rook-ceph-config", "mon_host"),
+					fromSecret("KEY", "rook-ceph-client-writer", "userKey"),
 				},
 				VolumeMounts: []corev1.VolumeMount{{Name: "notes", MountPath: "/notes"}},
 			}},
@@ -80,11 +83,15 @@ func startWriters() {
 }
 
 func journal() *cephv1.CephBlockPool {
-	return newPool("journal", cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 3}, Parameters: map[string]string{"pg_num": "8", "pg_autoscale_mode": "off"}})
+	return newPool("journal", cephv1.PoolSpec{
+		Replicated: cephv1.ReplicatedSpec{Size: 3}, Parameters: map[string]string{"pg_num": "8", "pg_autoscale_mode": "off"},
+	})
 }
 
 func writerUser() *cephv1.CephClient {
-	return &cephv1.CephClient{ObjectMeta: named("writer"), Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "allow r", "osd": "allow rw pool=journal"}}}
+	return &cephv1.CephClient{ObjectMeta: named("writer"), Spec: cephv1.ClientSpec{
+		Caps: map[string]string{"mon": "allow r", "osd": "allow rw pool=journal"},
+	}}
 }
 
 func acknowledged(node string) string {
@@ -130,14 +137,17 @@ func atHome(stdin, script string) (string, error) {
 func asAdmin(script string) func() (string, error) {
 	return func() (string, error) {
 		key := Read(&corev1.Secret{ObjectMeta: named("rook-ceph-mon")}).Data["ceph-secret"]
-		return atHome(string(key), `printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\nclient_mount_timeout = 10\n' "$MONS" "$(cat)" >/etc/ceph/ceph.conf; `+script)
+		return atHome(string(key),
+			`printf '[global]\nmon_host = %s\nkey = %s\nkeyring = /dev/null\nclient_mount_timeout = 10\n' "$MONS" "$(cat)" `+
+				`>/etc/ceph/ceph.conf; `+script)
 	}
 }
 
 // expectHealthy waits until every daemon is up and every placement group is active+clean.
 func expectHealthy(osds int) {
 	GinkgoHelper()
-	Eventually(asAdmin(`ceph status -f json | jq -c '[(.quorum | length), .monmap.num_mons, .osdmap.num_osds, .osdmap.num_up_osds, [.pgmap.pgs_by_state[].state_name]]'`)).
+	Eventually(asAdmin(`ceph status -f json | jq -c '[(.quorum | length), .monmap.num_mons, .osdmap.num_osds, ` +
+		`.osdmap.num_up_osds, [.pgmap.pgs_by_state[].state_name]]'`)).
 		WithPolling(2 * time.Second).Should(Equal(fmt.Sprintf(`[3,3,%[1]d,%[1]d,["active+clean"]]`, osds)))
 	AwaitReady(theCluster())
 }
@@ -147,7 +157,9 @@ func aNode(name string) *corev1.Node { return &corev1.Node{ObjectMeta: metav1.Ob
 func monOn(node string) string {
 	GinkgoHelper()
 	found := pods(client.MatchingLabels{"mon_daemon": "true"})
-	i := slices.IndexFunc(found, func(pod corev1.Pod) bool { return pod.Spec.NodeName == node && pod.DeletionTimestamp == nil })
+	i := slices.IndexFunc(found, func(pod corev1.Pod) bool {
+		return pod.Spec.NodeName == node && pod.DeletionTimestamp == nil
+	})
 	Expect(i).To(BeNumerically(">=", 0), "a mon on "+node)
 	return found[i].Labels["mon"]
 }

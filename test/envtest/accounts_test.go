@@ -9,11 +9,14 @@ import (
 )
 
 var _ = Describe("A cluster's ServiceAccounts", func() {
-	It("include the toolbox's, whose image pull secrets reach the daemons with no restart and remain after it is deleted", func() {
+	It("include the toolbox's, whose image pull secrets reach the daemons with no restart and "+
+		"remain after it is deleted", func() {
 		s, cluster := readySite()
 		toolbox := &corev1.ServiceAccount{ObjectMeta: s.meta("rook-ceph-default")}
 		Expect(Exists(toolbox)()).To(BeTrue())
-		standard := Create(&corev1.ServiceAccount{ObjectMeta: s.meta("default"), ImagePullSecrets: []corev1.LocalObjectReference{{Name: "own"}}})
+		standard := Create(&corev1.ServiceAccount{
+			ObjectMeta: s.meta("default"), ImagePullSecrets: []corev1.LocalObjectReference{{Name: "own"}},
+		})
 		secrets := func() []corev1.LocalObjectReference { return Read(standard).ImagePullSecrets }
 		both := []corev1.LocalObjectReference{{Name: "own"}, {Name: "mirror"}}
 

@@ -21,9 +21,12 @@ import (
 
 func resourceLists() []client.ObjectList {
 	return []client.ObjectList{
-		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{}, &cephv1.CephNFSList{},
-		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{}, &cephv1.CephFilesystemList{},
-		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{}, &cephv1.CephClusterList{},
+		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{},
+		&cephv1.CephNFSList{},
+		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{},
+		&cephv1.CephFilesystemList{},
+		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{},
+		&cephv1.CephClusterList{},
 	}
 }
 
@@ -44,7 +47,8 @@ func (s site) bucketRecords() []client.Object {
 
 // backUp returns what a backup tool would keep. Such a tool skips what is being deleted.
 func (s site) backUp() []client.Object {
-	all := slices.Concat(s.list(resourceLists()...), s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}), s.bucketRecords())
+	all := slices.Concat(s.list(resourceLists()...), s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}),
+		s.bucketRecords())
 	return slices.DeleteFunc(all, func(obj client.Object) bool { return obj.GetDeletionTimestamp() != nil })
 }
 
@@ -54,8 +58,10 @@ func (s site) lose() {
 	// A deletion with --cascade=orphan leaves Deployments and Jobs that have no owner to be deleted with.
 	others := s.list(&corev1.SecretList{}, &corev1.ConfigMapList{}, &appsv1.DeploymentList{}, &batchv1.JobList{})
 	for _, obj := range slices.Concat(s.list(resourceLists()...), others, s.bucketRecords()) {
-		Expect(client.IgnoreNotFound(API.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground)))).To(Succeed())
-		Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
+		Expect(client.IgnoreNotFound(API.Delete(ctx, obj, client.PropagationPolicy(metav1.DeletePropagationBackground)))).
+			To(Succeed())
+		Expect(client.IgnoreNotFound(API.Patch(ctx, obj,
+			client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
 	}
 	Eventually(func() []client.Object { return s.list(&appsv1.DeploymentList{}, &corev1.PodList{}) }).Should(BeEmpty())
 }
@@ -77,8 +83,11 @@ var _ = Describe("A backup", func() {
 	for _, version1 := range []bool{false, true} {
 		It(fmt.Sprint("restores with the same keys and buckets; of format version 1: ", version1), func() {
 			s, cluster := readySite()
-			user, objectUser, obc := s.client("app"), s.objectUser("alice", ""), s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
-			resources := []cephv1.Resource{cluster, s.pool("p", threeCopies()), s.filesystem("activeCount: 1"), s.store(""), user, objectUser, obc}
+			user, objectUser, obc := s.client("app"), s.objectUser("alice", ""),
+				s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
+			resources := []cephv1.Resource{
+				cluster, s.pool("p", threeCopies()), s.filesystem("activeCount: 1"), s.store(""), user, objectUser, obc,
+			}
 			keys := func() (data []map[string][]byte) {
 				for _, obj := range resources {
 					AwaitReady(obj)
@@ -117,14 +126,17 @@ var _ = Describe("A backup", func() {
 			deleted(obc, record)
 			obc = s.claim(name, class, spec)
 			AwaitReady(obc)
-			Expect(recordOf(obc).Spec).To(And(HaveField("Endpoint.BucketName", bucket), HaveField("ReclaimPolicy", corev1.PersistentVolumeReclaimRetain)))
+			Expect(recordOf(obc).Spec).
+				To(And(HaveField("Endpoint.BucketName", bucket), HaveField("ReclaimPolicy", corev1.PersistentVolumeReclaimRetain)))
 		}
 	})
 
-	It("that is older than the operator's identity backup does not replace the identity backup, and is brought up to date", func() {
+	It("that is older than the operator's identity backup does not replace the identity backup, "+
+		"and is brought up to date", func() {
 		s, cluster := readySite()
 		secret, endpoints := s.secret("rook-ceph-mon"), s.configMap("rook-ceph-mon-endpoints")
-		Patch(cluster, `{"spec":{"mon":{"count":5,"allowMultiplePerNode":true},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
+		Patch(cluster, `{"spec":{"mon":{"count":5,"allowMultiplePerNode":true},`+
+			`"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
 		Eventually(func() int64 { return Read(cluster).Status.Cephx.Admin.KeyGeneration }, "90s").Should(BeEquivalentTo(2))
 		AwaitReady(cluster)
 		current, mons := s.secret("rook-ceph-mon").Data, s.configMap("rook-ceph-mon-endpoints").Data["data"]

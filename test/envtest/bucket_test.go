@@ -14,10 +14,13 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-func (s site) bucketClass(policy corev1.PersistentVolumeReclaimPolicy, parameters map[string]string) *storagev1.StorageClass {
+func (s site) bucketClass(
+	policy corev1.PersistentVolumeReclaimPolicy, parameters map[string]string,
+) *storagev1.StorageClass {
 	return Create(&storagev1.StorageClass{
-		ObjectMeta: metav1.ObjectMeta{GenerateName: "class-"}, Provisioner: s.name + ".ceph.rook.io/bucket", ReclaimPolicy: &policy,
-		Parameters: kube.Merge(parameters, map[string]string{"objectStoreName": "s3", "objectStoreNamespace": s.name}),
+		ObjectMeta: metav1.ObjectMeta{GenerateName: "class-"}, Provisioner: s.name + ".ceph.rook.io/bucket",
+		ReclaimPolicy: &policy,
+		Parameters:    kube.Merge(parameters, map[string]string{"objectStoreName": "s3", "objectStoreNamespace": s.name}),
 	})
 }
 
@@ -34,7 +37,9 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		s := newSite()
 		awaitWebhooks()
 		const odd = "bucketName: Not_For_S3, additionalConfig: {maxSize: plenty, nested: {a: 1}}"
-		theirs := s.claim("theirs", Create(&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{GenerateName: "class-"}, Provisioner: "example.com/bucket"}), odd)
+		theirs := s.claim("theirs", Create(&storagev1.StorageClass{
+			ObjectMeta: metav1.ObjectMeta{GenerateName: "class-"}, Provisioner: "example.com/bucket",
+		}), odd)
 		ours := s.claim("ours", s.bucketClass("Delete", nil), "bucketName: fine")
 		Eventually(Condition(ours, "Ready")).Should(Saying("False NoStore"))
 		Expect(ours.Status.Phase).To(Equal(bucketv1.PhasePending))
@@ -45,7 +50,8 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		Expect(op.Requests("objectbucketclaims/theirs")).To(BeEmpty())
 	})
 
-	It("takes neither another's bucket nor another's Secret, and two OBCs with similar names get an ObjectBucket each", func() {
+	It("takes neither another's bucket nor another's Secret, "+
+		"and two OBCs with similar names get an ObjectBucket each", func() {
 		s, _ := readySite()
 		AwaitReady(s.store(""))
 		class := s.bucketClass("Delete", nil)
@@ -84,7 +90,8 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		AwaitReady(guest)
 		Expect(API.Delete(ctx, class)).To(Succeed())
 		Expect(API.Delete(ctx, obc)).To(Succeed())
-		Eventually(Condition(obc, "DeletionIsBlocked"), "10s").Should(Saying("ObjectHasDependents", guest.Status.ObjectBucketName))
+		Eventually(Condition(obc, "DeletionIsBlocked"), "10s").
+			Should(Saying("ObjectHasDependents", guest.Status.ObjectBucketName))
 		Eventually(func() bool { return Read(obc).Status.Deletion.HeldData }).Should(BeTrue())
 		deleted(guest)
 		confirmation := Confirmation(obc)
@@ -100,7 +107,9 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		class := s.bucketClass("Delete", nil)
 		AwaitReady(s.claim("c", class, "bucketName: photos"))
 
-		deleted(&apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: "objectbucketclaims.objectbucket.io"}})
+		deleted(&apiextensionsv1.CustomResourceDefinition{
+			ObjectMeta: metav1.ObjectMeta{Name: "objectbucketclaims.objectbucket.io"},
+		})
 		DeferCleanup(plane.InstallCRDs)
 		Eventually(op.Log).Should(ContainSubstring(`"buckets":false`))
 		AwaitReady(s.objectUser("alice", ""))

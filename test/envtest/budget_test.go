@@ -83,13 +83,15 @@ var _ = Describe("The disruption budgets", func() {
 		mendOther := s.crash(osdDeployment(first[1]), 0, "")
 		Eventually(s.noOut).Should(ConsistOf(*first[0].OSD, *first[1].OSD))
 		cordon("n2")
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("the OSDs on n2 may not be evicted while OSDs are down in host n1"))
+		Eventually(Condition(cluster, "Degraded")).
+			Should(Saying("the OSDs on n2 may not be evicted while OSDs are down in host n1"))
 
 		s.fake().SetRecovering(true)
 		uncordon()
 		mend()
 		mendOther()
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("n2 may not be evicted while placement groups are", "degraded"))
+		Eventually(Condition(cluster, "Degraded")).
+			Should(Saying("n2 may not be evicted while placement groups are", "degraded"))
 		Expect(s.evictable()).To(BeEmpty())
 		Expect(s.noOut()).To(ConsistOf(*first[1].OSD))
 		s.fake().SetRecovering(false)
@@ -101,7 +103,8 @@ var _ = Describe("The disruption budgets", func() {
 		cordon("n1")
 		s.crash(osdDeployment(dead), 1, "dead disk")
 		Eventually(s.noOut).Should(HaveLen(1))
-		Expect(admin.Store(ctx, "rookery/maintenance", fmt.Appendf(nil, `{%q:{"since":%q}}`, dead.UUID, time.Now().Add(-31*time.Minute).Format(time.RFC3339)))).To(Succeed())
+		Expect(admin.Store(ctx, "rookery/maintenance", fmt.Appendf(nil, `{%q:{"since":%q}}`, dead.UUID,
+			time.Now().Add(-31*time.Minute).Format(time.RFC3339)))).To(Succeed())
 		Eventually(s.noOut).Should(BeEmpty())
 		Consistently(s.noOut).Should(BeEmpty())
 		Expect(admin.MarkIn(ctx, &ceph.OSD{ID: *dead.OSD}, false)).To(Succeed())
@@ -121,7 +124,8 @@ var _ = Describe("The disruption budgets", func() {
 		var pods corev1.PodList
 		Expect(API.List(ctx, &pods, client.InNamespace(s.name), client.MatchingLabels{"ceph-osd-id": "5"})).To(Succeed())
 		evicted := func(pods string) {
-			Expect(API.Status().Patch(ctx, s.budget("rook-ceph-osd"), client.RawPatch(types.MergePatchType, []byte(`{"status":{"disruptionsAllowed":0,"disruptedPods":`+pods+`}}`)))).To(Succeed())
+			Expect(API.Status().Patch(ctx, s.budget("rook-ceph-osd"), client.RawPatch(types.MergePatchType,
+				[]byte(`{"status":{"disruptionsAllowed":0,"disruptedPods":`+pods+`}}`)))).To(Succeed())
 		}
 		evicted(fmt.Sprintf(`{%q:%q}`, pods.Items[0].Name, time.Now().Format(time.RFC3339)))
 		world.With(s.name, func(w *harness.Site) { w.Bad = "bad" })

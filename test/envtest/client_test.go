@@ -41,7 +41,9 @@ var _ = Describe("A CephClient", Ordered, ContinueOnFailure, func() {
 
 		Patch(c, `{"spec":{"caps":{"osd":"profile rbd pool=a\n"}}}`)
 		AwaitReady(c)
-		Expect(live("client.app")).To(Equal(ceph.User{Entity: "client.app", Key: string(key), Caps: ceph.Caps{"mon": "profile rbd", "osd": "profile rbd pool=a"}}))
+		Expect(live("client.app")).To(Equal(ceph.User{
+			Entity: "client.app", Key: string(key), Caps: ceph.Caps{"mon": "profile rbd", "osd": "profile rbd pool=a"},
+		}))
 
 		Patch(secret, `{"stringData":{"userKey":"changed"}}`)
 		Eventually(func() []byte { return s.secret(secret.Name).Data["userKey"] }, "5s").Should(Equal(key))
@@ -79,6 +81,7 @@ var _ = Describe("A CephClient", Ordered, ContinueOnFailure, func() {
 		Patch(c, `{"spec":{"name":"new"}}`)
 		AwaitReady(c)
 		Expect(live("client.old")).To(BeZero())
-		Expect(s.secret("rook-ceph-client-old").Data).To(And(HaveKeyWithValue("new", BeEquivalentTo(live("client.new").Key)), Not(HaveKey("old"))))
+		Expect(s.secret("rook-ceph-client-old").Data).
+			To(And(HaveKeyWithValue("new", BeEquivalentTo(live("client.new").Key)), Not(HaveKey("old"))))
 	})
 })

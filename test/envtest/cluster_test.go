@@ -30,12 +30,15 @@ var _ = Describe("A CephCluster", func() {
 			"rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2"))
 		Expect(monNodes(s)).To(ConsistOf("n1", "n2", "n3"))
 		Expect(s.secret("rook-ceph-mon").Data).To(HaveKeyWithValue("fsid", BeEquivalentTo(cluster.Status.Ceph.FSID)))
-		Expect(s.configMap("rook-ceph-mon-endpoints").Data["data"]).To(MatchRegexp(`^a=[\d.]+:6789,b=[\d.]+:6789,c=[\d.]+:6789$`))
+		Expect(s.configMap("rook-ceph-mon-endpoints").Data["data"]).
+			To(MatchRegexp(`^a=[\d.]+:6789,b=[\d.]+:6789,c=[\d.]+:6789$`))
 		Expect(s.configMap("rook-crush-config").Data).To(Equal(map[string]string{"initialCrushMapCreated": "1"}))
-		Expect(s.secret("rook-ceph-config").Data["first_mons"]).To(BeEmpty(), "a mon without a store may no longer start a quorum")
+		Expect(s.secret("rook-ceph-config").Data["first_mons"]).
+			To(BeEmpty(), "a mon without a store may no longer start a quorum")
 		Expect(cluster.Generation).To(BeEquivalentTo(1))
 		Expect(cluster.Status).To(And(
-			HaveField("Phase", cephv1.PhaseReady), HaveField("State", cephv1.StateCreated), HaveField("Ceph.Health", "HEALTH_OK"),
+			HaveField("Phase", cephv1.PhaseReady), HaveField("State", cephv1.StateCreated),
+			HaveField("Ceph.Health", "HEALTH_OK"),
 			HaveField("Ceph.Capacity.BytesTotal", BeEquivalentTo(3<<34)), HaveField("Version.Version", "20.2.4-0"),
 			HaveField("Storage.DeviceClasses", ConsistOf(cephv1.DeviceClass{Name: "hdd"}))))
 		status, err := json.Marshal(cluster.Status)
@@ -53,8 +56,9 @@ var _ = Describe("A CephCluster", func() {
 		Eventually(s.fake().Connections).Should(Equal(1))
 		Poke(cluster)
 		list := "GET /api/v1/namespaces/" + s.name
-		Consistently(func() []string { return op.Requests(s.name) }, 2*time.Second).ShouldNot(ContainElement(Not(BeElementOf(list+"/configmaps", list+"/serviceaccounts"))),
-			"only the watches on the override and on the toolbox's account may list")
+		Consistently(func() []string { return op.Requests(s.name) }, 2*time.Second).
+			ShouldNot(ContainElement(Not(BeElementOf(list+"/configmaps", list+"/serviceaccounts"))),
+				"only the watches on the override and on the toolbox's account may list")
 		Expect(s.fake().Writes()).To(Equal(writes))
 		Expect(s.state().VersionRuns).To(Equal(1))
 	})
@@ -89,18 +93,23 @@ var _ = Describe("A CephCluster", func() {
 		Expect(s.deployments()).To(BeEmpty())
 		Patch(cluster, `{"spec":{"mon":{"count":1,"zones":[{"name":"z3"}]}}}`)
 		AwaitReady(cluster)
-		Expect(s.deployment("rook-ceph-mon-a").Spec.Template.Spec.NodeSelector).To(HaveKeyWithValue(corev1.LabelHostname, "n3"))
+		Expect(s.deployment("rook-ceph-mon-a").Spec.Template.Spec.NodeSelector).
+			To(HaveKeyWithValue(corev1.LabelHostname, "n3"))
 	})
 
 	It("is Stalled by another cluster's mon store", func() {
 		s := newSite()
-		s.crash("rook-ceph-mon-b", 65, "node n2 has a mon store at /var/lib/rook/mon-b/data with fsid 1, and this cluster's fsid is 2")
-		Eventually(Condition(s.cluster(), "Stalled")).Should(Saying("True ForeignMonStore", "node n2", "/var/lib/rook/mon-b/data", "not touched"))
+		s.crash("rook-ceph-mon-b", 65,
+			"node n2 has a mon store at /var/lib/rook/mon-b/data with fsid 1, and this cluster's fsid is 2")
+		Eventually(Condition(s.cluster(), "Stalled")).
+			Should(Saying("True ForeignMonStore", "node n2", "/var/lib/rook/mon-b/data", "not touched"))
 	})
 
 	It("never overwrites the administrator's ceph.conf, and mounts it in every daemon", func() {
 		s := newSite()
-		own := Create(&corev1.ConfigMap{ObjectMeta: s.meta("rook-config-override"), Data: map[string]string{"config": "[global]\nx = 1\n"}})
+		own := Create(&corev1.ConfigMap{
+			ObjectMeta: s.meta("rook-config-override"), Data: map[string]string{"config": "[global]\nx = 1\n"},
+		})
 		AwaitReady(s.cluster())
 		Expect(s.configMap(own.Name).ResourceVersion).To(Equal(own.ResourceVersion))
 		for _, name := range s.deployments() {
@@ -201,7 +210,8 @@ var _ = Describe("A CephCluster", func() {
 
 		It("gets back lost endpoints and a lost Service, with the same addresses", func() {
 			s, _ := readySite()
-			endpoints, service := s.configMap("rook-ceph-mon-endpoints"), Read(&corev1.Service{ObjectMeta: s.meta("rook-ceph-mon-b")})
+			endpoints, service := s.configMap("rook-ceph-mon-endpoints"),
+				Read(&corev1.Service{ObjectMeta: s.meta("rook-ceph-mon-b")})
 			Expect(API.Delete(ctx, service)).To(Succeed())
 			Eventually(Exists(service)).Should(BeTrue())
 			Expect(Read(service.DeepCopy()).Spec.ClusterIP).To(Equal(service.Spec.ClusterIP))

@@ -11,11 +11,14 @@ import (
 )
 
 var _ = Describe("Ceph's configuration", func() {
-	scrubs, target := ceph.Option{Who: "osd", Name: "osd_max_scrubs"}, ceph.Option{Who: "osd/class:ssd", Name: "osd_memory_target"}
+	scrubs, target := ceph.Option{Who: "osd", Name: "osd_max_scrubs"},
+		ceph.Option{Who: "osd/class:ssd", Name: "osd_memory_target"}
 
 	It("follows cephConfig, and touches only what it set", func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) {
-			c.CephConfig = map[string]map[string]string{"osd.*": {"osd max scrubs": "5"}, "osd/class:ssd": {"osd_memory_target": "4G"}}
+			c.CephConfig = map[string]map[string]string{
+				"osd.*": {"osd max scrubs": "5"}, "osd/class:ssd": {"osd_memory_target": "4G"},
+			}
 		})
 		admin := s.admin()
 		config := func() (map[ceph.Option]string, error) { return admin.Config(ctx) }
@@ -35,7 +38,8 @@ var _ = Describe("Ceph's configuration", func() {
 		byHand := ceph.Option{Who: "mon", Name: "mon_by_hand"}
 		Expect(admin.SetConfig(ctx, byHand, "1")).To(Succeed())
 		Patch(cluster, `{"spec":{"cephConfig":{"osd.*":null,"global":{"no_such_option":"1"}}}}`)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("spec.cephConfig[global][no_such_option]", "unrecognized config option"))
+		Eventually(Condition(cluster, "Stalled")).
+			Should(Saying("spec.cephConfig[global][no_such_option]", "unrecognized config option"))
 		Expect(config()).To(And(Not(HaveKey(scrubs)), HaveKey(byHand), HaveKey(target)))
 		Expect(s.stops()).To(BeEmpty())
 	})

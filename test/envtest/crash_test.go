@@ -18,7 +18,8 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// stopAfterEachWrite runs operators that are each stopped after their first write, to Kubernetes or to Ceph, until done.
+// stopAfterEachWrite runs operators that are each stopped after their first write, to Kubernetes or to Ceph, until
+// done.
 // The work therefore finishes only if a new process can continue from the state after every write.
 func stopAfterEachWrite(minWrites int, done func() bool) {
 	GinkgoHelper()
@@ -110,7 +111,9 @@ var _ = Describe("An operator that is stopped after every single write", Label("
 		Expect(op.Stop()).To(Succeed())
 		s.crash("rook-ceph-mon-a", 1, "corrupt store")
 		Patch(cluster, `{"spec":{"healthCheck":{"daemonHealth":{"mon":{"timeout":"10s"}}}}}`)
-		stopAfterEachWrite(10, func() bool { return s.members() == "b,c,d" && len(s.deployments()) == 7 && isReady(cluster)() })
+		stopAfterEachWrite(10, func() bool {
+			return s.members() == "b,c,d" && len(s.deployments()) == 7 && isReady(cluster)()
+		})
 		expectIntact(s, cluster, 3)
 	})
 
@@ -130,7 +133,9 @@ var _ = Describe("An operator that is stopped after every single write", Label("
 	It("upgrades Ceph and replaces every key", func() {
 		s, cluster := readySite(withBudgets, onOldImage)
 		Expect(op.Stop()).To(Succeed())
-		Patch(cluster, `{"spec":{"cephVersion":{"image":%q},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2},"csi":{"keyType":"aes256k"}}}}}`, image)
+		Patch(cluster,
+			`{"spec":{"cephVersion":{"image":%q},"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration",`+
+				`"keyGeneration":2},"csi":{"keyType":"aes256k"}}}}}`, image)
 		stopAfterEachWrite(40, isReady(cluster))
 		s.expectUpgraded()
 		Expect(s.keyTypes()).To(HaveEach(cephv1.KeyTypeAES256K))

@@ -41,10 +41,12 @@ var _ = Describe("The CSI drivers", func() {
 			Expect(data).To(And(HaveKeyWithValue("adminID", data["userID"]), HaveKeyWithValue("adminKey", data["userKey"])))
 		}
 
-		Patch(cluster, `{"spec":{"security":{"cephx":{"csi":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2,"keyType":"aes256k","keepPriorKeyCountMax":1}}}}}`)
+		Patch(cluster, `{"spec":{"security":{"cephx":{"csi":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2,`+
+			`"keyType":"aes256k","keepPriorKeyCountMax":1}}}}}`)
 		AwaitReady(cluster)
 		Expect(s.secret("rook-csi-rbd-node").Data).To(HaveKeyWithValue("userID", BeEquivalentTo("csi-rbd-node.2")))
-		Expect(s.keyTypes()).To(And(HaveKeyWithValue("client.csi-rbd-node", cephv1.KeyTypeAES), HaveKeyWithValue("client.csi-rbd-node.2", cephv1.KeyTypeAES256K)))
+		Expect(s.keyTypes()).To(And(HaveKeyWithValue("client.csi-rbd-node", cephv1.KeyTypeAES),
+			HaveKeyWithValue("client.csi-rbd-node.2", cephv1.KeyTypeAES256K)))
 		Patch(cluster, `{"spec":{"security":{"cephx":{"csi":{"keepPriorKeyCountMax":0}}}}}`)
 		Eventually(s.keyTypes).ShouldNot(HaveKey("client.csi-rbd-node"))
 	})
@@ -52,13 +54,16 @@ var _ = Describe("The CSI drivers", func() {
 	It("keep old keys while a client has them or a volume has been attached since before the rotation", func() {
 		s, cluster := readySite()
 		attach := func(name string, volume *corev1.PersistentVolume) *storagev1.VolumeAttachment {
-			a := Create(&storagev1.VolumeAttachment{ObjectMeta: metav1.ObjectMeta{Name: s.name + name}, Spec: storagev1.VolumeAttachmentSpec{
-				Attacher: volume.Spec.CSI.Driver, NodeName: "n1", Source: storagev1.VolumeAttachmentSource{PersistentVolumeName: &volume.Name},
-			}})
+			a := Create(&storagev1.VolumeAttachment{ObjectMeta: metav1.ObjectMeta{Name: s.name + name},
+				Spec: storagev1.VolumeAttachmentSpec{
+					Attacher: volume.Spec.CSI.Driver, NodeName: "n1",
+					Source: storagev1.VolumeAttachmentSource{PersistentVolumeName: &volume.Name},
+				}})
 			DeferCleanup(func() error { return client.IgnoreNotFound(API.Delete(ctx, a)) })
 			return a
 		}
-		volume, foreign := Create(CSIVolume(s.name, "blocks", "rook-csi-rbd-node")), Create(CSIVolume("other-"+s.name, "blocks", "rook-csi-rbd-node"))
+		volume, foreign := Create(CSIVolume(s.name, "blocks", "rook-csi-rbd-node")),
+			Create(CSIVolume("other-"+s.name, "blocks", "rook-csi-rbd-node"))
 		old := attach("old", volume)
 		attach("foreign", foreign)
 		s.fake().SetSessions("c", "192.0.2.7", "client.csi-cephfs-node")
@@ -123,7 +128,8 @@ var _ = Describe("The CSI drivers", func() {
 		}})
 		DeferCleanup(API.Delete, ctx, wanted)
 		Eventually(specOf("rbd")).Should(Equal(`{"clusterName":"x","grpcTimeout":3}`))
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("CSINotConfigured", "the Driver broken", csi.DriversConfigMap))
+		Eventually(Condition(cluster, "Degraded")).
+			Should(Saying("CSINotConfigured", "the Driver broken", csi.DriversConfigMap))
 		Expect(specOf("cephfs")()).To(Equal(`{"grpcTimeout":1}`))
 		Expect(specOf("nfs")()).To(BeEmpty())
 
@@ -157,7 +163,8 @@ var _ = Describe("The CSI drivers", func() {
 		monitors := func(namespace string) func() []string {
 			return func() []string {
 				connection := &csiv1.CephConnection{}
-				Expect(client.IgnoreNotFound(API.Get(ctx, client.ObjectKey{Namespace: namespace, Name: s.name}, connection))).To(Succeed())
+				Expect(client.IgnoreNotFound(API.Get(ctx, client.ObjectKey{Namespace: namespace, Name: s.name}, connection))).
+					To(Succeed())
 				return connection.Spec.Monitors
 			}
 		}
@@ -166,7 +173,8 @@ var _ = Describe("The CSI drivers", func() {
 		Patch(cluster, `{"spec":{"mon":{"count":1}}}`)
 		Eventually(monitors(harness.Namespace)).Should(HaveLen(1))
 
-		settings := Create(&corev1.ConfigMap{ObjectMeta: site{harness.Namespace}.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOKERY_CSI_NAMESPACE": "nowhere"}})
+		settings := Create(&corev1.ConfigMap{ObjectMeta: site{harness.Namespace}.meta(operator.SettingsConfigMap),
+			Data: map[string]string{"ROOKERY_CSI_NAMESPACE": "nowhere"}})
 		DeferCleanup(API.Delete, ctx, settings)
 		Eventually(Condition(cluster, "Degraded")).Should(Saying("CSINotConfigured", "nowhere"))
 		Patch(settings, `{"data":{"ROOKERY_CSI_NAMESPACE":%q}}`, s.name)
@@ -180,11 +188,14 @@ var _ = Describe("The CSI drivers", func() {
 		withCSI()
 		s, _ := readySite()
 		pool := s.pool("blocks", threeCopies())
-		tenant := create(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: s.meta("tenant")}, "{blockPoolName: blocks, clusterID: tenant}")
+		tenant := create(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: s.meta("tenant")},
+			"{blockPoolName: blocks, clusterID: tenant}")
 		AwaitReady(tenant)
 		profile := &csiv1.ClientProfile{ObjectMeta: site{harness.Namespace}.meta("tenant")}
-		Expect(Read(profile).Spec).To(And(HaveField("RBD.RadosNamespace", "tenant"), HaveField("CephConnectionRef.Name", s.name)))
-		rival := create(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: s.meta("rival")}, "{blockPoolName: blocks, clusterID: tenant}")
+		Expect(Read(profile).Spec).
+			To(And(HaveField("RBD.RadosNamespace", "tenant"), HaveField("CephConnectionRef.Name", s.name)))
+		rival := create(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: s.meta("rival")},
+			"{blockPoolName: blocks, clusterID: tenant}")
 		Eventually(Condition(rival, "Stalled")).Should(Saying("True ClusterIDTaken"))
 		deleted(rival)
 		s.expectIdle(tenant, pool)

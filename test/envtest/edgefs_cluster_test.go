@@ -30,18 +30,24 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true, useAllDevices: true}`)
 		Expect(cluster.Status.State).To(Equal(edgefsv1.StateCreated))
 		Expect(s.labelled()).To(ConsistOf("n1", "n2", "n3"))
-		Expect(s.nesetup()).To(And(HaveLen(3), HaveKeyWithValue("n2", HaveField("Rtrd.Devices", ConsistOf(HaveField("Name", "ata-n2sdb"))))))
+		Expect(s.nesetup()).
+			To(And(HaveLen(3), HaveKeyWithValue("n2", HaveField("Rtrd.Devices", ConsistOf(HaveField("Name", "ata-n2sdb"))))))
 		Expect(s.target(0).Spec.Containers).To(And(
 			HaveExactElements(HaveField("Name", "daemon"), HaveField("Name", "corosync"), HaveField("Name", "auditd")),
-			HaveEach(And(HaveField("SecurityContext.Privileged", HaveValue(BeTrue())), HaveField("ImagePullPolicy", corev1.PullIfNotPresent)))))
-		Expect(Read(&corev1.Service{ObjectMeta: s.meta(layout.TargetName)}).Spec).To(And(HaveField("ClusterIP", "None"), HaveField("PublishNotReadyAddresses", true)))
-		Expect(Read(&rbacv1.RoleBinding{ObjectMeta: s.meta("rookery-edgefs-cluster")}).Subjects).To(ConsistOf(HaveField("Name", "rook-edgefs-cluster")))
+			HaveEach(And(HaveField("SecurityContext.Privileged", HaveValue(BeTrue())),
+				HaveField("ImagePullPolicy", corev1.PullIfNotPresent)))))
+		Expect(Read(&corev1.Service{ObjectMeta: s.meta(layout.TargetName)}).Spec).
+			To(And(HaveField("ClusterIP", "None"), HaveField("PublishNotReadyAddresses", true)))
+		Expect(Read(&rbacv1.RoleBinding{ObjectMeta: s.meta("rookery-edgefs-cluster")}).Subjects).
+			To(ConsistOf(HaveField("Name", "rook-edgefs-cluster")))
 		s.expectIdle(cluster)
 
 		before := s.nesetup()
 		for _, obj := range []client.Object{
-			&corev1.Service{ObjectMeta: s.meta("rook-edgefs-restapi")}, &appsv1.Deployment{ObjectMeta: s.meta("rook-edgefs-mgr")},
-			&corev1.ConfigMap{ObjectMeta: s.meta("edgefs-config")}, &corev1.ServiceAccount{ObjectMeta: s.meta("rook-edgefs-cluster")},
+			&corev1.Service{ObjectMeta: s.meta("rook-edgefs-restapi")},
+			&appsv1.Deployment{ObjectMeta: s.meta("rook-edgefs-mgr")},
+			&corev1.ConfigMap{ObjectMeta: s.meta("edgefs-config")},
+			&corev1.ServiceAccount{ObjectMeta: s.meta("rook-edgefs-cluster")},
 			&corev1.ConfigMap{ObjectMeta: s.meta(members.RecordName)},
 		} {
 			Expect(API.Delete(ctx, obj)).To(Succeed())
@@ -53,7 +59,8 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Expect(s.started()).To(BeEmpty())
 	})
 
-	It("is built by operators that each die after one write, with an edit made meanwhile (fault 4)", Label("crash"), func() {
+	It("is built by operators that each die after one write, "+
+		"with an edit made meanwhile (fault 4)", Label("crash"), func() {
 		s := edgeSite()
 		Expect(op.Stop()).To(Succeed())
 		DeferCleanup(func() { restartOperator(nil) })
@@ -65,21 +72,26 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 			}
 			var writes atomic.Int32
 			restartOperator(func(req *http.Request) (*http.Response, error) {
-				if req.Method != http.MethodGet && harness.IsWork(req) && !strings.Contains(req.URL.Path, "webhook") && writes.Add(1) > 1 {
+				if req.Method != http.MethodGet && harness.IsWork(req) && !strings.Contains(req.URL.Path, "webhook") &&
+					writes.Add(1) > 1 {
 					return nil, errAway
 				}
 				return nil, nil
 			})
-			Eventually(func() bool { return writes.Load() > 1 || strings.HasPrefix(Condition(cluster, "Ready")(), "True") }).Should(BeTrue())
+			Eventually(func() bool { return writes.Load() > 1 || strings.HasPrefix(Condition(cluster, "Ready")(), "True") }).
+				Should(BeTrue())
 		}
 		Expect(s.nesetup()["n1"].Ccow.Trlog.Interval).To(BeEquivalentTo(5))
-		Expect(s.started()).To(Equal([]string{"rook-edgefs-discover-n1", "rook-edgefs-discover-n1", "host-prepare-n1", targetName(0)}))
+		Expect(s.started()).
+			To(Equal([]string{"rook-edgefs-discover-n1", "rook-edgefs-discover-n1", "host-prepare-n1", targetName(0)}))
 	})
 
 	It("is Stalled as the second in its namespace, and its deletion leaves the first alone (fault 4)", func() {
 		s, _ := readyEdge(`storage: {useAllNodes: true}`)
 		awaitWebhooks()
-		second := &edgefsv1.Cluster{ObjectMeta: s.meta("second"), Spec: edgefsv1.ClusterSpec{DataDirHostPath: "/var/lib/b", Storage: edgefsv1.StorageSpec{UseAllNodes: true}}}
+		second := &edgefsv1.Cluster{ObjectMeta: s.meta("second"), Spec: edgefsv1.ClusterSpec{
+			DataDirHostPath: "/var/lib/b", Storage: edgefsv1.StorageSpec{UseAllNodes: true},
+		}}
 		Expect(API.Create(ctx, second)).To(MatchError(ContainSubstring("already contains the Cluster edge")))
 		restartOperator(nil, func(o *operator.Options) { o.WebhookAddress = "0" })
 		Eventually(Condition(Create(second), "Stalled")).Should(Saying("True SecondCluster"))
@@ -89,7 +101,8 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 
 	It("recovers from a first spec that cannot work, finalizer and services included (fault 5)", func() {
 		s := edgeSite()
-		cluster, nfs := s.edge(`storage: {nodes: [{name: n1}]}`), create(&edgefsv1.NFS{ObjectMeta: s.meta("a")}, `{instances: 1}`)
+		cluster, nfs := s.edge(`storage: {nodes: [{name: n1}]}`),
+			create(&edgefsv1.NFS{ObjectMeta: s.meta("a")}, `{instances: 1}`)
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NotEnoughFailureDomains", "3 copies", "1 host"))
 		Expect(s.started()).To(BeEmpty())
 		Patch(cluster, `{"spec":{"sysRepCount":1,"dataDirHostPath":"/var/lib/other"}}`)
@@ -122,7 +135,8 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 
 	It("keeps its key-value disks through updates, and through the loss of its record (fault 9)", func() {
 		s, cluster := readyEdge(`sysRepCount: 1, failureDomain: device,
-  storage: {directories: [{path: /media}], config: {useRtkvsBackend: kvssd}, nodes: [{name: n1, devices: [{name: sdb}]}]}`)
+  storage: {directories: [{path: /media}], config: {useRtkvsBackend: kvssd},
+    nodes: [{name: n1, devices: [{name: sdb}]}]}`)
 		before := s.nesetup()["n1"].Rtkvs
 		Expect(before.Devices).To(ConsistOf(And(HaveField("Path", disks.ByID+"ata-n1sdb"), HaveField("Journal", "/media"))))
 		Expect(API.Delete(ctx, s.configMap(members.RecordName))).To(Succeed())
@@ -146,14 +160,16 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		s, cluster := readyEdge(`sysRepCount: 2, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}`)
 		world.With(s.name, func(w *harness.Site) { w.Disks["n3"][0].Links = nil })
 		listNodes(cluster, "n1", "n2", "n3")
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NodeRefused", "node n3", "/dev/sdb", "no link under /dev/disk/by-id"))
+		Eventually(Condition(cluster, "Stalled")).
+			Should(Saying("True NodeRefused", "node n3", "/dev/sdb", "no link under /dev/disk/by-id"))
 		Expect(*s.targetSet().Spec.Replicas).To(BeEquivalentTo(2))
 		Expect(s.labelled()).To(HaveLen(2))
 		s.attach("n3", s.linked("n3", "sdc"))
 		Annotate(cluster, common.AnnotationRescanDevices, "1")
 		AwaitReady(cluster)
 		Expect(s.nesetup()["n1"].ClusterNodes).To(HaveLen(3))
-		Expect(s.started()).To(And(ContainElement(targetName(2)), Not(ContainElement(BeElementOf(targetName(0), targetName(1))))))
+		Expect(s.started()).
+			To(And(ContainElement(targetName(2)), Not(ContainElement(BeElementOf(targetName(0), targetName(1))))))
 	})
 
 	It("takes a node by its hostname label, and keys it by its name (fault 13)", func() {
@@ -165,15 +181,21 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 
 	It("mounts the directories that it started with, and refuses another backend or data directory (fault 14)", func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true, directories: [{path: /a/d}, {path: /b/d/}]}`)
-		Expect(s.nesetup()["n1"].Rtlfs.Devices).To(HaveExactElements(HaveField("Name", "d"), And(HaveField("Name", "d-1"), HaveField("Path", "/b/d"))))
-		Expect(s.target(0).Spec.Containers[0].VolumeMounts).To(ContainElements(HaveField("MountPath", "/a/d"), HaveField("MountPath", "/b/d")))
+		Expect(s.nesetup()["n1"].Rtlfs.Devices).
+			To(HaveExactElements(HaveField("Name", "d"), And(HaveField("Name", "d-1"), HaveField("Path", "/b/d"))))
+		Expect(s.target(0).Spec.Containers[0].VolumeMounts).
+			To(ContainElements(HaveField("MountPath", "/a/d"), HaveField("MountPath", "/b/d")))
 		Expect(s.target(0).Spec.Containers[0].SecurityContext.Privileged).To(BeNil())
 		Patch(cluster, `{"spec":{"storage":{"directories":[{"path":"/c"}],"config":{"sync":"0"}}}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("True StorageFixed", "/a/d, /b/d", "no effect on n1, n2, n3"))
+		Eventually(Condition(cluster, "Degraded")).
+			Should(Saying("True StorageFixed", "/a/d, /b/d", "no effect on n1, n2, n3"))
 		Expect(s.started()).To(BeEmpty())
 		awaitWebhooks()
-		for patch, why := range map[string]string{`{"dataDirHostPath":"/x"}`: "spec.dataDirHostPath", `{"storage":{"directories":null}}`: "data is in rtlfs"} {
-			Expect(API.Patch(ctx, cluster, client.RawPatch(types.MergePatchType, []byte(`{"spec":`+patch+`}`)))).To(MatchError(ContainSubstring(why)))
+		for patch, why := range map[string]string{
+			`{"dataDirHostPath":"/x"}`: "spec.dataDirHostPath", `{"storage":{"directories":null}}`: "data is in rtlfs",
+		} {
+			Expect(API.Patch(ctx, cluster, client.RawPatch(types.MergePatchType, []byte(`{"spec":`+patch+`}`)))).
+				To(MatchError(ContainSubstring(why)))
 		}
 	})
 
@@ -181,7 +203,8 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		s := edgeSite()
 		mend := s.crash("host-prepare-n2", 1, "sysctl: permission denied")
 		cluster := s.edge(`storage: {%s}`, threeNodes)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NodeRefused", "host-prepare-n2", "permission denied", "skipHostPrepare"))
+		Eventually(Condition(cluster, "Stalled")).
+			Should(Saying("True NodeRefused", "host-prepare-n2", "permission denied", "skipHostPrepare"))
 		Expect(s.labelled()).To(BeEmpty())
 		mend()
 		Patch(cluster, `{"spec":{"annotations":{"prepare":{"a":"b"}}}}`)
@@ -192,19 +215,25 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Expect(s.started()).To(HaveEach(HavePrefix(layout.TargetName)))
 	})
 
-	It("keeps one target to a node, lets a component's annotation win, and follows the privilege setting (fault 18)", func() {
-		s, cluster := readyEdge(`annotations: {all: {a: all, b: all}, target: {a: target}, mgr: {c: mgr}}, storage: {useAllNodes: true},
+	It("keeps one target to a node, lets a component's annotation win, "+
+		"and follows the privilege setting (fault 18)", func() {
+		s, cluster := readyEdge(`annotations: {all: {a: all, b: all}, target: {a: target}, mgr: {c: mgr}},
+				storage: {useAllNodes: true},
   network: {provider: multus, selectors: {server: "ns/fast@net1", broker: "slow@net2"}},
-  placement: {all: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack, labelSelector: {matchLabels: {app: db}}}]}}}`)
+  placement: {all: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack,
+    labelSelector: {matchLabels: {app: db}}}]}}}`)
 		pod := s.target(0)
-		Expect(pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution).To(ConsistOf(HaveField("TopologyKey", "rack"), HaveField("TopologyKey", corev1.LabelHostname)))
+		Expect(pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution).
+			To(ConsistOf(HaveField("TopologyKey", "rack"), HaveField("TopologyKey", corev1.LabelHostname)))
 		Expect(pod.Annotations).To(And(HaveKeyWithValue("a", "target"), HaveKeyWithValue("b", "all"), Not(HaveKey("c")),
 			HaveKeyWithValue("k8s.v1.cni.cncf.io/networks", "ns/fast@net1, slow@net2")))
 		Expect(s.nesetup()["n1"].Ccow.Network.Broker).To(Equal("net2"))
 		s.expectIdle(cluster)
-		settings := Create(&corev1.ConfigMap{ObjectMeta: site{harness.Namespace}.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOK_HOSTPATH_REQUIRES_PRIVILEGED": "true"}})
+		settings := Create(&corev1.ConfigMap{ObjectMeta: site{harness.Namespace}.meta(operator.SettingsConfigMap),
+			Data: map[string]string{"ROOK_HOSTPATH_REQUIRES_PRIVILEGED": "true"}})
 		DeferCleanup(API.Delete, ctx, settings)
-		Eventually(func() *bool { return s.targetSet().Spec.Template.Spec.Containers[0].SecurityContext.Privileged }).Should(HaveValue(BeTrue()))
+		Eventually(func() *bool { return s.targetSet().Spec.Template.Spec.Containers[0].SecurityContext.Privileged }).
+			Should(HaveValue(BeTrue()))
 	})
 
 	It("removes a middle member only when that is confirmed and safe", func() {

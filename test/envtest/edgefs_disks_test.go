@@ -27,7 +27,9 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 			for node := range w.Disks {
 				w.Disks[node][0].Signatures, w.Disks[node][0].Partitions = []string{"gpt"}, []string{"sdb1"}
 				w.Disks[node] = append(w.Disks[node], disk(node, "sdb1"))
-				w.Files[node] = map[string]string{"/var/lib/edgefs/.etc/ccow/rt-rd.json": `{"devices":[{"name":"ata-` + node + `sdb"}]}`}
+				w.Files[node] = map[string]string{
+					"/var/lib/edgefs/.etc/ccow/rt-rd.json": `{"devices":[{"name":"ata-` + node + `sdb"}]}`,
+				}
 			}
 		})
 	}
@@ -75,14 +77,18 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 	It("are wiped nowhere while an old device file names a disk that Ceph now has", func() {
 		s := edgeSite()
 		used(s)
-		world.With(s.name, func(w *harness.Site) { w.Disks["n2"][1].Label = &device.Label{FSID: "f", ID: "3", Complete: true} })
-		cluster := s.edge(`devicesResurrectMode: restoreZapWait, sysRepCount: 1, storage: {useAllDevices: true, %s}`, threeNodes)
+		world.With(s.name, func(w *harness.Site) {
+			w.Disks["n2"][1].Label = &device.Label{FSID: "f", ID: "3", Complete: true}
+		})
+		cluster := s.edge(`devicesResurrectMode: restoreZapWait, sysRepCount: 1, storage: {useAllDevices: true, %s}`,
+			threeNodes)
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NodeRefused", "node n2", "osd.3"))
 		Consistently(func() []string { return wipes(s) }).Should(BeEmpty())
 		listNodes(cluster, "n1")
 		AwaitReady(cluster)
 		Expect(wipes(s)).To(ConsistOf("rook-edgefs-zap-n1"))
-		Expect(s.target(0).Spec.Containers[0]).To(And(HaveField("Args", ConsistOf("wait")), HaveField("LivenessProbe", BeNil())))
+		Expect(s.target(0).Spec.Containers[0]).
+			To(And(HaveField("Args", ConsistOf("wait")), HaveField("LivenessProbe", BeNil())))
 	})
 
 	It("go to one Cluster only, and to another once they are wiped (fault 19)", func() {
@@ -112,12 +118,14 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		s.attach("n1", s.linked("n1", "sdc"))
 		cluster := s.cluster()
 		AwaitReady(cluster)
-		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n2 /dev/sdb", Saying("Refused", "EdgeFS Cluster of namespace "+s.name)))
+		Expect(Outcomes(cluster)).
+			To(HaveKeyWithValue("n2 /dev/sdb", Saying("Refused", "EdgeFS Cluster of namespace "+s.name)))
 		used(s)
 		deleteEdge(edge)
 		// Ceph's last scan found the disks blank, and wiped disks look blank too.
 		Poke(cluster)
-		Eventually(func() map[string]string { return Outcomes(cluster) }).Should(HaveKeyWithValue("n2 /dev/sdb1", Saying("Refused", "left on its data", "rookery-left-disks")))
+		Eventually(func() map[string]string { return Outcomes(cluster) }).
+			Should(HaveKeyWithValue("n2 /dev/sdb1", Saying("Refused", "left on its data", "rookery-left-disks")))
 		AwaitReady(cluster)
 		Expect(s.formatted()).To(ConsistOf("n1 /dev/sdc"))
 	})
@@ -131,8 +139,11 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 			Annotations: map[string]string{disks.AnnotationNode: "n2", disks.AnnotationFormats: "true"},
 		}, corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "a", Image: "a"}}}}))
 		cluster := s.edge(`sysRepCount: 1, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("formatting disks there", "n1 (waiting for the other nodes' scans)"))
-		world.With(s.name, func(w *harness.Site) { w.Disks["n1"][0].Label = &device.Label{FSID: "f", ID: "0", Complete: true} })
+		Eventually(Condition(cluster, "Ready")).
+			Should(Saying("formatting disks there", "n1 (waiting for the other nodes' scans)"))
+		world.With(s.name, func(w *harness.Site) {
+			w.Disks["n1"][0].Label = &device.Label{FSID: "f", ID: "0", Complete: true}
+		})
 		Expect(API.Delete(ctx, formatting, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
 		Eventually(Condition(cluster, "Stalled")).Should(Saying("node n1", "osd.0"))
 		Expect(s.nesetup()).To(BeEmpty())

@@ -28,7 +28,8 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		s, cluster := readyEdge(`resources: {limits: {memory: 8Gi}}, storage: {%s}`, threeNodes)
 		manager := s.deployment("rook-edgefs-mgr").Generation
 		listNodes(cluster, "n3", "n1", "n2")
-		Patch(cluster, `{"spec":{"dashboard":{"localAddr":"192.0.2.1"},"trlogKeepDays":3,"failureDomain":"Host","resources":{"limits":{"memory":"8589934592"}}}}`)
+		Patch(cluster, `{"spec":{"dashboard":{"localAddr":"192.0.2.1"},"trlogKeepDays":3,"failureDomain":"Host",`+
+			`"resources":{"limits":{"memory":"8589934592"}}}}`)
 		AwaitReady(cluster)
 		Expect(Read(&corev1.Service{ObjectMeta: s.meta("rook-edgefs-ui")}).Spec.ExternalIPs).To(ConsistOf("192.0.2.1"))
 		Expect(s.started()).To(BeEmpty())
@@ -66,7 +67,8 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		world.With(s.name, func(w *harness.Site) { w.Frozen = true })
 		setImage(cluster, newImage)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("False RollingOut", "0 of 3"))
-		Consistently(func() int32 { return *s.targetSet().Spec.UpdateStrategy.RollingUpdate.Partition }).Should(BeEquivalentTo(3))
+		Consistently(func() int32 { return *s.targetSet().Spec.UpdateStrategy.RollingUpdate.Partition }).
+			Should(BeEquivalentTo(3))
 		Expect(Read(cluster).Status.State).To(Equal(edgefsv1.StateUpdating))
 	})
 
@@ -80,7 +82,8 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		since(350 * time.Second)
 		Consistently(Condition(cluster, "Stalled")).Should(HavePrefix("False"))
 		restartOperator(nil)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RolloutStalled", "after 6m0s", targetName(2), "cannot be pulled"))
+		Eventually(Condition(cluster, "Stalled")).
+			Should(Saying("True RolloutStalled", "after 6m0s", targetName(2), "cannot be pulled"))
 		Expect(s.deployment("rook-edgefs-mgr").Spec.Template.Spec.Containers[1].Image).To(Equal(edgeImage))
 		setImage(cluster, newImage)
 		AwaitReady(cluster)
@@ -114,7 +117,8 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		for i := 10; i < 19; i++ {
 			names = append(names, extraNode(fmt.Sprint("n", i)).Name)
 		}
-		s, cluster := readyEdge(`skipHostPrepare: true, storage: {nodes: [{name: %s}]}`, strings.Join(names[:11], "}, {name: "))
+		s, cluster := readyEdge(`skipHostPrepare: true, storage: {nodes: [{name: %s}]}`,
+			strings.Join(names[:11], "}, {name: "))
 		Patch(cluster, `{"spec":{"edgefsImageName":%q,"storage":{"nodes":null,"useAllNodes":true}}}`, newImage)
 		Eventually(s.started).Should(ContainElement(targetName(8)))
 		restartOperator(nil)

@@ -20,7 +20,8 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 		service := &corev1.Service{ObjectMeta: s.meta("rook-edgefs-s3-a")}
 		Patch(s3, `{"spec":{"port":80,"serviceType":"NodePort","externalPort":30080}}`)
 		AwaitReady(s3)
-		Expect(Read(service).Spec.Ports).To(And(HaveLen(3), ContainElement(And(HaveField("Port", int32(80)), HaveField("NodePort", int32(30080))))))
+		Expect(Read(service).Spec.Ports).
+			To(And(HaveLen(3), ContainElement(And(HaveField("Port", int32(80)), HaveField("NodePort", int32(30080))))))
 		s.expectIdle(s3)
 		Patch(s3, `{"spec":{"externalPort":81}}`)
 		Eventually(Condition(s3, "Stalled")).Should(Saying("True RefusedByKubernetes", "81"))
@@ -30,7 +31,8 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 
 		Patch(cluster, `{"spec":{"serviceAccount":"other","useHostLocalTime":true,"network":{"provider":"host"}}}`)
 		Eventually(func() corev1.PodSpec { return s.deployment(service.Name).Spec.Template.Spec }).Should(And(
-			HaveField("ServiceAccountName", "other"), HaveField("HostNetwork", true), HaveField("Volumes", ContainElement(HaveField("Name", "host-local-time")))))
+			HaveField("ServiceAccountName", "other"), HaveField("HostNetwork", true),
+			HaveField("Volumes", ContainElement(HaveField("Name", "host-local-time")))))
 		Expect(op.Stop()).To(Succeed())
 		DeferCleanup(func() { restartOperator(nil) })
 		Expect(API.Delete(ctx, s3)).To(Succeed())
@@ -38,20 +40,25 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 		Eventually(s.deployments).Should(ConsistOf("rook-edgefs-mgr"))
 	})
 
-	It("of every kind gets its annotations, network, account and cache size, and stops with its Cluster (fault 17)", func() {
-		s, cluster := readyEdge(`serviceAccount: own, network: {provider: multus, selectors: {server: "fast@net1"}}, storage: {useAllNodes: true}`)
-		services := []edgefsv1.Service{&edgefsv1.NFS{}, &edgefsv1.SMB{}, &edgefsv1.S3{}, &edgefsv1.S3X{}, &edgefsv1.SWIFT{}, &edgefsv1.ISCSI{}, &edgefsv1.ISGW{}}
+	It("of every kind gets its annotations, network, account and cache size, "+
+		"and stops with its Cluster (fault 17)", func() {
+		s, cluster := readyEdge(
+			`serviceAccount: own, network: {provider: multus, selectors: {server: "fast@net1"}}, storage: {useAllNodes: true}`)
+		services := []edgefsv1.Service{&edgefsv1.NFS{}, &edgefsv1.SMB{}, &edgefsv1.S3{}, &edgefsv1.S3X{}, &edgefsv1.SWIFT{},
+			&edgefsv1.ISCSI{}, &edgefsv1.ISGW{}}
 		for _, obj := range services {
 			obj.SetNamespace(s.name)
 			obj.SetName("a")
-			create(obj, `{instances: 1, annotations: {k: v}, chunkCacheSize: 1Mi, %s}`, map[string]string{"ISGW": `direction: send, remoteURL: "ccow://b"`}[kube.KindOf(obj)])
+			create(obj, `{instances: 1, annotations: {k: v}, chunkCacheSize: 1Mi, %s}`,
+				map[string]string{"ISGW": `direction: send, remoteURL: "ccow://b"`}[kube.KindOf(obj)])
 		}
 		for _, obj := range services {
 			AwaitReady(obj)
 			pod := s.deployment(edgefsv1.ObjectName(kube.KindOf(obj), "a")).Spec.Template
 			Expect(pod.Annotations).To(Equal(map[string]string{"k": "v", "k8s.v1.cni.cncf.io/networks": "fast@net1"}))
 			Expect(pod.Spec.ServiceAccountName).To(Equal("own"))
-			Expect(variables(pod.Spec.Containers[0])).To(And(HaveKeyWithValue("CCOW_MEMORY_LIMIT", "1048576"), HaveKeyWithValue("CCOW_SVCNAME", "a")))
+			Expect(variables(pod.Spec.Containers[0])).
+				To(And(HaveKeyWithValue("CCOW_MEMORY_LIMIT", "1048576"), HaveKeyWithValue("CCOW_SVCNAME", "a")))
 		}
 		s.expectIdle(services[0], services[1], services[3], services[6])
 		deleteEdge(cluster)

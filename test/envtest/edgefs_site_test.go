@@ -28,7 +28,8 @@ const (
 	threeNodes = `nodes: [{name: n1}, {name: n2}, {name: n3}]`
 )
 
-// edgeSite is a site whose disks have links. Each link contains the site's name, because all sites share the reservations.
+// edgeSite is a site whose disks have links. Each link contains the site's name, because all sites share the
+// reservations.
 func edgeSite() site {
 	s := newSite()
 	world.With(s.name, func(w *harness.Site) {
@@ -130,7 +131,8 @@ func listNodes(cluster *edgefsv1.Cluster, names ...string) {
 func confirmRemoval(cluster *edgefsv1.Cluster, node string) {
 	GinkgoHelper()
 	Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalUnconfirmed", "node "+node))
-	Annotate(cluster, edgefsv1.AnnotationConfirmRemoval, regexp.MustCompile(node+`/\w+`).FindString(cluster.Status.Message))
+	Annotate(cluster, edgefsv1.AnnotationConfirmRemoval,
+		regexp.MustCompile(node+`/\w+`).FindString(cluster.Status.Message))
 }
 
 // refuse fails the operator's writes to a path, until the returned function is called.

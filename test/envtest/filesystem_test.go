@@ -16,7 +16,8 @@ import (
 const copies = "{replicated: {size: 3}}"
 
 func (s site) filesystem(server string) *cephv1.CephFilesystem {
-	return create(&cephv1.CephFilesystem{ObjectMeta: s.meta("files")}, "{metadataPool: %s, dataPools: [%[1]s], metadataServer: {%s}}", copies, server)
+	return create(&cephv1.CephFilesystem{ObjectMeta: s.meta("files")},
+		"{metadataPool: %s, dataPools: [%[1]s], metadataServer: {%s}}", copies, server)
 }
 
 func (s site) fsMap() *ceph.Filesystem {
@@ -35,11 +36,14 @@ var _ = Describe("A CephFilesystem", func() {
 		fs := s.filesystem("activeCount: 2, activeStandby: true, resources: {limits: {memory: 4Gi}}")
 		AwaitReady(fs)
 		Eventually(s.fsMap).Should(And(HaveField("In", HaveLen(2)), HaveField("Daemons", HaveLen(4))))
-		Expect(s.deployment("rook-ceph-mds-files-d").Spec.Template.Spec.Containers[0].Args).To(ContainElement("--default-mds-cache-memory-limit=2147483648"))
-		Expect(Read(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mds-files")}).Spec.MaxUnavailable.IntValue()).To(Equal(1))
+		Expect(s.deployment("rook-ceph-mds-files-d").Spec.Template.Spec.Containers[0].Args).
+			To(ContainElement("--default-mds-cache-memory-limit=2147483648"))
+		Expect(Read(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mds-files")}).Spec.MaxUnavailable.IntValue()).
+			To(Equal(1))
 		s.expectIdle(fs)
 
-		Patch(fs, `{"spec":{"metadataServer":{"activeCount":1},"dataPools":[{"replicated":{"size":3}},{"name":"more","replicated":{"size":2}}]}}`)
+		Patch(fs, `{"spec":{"metadataServer":{"activeCount":1},"dataPools":[{"replicated":{"size":3}},{"name":"more",`+
+			`"replicated":{"size":2}}]}}`)
 		AwaitReady(fs)
 		Expect(s.deployments()).NotTo(ContainElement("rook-ceph-mds-files-c"))
 		Expect(s.keyTypes()).To(And(HaveKey("mds.files-b"), Not(HaveKey("mds.files-c"))))
@@ -55,7 +59,8 @@ var _ = Describe("A CephFilesystem", func() {
 	It("is not created with an erasure-coded first data pool", func() {
 		s, _ := readySite()
 		fs := create(&cephv1.CephFilesystem{ObjectMeta: s.meta("files")},
-			"{metadataPool: %s, dataPools: [{erasureCoded: {dataChunks: 2, codingChunks: 1}}], metadataServer: {activeCount: 1}}", copies)
+			"{metadataPool: %s, dataPools: [{erasureCoded: {dataChunks: 2, codingChunks: 1}}], metadataServer: "+
+				"{activeCount: 1}}", copies)
 		Eventually(Condition(fs, "Stalled")).Should(Saying("True ErasureCodedFirstPool"))
 		Expect(s.admin().Pool(ctx, "files-data0")).To(BeNil())
 		deleted(fs)
@@ -78,12 +83,15 @@ var _ = Describe("A CephFilesystem", func() {
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
 
-	It("has its deletion blocked by its groups and its files, blocks the deletion of its cluster, and is destroyed only once empty and confirmed", func() {
+	It("has its deletion blocked by its groups and its files, blocks the deletion of its cluster, and is destroyed only "+
+		"once empty and confirmed", func() {
 		s, cluster := readySite()
 		fs := s.filesystem("activeCount: 1")
-		group := create(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: s.meta("team")}, "{filesystemName: files, quota: 1Ki}")
+		group := create(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: s.meta("team")},
+			"{filesystemName: files, quota: 1Ki}")
 		AwaitReady(group)
-		rival := create(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: s.meta("rival")}, "{filesystemName: files, name: team}")
+		rival := create(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: s.meta("rival")},
+			"{filesystemName: files, name: team}")
 		Eventually(Condition(rival, "Stalled")).Should(Saying("True NameTaken"))
 		deleted(rival)
 		Expect(s.admin().Group(ctx, mds.GroupOf(group))).To(HaveField("Quota", BeEquivalentTo("1024")))

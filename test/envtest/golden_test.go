@@ -23,12 +23,15 @@ var _ = It("Every daemon has the pod template of the last release", func() {
 	s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.CrashCollector.Disable, c.LogCollector.Enabled = nil, true })
 	for _, obj := range []cephv1.Resource{
 		create(&cephv1.CephBlockPool{ObjectMeta: s.meta("nfs")}, "{name: .nfs, replicated: {size: 3}}"),
-		s.filesystem("activeCount: 1"), s.store(""), create(&cephv1.CephNFS{ObjectMeta: s.meta("share")}, "{server: {active: 1}}"),
-		create(&cephv1.CephRBDMirror{ObjectMeta: s.meta("mirror")}, "{count: 1}"), create(&cephv1.CephFilesystemMirror{ObjectMeta: s.meta("mirror")}, "{}"), cluster,
+		s.filesystem("activeCount: 1"), s.store(""),
+		create(&cephv1.CephNFS{ObjectMeta: s.meta("share")}, "{server: {active: 1}}"),
+		create(&cephv1.CephRBDMirror{ObjectMeta: s.meta("mirror")}, "{count: 1}"),
+		create(&cephv1.CephFilesystemMirror{ObjectMeta: s.meta("mirror")}, "{}"), cluster,
 	} {
 		AwaitReady(obj)
 	}
-	for _, name := range []string{"mon-a", "mgr-a", "osd-0", "mds-files-a", "rgw-s3-a", "nfs-share-a", "rbd-mirror-a", "fs-mirror", "crashcollector-n1"} {
+	for _, name := range []string{"mon-a", "mgr-a", "osd-0", "mds-files-a", "rgw-s3-a", "nfs-share-a", "rbd-mirror-a",
+		"fs-mirror", "crashcollector-n1"} {
 		spec := s.deployment("rook-ceph-" + name).Spec
 		text, err := yaml.Marshal(appsv1.DeploymentSpec{Selector: spec.Selector, Template: spec.Template})
 		Expect(err).NotTo(HaveOccurred())

@@ -14,10 +14,13 @@ var _ = Describe("A mgr module that needs an API token", func() {
 
 	It("is reported, and never enabled", func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) {
-			c.Mgr.Modules = []cephv1.MgrModule{{Name: "rook", Enabled: true}, {Name: "stats", Enabled: true}, {Name: "k8sevents", Enabled: true}}
+			c.Mgr.Modules = []cephv1.MgrModule{
+				{Name: "rook", Enabled: true}, {Name: "stats", Enabled: true}, {Name: "k8sevents", Enabled: true},
+			}
 		})
 		Expect(s.admin().MgrMap(ctx)).To(HaveField("Enabled", ConsistOf("iostat", "stats", "prometheus")))
-		Expect(Condition(cluster, "FieldsIgnored")()).To(Saying("True", "spec.mgr.modules[0]", "rook", "spec.mgr.modules[2]", "k8sevents"))
+		Expect(Condition(cluster, "FieldsIgnored")()).
+			To(Saying("True", "spec.mgr.modules[0]", "rook", "spec.mgr.modules[2]", "k8sevents"))
 		s.expectIdle(cluster)
 	})
 

@@ -13,14 +13,17 @@ var _ = Describe("Mirroring", func() {
 	It("exchanges tokens, says what is missing, and stays on while an image is mirrored", func() {
 		source, _ := readySite()
 		target, _ := readySite()
-		from := create(&cephv1.CephBlockPool{ObjectMeta: source.meta("p")}, "{replicated: {size: 3}, mirroring: {enabled: true, mode: image, snapshotSchedules: [{interval: 1h}]}}")
-		to := create(&cephv1.CephBlockPool{ObjectMeta: target.meta("p")}, "{replicated: {size: 3}, mirroring: {enabled: true, mode: image, peers: {secretNames: [peer]}}}")
+		from := create(&cephv1.CephBlockPool{ObjectMeta: source.meta("p")},
+			"{replicated: {size: 3}, mirroring: {enabled: true, mode: image, snapshotSchedules: [{interval: 1h}]}}")
+		to := create(&cephv1.CephBlockPool{ObjectMeta: target.meta("p")},
+			"{replicated: {size: 3}, mirroring: {enabled: true, mode: image, peers: {secretNames: [peer]}}}")
 		AwaitReady(from)
 		Expect(from.Status.SnapshotScheduleStatus.SnapshotSchedules[0].Items).To(ConsistOf(HaveField("Interval", "1h")))
 		Eventually(Condition(to, "Degraded")).Should(Saying("PeerSecretMissing"))
 		secret := Create(&corev1.Secret{ObjectMeta: target.meta("peer"), Data: target.secret("pool-peer-token-p").Data})
 		Eventually(Condition(to, "Degraded")).Should(Saying("BadPeerToken", "own token"))
-		Patch(secret, `{"stringData":{"token":%q}}`, source.secret(from.Status.Info["rbdMirrorBootstrapPeerSecretName"]).Data["token"])
+		Patch(secret, `{"stringData":{"token":%q}}`,
+			source.secret(from.Status.Info["rbdMirrorBootstrapPeerSecretName"]).Data["token"])
 		Eventually(Condition(to, "Degraded")).Should(Saying("NoMirrorDaemon"))
 		AwaitReady(create(&cephv1.CephRBDMirror{ObjectMeta: target.meta("mirror")}, "{count: 1}"))
 		Eventually(Condition(to, "Degraded")).Should(BeEmpty())

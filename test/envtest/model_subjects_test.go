@@ -22,7 +22,8 @@ import (
 type subject struct {
 	empty cephv1.Resource
 	name  string
-	// copies is the size of every replicated pool in the specs, where SIZE stands for it. Resources that want the same pool differ in it.
+	// copies is the size of every replicated pool in the specs, where SIZE stands for it. Resources that want the same
+	// pool differ in it.
 	copies int64
 	specs  []string
 }
@@ -36,7 +37,8 @@ func subjects(class string) []subject {
 		gateway = ", gateway: {port: 8080}}"
 		erasure = "{erasureCoded: {dataChunks: 2, codingChunks: 1}}"
 	)
-	blockPool := []string{pool, "{replicated: {size: SIZE}, compressionMode: force}", "{replicated: {size: SIZE}, parameters: {compression_mode: zippy}}"}
+	blockPool := []string{pool, "{replicated: {size: SIZE}, compressionMode: force}",
+		"{replicated: {size: SIZE}, parameters: {compression_mode: zippy}}"}
 	caps := func(names ...string) (specs []string) {
 		for _, name := range names {
 			specs = append(specs, "{name: "+name+", caps: {mon: allow r}}")
@@ -58,15 +60,20 @@ func subjects(class string) []subject {
 		{&cephv1.CephFilesystem{}, "g", 2, []string{
 			"{metadataPool: " + pool + ", dataPools: [" + pool + "]" + mds,
 			"{preservePoolNames: true, metadataPool: " + pool + ", dataPools: [{name: f-data0, replicated: {size: SIZE}}]" + mds,
-			"{preservePoolNames: true, metadataPool: " + pool + ", dataPools: [" + pool + ", {name: a, replicated: {size: SIZE}}]" + mds,
+			"{preservePoolNames: true, metadataPool: " + pool + ", dataPools: [" + pool +
+				", {name: a, replicated: {size: SIZE}}]" + mds,
 		}},
-		{&cephv1.CephObjectStore{}, "s3", 3, []string{own + gateway, own + ", gateway: {port: 8080, rgwConfig: {rgw_max_chunk_size: '1'}}}", shared + gateway}},
+		{&cephv1.CephObjectStore{}, "s3", 3, []string{
+			own + gateway, own + ", gateway: {port: 8080, rgwConfig: {rgw_max_chunk_size: '1'}}}", shared + gateway,
+		}},
 		{&cephv1.CephObjectStore{}, "s3-a", 2, []string{shared + gateway, own + gateway}},
 		{&cephv1.CephClient{}, "c1", 0, caps("app", "other")},
 		{&cephv1.CephClient{}, "c2", 0, caps("app", "fs-mirror-peer-f")},
 		{&cephv1.CephBlockPoolRadosNamespace{}, "n1", 0, []string{"{blockPoolName: a, name: tenant}"}},
 		{&cephv1.CephBlockPoolRadosNamespace{}, "n2", 0, []string{"{blockPoolName: a, name: tenant}"}},
-		{&cephv1.CephFilesystemSubVolumeGroup{}, "g1", 0, []string{"{filesystemName: f, name: team}", "{filesystemName: f, name: team, quota: 1Gi}"}},
+		{&cephv1.CephFilesystemSubVolumeGroup{}, "g1", 0, []string{
+			"{filesystemName: f, name: team}", "{filesystemName: f, name: team, quota: 1Gi}",
+		}},
 		{&cephv1.CephFilesystemSubVolumeGroup{}, "g2", 0, []string{"{filesystemName: f, name: team}"}},
 		{&cephv1.CephNFS{}, "share", 0, []string{"{server: {active: 1}}", "{server: {active: 2}}"}},
 		{&cephv1.CephRBDMirror{}, "m1", 0, []string{"{count: 1}"}},
@@ -74,7 +81,9 @@ func subjects(class string) []subject {
 		{&cephv1.CephFilesystemMirror{}, "m", 0, []string{"{}"}},
 		{&cephv1.CephObjectStoreUser{}, "alice", 0, []string{"{store: s3}", "{store: s3, quotas: {maxSize: 1Gi}}"}},
 		{&bucketv1.ObjectBucketClaim{}, "b1", 0, []string{"{storageClassName: " + class + ", bucketName: photos}"}},
-		{&bucketv1.ObjectBucketClaim{}, "b2", 0, []string{"{storageClassName: " + class + ", bucketName: photos}", "{storageClassName: " + class + ", generateBucketName: b}"}},
+		{&bucketv1.ObjectBucketClaim{}, "b2", 0, []string{
+			"{storageClassName: " + class + ", bucketName: photos}", "{storageClassName: " + class + ", generateBucketName: b}",
+		}},
 	}
 }
 
@@ -97,10 +106,12 @@ func (m subject) apply(s site, spec string) {
 	text, err := yaml.YAMLToJSON([]byte(strings.ReplaceAll(spec, "SIZE", fmt.Sprint(m.copies))))
 	Expect(err).NotTo(HaveOccurred())
 	if obj := m.stored(s); obj != nil {
-		err = API.Patch(ctx, obj, client.RawPatch(types.JSONPatchType, fmt.Appendf(nil, `[{"op":"add","path":"/spec","value":%s}]`, text)))
+		err = API.Patch(ctx, obj,
+			client.RawPatch(types.JSONPatchType, fmt.Appendf(nil, `[{"op":"add","path":"/spec","value":%s}]`, text)))
 	} else {
 		obj = kube.Copy(m.empty)
-		Expect(json.Unmarshal(fmt.Appendf(nil, `{"metadata":{"namespace":%q,"name":%q},"spec":%s}`, s.name, m.name, text), obj)).To(Succeed())
+		Expect(json.Unmarshal(fmt.Appendf(nil, `{"metadata":{"namespace":%q,"name":%q},"spec":%s}`, s.name, m.name, text),
+			obj)).To(Succeed())
 		err = API.Create(ctx, obj)
 	}
 	if !apierrors.IsInvalid(err) {

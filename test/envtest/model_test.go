@@ -103,7 +103,9 @@ func (m *model) step() string {
 		chosen.apply(m.site, spec)
 		return fmt.Sprint("apply ", chosen, " ", spec)
 	case roll < 680:
-		policy := []metav1.DeletionPropagation{metav1.DeletePropagationBackground, metav1.DeletePropagationForeground, metav1.DeletePropagationOrphan}[m.random.IntN(3)]
+		policy := []metav1.DeletionPropagation{
+			metav1.DeletePropagationBackground, metav1.DeletePropagationForeground, metav1.DeletePropagationOrphan,
+		}[m.random.IntN(3)]
 		Expect(client.IgnoreNotFound(API.Delete(ctx, obj, client.PropagationPolicy(policy)))).To(Succeed())
 		return fmt.Sprint("delete ", chosen, " ", policy)
 	case roll < 780 && obj.GetDeletionTimestamp() != nil:
@@ -129,11 +131,13 @@ func (m *model) write() string {
 	return "write nothing"
 }
 
-// writeThrough puts an object into an empty pool of a resource that is Ready and not being deleted, as that resource's clients would.
+// writeThrough puts an object into an empty pool of a resource that is Ready and not being deleted, as that resource's
+// clients would.
 // It returns the pool's name, or "" if it has written nothing.
 func (m *model) writeThrough(chosen subject) string {
 	obj := chosen.stored(m.site)
-	if obj == nil || obj.GetDeletionTimestamp() != nil || obj.Common().Phase != cephv1.PhaseReady || obj.Common().ObservedGeneration != obj.GetGeneration() {
+	if obj == nil || obj.GetDeletionTimestamp() != nil || obj.Common().Phase != cephv1.PhaseReady ||
+		obj.Common().ObservedGeneration != obj.GetGeneration() {
 		return ""
 	}
 	d, pool := datum{owner: chosen, object: ceph.Object{Name: "data"}}, ""
@@ -150,7 +154,8 @@ func (m *model) writeThrough(chosen subject) string {
 	case *bucketv1.ObjectBucketClaim:
 		pool, d.store, d.object = "s3.rgw.meta", "s3", ceph.Object{Namespace: "root", Name: "bucket"}
 		store, ok := (subject{empty: &cephv1.CephObjectStore{}, name: "s3"}).stored(m.site).(*cephv1.CephObjectStore)
-		if _, written := m.data[pool]; !ok || written || store.DeletionTimestamp != nil || store.Status.Phase != cephv1.PhaseReady ||
+		if _, written := m.data[pool]; !ok || written || store.DeletionTimestamp != nil ||
+			store.Status.Phase != cephv1.PhaseReady ||
 			store.Status.ObservedGeneration != store.Generation || !store.Spec.DataPool.IsSet() {
 			return ""
 		}
@@ -194,7 +199,8 @@ func (m *model) restore() {
 
 func (m *model) expectData() {
 	for name, d := range m.data {
-		Expect(m.ceph.Pool(ctx, name)).To(And(Not(BeNil()), HaveField("ID", d.poolID)), "the pool %s, with data of the %s", name, d.owner)
+		Expect(m.ceph.Pool(ctx, name)).
+			To(And(Not(BeNil()), HaveField("ID", d.poolID)), "the pool %s, with data of the %s", name, d.owner)
 		if live, _ := m.ceph.Pool(ctx, name); live.Type == ceph.PoolReplicated {
 			Expect(live.Size).To(Equal(d.owner.copies), "the size of the pool %s, with data of the %s", name, d.owner)
 		}
@@ -214,13 +220,15 @@ func (m *model) expectData() {
 // unsettled lists the resources that are not Ready, and that wait for neither a person nor another resource.
 func (m *model) unsettled() (busy []string) {
 	waitsForOthers := []string{
-		"WaitingForPool", "WaitingForFilesystem", "NoStore", "WaitingForStore", "ObjectHasDependents", "GatewayNotAnswering", "JobFailing",
+		"WaitingForPool", "WaitingForFilesystem", "NoStore", "WaitingForStore", "ObjectHasDependents", "GatewayNotAnswering",
+		"JobFailing",
 	}
 	for _, obj := range m.list(resourceLists()...) {
 		st := obj.(cephv1.Resource).Common()
 		ready := meta.FindStatusCondition(st.Conditions, "Ready")
 		settled := ready != nil && ready.ObservedGeneration == obj.GetGeneration() && (ready.Status == metav1.ConditionTrue ||
-			meta.IsStatusConditionTrue(st.Conditions, "Stalled") || st.Deletion.HeldData || slices.Contains(waitsForOthers, ready.Reason))
+			meta.IsStatusConditionTrue(st.Conditions, "Stalled") || st.Deletion.HeldData ||
+			slices.Contains(waitsForOthers, ready.Reason))
 		if !settled {
 			busy = append(busy, fmt.Sprintf("%s %s: %s", kube.KindOf(obj), obj.GetName(), st.Message))
 		}
@@ -228,7 +236,8 @@ func (m *model) unsettled() (busy []string) {
 	return busy
 }
 
-// finish expects the resources to settle, and then to be deleted once they contain no data and each deletion is confirmed.
+// finish expects the resources to settle, and then to be deleted once they contain no data and each deletion is
+// confirmed.
 func (m *model) finish() {
 	m.failing.Store(false)
 	m.startOperator()
@@ -247,8 +256,10 @@ func (m *model) finish() {
 			Expect(client.IgnoreNotFound(API.Delete(ctx, obj))).To(Succeed())
 			m.confirm(obj)
 			// A spec that Ceph has refused, and what an earlier resource has left, need a person.
-			if blocked := meta.FindStatusCondition(obj.Common().Conditions, "DeletionIsBlocked"); blocked != nil && blocked.Reason != "ObjectHasDependents" &&
-				(meta.IsStatusConditionTrue(obj.Common().Conditions, "Stalled") || strings.Contains(blocked.Message, "pools that the spec does not list") ||
+			if blocked := meta.FindStatusCondition(obj.Common().Conditions, "DeletionIsBlocked"); blocked != nil &&
+				blocked.Reason != "ObjectHasDependents" &&
+				(meta.IsStatusConditionTrue(obj.Common().Conditions, "Stalled") ||
+					strings.Contains(blocked.Message, "pools that the spec does not list") ||
 					blocked.Reason == "WaitingForFilesystem" || blocked.Reason == "WaitingForStore") {
 				m.annotate(obj, cephv1.AnnotationKeepData, "true")
 			}
@@ -274,8 +285,9 @@ var _ = Describe("Random changes", Label("model"), func() {
 		It(fmt.Sprint("lose no data, and converge, with the seed ", seed), func() {
 			s, _ := readySite()
 			m := &model{
-				site: s, random: rand.New(rand.NewPCG(seed, 0)), ceph: s.admin(), subjects: subjects(s.bucketClass("Retain", nil).Name),
-				data: map[string]datum{}, buckets: map[string]bool{},
+				site: s, random: rand.New(rand.NewPCG(seed, 0)), ceph: s.admin(),
+				subjects: subjects(s.bucketClass("Retain", nil).Name),
+				data:     map[string]datum{}, buckets: map[string]bool{},
 			}
 			DeferCleanup(func() { restartOperator(nil) })
 			m.startOperator()

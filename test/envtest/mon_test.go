@@ -50,7 +50,8 @@ var _ = Describe("The mons", func() {
 		Expect(s.members()).To(Equal("a"))
 		Expect(s.deployments()).NotTo(ContainElement(MatchRegexp("mon-[b-z]")))
 		Expect(Exists(&corev1.Service{ObjectMeta: s.meta("rook-ceph-mon-b")})()).To(BeFalse())
-		Expect(s.configMap("rook-ceph-mon-endpoints").Data["csi-cluster-config-json"]).To(MatchRegexp(`"monitors":\["[\d.]+:6789"\]`))
+		Expect(s.configMap("rook-ceph-mon-endpoints").Data["csi-cluster-config-json"]).
+			To(MatchRegexp(`"monitors":\["[\d.]+:6789"\]`))
 		Expect(s.stops()).To(BeEmpty())
 		Expect(s.fake().Harms()).To(BeEmpty())
 	})
@@ -70,7 +71,8 @@ var _ = Describe("The mons", func() {
 		s, cluster := readySite(failoverAfter("6s"))
 		home := s.monNode("b")
 		s.crash("rook-ceph-mon-b", 1, "corrupt store")
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mon.b is out of the quorum", "replaced if it is not back by"))
+		Eventually(Condition(cluster, "Degraded")).
+			Should(Saying("mon.b is out of the quorum", "replaced if it is not back by"))
 		Consistently(s.members, "3s").Should(Equal("a,b,c"))
 		Expect(op.Stop()).To(Succeed())
 		time.Sleep(3 * time.Second)
@@ -146,7 +148,8 @@ var _ = Describe("The mons", func() {
 
 			mend()
 			world.With(s.name, func(w *harness.Site) { clear(w.Crash) })
-			Expect(API.Delete(ctx, &batchv1.Job{ObjectMeta: s.meta("rook-ceph-mon-restore")}, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
+			Expect(API.Delete(ctx, &batchv1.Job{ObjectMeta: s.meta("rook-ceph-mon-restore")},
+				client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
 			AwaitReady(cluster)
 			Expect(s.state().RestoreSteps).To(Equal([]string{"backup", "inject", "undo", "undo"}))
 			Expect(s.members()).To(Equal("a,b,c"))

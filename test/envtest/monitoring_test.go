@@ -31,22 +31,28 @@ var _ = Describe("The ServiceMonitors", func() {
 		crd := Create(StandInCRD(monitoringv1.GroupVersion, "ServiceMonitor"))
 		DeferCleanup(func() { deleted(crd); restartOperator(nil) })
 		s, cluster := readySite()
-		Expect(API.Status().Patch(ctx, cluster, client.RawPatch(types.MergePatchType, []byte(`{"status":{"tools":{"exporter":true}}}`)))).To(Succeed())
+		Expect(API.Status().Patch(ctx, cluster,
+			client.RawPatch(types.MergePatchType, []byte(`{"status":{"tools":{"exporter":true}}}`)))).To(Succeed())
 		Patch(cluster, `{"spec":{"monitoring":{"enabled":true,"interval":"1m"},"labels":{"all":{"site":"east"},
-			"monitoring":{"release":"stack","rook.io/managedBy":"first"},"exporter":{"team":"nodes","rook.io/managedBy":"second"}}}}`)
+			"monitoring":{"release":"stack","rook.io/managedBy":"first"},
+			"exporter":{"team":"nodes","rook.io/managedBy":"second"}}}}`)
 
 		for _, want := range []struct{ name, port, team, managedBy string }{
-			{"rook-ceph-mgr", "http-metrics", "rook", "first"}, {"rook-ceph-exporter", "ceph-exporter-http-metrics", "nodes", "second"},
+			{"rook-ceph-mgr", "http-metrics", "rook", "first"},
+			{"rook-ceph-exporter", "ceph-exporter-http-metrics", "nodes", "second"},
 		} {
 			monitor := &unstructured.Unstructured{}
 			monitor.SetGroupVersionKind(monitoringv1.GroupVersion.WithKind("ServiceMonitor"))
-			Eventually(func() error { return API.Get(ctx, client.ObjectKey{Namespace: s.name, Name: want.name}, monitor) }).Should(Succeed())
-			Expect(monitor.GetLabels()).To(And(HaveKeyWithValue("team", want.team), HaveKeyWithValue("site", "east"), HaveKeyWithValue("release", "stack")))
+			Eventually(func() error { return API.Get(ctx, client.ObjectKey{Namespace: s.name, Name: want.name}, monitor) }).
+				Should(Succeed())
+			Expect(monitor.GetLabels()).To(And(HaveKeyWithValue("team", want.team), HaveKeyWithValue("site", "east"),
+				HaveKeyWithValue("release", "stack")))
 			Expect(yaml.Marshal(monitor.Object["spec"])).To(MatchYAML(`
 selector: {matchLabels: {app: ` + want.name + `, rook_cluster: ` + s.name + `}}
 endpoints:
   - {port: ` + want.port + `, path: /metrics, interval: 60s, honorLabels: true,
-     relabelings: [{targetLabel: cluster, replacement: ` + s.name + `}, {targetLabel: managedBy, replacement: ` + want.managedBy + `}]}`))
+     relabelings: [{targetLabel: cluster, replacement: ` + s.name + `},
+       {targetLabel: managedBy, replacement: ` + want.managedBy + `}]}`))
 
 			// The job is named after the Service.
 			service := Read(&corev1.Service{ObjectMeta: s.meta(want.name)})
@@ -60,12 +66,16 @@ endpoints:
 func (s site) scraper(address string) func() (string, error) {
 	account, request := Create(&corev1.ServiceAccount{ObjectMeta: s.meta("scraper")}), &authenticationv1.TokenRequest{}
 	Expect(API.SubResource("token").Create(ctx, account, request)).To(Succeed())
-	role := Create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: s.name}, Rules: []rbacv1.PolicyRule{{NonResourceURLs: []string{"/metrics"}, Verbs: []string{"get"}}}})
+	role := Create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: s.name}, Rules: []rbacv1.PolicyRule{
+		{NonResourceURLs: []string{"/metrics"}, Verbs: []string{"get"}},
+	}})
 	Create(&rbacv1.ClusterRoleBinding{
 		ObjectMeta: metav1.ObjectMeta{Name: s.name}, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: role.Name},
 		Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: s.name, Name: account.Name}},
 	})
-	web := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}}
+	web := &http.Client{
+		Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true},
+	}
 	return func() (string, error) {
 		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+address+"/metrics", nil)
 		req.Header.Set("Authorization", "Bearer "+request.Status.Token)
@@ -102,7 +112,8 @@ var _ = Describe("The Grafana dashboards", func() {
 		)
 		for _, query := range DashboardQueries(dir) {
 			all += query.PromQL + "\n"
-			Expect(selector.ReplaceAllString(query.PromQL, "")).NotTo(MatchRegexp(bare.String()), "%s: give each metric a selector", query.Source)
+			Expect(selector.ReplaceAllString(query.PromQL, "")).
+				NotTo(MatchRegexp(bare.String()), "%s: give each metric a selector", query.Source)
 			for _, use := range selector.FindAllStringSubmatch(query.PromQL, -1) {
 				if use[1] == "up" {
 					continue
@@ -130,7 +141,8 @@ var _ = Describe("The Grafana dashboards", func() {
 		files, err := filepath.Glob(filepath.Join(dir, "*.json"))
 		Expect(files, err).NotTo(BeEmpty())
 		for _, file := range files {
-			Expect(os.ReadFile(filepath.Join(dir, "kustomization.yaml"))).To(Saying("- "+filepath.Base(file), `grafana_dashboard: "1"`))
+			Expect(os.ReadFile(filepath.Join(dir, "kustomization.yaml"))).
+				To(Saying("- "+filepath.Base(file), `grafana_dashboard: "1"`))
 		}
 	})
 })

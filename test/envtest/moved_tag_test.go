@@ -14,7 +14,8 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// pulled makes daemons run another Ceph version under the image that they have, as after their nodes pulled a tag that has moved.
+// pulled makes daemons run another Ceph version under the image that they have, as after their nodes pulled a tag that
+// has moved.
 func (s site) pulled(version, daemonType string, ids ...string) {
 	v, err := ceph.ParseVersion(version)
 	Expect(err).NotTo(HaveOccurred())
@@ -28,8 +29,10 @@ var _ = Describe("An image tag that has moved", func() {
 		s, cluster := readySite()
 		s.pulled("20.2.5", "mon", "b")
 		Poke(cluster)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("ImageTagMoved", image, "20.2.5", "2 mons", "3 OSDs", "20.2.4"))
-		Eventually(func() map[string]string { return s.secret("rook-ceph-mon").Annotations }).Should(HaveKeyWithValue("rookery.io/newest-ceph", "20.2.5-0"))
+		Eventually(Condition(cluster, "Degraded")).
+			Should(Saying("ImageTagMoved", image, "20.2.5", "2 mons", "3 OSDs", "20.2.4"))
+		Eventually(func() map[string]string { return s.secret("rook-ceph-mon").Annotations }).
+			Should(HaveKeyWithValue("rookery.io/newest-ceph", "20.2.5-0"))
 		AwaitReady(cluster)
 
 		By("replacing no key, which the older daemons might not be able to read")
@@ -43,7 +46,8 @@ var _ = Describe("An image tag that has moved", func() {
 		s.pulled("20.2.5", "osd", "0", "1", "2")
 		Poke(cluster)
 		Eventually(Condition(cluster, "Degraded")).ShouldNot(Saying("ImageTagMoved"))
-		Eventually(func() map[string]string { return s.deployment("rook-ceph-osd-0").Labels }).Should(HaveKeyWithValue("ceph-version", "20.2.5-0"))
+		Eventually(func() map[string]string { return s.deployment("rook-ceph-osd-0").Labels }).
+			Should(HaveKeyWithValue("ceph-version", "20.2.5-0"))
 		Eventually(func() map[cephv1.Component]cephv1.ImageVersion { return Read(cluster).Status.Images }).
 			Should(HaveEach(cephv1.ImageVersion{Image: image, Version: "20.2.5-0"}))
 		AwaitReady(cluster)
@@ -82,7 +86,8 @@ var _ = Describe("An image tag that has moved", func() {
 		stale := fmt.Appendf(nil, `{"status":{"images":{%q:{"version":"20.2.3-0"}}}}`, cephv1.ComponentOSD)
 		Expect(API.Status().Patch(ctx, cluster, client.RawPatch(types.MergePatchType, stale))).To(Succeed())
 		Poke(cluster)
-		Eventually(func() string { return Read(cluster).Status.Images[cephv1.ComponentOSD].Version }).Should(Equal("20.2.4-0"))
+		Eventually(func() string { return Read(cluster).Status.Images[cephv1.ComponentOSD].Version }).
+			Should(Equal("20.2.4-0"))
 		AwaitReady(cluster)
 		Expect(s.stops()).To(BeEmpty())
 	})

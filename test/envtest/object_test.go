@@ -15,13 +15,16 @@ import (
 )
 
 func (s site) store(more string) *cephv1.CephObjectStore {
-	return create(&cephv1.CephObjectStore{ObjectMeta: s.meta("s3")}, "{metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}, %s}", copies, more)
+	return create(&cephv1.CephObjectStore{ObjectMeta: s.meta("s3")},
+		"{metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}, %s}", copies, more)
 }
 
 // gateway is the operator's own access to the site's store.
 func (s site) gateway() *rgwadmin.Client {
 	ip := netip.MustParseAddr(Read(&corev1.Service{ObjectMeta: s.meta("rook-ceph-rgw-s3")}).Spec.ClusterIP)
-	return &rgwadmin.Client{Address: netip.AddrPortFrom(ip, 8080), Keys: rgwadmin.Keys{Access: string(s.secret("rook-ceph-rgw-s3-operator").Data["AccessKey"]), Secret: "any"}}
+	return &rgwadmin.Client{Address: netip.AddrPortFrom(ip, 8080), Keys: rgwadmin.Keys{
+		Access: string(s.secret("rook-ceph-rgw-s3-operator").Data["AccessKey"]), Secret: "any",
+	}}
 }
 
 func (s site) objectUser(name, spec string, args ...any) *cephv1.CephObjectStoreUser {
@@ -32,11 +35,13 @@ var _ = Describe("A CephObjectStore", func() {
 	It("comes up with a user and an OBC under operators that are each stopped after one write, and is then idle", func() {
 		s, _ := readySite()
 		Expect(op.Stop()).To(Succeed())
-		store, user := s.store(""), s.objectUser("alice", "quotas: {maxSize: 1Gi}, capabilities: {user: 'read, write'}, opMask: [read]")
+		store, user := s.store(""),
+			s.objectUser("alice", "quotas: {maxSize: 1Gi}, capabilities: {user: 'read, write'}, opMask: [read]")
 		obc := s.claim("c", s.bucketClass("Delete", nil), "generateBucketName: c")
 		stopAfterEachWrite(30, func() bool { return isReady(store)() && isReady(user)() && isReady(obc)() })
 		Expect(s.gateway().BucketOwner(ctx, obc.Status.BucketName)).To(HavePrefix("obc-" + s.name))
-		Expect(s.secret(user.KeySecretName()).Data).To(HaveKeyWithValue("Endpoint", BeEquivalentTo("http://rook-ceph-rgw-s3."+s.name+".svc:8080")))
+		Expect(s.secret(user.KeySecretName()).Data).
+			To(HaveKeyWithValue("Endpoint", BeEquivalentTo("http://rook-ceph-rgw-s3."+s.name+".svc:8080")))
 
 		AwaitReady(recordOf(obc))
 		writes := s.state().Gateways["s3"].Writes()
@@ -67,7 +72,8 @@ var _ = Describe("A CephObjectStore", func() {
 		Eventually(Condition(store, "DeletionIsBlocked")).Should(Saying("True StoreNotEmpty", "photos"))
 		Expect(s.deployments()).To(ContainElement("rook-ceph-rgw-s3-a"))
 
-		Expect(s.fake().SetObjects("s3.rgw.meta", ceph.Object{Namespace: "users.uid", Name: cephv1.OperatorUser})).To(Succeed())
+		Expect(s.fake().SetObjects("s3.rgw.meta", ceph.Object{Namespace: "users.uid", Name: cephv1.OperatorUser})).
+			To(Succeed())
 		Annotate(store, cephv1.AnnotationConfirmDeletion, Confirmation(store))
 		Eventually(Exists(store)).Should(BeFalse())
 		Expect(s.admin().Pool(ctx, "s3.rgw.buckets.data")).To(BeNil())
@@ -100,7 +106,8 @@ var _ = Describe("A CephObjectStoreUser", func() {
 	It("loses its keys and its Secret when its namespace is no longer allowed", func() {
 		s, _ := readySite()
 		other := newSite()
-		store, user := s.store("allowUsersInNamespaces: ["+other.name+"]"), other.objectUser("bob", "clusterNamespace: %s", s.name)
+		store, user := s.store("allowUsersInNamespaces: ["+other.name+"]"),
+			other.objectUser("bob", "clusterNamespace: %s", s.name)
 		AwaitReady(user)
 		Patch(store, `{"spec":{"allowUsersInNamespaces":null}}`)
 		Eventually(Condition(user, "Stalled")).Should(Saying("True NamespaceNotAllowed"))

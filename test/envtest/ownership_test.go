@@ -26,8 +26,12 @@ func expectTaken(obj cephv1.Resource, by ...string) {
 func (s site) consumer() (site, *cephv1.CephCluster) {
 	GinkgoHelper()
 	other, identity := newSite(), s.secret("rook-ceph-mon").Data
-	Create(&corev1.Secret{ObjectMeta: other.meta("rook-ceph-mon"), Data: map[string][]byte{"fsid": identity["fsid"], "admin-secret": identity["ceph-secret"]}})
-	Create(&corev1.ConfigMap{ObjectMeta: other.meta("rook-ceph-mon-endpoints"), Data: map[string]string{"data": s.configMap("rook-ceph-mon-endpoints").Data["data"]}})
+	Create(&corev1.Secret{ObjectMeta: other.meta("rook-ceph-mon"), Data: map[string][]byte{
+		"fsid": identity["fsid"], "admin-secret": identity["ceph-secret"],
+	}})
+	Create(&corev1.ConfigMap{ObjectMeta: other.meta("rook-ceph-mon-endpoints"), Data: map[string]string{
+		"data": s.configMap("rook-ceph-mon-endpoints").Data["data"],
+	}})
 	external := create(&cephv1.CephCluster{ObjectMeta: other.meta("external")}, "{external: {enable: true}}")
 	AwaitReady(external)
 	return other, external
@@ -43,10 +47,12 @@ var _ = Describe("An object in Ceph", func() {
 		AwaitReady(store)
 		// The fake Ceph mirrors no filesystem, so the test makes the peer's user.
 		Patch(fs, `{"spec":{"mirroring":{"enabled":true}}}`)
-		Expect(s.admin().EnsureUser(ctx, "client.fs-mirror-peer-files", ceph.Caps{"mon": "allow r"})).Error().NotTo(HaveOccurred())
+		Expect(s.admin().EnsureUser(ctx, "client.fs-mirror-peer-files", ceph.Caps{"mon": "allow r"})).Error().
+			NotTo(HaveOccurred())
 
 		second := create(&cephv1.CephFilesystem{ObjectMeta: s.meta("second")},
-			"{preservePoolNames: true, metadataPool: {%s}, dataPools: [{name: files-data0, %[1]s}], metadataServer: {activeCount: 1}}", twoCopies)
+			"{preservePoolNames: true, metadataPool: {%s}, dataPools: [{name: files-data0, %[1]s}], metadataServer: "+
+				"{activeCount: 1}}", twoCopies)
 		pool := create(&cephv1.CephBlockPool{ObjectMeta: s.meta("s3.rgw.log")}, "{application: rgw, %s}", twoCopies)
 		peer := s.client("fs-mirror-peer-files")
 		expectTaken(second, "pool files-data0", "CephFilesystem files")
@@ -83,12 +89,14 @@ var _ = Describe("An object in Ceph", func() {
 
 	It("is removed without its CRUSH rule, if the rule was made by hand", func() {
 		s, _ := readySite()
-		Expect(s.admin().CreateReplicatedRule(ctx, "theirs", ceph.Spread{Root: "default", FailureDomain: "host"})).To(Succeed())
+		Expect(s.admin().CreateReplicatedRule(ctx, "theirs", ceph.Spread{Root: "default", FailureDomain: "host"})).
+			To(Succeed())
 		theirs, ours := s.pool("theirs", threeCopies()), s.pool("ours", threeCopies())
 		AwaitReady(theirs)
 		AwaitReady(ours)
 		deleted(theirs, ours)
-		Expect(s.admin().CrushMap(ctx)).To(HaveField("Rules", ConsistOf(HaveField("Name", "replicated_rule"), HaveField("Name", "theirs"))))
+		Expect(s.admin().CrushMap(ctx)).
+			To(HaveField("Rules", ConsistOf(HaveField("Name", "replicated_rule"), HaveField("Name", "theirs"))))
 	})
 
 	It("can be a configuration section, which also applies to names with its prefix", func() {
@@ -96,7 +104,8 @@ var _ = Describe("An object in Ceph", func() {
 		store := s.store("")
 		Patch(store, `{"spec":{"gateway":{"rgwConfig":{"rgw_max_chunk_size":"1"}}}}`)
 		AwaitReady(store)
-		longer := create(&cephv1.CephObjectStore{ObjectMeta: s.meta("s3-a")}, "{metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}}", copies)
+		longer := create(&cephv1.CephObjectStore{ObjectMeta: s.meta("s3-a")},
+			"{metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}}", copies)
 		expectTaken(longer, "rgwConfig of the CephObjectStore s3")
 
 		Patch(store, `{"spec":{"gateway":{"rgwConfig":null}}}`)

@@ -44,15 +44,18 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 
 	It("waits for its cluster, and is then made and initialised for RBD", func() {
 		Eventually(Condition(early, "Ready"), "5s").Should(HavePrefix("True"))
-		Expect(live("early")).To(And(HaveField("ID", early.Status.PoolID), HaveField("Size", BeEquivalentTo(3)), HaveField("Applications", HaveKey("rbd"))))
+		Expect(live("early")).To(And(HaveField("ID", early.Status.PoolID), HaveField("Size", BeEquivalentTo(3)),
+			HaveField("Applications", HaveKey("rbd"))))
 		Expect(admin.FindObject(ctx, "early", func(o ceph.Object) bool { return o.Name == "rbd_info" })).NotTo(BeNil())
 		Expect(early.Status.Info).To(Equal(map[string]string{"type": "Replicated", "failureDomain": "host"}))
 	})
 
 	It("keeps its settings, and leaves an administrator's alone", func() {
 		pool := s.pool("tuned", cephv1.PoolSpec{
-			FailureDomain: "zone", DeviceClass: "hdd", CompressionMode: "aggressive", Parameters: map[string]string{"pg_num": "8", "min_size": "1"},
-			Replicated: cephv1.ReplicatedSpec{Size: 3, TargetSizeRatio: 0.1}, Quotas: cephv1.QuotaSpec{MaxSize: new("1Gi"), MaxObjects: new(int64(9))},
+			FailureDomain: "zone", DeviceClass: "hdd", CompressionMode: "aggressive",
+			Parameters: map[string]string{"pg_num": "8", "min_size": "1"},
+			Replicated: cephv1.ReplicatedSpec{Size: 3, TargetSizeRatio: 0.1},
+			Quotas:     cephv1.QuotaSpec{MaxSize: new("1Gi"), MaxObjects: new(int64(9))},
 		})
 		AwaitReady(pool)
 		Expect(spread("tuned")).To(Equal(ceph.Spread{Root: "default", FailureDomain: "zone", Class: "hdd"}))
@@ -66,8 +69,9 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(admin.SetPool(ctx, "tuned", ceph.QuotaObjects, "77")).To(Succeed())
 		Patch(pool, `{"spec":{"quotas":null,"replicated":{"size":4}}}`)
 		AwaitReady(pool)
-		Expect(settings("tuned")).To(And(HaveKeyWithValue("compression_mode", "aggressive"), HaveKeyWithValue("quota_max_bytes", "0"),
-			HaveKeyWithValue("quota_max_objects", "77"), HaveKeyWithValue("size", "4"), HaveKeyWithValue("min_size", "1")))
+		Expect(settings("tuned")).
+			To(And(HaveKeyWithValue("compression_mode", "aggressive"), HaveKeyWithValue("quota_max_bytes", "0"),
+				HaveKeyWithValue("quota_max_objects", "77"), HaveKeyWithValue("size", "4"), HaveKeyWithValue("min_size", "1")))
 		Expect(Condition(pool, "Degraded")()).To(Saying("4 zones needed, 3 found"))
 
 		Patch(pool, `{"spec":{"parameters":{"compression_mode":"zippy"}}}`)
@@ -95,7 +99,8 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(settings("coded")).To(HaveKeyWithValue("allow_ec_overwrites", "true"))
 		const edit = `{"spec":{"erasureCoded":{"codingChunks":2}}}`
 		awaitWebhooks()
-		Expect(API.Patch(ctx, pool, client.RawPatch(types.MergePatchType, []byte(edit)))).To(MatchError(Saying("spec.erasureCoded", "2 data and 1 coding")))
+		Expect(API.Patch(ctx, pool, client.RawPatch(types.MergePatchType, []byte(edit)))).
+			To(MatchError(Saying("spec.erasureCoded", "2 data and 1 coding")))
 
 		By("being Stalled by an edit that the webhook missed, which can be reverted")
 		Expect(op.Stop()).To(Succeed())
@@ -137,10 +142,12 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(live("files").Size).To(BeEquivalentTo(2))
 	})
 
-	It("is deleted only once it contains nothing, and then only on a confirmation that is newer than the last of its data", func() {
+	It("is deleted only once it contains nothing, and then only on a confirmation that is newer "+
+		"than the last of its data", func() {
 		pool := s.pool("full", threeCopies())
 		AwaitReady(pool)
-		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"}, ceph.Object{Namespace: "tenant", Name: "rbd_directory"})).To(Succeed())
+		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"},
+			ceph.Object{Namespace: "tenant", Name: "rbd_directory"})).To(Succeed())
 		Expect(API.Delete(ctx, pool)).To(Succeed())
 		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", "tenant", "keep-data"))
 		Expect(live("full")).NotTo(BeNil())
@@ -161,7 +168,8 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 	It("stops being Ready, and is not deleted, while its OSDs are down", func() {
 		defer s.crash("rook-ceph-osd-0", 1, "down")()
 		defer s.crash("rook-ceph-osd-1", 1, "down")()
-		Eventually(func() string { Poke(early); return Condition(early, "Ready")() }).Should(Saying("False PGsNotActive", "undersized+peered"))
+		Eventually(func() string { Poke(early); return Condition(early, "Ready")() }).
+			Should(Saying("False PGsNotActive", "undersized+peered"))
 		Expect(API.Delete(ctx, early)).To(Succeed())
 		Eventually(Condition(early, "DeletionIsBlocked")).Should(Saying("True", "list the objects"))
 		Expect(live("early")).NotTo(BeNil())

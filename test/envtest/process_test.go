@@ -79,11 +79,13 @@ var _ = Describe("The operator", func() {
 		s, _ := readySite()
 		var expired atomic.Int32
 		op.SetFault(func(req *http.Request) (*http.Response, error) {
-			if query := req.URL.Query(); query.Get("watch") != "true" || query.Get("sendInitialEvents") == "true" || expired.Add(1) > 14 {
+			if query := req.URL.Query(); query.Get("watch") != "true" || query.Get("sendInitialEvents") == "true" ||
+				expired.Add(1) > 14 {
 				return nil, nil
 			}
-			return &http.Response{StatusCode: http.StatusGone, Header: http.Header{"Content-Type": {"application/json"}}, Request: req, Body: io.NopCloser(
-				strings.NewReader(`{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Expired","code":410}`))}, nil
+			return &http.Response{StatusCode: http.StatusGone, Header: http.Header{"Content-Type": {"application/json"}},
+				Request: req, Body: io.NopCloser(
+					strings.NewReader(`{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Expired","code":410}`))}, nil
 		})
 		DeferCleanup(func() { restartOperator(nil) })
 		AwaitReady(s.client("missed"))
@@ -139,7 +141,8 @@ var _ = Describe("The operator", func() {
 		Expect(op.Stop()).To(Succeed())
 		before := gleak.Goroutines()
 		// Idle connections to the API server belong to the process.
-		ignored := []any{before, gleak.IgnoringInBacktrace("net/http.(*http2ClientConn).readLoop"), gleak.IgnoringInBacktrace("golang.org/x/net/http2.(*ClientConn).readLoop")}
+		ignored := []any{before, gleak.IgnoringInBacktrace("net/http.(*http2ClientConn).readLoop"),
+			gleak.IgnoringInBacktrace("golang.org/x/net/http2.(*ClientConn).readLoop")}
 		// The world's own watches are renewed every few minutes.
 		for _, g := range before {
 			if strings.Contains(g.Backtrace, "(*Reflector)") {
@@ -175,14 +178,17 @@ var _ = Describe("The operator", func() {
 		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/loop0", Saying("ROOK_CEPH_ALLOW_LOOP_DEVICES")))
 
 		own := site{harness.Namespace}
-		settings := Create(&corev1.ConfigMap{ObjectMeta: own.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOK_CEPH_ALLOW_LOOP_DEVICES": "true"}})
+		settings := Create(&corev1.ConfigMap{
+			ObjectMeta: own.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOK_CEPH_ALLOW_LOOP_DEVICES": "true"},
+		})
 		DeferCleanup(func() error { return client.IgnoreNotFound(API.Delete(ctx, settings)) })
 		Eventually(s.formatted, "5s").Should(ContainElement("n1 /dev/loop0"))
 
 		Patch(settings, `{"data":{"ROOK_CURRENT_NAMESPACE_ONLY":"true"}}`)
 		Eventually(s.fake().Connections).Should(BeZero())
 		Patch(settings, `{"data":{"ROOK_CURRENT_NAMESPACE_ONLY":"nope"}}`)
-		Eventually(own.events).Should(ContainElement(Saying("BadSetting", "ROOK_CURRENT_NAMESPACE_ONLY", "nope", "true or false")))
+		Eventually(own.events).
+			Should(ContainElement(Saying("BadSetting", "ROOK_CURRENT_NAMESPACE_ONLY", "nope", "true or false")))
 		inside, outside := own.client("inside"), s.client("outside")
 		DeferCleanup(own.clear)
 		Eventually(Condition(inside, "Ready")).Should(Saying("NoCluster"))

@@ -51,7 +51,8 @@ var _ = Describe("An OSD", func() {
 		declare(cluster, `{"osd":%d,"uuids":[%q]}`, *victim.OSD, victim.UUID)
 		Eventually(s.weight(victim)).Should(BeZero())
 		Consistently(s.deployments).Should(ContainElement(osdDeployment(victim)))
-		Expect(Read(cluster).Status.Storage.Removals).To(ConsistOf(And(HaveField("State", cephv1.RemovalDraining), HaveField("Message", Saying("pgs")))))
+		Expect(Read(cluster).Status.Storage.Removals).
+			To(ConsistOf(And(HaveField("State", cephv1.RemovalDraining), HaveField("Message", Saying("pgs")))))
 		s.fake().SetRecovering(false)
 		AwaitReady(cluster)
 		Expect(s.osds()).NotTo(withUUID(victim))
@@ -73,7 +74,8 @@ var _ = Describe("An OSD", func() {
 	It("stays while the other OSDs cannot store the data", func() {
 		both := osdsOn(cluster, "n1")
 		declare(cluster, `{"node":"n1","uuids":[%q,%q]}`, both[0].UUID, both[1].UUID)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("RemovalRefused", "data needs 3 hosts and would be left with 2"))
+		Eventually(Condition(cluster, "Ready")).
+			Should(Saying("RemovalRefused", "data needs 3 hosts and would be left with 2"))
 		s.fake().SetUsed(0.7)
 		declare(cluster, `{"uuids":[%q]}`, victim.UUID)
 		Eventually(Condition(cluster, "Ready")).Should(Saying("RemovalRefused", "over 90% full"))
@@ -99,7 +101,8 @@ var _ = Describe("An OSD", func() {
 		s.fake().SetRecovering(false)
 		Eventually(s.deployments).ShouldNot(ContainElement(osdDeployment(victim)))
 		Expect(s.osds()).To(withUUID(victim))
-		Expect(admin.OSDMap(ctx)).To(And(HaveField("NearFullRatio", BeNumerically("~", 0.7, 1e-6)), HaveField("FullRatio", 0.95)))
+		Expect(admin.OSDMap(ctx)).
+			To(And(HaveField("NearFullRatio", BeNumerically("~", 0.7, 1e-6)), HaveField("FullRatio", 0.95)))
 
 		Expect(admin.MarkIn(ctx, o, true)).To(Succeed())
 		Poke(cluster)

@@ -29,7 +29,8 @@ var _ = Describe("Input from users' reports", func() {
 
 	It("says that the autoscaler skips a pool with a device class beside a pool without", func() {
 		s, _ := readySite()
-		builtin := create(&cephv1.CephBlockPool{ObjectMeta: s.meta("mgr")}, "{name: .mgr, enableCrushUpdates: true, replicated: {size: 3}}")
+		builtin := create(&cephv1.CephBlockPool{ObjectMeta: s.meta("mgr")},
+			"{name: .mgr, enableCrushUpdates: true, replicated: {size: 3}}")
 		AwaitReady(builtin)
 		pool := create(&cephv1.CephBlockPool{ObjectMeta: s.meta("p")}, "{deviceClass: hdd, replicated: {size: 3}}")
 		Eventually(Condition(pool, "Degraded")).Should(Saying("True AutoscalerStopped", "none: .mgr;"))
@@ -51,7 +52,8 @@ var _ = Describe("Input from users' reports", func() {
 		Expect(s.gateway().SaveUser(ctx, user)).To(Succeed())
 		Patch(obc, `{"spec":{"additionalConfig":null}}`)
 		AwaitReady(obc)
-		Expect(s.gateway().User(ctx, id)).To(And(HaveField("Quota", user.Quota), HaveField("MaxBuckets", int32(3)), HaveField("BucketQuota.Enabled", false)))
+		Expect(s.gateway().User(ctx, id)).
+			To(And(HaveField("Quota", user.Quota), HaveField("MaxBuckets", int32(3)), HaveField("BucketQuota.Enabled", false)))
 	})
 
 	It("refuses a quantity that cannot be decoded, in the CRD and in the webhook", func() {
@@ -62,12 +64,15 @@ var _ = Describe("Input from users' reports", func() {
 			for kind, spec := range map[schema.GroupVersionKind]string{
 				cephv1.GroupVersion.WithKind("CephObjectStoreUser"):          "{store: s3, quotas: {maxSize: '%s'}}",
 				cephv1.GroupVersion.WithKind("CephFilesystemSubVolumeGroup"): "{filesystemName: files, quota: '%s'}",
-				bucketv1.GroupVersion.WithKind("ObjectBucketClaim"):          "{storageClassName: " + class.Name + ", bucketName: photos, additionalConfig: {maxSize: '%s'}}",
+				bucketv1.GroupVersion.WithKind("ObjectBucketClaim"): "{storageClassName: " + class.Name +
+					", bucketName: photos, additionalConfig: {maxSize: '%s'}}",
 			} {
 				obj := &unstructured.Unstructured{}
-				Expect(yaml.Unmarshal(fmt.Appendf(nil, "{metadata: {name: x, namespace: %s}, spec: %s}", s.name, fmt.Sprintf(spec, size)), &obj.Object)).To(Succeed())
+				Expect(yaml.Unmarshal(fmt.Appendf(nil, "{metadata: {name: x, namespace: %s}, spec: %s}", s.name,
+					fmt.Sprintf(spec, size)), &obj.Object)).To(Succeed())
 				obj.SetGroupVersionKind(kind)
-				Expect(API.Create(ctx, obj)).To(MatchError(Or(ContainSubstring("maxSize"), ContainSubstring("spec.quota"))), kind.Kind+" "+size)
+				Expect(API.Create(ctx, obj)).
+					To(MatchError(Or(ContainSubstring("maxSize"), ContainSubstring("spec.quota"))), kind.Kind+" "+size)
 			}
 		}
 	})
@@ -92,7 +97,8 @@ var _ = Describe("A restart", func() {
 			return nil, nil
 		})
 		DeferCleanup(func() { op.SetFault(nil) })
-		Patch(cluster, `{"spec":{"annotations":{"all":{"example.com/restart":"1"}},"storage":{"storageClassDeviceSets":[{"name":"set","count":1,
+		Patch(cluster, `{"spec":{"annotations":{"all":{"example.com/restart":"1"}},
+			"storage":{"storageClassDeviceSets":[{"name":"set","count":1,
 			"volumeClaimTemplates":[{"spec":{"resources":{"requests":{"storage":"10Gi"}}}}]}]}}}`)
 		Eventually(s.stops, "60s").Should(HaveLen(7))
 		Expect(Condition(cluster, "Ready")()).To(Saying("exceeded quota"))
@@ -115,6 +121,7 @@ var _ = Describe("A restart", func() {
 		})
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, old+"-1")
 		Eventually(Condition(fs, "Ready"), "60s").Should(Saying("not yet"))
-		Consistently(func() string { return s.deployment("rook-ceph-mds-files-d").Spec.Template.Spec.Containers[0].Image }).Should(Equal(old))
+		Consistently(func() string { return s.deployment("rook-ceph-mds-files-d").Spec.Template.Spec.Containers[0].Image }).
+			Should(Equal(old))
 	})
 })

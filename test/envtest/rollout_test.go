@@ -36,7 +36,8 @@ var _ = Describe("An edit to a CephCluster", func() {
 		Expect(s.deployment("rook-ceph-mgr-a").Spec.Template.Spec.Containers[0].LivenessProbe).To(BeNil())
 		Expect(s.deployment("rook-ceph-mon-c").Spec.Template.Spec.PriorityClassName).To(Equal("system-node-critical"))
 		Expect(op.Log()).To(ContainSubstring(`/annotations/osd: (unset) -> {\"example.com/b\":\"2\"}`))
-		Eventually(s.events).Should(ContainElement(Saying("DaemonRestarted", "mon.b", "annotations, priority class, placement")))
+		Eventually(s.events).
+			Should(ContainElement(Saying("DaemonRestarted", "mon.b", "annotations, priority class, placement")))
 	})
 
 	It("changes nothing when it reorders nodes or respells a quantity", func() {
@@ -47,7 +48,8 @@ var _ = Describe("An edit to a CephCluster", func() {
 			}}}
 		})
 		before, logged := len(op.Requests(s.name)), strings.Count(op.Log(), "spec changed")
-		Patch(cluster, `{"spec":{"storage":{"nodes":[{"name":"n2"},{"name":"n1"}]},"resources":{"osd":{"limits":{"memory":"1073741824","cpu":"0.5"}}}}}`)
+		Patch(cluster, `{"spec":{"storage":{"nodes":[{"name":"n2"},{"name":"n1"}]},`+
+			`"resources":{"osd":{"limits":{"memory":"1073741824","cpu":"0.5"}}}}}`)
 		AwaitReady(cluster)
 		Expect(op.Requests(s.name)[before:]).To(HaveEach(HaveSuffix("/cephclusters/ceph/status")))
 		Expect(strings.Count(op.Log(), "spec changed")).To(Equal(logged))
@@ -95,7 +97,9 @@ var _ = Describe("An edit to a CephCluster", func() {
 
 	It("keeps the daemons on their image while a new one is unusable or of an older release", func() {
 		s, cluster := readySite()
-		for next, reason := range map[string]string{harness.ImageMissing: "ImageUnavailable", "example.invalid/ceph:19.2.6": "VersionChangeRefused"} {
+		for next, reason := range map[string]string{
+			harness.ImageMissing: "ImageUnavailable", "example.invalid/ceph:19.2.6": "VersionChangeRefused",
+		} {
 			Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, next)
 			Eventually(Condition(cluster, "Stalled")).Should(Saying("True " + reason))
 		}

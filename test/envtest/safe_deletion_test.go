@@ -26,7 +26,8 @@ func (s site) sharedStore() (store *cephv1.CephObjectStore, objects *cephv1.Ceph
 	GinkgoHelper()
 	create(&cephv1.CephBlockPool{ObjectMeta: s.meta("records")}, "{application: rgw, replicated: {size: 3}}")
 	objects = create(&cephv1.CephBlockPool{ObjectMeta: s.meta("objects")}, "{application: rgw, replicated: {size: 3}}")
-	store = create(&cephv1.CephObjectStore{ObjectMeta: s.meta("s3")}, "{sharedPools: {metadataPoolName: records, dataPoolName: objects}, gateway: {port: 8080}}")
+	store = create(&cephv1.CephObjectStore{ObjectMeta: s.meta("s3")},
+		"{sharedPools: {metadataPoolName: records, dataPoolName: objects}, gateway: {port: 8080}}")
 	AwaitReady(store)
 	return store, objects
 }
@@ -37,7 +38,8 @@ var _ = Describe("A deletion", func() {
 		store, objects := s.sharedStore()
 		Expect(s.fake().SetObjects("records", ceph.Object{Namespace: "s3.meta.root", Name: "photos"})).To(Succeed())
 		s.crash("rook-ceph-rgw-s3-realm", 1, "revert the spec")
-		Patch(store, `{"spec":{"sharedPools":null,"metadataPool":{"replicated":{"size":3}},"dataPool":{"replicated":{"size":3}}}}`)
+		Patch(store,
+			`{"spec":{"sharedPools":null,"metadataPool":{"replicated":{"size":3}},"dataPool":{"replicated":{"size":3}}}}`)
 		Eventually(Condition(store, "Ready")).Should(Saying("revert the spec"))
 
 		Expect(API.Delete(ctx, objects)).To(Succeed())
@@ -121,10 +123,13 @@ var _ = Describe("A deletion", func() {
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.CephVersion.Image = harness.ImageMissing })
 		Eventually(Condition(cluster, "Stalled")).Should(HavePrefix("True"))
 		pvc := &corev1.PersistentVolumeClaim{ObjectMeta: s.meta("set1-data-0")}
-		pvc.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(cluster, cephv1.GroupVersion.WithKind("CephCluster"))}
+		pvc.OwnerReferences = []metav1.OwnerReference{
+			*metav1.NewControllerRef(cluster, cephv1.GroupVersion.WithKind("CephCluster")),
+		}
 		create(pvc, "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
 
-		Expect(API.Delete(ctx, cluster, client.PropagationPolicy(metav1.DeletePropagationForeground))).To(MatchError(Saying("set1-data-0", "--cascade=background")))
+		Expect(API.Delete(ctx, cluster, client.PropagationPolicy(metav1.DeletePropagationForeground))).
+			To(MatchError(Saying("set1-data-0", "--cascade=background")))
 		Annotate(cluster, cephv1.AnnotationKeepData, "true")
 		deleted(cluster)
 		Consistently(func() *metav1.Time { return Read(pvc).DeletionTimestamp }).Should(BeNil())

@@ -32,7 +32,8 @@ import (
 var yamlBlock = regexp.MustCompile("(?ms)^ *```yaml ?(\\S*)\n(.*?)^ *```")
 
 var _ = Describe("What is shipped", func() {
-	It("admits every YAML block of the docs; a block that names a sample after its fence is a change to that sample", func() {
+	It("admits every YAML block of the docs; a block that names a sample after its fence is a "+
+		"change to that sample", func() {
 		s := newSite()
 		awaitWebhooks()
 		pages, err := filepath.Glob(harness.Path("docs", "*.md"))
@@ -53,7 +54,8 @@ var _ = Describe("What is shipped", func() {
 					obj := &unstructured.Unstructured{}
 					Expect(errors.Join(err, obj.UnmarshalJSON(document))).To(Succeed(), page)
 					obj.SetNamespace(s.name)
-					Expect(API.Create(ctx, obj, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict))).To(Succeed(), page)
+					Expect(API.Create(ctx, obj, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict))).
+						To(Succeed(), page)
 					blocks++
 				}
 			}
@@ -63,7 +65,8 @@ var _ = Describe("What is shipped", func() {
 
 	It("has an operator that passes the restricted Pod Security level", func() {
 		s := newSite()
-		Patch(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.name}}, `{"metadata":{"labels":{"pod-security.kubernetes.io/enforce":"restricted"}}}`)
+		Patch(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.name}},
+			`{"metadata":{"labels":{"pod-security.kubernetes.io/enforce":"restricted"}}}`)
 		text, err := os.ReadFile(harness.Path("config", "manager", "manager.yaml"))
 		var manager appsv1.Deployment
 		Expect(errors.Join(err, yaml.Unmarshal(bytes.Split(text, []byte("---\n"))[1], &manager))).To(Succeed())
@@ -95,7 +98,9 @@ var _ = Describe("What is shipped", func() {
 
 		account, request := Create(&corev1.ServiceAccount{ObjectMeta: s.meta("prometheus")}), &authenticationv1.TokenRequest{}
 		Expect(API.SubResource("token").Create(ctx, account, request)).To(Succeed())
-		scraper := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}}
+		scraper := &http.Client{
+			Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true},
+		}
 		scrape := func(token string) (string, error) {
 			req, _ := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+address+"/metrics", nil)
 			req.Header.Set("Authorization", "Bearer "+token)
@@ -108,14 +113,18 @@ var _ = Describe("What is shipped", func() {
 		}
 		Eventually(scrape).WithArguments("wrong").Should(Equal("Unauthorized\n"))
 		Expect(scrape(request.Status.Token)).To(Equal("Forbidden\n"))
-		role := Create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: s.name}, Rules: []rbacv1.PolicyRule{{NonResourceURLs: []string{"/metrics"}, Verbs: []string{"get"}}}})
+		role := Create(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: s.name}, Rules: []rbacv1.PolicyRule{
+			{NonResourceURLs: []string{"/metrics"}, Verbs: []string{"get"}},
+		}})
 		Create(&rbacv1.ClusterRoleBinding{
 			ObjectMeta: metav1.ObjectMeta{Name: s.name}, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: role.Name},
 			Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: s.name, Name: account.Name}},
 		})
 		of := fmt.Sprintf(`{name="ceph",namespace=%q} `, s.name)
 		Eventually(scrape).WithArguments(request.Status.Token).Should(Saying(
-			"rookery_cluster_mons_in_quorum"+of+"3", "rookery_cluster_osds"+of+"3", "rookery_cluster_osds_up"+of+"2", "rookery_cluster_health"+of+"0", "rookery_rollout_blocked"+of+"0",
-			`rookery_resource_condition{condition="DeletionIsBlocked",kind="CephCluster.ceph.rook.io"`, `rookery_ceph_command_duration_seconds_count{command="status"`, "controller_runtime_reconcile_total"))
+			"rookery_cluster_mons_in_quorum"+of+"3", "rookery_cluster_osds"+of+"3", "rookery_cluster_osds_up"+of+"2",
+			"rookery_cluster_health"+of+"0", "rookery_rollout_blocked"+of+"0",
+			`rookery_resource_condition{condition="DeletionIsBlocked",kind="CephCluster.ceph.rook.io"`,
+			`rookery_ceph_command_duration_seconds_count{command="status"`, "controller_runtime_reconcile_total"))
 	})
 })

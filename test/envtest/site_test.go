@@ -32,7 +32,8 @@ const image = "example.invalid/ceph:20.2.4"
 type site struct{ name string }
 
 func disk(node, name string) device.Device {
-	return device.Device{Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 34, Rotational: true, Identities: []string{node + name}}
+	return device.Device{Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 34, Rotational: true,
+		Identities: []string{node + name}}
 }
 
 func newSite() site {
@@ -58,19 +59,25 @@ func readySite(adjust ...func(*cephv1.ClusterSpec)) (site, *cephv1.CephCluster) 
 func (s site) clear() {
 	world.Forget(s.name)
 	for _, list := range []client.ObjectList{
-		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{}, &cephv1.CephNFSList{},
-		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{}, &cephv1.CephFilesystemList{},
-		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{}, &cephv1.CephClusterList{},
-		&edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{}, &edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &edgefsv1.ClusterList{},
+		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{},
+		&cephv1.CephNFSList{},
+		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{},
+		&cephv1.CephFilesystemList{},
+		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{},
+		&cephv1.CephClusterList{},
+		&edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{},
+		&edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &edgefsv1.ClusterList{},
 	} {
 		Expect(API.List(ctx, list, client.InNamespace(s.name))).To(Succeed())
 		items, err := meta.ExtractList(list)
 		Expect(err).NotTo(HaveOccurred())
 		for _, item := range items {
 			obj := item.(client.Object)
-			Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(ktypes.MergePatchType, []byte(`{"metadata":{"annotations":null}}`))))).To(Succeed())
+			Expect(client.IgnoreNotFound(API.Patch(ctx, obj,
+				client.RawPatch(ktypes.MergePatchType, []byte(`{"metadata":{"annotations":null}}`))))).To(Succeed())
 			Expect(client.IgnoreNotFound(API.Delete(ctx, obj))).To(Succeed())
-			Expect(client.IgnoreNotFound(API.Patch(ctx, obj, client.RawPatch(ktypes.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
+			Expect(client.IgnoreNotFound(API.Patch(ctx, obj,
+				client.RawPatch(ktypes.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))))).To(Succeed())
 		}
 	}
 }
@@ -86,7 +93,8 @@ func (s site) attach(node string, devices ...device.Device) {
 func (s site) state() (state harness.Site) {
 	world.With(s.name, func(w *harness.Site) {
 		state = *w
-		state.Formatted, state.Stops, state.Started = slices.Clone(w.Formatted), slices.Clone(w.Stops), slices.Clone(w.Started)
+		state.Formatted, state.Stops, state.Started = slices.Clone(w.Formatted), slices.Clone(w.Stops),
+			slices.Clone(w.Started)
 	})
 	return state
 }
@@ -114,8 +122,9 @@ func (s site) admin() *ceph.Client {
 
 func (s site) newCluster(adjust ...func(*cephv1.ClusterSpec)) *cephv1.CephCluster {
 	cluster := &cephv1.CephCluster{ObjectMeta: s.meta("ceph"), Spec: cephv1.ClusterSpec{
-		CephVersion: cephv1.CephVersionSpec{Image: image}, DataDirHostPath: "/var/lib/rook", CrashCollector: cephv1.CrashCollectorSpec{Disable: new(true)},
-		Storage: cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
+		CephVersion: cephv1.CephVersionSpec{Image: image}, DataDirHostPath: "/var/lib/rook",
+		CrashCollector: cephv1.CrashCollectorSpec{Disable: new(true)},
+		Storage:        cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
 	}}
 	for _, change := range adjust {
 		change(&cluster.Spec)
@@ -132,7 +141,9 @@ func (s site) pool(name string, spec cephv1.PoolSpec) *cephv1.CephBlockPool {
 }
 
 func (s site) client(name string, adjust ...func(*cephv1.ClientSpec)) *cephv1.CephClient {
-	c := &cephv1.CephClient{ObjectMeta: s.meta(name), Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "profile rbd"}}}
+	c := &cephv1.CephClient{
+		ObjectMeta: s.meta(name), Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "profile rbd"}},
+	}
 	for _, change := range adjust {
 		change(&c.Spec)
 	}

@@ -27,10 +27,13 @@ var _ = Describe("Storage", func() {
 	It("takes only disks that are safe to take, and says why for the others", func() {
 		s := newSite()
 		used, attached, shared := disk("n1", "sdc"), disk("n1", "sdd"), disk("san", "sde")
-		used.Signatures, attached.Links = []string{"ext4"}, []string{"/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_vol0123456789abcdef0"}
+		used.Signatures, attached.Links = []string{"ext4"},
+			[]string{"/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_vol0123456789abcdef0"}
 		s.attach("n1", used, attached, shared, disk("n1", "sdq"))
 		s.attach("n3", shared)
-		volume("cloud", corev1.PersistentVolumeSource{CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com", VolumeHandle: "vol-0123456789abcdef0"}})
+		volume("cloud", corev1.PersistentVolumeSource{
+			CSI: &corev1.CSIPersistentVolumeSource{Driver: "example.com", VolumeHandle: "vol-0123456789abcdef0"},
+		})
 		volume("direct", corev1.PersistentVolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/dev/sdq"}})
 
 		cluster := s.cluster()
@@ -48,7 +51,9 @@ var _ = Describe("Storage", func() {
 	It("names nodes and devices that match nothing, adds a disk with work on its node only, and removes none", func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) {
 			sdb := cephv1.Selection{Devices: []cephv1.Device{{Name: "sdb"}}}
-			c.Storage = cephv1.StorageSpec{Nodes: []cephv1.StorageNode{{Name: "n1", Selection: sdb}, {Name: "n2", Selection: sdb}, {Name: "n9", Selection: sdb}}}
+			c.Storage = cephv1.StorageSpec{Nodes: []cephv1.StorageNode{
+				{Name: "n1", Selection: sdb}, {Name: "n2", Selection: sdb}, {Name: "n9", Selection: sdb},
+			}}
 		})
 		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n9", HavePrefix("NotFound")))
 		Expect(Condition(cluster, "Degraded")()).To(Saying("node n9"))
@@ -59,8 +64,10 @@ var _ = Describe("Storage", func() {
 			{"name":"n2","devices":[{"name":"sdz"},{"name":"sdc","config":{"deviceClass":"fast"}}]}]}}}`)
 		AwaitReady(cluster)
 		Expect(s.formatted()).To(ConsistOf("n1 /dev/sdb", "n2 /dev/sdb", "n2 /dev/sdc"))
-		Expect(s.deployment("rook-ceph-osd-2").Labels).To(And(HaveKeyWithValue("device-class", "fast"), HaveKeyWithValue("topology-location-zone", "z2")))
-		Expect(Outcomes(cluster)).To(And(HaveKeyWithValue("n2 /dev/sdz", HavePrefix("NotFound")), HaveKeyWithValue("n2 /dev/sdb", HavePrefix("OSD"))))
+		Expect(s.deployment("rook-ceph-osd-2").Labels).
+			To(And(HaveKeyWithValue("device-class", "fast"), HaveKeyWithValue("topology-location-zone", "z2")))
+		Expect(Outcomes(cluster)).
+			To(And(HaveKeyWithValue("n2 /dev/sdz", HavePrefix("NotFound")), HaveKeyWithValue("n2 /dev/sdb", HavePrefix("OSD"))))
 		Expect(op.Requests("-n1")).To(Equal(before))
 		Expect(s.stops()).To(BeEmpty())
 	})
@@ -83,10 +90,13 @@ var _ = Describe("Storage", func() {
 		var id string
 		world.With(s.name, func(w *harness.Site) { w.Disks["n1"][0].Path, id = "/dev/sdx", w.Disks["n1"][0].Label.ID })
 		Patch(cluster, `{"metadata":{"annotations":{"rookery.io/rescan-devices":"1"}}}`)
-		Eventually(func() map[string]string { return Outcomes(cluster) }).Should(HaveKeyWithValue("n1 /dev/sdx", HavePrefix("OSD")))
+		Eventually(func() map[string]string { return Outcomes(cluster) }).
+			Should(HaveKeyWithValue("n1 /dev/sdx", HavePrefix("OSD")))
 		Consistently(s.stops).Should(BeEmpty())
 
-		world.With(s.name, func(w *harness.Site) { w.Disks["n1"], w.Disks["n2"] = nil, append(w.Disks["n2"], w.Disks["n1"]...) })
+		world.With(s.name, func(w *harness.Site) {
+			w.Disks["n1"], w.Disks["n2"] = nil, append(w.Disks["n2"], w.Disks["n1"]...)
+		})
 		Patch(cluster, `{"metadata":{"annotations":{"rookery.io/rescan-devices":"2"}}}`)
 		Eventually(func() map[string]string { return s.deployment("rook-ceph-osd-" + id).Spec.Template.Spec.NodeSelector }).
 			Should(HaveKeyWithValue(corev1.LabelHostname, "n2"))

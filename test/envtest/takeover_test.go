@@ -22,7 +22,8 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-const anyPod = "{selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: rook, image: rook}]}}}"
+const anyPod = "{selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: " +
+	"rook, image: rook}]}}}"
 
 // asRooks gives a running cluster's objects the shape that Rook 1.20 leaves, while the operator is stopped.
 func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) {
@@ -46,7 +47,8 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 			d.Spec.Template = *pod.DeepCopy()
 			delete(d.Spec.Template.Labels, scope.LabelChild)
 			spec := &d.Spec.Template.Spec
-			spec.ServiceAccountName, spec.InitContainers = "rook-ceph-default", []corev1.Container{{Name: "chown-container-data-dir", Image: image}}
+			spec.ServiceAccountName, spec.InitContainers = "rook-ceph-default",
+				[]corev1.Container{{Name: "chown-container-data-dir", Image: image}}
 			spec.Containers[0].Args = []string{"--crush-location=" + workload.EnvOf(d, "ROOK_CRUSH_LOCATION")}
 			spec.Containers[0].Env = slices.DeleteFunc(spec.Containers[0].Env, func(e corev1.EnvVar) bool {
 				return e.Name == "ROOK_CRUSH_LOCATION" || e.Name == workload.EnvKeyHash
@@ -56,7 +58,8 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 		Eventually(func() bool { return kube.DeploymentReady(Read(d)) }).Should(BeTrue())
 	}
 	endpoints := s.configMap("rook-ceph-mon-endpoints")
-	for _, obj := range []client.Object{s.secret("rook-ceph-mon"), endpoints, s.configMap("rook-config-override"), &corev1.Service{ObjectMeta: s.meta("rook-ceph-mon-a")}} {
+	for _, obj := range []client.Object{s.secret("rook-ceph-mon"), endpoints, s.configMap("rook-config-override"),
+		&corev1.Service{ObjectMeta: s.meta("rook-ceph-mon-a")}} {
 		rewrite(obj, func() {
 			if obj.SetOwnerReferences(owner); obj.GetName() != "rook-ceph-mon-a" {
 				obj.SetLabels(nil)
@@ -67,20 +70,29 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 	Patch(s.secret("rook-csi-rbd-provisioner"), `{"stringData":{"userID":"csi-rbd-provisioner.1"}}`)
 	Expect(s.admin().Forget(ctx, "rookery/csi-keys")).To(Succeed())
 	Expect(API.DeleteAllOf(ctx, &policyv1.PodDisruptionBudget{}, client.InNamespace(s.name))).To(Succeed())
-	create(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb")}, "{maxUnavailable: 1, selector: {matchLabels: {app: rook-ceph-mon}}}")
+	create(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb")},
+		"{maxUnavailable: 1, selector: {matchLabels: {app: rook-ceph-mon}}}")
 	servers := s.meta("rook-ceph-mds-files")
-	servers.OwnerReferences = []metav1.OwnerReference{{APIVersion: cephv1.GroupVersion.String(), Kind: "CephFilesystem", Name: "files", UID: "earlier"}}
-	create(&policyv1.PodDisruptionBudget{ObjectMeta: servers}, "{minAvailable: 1, selector: {matchLabels: {rook_file_system: files}}}")
+	servers.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: cephv1.GroupVersion.String(), Kind: "CephFilesystem", Name: "files", UID: "earlier"},
+	}
+	create(&policyv1.PodDisruptionBudget{ObjectMeta: servers},
+		"{minAvailable: 1, selector: {matchLabels: {rook_file_system: files}}}")
 	collector := s.meta("rook-ceph-crashcollector-n1")
-	collector.Labels = map[string]string{"app": "rook-ceph-crashcollector", "rook_cluster": s.name, "rook-version": "v1.20.6"}
+	collector.Labels = map[string]string{
+		"app": "rook-ceph-crashcollector", "rook_cluster": s.name, "rook-version": "v1.20.6",
+	}
 	create(&appsv1.Deployment{ObjectMeta: collector}, anyPod)
 
 	status := func(obj client.Object, value string) {
-		Expect(API.Status().Patch(ctx, obj, client.RawPatch(ktypes.JSONPatchType, []byte(`[{"op":"replace","path":"/status","value":`+value+`}]`)))).To(Succeed())
+		Expect(API.Status().Patch(ctx, obj, client.RawPatch(ktypes.JSONPatchType,
+			[]byte(`[{"op":"replace","path":"/status","value":`+value+`}]`)))).To(Succeed())
 	}
-	status(cluster, fmt.Sprintf(`{"phase":"Ready","state":"Created","observedGeneration":1,"ceph":{"fsid":%q,"health":"HEALTH_OK"},"version":{"image":%q,"version":"20.2.4-0"},
+	status(cluster, fmt.Sprintf(`{"phase":"Ready","state":"Created","observedGeneration":1,
+		"ceph":{"fsid":%q,"health":"HEALTH_OK"},"version":{"image":%q,"version":"20.2.4-0"},
 		"cephx":{"admin":{},"mgr":{"keyCephVersion":"20.2.4-0","keyGeneration":1,"keyType":"aes256k"}},
-		"conditions":[{"type":"Ready","status":"True","reason":"ClusterCreated","message":"created","lastTransitionTime":"2026-01-01T00:00:00Z"}]}`, cluster.Status.Ceph.FSID, image))
+		"conditions":[{"type":"Ready","status":"True","reason":"ClusterCreated","message":"created",
+		"lastTransitionTime":"2026-01-01T00:00:00Z"}]}`, cluster.Status.Ceph.FSID, image))
 	for _, child := range children {
 		status(child, `{"phase":"Ready","observedGeneration":1}`)
 	}
@@ -95,7 +107,8 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 	AwaitReady(store)
 	obc := s.claim("claim", s.bucketClass("Delete", nil), "bucketName: photos")
 	AwaitReady(obc)
-	identity, mons, osds, formatted, keys := s.secret("rook-ceph-mon").Data, s.configMap("rook-ceph-mon-endpoints").Data["data"], s.osds(), s.formatted(), s.secret("claim").Data
+	identity, mons, osds, formatted, keys := s.secret("rook-ceph-mon").Data,
+		s.configMap("rook-ceph-mon-endpoints").Data["data"], s.osds(), s.formatted(), s.secret("claim").Data
 
 	Expect(op.Stop()).To(Succeed())
 	record := recordOf(obc)
@@ -103,8 +116,12 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 	for _, obj := range []client.Object{obc, record, s.secret("claim"), s.configMap("claim")} {
 		Patch(obj, `{"metadata":{"finalizers":["objectbucket.io/finalizer"],"labels":{"app.kubernetes.io/managed-by":null}}}`)
 	}
-	Create(&corev1.ConfigMap{ObjectMeta: s.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOK_LOG_LEVEL": "DEBUG"}})
-	settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap}}
+	Create(&corev1.ConfigMap{
+		ObjectMeta: s.meta(operator.SettingsConfigMap), Data: map[string]string{"ROOK_LOG_LEVEL": "DEBUG"},
+	})
+	settings := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap},
+	}
 	DeferCleanup(func() {
 		Expect(client.IgnoreNotFound(API.Delete(ctx, settings))).To(Succeed())
 		restartOperator(nil)
@@ -114,7 +131,8 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 	cephWrites := s.fake().Writes()
 	restartOperator(nil)
 
-	Eventually(Condition(cluster, "Stalled")).Should(Saying("True TakeoverBlocked", "scale deployment rook-ceph-operator", "rook-ceph-osd-1 runs an encrypted OSD"))
+	Eventually(Condition(cluster, "Stalled")).Should(Saying("True TakeoverBlocked", "scale deployment rook-ceph-operator",
+		"rook-ceph-osd-1 runs an encrypted OSD"))
 	Eventually(Condition(pool, "Ready")).Should(Saying("False WaitingForCluster"))
 	Expect(op.Requests(s.name)).To(HaveEach(Or(HavePrefix("GET "), HaveSuffix("/status"))))
 	Expect(s.fake().Writes()).To(Equal(cephWrites))
@@ -135,11 +153,13 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 	Expect(s.formatted()).To(Equal(formatted))
 	Expect(s.secret("rook-csi-rbd-node").Data["userID"]).To(BeEquivalentTo("csi-rbd-node.1"))
 	for _, name := range s.deployments() {
-		Expect(s.deployment(name).Spec.Template.Spec).To(And(HaveField("ServiceAccountName", ""), HaveField("InitContainers", BeEmpty())), name)
+		Expect(s.deployment(name).Spec.Template.Spec).
+			To(And(HaveField("ServiceAccountName", ""), HaveField("InitContainers", BeEmpty())), name)
 	}
 	Expect(Read(settings).Data).To(Equal(map[string]string{"ROOK_LOG_LEVEL": "DEBUG", "ROOKERY_CSI_NAMESPACE": s.name}))
 	for _, name := range []string{"rook-ceph-mon-pdb", "rook-ceph-mds-files"} {
-		Expect(Read(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta(name)}).Spec).To(And(HaveField("MinAvailable", BeNil()), HaveField("UnhealthyPodEvictionPolicy", Not(BeNil()))))
+		Expect(Read(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta(name)}).Spec).
+			To(And(HaveField("MinAvailable", BeNil()), HaveField("UnhealthyPodEvictionPolicy", Not(BeNil()))))
 	}
 	Expect(s.deployments()).NotTo(ContainElement("rook-ceph-crashcollector-n1"))
 	Expect(s.secret("claim")).To(And(HaveField("Data", keys), HaveField("Finalizers", BeEmpty())))
@@ -153,7 +173,9 @@ var _ = Describe("A takeover", func() {
 		GinkgoHelper()
 		Expect(op.Stop()).To(Succeed())
 		DeferCleanup(func() {
-			settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap}}
+			settings := &corev1.ConfigMap{
+				ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap},
+			}
 			Expect(client.IgnoreNotFound(API.Delete(ctx, settings))).To(Succeed())
 			restartOperator(nil)
 		})
@@ -174,7 +196,8 @@ var _ = Describe("A takeover", func() {
 			rotateOSDKeys(s)
 			s.fake().SetOSDsDeaf(true)
 		})
-		Eventually(Condition(cluster, "Reconciling")).Should(Saying("osd.0 is next to be restarted", "key could not be written"))
+		Eventually(Condition(cluster, "Reconciling")).
+			Should(Saying("osd.0 is next to be restarted", "key could not be written"))
 		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-0"))).To(BeTrue())
 
 		s.fake().SetOSDsDeaf(false)

@@ -103,7 +103,8 @@ var _ = Describe("The log and the Events", func() {
 			"JobStarted", "VersionDetected", "UpgradeHeld", "UpgradeAdvanced", "NotSafeToStop", "DaemonRestarted",
 			"DaemonUp", "UpgradeFinished",
 		}
-		actions := slices.DeleteFunc(s.loggedActions()[before:], func(l loggedAction) bool { return !slices.Contains(reasons, l.Reason) })
+		actions := slices.DeleteFunc(s.loggedActions()[before:],
+			func(l loggedAction) bool { return !slices.Contains(reasons, l.Reason) })
 		Expect(actions).To(HaveExactElements(want))
 		s.expectOneEventEach(actions)
 	})

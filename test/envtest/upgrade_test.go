@@ -56,7 +56,8 @@ func twoDisks() site {
 }
 
 var _ = Describe("An upgrade", func() {
-	It("waits out a real error and a pause, gives new daemons their daemon type's image, and fixes the errors that it raises", func() {
+	It("waits out a real error and a pause, gives new daemons their daemon type's image, and fixes the errors that it "+
+		"raises", func() {
 		s, cluster := readySite(onOldImage)
 		s.fake().SetError("OSD_SCRUB_ERRORS")
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
@@ -79,7 +80,8 @@ var _ = Describe("An upgrade", func() {
 		Patch(s.deployment("rook-ceph-mgr-a"), `{"metadata":{"labels":{"ceph.rook.io/do-not-reconcile":null}}}`)
 		AwaitReady(cluster)
 		s.expectUpgraded()
-		Expect(s.keyTypes()).To(And(HaveKeyWithValue("mon.", cephv1.KeyTypeAES256K), HaveKeyWithValue("client.admin", cephv1.KeyTypeAES)))
+		Expect(s.keyTypes()).
+			To(And(HaveKeyWithValue("mon.", cephv1.KeyTypeAES256K), HaveKeyWithValue("client.admin", cephv1.KeyTypeAES)))
 		Expect(cluster.Status.Rollout).To(BeNil())
 
 		By("refusing to go back")
@@ -146,7 +148,8 @@ var _ = Describe("A rollout over the OSDs", func() {
 		Consistently(s.stops).Should(BeEmpty())
 
 		By("passing over the OSD after the timeout")
-		long := fmt.Appendf(nil, `{"status":{"rollout":{"blocked":{"since":%q}}}}`, time.Now().Add(-11*time.Minute).Format(time.RFC3339))
+		long := fmt.Appendf(nil, `{"status":{"rollout":{"blocked":{"since":%q}}}}`,
+			time.Now().Add(-11*time.Minute).Format(time.RFC3339))
 		Expect(API.Status().Patch(ctx, cluster, client.RawPatch(types.MergePatchType, long))).To(Succeed())
 		Eventually(s.stops).Should(ConsistOf("rook-ceph-osd-1", "rook-ceph-osd-2"))
 		Consistently(s.stops).Should(HaveLen(2))
@@ -189,10 +192,12 @@ var _ = Describe("Keys", func() {
 		now, err := s.admin().Users(ctx)
 		Expect(err).NotTo(HaveOccurred())
 		for _, user := range old {
-			Expect(slices.ContainsFunc(now, func(u ceph.User) bool { return u.Key == user.Key })).To(Equal(strings.HasPrefix(user.Entity, "client.csi-")), user.Entity)
+			Expect(slices.ContainsFunc(now, func(u ceph.User) bool { return u.Key == user.Key })).
+				To(Equal(strings.HasPrefix(user.Entity, "client.csi-")), user.Entity)
 		}
 		Expect(s.secret("rook-ceph-mon").Data["mon-secret"]).NotTo(Equal(monKey))
-		Expect(cluster.Status.Cephx).To(And(HaveField("Admin.KeyGeneration", int64(2)), HaveField("OSD.KeyGeneration", int64(2))))
+		Expect(cluster.Status.Cephx).
+			To(And(HaveField("Admin.KeyGeneration", int64(2)), HaveField("OSD.KeyGeneration", int64(2))))
 		Expect(s.stops()).To(ConsistOf("rook-ceph-mon-a", "rook-ceph-mon-b", "rook-ceph-mon-c", "rook-ceph-mgr-a"))
 
 		By("letting the OSDs start with their new keys")

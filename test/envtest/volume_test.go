@@ -14,10 +14,12 @@ import (
 )
 
 var _ = Describe("A device set", func() {
-	const set = "{name: %s, count: %d, %s volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: 16Gi}}}}]}"
+	const set = "{name: %s, count: %d, %s volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: " +
+		"{storage: 16Gi}}}}]}"
 	withSets := func(s site, sets ...string) *cephv1.CephCluster {
 		return create(&cephv1.CephCluster{ObjectMeta: s.meta("ceph")},
-			"{cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, storage: {storageClassDeviceSets: [%s]}}", image, strings.Join(sets, ","))
+			"{cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, storage: {storageClassDeviceSets: [%s]}}", image,
+			strings.Join(sets, ","))
 	}
 
 	It("formats each blank volume once, and keeps its OSDs when the count falls or the CephCluster is made again", func() {
@@ -38,8 +40,10 @@ var _ = Describe("A device set", func() {
 		world.With(s.name, func(w *harness.Site) {
 			w.Volumes["used-data-0"] = &device.Label{UUID: "u", FSID: "another", ID: "0", Complete: true}
 		})
-		cluster := withSets(s, fmt.Sprintf(set, "used", 1, ""), fmt.Sprintf(set, "secret", 1, "encrypted: true,"), fmt.Sprintf(set, "typo", 1, `config: {encryptDevice: "true"},`))
-		Eventually(func() *cephv1.StorageStatus { return Read(cluster).Status.Storage }).Should(HaveField("Volumes", And(HaveLen(3), HaveEach(HaveField("State", cephv1.DeviceRefused)))))
+		cluster := withSets(s, fmt.Sprintf(set, "used", 1, ""), fmt.Sprintf(set, "secret", 1, "encrypted: true,"),
+			fmt.Sprintf(set, "typo", 1, `config: {encryptDevice: "true"},`))
+		Eventually(func() *cephv1.StorageStatus { return Read(cluster).Status.Storage }).
+			Should(HaveField("Volumes", And(HaveLen(3), HaveEach(HaveField("State", cephv1.DeviceRefused)))))
 		Consistently(s.formatted).Should(BeEmpty())
 	})
 })

@@ -39,7 +39,8 @@ func (r *round) propagate(ctx context.Context, owner client.Object, dependents [
 			if finalizer == metav1.FinalizerDeleteDependents {
 				r.remove(ctx, obj)
 			} else {
-				_ = r.plane.Client.Patch(ctx, kube.Copy(obj), client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"ownerReferences":null}}`)))
+				_ = r.plane.Client.Patch(ctx, kube.Copy(obj),
+					client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"ownerReferences":null}}`)))
 			}
 		}
 		if len(dependents) == 0 {

@@ -24,7 +24,8 @@ func (r *round) setUpRealm(ctx context.Context, pod *corev1.Pod) bool {
 	}
 	service, keys := &corev1.Service{}, &corev1.Secret{}
 	key := client.ObjectKey{Namespace: pod.Namespace, Name: "rook-ceph-rgw-" + store}
-	if r.plane.Client.Get(ctx, key, service) != nil || r.plane.Client.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name + "-operator"}, keys) != nil {
+	if r.plane.Client.Get(ctx, key, service) != nil ||
+		r.plane.Client.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name + "-operator"}, keys) != nil {
 		return false
 	}
 	gateway := cmp.Or(r.site.Gateways[store], fakergw.New())
@@ -32,7 +33,8 @@ func (r *round) setUpRealm(ctx context.Context, pod *corev1.Pod) bool {
 	r.site.Gateways[store] = gateway
 
 	// The address is in use if the Job has run before.
-	if listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", net.JoinHostPort(service.Spec.ClusterIP, fmt.Sprint(service.Spec.Ports[0].Port))); err == nil {
+	if listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp",
+		net.JoinHostPort(service.Spec.ClusterIP, fmt.Sprint(service.Spec.Ports[0].Port))); err == nil {
 		server := &http.Server{Handler: gateway}
 		go func() { _ = server.Serve(listener) }()
 		r.site.servers = append(r.site.servers, server)

@@ -43,10 +43,13 @@ type Fault func(*http.Request) (*http.Response, error)
 func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operator.Options)) *Operator {
 	o := &Operator{reload: make(chan os.Signal, 1), fault: fault, WebhookAddress: p.webhookAddress}
 	options := operator.Options{
-		Config: rest.CopyConfig(p.operator.Config()), Namespace: Namespace, ProbeAddress: "0", WebhookAddress: p.webhookAddress,
-		LogLevel: uberzap.NewAtomicLevel(), Reload: o.reload, PassTimeout: time.Minute,
+		Config: rest.CopyConfig(p.operator.Config()), Namespace: Namespace, ProbeAddress: "0",
+		WebhookAddress: p.webhookAddress,
+		LogLevel:       uberzap.NewAtomicLevel(), Reload: o.reload, PassTimeout: time.Minute,
 		Getenv: func(name string) string {
-			return map[string]string{"ROOK_CURRENT_NAMESPACE_ONLY": "false", "ROOKERY_NODE_IMAGE": "example.invalid/rookery:1"}[name]
+			return map[string]string{
+				"ROOK_CURRENT_NAMESPACE_ONLY": "false", "ROOKERY_NODE_IMAGE": "example.invalid/rookery:1",
+			}[name]
 		},
 		Dial: func(ceph.Target) (ceph.Conn, error) { return nil, &ceph.Error{Errno: syscall.ETIMEDOUT} },
 	}
@@ -113,7 +116,8 @@ func (o *Operator) SetFault(fault Fault) {
 
 // IsWork tells the requests of reconcilers from watches, leases and Events.
 func IsWork(req *http.Request) bool {
-	return req.URL.Query().Get("watch") != "true" && !strings.Contains(req.URL.Path, "/leases") && !strings.Contains(req.URL.Path, "/events")
+	return req.URL.Query().Get("watch") != "true" && !strings.Contains(req.URL.Path, "/leases") &&
+		!strings.Contains(req.URL.Path, "/events")
 }
 
 type tap struct {

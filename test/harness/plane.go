@@ -102,7 +102,8 @@ func (p *Plane) install(ctx context.Context) error {
 		role        rbacv1.Role
 		hooks       admissionv1.ValidatingWebhookConfiguration
 	)
-	if err := errors.Join(load("rbac/role.yaml", &clusterRole), load("rbac/leader_election_role.yaml", &role), load("webhook/manifests.yaml", &hooks)); err != nil {
+	if err := errors.Join(load("rbac/role.yaml", &clusterRole), load("rbac/leader_election_role.yaml", &role),
+		load("webhook/manifests.yaml", &hooks)); err != nil {
 		return err
 	}
 	role.Namespace, hooks.Name = Namespace, "rookery-"+hooks.Name
@@ -113,8 +114,12 @@ func (p *Plane) install(ctx context.Context) error {
 	subjects := []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: "rookery"}}
 	for _, obj := range []client.Object{
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: Namespace}}, &clusterRole, &role, &hooks,
-		&rbacv1.ClusterRoleBinding{ObjectMeta: clusterRole.ObjectMeta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: clusterRole.Name}},
-		&rbacv1.RoleBinding{ObjectMeta: role.ObjectMeta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: role.Name}},
+		&rbacv1.ClusterRoleBinding{ObjectMeta: clusterRole.ObjectMeta, Subjects: subjects, RoleRef: rbacv1.RoleRef{
+			Kind: "ClusterRole", Name: clusterRole.Name,
+		}},
+		&rbacv1.RoleBinding{
+			ObjectMeta: role.ObjectMeta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: role.Name},
+		},
 	} {
 		if err := p.Client.Create(ctx, obj); err != nil {
 			return err

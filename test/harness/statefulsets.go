@@ -28,14 +28,16 @@ func (r *round) runStatefulSet(ctx context.Context, set *appsv1.StatefulSet) {
 	update := kube.Hash(set.Spec.Template)
 	r.revisions[update] = set.Spec.Template.DeepCopy()
 	replicas := int(*set.Spec.Replicas)
-	status := appsv1.StatefulSetStatus{ObservedGeneration: set.Generation, UpdateRevision: update, CurrentRevision: cmp.Or(set.Status.CurrentRevision, update)}
+	status := appsv1.StatefulSetStatus{ObservedGeneration: set.Generation, UpdateRevision: update,
+		CurrentRevision: cmp.Or(set.Status.CurrentRevision, update)}
 	pods, partition := make([]*corev1.Pod, replicas), 0
 	if s := set.Spec.UpdateStrategy.RollingUpdate; s != nil {
 		partition = int(*s.Partition)
 	}
 	// The cache could show a pod that was just replaced.
 	var live corev1.PodList
-	if r.plane.Client.List(ctx, &live, client.InNamespace(set.Namespace), client.MatchingLabels(set.Spec.Selector.MatchLabels)) != nil {
+	if r.plane.Client.List(ctx, &live, client.InNamespace(set.Namespace),
+		client.MatchingLabels(set.Spec.Selector.MatchLabels)) != nil {
 		return
 	}
 	for _, pod := range kube.Items[*corev1.Pod](&live) {
@@ -57,7 +59,8 @@ func (r *round) runStatefulSet(ctx context.Context, set *appsv1.StatefulSet) {
 		r.start(ctx, pod)
 		status.Replicas++
 		for count, is := range map[*int32]bool{
-			&status.ReadyReplicas: kube.PodReady(pod), &status.UpdatedReplicas: revisionOf(pod) == update, &status.CurrentReplicas: revisionOf(pod) == status.CurrentRevision,
+			&status.ReadyReplicas: kube.PodReady(pod), &status.UpdatedReplicas: revisionOf(pod) == update,
+			&status.CurrentReplicas: revisionOf(pod) == status.CurrentRevision,
 		} {
 			if is {
 				*count++
@@ -90,7 +93,9 @@ func (r *round) createOrdinal(ctx context.Context, set *appsv1.StatefulSet, ordi
 	template := r.revisions[revision].DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Namespace, pod.Name = set.Namespace, fmt.Sprint(set.Name, "-", ordinal)
-	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("StatefulSet"))}
+	pod.OwnerReferences = []metav1.OwnerReference{
+		*metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("StatefulSet")),
+	}
 	pod.Labels[appsv1.StatefulSetRevisionLabel] = revision
 	kube.Annotate(pod, "created", time.Now().Format(time.RFC3339Nano))
 	for _, claim := range set.Spec.VolumeClaimTemplates {
@@ -108,7 +113,8 @@ func (r *round) start(ctx context.Context, pod *corev1.Pod) {
 	case pod.Spec.NodeName == "":
 	case pod.Spec.Containers[0].Image == ImageMissing:
 		if first {
-			r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
+			r.report(ctx, pod, corev1.PodPending,
+				corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
 		}
 	case crashes:
 		if first || kube.PodReady(pod) {

@@ -62,7 +62,9 @@ func (r *round) schedule(ctx context.Context) {
 				pod.Spec.NodeName = node
 			}
 		} else if len(pod.Status.Conditions) == 0 {
-			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: "0/3 nodes are available. preemption: none"}}
+			pod.Status.Conditions = []corev1.PodCondition{
+				{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: "0/3 nodes are available. preemption: none"},
+			}
 			_ = r.plane.Client.Status().Update(ctx, pod)
 		}
 	}
@@ -78,9 +80,10 @@ func (r *round) fit(pod *corev1.Pod, others []*corev1.Pod) string {
 		node := &r.nodes.Items[i]
 		clash := func(other *corev1.Pod) bool {
 			at := r.nodeNamed[other.Spec.NodeName]
-			return at != nil && other.Labels[scope.LabelApp] == pod.Labels[scope.LabelApp] && slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
-				return node.Labels[t.TopologyKey] != "" && at.Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
-			})
+			return at != nil && other.Labels[scope.LabelApp] == pod.Labels[scope.LabelApp] &&
+				slices.ContainsFunc(terms, func(t corev1.PodAffinityTerm) bool {
+					return node.Labels[t.TopologyKey] != "" && at.Labels[t.TopologyKey] == node.Labels[t.TopologyKey]
+				})
 		}
 		if kube.Unfit(node, &pod.Spec) == "" && !slices.ContainsFunc(others, clash) {
 			return node.Name
@@ -90,19 +93,23 @@ func (r *round) fit(pod *corev1.Pod, others []*corev1.Pod) string {
 }
 
 // podFor returns a workload's pod. If it has none, one is created, to be found next round.
-func (r *round) podFor(ctx context.Context, owner client.Object, ref *metav1.OwnerReference, template *corev1.PodTemplateSpec) *corev1.Pod {
+func (r *round) podFor(
+	ctx context.Context, owner client.Object, ref *metav1.OwnerReference, template *corev1.PodTemplateSpec,
+) *corev1.Pod {
 	if pod := r.podOf[owner.GetUID()]; pod != nil {
 		return pod
 	}
 	pod := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
-	pod.Namespace, pod.Name, pod.OwnerReferences = owner.GetNamespace(), owner.GetName()+"-"+string(owner.GetUID())[:5], []metav1.OwnerReference{*ref}
+	pod.Namespace, pod.Name, pod.OwnerReferences = owner.GetNamespace(), owner.GetName()+"-"+string(owner.GetUID())[:5],
+		[]metav1.OwnerReference{*ref}
 	pod.Spec.NodeName = "n1"
 	for _, node := range slices.Backward(r.nodes.Items) {
 		if len(pod.Spec.NodeSelector) > 0 && labels.SelectorFromSet(pod.Spec.NodeSelector).Matches(labels.Set(node.Labels)) {
 			pod.Spec.NodeName = node.Name
 		}
 	}
-	if hostname := pod.Spec.NodeSelector[corev1.LabelHostname]; hostname != "" && kube.FindNode(r.nodes.Items, hostname) == nil {
+	if hostname := pod.Spec.NodeSelector[corev1.LabelHostname]; hostname != "" &&
+		kube.FindNode(r.nodes.Items, hostname) == nil {
 		pod.Spec.NodeName = hostname
 	}
 	kube.Annotate(pod, "template", kube.Hash(template))
@@ -112,7 +119,9 @@ func (r *round) podFor(ctx context.Context, owner client.Object, ref *metav1.Own
 }
 
 func env(pod *corev1.Pod, name string) string {
-	return workload.EnvOf(&appsv1.Deployment{Spec: appsv1.DeploymentSpec{Template: corev1.PodTemplateSpec{Spec: pod.Spec}}}, name)
+	return workload.EnvOf(&appsv1.Deployment{
+		Spec: appsv1.DeploymentSpec{Template: corev1.PodTemplateSpec{Spec: pod.Spec}},
+	}, name)
 }
 
 func (r *round) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPhase, state corev1.ContainerState) bool {
@@ -122,7 +131,9 @@ func (r *round) report(ctx context.Context, pod *corev1.Pod, phase corev1.PodPha
 	}
 	pod.Status.Phase = phase
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: ready}}
-	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: container.Name, Image: container.Image, State: state, Ready: state.Running != nil}}
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+		{Name: container.Name, Image: container.Image, State: state, Ready: state.Running != nil},
+	}
 	return r.plane.Client.Status().Update(ctx, pod.DeepCopy()) == nil
 }
 
@@ -137,13 +148,17 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 	end := &corev1.ContainerStateTerminated{FinishedAt: metav1.Now()}
 	switch image := pod.Spec.Containers[0].Image; {
 	case image == ImageMissing:
-		r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
+		r.report(ctx, pod, corev1.PodPending,
+			corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}})
 		return
 	case slices.ContainsFunc(pod.Spec.InitContainers, func(c corev1.Container) bool { return c.Image == ImageMissing }):
 		waiting := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}}
 		pod = pod.DeepCopy()
-		pod.Status.InitContainerStatuses = []corev1.ContainerStatus{{Name: pod.Spec.InitContainers[0].Name, Image: ImageMissing, State: waiting}}
-		r.report(ctx, pod, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PodInitializing"}})
+		pod.Status.InitContainerStatuses = []corev1.ContainerStatus{
+			{Name: pod.Spec.InitContainers[0].Name, Image: ImageMissing, State: waiting},
+		}
+		r.report(ctx, pod, corev1.PodPending,
+			corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PodInitializing"}})
 		return
 	case job.Labels[edgefs.LabelPart] != "":
 		end = r.runEdgeJob(job, pod, first)
@@ -271,7 +286,8 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	pod := r.podFor(ctx, d, metav1.NewControllerRef(d, appsv1.SchemeGroupVersion.WithKind("Deployment")), &d.Spec.Template)
 	status := appsv1.DeploymentStatus{ObservedGeneration: d.Generation}
 	crash, crashes := r.site.Crash[d.Name]
-	if bad := r.site.Bad; bad != "" && slices.Contains(append(slices.Collect(maps.Values(d.Spec.Template.Annotations)), d.Name+" "+d.Spec.Template.Spec.Containers[0].Image), bad) {
+	if bad := r.site.Bad; bad != "" && slices.Contains(append(slices.Collect(maps.Values(d.Spec.Template.Annotations)),
+		d.Name+" "+d.Spec.Template.Spec.Containers[0].Image), bad) {
 		crash, crashes = corev1.ContainerStateTerminated{ExitCode: 1}, true
 	}
 	if pod != nil && r.nodeNamed[pod.Spec.NodeName] == nil {
@@ -297,7 +313,8 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 		status.Replicas, status.UpdatedReplicas, status.ReadyReplicas = n, n, n
 	default:
 		created, _ := time.Parse(time.RFC3339Nano, pod.Annotations["created"])
-		if time.Since(created) > startTime && r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}) {
+		if time.Since(created) > startTime &&
+			r.report(ctx, pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}) {
 			r.setUp(ctx, pod, true)
 			delete(r.site.stopped, d.Name)
 		}
@@ -318,11 +335,13 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 	if r.site.Ceph == nil && d.Type == "mon" {
 		var id, connection corev1.Secret
 		if r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: identity.SecretName}, &id) != nil ||
-			r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: scope.ConnectionSecret}, &connection) != nil {
+			r.plane.Client.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: scope.ConnectionSecret},
+				&connection) != nil {
 			return
 		}
 		r.site.fsid = env(pod, "ROOK_FSID")
-		r.site.Ceph = fakeceph.New(r.site.fsid, string(id.Data["ceph-secret"]), version, strings.Split(string(connection.Data["mon_initial_members"]), ",")...)
+		r.site.Ceph = fakeceph.New(r.site.fsid, string(id.Data["ceph-secret"]), version,
+			strings.Split(string(connection.Data["mon_initial_members"]), ",")...)
 	}
 	if d.Type != "" && r.site.Ceph != nil && env(pod, "ROOK_FSID") == r.site.fsid {
 		r.site.Ceph.SetUp(d, up)

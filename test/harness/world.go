@@ -64,7 +64,8 @@ type Site struct {
 	Gateways map[string]*fakergw.Gateway
 	// Crash makes a daemon's container exit with this code and message, by Deployment or Job name.
 	Crash map[string]corev1.ContainerStateTerminated
-	// Bad makes every daemon crash whose pod has an annotation with this value, or whose Deployment and image it names, with a space between.
+	// Bad makes every daemon crash whose pod has an annotation with this value, or whose Deployment and image it names,
+	// with a space between.
 	Bad string
 	// Formatted lists "node path" for every device that was formatted.
 	Formatted []string
@@ -98,7 +99,8 @@ type Site struct {
 // StartWorld needs the CRDs.
 func (p *Plane) StartWorld(ctx context.Context) (*World, error) {
 	for i := 1; i <= Nodes; i++ {
-		if err := p.AddNode(ctx, fmt.Sprint("n", i), map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", i)}); err != nil {
+		if err := p.AddNode(ctx, fmt.Sprint("n", i),
+			map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", i)}); err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +112,8 @@ func (p *Plane) StartWorld(ctx context.Context) (*World, error) {
 	var running sync.WaitGroup
 	w := &World{
 		plane: p, cache: informers, stop: func() { cancel(); running.Wait() },
-		sites: map[string]*Site{}, templates: map[templateKey]string{}, handled: map[string]bool{}, forgotten: map[string]bool{}, revisions: revisions{},
+		sites: map[string]*Site{}, templates: map[templateKey]string{}, handled: map[string]bool{},
+		forgotten: map[string]bool{}, revisions: revisions{},
 	}
 	running.Go(func() { _ = informers.Start(life) })
 	informers.WaitForCacheSync(ctx)
@@ -130,7 +133,9 @@ func (p *Plane) AddNode(ctx context.Context, name string, labels map[string]stri
 	labels[corev1.LabelHostname] = name
 	node := &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
-		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}},
+		Status: corev1.NodeStatus{
+			Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+		},
 	}
 	if err := p.Client.Create(ctx, node); err != nil {
 		return err
@@ -150,7 +155,8 @@ func (w *World) With(namespace string, use func(*Site)) {
 	if w.sites[namespace] == nil {
 		w.sites[namespace] = &Site{
 			Volumes:  map[string]*device.Label{},
-			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]device.Device{}, Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
+			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]device.Device{},
+			Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
 		}
 	}
 	use(w.sites[namespace])
@@ -167,7 +173,8 @@ func (w *World) Forget(namespace string) {
 	w.forgotten[namespace] = true
 }
 
-// Dialer connects to the sites' clusters. An error from beforeWrite, which may be nil, stops a command that would change something.
+// Dialer connects to the sites' clusters. An error from beforeWrite, which may be nil, stops a command that would
+// change something.
 func (w *World) Dialer(beforeWrite func(request string) error) ceph.Dialer {
 	return func(target ceph.Target) (ceph.Conn, error) { return w.dial(target, beforeWrite) }
 }
@@ -190,7 +197,8 @@ func (w *World) PodLog(_ context.Context, pod *corev1.Pod) ([]byte, error) {
 	return log, nil
 }
 
-// round is one step of the simulation in one namespace. A write that fails, as when the cache is behind, is simply tried again next time.
+// round is one step of the simulation in one namespace. A write that fails, as when the cache is behind, is simply
+// tried again next time.
 // The objects share their maps and slices with the cache, so copies are sent.
 type round struct {
 	*World
@@ -219,9 +227,12 @@ func (w *World) tick(ctx context.Context) {
 		)
 		resources := []client.ObjectList{
 			&cephv1.CephClusterList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephFilesystemList{}, &cephv1.CephObjectStoreList{},
-			&cephv1.CephObjectStoreUserList{}, &cephv1.CephNFSList{}, &cephv1.CephRBDMirrorList{}, &bucketv1.ObjectBucketClaimList{},
-			&cephv1.CephClientList{}, &cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephFilesystemSubVolumeGroupList{}, &cephv1.CephFilesystemMirrorList{},
-			&edgefsv1.ClusterList{}, &edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{},
+			&cephv1.CephObjectStoreUserList{}, &cephv1.CephNFSList{}, &cephv1.CephRBDMirrorList{},
+			&bucketv1.ObjectBucketClaimList{},
+			&cephv1.CephClientList{}, &cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephFilesystemSubVolumeGroupList{},
+			&cephv1.CephFilesystemMirrorList{},
+			&edgefsv1.ClusterList{}, &edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{},
+			&edgefsv1.SWIFTList{},
 			&edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &r.sets,
 		}
 		if w.cache.List(ctx, &r.nodes, client.UnsafeDisableDeepCopy) != nil || slices.ContainsFunc(
@@ -240,7 +251,8 @@ func (w *World) tick(ctx context.Context) {
 				r.podOf[owner.UID] = pod
 			}
 		}
-		r.collectGarbage(ctx, objects(append(resources, &r.jobs, &r.deployments)...), objects(&r.pods, &r.sets, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &claims))
+		r.collectGarbage(ctx, objects(append(resources, &r.jobs, &r.deployments)...),
+			objects(&r.pods, &r.sets, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &claims))
 		r.schedule(ctx)
 		for i := range r.jobs.Items {
 			r.runJob(ctx, &r.jobs.Items[i])
@@ -278,7 +290,8 @@ func objects(lists ...client.ObjectList) (all []client.Object) {
 }
 
 func (r *round) remove(ctx context.Context, obj client.Object) bool {
-	if r.plane.Client.Delete(ctx, kube.Copy(obj), client.GracePeriodSeconds(0), client.PropagationPolicy(metav1.DeletePropagationBackground),
+	if r.plane.Client.Delete(ctx, kube.Copy(obj), client.GracePeriodSeconds(0),
+		client.PropagationPolicy(metav1.DeletePropagationBackground),
 		client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}) != nil {
 		return false
 	}

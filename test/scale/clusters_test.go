@@ -51,7 +51,9 @@ var _ = It("Many clusters, of which one hangs", func() {
 		for j := range childrenEach / 2 {
 			at := metav1.ObjectMeta{Namespace: cluster.Namespace, Name: fmt.Sprint("child-", j)}
 			children = append(children,
-				&cephv1.CephBlockPool{ObjectMeta: at, Spec: cephv1.BlockPoolSpec{PoolSpec: cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 3}}}},
+				&cephv1.CephBlockPool{
+					ObjectMeta: at, Spec: cephv1.BlockPoolSpec{PoolSpec: cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 3}}},
+				},
 				&cephv1.CephClient{ObjectMeta: at, Spec: cephv1.ClientSpec{Caps: map[string]string{"mon": "profile rbd"}}})
 		}
 		if i > 0 {
@@ -91,9 +93,11 @@ var _ = It("Many clusters, of which one hangs", func() {
 		r.world.With(parents[0].GetNamespace(), func(s *harness.Site) { release = s.Ceph.Hang() })
 		DeferCleanup(release)
 		c := round()
-		Expect(Read(children[0]).Common().ObservedGeneration).To(BeNumerically("<", children[0].GetGeneration()), "the first cluster is not hung")
+		Expect(Read(children[0]).Common().ObservedGeneration).
+			To(BeNumerically("<", children[0].GetGeneration()), "the first cluster is not hung")
 		hung = append(hung, c.seconds)
-		worst = cost{threads: max(worst.threads, c.threads), goroutines: max(worst.goroutines, c.goroutines), peakMiB: max(worst.peakMiB, c.peakMiB)}
+		worst = cost{threads: max(worst.threads, c.threads), goroutines: max(worst.goroutines, c.goroutines),
+			peakMiB: max(worst.peakMiB, c.peakMiB)}
 		release()
 		await(children[:childrenEach])
 	}
@@ -107,7 +111,8 @@ var _ = It("Many clusters, of which one hangs", func() {
 	slices.Sort(healthy)
 	slices.Sort(hung)
 	fmt.Printf("\n%d clusters and %d children\n", clusters, len(children))
-	fmt.Printf("bring-up: %.0f seconds, %.1f CPU seconds, %.0f MiB, %.0f threads, %.0f goroutines\n", bringUp.seconds, bringUp.cpu, bringUp.peakMiB, bringUp.threads, bringUp.goroutines)
+	fmt.Printf("bring-up: %.0f seconds, %.1f CPU seconds, %.0f MiB, %.0f threads, %.0f goroutines\n", bringUp.seconds,
+		bringUp.cpu, bringUp.peakMiB, bringUp.threads, bringUp.goroutines)
 	fmt.Printf("seconds for %d edits: %.1f, and with one cluster hung %.1f\n", len(edited), healthy, hung)
 	figure("  ratio of the medians", hung[rounds/2]/healthy[rounds/2], 1.5)
 	for name, c := range map[string]cost{"during the edits": worst, "over 130 seconds": long} {

@@ -26,7 +26,8 @@ func awaitOSDs(cluster *cephv1.CephCluster, count int) {
 	Eventually(Condition(cluster, "Ready")).Should(Saying("True", fmt.Sprintf(" %d OSDs", count)))
 }
 
-// settled waits for the crash collectors, which follow a cluster that is Ready, and for the OSDs' disruption budget to allow an eviction.
+// settled waits for the crash collectors, which follow a cluster that is Ready, and for the OSDs' disruption budget to
+// allow an eviction.
 func (p *process) settled() {
 	time.Sleep(12 * time.Second)
 	p.quiet()
@@ -65,8 +66,10 @@ var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
 			awaitOSDs(cluster, osds+1)
 			p.settled()
 		})
-		Expect(c.oneNode.writes()).To(HaveEach(MatchRegexp(`(-n7(-keyring)?|/rook-ceph-osd-%d|/jobs|/events|/storage/status|budgets/rook-ceph-osd)$`, osds)))
-		Expect(slices.DeleteFunc(c.oneNode.writes(), func(r string) bool { return !strings.HasSuffix(r, "/jobs") })).To(HaveLen(2))
+		Expect(c.oneNode.writes()).To(HaveEach(
+			MatchRegexp(`(-n7(-keyring)?|/rook-ceph-osd-%d|/jobs|/events|/storage/status|budgets/rook-ceph-osd)$`, osds)))
+		Expect(slices.DeleteFunc(c.oneNode.writes(), func(r string) bool { return !strings.HasSuffix(r, "/jobs") })).
+			To(HaveLen(2))
 		p, c.restart = p.restart()
 
 		By("losing a fifth of the OSDs to one cause, and the last to another")
@@ -74,10 +77,13 @@ var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
 			for id := range osds / 5 {
 				s.Crash[fmt.Sprint("rook-ceph-osd-", id)] = corev1.ContainerStateTerminated{ExitCode: 1, Message: "out of memory"}
 			}
-			s.Crash[fmt.Sprint("rook-ceph-osd-", osds)] = corev1.ContainerStateTerminated{ExitCode: 1, Message: "input/output error"}
+			s.Crash[fmt.Sprint("rook-ceph-osd-", osds)] = corev1.ContainerStateTerminated{
+				ExitCode: 1, Message: "input/output error",
+			}
 		})
 		Eventually(Condition(cluster, "Degraded")).Should(Saying(
-			fmt.Sprintf("and %d more are not running: out of memory", osds/5-10), fmt.Sprintf("osd.%d is not running: input/output error", osds)))
+			fmt.Sprintf("and %d more are not running: out of memory", osds/5-10),
+			fmt.Sprintf("osd.%d is not running: input/output error", osds)))
 		c.statusKiB = float64(len(must(json.Marshal(cluster.Status)))) / 1024
 		p.stop()
 		return c
@@ -112,10 +118,14 @@ var _ = It("Unrelated objects", func() {
 	text := strings.Repeat("x", 2048)
 	during := p.measure(func() {
 		each(count, func(i int) error {
-			at := metav1.ObjectMeta{Namespace: []string{"apps", "ceph", harness.Namespace, "apps"}[i%4], Name: fmt.Sprint("other-", i)}
+			at := metav1.ObjectMeta{
+				Namespace: []string{"apps", "ceph", harness.Namespace, "apps"}[i%4], Name: fmt.Sprint("other-", i),
+			}
 			switch i % 3 {
 			case 0:
-				return API.Create(ctx, &corev1.Pod{ObjectMeta: at, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "c", Image: "example.invalid/app:1", Args: []string{text}}}}})
+				return API.Create(ctx, &corev1.Pod{ObjectMeta: at, Spec: corev1.PodSpec{
+					Containers: []corev1.Container{{Name: "c", Image: "example.invalid/app:1", Args: []string{text}}},
+				}})
 			case 1:
 				return API.Create(ctx, &corev1.Secret{ObjectMeta: at, StringData: map[string]string{"text": text}})
 			default:
@@ -126,6 +136,8 @@ var _ = It("Unrelated objects", func() {
 	Expect(during.requests).To(BeEmpty())
 	_, with := p.restart()
 	fmt.Println("\n20,000 unrelated Pods, Secrets and ConfigMaps, beside 100 OSDs")
-	figure(fmt.Sprintf("peak MiB while they are made: %.1f to %.1f; percent", without.peakMiB, during.peakMiB), 100*(during.peakMiB/without.peakMiB-1), 10)
-	figure(fmt.Sprintf("peak MiB after a restart: %.1f to %.1f; percent", without.peakMiB, with.peakMiB), 100*(with.peakMiB/without.peakMiB-1), 10)
+	figure(fmt.Sprintf("peak MiB while they are made: %.1f to %.1f; percent", without.peakMiB, during.peakMiB),
+		100*(during.peakMiB/without.peakMiB-1), 10)
+	figure(fmt.Sprintf("peak MiB after a restart: %.1f to %.1f; percent", without.peakMiB, with.peakMiB),
+		100*(with.peakMiB/without.peakMiB-1), 10)
 })

@@ -104,7 +104,8 @@ func (p *process) sample() {
 }
 
 func (p *process) profile(query string) ([]byte, error) {
-	resp, err := http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, "http://"+p.profiles+"/debug/pprof/"+query, nil)))
+	resp, err := http.DefaultClient.Do(
+		must(http.NewRequestWithContext(ctx, http.MethodGet, "http://"+p.profiles+"/debug/pprof/"+query, nil)))
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +121,8 @@ func (p *process) goroutines() (n float64, err error) {
 	return n, err
 }
 
-// quiet waits until the operator has made no request for a while, so that a phase's last requests count toward that phase.
+// quiet waits until the operator has made no request for a while, so that a phase's last requests count toward that
+// phase.
 func (p *process) quiet() {
 	count := func() int {
 		p.mu.Lock()
@@ -137,7 +139,8 @@ func (p *process) measure(phase func()) cost {
 	began, cpu, calls := time.Now(), must(p.proc.Stat()).CPUTime(), p.rig.remote.Calls.Load()
 	phase()
 	p.sample()
-	c := cost{seconds: time.Since(began).Seconds(), cpu: must(p.proc.Stat()).CPUTime() - cpu, cephCalls: float64(p.rig.remote.Calls.Load() - calls)}
+	c := cost{seconds: time.Since(began).Seconds(), cpu: must(p.proc.Stat()).CPUTime() - cpu,
+		cephCalls: float64(p.rig.remote.Calls.Load() - calls)}
 	c.goroutines = must(p.goroutines())
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -27,11 +27,13 @@ import (
 
 func resource[T cephv1.Resource](obj T, namespace, name, spec string) T {
 	GinkgoHelper()
-	Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, "{metadata: {namespace: %s, name: %s}, spec: %s}", namespace, name, spec), obj)).To(Succeed())
+	Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, "{metadata: {namespace: %s, name: %s}, spec: %s}", namespace, name, spec),
+		obj)).To(Succeed())
 	return Create(obj)
 }
 
-var _ = It("A cluster of the last release, with Jobs in flight, is taken over with no restart", Label("release"), func() {
+var _ = It("A cluster of the last release, with Jobs in flight, "+
+	"is taken over with no restart", Label("release"), func() {
 	const (
 		namespace = "released"
 		pool      = "{replicated: {size: 3}}"
@@ -46,14 +48,17 @@ var _ = It("A cluster of the last release, with Jobs in flight, is taken over wi
 	}
 	cluster := Create(newCluster(r.site(namespace, 1)))
 	class := Create(&storagev1.StorageClass{
-		ObjectMeta: metav1.ObjectMeta{Name: "buckets"}, Provisioner: namespace + ".ceph.rook.io/bucket", Parameters: map[string]string{"objectStoreName": "s3"},
+		ObjectMeta: metav1.ObjectMeta{Name: "buckets"}, Provisioner: namespace + ".ceph.rook.io/bucket",
+		Parameters: map[string]string{"objectStoreName": "s3"},
 	})
 	children := []cephv1.Resource{
-		resource(&bucketv1.ObjectBucketClaim{}, namespace, "photos", "{storageClassName: "+class.Name+", generateBucketName: photos}"),
+		resource(&bucketv1.ObjectBucketClaim{}, namespace, "photos",
+			"{storageClassName: "+class.Name+", generateBucketName: photos}"),
 		resource(&cephv1.CephObjectStoreUser{}, namespace, "alice", "{store: s3}"),
 		resource(&cephv1.CephObjectStore{}, namespace, "s3", store),
 		resource(&cephv1.CephFilesystemSubVolumeGroup{}, namespace, "team", "{filesystemName: files}"),
-		resource(&cephv1.CephFilesystem{}, namespace, "files", "{metadataPool: "+pool+", dataPools: ["+pool+"], metadataServer: {activeCount: 1}}"),
+		resource(&cephv1.CephFilesystem{}, namespace, "files", "{metadataPool: "+pool+", dataPools: ["+pool+
+			"], metadataServer: {activeCount: 1}}"),
 		resource(&cephv1.CephNFS{}, namespace, "share", "{server: {active: 1}}"),
 		resource(&cephv1.CephRBDMirror{}, namespace, "mirror", "{count: 1}"),
 		resource(&cephv1.CephFilesystemMirror{}, namespace, "mirror", "{}"),

@@ -80,7 +80,8 @@ func newRig(nodes int) *rig {
 	DeferCleanup(r.world.Stop)
 	for i := 1; i <= nodes; i++ {
 		if r.nodes = append(r.nodes, fmt.Sprint("n", i)); i > harness.Nodes {
-			Expect(r.plane.AddNode(ctx, r.nodes[i-1], map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", 1+i%3)})).To(Succeed())
+			Expect(r.plane.AddNode(ctx, r.nodes[i-1], map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", 1+i%3)})).
+				To(Succeed())
 		}
 	}
 	listener := must((&net.ListenConfig{}).Listen(ctx, "tcp", "127.0.0.1:0"))
@@ -106,14 +107,16 @@ func (r *rig) attach(namespace, node string) {
 		name := fmt.Sprintf("nvme%dn1", len(s.Disks[node]))
 		serial := fmt.Sprintf("%s-%s-%s", namespace, node, name)
 		s.Disks[node] = append(s.Disks[node], device.Device{
-			Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 40, Identities: []string{serial}, Links: []string{disks.ByID + "nvme-" + serial},
+			Path: "/dev/" + name, KernelName: name, Type: "disk", Size: 1 << 40, Identities: []string{serial},
+			Links: []string{disks.ByID + "nvme-" + serial},
 		})
 	})
 }
 
 func newCluster(at metav1.ObjectMeta) *cephv1.CephCluster {
 	return &cephv1.CephCluster{ObjectMeta: at, Spec: cephv1.ClusterSpec{
-		CephVersion: cephv1.CephVersionSpec{Image: "example.invalid/ceph:20.2.4"}, DataDirHostPath: "/var/lib/" + at.Namespace,
+		CephVersion:          cephv1.CephVersionSpec{Image: "example.invalid/ceph:20.2.4"},
+		DataDirHostPath:      "/var/lib/" + at.Namespace,
 		DisruptionManagement: cephv1.DisruptionManagementSpec{ManagePodBudgets: true},
 		Storage:              cephv1.StorageSpec{UseAllNodes: true, Selection: cephv1.Selection{UseAllDevices: new(true)}},
 	}}
@@ -149,7 +152,8 @@ func compare(phase string, small, large cost) {
 		small, large float64
 	}{
 		{"CPU seconds", small.cpu, large.cpu}, {"peak MiB", small.peakMiB, large.peakMiB},
-		{"API requests", float64(len(small.requests)), float64(len(large.requests))}, {"Ceph calls", small.cephCalls, large.cephCalls},
+		{"API requests", float64(len(small.requests)), float64(len(large.requests))},
+		{"Ceph calls", small.cephCalls, large.cephCalls},
 	} {
 		if row.large > 0 {
 			figure(fmt.Sprintf("  %s: %.5g and %.5g; growth", row.name, row.small, row.large), row.large/row.small, maxGrowth)

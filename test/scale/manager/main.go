@@ -1,4 +1,5 @@
-// Manager is the operator with the simulated world in place of Ceph. It prints each API request that it makes, and serves profiles.
+// Manager is the operator with the simulated world in place of Ceph. It prints each API request that it makes, and
+// serves profiles.
 package main
 
 import (
@@ -38,7 +39,9 @@ func main() {
 }
 
 func run() error {
-	o := operator.Options{LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, ProbeAddress: "0"}
+	o := operator.Options{
+		LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, ProbeAddress: "0",
+	}
 	flag.StringVar(&o.Namespace, "namespace", "", "the operator's own namespace")
 	flag.StringVar(&o.WebhookAddress, "webhooks", "0", "where to serve the webhooks")
 	flag.StringVar(&o.PprofAddress, "profiles", "0", "where to serve /debug/pprof")

@@ -1,4 +1,5 @@
-// Package remote serves the simulated world to an operator in another process, so that the operator can be measured alone.
+// Package remote serves the simulated world to an operator in another process, so that the operator can be measured
+// alone.
 package remote
 
 import (
@@ -99,14 +100,17 @@ func (w *World) Objects(req Request, reply *Reply) error {
 
 // Log reads the log of a Job's pod.
 func (w *World) Log(job metav1.OwnerReference, reply *Reply) (err error) {
-	reply.Text, err = w.Logs(context.Background(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{OwnerReferences: []metav1.OwnerReference{job}}})
+	reply.Text, err = w.Logs(context.Background(),
+		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{OwnerReferences: []metav1.OwnerReference{job}}})
 	return err
 }
 
 // Client is the operator's side.
 type Client struct{ RPC *rpc.Client }
 
-func call[T Request | ceph.Target | metav1.OwnerReference](c Client, method string, argument T) (reply Reply, err error) {
+func call[T Request | ceph.Target | metav1.OwnerReference](
+	c Client, method string, argument T,
+) (reply Reply, err error) {
 	// A call into librados occupies a thread for as long as it blocks.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
