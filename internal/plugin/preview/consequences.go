@@ -84,6 +84,9 @@ var (
 // contain the resource, it leaves out the findings that are already in the resource's status.
 func (c *collector) conclude(obj common.Resource, r *status.Report, inFiles bool) []Consequence {
 	idle := len(c.found) == 0
+	if slices.ContainsFunc(c.found, func(found Consequence) bool { return found.Effect == audit.Starts }) {
+		c.add(tracking)
+	}
 	for _, f := range r.Findings {
 		switch {
 		case !inFiles && strings.Contains(obj.Common().Message, f.Message):

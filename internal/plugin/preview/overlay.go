@@ -3,8 +3,6 @@ package preview
 import (
 	"context"
 	"reflect"
-	"slices"
-	"strings"
 	"sync"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -65,32 +63,28 @@ func (o *overlay) List(ctx context.Context, list client.ObjectList, opts ...clie
 	if err := o.api.List(ctx, list, opts...); err != nil {
 		return err
 	}
-	items := slices.DeleteFunc(kube.Items[client.Object](list), func(obj client.Object) bool {
-		_, written := o.written.Load(idOf(obj))
-		return written
-	})
+	var items []runtime.Object
+	for _, obj := range kube.Items[client.Object](list) {
+		if _, written := o.written.Load(idOf(obj)); !written {
+			items = append(items, obj)
+		}
+	}
 	itemType := reflect.PointerTo(reflect.ValueOf(list).Elem().FieldByName("Items").Type().Elem())
 	only := (&client.ListOptions{LabelSelector: labels.Everything()}).ApplyOptions(opts)
 	for _, value := range o.written.Range {
 		if obj, exists := value.(client.Object); exists && reflect.TypeOf(obj) == itemType &&
 			(only.Namespace == "" || only.Namespace == obj.GetNamespace()) &&
 			only.LabelSelector.Matches(labels.Set(obj.GetLabels())) {
-			items = append(items, kube.Copy(obj))
+			items = append(items, obj.DeepCopyObject())
 		}
 	}
-	slices.SortFunc(items, func(a, b client.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
-	objects := make([]runtime.Object, len(items))
-	for i, obj := range items {
-		objects[i] = obj
-	}
-	return meta.SetList(list, objects)
+	return meta.SetList(list, items)
 }
 
 func (o *overlay) Create(ctx context.Context, obj client.Object, opts ...client.CreateOption) error {
 	if (&client.CreateOptions{}).ApplyOptions(opts).DryRun != nil {
 		return nil
 	}
-	obj.SetName(obj.GetGenerateName() + obj.GetName())
 	if err := o.Get(ctx, client.ObjectKeyFromObject(obj), kube.Copy(obj)); err == nil {
 		return apierrors.NewAlreadyExists(schema.GroupResource{Resource: kube.KindOf(obj)}, obj.GetName())
 	}

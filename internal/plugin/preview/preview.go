@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -90,20 +91,19 @@ func Run(ctx context.Context, access Access, proposed []client.Object) ([]Outcom
 		if err := api.List(ctx, kind.List); err != nil && !meta.IsNoMatchError(err) {
 			return nil, err
 		}
-		for _, obj := range kube.Items[common.Resource](kind.List) {
+		resources := kube.Items[common.Resource](kind.List)
+		slices.SortFunc(resources, func(a, b common.Resource) int { return strings.Compare(a.GetName(), b.GetName()) })
+		for _, obj := range resources {
 			affected := slices.ContainsFunc(proposed, func(p client.Object) bool { return affects(p, kind, obj) })
 			if !affected || obj.GetDeletionTimestamp() != nil {
 				continue
 			}
-			var (
-				c collector
-				r status.Report
-			)
-			reconcile(c.listen(ctx), obj, &r)
+			c, r := &collector{}, &status.Report{}
+			reconcile(c.listen(ctx), obj, r)
 			// The resource's children read its new status.
 			api.store(obj)
 			inFiles := slices.ContainsFunc(proposed, func(p client.Object) bool { return idOf(p) == idOf(obj) })
-			report(obj, c.conclude(obj, &r, inFiles))
+			report(obj, c.conclude(obj, r, inFiles))
 		}
 	}
 	return outcomes, nil

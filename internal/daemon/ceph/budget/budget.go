@@ -145,6 +145,14 @@ func (b *Budget) pods(daemonType cephv1.Component) (n int) {
 // Ensure maintains the budgets and the noout flags, or removes them if budgets are turned off. Call it after any
 // ReserveForRestart.
 func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report) {
+	if audit.DryRun(ctx) && b.view != nil {
+		// A plan shows the budgets for the daemons that it has added, scaled and removed.
+		snap, err := scope.Observe(ctx, b.kube, b.owner)
+		if r.Failed(err) {
+			return
+		}
+		b.snap, b.view.Mons = snap, min(b.view.Mons, b.c.Spec.MonCount())
+	}
 	for _, daemonType := range b.owner.DaemonTypes() {
 		var err error
 		switch count := b.pods(daemonType); {
