@@ -35,7 +35,7 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test-model test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
+.PHONY: test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
@@ -46,6 +46,10 @@ test-scripts: bin/python$(PYTHON_VERSION) ## Test the embedded scripts, on the P
 test-model: ## Make STEPS random changes (10000) under a simulated Ceph, from the seed SEED, and look for lost data.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets MODEL_STEPS=$(or $(STEPS),10000) MODEL_SEED=$(SEED) \
 		go test -count 1 -timeout 3h ./test/envtest -ginkgo.timeout 3h -ginkgo.label-filter model
+
+test-plan: ## Compare kubectl rookery plan with what the operator then does, over STEPS random files (100) from the seed SEED.
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets PLAN_STEPS=$(or $(STEPS),100) PLAN_SEED=$(SEED) \
+		go test -count 1 -timeout 3h ./test/envtest -ginkgo.timeout 3h -ginkgo.label-filter plan
 
 test-race: ## Run the envtest specs of a CephCluster's mons and of ownership under the race detector.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -race -vet=off -timeout 30m ./test/envtest -ginkgo.focus-file 'mon_test|ownership_test'
