@@ -30,7 +30,7 @@ func main() {
 
 func run() (err error) {
 	o := operator.Options{
-		LogLevel: zap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, Dial: librados.Dial,
+		LogLevel: zap.NewAtomicLevel(), Getenv: os.Getenv, ReconcileTimeout: time.Minute, Dial: librados.Dial,
 	}
 	inPod, _ := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 	namespace := cmp.Or(os.Getenv("POD_NAMESPACE"), strings.TrimSpace(string(inPod)), "rookery-system")

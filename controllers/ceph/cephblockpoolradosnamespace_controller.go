@@ -45,7 +45,7 @@ func (n *radosNamespaceReconciler) ensure(ctx context.Context, obj *radosNamespa
 	}
 
 	images := n.images(obj, s)
-	namespace := pool.Namespace{Client: s.client, Level: images.Level}
+	namespace := pool.Namespace{Client: s.client, RBDLevel: images.Level}
 	if r.Failed(namespace.Ensure(ctx)) || r.Failed(s.owners.Set(ctx, owner.Main(obj))) {
 		return
 	}
@@ -69,7 +69,7 @@ func (n *radosNamespaceReconciler) ensure(ctx context.Context, obj *radosNamespa
 func (n *radosNamespaceReconciler) images(obj *radosNamespace, s session) *mirror.Images {
 	return &mirror.Images{
 		Site:  mirror.Site{Kube: n.Kube, Client: s.client, Cluster: s.cluster, Owner: obj},
-		Level: ceph.Level{Pool: obj.Spec.BlockPoolName, Namespace: obj.RadosName()}, Status: &obj.Status.RBDMirrorStatus,
+		Level: ceph.RBDLevel{Pool: obj.Spec.BlockPoolName, Namespace: obj.RadosName()}, Status: &obj.Status.RBDMirrorStatus,
 	}
 }
 
@@ -77,7 +77,7 @@ func (n *radosNamespaceReconciler) images(obj *radosNamespace, s session) *mirro
 func (n *radosNamespaceReconciler) Finalize(ctx context.Context, obj *radosNamespace, d *Deletion) bool {
 	return n.removeProfile(ctx, obj.ClusterID(), d, func(s session) Removal {
 		images := n.images(obj, s)
-		namespace := pool.Namespace{Client: s.client, Level: images.Level}
+		namespace := pool.Namespace{Client: s.client, RBDLevel: images.Level}
 		live, err := s.client.Pool(ctx, images.Level.Pool)
 		return Removal{
 			Ownership: d.Owns(live != nil && obj.RadosName() != "", err), Destroys: true,

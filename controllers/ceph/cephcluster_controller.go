@@ -93,7 +93,7 @@ func (c *clusterReconciler) releaseNamespace(ctx context.Context, namespace stri
 		return false, err
 	}
 	c.Ceph.Drop(namespace)
-	return true, errors.Join(identity.Release(ctx, c.Kube, namespace), c.CSI.RemoveCluster(ctx, namespace))
+	return true, errors.Join(identity.RemoveFinalizers(ctx, c.Kube, namespace), c.CSI.RemoveCluster(ctx, namespace))
 }
 
 func (c *clusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
@@ -107,7 +107,7 @@ func (c *clusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 		return
 	}
 	if obj.Status.Cleanup == nil {
-		reservations := cmp.Or(c.Claims, &disks.Registry{Kube: c.Kube, Namespace: c.OperatorNamespace})
+		reservations := cmp.Or(c.Reservations, &disks.Registry{Kube: c.Kube, Namespace: c.OperatorNamespace})
 		clients := cluster.Clients{Kube: c.Kube, Ceph: c.Ceph, Drivers: c.CSI, Reservations: reservations}
 		cluster.Reconcile(ctx, clients, c.scope(ctx, obj), obj, r)
 	}
@@ -172,7 +172,7 @@ func (c *clusterReconciler) Finalize(ctx context.Context, obj *cephv1.CephCluste
 	if !d.keepData && d.awaitsGarbageCollector() {
 		return false
 	}
-	releaseIdentity := func() bool { return !d.Failed(identity.Release(ctx, c.Kube, obj.Namespace)) }
+	releaseIdentity := func() bool { return !d.Failed(identity.RemoveFinalizers(ctx, c.Kube, obj.Namespace)) }
 	// The wipe starts in the next reconcile, once the status shows that it cannot be undone.
 	recordWipe := func() bool {
 		if nodes, err := cleanup.Plan(ctx, c.Kube, cluster, snap); !d.Failed(err) {

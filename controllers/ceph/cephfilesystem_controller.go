@@ -41,11 +41,11 @@ func (f *filesystemReconciler) Finalize(ctx context.Context, obj *cephv1.CephFil
 	usage := Usage{Dependents: []Dependents{groups}, Volumes: usesAny(obj, "fsName")}
 	return f.removeDaemons(ctx, mds.Child(obj), d, usage, func(set child.Set) Removal {
 		fs := mds.New(set, obj)
-		removeServers := func() bool { return fs.RetireAll(ctx, child.Leaving{}, &d.Report) }
+		removeServers := func() bool { return fs.RemoveAll(ctx, child.RemovalHooks{}, &d.Report) }
 		foreign, err := fs.IsForeign(ctx)
 		return Removal{
 			Ownership: d.Owns(!foreign, err), Destroys: destroysFilesystem(obj), Destroy: fs.Destroy,
-			Contents: fs.Holds, NotEmpty: "FilesystemNotEmpty",
+			Contents: fs.Contents, NotEmpty: "FilesystemNotEmpty",
 			Consequence: "stop the metadata servers and, without a preserve flag, destroy the empty filesystem",
 			Flush: func() bool {
 				state := fs.Close(ctx, &d.Report)

@@ -25,7 +25,7 @@ func (*subVolumeGroupReconciler) Watch(w Watcher) {
 
 func (g *subVolumeGroupReconciler) Converge(ctx context.Context, obj *subVolumeGroup, r *status.Report) {
 	g.withCeph(ctx, obj, r, func(s session) {
-		live, _ := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, r)
+		live, _ := mds.ActiveFilesystem(ctx, s.client, obj.Spec.FilesystemName, r)
 		if live != nil && mds.EnsureGroup(ctx, s.client, obj, live, r) && !r.Failed(s.owners.Set(ctx, owner.Main(obj))) {
 			obj.Status.Info["clusterID"] = obj.ClusterID()
 			cephFS := csi.CephFS(s.cluster, obj.GroupName(), obj.Spec.CSIMetadataRadosNamespace)
@@ -37,13 +37,13 @@ func (g *subVolumeGroupReconciler) Converge(ctx context.Context, obj *subVolumeG
 // Finalize removes the subvolume group once it is empty.
 func (g *subVolumeGroupReconciler) Finalize(ctx context.Context, obj *subVolumeGroup, d *Deletion) bool {
 	return g.removeProfile(ctx, obj.ClusterID(), d, func(s session) Removal {
-		live, exists := mds.Serving(ctx, s.client, obj.Spec.FilesystemName, &d.Report)
+		live, exists := mds.ActiveFilesystem(ctx, s.client, obj.Spec.FilesystemName, &d.Report)
 		if exists && live == nil {
 			return Removal{Ownership: OwnershipUnknown}
 		}
 		return Removal{
 			Ownership: d.Owns(exists, nil), Destroys: true, Consequence: "remove the empty group", NotEmpty: "GroupNotEmpty",
-			Contents: func(ctx context.Context) (string, error) { return mds.GroupHolds(ctx, s.client, obj) },
+			Contents: func(ctx context.Context) (string, error) { return mds.GroupContents(ctx, s.client, obj) },
 			Destroy: func(ctx context.Context) error {
 				return s.client.RemoveGroup(removing(ctx, "GroupDeleted", owner.Main(obj).String()), mds.GroupOf(obj))
 			},

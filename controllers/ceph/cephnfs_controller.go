@@ -28,7 +28,7 @@ func (n *nfsReconciler) Finalize(ctx context.Context, obj *cephv1.CephNFS, d *De
 		servers := nfs.New(set, obj)
 		return Removal{
 			Ownership: OwnsObject, Consequence: "stop the servers",
-			Remove: func() bool { return servers.RetireAll(ctx, servers.Leaving(ctx, &d.Report), &d.Report) },
+			Remove: func() bool { return servers.RemoveAll(ctx, servers.RemovalHooks(ctx, &d.Report), &d.Report) },
 		}
 	})
 }

@@ -57,7 +57,7 @@ func (e *Env) removeMirror(ctx context.Context, spec child.Spec, d *Deletion) bo
 		record, err := set.Owners.Owned(ctx, owner.Main(d.obj))
 		return Removal{
 			Ownership: d.Owns(record != nil, err), Consequence: "stop mirroring",
-			Remove: func() bool { return set.RetireAll(ctx, child.Leaving{}, &d.Report) },
+			Remove: func() bool { return set.RemoveAll(ctx, child.RemovalHooks{}, &d.Report) },
 		}
 	})
 }

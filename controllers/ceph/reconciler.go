@@ -40,14 +40,14 @@ type Env struct {
 	// Watches reports whether the operator manages the resources of a namespace.
 	Watches func(namespace string) bool
 	CSI     csi.Drivers
-	// Claims has the reservations of disks for EdgeFS.
-	Claims *disks.Registry
+	// Reservations has the reservations of disks for EdgeFS.
+	Reservations *disks.Registry
 	// Buckets is true if the CRDs of objectbucket.io are installed.
 	Buckets bool
 	// ServiceMonitors is true if the ServiceMonitor CRD is installed.
 	ServiceMonitors bool
-	// PassTimeout cancels a reconcile that blocks.
-	PassTimeout time.Duration
+	// ReconcileTimeout cancels a reconcile that blocks.
+	ReconcileTimeout time.Duration
 
 	// shares and owners are nil in a dry run.
 	shares *pass.Shares
@@ -148,7 +148,7 @@ func (k row[T]) reconcile(ctx context.Context, req ctrl.Request, obj T) (ctrl.Re
 	if c, ok := k.Reconciler.(concluder[T]); ok {
 		steps.Conclude = c.Conclude
 	}
-	return pass.Run(ctx, pass.Frame{Kube: k.env.Kube, Timeout: k.env.PassTimeout}, steps, req, obj)
+	return pass.Run(ctx, pass.Frame{Kube: k.env.Kube, Timeout: k.env.ReconcileTimeout}, steps, req, obj)
 }
 
 // skip reports whether a request is for no resource that this operator manages.

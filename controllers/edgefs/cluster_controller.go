@@ -41,7 +41,7 @@ type clusterReconciler struct{ *Env }
 func (c *clusterReconciler) setup(mgr ctrl.Manager, list client.ObjectList) error {
 	every := watch.EveryIn(c.Kube, c.Watches, list)
 	reservationUsers := func(ctx context.Context, obj client.Object) []reconcile.Request {
-		owner := disks.Claimant(obj)
+		owner := disks.ReservationOwner(obj)
 		if owner == "" || !c.Watches(owner) {
 			return nil
 		}
@@ -96,7 +96,7 @@ func (c *clusterReconciler) view(obj *edgefsv1.Cluster) *workload.Cluster {
 		AllowLoopDevices: c.AllowLoopDevices(), HostPathsNeedPrivilege: c.HostPathsNeedPrivilege(),
 	}
 	return &workload.Cluster{
-		Kube: c.Kube, Claims: c.Claims, ScanImage: c.ScanImage, NodeImage: c.NodeImage, Snapshot: snapshot,
+		Kube: c.Kube, Reservations: c.Reservations, ScanImage: c.ScanImage, NodeImage: c.NodeImage, Snapshot: snapshot,
 	}
 }
 

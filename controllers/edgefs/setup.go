@@ -24,7 +24,7 @@ import (
 // Env is what the reconcilers share.
 type Env struct {
 	pass.Frame
-	Claims *disks.Registry
+	Reservations *disks.Registry
 	// SettingsChanged fires, with an empty namespace, when the operator's settings change.
 	SettingsChanged *kube.Signal
 

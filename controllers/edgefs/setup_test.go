@@ -27,7 +27,7 @@ func newAPI(t *testing.T, objects ...client.Object) client.WithWatch {
 func newEnv(api client.Client) *Env {
 	k, no := &kube.Client{Client: api, Live: api}, func() bool { return false }
 	return &Env{
-		Frame: pass.Frame{Kube: k}, Claims: &disks.Registry{Kube: k, Namespace: "operator"},
+		Frame: pass.Frame{Kube: k}, Reservations: &disks.Registry{Kube: k, Namespace: "operator"},
 		AllowLoopDevices: no, HostPathsNeedPrivilege: no,
 	}
 }

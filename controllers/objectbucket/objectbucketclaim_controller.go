@@ -38,7 +38,7 @@ func (c *obcReconciler) Manages(ctx context.Context, obc *bucketv1.ObjectBucketC
 	return c.ours(ctx, c.Kube, obc)
 }
 
-func (*obcReconciler) Finalizer() string { return bucket.ClaimFinalizer }
+func (*obcReconciler) Finalizer() string { return bucket.OBCFinalizer }
 
 func (c *obcReconciler) Converge(ctx context.Context, obc *bucketv1.ObjectBucketClaim, r *status.Report) {
 	if obc.DeletionTimestamp != nil {

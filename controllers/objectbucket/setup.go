@@ -66,7 +66,7 @@ func (e *Env) ours(ctx context.Context, reader client.Reader, obc *bucketv1.Obje
 			return err == nil && e.Provisioner.Made(record), err
 		}
 	}
-	marked := controllerutil.ContainsFinalizer(obc, bucket.ClaimFinalizer)
+	marked := controllerutil.ContainsFinalizer(obc, bucket.OBCFinalizer)
 	class, err := classOf(ctx, reader, obc)
 	if class == nil {
 		return marked, err

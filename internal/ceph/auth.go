@@ -100,13 +100,13 @@ func (c *Client) PendingKey(ctx context.Context, entity string) (string, error) 
 	return user.PendingKey, err
 }
 
-// CommitKey replaces an entity's key with its pending key.
-func (c *Client) CommitKey(ctx context.Context, entity string) error {
+// CommitPendingKey replaces an entity's key with its pending key.
+func (c *Client) CommitPendingKey(ctx context.Context, entity string) error {
 	return c.do(ctx, Command{Prefix: "auth commit-pending", Entity: entity})
 }
 
-// GiveOSDKey tells a running OSD to store a key on its disk and then to use that key.
-func (c *Client) GiveOSDKey(ctx context.Context, id int, key string) error {
+// SetOSDKey tells a running OSD to store a key on its disk and then to use that key.
+func (c *Client) SetOSDKey(ctx context.Context, id int, key string) error {
 	for _, prefix := range []string{"rotate-stored-key", "rotate-key"} {
 		if _, err := c.send(ctx, Command{Prefix: prefix, osd: fmt.Sprint("osd.", id)}, func(request []byte) ([]byte, error) {
 			return c.conn.OSDCommand(id, request, []byte(key))

@@ -136,16 +136,17 @@ func (c *Client) mon(ctx context.Context, cmd Command) ([]byte, error) {
 	})
 }
 
-// ErrMgrEvicted means that one of the mgr's own client sessions was evicted. The mgr does not replace the session as
+// ErrMgrSessionEvicted means that one of the mgr's own client sessions was evicted. The mgr does not replace the
+// session as
 // long as commands keep using it.
-var ErrMgrEvicted = errors.New("a client session of the mgr was evicted")
+var ErrMgrSessionEvicted = errors.New("a client session of the mgr was evicted")
 
 func (c *Client) mgr(ctx context.Context, cmd Command) ([]byte, error) {
 	return c.send(ctx, cmd, func(request []byte) ([]byte, error) {
 		reply, err := c.conn.MgrCommand(request)
 		// From a mgr command, these errors are about the mgr's session and not about this connection.
 		if errors.Is(err, syscall.ESHUTDOWN) || errors.Is(err, syscall.ENOTCONN) {
-			return nil, ErrMgrEvicted
+			return nil, ErrMgrSessionEvicted
 		}
 		return reply, err
 	})
@@ -208,9 +209,9 @@ func ask[T any](ctx context.Context, send func(context.Context, Command) ([]byte
 	return answer, nil
 }
 
-// Together calls do for all items concurrently, and returns the errors in the order of the items.
+// Concurrently calls do for all items concurrently, and returns the errors in the order of the items.
 // The mons commit concurrent changes in one round. One after another, each change would take about a second.
-func Together[T any](items []T, do func(T) error) []error {
+func Concurrently[T any](items []T, do func(T) error) []error {
 	errs := make([]error, len(items))
 	var running sync.WaitGroup
 	for i, item := range items {

@@ -40,8 +40,8 @@ func (c *Client) RemoveConfig(ctx context.Context, o Option) error {
 	return c.do(ctx, Command{Prefix: "config rm", Who: o.Who, Name: o.Name})
 }
 
-// Stored reads a config-key. It returns nil if the key does not exist.
-func (c *Client) Stored(ctx context.Context, key string) ([]byte, error) {
+// ConfigKey reads a config-key. It returns nil if the key does not exist.
+func (c *Client) ConfigKey(ctx context.Context, key string) ([]byte, error) {
 	value, err := c.mon(ctx, Command{Prefix: "config-key get", Key: key})
 	if errors.Is(err, syscall.ENOENT) {
 		return nil, nil
@@ -49,19 +49,19 @@ func (c *Client) Stored(ctx context.Context, key string) ([]byte, error) {
 	return value, err
 }
 
-// Store writes a config-key.
-func (c *Client) Store(ctx context.Context, key string, value []byte) error {
+// SetConfigKey writes a config-key.
+func (c *Client) SetConfigKey(ctx context.Context, key string, value []byte) error {
 	return c.do(ctx, Command{Prefix: "config-key set", Key: key, Val: new(string(value))})
 }
 
-// Forget removes a config-key.
-func (c *Client) Forget(ctx context.Context, key string) error {
+// RemoveConfigKey removes a config-key.
+func (c *Client) RemoveConfigKey(ctx context.Context, key string) error {
 	return c.do(ctx, Command{Prefix: "config-key rm", Key: key})
 }
 
 // LoadRecord reads a JSON record from a config-key. It returns the zero value if the key does not exist.
 func LoadRecord[T any](ctx context.Context, c *Client, key string) (record T, err error) {
-	text, err := c.Stored(ctx, key)
+	text, err := c.ConfigKey(ctx, key)
 	if err != nil || text == nil {
 		return record, err
 	}
@@ -77,5 +77,5 @@ func SaveRecord[T any](ctx context.Context, c *Client, key string, record T) err
 	if err != nil {
 		return err
 	}
-	return c.Store(ctx, key, text)
+	return c.SetConfigKey(ctx, key, text)
 }

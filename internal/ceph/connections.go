@@ -65,13 +65,13 @@ func Refused(err error) bool {
 // NotConnectedError means that there is no connection to the mons. Connections keeps retrying in the background.
 type NotConnectedError struct{ Cause error }
 
-// Silent reports whether the mons did not answer at all. It is false if they rejected the operator.
-func (e *NotConnectedError) Silent() bool {
+// TimedOut reports whether the mons did not answer at all. It is false if they rejected the operator.
+func (e *NotConnectedError) TimedOut() bool {
 	return e.Cause == nil || errors.Is(e.Cause, syscall.ETIMEDOUT)
 }
 
 func (e *NotConnectedError) Error() string {
-	if e.Silent() {
+	if e.TimedOut() {
 		return "the mons do not answer"
 	}
 	return fmt.Sprintf("cannot connect to the mons: %v", e.Cause)

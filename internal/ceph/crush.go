@@ -52,14 +52,14 @@ type RuleStep struct {
 	Type string `json:"type,omitempty"`
 }
 
-// Spread is the placement of a simple rule: one replica per failure domain under a root, on one device class.
-type Spread struct {
+// Placement is the placement of a simple rule: one replica per failure domain under a root, on one device class.
+type Placement struct {
 	Root          string
 	FailureDomain string
 	Class         string
 }
 
-func (s Spread) String() string {
+func (s Placement) String() string {
 	text := "one per " + s.FailureDomain + " under " + s.Root
 	if s.Class != "" {
 		text += " on " + s.Class
@@ -67,8 +67,8 @@ func (s Spread) String() string {
 	return text
 }
 
-// Spread returns the rule's placement. A rule is simple if it has one take step and one choose step.
-func (r *Rule) Spread() (spread Spread, simple bool) {
+// Placement returns the rule's placement. A rule is simple if it has one take step and one choose step.
+func (r *Rule) Placement() (spread Placement, simple bool) {
 	var takes, choices int
 	for _, step := range r.Steps {
 		if step.Op == "take" {
@@ -82,9 +82,9 @@ func (r *Rule) Spread() (spread Spread, simple bool) {
 	return spread, takes == 1 && choices == 1
 }
 
-// Replicates reports whether this is a simple rule for replicated pools with exactly the given placement.
-func (r *Rule) Replicates(s Spread) bool {
-	spread, simple := r.Spread()
+// IsReplicatedWith reports whether this is a simple rule for replicated pools with exactly the given placement.
+func (r *Rule) IsReplicatedWith(s Placement) bool {
+	spread, simple := r.Placement()
 	return simple && spread == s && r.Type == PoolReplicated
 }
 
@@ -124,7 +124,7 @@ func (c *Client) AddBucket(ctx context.Context, name, bucketType string) error {
 }
 
 // CreateReplicatedRule adds a rule for replicated pools. An existing rule of that name is not changed.
-func (c *Client) CreateReplicatedRule(ctx context.Context, name string, s Spread) error {
+func (c *Client) CreateReplicatedRule(ctx context.Context, name string, s Placement) error {
 	const prefix = "osd crush rule create-replicated"
 	return c.do(ctx, Command{Prefix: prefix, Name: name, Root: s.Root, Type: s.FailureDomain, Class: s.Class})
 }
@@ -144,8 +144,8 @@ func first[T any](items []T, match func(T) bool) *T {
 // WeightUnit is a CRUSH weight of 1, which by convention is one TiB.
 const WeightUnit = 1 << 16
 
-// Members maps each OSD that can store a replica under this placement to its failure domain.
-func (m *CrushMap) Members(s Spread) map[int]string {
+// EligibleOSDs maps each OSD that can store a replica under this placement to its failure domain.
+func (m *CrushMap) EligibleOSDs(s Placement) map[int]string {
 	root := m.Bucket(s.Root)
 	if root == nil {
 		return nil
@@ -178,38 +178,38 @@ func (m *CrushMap) Members(s Spread) map[int]string {
 	return found
 }
 
-// Domains counts the failure domains that can store a replica under this placement.
-func (m *CrushMap) Domains(s Spread) int {
-	return len(slices.Compact(slices.Sorted(maps.Values(m.Members(s)))))
+// CountFailureDomains counts the failure domains that can store a replica under this placement.
+func (m *CrushMap) CountFailureDomains(s Placement) int {
+	return len(slices.Compact(slices.Sorted(maps.Values(m.EligibleOSDs(s)))))
 }
 
-// Seat is an OSD's weight and location in the CRUSH hierarchy.
-type Seat struct {
+// OSDLocation is an OSD's weight and location in the CRUSH hierarchy.
+type OSDLocation struct {
 	Weight int64
-	// Above names the buckets that contain the OSD, by bucket type.
-	Above map[string]string
+	// Buckets names the buckets that contain the OSD, by bucket type.
+	Buckets map[string]string
 }
 
-// Seats maps each OSD in the hierarchy to its weight and location.
-func (m *CrushMap) Seats() map[int]Seat {
-	parents, seats := map[int]*Bucket{}, map[int]Seat{}
+// OSDLocations maps each OSD in the hierarchy to its weight and location.
+func (m *CrushMap) OSDLocations() map[int]OSDLocation {
+	parents, locations := map[int]*Bucket{}, map[int]OSDLocation{}
 	for i := range m.Buckets {
 		// Skip the shadow buckets, which Ceph keeps for each device class.
 		if b := &m.Buckets[i]; !strings.Contains(b.Name, "~") {
 			for _, item := range b.Items {
 				parents[item.ID] = b
 				if item.ID >= 0 {
-					seats[item.ID] = Seat{Weight: item.Weight, Above: map[string]string{}}
+					locations[item.ID] = OSDLocation{Weight: item.Weight, Buckets: map[string]string{}}
 				}
 			}
 		}
 	}
-	for id, seat := range seats {
+	for id, location := range locations {
 		for b := parents[id]; b != nil; b = parents[b.ID] {
-			seat.Above[b.Type] = b.Name
+			location.Buckets[b.Type] = b.Name
 		}
 	}
-	return seats
+	return locations
 }
 
 // FailureDomains maps each OSD to the group of OSDs that may stop together, such as "zone z1". The group is the OSD's
@@ -226,12 +226,12 @@ func (m *CrushMap) FailureDomains(pools []MappedPool) map[int]string {
 		level = m.Types[i].Name
 	}
 	domains := map[int]string{}
-	for id, seat := range m.Seats() {
+	for id, location := range m.OSDLocations() {
 		switch {
-		case seat.Above[level] != "":
-			domains[id] = level + " " + seat.Above[level]
-		case seat.Above["host"] != "":
-			domains[id] = "host " + seat.Above["host"]
+		case location.Buckets[level] != "":
+			domains[id] = level + " " + location.Buckets[level]
+		case location.Buckets["host"] != "":
+			domains[id] = "host " + location.Buckets["host"]
 		default:
 			domains[id] = "osd." + strconv.Itoa(id)
 		}

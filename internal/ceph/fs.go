@@ -85,8 +85,8 @@ func (f *Filesystem) Count(state string) (n int) {
 	return n
 }
 
-// Serves reports whether the filesystem has at least one rank, and all of its ranks are active.
-func (f *Filesystem) Serves() bool { return len(f.In) > 0 && f.Count(MDSActive) == len(f.In) }
+// IsAvailable reports whether the filesystem has at least one rank, and all of its ranks are active.
+func (f *Filesystem) IsAvailable() bool { return len(f.In) > 0 && f.Count(MDSActive) == len(f.In) }
 
 // FSMap reads the filesystems and their daemons.
 func (c *Client) FSMap(ctx context.Context) (*FSMap, error) {
@@ -117,55 +117,55 @@ func (c *Client) RemoveFS(ctx context.Context, fs string) error {
 	return c.do(ctx, Command{Prefix: "fs rm", FSName: fs, Sure: true})
 }
 
-// MDSObjection returns the reason why an MDS is not ok to stop, or "" if it is.
-func (c *Client) MDSObjection(ctx context.Context, id string) (string, error) {
+// WhyNotStopMDS returns the reason why an MDS is not ok to stop, or "" if it is.
+func (c *Client) WhyNotStopMDS(ctx context.Context, id string) (string, error) {
 	return objection(c.mon(ctx, Command{Prefix: "mds ok-to-stop", IDs: []string{id}}))
 }
 
-// Group names a subvolume group. Every call on a group blocks until its filesystem is available.
-type Group struct{ FS, Name string }
+// SubvolumeGroup names a subvolume group. Every call on a group blocks until its filesystem is available.
+type SubvolumeGroup struct{ FS, Name string }
 
-func (g Group) command(prefix string) Command {
+func (g SubvolumeGroup) command(prefix string) Command {
 	return Command{Prefix: prefix, VolName: g.FS, GroupName: g.Name}
 }
 
-// GroupInfo describes a subvolume group.
-type GroupInfo struct {
+// SubvolumeGroupInfo describes a subvolume group.
+type SubvolumeGroupInfo struct {
 	DataPool string `json:"data_pool"`
 	// Quota is a number of bytes, or the string "infinite".
 	Quota json.RawMessage `json:"bytes_quota"`
 }
 
-// Group reads a subvolume group. It returns nil if the group does not exist.
-func (c *Client) Group(ctx context.Context, g Group) (*GroupInfo, error) {
-	info, err := ask[*GroupInfo](ctx, c.mgr, g.command("fs subvolumegroup info"))
+// SubvolumeGroup reads a subvolume group. It returns nil if the group does not exist.
+func (c *Client) Group(ctx context.Context, g SubvolumeGroup) (*SubvolumeGroupInfo, error) {
+	info, err := ask[*SubvolumeGroupInfo](ctx, c.mgr, g.command("fs subvolumegroup info"))
 	return info, unless(syscall.ENOENT, err)
 }
 
 // CreateGroup creates a subvolume group, or changes the pool for its new files. An empty pool means the default.
-func (c *Client) CreateGroup(ctx context.Context, g Group, pool string) error {
+func (c *Client) CreateGroup(ctx context.Context, g SubvolumeGroup, pool string) error {
 	return c.tell(ctx, Command{Prefix: "fs subvolumegroup create", VolName: g.FS, GroupName: g.Name, PoolLayout: pool})
 }
 
 // ResizeGroup sets a group's quota to a number of bytes, or to "infinite".
-func (c *Client) ResizeGroup(ctx context.Context, g Group, quota string) error {
+func (c *Client) ResizeGroup(ctx context.Context, g SubvolumeGroup, quota string) error {
 	return c.tell(ctx, Command{Prefix: "fs subvolumegroup resize", VolName: g.FS, GroupName: g.Name, NewSize: quota})
 }
 
 // PinGroup sets one of a group's pins.
-func (c *Client) PinGroup(ctx context.Context, g Group, pin, value string) error {
+func (c *Client) PinGroup(ctx context.Context, g SubvolumeGroup, pin, value string) error {
 	cmd := g.command("fs subvolumegroup pin")
 	cmd.PinType, cmd.PinSetting = pin, value
 	return c.tell(ctx, cmd)
 }
 
 // Subvolumes lists the subvolumes in a group.
-func (c *Client) Subvolumes(ctx context.Context, g Group) ([]Named, error) {
+func (c *Client) Subvolumes(ctx context.Context, g SubvolumeGroup) ([]Named, error) {
 	return ask[[]Named](ctx, c.mgr, g.command("fs subvolume ls"))
 }
 
 // RemoveGroup deletes a group, if it exists. Ceph refuses if the group is not empty.
-func (c *Client) RemoveGroup(ctx context.Context, g Group) error {
+func (c *Client) RemoveGroup(ctx context.Context, g SubvolumeGroup) error {
 	return unless(syscall.ENOENT, c.tell(ctx, g.command("fs subvolumegroup rm")))
 }
 
@@ -193,7 +193,7 @@ func (c *Client) AddFSPeer(ctx context.Context, fs string, peer *FSPeer) error {
 	if err != nil {
 		return err
 	}
-	if err := c.Store(ctx, "cephfs/mirror/peer/"+fs+"/"+peer.UUID, access); err != nil {
+	if err := c.SetConfigKey(ctx, "cephfs/mirror/peer/"+fs+"/"+peer.UUID, access); err != nil {
 		return err
 	}
 	cmd := Command{Prefix: "fs mirror peer_add", FSName: fs, UUID: peer.UUID, RemoteFS: peer.Filesystem}

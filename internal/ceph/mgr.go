@@ -17,15 +17,15 @@ type MgrMap struct {
 	Available bool     `json:"available"`
 	Standbys  []Named  `json:"standbys"`
 	Enabled   []string `json:"modules"`
-	// Offered lists the modules that the active mgr has. Services contains the URL of each module that has one.
-	Offered  []Named           `json:"available_modules"`
-	Services map[string]string `json:"services"`
+	// AvailableModules lists the modules that the active mgr has. Services contains the URL of each module that has one.
+	AvailableModules []Named           `json:"available_modules"`
+	Services         map[string]string `json:"services"`
 	// AlwaysOn lists the modules that are always enabled, by release name.
 	AlwaysOn map[string][]string `json:"always_on_modules"`
 }
 
-// Knows reports whether the mgr is active or standing by.
-func (m *MgrMap) Knows(id string) bool {
+// HasMgr reports whether the mgr is active or standing by.
+func (m *MgrMap) HasMgr(id string) bool {
 	return m.Active == id || slices.Contains(m.Standbys, Named{Name: id})
 }
 
@@ -68,8 +68,8 @@ func (c *Client) DisableModule(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "mgr module disable", Module: name})
 }
 
-// Running counts the daemons of a service, such as rbd-mirror, that report to the mgr.
-func (c *Client) Running(ctx context.Context, service string) (int, error) {
+// CountServiceDaemons counts the daemons of a service, such as rbd-mirror, that report to the mgr.
+func (c *Client) CountServiceDaemons(ctx context.Context, service string) (int, error) {
 	m, err := ask[struct {
 		Services map[string]struct{ Daemons map[string]json.RawMessage }
 	}](ctx, c.mgr, Command{Prefix: "service dump"})
@@ -82,8 +82,10 @@ func (c *Client) FailMgr(ctx context.Context, id string) error {
 	return c.do(ctx, Command{Prefix: "mgr fail", Who: id})
 }
 
-// Offers reports whether the active mgr has a module.
-func (m *MgrMap) Offers(module string) bool { return slices.Contains(m.Offered, Named{Name: module}) }
+// HasModule reports whether the active mgr has a module.
+func (m *MgrMap) HasModule(module string) bool {
+	return slices.Contains(m.AvailableModules, Named{Name: module})
+}
 
 // EnsureDashboardUser creates a dashboard administrator. An existing user's password is changed only with reset.
 func (c *Client) EnsureDashboardUser(ctx context.Context, name, password string, reset bool) error {

@@ -52,8 +52,8 @@ func (c *Client) MonMap(ctx context.Context) (*MonMap, error) {
 	return &m, err
 }
 
-// MonObjection returns the reason why a mon is not ok to stop, or "" if it is.
-func (c *Client) MonObjection(ctx context.Context, id string) (string, error) {
+// WhyNotStopMon returns the reason why a mon is not ok to stop, or "" if it is.
+func (c *Client) WhyNotStopMon(ctx context.Context, id string) (string, error) {
 	return objection(c.mon(ctx, Command{Prefix: "mon ok-to-stop", IDs: []string{id}}))
 }
 

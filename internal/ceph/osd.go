@@ -56,13 +56,13 @@ func (c *Client) OSDMap(ctx context.Context) (*OSDMap, error) {
 	return &m, err
 }
 
-// OSDObjection returns the reason why these OSDs are not ok to stop, or "" if they are. It needs an active mgr.
-func (c *Client) OSDObjection(ctx context.Context, ids ...string) (string, error) {
+// WhyNotStopOSDs returns the reason why these OSDs are not ok to stop, or "" if they are. It needs an active mgr.
+func (c *Client) WhyNotStopOSDs(ctx context.Context, ids ...string) (string, error) {
 	return objection(c.mgr(ctx, Command{Prefix: "osd ok-to-stop", IDs: ids}))
 }
 
-// DestroyObjection returns the reason why an OSD is not safe to destroy, or "" if it is. It needs an active mgr.
-func (c *Client) DestroyObjection(ctx context.Context, id int) (string, error) {
+// WhyNotDestroyOSD returns the reason why an OSD is not safe to destroy, or "" if it is. It needs an active mgr.
+func (c *Client) WhyNotDestroyOSD(ctx context.Context, id int) (string, error) {
 	// With JSON output, this command succeeds even if the OSD is not safe to destroy, and gives no reason.
 	cmd := Command{Prefix: "osd safe-to-destroy", IDs: []string{strconv.Itoa(id)}, Format: "plain"}
 	return objection(c.mgr(ctx, cmd))
@@ -96,8 +96,8 @@ func (c *Client) Reweight(ctx context.Context, o *OSD, weight int64) error {
 	return c.do(ctx, Command{Prefix: "osd crush reweight", Name: o.Name(), Weight: new(Real(weight) / WeightUnit)})
 }
 
-// MarkIn marks an OSD in or out.
-func (c *Client) MarkIn(ctx context.Context, o *OSD, in bool) error {
+// SetIn marks an OSD in or out.
+func (c *Client) SetIn(ctx context.Context, o *OSD, in bool) error {
 	prefix := "osd out"
 	if in {
 		prefix = "osd in"
@@ -114,9 +114,9 @@ func (c *Client) SetNoOut(ctx context.Context, o *OSD, on bool) error {
 	return c.do(ctx, Command{Prefix: prefix, IDs: []string{o.Name()}})
 }
 
-// Purge removes an OSD and its key, if the OSD is down and safe to destroy. Otherwise it returns Ceph's reason. It
+// PurgeOSD removes an OSD and its key, if the OSD is down and safe to destroy. Otherwise it returns Ceph's reason. It
 // needs an active mgr.
-func (c *Client) Purge(ctx context.Context, id int) (string, error) {
+func (c *Client) PurgeOSD(ctx context.Context, id int) (string, error) {
 	return objection(c.mgr(ctx, Command{Prefix: "osd purge", ID: &id, Format: "plain"}))
 }
 
@@ -140,8 +140,8 @@ func (c *Client) RequireOSDRelease(ctx context.Context, name string) error {
 	return c.do(ctx, Command{Prefix: "osd require-osd-release", Release: name})
 }
 
-// NewOSD registers a UUID as an OSD, unless it is already registered, and returns the OSD's id.
-func (c *Client) NewOSD(ctx context.Context, uuid string) (int, error) {
+// RegisterOSD registers a UUID as an OSD, unless it is already registered, and returns the OSD's id.
+func (c *Client) RegisterOSD(ctx context.Context, uuid string) (int, error) {
 	created, err := ask[struct {
 		ID *int `json:"osdid"`
 	}](ctx, c.mon, Command{Prefix: "osd new", UUID: uuid})
@@ -151,7 +151,7 @@ func (c *Client) NewOSD(ctx context.Context, uuid string) (int, error) {
 	return *created.ID, nil
 }
 
-// SetClass sets an OSD's device class. Ceph refuses if the OSD already has another class.
-func (c *Client) SetClass(ctx context.Context, o *OSD, class string) error {
+// SetDeviceClass sets an OSD's device class. Ceph refuses if the OSD already has another class.
+func (c *Client) SetDeviceClass(ctx context.Context, o *OSD, class string) error {
 	return c.do(ctx, Command{Prefix: "osd crush set-device-class", Class: class, IDs: []string{strconv.Itoa(o.ID)}})
 }

@@ -56,8 +56,8 @@ func (c *Client) Pool(ctx context.Context, name string) (*Pool, error) {
 	return first(pools, func(p Pool) bool { return p.Name == name }), err
 }
 
-// NewPool describes a pool to create. Ceph uses its defaults for zero values.
-type NewPool struct {
+// PoolRequest describes a pool to create. Ceph uses its defaults for zero values.
+type PoolRequest struct {
 	Name string
 	Rule string
 	// ECProfile makes the pool erasure-coded. Without it, the pool has Size replicas.
@@ -68,7 +68,7 @@ type NewPool struct {
 }
 
 // CreatePool creates a pool. An existing pool of that name is not changed.
-func (c *Client) CreatePool(ctx context.Context, p NewPool) error {
+func (c *Client) CreatePool(ctx context.Context, p PoolRequest) error {
 	cmd := Command{
 		Prefix: "osd pool create", Pool: p.Name, PoolType: "replicated", Rule: p.Rule,
 		Size: p.Size, PGNum: p.PGs, PGPNum: p.PGs, PGNumMin: p.MinPGs, AutoscaleMode: p.AutoscaleMode,

@@ -20,9 +20,9 @@ const (
 
 // The directions of a peer.
 const (
-	PeerReceives = "rx-only"
-	PeerSends    = "tx-only"
-	PeerBoth     = "rx-tx"
+	PeerRxOnly = "rx-only"
+	PeerTxOnly = "tx-only"
+	PeerRxTx   = "rx-tx"
 )
 
 // PeerAccess contains the address and credentials that a mirror daemon uses to connect to a peer.
@@ -82,13 +82,13 @@ func (c *Client) ChangeRBD(ctx context.Context, pool, namespace string, change f
 	return err
 }
 
-// Level is the pool or RADOS namespace that a snapshot schedule applies to.
-type Level struct{ Pool, Namespace string }
+// RBDLevel is the pool or RADOS namespace that a snapshot schedule applies to.
+type RBDLevel struct{ Pool, Namespace string }
 
-func (l Level) String() string { return path.Join(l.Pool, l.Namespace) + "/" }
+func (l RBDLevel) String() string { return path.Join(l.Pool, l.Namespace) + "/" }
 
 // RBDSchedules lists the mirror snapshot schedules that are set on this level itself.
-func (c *Client) RBDSchedules(ctx context.Context, level Level) ([]cephv1.RBDSchedule, error) {
+func (c *Client) RBDSchedules(ctx context.Context, level RBDLevel) ([]cephv1.RBDSchedule, error) {
 	all, err := ask[map[string]struct {
 		Name     string
 		Schedule []cephv1.RBDSchedule
@@ -105,13 +105,13 @@ func (c *Client) RBDSchedules(ctx context.Context, level Level) ([]cephv1.RBDSch
 }
 
 // AddRBDSchedule starts taking mirror snapshots.
-func (c *Client) AddRBDSchedule(ctx context.Context, level Level, s cephv1.SnapshotSchedule) error {
+func (c *Client) AddRBDSchedule(ctx context.Context, level RBDLevel, s cephv1.SnapshotSchedule) error {
 	const prefix = "rbd mirror snapshot schedule add"
 	return c.tell(ctx, Command{Prefix: prefix, LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
 }
 
 // RemoveRBDSchedule removes a mirror snapshot schedule.
-func (c *Client) RemoveRBDSchedule(ctx context.Context, level Level, s cephv1.SnapshotSchedule) error {
+func (c *Client) RemoveRBDSchedule(ctx context.Context, level RBDLevel, s cephv1.SnapshotSchedule) error {
 	const prefix = "rbd mirror snapshot schedule remove"
 	return c.tell(ctx, Command{Prefix: prefix, LevelSpec: level.String(), Interval: s.Interval, StartTime: s.StartTime})
 }

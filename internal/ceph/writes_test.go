@@ -29,7 +29,7 @@ func withPool(t *testing.T) (*fakeceph.Cluster, ceph.Conn) {
 	fake, _, _ := connections(t)
 	conn, err := fake.Dial("key", nil)
 	g.Expect(err).NotTo(HaveOccurred())
-	pool := ceph.NewPool{Name: "rbd", Rule: "replicated_rule", Size: 3}
+	pool := ceph.PoolRequest{Name: "rbd", Rule: "replicated_rule", Size: 3}
 	g.Expect(ceph.NewClient(conn).CreatePool(t.Context(), pool)).To(Succeed())
 	return fake, conn
 }
@@ -76,10 +76,10 @@ func TestDescriptionsAreOneLineWithoutSecrets(t *testing.T) {
 
 	g.Expect([]error{
 		c.SetConfig(ctx, ceph.Option{Who: "client.rgw", Name: "rgw_keystone_admin_password"}, secret),
-		c.Store(ctx, "rookery/record", []byte(secret)),
+		c.SetConfigKey(ctx, "rookery/record", []byte(secret)),
 		c.AddFSPeer(ctx, "fs", &ceph.FSPeer{UUID: "u", User: "client.far", Site: "far", Key: secret}),
 		c.EnsureDashboardUser(ctx, "admin", secret, true),
-		c.GiveOSDKey(ctx, 3, secret),
+		c.SetOSDKey(ctx, 3, secret),
 		c.SetFS(ctx, "fs", "pasted", "by\nmistake "+key),
 		c.ChangeRBD(ctx, "rbd", "", func(rbd ceph.RBD) error {
 			return rbd.SetPeerAccess("u", ceph.PeerAccess{Client: "client.\nfar", Key: secret})

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,10 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // Cause classifies the reasons why a pod does not run.
@@ -154,4 +158,15 @@ func CanonicalResources(r corev1.ResourceRequirements) corev1.ResourceRequiremen
 		}
 	}
 	return r
+}
+
+// WhyNoPod creates a pod in a dry run, because a Job or a StatefulSet reports a refused pod only in an Event.
+func (c *Client) WhyNoPod(ctx context.Context, owner metav1.ObjectMeta, template *corev1.PodTemplateSpec) Problem {
+	pod := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: *template.Spec.DeepCopy()}
+	pod.Namespace, pod.Name = owner.Namespace, owner.Name
+	err := c.Client.Create(ctx, pod, client.DryRunAll, client.DisableReadYourWritesConsistency)
+	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+		return Problem{Cause: NotCreated, Text: "the pod cannot be created: " + Shorten(err.Error(), 500)}
+	}
+	return Problem{}
 }

@@ -39,7 +39,7 @@ func (n *Node) Scan(ctx context.Context, request device.ScanRequest) (report dev
 		if d.Size == 0 {
 			continue
 		}
-		if d.ClaimedBy = users[number]; request.PVCs {
+		if d.UsedBy = users[number]; request.PVCs {
 			// Whatever backs a PVC, the pod was given it for an OSD.
 			d.Type = "disk"
 		}
@@ -139,7 +139,7 @@ func markPartitions(devices []device.Device) {
 				for _, signature := range used {
 					part.Signatures = append(part.Signatures, signature+" on "+whole.Path)
 				}
-				part.ClaimedBy, part.Error = cmp.Or(part.ClaimedBy, whole.ClaimedBy), cmp.Or(part.Error, whole.Error)
+				part.UsedBy, part.Error = cmp.Or(part.UsedBy, whole.UsedBy), cmp.Or(part.Error, whole.Error)
 			}
 		}
 	}
@@ -208,8 +208,8 @@ func (n *Node) describe(number string, paths []string) device.Device {
 	for _, file := range glob(folder, "*/partition") {
 		d.Partitions = append(d.Partitions, filepath.Base(filepath.Dir(file)))
 	}
-	for _, holder := range append(glob(folder, "holders/*"), glob(whole, "holders/*")...) {
-		d.Holders = append(d.Holders, filepath.Base(holder))
+	for _, clientKey := range append(glob(folder, "holders/*"), glob(whole, "holders/*")...) {
+		d.Holders = append(d.Holders, filepath.Base(clientKey))
 	}
 	d.Holders = sortedSet(d.Holders)
 	return d

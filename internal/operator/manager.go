@@ -140,12 +140,13 @@ func (o *operator) newEnvs(
 ) (*controllers.Env, *objectbucket.Env, *edgefs.Env) {
 	watched := settings.watched(o.Namespace)
 	env := &controllers.Env{
-		Kube: k, Ceph: connections, OperatorNamespace: o.Namespace, PassTimeout: o.PassTimeout, NodeImage: o.nodeImage,
+		Kube: k, Ceph: connections, OperatorNamespace: o.Namespace, ReconcileTimeout: o.ReconcileTimeout,
+		NodeImage:              o.nodeImage,
 		AllowLoopDevices:       func() bool { return o.settings.Load().AllowLoopDevices },
 		HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
 		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
 		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
-		Claims: &disks.Registry{Kube: k, Namespace: o.Namespace},
+		Reservations: &disks.Registry{Kube: k, Namespace: o.Namespace},
 		CSI: csi.Drivers{
 			Kube: k, Namespace: cmp.Or(settings.CSINamespace, o.Namespace),
 			Installed: served.CSI, DriversServed: served.Drivers,
@@ -159,7 +160,7 @@ func (o *operator) newEnvs(
 		Uninstalling: func(ctx context.Context) (bool, error) { return uninstalling(ctx, k.Live) },
 	}
 	return env, buckets, &edgefs.Env{
-		Frame: pass.Frame{Kube: k, Timeout: o.PassTimeout}, Claims: env.Claims, Watches: env.Watches,
+		Frame: pass.Frame{Kube: k, Timeout: o.ReconcileTimeout}, Reservations: env.Reservations, Watches: env.Watches,
 		AllowLoopDevices: env.AllowLoopDevices, HostPathsNeedPrivilege: env.HostPathsNeedPrivilege,
 		ScanImage: o.scanImage, NodeImage: o.nodeImage,
 	}

@@ -44,8 +44,8 @@ type Options struct {
 	LogLevel zap.AtomicLevel
 	Getenv   func(string) string
 	// Reload replaces the manager each time it receives a signal.
-	Reload      <-chan os.Signal
-	PassTimeout time.Duration
+	Reload           <-chan os.Signal
+	ReconcileTimeout time.Duration
 
 	Dial ceph.Dialer
 	// Logs replaces the reading of pod logs, for an API server that has no kubelets.

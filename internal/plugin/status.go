@@ -101,7 +101,7 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 		Daemons: map[string]readiness{}, Disks: map[cephv1.DeviceState]int{},
 	}
 	storage, counted := ptr.Deref(st.Storage, cephv1.StorageStatus{}), map[string]bool{}
-	for _, node := range append(storage.Nodes, cephv1.NodeStatus{Name: "claim", Devices: storage.Volumes}) {
+	for _, node := range append(storage.Nodes, cephv1.NodeStatus{Name: "PVC", Devices: storage.Volumes}) {
 		for _, d := range node.Devices {
 			// A local volume is also one of its node's disks.
 			if d.UUID != "" && counted[d.UUID] {

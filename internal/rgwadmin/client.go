@@ -65,8 +65,8 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("the gateway answers %d %s", e.Status, e.Code) }
 
-// Answered reports whether err is a gateway's reply with this HTTP status.
-func Answered(err error, status int) bool {
+// HasStatus reports whether err is a gateway's reply with this HTTP status.
+func HasStatus(err error, status int) bool {
 	var e *Error
 	return errors.As(err, &e) && e.Status == status
 }

@@ -46,7 +46,7 @@ func daemons(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.MonMap(ctx)).To(And(HaveField("Mons", HaveLen(3)), HaveField("Release", 20),
 		HaveField("ReleaseName", "tentacle"), HaveField("Allowed()", ContainElement(cephv1.KeyTypeAES256K)),
 		HaveField("ServiceCipher.Name", cephv1.KeyTypeAES256K)))
-	g.Expect(c.MonObjection(ctx, "a")).To(BeEmpty())
+	g.Expect(c.WhyNotStopMon(ctx, "a")).To(BeEmpty())
 	g.Expect(c.RemoveMon(ctx, "absent")).To(Succeed())
 	g.Expect(c.MonMap(ctx)).To(HaveField("Mons", HaveLen(3)))
 	g.Expect(c.MonAddresses(ctx)).To(And(HaveLen(3), ContainElement(HaveField("Name", "a"))))
@@ -55,7 +55,7 @@ func daemons(ctx context.Context, g *WithT, c cluster) {
 
 	m, err := c.MgrMap(ctx)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(m.Knows(m.Active) && m.Available && m.IsAlwaysOn("balancer")).To(BeTrue())
+	g.Expect(m.HasMgr(m.Active) && m.Available && m.IsAlwaysOn("balancer")).To(BeTrue())
 	g.Expect(m.Epoch).NotTo(BeZero())
 	g.Expect(c.MgrMap(ctx)).To(HaveField("Active", m.Active))
 	g.Expect(c.EnableModule(ctx, "no-such-module", false)).To(beRefused())
@@ -67,19 +67,19 @@ func osds(ctx context.Context, g *WithT, c cluster) {
 		g.Expect(m, err).To(HaveField("Release", "tentacle"))
 		return &m.OSDs[0]
 	}
-	seat := func() ceph.Seat {
+	seat := func() ceph.OSDLocation {
 		m, err := c.CrushMap(ctx)
 		g.Expect(err).NotTo(HaveOccurred())
-		return m.Seats()[0]
+		return m.OSDLocations()[0]
 	}
 	o, weight := first(), seat().Weight
 	g.Expect(o).To(And(HaveField("ID", 0), HaveField("Up", 1), HaveField("In", 1), HaveField("UpFrom", Not(BeZero())),
 		HaveField("UUID", HaveLen(36))))
-	g.Expect(seat().Above).To(And(HaveKey("host"), HaveKeyWithValue("root", "default")))
+	g.Expect(seat().Buckets).To(And(HaveKey("host"), HaveKeyWithValue("root", "default")))
 	g.Eventually(c.OSDSpace).WithContext(ctx).Should(HaveEach(HaveField("Size", BeNumerically(">", 1<<20))))
-	g.Eventually(c.OSDObjection).WithContext(ctx).WithArguments("0").Should(BeEmpty())
-	g.Expect(c.DestroyObjection(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
-	g.Expect(c.Purge(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
+	g.Eventually(c.WhyNotStopOSDs).WithContext(ctx).WithArguments("0").Should(BeEmpty())
+	g.Expect(c.WhyNotDestroyOSD(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
+	g.Expect(c.PurgeOSD(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
 
 	for _, on := range []bool{true, false} {
 		g.Expect(c.SetNoOut(ctx, o, on)).To(Succeed())
@@ -89,7 +89,7 @@ func osds(ctx context.Context, g *WithT, c cluster) {
 		g.Expect(c.Reweight(ctx, o, to)).To(Succeed())
 		g.Eventually(seat).Should(HaveField("Weight", to))
 	}
-	g.Expect(c.MarkIn(ctx, o, true)).To(Succeed())
+	g.Expect(c.SetIn(ctx, o, true)).To(Succeed())
 	g.Expect(first()).To(HaveField("In", 1))
 	g.Expect(c.SetRatio(ctx, ceph.NearFull, 0.8)).To(Succeed())
 	g.Eventually(c.OSDMap).WithContext(ctx).Should(HaveField("NearFullRatio", BeNumerically("~", 0.8, 1e-6)))
@@ -115,7 +115,7 @@ func users(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(pending, err).NotTo(Equal(rotated))
 	g.Expect(c.PendingKey(ctx, entity)).To(Equal(pending))
 	g.Expect(c.Users(ctx)).To(ContainElement(ceph.User{Entity: entity, Key: rotated, Caps: quoted}))
-	g.Expect(c.CommitKey(ctx, entity)).To(Succeed())
+	g.Expect(c.CommitPendingKey(ctx, entity)).To(Succeed())
 	g.Expect(c.EnsureUser(ctx, entity, quoted)).To(Equal(ceph.User{Entity: entity, Key: pending, Caps: quoted}))
 
 	g.Expect(c.RemoveUser(ctx, entity)).To(Succeed())
@@ -134,30 +134,31 @@ func config(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.SetConfig(ctx, ceph.Option{Who: "global", Name: "no_such_option"}, "1")).To(beRefused())
 	g.Expect(c.Config(ctx)).To(And(HaveKeyWithValue(masked, "2147483648"), HaveKeyWithValue(text, awkward)))
 	remove := func(o ceph.Option) error { return c.RemoveConfig(ctx, o) }
-	g.Expect(ceph.Together([]ceph.Option{masked, text}, remove)).To(HaveEach(Succeed()))
+	g.Expect(ceph.Concurrently([]ceph.Option{masked, text}, remove)).To(HaveEach(Succeed()))
 	g.Expect(c.Config(ctx)).NotTo(Or(HaveKey(masked), HaveKey(text)))
 
-	g.Expect(c.Stored(ctx, "contract/absent")).To(BeNil())
-	g.Expect(c.Store(ctx, "contract/present", []byte(`{"a":1}`))).To(Succeed())
-	g.Expect(c.Stored(ctx, "contract/present")).To(BeEquivalentTo(`{"a":1}`))
+	g.Expect(c.ConfigKey(ctx, "contract/absent")).To(BeNil())
+	g.Expect(c.SetConfigKey(ctx, "contract/present", []byte(`{"a":1}`))).To(Succeed())
+	g.Expect(c.ConfigKey(ctx, "contract/present")).To(BeEquivalentTo(`{"a":1}`))
 	for range 2 {
-		g.Expect(c.Forget(ctx, "contract/present")).To(Succeed())
+		g.Expect(c.RemoveConfigKey(ctx, "contract/present")).To(Succeed())
 	}
-	g.Expect(c.Stored(ctx, "contract/present")).To(BeNil())
+	g.Expect(c.ConfigKey(ctx, "contract/present")).To(BeNil())
 }
 
 func pools(ctx context.Context, g *WithT, c cluster) {
 	const name = "contract"
-	spread := ceph.Spread{Root: "default", FailureDomain: "host", Class: "hdd"}
-	g.Expect(c.CreateReplicatedRule(ctx, name, ceph.Spread{Root: "nowhere", FailureDomain: "host"})).To(beRefused())
+	spread := ceph.Placement{Root: "default", FailureDomain: "host", Class: "hdd"}
+	g.Expect(c.CreateReplicatedRule(ctx, name, ceph.Placement{Root: "nowhere", FailureDomain: "host"})).To(beRefused())
 	g.Expect(c.CreateReplicatedRule(ctx, name, spread)).To(Succeed())
 	crush, err := c.CrushMap(ctx)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(crush.Rule(name).Replicates(spread)).To(BeTrue())
-	g.Expect(crush.Domains(spread)).To(Equal(3))
+	g.Expect(crush.Rule(name).IsReplicatedWith(spread)).To(BeTrue())
+	g.Expect(crush.CountFailureDomains(spread)).To(Equal(3))
 
 	for range 2 {
-		g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: name, Size: 2, PGs: 4, AutoscaleMode: "off"})).To(Succeed())
+		g.Expect(c.CreatePool(ctx, ceph.PoolRequest{Name: name, Rule: name, Size: 2, PGs: 4, AutoscaleMode: "off"})).
+			To(Succeed())
 	}
 	g.Eventually(c.PGs).WithContext(ctx).WithArguments(name).Should(And(HaveLen(4), HaveEach(HaveField("Active()", true))))
 	g.Expect(c.Pool(ctx, name)).To(HaveField("Age()", BeNumerically("~", time.Minute, time.Minute)))
@@ -178,7 +179,7 @@ func pools(ctx context.Context, g *WithT, c cluster) {
 		{ceph.QuotaObjects, "50"},
 	}
 	set := func(change [2]string) error { return c.SetPool(ctx, name, change[0], change[1]) }
-	g.Expect(ceph.Together(changes, set)).To(HaveEach(Succeed()))
+	g.Expect(ceph.Concurrently(changes, set)).To(HaveEach(Succeed()))
 	g.Expect(settings()).To(And(HaveKeyWithValue("min_size", "2"), HaveKeyWithValue("compression_mode", "force"),
 		HaveKeyWithValue("target_size_ratio", "0.10000000000000001"), HaveKeyWithValue(ceph.QuotaObjects, "50")))
 	g.Expect(c.SetPool(ctx, name, "compression_mode", "unset")).To(Succeed())
@@ -205,7 +206,7 @@ func defaultPGPNum(ctx context.Context, g *WithT, c cluster) {
 	option := ceph.Option{Who: "global", Name: "osd_pool_default_pgp_num"}
 	g.Expect(c.SetConfig(ctx, option, "64")).To(Succeed())
 	for name, pgs := range map[string]int64{"contract-chosen": 0, "contract-given": 2} {
-		g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: "replicated_rule", Size: 3, PGs: pgs})).To(Succeed())
+		g.Expect(c.CreatePool(ctx, ceph.PoolRequest{Name: name, Rule: "replicated_rule", Size: 3, PGs: pgs})).To(Succeed())
 		g.Expect(c.Pools(ctx)).To(ContainElement(HaveField("Name", name)))
 		g.Expect(c.DestroyPool(ctx, name)).To(Succeed())
 	}
@@ -224,7 +225,7 @@ func erasure(ctx context.Context, g *WithT, c cluster) {
 	code.K = 3
 	g.Expect(c.CreateErasureCode(ctx, name, code)).To(beRefused())
 
-	g.Expect(c.CreatePool(ctx, ceph.NewPool{Name: name, Rule: name, ECProfile: name})).To(Succeed())
+	g.Expect(c.CreatePool(ctx, ceph.PoolRequest{Name: name, Rule: name, ECProfile: name})).To(Succeed())
 	g.Expect(c.Pool(ctx, name)).To(And(HaveField("Type", ceph.PoolErasure), HaveField("ECProfile", name),
 		HaveField("Size", int64(3)), HaveField("MinSize", int64(2))))
 	g.Expect(c.RemoveErasureCode(ctx, name)).To(MatchError(syscall.EBUSY))

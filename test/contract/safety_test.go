@@ -22,28 +22,28 @@ func osdLifeCycle(ctx context.Context, g *WithT, c cluster) {
 		g.Expect(err).NotTo(HaveOccurred())
 		return slices.DeleteFunc(m.OSDs, func(o ceph.OSD) bool { return o.UUID != id })
 	}
-	number, err := c.NewOSD(ctx, id)
+	number, err := c.RegisterOSD(ctx, id)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(c.NewOSD(ctx, id)).To(Equal(number))
+	g.Expect(c.RegisterOSD(ctx, id)).To(Equal(number))
 	g.Eventually(read).Should(ConsistOf(And(HaveField("Up", 0), HaveField("UpFrom", BeZero()))))
 	o := &read()[0]
 	g.Expect(o.ID).To(Equal(number))
 
-	g.Expect(c.SetClass(ctx, o, "hdd")).To(Succeed())
-	g.Expect(c.SetClass(ctx, o, "ssd")).To(MatchError(syscall.EBUSY))
+	g.Expect(c.SetDeviceClass(ctx, o, "hdd")).To(Succeed())
+	g.Expect(c.SetDeviceClass(ctx, o, "ssd")).To(MatchError(syscall.EBUSY))
 	g.Eventually(c.CrushMap).WithContext(ctx).Should(HaveField("Classes()", HaveKeyWithValue(o.ID, "hdd")))
 	for _, in := range []int{0, 1, 0} {
-		g.Expect(c.MarkIn(ctx, o, in == 1)).To(Succeed())
+		g.Expect(c.SetIn(ctx, o, in == 1)).To(Succeed())
 		g.Eventually(read).Should(ConsistOf(HaveField("In", in)))
 	}
-	g.Expect(c.GiveOSDKey(ctx, o.ID, ceph.NewKey(cephv1.KeyTypeAES256K))).NotTo(Succeed(), "the OSD is down")
+	g.Expect(c.SetOSDKey(ctx, o.ID, ceph.NewKey(cephv1.KeyTypeAES256K))).NotTo(Succeed(), "the OSD is down")
 
 	// Ceph objects for as long as any placement group is not clean, as after another test has created a pool.
 	const recovery = 3 * time.Minute
-	g.Eventually(c.OSDObjection, recovery).WithContext(ctx).WithArguments(strconv.Itoa(o.ID)).Should(BeEmpty())
+	g.Eventually(c.WhyNotStopOSDs, recovery).WithContext(ctx).WithArguments(strconv.Itoa(o.ID)).Should(BeEmpty())
 	for range 2 {
-		g.Eventually(c.DestroyObjection, recovery).WithContext(ctx).WithArguments(o.ID).Should(BeEmpty())
-		g.Eventually(c.Purge, recovery).WithContext(ctx).WithArguments(o.ID).Should(BeEmpty())
+		g.Eventually(c.WhyNotDestroyOSD, recovery).WithContext(ctx).WithArguments(o.ID).Should(BeEmpty())
+		g.Eventually(c.PurgeOSD, recovery).WithContext(ctx).WithArguments(o.ID).Should(BeEmpty())
 		g.Eventually(read).Should(BeEmpty())
 	}
 	g.Eventually(c.CrushMap).WithContext(ctx).ShouldNot(HaveField("Classes()", HaveKeyWithValue(o.ID, "hdd")))
@@ -57,8 +57,9 @@ func safetyChecks(ctx context.Context, g *WithT, c cluster) {
 	for _, o := range osds.OSDs {
 		all = append(all, strconv.Itoa(o.ID))
 	}
-	g.Eventually(func() (string, error) { return c.OSDObjection(ctx, all...) }).Should(ContainSubstring("unsafe to stop"))
-	g.Expect(c.MDSObjection(ctx, "absent")).To(BeEmpty())
+	g.Eventually(func() (string, error) { return c.WhyNotStopOSDs(ctx, all...) }).
+		Should(ContainSubstring("unsafe to stop"))
+	g.Expect(c.WhyNotStopMDS(ctx, "absent")).To(BeEmpty())
 
 	g.Expect(c.RequireOSDRelease(ctx, osds.Release)).To(Succeed())
 	g.Expect(c.RequireOSDRelease(ctx, "reef")).To(beRefused())

@@ -14,7 +14,7 @@ import (
 )
 
 func newPool(ctx context.Context, g *WithT, c cluster, name string) {
-	pool := ceph.NewPool{Name: name, Rule: "replicated_rule", Size: 3, PGs: 1, AutoscaleMode: "off"}
+	pool := ceph.PoolRequest{Name: name, Rule: "replicated_rule", Size: 3, PGs: 1, AutoscaleMode: "off"}
 	g.Expect(c.CreatePool(ctx, pool)).To(Succeed())
 }
 
@@ -41,7 +41,7 @@ func filesystems(ctx context.Context, g *WithT, c cluster) {
 	}
 	g.Expect(c.RemoveFS(ctx, name)).To(Succeed())
 	g.Expect(c.FSMap(ctx)).To(HaveField("Filesystems", BeEmpty()))
-	g.Expect(ceph.Together(pools, func(pool string) error { return c.DestroyPool(ctx, pool) })).To(HaveEach(Succeed()))
+	g.Expect(ceph.Concurrently(pools, func(pool string) error { return c.DestroyPool(ctx, pool) })).To(HaveEach(Succeed()))
 }
 
 func images(ctx context.Context, g *WithT, c cluster) {
@@ -69,11 +69,11 @@ func images(ctx context.Context, g *WithT, c cluster) {
 	})).To(Succeed())
 	access := func(rbd ceph.RBD) (ceph.PeerAccess, error) { return rbd.PeerAccess(id) }
 	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", access)).To(Equal(ceph.PeerAccess{MonHost: "127.0.0.1:1", Key: "k"}))
-	peer := cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: "far", ClientName: "client.far"}
+	peer := cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerRxOnly, SiteName: "far", ClientName: "client.far"}
 	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.Peers)).To(ConsistOf(peer))
 	g.Expect(ceph.UseRBD(ctx, c.Client, name, "", ceph.RBD.ImageStates)).To(BeEmpty())
 
-	level, hourly := ceph.Level{Pool: name}, cephv1.SnapshotSchedule{Interval: "1h"}
+	level, hourly := ceph.RBDLevel{Pool: name}, cephv1.SnapshotSchedule{Interval: "1h"}
 	g.Eventually(c.AddRBDSchedule).WithContext(ctx).WithArguments(level, hourly).Should(Succeed())
 	g.Expect(c.RBDSchedules(ctx, level)).To(ConsistOf(cephv1.RBDSchedule{Interval: "1h"}))
 	g.Expect(c.RemoveRBDSchedule(ctx, level, hourly)).To(Succeed())
@@ -96,7 +96,7 @@ func gateway(t *testing.T, c *rgwadmin.Client) {
 	user.SetKeys(keys)
 	twin.SetKeys(keys)
 	g.Expect(c.SaveUser(ctx, user)).To(Succeed())
-	g.Expect(rgwadmin.Answered(c.SaveUser(ctx, twin), http.StatusConflict)).To(BeTrue())
+	g.Expect(rgwadmin.HasStatus(c.SaveUser(ctx, twin), http.StatusConflict)).To(BeTrue())
 	g.Expect(c.User(ctx, name)).To(And(HaveField("Owner()", "tests"), HaveField("OwnKeys()", ConsistOf(keys)),
 		HaveField("Quota", user.Quota), HaveField("BucketQuota", user.BucketQuota), HaveField("Caps", user.Caps),
 		HaveField("OpMask", user.OpMask)))

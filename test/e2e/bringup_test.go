@@ -99,9 +99,10 @@ func bringUp() {
 		}
 		Create(cluster)
 		Eventually(Condition(cluster, "Stalled"), 30*time.Second).
-			Should(Saying("True ImageUnavailable", "127.0.0.1:1/absent:1"))
+			Should(ContainAll("True ImageUnavailable", "127.0.0.1:1/absent:1"))
 		Patch(cluster, `{"spec":{"cephVersion":{"image":"lab.local/pause:1"}}}`)
-		Eventually(Condition(cluster, "Stalled"), 30*time.Second).Should(Saying("True NotACephImage", "lab.local/pause:1"))
+		Eventually(Condition(cluster, "Stalled"), 30*time.Second).
+			Should(ContainAll("True NotACephImage", "lab.local/pause:1"))
 	})
 
 	It("becomes a healthy cluster", func() {
@@ -121,7 +122,7 @@ func bringUp() {
 
 	It("leaves every disk alone that may be in use, and says why", func() {
 		for disk, why := range hazards {
-			Expect(Outcomes(theCluster())).To(HaveKeyWithValue(disk, Saying("Refused", why)))
+			Expect(Outcomes(theCluster())).To(HaveKeyWithValue(disk, ContainAll("Refused", why)))
 		}
 		Expect(contents()).To(Equal(before))
 		// From here on only the OSDs' disks are selected, because the test is about to close the disk that it opened
@@ -140,7 +141,7 @@ func bringUp() {
 		}
 		Expect(toolbox("ceph tell osd." + osd + " config show | jq -c '[.osd_max_scrubs, .osd_memory_target]'")).
 			To(Equal(`["4","1073741824"]`))
-		Expect(toolbox("ceph mgr dump | jq -c .modules")).To(Saying(`"stats"`, `"prometheus"`))
+		Expect(toolbox("ceph mgr dump | jq -c .modules")).To(ContainAll(`"stats"`, `"prometheus"`))
 	})
 }
 

@@ -69,7 +69,7 @@ func obcs() {
 
 	It("does not let an OBC take over, or delete, a bucket that is someone else's", func() {
 		c := apply(obc("thief"), "spec: {storageClassName: deleting, bucketName: old}")
-		Eventually(Condition(c, "Stalled")).Should(Saying("True BucketTaken"))
+		Eventually(Condition(c, "Stalled")).Should(ContainAll("True BucketTaken"))
 		Expect(Exists(&corev1.Secret{ObjectMeta: c.ObjectMeta})()).To(BeFalse())
 		deleteAndWait(c)
 		Expect(s3(objectUser(namespace, "alice"), `print(get("old", "k"))`)).To(Equal("from reef"))

@@ -108,7 +108,7 @@ func onPVCs() {
 			To(Equal("refused"))
 		Expect(toolbox(connectionModes)).To(Equal(`[["secure","UNCOMPRESSED"]]`))
 		Expect(Condition(theCluster(), "FieldsIgnored")()).
-			To(Saying("spec.network.connections.compression", "ms_compress_secure"))
+			To(ContainAll("spec.network.connections.compression", "ms_compress_secure"))
 	})
 
 	It("moves a portable OSD to another node, without moving data", func() {
@@ -146,7 +146,7 @@ func onPVCs() {
 		cluster := applyOnPVCs("20Gi", fmt.Sprintf("{name: used, count: 1, volumeClaimTemplates: [%s]}, {name: secret, "+
 			"count: 1, encrypted: true, volumeClaimTemplates: [%s]}",
 			pvcTemplate("data", "used", "10Gi"), pvcTemplate("data", "disks", "10Gi")))
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("signature swap", "encrypted is not supported"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("signature swap", "encrypted is not supported"))
 		Expect(onNode("n3", sum)).To(Equal(before))
 		Expect(toolbox("ceph osd ls | wc -l")).To(Equal("4"))
 		AwaitReady(applyOnPVCs("20Gi", ""))

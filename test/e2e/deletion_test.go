@@ -18,12 +18,12 @@ func deletion() {
 		spec, fsid := cluster.Spec.DeepCopy(), cluster.Status.Ceph.FSID
 		Expect(API.Delete(ctx, cluster)).To(Succeed())
 		Eventually(Condition(cluster, "DeletionIsBlocked")).
-			Should(Saying("True", "CephBlockPool chunks", "CephBlockPool copies", "CephClient app"))
+			Should(ContainAll("True", "CephBlockPool chunks", "CephBlockPool copies", "CephClient app"))
 
 		Expect(API.Delete(ctx, &cephv1.CephClient{ObjectMeta: named("app")})).To(Succeed())
 		for _, pool := range []*cephv1.CephBlockPool{copies(), chunks()} {
 			Expect(API.Delete(ctx, pool)).To(Succeed())
-			Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty"))
+			Eventually(Condition(pool, "DeletionIsBlocked")).Should(ContainAll("True PoolNotEmpty"))
 			Patch(pool, `{"metadata":{"annotations":{%q:"true"}}}`, cephv1.AnnotationKeepData)
 		}
 		Eventually(Exists(cluster)).Should(BeFalse())

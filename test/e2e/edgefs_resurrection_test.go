@@ -36,7 +36,7 @@ func edgefsResurrection() {
 
 	It("takes no disk of a deleted Cluster without devicesResurrectMode", func() {
 		data = stamps()
-		Eventually(Condition(again(""), "Degraded")).Should(Saying("no free disk", "devicesResurrectMode"))
+		Eventually(Condition(again(""), "Degraded")).Should(ContainAll("no free disk", "devicesResurrectMode"))
 		Expect(stamps()).To(Equal(data))
 	})
 
@@ -45,7 +45,7 @@ func edgefsResurrection() {
 		AwaitReady(cluster)
 		Expect(targetsOf(edge)).To(And(HaveLen(3), HaveEach(HaveField("Spec.Containers", HaveLen(4)))))
 		Patch(cluster, `{"spec":{"devicesResurrectMode":"restoreZap"}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("ResurrectIgnored"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("ResurrectIgnored"))
 		Expect(stamps()).To(Equal(data))
 		Expect(zaps()).To(Equal("0"))
 		AwaitReady(&edgefsv1.NFS{ObjectMeta: inEdge("one")})
@@ -76,7 +76,8 @@ func edgefsResurrection() {
 			`{useAllNodes: true, useAllDevices: true}}`, image)
 		AwaitReady(ceph)
 		Expect(Outcomes(ceph)).To(And(HaveKeyWithValue("n1 "+loop("n1", 1),
-			Saying("Refused", "EdgeFS Cluster of namespace edge")), HaveKeyWithValue("n2 "+loop("n2", 2), HavePrefix("OSD"))))
+			ContainAll("Refused", "EdgeFS Cluster of namespace edge")),
+			HaveKeyWithValue("n2 "+loop("n2", 2), HavePrefix("OSD"))))
 		Expect(stamps()).To(HaveEach(BeEmpty()))
 	})
 

@@ -171,14 +171,14 @@ func edgefsLife() {
 		Patch(cluster, `{"spec":{"edgefsImageName":"lab.local/edgefs:broken"}}`)
 		began := time.Now()
 		Eventually(Condition(cluster, "Stalled"), "7m").
-			Should(Saying("True RolloutStalled", "rook-edgefs-target-2 on node", "broken on purpose"))
+			Should(ContainAll("True RolloutStalled", "rook-edgefs-target-2 on node", "broken on purpose"))
 		Expect(time.Since(began)).To(BeNumerically("~", 6*time.Minute, 20*time.Second))
 		Expect(cluster.Status.State).To(Equal(edgefsv1.StateError))
 		Expect(images()).To(ConsistOf("lab.local/edgefs:1", "lab.local/edgefs:1", "lab.local/edgefs:broken"))
 		Expect(fetch(edge, "rook-edgefs-nfs-one", 2049, "")()).To(Equal("nfs one"))
 
 		Patch(cluster, `{"spec":{"edgefsImageName":"lab.local/edgefs:2"}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("1 of 3 pods"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("1 of 3 pods"))
 		must("kubectl", "-n", "rookery-system", "delete", "pod", "--all")
 		awaitRollout(cluster, 3)
 		Expect(images()).To(HaveEach("lab.local/edgefs:2"))
@@ -191,7 +191,7 @@ func edgefsLife() {
 		before, highest := targetsOf(edge), Read(&corev1.Pod{ObjectMeta: inEdge("rook-edgefs-target-2")}).Spec.NodeName
 		must("kubectl", "cordon", highest)
 		Annotate(cluster, edgefsv1.AnnotationRestart, "1")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("2 of 3 pods", "rook-edgefs-target-2", "cordoned"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("2 of 3 pods", "rook-edgefs-target-2", "cordoned"))
 		Expect(targetsOf(edge)[highest].UID).To(Equal(before[highest].UID))
 		must("kubectl", "uncordon", highest)
 		awaitRollout(cluster, 3)
@@ -205,7 +205,7 @@ func edgefsLife() {
 		first, data := Read(&corev1.Pod{ObjectMeta: inEdge("rook-edgefs-target-0")}), stampOf(middle, loop(middle, 1))
 		staying := slices.DeleteFunc([]string{"n1", "n2", "n3"}, func(node string) bool { return node == middle })
 		Patch(cluster, `{"spec":{"storage":{"nodes":[{"name":%q},{"name":%q}]}}}`, staying[0], staying[1])
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalUnconfirmed", middle))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RemovalUnconfirmed", middle))
 		Expect(targetsOf(edge)).To(HaveLen(3))
 		Annotate(cluster, edgefsv1.AnnotationConfirmRemoval,
 			regexp.MustCompile(middle+`/\w+`).FindString(cluster.Status.Message))

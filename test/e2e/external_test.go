@@ -31,7 +31,7 @@ func external() {
 	It("connects with an import's restricted user, and learns the other mons", func() {
 		apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: consumer}}, "spec: {}")
 		apply(cluster, "spec: {external: {enable: true}, crashCollector: {disable: true}}")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False WaitingForImport"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False WaitingForImport"))
 		first, _, _ := strings.Cut(endpoints(), ",")
 		mons := apply(&corev1.ConfigMap{ObjectMeta: in("rook-ceph-mon-endpoints")},
 			`data: {data: %q, mapping: "{}", maxMonId: "2"}`, first)
@@ -77,7 +77,7 @@ func external() {
 
 	It("leaves the data where it is when its namespace is deleted", func() {
 		deleteAndWait(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: consumer}})
-		Expect(toolbox("rados -p theirs get x -; ceph fs ls")).To(Saying("hello", "guests"))
+		Expect(toolbox("rados -p theirs get x -; ceph fs ls")).To(ContainAll("hello", "guests"))
 		expectData()
 	})
 }

@@ -38,7 +38,7 @@ func filesystems() {
 		"its files", func() {
 		fs := files()
 		Expect(API.Delete(ctx, fs)).To(Succeed())
-		Eventually(Condition(fs, "DeletionIsBlocked")).Should(Saying("True FilesystemNotEmpty"))
+		Eventually(Condition(fs, "DeletionIsBlocked")).Should(ContainAll("True FilesystemNotEmpty"))
 		Expect(toolbox(mounted("files", "") + "sha256sum big")).To(Equal(sum))
 		Patch(fs, `{"spec":{"preserveFilesystemOnDelete":true}}`)
 		Eventually(Exists(fs)).Should(BeFalse())
@@ -59,7 +59,7 @@ func filesystems() {
 		AwaitReady(fs)
 		toolbox(mounted("scratch", "") + "touch empty")
 		Expect(API.Delete(ctx, fs)).To(Succeed())
-		Eventually(Condition(fs, "DeletionIsBlocked")).Should(Saying("True FilesystemNotEmpty"))
+		Eventually(Condition(fs, "DeletionIsBlocked")).Should(ContainAll("True FilesystemNotEmpty"))
 		Eventually(try(mounted("scratch", "") + "rm empty")).Should(BeEmpty())
 		toolbox("ceph tell mds.scratch:0 flush journal")
 		Annotate(fs, cephv1.AnnotationConfirmDeletion, Confirmation(fs))
@@ -89,6 +89,6 @@ func nfsServers() {
 		AwaitReady(nfs)
 		Expect(toolbox(members)).To(Equal("1"))
 		deleteAndWait(nfs)
-		Expect(toolbox(members + "; ceph nfs export ls share")).To(Saying("0\n", "/export"))
+		Expect(toolbox(members + "; ceph nfs export ls share")).To(ContainAll("0\n", "/export"))
 	})
 }

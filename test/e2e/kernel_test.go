@@ -200,7 +200,7 @@ func underMountedWriter(user *userFolder) {
 
 	It("rotates the CSI keys, and keeps the old keys by default while a volume is mounted", func() {
 		Patch(theCluster(), `{"spec":{"security":{"cephx":{"csi":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
-		Eventually(Condition(theCluster(), "Degraded")).Should(Saying("OldKeysInUse", "10.77.0.14"))
+		Eventually(Condition(theCluster(), "Degraded")).Should(ContainAll("OldKeysInUse", "10.77.0.14"))
 		Expect(secretOf(namespace, "rook-csi-rbd-node")).To(HaveKeyWithValue("userID", BeEquivalentTo("csi-rbd-node.2")))
 		Expect(inChartsToolbox(nodeKeys)()).
 			To(Equal("client.csi-cephfs-node client.csi-cephfs-node.2 client.csi-rbd-node client.csi-rbd-node.2"))
@@ -235,7 +235,7 @@ func underMountedWriter(user *userFolder) {
 
 	It("moves the volumes of a node that lost power, and then revokes the old keys", func() {
 		startVM("5")
-		Eventually(field("csinode/v5", ".spec.drivers[*].name")).Should(Saying("rbd", "cephfs"))
+		Eventually(field("csinode/v5", ".spec.drivers[*].name")).Should(ContainAll("rbd", "cephfs"))
 		writer.earlier = writer.log()
 		lab("stop", "4")
 		Eventually(field("node/v4", `.status.conditions[?(@.type=="Ready")].status`)).Should(Equal("Unknown"))
@@ -273,7 +273,7 @@ func underMountedWriter(user *userFolder) {
 
 	It("runs an OSD on cgroup v2", func() {
 		Patch(theCluster(), `{"spec":{"storage":{"deviceFilter":"^(loop3.1|nvme0n1)$"}}}`)
-		Eventually(inChartsToolbox("ceph osd metadata 3 | jq -r .hostname; ceph osd stat")).Should(Saying("v5\n", "4 up"))
+		Eventually(inChartsToolbox("ceph osd metadata 3 | jq -r .hostname; ceph osd stat")).Should(ContainAll("v5\n", "4 up"))
 		Eventually(inChartsToolbox("ceph pg ls-by-osd 3 active -f json | jq '.pg_stats | length > 0'")).Should(Equal("true"))
 	})
 

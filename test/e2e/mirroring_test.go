@@ -85,7 +85,7 @@ func mirroring() {
 
 		By("keeping the copies when mirroring is switched off")
 		Patch(blocks(), `{"spec":{"mirroring":{"enabled":false}}}`)
-		Eventually(Condition(blocks(), "Degraded")).Should(Saying("ImagesStillMirrored"))
+		Eventually(Condition(blocks(), "Degraded")).Should(ContainAll("ImagesStillMirrored"))
 		deleteAndWait(mirror, back)
 		Expect(atPeer("rbd export --no-progress blocks/disk - | sha256sum")()).To(Equal(sum))
 	})

@@ -66,7 +66,7 @@ func mons() {
 		cluster, before, survivor := theCluster(), endpoints(), monOn(home)
 		lab("stop", "2")
 		lab("stop", "3")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False NoQuorum", cephv1.AnnotationRestoreQuorum))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False NoQuorum", cephv1.AnnotationRestoreQuorum))
 		Consistently(endpoints, 10*time.Second).Should(Equal(before))
 
 		Annotate(cluster, cephv1.AnnotationRestoreQuorum, survivor)

@@ -43,7 +43,7 @@ func networks() {
 			return out
 		}
 		Expect(shell("echo kept | rados -p pool put x -; rados -p pool get x -; curl -fsS " +
-			Read(store).Status.Info["endpoint"])).To(Saying("kept", "ListAllMyBuckets"))
+			Read(store).Status.Info["endpoint"])).To(ContainAll("kept", "ListAllMyBuckets"))
 		Eventually(func() (string, error) { return tryIn(ns, nil, "curl -fsS -m 5 http://rook-ceph-mgr:9283/metrics") }).
 			Should(ContainSubstring("ceph_health_status"))
 		return shell
@@ -60,12 +60,12 @@ func networks() {
 		Expect(strings.Fields(shell(`ceph osd dump -f json | jq -r '.osds[] | .public_addr + "," + .cluster_addr'`))).
 			To(And(HaveLen(3), HaveEach(MatchRegexp(`^10\.77\.0\.1\d:.*,10\.76\.0\.1\d:`))))
 		Expect(shell(connectionModes)).To(Equal(`[["crc","snappy"]]`))
-		Expect(shell("ceph mon dump 2>/dev/null")).To(Saying("10.77.0.11:3300", "10.77.0.12:3300", "10.77.0.13:3300"))
+		Expect(shell("ceph mon dump 2>/dev/null")).To(ContainAll("10.77.0.11:3300", "10.77.0.12:3300", "10.77.0.13:3300"))
 	})
 
 	It("runs over IPv6", func() {
 		shell := start("six", 6, "{ipFamily: IPv6}")
 		Expect(shell("ceph mon dump 2>/dev/null; ceph osd dump | grep ^osd")).
-			To(And(Saying("[fd79::", "[fd78:"), Not(MatchRegexp(`:10\.7\d\.`))))
+			To(And(ContainAll("[fd79::", "[fd78:"), Not(MatchRegexp(`:10\.7\d\.`))))
 	})
 }

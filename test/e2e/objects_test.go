@@ -119,7 +119,7 @@ s3.put_object(Bucket="placed", Key="k", Body=b"cold", StorageClass="COLD"); prin
 		carol := apply(objectUser("apps", "carol"), `spec: {store: first, clusterNamespace: %s,
 			quotas: {maxObjects: 2, maxBuckets: 1}, capabilities: {usage: read},
 			keys: [{accessKeyRef: {name: keys, key: access}, secretKeyRef: {name: keys, key: secret}}]}`, namespace)
-		Eventually(Condition(carol, "Stalled")).Should(Saying("True NamespaceNotAllowed"))
+		Eventually(Condition(carol, "Stalled")).Should(ContainAll("True NamespaceNotAllowed"))
 		Expect(toolbox("radosgw-admin user list --rgw-realm first --rgw-zonegroup first --rgw-zone first")).
 			NotTo(ContainSubstring("carol"))
 		Expect(must("kubectl", "-n", "apps", "get", "secrets", "-oname")).To(Equal("secret/keys"))
@@ -144,15 +144,15 @@ print(*(refusal(lambda: s3.put_object(Bucket="hers", Key=key, Body=b"x")) for ke
 			return must("kubectl", "-n", "apps", "get", "events", "--field-selector=reason=UserSaved",
 				"-ojsonpath={.items[*].series}")
 		}
-		Poke(carol)
+		TriggerReconcile(carol)
 		Consistently(saves, 3*time.Second).Should(BeEmpty())
 
 		By("refusing a name or an access key that is another's")
 		thief := apply(objectUser("apps", "alice"), "spec: {store: first, clusterNamespace: %s}", namespace)
-		Eventually(Condition(thief, "Stalled")).Should(Saying("True NameTaken"))
+		Eventually(Condition(thief, "Stalled")).Should(ContainAll("True NameTaken"))
 		twin := apply(objectUser("apps", "twin"), "spec: {store: first, clusterNamespace: %s, keys: [{accessKeyRef: {name: "+
 			"keys, key: access}, secretKeyRef: {name: keys, key: access}}]}", namespace)
-		Eventually(Condition(twin, "Stalled")).Should(Saying("True AccessKeyTaken"))
+		Eventually(Condition(twin, "Stalled")).Should(ContainAll("True AccessKeyTaken"))
 		deleteAndWait(thief, twin)
 		Expect(s3(alice, `print(get("old", "k"))`)).To(Equal("from reef"))
 
@@ -171,9 +171,9 @@ func storeRemoval() {
 		bob := objectUser(namespace, "bob")
 		Expect(API.Delete(ctx, second())).To(Succeed())
 		Eventually(Condition(second(), "DeletionIsBlocked")).
-			Should(Saying("True ObjectHasDependents", "CephObjectStoreUser bob"))
+			Should(ContainAll("True ObjectHasDependents", "CephObjectStoreUser bob"))
 		Expect(API.Delete(ctx, bob)).To(Succeed())
-		Eventually(Condition(bob, "DeletionIsBlocked")).Should(Saying("True UserHasBuckets", "old, placed"))
+		Eventually(Condition(bob, "DeletionIsBlocked")).Should(ContainAll("True UserHasBuckets", "old, placed"))
 		Expect(s3(bob, `
 for name in ("old", "placed"): s3.delete_object(Bucket=name, Key="k"); s3.delete_bucket(Bucket=name)`,
 			"AWS_CA_BUNDLE=/tmp/two")).To(BeEmpty())
@@ -191,12 +191,12 @@ for name in ("old", "placed"): s3.delete_object(Bucket=name, Key="k"); s3.delete
 			deleteAndWait(user)
 		}
 		Expect(API.Delete(ctx, store())).To(Succeed())
-		Eventually(Condition(store(), "DeletionIsBlocked")).Should(Saying("True StoreNotEmpty"))
+		Eventually(Condition(store(), "DeletionIsBlocked")).Should(ContainAll("True StoreNotEmpty"))
 		Patch(store(), `{"spec":{"preservePoolsOnDelete":true}}`)
 		Eventually(Exists(store())).Should(BeFalse())
 
 		apply(store(), "spec: {sharedPools: {metadataPoolName: records, dataPoolName: objects}, gateway: {port: 80}}")
-		Eventually(Condition(store(), "Ready")).Should(Saying("keeps data in the pool first.rgw.meta"))
+		Eventually(Condition(store(), "Ready")).Should(ContainAll("keeps data in the pool first.rgw.meta"))
 		apply(store(), "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 80}}", smallPool)
 		alice := apply(objectUser(namespace, "alice"), "spec: {store: first}")
 		AwaitReady(alice)

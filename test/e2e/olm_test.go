@@ -129,7 +129,7 @@ func underOLM() {
 		approve(first)
 		Eventually(func() error {
 			return API.Create(ctx, &cephv1.CephBlockPool{ObjectMeta: named("empty")}, client.DryRunAll)
-		}).Should(MatchError(Saying("webhook", "denied")))
+		}).Should(MatchError(ContainAll("webhook", "denied")))
 		Expect(inHome("get", "secrets", "-oname")()).NotTo(ContainSubstring(operator.CertificateSecret))
 		AwaitReady(smallCluster(namespace, 1))
 		AwaitReady(Create(journal()))

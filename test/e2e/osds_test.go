@@ -33,7 +33,7 @@ func osds() {
 		cluster := theCluster()
 		Patch(cluster, `{"spec":{"storage":{"removals":[{"node":"n1","uuids":[%q,%q]}]}}}`, osdOn("n1", 1).UUID,
 			osdOn("n1", 2).UUID)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("RemovalRefused", "needs 3 hosts and would be left with 2"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("RemovalRefused", "needs 3 hosts and would be left with 2"))
 		Patch(cluster, `{"spec":{"storage":{"removals":null}}}`)
 		expectHealthy(8)
 	})
@@ -53,7 +53,7 @@ func osds() {
 		Patch(cluster, `{"spec":{"storage":{"fullRatio":0.95,"backfillFullRatio":0.9,"nearFullRatio":0.85}}}`)
 		expectHealthy(8)
 		Expect(osdOn("n2", 4).OSD).To(Equal(victim.OSD))
-		Expect(osdOn("n2", 1).Message).To(Saying("former", victim.UUID))
+		Expect(osdOn("n2", 1).Message).To(ContainAll("former", victim.UUID))
 
 		By("taking the old disk again only when told to")
 		Patch(cluster, `{"spec":{"storage":{"removals":[{"uuids":[%q],"reuseDisks":true}]}}}`, victim.UUID)
@@ -65,7 +65,7 @@ func osds() {
 		Patch(cluster, `{"spec":{"removeOSDsIfOutAndSafeToRemove":true}}`)
 		onNode("n2", "rm "+loop("n2", 4))
 		Expect(API.Delete(ctx, &pods(client.MatchingLabels{"ceph-osd-id": fmt.Sprint(*victim.OSD)})[0])).To(Succeed())
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("no disk contains"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("no disk contains"))
 		// As Ceph itself would after ten minutes.
 		Expect(asAdmin(fmt.Sprint("ceph osd out ", *victim.OSD))()).Error().NotTo(HaveOccurred())
 		Eventually(Exists(&appsv1.Deployment{ObjectMeta: named(fmt.Sprint("rook-ceph-osd-", *victim.OSD))})).Should(BeFalse())

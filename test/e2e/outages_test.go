@@ -27,8 +27,8 @@ func drains() {
 		Expect(asAdmin("ceph osd add-noout " + theirs)()).Error().NotTo(HaveOccurred())
 		Expect(drain("n2", "3m")).To(Succeed())
 		Eventually(asAdmin(noOut)).Should(MatchRegexp(`^(\d+,){3}\d+$`))
-		Expect(drain("n3", "25s")).To(MatchError(Saying("rook-ceph-osd", "rook-ceph-mon", "disruption budget")))
-		Expect(Condition(theCluster(), "Degraded")()).To(Saying("the OSDs on n3 may not be evicted", "host n2"))
+		Expect(drain("n3", "25s")).To(MatchError(ContainAll("rook-ceph-osd", "rook-ceph-mon", "disruption budget")))
+		Expect(Condition(theCluster(), "Degraded")()).To(ContainAll("the OSDs on n3 may not be evicted", "host n2"))
 		expectWriting(allNodes()...)
 
 		must("kubectl", "uncordon", "n2")
@@ -50,7 +50,7 @@ func outages() {
 		before := endpoints()
 		for _, fault := range [][2]string{{"stop", "start"}, {"cut", "join"}} {
 			lab(fault[0], "3")
-			Eventually(Condition(theCluster(), "Degraded")).Should(Saying("mon." + monOn("n3") + " is out of the quorum"))
+			Eventually(Condition(theCluster(), "Degraded")).Should(ContainAll("mon." + monOn("n3") + " is out of the quorum"))
 			Eventually(asAdmin("ceph osd stat -f json | jq .num_up_osds")).WithPolling(2 * time.Second).Should(Equal("5"))
 			expectWriting("n1", "n2")
 			lab(fault[1], "3")

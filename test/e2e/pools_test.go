@@ -51,7 +51,7 @@ func poolsAndClients() {
 		}
 		expectData()
 		Expect(toolbox("rados -p chunks ls | grep -c rbd_data")).To(Equal("6"))
-		Expect(try("ceph -c /tmp/app.conf --id app auth ls")()).Error().To(MatchError(Saying("access denied")))
+		Expect(try("ceph -c /tmp/app.conf --id app auth ls")()).Error().To(MatchError(ContainAll("access denied")))
 		Expect(toolbox(`ceph osd pool ls detail -f json | jq -c '.[] | select(.pool_name == "copies") | [.size, .pg_num, ` +
 			`.quota_max_bytes, .options.compression_mode]'`)).
 			To(Equal(`[3,8,1073741824,"aggressive"]`))
@@ -61,7 +61,7 @@ func poolsAndClients() {
 
 	It("says why a pool cannot be active", func() {
 		pool := Create(newPool("racks", cephv1.PoolSpec{FailureDomain: "rack", Replicated: cephv1.ReplicatedSpec{Size: 3}}))
-		Eventually(Condition(pool, "Ready")).Should(Saying("False", "3 racks needed, 0 found"))
+		Eventually(Condition(pool, "Ready")).Should(ContainAll("False", "3 racks needed, 0 found"))
 		Expect(API.Delete(ctx, pool)).To(Succeed())
 		Eventually(Exists(pool)).Should(BeFalse())
 	})
@@ -82,7 +82,7 @@ func poolsAndClients() {
 		AwaitReady(pool)
 		toolbox("rbd create -s 8M trashed/old; rbd trash mv trashed/old")
 		Expect(API.Delete(ctx, pool)).To(Succeed())
-		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", "trash"))
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(ContainAll("True PoolNotEmpty", "trash"))
 		toolbox("rbd trash purge --no-progress trashed")
 		confirmation := Confirmation(pool)
 		Expect(toolbox("ceph osd pool ls")).To(ContainSubstring("trashed"))
@@ -110,7 +110,7 @@ func poolsInUse() {
 			"ceph osd pool set-quota journal max_objects 99999")()).Error().NotTo(HaveOccurred())
 		Eventually(settings, 90*time.Second).WithPolling(5 * time.Second).Should(Equal(`[1073741824,99999,"passive"]`))
 		Patch(pool, `{"spec":{"quotas":null,"parameters":{"compression_algorithm":"zippy"}}}`)
-		Eventually(Condition(pool, "Stalled")).Should(Saying("True RefusedByCeph", "zippy"))
+		Eventually(Condition(pool, "Stalled")).Should(ContainAll("True RefusedByCeph", "zippy"))
 		Expect(settings()).To(Equal(`[0,99999,"passive"]`))
 		Patch(pool, `{"spec":{"parameters":{"compression_algorithm":null}}}`)
 		AwaitReady(pool)
@@ -119,7 +119,7 @@ func poolsInUse() {
 	It("moves data only when allowed to", func() {
 		pool := journal()
 		Patch(pool, `{"spec":{"failureDomain":"zone"}}`)
-		Eventually(Condition(pool, "Degraded")).Should(Saying("enableCrushUpdates"))
+		Eventually(Condition(pool, "Degraded")).Should(ContainAll("enableCrushUpdates"))
 		Expect(failureDomain()).To(Equal("host"))
 		for _, domain := range []string{"zone", "host"} {
 			Patch(pool, `{"spec":{"enableCrushUpdates":true,"failureDomain":%q}}`, domain)
@@ -133,11 +133,11 @@ func poolsInUse() {
 		pool := Create(chunks())
 		AwaitReady(pool)
 		pool.Spec.ErasureCoded.DataChunks++
-		Expect(API.Update(ctx, pool)).To(MatchError(Saying("2 data and 1 coding chunks")))
+		Expect(API.Update(ctx, pool)).To(MatchError(ContainAll("2 data and 1 coding chunks")))
 
 		volume := Create(CSIVolume(namespace, pool.Name, "none"))
 		Expect(API.Delete(ctx, pool)).To(Succeed())
-		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True VolumesExist", volume.Name))
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(ContainAll("True VolumesExist", volume.Name))
 		Expect(API.Delete(ctx, volume)).To(Succeed())
 		Annotate(pool, cephv1.AnnotationConfirmDeletion, Confirmation(pool))
 		Eventually(Exists(pool)).Should(BeFalse())

@@ -35,7 +35,7 @@ import (
 func monitoringCRDs() {
 	GinkgoHelper()
 	for _, kind := range []string{"ServiceMonitor", "PrometheusRule"} {
-		crd := StandInCRD(monitoringv1.GroupVersion, kind)
+		crd := PlaceholderCRD(monitoringv1.GroupVersion, kind)
 		Expect(client.IgnoreAlreadyExists(API.Create(ctx, crd))).To(Succeed())
 		// kubectl wait fails at once for a CRD that has no conditions yet.
 		Eventually(func() (string, error) {

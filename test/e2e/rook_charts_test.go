@@ -49,7 +49,7 @@ func rooksClusterChart() {
 		nameUpstreamImage(allNodes()...)
 		startSnapshotController()
 		monitoringCRDs()
-		routes := StandInCRD(schema.GroupVersion{Group: "gateway.networking.k8s.io", Version: "v1"}, "HTTPRoute")
+		routes := PlaceholderCRD(schema.GroupVersion{Group: "gateway.networking.k8s.io", Version: "v1"}, "HTTPRoute")
 		routes.Annotations = map[string]string{"api-approved.kubernetes.io": "unapproved, a stand-in"}
 		Create(routes)
 	})
@@ -70,14 +70,14 @@ func rooksClusterChart() {
 	})
 
 	It("has a toolbox that reaches Ceph", func() {
-		Eventually(inChartsToolbox("ceph status")).Should(Saying("3 osds: 3 up", "rgw: 1 daemon active"))
+		Eventually(inChartsToolbox("ceph status")).Should(ContainAll("3 osds: 3 up", "rgw: 1 daemon active"))
 	})
 
 	It("has an Ingress and a route that lead to the dashboard", func() {
 		service := Read(&corev1.Service{ObjectMeta: named("rook-ceph-mgr-dashboard")})
 		port := service.Spec.Ports[0]
 		Expect(field("ingress/rook-ceph-dashboard", "..backend.service['name','port']", "-n", namespace)()).
-			To(Saying(service.Name+" ", `"`+port.Name+`"`))
+			To(ContainAll(service.Name+" ", `"`+port.Name+`"`))
 		Expect(field("httproute/rook-ceph-dashboard", "..backendRefs[0]['name','port']", "-n", namespace)()).
 			To(Equal(fmt.Sprint(service.Name, " ", port.Port)))
 		Eventually(inChartsToolbox(fmt.Sprintf("curl -fsSk https://%s.%s.svc:%d/", service.Name, namespace, port.Port))).
@@ -174,7 +174,7 @@ func moveFromRooksChart() {
 	})
 
 	It("moves to Rookery by an upgrade of the same release, as Helm and Flux make it", func() {
-		Expect(must("bin/kubectl-rookery", "takeover", "check")).To(Saying("rook-ceph can be taken over"))
+		Expect(must("bin/kubectl-rookery", "takeover", "check")).To(ContainAll("rook-ceph can be taken over"))
 		crds := strings.Fields(must("kubectl", "get", "crds", "-oname"))
 		user.follow("moving-from-rook.md", "With Helm or Flux")
 		expectTakenOver()

@@ -40,9 +40,10 @@ func secondCluster() {
 		cluster := newCluster("/var/lib/stale")
 		cluster.Spec.Mon.Zones = []cephv1.MonZone{{Name: "z" + home[1:]}}
 		Create(cluster)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True ForeignMonStore"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True ForeignMonStore"))
 		Expect(cluster.Status.Message).
-			To(Saying("node "+home, "/var/lib/stale/mon-a/data", Read(theCluster()).Status.Ceph.FSID, cluster.Status.Ceph.FSID))
+			To(ContainAll("node "+home, "/var/lib/stale/mon-a/data", Read(theCluster()).Status.Ceph.FSID,
+				cluster.Status.Ceph.FSID))
 		Expect(onNode(home, sums)).To(Equal(before))
 		remove(cluster)
 	})
@@ -62,11 +63,11 @@ func secondCluster() {
 			}}}
 		Create(cluster)
 		outcomes := func() map[string]string { return Outcomes(cluster) }
-		Eventually(outcomes).Should(HaveKeyWithValue(node+" "+disk, Saying("Failed", "nonsense")))
+		Eventually(outcomes).Should(HaveKeyWithValue(node+" "+disk, ContainAll("Failed", "nonsense")))
 		const uuidOnDisk = "head -c 59 /dev/disk/by-id/spare | tail -c 36"
 		uuid := onNode(node, uuidOnDisk)
 		Expect(outcomes()).
-			To(ContainElement(Saying("Refused", "osd.0 of the Ceph cluster "+Read(theCluster()).Status.Ceph.FSID)))
+			To(ContainElement(ContainAll("Refused", "osd.0 of the Ceph cluster "+Read(theCluster()).Status.Ceph.FSID)))
 
 		Patch(override, `{"data":{"config":""}}`)
 		AwaitReady(cluster)

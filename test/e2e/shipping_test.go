@@ -37,12 +37,12 @@ func thePlugin() {
 	It("binds a PVC after make deploy and the one step that adds the drivers", bindAfterOneStep)
 
 	It("runs ceph, rbd and rados with no toolbox, and passes input and exit codes on", func() {
-		Expect(rookery("", "rookery", "-n", namespace, "ceph", "-s")).To(Saying("3 osds: 3 up"))
-		Expect(rookery("", "rookery", "-o", "json", "ceph", "osd", "pool", "ls")).To(Saying(`"journal"`))
+		Expect(rookery("", "rookery", "-n", namespace, "ceph", "-s")).To(ContainAll("3 osds: 3 up"))
+		Expect(rookery("", "rookery", "-o", "json", "ceph", "osd", "pool", "ls")).To(ContainAll(`"journal"`))
 		Expect(rookery("two words; $HOME", "rookery", "rbd", "import", "--no-progress", "-", "journal/a b")).To(BeEmpty())
 		Expect(rookery("", "rookery", "rbd", "export", "--no-progress", "journal/a b", "-")).To(Equal("two words; $HOME"))
 		Expect(rookery("", "rookery", "rados", "-p", "absent", "ls")).Error().
-			To(MatchError(Saying("exit status 1", "No such file")))
+			To(MatchError(ContainAll("exit status 1", "No such file")))
 		Expect(pods(client.MatchingLabels{"app": "rookery-tools"})).To(BeEmpty())
 		Expect(rookery("", "__complete", "rookery", "osd", "remove", "")).To(HavePrefix("0\n1\n2\n"))
 	})
@@ -60,10 +60,10 @@ func thePlugin() {
 		plan, err := rookery(manifest, "rookery", "plan", "-f", "-")
 		AddReportEntry("plan", plan)
 		Expect(plan, err).To(And(MatchRegexp(`(?s)format +n2 `+added+
-			` .*restart 1 +mon.a .*restart 2 +mon.b .*restart 3 +mon.c `), Saying("1 disk formatted, 3 daemons restarted")))
-		Expect(run(strings.NewReader(manifest), "kubectl", "apply", "-f", "-")).To(Saying("configured"))
+			` .*restart 1 +mon.a .*restart 2 +mon.b .*restart 3 +mon.c `), ContainAll("1 disk formatted, 3 daemons restarted")))
+		Expect(run(strings.NewReader(manifest), "kubectl", "apply", "-f", "-")).To(ContainAll("configured"))
 		Eventually(func() (string, error) { return rookery("", "rookery", "status") }).
-			Should(Saying("Rollout:", "restarting mon."))
+			Should(ContainAll("Rollout:", "restarting mon."))
 		expectHealthy(4)
 		restarted := 0
 		for uid := range runs {
@@ -76,7 +76,7 @@ func thePlugin() {
 			To(Equal("0 disks formatted, 0 daemons restarted, 0 deleted, 0 changes that move data, 0 refused, 0 unknown."))
 		status, err := rookery("", "rookery", "status")
 		AddReportEntry("status", status)
-		Expect(status, err).To(Saying("is Ready", "4 OSDs, 4 up, 4 in", "GiB used"))
+		Expect(status, err).To(ContainAll("is Ready", "4 OSDs, 4 up, 4 in", "GiB used"))
 	})
 
 	It("replaces an OSD on its own disk", func() {

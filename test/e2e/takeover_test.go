@@ -205,10 +205,10 @@ func takeover() {
 	It("is left alone while Rook runs, and loses no field to the new CRDs", func() {
 		were, runs := stored(), daemonRuns()
 		Expect(must("bin/kubectl-rookery", "takeover", "check")).
-			To(Saying("rook-ceph can be taken over", "Note: Rook's operator is still running"))
+			To(ContainAll("rook-ceph can be taken over", "Note: Rook's operator is still running"))
 		must("make", "deploy")
 		Eventually(Condition(theCluster(), "Stalled")).
-			Should(Saying("True TakeoverBlocked", "Rook's operator is still running"))
+			Should(ContainAll("True TakeoverBlocked", "Rook's operator is still running"))
 		Expect(stored()).To(Equal(were))
 		Expect(daemonRuns()).To(Equal(runs))
 	})
@@ -216,7 +216,7 @@ func takeover() {
 	It("is taken over in place, with no failed write", func() {
 		takeOver()
 		Expect(must("kubectl", "-n", "rookery-system", "get", "configmap", operator.SettingsConfigMap, "-ojsonpath={.data}")).
-			To(Saying(`"ROOKERY_CSI_NAMESPACE":"rook-ceph"`, `"ROOK_CEPH_ALLOW_LOOP_DEVICES":"true"`))
+			To(ContainAll(`"ROOKERY_CSI_NAMESPACE":"rook-ceph"`, `"ROOK_CEPH_ALLOW_LOOP_DEVICES":"true"`))
 	})
 
 	It("runs without Rook once its manifests are deleted", func() {

@@ -23,7 +23,7 @@ func uninstalling() {
 		cluster, ns := Read(theCluster()), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
 		fsid := cluster.Status.Ceph.FSID
 		Annotate(cluster, cephv1.AnnotationProtect, "true")
-		Expect(API.Delete(ctx, cluster)).To(MatchError(Saying("is protected")))
+		Expect(API.Delete(ctx, cluster)).To(MatchError(ContainAll("is protected")))
 		Annotate(cluster, cephv1.AnnotationProtect, "false")
 
 		Patch(cluster, destroy)
@@ -46,7 +46,7 @@ func uninstalling() {
 		Patch(cluster, destroy)
 		Expect(API.Delete(ctx, cluster)).To(Succeed())
 		Expect(API.Delete(ctx, journal())).To(Succeed())
-		Eventually(Condition(journal(), "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty"))
+		Eventually(Condition(journal(), "DeletionIsBlocked")).Should(ContainAll("True PoolNotEmpty"))
 		expectWrites()
 		for _, obj := range []client.Object{&appsv1.DaemonSet{ObjectMeta: named("writer")}, writerUser()} {
 			Expect(API.Delete(ctx, obj)).To(Succeed())

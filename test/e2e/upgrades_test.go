@@ -43,7 +43,7 @@ func upgrades() {
 	It("refuses to go back, and restarts nothing for that or for a new operator image", func() {
 		cluster, before := theCluster(), daemonRuns()
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, oldImage)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True VersionChangeRefused"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True VersionChangeRefused"))
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
 
 		running := operatorPod().Spec.Containers[0].Image
@@ -67,7 +67,7 @@ func upgrades() {
 		after, err := asAdmin(hashes)()
 		Expect(strings.Split(after, "\n"), err).
 			To(And(HaveLen(strings.Count(before, "\n")+1), Not(ContainElement(BeElementOf(strings.Split(before, "\n"))))))
-		Expect(Condition(cluster, "Degraded")()).To(Saying("would lock out client.writer;"))
+		Expect(Condition(cluster, "Degraded")()).To(ContainAll("would lock out client.writer;"))
 
 		user := writerUser()
 		Patch(user, `{"spec":{"security":{"cephx":{"keyType":"aes256k"}}}}`)
@@ -79,7 +79,7 @@ func upgrades() {
 	It("stops at a canary that fails, adds a disk meanwhile, pauses, and goes on once corrected", func() {
 		cluster := theCluster()
 		Patch(cluster, `{"spec":{"resources":{"osd":{"requests":{"cpu":"64"}}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("not running", "Insufficient cpu"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("not running", "Insufficient cpu"))
 		addDisk("n2", 3)
 		Annotate(cluster, cephv1.AnnotationRescanDevices, "1")
 		Eventually(func() map[string]string { return Outcomes(cluster) }).
@@ -89,7 +89,7 @@ func upgrades() {
 
 		Patch(cluster, `{"metadata":{"annotations":{%q:"true"}},"spec":{"resources":{"osd":{"requests":{"cpu":"10m"}}}}}`,
 			cephv1.AnnotationPauseRollout)
-		Eventually(Condition(cluster, "Ready")).Should(Saying(cephv1.AnnotationPauseRollout))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll(cephv1.AnnotationPauseRollout))
 		Consistently(daemonRuns, 5*time.Second).Should(Equal(daemonRuns()))
 		Annotate(cluster, cephv1.AnnotationPauseRollout, "false")
 		AwaitReady(cluster)
@@ -100,7 +100,7 @@ func upgrades() {
 		cluster, before := theCluster(), daemonRuns()
 		theirs := &appsv1.Deployment{ObjectMeta: named("rook-ceph-mgr-a")}
 		Patch(theirs, `{"metadata":{"labels":{"ceph.rook.io/do-not-reconcile":""}}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mgr.a is left to the administrator"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("mgr.a is left to the administrator"))
 		Patch(cluster, `{"spec":{"annotations":{"mgr":{"example.com/a":"1"}}}}`)
 		AwaitReady(cluster)
 		Expect(slices.DeleteFunc(slices.Collect(maps.Keys(daemonRuns())),

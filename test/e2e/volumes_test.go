@@ -32,7 +32,7 @@ func profile(name string) *csiv1.ClientProfile {
 
 func volumes() {
 	It("says that the CSI operator is missing, and configures it once it is there, without a restart", func() {
-		Expect(Condition(theCluster(), "CSIOperatorMissing")()).To(Saying("True", "cephconnections.csi.ceph.io"))
+		Expect(Condition(theCluster(), "CSIOperatorMissing")()).To(ContainAll("True", "cephconnections.csi.ceph.io"))
 		running := operatorPod().Status.ContainerStatuses[0].ContainerID
 		if theirs := filepath.Join(os.Getenv("COMPAT"), "csi-crds.yaml"); fileExists(theirs) {
 			must("kubectl", "apply", "--server-side", "-f", theirs)
@@ -65,7 +65,7 @@ func volumes() {
 		toolbox("for verb in add rm; do ceph" + provisioner + "osd blocklist range $verb 192.0.2.0/24; done")
 
 		Expect(API.Delete(ctx, tenant)).To(Succeed())
-		Eventually(Condition(tenant, "DeletionIsBlocked")).Should(Saying("True NamespaceNotEmpty"))
+		Eventually(Condition(tenant, "DeletionIsBlocked")).Should(ContainAll("True NamespaceNotEmpty"))
 		toolbox("rbd" + provisioner + "trash mv blocks/tenant/vol; ceph" + provisioner +
 			"rbd task add trash remove blocks/tenant/$(rbd trash ls blocks/tenant | cut -d' ' -f1)")
 		Annotate(tenant, cephv1.AnnotationConfirmDeletion, Confirmation(tenant))
@@ -96,7 +96,7 @@ func volumes() {
 		Expect(toolbox(mounted("files", "") + attributes)).To(Equal("files-data0 2147483648 -1"))
 
 		Expect(API.Delete(ctx, group)).To(Succeed())
-		Eventually(Condition(group, "DeletionIsBlocked")).Should(Saying("True GroupNotEmpty", "1 subvolume"))
+		Eventually(Condition(group, "DeletionIsBlocked")).Should(ContainAll("True GroupNotEmpty", "1 subvolume"))
 		toolbox("ceph" + provisioner + "fs subvolume rm files vol team")
 		Annotate(group, cephv1.AnnotationConfirmDeletion, Confirmation(group))
 		Eventually(Exists(group)).Should(BeFalse())

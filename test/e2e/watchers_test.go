@@ -38,8 +38,8 @@ func watchers() {
 	It("serves Ceph's metrics, and points Prometheus at them once its CRD is there", func() {
 		Eventually(try("curl -fsS -m 5 http://rook-ceph-mgr:9283/metrics | grep ^ceph_osd_up")).
 			Should(ContainSubstring(`ceph_osd_up{ceph_daemon="osd.3"} 1`))
-		Expect(Condition(theCluster(), "Degraded")()).To(Saying("servicemonitors.monitoring.coreos.com"))
-		Create(StandInCRD(monitoringv1.GroupVersion, "ServiceMonitor"))
+		Expect(Condition(theCluster(), "Degraded")()).To(ContainAll("servicemonitors.monitoring.coreos.com"))
+		Create(PlaceholderCRD(monitoringv1.GroupVersion, "ServiceMonitor"))
 		Eventually(func() (string, error) {
 			return run(nil, "kubectl", "-n", namespace, "get", "servicemonitor", "rook-ceph-mgr",
 				"-ojsonpath={.spec.endpoints[0].port}")

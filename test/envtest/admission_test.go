@@ -46,20 +46,20 @@ var _ = Describe("Admission", func() {
 		Expect(err).NotTo(HaveOccurred())
 
 		Expect(user.Create(ctx, s.newCluster(func(c *cephv1.ClusterSpec) { c.Storage.DeviceFilter = "sd[" }))).
-			To(MatchError(Saying("spec.storage.deviceFilter", "regular expression")))
+			To(MatchError(ContainAll("spec.storage.deviceFilter", "regular expression")))
 		Expect(user.Create(ctx,
-			&cephv1.CephBlockPool{ObjectMeta: s.meta("empty")})).To(MatchError(Saying("spec.replicated.size")))
+			&cephv1.CephBlockPool{ObjectMeta: s.meta("empty")})).To(MatchError(ContainAll("spec.replicated.size")))
 		cluster := s.newCluster(func(c *cephv1.ClusterSpec) { c.Storage.Config = cephv1.OSDConfig{"deviceKlass": "ssd"} })
 		Expect(user.Create(ctx, cluster)).To(Succeed())
-		Expect(warned).To(ConsistOf(Saying("spec.storage.config.deviceKlass",
+		Expect(warned).To(ConsistOf(ContainAll("spec.storage.config.deviceKlass",
 			"no effect", "the nearest known key is deviceClass")))
 
 		second := s.newCluster()
 		second.Name = "second"
-		Expect(user.Create(ctx, second)).To(MatchError(Saying("already contains the CephCluster ceph")))
+		Expect(user.Create(ctx, second)).To(MatchError(ContainAll("already contains the CephCluster ceph")))
 		for _, dir := range []string{`"/other"`, "null"} {
 			patch := client.RawPatch(types.MergePatchType, []byte(`{"spec":{"dataDirHostPath":`+dir+`}}`))
-			Expect(user.Patch(ctx, cluster, patch)).To(MatchError(Saying("immutable")))
+			Expect(user.Patch(ctx, cluster, patch)).To(MatchError(ContainAll("immutable")))
 		}
 	})
 
@@ -73,12 +73,12 @@ var _ = Describe("Admission", func() {
 		both := &cephv1.CephBlockPool{ObjectMeta: s.meta("both")}
 		both.Spec.Replicated.Size, both.Spec.ErasureCoded.DataChunks = 3, 2
 		Expect(API.Create(ctx, both)).
-			To(MatchError(Saying("either replicated or erasureCoded")), "the schema works without the operator")
+			To(MatchError(ContainAll("either replicated or erasureCoded")), "the schema works without the operator")
 		restartOperator(nil)
 		awaitWebhooks()
 
-		Eventually(Condition(second, "Stalled")).Should(Saying("True SecondCluster", "ceph"))
-		Eventually(Condition(reservedName, "Stalled")).Should(Saying("True InvalidSpec", "metadata.name"))
+		Eventually(Condition(second, "Stalled")).Should(ContainAll("True SecondCluster", "ceph"))
+		Eventually(Condition(reservedName, "Stalled")).Should(ContainAll("True InvalidSpec", "metadata.name"))
 		Expect(Exists(&corev1.Secret{ObjectMeta: s.meta("rook-ceph-client-admin")})()).To(BeFalse())
 		Patch(reservedName, `{"spec":{"caps":{"osd":"allow r"}}}`)
 		for _, obj := range []client.Object{second, reservedName} {

@@ -41,11 +41,11 @@ var _ = Describe("An ObjectBucketClaim", func() {
 			ObjectMeta: metav1.ObjectMeta{GenerateName: "class-"}, Provisioner: "example.com/bucket",
 		}), odd)
 		ours := s.claim("ours", s.bucketClass("Delete", nil), "bucketName: fine")
-		Eventually(Condition(ours, "Ready")).Should(Saying("False NoStore"))
+		Eventually(Condition(ours, "Ready")).Should(ContainAll("False NoStore"))
 		Expect(ours.Status.Phase).To(Equal(bucketv1.PhasePending))
 		ours.Spec = theirs.Spec
 		ours.Spec.StorageClassName = s.bucketClass("Delete", nil).Name
-		Expect(API.Update(ctx, ours)).To(MatchError(Saying("spec.bucketName", "spec.additionalConfig.maxSize")))
+		Expect(API.Update(ctx, ours)).To(MatchError(ContainAll("spec.bucketName", "spec.additionalConfig.maxSize")))
 		Expect(Read(theirs).Finalizers).To(BeEmpty())
 		Expect(op.Requests("objectbucketclaims/theirs")).To(BeEmpty())
 	})
@@ -60,10 +60,10 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		first := s.claim("a-b", class, "bucketName: photos")
 		AwaitReady(first)
 		second := near.claim("b", class, "bucketName: photos")
-		Eventually(Condition(second, "Stalled")).Should(Saying("True BucketTaken"))
+		Eventually(Condition(second, "Stalled")).Should(ContainAll("True BucketTaken"))
 		Create(&corev1.Secret{ObjectMeta: near.meta("b"), StringData: map[string]string{"mine": "kept"}})
 		Patch(second, `{"spec":{"bucketName":"others"}}`)
-		Eventually(Condition(second, "Stalled")).Should(Saying("True NameTaken", "Secret b"))
+		Eventually(Condition(second, "Stalled")).Should(ContainAll("True NameTaken", "Secret b"))
 		Expect(near.secret("b").Data).To(HaveLen(1))
 		Expect(second.Status.ObjectBucketName).NotTo(Equal(first.Status.ObjectBucketName))
 
@@ -91,7 +91,7 @@ var _ = Describe("An ObjectBucketClaim", func() {
 		Expect(API.Delete(ctx, class)).To(Succeed())
 		Expect(API.Delete(ctx, obc)).To(Succeed())
 		Eventually(Condition(obc, "DeletionIsBlocked"), "10s").
-			Should(Saying("ObjectHasDependents", guest.Status.ObjectBucketName))
+			Should(ContainAll("ObjectHasDependents", guest.Status.ObjectBucketName))
 		Eventually(func() bool { return Read(obc).Status.Deletion.HeldData }).Should(BeTrue())
 		deleted(guest)
 		confirmation := Confirmation(obc)

@@ -84,14 +84,14 @@ var _ = Describe("The disruption budgets", func() {
 		Eventually(s.noOut).Should(ConsistOf(*first[0].OSD, *first[1].OSD))
 		cordon("n2")
 		Eventually(Condition(cluster, "Degraded")).
-			Should(Saying("the OSDs on n2 may not be evicted while OSDs are down in host n1"))
+			Should(ContainAll("the OSDs on n2 may not be evicted while OSDs are down in host n1"))
 
 		s.fake().SetRecovering(true)
 		uncordon()
 		mend()
 		mendOther()
 		Eventually(Condition(cluster, "Degraded")).
-			Should(Saying("n2 may not be evicted while placement groups are", "degraded"))
+			Should(ContainAll("n2 may not be evicted while placement groups are", "degraded"))
 		Expect(s.evictable()).To(BeEmpty())
 		Expect(s.noOut()).To(ConsistOf(*first[1].OSD))
 		s.fake().SetRecovering(false)
@@ -103,11 +103,11 @@ var _ = Describe("The disruption budgets", func() {
 		cordon("n1")
 		s.crash(osdDeployment(dead), 1, "dead disk")
 		Eventually(s.noOut).Should(HaveLen(1))
-		Expect(admin.Store(ctx, "rookery/maintenance", fmt.Appendf(nil, `{%q:{"since":%q}}`, dead.UUID,
+		Expect(admin.SetConfigKey(ctx, "rookery/maintenance", fmt.Appendf(nil, `{%q:{"since":%q}}`, dead.UUID,
 			time.Now().Add(-31*time.Minute).Format(time.RFC3339)))).To(Succeed())
 		Eventually(s.noOut).Should(BeEmpty())
 		Consistently(s.noOut).Should(BeEmpty())
-		Expect(admin.MarkIn(ctx, &ceph.OSD{ID: *dead.OSD}, false)).To(Succeed())
+		Expect(admin.SetIn(ctx, &ceph.OSD{ID: *dead.OSD}, false)).To(Succeed())
 		Eventually(s.evictable).Should(HaveLen(3))
 
 		s.crash(osdDeployment(osdsOn(cluster, "n1")[1]), 0, "")
@@ -130,7 +130,7 @@ var _ = Describe("The disruption budgets", func() {
 		evicted(fmt.Sprintf(`{%q:%q}`, pods.Items[0].Name, time.Now().Format(time.RFC3339)))
 		world.With(s.name, func(w *harness.Site) { w.Bad = "bad" })
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"bad"}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("NotSafeToStop", "osd.5 is being evicted"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("NotSafeToStop", "osd.5 is being evicted"))
 		Expect(s.stops()).To(BeEmpty())
 
 		By("blocking other hosts' drains for the OSD that the rollout stopped")

@@ -59,17 +59,17 @@ var _ = Describe("A CephClient", Ordered, ContinueOnFailure, func() {
 
 	It("shows Ceph's error for caps that Ceph refuses", func() {
 		c := s.client("typo", func(c *cephv1.ClientSpec) { c.Caps["osd"] = "alow r" })
-		Eventually(Condition(c, "Stalled")).Should(Saying("True", "spec.caps", "parse failed"))
+		Eventually(Condition(c, "Stalled")).Should(ContainAll("True", "spec.caps", "parse failed"))
 	})
 
 	It("takes neither another's Secret nor another's user", func() {
 		theirs := Create(&corev1.Secret{ObjectMeta: s.meta("theirs"), StringData: map[string]string{"userKey": "theirs"}})
 		first := s.client("first", func(c *cephv1.ClientSpec) { c.SecretName = theirs.Name })
-		Eventually(Condition(first, "Stalled")).Should(Saying("True SecretTaken"))
+		Eventually(Condition(first, "Stalled")).Should(ContainAll("True SecretTaken"))
 		Expect(s.secret(theirs.Name).ResourceVersion).To(Equal(theirs.ResourceVersion))
 
 		second := s.client("second", func(c *cephv1.ClientSpec) { c.Name = "first" })
-		Eventually(Condition(second, "Stalled")).Should(Saying("True NameTaken", "first"))
+		Eventually(Condition(second, "Stalled")).Should(ContainAll("True NameTaken", "first"))
 		Expect(API.Delete(ctx, second)).To(Succeed())
 		Eventually(Exists(second)).Should(BeFalse())
 		Expect(live("client.first")).NotTo(BeZero())

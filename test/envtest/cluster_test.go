@@ -54,7 +54,7 @@ var _ = Describe("A CephCluster", func() {
 		writes := s.fake().Writes()
 		restartOperator(nil)
 		Eventually(s.fake().Connections).Should(Equal(1))
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		list := "GET /api/v1/namespaces/" + s.name
 		Consistently(func() []string { return op.Requests(s.name) }, 2*time.Second).
 			ShouldNot(ContainElement(Not(BeElementOf(list+"/configmaps", list+"/serviceaccounts"))),
@@ -66,7 +66,7 @@ var _ = Describe("A CephCluster", func() {
 	DescribeTable("names an image that it cannot use, and goes on once that is corrected", func(bad, reason, text string) {
 		s := newSite()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.CephVersion.Image = bad })
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True "+reason, bad, text))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True "+reason, bad, text))
 		Expect(cluster.Status.Phase).To(Equal(cephv1.PhaseFailure))
 		Expect(s.deployments()).To(BeEmpty())
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
@@ -80,7 +80,7 @@ var _ = Describe("A CephCluster", func() {
 	It("runs an unsupported version when allowed, without examining the image twice", func() {
 		s := newSite()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.CephVersion.Image = "example.invalid/ceph:21.1.0" })
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("UnsupportedVersion"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("UnsupportedVersion"))
 		Patch(cluster, `{"spec":{"cephVersion":{"allowUnsupported":true}}}`)
 		AwaitReady(cluster)
 		Expect(s.state().VersionRuns).To(Equal(1))
@@ -89,7 +89,8 @@ var _ = Describe("A CephCluster", func() {
 	It("says why the mons have no nodes, and obeys the zones", func() {
 		s := newSite()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Mon.Count = 5 })
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False MonsUnschedulable", "0/3 nodes", "allowMultiplePerNode"))
+		Eventually(Condition(cluster, "Ready")).
+			Should(ContainAll("False MonsUnschedulable", "0/3 nodes", "allowMultiplePerNode"))
 		Expect(s.deployments()).To(BeEmpty())
 		Patch(cluster, `{"spec":{"mon":{"count":1,"zones":[{"name":"z3"}]}}}`)
 		AwaitReady(cluster)
@@ -102,7 +103,7 @@ var _ = Describe("A CephCluster", func() {
 		s.crash("rook-ceph-mon-b", 65,
 			"node n2 has a mon store at /var/lib/rook/mon-b/data with fsid 1, and this cluster's fsid is 2")
 		Eventually(Condition(s.cluster(), "Stalled")).
-			Should(Saying("True ForeignMonStore", "node n2", "/var/lib/rook/mon-b/data", "not touched"))
+			Should(ContainAll("True ForeignMonStore", "node n2", "/var/lib/rook/mon-b/data", "not touched"))
 	})
 
 	It("never overwrites the administrator's ceph.conf, and mounts it in every daemon", func() {
@@ -123,7 +124,7 @@ var _ = Describe("A CephCluster", func() {
 		Expect(admin.AddBucket(ctx, "by-hand", "rack")).To(Succeed())
 		before, err := admin.CrushMap(ctx)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(before.Domains(ceph.Spread{Root: "fast", FailureDomain: "zone"})).To(Equal(3))
+		Expect(before.CountFailureDomains(ceph.Placement{Root: "fast", FailureDomain: "zone"})).To(Equal(3))
 		Expect(admin.Config(ctx)).To(HaveKeyWithValue(ceph.Option{Who: "global", Name: "osd_pool_default_crush_rule"}, "1"))
 
 		record := s.configMap("rook-crush-config")
@@ -153,12 +154,12 @@ var _ = Describe("A CephCluster", func() {
 		Eventually(behindService).Should(ConsistOf(m.Active))
 		mend := s.crash("rook-ceph-mgr-"+m.Active, 1, "killed")
 		Eventually(behindService).Should(ConsistOf(m.Standbys[0].Name))
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mgr."+m.Active, "killed"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("mgr."+m.Active, "killed"))
 		Expect(cluster.Status.Phase).To(Equal(cephv1.PhaseReady))
 		mend()
 
 		Patch(cluster, `{"spec":{"mgr":{"count":1,"modules":[{"name":"statz","enabled":true}]}}}`)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("ModuleRefused", "statz"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("ModuleRefused", "statz"))
 		Eventually(s.deployments).ShouldNot(ContainElement("rook-ceph-mgr-b"))
 		Expect(s.stops()).To(BeEmpty())
 	})
@@ -166,7 +167,7 @@ var _ = Describe("A CephCluster", func() {
 	It("reports a lost quorum, and recovers with it", func() {
 		s, cluster := readySite()
 		mendA, mendB := s.crash("rook-ceph-mon-a", 1, "disk full"), s.crash("rook-ceph-mon-b", 1, "disk full")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False NoQuorum"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False NoQuorum"))
 		Expect(cluster.Status.Ceph.Health).To(Equal("HEALTH_ERR"))
 		mendA()
 		mendB()
@@ -178,11 +179,11 @@ var _ = Describe("A CephCluster", func() {
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) {
 			c.Mon.ExternalMonIDs, c.Network.DualStack = []string{"far"}, true
 		})
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("UnsupportedField", "spec.network.dualStack"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("UnsupportedField", "spec.network.dualStack"))
 		Expect(s.state().VersionRuns).To(BeZero())
 		Patch(cluster, `{"spec":{"network":null}}`)
 		AwaitReady(cluster)
-		Expect(Condition(cluster, "FieldsIgnored")()).To(Saying("True", "spec.mon.externalMonIDs"))
+		Expect(Condition(cluster, "FieldsIgnored")()).To(ContainAll("True", "spec.mon.externalMonIDs"))
 	})
 
 	Describe("identity", func() {
@@ -190,7 +191,7 @@ var _ = Describe("A CephCluster", func() {
 			s, cluster := readySite()
 			secret := s.secret("rook-ceph-mon")
 			Expect(API.Delete(ctx, secret)).To(Succeed())
-			Eventually(Condition(cluster, "Degraded")).Should(Saying("IdentityDeleted"))
+			Eventually(Condition(cluster, "Degraded")).Should(ContainAll("IdentityDeleted"))
 			Patch(secret.DeepCopy(), `{"metadata":{"finalizers":null}}`)
 			Eventually(Exists(secret)).Should(BeTrue())
 			Expect(s.secret(secret.Name).Data).To(Equal(secret.Data))
@@ -200,11 +201,11 @@ var _ = Describe("A CephCluster", func() {
 			Expect(API.Delete(ctx, secret)).To(Succeed())
 			Patch(secret.DeepCopy(), `{"metadata":{"finalizers":null}}`)
 			restartOperator(nil)
-			Eventually(Condition(cluster, "Stalled")).Should(Saying("IdentityDamaged", "restore it"))
+			Eventually(Condition(cluster, "Stalled")).Should(ContainAll("IdentityDamaged", "restore it"))
 			Expect(Exists(secret)()).To(BeFalse())
 
 			Create(&corev1.Secret{ObjectMeta: s.meta(secret.Name), Data: secret.Data})
-			Poke(cluster)
+			TriggerReconcile(cluster)
 			AwaitReady(cluster)
 		})
 
@@ -231,7 +232,7 @@ var _ = Describe("A CephCluster", func() {
 		fsid, endpoints, nodes := cluster.Status.Ceph.FSID, s.configMap("rook-ceph-mon-endpoints").Data, monNodes(s)
 
 		Expect(API.Delete(ctx, cluster)).To(Succeed())
-		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(Saying("True", "CephBlockPool kept", "CephClient app"))
+		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(ContainAll("True", "CephBlockPool kept", "CephClient app"))
 		Expect(cluster.Status.Phase).To(Equal(cephv1.PhaseDeleting))
 		Patch(pool, `{"metadata":{"annotations":{"rookery.io/keep-data":"true"}}}`)
 		Expect(API.Delete(ctx, pool)).To(Succeed())

@@ -26,12 +26,12 @@ var _ = Describe("Ceph's configuration", func() {
 
 		By("not setting a value again that Ceph spells differently")
 		writes := s.fake().Writes()
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		Consistently(s.fake().Writes).Should(Equal(writes))
 
 		By("fixing drift")
 		Expect(admin.SetConfig(ctx, scrubs, "9")).To(Succeed())
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		Eventually(config).Should(HaveKeyWithValue(scrubs, "5"))
 
 		By("removing what left the spec, and not what an administrator set")
@@ -39,7 +39,7 @@ var _ = Describe("Ceph's configuration", func() {
 		Expect(admin.SetConfig(ctx, byHand, "1")).To(Succeed())
 		Patch(cluster, `{"spec":{"cephConfig":{"osd.*":null,"global":{"no_such_option":"1"}}}}`)
 		Eventually(Condition(cluster, "Stalled")).
-			Should(Saying("spec.cephConfig[global][no_such_option]", "unrecognized config option"))
+			Should(ContainAll("spec.cephConfig[global][no_such_option]", "unrecognized config option"))
 		Expect(config()).To(And(Not(HaveKey(scrubs)), HaveKey(byHand), HaveKey(target)))
 		Expect(s.stops()).To(BeEmpty())
 	})
@@ -51,19 +51,19 @@ var _ = Describe("Ceph's configuration", func() {
 				"osd": {"osd_max_scrubs": {LocalObjectReference: corev1.LocalObjectReference{Name: "tuning"}, Key: "scrubs"}},
 			}
 		})
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False", "the key scrubs of the Secret tuning"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False", "the key scrubs of the Secret tuning"))
 		secret := Create(&corev1.Secret{ObjectMeta: s.meta("tuning"), StringData: map[string]string{"scrubs": "7\n"}})
 		AwaitReady(cluster)
 		admin := s.admin()
 		Expect(admin.Config(ctx)).To(HaveKeyWithValue(scrubs, "7"))
 
 		Patch(secret, `{"stringData":{"scrubs":"hunter2"}}`)
-		Eventually(Condition(cluster, "Stalled"), "5s").Should(Saying("True ConfigRefused", "cephConfigFromSecret"))
+		Eventually(Condition(cluster, "Stalled"), "5s").Should(ContainAll("True ConfigRefused", "cephConfigFromSecret"))
 		Expect(append(s.events(), cluster.Status.Message, op.Log())).NotTo(ContainElement(ContainSubstring("hunter2")))
 
 		By("keeping the value while the Secret is missing")
 		Expect(API.Delete(ctx, secret)).To(Succeed())
-		Eventually(Condition(cluster, "Ready")).Should(Saying("SecretMissing"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("SecretMissing"))
 		Expect(admin.Config(ctx)).To(HaveKeyWithValue(scrubs, "7"))
 	})
 })

@@ -93,7 +93,7 @@ var _ = Describe("An operator that is stopped after every single write", Label("
 		AwaitReady(cluster)
 		Expect(s.admin().Status(ctx)).To(And(HaveField("FSID", cluster.Status.Ceph.FSID), HaveField("Quorum", HaveLen(3))))
 		Expect(s.secret("rook-ceph-mon").Data).To(HaveKeyWithValue("fsid", BeEquivalentTo(cluster.Status.Ceph.FSID)))
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 		Expect(s.formatted()).To(HaveLen(formats))
 	}
 

@@ -70,23 +70,23 @@ var _ = Describe("The CSI drivers", func() {
 		s.fake().SetSessions("a", "192.0.2.8", "client.csi-rbd-provisioner", "client.csi-rbd-node.2")
 
 		Patch(cluster, `{"spec":{"security":{"cephx":{"csi":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("OldKeysInUse", "from 192.0.2.7;"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("OldKeysInUse", "from 192.0.2.7;"))
 		AwaitReady(cluster)
 		Expect(s.secret("rook-csi-rbd-node").Data).To(HaveKeyWithValue("userID", BeEquivalentTo("csi-rbd-node.2")))
 		s.expectIdle(cluster)
 
 		s.fake().SetSessions("c", "")
-		Poke(cluster)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("OldKeysInUse", "rotation: "+volume.Name+";"))
+		TriggerReconcile(cluster)
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("OldKeysInUse", "rotation: "+volume.Name+";"))
 		Expect(s.keyTypes()).To(And(HaveKey("client.csi-rbd-node"), HaveKey("client.csi-cephfs-node")))
 
 		// Timestamps have whole seconds.
 		time.Sleep(time.Second)
 		attach("new", volume)
 		Expect(API.Delete(ctx, old)).To(Succeed())
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		Eventually(s.keyTypes).ShouldNot(HaveKey("client.csi-rbd-node"))
-		Eventually(Condition(cluster, "Degraded")).ShouldNot(Saying("OldKeysInUse"))
+		Eventually(Condition(cluster, "Degraded")).ShouldNot(ContainAll("OldKeysInUse"))
 	})
 
 	It("get no read affinity while an OSD runs Ceph 20.2.0", func() {
@@ -97,11 +97,11 @@ var _ = Describe("The CSI drivers", func() {
 		connection := &csiv1.CephConnection{ObjectMeta: site{harness.Namespace}.meta(s.name)}
 		Eventually(Exists(connection)).Should(BeTrue())
 		Expect(Read(connection).Spec.ReadAffinity).To(BeNil())
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("ReadAffinityOff"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("ReadAffinityOff"))
 
 		Annotate(cluster, cephv1.AnnotationPauseRollout, "true")
 		Patch(cluster, `{"spec":{"cephVersion":{"image":"example.invalid/ceph:20.2.1"}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("RolloutPaused"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("RolloutPaused"))
 		Expect(Read(connection).Spec.ReadAffinity).To(BeNil())
 		Annotate(cluster, cephv1.AnnotationPauseRollout, "false")
 		Eventually(func() *csiv1.ReadAffinity { return Read(connection).Spec.ReadAffinity }, time.Minute).ShouldNot(BeNil())
@@ -129,14 +129,14 @@ var _ = Describe("The CSI drivers", func() {
 		DeferCleanup(API.Delete, ctx, wanted)
 		Eventually(specOf("rbd")).Should(Equal(`{"clusterName":"x","grpcTimeout":3}`))
 		Eventually(Condition(cluster, "Degraded")).
-			Should(Saying("CSINotConfigured", "the Driver broken", csi.DriversConfigMap))
+			Should(ContainAll("CSINotConfigured", "the Driver broken", csi.DriversConfigMap))
 		Expect(specOf("cephfs")()).To(Equal(`{"grpcTimeout":1}`))
 		Expect(specOf("nfs")()).To(BeEmpty())
 
 		Patch(wanted, `{"data":{"broken":null,"rbd":"grpcTimeout: 4"}}`)
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		Eventually(specOf("rbd")).Should(Equal(`{"grpcTimeout":4}`))
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		own.expectIdle(cluster)
 		deleted(cluster)
 		Consistently(specOf("rbd")).ShouldNot(BeEmpty())
@@ -158,7 +158,7 @@ var _ = Describe("The CSI drivers", func() {
 
 	It("are configured once their CRDs arrive, in the namespace that is set, and follow the mons", func() {
 		s, cluster := readySite()
-		Expect(Condition(cluster, "CSIOperatorMissing")()).To(Saying("True NoCRDs"))
+		Expect(Condition(cluster, "CSIOperatorMissing")()).To(ContainAll("True NoCRDs"))
 		withCSI()
 		monitors := func(namespace string) func() []string {
 			return func() []string {
@@ -176,7 +176,7 @@ var _ = Describe("The CSI drivers", func() {
 		settings := Create(&corev1.ConfigMap{ObjectMeta: site{harness.Namespace}.meta(operator.SettingsConfigMap),
 			Data: map[string]string{"ROOKERY_CSI_NAMESPACE": "nowhere"}})
 		DeferCleanup(API.Delete, ctx, settings)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("CSINotConfigured", "nowhere"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("CSINotConfigured", "nowhere"))
 		Patch(settings, `{"data":{"ROOKERY_CSI_NAMESPACE":%q}}`, s.name)
 		Eventually(monitors(s.name)).Should(HaveLen(1))
 		Eventually(monitors(harness.Namespace)).Should(BeEmpty())
@@ -196,7 +196,7 @@ var _ = Describe("The CSI drivers", func() {
 			To(And(HaveField("RBD.RadosNamespace", "tenant"), HaveField("CephConnectionRef.Name", s.name)))
 		rival := create(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: s.meta("rival")},
 			"{blockPoolName: blocks, clusterID: tenant}")
-		Eventually(Condition(rival, "Stalled")).Should(Saying("True ClusterIDTaken"))
+		Eventually(Condition(rival, "Stalled")).Should(ContainAll("True ClusterIDTaken"))
 		deleted(rival)
 		s.expectIdle(tenant, pool)
 
@@ -205,10 +205,10 @@ var _ = Describe("The CSI drivers", func() {
 		Create(volume)
 		Expect(s.fake().SetObjects("blocks", ceph.Object{Namespace: "tenant", Name: "rbd_id.vol"})).To(Succeed())
 		Expect(API.Delete(ctx, tenant)).To(Succeed())
-		Eventually(Condition(tenant, "DeletionIsBlocked")).Should(Saying("True VolumesExist"))
+		Eventually(Condition(tenant, "DeletionIsBlocked")).Should(ContainAll("True VolumesExist"))
 		Patch(volume, `{"metadata":{"finalizers":null}}`)
 		deleted(volume)
-		Eventually(Condition(tenant, "DeletionIsBlocked")).Should(Saying("True NamespaceNotEmpty"))
+		Eventually(Condition(tenant, "DeletionIsBlocked")).Should(ContainAll("True NamespaceNotEmpty"))
 		Expect(Exists(profile)()).To(BeTrue())
 		Expect(s.fake().SetObjects("blocks")).To(Succeed())
 		Annotate(tenant, cephv1.AnnotationConfirmDeletion, Confirmation(tenant))

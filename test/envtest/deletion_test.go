@@ -49,11 +49,12 @@ var _ = Describe("Deletion", func() {
 		remove := s.volume(pool.Name, user.KeySecretName())
 		for _, obj := range []cephv1.Resource{pool, user} {
 			Expect(API.Delete(ctx, obj)).To(Succeed())
-			Eventually(Condition(obj, "DeletionIsBlocked")).Should(Saying("True VolumesExist", "pv-"+s.name))
+			Eventually(Condition(obj, "DeletionIsBlocked")).Should(ContainAll("True VolumesExist", "pv-"+s.name))
 			Annotate(obj, cephv1.AnnotationKeepData, "True")
 		}
 		Expect(API.Delete(ctx, cluster)).To(Succeed())
-		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(Saying("True VolumesExist", "allowUninstallWithVolumes"))
+		Eventually(Condition(cluster, "DeletionIsBlocked")).
+			Should(ContainAll("True VolumesExist", "allowUninstallWithVolumes"))
 		Expect(s.keyTypes()).To(HaveKey("client.mounter"))
 
 		By("still managing the cluster")
@@ -88,12 +89,12 @@ var _ = Describe("Deletion", func() {
 		awaitWebhooks()
 		for _, obj := range []cephv1.Resource{cluster, pool, s.client("app")} {
 			Annotate(obj, cephv1.AnnotationProtect, "yes")
-			Expect(API.Delete(ctx, obj)).To(MatchError(Saying("is protected", cephv1.AnnotationProtect)))
+			Expect(API.Delete(ctx, obj)).To(MatchError(ContainAll("is protected", cephv1.AnnotationProtect)))
 		}
 		Expect(op.Stop()).To(Succeed())
 		Expect(API.Delete(ctx, pool)).To(Succeed())
 		restartOperator(nil)
-		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True Protected"))
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(ContainAll("True Protected"))
 		Annotate(pool, cephv1.AnnotationProtect, "false")
 		Confirmation(pool)
 		Expect(s.admin().Pool(ctx, "precious")).NotTo(BeNil())
@@ -102,14 +103,14 @@ var _ = Describe("Deletion", func() {
 	It("checks a resource that was never Ready, and deletes it while its cluster has never run", func() {
 		s, cluster := readySite()
 		admin := s.admin()
-		Expect(admin.CreatePool(ctx, ceph.NewPool{Name: "theirs", Rule: "replicated_rule", Size: 3})).To(Succeed())
+		Expect(admin.CreatePool(ctx, ceph.PoolRequest{Name: "theirs", Rule: "replicated_rule", Size: 3})).To(Succeed())
 		Expect(s.fake().SetObjects("theirs", ceph.Object{Name: "data"})).To(Succeed())
 		spec := threeCopies()
 		spec.Parameters = map[string]string{"compression_mode": "zippy"}
 		pool := s.pool("theirs", spec)
-		Eventually(Condition(pool, "Stalled")).Should(Saying("RefusedByCeph"))
+		Eventually(Condition(pool, "Stalled")).Should(ContainAll("RefusedByCeph"))
 		Expect(API.Delete(ctx, pool)).To(Succeed())
-		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty"))
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(ContainAll("True PoolNotEmpty"))
 		Annotate(pool, cephv1.AnnotationKeepData, "true")
 		Eventually(Exists(pool)).Should(BeFalse())
 		Expect(admin.Pool(ctx, "theirs")).NotTo(BeNil())
@@ -117,7 +118,7 @@ var _ = Describe("Deletion", func() {
 		deleted(cluster)
 		broken := s.cluster(destroyData, func(c *cephv1.ClusterSpec) { c.CephVersion.Image = harness.ImageMissing })
 		s.pool("waiting", threeCopies())
-		Eventually(Condition(broken, "Stalled")).Should(Saying("ImageUnavailable"))
+		Eventually(Condition(broken, "Stalled")).Should(ContainAll("ImageUnavailable"))
 		deleted(broken)
 		Expect(s.state().Wiped).To(BeEmpty())
 		Expect(s.identityBackups()).To(HaveLen(1))

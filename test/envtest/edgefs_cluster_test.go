@@ -94,7 +94,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		}}
 		Expect(API.Create(ctx, second)).To(MatchError(ContainSubstring("already contains the Cluster edge")))
 		restartOperator(nil, func(o *operator.Options) { o.WebhookAddress = "0" })
-		Eventually(Condition(Create(second), "Stalled")).Should(Saying("True SecondCluster"))
+		Eventually(Condition(Create(second), "Stalled")).Should(ContainAll("True SecondCluster"))
 		deleteEdge(second)
 		Expect(s.labelled()).To(HaveLen(3))
 	})
@@ -103,7 +103,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		s := edgeSite()
 		cluster, nfs := s.edge(`storage: {nodes: [{name: n1}]}`),
 			create(&edgefsv1.NFS{ObjectMeta: s.meta("a")}, `{instances: 1}`)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NotEnoughFailureDomains", "3 copies", "1 host"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True NotEnoughFailureDomains", "3 copies", "1 host"))
 		Expect(s.started()).To(BeEmpty())
 		Patch(cluster, `{"spec":{"sysRepCount":1,"dataDirHostPath":"/var/lib/other"}}`)
 		AwaitReady(nfs)
@@ -112,7 +112,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		By("keeping the targets from a later setting that they cannot meet")
 		s.forgetStarts()
 		Patch(cluster, `{"spec":{"sysRepCount":2}}`)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NotEnoughFailureDomains"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True NotEnoughFailureDomains"))
 		Expect(s.nesetup()["n1"].Ccow.Tenant.ReplicationCount).To(BeEquivalentTo(1))
 		Expect(s.started()).To(BeEmpty())
 		listNodes(cluster, "n1", "n2")
@@ -123,7 +123,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 	It("reports a label that it cannot set, and removes all labels after a restart of the operator (fault 6)", func() {
 		s, undo := edgeSite(), refuse("/nodes/n2")
 		cluster := s.edge(`storage: {useAllNodes: true}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False Error", "label node n2"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False Error", "label node n2"))
 		undo()
 		AwaitReady(cluster)
 		Expect(op.Stop()).To(Succeed())
@@ -153,7 +153,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 			HaveField("Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution", HaveLen(1))))
 		s.expectIdle(cluster)
 		listNodes(cluster, s.target(0).Spec.NodeName, s.target(2).Spec.NodeName)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalRefused", "only the node of "+targetName(2)))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RemovalRefused", "only the node of "+targetName(2)))
 	})
 
 	It("does not count a node whose layout fails, and adds it once that is fixed (fault 12)", func() {
@@ -161,7 +161,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		world.With(s.name, func(w *harness.Site) { w.Disks["n3"][0].Links = nil })
 		listNodes(cluster, "n1", "n2", "n3")
 		Eventually(Condition(cluster, "Stalled")).
-			Should(Saying("True NodeRefused", "node n3", "/dev/sdb", "no link under /dev/disk/by-id"))
+			Should(ContainAll("True NodeRefused", "node n3", "/dev/sdb", "no link under /dev/disk/by-id"))
 		Expect(*s.targetSet().Spec.Replicas).To(BeEquivalentTo(2))
 		Expect(s.labelled()).To(HaveLen(2))
 		s.attach("n3", s.linked("n3", "sdc"))
@@ -188,7 +188,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Expect(s.target(0).Spec.Containers[0].SecurityContext.Privileged).To(BeNil())
 		Patch(cluster, `{"spec":{"storage":{"directories":[{"path":"/c"}],"config":{"sync":"0"}}}}`)
 		Eventually(Condition(cluster, "Degraded")).
-			Should(Saying("True StorageFixed", "/a/d, /b/d", "no effect on n1, n2, n3"))
+			Should(ContainAll("True StorageFixed", "/a/d, /b/d", "no effect on n1, n2, n3"))
 		Expect(s.started()).To(BeEmpty())
 		awaitWebhooks()
 		for patch, why := range map[string]string{
@@ -204,7 +204,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		mend := s.crash("host-prepare-n2", 1, "sysctl: permission denied")
 		cluster := s.edge(`storage: {%s}`, threeNodes)
 		Eventually(Condition(cluster, "Stalled")).
-			Should(Saying("True NodeRefused", "host-prepare-n2", "permission denied", "skipHostPrepare"))
+			Should(ContainAll("True NodeRefused", "host-prepare-n2", "permission denied", "skipHostPrepare"))
 		Expect(s.labelled()).To(BeEmpty())
 		mend()
 		Patch(cluster, `{"spec":{"annotations":{"prepare":{"a":"b"}}}}`)
@@ -240,12 +240,12 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		s, cluster := readyEdge(`sysRepCount: 2, storage: {useAllDevices: true, %s}`, threeNodes)
 		first, middle, last := s.target(0), s.target(1).Spec.NodeName, s.target(2).Spec.NodeName
 		listNodes(cluster, first.Spec.NodeName)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalRefused", "2 copies"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RemovalRefused", "2 copies"))
 		Annotate(cluster, edgefsv1.AnnotationConfirmRemoval, middle)
 		mend := s.crash(targetName(0), 1, "down")
 		listNodes(cluster, first.Spec.NodeName, last)
 		confirmRemoval(cluster, middle)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("leaves once the target on node " + first.Spec.NodeName))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("leaves once the target on node " + first.Spec.NodeName))
 		Expect(s.labelled()).To(HaveLen(3))
 		mend()
 		AwaitReady(cluster)
@@ -258,7 +258,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		listNodes(cluster, "n1", "n2", "n3")
 		AwaitReady(cluster)
 		listNodes(cluster, first.Spec.NodeName, last)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalUnconfirmed"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RemovalUnconfirmed"))
 	})
 
 	It("runs without Ceph's CRDs, and Ceph runs without EdgeFS's CRDs", func() {

@@ -10,6 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	batchv1 "k8s.io/api/batch/v1"
+
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/members"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
@@ -49,7 +51,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 			Expect(API.Delete(ctx, obj)).To(Succeed())
 		}
 		restartOperator(nil)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True LayoutLost"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True LayoutLost"))
 		Expect(wipes(s)).To(HaveLen(3))
 	})
 
@@ -57,7 +59,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		s, cluster := readyEdge(raw)
 		before := s.nesetup()
 		Patch(cluster, `{"spec":{"devicesResurrectMode":"restoreZapWait"}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("True ResurrectIgnored"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("True ResurrectIgnored"))
 		Expect(s.nesetup()).To(Equal(before))
 		Expect(s.started()).To(BeEmpty())
 	})
@@ -82,7 +84,7 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		})
 		cluster := s.edge(`devicesResurrectMode: restoreZapWait, sysRepCount: 1, storage: {useAllDevices: true, %s}`,
 			threeNodes)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True NodeRefused", "node n2", "osd.3"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True NodeRefused", "node n2", "osd.3"))
 		Consistently(func() []string { return wipes(s) }).Should(BeEmpty())
 		listNodes(cluster, "n1")
 		AwaitReady(cluster)
@@ -101,7 +103,8 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		}
 		mirror()
 		second := other.edge(raw)
-		Eventually(Condition(second, "Degraded")).Should(Saying("a reservation of the EdgeFS Cluster of namespace " + s.name))
+		Eventually(Condition(second, "Degraded")).
+			Should(ContainAll("a reservation of the EdgeFS Cluster of namespace " + s.name))
 		Expect(other.labelled()).To(BeEmpty())
 		deleteEdge(second)
 		Expect(op.Stop()).To(Succeed())
@@ -119,13 +122,13 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		cluster := s.cluster()
 		AwaitReady(cluster)
 		Expect(Outcomes(cluster)).
-			To(HaveKeyWithValue("n2 /dev/sdb", Saying("Refused", "EdgeFS Cluster of namespace "+s.name)))
+			To(HaveKeyWithValue("n2 /dev/sdb", ContainAll("Refused", "EdgeFS Cluster of namespace "+s.name)))
 		used(s)
 		deleteEdge(edge)
 		// Ceph's last scan found the disks blank, and wiped disks look blank too.
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		Eventually(func() map[string]string { return Outcomes(cluster) }).
-			Should(HaveKeyWithValue("n2 /dev/sdb1", Saying("Refused", "left on its data", "rookery-left-disks")))
+			Should(HaveKeyWithValue("n2 /dev/sdb1", ContainAll("Refused", "left on its data", "rookery-left-disks")))
 		AwaitReady(cluster)
 		Expect(s.formatted()).To(ConsistOf("n1 /dev/sdc"))
 	})
@@ -134,18 +137,20 @@ var _ = Describe("EdgeFS's disks", Label("edgefs"), func() {
 		s := edgeSite()
 		// The world neither runs nor deletes a Job in a namespace that has never been a site.
 		elsewhere := Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "jobs-"}})
-		formatting := Create(kube.NewJob(metav1.ObjectMeta{
+		formatting := Create(&batchv1.Job{ObjectMeta: metav1.ObjectMeta{
 			Namespace: elsewhere.Name, Name: s.name, Labels: map[string]string{kube.LabelManagedBy: kube.ManagedBy},
 			Annotations: map[string]string{disks.AnnotationNode: "n2", disks.AnnotationFormats: "true"},
-		}, corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "a", Image: "a"}}}}))
+		}, Spec: batchv1.JobSpec{Template: corev1.PodTemplateSpec{Spec: corev1.PodSpec{
+			RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "a", Image: "a"}},
+		}}}})
 		cluster := s.edge(`sysRepCount: 1, storage: {useAllDevices: true, nodes: [{name: n1}, {name: n2}]}`)
 		Eventually(Condition(cluster, "Ready")).
-			Should(Saying("formatting disks there", "n1 (waiting for the other nodes' scans)"))
+			Should(ContainAll("formatting disks there", "n1 (waiting for the other nodes' scans)"))
 		world.With(s.name, func(w *harness.Site) {
 			w.Disks["n1"][0].Label = &device.Label{FSID: "f", ID: "0", Complete: true}
 		})
 		Expect(API.Delete(ctx, formatting, client.PropagationPolicy(metav1.DeletePropagationBackground))).To(Succeed())
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("node n1", "osd.0"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("node n1", "osd.0"))
 		Expect(s.nesetup()).To(BeEmpty())
 		By("releasing the refused node's reservation")
 		Eventually(s.reservations).ShouldNot(ContainElement(And(HavePrefix("rookery-disks"), ContainSubstring("-n1"))))

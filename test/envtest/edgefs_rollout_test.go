@@ -44,7 +44,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		Consistently(s.started).Should(Equal(inOrder))
 		Expect(s.state().MostStopped).To(Equal(1))
 		Expect(s.deployment("rook-edgefs-mgr").Generation).To(Equal(manager))
-		Expect(s.events()).To(ContainElement(Saying("Restarting", targetName(1), edgefsv1.AnnotationRestart)))
+		Expect(s.events()).To(ContainElement(ContainAll("Restarting", targetName(1), edgefsv1.AnnotationRestart)))
 	})
 
 	It("is never reported as done when a write fails (fault 2)", func() {
@@ -52,21 +52,21 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		for i, path := range []string{"/statefulsets/" + layout.TargetName, "/configmaps/edgefs-config"} {
 			undo := refuse(path)
 			Patch(cluster, `{"spec":{"trlogKeepDays":%d}}`, i+1)
-			Eventually(Condition(cluster, "Ready")).Should(Saying("False Error", errAway.Error()))
+			Eventually(Condition(cluster, "Ready")).Should(ContainAll("False Error", errAway.Error()))
 			Expect(s.started()).To(BeEmpty())
 			undo()
 			AwaitReady(cluster)
 			s.forgetStarts()
 		}
 		Patch(cluster, `{"spec":{"placement":{"target":{"tolerations":[{"key":"a","operator":"Nonsense"}]}}}}`)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True RefusedByKubernetes", "Nonsense"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RefusedByKubernetes", "Nonsense"))
 	})
 
 	It("does not trust the status of an older generation", func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true}`)
 		world.With(s.name, func(w *harness.Site) { w.Frozen = true })
 		setImage(cluster, newImage)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False RollingOut", "0 of 3"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False RollingOut", "0 of 3"))
 		Consistently(func() int32 { return *s.targetSet().Spec.UpdateStrategy.RollingUpdate.Partition }).
 			Should(BeEquivalentTo(3))
 		Expect(Read(cluster).Status.State).To(Equal(edgefsv1.StateUpdating))
@@ -75,7 +75,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 	It("stalls on a bad image with the rest running, and goes on when that is corrected", func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true}`)
 		setImage(cluster, harness.ImageMissing)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False RollingOut", targetName(2), "cannot be pulled"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False RollingOut", targetName(2), "cannot be pulled"))
 		since := func(age time.Duration) {
 			Annotate(s.targetSet(), rolling.AnnotationStarted, time.Now().Add(-age).UTC().Format(time.RFC3339))
 		}
@@ -83,7 +83,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		Consistently(Condition(cluster, "Stalled")).Should(HavePrefix("False"))
 		restartOperator(nil)
 		Eventually(Condition(cluster, "Stalled")).
-			Should(Saying("True RolloutStalled", "after 6m0s", targetName(2), "cannot be pulled"))
+			Should(ContainAll("True RolloutStalled", "after 6m0s", targetName(2), "cannot be pulled"))
 		Expect(s.deployment("rook-edgefs-mgr").Spec.Template.Spec.Containers[1].Image).To(Equal(edgeImage))
 		setImage(cluster, newImage)
 		AwaitReady(cluster)
@@ -94,7 +94,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 	It("replaces the pods of a first image that never worked", func() {
 		s := edgeSite()
 		cluster := s.edge(`edgefsImageName: %q, skipHostPrepare: true, storage: {useAllNodes: true}`, harness.ImageMissing)
-		Eventually(Condition(cluster, "Ready")).Should(Saying(targetName(0), "cannot be pulled"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll(targetName(0), "cannot be pulled"))
 		setImage(cluster, newImage)
 		AwaitReady(cluster)
 		Expect(s.targetSet().Spec.UpdateStrategy.Type).To(Equal(appsv1.RollingUpdateStatefulSetStrategyType))
@@ -104,7 +104,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true}`)
 		undo := cordon(s.target(2).Spec.NodeName)
 		setImage(cluster, newImage)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("2 of 3", targetName(2), "cordoned"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("2 of 3", targetName(2), "cordoned"))
 		Expect(s.nesetup()).To(HaveLen(3))
 		undo()
 		AwaitReady(cluster)

@@ -14,7 +14,7 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 	It("follows its own edits and its Cluster's, and is deleted without the operator (fault 16)", func() {
 		s, cluster := readyEdge(`storage: {useAllNodes: true}`)
 		s3 := create(&edgefsv1.S3{ObjectMeta: s.meta("a")}, `{instances: 2, sslCertificateRef: tls}`)
-		Eventually(Condition(s3, "Ready")).Should(Saying("False SecretMissing", "tls", "sslkey"))
+		Eventually(Condition(s3, "Ready")).Should(ContainAll("False SecretMissing", "tls", "sslkey"))
 		Create(&corev1.Secret{ObjectMeta: s.meta("tls"), StringData: map[string]string{"sslkey": "k", "sslcert": "c"}})
 		AwaitReady(s3)
 		service := &corev1.Service{ObjectMeta: s.meta("rook-edgefs-s3-a")}
@@ -24,10 +24,10 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 			To(And(HaveLen(3), ContainElement(And(HaveField("Port", int32(80)), HaveField("NodePort", int32(30080))))))
 		s.expectIdle(s3)
 		Patch(s3, `{"spec":{"externalPort":81}}`)
-		Eventually(Condition(s3, "Stalled")).Should(Saying("True RefusedByKubernetes", "81"))
+		Eventually(Condition(s3, "Stalled")).Should(ContainAll("True RefusedByKubernetes", "81"))
 		Patch(s3, `{"spec":{"serviceType":"ClusterIP"}}`)
 		AwaitReady(s3)
-		Expect(Condition(s3, "FieldsIgnored")()).To(Saying("spec.externalPort has no effect"))
+		Expect(Condition(s3, "FieldsIgnored")()).To(ContainAll("spec.externalPort has no effect"))
 
 		Patch(cluster, `{"spec":{"serviceAccount":"other","useHostLocalTime":true,"network":{"provider":"host"}}}`)
 		Eventually(func() corev1.PodSpec { return s.deployment(service.Name).Spec.Template.Spec }).Should(And(
@@ -63,6 +63,6 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 		s.expectIdle(services[0], services[1], services[3], services[6])
 		deleteEdge(cluster)
 		Eventually(s.deployments).Should(BeEmpty())
-		Eventually(Condition(services[0], "Ready")).Should(Saying("False NoCluster"))
+		Eventually(Condition(services[0], "Ready")).Should(ContainAll("False NoCluster"))
 	})
 })

@@ -130,7 +130,7 @@ func listNodes(cluster *edgefsv1.Cluster, names ...string) {
 
 func confirmRemoval(cluster *edgefsv1.Cluster, node string) {
 	GinkgoHelper()
-	Eventually(Condition(cluster, "Stalled")).Should(Saying("True RemovalUnconfirmed", "node "+node))
+	Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RemovalUnconfirmed", "node "+node))
 	Annotate(cluster, edgefsv1.AnnotationConfirmRemoval,
 		regexp.MustCompile(node+`/\w+`).FindString(cluster.Status.Message))
 }

@@ -19,7 +19,7 @@ var _ = Describe("The log and the Events", func() {
 		Eventually(s.members).Should(Equal("a,c,d"))
 		Eventually(s.deployments).ShouldNot(ContainElement("rook-ceph-mon-b"))
 		AwaitReady(cluster)
-		Poke(cluster)
+		TriggerReconcile(cluster)
 
 		const cause = "because mon.b is out of the quorum and must be replaced"
 

@@ -49,9 +49,9 @@ var _ = Describe("A CephFilesystem", func() {
 		Expect(s.keyTypes()).To(And(HaveKey("mds.files-b"), Not(HaveKey("mds.files-c"))))
 
 		Patch(fs, `{"spec":{"dataPools":[{"replicated":{"size":3}}]}}`)
-		Eventually(Condition(fs, "Degraded")).Should(Saying("UnlistedDataPools"))
+		Eventually(Condition(fs, "Degraded")).Should(ContainAll("UnlistedDataPools"))
 		Patch(fs, `{"spec":{"dataPools":[{"name":"renamed","replicated":{"size":3}}]}}`)
-		Eventually(Condition(fs, "Stalled")).Should(Saying("True PoolsFixed"))
+		Eventually(Condition(fs, "Stalled")).Should(ContainAll("True PoolsFixed"))
 		Expect(s.fsMap().DataPools).To(HaveLen(2))
 		Expect(s.admin().Pool(ctx, "files-renamed")).To(BeNil())
 	})
@@ -61,7 +61,7 @@ var _ = Describe("A CephFilesystem", func() {
 		fs := create(&cephv1.CephFilesystem{ObjectMeta: s.meta("files")},
 			"{metadataPool: %s, dataPools: [{erasureCoded: {dataChunks: 2, codingChunks: 1}}], metadataServer: "+
 				"{activeCount: 1}}", copies)
-		Eventually(Condition(fs, "Stalled")).Should(Saying("True ErasureCodedFirstPool"))
+		Eventually(Condition(fs, "Stalled")).Should(ContainAll("True ErasureCodedFirstPool"))
 		Expect(s.admin().Pool(ctx, "files-data0")).To(BeNil())
 		deleted(fs)
 	})
@@ -80,7 +80,7 @@ var _ = Describe("A CephFilesystem", func() {
 		Expect(s.stops()[7:]).To(HaveEach(HavePrefix("rook-ceph-mds-")))
 		Expect(s.fsMap().In).To(HaveLen(2))
 		Expect(s.state().MostStopped).To(Equal(1))
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("has its deletion blocked by its groups and its files, blocks the deletion of its cluster, and is destroyed only "+
@@ -92,7 +92,7 @@ var _ = Describe("A CephFilesystem", func() {
 		AwaitReady(group)
 		rival := create(&cephv1.CephFilesystemSubVolumeGroup{ObjectMeta: s.meta("rival")},
 			"{filesystemName: files, name: team}")
-		Eventually(Condition(rival, "Stalled")).Should(Saying("True NameTaken"))
+		Eventually(Condition(rival, "Stalled")).Should(ContainAll("True NameTaken"))
 		deleted(rival)
 		Expect(s.admin().Group(ctx, mds.GroupOf(group))).To(HaveField("Quota", BeEquivalentTo("1024")))
 		s.expectIdle(group)
@@ -102,20 +102,20 @@ var _ = Describe("A CephFilesystem", func() {
 		for _, obj := range []client.Object{cluster, fs, group} {
 			Expect(API.Delete(ctx, obj)).To(Succeed())
 		}
-		Eventually(Condition(group, "DeletionIsBlocked")).Should(Saying("True GroupNotEmpty"))
-		Eventually(Condition(fs, "DeletionIsBlocked")).Should(Saying("CephFilesystemSubVolumeGroup team"))
-		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(Saying("CephFilesystem files"))
+		Eventually(Condition(group, "DeletionIsBlocked")).Should(ContainAll("True GroupNotEmpty"))
+		Eventually(Condition(fs, "DeletionIsBlocked")).Should(ContainAll("CephFilesystemSubVolumeGroup team"))
+		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(ContainAll("CephFilesystem files"))
 		Expect(s.fake().SetSubvolumes(mds.GroupOf(group))).To(Succeed())
 		Annotate(group, cephv1.AnnotationConfirmDeletion, Confirmation(group))
-		Eventually(Condition(fs, "DeletionIsBlocked")).Should(Saying("True FilesystemNotEmpty"))
-		Expect(s.fsMap().Serves()).To(BeTrue())
+		Eventually(Condition(fs, "DeletionIsBlocked")).Should(ContainAll("True FilesystemNotEmpty"))
+		Expect(s.fsMap().IsAvailable()).To(BeTrue())
 
 		Expect(s.fake().SetObjects("files-data0")).To(Succeed())
 		admin := s.admin()
 		Annotate(fs, cephv1.AnnotationConfirmDeletion, Confirmation(fs))
 		Eventually(Exists(fs)).Should(BeFalse())
 		Expect(admin.Pool(ctx, "files-metadata")).To(BeNil())
-		Expect(s.fake().Harms()).NotTo(ContainElement(ContainSubstring("hangs")))
+		Expect(s.fake().Violations()).NotTo(ContainElement(ContainSubstring("hangs")))
 	})
 })
 

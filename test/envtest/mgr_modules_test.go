@@ -20,7 +20,7 @@ var _ = Describe("A mgr module that needs an API token", func() {
 		})
 		Expect(s.admin().MgrMap(ctx)).To(HaveField("Enabled", ConsistOf("iostat", "stats", "prometheus")))
 		Expect(Condition(cluster, "FieldsIgnored")()).
-			To(Saying("True", "spec.mgr.modules[0]", "rook", "spec.mgr.modules[2]", "k8sevents"))
+			To(ContainAll("True", "spec.mgr.modules[0]", "rook", "spec.mgr.modules[2]", "k8sevents"))
 		s.expectIdle(cluster)
 	})
 
@@ -34,19 +34,19 @@ var _ = Describe("A mgr module that needs an API token", func() {
 		restartOperator(nil)
 		AwaitReady(cluster)
 		Expect(s.stops()).To(ConsistOf("rook-ceph-mgr-a"))
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 		Expect(admin.Config(ctx)).NotTo(HaveKey(backend))
 
 		By("clearing a backend whose module is disabled already")
 		Expect(admin.SetConfig(ctx, backend, "rook")).To(Succeed())
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		Eventually(admin.Config).WithContext(ctx).ShouldNot(HaveKey(backend))
 
 		By("keeping the backend if the spec sets it")
 		Patch(cluster, `{"spec":{"cephConfig":{"mgr":{%q:"rook"}}}}`, backend.Name)
 		Eventually(admin.Config).WithContext(ctx).Should(HaveKey(backend))
-		Poke(cluster)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("OrchestratorUnavailable", "spec.cephConfig"))
+		TriggerReconcile(cluster)
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("OrchestratorUnavailable", "spec.cephConfig"))
 		s.expectIdle(cluster)
 	})
 })

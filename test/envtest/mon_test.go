@@ -44,7 +44,7 @@ var _ = Describe("The mons", func() {
 		Expect(s.secret("rook-ceph-config").Data["mon_initial_members"]).To(BeEquivalentTo("a,b,c"))
 
 		Patch(cluster, `{"spec":{"mon":{"count":4}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False MonsUnschedulable", "mon.d"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False MonsUnschedulable", "mon.d"))
 		Patch(cluster, `{"spec":{"mon":{"count":1}}}`)
 		AwaitReady(cluster)
 		Expect(s.members()).To(Equal("a"))
@@ -53,7 +53,7 @@ var _ = Describe("The mons", func() {
 		Expect(s.configMap("rook-ceph-mon-endpoints").Data["csi-cluster-config-json"]).
 			To(MatchRegexp(`"monitors":\["[\d.]+:6789"\]`))
 		Expect(s.stops()).To(BeEmpty())
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("move into the zones that the spec comes to name", func() {
@@ -64,7 +64,7 @@ var _ = Describe("The mons", func() {
 		for id := range strings.SplitSeq(s.members(), ",") {
 			Expect(s.monNode(id)).NotTo(Equal("n1"))
 		}
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("replace a mon that stays out of the quorum, by a timer that survives an operator restart", func() {
@@ -72,21 +72,21 @@ var _ = Describe("The mons", func() {
 		home := s.monNode("b")
 		s.crash("rook-ceph-mon-b", 1, "corrupt store")
 		Eventually(Condition(cluster, "Degraded")).
-			Should(Saying("mon.b is out of the quorum", "replaced if it is not back by"))
+			Should(ContainAll("mon.b is out of the quorum", "replaced if it is not back by"))
 		Consistently(s.members, "3s").Should(Equal("a,b,c"))
 		Expect(op.Stop()).To(Succeed())
 		time.Sleep(3 * time.Second)
 		restartOperator(nil)
 		Eventually(s.members, "4s").Should(Equal("a,c,d"))
 		Expect(s.monNode("d")).To(Equal(home))
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("replace a mon whose Node is gone as soon as there is another node", func() {
 		doomed := extraNode("n0")
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.Mon.Count = 4 })
 		Expect(API.Delete(ctx, doomed)).To(Succeed())
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mon.e is needed", "must be replaced", "has no node"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("mon.e is needed", "must be replaced", "has no node"))
 		Expect(s.members()).To(Equal("a,b,c,d"))
 		extraNode("n4")
 		Eventually(s.members).Should(MatchRegexp(`^.,.,.,e$`))
@@ -98,7 +98,7 @@ var _ = Describe("The mons", func() {
 		s.crash("rook-ceph-mon-b", 1, "down")
 		Consistently(s.deployments, "2s").ShouldNot(ContainElement("rook-ceph-mon-d"))
 		Patch(s.deployment("rook-ceph-mon-b"), `{"metadata":{"labels":{"ceph.rook.io/do-not-reconcile":"true"}}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mon.b is left to the administrator"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("mon.b is left to the administrator"))
 		Patch(cluster, `{"spec":{"healthCheck":{"daemonHealth":{"mon":{"timeout":"1s"}}}}}`)
 		Consistently(s.deployments, "2s").ShouldNot(ContainElement("rook-ceph-mon-d"))
 	})
@@ -108,7 +108,7 @@ var _ = Describe("The mons", func() {
 			for _, id := range ids {
 				s.crash("rook-ceph-mon-"+id, 1, "gone")
 			}
-			Eventually(Condition(cluster, "Ready")).Should(Saying("False NoQuorum", cephv1.AnnotationRestoreQuorum))
+			Eventually(Condition(cluster, "Ready")).Should(ContainAll("False NoQuorum", cephv1.AnnotationRestoreQuorum))
 		}
 
 		It("are left alone, until an annotation restores the quorum, and only once", func() {
@@ -121,11 +121,11 @@ var _ = Describe("The mons", func() {
 			Patch(cluster, `{"spec":{"healthCheck":null,"mon":null}}`)
 
 			Annotate(cluster, cephv1.AnnotationRestoreQuorum, "x")
-			Eventually(Condition(cluster, "Stalled")).Should(Saying("True RestoreRefused", "a, b, c"))
+			Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RestoreRefused", "a, b, c"))
 			Annotate(cluster, cephv1.AnnotationRestoreQuorum, "b/2")
 			Eventually(s.members).Should(Equal("b,d,e"))
 			AwaitReady(cluster)
-			Expect(s.fake().Harms()).To(ConsistOf(ContainSubstring("broke the quorum")), "only the test itself did")
+			Expect(s.fake().Violations()).To(ConsistOf(ContainSubstring("broke the quorum")), "only the test itself did")
 
 			By("ignoring the same value at the next outage, even after it was taken off and put back")
 			Patch(cluster, `{"metadata":{"annotations":null}}`)
@@ -141,9 +141,9 @@ var _ = Describe("The mons", func() {
 			mend := s.crash("rook-ceph-mon-restore undo", 1, "no room")
 			lose(s, cluster, "a", "c")
 			Annotate(cluster, cephv1.AnnotationRestoreQuorum, "b")
-			Eventually(Condition(cluster, "Stalled")).Should(Saying("True RestoreFailed", "killed"))
+			Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RestoreFailed", "killed"))
 			Patch(cluster, `{"metadata":{"annotations":null}}`)
-			Eventually(Condition(cluster, "Stalled")).Should(Saying("True RestoreFailed", "cannot be put back"))
+			Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RestoreFailed", "cannot be put back"))
 			Consistently(s.deployments).ShouldNot(ContainElement(HavePrefix("rook-ceph-mon")))
 
 			mend()
@@ -160,7 +160,7 @@ var _ = Describe("The mons", func() {
 			s.crash("rook-ceph-mon-restore", 1, "its store cannot be read")
 			lose(s, cluster, "a", "c")
 			Annotate(cluster, cephv1.AnnotationRestoreQuorum, "a")
-			Eventually(Condition(cluster, "Stalled")).Should(Saying("True RestoreFailed", "its store cannot be read"))
+			Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RestoreFailed", "its store cannot be read"))
 			Expect(s.deployments()).NotTo(ContainElement(HavePrefix("rook-ceph-mon")))
 			world.With(s.name, func(w *harness.Site) { clear(w.Crash) })
 			Patch(cluster, `{"metadata":{"annotations":null}}`)

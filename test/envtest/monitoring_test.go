@@ -28,7 +28,7 @@ import (
 
 var _ = Describe("The ServiceMonitors", func() {
 	It("have the labels that select them, and add those that Ceph's rules and dashboards join on", func() {
-		crd := Create(StandInCRD(monitoringv1.GroupVersion, "ServiceMonitor"))
+		crd := Create(PlaceholderCRD(monitoringv1.GroupVersion, "ServiceMonitor"))
 		DeferCleanup(func() { deleted(crd); restartOperator(nil) })
 		s, cluster := readySite()
 		Expect(API.Status().Patch(ctx, cluster,
@@ -142,7 +142,7 @@ var _ = Describe("The Grafana dashboards", func() {
 		Expect(files, err).NotTo(BeEmpty())
 		for _, file := range files {
 			Expect(os.ReadFile(filepath.Join(dir, "kustomization.yaml"))).
-				To(Saying("- "+filepath.Base(file), `grafana_dashboard: "1"`))
+				To(ContainAll("- "+filepath.Base(file), `grafana_dashboard: "1"`))
 		}
 	})
 })

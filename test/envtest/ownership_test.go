@@ -19,7 +19,7 @@ func (s site) poolSize(name string) int64 {
 
 func expectTaken(obj cephv1.Resource, by ...string) {
 	GinkgoHelper()
-	Eventually(Condition(obj, "Stalled")).Should(Saying(append(by, "True NameTaken")...))
+	Eventually(Condition(obj, "Stalled")).Should(ContainAll(append(by, "True NameTaken")...))
 }
 
 // consumer is a new site with an external CephCluster that has the admin key of this site's cluster.
@@ -89,7 +89,7 @@ var _ = Describe("An object in Ceph", func() {
 
 	It("is removed without its CRUSH rule, if the rule was made by hand", func() {
 		s, _ := readySite()
-		Expect(s.admin().CreateReplicatedRule(ctx, "theirs", ceph.Spread{Root: "default", FailureDomain: "host"})).
+		Expect(s.admin().CreateReplicatedRule(ctx, "theirs", ceph.Placement{Root: "default", FailureDomain: "host"})).
 			To(Succeed())
 		theirs, ours := s.pool("theirs", threeCopies()), s.pool("ours", threeCopies())
 		AwaitReady(theirs)
@@ -109,7 +109,7 @@ var _ = Describe("An object in Ceph", func() {
 		expectTaken(longer, "rgwConfig of the CephObjectStore s3")
 
 		Patch(store, `{"spec":{"gateway":{"rgwConfig":null}}}`)
-		Poke(longer)
+		TriggerReconcile(longer)
 		AwaitReady(longer)
 		Patch(store, `{"spec":{"gateway":{"rgwConfig":{"rgw_max_chunk_size":"1"}}}}`)
 		expectTaken(store, "CephObjectStore s3-a")

@@ -19,13 +19,13 @@ var _ = Describe("A pending OSD", func() {
 		world.With(s.name, func(w *harness.Site) { w.MkfsFails = []string{"n1 /dev/sdc"} })
 		cluster := s.cluster()
 		AwaitReady(cluster)
-		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/sdc", Saying("Failed", "mkfs failed")))
+		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/sdc", ContainAll("Failed", "mkfs failed")))
 		Expect(s.osds()).To(HaveLen(4))
 		return s, cluster
 	}
 	record := func(s site) func() ([]byte, error) {
 		admin := s.admin()
-		return func() ([]byte, error) { return admin.Stored(ctx, "rookery/pending-osds") }
+		return func() ([]byte, error) { return admin.ConfigKey(ctx, "rookery/pending-osds") }
 	}
 	label := func(s site) (l *device.Label) {
 		world.With(s.name, func(w *harness.Site) { l = w.Disks["n1"][1].Label })
@@ -61,7 +61,7 @@ var _ = Describe("A pending OSD", func() {
 		uuid := label(s).UUID
 		world.With(s.name, func(w *harness.Site) { w.Disks["n1"] = w.Disks["n1"][:1] })
 		Annotate(cluster, cephv1.AnnotationRescanDevices, "1")
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("OSDUnfinished", "is kept", uuid))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("OSDUnfinished", "is kept", uuid))
 		AwaitReady(cluster)
 		Expect(s.osds()).To(HaveLen(4))
 

@@ -176,7 +176,7 @@ func (p *planTest) unfinished() (work []string) {
 			continue
 		}
 		// The longer a resource has been Ready, the less often the operator polls it.
-		Poke(r.object)
+		TriggerReconcile(r.object)
 	}
 	var jobs batchv1.JobList
 	Expect(API.List(ctx, &jobs, client.InNamespace(p.name))).To(Succeed())
@@ -195,7 +195,7 @@ func (p *planTest) awaitQuiet() {
 		g.Expect(p.unfinished()).To(BeEmpty())
 		before := p.traffic().writes()
 		for _, r := range p.created() {
-			Poke(r.object)
+			TriggerReconcile(r.object)
 		}
 		g.Consistently(func() int { return p.traffic().writes() }, "700ms").Should(Equal(before))
 		g.Expect(p.unfinished()).To(BeEmpty())
@@ -359,7 +359,7 @@ var _ = Describe("A plan", Label("plan"), func() {
 			}
 		}
 		Expect(differences).To(BeEmpty())
-		Expect(p.fake().Harms()).To(BeEmpty())
+		Expect(p.fake().Violations()).To(BeEmpty())
 		for _, kind := range allKinds() {
 			// The operator creates an ObjectBucket for each OBC, and then writes only its status and finalizer.
 			if kind.Name() != "ObjectBucket" && os.Getenv("PLAN_STEPS") == "" {

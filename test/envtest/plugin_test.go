@@ -150,7 +150,7 @@ var _ = Describe("kubectl rookery", func() {
 		file := s.file(manifest("CephCluster", "ceph", options) + manifest("CephObjectStoreUser", "alice", "{store: s3}"))
 		text, err := s.kubectl("", "plan", "-f", file)
 		GinkgoWriter.Println(text)
-		Expect(text, err).To(And(Not(Saying("hunter2")), Saying(
+		Expect(text, err).To(And(Not(ContainAll("hunter2")), ContainAll(
 			"CephCluster "+s.name+"/ceph\n  change ", "- ceph config set who=global name=osd_max_scrubs\n",
 			"config-key rookery/applied-config", "user alice", "0 refused, 0 unknown.")))
 		Expect(s.state().Gateways["s3"].Writes()).To(BeZero())
@@ -161,7 +161,7 @@ var _ = Describe("kubectl rookery", func() {
 		Patch(&corev1.Service{ObjectMeta: s.meta("rook-ceph-rgw-s3")}, `{"spec":{"ports":[{"name":"http","port":8081}]}}`)
 		// The user is in another namespace, so that the plan does not correct the Service first.
 		user := manifest("CephObjectStoreUser", "alice", "{store: s3, clusterNamespace: "+s.name+"}")
-		Expect(newSite().planned(user)).To(HaveKeyWithValue(audit.Unknown, ConsistOf(Saying("gateway at", "not answer"))))
+		Expect(newSite().planned(user)).To(HaveKeyWithValue(audit.Unknown, ConsistOf(ContainAll("gateway at", "not answer"))))
 	})
 
 	It("plans a new cluster, and passes a refusal on", func() {
@@ -174,7 +174,7 @@ var _ = Describe("kubectl rookery", func() {
 		Expect(s.deployments()).To(BeEmpty())
 		awaitWebhooks()
 		Expect(InterceptGomegaFailure(func() { s.planned(manifest("CephCluster", "ceph", fmt.Sprintf(spec, "("))) })).
-			To(MatchError(Saying("would be refused", "deviceFilter")))
+			To(MatchError(ContainAll("would be refused", "deviceFilter")))
 	})
 
 	It("shows what is blocked, and asks before it removes an OSD or restores a quorum", func() {
@@ -183,24 +183,24 @@ var _ = Describe("kubectl rookery", func() {
 		cluster := s.cluster()
 		AwaitReady(cluster)
 		wide := s.pool("wide", cephv1.PoolSpec{Replicated: cephv1.ReplicatedSpec{Size: 8}})
-		Eventually(Condition(wide, "Ready")).Should(Saying("NotEnoughFailureDomains"))
-		Expect(s.kubectl("", "status")).To(Saying("is Ready", "3 of 3 mons in quorum", "osd 4/4",
+		Eventually(Condition(wide, "Ready")).Should(ContainAll("NotEnoughFailureDomains"))
+		Expect(s.kubectl("", "status")).To(ContainAll("is Ready", "3 of 3 mons in quorum", "osd 4/4",
 			"CephBlockPool/wide", "8 hosts needed, 3 found", "add OSDs"))
 
 		leaver := fmt.Sprint(*osdsOn(cluster, "n1")[0].OSD)
-		Expect(s.kubectl("", "__complete", "osd", "remove", "")).To(Saying("0\n1\n2\n3\n"))
-		Expect(s.kubectl("", "osd", "remove", "9")).Error().To(MatchError(Saying("osd.9")))
+		Expect(s.kubectl("", "__complete", "osd", "remove", "")).To(ContainAll("0\n1\n2\n3\n"))
+		Expect(s.kubectl("", "osd", "remove", "9")).Error().To(MatchError(ContainAll("osd.9")))
 		Expect(s.kubectl("yes\n", "osd", "remove", leaver)).Error().To(MatchError("nothing was changed"))
 		Expect(Read(cluster).Generation).To(BeEquivalentTo(1))
-		Expect(s.kubectl("osd."+leaver+"\n", "osd", "remove", leaver)).To(Saying("of node n1", "kept in Git"))
+		Expect(s.kubectl("osd."+leaver+"\n", "osd", "remove", leaver)).To(ContainAll("of node n1", "kept in Git"))
 		Eventually(s.osds).Should(HaveLen(3))
 
-		Expect(s.kubectl("", "mon", "restore-quorum", "c", "--yes")).Error().To(MatchError(Saying("have a quorum")))
+		Expect(s.kubectl("", "mon", "restore-quorum", "c", "--yes")).Error().To(MatchError(ContainAll("have a quorum")))
 		s.crash("rook-ceph-mon-a", 1, "gone")
 		s.crash("rook-ceph-mon-b", 1, "gone")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False NoQuorum"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False NoQuorum"))
 		Expect(s.kubectl("", "mon", "restore-quorum", "c")).Error().To(MatchError("nothing was changed"))
-		Expect(s.kubectl("mon.c\n", "mon", "restore-quorum", "c")).To(Saying("LOST"))
+		Expect(s.kubectl("mon.c\n", "mon", "restore-quorum", "c")).To(ContainAll("LOST"))
 		Eventually(func() int { return s.state().Restores }).Should(Equal(1))
 	})
 })

@@ -27,17 +27,17 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(err).NotTo(HaveOccurred())
 		return all
 	}
-	spread := func(name string) ceph.Spread {
+	spread := func(name string) ceph.Placement {
 		crush, err := admin.CrushMap(ctx)
 		Expect(err).NotTo(HaveOccurred())
-		spread, _ := crush.RuleByID(live(name).Rule).Spread()
+		spread, _ := crush.RuleByID(live(name).Rule).Placement()
 		return spread
 	}
 
 	BeforeAll(func() {
 		s = newSite()
 		early = s.pool("early", threeCopies())
-		Eventually(Condition(early, "Ready")).Should(Saying("False NoCluster"))
+		Eventually(Condition(early, "Ready")).Should(ContainAll("False NoCluster"))
 		AwaitReady(s.cluster())
 		admin = s.admin()
 	})
@@ -58,11 +58,11 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 			Quotas:     cephv1.QuotaSpec{MaxSize: new("1Gi"), MaxObjects: new(int64(9))},
 		})
 		AwaitReady(pool)
-		Expect(spread("tuned")).To(Equal(ceph.Spread{Root: "default", FailureDomain: "zone", Class: "hdd"}))
+		Expect(spread("tuned")).To(Equal(ceph.Placement{Root: "default", FailureDomain: "zone", Class: "hdd"}))
 		Expect(settings("tuned")).To(And(HaveKeyWithValue("compression_mode", "aggressive"), HaveKeyWithValue("pg_num", "8"),
 			HaveKeyWithValue("quota_max_bytes", "1073741824"), HaveKeyWithValue("quota_max_objects", "9")))
 		writes := s.fake().Writes()
-		Poke(pool)
+		TriggerReconcile(pool)
 		Consistently(s.fake().Writes).Should(Equal(writes))
 
 		Expect(admin.SetPool(ctx, "tuned", "compression_mode", "none")).To(Succeed())
@@ -72,10 +72,10 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(settings("tuned")).
 			To(And(HaveKeyWithValue("compression_mode", "aggressive"), HaveKeyWithValue("quota_max_bytes", "0"),
 				HaveKeyWithValue("quota_max_objects", "77"), HaveKeyWithValue("size", "4"), HaveKeyWithValue("min_size", "1")))
-		Expect(Condition(pool, "Degraded")()).To(Saying("4 zones needed, 3 found"))
+		Expect(Condition(pool, "Degraded")()).To(ContainAll("4 zones needed, 3 found"))
 
 		Patch(pool, `{"spec":{"parameters":{"compression_mode":"zippy"}}}`)
-		Eventually(Condition(pool, "Stalled")).Should(Saying("True RefusedByCeph", "compression_mode", "zippy"))
+		Eventually(Condition(pool, "Stalled")).Should(ContainAll("True RefusedByCeph", "compression_mode", "zippy"))
 	})
 
 	It("is Ready as soon as its placement groups answer, and not only because the mgr reports them as active", func() {
@@ -84,11 +84,12 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		AwaitReady(s.pool("prompt", threeCopies()))
 
 		By("waiting for a pool whose replicas cannot be placed")
-		Expect(admin.CreateReplicatedRule(ctx, "nowhere", ceph.Spread{Root: "default", FailureDomain: "rack"})).To(Succeed())
+		Expect(admin.CreateReplicatedRule(ctx, "nowhere", ceph.Placement{Root: "default", FailureDomain: "rack"})).
+			To(Succeed())
 		spec := threeCopies()
 		spec.Parameters = map[string]string{"crush_rule": "nowhere"}
 		stuck := s.pool("stuck", spec)
-		Eventually(Condition(stuck, "Ready")).Should(Saying("False", "placement groups are not active"))
+		Eventually(Condition(stuck, "Ready")).Should(ContainAll("False", "placement groups are not active"))
 		Consistently(Condition(stuck, "Ready")).Should(HavePrefix("False"))
 	})
 
@@ -100,13 +101,13 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		const edit = `{"spec":{"erasureCoded":{"codingChunks":2}}}`
 		awaitWebhooks()
 		Expect(API.Patch(ctx, pool, client.RawPatch(types.MergePatchType, []byte(edit)))).
-			To(MatchError(Saying("spec.erasureCoded", "2 data and 1 coding")))
+			To(MatchError(ContainAll("spec.erasureCoded", "2 data and 1 coding")))
 
 		By("being Stalled by an edit that the webhook missed, which can be reverted")
 		Expect(op.Stop()).To(Succeed())
 		Patch(pool, edit)
 		restartOperator(nil)
-		Eventually(Condition(pool, "Stalled")).Should(Saying("True LayoutFixed", "2 data and 1 coding"))
+		Eventually(Condition(pool, "Stalled")).Should(ContainAll("True LayoutFixed", "2 data and 1 coding"))
 		awaitWebhooks()
 		Patch(pool, `{"spec":{"erasureCoded":{"codingChunks":1}}}`)
 		AwaitReady(pool)
@@ -116,7 +117,7 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		spec := threeCopies()
 		spec.FailureDomain = "rack"
 		pool := s.pool("racked", spec)
-		Eventually(Condition(pool, "Ready")).Should(Saying("False", "3 racks needed, 0 found"))
+		Eventually(Condition(pool, "Ready")).Should(ContainAll("False", "3 racks needed, 0 found"))
 		Expect(API.Delete(ctx, pool)).To(Succeed())
 		Eventually(Exists(pool)).Should(BeFalse())
 	})
@@ -125,7 +126,7 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		pool := s.pool("moved", threeCopies())
 		AwaitReady(pool)
 		Patch(pool, `{"spec":{"failureDomain":"zone"}}`)
-		Eventually(Condition(pool, "Degraded")).Should(Saying("enableCrushUpdates"))
+		Eventually(Condition(pool, "Degraded")).Should(ContainAll("enableCrushUpdates"))
 		Expect(spread("moved").FailureDomain).To(Equal("host"))
 		Patch(pool, `{"spec":{"enableCrushUpdates":true}}`)
 		AwaitReady(pool)
@@ -133,10 +134,10 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("does not touch a pool that serves something else", func() {
-		Expect(admin.CreatePool(ctx, ceph.NewPool{Name: "files", Rule: "replicated_rule", Size: 2})).To(Succeed())
+		Expect(admin.CreatePool(ctx, ceph.PoolRequest{Name: "files", Rule: "replicated_rule", Size: 2})).To(Succeed())
 		Expect(admin.EnableApplication(ctx, "files", "cephfs")).To(Succeed())
 		pool := s.pool("files", threeCopies())
-		Eventually(Condition(pool, "Stalled")).Should(Saying("True PoolInUse", "cephfs"))
+		Eventually(Condition(pool, "Stalled")).Should(ContainAll("True PoolInUse", "cephfs"))
 		Expect(API.Delete(ctx, pool)).To(Succeed())
 		Eventually(Exists(pool)).Should(BeFalse())
 		Expect(live("files").Size).To(BeEquivalentTo(2))
@@ -149,14 +150,14 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"},
 			ceph.Object{Namespace: "tenant", Name: "rbd_directory"})).To(Succeed())
 		Expect(API.Delete(ctx, pool)).To(Succeed())
-		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", "tenant", "keep-data"))
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(ContainAll("True PoolNotEmpty", "tenant", "keep-data"))
 		Expect(live("full")).NotTo(BeNil())
 		Expect(s.fake().SetObjects("full", ceph.Object{Name: "rbd_info"})).To(Succeed())
 		stale := Confirmation(pool)
 
 		Expect(s.fake().SetObjects("full", ceph.Object{Name: "new"})).To(Succeed())
 		Annotate(pool, cephv1.AnnotationConfirmDeletion, stale)
-		Eventually(Condition(pool, "DeletionIsBlocked")).Should(Saying("True PoolNotEmpty", `"new"`))
+		Eventually(Condition(pool, "DeletionIsBlocked")).Should(ContainAll("True PoolNotEmpty", `"new"`))
 		Expect(s.fake().SetObjects("full")).To(Succeed())
 		fresh := Confirmation(pool)
 		Consistently(Exists(pool)).Should(BeTrue())
@@ -168,10 +169,10 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 	It("stops being Ready, and is not deleted, while its OSDs are down", func() {
 		defer s.crash("rook-ceph-osd-0", 1, "down")()
 		defer s.crash("rook-ceph-osd-1", 1, "down")()
-		Eventually(func() string { Poke(early); return Condition(early, "Ready")() }).
-			Should(Saying("False PGsNotActive", "undersized+peered"))
+		Eventually(func() string { TriggerReconcile(early); return Condition(early, "Ready")() }).
+			Should(ContainAll("False PGsNotActive", "undersized+peered"))
 		Expect(API.Delete(ctx, early)).To(Succeed())
-		Eventually(Condition(early, "DeletionIsBlocked")).Should(Saying("True", "list the objects"))
+		Eventually(Condition(early, "DeletionIsBlocked")).Should(ContainAll("True", "list the objects"))
 		Expect(live("early")).NotTo(BeNil())
 	})
 })

@@ -50,7 +50,7 @@ var _ = Describe("The operator", func() {
 		probes := freeAddress()
 		waiting := bare.StartOperator(nil, nil, func(o *operator.Options) { o.ProbeAddress = probes })
 		DeferCleanup(waiting.Stop)
-		Eventually(waiting.Log).Should(Saying("waiting for the CRDs", "cephclusters.ceph.rook.io"))
+		Eventually(waiting.Log).Should(ContainAll("waiting for the CRDs", "cephclusters.ceph.rook.io"))
 		Expect(probe(probes, "/healthz")()).To(Equal(http.StatusOK))
 		Expect(probe(probes, "/readyz")()).To(Equal(http.StatusServiceUnavailable))
 
@@ -69,7 +69,7 @@ var _ = Describe("The operator", func() {
 			return nil, nil
 		})
 		cluster := s.cluster()
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False Error", errAway.Error()))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False Error", errAway.Error()))
 		Consistently(Exists(&corev1.Secret{ObjectMeta: s.meta("rook-ceph-mon")})).Should(BeFalse())
 		op.SetFault(nil)
 		AwaitReady(cluster)
@@ -113,14 +113,14 @@ var _ = Describe("The operator", func() {
 	})
 
 	It("cancels and reports a reconcile that hangs, while other clusters go on", func() {
-		restartOperator(nil, func(o *operator.Options) { o.PassTimeout = 3 * time.Second })
+		restartOperator(nil, func(o *operator.Options) { o.ReconcileTimeout = 3 * time.Second })
 		hung, cluster := readySite()
 		release := hung.fake().Hang()
 		DeferCleanup(release)
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		other, _ := readySite()
 		AwaitReady(other.pool("p", threeCopies()))
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False PassTimedOut", "3s"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False PassTimedOut", "3s"))
 		Eventually(hung.events).Should(ContainElement(HavePrefix("PassTimedOut")))
 		release()
 		AwaitReady(cluster)
@@ -175,7 +175,7 @@ var _ = Describe("The operator", func() {
 		s.attach("n1", loop)
 		cluster := s.cluster()
 		AwaitReady(cluster)
-		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/loop0", Saying("ROOK_CEPH_ALLOW_LOOP_DEVICES")))
+		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/loop0", ContainAll("ROOK_CEPH_ALLOW_LOOP_DEVICES")))
 
 		own := site{harness.Namespace}
 		settings := Create(&corev1.ConfigMap{
@@ -188,10 +188,10 @@ var _ = Describe("The operator", func() {
 		Eventually(s.fake().Connections).Should(BeZero())
 		Patch(settings, `{"data":{"ROOK_CURRENT_NAMESPACE_ONLY":"nope"}}`)
 		Eventually(own.events).
-			Should(ContainElement(Saying("BadSetting", "ROOK_CURRENT_NAMESPACE_ONLY", "nope", "true or false")))
+			Should(ContainElement(ContainAll("BadSetting", "ROOK_CURRENT_NAMESPACE_ONLY", "nope", "true or false")))
 		inside, outside := own.client("inside"), s.client("outside")
 		DeferCleanup(own.clear)
-		Eventually(Condition(inside, "Ready")).Should(Saying("NoCluster"))
+		Eventually(Condition(inside, "Ready")).Should(ContainAll("NoCluster"))
 		Consistently(Condition(outside, "Ready")).Should(BeEmpty())
 
 		Expect(API.Delete(ctx, settings)).To(Succeed())

@@ -19,7 +19,7 @@ func (s site) weight(d cephv1.DeviceStatus) func() int64 {
 	return func() int64 {
 		m, err := admin.CrushMap(ctx)
 		Expect(err).NotTo(HaveOccurred())
-		return m.Seats()[*d.OSD].Weight
+		return m.OSDLocations()[*d.OSD].Weight
 	}
 }
 
@@ -42,9 +42,9 @@ var _ = Describe("An OSD", func() {
 
 	It("is removed only by its UUID, once it is drained, and neither its disk nor its successor is touched", func() {
 		declare(cluster, `{"osd":%d}`, *victim.OSD)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("RemovalUnconfirmed", "uuids: ["+victim.UUID+"]"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("RemovalUnconfirmed", "uuids: ["+victim.UUID+"]"))
 		declare(cluster, `{"node":"n2","uuids":[%q]}`, victim.UUID)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("RemovalMismatch"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("RemovalMismatch"))
 		Expect(s.weight(victim)()).NotTo(BeZero())
 
 		s.fake().SetRecovering(true)
@@ -52,7 +52,7 @@ var _ = Describe("An OSD", func() {
 		Eventually(s.weight(victim)).Should(BeZero())
 		Consistently(s.deployments).Should(ContainElement(osdDeployment(victim)))
 		Expect(Read(cluster).Status.Storage.Removals).
-			To(ConsistOf(And(HaveField("State", cephv1.RemovalDraining), HaveField("Message", Saying("pgs")))))
+			To(ConsistOf(And(HaveField("State", cephv1.RemovalDraining), HaveField("Message", ContainAll("pgs")))))
 		s.fake().SetRecovering(false)
 		AwaitReady(cluster)
 		Expect(s.osds()).NotTo(withUUID(victim))
@@ -62,7 +62,7 @@ var _ = Describe("An OSD", func() {
 		Annotate(cluster, cephv1.AnnotationRescanDevices, "1")
 		Eventually(s.weight(victim)).ShouldNot(BeZero(), "the new OSD has the old id")
 		Consistently(s.weight(victim)).ShouldNot(BeZero())
-		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 "+victim.Name, Saying("Refused", "former", "reuseDisks")))
+		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 "+victim.Name, ContainAll("Refused", "former", "reuseDisks")))
 		Expect(s.formatted()).To(HaveLen(5))
 
 		declare(cluster, `{"uuids":[%q],"reuseDisks":true}`, victim.UUID)
@@ -75,10 +75,10 @@ var _ = Describe("An OSD", func() {
 		both := osdsOn(cluster, "n1")
 		declare(cluster, `{"node":"n1","uuids":[%q,%q]}`, both[0].UUID, both[1].UUID)
 		Eventually(Condition(cluster, "Ready")).
-			Should(Saying("RemovalRefused", "data needs 3 hosts and would be left with 2"))
+			Should(ContainAll("RemovalRefused", "data needs 3 hosts and would be left with 2"))
 		s.fake().SetUsed(0.7)
 		declare(cluster, `{"uuids":[%q]}`, victim.UUID)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("RemovalRefused", "over 90% full"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("RemovalRefused", "over 90% full"))
 		Expect(s.weight(victim)()).NotTo(BeZero())
 	})
 
@@ -95,7 +95,7 @@ var _ = Describe("An OSD", func() {
 		admin, o := s.admin(), &ceph.OSD{ID: *victim.OSD}
 		s.crash(osdDeployment(victim), 1, "dead disk")
 		s.fake().SetRecovering(true)
-		Expect(admin.MarkIn(ctx, o, false)).To(Succeed())
+		Expect(admin.SetIn(ctx, o, false)).To(Succeed())
 		Patch(cluster, `{"spec":{"removeOSDsIfOutAndSafeToRemove":true,"storage":{"nearFullRatio":0.7,"fullRatio":0}}}`)
 		Consistently(s.deployments).Should(ContainElement(osdDeployment(victim)))
 		s.fake().SetRecovering(false)
@@ -104,8 +104,8 @@ var _ = Describe("An OSD", func() {
 		Expect(admin.OSDMap(ctx)).
 			To(And(HaveField("NearFullRatio", BeNumerically("~", 0.7, 1e-6)), HaveField("FullRatio", 0.95)))
 
-		Expect(admin.MarkIn(ctx, o, true)).To(Succeed())
-		Poke(cluster)
+		Expect(admin.SetIn(ctx, o, true)).To(Succeed())
+		TriggerReconcile(cluster)
 		Eventually(s.deployments).Should(ContainElement(osdDeployment(victim)))
 	})
 })

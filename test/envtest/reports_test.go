@@ -33,10 +33,10 @@ var _ = Describe("Input from users' reports", func() {
 			"{name: .mgr, enableCrushUpdates: true, replicated: {size: 3}}")
 		AwaitReady(builtin)
 		pool := create(&cephv1.CephBlockPool{ObjectMeta: s.meta("p")}, "{deviceClass: hdd, replicated: {size: 3}}")
-		Eventually(Condition(pool, "Degraded")).Should(Saying("True AutoscalerStopped", "none: .mgr;"))
+		Eventually(Condition(pool, "Degraded")).Should(ContainAll("True AutoscalerStopped", "none: .mgr;"))
 		Patch(builtin, `{"spec":{"deviceClass":"hdd"}}`)
 		AwaitReady(builtin)
-		Poke(pool)
+		TriggerReconcile(pool)
 		Eventually(Condition(pool, "Degraded")).ShouldNot(HavePrefix("True"))
 	})
 
@@ -82,10 +82,10 @@ var _ = Describe("A restart", func() {
 	It("of a mon keeps the quorum, whatever skipUpgradeChecks says", func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.SkipUpgradeChecks = true })
 		s.crash("rook-ceph-mon-c", 1, "down")
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mon.c"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("mon.c"))
 		Patch(cluster, `{"spec":{"annotations":{"mon":{"example.com/restart":"1"}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("mon.a is next to be restarted"))
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("mon.a is next to be restarted"))
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("is not blocked by a PVC that cannot be created", func() {
@@ -101,7 +101,7 @@ var _ = Describe("A restart", func() {
 			"storage":{"storageClassDeviceSets":[{"name":"set","count":1,
 			"volumeClaimTemplates":[{"spec":{"resources":{"requests":{"storage":"10Gi"}}}}]}]}}}`)
 		Eventually(s.stops, "60s").Should(HaveLen(7))
-		Expect(Condition(cluster, "Ready")()).To(Saying("exceeded quota"))
+		Expect(Condition(cluster, "Ready")()).To(ContainAll("exceeded quota"))
 	})
 
 	It("gives a metadata server that is down no new image while two ranks run the old image", func() {
@@ -110,7 +110,7 @@ var _ = Describe("A restart", func() {
 		fs := s.filesystem("activeCount: 2")
 		AwaitReady(fs)
 		s.crash("rook-ceph-mds-files-d", 1, "down")
-		Eventually(Condition(fs, "Degraded")).Should(Saying("mds.files-d"))
+		Eventually(Condition(fs, "Degraded")).Should(ContainAll("mds.files-d"))
 		restartOperator(nil, func(o *operator.Options) {
 			o.Dial = world.Dialer(func(request string) error {
 				if strings.Contains(request, "max_mds") {
@@ -120,7 +120,7 @@ var _ = Describe("A restart", func() {
 			})
 		})
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, old+"-1")
-		Eventually(Condition(fs, "Ready"), "60s").Should(Saying("not yet"))
+		Eventually(Condition(fs, "Ready"), "60s").Should(ContainAll("not yet"))
 		Consistently(func() string { return s.deployment("rook-ceph-mds-files-d").Spec.Template.Spec.Containers[0].Image }).
 			Should(Equal(old))
 	})

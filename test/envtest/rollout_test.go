@@ -37,7 +37,7 @@ var _ = Describe("An edit to a CephCluster", func() {
 		Expect(s.deployment("rook-ceph-mon-c").Spec.Template.Spec.PriorityClassName).To(Equal("system-node-critical"))
 		Expect(op.Log()).To(ContainSubstring(`/annotations/osd: (unset) -> {\"example.com/b\":\"2\"}`))
 		Eventually(s.events).
-			Should(ContainElement(Saying("DaemonRestarted", "mon.b", "annotations, priority class, placement")))
+			Should(ContainElement(ContainAll("DaemonRestarted", "mon.b", "annotations, priority class, placement")))
 	})
 
 	It("changes nothing when it reorders nodes or respells a quantity", func() {
@@ -59,7 +59,7 @@ var _ = Describe("An edit to a CephCluster", func() {
 		s, cluster := readySite()
 		s.fake().SetUnsafe("12 PGs would become inactive")
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"1"}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False NotSafeToStop", "osd.0", "12 PGs"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False NotSafeToStop", "osd.0", "12 PGs"))
 		s.attach("n1", disk("n1", "sdc"))
 		Patch(cluster, `{"metadata":{"annotations":{"rookery.io/rescan-devices":"1"}}}`)
 		Eventually(s.deployments).Should(ContainElement("rook-ceph-osd-3"))
@@ -76,10 +76,10 @@ var _ = Describe("An edit to a CephCluster", func() {
 		s, cluster := readySite()
 		s.fake().SetUnsafe("not yet")
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"bad"}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("NotSafeToStop"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("NotSafeToStop"))
 		world.With(s.name, func(w *harness.Site) { w.Bad = "bad" })
 		s.fake().SetUnsafe("")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.0 is not running"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("osd.0 is not running"))
 		restartOperator(nil)
 		Consistently(s.stops, "2s").Should(Equal([]string{"rook-ceph-osd-0"}))
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"good"}}}}`)
@@ -91,7 +91,7 @@ var _ = Describe("An edit to a CephCluster", func() {
 		s, cluster := readySite()
 		Patch(cluster, `{"spec":{"placement":{"mon":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":
 			{"nodeSelectorTerms":[{"matchExpressions":[{"key":"absent","operator":"Exists"}]}]}}}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False RestartHeld", "mon.a", "node affinity"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False RestartHeld", "mon.a", "node affinity"))
 		Expect(s.stops()).To(BeEmpty())
 	})
 
@@ -101,7 +101,7 @@ var _ = Describe("An edit to a CephCluster", func() {
 			harness.ImageMissing: "ImageUnavailable", "example.invalid/ceph:19.2.6": "VersionChangeRefused",
 		} {
 			Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, next)
-			Eventually(Condition(cluster, "Stalled")).Should(Saying("True " + reason))
+			Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True " + reason))
 		}
 		Expect(s.stops()).To(BeEmpty())
 		Patch(cluster, `{"spec":{"cephVersion":{"image":"example.invalid/ceph:20.2.5"}}}`)
@@ -122,7 +122,7 @@ var _ = Describe("A Deployment that was changed by hand", func() {
 			Should(Equal([]any{int32(1), false}))
 
 		Patch(changed, `{"metadata":{"labels":{"ceph.rook.io/do-not-reconcile":""}},"spec":{"replicas":2}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("osd.0 is left to the administrator"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("osd.0 is left to the administrator"))
 		Expect(*Read(changed).Spec.Replicas).To(BeEquivalentTo(2))
 	})
 })

@@ -40,12 +40,13 @@ var _ = Describe("A deletion", func() {
 		s.crash("rook-ceph-rgw-s3-realm", 1, "revert the spec")
 		Patch(store,
 			`{"spec":{"sharedPools":null,"metadataPool":{"replicated":{"size":3}},"dataPool":{"replicated":{"size":3}}}}`)
-		Eventually(Condition(store, "Ready")).Should(Saying("revert the spec"))
+		Eventually(Condition(store, "Ready")).Should(ContainAll("revert the spec"))
 
 		Expect(API.Delete(ctx, objects)).To(Succeed())
-		Eventually(Condition(objects, "DeletionIsBlocked")).Should(Saying("True ObjectHasDependents", "CephObjectStore s3"))
+		Eventually(Condition(objects, "DeletionIsBlocked")).
+			Should(ContainAll("True ObjectHasDependents", "CephObjectStore s3"))
 		Expect(API.Delete(ctx, store)).To(Succeed())
-		Eventually(Condition(store, "DeletionIsBlocked")).Should(Saying("True StoreNotEmpty", "photos"))
+		Eventually(Condition(store, "DeletionIsBlocked")).Should(ContainAll("True StoreNotEmpty", "photos"))
 	})
 
 	It("of a store starts the gateways again if the Job finds the zone in use", func() {
@@ -72,9 +73,9 @@ var _ = Describe("A deletion", func() {
 			Expect(API.Delete(ctx, obj)).To(Succeed())
 		}
 		restartOperator(nil)
-		Eventually(Condition(fs, "DeletionIsBlocked")).Should(Saying("True FilesystemNotEmpty"))
-		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(Saying("CephFilesystem files"))
-		Expect(s.fsMap().Serves()).To(BeTrue())
+		Eventually(Condition(fs, "DeletionIsBlocked")).Should(ContainAll("True FilesystemNotEmpty"))
+		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(ContainAll("CephFilesystem files"))
+		Expect(s.fsMap().IsAvailable()).To(BeTrue())
 	})
 
 	It("in the foreground ends, and leaves neither pools nor keys", func() {
@@ -99,7 +100,7 @@ var _ = Describe("A deletion", func() {
 		AwaitReady(s.pool("volumes", threeCopies()))
 		before := s.deployment("rook-ceph-osd-0").UID
 		deleteWith(metav1.DeletePropagationForeground, cluster)
-		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(Saying("CephBlockPool volumes"))
+		Eventually(Condition(cluster, "DeletionIsBlocked")).Should(ContainAll("CephBlockPool volumes"))
 		Eventually(s.deployments).Should(HaveLen(7))
 		Expect(s.deployment("rook-ceph-osd-0").UID).NotTo(Equal(before))
 		Eventually(s.osds).Should(HaveEach(HaveField("Up", 1)))
@@ -129,7 +130,7 @@ var _ = Describe("A deletion", func() {
 		create(pvc, "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
 
 		Expect(API.Delete(ctx, cluster, client.PropagationPolicy(metav1.DeletePropagationForeground))).
-			To(MatchError(Saying("set1-data-0", "--cascade=background")))
+			To(MatchError(ContainAll("set1-data-0", "--cascade=background")))
 		Annotate(cluster, cephv1.AnnotationKeepData, "true")
 		deleted(cluster)
 		Consistently(func() *metav1.Time { return Read(pvc).DeletionTimestamp }).Should(BeNil())

@@ -74,7 +74,8 @@ var _ = Describe("What is shipped", func() {
 			return API.Create(ctx, &corev1.Pod{ObjectMeta: s.meta("manager"), Spec: spec}, client.DryRunAll)
 		}
 		spec := manager.Spec.Template.Spec
-		Eventually(admit).WithArguments(corev1.PodSpec{Containers: spec.Containers}).Should(MatchError(Saying("restricted")))
+		Eventually(admit).WithArguments(corev1.PodSpec{Containers: spec.Containers}).
+			Should(MatchError(ContainAll("restricted")))
 		Expect(admit(spec)).To(Succeed())
 		Expect(spec.Containers[0].SecurityContext.ReadOnlyRootFilesystem).To(HaveValue(BeTrue()))
 	})
@@ -121,7 +122,7 @@ var _ = Describe("What is shipped", func() {
 			Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: s.name, Name: account.Name}},
 		})
 		of := fmt.Sprintf(`{name="ceph",namespace=%q} `, s.name)
-		Eventually(scrape).WithArguments(request.Status.Token).Should(Saying(
+		Eventually(scrape).WithArguments(request.Status.Token).Should(ContainAll(
 			"rookery_cluster_mons_in_quorum"+of+"3", "rookery_cluster_osds"+of+"3", "rookery_cluster_osds_up"+of+"2",
 			"rookery_cluster_health"+of+"0", "rookery_rollout_blocked"+of+"0",
 			`rookery_resource_condition{condition="DeletionIsBlocked",kind="CephCluster.ceph.rook.io"`,

@@ -233,7 +233,7 @@ func (s site) expectIdle(resources ...cephv1.Resource) {
 	Eventually(func(g Gomega) { g.Consistently(written).Should(Equal(written())) }).Should(Succeed())
 	before := written()
 	for _, obj := range resources {
-		Poke(obj)
+		TriggerReconcile(obj)
 	}
 	Consistently(written).Should(Equal(before))
 }

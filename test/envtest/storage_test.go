@@ -41,11 +41,11 @@ var _ = Describe("Storage", func() {
 		Expect(s.formatted()).To(ConsistOf("n1 /dev/sdb", "n2 /dev/sdb", "n3 /dev/sdb"))
 		Expect(Outcomes(cluster)).To(And(
 			HaveKeyWithValue("n1 /dev/sdb", HavePrefix("OSD")),
-			HaveKeyWithValue("n1 /dev/sdc", Saying("Refused", "ext4")),
-			HaveKeyWithValue("n1 /dev/sdd", Saying("Refused", "PersistentVolume cloud")),
-			HaveKeyWithValue("n1 /dev/sdq", Saying("Refused", "PersistentVolume direct")),
-			HaveKeyWithValue("n1 /dev/sde", Saying("Refused", "node n3")),
-			HaveKeyWithValue("n3 /dev/sde", Saying("Refused", "node n1"))))
+			HaveKeyWithValue("n1 /dev/sdc", ContainAll("Refused", "ext4")),
+			HaveKeyWithValue("n1 /dev/sdd", ContainAll("Refused", "PersistentVolume cloud")),
+			HaveKeyWithValue("n1 /dev/sdq", ContainAll("Refused", "PersistentVolume direct")),
+			HaveKeyWithValue("n1 /dev/sde", ContainAll("Refused", "node n3")),
+			HaveKeyWithValue("n3 /dev/sde", ContainAll("Refused", "node n1"))))
 	})
 
 	It("names nodes and devices that match nothing, adds a disk with work on its node only, and removes none", func() {
@@ -56,7 +56,7 @@ var _ = Describe("Storage", func() {
 			}}
 		})
 		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n9", HavePrefix("NotFound")))
-		Expect(Condition(cluster, "Degraded")()).To(Saying("node n9"))
+		Expect(Condition(cluster, "Degraded")()).To(ContainAll("node n9"))
 
 		s.attach("n2", disk("n2", "sdc"))
 		before := op.Requests("-n1")
@@ -75,14 +75,14 @@ var _ = Describe("Storage", func() {
 	It("formats nothing where encryption is asked for, even in a list of nodes that is not used", func() {
 		s := newSite()
 		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Storage.Config = cephv1.OSDConfig{"encryptedDevice": "True"} })
-		Eventually(Condition(cluster, "Ready")).Should(Saying("False NoOSDs"))
-		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/sdb", Saying("Refused", "encryptedDevice")))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False NoOSDs"))
+		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/sdb", ContainAll("Refused", "encryptedDevice")))
 		Expect(s.formatted()).To(BeEmpty())
 
 		Patch(cluster, `{"spec":{"storage":{"config":null,"nodes":[{"name":"n2","config":{"encryptedDevice":"true"}}]}}}`)
 		AwaitReady(cluster)
 		Expect(s.formatted()).To(ConsistOf("n1 /dev/sdb", "n3 /dev/sdb"))
-		Expect(Condition(cluster, "Degraded")()).To(Saying("spec.storage.nodes is not used"))
+		Expect(Condition(cluster, "Degraded")()).To(ContainAll("spec.storage.nodes is not used"))
 	})
 
 	It("restarts nothing for a renamed disk, follows one to another node, and makes a deleted Deployment again", func() {
@@ -115,7 +115,7 @@ var _ = Describe("Storage", func() {
 		DeferCleanup(func() error { return client.IgnoreNotFound(API.Delete(ctx, settings)) })
 		Eventually(op.Log).Should(ContainSubstring(harness.ImageMissing))
 		cluster := newSite().cluster()
-		Eventually(Condition(cluster, "Ready")).Should(Saying(harness.ImageMissing, "set ROOKERY_NODE_IMAGE"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll(harness.ImageMissing, "set ROOKERY_NODE_IMAGE"))
 		Expect(API.Delete(ctx, settings)).To(Succeed())
 		AwaitReady(cluster)
 	})
@@ -125,7 +125,7 @@ var _ = Describe("Storage", func() {
 		Patch(n3, `{"spec":{"taints":[{"key":"storage","effect":"NoSchedule"}]}}`)
 		DeferCleanup(func() { Patch(n3, `{"spec":{"taints":null}}`) })
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.Mon.Count = 1 })
-		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n3", Saying("Skipped", "taint storage")))
+		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n3", ContainAll("Skipped", "taint storage")))
 		Patch(cluster, `{"spec":{"placement":{"osd":{"tolerations":[{"key":"storage","operator":"Exists"}]}}}}`)
 		Eventually(s.formatted).Should(ContainElement("n3 /dev/sdb"))
 	})

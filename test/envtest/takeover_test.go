@@ -68,7 +68,7 @@ func (s site) asRooks(cluster *cephv1.CephCluster, children ...cephv1.Resource) 
 		})
 	}
 	Patch(s.secret("rook-csi-rbd-provisioner"), `{"stringData":{"userID":"csi-rbd-provisioner.1"}}`)
-	Expect(s.admin().Forget(ctx, "rookery/csi-keys")).To(Succeed())
+	Expect(s.admin().RemoveConfigKey(ctx, "rookery/csi-keys")).To(Succeed())
 	Expect(API.DeleteAllOf(ctx, &policyv1.PodDisruptionBudget{}, client.InNamespace(s.name))).To(Succeed())
 	create(&policyv1.PodDisruptionBudget{ObjectMeta: s.meta("rook-ceph-mon-pdb")},
 		"{maxUnavailable: 1, selector: {matchLabels: {app: rook-ceph-mon}}}")
@@ -131,9 +131,10 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 	cephWrites := s.fake().Writes()
 	restartOperator(nil)
 
-	Eventually(Condition(cluster, "Stalled")).Should(Saying("True TakeoverBlocked", "scale deployment rook-ceph-operator",
-		"rook-ceph-osd-1 runs an encrypted OSD"))
-	Eventually(Condition(pool, "Ready")).Should(Saying("False WaitingForCluster"))
+	Eventually(Condition(cluster, "Stalled")).
+		Should(ContainAll("True TakeoverBlocked", "scale deployment rook-ceph-operator",
+			"rook-ceph-osd-1 runs an encrypted OSD"))
+	Eventually(Condition(pool, "Ready")).Should(ContainAll("False WaitingForCluster"))
 	Expect(op.Requests(s.name)).To(HaveEach(Or(HavePrefix("GET "), HaveSuffix("/status"))))
 	Expect(s.fake().Writes()).To(Equal(cephWrites))
 
@@ -146,7 +147,7 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 	Expect(s.stops()[:7]).To(HaveExactElements("rook-ceph-mon-a", "rook-ceph-mon-b", "rook-ceph-mon-c", "rook-ceph-mgr-a",
 		"rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2"))
 	Expect(s.state().MostStopped).To(BeNumerically("<=", 2), "only a gateway and a metadata server may stop together")
-	Expect(s.fake().Harms()).To(BeEmpty())
+	Expect(s.fake().Violations()).To(BeEmpty())
 	Expect(s.secret("rook-ceph-mon")).To(And(HaveField("Data", identity), HaveField("OwnerReferences", BeEmpty())))
 	Expect(s.configMap("rook-ceph-mon-endpoints").Data["data"]).To(Equal(mons))
 	Expect(s.osds()).To(Equal(osds))
@@ -194,16 +195,16 @@ var _ = Describe("A takeover", func() {
 		s, cluster := readySite(func(spec *cephv1.ClusterSpec) { spec.SkipUpgradeChecks = skipChecks })
 		takeOver(s, cluster, func() {
 			rotateOSDKeys(s)
-			s.fake().SetOSDsDeaf(true)
+			s.fake().SetOSDsUnresponsive(true)
 		})
 		Eventually(Condition(cluster, "Reconciling")).
-			Should(Saying("osd.0 is next to be restarted", "key could not be written"))
+			Should(ContainAll("osd.0 is next to be restarted", "key could not be written"))
 		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-0"))).To(BeTrue())
 
-		s.fake().SetOSDsDeaf(false)
+		s.fake().SetOSDsUnresponsive(false)
 		AwaitReady(cluster)
 		Expect(s.stops()).To(ContainElements("rook-ceph-osd-0", "rook-ceph-osd-1", "rook-ceph-osd-2"))
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	}, Entry("with Ceph's checks", false), Entry("with skipUpgradeChecks", true))
 
 	It("leaves an OSD that is down with Rook's pod, which fetches its key", func() {
@@ -216,13 +217,13 @@ var _ = Describe("A takeover", func() {
 		})
 		Eventually(s.stops).Should(ContainElement("rook-ceph-mgr-a"))
 		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-1"))).To(BeTrue())
-		Eventually(Condition(cluster, "Reconciling")).Should(Saying("osd.1 is down, and keeps Rook's pod"))
+		Eventually(Condition(cluster, "Reconciling")).Should(ContainAll("osd.1 is down, and keeps Rook's pod"))
 
 		s.fake().FetchKeyAtNextStart("osd.1")
 		mend()
 		AwaitReady(cluster)
 		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("replaces Rook's pod for an OSD that is down once its Deployment is deleted", func() {
@@ -232,21 +233,21 @@ var _ = Describe("A takeover", func() {
 			mend = s.crash("rook-ceph-osd-1", 1, "no disk")
 			Eventually(func() int { return s.osds()[1].Up }).Should(BeZero())
 		})
-		Eventually(Condition(cluster, "Reconciling")).Should(Saying("delete the Deployment rook-ceph-osd-1"))
+		Eventually(Condition(cluster, "Reconciling")).Should(ContainAll("delete the Deployment rook-ceph-osd-1"))
 		Expect(API.Delete(ctx, s.deployment("rook-ceph-osd-1"))).To(Succeed())
 		mend()
 		AwaitReady(cluster)
 		Expect(workload.HasRookTemplate(s.deployment("rook-ceph-osd-1"))).To(BeFalse())
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("waits for Rook to finish rotating the admin key", func() {
 		s, cluster := readySite()
 		rotator := &corev1.Secret{ObjectMeta: s.meta("rook-ceph-admin-rotator-keyring")}
 		takeOver(s, cluster, func() { Create(rotator) })
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True TakeoverBlocked", "rotating the admin key"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True TakeoverBlocked", "rotating the admin key"))
 		Expect(API.Delete(ctx, rotator)).To(Succeed())
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		AwaitReady(cluster)
 	})
 

@@ -33,7 +33,7 @@ func (s site) loggedActions() (lines []loggedAction) {
 }
 
 func beLine(reason, object string, parts ...string) OmegaMatcher {
-	return And(HaveField("Reason", reason), HaveField("Object", object), HaveField("Message", Saying(parts...)))
+	return And(HaveField("Reason", reason), HaveField("Object", object), HaveField("Message", ContainAll(parts...)))
 }
 
 func (s site) expectOneEventEach(actions []loggedAction) {
@@ -57,24 +57,24 @@ var _ = Describe("The log and the Events", func() {
 
 		s.fake().SetError("OSD_SCRUB_ERRORS")
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, to)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("UpgradeHeld"))
-		Poke(cluster)
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("UpgradeHeld"))
+		TriggerReconcile(cluster)
 
 		By("ending some reconciles before they reach the upgrade")
 		record := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: s.name, Name: "rook-ceph-mon-endpoints"}}
 		Patch(record, `{"data":{"rookery-progress":"not JSON"}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("IdentityDamaged"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("IdentityDamaged"))
 		Patch(record, `{"data":{"rookery-progress":null}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("UpgradeHeld"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("UpgradeHeld"))
 
 		s.fake().SetUnsafe("12 PGs would become inactive", "1")
 		s.fake().SetError("")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.1 is next", "12 PGs"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("osd.1 is next", "12 PGs"))
 		s.fake().SetUnsafe("11 PGs would become inactive", "1")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.1 is next", "11 PGs"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("osd.1 is next", "11 PGs"))
 		s.fake().SetUnsafe("")
 		AwaitReady(cluster)
-		Poke(cluster)
+		TriggerReconcile(cluster)
 
 		want := []OmegaMatcher{
 			beLine("JobStarted", "Job rook-ceph-detect-version", "detect the Ceph version", to),

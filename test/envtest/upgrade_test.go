@@ -43,7 +43,7 @@ func (s site) expectUpgraded() {
 	for _, name := range s.deployments() {
 		Expect(s.imageOf(name)()).To(HavePrefix("example.invalid/ceph:20."), name)
 	}
-	Expect(s.fake().Harms()).To(BeEmpty())
+	Expect(s.fake().Violations()).To(BeEmpty())
 }
 
 // twoDisks gives each node a second disk.
@@ -61,15 +61,15 @@ var _ = Describe("An upgrade", func() {
 		s, cluster := readySite(onOldImage)
 		s.fake().SetError("OSD_SCRUB_ERRORS")
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("UpgradeHeld", "OSD_SCRUB_ERRORS"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("UpgradeHeld", "OSD_SCRUB_ERRORS"))
 		Annotate(cluster, cephv1.AnnotationPauseRollout, "true")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("0 of 7 daemons", "pause-rollout"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("0 of 7 daemons", "pause-rollout"))
 		s.fake().SetError("")
 		Consistently(s.stops).Should(BeEmpty())
 
 		Patch(s.deployment("rook-ceph-mgr-a"), `{"metadata":{"labels":{"ceph.rook.io/do-not-reconcile":""}}}`)
 		Annotate(cluster, cephv1.AnnotationPauseRollout, "false")
-		Eventually(Condition(cluster, "Ready")).Should(Saying("not yet running the image", ": mgr.a"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("not yet running the image", ": mgr.a"))
 		s.attach("n1", disk("n1", "sdc"))
 		Patch(cluster, `{"metadata":{"annotations":{"rookery.io/rescan-devices":"1"}},"spec":{"mgr":{"count":2}}}`)
 		Eventually(s.deployments).Should(ContainElements("rook-ceph-osd-3", "rook-ceph-mgr-b"))
@@ -87,14 +87,14 @@ var _ = Describe("An upgrade", func() {
 		By("refusing to go back")
 		before := s.stops()
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, oldImage)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True VersionChangeRefused", "cannot go back"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True VersionChangeRefused", "cannot go back"))
 		Consistently(s.stops).Should(Equal(before))
 	})
 
 	It("is refused over more than two releases", func() {
 		s, cluster := readySite(onOldImage)
 		Patch(cluster, `{"spec":{"cephVersion":{"image":"example.invalid/ceph:21.2.0","allowUnsupported":true}}}`)
-		Eventually(Condition(cluster, "Stalled")).Should(Saying("True VersionChangeRefused", "more than two releases"))
+		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True VersionChangeRefused", "more than two releases"))
 		Consistently(s.stops).Should(BeEmpty())
 	})
 
@@ -102,7 +102,7 @@ var _ = Describe("An upgrade", func() {
 		s, cluster := readySite(onOldImage)
 		world.With(s.name, func(w *harness.Site) { w.Bad = "rook-ceph-osd-0 " + image })
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.0 is not running"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("osd.0 is not running"))
 		Consistently(s.imageOf("rook-ceph-osd-1")).Should(Equal(oldImage))
 		Expect(Read(cluster).Status.Rollout).To(And(HaveField("Updated", 4), HaveField("Restarting", ConsistOf("osd.0"))))
 		Patch(cluster, `{"spec":{"cephVersion":{"image":"example.invalid/ceph:20.2.5"}}}`)
@@ -133,7 +133,7 @@ var _ = Describe("A rollout over the OSDs", func() {
 		AwaitReady(cluster)
 		world.With(s.name, func(w *harness.Site) { w.Bad = "bad" })
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"bad"}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("is not running"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("is not running"))
 		Consistently(s.stops).Should(HaveLen(1))
 	})
 
@@ -142,9 +142,9 @@ var _ = Describe("A rollout over the OSDs", func() {
 		s.fake().SetRecovering(true)
 		s.fake().SetUnsafe("one copy only", "0")
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"1"}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("upgradeOSDRequiresHealthyPGs", "degraded"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("upgradeOSDRequiresHealthyPGs", "degraded"))
 		s.fake().SetRecovering(false)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.0 is next", "one copy only"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("osd.0 is next", "one copy only"))
 		Consistently(s.stops).Should(BeEmpty())
 
 		By("passing over the OSD after the timeout")
@@ -155,7 +155,7 @@ var _ = Describe("A rollout over the OSDs", func() {
 		Consistently(s.stops).Should(HaveLen(2))
 		Patch(cluster, `{"spec":{"continueUpgradeAfterChecksEvenIfNotHealthy":true}}`)
 		AwaitReady(cluster)
-		Eventually(s.events).Should(ContainElement(Saying("RestartForced", "osd.0")))
+		Eventually(s.events).Should(ContainElement(ContainAll("RestartForced", "osd.0")))
 
 		Patch(cluster, `{"spec":{"skipUpgradeChecks":true,"annotations":{"osd":{"example.com/a":"2"}}}}`)
 		AwaitReady(cluster)
@@ -167,10 +167,10 @@ var _ = Describe("A rollout", func() {
 	It("stops no mgr while its peer is down, and warns where the cluster is too small to ask", func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.Mon.Count, c.Mgr.Count = 1, 2 })
 		mend := s.crash("rook-ceph-mgr-b", 1, "down")
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("mgr.b"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("mgr.b"))
 		Patch(cluster, `{"spec":{"annotations":{"all":{"example.com/a":"1"}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("mgr.a is next", "peers are not all up: mgr.b"))
-		Eventually(s.events).Should(ContainElement(Saying("RestartUnchecked", "only 1 mon")))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("mgr.a is next", "peers are not all up: mgr.b"))
+		Eventually(s.events).Should(ContainElement(ContainAll("RestartUnchecked", "only 1 mon")))
 		mend()
 		AwaitReady(cluster)
 	})
@@ -183,9 +183,9 @@ var _ = Describe("Keys", func() {
 		Expect(err).NotTo(HaveOccurred())
 		monKey := s.secret("rook-ceph-mon").Data["mon-secret"]
 		mend := s.crash("rook-ceph-osd-1", 1, "down")
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("osd.1"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("osd.1"))
 		Patch(cluster, `{"spec":{"security":{"cephx":{"daemon":{"keyRotationPolicy":"KeyGeneration","keyGeneration":2}}}}}`)
-		Eventually(Condition(cluster, "Ready")).Should(Saying("osd.1 cannot be replaced while it is down"))
+		Eventually(Condition(cluster, "Ready")).Should(ContainAll("osd.1 cannot be replaced while it is down"))
 		mend()
 		AwaitReady(cluster)
 
@@ -203,7 +203,7 @@ var _ = Describe("Keys", func() {
 		By("letting the OSDs start with their new keys")
 		Patch(cluster, `{"spec":{"annotations":{"osd":{"example.com/a":"1"}}}}`)
 		AwaitReady(cluster)
-		Expect(s.fake().Harms()).To(BeEmpty())
+		Expect(s.fake().Violations()).To(BeEmpty())
 	})
 
 	It("of a CephClient have the type and generation asked for, and are never locked out", func() {
@@ -217,13 +217,13 @@ var _ = Describe("Keys", func() {
 		Expect(key()).To(And(Not(Equal(first)), WithTransform(ceph.KeyTypeOf, Equal(cephv1.KeyTypeAES))))
 
 		Patch(cluster, `{"spec":{"security":{"cephx":{"allowedCiphers":["aes256k"],"csi":{"keyType":"aes256k"}}}}}`)
-		Eventually(Condition(cluster, "Degraded")).Should(Saying("CipherInUse", "client.old"))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("CipherInUse", "client.old"))
 		Patch(old, `{"spec":{"security":{"cephx":{"keyType":"aes256k"}}}}`)
 		AwaitReady(old)
 		Expect(old.Status.Cephx).To(And(HaveField("KeyGeneration", int64(2)), HaveField("KeyType", cephv1.KeyTypeAES256K)))
-		Poke(cluster)
+		TriggerReconcile(cluster)
 		Eventually(s.admin().MonMap).WithContext(ctx).Should(HaveField("Allowed()", ConsistOf(cephv1.KeyTypeAES256K)))
 		late := s.client("late", func(c *cephv1.ClientSpec) { c.Security.Cephx.KeyType = cephv1.KeyTypeAES })
-		Eventually(Condition(late, "Stalled")).Should(Saying("True KeyTypeRefused", "allowedCiphers"))
+		Eventually(Condition(late, "Stalled")).Should(ContainAll("True KeyTypeRefused", "allowedCiphers"))
 	})
 })

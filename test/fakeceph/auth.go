@@ -56,8 +56,8 @@ type osdKeyFaults struct {
 	fetching string
 }
 
-// SetOSDsDeaf makes every command to an OSD time out.
-func (c *Cluster) SetOSDsDeaf(on bool) {
+// SetOSDsUnresponsive makes every command to an OSD time out.
+func (c *Cluster) SetOSDsUnresponsive(on bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.osdKeys.timeOut = on

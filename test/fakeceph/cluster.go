@@ -87,7 +87,7 @@ func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 		c.crush.Types = append(c.crush.Types, ceph.Named{Name: name})
 	}
 	c.bucket("default", "root")
-	_ = c.addRule("replicated_rule", ceph.PoolReplicated, ceph.Spread{Root: "default", FailureDomain: "host"})
+	_ = c.addRule("replicated_rule", ceph.PoolReplicated, ceph.Placement{Root: "default", FailureDomain: "host"})
 	return c
 }
 
@@ -112,8 +112,8 @@ func (c *Cluster) Dial(key string, beforeWrite func(request string) error) (ceph
 	return &conn{c, beforeWrite}, nil
 }
 
-// Harms lists the events that a correct operator never causes, such as a lost quorum.
-func (c *Cluster) Harms() []string {
+// Violations lists the events that a correct operator never causes, such as a lost quorum.
+func (c *Cluster) Violations() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return slices.Clone(c.harms)

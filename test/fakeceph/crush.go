@@ -35,7 +35,7 @@ func (c *Cluster) place(item int, location string) {
 	}
 }
 
-func (c *Cluster) addRule(name string, ruleType int, s ceph.Spread) error {
+func (c *Cluster) addRule(name string, ruleType int, s ceph.Placement) error {
 	switch {
 	case c.crush.Rule(name) != nil:
 		return nil
@@ -60,12 +60,12 @@ func (c *Cluster) crushWrites() writes {
 	return writes{
 		"osd crush add-bucket": func(cmd ceph.Command) error { c.bucket(cmd.Name, cmd.Type); return nil },
 		"osd crush rule create-replicated": func(cmd ceph.Command) error {
-			spread := ceph.Spread{Root: cmd.Root, FailureDomain: cmd.Type, Class: cmd.Class}
+			spread := ceph.Placement{Root: cmd.Root, FailureDomain: cmd.Type, Class: cmd.Class}
 			return c.addRule(cmd.Name, ceph.PoolReplicated, spread)
 		},
 		"osd crush rule create-erasure": func(cmd ceph.Command) error {
 			code := c.codes[cmd.Profile[0]]
-			spread := ceph.Spread{Root: code.Root, FailureDomain: code.FailureDomain, Class: code.Class}
+			spread := ceph.Placement{Root: code.Root, FailureDomain: code.FailureDomain, Class: code.Class}
 			return c.addRule(cmd.Name, ceph.PoolErasure, spread)
 		},
 		"osd crush rule rm": func(cmd ceph.Command) error {

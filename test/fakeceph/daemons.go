@@ -17,7 +17,7 @@ type Daemon struct {
 	Type, ID string
 	Version  ceph.Version
 	// Location is an OSD's CRUSH location. KeyDigest is the hash of the key that a mgr or an MDS starts with.
-	Location, KeyDigest string
+	Location, KeyHash string
 }
 
 // SetUp starts or stops a daemon. An OSD is added to the CRUSH map when it first starts.
@@ -56,7 +56,7 @@ func (c *Cluster) checkStart(name string, d Daemon) {
 	case d.Type != "osd" && d.Version.Major < c.versions[name].Major:
 		harm = "with an older release"
 	case d.Type == "osd" && c.osd(d.ID) != nil && !c.authenticate(name, kube.Hash(c.startingKey(name))),
-		(d.Type == "mgr" || d.Type == "mds") && d.KeyDigest != "" && kube.Hash(c.users[name].Key) != d.KeyDigest:
+		(d.Type == "mgr" || d.Type == "mds") && d.KeyHash != "" && kube.Hash(c.users[name].Key) != d.KeyHash:
 		harm = "with a key that Ceph does not accept"
 	case d.Type == "mgr" && (slices.Contains(c.modules, "rook") || slices.Contains(c.modules, "k8sevents")):
 		harm = "with a module that needs an API token"

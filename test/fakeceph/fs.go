@@ -21,7 +21,7 @@ type filesystem struct {
 }
 
 type group struct {
-	ceph.GroupInfo
+	ceph.SubvolumeGroupInfo
 	subvolumes []ceph.Named
 }
 
@@ -36,7 +36,7 @@ func (c *Cluster) withFS(name string, use func(*filesystem) error) error {
 
 func (c *Cluster) withGroup(cmd ceph.Command, use func(*filesystem, *group) error) error {
 	return c.withFS(cmd.VolName, func(fs *filesystem) error {
-		if !fs.Serves() {
+		if !fs.IsAvailable() {
 			c.harms = append(c.harms, "the mgr hangs on the filesystem "+fs.Name)
 		}
 		if fs.groups[cmd.GroupName] == nil && cmd.Prefix != "fs subvolumegroup create" {
@@ -47,7 +47,7 @@ func (c *Cluster) withGroup(cmd ceph.Command, use func(*filesystem, *group) erro
 }
 
 // SetSubvolumes replaces the subvolumes in a group.
-func (c *Cluster) SetSubvolumes(g ceph.Group, subvolumes ...ceph.Named) error {
+func (c *Cluster) SetSubvolumes(g ceph.SubvolumeGroup, subvolumes ...ceph.Named) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cmd := ceph.Command{VolName: g.FS, GroupName: g.Name}
@@ -114,7 +114,10 @@ func (c *Cluster) fsReads() reads {
 			return nil, nil
 		},
 		"fs subvolumegroup info": func(cmd ceph.Command) (reply []byte, err error) {
-			err = c.withGroup(cmd, func(_ *filesystem, g *group) error { reply, err = json.Marshal(g.GroupInfo); return err })
+			err = c.withGroup(cmd, func(_ *filesystem, g *group) error {
+				reply, err = json.Marshal(g.SubvolumeGroupInfo)
+				return err
+			})
 			return reply, err
 		},
 		"fs subvolume ls": func(cmd ceph.Command) (reply []byte, err error) {
@@ -162,7 +165,7 @@ func (c *Cluster) fsWrites() writes {
 			return nil
 		},
 		"fs subvolumegroup create": inGroup(func(cmd ceph.Command, fs *filesystem, g *group) {
-			g = cmp.Or(g, &group{GroupInfo: ceph.GroupInfo{Quota: []byte(`"infinite"`)}})
+			g = cmp.Or(g, &group{SubvolumeGroupInfo: ceph.SubvolumeGroupInfo{Quota: []byte(`"infinite"`)}})
 			g.DataPool, fs.groups[cmd.GroupName] = cmp.Or(cmd.PoolLayout, g.DataPool), g
 		}),
 		"fs subvolumegroup resize": inGroup(func(cmd ceph.Command, _ *filesystem, g *group) {

@@ -85,7 +85,9 @@ func (c *Cluster) setOSD(id string, up bool, location string) {
 	}
 }
 
-func (c *Cluster) storesData(o *ceph.OSD) bool { return o.In == 1 && c.crush.Seats()[o.ID].Weight > 0 }
+func (c *Cluster) storesData(o *ceph.OSD) bool {
+	return o.In == 1 && c.crush.OSDLocations()[o.ID].Weight > 0
+}
 
 func (c *Cluster) pgState() string {
 	if c.recovering || slices.ContainsFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.Up == 0 && c.storesData(&o) }) {
@@ -96,14 +98,14 @@ func (c *Cluster) pgState() string {
 
 // okToStop allows the OSDs of only one host to be down at a time.
 func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
-	hosts, seats := map[string]bool{}, c.crush.Seats()
+	hosts, seats := map[string]bool{}, c.crush.OSDLocations()
 	for _, o := range c.osdMap.OSDs {
 		asked := slices.Contains(cmd.IDs, fmt.Sprint(o.ID))
 		if asked && c.unsafe != "" && (c.unsafeIDs == nil || slices.Contains(c.unsafeIDs, fmt.Sprint(o.ID))) {
 			return nil, fail(syscall.EBUSY, "%s", c.unsafe)
 		}
 		if (asked || o.Up == 0) && c.storesData(&o) {
-			hosts[seats[o.ID].Above["host"]] = true
+			hosts[seats[o.ID].Buckets["host"]] = true
 		}
 	}
 	if len(hosts) > 1 {

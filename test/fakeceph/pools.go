@@ -70,12 +70,12 @@ func (c *conn) Objects(name string, visit func(namespace, name string) bool) err
 }
 
 func (c *Cluster) active(p *pool) bool {
-	spread, _ := c.crush.RuleByID(p.Rule).Spread()
+	spread, _ := c.crush.RuleByID(p.Rule).Placement()
 	up := 0
 	for _, o := range c.osdMap.OSDs {
 		up += o.Up
 	}
-	return int64(min(up, c.crush.Domains(spread))) >= p.MinSize
+	return int64(min(up, c.crush.CountFailureDomains(spread))) >= p.MinSize
 }
 
 func (c *Cluster) poolReads() reads {

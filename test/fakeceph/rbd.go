@@ -95,7 +95,7 @@ func (r *rbd) SetRemoteNamespace(name string) error {
 func (r *rbd) AddPeer(site, client string) (string, error) {
 	id := uuid.NewString()
 	return id, r.write("rbd peer add", func() {
-		peer := cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerReceives, SiteName: site, ClientName: client}
+		peer := cephv1.MirrorPeer{UUID: id, Direction: ceph.PeerRxOnly, SiteName: site, ClientName: client}
 		r.peers = append(r.peers, peer)
 	})
 }

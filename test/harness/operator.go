@@ -45,7 +45,7 @@ func (p *Plane) StartOperator(world *World, fault Fault, adjust ...func(*operato
 	options := operator.Options{
 		Config: rest.CopyConfig(p.operator.Config()), Namespace: Namespace, ProbeAddress: "0",
 		WebhookAddress: p.webhookAddress,
-		LogLevel:       uberzap.NewAtomicLevel(), Reload: o.reload, PassTimeout: time.Minute,
+		LogLevel:       uberzap.NewAtomicLevel(), Reload: o.reload, ReconcileTimeout: time.Minute,
 		Getenv: func(name string) string {
 			return map[string]string{
 				"ROOK_CURRENT_NAMESPACE_ONLY": "false", "ROOKERY_NODE_IMAGE": "example.invalid/rookery:1",

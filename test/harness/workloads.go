@@ -190,7 +190,7 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 		if first {
 			r.site.VersionRuns++
 		}
-	case first && pod.Labels[osd.LabelClaim] != "":
+	case first && pod.Labels[osd.LabelPVC] != "":
 		r.logs.Store(job.UID, r.provisionVolumes(pod))
 	case first:
 		r.logs.Store(job.UID, r.provision(pod))
@@ -213,7 +213,7 @@ func (r *round) provision(pod *corev1.Pod) []byte {
 	for i := range report.Devices {
 		d := &report.Devices[i]
 		if volume, ok := request.Volumes[d.Path]; ok {
-			d.ClaimedBy = "the PersistentVolume " + volume
+			d.UsedBy = "the PersistentVolume " + volume
 		}
 		for _, old := range request.Format {
 			if id := uuid.NewString(); old.Path == d.Path {
@@ -330,7 +330,7 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 	version, _ := ceph.ParseVersion(image[strings.LastIndex(image, ":")+1:])
 	d := fakeceph.Daemon{
 		Type: pod.Labels[scope.LabelDaemonType], ID: pod.Labels[scope.LabelDaemonID], Version: version,
-		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyDigest: env(pod, workload.EnvKeyHash),
+		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyHash: env(pod, workload.EnvKeyHash),
 	}
 	if r.site.Ceph == nil && d.Type == "mon" {
 		var id, connection corev1.Secret

@@ -63,8 +63,8 @@ func Exists(obj client.Object) func() bool {
 	}
 }
 
-// Poke makes the operator reconcile an object now, instead of at the next interval.
-func Poke(obj client.Object) {
+// TriggerReconcile makes the operator reconcile an object now, instead of at the next interval.
+func TriggerReconcile(obj client.Object) {
 	GinkgoHelper()
 	Patch(obj, `{"metadata":{"annotations":{"example.com/poke":%q}}}`, Read(obj).GetResourceVersion())
 }
@@ -80,8 +80,8 @@ func Condition(obj cephv1.Resource, conditionType string) func() string {
 	}
 }
 
-// Saying matches a text that contains all of the parts.
-func Saying(parts ...string) types.GomegaMatcher {
+// ContainAll matches a text that contains all of the parts.
+func ContainAll(parts ...string) types.GomegaMatcher {
 	matchers := make([]types.GomegaMatcher, len(parts))
 	for i, part := range parts {
 		matchers[i] = ContainSubstring(part)
@@ -98,7 +98,7 @@ func AwaitReady(obj cephv1.Resource) {
 // Confirmation waits until a deletion needs confirmation, and returns the annotation value that confirms it.
 func Confirmation(obj cephv1.Resource) string {
 	GinkgoHelper()
-	Eventually(Condition(obj, "DeletionIsBlocked")).Should(Saying("True ConfirmationNeeded"))
+	Eventually(Condition(obj, "DeletionIsBlocked")).Should(ContainAll("True ConfirmationNeeded"))
 	value := obj.Common().Deletion.Confirmation
 	Expect(obj.Common().Message).To(ContainSubstring(cephv1.AnnotationConfirmDeletion + "=" + value))
 	return value
@@ -139,14 +139,14 @@ func Outcomes(cluster *cephv1.CephCluster) map[string]string {
 // CSICRDs returns placeholders for the CRDs of ceph-csi-operator.
 func CSICRDs() []*apiextensionsv1.CustomResourceDefinition {
 	return []*apiextensionsv1.CustomResourceDefinition{
-		StandInCRD(csiv1.GroupVersion, "CephConnection"),
-		StandInCRD(csiv1.GroupVersion, "ClientProfile"),
-		StandInCRD(csiv1.GroupVersion, "Driver"),
+		PlaceholderCRD(csiv1.GroupVersion, "CephConnection"),
+		PlaceholderCRD(csiv1.GroupVersion, "ClientProfile"),
+		PlaceholderCRD(csiv1.GroupVersion, "Driver"),
 	}
 }
 
-// StandInCRD returns a placeholder CRD for another project's kind. It accepts any spec.
-func StandInCRD(version schema.GroupVersion, kind string) *apiextensionsv1.CustomResourceDefinition {
+// PlaceholderCRD returns a placeholder CRD for another project's kind. It accepts any spec.
+func PlaceholderCRD(version schema.GroupVersion, kind string) *apiextensionsv1.CustomResourceDefinition {
 	plural := strings.ToLower(kind) + "s"
 	return &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + version.Group},

@@ -84,7 +84,7 @@ var _ = It("Many clusters, of which one hangs", func() {
 	var worst cost
 	round := func() cost {
 		edit(children[:childrenEach])
-		Poke(parents[0])
+		TriggerReconcile(parents[0])
 		return p.measure(func() { edit(edited); await(edited) })
 	}
 	for range rounds {
@@ -106,7 +106,7 @@ var _ = It("Many clusters, of which one hangs", func() {
 	r.world.With(parents[0].GetNamespace(), func(s *harness.Site) { DeferCleanup(s.Ceph.Hang()) })
 	edit(children[:childrenEach])
 	long := p.measure(func() { time.Sleep(130 * time.Second) })
-	Expect(Condition(parents[0], "Ready")()).To(Saying("False PassTimedOut"))
+	Expect(Condition(parents[0], "Ready")()).To(ContainAll("False PassTimedOut"))
 
 	slices.Sort(healthy)
 	slices.Sort(hung)

@@ -23,7 +23,7 @@ const disksPerNode = 10
 
 func awaitOSDs(cluster *cephv1.CephCluster, count int) {
 	GinkgoHelper()
-	Eventually(Condition(cluster, "Ready")).Should(Saying("True", fmt.Sprintf(" %d OSDs", count)))
+	Eventually(Condition(cluster, "Ready")).Should(ContainAll("True", fmt.Sprintf(" %d OSDs", count)))
 }
 
 // settled waits for the crash collectors, which follow a cluster that is Ready, and for the OSDs' disruption budget to
@@ -81,7 +81,7 @@ var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
 				ExitCode: 1, Message: "input/output error",
 			}
 		})
-		Eventually(Condition(cluster, "Degraded")).Should(Saying(
+		Eventually(Condition(cluster, "Degraded")).Should(ContainAll(
 			fmt.Sprintf("and %d more are not running: out of memory", osds/5-10),
 			fmt.Sprintf("osd.%d is not running: input/output error", osds)))
 		c.statusKiB = float64(len(must(json.Marshal(cluster.Status)))) / 1024

@@ -45,7 +45,7 @@ const (
 // Each list is in the order of librbd's enum.
 var (
 	modes       = []string{ceph.MirrorDisabled, ceph.MirrorImage, ceph.MirrorPool, ceph.MirrorInitOnly}
-	directions  = []string{ceph.PeerReceives, ceph.PeerSends, ceph.PeerBoth}
+	directions  = []string{ceph.PeerRxOnly, ceph.PeerTxOnly, ceph.PeerRxTx}
 	imageStates = []string{"unknown", "error", "syncing", "starting_replay", "replaying", "stopping_replay", "stopped"}
 )
 
@@ -200,7 +200,7 @@ func (r *rbd) SetPeerAccess(uuid string, access ceph.PeerAccess) error {
 	err = cmp.Or(err,
 		check(C.rbd_mirror_peer_site_set_attributes(r.io, id, names, values, 2)),
 		check(C.rbd_mirror_peer_site_set_client_name(r.io, id, r.text(access.Client))))
-	onlySends := func(p cephv1.MirrorPeer) bool { return p.UUID == uuid && p.Direction == ceph.PeerSends }
+	onlySends := func(p cephv1.MirrorPeer) bool { return p.UUID == uuid && p.Direction == ceph.PeerTxOnly }
 	if err == nil && slices.ContainsFunc(peers, onlySends) {
 		err = check(C.rbd_mirror_peer_site_set_direction(r.io, id, C.RBD_MIRROR_PEER_DIRECTION_RX_TX))
 	}

@@ -27,7 +27,9 @@ const (
 )
 
 // Run makes a pod's main container run a command of rookery-node, as root. The pod also needs Install.
-func Run[R device.ScanRequest | device.FormatRequest | device.WipeRequest](pod *corev1.PodSpec, command string, request R) {
+func Run[R device.ScanRequest | device.FormatRequest | device.WipeRequest](
+	pod *corev1.PodSpec, command string, request R,
+) {
 	input, _ := json.Marshal(request) //nolint:errchkjson // plain structs
 	main := &pod.Containers[0]
 	main.Command = []string{programDir + "/rookery-node", command}

@@ -53,9 +53,10 @@ func (d Disk) is(other *device.Device, sameNode bool) bool {
 	}
 }
 
-// Claim reserves disks of one node for the EdgeFS Cluster of a namespace. EdgeFS needs reservations because, unlike
+// Reservation reserves disks of one node for the EdgeFS Cluster of a namespace. EdgeFS needs reservations because,
+// unlike
 // Ceph, it writes no label that says whose a disk is.
-type Claim struct {
+type Reservation struct {
 	Namespace string `json:"namespace"`
 	Node      string `json:"node"`
 	Disks     []Disk `json:"disks"`
@@ -65,7 +66,7 @@ type Claim struct {
 	Opaque bool `json:"opaque,omitempty"`
 }
 
-func (c *Claim) name() string {
+func (c *Reservation) name() string {
 	prefix := "rookery-disks-"
 	if c.Left {
 		prefix = "rookery-left-disks-"
@@ -73,23 +74,23 @@ func (c *Claim) name() string {
 	return kube.FitName(prefix + c.Namespace + "-" + c.Node + "-" + kube.Hash([]string{prefix, c.Namespace, c.Node})[:6])
 }
 
-// Claims lists all reservations, in a fixed order.
-type Claims []Claim
+// Reservations lists all reservations, in a fixed order.
+type Reservations []Reservation
 
 // Of returns the reservation that a Cluster has, or has left behind, on a node. It has no disks if there is none.
-func (cs Claims) Of(namespace, node string, left bool) Claim {
+func (cs Reservations) Of(namespace, node string, left bool) Reservation {
 	for _, c := range cs {
 		if c.Namespace == namespace && c.Node == node && c.Left == left {
 			return c
 		}
 	}
-	return Claim{Namespace: namespace, Node: node, Left: left}
+	return Reservation{Namespace: namespace, Node: node, Left: left}
 }
 
 // Left is the hash of the reservations that were left behind, or "" if there are none. A blank disk counts as wiped
 // only in a scan that began under the same hash, because an earlier scan may be older than the disk's data.
-func (cs Claims) Left() string {
-	left := slices.DeleteFunc(slices.Clone(cs), func(c Claim) bool { return !c.Left })
+func (cs Reservations) Left() string {
+	left := slices.DeleteFunc(slices.Clone(cs), func(c Reservation) bool { return !c.Left })
 	if len(left) == 0 {
 		return ""
 	}
@@ -98,7 +99,7 @@ func (cs Claims) Left() string {
 
 // Mark returns a node's devices with ClaimedBy set on the reserved disks and their partitions. It ignores the
 // reservations of the namespace in except.
-func (cs Claims) Mark(node string, devices []device.Device, except string) []device.Device {
+func (cs Reservations) Mark(node string, devices []device.Device, except string) []device.Device {
 	devices = slices.Clone(devices)
 	owners := map[string]string{}
 	for i := range devices {
@@ -112,17 +113,17 @@ func (cs Claims) Mark(node string, devices []device.Device, except string) []dev
 		}
 	}
 	for i := range devices {
-		devices[i].ClaimedBy = cmp.Or(devices[i].ClaimedBy, owners[devices[i].KernelName])
+		devices[i].UsedBy = cmp.Or(devices[i].UsedBy, owners[devices[i].KernelName])
 	}
 	return devices
 }
 
-func (c *Claim) covers(node string, d *device.Device) bool {
+func (c *Reservation) covers(node string, d *device.Device) bool {
 	wiped := c.Left && !c.Opaque && d.InUse() == ""
 	return !wiped && slices.ContainsFunc(c.Disks, func(disk Disk) bool { return disk.is(d, node == c.Node) })
 }
 
-func (c *Claim) owner() string {
+func (c *Reservation) owner() string {
 	if c.Left {
 		return fmt.Sprintf("the reservation that the EdgeFS Cluster of namespace %s left on its data; to give up that "+
 			"data, delete the ConfigMap %s in the operator's namespace", c.Namespace, c.name())
@@ -142,16 +143,16 @@ type Registry struct {
 }
 
 // List reads the reservations from the cache.
-func (r *Registry) List(ctx context.Context) (Claims, error) { return r.list(ctx, r.Kube) }
+func (r *Registry) List(ctx context.Context) (Reservations, error) { return r.list(ctx, r.Kube) }
 
-func (r *Registry) list(ctx context.Context, reader client.Reader) (Claims, error) {
+func (r *Registry) list(ctx context.Context, reader client.Reader) (Reservations, error) {
 	var stored corev1.ConfigMapList
 	labels := client.MatchingLabels{"app": reservationsApp}
 	if err := reader.List(ctx, &stored, client.InNamespace(r.Namespace), labels); err != nil {
 		return nil, fmt.Errorf("list the reservations of disks: %w", err)
 	}
 	slices.SortFunc(stored.Items, func(a, b corev1.ConfigMap) int { return strings.Compare(a.Name, b.Name) })
-	all := make(Claims, len(stored.Items))
+	all := make(Reservations, len(stored.Items))
 	for i := range stored.Items {
 		if err := json.Unmarshal([]byte(stored.Items[i].Data[reservationKey]), &all[i]); err != nil {
 			return nil, fmt.Errorf("the ConfigMap %s/%s contains no valid reservation; restore or delete it: %w",
@@ -162,7 +163,7 @@ func (r *Registry) list(ctx context.Context, reader client.Reader) (Claims, erro
 }
 
 // Unchanged runs start, unless the reservations differ from those that the caller's decision was based on.
-func (r *Registry) Unchanged(ctx context.Context, judged Claims, start func() error) error {
+func (r *Registry) Unchanged(ctx context.Context, judged Reservations, start func() error) error {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	now, err := r.list(ctx, r.Kube.Live)
@@ -179,7 +180,7 @@ var errChanged = apierrors.NewConflict(corev1.Resource("configmaps"), reservatio
 	errors.New("the reservations of disks have changed"))
 
 // Take reserves some of a node's devices, unless another Cluster has already reserved one of them.
-func (r *Registry) Take(ctx context.Context, reservation Claim, devices []device.Device) error {
+func (r *Registry) Take(ctx context.Context, reservation Reservation, devices []device.Device) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	all, err := r.list(ctx, r.Kube.Live)
@@ -187,7 +188,7 @@ func (r *Registry) Take(ctx context.Context, reservation Claim, devices []device
 		return err
 	}
 	for _, d := range all.Mark(reservation.Node, devices, reservation.Namespace) {
-		if d.ClaimedBy != "" && reservation.covers(reservation.Node, &d) {
+		if d.UsedBy != "" && reservation.covers(reservation.Node, &d) {
 			return errChanged
 		}
 	}
@@ -195,7 +196,7 @@ func (r *Registry) Take(ctx context.Context, reservation Claim, devices []device
 }
 
 // Save stores a reservation of disks that its Cluster already has. A reservation without disks is deleted.
-func (r *Registry) Save(ctx context.Context, reservation Claim) error {
+func (r *Registry) Save(ctx context.Context, reservation Reservation) error {
 	if len(reservation.Disks) == 0 {
 		return r.Kube.RemoveNamed(ctx, r.Namespace, reservation.name(), &corev1.ConfigMap{})
 	}
@@ -212,7 +213,7 @@ func (r *Registry) Save(ctx context.Context, reservation Claim) error {
 }
 
 // Leave turns a reservation into one that only protects the data on its disks.
-func (r *Registry) Leave(ctx context.Context, all Claims, reservation Claim) error {
+func (r *Registry) Leave(ctx context.Context, all Reservations, reservation Reservation) error {
 	left := all.Of(reservation.Namespace, reservation.Node, true)
 	left.Opaque = left.Opaque || reservation.Opaque
 	for _, disk := range reservation.Disks {
@@ -228,8 +229,10 @@ func (r *Registry) Leave(ctx context.Context, all Claims, reservation Claim) err
 	return r.Save(ctx, reservation)
 }
 
-// Sweep drops the disks that a scan has found wiped from the reservations that were left behind on a node.
-func (r *Registry) Sweep(ctx context.Context, all Claims, node string, devices []device.Device) (err error) {
+// ReleaseWiped drops the disks that a scan has found wiped from the reservations that were left behind on a node.
+func (r *Registry) ReleaseWiped(
+	ctx context.Context, all Reservations, node string, devices []device.Device,
+) (err error) {
 	for _, c := range all {
 		if !c.Left || c.Opaque || c.Node != node {
 			continue
@@ -257,9 +260,9 @@ func (r *Registry) Formatting(ctx context.Context, node string) (string, error) 
 	return "", nil
 }
 
-// Claimant returns the namespace whose reservation a ConfigMap contains, or "" if it contains none.
-func Claimant(obj client.Object) string {
-	var reservation Claim
+// ReservationOwner returns the namespace whose reservation a ConfigMap contains, or "" if it contains none.
+func ReservationOwner(obj client.Object) string {
+	var reservation Reservation
 	stored, ok := obj.(*corev1.ConfigMap)
 	if !ok || obj.GetLabels()["app"] != reservationsApp ||
 		json.Unmarshal([]byte(stored.Data[reservationKey]), &reservation) != nil {

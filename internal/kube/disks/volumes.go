@@ -60,12 +60,12 @@ func (vs Volumes) Mark(devices []device.Device) {
 	for i := range devices {
 		d := &devices[i]
 		names := plain.Replace(strings.ToLower(strings.Join(slices.Concat(d.Links, d.Identities), " ")))
-		for j := 0; j < len(vs) && d.ClaimedBy == ""; j++ {
+		for j := 0; j < len(vs) && d.UsedBy == ""; j++ {
 			if slices.ContainsFunc(volumeIDs(&vs[j]), func(id string) bool {
 				id = plain.Replace(strings.ToLower(id[strings.LastIndexByte(id, '/')+1:]))
 				return len(id) >= minVolumeID && strings.Contains(names, id)
 			}) {
-				d.ClaimedBy = "the PersistentVolume " + vs[j].Name
+				d.UsedBy = "the PersistentVolume " + vs[j].Name
 			}
 		}
 	}

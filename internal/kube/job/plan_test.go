@@ -75,7 +75,9 @@ func TestAnotherOperatorImageReplacesOnlyAJobWithAProblem(t *testing.T) {
 		image string
 		cause kube.Cause
 		want  Step
-	}{{"new", kube.NoCause, Wait}, {"old", kube.ImageUnavailable, ReportProblem}, {"new", kube.ImageUnavailable, Replace}} {
+	}{
+		{"new", kube.NoCause, Wait}, {"old", kube.ImageUnavailable, ReportProblem}, {"new", kube.ImageUnavailable, Replace},
+	} {
 		have := State{Phase: Pending, Object: spec("old").build(), Problem: kube.Problem{Cause: c.cause}}
 		if got := Next(spec(c.image), have, time.Now()); got != c.want {
 			t.Errorf("%+v: got step %d", c, got)

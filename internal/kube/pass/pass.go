@@ -49,7 +49,7 @@ type Deletion struct {
 	UnderWay bool
 }
 
-var errPassTimeout = errors.New("the reconcile was cancelled")
+var errTimeout = errors.New("the reconcile was cancelled")
 
 // Run reads the resource into obj, and reconciles it once.
 func Run[T common.Resource](
@@ -71,7 +71,7 @@ func Run[T common.Resource](
 	before := kube.Copy(obj)
 	var r status.Report
 	var blockers Deletion
-	steps, cancel := context.WithTimeoutCause(f.Kube.WithActionLog(ctx, before), f.Timeout, errPassTimeout)
+	steps, cancel := context.WithTimeoutCause(f.Kube.WithActionLog(ctx, before), f.Timeout, errTimeout)
 	defer cancel()
 	if deleting {
 		blockers = k.Finalize(steps, obj)
@@ -93,7 +93,7 @@ func Run[T common.Resource](
 		message := fmt.Sprintf("a reconcile blocked for over %s and was cancelled; it is retried", f.Timeout)
 		timedOut := status.Finding{Level: status.Failed, Reason: "PassTimedOut", Message: message}
 		r.Findings = slices.Insert(r.Findings, 0, timedOut)
-		r.Failed(errPassTimeout)
+		r.Failed(errTimeout)
 	}
 
 	ready := summarise(obj, &r, blockers.Findings)

@@ -22,8 +22,8 @@ const (
 	AnnotationStarted  = "rookery.io/update-started"
 	annotationTemplate = "rookery.io/template-hash"
 
-	// Patience is how long an update may take for each replica, and how long a pod may take to become ready.
-	Patience = 2 * time.Minute
+	// ReplicaTimeout is how long an update may take for each replica, and how long a pod may take to become ready.
+	ReplicaTimeout = 2 * time.Minute
 )
 
 // Update is what one reconcile observes of a StatefulSet. The StatefulSet and its pods store all state of an update.
@@ -169,7 +169,7 @@ func (u *Update) state(pod *corev1.Pod) Pod {
 	}
 	if !p.Ready {
 		cause, since := kube.PodProblem(pod).Cause, cmp.Or(kube.ReadySince(pod), pod.CreationTimestamp.Time)
-		p.Broken = cause != kube.NoCause || u.Now.Sub(since) > Patience
+		p.Broken = cause != kube.NoCause || u.Now.Sub(since) > ReplicaTimeout
 		p.Failing = cause != kube.NoCause && cause != kube.Unschedulable
 	}
 	return p

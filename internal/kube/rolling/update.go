@@ -118,7 +118,7 @@ func (u *Update) report(ctx context.Context, k *kube.Client, d decision, r *stat
 	}
 	progress := fmt.Sprintf("%d of %d pods of %s are updated and ready", count, len(pods), u.Desired.Name)
 	why := cmp.Or(status.List(causes), "waiting for the StatefulSet's controller")
-	allowed := Patience * time.Duration(max(len(pods), 1))
+	allowed := ReplicaTimeout * time.Duration(max(len(pods), 1))
 	if elapsed >= allowed {
 		r.Stall("RolloutStalled", "after %s, %s; %s", allowed, progress, why)
 	} else {

@@ -27,8 +27,8 @@ type Device struct {
 	// Signatures are those that wipefs finds, except the signature of Label.
 	Signatures []string `json:"signatures,omitempty"`
 	Label      *Label   `json:"label,omitempty"`
-	// ClaimedBy names what uses the device through Kubernetes.
-	ClaimedBy string `json:"claimedBy,omitempty"`
+	// UsedBy names what uses the device through Kubernetes.
+	UsedBy string `json:"claimedBy,omitempty"`
 	// Error says why the device cannot be read, or cannot be opened exclusively.
 	Error string `json:"error,omitempty"`
 }
@@ -81,8 +81,8 @@ func (d *Device) InUse() string {
 		return fmt.Sprintf("the device contains osd.%s of the Ceph cluster %s", d.Label.ID, d.Label.FSID)
 	case d.Label != nil:
 		return "the device contains a part of a Ceph OSD, or an OSD that was never finished; wipe it to use it"
-	case d.ClaimedBy != "":
-		return "the device is used by " + d.ClaimedBy
+	case d.UsedBy != "":
+		return "the device is used by " + d.UsedBy
 	case len(d.Partitions) > 0:
 		return "the device has the partitions " + strings.Join(d.Partitions, ", ")
 	case len(d.Holders) > 0:
@@ -115,11 +115,11 @@ func (d *Device) UnsafeToWipe() string {
 	return other.InUse()
 }
 
-// Sightings lists the nodes that report each identity.
-type Sightings map[string][]string
+// NodesByIdentity lists the nodes that report each identity.
+type NodesByIdentity map[string][]string
 
 // Add notes a node's devices.
-func (s Sightings) Add(node string, devices []Device) {
+func (s NodesByIdentity) Add(node string, devices []Device) {
 	for _, d := range devices {
 		for _, identity := range d.Identities {
 			s[identity] = append(s[identity], node)
@@ -128,7 +128,7 @@ func (s Sightings) Add(node string, devices []Device) {
 }
 
 // Shared says where else d, an element of a node's devices, is seen, or "" if nowhere.
-func (s Sightings) Shared(d *Device, node string, devices []Device) string {
+func (s NodesByIdentity) Shared(d *Device, node string, devices []Device) string {
 	var others []string
 	for _, identity := range d.Identities {
 		others = append(others, s[identity]...)
@@ -139,7 +139,7 @@ func (s Sightings) Shared(d *Device, node string, devices []Device) string {
 		nodes := strings.Join(slices.Compact(others), ", ")
 		return "the same disk is seen from node " + nodes + "; attach it to one node only"
 	}
-	// The paths of a multipath device have a holder, so InUse has refused them already.
+	// The paths of a multipath device have a clientKey, so InUse has refused them already.
 	sameDisk := func(identity string) bool { return slices.Contains(d.Identities, identity) }
 	for i := range devices {
 		if other := &devices[i]; other != d && slices.ContainsFunc(other.Identities, sameDisk) {

@@ -28,8 +28,8 @@ func TestBlankAndSafeToWipe(t *testing.T) {
 		inUse, unsafe string
 	}{
 		"blank":       {Device{}, "", ""},
-		"volume":      {Device{ClaimedBy: "pv-1"}, "used by pv-1", "used by pv-1"},
-		"holder":      {Device{Holders: []string{"dm-0"}}, "used by dm-0", "used by dm-0"},
+		"volume":      {Device{UsedBy: "pv-1"}, "used by pv-1", "used by pv-1"},
+		"clientKey":   {Device{Holders: []string{"dm-0"}}, "used by dm-0", "used by dm-0"},
 		"RAID member": {Device{Signatures: []string{"linux_raid_member"}}, "linux_raid", "linux_raid_member besides"},
 		"GPT":         {Device{Partitions: []string{"sda1"}, Signatures: []string{"gpt"}}, "sda1", "gpt besides"},
 		"Atari":       {Device{Partitions: []string{"sda2"}, Signatures: []string{"atari"}}, "sda2", ""},
@@ -60,7 +60,7 @@ func TestRefusal(t *testing.T) {
 		"file system":           {nil, func(d *Device, _ *Target) { d.Signatures = []string{"ext4"} }, "ext4"},
 		"begun":                 {begun, nil, ""},
 		"begun, then a reboot":  {begun, func(d *Device, _ *Target) { d.Identities = []string{"b"} }, ""},
-		"begun, then taken":     {begun, func(d *Device, _ *Target) { d.ClaimedBy = "pv-1" }, "pv-1"},
+		"begun, then taken":     {begun, func(d *Device, _ *Target) { d.UsedBy = "pv-1" }, "pv-1"},
 		"begun elsewhere":       {&Label{UUID: "new", FSID: "theirs"}, nil, "never finished"},
 		"another OSD begun":     {&Label{UUID: "other"}, nil, "never finished"},
 		"finished":              {finished, nil, "contains osd.3"},
@@ -140,7 +140,7 @@ func TestShared(t *testing.T) {
 	for _, identity := range []string{"own", "shared", "twice", "twice"} {
 		devices = append(devices, Device{Path: "/dev/" + identity, Identities: []string{identity}})
 	}
-	seen := Sightings{}
+	seen := NodesByIdentity{}
 	seen.Add("n1", devices)
 	seen.Add("n2", devices[1:2])
 	for i, want := range []string{"", "seen from node n2;", "also /dev/twice"} {
@@ -152,7 +152,7 @@ func TestParseReportTakesTheLastReportOfAPythonJob(t *testing.T) {
 	log := ReportPrefix + "{}\n" + ReportPrefix + `{"devices": [{"path": "/dev/sdb", "kernelName": "sdb", "size": 9, ` +
 		`"label": null, "claimedBy": "pv-1"}], "failures": {"/dev/sdb": "why"}}`
 	NewWithT(t).Expect(ParseReport([]byte(log))).To(Equal(Report{
-		Devices:  []Device{{Path: "/dev/sdb", KernelName: "sdb", Size: 9, ClaimedBy: "pv-1"}},
+		Devices:  []Device{{Path: "/dev/sdb", KernelName: "sdb", Size: 9, UsedBy: "pv-1"}},
 		Failures: map[string]string{"/dev/sdb": "why"},
 	}))
 }

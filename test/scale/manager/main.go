@@ -40,7 +40,7 @@ func main() {
 
 func run() error {
 	o := operator.Options{
-		LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, PassTimeout: time.Minute, ProbeAddress: "0",
+		LogLevel: uberzap.NewAtomicLevel(), Getenv: os.Getenv, ReconcileTimeout: time.Minute, ProbeAddress: "0",
 	}
 	flag.StringVar(&o.Namespace, "namespace", "", "the operator's own namespace")
 	flag.StringVar(&o.WebhookAddress, "webhooks", "0", "where to serve the webhooks")

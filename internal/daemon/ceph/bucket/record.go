@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// ClaimFinalizer differs from the finalizer that other provisioners share, so it marks the operator's own OBCs.
-	ClaimFinalizer = "objectbucketclaim.rookery.io"
+	// OBCFinalizer differs from the finalizer that other provisioners share, so it marks the operator's own OBCs.
+	OBCFinalizer = "objectbucketclaim.rookery.io"
 	// RookFinalizer is on an OBC that Rook manages, and on its ObjectBucket, Secret and ConfigMap.
 	RookFinalizer = "objectbucket.io/finalizer"
 

@@ -181,7 +181,7 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) error {
 	agreed := b.view.Seen.Mgr.Available
 	if ids := restOfDomain(b.osds); len(ids) > 0 && agreed {
-		why, err := b.view.Client.OSDObjection(ctx, ids...)
+		why, err := b.view.Client.WhyNotStopOSDs(ctx, ids...)
 		agreed = !r.Failed(err) && why == ""
 	}
 	g, allowed := decide(b.osds, b.view.Seen.Unclean(b.c.CleanPGStates()), agreed), 1
@@ -213,7 +213,7 @@ func (b *Budget) ensureNoOut(ctx context.Context, r *status.Report) {
 				return ceph.SaveRecord(ctx, b.view.Client, windowsKey, op.windows)
 			}
 			setFlag := func(o *ceph.OSD) error { return b.view.Client.SetNoOut(ctx, o, op.set) }
-			return errors.Join(ceph.Together(op.osds, setFlag)...)
+			return errors.Join(ceph.Concurrently(op.osds, setFlag)...)
 		})
 }
 

@@ -115,7 +115,7 @@ func (s *Set) Run(ctx context.Context, daemons []workload.Daemon, blocked string
 		group.DownLevel = status.Degraded
 	}
 	blocked = cmp.Or(blockedByCluster(s.Cluster.Object), blocked)
-	gate := &rollout.Gate{Client: s.Client, Seen: &seen, Budget: disruptions, Hold: blocked}
+	gate := &rollout.Gate{Client: s.Client, Seen: &seen, Budget: disruptions, BlockedBy: blocked}
 	rollout.Ensure(ctx, s.Kube, s.Cluster, s.Snapshot, group, gate, r)
 	disruptions.Ensure(ctx, false, r)
 }
@@ -158,7 +158,7 @@ func (s *Set) RunJob(ctx context.Context, name, purpose string, pod *workload.Po
 	return false
 }
 
-// EndJob deletes a Job, if it exists.
-func (s *Set) EndJob(ctx context.Context, name string) error {
+// DeleteJob deletes a Job, if it exists.
+func (s *Set) DeleteJob(ctx context.Context, name string) error {
 	return s.Jobs().Delete(ctx, kube.FitName(name))
 }

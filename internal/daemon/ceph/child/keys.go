@@ -71,7 +71,7 @@ func (k *Key) Secret(owner scope.Owner, name string) *corev1.Secret {
 func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *status.Report) bool {
 	ctx = WritingKeyrings(ctx, s.Owner.GroupName())
 	keys := make([]Key, len(s.Names))
-	if r.Failed(cmp.Or(ceph.Together(s.Names, func(n scope.Name) error {
+	if r.Failed(cmp.Or(ceph.Concurrently(s.Names, func(n scope.Name) error {
 		key := &keys[slices.Index(s.Names, n)]
 		key.Entity, key.Caps = s.Entity(n), s.Caps
 		return key.Ensure(ctx, s.Kube, s.Client, s.Cluster, KeyringName(n))

@@ -17,16 +17,16 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Leaving has the steps that a kind adds to the removal of a daemon. Either function may be nil.
-type Leaving struct {
+// RemovalHooks has the steps that a kind adds to the removal of a daemon. Either function may be nil.
+type RemovalHooks struct {
 	// MayStop reports whether the daemon's Deployment may be deleted now.
 	MayStop func(scope.Name) bool
 	// Stopped cleans up while the stopped daemon still has its key, and reports whether it has finished.
 	Stopped func(scope.Name) bool
 }
 
-// Retire removes the daemons that are not in Names, and then their Ceph users. It reports whether none is left.
-func (s *Set) Retire(ctx context.Context, hooks Leaving, r *status.Report) bool {
+// RemoveSurplus removes the daemons that are not in Names, and then their Ceph users. It reports whether none is left.
+func (s *Set) RemoveSurplus(ctx context.Context, hooks RemovalHooks, r *status.Report) bool {
 	var keyrings corev1.SecretList
 	selector := client.MatchingLabels(s.Owner.Selector())
 	if r.Failed(s.Kube.List(ctx, &keyrings, client.InNamespace(s.Cluster.Namespace), selector)) {
@@ -50,7 +50,9 @@ func (s *Set) Retire(ctx context.Context, hooks Leaving, r *status.Report) bool 
 }
 
 // remove takes the next step of a daemon's removal, and reports whether that was the last step.
-func (s *Set) remove(ctx context.Context, n scope.Name, keyring *corev1.Secret, hooks Leaving, r *status.Report) bool {
+func (s *Set) remove(
+	ctx context.Context, n scope.Name, keyring *corev1.Secret, hooks RemovalHooks, r *status.Report,
+) bool {
 	// A dry run does not wait, so that it lists the later steps too.
 	noWait := audit.DryRun(ctx) && planStop(s.Snapshot, n) != leaveAlone
 	if !s.Stop(ctx, n, hooks.MayStop, r) && !noWait {
@@ -90,17 +92,17 @@ func (s *Set) Stop(ctx context.Context, n scope.Name, mayStop func(scope.Name) b
 	return step == stopped
 }
 
-// RetireAll removes all daemons of a resource that is being deleted, and reports whether none is left.
-func (s *Set) RetireAll(ctx context.Context, hooks Leaving, r *status.Report) bool {
+// RemoveAll removes all daemons of a resource that is being deleted, and reports whether none is left.
+func (s *Set) RemoveAll(ctx context.Context, hooks RemovalHooks, r *status.Report) bool {
 	names := s.Names
 	s.Names = nil
-	if !s.Retire(ctx, hooks, r) {
+	if !s.RemoveSurplus(ctx, hooks, r) {
 		return false
 	}
 	// After a foreground deletion, the keyring Secrets that name these users are already gone.
 	record, err := s.Owners.Owned(ctx, owner.Main(s.Owner.Object))
 	if record != nil {
-		err = errors.Join(ceph.Together(names, func(n scope.Name) error {
+		err = errors.Join(ceph.Concurrently(names, func(n scope.Name) error {
 			return s.Client.RemoveUser(removingUser(ctx, s.Entity(n)), s.Entity(n))
 		})...)
 	}

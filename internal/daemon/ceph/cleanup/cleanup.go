@@ -35,7 +35,7 @@ func Plan(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snap
 	record, errMons := identity.LoadRecord(ctx, k, c)
 	names, errOSDs := osd.Nodes(ctx, k, c, snap)
 	if record != nil {
-		names = append(names, record.Homes...)
+		names = append(names, record.StoreNodes...)
 	}
 	nodes := nodesToWipe(snap, names)
 	audit.Expect(ctx, append([]audit.Action{stopAction()}, laterActions(c.Object.Status.Ceph.FSID, nodes)...)...)
@@ -89,7 +89,7 @@ func forgetCluster(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	if err != nil {
 		return err
 	}
-	return identity.Forget(ctx, k, c)
+	return identity.Delete(ctx, k, c)
 }
 
 func wipeRequest(ctx context.Context, k *kube.Client, s state, node *corev1.Node) (device.WipeRequest, error) {

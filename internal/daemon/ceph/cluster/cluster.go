@@ -110,7 +110,7 @@ func (s *steps) run(ctx context.Context) (err error) {
 		return err
 	}
 	connected := s.runDaemons(ctx)
-	if err := s.id.KeepSpare(ctx, s.Kube, s.c, s.mons, connected); err != nil {
+	if err := s.id.UpdateBackup(ctx, s.Kube, s.c, s.mons, connected); err != nil {
 		s.r.Degrade("NoSpareIdentity", "the identity has no current backup outside this namespace: %v", err)
 	}
 	return nil
@@ -140,10 +140,10 @@ func (s *steps) ensureIdentityAndImages(ctx context.Context) (ready bool, err er
 		return false, err
 	}
 	s.c = s.c.With(s.id.FSID, images)
-	if s.id.Doomed() {
+	if s.id.SecretIsBeingDeleted() {
 		s.r.Degrade("IdentityDeleted", "Secret %s is marked for deletion and will be deleted with this CephCluster; "+
 			"keep the backup in Secret %s, which you need to access the data again",
-			identity.SecretName, identity.SpareKey(s.c))
+			identity.SecretName, identity.BackupKey(s.c))
 	}
 	return true, nil
 }

@@ -54,7 +54,7 @@ func (s *steps) external(ctx context.Context) error {
 	}
 	versions, errVersions := client.Versions(ctx)
 	members, errMembers := client.MonAddresses(ctx)
-	if err := cmp.Or(errVersions, errMembers, imported.Follow(ctx, s.Kube, members)); err != nil {
+	if err := cmp.Or(errVersions, errMembers, imported.UpdateMons(ctx, s.Kube, members)); err != nil {
 		return err
 	}
 	s.st.FirstQuorum = cmp.Or(s.st.FirstQuorum, new(metav1.Now()))
@@ -96,5 +96,5 @@ func (s *steps) prepareChildren(ctx context.Context, mons identity.Mons) error {
 	}
 	s.c = s.c.With(s.c.FSID, images)
 	s.st.Images[cephv1.ComponentChildren] = *s.st.Version
-	return errors.Join(s.publishScripts(ctx), mon.Announce(ctx, s.Kube, s.c, &identity.Identity{}, mons))
+	return errors.Join(s.publishScripts(ctx), mon.PublishAddresses(ctx, s.Kube, s.c, &identity.Identity{}, mons))
 }

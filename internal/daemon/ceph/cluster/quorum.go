@@ -78,7 +78,7 @@ func (s *steps) readCeph(ctx context.Context) (v *view, err error) {
 	if v.client, err = s.Ceph.Get(ctx, s.c.Namespace, s.id.Target(s.mons.Mons)); err != nil {
 		return nil, err
 	}
-	return v, cmp.Or(ceph.Together([]func() error{
+	return v, cmp.Or(ceph.Concurrently([]func() error{
 		func() (err error) { v.status, err = v.client.Status(ctx); return err },
 		func() (err error) { v.mons, err = v.client.MonMap(ctx); return err },
 		func() (err error) { v.osds, err = v.client.OSDMap(ctx); return err },
@@ -91,16 +91,16 @@ func (s *steps) readCeph(ctx context.Context) (v *view, err error) {
 func (s *steps) recordQuorum(ctx context.Context, v *view) error {
 	if s.id.New {
 		ctx := audit.As(ctx, audit.Changes, "QuorumFormed", "mon", "the mons have formed their first quorum")
-		if err := s.id.MarkFormed(ctx, s.Kube); err != nil {
+		if err := s.id.MarkFirstQuorum(ctx, s.Kube); err != nil {
 			return err
 		}
-		if err := mon.Announce(ctx, s.Kube, s.c, s.id, s.mons.Mons); err != nil {
+		if err := mon.PublishAddresses(ctx, s.Kube, s.c, s.id, s.mons.Mons); err != nil {
 			return err
 		}
 	}
 	s.st.FirstQuorum = cmp.Or(s.st.FirstQuorum, new(metav1.Now()))
 	describeHealth(s.c, &v.status, v.versions, s.st.Ceph)
-	return mon.Disarm(ctx, s.Kube, s.c, s.mons)
+	return mon.DiscardRestoreRequest(ctx, s.Kube, s.c, s.mons)
 }
 
 func (s *steps) withQuorum(ctx context.Context, v *view) {
@@ -116,7 +116,7 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 	members := slices.Clone(s.mons.Mons)
 	s.concurrently(func(r *status.Report) {
 		seen := &mon.View{Client: v.client, Map: v.mons, Quorum: v.status.Quorum}
-		monsChanging = mon.Steer(ctx, k, c, snap, s.mons, seen, r)
+		monsChanging = mon.EnsureMembers(ctx, k, c, snap, s.mons, seen, r)
 	}, func(r *status.Report) {
 		r.Failed(crush.EnsureInitial(ctx, k, c, v.client, v.crush))
 		seen := &osd.View{Client: v.client, OSDs: v.osds, Crush: v.crush, Domains: domains, MgrAvailable: mgrAvailable}
@@ -155,20 +155,20 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 // withoutQuorum applies the mons' Deployments, and scans disks so that OSDs can start as soon as there is a quorum.
 // It stops and removes nothing, unless the administrator has asked for a quorum restore.
 func (s *steps) withoutQuorum(ctx context.Context, cause *ceph.NotConnectedError) {
-	if cause.Silent() && s.st.FirstQuorum == nil {
+	if cause.TimedOut() && s.st.FirstQuorum == nil {
 		s.r.Wait("WaitingForQuorum", "waiting for the mons to form a quorum")
 		if !s.id.New {
 			s.r.Wait("WaitingForQuorum", "these are the mons of the earlier cluster %s; if its nodes were wiped on "+
 				"purpose, delete this CephCluster, the Secrets %s and %s, and the ConfigMap %s",
-				s.c.FSID, identity.SpareKey(s.c), identity.SecretName, identity.EndpointsConfigMap)
+				s.c.FSID, identity.BackupKey(s.c), identity.SecretName, identity.EndpointsConfigMap)
 		}
 	} else {
 		s.r.Wait("NoQuorum", "%v; more than half of the %s must run and reach each other",
 			cause, status.Count(len(s.mons.Mons), "mon"))
 		describeOutage(s.st.Ceph, cause)
 	}
-	if cause.Silent() && !s.id.New {
-		if mon.Arm(ctx, s.Kube, s.c, s.snap, s.mons, s.r); s.mons.Restoring != "" {
+	if cause.TimedOut() && !s.id.New {
+		if mon.AcceptRestoreRequest(ctx, s.Kube, s.c, s.snap, s.mons, s.r); s.mons.Restoring != "" {
 			return
 		}
 	}

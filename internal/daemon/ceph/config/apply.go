@@ -28,7 +28,7 @@ func Ensure(
 // apply reports whether Ceph accepted every change.
 func (g *goal) apply(ctx context.Context, client *ceph.Client, key string, r *status.Report) bool {
 	live, errConfig := client.Config(ctx)
-	stored, errRecord := client.Stored(ctx, key)
+	stored, errRecord := client.ConfigKey(ctx, key)
 	err := cmp.Or(errConfig, errRecord)
 	if r.Failed(err) {
 		return false
@@ -38,7 +38,7 @@ func (g *goal) apply(ctx context.Context, client *ceph.Client, key string, r *st
 	_ = json.Unmarshal(stored, &applied)
 
 	changes := g.plan(live, applied)
-	errs := ceph.Together(changes, func(ch change) error {
+	errs := ceph.Concurrently(changes, func(ch change) error {
 		subject := "option " + ch.option.String()
 		if ch.value == nil {
 			ctx := audit.As(ctx, audit.Changes, "ConfigChanged", subject, "removed the Ceph %s, %s", subject, ch.why)

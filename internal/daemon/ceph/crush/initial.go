@@ -62,7 +62,7 @@ func makeDefault(ctx context.Context, client *ceph.Client, root string) error {
 		return err
 	}
 	name := "replicated_" + root
-	if err := client.CreateReplicatedRule(ctx, name, ceph.Spread{Root: root, FailureDomain: "host"}); err != nil {
+	if err := client.CreateReplicatedRule(ctx, name, ceph.Placement{Root: root, FailureDomain: "host"}); err != nil {
 		return err
 	}
 	m, err := client.CrushMap(ctx)

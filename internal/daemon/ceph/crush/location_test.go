@@ -19,5 +19,6 @@ func TestLocation(t *testing.T) {
 	g.Expect(location.String()).To(Equal("host=a-example-com rack=r1 zone=new region=eu root=fast"))
 	g.Expect(ParseLocation(location.String())).To(Equal(location))
 	g.Expect(location.Conflict(&ceph.CrushMap{Buckets: []ceph.Bucket{{Name: "r1", Type: "rack"}}})).To(BeEmpty())
-	g.Expect(location.Conflict(&ceph.CrushMap{Buckets: []ceph.Bucket{{Name: "r1", Type: "host"}}})).To(ContainSubstring("both a host and a rack"))
+	g.Expect(location.Conflict(&ceph.CrushMap{Buckets: []ceph.Bucket{{Name: "r1", Type: "host"}}})).
+		To(ContainSubstring("both a host and a rack"))
 }

@@ -108,26 +108,26 @@ func EnsureUsers(
 		return
 	}
 	spec := c.Spec.Security.Cephx.CSI.CephxKeySpec
-	holder := &keys.Holder{Client: client, Cluster: c.Object, Spec: spec, Field: "spec.security.cephx.csi"}
+	clientKey := &keys.ClientKey{Client: client, Cluster: c.Object, Spec: spec, Field: "spec.security.cephx.csi"}
 	record, err := ceph.LoadRecord[userSets](ctx, client, recordKey)
 	if r.Failed(err) {
 		return
 	}
 	stored, writing := len(record.Sets), child.WritingKeyrings(ctx, "the CSI drivers")
 	if stored == 0 {
-		if record, err = firstRecord(ctx, k, c.Namespace, holder.First(c.CSIKeyType())); r.Failed(err) {
+		if record, err = firstRecord(ctx, k, c.Namespace, clientKey.First(c.CSIKeyType())); r.Failed(err) {
 			return
 		}
-	} else if next, due := holder.Next(record.Key, r); due {
+	} else if next, due := clientKey.Next(record.Key, r); due {
 		record.Key, record.Sets = next, append(record.Sets, max(record.current()+1, next.KeyGeneration))
 		writing = audit.As(ctx, audit.Changes, "KeysRotated", "the CSI drivers",
-			"switched the CSI drivers to the users of set %d, because %s asks for new keys", record.current(), holder.Field)
+			"switched the CSI drivers to the users of set %d, because %s asks for new keys", record.current(), clientKey.Field)
 	}
-	keyType, ok := holder.Usable(ctx, record.Key.KeyType, r)
+	keyType, ok := clientKey.AllowType(ctx, record.Key.KeyType, r)
 	if !ok || (len(record.Sets) != stored && r.Failed(ceph.SaveRecord(writing, client, recordKey, record))) {
 		return
 	}
-	if r.Failed(cmp.Or(ceph.Together(roles(), func(role role) error {
+	if r.Failed(cmp.Or(ceph.Concurrently(roles(), func(role role) error {
 		user, err := client.EnsureTypedUser(writing, record.entity(role, record.current()), role.caps, keyType)
 		if err == nil {
 			err = publishUser(writing, k, c, role, user)
@@ -165,7 +165,7 @@ func revokeOldest(
 	p := planRevocation(*record, keep, &seen, now)
 	p.Run(ctx, r, func(ctx context.Context, op operation) error {
 		if op.store == nil {
-			return cmp.Or(ceph.Together(op.removeUsers, func(user string) error { return client.RemoveUser(ctx, user) })...)
+			return cmp.Or(ceph.Concurrently(op.removeUsers, func(user string) error { return client.RemoveUser(ctx, user) })...)
 		}
 		*record = *op.store
 		return ceph.SaveRecord(ctx, client, recordKey, record)

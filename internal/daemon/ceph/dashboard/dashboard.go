@@ -188,17 +188,17 @@ func (d *Dashboard) ensurePassword(ctx context.Context) (password string, genera
 
 // ensureCertificate gives the dashboard a self-signed certificate, unless it already has a certificate.
 func (d *Dashboard) ensureCertificate(ctx context.Context) error {
-	if have, err := d.Client.Stored(ctx, prefix+"crt"); len(have) > 0 || err != nil || !d.Cluster.Spec.Dashboard.SSL {
+	if have, err := d.Client.ConfigKey(ctx, prefix+"crt"); len(have) > 0 || err != nil || !d.Cluster.Spec.Dashboard.SSL {
 		return err
 	}
 	chain, key, err := cert.GenerateSelfSignedCertKeyWithOptions(cert.SelfSignedCertKeyOptions{
 		Host: serviceName + "." + d.Cluster.Namespace + ".svc", MaxAge: certificateLife,
 	})
 	if err == nil {
-		err = d.Client.Store(ctx, prefix+"key", key)
+		err = d.Client.SetConfigKey(ctx, prefix+"key", key)
 	}
 	if err == nil {
-		err = d.Client.Store(ctx, prefix+"crt", chain)
+		err = d.Client.SetConfigKey(ctx, prefix+"crt", chain)
 	}
 	return err
 }

@@ -40,7 +40,7 @@ func plan(m *ceph.MgrMap, live map[ceph.Option]string, stored record, fsid, pass
 	switch {
 	case !m.Available || settings[0] == "" || password == "":
 		return wait, stored
-	case !m.Offers(Module):
+	case !m.HasModule(Module):
 		return missingModule, stored
 	case !slices.Contains(m.Enabled, Module):
 		return enableModule, next

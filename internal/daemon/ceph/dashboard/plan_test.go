@@ -15,7 +15,7 @@ func options(port string) map[ceph.Option]string {
 
 func running() *ceph.MgrMap {
 	return &ceph.MgrMap{
-		Available: true, Offered: []ceph.Named{{Name: Module}}, Enabled: []string{Module},
+		Available: true, AvailableModules: []ceph.Named{{Name: Module}}, Enabled: []string{Module},
 		Services: map[string]string{Module: "http://mgr"},
 	}
 }
@@ -34,7 +34,7 @@ func TestPlan(t *testing.T) {
 		"no active mgr": {func(m *ceph.MgrMap) { m.Available = false }, "7001", "old", wait},
 		"disabled":      {func(m *ceph.MgrMap) { m.Enabled = nil }, "7001", "old", enableModule},
 		"starting":      {func(m *ceph.MgrMap) { m.Services = nil }, "7000", "new", wait},
-		"not installed": {func(m *ceph.MgrMap) { m.Offered = nil }, "7000", "old", missingModule},
+		"not installed": {func(m *ceph.MgrMap) { m.AvailableModules = nil }, "7000", "old", missingModule},
 	} {
 		m := running()
 		tt.edit(m)

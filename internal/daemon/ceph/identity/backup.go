@@ -23,8 +23,8 @@ type backup struct {
 	Endpoints   map[string]string `json:"endpoints"`
 }
 
-// SpareKey locates the backup. Another dataDirHostPath means other mon stores, and so another cluster.
-func SpareKey(c scope.Cluster) client.ObjectKey {
+// BackupKey locates the backup. Another dataDirHostPath means other mon stores, and so another cluster.
+func BackupKey(c scope.Cluster) client.ObjectKey {
 	name := "rookery-identity-" + c.Namespace + "-" + kube.Hash(c.HostPath())[:8]
 	if c.Operator.Namespace == c.Namespace {
 		return client.ObjectKey{Namespace: metav1.NamespaceSystem, Name: name}
@@ -40,14 +40,14 @@ func parseBackup(c scope.Cluster, secret *corev1.Secret) (content backup, id *Id
 	return content, id
 }
 
-// KeepSpare keeps the backup current. accepted is true if the mons have accepted the identity in this reconcile.
-func (id *Identity) KeepSpare(
+// UpdateBackup keeps the backup current. accepted is true if the mons have accepted the identity in this reconcile.
+func (id *Identity) UpdateBackup(
 	ctx context.Context, k *kube.Client, c scope.Cluster, record *Record, accepted bool,
 ) error {
 	if id.New {
 		return nil
 	}
-	key := SpareKey(c)
+	key := BackupKey(c)
 	secret, _, err := k.Named.Secret(ctx, key.Namespace, key.Name)
 	current := backup{Secret: id.secret.Data, Endpoints: record.object.Data, Annotations: map[string]string{
 		annotationNewest: id.secret.Annotations[annotationNewest],
@@ -77,7 +77,7 @@ func writeBackup(ctx context.Context, k *kube.Client, c scope.Cluster, name stri
 	}
 	labels := map[string]string{"rookery.io/identity-of": c.Namespace}
 	return k.ApplyUncached(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: SpareKey(c).Namespace, Name: name, Labels: labels},
+		ObjectMeta: metav1.ObjectMeta{Namespace: BackupKey(c).Namespace, Name: name, Labels: labels},
 		Data:       map[string][]byte{keyBackup: text},
 	})
 }
@@ -94,7 +94,7 @@ func Recover(ctx context.Context, k *kube.Client, c scope.Cluster, id *Identity)
 		live.endpoints = kube.Merge(endpoints.Data)
 	}
 	needsBackup := id == nil || (!hasRecord && !id.New)
-	key, secret := SpareKey(c), &corev1.Secret{}
+	key, secret := BackupKey(c), &corev1.Secret{}
 	if !needsBackup {
 		// An unreadable backup must not block a complete identity. KeepSpare reports or replaces that backup.
 		secret, _, _ = k.Named.Secret(ctx, key.Namespace, key.Name)
@@ -125,17 +125,17 @@ func Recover(ctx context.Context, k *kube.Client, c scope.Cluster, id *Identity)
 	}
 }
 
-// Forget deletes the identity of a cluster whose data is wiped. The Secret is deleted last, because its existence
+// Delete deletes the identity of a cluster whose data is wiped. The Secret is deleted last, because its existence
 // shows that the cleanup is unfinished.
-func Forget(ctx context.Context, k *kube.Client, c scope.Cluster) error {
+func Delete(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	secret := &corev1.Secret{}
-	err := k.Live.Get(ctx, SpareKey(c), secret)
+	err := k.Live.Get(ctx, BackupKey(c), secret)
 	ctx = audit.Default(ctx, audit.New(audit.Deletes, "IdentityForgotten", "Secret "+SecretName,
 		"deleted the identity of cluster %s and its backup, because the cluster's data is wiped", c.FSID))
 	if _, backupID := parseBackup(c, secret); err == nil && mayDeleteBackup(backupID, c.FSID) {
 		err = k.Delete(ctx, secret, client.DisableReadYourWritesConsistency)
 	}
-	if err = errors.Join(client.IgnoreNotFound(err), Release(ctx, k, c.Namespace)); err != nil {
+	if err = errors.Join(client.IgnoreNotFound(err), RemoveFinalizers(ctx, k, c.Namespace)); err != nil {
 		return err
 	}
 	if err := k.RemoveNamed(ctx, c.Namespace, EndpointsConfigMap, &corev1.ConfigMap{}); err != nil {

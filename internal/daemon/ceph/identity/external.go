@@ -55,8 +55,9 @@ func LoadExternal(ctx context.Context, k *kube.Client, namespace string) (*Exter
 	return e, nil
 }
 
-// Follow stores the cluster's current mons, so that the cluster can be reached after the imported mons are replaced.
-func (e *External) Follow(ctx context.Context, k *kube.Client, members []ceph.MonAddresses) error {
+// UpdateMons stores the cluster's current mons, so that the cluster can be reached after the imported mons are
+// replaced.
+func (e *External) UpdateMons(ctx context.Context, k *kube.Client, members []ceph.MonAddresses) error {
 	var mons Mons
 	v2Only := slices.ContainsFunc(e.Mons, func(m Mon) bool { return m.V2Only })
 	for _, member := range members {

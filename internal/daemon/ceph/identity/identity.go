@@ -143,18 +143,18 @@ func (id *Identity) Publish(ctx context.Context, k *kube.Client, c scope.Cluster
 	return errors.Join(protect(ctx, k, c, id.secret), errAdmin, errMon)
 }
 
-// Doomed reports whether the Secret has been deleted, so that only its finalizer keeps it.
-func (id *Identity) Doomed() bool { return id.secret.DeletionTimestamp != nil }
+// SecretIsBeingDeleted reports whether the Secret has been deleted, so that only its finalizer keeps it.
+func (id *Identity) SecretIsBeingDeleted() bool { return id.secret.DeletionTimestamp != nil }
 
-// MarkFormed records the first quorum. From then on, a mon without a store may only join the other mons.
-func (id *Identity) MarkFormed(ctx context.Context, k *kube.Client) error {
+// MarkFirstQuorum records the first quorum. From then on, a mon without a store may only join the other mons.
+func (id *Identity) MarkFirstQuorum(ctx context.Context, k *kube.Client) error {
 	next := *id
 	next.New = false
 	return id.replace(ctx, k, next)
 }
 
-// Raise raises the oldest and the newest version that may have written the data. It never lowers either.
-func (id *Identity) Raise(ctx context.Context, k *kube.Client, to Versions) error {
+// RaiseVersions raises the oldest and the newest version that may have written the data. It never lowers either.
+func (id *Identity) RaiseVersions(ctx context.Context, k *kube.Client, to Versions) error {
 	next := *id
 	next.Versions = id.Versions.raisedTo(to)
 	return id.replace(ctx, k, next)
@@ -207,8 +207,9 @@ func protect(ctx context.Context, k *kube.Client, c scope.Cluster, obj client.Ob
 	})
 }
 
-// Release removes the identity's finalizers, so that the namespace of a deleted CephCluster can be deleted too.
-func Release(ctx context.Context, k *kube.Client, namespace string) error {
+// RemoveFinalizers removes the identity's finalizers, so that the namespace of a deleted CephCluster can be deleted
+// too.
+func RemoveFinalizers(ctx context.Context, k *kube.Client, namespace string) error {
 	objects := map[string]client.Object{SecretName: &corev1.Secret{}, EndpointsConfigMap: &corev1.ConfigMap{}}
 	for name, obj := range objects {
 		found, err := k.Find(ctx, namespace, name, obj)

@@ -20,7 +20,7 @@ func at(fsid string, rotations, failovers int) stored {
 	binary.LittleEndian.PutUint32(raw[2:], uint32(rotations))
 	key, record := base64.StdEncoding.EncodeToString(raw), &Record{}
 	for i := range 3 {
-		record.Mons = append(record.Mons, Mon{ID: scope.Letters(failovers + i), IP: netip.IPv6Loopback(), OnClaim: true})
+		record.Mons = append(record.Mons, Mon{ID: scope.Letters(failovers + i), IP: netip.IPv6Loopback(), OnPVC: true})
 	}
 	record.deriveFields()
 	endpoints, _ := record.render("rook-ceph")

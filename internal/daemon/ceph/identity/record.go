@@ -36,8 +36,8 @@ type Mon struct {
 	// Node is empty for a mon that can move with its PVC.
 	Node   MonNode `json:"node"`
 	V2Only bool    `json:"v2Only,omitempty"`
-	// OnClaim is true if the mon's store is on a PVC.
-	OnClaim bool `json:"onClaim,omitempty"`
+	// OnPVC is true if the mon's store is on a PVC.
+	OnPVC bool `json:"onClaim,omitempty"`
 }
 
 // OnHost reports whether the mon has its node's address, and not a Service's.
@@ -118,7 +118,7 @@ func ParseMons(data map[string]string) (Mons, error) {
 	for i := range mons {
 		switch node, listed := nodes.Node[mons[i].ID]; {
 		case listed && node == nil:
-			mons[i].OnClaim = true
+			mons[i].OnPVC = true
 		case listed && node.Hostname != "":
 			mons[i].Node = *node
 		default:
@@ -173,10 +173,10 @@ type Progress struct {
 	Restored  []string `json:"restored,omitempty"`
 	// RestoreStep is the current step of that restore. Format version 1 records no step.
 	RestoreStep RestoreStep `json:"restoreStep,omitempty"`
-	// OnClaims lists the members whose stores are on PVCs.
-	OnClaims []string `json:"onClaims,omitempty"`
-	// Homes lists every node that has had a mon. A former mon's store stays there.
-	Homes []string `json:"homes,omitempty"`
+	// OnPVCs lists the members whose stores are on PVCs.
+	OnPVCs []string `json:"onClaims,omitempty"`
+	// StoreNodes lists every node that has had a mon. A former mon's store stays there.
+	StoreNodes []string `json:"homes,omitempty"`
 }
 
 // RestoreStep is a step of a quorum restore. It is recorded before it is taken.
@@ -200,8 +200,8 @@ func (r *Record) All() Mons {
 	return append(slices.Clone(r.Mons), *r.Joining)
 }
 
-// Retired reports whether an id belonged to a mon that was removed or abandoned.
-func (r *Record) Retired(id string) bool {
+// WasRemoved reports whether an id belonged to a mon that was removed or abandoned.
+func (r *Record) WasRemoved(id string) bool {
 	return monID.MatchString(id) && scope.LetterIndex(id) <= r.MaxID && r.All().Find(id) == nil
 }
 
@@ -231,7 +231,7 @@ func parseRecord(data map[string]string) (record *Record, err error) {
 	}
 	for i := range record.Mons {
 		m := &record.Mons[i]
-		m.OnClaim = m.OnClaim || slices.Contains(record.OnClaims, m.ID)
+		m.OnPVC = m.OnPVC || slices.Contains(record.OnPVCs, m.ID)
 	}
 	record.MaxID, _ = strconv.Atoi(data["maxMonId"]) // the ids themselves are the fallback
 	record.deriveFields()
@@ -240,13 +240,13 @@ func parseRecord(data map[string]string) (record *Record, err error) {
 
 // deriveFields updates the fields that follow from the mons.
 func (r *Record) deriveFields() {
-	r.OnClaims, r.OutSince = nil, maps.Clone(r.OutSince)
+	r.OnPVCs, r.OutSince = nil, maps.Clone(r.OutSince)
 	for _, m := range r.All() {
 		r.MaxID = max(r.MaxID, scope.LetterIndex(m.ID))
-		if m.OnClaim {
-			r.OnClaims = append(r.OnClaims, m.ID)
-		} else if !slices.Contains(r.Homes, m.Node.Hostname) {
-			r.Homes = append(r.Homes, m.Node.Hostname)
+		if m.OnPVC {
+			r.OnPVCs = append(r.OnPVCs, m.ID)
+		} else if !slices.Contains(r.StoreNodes, m.Node.Hostname) {
+			r.StoreNodes = append(r.StoreNodes, m.Node.Hostname)
 		}
 	}
 	maps.DeleteFunc(r.OutSince, func(id string, _ time.Time) bool { return r.All().Find(id) == nil })

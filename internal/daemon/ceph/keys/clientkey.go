@@ -11,8 +11,8 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Holder manages the key of a client that the operator cannot restart. The key changes only when a spec asks for it.
-type Holder struct {
+// ClientKey manages the key of a client that the operator cannot restart. The key changes only when a spec asks for it.
+type ClientKey struct {
 	Client  *ceph.Client
 	Cluster *cephv1.CephCluster
 	Spec    cephv1.CephxKeySpec
@@ -20,8 +20,8 @@ type Holder struct {
 	Field string
 }
 
-// Usable makes Ceph accept a key type, and returns the type to request for a new key. If it cannot, r says why.
-func (h *Holder) Usable(ctx context.Context, keyType cephv1.KeyType, r *status.Report) (cephv1.KeyType, bool) {
+// AllowType makes Ceph accept a key type, and returns the type to request for a new key. If it cannot, r says why.
+func (h *ClientKey) AllowType(ctx context.Context, keyType cephv1.KeyType, r *status.Report) (cephv1.KeyType, bool) {
 	if keyType == "" {
 		return "", true
 	}
@@ -44,16 +44,16 @@ func (h *Holder) Usable(ctx context.Context, keyType cephv1.KeyType, r *status.R
 	return keyType, !r.Failed(err)
 }
 
-func (h *Holder) monVersion() string { return h.Cluster.Status.Images[cephv1.ComponentMon].Version }
+func (h *ClientKey) monVersion() string { return h.Cluster.Status.Images[cephv1.ComponentMon].Version }
 
 // First describes a new or adopted key. The key counts as the generation that the spec has reached.
-func (h *Holder) First(keyType cephv1.KeyType) cephv1.CephxKeyStatus {
+func (h *ClientKey) First(keyType cephv1.KeyType) cephv1.CephxKeyStatus {
 	generation := max(1, h.Spec.Generation())
 	return cephv1.CephxKeyStatus{KeyGeneration: generation, KeyCephVersion: h.monVersion(), KeyType: keyType}
 }
 
 // Next describes the replacement for a key, which is due if the spec has a higher generation or another type.
-func (h *Holder) Next(have cephv1.CephxKeyStatus, r *status.Report) (next cephv1.CephxKeyStatus, due bool) {
+func (h *ClientKey) Next(have cephv1.CephxKeyStatus, r *status.Report) (next cephv1.CephxKeyStatus, due bool) {
 	// Clients may support no other type, so the key keeps its type unless the spec names one.
 	next = h.First(cmp.Or(h.Spec.KeyType, have.KeyType))
 	next.KeyGeneration = max(have.KeyGeneration, h.Spec.Generation())
@@ -71,7 +71,7 @@ func (h *Holder) Next(have cephv1.CephxKeyStatus, r *status.Report) (next cephv1
 }
 
 // Rotate replaces a user's key if that is due, updates st, and reports whether it replaced the key.
-func (h *Holder) Rotate(ctx context.Context, user *ceph.User, st *cephv1.CephxKeyStatus, r *status.Report) bool {
+func (h *ClientKey) Rotate(ctx context.Context, user *ceph.User, st *cephv1.CephxKeyStatus, r *status.Report) bool {
 	if st.KeyGeneration == 0 {
 		*st = h.First("")
 	}

@@ -56,7 +56,7 @@ func Ensure(
 		return
 	}
 	if p := planKeys(s); p.Run(ctx, r, rec.perform) {
-		r.Failed(errors.Join(ceph.Together(p.replacements, func(steps []plan.Step[op]) (err error) {
+		r.Failed(errors.Join(ceph.Concurrently(p.replacements, func(steps []plan.Step[op]) (err error) {
 			for i := 0; i < len(steps) && err == nil; i++ {
 				err = rec.perform(audit.With(ctx, steps[i].Action), steps[i].Op)
 			}
@@ -180,9 +180,9 @@ func (rec *reconciler) perform(ctx context.Context, o op) (err error) {
 		if o.user.kind == adminUser {
 			return rec.id.SetKeys(ctx, rec.kube, rec.id.MonKey, key)
 		}
-		return rec.Client.GiveOSDKey(ctx, o.user.osd, key)
+		return rec.Client.SetOSDKey(ctx, o.user.osd, key)
 	case commitPendingKey:
-		err = rec.Client.CommitKey(ctx, o.user.entity)
+		err = rec.Client.CommitPendingKey(ctx, o.user.entity)
 	}
 	return err
 }

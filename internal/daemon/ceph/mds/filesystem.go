@@ -232,13 +232,13 @@ func (f *Filesystem) ensureDaemons(ctx context.Context, s *state, r *status.Repo
 		}
 		daemons = append(daemons, d)
 	}
-	f.Usable = s.live != nil && s.live.Serves()
+	f.Usable = s.live != nil && s.live.IsAvailable()
 	f.Run(ctx, daemons, s.restartsBlocked(), r)
 
 	// The snapshot does not show what this reconcile stops, so it stops one server at most.
 	stoppedOne := false
-	okToStop := func(n scope.Name) (string, error) { return f.Client.MDSObjection(ctx, n.ID) }
-	f.Retire(ctx, child.Leaving{MayStop: func(n scope.Name) bool {
+	okToStop := func(n scope.Name) (string, error) { return f.Client.WhyNotStopMDS(ctx, n.ID) }
+	f.RemoveSurplus(ctx, child.RemovalHooks{MayStop: func(n scope.Name) bool {
 		if stoppedOne {
 			return false
 		}
@@ -284,9 +284,9 @@ func (f *Filesystem) IsForeign(ctx context.Context) (bool, error) {
 	return err == nil && record == nil && len(f.Snapshot.Deployments) == 0, err
 }
 
-// Holds says what would be lost with the filesystem. It returns "" only if listings of the pools prove that there is
+// Contents says what would be lost with the filesystem. It returns "" only if listings of the pools prove that there is
 // no file. An empty file appears in a listing only after Close has flushed the journals.
-func (f *Filesystem) Holds(ctx context.Context) (string, error) {
+func (f *Filesystem) Contents(ctx context.Context) (string, error) {
 	s, err := f.observe(ctx)
 	if err != nil {
 		return "", err
@@ -300,7 +300,7 @@ func (f *Filesystem) Holds(ctx context.Context) (string, error) {
 			return "the filesystem has pools that the spec does not list", nil
 		}
 	}
-	return f.pools.Holds(ctx)
+	return f.pools.Contents(ctx)
 }
 
 // Close takes the filesystem down: the ranks flush their journals and stop. This raises no health error in Ceph, and

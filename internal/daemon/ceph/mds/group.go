@@ -21,15 +21,18 @@ import (
 
 const noQuota = "infinite"
 
-// Serving returns a filesystem only if all its ranks are active, because the mgr would otherwise hang on a command
+// ActiveFilesystem returns a filesystem only if all its ranks are active, because the mgr would otherwise hang on a
+// command
 // about its subvolume groups. If it returns nil, the report says why.
-func Serving(ctx context.Context, client *ceph.Client, fs string, r *status.Report) (_ *ceph.Filesystem, exists bool) {
+func ActiveFilesystem(
+	ctx context.Context, client *ceph.Client, fs string, r *status.Report,
+) (_ *ceph.Filesystem, exists bool) {
 	m, err := client.FSMap(ctx)
 	if r.Failed(err) {
 		return nil, true
 	}
 	entry := m.Find(fs)
-	if entry == nil || !entry.Map.Serves() {
+	if entry == nil || !entry.Map.IsAvailable() {
 		r.Wait("WaitingForFilesystem", "waiting for filesystem %s to become active", fs)
 		r.Poll()
 		return nil, entry != nil
@@ -39,9 +42,9 @@ func Serving(ctx context.Context, client *ceph.Client, fs string, r *status.Repo
 
 // readGroup reads a group. If the mgr's session was evicted when the filesystem was taken down, readGroup restarts the
 // mgr, because no volume can be created until then.
-func readGroup(ctx context.Context, client *ceph.Client, g ceph.Group) (*ceph.GroupInfo, error) {
+func readGroup(ctx context.Context, client *ceph.Client, g ceph.SubvolumeGroup) (*ceph.SubvolumeGroupInfo, error) {
 	info, err := client.Group(ctx, g)
-	if !errors.Is(err, ceph.ErrMgrEvicted) {
+	if !errors.Is(err, ceph.ErrMgrSessionEvicted) {
 		return info, err
 	}
 	m, errMgr := client.MgrMap(ctx)
@@ -52,8 +55,8 @@ func readGroup(ctx context.Context, client *ceph.Client, g ceph.Group) (*ceph.Gr
 	return nil, errors.Join(fmt.Errorf("%w, and is being restarted", err), errMgr)
 }
 
-// GroupHolds says what a group contains. It returns "" if the group has no subvolume, or does not exist.
-func GroupHolds(ctx context.Context, client *ceph.Client, obj *cephv1.CephFilesystemSubVolumeGroup) (string, error) {
+// GroupContents says what a group contains. It returns "" if the group has no subvolume, or does not exist.
+func GroupContents(ctx context.Context, client *ceph.Client, obj *cephv1.CephFilesystemSubVolumeGroup) (string, error) {
 	if info, err := readGroup(ctx, client, GroupOf(obj)); info == nil {
 		return "", err
 	}
@@ -65,7 +68,7 @@ func GroupHolds(ctx context.Context, client *ceph.Client, obj *cephv1.CephFilesy
 }
 
 func ensureDefaultGroup(ctx context.Context, client *ceph.Client, fs string) error {
-	g := ceph.Group{FS: fs, Name: defaultGroup}
+	g := ceph.SubvolumeGroup{FS: fs, Name: defaultGroup}
 	if info, err := readGroup(ctx, client, g); info != nil || err != nil {
 		return err
 	}
@@ -73,8 +76,8 @@ func ensureDefaultGroup(ctx context.Context, client *ceph.Client, fs string) err
 }
 
 // GroupOf names the subvolume group of a resource.
-func GroupOf(g *cephv1.CephFilesystemSubVolumeGroup) ceph.Group {
-	return ceph.Group{FS: g.Spec.FilesystemName, Name: g.GroupName()}
+func GroupOf(g *cephv1.CephFilesystemSubVolumeGroup) ceph.SubvolumeGroup {
+	return ceph.SubvolumeGroup{FS: g.Spec.FilesystemName, Name: g.GroupName()}
 }
 
 // EnsureGroup creates or updates a subvolume group of an active filesystem, and reports whether that worked.
@@ -108,7 +111,7 @@ func EnsureGroup(
 			delete(applied, "pinning")
 		}
 		if live, err = readGroup(ctx, client, g); audit.DryRun(ctx) {
-			live = cmp.Or(live, &ceph.GroupInfo{})
+			live = cmp.Or(live, &ceph.SubvolumeGroupInfo{})
 		}
 		if r.Failed(err) || live == nil {
 			return false

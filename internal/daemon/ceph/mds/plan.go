@@ -81,7 +81,7 @@ func (s *state) planRanks() (p plan.Plan[setting]) {
 	if int(s.live.MaxMDS) != ranks {
 		set("max_mds", strconv.Itoa(ranks))
 	}
-	if len(s.live.In) != ranks && s.live.Serves() {
+	if len(s.live.In) != ranks && s.live.IsAvailable() {
 		p.Wait("ChangingRanks", "the filesystem is going from %d to %s", len(s.live.In), status.Count(ranks, "rank"))
 		p.Poll()
 	}

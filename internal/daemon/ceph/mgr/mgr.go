@@ -59,7 +59,7 @@ func Ensure(
 		monitoring.Ensure(ctx, k, c, service, cephv1.ComponentMonitoring, !c.Spec.Monitoring.MetricsDisabled, &modules)
 	})
 	keys := make([]string, len(names))
-	errs := ceph.Together(names, func(n scope.Name) (err error) {
+	errs := ceph.Concurrently(names, func(n scope.Name) (err error) {
 		keys[scope.LetterIndex(n.ID)], err = ensureKey(ctx, k, c.Owner(), client, n)
 		return err
 	})
@@ -114,7 +114,7 @@ func newDaemon(c scope.Cluster, snap *scope.Snapshot, n scope.Name, key string, 
 
 	deployment := pod.Deployment(n, snap, scope.LabelDaemonID, "instance", "mgr")
 	deployment.Labels[labelRole] = role(n.ID, m)
-	up := m.Knows(n.ID) && (m.Available || m.Active != n.ID)
+	up := m.HasMgr(n.ID) && (m.Available || m.Active != n.ID)
 	return workload.Daemon{Name: n, Desired: deployment, InCeph: workload.StateOf(up)}
 }
 
@@ -198,7 +198,7 @@ func ensureModules(ctx context.Context, c scope.Cluster, client *ceph.Client, m 
 	for _, module := range later {
 		audit.Expect(ctx, moduleAction(module, why))
 	}
-	errs := ceph.Together(changes, func(module cephv1.MgrModule) error {
+	errs := ceph.Concurrently(changes, func(module cephv1.MgrModule) error {
 		ctx := audit.With(ctx, moduleAction(module, why))
 		if module.Enabled {
 			return client.EnableModule(ctx, module.Name, module.Name == prometheus)

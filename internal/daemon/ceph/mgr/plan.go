@@ -17,7 +17,7 @@ import (
 
 // planRemoval removes the mgrs that are not in keep. The active mgr is removed only if a mgr in keep can take over.
 func planRemoval(snap *scope.Snapshot, keep []scope.Name, m *ceph.MgrMap) (p plan.Plan[*appsv1.Deployment]) {
-	canFailOver := slices.ContainsFunc(keep, func(n scope.Name) bool { return m.Knows(n.ID) })
+	canFailOver := slices.ContainsFunc(keep, func(n scope.Name) bool { return m.HasMgr(n.ID) })
 	failingOver := false
 	for _, d := range snap.DeploymentsOf(cephv1.ComponentMgr) {
 		n := name(d.Labels[scope.LabelDaemonID])

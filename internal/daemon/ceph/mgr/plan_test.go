@@ -67,7 +67,7 @@ func TestRemovalWithFaults(t *testing.T) {
 					world[scope.NameFromLabels(sequence[0].Op.Labels)].Deployment = nil
 				}
 			}
-			if !slices.ContainsFunc(ids, func(id string) bool { return m.Knows(id) && world[name(id)].Deployment != nil }) {
+			if !slices.ContainsFunc(ids, func(id string) bool { return m.HasMgr(id) && world[name(id)].Deployment != nil }) {
 				t.Fatalf("seed %d, step %d: no mgr is left", seed, step)
 			}
 		}

@@ -54,7 +54,7 @@ func EnsureDaemons(ctx context.Context, set *child.Set, st *cephv1.DaemonCephxSt
 	}
 	set.Usable = slices.ContainsFunc(set.Names, set.Snapshot.Serving)
 	set.Run(ctx, daemons, "", r)
-	set.Retire(ctx, child.Leaving{}, r)
+	set.RemoveSurplus(ctx, child.RemovalHooks{}, r)
 	r.ReadyMessage = "mirroring is done by " + status.Count(len(set.Names), "daemon")
 }
 
@@ -72,7 +72,7 @@ func EnsureWorkers(ctx context.Context, k *kube.Client, c scope.Cluster, conn *c
 	}
 	if len(set.Names) > 0 {
 		EnsureDaemons(ctx, &set, &cephv1.DaemonCephxStatus{}, r)
-	} else if set.Retire(ctx, child.Leaving{}, r) {
+	} else if set.RemoveSurplus(ctx, child.RemovalHooks{}, r) {
 		budget.Observe(k, set.Cluster, set.Owner, set.Snapshot, nil).Ensure(ctx, false, r)
 	}
 }

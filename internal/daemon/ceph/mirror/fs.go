@@ -89,7 +89,7 @@ func (s *fsMirror) ensureModules(ctx context.Context) bool {
 	if len(missing) == 0 && m.Available {
 		return true
 	}
-	s.r.Failed(errors.Join(ceph.Together(missing, func(name string) error {
+	s.r.Failed(errors.Join(ceph.Concurrently(missing, func(name string) error {
 		return s.Client.EnableModule(audit.As(ctx, audit.Changes, "ModuleChanged", "mgr module "+name,
 			"enabled mgr module %s, because the mirroring of %s needs it", name, s.subject()), name, false)
 	})...))
@@ -215,7 +215,7 @@ func (s *fsMirror) ensurePeer(ctx context.Context, tokens []token, live *ceph.FS
 		want = append(want, t.SiteName+"/"+kube.Hash(t))
 	}
 	if len(want) == 0 || !missing(want[0]) {
-		s.r.Failed(s.servers.EndJob(ctx, s.peerJob()))
+		s.r.Failed(s.servers.DeleteJob(ctx, s.peerJob()))
 	}
 	return converge(&s.fs.Status.MirroringApplied.Peers, want, missing, func(record string) bool {
 		return !missing(record) || s.addPeer(ctx, &tokens[0])
@@ -260,7 +260,7 @@ func (s *fsMirror) addPeer(ctx context.Context, t *token) bool {
 		UUID: id, User: t.User, Site: t.SiteName, Filesystem: t.Filesystem, FSID: t.FSID, MonHost: t.MonHost, Key: t.Key,
 	}
 	return !s.r.Failed(s.Client.AddFSPeer(audit.With(ctx, added), s.fs.Name, &peer)) &&
-		!s.r.Failed(s.servers.EndJob(ctx, s.peerJob()))
+		!s.r.Failed(s.servers.DeleteJob(ctx, s.peerJob()))
 }
 
 func (s *fsMirror) peerFailedBefore() bool {

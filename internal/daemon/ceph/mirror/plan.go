@@ -28,14 +28,14 @@ func wantedPeers(applied []string, tokens []token, allRead bool) (want []string)
 
 // planDisable decides whether mirroring may be disabled, and lists the UUIDs of the peers to remove first. Disabling
 // it would delete the peers' copies of mirrored images, so there must be none. A pool's namespaces share its peers.
-func planDisable(level ceph.Level, images map[string]int, peers []cephv1.MirrorPeer, own []string) ([]string, bool) {
+func planDisable(level ceph.RBDLevel, images map[string]int, peers []cephv1.MirrorPeer, own []string) ([]string, bool) {
 	if len(images) > 0 {
 		return nil, false
 	}
 	var remove []string
 	for _, p := range peers {
 		// Ceph itself adds a tx-only peer for each cluster that fetches images from this pool.
-		if level.Namespace == "" && (p.Direction == ceph.PeerSends || slices.Contains(own, p.SiteName)) {
+		if level.Namespace == "" && (p.Direction == ceph.PeerTxOnly || slices.Contains(own, p.SiteName)) {
 			remove = append(remove, p.UUID)
 		}
 	}

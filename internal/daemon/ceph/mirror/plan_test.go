@@ -28,9 +28,9 @@ func TestObsoletePeers(t *testing.T) {
 
 func TestPlanDisable(t *testing.T) {
 	peers := []cephv1.MirrorPeer{
-		{UUID: "1", SiteName: "own", Direction: ceph.PeerBoth},
-		{UUID: "2", SiteName: "added by Ceph", Direction: ceph.PeerSends},
-		{UUID: "3", SiteName: "added by the administrator", Direction: ceph.PeerBoth},
+		{UUID: "1", SiteName: "own", Direction: ceph.PeerRxTx},
+		{UUID: "2", SiteName: "added by Ceph", Direction: ceph.PeerTxOnly},
+		{UUID: "3", SiteName: "added by the administrator", Direction: ceph.PeerRxTx},
 	}
 	for name, tt := range map[string]struct {
 		namespace string
@@ -42,7 +42,7 @@ func TestPlanDisable(t *testing.T) {
 		"a namespace":      {"tenant", nil, nil, true},
 		"a mirrored image": {"", map[string]int{"stopped": 1}, nil, false},
 	} {
-		remove, allowed := planDisable(ceph.Level{Pool: "rbd", Namespace: tt.namespace}, tt.images, peers, []string{"own"})
+		remove, allowed := planDisable(ceph.RBDLevel{Pool: "rbd", Namespace: tt.namespace}, tt.images, peers, []string{"own"})
 		if !slices.Equal(remove, tt.remove) || allowed != tt.allowed {
 			t.Errorf("%s: got %v %t", name, remove, allowed)
 		}
@@ -100,12 +100,12 @@ func TestPeersWithFaults(t *testing.T) {
 func TestDisableWithFaults(t *testing.T) {
 	for seed := range uint64(200) {
 		random, enabled, images := rand.New(rand.NewPCG(seed, 0)), true, map[string]int{"replaying": 1}
-		peers := []cephv1.MirrorPeer{{UUID: "1", SiteName: "own"}, {UUID: "2", Direction: ceph.PeerSends}}
+		peers := []cephv1.MirrorPeer{{UUID: "1", SiteName: "own"}, {UUID: "2", Direction: ceph.PeerTxOnly}}
 		for step := 0; step < 100 && enabled; step++ {
 			if random.IntN(5) == 0 {
 				clear(images)
 			}
-			remove, allowed := planDisable(ceph.Level{Pool: "rbd"}, images, peers, []string{"own"})
+			remove, allowed := planDisable(ceph.RBDLevel{Pool: "rbd"}, images, peers, []string{"own"})
 			peers = slices.DeleteFunc(peers, func(p cephv1.MirrorPeer) bool {
 				return slices.Contains(remove, p.UUID) && random.IntN(2) == 0
 			})

@@ -24,7 +24,7 @@ import (
 // Images manages the mirroring of a pool or of one of its RADOS namespaces.
 type Images struct {
 	Site
-	Level  ceph.Level
+	Level  ceph.RBDLevel
 	Status *cephv1.RBDMirrorStatus
 	Check  cephv1.PeriodicCheck
 }
@@ -48,8 +48,8 @@ func (s *Site) EnsurePool(ctx context.Context, p *cephv1.CephBlockPool, r *statu
 		return
 	}
 
-	holder := peerKey(s.Client, s.Cluster)
-	if keyType, ok := holder.Usable(ctx, holder.Spec.KeyType, r); ok {
+	clientKey := peerKey(s.Client, s.Cluster)
+	if keyType, ok := clientKey.AllowType(ctx, clientKey.Spec.KeyType, r); ok {
 		caps := ceph.Caps{"mon": "profile rbd-mirror-peer", "osd": "profile rbd"}
 		user, err := s.Client.EnsureTypedUser(ctx, rbdPeer, caps, keyType)
 		t := token{ClientID: strings.TrimPrefix(rbdPeer, "client."), Key: user.Key}
@@ -169,7 +169,7 @@ func ensurePeer(rbd ceph.RBD, t token) error {
 			return err
 		// A site's name is its FSID unless the administrator has renamed it, so the key and the mons identify it too.
 		case p.SiteName != t.FSID && have.Key != t.Key && have.MonHost != t.MonHost:
-		case have == want && p.Direction != ceph.PeerSends:
+		case have == want && p.Direction != ceph.PeerTxOnly:
 			return nil
 		default:
 			return rbd.SetPeerAccess(p.UUID, want)
@@ -240,11 +240,11 @@ func (m *Images) ensureSchedulesAndStatus(
 	}
 
 	states, errStates := ceph.UseRBD(ctx, m.Client, m.Level.Pool, m.Level.Namespace, ceph.RBD.ImageStates)
-	daemons, errDaemons := m.Client.Running(ctx, string(cephv1.ComponentRBDMirror))
+	daemons, errDaemons := m.Client.CountServiceDaemons(ctx, string(cephv1.ComponentRBDMirror))
 	if r.Failed(cmp.Or(errStates, errDaemons)) {
 		return
 	}
-	fetches := slices.ContainsFunc(info.Peers, func(p cephv1.MirrorPeer) bool { return p.Direction != ceph.PeerSends })
+	fetches := slices.ContainsFunc(info.Peers, func(p cephv1.MirrorPeer) bool { return p.Direction != ceph.PeerTxOnly })
 	summary := summarise(states, fetches, daemons)
 	if summary.DaemonHealth != healthy {
 		r.Degrade("NoMirrorDaemon", "no image is fetched, because no mirror daemon runs; create a CephRBDMirror")

@@ -99,9 +99,9 @@ func (s *Site) unpublish(ctx context.Context, name string) error {
 	return s.Kube.RemoveOwn(ctx, s.Owner, name, &corev1.Secret{})
 }
 
-func peerKey(client *ceph.Client, cluster *cephv1.CephCluster) *keys.Holder {
+func peerKey(client *ceph.Client, cluster *cephv1.CephCluster) *keys.ClientKey {
 	spec := cluster.Spec.Security.Cephx.RBDMirrorPeer
-	return &keys.Holder{Client: client, Cluster: cluster, Spec: spec, Field: "spec.security.cephx.rbdMirrorPeer"}
+	return &keys.ClientKey{Client: client, Cluster: cluster, Spec: spec, Field: "spec.security.cephx.rbdMirrorPeer"}
 }
 
 // RotatePeerKey replaces the key in all of a cluster's RBD tokens, if the key exists and the spec asks for a new key.
@@ -112,10 +112,10 @@ func RotatePeerKey(
 	if r.Failed(err) || !found {
 		return
 	}
-	holder := peerKey(client, c.Object)
-	if _, ok := holder.Usable(ctx, holder.Spec.KeyType, r); ok {
-		holder.Rotate(audit.As(ctx, audit.Changes, "KeysRotated", rbdPeer,
-			"replaced the key of %s, because %s asks for a new key; give each peer the new token", rbdPeer, holder.Field),
+	clientKey := peerKey(client, c.Object)
+	if _, ok := clientKey.AllowType(ctx, clientKey.Spec.KeyType, r); ok {
+		clientKey.Rotate(audit.As(ctx, audit.Changes, "KeysRotated", rbdPeer,
+			"replaced the key of %s, because %s asks for a new key; give each peer the new token", rbdPeer, clientKey.Field),
 			&user, st, r)
 	}
 }

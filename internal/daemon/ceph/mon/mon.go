@@ -84,7 +84,7 @@ func Ensure(
 	if id.New {
 		err = m.deletePlaceholders(ctx)
 	}
-	return m.record, errors.Join(err, m.cleanUp(ctx), Announce(ctx, k, c, id, m.record.Mons))
+	return m.record, errors.Join(err, m.cleanUp(ctx), PublishAddresses(ctx, k, c, id, m.record.Mons))
 }
 
 func (m *reconciler) createRecord(ctx context.Context, newCluster bool, r *status.Report) (*identity.Record, error) {
@@ -111,11 +111,11 @@ func (m *reconciler) createRecord(ctx context.Context, newCluster bool, r *statu
 func (m *reconciler) ensureServicesAndPVCs(ctx context.Context, r *status.Report) {
 	for i := range m.record.Mons {
 		mon := &m.record.Mons[i]
-		mon.OnClaim = mon.OnClaim || mountsPVC(m.snap.DeploymentOf(name(mon.ID)))
+		mon.OnPVC = mon.OnPVC || mountsPVC(m.snap.DeploymentOf(name(mon.ID)))
 		mon.V2Only = mon.V2Only || m.c.Spec.Network.V2Only()
 	}
 	for _, mon := range m.record.All() {
-		if mon.OnClaim {
+		if mon.OnPVC {
 			if err := m.ensurePVC(ctx, mon.ID); err != nil {
 				r.Degrade("ClaimNotChanged", "%v", err)
 			}
@@ -151,13 +151,13 @@ func monsFromDeployments(snap *scope.Snapshot) (mons identity.Mons, err error) {
 	for _, d := range snap.DeploymentsOf(cephv1.ComponentMon) {
 		ip, err := netip.ParseAddr(workload.EnvOf(d, envIP))
 		m := identity.Mon{
-			ID: d.Labels[scope.LabelDaemonID], IP: ip, V2Only: workload.EnvOf(d, envPort) != "", OnClaim: mountsPVC(d),
+			ID: d.Labels[scope.LabelDaemonID], IP: ip, V2Only: workload.EnvOf(d, envPort) != "", OnPVC: mountsPVC(d),
 		}
 		pod := &d.Spec.Template.Spec
 		if node := snap.Node(pod.NodeSelector[corev1.LabelHostname]); node != nil && len(pod.NodeSelector) > 0 {
 			m.Node = monNode(node)
 		}
-		if err != nil || (m.Node.Hostname == "" && (!m.OnClaim || pod.HostNetwork)) {
+		if err != nil || (m.Node.Hostname == "" && (!m.OnPVC || pod.HostNetwork)) {
 			return nil, lost
 		}
 		if pod.HostNetwork {
@@ -171,8 +171,11 @@ func monsFromDeployments(snap *scope.Snapshot) (mons identity.Mons, err error) {
 	return mons, nil
 }
 
-// Announce stores the mons' addresses in the Secret that daemons read at each start, to keep them out of pod templates.
-func Announce(ctx context.Context, k *kube.Client, c scope.Cluster, id *identity.Identity, mons identity.Mons) error {
+// PublishAddresses stores the mons' addresses in the Secret that daemons read at each start, to keep them out of pod
+// templates.
+func PublishAddresses(
+	ctx context.Context, k *kube.Client, c scope.Cluster, id *identity.Identity, mons identity.Mons,
+) error {
 	const aes = cephv1.KeyTypeAES
 	firstMons, firstCiphers := "", ""
 	if id.New {
@@ -203,9 +206,10 @@ type View struct {
 	Quorum []string
 }
 
-// Steer takes one step towards the number and placement of mons that the spec asks for, and replaces failed mons.
+// EnsureMembers takes one step towards the number and placement of mons that the spec asks for, and replaces failed
+// mons.
 // It reports whether the membership is changing, in which case no mon may be stopped.
-func Steer(
+func EnsureMembers(
 	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record, view *View,
 	r *status.Report,
 ) (changing bool) {

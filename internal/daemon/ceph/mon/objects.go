@@ -71,7 +71,7 @@ func setNodeNetworkAndStore(c scope.Cluster, pod *workload.Pod, m *identity.Mon)
 		kube.Place(&pod.Spec, spread(c, nil))
 	}
 	store := corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}
-	if m.OnClaim {
+	if m.OnPVC {
 		store.SubPath = "data"
 		pod.Mount(store, pvcSource(m.ID))
 		return

@@ -164,8 +164,8 @@ func spread(c scope.Cluster, staying []*corev1.Node) cephv1.Placement {
 // newMon describes a mon with the network and storage that the spec asks for, on the node that was chosen.
 func newMon(c scope.Cluster, id string, node *corev1.Node) (*identity.Mon, error) {
 	network := &c.Spec.Network
-	m := &identity.Mon{ID: id, V2Only: network.V2Only(), OnClaim: c.Spec.Mon.VolumeClaimTemplate != nil}
-	if network.OnHost() || !m.OnClaim {
+	m := &identity.Mon{ID: id, V2Only: network.V2Only(), OnPVC: c.Spec.Mon.VolumeClaimTemplate != nil}
+	if network.OnHost() || !m.OnPVC {
 		m.Node = monNode(node)
 	}
 	if network.OnHost() {
@@ -180,7 +180,7 @@ func newMon(c scope.Cluster, id string, node *corev1.Node) (*identity.Mon, error
 
 // needsReplacing reports whether the spec asks for a network or storage that an existing mon cannot change to.
 func needsReplacing(c scope.Cluster, m *identity.Mon) bool {
-	return m.OnHost() != c.Spec.Network.OnHost() || m.OnClaim != (c.Spec.Mon.VolumeClaimTemplate != nil) ||
+	return m.OnHost() != c.Spec.Network.OnHost() || m.OnPVC != (c.Spec.Mon.VolumeClaimTemplate != nil) ||
 		(m.V2Only && !c.Spec.Network.V2Only())
 }
 

@@ -40,7 +40,7 @@ func save(record identity.Record) op { return op{verb: saveRecord, record: recor
 // No mon may start until these steps succeed: a former mon that still runs is cut off only by losing its Service.
 func planCleanup(record *identity.Record, existing []string) (steps []plan.Step[op]) {
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(existing))) {
-		if record.Retired(id) {
+		if record.WasRemoved(id) {
 			steps = append(steps, plan.Step[op]{Op: op{verb: deleteMon, id: id}, Action: monDeleted(id)})
 		}
 	}
@@ -57,7 +57,7 @@ func monDeleted(id string) audit.Action {
 
 // location completes the sentence "mon.a is on ...".
 func location(m *identity.Mon) string {
-	if m.OnClaim {
+	if m.OnPVC {
 		return "PVC " + name(m.ID).Deployment()
 	}
 	return "node " + m.Node.Name
@@ -119,7 +119,7 @@ func planMembers(s membership) (p plan.Plan[op], next change) {
 	for _, id := range s.monMap {
 		switch {
 		case s.record.All().Find(id) != nil:
-		case !s.record.Retired(id):
+		case !s.record.WasRemoved(id):
 			p.Degrade("UnknownMon", "mon.%s is in Ceph's mon map but not in ConfigMap %s, so the operator ignores it; "+
 				"remove it with `ceph mon rm` if it is not needed", id, identity.EndpointsConfigMap)
 		case !slices.Contains(s.quorum, id):

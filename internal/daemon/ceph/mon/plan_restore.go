@@ -130,7 +130,7 @@ func planRestore(s restoreState) (p plan.Plan[op]) {
 			"making %s the only member of its mon map, now that its store is backed up", subject)
 	case s.job == job.Done:
 		backup := backupName(next.Restoring)
-		if !survivor.OnClaim {
+		if !survivor.OnPVC {
 			backup = path.Join(s.dataDir, "mon-"+survivor.ID, backup)
 		}
 		next.Mons, next.Joining, next.OutSince = identity.Mons{*survivor}, nil, nil

@@ -20,8 +20,9 @@ import (
 // RestoreJob is the name of the Job that takes one step of a quorum restore.
 const RestoreJob = "rook-ceph-mon-restore"
 
-// Disarm marks a restore request as used while the mons have a quorum, so that a later outage does not trigger it.
-func Disarm(ctx context.Context, k *kube.Client, c scope.Cluster, record *identity.Record) error {
+// DiscardRestoreRequest marks a restore request as used while the mons have a quorum, so that a later outage does not
+// trigger it.
+func DiscardRestoreRequest(ctx context.Context, k *kube.Client, c scope.Cluster, record *identity.Record) error {
 	request := unusedRequest(c.Object.Annotations[restoreAnnotation], record)
 	if request == "" {
 		return nil
@@ -31,8 +32,9 @@ func Disarm(ctx context.Context, k *kube.Client, c scope.Cluster, record *identi
 		"ignored %s=%s, now and in later outages, because the mons have a quorum", restoreAnnotation, request), k, c)
 }
 
-// Arm accepts the administrator's request to restore the quorum, if there is one. Call it when no mon answers.
-func Arm(
+// AcceptRestoreRequest accepts the administrator's request to restore the quorum, if there is one. Call it when no mon
+// answers.
+func AcceptRestoreRequest(
 	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record, r *status.Report,
 ) {
 	state := outage{
@@ -99,7 +101,7 @@ func restoreJobSpec(c scope.Cluster, record *identity.Record) job.Spec {
 		pod.ForceOntoNode(survivor.Node.Hostname)
 	}
 	store := kube.HostDir(c.HostPath("mon-" + survivor.ID))
-	if survivor.OnClaim {
+	if survivor.OnPVC {
 		store = pvcSource(survivor.ID)
 	}
 	pod.Env("ROOK_FSID", c.FSID)

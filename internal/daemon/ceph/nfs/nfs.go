@@ -77,18 +77,18 @@ func (s *Servers) Ensure(ctx context.Context, r *status.Report) {
 	// No server can take over another server's clients, so all of them must be up.
 	s.Usable = !slices.ContainsFunc(s.Names, func(n scope.Name) bool { return !s.Snapshot.Serving(n) })
 	s.Run(ctx, daemons, "", r)
-	s.Retire(ctx, s.Leaving(ctx, r), r)
+	s.RemoveSurplus(ctx, s.RemovalHooks(ctx, r), r)
 	r.ReadyMessage = fmt.Sprintf("NFS is served on port %d by %s", s.port(), status.Count(len(s.Names), "server"))
 }
 
-// Leaving removes a stopped server from the grace database. Otherwise the other servers would wait for it forever.
-func (s *Servers) Leaving(ctx context.Context, r *status.Report) child.Leaving {
-	return child.Leaving{Stopped: func(n scope.Name) bool {
+// RemovalHooks removes a stopped server from the grace database. Otherwise the other servers would wait for it forever.
+func (s *Servers) RemovalHooks(ctx context.Context, r *status.Report) child.RemovalHooks {
+	return child.RemovalHooks{Stopped: func(n scope.Name) bool {
 		pod := s.JobPod(n, "nfs.sh", "leave")
 		s.setImageAndIdentity(pod, n)
 		return !r.Failed(s.Kube.RemoveNamed(ctx, s.Cluster.Namespace, n.Deployment(), &corev1.Service{})) &&
 			s.RunJob(ctx, n.Deployment()+"-leave", "remove "+n.String()+" from the grace database", pod, r) &&
-			!r.Failed(s.EndJob(ctx, n.Deployment()+"-leave"))
+			!r.Failed(s.DeleteJob(ctx, n.Deployment()+"-leave"))
 	}}
 }
 

@@ -26,13 +26,14 @@ type op interface {
 func (p *provisioner) apply(ctx context.Context, decided *planner, r *status.Report) {
 	p.recordPending = sync.OnceValue(func() error {
 		if len(decided.next) == 0 {
-			return p.view.Client.Forget(audit.Record(ctx), pendingKey)
+			return p.view.Client.RemoveConfigKey(audit.Record(ctx), pendingKey)
 		}
 		return ceph.SaveRecord(audit.Record(ctx), p.view.Client, pendingKey, decided.next)
 	})
 	r.Merge(&decided.Report)
 	audit.Expect(ctx, decided.Later...)
-	for _, err := range ceph.Together(decided.Sequences, func(steps []step) error { return p.applyInOrder(ctx, steps) }) {
+	inOrder := func(steps []step) error { return p.applyInOrder(ctx, steps) }
+	for _, err := range ceph.Concurrently(decided.Sequences, inOrder) {
 		r.Failed(err)
 	}
 }
@@ -76,7 +77,7 @@ func (o register) apply(ctx context.Context, p *provisioner) error {
 func (p *provisioner) register(ctx context.Context, o *OSD) (user ceph.User, err error) {
 	client := p.view.Client
 	hasClass := o.Phase == Registered && p.classes[o.ID] != ""
-	if o.ID, err = client.NewOSD(ctx, o.UUID); audit.DryRun(ctx) {
+	if o.ID, err = client.RegisterOSD(ctx, o.UUID); audit.DryRun(ctx) {
 		// Ceph has chosen no id, so there is no key or class to look at.
 		return user, nil
 	} else if err != nil {
@@ -87,7 +88,7 @@ func (p *provisioner) register(ctx context.Context, o *OSD) (user ceph.User, err
 	var running sync.WaitGroup
 	if !hasClass {
 		// mkfs cannot set the class, and an OSD that starts without a class picks its own.
-		running.Go(func() { errClass = client.SetClass(ctx, registered, o.Class) })
+		running.Go(func() { errClass = client.SetDeviceClass(ctx, registered, o.Class) })
 	}
 	caps := ceph.Caps{"mon": "allow profile osd", "mgr": "allow profile osd", "osd": "allow *"}
 	user, err = client.EnsureUser(ctx, registered.Name(), caps)
@@ -130,7 +131,7 @@ func (o deleteSecret) apply(ctx context.Context, p *provisioner) error {
 
 func (o purge) apply(ctx context.Context, p *provisioner) error {
 	// If Ceph objects, a later reconcile tries again.
-	_, err := p.view.Client.Purge(ctx, o.id)
+	_, err := p.view.Client.PurgeOSD(ctx, o.id)
 	return err
 }
 

@@ -27,7 +27,7 @@ const (
 	inventoryApp = "rookery-devices"
 	inventoryKey = "inventory.json"
 	// If a Job's log cannot be read for this long, the node is scanned again.
-	logPatience = time.Minute
+	logTimeout = time.Minute
 )
 
 // inventory stores a node's last report. If it is lost, the node is scanned again.
@@ -44,8 +44,8 @@ type inventory struct {
 	Time time.Time `json:"time"`
 	// Error says why the last Job gave no report. Devices then come from an earlier Job.
 	Error string `json:"error,omitempty"`
-	// Setbacks counts the Jobs with failures since a Job last formatted all of its disks.
-	Setbacks int `json:"setbacks,omitempty"`
+	// FailedJobs counts the Jobs with failures since a Job last formatted all of its disks.
+	FailedJobs int `json:"setbacks,omitempty"`
 	// Unfinished repeats the UUIDs of the node's pending OSDs for the cleanup, which runs without the mons.
 	Unfinished []string `json:"unfinished,omitempty"`
 }
@@ -84,7 +84,7 @@ func (p *provisioner) collect(ctx context.Context, j job.State) (*inventory, err
 	if inv.Job != j.Object.UID {
 		report, errReport := p.readReport(ctx, j)
 		if errReport != nil && j.Phase == job.Succeeded && j.Pod != nil &&
-			p.snap.Now.Sub(j.Pod.Status.ContainerStatuses[0].State.Terminated.FinishedAt.Time) < logPatience {
+			p.snap.Now.Sub(j.Pod.Status.ContainerStatuses[0].State.Terminated.FinishedAt.Time) < logTimeout {
 			return nil, fmt.Errorf("the Job %s has finished, but %w", name, errReport)
 		}
 		volumes, err := p.persistentVolumes()
@@ -112,15 +112,15 @@ func (inv *inventory) next(j job.State, report device.Report, err error, now tim
 	notes := j.Object.Annotations
 	next := &inventory{
 		Report: report, Node: nodeOf(j), Request: notes[job.AnnotationInput], BootID: notes[annotationBootID],
-		Left: notes[annotationLeft], Job: j.Object.UID, Time: now.UTC().Truncate(time.Second), Setbacks: inv.Setbacks,
+		Left: notes[annotationLeft], Job: j.Object.UID, Time: now.UTC().Truncate(time.Second), FailedJobs: inv.FailedJobs,
 	}
 	switch {
 	case err != nil:
-		next.Error, next.Devices, next.Setbacks = err.Error(), inv.Devices, inv.Setbacks+1
+		next.Error, next.Devices, next.FailedJobs = err.Error(), inv.Devices, inv.FailedJobs+1
 	case len(report.Failures) > 0:
-		next.Setbacks++
+		next.FailedJobs++
 	case formats(j):
-		next.Setbacks = 0
+		next.FailedJobs = 0
 	}
 	next.Untouched = slices.Concat(inv.Untouched, report.Untouched)
 	next.Unfinished = slices.DeleteFunc(slices.Clone(inv.Unfinished), func(uuid string) bool {

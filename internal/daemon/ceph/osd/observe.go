@@ -100,7 +100,7 @@ func (p *provisioner) collectReports(ctx context.Context, r *status.Report) {
 			results = append(results, &result{job: j})
 		}
 	}
-	errs := ceph.Together(results, func(res *result) (err error) {
+	errs := ceph.Concurrently(results, func(res *result) (err error) {
 		if nodeOf(res.job) != "" {
 			res.inventory, err = p.collect(ctx, res.job)
 		} else if res.report, err = p.readReport(ctx, res.job); err != nil {

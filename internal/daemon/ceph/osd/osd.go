@@ -128,8 +128,8 @@ func started(o ceph.OSD, snap *scope.Snapshot) bool {
 
 // Describe returns an OSD's UUID and place, from its Deployment or else the status. Both are "" for an unknown OSD.
 func Describe(c scope.Cluster, snap *scope.Snapshot, n scope.Name) (osdUUID, where string) {
-	if d := snap.DeploymentOf(n); d != nil && d.Labels[LabelClaim] != "" {
-		return workload.OSDUUID(d), "the PVC " + d.Labels[LabelClaim]
+	if d := snap.DeploymentOf(n); d != nil && d.Labels[LabelPVC] != "" {
+		return workload.OSDUUID(d), "the PVC " + d.Labels[LabelPVC]
 	} else if d != nil {
 		osdUUID, where = workload.OSDUUID(d), "node "+workload.PinnedNode(d)
 	}

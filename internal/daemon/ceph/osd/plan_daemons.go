@@ -103,7 +103,7 @@ func (s *state) locate(o ceph.OSD, found []*OSD) (at *OSD) {
 		at.ID, at.Class = o.ID, cmp.Or(s.classes[o.ID], at.DeviceType)
 	}
 	live := s.snap.DeploymentOf(scope.OSDName(o.ID))
-	if (at != nil && at.volume != nil) || live == nil || live.Labels[LabelClaim] != "" {
+	if (at != nil && at.volume != nil) || live == nil || live.Labels[LabelPVC] != "" {
 		return at
 	}
 	// An OSD moves only with its disk: when exactly one node has the disk, and that is another node.

@@ -43,7 +43,7 @@ func TestNothingInDoubtIsFormatted(t *testing.T) {
 		"only if it is named":            func(d *device.Device) { d.Type = "lvm" },
 		"type crypt":                     func(d *device.Device) { d.Type = "crypt" },
 		"smaller than":                   func(d *device.Device) { d.Size = 1 << 20 },
-		"used by the PersistentVolume x": func(d *device.Device) { d.ClaimedBy = "the PersistentVolume x" },
+		"used by the PersistentVolume x": func(d *device.Device) { d.UsedBy = "the PersistentVolume x" },
 		"seen from node n2":              func(d *device.Device) { d.Identities = append(d.Identities, "shared") },
 		"also /dev/sdc":                  func(d *device.Device) { d.Identities = append(d.Identities, "sdc") },
 		"reservation of the EdgeFS":      func(d *device.Device) { d.Identities = append(d.Identities, "reserved") },
@@ -54,7 +54,7 @@ func TestNothingInDoubtIsFormatted(t *testing.T) {
 		d := blank("sdb")
 		change(&d)
 		got := verdicts(func(w *world) {
-			w.reservations = disks.Claims{{Namespace: "edge", Disks: []disks.Disk{{Identities: []string{"reserved"}}}}}
+			w.reservations = disks.Reservations{{Namespace: "edge", Disks: []disks.Disk{{Identities: []string{"reserved"}}}}}
 		}, d, blank("sdc"))[0]
 		NewWithT(t).Expect(got.osd).To(BeNil(), why)
 		NewWithT(t).Expect(got).To(And(HaveField("State", cephv1.DeviceRefused), HaveField("Message", ContainSubstring(why))))

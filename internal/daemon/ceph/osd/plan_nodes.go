@@ -19,9 +19,9 @@ const (
 	rescanEvery = 10 * time.Minute
 	firstRetry  = 15 * time.Second
 	// Formatting waits this long for another node's scan.
-	scanPatience = 2 * time.Minute
+	scanTimeout = 2 * time.Minute
 	// A format Job that takes longer is reported as a failure, but is not interrupted.
-	formatPatience = 30 * time.Minute
+	formatTimeout = 30 * time.Minute
 
 	waitingForQuorum = "waiting for the mons' quorum"
 )
@@ -56,7 +56,7 @@ func (p *planner) planNodes() {
 		p.nodeStatus = append(p.nodeStatus, p.planNode(n, awaitingScans))
 	}
 	p.summariseNodes()
-	abridge(p.nodeStatus)
+	truncateDevices(p.nodeStatus)
 }
 
 // outdated reports whether a node's Job has not started and no longer matches the spec.
@@ -88,7 +88,7 @@ func (p *planner) scanAwaited(n *node) bool {
 	if j.Phase == job.Missing {
 		return !p.current(n)
 	}
-	return !formats(j) && j.Problem.Cause == kube.NoCause && p.age(j) < scanPatience
+	return !formats(j) && j.Problem.Cause == kube.NoCause && p.age(j) < scanTimeout
 }
 
 // planNode decides a node's next step, and returns the node's status.
@@ -125,7 +125,7 @@ func (p *planner) planNode(n *node, awaitingScans bool) cephv1.NodeStatus {
 	case j.Problem.Cause != kube.NoCause:
 		st.State = cephv1.NodeFailed
 		st.Message = fmt.Sprintf("the Job %s does not run: %s", j.Object.Name, j.Problem.Text)
-	case formats(j) && p.age(j) > formatPatience:
+	case formats(j) && p.age(j) > formatTimeout:
 		st.State, st.Message = cephv1.NodeFailed, overdue(j)
 	case formats(j):
 		st.State = cephv1.NodePreparing
@@ -155,12 +155,12 @@ func (p *planner) planNode(n *node, awaitingScans bool) cephv1.NodeStatus {
 }
 
 func overdue(j job.State) string {
-	return fmt.Sprintf("the Job %s has not finished within %s; check its pod and its log", j.Object.Name, formatPatience)
+	return fmt.Sprintf("the Job %s has not finished within %s; check its pod and its log", j.Object.Name, formatTimeout)
 }
 
 // retryDue reports whether the back-off after a failed Job has passed.
 func (p *planner) retryDue(inv *inventory) bool {
-	return p.snap.Now.Sub(inv.Time) > min(firstRetry<<min(inv.Setbacks, 8), rescanEvery)
+	return p.snap.Now.Sub(inv.Time) > min(firstRetry<<min(inv.FailedJobs, 8), rescanEvery)
 }
 
 // rescanDue reports whether it is time to try again, or to look for a disk that was attached or wiped.
@@ -265,9 +265,10 @@ const (
 	deviceOverhead = 56
 )
 
-// abridge leaves devices out of a status that would be too long. It starts with the devices that need no attention,
+// truncateDevices leaves devices out of a status that would be too long. It starts with the devices that need no
+// attention,
 // and works from the last node backwards.
-func abridge(nodes []cephv1.NodeStatus) {
+func truncateDevices(nodes []cephv1.NodeStatus) {
 	size := func(d *cephv1.DeviceStatus) int { return len(d.Name) + len(d.UUID) + len(d.Message) + deviceOverhead }
 	excess := -maxDeviceBytes
 	for _, n := range nodes {

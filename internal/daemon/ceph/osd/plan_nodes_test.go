@@ -29,11 +29,11 @@ func TestAbridgeKeepsProblems(t *testing.T) {
 	}
 
 	whole := nodes(100)
-	abridge(whole)
+	truncateDevices(whole)
 	g.Expect(whole).To(Equal(nodes(100)))
 
 	large := nodes(300)
-	abridge(large)
+	truncateDevices(large)
 	text, err := json.Marshal(large)
 	g.Expect(len(text), err).To(BeNumerically("<", 200<<10))
 	g.Expect(large).To(HaveEach(HaveField("Devices", ContainElement(HaveField("State", cephv1.DeviceFailed)))))

@@ -29,7 +29,7 @@ type state struct {
 	inSpec map[string]*node
 	// inventories are by the names of the Nodes.
 	inventories  map[string]*inventory
-	reservations disks.Claims
+	reservations disks.Reservations
 	volumes      []*volume
 	// jobs, and the reports of the PVCs' finished Jobs, are by the names of the Jobs.
 	jobs    map[string]job.State
@@ -130,7 +130,7 @@ type planner struct {
 	// searching is true while a scan or a format may still turn up OSDs.
 	searching bool
 
-	seenOn device.Sightings
+	seenOn device.NodesByIdentity
 	// labels has the labels that the inventories report, by UUID. A complete label wins.
 	labels map[string]device.Label
 	// resumable has the UUID of each pending OSD that may be formatted again, by node and disk hash.
@@ -148,7 +148,7 @@ type planner struct {
 // planProvision decides the next steps for every node, pending OSD and PVC.
 func planProvision(s *state) *planner {
 	p := &planner{
-		state: s, next: pendingOSDs{}, seenOn: device.Sightings{}, labels: map[string]device.Label{},
+		state: s, next: pendingOSDs{}, seenOn: device.NodesByIdentity{}, labels: map[string]device.Label{},
 		resumable: map[nodeDisk]string{}, selected: map[string]bool{}, starting: map[string]bool{},
 		inUse: map[string]bool{},
 	}
@@ -176,7 +176,7 @@ func (p *planner) index() {
 	for i := range p.snap.Pods {
 		pod := &p.snap.Pods[i]
 		if pod.Labels[scope.LabelApp] == JobApp && (kube.PodRunning(pod) || pod.Status.Phase == corev1.PodPending) {
-			p.inUse[cmp.Or(pod.Labels[LabelClaim], pod.Spec.NodeName)] = true
+			p.inUse[cmp.Or(pod.Labels[LabelPVC], pod.Spec.NodeName)] = true
 		}
 	}
 }

@@ -121,7 +121,7 @@ func (p *volumePlanner) run(osds ...*OSD) (devices []device.Device, data *device
 	if p.st.Message = have.Problem.Text; have.Phase == job.Failed {
 		p.st.State, p.st.Message = cephv1.DeviceFailed, "the Job "+want.Meta.Name+" failed: "+p.st.Message
 		p.After(volumeRetry)
-	} else if p.v.pending() && have.Phase != job.Missing && p.age(have) > formatPatience {
+	} else if p.v.pending() && have.Phase != job.Missing && p.age(have) > formatTimeout {
 		p.st.State, p.st.Message = cephv1.DeviceFailed, overdue(have)
 	}
 	switch next {

@@ -121,7 +121,7 @@ func overrideResources(pod *workload.Pod, own corev1.ResourceRequirements) {
 
 // attach gives a pod the PVCs as block devices, for which the pod needs no privilege.
 func (v *volume) attach(pod *workload.Pod) {
-	pod.Labels[LabelClaim], pod.Labels[labelSet] = v.name(), v.set.Name
+	pod.Labels[LabelPVC], pod.Labels[labelSet] = v.name(), v.set.Name
 	pod.Spec.SchedulerName = v.set.SchedulerName
 	for _, role := range v.roles() {
 		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: string(role), VolumeSource: corev1.VolumeSource{

@@ -26,8 +26,8 @@ import (
 
 // Rook's labels for the PVCs of a device set.
 const (
-	// LabelClaim on an OSD's pod names its data PVC.
-	LabelClaim = "ceph.rook.io/pvc"
+	// LabelPVC on an OSD's pod names its data PVC.
+	LabelPVC   = "ceph.rook.io/pvc"
 	labelSet   = "ceph.rook.io/DeviceSet"
 	labelIndex = "ceph.rook.io/setIndex"
 	labelPVCID = "ceph.rook.io/DeviceSetPVCId"
@@ -116,7 +116,7 @@ func loadVolumes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *sco
 	// A PVC that Rook made has no annotation, so its state comes from Rook's Deployment.
 	deployments := map[string]*appsv1.Deployment{}
 	for _, d := range snap.DeploymentsOf(cephv1.ComponentOSD) {
-		deployments[d.Labels[LabelClaim]] = d
+		deployments[d.Labels[LabelPVC]] = d
 	}
 	for _, v := range volumes {
 		if v.data() == nil {
@@ -205,7 +205,7 @@ func (p *provisioner) reweightGrown(ctx context.Context, r *status.Report) {
 	if !p.c.Spec.Storage.AllowOsdCrushWeightUpdate {
 		return
 	}
-	seats := p.crush.Seats()
+	locations := p.crush.OSDLocations()
 	for _, v := range p.volumes {
 		o, known := p.osds[v.state.UUID]
 		name := scope.OSDName(o.ID)
@@ -220,7 +220,7 @@ func (p *provisioner) reweightGrown(ctx context.Context, r *status.Report) {
 			size += metadata.Status.Capacity.Storage().Value()
 		}
 		// An OSD with the weight 0 is being drained.
-		if have, want := seats[o.ID].Weight, size/(1<<40/ceph.WeightUnit); have > 0 && want > have+have/100 {
+		if have, want := locations[o.ID].Weight, size/(1<<40/ceph.WeightUnit); have > 0 && want > have+have/100 {
 			r.Failed(p.view.Client.Reweight(audit.As(ctx, audit.Moves, "OSDReweighted", o.Name(),
 				"raised the CRUSH weight of %s, because its volume has grown to %s", o.Name(), capacity), &o, want))
 		}

@@ -37,7 +37,7 @@ type world struct {
 	serial       int
 	cluster      *cephv1.CephCluster
 	nodes        []corev1.Node
-	reservations disks.Claims
+	reservations disks.Reservations
 	inventories  map[string]*inventory
 	pvcs         map[string]volumeState
 	jobs         map[string]job.State
@@ -228,7 +228,7 @@ func (w *world) runJob(object *batchv1.Job, killed func() bool) (report device.R
 			w.require(json.Unmarshal([]byte(env.Value), &request) == nil, "the request is not valid")
 		}
 	}
-	devices := w.disks[cmp.Or(object.Annotations[disks.AnnotationNode], object.Labels[LabelClaim])]
+	devices := w.disks[cmp.Or(object.Annotations[disks.AnnotationNode], object.Labels[LabelPVC])]
 	report.Failures = map[string]string{}
 	for _, order := range request.OSDs {
 		w.require(w.secrets[object.Name+keyringSuffix] && w.osd(order.UUID) >= 0, "%s has no key", order.UUID)

@@ -128,7 +128,7 @@ func (r *Records) Remove(ctx context.Context, o Object) error {
 	if err != nil || record.Owner != r.self {
 		return err
 	}
-	if err := r.client.Forget(audit.Record(ctx), o.key()); err != nil {
+	if err := r.client.RemoveConfigKey(audit.Record(ctx), o.key()); err != nil {
 		return fmt.Errorf("remove the record of the %s: %w", o, err)
 	}
 	r.remember(o, Record{})

@@ -82,7 +82,7 @@ func (p *Pool) checkAutoscaler(ctx context.Context, live *ceph.Pool, crush *ceph
 	var classless []string
 	for _, other := range pools {
 		if rule := crush.RuleByID(other.Rule); rule != nil {
-			if spread, simple := rule.Spread(); simple && spread.Root == own.Root && spread.Class == "" {
+			if spread, simple := rule.Placement(); simple && spread.Root == own.Root && spread.Class == "" {
 				classless = append(classless, other.Name)
 			}
 		}

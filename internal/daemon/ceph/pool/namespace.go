@@ -10,7 +10,7 @@ import (
 // Namespace is a RADOS namespace of a block pool. An empty name means the pool itself.
 type Namespace struct {
 	Client *ceph.Client
-	ceph.Level
+	ceph.RBDLevel
 }
 
 // Ensure creates the namespace if it is missing.

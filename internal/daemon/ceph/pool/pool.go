@@ -52,9 +52,9 @@ type Pool struct {
 
 func (p *Pool) application() string { return cmp.Or(p.Spec.Application, p.DefaultApplication) }
 
-func (p *Pool) spread() ceph.Spread {
+func (p *Pool) spread() ceph.Placement {
 	root, domain := cmp.Or(p.Spec.CrushRoot, p.DefaultRoot), cmp.Or(p.Spec.FailureDomain, "host")
-	return ceph.Spread{Root: root, FailureDomain: domain, Class: p.Spec.DeviceClass}
+	return ceph.Placement{Root: root, FailureDomain: domain, Class: p.Spec.DeviceClass}
 }
 
 // as returns a context for the writes of an action on the pool.
@@ -168,7 +168,7 @@ func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Repor
 	if !p.placeable(crush, r) {
 		return nil
 	}
-	request := ceph.NewPool{Name: p.Name, Size: p.Spec.Replicated.Size}
+	request := ceph.PoolRequest{Name: p.Name, Size: p.Spec.Replicated.Size}
 	// Setting these now avoids splitting or merging placement groups. A bad value is reported by configure.
 	request.PGs, _ = strconv.ParseInt(p.Spec.Parameters["pg_num"], 10, 32)
 	if p.Small && request.PGs == 0 && p.Spec.Parameters["pg_num_min"] == "" && p.Spec.Parameters["pg_num_max"] == "" {

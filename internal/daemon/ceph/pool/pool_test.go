@@ -83,7 +83,7 @@ func deleteOnce(ctx context.Context, m *model, obj *cephv1.CephBlockPool) (done 
 		Members:  []Member{{Name: obj.Name, IsData: IsData}},
 		Statuses: &map[string]cephv1.PoolStatus{obj.Name: obj.Status.PoolStatus},
 	}
-	contents, err := set.Holds(ctx)
+	contents, err := set.Contents(ctx)
 	return err == nil && contents == "" && set.Destroy(ctx) == nil
 }
 

@@ -17,8 +17,8 @@ import (
 )
 
 // shortage describes the lack of a failure domain for each copy or chunk. It returns "" if there are enough.
-func (p *Pool) shortage(crush *ceph.CrushMap, s ceph.Spread) string {
-	found := crush.Domains(s)
+func (p *Pool) shortage(crush *ceph.CrushMap, s ceph.Placement) string {
+	found := crush.CountFailureDomains(s)
 	if found >= p.width() {
 		return ""
 	}
@@ -38,7 +38,7 @@ func (p *Pool) placeable(crush *ceph.CrushMap, r *status.Report) bool {
 			"use a type such as osd, host, rack or zone", s.FailureDomain)
 		return false
 	}
-	if crush.Domains(s) < min(p.minWidth(), p.width()) {
+	if crush.CountFailureDomains(s) < min(p.minWidth(), p.width()) {
 		r.Wait("NotEnoughFailureDomains", "%s", p.shortage(crush, s))
 		r.Poll()
 		return false
@@ -47,9 +47,9 @@ func (p *Pool) placeable(crush *ceph.CrushMap, r *status.Report) bool {
 }
 
 // placedAs returns the pool's current placement, or the spec's placement if the pool's rule is too complex to read.
-func (p *Pool) placedAs(live *ceph.Pool, crush *ceph.CrushMap) ceph.Spread {
+func (p *Pool) placedAs(live *ceph.Pool, crush *ceph.CrushMap) ceph.Placement {
 	if rule := crush.RuleByID(live.Rule); rule != nil {
-		if spread, simple := rule.Spread(); simple {
+		if spread, simple := rule.Placement(); simple {
 			return spread
 		}
 	}
@@ -94,7 +94,7 @@ func (p *Pool) ensureRule(ctx context.Context, crush *ceph.CrushMap) (rule, prof
 		rule += "_" + kube.Hash(code)[:8]
 	}
 	if p.Spec.IsReplicated() {
-		if own := crush.Rule(p.Name); own != nil && own.Replicates(p.spread()) {
+		if own := crush.Rule(p.Name); own != nil && own.IsReplicatedWith(p.spread()) {
 			return own.Name, "", nil
 		}
 		p.noteRule(crush, rule)

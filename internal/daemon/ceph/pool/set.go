@@ -63,8 +63,8 @@ func (s *Set) Ensure(ctx context.Context, r *status.Report) (exist bool) {
 	return exist
 }
 
-// Holds describes the user data in the pools. It returns "" only if listings show none in any of them.
-func (s *Set) Holds(ctx context.Context) (contents string, err error) {
+// Contents describes the user data in the pools. It returns "" only if listings show none in any of them.
+func (s *Set) Contents(ctx context.Context) (contents string, err error) {
 	for _, m := range s.Members {
 		p := s.pool(m)
 		live, err := p.Own(ctx)
@@ -80,7 +80,7 @@ func (s *Set) Holds(ctx context.Context) (contents string, err error) {
 
 // Destroy deletes the pools that Holds has found empty in the same reconcile.
 func (s *Set) Destroy(ctx context.Context) error {
-	return errors.Join(ceph.Together(s.Members, func(m Member) error { return s.pool(m).Destroy(ctx) })...)
+	return errors.Join(ceph.Concurrently(s.Members, func(m Member) error { return s.pool(m).Destroy(ctx) })...)
 }
 
 // OwnIDs lists the ids of the members that the resource has created or adopted.
@@ -152,7 +152,7 @@ func (b Builtin) create(ctx context.Context, k *kube.Client, c scope.Cluster, cc
 			"for that pool, or create a CephBlockPool with spec.name %[1]s", b.Name, b.Like)
 	default:
 		rule := crush.RuleByID(like.Rule).Name
-		request := ceph.NewPool{Name: b.Name, Rule: rule, Size: like.Size, PGs: fewPGs, MinPGs: fewPGs}
+		request := ceph.PoolRequest{Name: b.Name, Rule: rule, Size: like.Size, PGs: fewPGs, MinPGs: fewPGs}
 		return !r.Failed(cc.CreatePool(ctx, request))
 	}
 	r.Poll()

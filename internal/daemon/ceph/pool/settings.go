@@ -114,7 +114,7 @@ func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]stri
 		rounds = [][]string{{"size"}, slices.Delete(names, i, i+1)}
 	}
 	for _, round := range rounds {
-		errs := ceph.Together(round, func(name string) error {
+		errs := ceph.Concurrently(round, func(name string) error {
 			if name == tag {
 				return p.Client.EnableApplication(ctx, p.Name, p.application())
 			}

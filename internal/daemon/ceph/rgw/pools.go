@@ -134,7 +134,7 @@ func (s *Store) Contents(ctx context.Context) (string, error) {
 			return what, err
 		}
 	}
-	return s.pools.Holds(ctx)
+	return s.pools.Contents(ctx)
 }
 
 func (s *Store) metadataIn(ctx context.Context, poolName string) (string, error) {

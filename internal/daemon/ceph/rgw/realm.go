@@ -120,7 +120,7 @@ func (s *Store) realmPod(verb string) *workload.Pod {
 func (s *Store) ensureRealm(ctx context.Context, keys rgwadmin.Keys, pools []int64, r *status.Report) {
 	hash := kube.Hash([]string{kube.Hash(newRealm(s.store)), kube.Hash(keys), kube.Hash(pools), s.Cluster.FSID})
 	if s.store.Status.Realm == hash {
-		r.Failed(errors.Join(s.recordRealm(ctx), s.EndJob(ctx, s.realmJob())))
+		r.Failed(errors.Join(s.recordRealm(ctx), s.DeleteJob(ctx, s.realmJob())))
 		return
 	}
 	pod := s.realmPod("ensure")

@@ -121,14 +121,14 @@ func (s *Store) Remove(ctx context.Context, r *status.Report) (done bool, conten
 			r.Wait("RemovingDaemons", "stopping the gateways")
 			r.Poll()
 		case reportNotEmpty:
-			r.Failed(s.EndJob(ctx, s.realmJob()))
+			r.Failed(s.DeleteJob(ctx, s.realmJob()))
 			contents = "the store's zone is not empty: " + problem.Text
 		case removeRealm:
 			done = s.removeRealm(ctx, r)
 		case destroyPools:
 			done = !r.Failed(s.pools.Destroy(ctx))
 		case removeGatewayUser:
-			done = s.section(nil, nil).Ensure(ctx, s.Kube, s.Cluster, s.Client, r) && s.RetireAll(ctx, child.Leaving{}, r)
+			done = s.section(nil, nil).Ensure(ctx, s.Kube, s.Cluster, s.Client, r) && s.RemoveAll(ctx, child.RemovalHooks{}, r)
 		}
 		if !done {
 			break

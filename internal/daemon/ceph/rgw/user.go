@@ -103,7 +103,7 @@ func (u User) Ensure(ctx context.Context, r *status.Report) {
 		ctx = audit.As(ctx, audit.Changes, "UserSaved", "user "+obj.Name,
 			"wrote the user %s to the store %s, to match the spec", obj.Name, u.Store.Name)
 		err := u.Admin.SaveUser(ctx, user)
-		if rgwadmin.Answered(err, http.StatusConflict) {
+		if rgwadmin.HasStatus(err, http.StatusConflict) {
 			r.Stall("AccessKeyTaken", "another user of the store has an access key of spec.keys; choose another key")
 			return
 		}

@@ -64,18 +64,18 @@ func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err e
 		if err == nil {
 			switch q.daemonType {
 			case cephv1.ComponentMon:
-				why, err = ro.gate.Client.MonObjection(ctx, q.ids)
+				why, err = ro.gate.Client.WhyNotStopMon(ctx, q.ids)
 			case cephv1.ComponentMDS:
-				why, err = ro.gate.Client.MDSObjection(ctx, q.ids)
+				why, err = ro.gate.Client.WhyNotStopMDS(ctx, q.ids)
 			default:
-				why, err = ro.gate.Client.OSDObjection(ctx, strings.Fields(q.ids)...)
+				why, err = ro.gate.Client.WhyNotStopOSDs(ctx, strings.Fields(q.ids)...)
 			}
 		}
 		return why, nil
 	}
 	v = plan.Decide(ro.r, ask, func(whyNotStop plan.Objection[okToStop]) verdict {
 		return checks{
-			c: ro.c, now: ro.snap.Now, seen: ro.gate.Seen, tiers: ro.Tiers, members: ro.members, blockAll: ro.gate.Hold,
+			c: ro.c, now: ro.snap.Now, seen: ro.gate.Seen, tiers: ro.Tiers, members: ro.members, blockAll: ro.gate.BlockedBy,
 			monsChanging: ro.gate.MonsChanging, lastBlock: ro.last.Blocked, whyNotStop: whyNotStop,
 		}.admit(batch)
 	})
@@ -86,7 +86,7 @@ func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err e
 func (ro *rollout) prepare(ctx context.Context, batch []*member) (why string, err error) {
 	// The keys come before the budget, so that an OSD that does not answer blocks no drain.
 	osds := slices.DeleteFunc(slices.Clone(batch), func(m *member) bool { return !m.diskKeyMayBeStale() })
-	for i, err := range ceph.Together(osds, func(m *member) error { return storeOSDKey(ctx, ro.gate.Client, m) }) {
+	for i, err := range ceph.Concurrently(osds, func(m *member) error { return storeOSDKey(ctx, ro.gate.Client, m) }) {
 		if err != nil {
 			return fmt.Sprintf("the current key could not be written to the disk of %s (%v); "+
 				"check that the OSD answers `ceph tell %[1]s version`", osds[i], err), nil
@@ -115,7 +115,7 @@ func storeOSDKey(ctx context.Context, client *ceph.Client, m *member) error {
 	if !found {
 		return fmt.Errorf("the mons have no key for %s", m)
 	}
-	return client.GiveOSDKey(audit.With(ctx, m.storeKeyAction()), id, user.Key)
+	return client.SetOSDKey(audit.With(ctx, m.storeKeyAction()), id, user.Key)
 }
 
 // hasUnseenRestart looks for a restart in a tier or an earlier tier that the cache does not show yet. An earlier

@@ -68,7 +68,7 @@ func (g checks) admit(batch []*member) verdict {
 		return verdict{blocked: "a mon is joining or leaving"}
 	}
 	skipChecks, newImage := g.c.Spec.SkipUpgradeChecks, container(first.live).Image != container(first.Desired).Image
-	if why := upgrade.HealthObjection(g.seen.Health); why != "" && newImage && !skipChecks {
+	if why := upgrade.BlockingHealthErrors(g.seen.Health); why != "" && newImage && !skipChecks {
 		return verdict{blocked: why}
 	}
 	// The mons are always checked, because no setting may put the quorum at risk.

@@ -38,8 +38,8 @@ type Gate struct {
 	Budget *budget.Budget
 	// MonsChanging is true while a mon is joining or leaving.
 	MonsChanging bool
-	// Hold blocks all restarts if it is not empty, and says why.
-	Hold string
+	// BlockedBy blocks all restarts if it is not empty, and says why.
+	BlockedBy string
 }
 
 // rollout is one reconcile of a Group.

@@ -104,7 +104,7 @@ func adoptBucket(ctx context.Context, k *kube.Client, record *bucketv1.ObjectBuc
 		if found && controllerutil.ContainsFinalizer(obj, bucket.RookFinalizer) {
 			err = k.Edit(ctx, obj, func() {
 				if controllerutil.RemoveFinalizer(obj, bucket.RookFinalizer); obj == obc {
-					controllerutil.AddFinalizer(obc, bucket.ClaimFinalizer)
+					controllerutil.AddFinalizer(obc, bucket.OBCFinalizer)
 				} else {
 					kube.MarkManaged(obj)
 				}

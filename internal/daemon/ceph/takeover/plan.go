@@ -120,7 +120,7 @@ func rookNamespace(deployments []appsv1.Deployment) string {
 
 // unsupportedDaemon describes the daemon of a Rook Deployment if this operator cannot run it, or returns "".
 func unsupportedDaemon(d *appsv1.Deployment) string {
-	daemonType, onPVC := cephv1.Component(d.Labels[scope.LabelDaemonType]), d.Labels[osd.LabelClaim] != ""
+	daemonType, onPVC := cephv1.Component(d.Labels[scope.LabelDaemonType]), d.Labels[osd.LabelPVC] != ""
 	supported := append(scope.CoreTypes(), cephv1.ComponentMDS, cephv1.ComponentRGW, cephv1.ComponentNFS,
 		cephv1.ComponentRBDMirror, cephv1.ComponentFSMirror)
 	switch {

@@ -172,7 +172,7 @@ func (p *planner) whyNotStart(daemonType cephv1.Component) string {
 	case !isMon && p.view.Mons.Release < images.Version.Major:
 		return needsAllMons
 	default:
-		return HealthObjection(p.view.Health)
+		return BlockingHealthErrors(p.view.Health)
 	}
 }
 
@@ -253,9 +253,9 @@ func (p *planner) upgradeChildren() bool {
 	return len(names) == 0
 }
 
-// HealthObjection names Ceph's health errors that block an upgrade, or returns "".
+// BlockingHealthErrors names Ceph's health errors that block an upgrade, or returns "".
 // It ignores the errors that the upgrade itself can fix.
-func HealthObjection(health ceph.Health) string {
+func BlockingHealthErrors(health ceph.Health) string {
 	var codes []string
 	for _, code := range slices.Sorted(maps.Keys(health.Checks)) {
 		fixedByUpgrade := strings.HasPrefix(code, "AUTH_INSECURE_") ||

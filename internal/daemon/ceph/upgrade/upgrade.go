@@ -41,7 +41,8 @@ func Observe(
 		}
 	}
 	st.Images = maps.Clone(images.ByType)
-	return images, id.Raise(audit.Record(ctx), k, identity.Versions{Newest: versionOf(st.Images[cephv1.ComponentMon])})
+	return images,
+		id.RaiseVersions(audit.Record(ctx), k, identity.Versions{Newest: versionOf(st.Images[cephv1.ComponentMon])})
 }
 
 // Advance takes the next step of an upgrade. The view is nil if there is no quorum.
@@ -57,7 +58,7 @@ func Advance(
 		case op.requireOSDRelease != "":
 			return view.Client.RequireOSDRelease(ctx, op.requireOSDRelease)
 		case op.raise != identity.Versions{}:
-			return id.Raise(ctx, k, op.raise)
+			return id.RaiseVersions(ctx, k, op.raise)
 		case op.giveImageTo != "":
 			st.Images[op.giveImageTo] = *st.Version
 		case op.version != "":

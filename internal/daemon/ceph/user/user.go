@@ -34,8 +34,8 @@ type Client struct {
 // Ensure creates the user or corrects its caps, and writes its Secret. A key changes only if the spec asks for that.
 func (c Client) Ensure(ctx context.Context, r *status.Report) {
 	st, entity := &c.Object.Status, owner.Main(c.Object).Name
-	holder := &keys.Holder{Client: c.Ceph, Cluster: c.Cluster, Spec: c.Object.Spec.Security.Cephx, Field: keySpec}
-	keyType, ok := holder.Usable(ctx, holder.Spec.KeyType, r)
+	clientKey := &keys.ClientKey{Client: c.Ceph, Cluster: c.Cluster, Spec: c.Object.Spec.Security.Cephx, Field: keySpec}
+	keyType, ok := clientKey.AllowType(ctx, clientKey.Spec.KeyType, r)
 	if !ok {
 		return
 	}
@@ -74,7 +74,7 @@ func (c Client) Ensure(ctx context.Context, r *status.Report) {
 	st.Entity = entity
 	rotating := audit.As(ctx, audit.Changes, "KeysRotated", entity,
 		"replaced the key of %s, because %s asks for a new generation or type", entity, keySpec)
-	if holder.Rotate(rotating, &user, &st.Cephx, r) {
+	if clientKey.Rotate(rotating, &user, &st.Cephx, r) {
 		ctx = rotating
 	}
 	c.publish(ctx, user, r)

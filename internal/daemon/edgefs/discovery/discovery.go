@@ -71,9 +71,9 @@ func NewScanner(ctx context.Context, jobs *workload.Jobs) (*Scanner, error) {
 
 func inventoryName(node string) string { return kube.FitName("rookery-edgefs-devices-" + node) }
 
-// Sightings says which nodes see each disk.
-func (s *Scanner) Sightings() device.Sightings {
-	seen := device.Sightings{}
+// NodesByIdentity says which nodes see each disk.
+func (s *Scanner) NodesByIdentity() device.NodesByIdentity {
+	seen := device.NodesByIdentity{}
 	for name, inv := range s.stored {
 		if s.jobs.Node(name) != nil {
 			seen.Add(name, inv.Devices)
@@ -85,7 +85,7 @@ func (s *Scanner) Sightings() device.Sightings {
 // Scan returns a node's devices as they were at some time after the request last changed. Until there is such a scan,
 // the inventory is nil, and trouble describes any failure of the Job.
 func (s *Scanner) Scan(
-	ctx context.Context, node *corev1.Node, request string, reservations disks.Claims,
+	ctx context.Context, node *corev1.Node, request string, reservations disks.Reservations,
 ) (inv *Inventory, trouble string) {
 	c, r := s.jobs.Cluster, s.jobs.Report
 	request = kube.Hash([]string{request, kube.Boot(node), c.Object.Annotations[common.AnnotationRescanDevices]})
@@ -99,12 +99,13 @@ func (s *Scanner) Scan(
 	if r.Failed(err) {
 		return nil, ""
 	}
-	run := s.jobs.Run(ctx, workload.JobName(app+"-", node.Name), pod, workload.JobPatience)
+	run := s.jobs.Run(ctx, workload.JobName(app+"-", node.Name), pod, workload.JobTimeout)
 	if run.Pod == nil {
 		return nil, run.Trouble
 	}
 	ctx, inv = audit.Record(ctx), &Inventory{Node: node.Name, Request: request, Time: c.Now.UTC()}
-	if r.Failed(s.collect(ctx, run.Pod, inv)) || r.Failed(c.Claims.Sweep(ctx, reservations, node.Name, inv.Devices)) {
+	if r.Failed(s.collect(ctx, run.Pod, inv)) ||
+		r.Failed(c.Reservations.ReleaseWiped(ctx, reservations, node.Name, inv.Devices)) {
 		return nil, ""
 	}
 	s.stored[node.Name] = inv

@@ -86,7 +86,7 @@ func (w *world) observe() *planner {
 		if _, exists := h.jobs[workload.PartWipe]; exists {
 			p.Pods = append(p.Pods, newPod(workload.PartWipe, i, node.Name, false))
 		}
-		p.reservations = append(p.reservations, disks.Claim{Namespace: "edge", Node: node.Name, Disks: h.reservation})
+		p.reservations = append(p.reservations, disks.Reservation{Namespace: "edge", Node: node.Name, Disks: h.reservation})
 	}
 	return p
 }
@@ -96,7 +96,7 @@ func (w *world) reconcile() {
 	advance(w.t.Context(), w.planner, w)
 }
 
-func (w *world) scan(_ context.Context, nodes []*node) device.Sightings {
+func (w *world) scan(_ context.Context, nodes []*node) device.NodesByIdentity {
 	for _, n := range nodes {
 		if h := w.hosts[n.Name]; h.inventory != nil && h.scannedReserved == (h.reservation != nil) {
 			n.inventory = h.inventory

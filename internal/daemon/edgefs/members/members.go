@@ -22,7 +22,7 @@ import (
 // effects is the I/O of a reconcile. The fault runs replace it with a model.
 type effects interface {
 	// scan gives each node an inventory that is newer than the Cluster's reservation there, or says why there is none.
-	scan(context.Context, []*node) device.Sightings
+	scan(context.Context, []*node) device.NodesByIdentity
 	reserve(context.Context, diskOp) error
 	// store writes the record, as the given action, and then nesetup.json.
 	store(context.Context, audit.Action) error
@@ -39,7 +39,7 @@ type effects interface {
 func Ensure(ctx context.Context, c *workload.Cluster, record *layout.Record, r *status.Report) bool {
 	jobs := &workload.Jobs{Cluster: c, Report: r}
 	scanner, errScanner := discovery.NewScanner(ctx, jobs)
-	reservations, errReservations := c.Claims.List(ctx)
+	reservations, errReservations := c.Reservations.List(ctx)
 	p := &planner{Snapshot: &c.Snapshot, record: record, reservations: reservations, report: r, dryRun: audit.DryRun(ctx)}
 	return !r.Failed(errors.Join(errScanner, errReservations)) && advance(ctx, p, reconciler{p, jobs, scanner})
 }
@@ -85,12 +85,12 @@ type reconciler struct {
 	scanner *discovery.Scanner
 }
 
-func (rec reconciler) scan(ctx context.Context, nodes []*node) device.Sightings {
+func (rec reconciler) scan(ctx context.Context, nodes []*node) device.NodesByIdentity {
 	for _, n := range nodes {
 		if !rec.needsScan(n) {
 			continue
 		}
-		if job, err := rec.jobs.Claims.Formatting(ctx, n.Name); rec.report.Failed(err) || job != "" {
+		if job, err := rec.jobs.Reservations.Formatting(ctx, n.Name); rec.report.Failed(err) || job != "" {
 			n.wait("Job " + job + " is formatting disks there")
 			rec.report.After(2 * time.Second)
 			continue
@@ -103,14 +103,14 @@ func (rec reconciler) scan(ctx context.Context, nodes []*node) device.Sightings 
 			n.wait("scanning its disks")
 		}
 	}
-	return rec.scanner.Sightings()
+	return rec.scanner.NodesByIdentity()
 }
 
 func (rec reconciler) reserve(ctx context.Context, op diskOp) error {
 	if op.release {
-		return rec.jobs.Claims.Leave(ctx, rec.reservations, op.reservation)
+		return rec.jobs.Reservations.Leave(ctx, rec.reservations, op.reservation)
 	}
-	return rec.jobs.Claims.Take(ctx, op.reservation, op.devices)
+	return rec.jobs.Reservations.Take(ctx, op.reservation, op.devices)
 }
 
 func (rec reconciler) prepare(ctx context.Context, m *layout.Member) workload.Run {
@@ -128,10 +128,10 @@ func (rec reconciler) cleanUp(ctx context.Context) error {
 			rec.jobs.KeepIfStarted(ctx, prepare.WipeJob(m.Node))
 		}
 	}
-	rec.jobs.Sweep(ctx)
+	rec.jobs.DeleteUnwanted(ctx)
 	err := errors.Join(rec.scanner.Forget(audit.Record(ctx), rec.needs), Release(ctx, rec.jobs.Cluster, rec.needs))
 	for _, m := range rec.record.Joined() {
-		err = errors.Join(err, rec.jobs.Claims.Save(audit.Record(ctx), rec.reservationFor(m)))
+		err = errors.Join(err, rec.jobs.Reservations.Save(audit.Record(ctx), rec.reservationFor(m)))
 	}
 	return err
 }

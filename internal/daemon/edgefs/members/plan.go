@@ -21,7 +21,7 @@ import (
 type planner struct {
 	*workload.Snapshot
 	record       *layout.Record
-	reservations disks.Claims
+	reservations disks.Reservations
 	report       *status.Report
 	dryRun       bool
 

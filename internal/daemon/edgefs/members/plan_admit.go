@@ -23,7 +23,7 @@ import (
 
 // diskOp writes or releases a reservation.
 type diskOp struct {
-	reservation disks.Claim
+	reservation disks.Reservation
 	// devices are all devices of the node.
 	devices []device.Device
 	release bool
@@ -62,7 +62,7 @@ func (p *planner) candidates() (candidates []*node) {
 func (p *planner) needsScan(n *node) bool { return p.record.Backend.Raw() && !p.isGateway(n) }
 
 // admit adds a layout to the record for each candidate that may have one.
-func (p *planner) admit(candidates []*node, seen device.Sightings) *plan.Plan[diskOp] {
+func (p *planner) admit(candidates []*node, seen device.NodesByIdentity) *plan.Plan[diskOp] {
 	var steps plan.Plan[diskOp]
 	scanning := slices.ContainsFunc(candidates, func(n *node) bool { return n.busy })
 	for _, n := range candidates {
@@ -82,7 +82,7 @@ func (p *planner) admit(candidates []*node, seen device.Sightings) *plan.Plan[di
 
 // admitNode adds the node to the record if its disks were reserved before the scan that found them free.
 // Otherwise admitNode reserves the disks, which causes another scan.
-func (p *planner) admitNode(n *node, seen device.Sightings, steps *plan.Plan[diskOp]) {
+func (p *planner) admitNode(n *node, seen device.NodesByIdentity, steps *plan.Plan[diskOp]) {
 	have := p.reservationOn(n.Name)
 	m, err := p.layOut(n, seen)
 	if err != nil {
@@ -94,7 +94,7 @@ func (p *planner) admitNode(n *node, seen device.Sightings, steps *plan.Plan[dis
 	}
 	scan := workload.JobStart(workload.PartScan, n.Name)
 	if n.inventory != nil {
-		want := disks.Claim{Namespace: p.Namespace(), Node: n.Name}
+		want := disks.Reservation{Namespace: p.Namespace(), Node: n.Name}
 		for i := range n.inventory.Devices {
 			if d := &n.inventory.Devices[i]; slices.ContainsFunc(m.Disks(), d.HasPath) {
 				want.Disks = append(want.Disks, disks.DiskOf(d))
@@ -117,7 +117,7 @@ func (p *planner) admitNode(n *node, seen device.Sightings, steps *plan.Plan[dis
 }
 
 // layOut decides where a node stores its data, and whether the node is wiped first.
-func (p *planner) layOut(n *node, seen device.Sightings) (m *layout.Member, err error) {
+func (p *planner) layOut(n *node, seen device.NodesByIdentity) (m *layout.Member, err error) {
 	tuning, _ := n.selection.Config.Parse()
 	m = &layout.Member{
 		Node: n.Name, Hostname: kube.Hostname(n.object), ID: newID(), State: edgefsv1.NodePreparing,
@@ -145,7 +145,7 @@ func (p *planner) layOut(n *node, seen device.Sightings) (m *layout.Member, err 
 	return m, err
 }
 
-func (p *planner) layOutDisks(n *node, m *layout.Member, seen device.Sightings, restoring bool) error {
+func (p *planner) layOutDisks(n *node, m *layout.Member, seen device.NodesByIdentity, restoring bool) error {
 	devices := p.reservations.Mark(n.Name, n.inventory.Devices, p.Namespace())
 	tuning, _ := n.selection.Config.Parse()
 	kvs := p.record.Backend == edgefsv1.BackendKVS
@@ -214,7 +214,7 @@ func checkOldDisks(old layout.Old, devices []device.Device, dataDir string) erro
 				continue
 			}
 			signatures := slices.DeleteFunc(slices.Clone(d.Signatures), own.Has)
-			foreign := device.Device{Label: d.Label, ClaimedBy: d.ClaimedBy, Signatures: signatures}
+			foreign := device.Device{Label: d.Label, UsedBy: d.UsedBy, Signatures: signatures}
 			if why := foreign.InUse(); why != "" {
 				return fmt.Errorf("a device file in %s lists %s, but %s. Remove the disk from that file", dataDir, d.Path, why)
 			}
@@ -223,12 +223,12 @@ func checkOldDisks(old layout.Old, devices []device.Device, dataDir string) erro
 	return nil
 }
 
-func (p *planner) reservationOn(node string) disks.Claim {
+func (p *planner) reservationOn(node string) disks.Reservation {
 	return p.reservations.Of(p.Namespace(), node, false)
 }
 
 // reservationFor returns the reservation that a member needs. A lost reservation is rebuilt from the member's layout.
-func (p *planner) reservationFor(m *layout.Member) disks.Claim {
+func (p *planner) reservationFor(m *layout.Member) disks.Reservation {
 	reservation := p.reservationOn(m.Node)
 	if len(reservation.Disks) == 0 {
 		for _, path := range m.Disks() {

@@ -74,13 +74,13 @@ func TestAdmission(t *testing.T) {
 	type facts struct {
 		*planner
 		disk                    device.Device
-		seen                    device.Sightings
+		seen                    device.NodesByIdentity
 		oldFiles, otherScanning bool
 	}
 	type change func(*facts)
 	reserve := func(namespace string) change {
 		return func(f *facts) {
-			reservation := disks.Claim{Namespace: namespace, Node: "n1", Disks: []disks.Disk{disks.DiskOf(&f.disk)}}
+			reservation := disks.Reservation{Namespace: namespace, Node: "n1", Disks: []disks.Disk{disks.DiskOf(&f.disk)}}
 			f.reservations = append(f.reservations, reservation)
 		}
 	}
@@ -116,7 +116,7 @@ func TestAdmission(t *testing.T) {
 		"wipe of another's disk":       {[]change{oldData, zap, reserve("other")}, "Refused"},
 		"no zone among zones":          {[]change{running, zoned}, "Refused"},
 	} {
-		f := &facts{planner: newPlanner("n1", "n2"), disk: blankDisk("n1"), seen: device.Sightings{}}
+		f := &facts{planner: newPlanner("n1", "n2"), disk: blankDisk("n1"), seen: device.NodesByIdentity{}}
 		for _, apply := range c.changes {
 			apply(f)
 		}

@@ -130,10 +130,10 @@ func Label(ctx context.Context, c *workload.Cluster, record *layout.Record) (err
 
 // Release releases the Cluster's reservations on the nodes that it no longer needs. Disks with data stay protected.
 func Release(ctx context.Context, c *workload.Cluster, needs func(node string) bool) error {
-	all, err := c.Claims.List(ctx)
+	all, err := c.Reservations.List(ctx)
 	for _, reservation := range all {
 		if reservation.Namespace == c.Namespace() && !reservation.Left && !needs(reservation.Node) {
-			err = errors.Join(err, c.Claims.Leave(audit.With(ctx, disksReleased(reservation.Node)), all, reservation))
+			err = errors.Join(err, c.Reservations.Leave(audit.With(ctx, disksReleased(reservation.Node)), all, reservation))
 		}
 	}
 	return err

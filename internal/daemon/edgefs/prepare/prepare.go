@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	hostApp      = "host-prepare"
-	wipeApp      = "rook-edgefs-zap"
-	wipePatience = 30 * time.Minute
+	hostApp     = "host-prepare"
+	wipeApp     = "rook-edgefs-zap"
+	wipeTimeout = 30 * time.Minute
 )
 
 // Host runs the image's own command that tunes a node.
@@ -29,7 +29,7 @@ func Host(ctx context.Context, jobs *workload.Jobs, node *corev1.Node) workload.
 	c.Logs()
 	c.MountHost("etc-volume", "/etc", false)
 	c.Add()
-	return jobs.Run(ctx, workload.JobName(hostApp+"-", node.Name), pod, workload.JobPatience)
+	return jobs.Run(ctx, workload.JobName(hostApp+"-", node.Name), pod, workload.JobTimeout)
 }
 
 // WipeJob names the Job that wipes a node.
@@ -55,5 +55,5 @@ func Wipe(ctx context.Context, jobs *workload.Jobs, record *layout.Record, m *la
 	// Init containers run one at a time.
 	last := len(indexes) - 1
 	pod.Spec.InitContainers, pod.Spec.Containers = pod.Spec.Containers[:last], pod.Spec.Containers[last:]
-	return jobs.Run(ctx, WipeJob(m.Node), pod, wipePatience)
+	return jobs.Run(ctx, WipeJob(m.Node), pod, wipeTimeout)
 }

@@ -55,8 +55,8 @@ type Snapshot struct {
 // Cluster is a Snapshot with the clients that a reconcile uses.
 type Cluster struct {
 	Snapshot
-	Kube   *kube.Client
-	Claims *disks.Registry
+	Kube         *kube.Client
+	Reservations *disks.Registry
 	// ScanImage returns the image for disk scans.
 	ScanImage func(context.Context) (string, error)
 	// NodeImage returns the image that Jobs copy rookery-node from. It may be nil in a dry run.

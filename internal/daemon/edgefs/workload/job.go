@@ -23,8 +23,8 @@ const (
 	PartScan edgefsv1.Component = "discover"
 	// PartWipe is the value of LabelPart for the Jobs that wipe a node.
 	PartWipe edgefsv1.Component = "wipe"
-	// JobPatience is how long a Job may run before the status reports a problem.
-	JobPatience = 2 * time.Minute
+	// JobTimeout is how long a Job may run before the status reports a problem.
+	JobTimeout = 2 * time.Minute
 )
 
 // JobName joins a prefix and a node's name. It uses a hash of the node's name if the result would be too long.
@@ -84,7 +84,7 @@ type Jobs struct {
 }
 
 // Run runs a pod from NewJobPod until it succeeds. The kubelet restarts a failed container.
-func (j *Jobs) Run(ctx context.Context, name string, p *Pod, patience time.Duration) Run {
+func (j *Jobs) Run(ctx context.Context, name string, p *Pod, timeout time.Duration) Run {
 	j.needed = append(j.needed, name)
 	part := edgefsv1.Component(p.Labels[LabelPart])
 	want := job.Spec{
@@ -101,9 +101,9 @@ func (j *Jobs) Run(ctx context.Context, name string, p *Pod, patience time.Durat
 	case job.ReportProblem:
 		return Run{Trouble: fmt.Sprintf("Job %s is failing: %s", name, have.Problem.Text)}
 	case job.Wait:
-		left := patience - j.Now.Sub(have.Object.CreationTimestamp.Time)
+		left := timeout - j.Now.Sub(have.Object.CreationTimestamp.Time)
 		if left <= 0 {
-			return Run{Trouble: fmt.Sprintf("Job %s has not finished within %s", name, patience)}
+			return Run{Trouble: fmt.Sprintf("Job %s has not finished within %s", name, timeout)}
 		}
 		// No watch fires if admission refuses the pod.
 		j.Report.After(min(left, 10*time.Second))
@@ -127,8 +127,8 @@ func (j *Jobs) KeepIfStarted(ctx context.Context, name string) {
 	}
 }
 
-// Sweep deletes the Jobs that this reconcile has not run or kept. Call it after their results are stored.
-func (j *Jobs) Sweep(ctx context.Context) {
+// DeleteUnwanted deletes the Jobs that this reconcile has not run or kept. Call it after their results are stored.
+func (j *Jobs) DeleteUnwanted(ctx context.Context) {
 	for i := range j.Jobs {
 		if !slices.Contains(j.needed, j.Jobs[i].Name) {
 			j.Report.Failed(j.Kube.Remove(audit.Record(ctx), &j.Jobs[i]))

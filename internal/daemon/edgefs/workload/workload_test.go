@@ -84,7 +84,7 @@ func TestAStartedWipeIsNotInterrupted(t *testing.T) {
 		reconcile := func(step func(*Jobs)) bool {
 			jobs := &Jobs{Cluster: c, Report: &status.Report{}}
 			step(jobs)
-			jobs.Sweep(ctx)
+			jobs.DeleteUnwanted(ctx)
 			g.Expect(c.Observe(ctx)).To(Succeed())
 			c.Pods = []corev1.Pod{{}}
 			c.Pods[0].OwnerReferences = []metav1.OwnerReference{{Controller: new(true)}}

@@ -34,7 +34,7 @@ type state struct {
 
 type osd struct {
 	*ceph.OSD
-	ceph.Seat
+	ceph.OSDLocation
 	record record
 	// deployment is nil if the OSD has none.
 	deployment *appsv1.Deployment
@@ -48,10 +48,11 @@ func newState(
 		spec: spec, snap: snap, mgrAvailable: view.MgrAvailable, records: records,
 		osds: make([]osd, len(view.OSDs.OSDs)), byUUID: map[string]*osd{}, listed: map[int]bool{},
 	}
-	seats := view.Crush.Seats()
+	locations := view.Crush.OSDLocations()
 	for i := range s.osds {
 		o := &view.OSDs.OSDs[i]
-		s.osds[i], s.byUUID[normalUUID(o.UUID)] = osd{OSD: o, Seat: seats[o.ID], record: records[o.UUID]}, &s.osds[i]
+		s.osds[i], s.byUUID[normalUUID(o.UUID)] = osd{OSD: o, OSDLocation: locations[o.ID], record: records[o.UUID]},
+			&s.osds[i]
 		if d := snap.DeploymentOf(scope.OSDName(o.ID)); d != nil && workload.OSDUUID(d) == o.UUID {
 			s.osds[i].deployment = d
 		}
@@ -100,7 +101,7 @@ func (o *osd) isOn(hostname string) bool {
 	if o.deployment != nil {
 		return workload.PinnedNode(o.deployment) == hostname
 	}
-	return o.Above["host"] == crush.BucketName(hostname)
+	return o.Buckets["host"] == crush.BucketName(hostname)
 }
 
 func normalUUID(uuid string) string { return strings.ToLower(strings.TrimSpace(uuid)) }

@@ -12,15 +12,15 @@ import (
 // room estimates whether the remaining OSDs can store the data of the OSDs that leave. The estimate only refuses a
 // removal early. Ceph's safe-to-destroy decides whether an OSD is stopped.
 type room struct {
-	osds    *ceph.OSDMap
-	crush   *ceph.CrushMap
-	seats   map[int]ceph.Seat
-	space   map[int]ceph.OSDSpace
-	leaving map[int]bool
+	osds      *ceph.OSDMap
+	crush     *ceph.CrushMap
+	locations map[int]ceph.OSDLocation
+	space     map[int]ceph.OSDSpace
+	leaving   map[int]bool
 }
 
 func newRoom(osds *ceph.OSDMap, crush *ceph.CrushMap, space []ceph.OSDSpace, leaving map[int]bool) *room {
-	m := &room{osds: osds, crush: crush, seats: crush.Seats(), space: map[int]ceph.OSDSpace{}, leaving: leaving}
+	m := &room{osds: osds, crush: crush, locations: crush.OSDLocations(), space: map[int]ceph.OSDSpace{}, leaving: leaving}
 	for _, s := range space {
 		m.space[s.ID] = s
 	}
@@ -34,7 +34,7 @@ func (m *room) objection() string {
 		if rule == nil {
 			return "the CRUSH rule of pool " + pool.Name + " is not known"
 		}
-		spread, _ := rule.Spread()
+		spread, _ := rule.Placement()
 		if why := m.whyNotFit(pool, spread); why != "" {
 			return why
 		}
@@ -42,8 +42,8 @@ func (m *room) objection() string {
 	return ""
 }
 
-func (m *room) whyNotFit(pool ceph.MappedPool, spread ceph.Spread) string {
-	members := m.crush.Members(spread)
+func (m *room) whyNotFit(pool ceph.MappedPool, spread ceph.Placement) string {
+	members := m.crush.EligibleOSDs(spread)
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(members)), func(id int) bool { return m.leaving[id] }) {
 		return ""
 	}
@@ -59,9 +59,9 @@ func (m *room) whyNotFit(pool ceph.MappedPool, spread ceph.Spread) string {
 		used += float64(space.Used)
 		switch {
 		case size > 0:
-			measured += float64(m.seats[o.ID].Weight)
+			measured += float64(m.locations[o.ID].Weight)
 		case o.In == 1:
-			unmeasured += float64(m.seats[o.ID].Weight)
+			unmeasured += float64(m.locations[o.ID].Weight)
 		}
 		if member && !m.leaving[o.ID] && o.In == 1 && o.Up == 1 {
 			capacity[domain] += size

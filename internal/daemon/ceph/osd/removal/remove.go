@@ -41,7 +41,7 @@ func Advance(
 	s.refusal = checkRoom(ctx, view, s, r)
 
 	// Each OSD is decided on its own, so that an answer from Ceph does not repeat the decisions about the other OSDs.
-	ask := func(id int) (string, error) { return client.DestroyObjection(ctx, id) }
+	ask := func(id int) (string, error) { return client.WhyNotDestroyOSD(ctx, id) }
 	p := s.plan(func(o *osd) decision {
 		return plan.Decide(r, ask, func(whyNotDestroy plan.Objection[int]) decision { return s.decide(o, whyNotDestroy) })
 	})
@@ -52,11 +52,11 @@ func Advance(
 		case drain:
 			return client.Reweight(ctx, op.osd, 0)
 		case markOut:
-			return client.MarkIn(ctx, op.osd, false)
+			return client.SetIn(ctx, op.osd, false)
 		case deleteDeployment:
 			return k.Remove(ctx, op.deployment)
 		case purge:
-			objection, err := client.Purge(ctx, op.osd.ID)
+			objection, err := client.PurgeOSD(ctx, op.osd.ID)
 			if p.progress[op.osd.ID].Message = objection; objection == "" && err == nil {
 				delete(p.progress, op.osd.ID)
 				r.Wait("RemovingOSDs", "purged %s", op.osd.Name())
@@ -68,7 +68,7 @@ func Advance(
 				err = client.Reweight(ctx, op.osd, op.weight)
 			}
 			if op.markIn {
-				err = errors.Join(err, client.MarkIn(ctx, op.osd, true))
+				err = errors.Join(err, client.SetIn(ctx, op.osd, true))
 			}
 		}
 		return err
