@@ -30,8 +30,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephBlockPoolRadosNamespace is a part of a CephBlockPool whose
-          images are not seen from the rest.
+        description: CephBlockPoolRadosNamespace is a RADOS namespace, which isolates
+          a group of images within a CephBlockPool.
         properties:
           apiVersion:
             description: |-
@@ -51,42 +51,42 @@ spec:
           metadata:
             type: object
           spec:
-            description: RadosNamespaceSpec is the RADOS namespace that the user asks
-              for.
+            description: RadosNamespaceSpec is the desired state of the RADOS namespace.
             properties:
               blockPoolName:
-                description: BlockPoolName names the CephBlockPool.
+                description: BlockPoolName is the name of the CephBlockPool that contains
+                  the RADOS namespace. It is immutable.
                 type: string
                 x-kubernetes-validations:
-                - message: 'blockPoolName is immutable: the images are there; put
-                    the old value back'
+                - message: 'blockPoolName is immutable: the images are stored there;
+                    restore the old value'
                   rule: self == oldSelf
               clusterID:
-                description: ClusterID is what a StorageClass gives as its clusterID
-                  to put volumes here; a digest of the names if empty.
+                description: 'ClusterID is the clusterID with which a StorageClass
+                  creates volumes here. Default: a hash of the names.'
                 maxLength: 36
                 minLength: 1
                 pattern: ^[a-zA-Z0-9_-]+$
                 type: string
                 x-kubernetes-validations:
-                - message: 'clusterID is immutable: volumes carry it; put the old
-                    value back'
+                - message: 'clusterID is immutable: existing volumes refer to it;
+                    restore the old value'
                   rule: self == oldSelf
               mirroring:
-                description: Mirroring copies the images to the pool's peers. The
-                  pool must be mirrored too.
+                description: Mirroring mirrors the images to the pool's peers. Mirroring
+                  must also be enabled on the pool.
                 properties:
                   mode:
-                    description: Mode is pool for all images, image for chosen ones,
-                      or empty for none.
+                    description: Mode is pool to mirror all images, image to mirror
+                      selected images, or empty to mirror none.
                     enum:
                     - ""
                     - pool
                     - image
                     type: string
                   remoteNamespace:
-                    description: RemoteNamespace is its counterpart at the peer; one
-                      of the same name if not set. Another needs Ceph 20.
+                    description: 'RemoteNamespace is the RADOS namespace at the peer.
+                      Default: the same name. A different name needs Ceph 20.'
                     type: string
                   snapshotSchedules:
                     items:
@@ -94,15 +94,16 @@ spec:
                         that are mirrored.
                       properties:
                         interval:
-                          description: Interval is the time between them, such as
-                            4h.
+                          description: Interval is the time between snapshots, such
+                            as 4h.
                           type: string
                         path:
-                          description: Path is the directory, for a filesystem.
+                          description: 'Path is the directory to take snapshots of.
+                            It applies only to a filesystem. Default: /.'
                           type: string
                         startTime:
-                          description: StartTime is the time of day that the interval
-                            is counted from.
+                          description: StartTime is the time of day from which the
+                            interval is counted.
                           type: string
                       type: object
                     type: array
@@ -110,24 +111,22 @@ spec:
                 - mode
                 type: object
               name:
-                description: Name is the name in Ceph; the resource's name if empty.
-                  <implicit> stands for the pool itself.
+                description: 'Name is the name in Ceph. Default: the resource''s name.
+                  <implicit> selects the pool''s unnamed namespace.'
                 type: string
                 x-kubernetes-validations:
-                - message: 'name is immutable: the images are there; put the old value
-                    back'
+                - message: 'name is immutable: the images are stored there; restore
+                    the old value'
                   rule: self == oldSelf
             required:
             - blockPoolName
             type: object
           status:
-            description: RadosNamespaceStatus is what the operator last saw of a RADOS
-              namespace.
+            description: RadosNamespaceStatus is the observed state of the RADOS namespace.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -182,41 +181,44 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               info:
                 additionalProperties:
                   type: string
-                description: Info has the clusterID.
+                description: Info contains the clusterID to use in a StorageClass.
                 nullable: true
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               mirroringApplied:
-                description: AppliedMirroring lists what the operator has set up,
-                  which is all that it ever removes.
+                description: AppliedMirroring lists the mirroring settings that the
+                  operator has made. The operator removes only these.
                 properties:
                   directories:
-                    description: Directories are those of a filesystem that are mirrored.
+                    description: Directories lists the mirrored directories of a filesystem.
                     items:
                       type: string
                     type: array
                   peers:
-                    description: Peers identifies each peer by its site.
+                    description: Peers lists the peers, each identified by its site.
                     items:
                       type: string
                     type: array
@@ -226,11 +228,11 @@ spec:
                         of a directory to keep.
                       properties:
                         duration:
-                          description: 'Duration is counts with their periods: 24h7d
-                            keeps 24 hourly and 7 daily snapshots.'
+                          description: Duration lists counts and periods. For example,
+                            24h7d keeps 24 hourly and 7 daily snapshots.
                           type: string
                         path:
-                          description: Path is the directory; / if empty.
+                          description: 'Path is the directory. Default: /.'
                           type: string
                       type: object
                     type: array
@@ -240,22 +242,23 @@ spec:
                         that are mirrored.
                       properties:
                         interval:
-                          description: Interval is the time between them, such as
-                            4h.
+                          description: Interval is the time between snapshots, such
+                            as 4h.
                           type: string
                         path:
-                          description: Path is the directory, for a filesystem.
+                          description: 'Path is the directory to take snapshots of.
+                            It applies only to a filesystem. Default: /.'
                           type: string
                         startTime:
-                          description: StartTime is the time of day that the interval
-                            is counted from.
+                          description: StartTime is the time of day from which the
+                            interval is counted.
                           type: string
                       type: object
                     type: array
                 type: object
               mirroringInfo:
-                description: MirroringInfo is present while the operator keeps mirroring
-                  on.
+                description: MirroringInfo gives the mirroring mode and the peers.
+                  It is present while mirroring is enabled.
                 properties:
                   lastChanged:
                     type: string
@@ -265,8 +268,8 @@ spec:
                     type: string
                   peers:
                     items:
-                      description: MirrorPeer is a cluster that images come from or
-                        go to.
+                      description: MirrorPeer is a cluster that images are mirrored
+                        from or to.
                       properties:
                         client_name:
                           type: string
@@ -285,15 +288,15 @@ spec:
                     type: string
                 type: object
               mirroringStatus:
-                description: MirroringHealth says how the mirrored images are doing.
+                description: MirroringHealth is the health of the mirrored images.
                 properties:
                   lastChanged:
                     type: string
                   lastChecked:
                     type: string
                   summary:
-                    description: MirrorSummary has OK, WARNING or ERROR for each kind
-                      of health.
+                    description: MirrorSummary reports OK, WARNING or ERROR overall,
+                      for the daemons and for the images.
                     properties:
                       daemon_health:
                         type: string
@@ -317,16 +320,16 @@ spec:
                     type: object
                 type: object
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:
                 description: Phase is Progressing, Ready, Failure or Deleting.
                 type: string
               snapshotScheduleStatus:
-                description: RBDScheduleStatus lists the snapshot schedules that Ceph
-                  has.
+                description: RBDScheduleStatus lists the snapshot schedules that exist
+                  in Ceph.
                 properties:
                   lastChanged:
                     type: string
@@ -334,11 +337,13 @@ spec:
                     type: string
                   snapshotSchedules:
                     items:
-                      description: RBDSchedules are those of one pool or RADOS namespace.
+                      description: RBDSchedules lists the snapshot schedules of one
+                        pool or RADOS namespace.
                       properties:
                         items:
                           items:
-                            description: RBDSchedule is a schedule in Ceph's spelling.
+                            description: RBDSchedule is a snapshot schedule as Ceph
+                              reports it.
                             properties:
                               interval:
                                 type: string

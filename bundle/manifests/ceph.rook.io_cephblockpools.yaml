@@ -44,8 +44,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephBlockPool is a pool for RBD images, in the CephCluster of
-          its namespace.
+        description: CephBlockPool is a RADOS pool for RBD images. It belongs to the
+          CephCluster in the same namespace.
         properties:
           apiVersion:
             description: |-
@@ -65,15 +65,15 @@ spec:
           metadata:
             type: object
           spec:
-            description: BlockPoolSpec is the pool that the user asks for.
+            description: BlockPoolSpec is the desired state of the pool.
             properties:
               application:
-                description: Application tags the pool with its use; rbd for a block
-                  pool if empty.
+                description: 'Application is the application that Ceph tags the pool
+                  with. Default for a CephBlockPool: rbd.'
                 type: string
               compressionMode:
-                description: CompressionMode is short for parameters.compression_mode,
-                  which wins over it.
+                description: CompressionMode sets the pool's compression_mode. parameters.compression_mode
+                  takes precedence.
                 enum:
                 - none
                 - passive
@@ -83,54 +83,56 @@ spec:
                 nullable: true
                 type: string
               crushRoot:
-                description: CrushRoot is the CRUSH bucket to take OSDs from; the
-                  cluster's root if empty.
+                description: 'CrushRoot is the CRUSH bucket whose OSDs store the pool.
+                  Default: the cluster''s CRUSH root.'
                 nullable: true
                 type: string
               deviceClass:
-                description: DeviceClass keeps the pool on OSDs of one class.
+                description: 'DeviceClass stores the pool only on OSDs of one device
+                  class, such as ssd. Default: any class.'
                 nullable: true
                 type: string
               enableCrushUpdates:
-                description: EnableCrushUpdates lets an edit to the three fields above
-                  move an existing pool's data.
+                description: EnableCrushUpdates lets a change to failureDomain, crushRoot
+                  or deviceClass move an existing pool's data.
                 nullable: true
                 type: boolean
               enableRBDStats:
-                description: EnableRBDStats gathers I/O metrics for each image.
+                description: EnableRBDStats collects I/O metrics for each image. Not
+                  supported.
                 type: boolean
               erasureCoded:
-                description: ErasureCodedSpec cuts each object into chunks and adds
-                  parity. It is fixed once the pool exists.
+                description: ErasureCodedSpec splits each object into chunks and adds
+                  parity chunks. It cannot change once the pool exists.
                 properties:
                   algorithm:
-                    description: Algorithm is the erasure code plugin; Ceph's default
-                      if empty.
+                    description: 'Algorithm is the erasure code plugin. Default: Ceph''s
+                      default plugin.'
                     enum:
                     - isa
                     - jerasure
                     type: string
                   codingChunks:
-                    description: CodingChunks is the number of parity pieces, and
-                      so of failures survived; at least 1.
+                    description: CodingChunks is the number of parity chunks, at least
+                      1. The pool survives the loss of this many chunks.
                     format: int64
                     minimum: 0
                     type: integer
                   crushNumFailureDomains:
                     description: CrushNumFailureDomains spreads the chunks over this
-                      many failure domains, several to each.
+                      many failure domains, several in each. Not supported.
                     format: int64
                     minimum: 1
                     type: integer
                   crushOSDsPerFailureDomain:
-                    description: CrushOSDsPerFailureDomain is the most chunks that
-                      one of those gets.
+                    description: CrushOSDsPerFailureDomain is the maximum number of
+                      chunks in one failure domain. Not supported.
                     format: int64
                     minimum: 1
                     type: integer
                   dataChunks:
-                    description: DataChunks is the number of pieces an object is cut
-                      into; at least 2.
+                    description: DataChunks is the number of chunks that each object
+                      is split into. It must be at least 2.
                     format: int64
                     minimum: 0
                     type: integer
@@ -138,8 +140,8 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: StripeUnit is the amount of data in a chunk of each
-                      stripe.
+                    description: StripeUnit is the amount of data that each chunk
+                      gets from one stripe.
                     enum:
                     - 4Ki
                     - 16Ki
@@ -153,19 +155,19 @@ spec:
                 - dataChunks
                 type: object
               failureDomain:
-                description: FailureDomain is the CRUSH type that no two copies or
-                  chunks share, such as osd, host or zone; host if empty.
+                description: 'FailureDomain is the CRUSH type that separates replicas
+                  or chunks, such as osd, host or zone. Default: host.'
                 type: string
               mirroring:
-                description: MirroringSpec copies RBD images to another cluster.
+                description: MirroringSpec mirrors RBD images to or from another cluster.
                 properties:
                   enabled:
-                    description: Enabled makes the pool a source or a target, and
-                      puts a token for its peers in a Secret.
+                    description: Enabled lets the pool be a source or a target, and
+                      stores a token for its peers in a Secret.
                     type: boolean
                   mode:
-                    description: Mode is pool for all images, image for chosen ones,
-                      or init-only to set up peers alone.
+                    description: Mode is pool to mirror all images, image to mirror
+                      selected images, or init-only to set up only the peers.
                     enum:
                     - pool
                     - image
@@ -176,8 +178,8 @@ spec:
                     nullable: true
                     properties:
                       secretNames:
-                        description: SecretNames name the Secrets that hold their
-                          tokens.
+                        description: SecretNames lists the Secrets that contain the
+                          peers' tokens, under the key token.
                         items:
                           type: string
                         type: array
@@ -188,22 +190,23 @@ spec:
                         that are mirrored.
                       properties:
                         interval:
-                          description: Interval is the time between them, such as
-                            4h.
+                          description: Interval is the time between snapshots, such
+                            as 4h.
                           type: string
                         path:
-                          description: Path is the directory, for a filesystem.
+                          description: 'Path is the directory to take snapshots of.
+                            It applies only to a filesystem. Default: /.'
                           type: string
                         startTime:
-                          description: StartTime is the time of day that the interval
-                            is counted from.
+                          description: StartTime is the time of day from which the
+                            interval is counted.
                           type: string
                       type: object
                     type: array
                 type: object
               name:
-                description: Name picks one of Ceph's built-in pools, whose names
-                  a resource cannot have. Otherwise the pool is named after the resource.
+                description: Name selects one of Ceph's built-in pools, such as .mgr.
+                  By default the pool has the resource's name.
                 enum:
                 - .rgw.root
                 - .nfs
@@ -212,7 +215,8 @@ spec:
               parameters:
                 additionalProperties:
                   type: string
-                description: Parameters are values for `ceph osd pool set`, by name.
+                description: Parameters contains settings for `ceph osd pool set`,
+                  by name, such as pg_num.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
@@ -221,25 +225,25 @@ spec:
                 nullable: true
                 properties:
                   maxBytes:
-                    description: MaxBytes is the same as a number. MaxSize wins over
-                      it.
+                    description: MaxBytes limits the data in the pool, in bytes. maxSize
+                      takes precedence.
                     format: int64
                     type: integer
                   maxObjects:
-                    description: MaxObjects is the most objects it may hold.
+                    description: MaxObjects limits the number of objects in the pool.
                     format: int64
                     type: integer
                   maxSize:
-                    description: MaxSize is the most data it may hold, such as 10Gi.
+                    description: MaxSize limits the data in the pool, such as 10Gi.
                     pattern: ^[0-9]+[\.]?[0-9]*([KMGTPE]i|[kMGTPE])?$
                     type: string
                 type: object
               replicated:
-                description: ReplicatedSpec keeps whole copies of each object.
+                description: ReplicatedSpec stores complete replicas of each object.
                 properties:
                   hybridStorage:
-                    description: HybridStorageSpec keeps the first copy on one device
-                      class and the rest on another.
+                    description: HybridStorageSpec stores the first replica on one
+                      device class and the others on a second class. Not supported.
                     nullable: true
                     properties:
                       primaryDeviceClass:
@@ -253,42 +257,43 @@ spec:
                     - secondaryDeviceClass
                     type: object
                   replicasPerFailureDomain:
-                    description: ReplicasPerFailureDomain puts several copies in each
-                      failure domain.
+                    description: ReplicasPerFailureDomain puts several replicas in
+                      each failure domain. Only 1 is supported.
                     format: int64
                     minimum: 1
                     type: integer
                   requireSafeReplicaSize:
-                    description: RequireSafeReplicaSize refuses a size of 1.
+                    description: RequireSafeReplicaSize refuses a size of 1, with
+                      which one failed disk loses data.
                     type: boolean
                   size:
-                    description: Size is the number of copies.
+                    description: Size is the number of replicas, at most 10.
                     format: int64
                     minimum: 0
                     type: integer
                   subFailureDomain:
                     description: SubFailureDomain is the CRUSH type that separates
-                      those.
+                      the replicas within a failure domain. Not supported.
                     type: string
                   targetSizeRatio:
-                    description: TargetSizeRatio tells the autoscaler what share of
-                      the cluster the pool will fill.
+                    description: TargetSizeRatio tells Ceph's autoscaler how much
+                      of the cluster the pool will use, relative to other pools.
                     minimum: 0
                     type: number
                 required:
                 - size
                 type: object
               statusCheck:
-                description: MirrorCheckSpec tunes how mirroring is reported.
+                description: 'MirrorCheckSpec configures how often the operator reads
+                  the mirroring status. Default: every minute.'
                 properties:
                   mirror:
-                    description: |-
-                      PeriodicCheck tunes a check that the operator repeats.
-                      Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
+                    description: PeriodicCheck configures a check that the operator
+                      repeats.
                     nullable: true
                     properties:
                       disabled:
-                        description: Disabled switches the check off.
+                        description: Disabled turns the check off.
                         type: boolean
                       interval:
                         description: Interval is the time between checks, such as
@@ -310,38 +315,41 @@ spec:
                 == 0 || (oldSelf.hasValue() && oldSelf.value().?replicated.size.orValue(0)
                 != 0 && oldSelf.value().?erasureCoded.dataChunks.orValue(0) != 0)
           status:
-            description: BlockPoolStatus is what the operator last saw of a pool.
+            description: BlockPoolStatus is the observed state of the pool.
             properties:
               applied:
                 additionalProperties:
-                  description: AppliedSetting pairs a value with Ceph's spelling of
-                    it, so that drift can be told from rounding.
+                  description: AppliedSetting records a value and how Ceph reports
+                    it, so that rounding is not mistaken for a change.
                   properties:
                     readBack:
-                      description: ReadBack is what Ceph reported straight afterwards.
+                      description: ReadBack is the value that Ceph reported immediately
+                        afterwards.
                       type: string
                     value:
-                      description: Value is what was set.
+                      description: Value is the value that the operator set.
                       type: string
                   required:
                   - value
                   type: object
-                description: Applied lists the settings that the operator has made,
-                  by name.
+                description: Applied lists the pool settings that the operator has
+                  set, by name.
                 type: object
               cephx:
-                description: PeerTokenStatus describes the key in a pool's token.
+                description: PeerTokenStatus describes the cephx key in the token
+                  that the pool's mirroring peers use.
                 properties:
                   peerToken:
                     description: CephxKeyStatus describes a key without revealing
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -355,9 +363,8 @@ spec:
                     type: object
                 type: object
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -412,42 +419,45 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               info:
                 additionalProperties:
                   type: string
-                description: Info has the pool's type and failureDomain, and for a
-                  mirrored one rbdMirrorBootstrapPeerSecretName.
+                description: Info contains the pool's type and failureDomain, and
+                  rbdMirrorBootstrapPeerSecretName if the pool is mirrored.
                 nullable: true
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               mirroringApplied:
-                description: AppliedMirroring lists what the operator has set up,
-                  which is all that it ever removes.
+                description: AppliedMirroring lists the mirroring settings that the
+                  operator has made. The operator removes only these.
                 properties:
                   directories:
-                    description: Directories are those of a filesystem that are mirrored.
+                    description: Directories lists the mirrored directories of a filesystem.
                     items:
                       type: string
                     type: array
                   peers:
-                    description: Peers identifies each peer by its site.
+                    description: Peers lists the peers, each identified by its site.
                     items:
                       type: string
                     type: array
@@ -457,11 +467,11 @@ spec:
                         of a directory to keep.
                       properties:
                         duration:
-                          description: 'Duration is counts with their periods: 24h7d
-                            keeps 24 hourly and 7 daily snapshots.'
+                          description: Duration lists counts and periods. For example,
+                            24h7d keeps 24 hourly and 7 daily snapshots.
                           type: string
                         path:
-                          description: Path is the directory; / if empty.
+                          description: 'Path is the directory. Default: /.'
                           type: string
                       type: object
                     type: array
@@ -471,22 +481,23 @@ spec:
                         that are mirrored.
                       properties:
                         interval:
-                          description: Interval is the time between them, such as
-                            4h.
+                          description: Interval is the time between snapshots, such
+                            as 4h.
                           type: string
                         path:
-                          description: Path is the directory, for a filesystem.
+                          description: 'Path is the directory to take snapshots of.
+                            It applies only to a filesystem. Default: /.'
                           type: string
                         startTime:
-                          description: StartTime is the time of day that the interval
-                            is counted from.
+                          description: StartTime is the time of day from which the
+                            interval is counted.
                           type: string
                       type: object
                     type: array
                 type: object
               mirroringInfo:
-                description: MirroringInfo is present while the operator keeps mirroring
-                  on.
+                description: MirroringInfo gives the mirroring mode and the peers.
+                  It is present while mirroring is enabled.
                 properties:
                   lastChanged:
                     type: string
@@ -496,8 +507,8 @@ spec:
                     type: string
                   peers:
                     items:
-                      description: MirrorPeer is a cluster that images come from or
-                        go to.
+                      description: MirrorPeer is a cluster that images are mirrored
+                        from or to.
                       properties:
                         client_name:
                           type: string
@@ -516,15 +527,15 @@ spec:
                     type: string
                 type: object
               mirroringStatus:
-                description: MirroringHealth says how the mirrored images are doing.
+                description: MirroringHealth is the health of the mirrored images.
                 properties:
                   lastChanged:
                     type: string
                   lastChecked:
                     type: string
                   summary:
-                    description: MirrorSummary has OK, WARNING or ERROR for each kind
-                      of health.
+                    description: MirrorSummary reports OK, WARNING or ERROR overall,
+                      for the daemons and for the images.
                     properties:
                       daemon_health:
                         type: string
@@ -548,23 +559,24 @@ spec:
                     type: object
                 type: object
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:
                 description: Phase is Progressing, Ready, Failure or Deleting.
                 type: string
               poolID:
-                description: PoolID is Ceph's number for the pool.
+                description: PoolID is the pool's id in Ceph.
                 format: int64
                 type: integer
               rbdInitialized:
-                description: RBDInitialized says that the pool was prepared for images.
+                description: RBDInitialized is true once the pool has been initialized
+                  for RBD images.
                 type: boolean
               snapshotScheduleStatus:
-                description: RBDScheduleStatus lists the snapshot schedules that Ceph
-                  has.
+                description: RBDScheduleStatus lists the snapshot schedules that exist
+                  in Ceph.
                 properties:
                   lastChanged:
                     type: string
@@ -572,11 +584,13 @@ spec:
                     type: string
                   snapshotSchedules:
                     items:
-                      description: RBDSchedules are those of one pool or RADOS namespace.
+                      description: RBDSchedules lists the snapshot schedules of one
+                        pool or RADOS namespace.
                       properties:
                         items:
                           items:
-                            description: RBDSchedule is a schedule in Ceph's spelling.
+                            description: RBDSchedule is a snapshot schedule as Ceph
+                              reports it.
                             properties:
                               interval:
                                 type: string

@@ -26,8 +26,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephClient is a Ceph user, in the CephCluster of its namespace,
-          with its key in a Secret.
+        description: CephClient is a Ceph user whose key is stored in a Secret. It
+          belongs to the CephCluster in the same namespace.
         properties:
           apiVersion:
             description: |-
@@ -47,48 +47,49 @@ spec:
           metadata:
             type: object
           spec:
-            description: ClientSpec is the Ceph user that is asked for.
+            description: ClientSpec is the desired state of the Ceph user.
             properties:
               caps:
                 additionalProperties:
                   type: string
-                description: 'Caps are the user''s rights in Ceph''s own syntax, by
-                  service: mon, mgr, osd or mds.'
+                description: Caps are the user's capabilities in Ceph's syntax, for
+                  each of mon, mgr, osd and mds.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               name:
-                description: Name is the user's name, without "client."; the resource's
-                  name if empty.
+                description: 'Name is the user''s name in Ceph, without "client.".
+                  Default: the resource''s name.'
                 type: string
               removeSecret:
-                description: RemoveSecret deletes the Secret. The user and its key
-                  stay valid.
+                description: RemoveSecret deletes the Secret that contains the key.
+                  The user and its key stay valid.
                 type: boolean
               secretName:
-                description: SecretName names the Secret for the key; rook-ceph-client-NAME
-                  if empty.
+                description: 'SecretName is the name of the Secret that receives the
+                  key. Default: rook-ceph-client-NAME. It is immutable.'
                 type: string
                 x-kubernetes-validations:
-                - message: 'secretName is immutable: applications mount that Secret;
-                    put the old value back'
+                - message: 'secretName is immutable: applications mount the Secret;
+                    restore the old value'
                   rule: self == oldSelf
               security:
-                description: ClientSecuritySpec covers a user's key.
+                description: ClientSecuritySpec configures the user's cephx key.
                 properties:
                   cephx:
-                    description: CephxKeySpec chooses the cipher of a set of keys
-                      and when to replace them.
+                    description: CephxKeySpec selects the cipher of a set of cephx
+                      keys, and says when to replace the keys.
                     properties:
                       keyGeneration:
-                        description: KeyGeneration is the generation that the keys
-                          should reach.
+                        description: KeyGeneration is the desired generation of the
+                          keys. Increase it to replace the keys.
                         format: int64
                         maximum: 4294967295
                         minimum: 0
                         type: integer
                       keyRotationPolicy:
                         description: KeyRotationPolicy is KeyGeneration to replace
-                          the keys whenever keyGeneration rises.
+                          the keys whenever keyGeneration increases, or Disabled for
+                          never.
                         enum:
                         - ""
                         - Disabled
@@ -96,7 +97,7 @@ spec:
                         type: string
                       keyType:
                         description: KeyType is the cipher of the keys. Changing it
-                          replaces them, unless keyRotationPolicy is Disabled.
+                          replaces the keys, unless keyRotationPolicy is Disabled.
                         enum:
                         - aes
                         - aes256k
@@ -109,17 +110,18 @@ spec:
             - caps
             type: object
           status:
-            description: ClientStatus is what the operator last saw of a user.
+            description: ClientStatus is the observed state of the Ceph user.
             properties:
               cephx:
                 description: CephxKeyStatus describes a key without revealing it.
                 properties:
                   keyCephVersion:
-                    description: KeyCephVersion is the Ceph version under which the
-                      key was first seen.
+                    description: KeyCephVersion is the Ceph version that was running
+                      when the operator first saw the key.
                     type: string
                   keyGeneration:
-                    description: KeyGeneration is 1 for a key that was never replaced.
+                    description: KeyGeneration is the key's generation. It is 1 for
+                      a key that has never been replaced.
                     format: int64
                     type: integer
                   keyType:
@@ -132,9 +134,8 @@ spec:
                     type: string
                 type: object
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -189,15 +190,17 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               entity:
@@ -205,21 +208,23 @@ spec:
                   as client.backup.
                 type: string
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               info:
                 additionalProperties:
                   type: string
-                description: Info has the secretName.
+                description: Info contains the secretName of the Secret with the user's
+                  key.
                 nullable: true
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

@@ -44,8 +44,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: 'CephCluster is a Ceph cluster: its mons, mgrs and OSDs. A namespace
-          holds at most one.'
+        description: CephCluster is a Ceph cluster with its mons, mgrs and OSDs. A
+          namespace can have only one CephCluster.
         properties:
           apiVersion:
             description: |-
@@ -65,7 +65,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: ClusterSpec is the cluster that the user asks for.
+            description: ClusterSpec is the desired state of the cluster.
             properties:
               annotations:
                 additionalProperties:
@@ -82,8 +82,9 @@ spec:
                   additionalProperties:
                     type: string
                   type: object
-                description: CephConfig holds options for Ceph's configuration database,
-                  by section (global, osd, osd.3, osd/class:ssd) and then by name.
+                description: |-
+                  CephConfig sets options in Ceph's configuration database. The keys are a section (global, osd, osd.3, osd/class:ssd)
+                  and then an option's name. A change restarts no daemon.
                 nullable: true
                 type: object
               cephConfigFromSecret:
@@ -112,26 +113,27 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                   type: object
-                description: CephConfigFromSecret is like cephConfig, with each value
-                  read from a Secret in this namespace. Where both set an option,
-                  cephConfig wins.
+                description: |-
+                  CephConfigFromSecret is like cephConfig, but reads each value from a Secret in this namespace. If both set an
+                  option, cephConfig takes precedence.
                 nullable: true
                 type: object
               cephVersion:
-                description: CephVersion is the Ceph image that every daemon runs.
+                description: CephVersion selects the Ceph image that every daemon
+                  runs.
                 nullable: true
                 properties:
                   allowUnsupported:
-                    description: AllowUnsupported accepts a release other than 18.2,
-                      19.2 and 20.2.
+                    description: AllowUnsupported accepts Ceph releases other than
+                      18.2, 19.2 and 20.2.
                     type: boolean
                   image:
-                    description: Image is a container image with Ceph in it. Use an
-                      exact tag, so that all nodes run the same build.
+                    description: Image is a Ceph container image. Use a full version
+                      such as v20.2.4, so that all nodes run the same build.
                     type: string
                   imagePullPolicy:
-                    description: ImagePullPolicy applies to every pod that runs the
-                      image. Empty leaves it to Kubernetes.
+                    description: 'ImagePullPolicy applies to every pod that runs the
+                      image. Default: Kubernetes'' default for the tag.'
                     enum:
                     - IfNotPresent
                     - Always
@@ -140,17 +142,17 @@ spec:
                     type: string
                 type: object
               cleanupPolicy:
-                description: CleanupPolicySpec asks for data to be destroyed along
-                  with the cluster.
+                description: CleanupPolicySpec says whether deleting the CephCluster
+                  destroys its data. By default the data is kept.
                 nullable: true
                 properties:
                   allowUninstallWithVolumes:
-                    description: AllowUninstallWithVolumes deletes the cluster although
-                      PersistentVolumes still use it.
+                    description: AllowUninstallWithVolumes lets the CephCluster be
+                      deleted while PersistentVolumes still use it.
                     type: boolean
                   confirmation:
-                    description: Confirmation must be yes-really-destroy-data for
-                      anything to be wiped.
+                    description: Confirmation, set to yes-really-destroy-data, wipes
+                      the disks and mon stores when the CephCluster is deleted.
                     nullable: true
                     pattern: ^$|^yes-really-destroy-data$
                     type: string
@@ -164,59 +166,62 @@ spec:
                     nullable: true
                     properties:
                       dataSource:
-                        description: DataSource is what is written over the data.
+                        description: 'DataSource is what the disks are overwritten
+                          with: zero (the default) or random.'
                         enum:
                         - zero
                         - random
                         type: string
                       iteration:
-                        description: Iteration is the number of passes.
+                        description: 'Iteration is how many times the disks are overwritten.
+                          Default: 1.'
                         format: int64
                         type: integer
                       method:
-                        description: Method is quick for Ceph's metadata only, or
-                          complete for every byte.
+                        description: Method is quick (the default) to overwrite only
+                          Ceph's metadata, or complete to overwrite every byte.
                         enum:
                         - complete
                         - quick
                         type: string
                     type: object
                   wipeDevicesFromOtherClusters:
-                    description: WipeDevicesFromOtherClusters takes disks that hold
-                      another Ceph cluster's OSDs.
+                    description: WipeDevicesFromOtherClusters reuses disks that contain
+                      OSDs of another Ceph cluster. Not supported.
                     type: boolean
                 type: object
               continueUpgradeAfterChecksEvenIfNotHealthy:
-                description: ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an
-                  OSD even so, once the wait for it to become safe to stop has timed
-                  out.
+                description: |-
+                  ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an OSD that is still not safe to stop after
+                  waitTimeoutForHealthyOSDInMinutes.
                 type: boolean
               crashCollector:
-                description: CrashCollectorSpec describes the pods that hand crash
-                  dumps to the mgr.
+                description: CrashCollectorSpec configures the pods that send the
+                  daemons' crash dumps to the mgr.
                 nullable: true
                 properties:
                   daysToRetain:
-                    description: DaysToRetain is how long Ceph keeps a crash report.
+                    description: 'DaysToRetain is how many days Ceph keeps a crash
+                      report. Default: Ceph''s own setting.'
                     format: int64
                     type: integer
                   disable:
-                    description: Disable runs none.
+                    description: Disable runs no crash collector pods.
                     type: boolean
                 type: object
               csi:
-                description: CSISpec holds this cluster's options for the Ceph CSI
-                  drivers.
+                description: CSISpec contains this cluster's options for the Ceph
+                  CSI drivers.
                 properties:
                   cephfs:
-                    description: CSICephFSSpec holds mount options for CephFS volumes.
+                    description: CSICephFSSpec contains mount options for CephFS volumes.
                     nullable: true
                     properties:
                       fuseMountOptions:
-                        description: FuseMountOptions go to ceph-fuse.
+                        description: FuseMountOptions are passed to ceph-fuse.
                         type: string
                       kernelMountOptions:
-                        description: KernelMountOptions go to the kernel client.
+                        description: KernelMountOptions are passed to the kernel client.
                         type: string
                     type: object
                   readAffinity:
@@ -224,8 +229,9 @@ spec:
                       replica.
                     properties:
                       crushLocationLabels:
-                        description: CrushLocationLabels are the node labels that
-                          say what is near.
+                        description: 'CrushLocationLabels lists the node labels that
+                          give a node''s location. Default: the labels that place
+                          OSDs.'
                         items:
                           type: string
                         type: array
@@ -233,75 +239,80 @@ spec:
                         type: boolean
                     type: object
                   skipUserCreation:
-                    description: SkipUserCreation leaves the drivers' Ceph users and
-                      Secrets to the administrator.
+                    description: SkipUserCreation stops the operator from creating
+                      the drivers' Ceph users and Secrets. Create them yourself.
                     type: boolean
                 type: object
               dashboard:
-                description: DashboardSpec describes Ceph's web interface.
+                description: DashboardSpec configures the Ceph dashboard, which is
+                  Ceph's web interface.
                 nullable: true
                 properties:
                   enabled:
                     type: boolean
                   port:
+                    description: 'Port is the dashboard''s port. Default: 8443 with
+                      ssl, and 7000 without.'
                     format: int32
                     maximum: 65535
                     minimum: 0
                     type: integer
                   prometheusEndpoint:
-                    description: PrometheusEndpoint is where it gets the data for
-                      its graphs.
+                    description: PrometheusEndpoint is the URL of the Prometheus server
+                      from which the dashboard reads the data for its graphs.
                     type: string
                   prometheusEndpointSSLVerify:
-                    description: PrometheusEndpointSSLVerify checks that endpoint's
-                      certificate.
+                    description: PrometheusEndpointSSLVerify verifies the certificate
+                      of prometheusEndpoint.
                     type: boolean
                   ssl:
-                    description: SSL serves it over HTTPS.
+                    description: SSL serves the dashboard over HTTPS.
                     type: boolean
                   urlPrefix:
-                    description: URLPrefix is the path that it is served under, for
-                      use behind a proxy.
+                    description: URLPrefix is the URL path under which the dashboard
+                      is served, for use behind a proxy.
                     type: string
                 type: object
               dataDirHostPath:
-                description: DataDirHostPath is the directory on each node for mon
-                  stores, logs and crash dumps. Each cluster needs its own.
+                description: |-
+                  DataDirHostPath is the directory on each node for mon stores, logs and crash dumps, such as /var/lib/rook. Each
+                  cluster needs its own directory. It is immutable.
                 pattern: ^/(\S+)
                 type: string
                 x-kubernetes-validations:
-                - message: 'dataDirHostPath is immutable: the mon stores are there;
-                    put the old value back'
+                - message: 'dataDirHostPath is immutable: the mons store their data
+                    there; restore the old value'
                   rule: self == oldSelf
               disruptionManagement:
-                description: DisruptionManagementSpec protects daemons from node drains.
+                description: DisruptionManagementSpec keeps node drains from stopping
+                  too many daemons at once.
                 nullable: true
                 properties:
                   machineDisruptionBudgetNamespace:
                     description: MachineDisruptionBudgetNamespace is accepted for
-                      old OpenShift manifests.
+                      old OpenShift manifests, and has no effect.
                     type: string
                   manageMachineDisruptionBudgets:
                     description: ManageMachineDisruptionBudgets is accepted for old
-                      OpenShift manifests.
+                      OpenShift manifests, and has no effect.
                     type: boolean
                   managePodBudgets:
-                    description: ManagePodBudgets keeps PodDisruptionBudgets that
-                      let one failure domain go at a time.
+                    description: ManagePodBudgets creates PodDisruptionBudgets that
+                      allow only one failure domain to be drained at a time.
                     type: boolean
                   osdMaintenanceTimeout:
-                    description: OSDMaintenanceTimeout is how many minutes a drained
-                      failure domain may be away before its data is moved.
+                    description: 'OSDMaintenanceTimeout is how many minutes drained
+                      OSDs may be down before Ceph moves their data. Default: 30.'
                     format: int64
                     type: integer
                   pgHealthCheckTimeout:
-                    description: PGHealthCheckTimeout is accepted for old manifests.
-                      A drain waits for as long as the data is not safe.
+                    description: PGHealthCheckTimeout has no effect. A drain always
+                      waits until the data is safe.
                     format: int64
                     type: integer
                   pgHealthyRegex:
-                    description: PGHealthyRegex matches the placement group states
-                      that count as clean.
+                    description: PGHealthyRegex is a regular expression for the placement
+                      group states that count as clean.
                     type: string
                 type: object
               driveGroups:
@@ -310,31 +321,33 @@ spec:
                 nullable: true
                 x-kubernetes-preserve-unknown-fields: true
               external:
-                description: ExternalSpec points at a Ceph cluster that something
-                  else runs.
+                description: ExternalSpec connects to a Ceph cluster that this operator
+                  does not run.
                 nullable: true
                 properties:
                   enable:
-                    description: Enable connects to that cluster and starts no mon,
-                      mgr or OSD.
+                    description: Enable connects to the external cluster, and starts
+                      no mon, mgr or OSD.
                     type: boolean
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               healthCheck:
-                description: HealthCheckSpec tunes how daemons are watched.
+                description: HealthCheckSpec configures the operator's health checks
+                  and the daemons' probes.
                 nullable: true
                 properties:
                   daemonHealth:
-                    description: DaemonHealthSpec tunes the operator's own checks.
+                    description: DaemonHealthSpec configures the checks that the operator
+                      runs periodically.
                     nullable: true
                     properties:
                       mon:
-                        description: Mon is the check that replaces a mon which stays
-                          out of quorum.
+                        description: 'Mon replaces a mon that has been out of quorum
+                          for the timeout. Default timeout: 10m. 0 replaces no mon.'
                         nullable: true
                         properties:
                           disabled:
-                            description: Disabled switches the check off.
+                            description: Disabled turns the check off.
                             type: boolean
                           interval:
                             description: Interval is the time between checks, such
@@ -346,11 +359,12 @@ spec:
                             type: string
                         type: object
                       osd:
-                        description: OSD is the check for OSDs that can be removed.
+                        description: OSD looks for OSDs that are out and can be removed
+                          safely.
                         nullable: true
                         properties:
                           disabled:
-                            description: Disabled switches the check off.
+                            description: Disabled turns the check off.
                             type: boolean
                           interval:
                             description: Interval is the time between checks, such
@@ -362,12 +376,12 @@ spec:
                             type: string
                         type: object
                       status:
-                        description: Status is the check that copies Ceph's health
-                          and capacity into the status.
+                        description: Status copies Ceph's health and capacity into
+                          the CephCluster's status.
                         nullable: true
                         properties:
                           disabled:
-                            description: Disabled switches the check off.
+                            description: Disabled turns the check off.
                             type: boolean
                           interval:
                             description: Interval is the time between checks, such
@@ -387,8 +401,8 @@ spec:
                           description: Disabled removes the probe.
                           type: boolean
                         probe:
-                          description: Probe overrides the timings and thresholds
-                            that it sets. What the probe runs cannot be changed.
+                          description: Probe overrides the probe's timings and thresholds.
+                            The command that the probe runs cannot be changed.
                           properties:
                             exec:
                               description: Exec specifies a command to execute in
@@ -541,12 +555,13 @@ spec:
                               type: integer
                           type: object
                       type: object
-                    description: LivenessProbe adjusts the liveness probe of mon,
-                      mgr or osd.
+                    description: LivenessProbe adjusts the liveness probe of each
+                      daemon type. The keys are mon, mgr and osd.
                     type: object
                   muteHealthWarning:
                     additionalProperties:
-                      description: MuteSpec says what to do with a health check.
+                      description: MuteSpec says whether to mute or unmute a Ceph
+                        health check.
                       properties:
                         policy:
                           enum:
@@ -556,8 +571,8 @@ spec:
                       required:
                       - policy
                       type: object
-                    description: MuteHealthWarning silences or restores Ceph health
-                      checks, by code.
+                    description: MuteHealthWarning mutes or unmutes Ceph health checks.
+                      The keys are codes such as MON_DISK_LOW.
                     type: object
                   startupProbe:
                     additionalProperties:
@@ -567,8 +582,8 @@ spec:
                           description: Disabled removes the probe.
                           type: boolean
                         probe:
-                          description: Probe overrides the timings and thresholds
-                            that it sets. What the probe runs cannot be changed.
+                          description: Probe overrides the probe's timings and thresholds.
+                            The command that the probe runs cannot be changed.
                           properties:
                             exec:
                               description: Exec specifies a command to execute in
@@ -721,8 +736,8 @@ spec:
                               type: integer
                           type: object
                       type: object
-                    description: StartupProbe adjusts the startup probe of mon, mgr
-                      or osd.
+                    description: StartupProbe adjusts the startup probe of each daemon
+                      type. The keys are mon, mgr and osd.
                     type: object
                 type: object
               labels:
@@ -731,13 +746,13 @@ spec:
                     type: string
                   type: object
                 description: Labels are added to each component's workloads and pods.
-                  They never replace the operator's own.
+                  They never override the operator's own labels.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               logCollector:
-                description: LogCollectorSpec makes daemons log to rotated files on
-                  their nodes too.
+                description: LogCollectorSpec makes the daemons also log to rotated
+                  files under dataDirHostPath.
                 nullable: true
                 properties:
                   enabled:
@@ -746,52 +761,56 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: MaxLogSize rotates a file early once it is this big.
+                    description: 'MaxLogSize rotates a log file early when it reaches
+                      this size, such as 500M. Default: no limit.'
                     pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                     x-kubernetes-int-or-string: true
                   periodicity:
-                    description: Periodicity is how often the files are rotated.
+                    description: 'Periodicity is how often the log files are rotated.
+                      Default: daily.'
                     pattern: ^$|^(hourly|daily|weekly|monthly|1h|24h|1d)$
                     type: string
                 type: object
               mgr:
-                description: MgrSpec describes the managers.
+                description: MgrSpec configures the mgrs (Ceph managers).
                 nullable: true
                 properties:
                   allowMultiplePerNode:
                     description: AllowMultiplePerNode lets mgrs share a node.
                     type: boolean
                   count:
-                    description: Count is the number of mgrs; 0 means 1. One is active
-                      and the others stand by.
+                    description: 'Count is the number of mgrs. Default: 1. One mgr
+                      is active and the others are standbys.'
                     format: int32
                     maximum: 5
                     minimum: 0
                     type: integer
                   hostNetwork:
-                    description: HostNetwork overrides the cluster's choice of network
-                      for the mgrs.
+                    description: 'HostNetwork runs the mgrs on the host network if
+                      true, or the pod network if false. Default: as in spec.network.'
                     type: boolean
                   modules:
-                    description: |-
-                      Modules are switched on or off. A module that is not listed is left as it is. The modules rook and k8sevents
-                      are always disabled.
+                    description: Modules enables or disables mgr modules. Unlisted
+                      modules are not changed. rook and k8sevents are always disabled.
                     items:
-                      description: MgrModule is the wanted state of one mgr module.
+                      description: MgrModule is the desired state of one mgr module.
                       properties:
                         enabled:
+                          description: Enabled enables the module if true, and disables
+                            the module if false or unset.
                           type: boolean
                         name:
                           description: Name is the module's name in `ceph mgr module
                             ls`.
                           type: string
                         settings:
-                          description: MgrModuleSettings are options of particular
-                            modules.
+                          description: MgrModuleSettings contains options that apply
+                            to particular mgr modules.
                           properties:
                             balancerMode:
                               description: BalancerMode is how the balancer module
-                                evens out data.
+                                spreads data over the OSDs. It applies only to the
+                                module named balancer.
                               enum:
                               - ""
                               - crush-compat
@@ -805,33 +824,33 @@ spec:
                     type: array
                 type: object
               mon:
-                description: MonSpec describes the monitors.
+                description: MonSpec configures the mons (Ceph monitors).
                 nullable: true
                 properties:
                   allowMultiplePerNode:
-                    description: AllowMultiplePerNode lets mons share a node, so that
-                      losing it can cost the quorum. For tests.
+                    description: 'AllowMultiplePerNode lets mons share a node. Use
+                      it only for tests: losing that node can break the quorum.'
                     type: boolean
                   count:
-                    description: Count is the number of mons; 0 means 3. More than
-                      half must run for the cluster to work.
+                    description: 'Count is the number of mons. Default: 3. The cluster
+                      works only while more than half of the mons run.'
                     format: int32
                     maximum: 9
                     minimum: 0
                     type: integer
                   externalMonIDs:
-                    description: ExternalMonIDs are members of the quorum that run
-                      outside Kubernetes.
+                    description: ExternalMonIDs lists members of the quorum that run
+                      outside Kubernetes. Not supported.
                     items:
                       type: string
                     type: array
                   failureDomainLabel:
-                    description: FailureDomainLabel is a node label; no two mons get
-                      the same value of it.
+                    description: FailureDomainLabel is a node label. Each mon runs
+                      on a node with a different value of the label.
                     type: string
                   floatingMon:
                     description: FloatingMonSpec describes a mon that moves between
-                      two nodes on replicated storage.
+                      two nodes on replicated storage. Not supported.
                     properties:
                       configmapName:
                         description: ConfigMapName names the ConfigMap that describes
@@ -857,7 +876,7 @@ spec:
                     type: integer
                   stretchCluster:
                     description: StretchClusterSpec spreads a cluster over two data
-                      sites and an arbiter.
+                      sites and a tiebreaker site. Not supported.
                     properties:
                       failureDomainLabel:
                         description: FailureDomainLabel is the node label that names
@@ -868,25 +887,26 @@ spec:
                           replicas within a site.
                         type: string
                       zones:
-                        description: Zones are the three sites.
+                        description: Zones lists the two data sites and the tiebreaker
+                          site.
                         items:
                           description: MonZone is a failure domain for mons.
                           properties:
                             arbiter:
-                              description: Arbiter marks the zone of a stretch cluster
-                                that only breaks ties.
+                              description: Arbiter marks the tiebreaker zone of a
+                                stretch cluster. Not supported.
                               type: boolean
                             name:
                               description: Name is the value of the failure domain
                                 label on the zone's nodes.
                               type: string
                             volumeClaimTemplate:
-                              description: VolumeClaimTemplate replaces the mons'
-                                template in this zone.
+                              description: VolumeClaimTemplate overrides mon.volumeClaimTemplate
+                                in this zone. Not supported.
                               properties:
                                 metadata:
                                   description: ClaimMetadata is the metadata that
-                                    a claim template may set.
+                                    a PVC template may set.
                                   properties:
                                     annotations:
                                       additionalProperties:
@@ -1072,11 +1092,11 @@ spec:
                         type: array
                     type: object
                   volumeClaimTemplate:
-                    description: VolumeClaimTemplate keeps each mon's store on a claim,
-                      not under dataDirHostPath.
+                    description: VolumeClaimTemplate stores each mon's data on a PVC
+                      instead of under dataDirHostPath.
                     properties:
                       metadata:
-                        description: ClaimMetadata is the metadata that a claim template
+                        description: ClaimMetadata is the metadata that a PVC template
                           may set.
                         properties:
                           annotations:
@@ -1252,25 +1272,25 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   zones:
-                    description: Zones are the values of the failure domain label
-                      that mons may go to, one mon each.
+                    description: Zones lists the values of the failure domain label
+                      where mons may run. Each zone gets at most one mon.
                     items:
                       description: MonZone is a failure domain for mons.
                       properties:
                         arbiter:
-                          description: Arbiter marks the zone of a stretch cluster
-                            that only breaks ties.
+                          description: Arbiter marks the tiebreaker zone of a stretch
+                            cluster. Not supported.
                           type: boolean
                         name:
                           description: Name is the value of the failure domain label
                             on the zone's nodes.
                           type: string
                         volumeClaimTemplate:
-                          description: VolumeClaimTemplate replaces the mons' template
-                            in this zone.
+                          description: VolumeClaimTemplate overrides mon.volumeClaimTemplate
+                            in this zone. Not supported.
                           properties:
                             metadata:
-                              description: ClaimMetadata is the metadata that a claim
+                              description: ClaimMetadata is the metadata that a PVC
                                 template may set.
                               properties:
                                 annotations:
@@ -1456,25 +1476,26 @@ spec:
                     type: array
                 type: object
               monitoring:
-                description: MonitoringSpec describes Ceph's Prometheus metrics.
+                description: MonitoringSpec configures Ceph's Prometheus metrics.
                 nullable: true
                 properties:
                   enabled:
-                    description: Enabled creates ServiceMonitors.
+                    description: Enabled creates ServiceMonitors for the mgr and ceph-exporter,
+                      once the ServiceMonitor CRD is installed.
                     type: boolean
                   exporter:
-                    description: ExporterSpec describes ceph-exporter, which serves
-                      each node's performance counters.
+                    description: ExporterSpec configures ceph-exporter, which serves
+                      the performance counters of the daemons on each node.
                     properties:
                       hostNetwork:
-                        description: HostNetwork overrides the cluster's choice of
-                          network for the exporter.
+                        description: 'HostNetwork runs ceph-exporter on the host network
+                          if true, or the pod network if false. Default: as the cluster.'
                         nullable: true
                         type: boolean
                       perfCountersPrioLimit:
                         default: 5
                         description: PerfCountersPrioLimit is the lowest priority
-                          of counter that is served.
+                          that a counter must have to be served.
                         format: int64
                         type: integer
                       port:
@@ -1484,14 +1505,14 @@ spec:
                         type: integer
                       statsPeriodSeconds:
                         default: 5
-                        description: StatsPeriodSeconds is how often counters are
-                          read.
+                        description: StatsPeriodSeconds is how often ceph-exporter
+                          reads the counters, in seconds.
                         format: int64
                         type: integer
                     type: object
                   externalMgrEndpoints:
-                    description: ExternalMgrEndpoints are the mgrs of an external
-                      cluster.
+                    description: ExternalMgrEndpoints lists the mgrs of an external
+                      cluster. Not supported.
                     items:
                       description: MgrEndpoint is the address of a mgr outside Kubernetes.
                       properties:
@@ -1546,21 +1567,23 @@ spec:
                     nullable: true
                     type: array
                   externalMgrPrometheusPort:
-                    description: ExternalMgrPrometheusPort is where those serve metrics.
+                    description: ExternalMgrPrometheusPort is the port on which the
+                      external mgrs serve metrics. Not supported.
                     format: int32
                     maximum: 65535
                     minimum: 0
                     type: integer
                   interval:
-                    description: Interval is how often the mgr gathers them, such
+                    description: Interval is how often the mgr collects metrics, such
                       as 15s.
                     type: string
                   metricsDisabled:
-                    description: MetricsDisabled switches the mgr's prometheus module
-                      off.
+                    description: MetricsDisabled disables the mgr's prometheus module
+                      and ceph-exporter.
                     type: boolean
                   port:
-                    description: Port is where the mgr serves metrics; 9283 if unset.
+                    description: 'Port is the port on which the mgr serves metrics.
+                      Default: 9283.'
                     format: int32
                     maximum: 65535
                     minimum: 0
@@ -1572,24 +1595,25 @@ spec:
                     type: string
                 type: object
               network:
-                description: NetworkSpec describes how daemons and clients reach each
-                  other.
+                description: NetworkSpec configures how daemons and clients reach
+                  each other.
                 nullable: true
                 properties:
                   addressRanges:
-                    description: AddressRanges picks the interfaces that daemons bind
-                      to on a host or Multus network.
+                    description: AddressRanges selects the addresses that the daemons
+                      bind to on the host network.
                     nullable: true
                     properties:
                       cluster:
-                        description: Cluster carries replication between OSDs.
+                        description: Cluster lists the address ranges for replication
+                          between OSDs.
                         items:
                           description: CIDR is an address range, such as 192.0.2.0/24.
                           pattern: ^[0-9a-fA-F:.]{2,}\/[0-9]{1,3}$
                           type: string
                         type: array
                       public:
-                        description: Public carries client traffic.
+                        description: Public lists the address ranges for client traffic.
                         items:
                           description: CIDR is an address range, such as 192.0.2.0/24.
                           pattern: ^[0-9a-fA-F:.]{2,}\/[0-9]{1,3}$
@@ -1597,37 +1621,41 @@ spec:
                         type: array
                     type: object
                   connections:
-                    description: ConnectionsSpec sets up Ceph's wire protocol.
+                    description: ConnectionsSpec configures msgr, which is Ceph's
+                      network protocol.
                     nullable: true
                     properties:
                       compression:
-                        description: Compression compresses traffic between OSDs.
+                        description: Compression compresses the traffic between OSDs.
+                          It implies requireMsgr2.
                         nullable: true
                         properties:
                           enabled:
                             type: boolean
                         type: object
                       encryption:
-                        description: Encryption encrypts all traffic.
+                        description: Encryption encrypts every connection, and refuses
+                          clients that do not encrypt. It implies requireMsgr2.
                         nullable: true
                         properties:
                           enabled:
                             type: boolean
                         type: object
                       requireMsgr2:
-                        description: RequireMsgr2 closes the port of the version 1
-                          protocol.
+                        description: RequireMsgr2 disables version 1 of the protocol.
+                          Kernel clients then need Linux 5.11 or later.
                         type: boolean
                     type: object
                   dualStack:
-                    description: DualStack binds to both families.
+                    description: DualStack binds the daemons to both IPv4 and IPv6.
+                      Not supported.
                     type: boolean
                   hostNetwork:
-                    description: 'HostNetwork is the older way to say provider: host.'
+                    description: 'HostNetwork is an older way to write provider: host.'
                     type: boolean
                   ipFamily:
-                    description: IPFamily is the family that daemons bind to; IPv4
-                      if empty.
+                    description: 'IPFamily is the IP family that the daemons bind
+                      to. Default: IPv4. It cannot change once there are mons.'
                     enum:
                     - IPv4
                     - IPv6
@@ -1635,11 +1663,11 @@ spec:
                     type: string
                   multiClusterService:
                     description: MultiClusterServiceSpec exports the daemons' Services
-                      to other Kubernetes clusters.
+                      to other Kubernetes clusters. Not supported.
                     properties:
                       clusterID:
-                        description: ClusterID is this Kubernetes cluster's name among
-                          them.
+                        description: ClusterID is the name by which the other Kubernetes
+                          clusters know this cluster.
                         type: string
                       enabled:
                         type: boolean
@@ -1650,7 +1678,8 @@ spec:
                     nullable: true
                     x-kubernetes-preserve-unknown-fields: true
                   provider:
-                    description: Provider is empty for the pod network, host or multus.
+                    description: Provider is empty for the pod network, or host for
+                      the host network. multus is not supported.
                     enum:
                     - ""
                     - host
@@ -1660,16 +1689,16 @@ spec:
                   selectors:
                     additionalProperties:
                       type: string
-                    description: Selectors name the Multus attachments for the public
-                      and cluster networks.
+                    description: Selectors names the Multus attachments for the public
+                      and cluster networks. Not supported.
                     nullable: true
                     type: object
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               placement:
                 additionalProperties:
-                  description: Placement steers pods to nodes. Each field means what
-                    it means in a pod spec.
+                  description: Placement controls which nodes the pods run on. Each
+                    field has the same meaning as in a pod spec.
                   properties:
                     nodeAffinity:
                       description: Node affinity is a group of node affinity scheduling
@@ -2579,32 +2608,36 @@ spec:
                         type: object
                       type: array
                   type: object
-                description: Placement steers each component's pods. A component's
-                  own entry replaces the same field of "all"; tolerations add up.
+                description: |-
+                  Placement controls where the pods of each component (all, mon, mgr, osd and so on) run. A component's field
+                  overrides the same field of "all", but tolerations are combined.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               priorityClassNames:
                 additionalProperties:
                   type: string
-                description: PriorityClassNames gives each component's pods a PriorityClass.
+                description: PriorityClassNames sets the PriorityClass of each component's
+                  pods.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               rbdMirroring:
-                description: RBDMirroring is for older manifests. Use a CephRBDMirror.
+                description: RBDMirroring is accepted for older manifests. Use a CephRBDMirror
+                  instead.
                 nullable: true
                 properties:
                   workers:
-                    description: Workers is the number of daemons.
+                    description: Workers is the number of rbd-mirror daemons.
                     format: int32
                     maximum: 100
                     minimum: 0
                     type: integer
                 type: object
               removeOSDsIfOutAndSafeToRemove:
-                description: RemoveOSDsIfOutAndSafeToRemove deletes the Deployment
-                  of an OSD that is down, out and no longer needed. It purges nothing.
+                description: |-
+                  RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is down, out and safe to destroy. The OSD is
+                  not purged from Ceph.
                 type: boolean
               resources:
                 additionalProperties:
@@ -2666,22 +2699,23 @@ spec:
                         otherwise to an implementation-defined value.
                       type: object
                   type: object
-                description: Resources are the requests and limits of each component.
+                description: Resources sets each component's requests and limits.
                   The key osd-CLASS applies to the OSDs of one device class.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               security:
-                description: ClusterSecuritySpec covers the keys for disk encryption
+                description: ClusterSecuritySpec configures the keys for disk encryption
                   and for authentication.
                 nullable: true
                 properties:
                   cephx:
-                    description: ClusterCephxSpec covers the cluster's authentication
-                      keys, by who holds them.
+                    description: ClusterCephxSpec configures the cephx authentication
+                      keys of the daemons, the mirroring peers and the CSI drivers.
                     properties:
                       allowedCiphers:
-                        description: AllowedCiphers are the key types that may authenticate.
+                        description: AllowedCiphers lists the key types that may authenticate.
+                          By default a type is allowed once a key asks for it.
                         items:
                           description: KeyType is the cipher of a cephx key.
                           enum:
@@ -2694,27 +2728,28 @@ spec:
                         minItems: 1
                         type: array
                       csi:
-                        description: CSICephxSpec covers the CSI drivers' keys, which
-                          mounted volumes go on using after a rotation.
+                        description: CSICephxSpec configures the CSI drivers' cephx
+                          keys. Mounted volumes keep using the old keys after a rotation.
                         properties:
                           keepPriorKeyCountMax:
                             description: |-
-                              KeepPriorKeyCountMax is how many older key sets always stay valid. A set beyond that count is kept for as long
-                              as a mounted volume may use it, and is then revoked.
+                              KeepPriorKeyCountMax is how many older sets of keys always stay valid. Any other old set is revoked once no mounted
+                              volume can be using it.
                             format: int32
                             maximum: 10
                             minimum: 0
                             type: integer
                           keyGeneration:
-                            description: KeyGeneration is the generation that the
-                              keys should reach.
+                            description: KeyGeneration is the desired generation of
+                              the keys. Increase it to replace the keys.
                             format: int64
                             maximum: 4294967295
                             minimum: 0
                             type: integer
                           keyRotationPolicy:
                             description: KeyRotationPolicy is KeyGeneration to replace
-                              the keys whenever keyGeneration rises.
+                              the keys whenever keyGeneration increases, or Disabled
+                              for never.
                             enum:
                             - ""
                             - Disabled
@@ -2722,7 +2757,7 @@ spec:
                             type: string
                           keyType:
                             description: KeyType is the cipher of the keys. Changing
-                              it replaces them, unless keyRotationPolicy is Disabled.
+                              it replaces the keys, unless keyRotationPolicy is Disabled.
                             enum:
                             - aes
                             - aes256k
@@ -2731,19 +2766,20 @@ spec:
                             type: string
                         type: object
                       daemon:
-                        description: CephxKeySpec chooses the cipher of a set of keys
-                          and when to replace them.
+                        description: CephxKeySpec selects the cipher of a set of cephx
+                          keys, and says when to replace the keys.
                         properties:
                           keyGeneration:
-                            description: KeyGeneration is the generation that the
-                              keys should reach.
+                            description: KeyGeneration is the desired generation of
+                              the keys. Increase it to replace the keys.
                             format: int64
                             maximum: 4294967295
                             minimum: 0
                             type: integer
                           keyRotationPolicy:
                             description: KeyRotationPolicy is KeyGeneration to replace
-                              the keys whenever keyGeneration rises.
+                              the keys whenever keyGeneration increases, or Disabled
+                              for never.
                             enum:
                             - ""
                             - Disabled
@@ -2751,7 +2787,7 @@ spec:
                             type: string
                           keyType:
                             description: KeyType is the cipher of the keys. Changing
-                              it replaces them, unless keyRotationPolicy is Disabled.
+                              it replaces the keys, unless keyRotationPolicy is Disabled.
                             enum:
                             - aes
                             - aes256k
@@ -2760,19 +2796,20 @@ spec:
                             type: string
                         type: object
                       rbdMirrorPeer:
-                        description: CephxKeySpec chooses the cipher of a set of keys
-                          and when to replace them.
+                        description: CephxKeySpec selects the cipher of a set of cephx
+                          keys, and says when to replace the keys.
                         properties:
                           keyGeneration:
-                            description: KeyGeneration is the generation that the
-                              keys should reach.
+                            description: KeyGeneration is the desired generation of
+                              the keys. Increase it to replace the keys.
                             format: int64
                             maximum: 4294967295
                             minimum: 0
                             type: integer
                           keyRotationPolicy:
                             description: KeyRotationPolicy is KeyGeneration to replace
-                              the keys whenever keyGeneration rises.
+                              the keys whenever keyGeneration increases, or Disabled
+                              for never.
                             enum:
                             - ""
                             - Disabled
@@ -2780,7 +2817,7 @@ spec:
                             type: string
                           keyType:
                             description: KeyType is the cipher of the keys. Changing
-                              it replaces them, unless keyRotationPolicy is Disabled.
+                              it replaces the keys, unless keyRotationPolicy is Disabled.
                             enum:
                             - aes
                             - aes256k
@@ -2791,53 +2828,56 @@ spec:
                     type: object
                   keyRotation:
                     description: KeyRotationSpec replaces disk encryption keys on
-                      a schedule.
+                      a schedule. Not supported.
                     nullable: true
                     properties:
                       enabled:
                         default: false
                         type: boolean
                       schedule:
-                        description: Schedule is in cron syntax.
+                        description: Schedule says when to replace the keys, in cron
+                          syntax.
                         type: string
                     type: object
                   kms:
-                    description: KMSSpec keeps encryption keys in a key management
-                      service.
+                    description: KMSSpec stores encryption keys in a key management
+                      service (KMS). Not supported.
                     nullable: true
                     properties:
                       connectionDetails:
                         additionalProperties:
                           type: string
-                        description: ConnectionDetails are the provider's own settings.
+                        description: ConnectionDetails contains the settings of the
+                          KMS provider.
                         nullable: true
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       tokenSecretName:
-                        description: TokenSecretName names the Secret with the credentials
-                          for it.
+                        description: TokenSecretName names the Secret that contains
+                          the credentials for the KMS.
                         type: string
                     type: object
                 type: object
               skipUpgradeChecks:
-                description: SkipUpgradeChecks restarts daemons without asking Ceph
-                  whether that is safe.
+                description: |-
+                  SkipUpgradeChecks restarts daemons without checking Ceph's health, the disruption budgets or ok-to-stop. A mon still
+                  restarts only when it is ok to stop.
                 type: boolean
               storage:
-                description: StorageSpec chooses the nodes and disks that become OSDs.
+                description: StorageSpec selects the nodes, disks and PVCs for OSDs.
                 nullable: true
                 properties:
                   allowDeviceClassUpdate:
-                    description: AllowDeviceClassUpdate lets an edit change the class
-                      of an existing OSD, which moves data.
+                    description: AllowDeviceClassUpdate lets an edit change the device
+                      class of an existing OSD. Not supported.
                     type: boolean
                   allowOsdCrushWeightUpdate:
-                    description: AllowOsdCrushWeightUpdate raises an OSD's weight
-                      when its volume grows, which moves data.
+                    description: AllowOsdCrushWeightUpdate raises an OSD's CRUSH weight
+                      when its PVC grows. Ceph then moves data to the OSD.
                     type: boolean
                   backfillFullRatio:
-                    description: BackfillFullRatio is how full an OSD may get before
-                      no data is moved to it.
+                    description: BackfillFullRatio is the used fraction of an OSD
+                      at which Ceph stops moving data to it. Ceph's default is 0.9.
                     maximum: 1
                     minimum: 0
                     nullable: true
@@ -2845,20 +2885,21 @@ spec:
                   config:
                     additionalProperties:
                       type: string
-                    description: Config holds OSD settings for all nodes.
+                    description: Config contains OSD settings for all nodes, such
+                      as deviceClass and crushRoot.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   deviceFilter:
-                    description: DeviceFilter is a regular expression for kernel names,
-                      such as ^sd[b-d]$.
+                    description: DeviceFilter selects disks by a regular expression
+                      for their kernel names, such as ^sd[b-d]$.
                     type: string
                   devicePathFilter:
-                    description: DevicePathFilter is a regular expression for a device's
-                      path and its links under /dev/disk.
+                    description: DevicePathFilter selects disks by a regular expression
+                      for their paths or their links under /dev/disk.
                     type: string
                   devices:
-                    description: Devices names disks or partitions one by one.
+                    description: Devices lists disks or partitions by name.
                     items:
                       description: Device names one disk or partition.
                       properties:
@@ -2872,11 +2913,11 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                         fullpath:
                           description: FullPath is a path or link to the device. It
-                            wins over name.
+                            takes precedence over name.
                           type: string
                         name:
-                          description: Name is sdb, /dev/sdb or a link such as /dev/disk/by-id/NAME.
-                            It is never a pattern.
+                          description: Name is a name such as sdb or /dev/sdb, or
+                            a link such as /dev/disk/by-id/NAME. It is never a pattern.
                           type: string
                       type: object
                     nullable: true
@@ -2888,13 +2929,13 @@ spec:
                     nullable: true
                     x-kubernetes-preserve-unknown-fields: true
                   flappingRestartIntervalHours:
-                    description: FlappingRestartIntervalHours keeps an OSD that went
-                      up and down repeatedly stopped for this long.
+                    description: FlappingRestartIntervalHours is how many hours a
+                      flapping OSD stays stopped. Not supported.
                     format: int64
                     type: integer
                   fullRatio:
-                    description: FullRatio is how full an OSD may get before writes
-                      stop.
+                    description: FullRatio is the used fraction of an OSD at which
+                      Ceph stops writes. Ceph's default is 0.95.
                     maximum: 1
                     minimum: 0
                     nullable: true
@@ -2905,16 +2946,16 @@ spec:
                     nullable: true
                     type: string
                   migration:
-                    description: OSDMigrationSpec allows OSDs to be rebuilt for a
-                      setting that cannot change in place.
+                    description: OSDMigrationSpec allows OSDs to be recreated for
+                      a setting that cannot change in place. Not supported.
                     properties:
                       confirmation:
                         pattern: ^$|^yes-really-migrate-osds$
                         type: string
                     type: object
                   nearFullRatio:
-                    description: NearFullRatio is how full an OSD may get before Ceph
-                      warns.
+                    description: NearFullRatio is the used fraction of an OSD at which
+                      Ceph warns. Ceph's default is 0.85.
                     maximum: 1
                     minimum: 0
                     nullable: true
@@ -2926,10 +2967,11 @@ spec:
                     nullable: true
                     type: integer
                   nodes:
-                    description: Nodes lists the storage nodes. One with no selection
-                      of its own uses the cluster's.
+                    description: Nodes lists the storage nodes. A node that selects
+                      no devices itself uses the selection under storage.
                     items:
-                      description: StorageNode is one node's share of the storage.
+                      description: StorageNode selects and configures the disks of
+                        one node.
                       properties:
                         config:
                           additionalProperties:
@@ -2940,15 +2982,15 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         deviceFilter:
-                          description: DeviceFilter is a regular expression for kernel
-                            names, such as ^sd[b-d]$.
+                          description: DeviceFilter selects disks by a regular expression
+                            for their kernel names, such as ^sd[b-d]$.
                           type: string
                         devicePathFilter:
-                          description: DevicePathFilter is a regular expression for
-                            a device's path and its links under /dev/disk.
+                          description: DevicePathFilter selects disks by a regular
+                            expression for their paths or their links under /dev/disk.
                           type: string
                         devices:
-                          description: Devices names disks or partitions one by one.
+                          description: Devices lists disks or partitions by name.
                           items:
                             description: Device names one disk or partition.
                             properties:
@@ -2962,11 +3004,12 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                               fullpath:
                                 description: FullPath is a path or link to the device.
-                                  It wins over name.
+                                  It takes precedence over name.
                                 type: string
                               name:
-                                description: Name is sdb, /dev/sdb or a link such
-                                  as /dev/disk/by-id/NAME. It is never a pattern.
+                                description: Name is a name such as sdb or /dev/sdb,
+                                  or a link such as /dev/disk/by-id/NAME. It is never
+                                  a pattern.
                                 type: string
                             type: object
                           nullable: true
@@ -2983,8 +3026,8 @@ spec:
                           nullable: true
                           type: string
                         name:
-                          description: Name is the node's kubernetes.io/hostname label,
-                            or its name.
+                          description: Name is the value of the node's kubernetes.io/hostname
+                            label, or the node's name.
                           type: string
                         resources:
                           description: Resources overrides the requests and limits
@@ -3049,17 +3092,18 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         useAllDevices:
-                          description: UseAllDevices takes every empty disk and partition.
+                          description: UseAllDevices formats every empty disk and
+                            partition for an OSD.
                           type: boolean
                         volumeClaimTemplates:
-                          description: VolumeClaimTemplates are claims to use as disks.
+                          description: VolumeClaimTemplates has no effect. Use storage.storageClassDeviceSets
+                            for OSDs on PVCs.
                           items:
-                            description: VolumeClaimTemplate describes a PersistentVolumeClaim
-                              to create.
+                            description: VolumeClaimTemplate describes a PVC to create.
                             properties:
                               metadata:
                                 description: ClaimMetadata is the metadata that a
-                                  claim template may set.
+                                  PVC template may set.
                                 properties:
                                   annotations:
                                     additionalProperties:
@@ -3244,37 +3288,38 @@ spec:
                     nullable: true
                     type: array
                   onlyApplyOSDPlacement:
-                    description: OnlyApplyOSDPlacement keeps the placement under "all"
-                      away from OSDs.
+                    description: OnlyApplyOSDPlacement stops placement.all from applying
+                      to OSDs.
                     type: boolean
                   osdMaxUpdatesInParallel:
-                    description: OSDMaxUpdatesInParallel is the most OSDs of one failure
-                      domain that a rollout may stop at once; 20 if unset.
+                    description: 'OSDMaxUpdatesInParallel is how many OSDs of one
+                      failure domain a rollout may stop at once. Default: 20.'
                     format: int64
                     minimum: 1
                     type: integer
                   removals:
-                    description: Removals name OSDs to be drained and purged. An entry
-                      does nothing once they are gone, so it may stay.
+                    description: Removals lists OSDs to drain and purge. An entry
+                      has no effect once its OSDs are purged, so it can stay.
                     items:
-                      description: OSDRemoval declares that OSDs are to go. An OSD
-                        must match every field that is set.
+                      description: OSDRemoval selects OSDs to remove. An OSD must
+                        match every field that is set.
                       properties:
                         node:
-                          description: Node stands for all OSDs of one node.
+                          description: Node selects all OSDs on the node with this
+                            name.
                           type: string
                         osd:
                           description: OSD is the id of one OSD.
                           minimum: 0
                           type: integer
                         reuseDisks:
-                          description: ReuseDisks wipes each purged OSD's disk for
-                            a new OSD, if the spec still selects it.
+                          description: ReuseDisks wipes the disk of each purged OSD
+                            for a new OSD, if the spec still selects the disk.
                           type: boolean
                         uuids:
-                          description: UUIDs bind the entry to the OSDs that it means,
-                            as Ceph gives ids out again. Without them nothing is removed,
-                            and the status lists them.
+                          description: |-
+                            UUIDs confirms which OSDs are meant, because Ceph reuses OSD ids. Without uuids nothing is removed, and the status
+                            lists the UUIDs to copy here.
                           items:
                             type: string
                           type: array
@@ -3282,37 +3327,40 @@ spec:
                     nullable: true
                     type: array
                   scheduleAlways:
-                    description: ScheduleAlways tries a listed node even while it
-                      is cordoned or not ready.
+                    description: ScheduleAlways tries to create OSDs on a listed node
+                      even while the node is cordoned or not ready.
                     type: boolean
                   storageClassDeviceSets:
-                    description: StorageClassDeviceSets are groups of OSDs on PersistentVolumeClaims.
+                    description: StorageClassDeviceSets lists groups of OSDs that
+                      store their data on PVCs.
                     items:
-                      description: DeviceSet is a group of like OSDs on PersistentVolumeClaims.
+                      description: DeviceSet is a group of identical OSDs on PVCs.
                       properties:
                         config:
                           additionalProperties:
                             type: string
-                          description: OSDConfig holds OSD settings, such as deviceClass
+                          description: OSDConfig contains OSD settings, such as deviceClass
                             and crushRoot.
                           nullable: true
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         count:
-                          description: Count is the number of OSDs.
+                          description: Count is the number of OSDs. Lowering the count
+                            removes no OSD; use storage.removals for that.
                           format: int64
                           minimum: 1
                           type: integer
                         encrypted:
-                          description: Encrypted puts the OSDs on dm-crypt.
+                          description: 'Encrypted encrypts the OSDs with dm-crypt.
+                            Not supported: the set then gets no PVCs and no OSDs.'
                           type: boolean
                         name:
-                          description: Name is unique in the cluster, and part of
-                            each claim's name.
+                          description: Name must be unique in the cluster. It is part
+                            of each PVC's name.
                           type: string
                         placement:
-                          description: Placement steers pods to nodes. Each field
-                            means what it means in a pod spec.
+                          description: Placement controls which nodes the pods run
+                            on. Each field has the same meaning as in a pod spec.
                           nullable: true
                           properties:
                             nodeAffinity:
@@ -4232,12 +4280,12 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         portable:
-                          description: Portable says that the volumes can follow an
-                            OSD to another node.
+                          description: Portable lets an OSD move to another node with
+                            its volumes. Set it before the OSDs are created.
                           type: boolean
                         preparePlacement:
-                          description: PreparePlacement replaces placement while an
-                            OSD is being formatted.
+                          description: PreparePlacement overrides placement for the
+                            Jobs that scan and format the PVCs.
                           nullable: true
                           properties:
                             nodeAffinity:
@@ -5225,18 +5273,18 @@ spec:
                           type: boolean
                         tuneFastDeviceClass:
                           description: TuneFastDeviceClass tunes the OSDs for fast
-                            volumes.
+                            volumes. Not supported.
                           type: boolean
                         volumeClaimTemplates:
-                          description: 'VolumeClaimTemplates are each OSD''s claims:
-                            data, and optionally metadata and wal.'
+                          description: 'VolumeClaimTemplates describes the PVCs of
+                            each OSD: one named data, and optionally metadata and
+                            wal.'
                           items:
-                            description: VolumeClaimTemplate describes a PersistentVolumeClaim
-                              to create.
+                            description: VolumeClaimTemplate describes a PVC to create.
                             properties:
                               metadata:
                                 description: ClaimMetadata is the metadata that a
-                                  claim template may set.
+                                  PVC template may set.
                                 properties:
                                   annotations:
                                     additionalProperties:
@@ -5425,7 +5473,8 @@ spec:
                     nullable: true
                     type: array
                   store:
-                    description: OSDStoreSpec chooses the OSDs' on-disk format.
+                    description: OSDStoreSpec selects the OSDs' on-disk format. Only
+                      bluestore is supported.
                     properties:
                       type:
                         enum:
@@ -5434,7 +5483,7 @@ spec:
                         type: string
                       updateStore:
                         description: UpdateStore confirms that existing OSDs may be
-                          rebuilt in that format.
+                          recreated in the new format. Not supported.
                         pattern: ^$|^yes-really-update-store$
                         type: string
                     type: object
@@ -5444,21 +5493,22 @@ spec:
                     nullable: true
                     type: boolean
                   useAllDevices:
-                    description: UseAllDevices takes every empty disk and partition.
+                    description: UseAllDevices formats every empty disk and partition
+                      for an OSD.
                     type: boolean
                   useAllNodes:
-                    description: UseAllNodes takes every schedulable node that the
-                      OSD placement allows. The nodes list is then not used.
+                    description: UseAllNodes uses every schedulable node that the
+                      OSD placement allows. The nodes list is then ignored.
                     type: boolean
                   volumeClaimTemplates:
-                    description: VolumeClaimTemplates are claims to use as disks.
+                    description: VolumeClaimTemplates has no effect. Use storage.storageClassDeviceSets
+                      for OSDs on PVCs.
                     items:
-                      description: VolumeClaimTemplate describes a PersistentVolumeClaim
-                        to create.
+                      description: VolumeClaimTemplate describes a PVC to create.
                       properties:
                         metadata:
-                          description: ClaimMetadata is the metadata that a claim
-                            template may set.
+                          description: ClaimMetadata is the metadata that a PVC template
+                            may set.
                           properties:
                             annotations:
                               additionalProperties:
@@ -5644,26 +5694,27 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               upgradeOSDRequiresHealthyPGs:
-                description: UpgradeOSDRequiresHealthyPGs holds OSD restarts until
-                  every placement group is clean.
+                description: UpgradeOSDRequiresHealthyPGs blocks each OSD restart
+                  until every placement group is clean.
                 type: boolean
               waitTimeoutForHealthyOSDInMinutes:
-                description: WaitTimeoutForHealthyOSDInMinutes is how long a rollout
-                  waits for an OSD to become safe to stop before it tries the others;
-                  0 means 10.
+                description: |-
+                  WaitTimeoutForHealthyOSDInMinutes is how many minutes a rollout waits for an OSD to become safe to stop before it
+                  tries other OSDs. Default: 10.
                 format: int64
                 type: integer
             type: object
             x-kubernetes-validations:
-            - message: 'dataDirHostPath is immutable: the mon stores are there; put
-                it back'
+            - message: 'dataDirHostPath is immutable: the mons store their data there;
+                restore the field'
               rule: '!has(oldSelf.dataDirHostPath) || has(self.dataDirHostPath)'
           status:
-            description: ClusterStatus is what the operator last saw of a cluster.
+            description: ClusterStatus is the observed state of the cluster.
             nullable: true
             properties:
               ceph:
-                description: CephStatus is Ceph's own view of the cluster.
+                description: CephStatus is the state of the cluster as Ceph reports
+                  it.
                 properties:
                   capacity:
                     description: Capacity is the raw space on all OSDs, before replication.
@@ -5692,24 +5743,24 @@ spec:
                       - message
                       - severity
                       type: object
-                    description: Details are the health checks that fail, by code.
+                    description: Details lists the failing health checks, by code.
                     type: object
                   fsid:
                     type: string
                   health:
                     description: Health is HEALTH_OK, HEALTH_WARN or HEALTH_ERR. It
-                      is HEALTH_ERR too while the mons do not answer.
+                      is also HEALTH_ERR while the mons cannot be reached.
                     type: string
                   lastChanged:
-                    description: LastChanged is when health took its present value.
+                    description: LastChanged is the time at which health last changed.
                     type: string
                   lastChecked:
-                    description: LastChecked is the last check that found something
-                      new; the others write nothing.
+                    description: LastChecked is the time of the last check that found
+                      a change. Other checks do not update the status.
                     type: string
                   members:
-                    description: Members counts the mons and the OSDs that Ceph knows.
-                      While the mons do not answer, only MonsInQuorum is current.
+                    description: Members counts the mons and OSDs in Ceph's maps.
+                      While the mons cannot be reached, only monsInQuorum is current.
                     properties:
                       mons:
                         type: integer
@@ -5769,19 +5820,20 @@ spec:
                     type: object
                 type: object
               cephx:
-                description: ClusterCephxStatus describes the keys that the operator
-                  holds.
+                description: ClusterCephxStatus describes the cephx keys that the
+                  operator manages.
                 properties:
                   admin:
                     description: CephxKeyStatus describes a key without revealing
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -5794,15 +5846,16 @@ spec:
                         type: string
                     type: object
                   csi:
-                    description: CSIKeyStatus describes the keys that the CSI drivers
-                      get.
+                    description: CSIKeyStatus describes the cephx keys of the CSI
+                      drivers.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -5814,7 +5867,7 @@ spec:
                         minLength: 3
                         type: string
                       priorKeyCount:
-                        description: PriorKeyCount is the number of older generations
+                        description: PriorKeyCount is the number of older key generations
                           that are still valid.
                         type: integer
                     type: object
@@ -5823,11 +5876,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -5844,11 +5898,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -5865,11 +5920,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -5886,11 +5942,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -5904,19 +5961,19 @@ spec:
                     type: object
                 type: object
               cleanup:
-                description: CleanupStatus is present once the wiping of a deleted
-                  cluster has been decided.
+                description: CleanupStatus is present once the operator has decided
+                  to wipe the data of a deleted cluster.
                 properties:
                   nodes:
-                    description: Nodes are those that may hold its disks or mon stores.
+                    description: Nodes lists the nodes that may have disks or mon
+                      stores of the cluster.
                     items:
                       type: string
                     type: array
                 type: object
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -5971,55 +6028,59 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               detectedVersion:
-                description: DetectedVersion is the image examined last, whether or
-                  not it was accepted.
+                description: DetectedVersion is the image whose version was checked
+                  most recently, even if the image was refused.
                 properties:
                   image:
                     type: string
                   version:
-                    description: Version looks like 20.2.4-0.
+                    description: Version is the Ceph version, such as 20.2.4-0.
                     type: string
                 type: object
               firstQuorum:
-                description: FirstQuorum is when the mons first answered for this
-                  resource.
+                description: FirstQuorum is the time at which the operator first reached
+                  a mon quorum for this resource.
                 format: date-time
                 type: string
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               images:
                 additionalProperties:
-                  description: ImageVersion is an image and the Ceph version in it.
+                  description: ImageVersion is a container image and the Ceph version
+                    that it contains.
                   properties:
                     image:
                       type: string
                     version:
-                      description: Version looks like 20.2.4-0.
+                      description: Version is the Ceph version, such as 20.2.4-0.
                       type: string
                   type: object
-                description: Images has the image that each of mon, mgr, osd and children
-                  has reached. They differ during an upgrade.
+                description: Images gives the current image for mon, mgr, osd and
+                  children (all other daemons). They differ in an upgrade.
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:
@@ -6030,7 +6091,8 @@ spec:
                   or are waiting to be.
                 properties:
                   blocked:
-                    description: RolloutBlock says why the next daemon is not restarted.
+                    description: RolloutBlock says why the next daemon cannot be restarted
+                      yet.
                     properties:
                       daemon:
                         type: string
@@ -6045,34 +6107,36 @@ spec:
                     - since
                     type: object
                   canary:
-                    description: Canary identifies the change that one OSD has been
-                      given ahead of the others.
+                    description: Canary identifies the change that is being tried
+                      on one OSD before the other OSDs get it.
                     type: string
                   restarting:
-                    description: Restarting lists the daemons that were stopped and
-                      are not back yet.
+                    description: Restarting lists the daemons that have been stopped
+                      and are not ready again yet.
                     items:
                       type: string
                     type: array
                   total:
                     type: integer
                   updated:
-                    description: Updated counts the daemons that need nothing more,
-                      of Total.
+                    description: Updated is the number of daemons that are up to date,
+                      out of total.
                     type: integer
                 required:
                 - total
                 - updated
                 type: object
               state:
-                description: State is Creating, Created, Updating or Error.
+                description: State is Creating, Created, Updating or Error, or Connected
+                  for an external cluster.
                 type: string
               storage:
                 description: StorageStatus describes the OSDs and the disks that were
                   considered for them.
                 properties:
                   deviceClasses:
-                    description: DeviceClasses are the classes that have OSDs.
+                    description: DeviceClasses lists the CRUSH device classes that
+                      have OSDs.
                     items:
                       description: DeviceClass is a CRUSH device class.
                       properties:
@@ -6081,30 +6145,30 @@ spec:
                       type: object
                     type: array
                   nodes:
-                    description: Nodes says what became of each node and each of its
-                      devices.
+                    description: Nodes gives the state of each storage node and of
+                      its devices.
                     items:
-                      description: NodeStatus is the outcome for one node.
+                      description: NodeStatus is the state of one storage node.
                       properties:
                         devices:
                           items:
-                            description: DeviceStatus is the outcome for one device.
+                            description: DeviceStatus is the state of one device.
                             properties:
                               message:
                                 type: string
                               name:
-                                description: Name is the device's path when its node
-                                  was last scanned.
+                                description: Name is the path that the device had
+                                  when its node was last scanned.
                                 type: string
                               osd:
-                                description: OSD is the id of the OSD on it.
+                                description: OSD is the id of the OSD on the device.
                                 type: integer
                               state:
                                 description: State is OSD, Pending, Refused, Failed,
                                   NotFound or NotSelected.
                                 type: string
                               uuid:
-                                description: UUID is that OSD's UUID.
+                                description: UUID is the UUID of the OSD on the device.
                                 type: string
                             required:
                             - name
@@ -6125,17 +6189,18 @@ spec:
                       type: object
                     type: array
                   osd:
-                    description: OSDStatus sums up the OSDs.
+                    description: OSDStatus summarizes the OSDs.
                     properties:
                       storeType:
                         additionalProperties:
                           type: integer
-                        description: StoreType counts them by on-disk format.
+                        description: StoreType counts the OSDs by on-disk format,
+                          such as bluestore.
                         type: object
                     type: object
                   removals:
-                    description: Removals lists the OSDs of spec.storage.removals
-                      that are still there.
+                    description: Removals lists the OSDs in spec.storage.removals
+                      that have not been purged yet.
                     items:
                       description: RemovalStatus is the progress of one OSD's removal.
                       properties:
@@ -6155,25 +6220,25 @@ spec:
                       type: object
                     type: array
                   volumes:
-                    description: Volumes says what became of each data claim of storageClassDeviceSets.
+                    description: Volumes gives the state of each data PVC of storageClassDeviceSets.
                     items:
-                      description: DeviceStatus is the outcome for one device.
+                      description: DeviceStatus is the state of one device.
                       properties:
                         message:
                           type: string
                         name:
-                          description: Name is the device's path when its node was
-                            last scanned.
+                          description: Name is the path that the device had when its
+                            node was last scanned.
                           type: string
                         osd:
-                          description: OSD is the id of the OSD on it.
+                          description: OSD is the id of the OSD on the device.
                           type: integer
                         state:
                           description: State is OSD, Pending, Refused, Failed, NotFound
                             or NotSelected.
                           type: string
                         uuid:
-                          description: UUID is that OSD's UUID.
+                          description: UUID is the UUID of the OSD on the device.
                           type: string
                       required:
                       - name
@@ -6182,8 +6247,8 @@ spec:
                     type: array
                 type: object
               takeover:
-                description: Takeover is there while daemons still run as Rook made
-                  them.
+                description: Takeover is present while some daemons still run in Deployments
+                  that Rook created.
                 properties:
                   remaining:
                     description: Remaining counts the Deployments that still need
@@ -6193,22 +6258,22 @@ spec:
                 - remaining
                 type: object
               tools:
-                description: Tools says what else the image has.
+                description: Tools says which optional programs the Ceph image contains.
                 properties:
                   exporter:
-                    description: Exporter says that it has ceph-exporter.
+                    description: Exporter is true if the image contains ceph-exporter.
                     type: boolean
                   image:
                     type: string
                 type: object
               version:
-                description: Version is the image that was accepted last, which daemons
-                  run or are on their way to.
+                description: Version is the most recently accepted image. The daemons
+                  run this image, or are being updated to it.
                 properties:
                   image:
                     type: string
                   version:
-                    description: Version looks like 20.2.4-0.
+                    description: Version is the Ceph version, such as 20.2.4-0.
                     type: string
                 type: object
             type: object

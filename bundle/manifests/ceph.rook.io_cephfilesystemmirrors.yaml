@@ -26,8 +26,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephFilesystemMirror runs the daemon that sends filesystems'
-          snapshots to their peers. A namespace needs only one.
+        description: CephFilesystemMirror runs the cephfs-mirror daemon, which sends
+          snapshots to peers. A namespace needs only one.
         properties:
           apiVersion:
             description: |-
@@ -47,8 +47,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: PodSettings shape the pods of a child resource. The CephCluster's
-              own settings, "all" included, do not apply to them.
+            description: PodSettings configures this resource's pods. The CephCluster's
+              settings, including "all", do not apply to them.
             nullable: true
             properties:
               annotations:
@@ -61,14 +61,14 @@ spec:
               labels:
                 additionalProperties:
                   type: string
-                description: Labels are added likewise. They never replace the operator's
-                  own.
+                description: Labels are added to the Deployments and their pods. They
+                  never override the operator's own labels.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               placement:
-                description: Placement steers pods to nodes. Each field means what
-                  it means in a pod spec.
+                description: Placement controls which nodes the pods run on. Each
+                  field has the same meaning as in a pod spec.
                 nullable: true
                 properties:
                   nodeAffinity:
@@ -1038,8 +1038,8 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
-            description: DaemonsStatus is what the operator last saw of a resource
-              that is a set of daemons.
+            description: DaemonsStatus is the observed state of a resource that only
+              runs daemons.
             properties:
               cephx:
                 description: DaemonCephxStatus describes the keys of a resource's
@@ -1050,11 +1050,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -1068,9 +1069,8 @@ spec:
                     type: object
                 type: object
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1125,27 +1125,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

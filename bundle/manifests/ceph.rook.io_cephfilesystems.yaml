@@ -29,8 +29,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephFilesystem is a CephFS with its pools and metadata servers,
-          in the CephCluster of its namespace.
+        description: CephFilesystem is a CephFS with its pools and MDS daemons. It
+          belongs to the CephCluster in the same namespace.
         properties:
           apiVersion:
             description: |-
@@ -50,22 +50,21 @@ spec:
           metadata:
             type: object
           spec:
-            description: FilesystemSpec is the filesystem that the user asks for.
+            description: FilesystemSpec is the desired state of the filesystem.
             properties:
               dataPools:
-                description: DataPools hold the files. The first is the default, and
-                  must be replicated.
+                description: DataPools store the files' contents. The first data pool
+                  is the default, and must be replicated.
                 items:
-                  description: NamedPoolSpec is a pool among several that one resource
-                    has.
+                  description: NamedPoolSpec is one of several pools of a resource.
                   properties:
                     application:
-                      description: Application tags the pool with its use; rbd for
-                        a block pool if empty.
+                      description: 'Application is the application that Ceph tags
+                        the pool with. Default for a CephBlockPool: rbd.'
                       type: string
                     compressionMode:
-                      description: CompressionMode is short for parameters.compression_mode,
-                        which wins over it.
+                      description: CompressionMode sets the pool's compression_mode.
+                        parameters.compression_mode takes precedence.
                       enum:
                       - none
                       - passive
@@ -75,54 +74,56 @@ spec:
                       nullable: true
                       type: string
                     crushRoot:
-                      description: CrushRoot is the CRUSH bucket to take OSDs from;
-                        the cluster's root if empty.
+                      description: 'CrushRoot is the CRUSH bucket whose OSDs store
+                        the pool. Default: the cluster''s CRUSH root.'
                       nullable: true
                       type: string
                     deviceClass:
-                      description: DeviceClass keeps the pool on OSDs of one class.
+                      description: 'DeviceClass stores the pool only on OSDs of one
+                        device class, such as ssd. Default: any class.'
                       nullable: true
                       type: string
                     enableCrushUpdates:
-                      description: EnableCrushUpdates lets an edit to the three fields
-                        above move an existing pool's data.
+                      description: EnableCrushUpdates lets a change to failureDomain,
+                        crushRoot or deviceClass move an existing pool's data.
                       nullable: true
                       type: boolean
                     enableRBDStats:
-                      description: EnableRBDStats gathers I/O metrics for each image.
+                      description: EnableRBDStats collects I/O metrics for each image.
+                        Not supported.
                       type: boolean
                     erasureCoded:
-                      description: ErasureCodedSpec cuts each object into chunks and
-                        adds parity. It is fixed once the pool exists.
+                      description: ErasureCodedSpec splits each object into chunks
+                        and adds parity chunks. It cannot change once the pool exists.
                       properties:
                         algorithm:
-                          description: Algorithm is the erasure code plugin; Ceph's
-                            default if empty.
+                          description: 'Algorithm is the erasure code plugin. Default:
+                            Ceph''s default plugin.'
                           enum:
                           - isa
                           - jerasure
                           type: string
                         codingChunks:
-                          description: CodingChunks is the number of parity pieces,
-                            and so of failures survived; at least 1.
+                          description: CodingChunks is the number of parity chunks,
+                            at least 1. The pool survives the loss of this many chunks.
                           format: int64
                           minimum: 0
                           type: integer
                         crushNumFailureDomains:
                           description: CrushNumFailureDomains spreads the chunks over
-                            this many failure domains, several to each.
+                            this many failure domains, several in each. Not supported.
                           format: int64
                           minimum: 1
                           type: integer
                         crushOSDsPerFailureDomain:
-                          description: CrushOSDsPerFailureDomain is the most chunks
-                            that one of those gets.
+                          description: CrushOSDsPerFailureDomain is the maximum number
+                            of chunks in one failure domain. Not supported.
                           format: int64
                           minimum: 1
                           type: integer
                         dataChunks:
-                          description: DataChunks is the number of pieces an object
-                            is cut into; at least 2.
+                          description: DataChunks is the number of chunks that each
+                            object is split into. It must be at least 2.
                           format: int64
                           minimum: 0
                           type: integer
@@ -130,8 +131,8 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          description: StripeUnit is the amount of data in a chunk
-                            of each stripe.
+                          description: StripeUnit is the amount of data that each
+                            chunk gets from one stripe.
                           enum:
                           - 4Ki
                           - 16Ki
@@ -145,19 +146,21 @@ spec:
                       - dataChunks
                       type: object
                     failureDomain:
-                      description: FailureDomain is the CRUSH type that no two copies
-                        or chunks share, such as osd, host or zone; host if empty.
+                      description: 'FailureDomain is the CRUSH type that separates
+                        replicas or chunks, such as osd, host or zone. Default: host.'
                       type: string
                     mirroring:
-                      description: MirroringSpec copies RBD images to another cluster.
+                      description: MirroringSpec mirrors RBD images to or from another
+                        cluster.
                       properties:
                         enabled:
-                          description: Enabled makes the pool a source or a target,
-                            and puts a token for its peers in a Secret.
+                          description: Enabled lets the pool be a source or a target,
+                            and stores a token for its peers in a Secret.
                           type: boolean
                         mode:
-                          description: Mode is pool for all images, image for chosen
-                            ones, or init-only to set up peers alone.
+                          description: Mode is pool to mirror all images, image to
+                            mirror selected images, or init-only to set up only the
+                            peers.
                           enum:
                           - pool
                           - image
@@ -168,8 +171,8 @@ spec:
                           nullable: true
                           properties:
                             secretNames:
-                              description: SecretNames name the Secrets that hold
-                                their tokens.
+                              description: SecretNames lists the Secrets that contain
+                                the peers' tokens, under the key token.
                               items:
                                 type: string
                               type: array
@@ -180,28 +183,29 @@ spec:
                               that are mirrored.
                             properties:
                               interval:
-                                description: Interval is the time between them, such
-                                  as 4h.
+                                description: Interval is the time between snapshots,
+                                  such as 4h.
                                 type: string
                               path:
-                                description: Path is the directory, for a filesystem.
+                                description: 'Path is the directory to take snapshots
+                                  of. It applies only to a filesystem. Default: /.'
                                 type: string
                               startTime:
-                                description: StartTime is the time of day that the
-                                  interval is counted from.
+                                description: StartTime is the time of day from which
+                                  the interval is counted.
                                 type: string
                             type: object
                           type: array
                       type: object
                     name:
-                      description: 'Name goes into the pool''s name in Ceph. Name
-                        each data pool: one without is known by its place in the list.'
+                      description: Name is part of the pool's name in Ceph. Name every
+                        data pool, or moving it in the list makes it a new pool.
                       type: string
                     parameters:
                       additionalProperties:
                         type: string
-                      description: Parameters are values for `ceph osd pool set`,
-                        by name.
+                      description: Parameters contains settings for `ceph osd pool
+                        set`, by name, such as pg_num.
                       nullable: true
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
@@ -210,26 +214,29 @@ spec:
                       nullable: true
                       properties:
                         maxBytes:
-                          description: MaxBytes is the same as a number. MaxSize wins
-                            over it.
+                          description: MaxBytes limits the data in the pool, in bytes.
+                            maxSize takes precedence.
                           format: int64
                           type: integer
                         maxObjects:
-                          description: MaxObjects is the most objects it may hold.
+                          description: MaxObjects limits the number of objects in
+                            the pool.
                           format: int64
                           type: integer
                         maxSize:
-                          description: MaxSize is the most data it may hold, such
-                            as 10Gi.
+                          description: MaxSize limits the data in the pool, such as
+                            10Gi.
                           pattern: ^[0-9]+[\.]?[0-9]*([KMGTPE]i|[kMGTPE])?$
                           type: string
                       type: object
                     replicated:
-                      description: ReplicatedSpec keeps whole copies of each object.
+                      description: ReplicatedSpec stores complete replicas of each
+                        object.
                       properties:
                         hybridStorage:
-                          description: HybridStorageSpec keeps the first copy on one
-                            device class and the rest on another.
+                          description: HybridStorageSpec stores the first replica
+                            on one device class and the others on a second class.
+                            Not supported.
                           nullable: true
                           properties:
                             primaryDeviceClass:
@@ -243,42 +250,44 @@ spec:
                           - secondaryDeviceClass
                           type: object
                         replicasPerFailureDomain:
-                          description: ReplicasPerFailureDomain puts several copies
-                            in each failure domain.
+                          description: ReplicasPerFailureDomain puts several replicas
+                            in each failure domain. Only 1 is supported.
                           format: int64
                           minimum: 1
                           type: integer
                         requireSafeReplicaSize:
-                          description: RequireSafeReplicaSize refuses a size of 1.
+                          description: RequireSafeReplicaSize refuses a size of 1,
+                            with which one failed disk loses data.
                           type: boolean
                         size:
-                          description: Size is the number of copies.
+                          description: Size is the number of replicas, at most 10.
                           format: int64
                           minimum: 0
                           type: integer
                         subFailureDomain:
                           description: SubFailureDomain is the CRUSH type that separates
-                            those.
+                            the replicas within a failure domain. Not supported.
                           type: string
                         targetSizeRatio:
-                          description: TargetSizeRatio tells the autoscaler what share
-                            of the cluster the pool will fill.
+                          description: TargetSizeRatio tells Ceph's autoscaler how
+                            much of the cluster the pool will use, relative to other
+                            pools.
                           minimum: 0
                           type: number
                       required:
                       - size
                       type: object
                     statusCheck:
-                      description: MirrorCheckSpec tunes how mirroring is reported.
+                      description: 'MirrorCheckSpec configures how often the operator
+                        reads the mirroring status. Default: every minute.'
                       properties:
                         mirror:
-                          description: |-
-                            PeriodicCheck tunes a check that the operator repeats.
-                            Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
+                          description: PeriodicCheck configures a check that the operator
+                            repeats.
                           nullable: true
                           properties:
                             disabled:
-                              description: Disabled switches the check off.
+                              description: Disabled turns the check off.
                               type: boolean
                             interval:
                               description: Interval is the time between checks, such
@@ -295,16 +304,16 @@ spec:
                 nullable: true
                 type: array
               metadataPool:
-                description: MetadataPool holds the directory tree. It must be replicated.
+                description: MetadataPool stores the directory tree. It must be replicated.
                 nullable: true
                 properties:
                   application:
-                    description: Application tags the pool with its use; rbd for a
-                      block pool if empty.
+                    description: 'Application is the application that Ceph tags the
+                      pool with. Default for a CephBlockPool: rbd.'
                     type: string
                   compressionMode:
-                    description: CompressionMode is short for parameters.compression_mode,
-                      which wins over it.
+                    description: CompressionMode sets the pool's compression_mode.
+                      parameters.compression_mode takes precedence.
                     enum:
                     - none
                     - passive
@@ -314,54 +323,56 @@ spec:
                     nullable: true
                     type: string
                   crushRoot:
-                    description: CrushRoot is the CRUSH bucket to take OSDs from;
-                      the cluster's root if empty.
+                    description: 'CrushRoot is the CRUSH bucket whose OSDs store the
+                      pool. Default: the cluster''s CRUSH root.'
                     nullable: true
                     type: string
                   deviceClass:
-                    description: DeviceClass keeps the pool on OSDs of one class.
+                    description: 'DeviceClass stores the pool only on OSDs of one
+                      device class, such as ssd. Default: any class.'
                     nullable: true
                     type: string
                   enableCrushUpdates:
-                    description: EnableCrushUpdates lets an edit to the three fields
-                      above move an existing pool's data.
+                    description: EnableCrushUpdates lets a change to failureDomain,
+                      crushRoot or deviceClass move an existing pool's data.
                     nullable: true
                     type: boolean
                   enableRBDStats:
-                    description: EnableRBDStats gathers I/O metrics for each image.
+                    description: EnableRBDStats collects I/O metrics for each image.
+                      Not supported.
                     type: boolean
                   erasureCoded:
-                    description: ErasureCodedSpec cuts each object into chunks and
-                      adds parity. It is fixed once the pool exists.
+                    description: ErasureCodedSpec splits each object into chunks and
+                      adds parity chunks. It cannot change once the pool exists.
                     properties:
                       algorithm:
-                        description: Algorithm is the erasure code plugin; Ceph's
-                          default if empty.
+                        description: 'Algorithm is the erasure code plugin. Default:
+                          Ceph''s default plugin.'
                         enum:
                         - isa
                         - jerasure
                         type: string
                       codingChunks:
-                        description: CodingChunks is the number of parity pieces,
-                          and so of failures survived; at least 1.
+                        description: CodingChunks is the number of parity chunks,
+                          at least 1. The pool survives the loss of this many chunks.
                         format: int64
                         minimum: 0
                         type: integer
                       crushNumFailureDomains:
                         description: CrushNumFailureDomains spreads the chunks over
-                          this many failure domains, several to each.
+                          this many failure domains, several in each. Not supported.
                         format: int64
                         minimum: 1
                         type: integer
                       crushOSDsPerFailureDomain:
-                        description: CrushOSDsPerFailureDomain is the most chunks
-                          that one of those gets.
+                        description: CrushOSDsPerFailureDomain is the maximum number
+                          of chunks in one failure domain. Not supported.
                         format: int64
                         minimum: 1
                         type: integer
                       dataChunks:
-                        description: DataChunks is the number of pieces an object
-                          is cut into; at least 2.
+                        description: DataChunks is the number of chunks that each
+                          object is split into. It must be at least 2.
                         format: int64
                         minimum: 0
                         type: integer
@@ -369,8 +380,8 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: StripeUnit is the amount of data in a chunk of
-                          each stripe.
+                        description: StripeUnit is the amount of data that each chunk
+                          gets from one stripe.
                         enum:
                         - 4Ki
                         - 16Ki
@@ -384,19 +395,20 @@ spec:
                     - dataChunks
                     type: object
                   failureDomain:
-                    description: FailureDomain is the CRUSH type that no two copies
-                      or chunks share, such as osd, host or zone; host if empty.
+                    description: 'FailureDomain is the CRUSH type that separates replicas
+                      or chunks, such as osd, host or zone. Default: host.'
                     type: string
                   mirroring:
-                    description: MirroringSpec copies RBD images to another cluster.
+                    description: MirroringSpec mirrors RBD images to or from another
+                      cluster.
                     properties:
                       enabled:
-                        description: Enabled makes the pool a source or a target,
-                          and puts a token for its peers in a Secret.
+                        description: Enabled lets the pool be a source or a target,
+                          and stores a token for its peers in a Secret.
                         type: boolean
                       mode:
-                        description: Mode is pool for all images, image for chosen
-                          ones, or init-only to set up peers alone.
+                        description: Mode is pool to mirror all images, image to mirror
+                          selected images, or init-only to set up only the peers.
                         enum:
                         - pool
                         - image
@@ -407,8 +419,8 @@ spec:
                         nullable: true
                         properties:
                           secretNames:
-                            description: SecretNames name the Secrets that hold their
-                              tokens.
+                            description: SecretNames lists the Secrets that contain
+                              the peers' tokens, under the key token.
                             items:
                               type: string
                             type: array
@@ -419,28 +431,29 @@ spec:
                             that are mirrored.
                           properties:
                             interval:
-                              description: Interval is the time between them, such
-                                as 4h.
+                              description: Interval is the time between snapshots,
+                                such as 4h.
                               type: string
                             path:
-                              description: Path is the directory, for a filesystem.
+                              description: 'Path is the directory to take snapshots
+                                of. It applies only to a filesystem. Default: /.'
                               type: string
                             startTime:
-                              description: StartTime is the time of day that the interval
-                                is counted from.
+                              description: StartTime is the time of day from which
+                                the interval is counted.
                               type: string
                           type: object
                         type: array
                     type: object
                   name:
-                    description: 'Name goes into the pool''s name in Ceph. Name each
-                      data pool: one without is known by its place in the list.'
+                    description: Name is part of the pool's name in Ceph. Name every
+                      data pool, or moving it in the list makes it a new pool.
                     type: string
                   parameters:
                     additionalProperties:
                       type: string
-                    description: Parameters are values for `ceph osd pool set`, by
-                      name.
+                    description: Parameters contains settings for `ceph osd pool set`,
+                      by name, such as pg_num.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -449,26 +462,27 @@ spec:
                     nullable: true
                     properties:
                       maxBytes:
-                        description: MaxBytes is the same as a number. MaxSize wins
-                          over it.
+                        description: MaxBytes limits the data in the pool, in bytes.
+                          maxSize takes precedence.
                         format: int64
                         type: integer
                       maxObjects:
-                        description: MaxObjects is the most objects it may hold.
+                        description: MaxObjects limits the number of objects in the
+                          pool.
                         format: int64
                         type: integer
                       maxSize:
-                        description: MaxSize is the most data it may hold, such as
+                        description: MaxSize limits the data in the pool, such as
                           10Gi.
                         pattern: ^[0-9]+[\.]?[0-9]*([KMGTPE]i|[kMGTPE])?$
                         type: string
                     type: object
                   replicated:
-                    description: ReplicatedSpec keeps whole copies of each object.
+                    description: ReplicatedSpec stores complete replicas of each object.
                     properties:
                       hybridStorage:
-                        description: HybridStorageSpec keeps the first copy on one
-                          device class and the rest on another.
+                        description: HybridStorageSpec stores the first replica on
+                          one device class and the others on a second class. Not supported.
                         nullable: true
                         properties:
                           primaryDeviceClass:
@@ -482,42 +496,43 @@ spec:
                         - secondaryDeviceClass
                         type: object
                       replicasPerFailureDomain:
-                        description: ReplicasPerFailureDomain puts several copies
-                          in each failure domain.
+                        description: ReplicasPerFailureDomain puts several replicas
+                          in each failure domain. Only 1 is supported.
                         format: int64
                         minimum: 1
                         type: integer
                       requireSafeReplicaSize:
-                        description: RequireSafeReplicaSize refuses a size of 1.
+                        description: RequireSafeReplicaSize refuses a size of 1, with
+                          which one failed disk loses data.
                         type: boolean
                       size:
-                        description: Size is the number of copies.
+                        description: Size is the number of replicas, at most 10.
                         format: int64
                         minimum: 0
                         type: integer
                       subFailureDomain:
                         description: SubFailureDomain is the CRUSH type that separates
-                          those.
+                          the replicas within a failure domain. Not supported.
                         type: string
                       targetSizeRatio:
-                        description: TargetSizeRatio tells the autoscaler what share
-                          of the cluster the pool will fill.
+                        description: TargetSizeRatio tells Ceph's autoscaler how much
+                          of the cluster the pool will use, relative to other pools.
                         minimum: 0
                         type: number
                     required:
                     - size
                     type: object
                   statusCheck:
-                    description: MirrorCheckSpec tunes how mirroring is reported.
+                    description: 'MirrorCheckSpec configures how often the operator
+                      reads the mirroring status. Default: every minute.'
                     properties:
                       mirror:
-                        description: |-
-                          PeriodicCheck tunes a check that the operator repeats.
-                          Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
+                        description: PeriodicCheck configures a check that the operator
+                          repeats.
                         nullable: true
                         properties:
                           disabled:
-                            description: Disabled switches the check off.
+                            description: Disabled turns the check off.
                             type: boolean
                           interval:
                             description: Interval is the time between checks, such
@@ -532,18 +547,19 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               metadataServer:
-                description: MetadataServerSpec describes the MDS daemons.
+                description: MetadataServerSpec configures the MDS daemons (metadata
+                  servers).
                 properties:
                   activeCount:
-                    description: ActiveCount is the number that serve at once. As
-                      many again stand by.
+                    description: ActiveCount is the number of active MDS daemons.
+                      The same number of standby daemons runs in addition.
                     format: int32
                     maximum: 50
                     minimum: 1
                     type: integer
                   activeStandby:
-                    description: ActiveStandby makes each standby follow an active
-                      one's journal, so that it takes over sooner.
+                    description: ActiveStandby makes each standby follow the journal
+                      of an active MDS (standby-replay), for a faster failover.
                     type: boolean
                   annotations:
                     additionalProperties:
@@ -554,22 +570,23 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   cacheMemoryLimitFactor:
-                    description: CacheMemoryLimitFactor is the share of the memory
-                      limit to use as cache; 0.5 if not set.
+                    description: 'CacheMemoryLimitFactor is the fraction of the memory
+                      limit to use as cache. Default: 0.5.'
                     maximum: 1
                     minimum: 0
                     type: number
                   cacheMemoryRequestFactor:
-                    description: CacheMemoryRequestFactor is the share of the memory
-                      request, where there is no limit; 0.8 if not set.
+                    description: 'CacheMemoryRequestFactor is the fraction of the
+                      memory request to use as cache if there is no limit. Default:
+                      0.8.'
                     maximum: 1
                     minimum: 0
                     type: number
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels are added likewise. They never replace the
-                      operator's own.
+                    description: Labels are added to the Deployments and their pods.
+                      They never override the operator's own labels.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -580,8 +597,8 @@ spec:
                         description: Disabled removes the probe.
                         type: boolean
                       probe:
-                        description: Probe overrides the timings and thresholds that
-                          it sets. What the probe runs cannot be changed.
+                        description: Probe overrides the probe's timings and thresholds.
+                          The command that the probe runs cannot be changed.
                         properties:
                           exec:
                             description: Exec specifies a command to execute in the
@@ -735,8 +752,8 @@ spec:
                         type: object
                     type: object
                   placement:
-                    description: Placement steers pods to nodes. Each field means
-                      what it means in a pod spec.
+                    description: Placement controls which nodes the pods run on. Each
+                      field has the same meaning as in a pod spec.
                     nullable: true
                     properties:
                       nodeAffinity:
@@ -1719,8 +1736,8 @@ spec:
                         description: Disabled removes the probe.
                         type: boolean
                       probe:
-                        description: Probe overrides the timings and thresholds that
-                          it sets. What the probe runs cannot be changed.
+                        description: Probe overrides the probe's timings and thresholds.
+                          The command that the probe runs cannot be changed.
                         properties:
                           exec:
                             description: Exec specifies a command to execute in the
@@ -1877,22 +1894,22 @@ spec:
                 - activeCount
                 type: object
               mirroring:
-                description: FSMirroringSpec copies a filesystem's snapshots to another
-                  cluster.
+                description: FSMirroringSpec mirrors the filesystem's snapshots to
+                  another cluster.
                 nullable: true
                 properties:
                   enabled:
-                    description: Enabled makes the filesystem a source or a target,
-                      and puts a token for its source in a Secret.
+                    description: Enabled lets the filesystem be a source or a target,
+                      and stores a token for its source in a Secret.
                     type: boolean
                   peers:
-                    description: Peers has the token of the one filesystem to copy
-                      to.
+                    description: Peers names the Secret with the target filesystem's
+                      token. Ceph supports only one target.
                     nullable: true
                     properties:
                       secretNames:
-                        description: SecretNames name the Secrets that hold their
-                          tokens.
+                        description: SecretNames lists the Secrets that contain the
+                          peers' tokens, under the key token.
                         items:
                           type: string
                         type: array
@@ -1903,57 +1920,58 @@ spec:
                         of a directory to keep.
                       properties:
                         duration:
-                          description: 'Duration is counts with their periods: 24h7d
-                            keeps 24 hourly and 7 daily snapshots.'
+                          description: Duration lists counts and periods. For example,
+                            24h7d keeps 24 hourly and 7 daily snapshots.
                           type: string
                         path:
-                          description: Path is the directory; / if empty.
+                          description: 'Path is the directory. Default: /.'
                           type: string
                       type: object
                     type: array
                   snapshotSchedules:
-                    description: SnapshotSchedules take the snapshots. With a peer,
-                      their paths are mirrored.
+                    description: SnapshotSchedules says when to take snapshots. If
+                      there is a peer, each schedule's path is mirrored.
                     items:
                       description: SnapshotSchedule says when to take the snapshots
                         that are mirrored.
                       properties:
                         interval:
-                          description: Interval is the time between them, such as
-                            4h.
+                          description: Interval is the time between snapshots, such
+                            as 4h.
                           type: string
                         path:
-                          description: Path is the directory, for a filesystem.
+                          description: 'Path is the directory to take snapshots of.
+                            It applies only to a filesystem. Default: /.'
                           type: string
                         startTime:
-                          description: StartTime is the time of day that the interval
-                            is counted from.
+                          description: StartTime is the time of day from which the
+                            interval is counted.
                           type: string
                       type: object
                     type: array
                 type: object
               preserveFilesystemOnDelete:
-                description: PreserveFilesystemOnDelete leaves the filesystem and
-                  its pools in Ceph when this resource is deleted.
+                description: PreserveFilesystemOnDelete keeps the filesystem and its
+                  pools in Ceph when this resource is deleted.
                 type: boolean
               preservePoolNames:
-                description: PreservePoolNames uses the pools' names as they are,
-                  without the filesystem's name in front.
+                description: PreservePoolNames uses each pool's name unchanged. By
+                  default the filesystem's name is put in front.
                 type: boolean
               preservePoolsOnDelete:
-                description: PreservePoolsOnDelete does the same.
+                description: PreservePoolsOnDelete has the same effect as preserveFilesystemOnDelete.
                 type: boolean
               statusCheck:
-                description: MirrorCheckSpec tunes how mirroring is reported.
+                description: 'MirrorCheckSpec configures how often the operator reads
+                  the mirroring status. Default: every minute.'
                 properties:
                   mirror:
-                    description: |-
-                      PeriodicCheck tunes a check that the operator repeats.
-                      Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
+                    description: PeriodicCheck configures a check that the operator
+                      repeats.
                     nullable: true
                     properties:
                       disabled:
-                        description: Disabled switches the check off.
+                        description: Disabled turns the check off.
                         type: boolean
                       interval:
                         description: Interval is the time between checks, such as
@@ -1972,7 +1990,7 @@ spec:
             - metadataServer
             type: object
           status:
-            description: FilesystemStatus is what the operator last saw of a filesystem.
+            description: FilesystemStatus is the observed state of the filesystem.
             properties:
               cephx:
                 description: DaemonCephxStatus describes the keys of a resource's
@@ -1983,11 +2001,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -2001,9 +2020,8 @@ spec:
                     type: object
                 type: object
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -2058,46 +2076,49 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               defaultGroupCreated:
-                description: DefaultGroupCreated says that the subvolume group csi
-                  was made. It is made only once.
+                description: DefaultGroupCreated is true once the subvolume group
+                  csi has been created. The operator creates it only once.
                 type: boolean
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               info:
                 additionalProperties:
                   type: string
-                description: Info has fsMirrorBootstrapPeerSecretName while the operator
-                  keeps mirroring on.
+                description: Info contains fsMirrorBootstrapPeerSecretName while mirroring
+                  is enabled.
                 nullable: true
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               mirroringApplied:
-                description: AppliedMirroring lists what the operator has set up,
-                  which is all that it ever removes.
+                description: AppliedMirroring lists the mirroring settings that the
+                  operator has made. The operator removes only these.
                 properties:
                   directories:
-                    description: Directories are those of a filesystem that are mirrored.
+                    description: Directories lists the mirrored directories of a filesystem.
                     items:
                       type: string
                     type: array
                   peers:
-                    description: Peers identifies each peer by its site.
+                    description: Peers lists the peers, each identified by its site.
                     items:
                       type: string
                     type: array
@@ -2107,11 +2128,11 @@ spec:
                         of a directory to keep.
                       properties:
                         duration:
-                          description: 'Duration is counts with their periods: 24h7d
-                            keeps 24 hourly and 7 daily snapshots.'
+                          description: Duration lists counts and periods. For example,
+                            24h7d keeps 24 hourly and 7 daily snapshots.
                           type: string
                         path:
-                          description: Path is the directory; / if empty.
+                          description: 'Path is the directory. Default: /.'
                           type: string
                       type: object
                     type: array
@@ -2121,22 +2142,23 @@ spec:
                         that are mirrored.
                       properties:
                         interval:
-                          description: Interval is the time between them, such as
-                            4h.
+                          description: Interval is the time between snapshots, such
+                            as 4h.
                           type: string
                         path:
-                          description: Path is the directory, for a filesystem.
+                          description: 'Path is the directory to take snapshots of.
+                            It applies only to a filesystem. Default: /.'
                           type: string
                         startTime:
-                          description: StartTime is the time of day that the interval
-                            is counted from.
+                          description: StartTime is the time of day from which the
+                            interval is counted.
                           type: string
                       type: object
                     type: array
                 type: object
               mirroringStatus:
-                description: FSMirroringStatus has what the mirror daemons report
-                  about a filesystem.
+                description: FSMirroringStatus is what the cephfs-mirror daemons report
+                  about the filesystem.
                 properties:
                   daemonsStatus:
                     items:
@@ -2160,8 +2182,8 @@ spec:
                                 type: string
                               peers:
                                 items:
-                                  description: FSMirrorPeer is a filesystem that snapshots
-                                    go to.
+                                  description: FSMirrorPeer is a filesystem that receives
+                                    the snapshots.
                                   properties:
                                     remote:
                                       description: FSMirrorRemote identifies a peer.
@@ -2175,7 +2197,8 @@ spec:
                                       type: object
                                     stats:
                                       description: FSMirrorStats counts the directories
-                                        that have failed, and those that have recovered.
+                                        whose mirroring has failed, and those whose
+                                        mirroring has recovered.
                                       properties:
                                         failure_count:
                                           format: int64
@@ -2199,8 +2222,8 @@ spec:
                     type: string
                 type: object
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:
@@ -2212,42 +2235,43 @@ spec:
                   properties:
                     applied:
                       additionalProperties:
-                        description: AppliedSetting pairs a value with Ceph's spelling
-                          of it, so that drift can be told from rounding.
+                        description: AppliedSetting records a value and how Ceph reports
+                          it, so that rounding is not mistaken for a change.
                         properties:
                           readBack:
-                            description: ReadBack is what Ceph reported straight afterwards.
+                            description: ReadBack is the value that Ceph reported
+                              immediately afterwards.
                             type: string
                           value:
-                            description: Value is what was set.
+                            description: Value is the value that the operator set.
                             type: string
                         required:
                         - value
                         type: object
-                      description: Applied lists the settings that the operator has
-                        made, by name.
+                      description: Applied lists the pool settings that the operator
+                        has set, by name.
                       type: object
                     info:
                       additionalProperties:
                         type: string
-                      description: Info has the pool's type and failureDomain, and
-                        for a mirrored one rbdMirrorBootstrapPeerSecretName.
+                      description: Info contains the pool's type and failureDomain,
+                        and rbdMirrorBootstrapPeerSecretName if the pool is mirrored.
                       nullable: true
                       type: object
                     poolID:
-                      description: PoolID is Ceph's number for the pool.
+                      description: PoolID is the pool's id in Ceph.
                       format: int64
                       type: integer
                     rbdInitialized:
-                      description: RBDInitialized says that the pool was prepared
-                        for images.
+                      description: RBDInitialized is true once the pool has been initialized
+                        for RBD images.
                       type: boolean
                   type: object
                 description: Pools describes each pool, by its name in Ceph.
                 type: object
               snapshotScheduleStatus:
-                description: FSScheduleStatus lists the snapshot schedules that Ceph
-                  has.
+                description: FSScheduleStatus lists the snapshot schedules that exist
+                  in Ceph.
                 properties:
                   lastChanged:
                     type: string
@@ -2255,7 +2279,8 @@ spec:
                     type: string
                   snapshotSchedules:
                     items:
-                      description: FSSchedule is a schedule in Ceph's spelling.
+                      description: FSSchedule is a snapshot schedule as Ceph reports
+                        it.
                       properties:
                         fs:
                           type: string

@@ -37,8 +37,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephFilesystemSubVolumeGroup is a directory of a CephFilesystem
-          that holds volumes.
+        description: CephFilesystemSubVolumeGroup is a directory in a CephFilesystem
+          that contains volumes.
         properties:
           apiVersion:
             description: |-
@@ -58,70 +58,73 @@ spec:
           metadata:
             type: object
           spec:
-            description: SubVolumeGroupSpec is the group that the user asks for.
+            description: SubVolumeGroupSpec is the desired state of the subvolume
+              group.
             properties:
               clusterID:
-                description: ClusterID is what a StorageClass gives as its clusterID
-                  to put volumes here; a digest of the names if empty.
+                description: 'ClusterID is the clusterID with which a StorageClass
+                  creates volumes here. Default: a hash of the names.'
                 maxLength: 36
                 minLength: 1
                 pattern: ^[a-zA-Z0-9_-]+$
                 type: string
                 x-kubernetes-validations:
-                - message: 'clusterID is immutable: volumes carry it; put the old
-                    value back'
+                - message: 'clusterID is immutable: existing volumes refer to it;
+                    restore the old value'
                   rule: self == oldSelf
               csiMetadataRadosNamespace:
-                description: CSIMetadataRadosNamespace is where, in the metadata pool,
-                  the CSI driver keeps its records of these volumes.
+                description: CSIMetadataRadosNamespace is the RADOS namespace of the
+                  metadata pool where the CSI driver records the volumes.
                 maxLength: 1024
                 minLength: 1
                 type: string
                 x-kubernetes-validations:
-                - message: 'csiMetadataRadosNamespace is immutable: the driver''s
-                    records are there; put the old value back'
+                - message: 'csiMetadataRadosNamespace is immutable: the CSI driver
+                    stores its records there; restore the old value'
                   rule: self == oldSelf
               dataPoolName:
-                description: DataPoolName is the pool for new volumes, by its name
-                  in Ceph.
+                description: 'DataPoolName is the pool for new volumes, by its name
+                  in Ceph. Default: the filesystem''s first data pool.'
                 type: string
               filesystemName:
-                description: FilesystemName names the CephFilesystem.
+                description: FilesystemName is the name of the CephFilesystem that
+                  contains the group. It is immutable.
                 type: string
                 x-kubernetes-validations:
-                - message: 'filesystemName is immutable: the volumes are there; put
-                    the old value back'
+                - message: 'filesystemName is immutable: the volumes are stored there;
+                    restore the old value'
                   rule: self == oldSelf
               name:
-                description: Name is the group's name in Ceph; the resource's name
-                  if empty.
+                description: 'Name is the group''s name in Ceph. Default: the resource''s
+                  name. It is immutable.'
                 type: string
                 x-kubernetes-validations:
-                - message: 'name is immutable: the volumes are there; put the old
-                    value back'
+                - message: 'name is immutable: the volumes are stored there; restore
+                    the old value'
                   rule: self == oldSelf
               pinning:
-                description: 'Pinning shares a group out among the active metadata
-                  servers. Set at most one field; none means distributed: 1.'
+                description: 'Pinning assigns the group''s directories to active MDS
+                  ranks. Set at most one field. Default: distributed: 1.'
                 properties:
                   distributed:
-                    description: Distributed, at 1, spreads the volumes over the ranks.
+                    description: Distributed, set to 1, spreads the group's volumes
+                      over the MDS ranks.
                     format: int32
                     maximum: 1
                     minimum: 0
                     nullable: true
                     type: integer
                   export:
-                    description: Export is the rank that serves the whole group, or
-                      -1 for none.
+                    description: Export is the MDS rank that serves the whole group,
+                      or -1 to pin the group to no rank.
                     format: int32
                     maximum: 256
                     minimum: -1
                     nullable: true
                     type: integer
                   random:
-                    description: Random is the share of directories that get a rank
-                      of their own.
+                    description: Random is the fraction of directories that are each
+                      pinned to a random MDS rank.
                     maximum: 1
                     minimum: 0
                     nullable: true
@@ -131,19 +134,20 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: Quota limits all of the group's volumes together.
+                description: 'Quota limits the total size of the group''s volumes,
+                  such as 10Gi. Default: no limit.'
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
             required:
             - filesystemName
             type: object
           status:
-            description: SubVolumeGroupStatus is what the operator last saw of a group.
+            description: SubVolumeGroupStatus is the observed state of the subvolume
+              group.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -198,34 +202,37 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               info:
                 additionalProperties:
                   type: string
-                description: Info has the clusterID, and the pinning, quota and dataPool
-                  that were set.
+                description: Info contains the clusterID, and the pinning, quota and
+                  dataPool that the operator has set.
                 nullable: true
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

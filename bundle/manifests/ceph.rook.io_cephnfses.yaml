@@ -26,8 +26,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephNFS is a group of NFS-Ganesha servers, in the CephCluster
-          of its namespace.
+        description: CephNFS is a group of NFS-Ganesha servers. It belongs to the
+          CephCluster in the same namespace.
         properties:
           apiVersion:
             description: |-
@@ -47,11 +47,11 @@ spec:
           metadata:
             type: object
           spec:
-            description: NFSSpec is the group that the user asks for.
+            description: NFSSpec is the desired state of the NFS servers.
             properties:
               rados:
-                description: RADOS is for older manifests. The configuration is always
-                  in the pool .nfs, under the resource's name.
+                description: RADOS has no effect. The configuration is always in the
+                  pool .nfs, in a RADOS namespace with the resource's name.
                 nullable: true
                 properties:
                   namespace:
@@ -60,20 +60,22 @@ spec:
                     type: string
                 type: object
               security:
-                description: NFSSecuritySpec authenticates clients and looks their
-                  users up.
+                description: NFSSecuritySpec authenticates clients and looks up their
+                  users. Not supported.
                 nullable: true
                 properties:
                   kerberos:
-                    description: KerberosSpec makes the servers a Kerberos service.
+                    description: KerberosSpec authenticates clients with Kerberos.
                     nullable: true
                     properties:
                       configFiles:
-                        description: MountedFiles come from a volume.
+                        description: MountedFiles names the volume that contains the
+                          files.
                         properties:
                           volumeSource:
-                            description: FileSource is a volume that files come from.
-                              Set one field; each means what it means in a pod spec.
+                            description: FileSource is a volume that contains files.
+                              Set one field. Each field has the same meaning as in
+                              a pod spec.
                             properties:
                               configMap:
                                 description: Adapts a ConfigMap into a volume.
@@ -700,11 +702,13 @@ spec:
                           to ids.
                         type: string
                       keytabFile:
-                        description: MountedFiles come from a volume.
+                        description: MountedFiles names the volume that contains the
+                          files.
                         properties:
                           volumeSource:
-                            description: FileSource is a volume that files come from.
-                              Set one field; each means what it means in a pod spec.
+                            description: FileSource is a volume that contains files.
+                              Set one field. Each field has the same meaning as in
+                              a pod spec.
                             properties:
                               configMap:
                                 description: Adapts a ConfigMap into a volume.
@@ -1333,26 +1337,28 @@ spec:
                         type: string
                     type: object
                   sssd:
-                    description: SSSDSpec looks users up in a directory.
+                    description: SSSDSpec looks up users in a directory service with
+                      SSSD.
                     nullable: true
                     properties:
                       sidecar:
-                        description: SSSDSidecar runs SSSD beside each server.
+                        description: SSSDSidecar runs SSSD in each server's pod.
                         properties:
                           additionalFiles:
                             items:
-                              description: ExtraMount puts a volume under a directory
-                                that the daemon's kind fixes.
+                              description: ExtraMount mounts a volume under a fixed
+                                directory, which depends on the daemon type.
                               properties:
                                 subPath:
-                                  description: SubPath is the place under that directory.
+                                  description: SubPath is the mount point, relative
+                                    to the daemon's directory for extra mounts.
                                   minLength: 1
                                   pattern: ^[^:]+$
                                   type: string
                                 volumeSource:
-                                  description: FileSource is a volume that files come
-                                    from. Set one field; each means what it means
-                                    in a pod spec.
+                                  description: FileSource is a volume that contains
+                                    files. Set one field. Each field has the same
+                                    meaning as in a pod spec.
                                   properties:
                                     configMap:
                                       description: Adapts a ConfigMap into a volume.
@@ -2060,12 +2066,13 @@ spec:
                                 type: object
                             type: object
                           sssdConfigFile:
-                            description: MountedFiles come from a volume.
+                            description: MountedFiles names the volume that contains
+                              the files.
                             properties:
                               volumeSource:
-                                description: FileSource is a volume that files come
-                                  from. Set one field; each means what it means in
-                                  a pod spec.
+                                description: FileSource is a volume that contains
+                                  files. Set one field. Each field has the same meaning
+                                  as in a pod spec.
                                 properties:
                                   configMap:
                                     description: Adapts a ConfigMap into a volume.
@@ -2699,11 +2706,11 @@ spec:
                     type: object
                 type: object
               server:
-                description: NFSServerSpec describes the servers.
+                description: NFSServerSpec configures the NFS servers.
                 properties:
                   active:
-                    description: Active is the number of servers. Each has a Service,
-                      and its clients stay with it.
+                    description: Active is the number of servers, from 1 to 100. Each
+                      has a Service, and a client stays with one server.
                     format: int32
                     type: integer
                   annotations:
@@ -2715,12 +2722,13 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   hostNetwork:
-                    description: HostNetwork serves on the nodes' own addresses.
+                    description: 'HostNetwork runs the servers on the host network
+                      if true, or the pod network if false. Default: as the cluster.'
                     nullable: true
                     type: boolean
                   image:
-                    description: Image has Ganesha and Ceph's client tools; the cluster's
-                      image if empty.
+                    description: 'Image must contain NFS-Ganesha and Ceph''s client
+                      tools. Default: the cluster''s image.'
                     maxLength: 1572864
                     minLength: 1
                     type: string
@@ -2736,8 +2744,8 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels are added likewise. They never replace the
-                      operator's own.
+                    description: Labels are added to the Deployments and their pods.
+                      They never override the operator's own labels.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -2748,8 +2756,8 @@ spec:
                         description: Disabled removes the probe.
                         type: boolean
                       probe:
-                        description: Probe overrides the timings and thresholds that
-                          it sets. What the probe runs cannot be changed.
+                        description: Probe overrides the probe's timings and thresholds.
+                          The command that the probe runs cannot be changed.
                         properties:
                           exec:
                             description: Exec specifies a command to execute in the
@@ -2903,12 +2911,12 @@ spec:
                         type: object
                     type: object
                   logLevel:
-                    description: LogLevel is one of Ganesha's, such as NIV_DEBUG;
-                      NIV_INFO if empty.
+                    description: 'LogLevel is an NFS-Ganesha log level, such as NIV_DEBUG.
+                      Default: NIV_INFO.'
                     type: string
                   placement:
-                    description: Placement steers pods to nodes. Each field means
-                      what it means in a pod spec.
+                    description: Placement controls which nodes the pods run on. Each
+                      field has the same meaning as in a pod spec.
                     nullable: true
                     properties:
                       nodeAffinity:
@@ -3822,8 +3830,8 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   port:
-                    description: Port is where the servers and their Services listen;
-                      2049 if not set.
+                    description: 'Port is the port of the servers and their Services.
+                      Default: 2049.'
                     format: int32
                     maximum: 65535
                     minimum: 1
@@ -3898,8 +3906,8 @@ spec:
             - server
             type: object
           status:
-            description: DaemonsStatus is what the operator last saw of a resource
-              that is a set of daemons.
+            description: DaemonsStatus is the observed state of a resource that only
+              runs daemons.
             properties:
               cephx:
                 description: DaemonCephxStatus describes the keys of a resource's
@@ -3910,11 +3918,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -3928,9 +3937,8 @@ spec:
                     type: object
                 type: object
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -3985,27 +3993,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

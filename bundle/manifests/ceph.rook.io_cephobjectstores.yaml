@@ -33,7 +33,7 @@ spec:
     schema:
       openAPIV3Schema:
         description: CephObjectStore is an S3 and Swift service with its pools and
-          gateways, in the CephCluster of its namespace.
+          gateways, in the CephCluster of the same namespace.
         properties:
           apiVersion:
             description: |-
@@ -53,20 +53,22 @@ spec:
           metadata:
             type: object
           spec:
-            description: ObjectStoreSpec is the store that the user asks for. It has
-              pools of its own, or sharedPools.
+            description: ObjectStoreSpec is the desired state of the object store.
+              Set either metadataPool and dataPool, or sharedPools.
             properties:
               allowUsersInNamespaces:
-                description: AllowUsersInNamespaces lists the other namespaces that
-                  may hold CephObjectStoreUsers of this store; * is any.
+                description: AllowUsersInNamespaces lists other namespaces that may
+                  have CephObjectStoreUsers of this store. * allows all.
                 items:
                   type: string
                 type: array
               auth:
-                description: ObjectAuthSpec adds ways to authenticate.
+                description: ObjectAuthSpec configures other ways for clients to authenticate.
+                  Not supported.
                 properties:
                   keystone:
-                    description: KeystoneSpec points at OpenStack's identity service.
+                    description: KeystoneSpec authenticates clients with Keystone,
+                      the OpenStack identity service.
                     nullable: true
                     properties:
                       acceptedRoles:
@@ -96,16 +98,17 @@ spec:
                     type: object
                 type: object
               dataPool:
-                description: DataPool holds the objects.
+                description: DataPool stores the objects. It may be replicated or
+                  erasure-coded.
                 nullable: true
                 properties:
                   application:
-                    description: Application tags the pool with its use; rbd for a
-                      block pool if empty.
+                    description: 'Application is the application that Ceph tags the
+                      pool with. Default for a CephBlockPool: rbd.'
                     type: string
                   compressionMode:
-                    description: CompressionMode is short for parameters.compression_mode,
-                      which wins over it.
+                    description: CompressionMode sets the pool's compression_mode.
+                      parameters.compression_mode takes precedence.
                     enum:
                     - none
                     - passive
@@ -115,54 +118,56 @@ spec:
                     nullable: true
                     type: string
                   crushRoot:
-                    description: CrushRoot is the CRUSH bucket to take OSDs from;
-                      the cluster's root if empty.
+                    description: 'CrushRoot is the CRUSH bucket whose OSDs store the
+                      pool. Default: the cluster''s CRUSH root.'
                     nullable: true
                     type: string
                   deviceClass:
-                    description: DeviceClass keeps the pool on OSDs of one class.
+                    description: 'DeviceClass stores the pool only on OSDs of one
+                      device class, such as ssd. Default: any class.'
                     nullable: true
                     type: string
                   enableCrushUpdates:
-                    description: EnableCrushUpdates lets an edit to the three fields
-                      above move an existing pool's data.
+                    description: EnableCrushUpdates lets a change to failureDomain,
+                      crushRoot or deviceClass move an existing pool's data.
                     nullable: true
                     type: boolean
                   enableRBDStats:
-                    description: EnableRBDStats gathers I/O metrics for each image.
+                    description: EnableRBDStats collects I/O metrics for each image.
+                      Not supported.
                     type: boolean
                   erasureCoded:
-                    description: ErasureCodedSpec cuts each object into chunks and
-                      adds parity. It is fixed once the pool exists.
+                    description: ErasureCodedSpec splits each object into chunks and
+                      adds parity chunks. It cannot change once the pool exists.
                     properties:
                       algorithm:
-                        description: Algorithm is the erasure code plugin; Ceph's
-                          default if empty.
+                        description: 'Algorithm is the erasure code plugin. Default:
+                          Ceph''s default plugin.'
                         enum:
                         - isa
                         - jerasure
                         type: string
                       codingChunks:
-                        description: CodingChunks is the number of parity pieces,
-                          and so of failures survived; at least 1.
+                        description: CodingChunks is the number of parity chunks,
+                          at least 1. The pool survives the loss of this many chunks.
                         format: int64
                         minimum: 0
                         type: integer
                       crushNumFailureDomains:
                         description: CrushNumFailureDomains spreads the chunks over
-                          this many failure domains, several to each.
+                          this many failure domains, several in each. Not supported.
                         format: int64
                         minimum: 1
                         type: integer
                       crushOSDsPerFailureDomain:
-                        description: CrushOSDsPerFailureDomain is the most chunks
-                          that one of those gets.
+                        description: CrushOSDsPerFailureDomain is the maximum number
+                          of chunks in one failure domain. Not supported.
                         format: int64
                         minimum: 1
                         type: integer
                       dataChunks:
-                        description: DataChunks is the number of pieces an object
-                          is cut into; at least 2.
+                        description: DataChunks is the number of chunks that each
+                          object is split into. It must be at least 2.
                         format: int64
                         minimum: 0
                         type: integer
@@ -170,8 +175,8 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: StripeUnit is the amount of data in a chunk of
-                          each stripe.
+                        description: StripeUnit is the amount of data that each chunk
+                          gets from one stripe.
                         enum:
                         - 4Ki
                         - 16Ki
@@ -185,19 +190,20 @@ spec:
                     - dataChunks
                     type: object
                   failureDomain:
-                    description: FailureDomain is the CRUSH type that no two copies
-                      or chunks share, such as osd, host or zone; host if empty.
+                    description: 'FailureDomain is the CRUSH type that separates replicas
+                      or chunks, such as osd, host or zone. Default: host.'
                     type: string
                   mirroring:
-                    description: MirroringSpec copies RBD images to another cluster.
+                    description: MirroringSpec mirrors RBD images to or from another
+                      cluster.
                     properties:
                       enabled:
-                        description: Enabled makes the pool a source or a target,
-                          and puts a token for its peers in a Secret.
+                        description: Enabled lets the pool be a source or a target,
+                          and stores a token for its peers in a Secret.
                         type: boolean
                       mode:
-                        description: Mode is pool for all images, image for chosen
-                          ones, or init-only to set up peers alone.
+                        description: Mode is pool to mirror all images, image to mirror
+                          selected images, or init-only to set up only the peers.
                         enum:
                         - pool
                         - image
@@ -208,8 +214,8 @@ spec:
                         nullable: true
                         properties:
                           secretNames:
-                            description: SecretNames name the Secrets that hold their
-                              tokens.
+                            description: SecretNames lists the Secrets that contain
+                              the peers' tokens, under the key token.
                             items:
                               type: string
                             type: array
@@ -220,15 +226,16 @@ spec:
                             that are mirrored.
                           properties:
                             interval:
-                              description: Interval is the time between them, such
-                                as 4h.
+                              description: Interval is the time between snapshots,
+                                such as 4h.
                               type: string
                             path:
-                              description: Path is the directory, for a filesystem.
+                              description: 'Path is the directory to take snapshots
+                                of. It applies only to a filesystem. Default: /.'
                               type: string
                             startTime:
-                              description: StartTime is the time of day that the interval
-                                is counted from.
+                              description: StartTime is the time of day from which
+                                the interval is counted.
                               type: string
                           type: object
                         type: array
@@ -236,8 +243,8 @@ spec:
                   parameters:
                     additionalProperties:
                       type: string
-                    description: Parameters are values for `ceph osd pool set`, by
-                      name.
+                    description: Parameters contains settings for `ceph osd pool set`,
+                      by name, such as pg_num.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -246,26 +253,27 @@ spec:
                     nullable: true
                     properties:
                       maxBytes:
-                        description: MaxBytes is the same as a number. MaxSize wins
-                          over it.
+                        description: MaxBytes limits the data in the pool, in bytes.
+                          maxSize takes precedence.
                         format: int64
                         type: integer
                       maxObjects:
-                        description: MaxObjects is the most objects it may hold.
+                        description: MaxObjects limits the number of objects in the
+                          pool.
                         format: int64
                         type: integer
                       maxSize:
-                        description: MaxSize is the most data it may hold, such as
+                        description: MaxSize limits the data in the pool, such as
                           10Gi.
                         pattern: ^[0-9]+[\.]?[0-9]*([KMGTPE]i|[kMGTPE])?$
                         type: string
                     type: object
                   replicated:
-                    description: ReplicatedSpec keeps whole copies of each object.
+                    description: ReplicatedSpec stores complete replicas of each object.
                     properties:
                       hybridStorage:
-                        description: HybridStorageSpec keeps the first copy on one
-                          device class and the rest on another.
+                        description: HybridStorageSpec stores the first replica on
+                          one device class and the others on a second class. Not supported.
                         nullable: true
                         properties:
                           primaryDeviceClass:
@@ -279,42 +287,43 @@ spec:
                         - secondaryDeviceClass
                         type: object
                       replicasPerFailureDomain:
-                        description: ReplicasPerFailureDomain puts several copies
-                          in each failure domain.
+                        description: ReplicasPerFailureDomain puts several replicas
+                          in each failure domain. Only 1 is supported.
                         format: int64
                         minimum: 1
                         type: integer
                       requireSafeReplicaSize:
-                        description: RequireSafeReplicaSize refuses a size of 1.
+                        description: RequireSafeReplicaSize refuses a size of 1, with
+                          which one failed disk loses data.
                         type: boolean
                       size:
-                        description: Size is the number of copies.
+                        description: Size is the number of replicas, at most 10.
                         format: int64
                         minimum: 0
                         type: integer
                       subFailureDomain:
                         description: SubFailureDomain is the CRUSH type that separates
-                          those.
+                          the replicas within a failure domain. Not supported.
                         type: string
                       targetSizeRatio:
-                        description: TargetSizeRatio tells the autoscaler what share
-                          of the cluster the pool will fill.
+                        description: TargetSizeRatio tells Ceph's autoscaler how much
+                          of the cluster the pool will use, relative to other pools.
                         minimum: 0
                         type: number
                     required:
                     - size
                     type: object
                   statusCheck:
-                    description: MirrorCheckSpec tunes how mirroring is reported.
+                    description: 'MirrorCheckSpec configures how often the operator
+                      reads the mirroring status. Default: every minute.'
                     properties:
                       mirror:
-                        description: |-
-                          PeriodicCheck tunes a check that the operator repeats.
-                          Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
+                        description: PeriodicCheck configures a check that the operator
+                          repeats.
                         nullable: true
                         properties:
                           disabled:
-                            description: Disabled switches the check off.
+                            description: Disabled turns the check off.
                             type: boolean
                           interval:
                             description: Interval is the time between checks, such
@@ -330,26 +339,30 @@ spec:
                 type: object
               defaultRealm:
                 description: DefaultRealm makes radosgw-admin use this store when
-                  it is given none.
+                  no realm is given.
                 type: boolean
               gateway:
-                description: GatewaySpec describes the gateways and their Service.
+                description: GatewaySpec configures the gateways (RGW daemons) and
+                  their Service.
                 nullable: true
                 properties:
                   additionalVolumeMounts:
-                    description: AdditionalVolumeMounts appear under /var/rgw.
+                    description: AdditionalVolumeMounts mounts volumes under /var/rgw
+                      in the gateways' pods.
                     items:
-                      description: ExtraMount puts a volume under a directory that
-                        the daemon's kind fixes.
+                      description: ExtraMount mounts a volume under a fixed directory,
+                        which depends on the daemon type.
                       properties:
                         subPath:
-                          description: SubPath is the place under that directory.
+                          description: SubPath is the mount point, relative to the
+                            daemon's directory for extra mounts.
                           minLength: 1
                           pattern: ^[^:]+$
                           type: string
                         volumeSource:
-                          description: FileSource is a volume that files come from.
-                            Set one field; each means what it means in a pod spec.
+                          description: FileSource is a volume that contains files.
+                            Set one field. Each field has the same meaning as in a
+                            pod spec.
                           properties:
                             configMap:
                               description: Adapts a ConfigMap into a volume.
@@ -983,24 +996,26 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   caBundleRef:
-                    description: CABundleRef names a Secret with authorities that
-                      the gateways trust, under the key cabundle.
+                    description: CABundleRef names a Secret whose key cabundle contains
+                      CA certificates for the gateways to trust. Not supported.
                     nullable: true
                     type: string
                   dashboardEnabled:
-                    description: DashboardEnabled shows the store in Ceph's dashboard.
+                    description: DashboardEnabled shows the store in the Ceph dashboard.
+                      Not supported.
                     nullable: true
                     type: boolean
                     x-kubernetes-preserve-unknown-fields: true
                   disableMultisiteSyncTraffic:
-                    description: DisableMultisiteSyncTraffic keeps these gateways
-                      from copying between zones.
+                    description: DisableMultisiteSyncTraffic stops these gateways
+                      from replicating data between zones.
                     type: boolean
                   externalRgwEndpoints:
-                    description: ExternalRGWEndpoints are the gateways of a cluster
-                      that something else runs.
+                    description: ExternalRGWEndpoints lists existing gateways that
+                      this operator does not run.
                     items:
-                      description: GatewayAddress is a gateway elsewhere.
+                      description: GatewayAddress is the IP address or host name of
+                        an external gateway.
                       properties:
                         hostname:
                           type: string
@@ -1010,26 +1025,27 @@ spec:
                     nullable: true
                     type: array
                   hostNetwork:
-                    description: HostNetwork serves on the nodes' own addresses.
+                    description: 'HostNetwork runs the gateways on the host network
+                      if true, or the pod network if false. Default: as the cluster.'
                     nullable: true
                     type: boolean
                     x-kubernetes-preserve-unknown-fields: true
                   instances:
-                    description: Instances is the number of gateways; 1 if not set.
+                    description: 'Instances is the number of gateways. Default: 1.'
                     format: int32
                     nullable: true
                     type: integer
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels are added likewise. They never replace the
-                      operator's own.
+                    description: Labels are added to the Deployments and their pods.
+                      They never override the operator's own labels.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   opsLogSidecar:
-                    description: OpsLogSidecar prints the log of requests in a container
-                      of its own.
+                    description: OpsLogSidecar prints the log of requests from a sidecar
+                      container. Not supported.
                     nullable: true
                     properties:
                       resources:
@@ -1093,8 +1109,8 @@ spec:
                         type: object
                     type: object
                   placement:
-                    description: Placement steers pods to nodes. Each field means
-                      what it means in a pod spec.
+                    description: Placement controls which nodes the pods run on. Each
+                      field has the same meaning as in a pod spec.
                     nullable: true
                     properties:
                       nodeAffinity:
@@ -2008,13 +2024,15 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   port:
-                    description: Port is the Service's port for HTTP; none if 0.
+                    description: Port is the Service's port for HTTP. If it is 0 or
+                      unset, HTTP is not served.
                     format: int32
                     type: integer
                   priorityClassName:
                     type: string
                   readAffinity:
-                    description: GatewayReadAffinity chooses the replica to read from.
+                    description: GatewayReadAffinity selects the replica that a gateway
+                      reads from. Only the type default is supported.
                     properties:
                       type:
                         enum:
@@ -2089,15 +2107,15 @@ spec:
                   rgwCommandFlags:
                     additionalProperties:
                       type: string
-                    description: RGWCommandFlags holds options for the command line.
-                      A change restarts the gateways.
+                    description: RGWCommandFlags sets options on the gateways' command
+                      line. A change restarts the gateways.
                     nullable: true
                     type: object
                   rgwConfig:
                     additionalProperties:
                       type: string
-                    description: RGWConfig holds options for Ceph's configuration
-                      database. A change restarts nothing.
+                    description: RGWConfig sets the gateways' options in Ceph's configuration
+                      database. A change restarts no gateway.
                     nullable: true
                     type: object
                   rgwConfigFromSecret:
@@ -2124,20 +2142,21 @@ spec:
                       - key
                       type: object
                       x-kubernetes-map-type: atomic
-                    description: RGWConfigFromSecret is the same, with each value
-                      read from a Secret in this namespace.
+                    description: RGWConfigFromSecret is like rgwConfig, but reads
+                      each value from a Secret in this namespace.
                     nullable: true
                     type: object
                   securePort:
-                    description: SecurePort is the Service's port for HTTPS; none
-                      if 0.
+                    description: SecurePort is the Service's port for HTTPS, which
+                      needs a certificate. If it is 0 or unset, HTTPS is not served.
                     format: int32
                     maximum: 65535
                     minimum: 0
                     nullable: true
                     type: integer
                   service:
-                    description: GatewayServiceSpec adds to the Service's metadata.
+                    description: GatewayServiceSpec adds annotations and labels to
+                      the gateways' Service.
                     nullable: true
                     properties:
                       annotations:
@@ -2150,8 +2169,8 @@ spec:
                         type: object
                     type: object
                   sslCertificateRef:
-                    description: SSLCertificateRef names a Secret with tls.crt and
-                      tls.key, or with both under the key cert.
+                    description: SSLCertificateRef names a Secret that has the keys
+                      tls.crt and tls.key, or both values under the key cert.
                     nullable: true
                     type: string
                   type:
@@ -2181,8 +2200,8 @@ spec:
                         description: Disabled removes the probe.
                         type: boolean
                       probe:
-                        description: Probe overrides the timings and thresholds that
-                          it sets. What the probe runs cannot be changed.
+                        description: Probe overrides the probe's timings and thresholds.
+                          The command that the probe runs cannot be changed.
                         properties:
                           exec:
                             description: Exec specifies a command to execute in the
@@ -2343,8 +2362,8 @@ spec:
                         description: Disabled removes the probe.
                         type: boolean
                       probe:
-                        description: Probe overrides the timings and thresholds that
-                          it sets. What the probe runs cannot be changed.
+                        description: Probe overrides the probe's timings and thresholds.
+                          The command that the probe runs cannot be changed.
                         properties:
                           exec:
                             description: Exec specifies a command to execute in the
@@ -2499,13 +2518,13 @@ spec:
                     type: object
                 type: object
               hosting:
-                description: HostingSpec gives the store names under which a bucket
-                  can be addressed as BUCKET.NAME.
+                description: HostingSpec lists the DNS names under which clients can
+                  address a bucket as BUCKET.NAME.
                 nullable: true
                 properties:
                   advertiseEndpoint:
-                    description: AdvertiseEndpoint is what users and claims are given,
-                      in place of the Service.
+                    description: 'AdvertiseEndpoint is the address that users and
+                      ObjectBucketClaims are given. Default: the store''s Service.'
                     nullable: true
                     properties:
                       dnsName:
@@ -2524,23 +2543,24 @@ spec:
                     - useTls
                     type: object
                   dnsNames:
-                    description: DNSNames are further names, without wildcards.
+                    description: DNSNames lists further DNS names of the store, without
+                      wildcards.
                     items:
                       type: string
                     type: array
                 type: object
               metadataPool:
-                description: MetadataPool describes each of the store's pools but
-                  the one for data. It must be replicated.
+                description: MetadataPool configures all of the store's pools except
+                  the data pool. It must be replicated.
                 nullable: true
                 properties:
                   application:
-                    description: Application tags the pool with its use; rbd for a
-                      block pool if empty.
+                    description: 'Application is the application that Ceph tags the
+                      pool with. Default for a CephBlockPool: rbd.'
                     type: string
                   compressionMode:
-                    description: CompressionMode is short for parameters.compression_mode,
-                      which wins over it.
+                    description: CompressionMode sets the pool's compression_mode.
+                      parameters.compression_mode takes precedence.
                     enum:
                     - none
                     - passive
@@ -2550,54 +2570,56 @@ spec:
                     nullable: true
                     type: string
                   crushRoot:
-                    description: CrushRoot is the CRUSH bucket to take OSDs from;
-                      the cluster's root if empty.
+                    description: 'CrushRoot is the CRUSH bucket whose OSDs store the
+                      pool. Default: the cluster''s CRUSH root.'
                     nullable: true
                     type: string
                   deviceClass:
-                    description: DeviceClass keeps the pool on OSDs of one class.
+                    description: 'DeviceClass stores the pool only on OSDs of one
+                      device class, such as ssd. Default: any class.'
                     nullable: true
                     type: string
                   enableCrushUpdates:
-                    description: EnableCrushUpdates lets an edit to the three fields
-                      above move an existing pool's data.
+                    description: EnableCrushUpdates lets a change to failureDomain,
+                      crushRoot or deviceClass move an existing pool's data.
                     nullable: true
                     type: boolean
                   enableRBDStats:
-                    description: EnableRBDStats gathers I/O metrics for each image.
+                    description: EnableRBDStats collects I/O metrics for each image.
+                      Not supported.
                     type: boolean
                   erasureCoded:
-                    description: ErasureCodedSpec cuts each object into chunks and
-                      adds parity. It is fixed once the pool exists.
+                    description: ErasureCodedSpec splits each object into chunks and
+                      adds parity chunks. It cannot change once the pool exists.
                     properties:
                       algorithm:
-                        description: Algorithm is the erasure code plugin; Ceph's
-                          default if empty.
+                        description: 'Algorithm is the erasure code plugin. Default:
+                          Ceph''s default plugin.'
                         enum:
                         - isa
                         - jerasure
                         type: string
                       codingChunks:
-                        description: CodingChunks is the number of parity pieces,
-                          and so of failures survived; at least 1.
+                        description: CodingChunks is the number of parity chunks,
+                          at least 1. The pool survives the loss of this many chunks.
                         format: int64
                         minimum: 0
                         type: integer
                       crushNumFailureDomains:
                         description: CrushNumFailureDomains spreads the chunks over
-                          this many failure domains, several to each.
+                          this many failure domains, several in each. Not supported.
                         format: int64
                         minimum: 1
                         type: integer
                       crushOSDsPerFailureDomain:
-                        description: CrushOSDsPerFailureDomain is the most chunks
-                          that one of those gets.
+                        description: CrushOSDsPerFailureDomain is the maximum number
+                          of chunks in one failure domain. Not supported.
                         format: int64
                         minimum: 1
                         type: integer
                       dataChunks:
-                        description: DataChunks is the number of pieces an object
-                          is cut into; at least 2.
+                        description: DataChunks is the number of chunks that each
+                          object is split into. It must be at least 2.
                         format: int64
                         minimum: 0
                         type: integer
@@ -2605,8 +2627,8 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: StripeUnit is the amount of data in a chunk of
-                          each stripe.
+                        description: StripeUnit is the amount of data that each chunk
+                          gets from one stripe.
                         enum:
                         - 4Ki
                         - 16Ki
@@ -2620,19 +2642,20 @@ spec:
                     - dataChunks
                     type: object
                   failureDomain:
-                    description: FailureDomain is the CRUSH type that no two copies
-                      or chunks share, such as osd, host or zone; host if empty.
+                    description: 'FailureDomain is the CRUSH type that separates replicas
+                      or chunks, such as osd, host or zone. Default: host.'
                     type: string
                   mirroring:
-                    description: MirroringSpec copies RBD images to another cluster.
+                    description: MirroringSpec mirrors RBD images to or from another
+                      cluster.
                     properties:
                       enabled:
-                        description: Enabled makes the pool a source or a target,
-                          and puts a token for its peers in a Secret.
+                        description: Enabled lets the pool be a source or a target,
+                          and stores a token for its peers in a Secret.
                         type: boolean
                       mode:
-                        description: Mode is pool for all images, image for chosen
-                          ones, or init-only to set up peers alone.
+                        description: Mode is pool to mirror all images, image to mirror
+                          selected images, or init-only to set up only the peers.
                         enum:
                         - pool
                         - image
@@ -2643,8 +2666,8 @@ spec:
                         nullable: true
                         properties:
                           secretNames:
-                            description: SecretNames name the Secrets that hold their
-                              tokens.
+                            description: SecretNames lists the Secrets that contain
+                              the peers' tokens, under the key token.
                             items:
                               type: string
                             type: array
@@ -2655,15 +2678,16 @@ spec:
                             that are mirrored.
                           properties:
                             interval:
-                              description: Interval is the time between them, such
-                                as 4h.
+                              description: Interval is the time between snapshots,
+                                such as 4h.
                               type: string
                             path:
-                              description: Path is the directory, for a filesystem.
+                              description: 'Path is the directory to take snapshots
+                                of. It applies only to a filesystem. Default: /.'
                               type: string
                             startTime:
-                              description: StartTime is the time of day that the interval
-                                is counted from.
+                              description: StartTime is the time of day from which
+                                the interval is counted.
                               type: string
                           type: object
                         type: array
@@ -2671,8 +2695,8 @@ spec:
                   parameters:
                     additionalProperties:
                       type: string
-                    description: Parameters are values for `ceph osd pool set`, by
-                      name.
+                    description: Parameters contains settings for `ceph osd pool set`,
+                      by name, such as pg_num.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -2681,26 +2705,27 @@ spec:
                     nullable: true
                     properties:
                       maxBytes:
-                        description: MaxBytes is the same as a number. MaxSize wins
-                          over it.
+                        description: MaxBytes limits the data in the pool, in bytes.
+                          maxSize takes precedence.
                         format: int64
                         type: integer
                       maxObjects:
-                        description: MaxObjects is the most objects it may hold.
+                        description: MaxObjects limits the number of objects in the
+                          pool.
                         format: int64
                         type: integer
                       maxSize:
-                        description: MaxSize is the most data it may hold, such as
+                        description: MaxSize limits the data in the pool, such as
                           10Gi.
                         pattern: ^[0-9]+[\.]?[0-9]*([KMGTPE]i|[kMGTPE])?$
                         type: string
                     type: object
                   replicated:
-                    description: ReplicatedSpec keeps whole copies of each object.
+                    description: ReplicatedSpec stores complete replicas of each object.
                     properties:
                       hybridStorage:
-                        description: HybridStorageSpec keeps the first copy on one
-                          device class and the rest on another.
+                        description: HybridStorageSpec stores the first replica on
+                          one device class and the others on a second class. Not supported.
                         nullable: true
                         properties:
                           primaryDeviceClass:
@@ -2714,42 +2739,43 @@ spec:
                         - secondaryDeviceClass
                         type: object
                       replicasPerFailureDomain:
-                        description: ReplicasPerFailureDomain puts several copies
-                          in each failure domain.
+                        description: ReplicasPerFailureDomain puts several replicas
+                          in each failure domain. Only 1 is supported.
                         format: int64
                         minimum: 1
                         type: integer
                       requireSafeReplicaSize:
-                        description: RequireSafeReplicaSize refuses a size of 1.
+                        description: RequireSafeReplicaSize refuses a size of 1, with
+                          which one failed disk loses data.
                         type: boolean
                       size:
-                        description: Size is the number of copies.
+                        description: Size is the number of replicas, at most 10.
                         format: int64
                         minimum: 0
                         type: integer
                       subFailureDomain:
                         description: SubFailureDomain is the CRUSH type that separates
-                          those.
+                          the replicas within a failure domain. Not supported.
                         type: string
                       targetSizeRatio:
-                        description: TargetSizeRatio tells the autoscaler what share
-                          of the cluster the pool will fill.
+                        description: TargetSizeRatio tells Ceph's autoscaler how much
+                          of the cluster the pool will use, relative to other pools.
                         minimum: 0
                         type: number
                     required:
                     - size
                     type: object
                   statusCheck:
-                    description: MirrorCheckSpec tunes how mirroring is reported.
+                    description: 'MirrorCheckSpec configures how often the operator
+                      reads the mirroring status. Default: every minute.'
                     properties:
                       mirror:
-                        description: |-
-                          PeriodicCheck tunes a check that the operator repeats.
-                          Its durations are strings: as a typed field, one malformed value would stop every resource of the kind from being read.
+                        description: PeriodicCheck configures a check that the operator
+                          repeats.
                         nullable: true
                         properties:
                           disabled:
-                            description: Disabled switches the check off.
+                            description: Disabled turns the check off.
                             type: boolean
                           interval:
                             description: Interval is the time between checks, such
@@ -2764,17 +2790,18 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               preservePoolsOnDelete:
-                description: PreservePoolsOnDelete leaves the pools, with the buckets
-                  and users in them, when this resource is deleted.
+                description: PreservePoolsOnDelete keeps the pools, with their buckets
+                  and users, when this resource is deleted.
                 type: boolean
               protocols:
-                description: ProtocolsSpec chooses and tunes the protocols.
+                description: ProtocolsSpec selects and configures the APIs that the
+                  gateways serve.
                 properties:
                   enableAPIs:
-                    description: EnableAPIs lists those to speak; all if empty. Users
-                      and claims need admin.
+                    description: 'EnableAPIs lists the APIs to serve. Default: all.
+                      CephObjectStoreUsers and ObjectBucketClaims need admin.'
                     items:
-                      description: GatewayAPI is a protocol that a gateway can speak.
+                      description: GatewayAPI is an API that a gateway can serve.
                       enum:
                       - s3
                       - s3website
@@ -2788,53 +2815,57 @@ spec:
                     nullable: true
                     type: array
                   s3:
-                    description: S3Spec tunes S3.
+                    description: S3Spec configures the S3 API.
                     nullable: true
                     properties:
                       authUseKeystone:
-                        description: AuthUseKeystone checks S3 keys with Keystone.
+                        description: AuthUseKeystone verifies S3 keys with Keystone.
+                          Not supported.
                         nullable: true
                         type: boolean
                       enabled:
-                        description: Enabled, at false, switches S3 off where enableAPIs
-                          is empty.
+                        description: 'Enabled, set to false, disables S3. It applies
+                          only while enableAPIs is empty. Default: true.'
                         nullable: true
                         type: boolean
                     type: object
                   swift:
-                    description: SwiftSpec tunes Swift.
+                    description: SwiftSpec configures the Swift API.
                     nullable: true
                     properties:
                       accountInUrl:
-                        description: AccountInURL puts the account's name in each
-                          path.
+                        description: AccountInURL makes the account's name part of
+                          each Swift URL.
                         nullable: true
                         type: boolean
                       urlPrefix:
-                        description: URLPrefix starts each path; swift if empty. A
-                          prefix of / leaves no room for S3.
+                        description: 'URLPrefix is the start of each Swift URL''s
+                          path. Default: swift. With the prefix /, S3 cannot be served.'
                         nullable: true
                         type: string
                       versioningEnabled:
-                        description: VersioningEnabled lets containers keep old versions.
+                        description: VersioningEnabled lets Swift containers keep
+                          old versions of objects.
                         nullable: true
                         type: boolean
                     type: object
                 type: object
               security:
-                description: ObjectSecuritySpec covers TLS and the encryption of objects.
+                description: ObjectSecuritySpec configures TLS and the encryption
+                  of objects.
                 nullable: true
                 properties:
                   cipherSuites:
-                    description: CipherSuites are those for TLS 1.3.
+                    description: CipherSuites lists the cipher suites for TLS 1.3.
+                      Not supported.
                     items:
                       type: string
                     maxItems: 1000
                     minItems: 0
                     type: array
                   ciphers:
-                    description: Ciphers are OpenSSL's names of those to offer up
-                      to TLS 1.2.
+                    description: Ciphers lists the ciphers to offer for TLS 1.2 and
+                      earlier, by their OpenSSL names.
                     items:
                       type: string
                     maxItems: 1000
@@ -2842,51 +2873,56 @@ spec:
                     type: array
                   keyRotation:
                     description: KeyRotationSpec replaces disk encryption keys on
-                      a schedule.
+                      a schedule. Not supported.
                     nullable: true
                     properties:
                       enabled:
                         default: false
                         type: boolean
                       schedule:
-                        description: Schedule is in cron syntax.
+                        description: Schedule says when to replace the keys, in cron
+                          syntax.
                         type: string
                     type: object
                   kms:
-                    description: KMS holds the keys for SSE-KMS.
+                    description: KMS is the key management service for SSE-KMS. Not
+                      supported.
                     nullable: true
                     properties:
                       connectionDetails:
                         additionalProperties:
                           type: string
-                        description: ConnectionDetails are the provider's own settings.
+                        description: ConnectionDetails contains the settings of the
+                          KMS provider.
                         nullable: true
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       tokenSecretName:
-                        description: TokenSecretName names the Secret with the credentials
-                          for it.
+                        description: TokenSecretName names the Secret that contains
+                          the credentials for the KMS.
                         type: string
                     type: object
                   s3:
-                    description: S3 holds the keys for SSE-S3.
+                    description: S3 is the key management service for SSE-S3. Not
+                      supported.
                     nullable: true
                     properties:
                       connectionDetails:
                         additionalProperties:
                           type: string
-                        description: ConnectionDetails are the provider's own settings.
+                        description: ConnectionDetails contains the settings of the
+                          KMS provider.
                         nullable: true
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       tokenSecretName:
-                        description: TokenSecretName names the Secret with the credentials
-                          for it.
+                        description: TokenSecretName names the Secret that contains
+                          the credentials for the KMS.
                         type: string
                     type: object
                   sslOptions:
-                    description: SSLOptions switch protocol versions and OpenSSL's
-                      options. Of the versions, only 1.2 and 1.3 are on by default.
+                    description: SSLOptions enables TLS versions and OpenSSL options.
+                      By default only TLS 1.2, TLS 1.3 and noCompression are on.
                     properties:
                       defaultWorkarounds:
                         type: boolean
@@ -2906,52 +2942,55 @@ spec:
                         type: boolean
                     type: object
                   tlsGroups:
-                    description: TLSGroups are the groups for the key exchange.
+                    description: TLSGroups lists the groups for the TLS key exchange.
+                      Not supported.
                     items:
                       type: string
                     type: array
                 type: object
               sharedPools:
-                description: SharedPoolsSpec puts a store in RADOS namespaces of pools
-                  that exist already.
+                description: SharedPoolsSpec puts the store in RADOS namespaces of
+                  existing pools, which several stores can share.
                 nullable: true
                 properties:
                   dataPoolName:
-                    description: DataPoolName is the pool for the objects.
+                    description: DataPoolName is the pool for the objects, by its
+                      name in Ceph. It is immutable.
                     type: string
                     x-kubernetes-validations:
-                    - message: 'dataPoolName is immutable: the objects are there;
-                        put the old value back'
+                    - message: 'dataPoolName is immutable: the pool contains the store''s
+                        objects; restore the old value'
                       rule: self == oldSelf
                   metadataPoolName:
-                    description: MetadataPoolName is a replicated pool, by its name
-                      in Ceph.
+                    description: MetadataPoolName is the replicated pool for the store's
+                      metadata, by its name in Ceph. It is immutable.
                     type: string
                     x-kubernetes-validations:
-                    - message: 'metadataPoolName is immutable: the store is there;
-                        put the old value back'
+                    - message: 'metadataPoolName is immutable: the pool contains the
+                        store''s metadata; restore the old value'
                       rule: self == oldSelf
                   poolPlacements:
-                    description: PoolPlacements are further places that a client may
-                      choose for a new bucket.
+                    description: PoolPlacements lists further sets of pools. A client
+                      selects one with the location constraint STORE:NAME.
                     items:
                       description: PoolPlacement is a set of pools for buckets.
                       properties:
                         dataNonECPoolName:
-                          description: DataNonECPoolName tracks multipart uploads;
-                            the metadata pool if empty.
+                          description: 'DataNonECPoolName is the pool that tracks
+                            multipart uploads. Default: metadataPoolName.'
                           type: string
                         dataPoolName:
-                          description: DataPoolName holds the objects of the storage
-                            class STANDARD.
+                          description: DataPoolName is the pool for the objects of
+                            the S3 storage class STANDARD.
                           minLength: 1
                           type: string
                         default:
-                          description: Default takes the buckets of clients that choose
-                            none.
+                          description: Default uses this placement for the buckets
+                            of clients that select no placement.
                           type: boolean
                         metadataPoolName:
-                          description: MetadataPoolName holds the buckets' indexes.
+                          description: MetadataPoolName is the pool for the bucket
+                            indexes.
                           minLength: 1
                           type: string
                         name:
@@ -2983,12 +3022,12 @@ spec:
                       type: object
                     type: array
                   preserveRadosNamespaceDataOnDelete:
-                    description: PreserveRadosNamespaceDataOnDelete leaves the buckets
+                    description: PreserveRadosNamespaceDataOnDelete keeps the buckets
                       and users in the pools when this resource is deleted.
                     type: boolean
                 type: object
               zone:
-                description: Zone makes the store part of a multisite zone.
+                description: Zone makes the store part of a multisite zone. Not supported.
                 nullable: true
                 properties:
                   name:
@@ -2998,7 +3037,7 @@ spec:
                 type: object
             type: object
           status:
-            description: ObjectStoreStatus is what the operator last saw of a store.
+            description: ObjectStoreStatus is the observed state of the object store.
             properties:
               cephx:
                 description: DaemonCephxStatus describes the keys of a resource's
@@ -3009,11 +3048,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -3027,15 +3067,14 @@ spec:
                     type: object
                 type: object
               certificates:
-                description: Certificates has the SHA-256 of each certificate that
-                  a gateway may present. The operator trusts no other.
+                description: Certificates lists the SHA-256 of each certificate that
+                  a gateway may present. The operator trusts only these.
                 items:
                   type: string
                 type: array
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -3090,15 +3129,17 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               endpoints:
@@ -3116,22 +3157,23 @@ spec:
                     type: array
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               info:
                 additionalProperties:
                   type: string
-                description: Info has the endpoint, and the secureEndpoint if there
-                  is one.
+                description: Info contains the store's endpoint, and its secureEndpoint
+                  if it serves HTTPS.
                 nullable: true
                 type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:
@@ -3143,47 +3185,48 @@ spec:
                   properties:
                     applied:
                       additionalProperties:
-                        description: AppliedSetting pairs a value with Ceph's spelling
-                          of it, so that drift can be told from rounding.
+                        description: AppliedSetting records a value and how Ceph reports
+                          it, so that rounding is not mistaken for a change.
                         properties:
                           readBack:
-                            description: ReadBack is what Ceph reported straight afterwards.
+                            description: ReadBack is the value that Ceph reported
+                              immediately afterwards.
                             type: string
                           value:
-                            description: Value is what was set.
+                            description: Value is the value that the operator set.
                             type: string
                         required:
                         - value
                         type: object
-                      description: Applied lists the settings that the operator has
-                        made, by name.
+                      description: Applied lists the pool settings that the operator
+                        has set, by name.
                       type: object
                     info:
                       additionalProperties:
                         type: string
-                      description: Info has the pool's type and failureDomain, and
-                        for a mirrored one rbdMirrorBootstrapPeerSecretName.
+                      description: Info contains the pool's type and failureDomain,
+                        and rbdMirrorBootstrapPeerSecretName if the pool is mirrored.
                       nullable: true
                       type: object
                     poolID:
-                      description: PoolID is Ceph's number for the pool.
+                      description: PoolID is the pool's id in Ceph.
                       format: int64
                       type: integer
                     rbdInitialized:
-                      description: RBDInitialized says that the pool was prepared
-                        for images.
+                      description: RBDInitialized is true once the pool has been initialized
+                        for RBD images.
                       type: boolean
                   type: object
                 description: Pools describes each of the store's own pools, by its
                   name in Ceph.
                 type: object
               realm:
-                description: Realm is a digest of what the store's realm was last
-                  set up with.
+                description: Realm is a hash of the settings with which the store's
+                  realm was last set up.
                 type: string
               replicas:
-                description: Replicas counts the gateways' pods, and Selector finds
-                  them.
+                description: Replicas is the number of gateway pods. The label selector
+                  in selector matches these pods.
                 format: int32
                 type: integer
               selector:

@@ -28,8 +28,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephObjectStoreUser is a user of a CephObjectStore, with its
-          S3 keys in a Secret.
+        description: CephObjectStoreUser is a user of a CephObjectStore. The operator
+          stores the user's S3 keys in a Secret.
         properties:
           apiVersion:
             description: |-
@@ -49,11 +49,12 @@ spec:
           metadata:
             type: object
           spec:
-            description: ObjectUserSpec is the user that is asked for. Its id is the
-              resource's name.
+            description: ObjectUserSpec is the desired state of the user. The user's
+              id is the resource's name.
             properties:
               accountRef:
-                description: AccountRef makes the user a member of an account.
+                description: AccountRef makes the user a member of an account. Not
+                  supported.
                 properties:
                   name:
                     maxLength: 2048
@@ -64,15 +65,16 @@ spec:
                 - name
                 type: object
                 x-kubernetes-validations:
-                - message: accountRef is immutable; put the old value back
+                - message: accountRef is immutable; restore the old value
                   rule: self == oldSelf
               capabilities:
-                description: ObjectUserCaps are rights in the admin API, over the
-                  whole store. User and bucket are older names for users and buckets.
+                description: ObjectUserCaps grants access to the admin API for the
+                  whole store. user and bucket are aliases of users and buckets.
                 nullable: true
                 properties:
                   amz-cache:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -80,7 +82,8 @@ spec:
                     - read, write
                     type: string
                   bilog:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -88,7 +91,8 @@ spec:
                     - read, write
                     type: string
                   bucket:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -96,7 +100,8 @@ spec:
                     - read, write
                     type: string
                   buckets:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -104,7 +109,8 @@ spec:
                     - read, write
                     type: string
                   datalog:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -112,7 +118,8 @@ spec:
                     - read, write
                     type: string
                   info:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -120,7 +127,8 @@ spec:
                     - read, write
                     type: string
                   mdlog:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -128,7 +136,8 @@ spec:
                     - read, write
                     type: string
                   metadata:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -136,7 +145,8 @@ spec:
                     - read, write
                     type: string
                   oidc-provider:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -144,7 +154,8 @@ spec:
                     - read, write
                     type: string
                   ratelimit:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -152,7 +163,8 @@ spec:
                     - read, write
                     type: string
                   roles:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -160,7 +172,8 @@ spec:
                     - read, write
                     type: string
                   usage:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -168,7 +181,8 @@ spec:
                     - read, write
                     type: string
                   user:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -176,7 +190,8 @@ spec:
                     - read, write
                     type: string
                   user-policy:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -184,7 +199,8 @@ spec:
                     - read, write
                     type: string
                   users:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -192,7 +208,8 @@ spec:
                     - read, write
                     type: string
                   zone:
-                    description: AdminAccess is a right in the admin API.
+                    description: AdminAccess is a level of access in the gateway's
+                      admin API.
                     enum:
                     - '*'
                     - read
@@ -201,19 +218,19 @@ spec:
                     type: string
                 type: object
               clusterNamespace:
-                description: ClusterNamespace is the store's namespace, if that is
-                  not this one. The store must allow it.
+                description: 'ClusterNamespace is the store''s namespace. Default:
+                  this namespace. See the store''s allowUsersInNamespaces.'
                 type: string
               displayName:
-                description: DisplayName is what S3 shows as the owner; the resource's
-                  name if empty.
+                description: 'DisplayName is the name that S3 shows as the owner.
+                  Default: the resource''s name.'
                 type: string
               keys:
-                description: Keys replaces all of the user's S3 keys with these. One
-                  pair is generated if there are none.
+                description: Keys replaces all of the user's S3 keys with these pairs,
+                  at most 32. By default one pair is generated.
                 items:
-                  description: ObjectUserKey is a pair of keys in Secrets of the user's
-                    namespace.
+                  description: ObjectUserKey refers to an S3 access key and its secret
+                    key, in Secrets in the user's namespace.
                   properties:
                     accessKeyRef:
                       description: SecretKeySelector selects a key of a Secret.
@@ -264,8 +281,8 @@ spec:
                   type: object
                 type: array
               opMask:
-                description: OpMask lists what the user may do at all, whatever a
-                  policy grants; everything if not set.
+                description: 'OpMask lists the only operations that the user may perform,
+                  whatever a policy grants. Default: all.'
                 items:
                   description: ObjectOperation is a class of requests.
                   enum:
@@ -277,18 +294,18 @@ spec:
                 minItems: 0
                 type: array
               quotas:
-                description: ObjectUserQuotas limit all of a user's buckets together.
+                description: ObjectUserQuotas limits all of a user's buckets together.
                 nullable: true
                 properties:
                   maxBuckets:
-                    description: MaxBuckets is 1000 if not set. 0 is no limit, and
-                      a negative number allows none.
+                    description: 'MaxBuckets limits the number of buckets. Default:
+                      1000. 0 means no limit, and a negative number allows none.'
                     format: int32
                     nullable: true
                     type: integer
                   maxObjects:
-                    description: MaxObjects is the most objects. A negative number
-                      is no limit.
+                    description: MaxObjects limits the number of objects. A negative
+                      number means no limit.
                     format: int64
                     nullable: true
                     type: integer
@@ -296,23 +313,23 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: MaxSize is the most data, such as 10Gi. A negative
-                      size is no limit.
+                    description: MaxSize limits the total size of the objects, such
+                      as 10Gi. A negative size means no limit.
                     nullable: true
                     pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                     x-kubernetes-int-or-string: true
                 type: object
               store:
-                description: Store names the CephObjectStore.
+                description: Store is the name of the CephObjectStore. It cannot change
+                  once the user exists.
                 type: string
             type: object
           status:
-            description: ObjectUserStatus is what the operator last saw of a user.
+            description: ObjectUserStatus is the observed state of the user.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -367,32 +384,36 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               info:
                 additionalProperties:
                   type: string
-                description: Info has the secretName.
+                description: Info contains the secretName of the Secret with the user's
+                  keys.
                 nullable: true
                 type: object
               keys:
                 description: Keys lists the Secrets that the user's keys were last
                   read from.
                 items:
-                  description: KeySource is one version of a Secret.
+                  description: KeySource identifies one version of a Secret.
                   properties:
                     name:
                       type: string
@@ -407,7 +428,7 @@ spec:
                 type: array
               managed:
                 description: Managed lists the optional settings that the spec has
-                  had, and that are undone when they leave it.
+                  set. Each is reset when it is removed from the spec.
                 items:
                   type: string
                 type: array
@@ -415,8 +436,8 @@ spec:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

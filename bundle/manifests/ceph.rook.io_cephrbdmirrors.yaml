@@ -26,8 +26,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: CephRBDMirror runs the daemons that fetch mirrored images from
-          the pools' peers. A namespace needs only one.
+        description: CephRBDMirror runs the rbd-mirror daemons, which fetch images
+          from the pools' peers. A namespace needs only one.
         properties:
           apiVersion:
             description: |-
@@ -47,7 +47,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: RBDMirrorSpec describes the daemons.
+            description: RBDMirrorSpec is the desired state of the rbd-mirror daemons.
             properties:
               annotations:
                 additionalProperties:
@@ -57,33 +57,34 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               count:
-                description: Count is the number of daemons, which share the images
-                  among them.
+                description: Count is the number of daemons, from 1 to 100. They divide
+                  the images among themselves.
                 format: int32
                 minimum: 1
                 type: integer
               labels:
                 additionalProperties:
                   type: string
-                description: Labels are added likewise. They never replace the operator's
-                  own.
+                description: Labels are added to the Deployments and their pods. They
+                  never override the operator's own labels.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               peers:
-                description: Peers names Secrets with a token and the pool that it
-                  is for. A CephBlockPool can name its own instead.
+                description: Peers lists Secrets with the keys token and pool. A CephBlockPool
+                  can list its own peers instead.
                 nullable: true
                 properties:
                   secretNames:
-                    description: SecretNames name the Secrets that hold their tokens.
+                    description: SecretNames lists the Secrets that contain the peers'
+                      tokens, under the key token.
                     items:
                       type: string
                     type: array
                 type: object
               placement:
-                description: Placement steers pods to nodes. Each field means what
-                  it means in a pod spec.
+                description: Placement controls which nodes the pods run on. Each
+                  field has the same meaning as in a pod spec.
                 nullable: true
                 properties:
                   nodeAffinity:
@@ -1055,8 +1056,8 @@ spec:
             - count
             type: object
           status:
-            description: DaemonsStatus is what the operator last saw of a resource
-              that is a set of daemons.
+            description: DaemonsStatus is the observed state of a resource that only
+              runs daemons.
             properties:
               cephx:
                 description: DaemonCephxStatus describes the keys of a resource's
@@ -1067,11 +1068,12 @@ spec:
                       it.
                     properties:
                       keyCephVersion:
-                        description: KeyCephVersion is the Ceph version under which
-                          the key was first seen.
+                        description: KeyCephVersion is the Ceph version that was running
+                          when the operator first saw the key.
                         type: string
                       keyGeneration:
-                        description: KeyGeneration is 1 for a key that was never replaced.
+                        description: KeyGeneration is the key's generation. It is
+                          1 for a key that has never been replaced.
                         format: int64
                         type: integer
                       keyType:
@@ -1085,9 +1087,8 @@ spec:
                     type: object
                 type: object
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1142,27 +1143,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

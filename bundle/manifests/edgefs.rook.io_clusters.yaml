@@ -30,8 +30,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: Cluster is the targets and the manager of one EdgeFS cluster.
-          A namespace holds one.
+        description: Cluster is an EdgeFS cluster with its targets and its manager.
+          A namespace can have only one Cluster.
         properties:
           apiVersion:
             description: |-
@@ -51,94 +51,95 @@ spec:
           metadata:
             type: object
           spec:
-            description: ClusterSpec is what a Cluster should be.
+            description: ClusterSpec is the desired state of the cluster.
             properties:
               annotations:
                 additionalProperties:
                   additionalProperties:
                     type: string
-                  description: Annotations are those of one component.
+                  description: Annotations are the annotations of one component.
                   type: object
-                description: Annotations go on the workloads and pods of all, target,
-                  mgr or prepare.
+                description: Annotations are added to each component's workloads and
+                  pods. The keys are all, target, mgr and prepare.
                 nullable: true
                 type: object
               chunkCacheSize:
                 anyOf:
                 - type: integer
                 - type: string
-                description: ChunkCacheSize lowers the size of each daemon's cache.
+                description: ChunkCacheSize lowers the size of each daemon's cache,
+                  such as 1Gi. It cannot raise the size.
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
               commitNWait:
-                description: CommitNWait above 0 acknowledges a write without waiting
-                  for its commit.
+                description: CommitNWait, if above 0, acknowledges a write without
+                  waiting for its commit.
                 format: int32
                 type: integer
               dashboard:
                 description: DashboardSpec exposes the web interface.
                 properties:
                   localAddr:
-                    description: LocalAddr is an external IP for its Service.
+                    description: LocalAddr is an external IP address for the Service
+                      rook-edgefs-ui.
                     type: string
                 type: object
               dataDirHostPath:
-                description: DataDirHostPath is the folder for EdgeFS's own state
-                  on each node. Set this or dataVolumeSize.
+                description: DataDirHostPath is the directory on each node for EdgeFS's
+                  own state. Set either this field or dataVolumeSize.
                 type: string
               dataVolumeSize:
                 anyOf:
                 - type: integer
                 - type: string
-                description: DataVolumeSize puts that state on a claim of this size
-                  for each target instead.
+                description: DataVolumeSize stores EdgeFS's own state on a PVC of
+                  this size for each target, instead of in dataDirHostPath.
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
               devicesResurrectMode:
-                description: 'DevicesResurrectMode makes a new Cluster use the device
-                  files of a deleted one: restore keeps the data, restoreZap wipes
-                  it, and restoreZapWait wipes it and idles.'
+                description: |-
+                  DevicesResurrectMode makes a new Cluster reuse the devices of a deleted Cluster. restore keeps the data, restoreZap
+                  wipes the data, and restoreZapWait wipes the data and then stays idle.
                 type: string
               edgefsImageName:
-                description: EdgefsImageName is the image of the daemons, edgefs/edgefs:latest
-                  by default. Its -restapi, -ui and -isgw siblings are used too.
+                description: |-
+                  EdgefsImageName is the daemons' image. Default: edgefs/edgefs:latest. The images with the suffixes -restapi, -ui and
+                  -isgw are used with the same tag.
                 type: string
               failureDomain:
-                description: FailureDomain keeps the copies apart by device, host
-                  or zone. The default is zone if the nodes have zones, and otherwise
-                  host.
+                description: 'FailureDomain separates replicas by device, host or
+                  zone. Default: zone if the nodes have zones, otherwise host.'
                 type: string
               maxContainerCapacity:
                 anyOf:
                 - type: integer
                 - type: string
-                description: MaxContainerCapacity is how much disk one daemon serves,
-                  132Ti by default. A node with more runs several.
+                description: 'MaxContainerCapacity is the disk space that one daemon
+                  serves. Default: 132Ti. A larger node runs more daemons.'
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
               network:
-                description: NetworkSpec chooses the network that the daemons use.
+                description: NetworkSpec selects the network that the daemons use.
                 properties:
                   provider:
-                    description: Provider is host or multus. Without one, the pod
-                      network is used.
+                    description: 'Provider is host or multus. Default: the pod network.'
                     type: string
                   selectors:
                     additionalProperties:
                       type: string
-                    description: 'Selectors name the interfaces for the keys server
-                      and broker: eth1 on the host, or [namespace/]network@eth1 or
-                      its JSON form for Multus.'
+                    description: |-
+                      Selectors names the interfaces for the keys server and broker. For the host network, write a name such as eth1. For
+                      Multus, write [namespace/]network@eth1 or its JSON form.
                     type: object
                 type: object
               noIP4Frag:
-                description: NoIP4Frag keeps the daemons from sending fragmented IPv4
+                description: NoIP4Frag stops the daemons from sending fragmented IPv4
                   packets.
                 type: boolean
               placement:
                 additionalProperties:
-                  description: Placement steers pods to nodes. Each field means what
-                    it means in a pod spec.
+                  description: Placement controls which nodes the pods run on. Each
+                    field has the same meaning as in a pod spec.
                   properties:
                     nodeAffinity:
                       description: Node affinity is a group of node affinity scheduling
@@ -1048,20 +1049,22 @@ spec:
                         type: object
                       type: array
                   type: object
-                description: Placement steers the pods of all, target, mgr or prepare.
+                description: Placement controls where each component's pods run. The
+                  keys are all, target, mgr and prepare.
                 nullable: true
                 type: object
               resourceProfile:
-                description: ResourceProfile embedded trades speed for memory. A Cluster
-                  that sets none is embedded if it requests under 2Gi or is limited
-                  to under 8Gi.
+                description: |-
+                  ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+                  memory request is under 2Gi or its limit is under 8Gi.
                 enum:
                 - ""
                 - embedded
                 - performance
                 type: string
               resources:
-                description: Resources go to each daemon's container.
+                description: Resources sets the requests and limits of each daemon's
+                  container.
                 properties:
                   claims:
                     description: |-
@@ -1119,31 +1122,32 @@ spec:
                     type: object
                 type: object
               serviceAccount:
-                description: ServiceAccount runs the pods, and is made if it is missing.
-                  The default is rook-edgefs-cluster.
+                description: 'ServiceAccount is the pods'' ServiceAccount, which is
+                  created if it is missing. Default: rook-edgefs-cluster.'
                 type: string
               skipHostPrepare:
-                description: SkipHostPrepare leaves the nodes' sysctls alone.
+                description: SkipHostPrepare skips the Job that sets each node's sysctls.
                 type: boolean
               storage:
-                description: StorageSpec chooses the members and what they store data
-                  on.
+                description: StorageSpec selects the members of the cluster, and the
+                  disks or directories for their data.
                 properties:
                   config:
                     additionalProperties:
                       type: string
-                    description: Config tunes the backend.
+                    description: Config contains settings for the storage backend,
+                      such as useAllSSD.
                     nullable: true
                     type: object
                   deviceFilter:
-                    description: DeviceFilter is a regular expression for the kernel's
-                      names of disks.
+                    description: DeviceFilter selects disks by a regular expression
+                      for their kernel names, such as ^sd[b-d]$.
                     type: string
                   devicePathFilter:
                     description: DevicePathFilter has no effect.
                     type: string
                   devices:
-                    description: Devices names disks.
+                    description: Devices lists disks by name.
                     items:
                       description: Device names a disk.
                       properties:
@@ -1154,20 +1158,20 @@ spec:
                           nullable: true
                           type: object
                         fullpath:
-                          description: FullPath is a link to it, such as one under
-                            /dev/disk/by-id.
+                          description: FullPath is a path or link to the disk, such
+                            as /dev/disk/by-id/NAME. It takes precedence over name.
                           type: string
                         name:
-                          description: Name is the kernel's, such as sdb.
+                          description: Name is the disk's kernel name, such as sdb.
                           type: string
                       type: object
                     nullable: true
                     type: array
                   directories:
-                    description: Directories hold the data on every member, or the
-                      journals of key-value disks. On a node they have no effect.
+                    description: Directories store the data, or the journals of key-value
+                      disks, on every member. Under nodes they have no effect.
                     items:
-                      description: Directory is a folder on the nodes.
+                      description: Directory is a directory on each member node.
                       properties:
                         config:
                           additionalProperties:
@@ -1187,26 +1191,28 @@ spec:
                     format: int32
                     type: integer
                   nodes:
-                    description: Nodes are the members, by hostname label or name.
-                      Each inherits what it leaves out.
+                    description: Nodes lists the members, by hostname label or by
+                      name. A node inherits unset fields from storage.
                     items:
-                      description: StorageNode is one member.
+                      description: StorageNode selects and configures the disks of
+                        one member.
                       properties:
                         config:
                           additionalProperties:
                             type: string
-                          description: Config tunes the backend.
+                          description: Config contains settings for the storage backend,
+                            such as useAllSSD.
                           nullable: true
                           type: object
                         deviceFilter:
-                          description: DeviceFilter is a regular expression for the
-                            kernel's names of disks.
+                          description: DeviceFilter selects disks by a regular expression
+                            for their kernel names, such as ^sd[b-d]$.
                           type: string
                         devicePathFilter:
                           description: DevicePathFilter has no effect.
                           type: string
                         devices:
-                          description: Devices names disks.
+                          description: Devices lists disks by name.
                           items:
                             description: Device names a disk.
                             properties:
@@ -1217,21 +1223,23 @@ spec:
                                 nullable: true
                                 type: object
                               fullpath:
-                                description: FullPath is a link to it, such as one
-                                  under /dev/disk/by-id.
+                                description: FullPath is a path or link to the disk,
+                                  such as /dev/disk/by-id/NAME. It takes precedence
+                                  over name.
                                 type: string
                               name:
-                                description: Name is the kernel's, such as sdb.
+                                description: Name is the disk's kernel name, such
+                                  as sdb.
                                 type: string
                             type: object
                           nullable: true
                           type: array
                         directories:
-                          description: Directories hold the data on every member,
-                            or the journals of key-value disks. On a node they have
-                            no effect.
+                          description: Directories store the data, or the journals
+                            of key-value disks, on every member. Under nodes they
+                            have no effect.
                           items:
-                            description: Directory is a folder on the nodes.
+                            description: Directory is a directory on each member node.
                             properties:
                               config:
                                 additionalProperties:
@@ -1249,8 +1257,8 @@ spec:
                         name:
                           type: string
                         resources:
-                          description: Resources has no effect, as all targets share
-                            one template.
+                          description: Resources has no effect, because all targets
+                            share one pod template.
                           properties:
                             claims:
                               description: |-
@@ -1309,7 +1317,7 @@ spec:
                               type: object
                           type: object
                         useAllDevices:
-                          description: UseAllDevices takes every blank disk.
+                          description: UseAllDevices uses every empty disk.
                           type: boolean
                         volumeClaimTemplates:
                           description: VolumeClaimTemplates has no effect.
@@ -1336,10 +1344,10 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
                     type: array
                   useAllDevices:
-                    description: UseAllDevices takes every blank disk.
+                    description: UseAllDevices uses every empty disk.
                     type: boolean
                   useAllNodes:
-                    description: UseAllNodes takes every node that is ready and that
+                    description: UseAllNodes uses every node that is ready and that
                       the targets' placement allows.
                     type: boolean
                   volumeClaimTemplates:
@@ -1361,37 +1369,37 @@ spec:
                 minimum: 0
                 type: integer
               sysRepCount:
-                description: SysRepCount is the number of copies of each chunk, 3
-                  by default.
+                description: 'SysRepCount is the number of replicas of each chunk.
+                  Default: 3.'
                 format: int32
                 minimum: 0
                 type: integer
               trlogKeepDays:
-                description: TrlogKeepDays is how long the transaction log is kept,
-                  3 by default.
+                description: 'TrlogKeepDays is how many days the transaction log is
+                  kept. Default: 3.'
                 maximum: 36500
                 minimum: 0
                 type: number
               trlogProcessingInterval:
                 description: 'TrlogProcessingInterval is the seconds between batches
-                  of the transaction log: a divisor of 60, 10 by default.'
+                  of the transaction log: a divisor of 60. Default: 10.'
                 format: int32
                 minimum: 0
                 type: integer
               useHostLocalTime:
-                description: UseHostLocalTime gives the pods their nodes' time zone.
+                description: UseHostLocalTime gives each pod its node's time zone.
                 type: boolean
             type: object
           status:
-            description: ClusterStatus is what a Cluster is.
+            description: ClusterStatus is the observed state of the cluster.
             properties:
               backend:
-                description: Backend is fixed once there are members.
+                description: Backend is how the targets store chunks. It cannot change
+                  once the cluster has members.
                 type: string
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1446,7 +1454,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               dataDir:
-                description: DataDir is fixed once there are members.
+                description: DataDir is where the targets store their state. It cannot
+                  change once the cluster has members.
                 properties:
                   hostPath:
                     type: string
@@ -1454,37 +1463,41 @@ spec:
                     type: string
                 type: object
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               nodes:
-                description: Nodes are the members, and the nodes that are asked for
-                  and are none yet.
+                description: Nodes lists the members, and the selected nodes that
+                  are not members yet.
                 items:
-                  description: NodeStatus says where a node stands.
+                  description: NodeStatus is the state of one node.
                   properties:
                     devices:
-                      description: Devices are the disks or directories in use.
+                      description: Devices lists the disks or directories that the
+                        node uses.
                       items:
                         type: string
                       type: array
                     gateway:
-                      description: Gateway says that it holds no data.
+                      description: Gateway is true if the node stores no data.
                       type: boolean
                     message:
                       type: string
@@ -1503,20 +1516,20 @@ spec:
                   type: object
                 type: array
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:
                 description: Phase is Progressing, Ready, Failure or Deleting.
                 type: string
               shared:
-                description: Shared is what the targets have been brought to, and
-                  what the services therefore follow.
+                description: Shared contains the settings that all targets have been
+                  updated to. The services use these settings too.
                 properties:
                   dataDir:
-                    description: DataDir is where the targets keep their state. One
-                      of the two is set.
+                    description: DataDir says where the targets store their state.
+                      Exactly one of the two fields is set.
                     properties:
                       hostPath:
                         type: string
@@ -1530,23 +1543,24 @@ spec:
                   image:
                     type: string
                   network:
-                    description: NetworkSpec chooses the network that the daemons
+                    description: NetworkSpec selects the network that the daemons
                       use.
                     properties:
                       provider:
-                        description: Provider is host or multus. Without one, the
-                          pod network is used.
+                        description: 'Provider is host or multus. Default: the pod
+                          network.'
                         type: string
                       selectors:
                         additionalProperties:
                           type: string
-                        description: 'Selectors name the interfaces for the keys server
-                          and broker: eth1 on the host, or [namespace/]network@eth1
-                          or its JSON form for Multus.'
+                        description: |-
+                          Selectors names the interfaces for the keys server and broker. For the host network, write a name such as eth1. For
+                          Multus, write [namespace/]network@eth1 or its JSON form.
                         type: object
                     type: object
                   privileged:
-                    description: Privileged says that host paths need privileged pods.
+                    description: Privileged is true if pods must be privileged to
+                      use host paths.
                     type: boolean
                   serviceAccount:
                     type: string

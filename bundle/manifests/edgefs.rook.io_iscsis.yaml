@@ -44,27 +44,29 @@ spec:
           metadata:
             type: object
           spec:
-            description: ISCSISpec is what an iSCSI service should be.
+            description: ISCSISpec is the desired state of the iSCSI service.
             properties:
               annotations:
                 additionalProperties:
                   type: string
-                description: Annotations go on the Deployment and its pods.
+                description: Annotations are added to the Deployment and its pods.
                 nullable: true
                 type: object
               chunkCacheSize:
                 anyOf:
                 - type: integer
                 - type: string
-                description: ChunkCacheSize lowers the size of each daemon's cache.
+                description: ChunkCacheSize lowers the size of each daemon's cache,
+                  such as 1Gi. It cannot raise the size.
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
               instances:
-                description: Instances has no effect, as there is always one pod.
+                description: Instances has no effect. This kind always runs one pod.
                 format: int32
                 type: integer
               placement:
-                description: Placement narrows the members that the pods may run on.
+                description: Placement restricts which members of the cluster the
+                  pods may run on.
                 properties:
                   nodeAffinity:
                     description: Node affinity is a group of node affinity scheduling
@@ -969,16 +971,17 @@ spec:
                     type: array
                 type: object
               resourceProfile:
-                description: ResourceProfile embedded trades speed for memory. A Cluster
-                  that sets none is embedded if it requests under 2Gi or is limited
-                  to under 8Gi.
+                description: |-
+                  ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+                  memory request is under 2Gi or its limit is under 8Gi.
                 enum:
                 - ""
                 - embedded
                 - performance
                 type: string
               resources:
-                description: Resources go to each daemon's container.
+                description: Resources sets the requests and limits of each daemon's
+                  container.
                 properties:
                   claims:
                     description: |-
@@ -1036,44 +1039,46 @@ spec:
                     type: object
                 type: object
               targetName:
-                description: TargetName starts the target's IQN, iqn.2018-11.edgefs.io
-                  by default.
+                description: 'TargetName is the start of the iSCSI target''s IQN.
+                  Default: iqn.2018-11.edgefs.io.'
                 type: string
               targetParams:
-                description: TargetParams are what the target offers when an initiator
-                  logs in. 0 leaves the daemon's default.
+                description: TargetParams are the values that the iSCSI target offers
+                  when an initiator logs in. 0 keeps the daemon's default.
                 properties:
                   defaultTime2Retain:
-                    description: DefaultTime2Retain is the seconds for which a broken
-                      connection's tasks are kept.
+                    description: DefaultTime2Retain is how many seconds the tasks
+                      of a broken connection are kept.
                     format: int32
                     minimum: 0
                     type: integer
                   defaultTime2Wait:
-                    description: DefaultTime2Wait is the seconds before an initiator
-                      may reconnect.
+                    description: DefaultTime2Wait is how many seconds an initiator
+                      must wait before it reconnects.
                     format: int32
                     minimum: 0
                     type: integer
                   firstBurstLength:
-                    description: FirstBurstLength is the most bytes that an initiator
-                      may send unasked.
+                    description: FirstBurstLength is the maximum number of unsolicited
+                      bytes that an initiator may send.
                     format: int32
                     minimum: 0
                     type: integer
                   maxBurstLength:
-                    description: MaxBurstLength is the most bytes in one sequence.
+                    description: MaxBurstLength is the maximum number of bytes in
+                      one sequence.
                     format: int32
                     minimum: 0
                     type: integer
                   maxQueueCmd:
-                    description: MaxQueueCmd is the most commands in a session's queue.
+                    description: MaxQueueCmd is the maximum number of commands in
+                      a session's queue.
                     format: int32
                     minimum: 0
                     type: integer
                   maxRecvDataSegmentLength:
-                    description: MaxRecvDataSegmentLength is the most bytes that it
-                      takes in one PDU.
+                    description: MaxRecvDataSegmentLength is the maximum number of
+                      bytes that the target accepts in one PDU.
                     format: int32
                     minimum: 0
                     type: integer
@@ -1083,9 +1088,8 @@ spec:
             description: Status is the part of the status that every kind has.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1140,27 +1144,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

@@ -33,7 +33,8 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: ISGW links an EdgeFS service to another site.
+        description: ISGW is an inter-segment gateway, which replicates an EdgeFS
+          service to or from another site.
         properties:
           apiVersion:
             description: |-
@@ -53,24 +54,25 @@ spec:
           metadata:
             type: object
           spec:
-            description: ISGWSpec is what a link should be.
+            description: ISGWSpec is the desired state of the link to the other site.
             properties:
               annotations:
                 additionalProperties:
                   type: string
-                description: Annotations go on the Deployment and its pods.
+                description: Annotations are added to the Deployment and its pods.
                 nullable: true
                 type: object
               chunkCacheSize:
                 anyOf:
                 - type: integer
                 - type: string
-                description: ChunkCacheSize lowers the size of each daemon's cache.
+                description: ChunkCacheSize lowers the size of each daemon's cache,
+                  such as 1Gi. It cannot raise the size.
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
               config:
-                description: Config describes a link with several ends, in place of
-                  remoteURL.
+                description: Config describes a link with several ends. Use it instead
+                  of remoteURL.
                 properties:
                   clients:
                     items:
@@ -80,40 +82,43 @@ spec:
                     type: string
                 type: object
               direction:
-                description: Direction says which way changes flow.
+                description: Direction says whether this site sends changes, receives
+                  changes, or does both.
                 enum:
                 - send
                 - receive
                 - send+receive
                 type: string
               dynamicFetchAddr:
-                description: DynamicFetchAddr is the host and port at which a sender
-                  serves data on demand. That is off by default, and for "-".
+                description: 'DynamicFetchAddr is the host and port on which a sender
+                  serves data on demand. Default: "-", which disables this.'
                 type: string
               externalPort:
-                description: ExternalPort is the node port at which it receives.
+                description: ExternalPort is the node port to receive on. It needs
+                  the serviceType NodePort or LoadBalancer.
                 format: int32
                 maximum: 65535
                 minimum: 0
                 type: integer
               instances:
-                description: Instances has no effect, as there is always one pod.
+                description: Instances has no effect. This kind always runs one pod.
                 format: int32
                 type: integer
               localAddr:
-                description: LocalAddr is where it receives, 0.0.0.0:14000 by default.
-                  Another host becomes the Service's external IP.
+                description: 'LocalAddr is the address to receive on. Default: 0.0.0.0:14000.
+                  Any other IP becomes the Service''s external IP.'
                 type: string
               metadataOnly:
-                description: 'MetadataOnly leaves the data to be fetched when it is
-                  read: for all objects, or for their versions.'
+                description: MetadataOnly sends only metadata, for all objects or
+                  for their versions. Data is fetched when it is read.
                 enum:
                 - ""
                 - all
                 - versions
                 type: string
               placement:
-                description: Placement narrows the members that the pods may run on.
+                description: Placement restricts which members of the cluster the
+                  pods may run on.
                 properties:
                   nodeAffinity:
                     description: Node affinity is a group of node affinity scheduling
@@ -1018,11 +1023,12 @@ spec:
                     type: array
                 type: object
               remoteURL:
-                description: 'RemoteURL is the other end: ccow://, file:// or s3://.'
+                description: RemoteURL is the other end of the link. It starts with
+                  ccow://, file:// or s3://.
                 type: string
               replicationType:
-                description: ReplicationType sends what is there, what changes, or
-                  by default both.
+                description: 'ReplicationType is initial to send existing data, or
+                  continuous to send changes. Default: initial+continuous.'
                 enum:
                 - ""
                 - initial
@@ -1030,16 +1036,17 @@ spec:
                 - initial+continuous
                 type: string
               resourceProfile:
-                description: ResourceProfile embedded trades speed for memory. A Cluster
-                  that sets none is embedded if it requests under 2Gi or is limited
-                  to under 8Gi.
+                description: |-
+                  ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+                  memory request is under 2Gi or its limit is under 8Gi.
                 enum:
                 - ""
                 - embedded
                 - performance
                 type: string
               resources:
-                description: Resources go to each daemon's container.
+                description: Resources sets the requests and limits of each daemon's
+                  container.
                 properties:
                   claims:
                     description: |-
@@ -1097,7 +1104,7 @@ spec:
                     type: object
                 type: object
               serviceType:
-                description: ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+                description: ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
                 type: string
               useEncryptedTunnel:
                 description: UseEncryptedTunnel encrypts a ccow:// link.
@@ -1109,9 +1116,8 @@ spec:
             description: Status is the part of the status that every kind has.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1166,27 +1172,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

@@ -47,20 +47,20 @@ spec:
           metadata:
             type: object
           spec:
-            description: SMBSpec is what an SMB service should be.
+            description: SMBSpec is the desired state of the SMB service.
             properties:
               ads:
                 description: ADS joins an Active Directory domain.
                 properties:
                   dcName:
-                    description: DCName is the domain controller to ask first.
+                    description: DCName is the domain controller to contact first.
                     type: string
                   domainName:
-                    description: DomainName is its DNS name.
+                    description: DomainName is the DNS name of the domain.
                     type: string
                   nameservers:
-                    description: Nameservers lists up to three IP addresses, with
-                      commas.
+                    description: Nameservers lists up to three IP addresses of DNS
+                      servers, separated by commas.
                     type: string
                   serverName:
                     description: ServerName is this server's NetBIOS name.
@@ -73,14 +73,15 @@ spec:
               annotations:
                 additionalProperties:
                   type: string
-                description: Annotations go on the Deployment and its pods.
+                description: Annotations are added to the Deployment and its pods.
                 nullable: true
                 type: object
               chunkCacheSize:
                 anyOf:
                 - type: integer
                 - type: string
-                description: ChunkCacheSize lowers the size of each daemon's cache.
+                description: ChunkCacheSize lowers the size of each daemon's cache,
+                  such as 1Gi. It cannot raise the size.
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
               instances:
@@ -89,7 +90,8 @@ spec:
                 minimum: 1
                 type: integer
               placement:
-                description: Placement narrows the members that the pods may run on.
+                description: Placement restricts which members of the cluster the
+                  pods may run on.
                 properties:
                   nodeAffinity:
                     description: Node affinity is a group of node affinity scheduling
@@ -995,19 +997,20 @@ spec:
                 type: object
               relaxedDirUpdates:
                 description: RelaxedDirUpdates makes changes to directories faster,
-                  and visible to other instances later.
+                  but other instances see the changes later.
                 type: boolean
               resourceProfile:
-                description: ResourceProfile embedded trades speed for memory. A Cluster
-                  that sets none is embedded if it requests under 2Gi or is limited
-                  to under 8Gi.
+                description: |-
+                  ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+                  memory request is under 2Gi or its limit is under 8Gi.
                 enum:
                 - ""
                 - embedded
                 - performance
                 type: string
               resources:
-                description: Resources go to each daemon's container.
+                description: Resources sets the requests and limits of each daemon's
+                  container.
                 properties:
                   claims:
                     description: |-
@@ -1071,9 +1074,8 @@ spec:
             description: Status is the part of the status that every kind has.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1128,27 +1130,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

@@ -47,24 +47,26 @@ spec:
           metadata:
             type: object
           spec:
-            description: SWIFTSpec is what the service should be. Its ports are 9981
-              and 443 by default.
+            description: SWIFTSpec is the desired state of the Swift service. The
+              default ports are 9981 (HTTP) and 443 (HTTPS).
             properties:
               annotations:
                 additionalProperties:
                   type: string
-                description: Annotations go on the Deployment and its pods.
+                description: Annotations are added to the Deployment and its pods.
                 nullable: true
                 type: object
               chunkCacheSize:
                 anyOf:
                 - type: integer
                 - type: string
-                description: ChunkCacheSize lowers the size of each daemon's cache.
+                description: ChunkCacheSize lowers the size of each daemon's cache,
+                  such as 1Gi. It cannot raise the size.
                 pattern: ^[+-]?([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
                 x-kubernetes-int-or-string: true
               externalPort:
-                description: ExternalPort is the node port for HTTP.
+                description: ExternalPort is the node port for HTTP. It needs the
+                  serviceType NodePort or LoadBalancer.
                 format: int32
                 maximum: 65535
                 minimum: 0
@@ -75,7 +77,8 @@ spec:
                 minimum: 1
                 type: integer
               placement:
-                description: Placement narrows the members that the pods may run on.
+                description: Placement restricts which members of the cluster the
+                  pods may run on.
                 properties:
                   nodeAffinity:
                     description: Node affinity is a group of node affinity scheduling
@@ -980,22 +983,24 @@ spec:
                     type: array
                 type: object
               port:
-                description: Port is for HTTP.
+                description: 'Port is the port for HTTP. Default: 9982 for S3, 4000
+                  for S3X, 9981 for SWIFT.'
                 format: int32
                 maximum: 65535
                 minimum: 0
                 type: integer
               resourceProfile:
-                description: ResourceProfile embedded trades speed for memory. A Cluster
-                  that sets none is embedded if it requests under 2Gi or is limited
-                  to under 8Gi.
+                description: |-
+                  ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+                  memory request is under 2Gi or its limit is under 8Gi.
                 enum:
                 - ""
                 - embedded
                 - performance
                 type: string
               resources:
-                description: Resources go to each daemon's container.
+                description: Resources sets the requests and limits of each daemon's
+                  container.
                 properties:
                   claims:
                     description: |-
@@ -1053,19 +1058,21 @@ spec:
                     type: object
                 type: object
               secureExternalPort:
-                description: SecureExternalPort is the node port for HTTPS.
+                description: SecureExternalPort is the node port for HTTPS. It needs
+                  the serviceType NodePort or LoadBalancer.
                 format: int32
                 maximum: 65535
                 minimum: 0
                 type: integer
               securePort:
-                description: SecurePort is for HTTPS.
+                description: 'SecurePort is the port for HTTPS. Default: 9443 for
+                  S3, 4443 for S3X, 443 for SWIFT.'
                 format: int32
                 maximum: 65535
                 minimum: 0
                 type: integer
               serviceType:
-                description: ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+                description: ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
                 type: string
               sslCertificateRef:
                 description: SSLCertificateRef names a Secret with the keys sslkey
@@ -1078,9 +1085,8 @@ spec:
             description: Status is the part of the status that every kind has.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1135,27 +1141,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

@@ -20,8 +20,8 @@ spec:
   - name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ObjectBucketClaim asks for a bucket. A ConfigMap and a Secret
-          of the same name say how to use it.
+        description: ObjectBucketClaim (OBC) requests a bucket. A ConfigMap and a
+          Secret of the same name contain its address and keys.
         properties:
           apiVersion:
             description: |-
@@ -41,42 +41,42 @@ spec:
           metadata:
             type: object
           spec:
-            description: ClaimSpec is the bucket that the user asks for.
+            description: ClaimSpec is the desired state of the bucket.
             properties:
               additionalConfig:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
-                description: AdditionalConfig holds quotas, such as maxSize and maxObjects.
+                description: AdditionalConfig contains the quotas maxSize, maxObjects,
+                  bucketMaxSize and bucketMaxObjects.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               bucketName:
-                description: BucketName is the name for a new bucket. No other in
-                  the store may have it.
+                description: BucketName is the name for a new bucket. It must be unique
+                  in the object store.
                 type: string
               generateBucketName:
-                description: GenerateBucketName starts a name that the operator makes
-                  unique. BucketName wins over it.
+                description: GenerateBucketName is a prefix from which the operator
+                  generates a unique name. bucketName takes precedence.
                 type: string
               objectBucketName:
-                description: ObjectBucketName is where some provisioners note the
-                  ObjectBucket. Rookery notes it in the status.
+                description: ObjectBucketName is where some provisioners record the
+                  ObjectBucket. Rookery uses status.objectBucketName.
                 type: string
               storageClassName:
-                description: StorageClassName names the class that says which store
-                  to use, and whether the bucket exists already.
+                description: StorageClassName names the StorageClass that selects
+                  the object store, and optionally an existing bucket.
                 type: string
             type: object
           status:
-            description: ClaimStatus is what the operator last saw of a claim.
+            description: ClaimStatus is the observed state of the ObjectBucketClaim.
             properties:
               bucketName:
                 description: BucketName is the bucket's name in the store.
                 type: string
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -131,31 +131,34 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               objectBucketName:
-                description: ObjectBucketName names the ObjectBucket that records
-                  it.
+                description: ObjectBucketName is the name of the ObjectBucket that
+                  records the bucket.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

@@ -20,8 +20,8 @@ spec:
   - name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ObjectBucket records the bucket that a claim was given. The operator
-          creates and deletes it.
+        description: ObjectBucket records the bucket of an ObjectBucketClaim (OBC).
+          The operator creates and deletes it.
         properties:
           apiVersion:
             description: |-
@@ -41,19 +41,20 @@ spec:
           metadata:
             type: object
           spec:
-            description: BucketSpec says where a bucket is and whose it is.
+            description: BucketSpec says where the bucket is, and which OBC it belongs
+              to.
             properties:
               additionalState:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
-                description: AdditionalState has the objectStoreName, the objectStoreNamespace
-                  and the claim's cephUser.
+                description: AdditionalState contains the objectStoreName, the objectStoreNamespace
+                  and the OBC's cephUser.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               authentication:
-                description: Authentication is for other provisioners. Rookery keeps
-                  keys in the claim's Secret only.
+                description: Authentication is for other provisioners. Rookery stores
+                  the keys only in the OBC's Secret.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
@@ -105,9 +106,8 @@ spec:
                   additionalConfig:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
-                    description: 'Settings are named values of any type: one that
-                      could not be read would stop every resource of the kind from
-                      being read.'
+                    description: Settings accepts values of any JSON type, because
+                      one undecodable value would make all resources unreadable.
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -125,18 +125,17 @@ spec:
                 type: object
               reclaimPolicy:
                 description: ReclaimPolicy is Delete to destroy the bucket and its
-                  objects with the claim. Any other value keeps them.
+                  objects when the OBC is deleted, or Retain to keep them.
                 type: string
               storageClassName:
                 type: string
             type: object
           status:
-            description: CommonStatus is the part of the status that every kind has.
+            description: Status is the part of the status that every kind has.
             properties:
               conditions:
-                description: |-
-                  Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-                  FieldsIgnored and DeletionIsBlocked.
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -191,27 +190,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deletion:
-                description: DeletionStatus records what has held a deletion up.
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
                 properties:
                   confirmation:
-                    description: Confirmation is the value for the annotation rookery.io/confirm-deletion.
-                      It is issued once nothing else is in the way.
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
                     type: string
                   heldData:
-                    description: HeldData says that data has blocked it, so that it
-                      destroys nothing without a confirmation.
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
                     type: boolean
                 type: object
               firstReady:
-                description: FirstReady is when the resource first became Ready.
+                description: FirstReady is the time at which the resource first became
+                  Ready.
                 format: date-time
                 type: string
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
               observedGeneration:
-                description: ObservedGeneration is the generation of the spec that
-                  this status describes.
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
                 format: int64
                 type: integer
               phase:

@@ -352,36 +352,36 @@ spec:
       kind: CephBlockPoolRadosNamespace
       name: cephblockpoolradosnamespaces.ceph.rook.io
       specDescriptors:
-      - description: BlockPoolName names the CephBlockPool.
+      - description: BlockPoolName is the name of the CephBlockPool that contains
+          the RADOS namespace. It is immutable.
         displayName: Block Pool Name
         path: blockPoolName
-      - description: ClusterID is what a StorageClass gives as its clusterID to put
-          volumes here; a digest of the names if empty.
+      - description: 'ClusterID is the clusterID with which a StorageClass creates
+          volumes here. Default: a hash of the names.'
         displayName: Cluster ID
         path: clusterID
-      - description: Mirroring copies the images to the pool's peers. The pool must
-          be mirrored too.
+      - description: Mirroring mirrors the images to the pool's peers. Mirroring must
+          also be enabled on the pool.
         displayName: Mirroring
         path: mirroring
-      - description: Name is the name in Ceph; the resource's name if empty. <implicit>
-          stands for the pool itself.
+      - description: 'Name is the name in Ceph. Default: the resource''s name. <implicit>
+          selects the pool''s unnamed namespace.'
         displayName: Name
         path: name
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Info has the clusterID.
+      - description: Info contains the clusterID to use in a StorageClass.
         displayName: Info
         path: info
       - description: Message repeats the message of the Ready condition.
@@ -389,18 +389,19 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: AppliedMirroring lists what the operator has set up, which is
-          all that it ever removes.
+      - description: AppliedMirroring lists the mirroring settings that the operator
+          has made. The operator removes only these.
         displayName: Mirroring Applied
         path: mirroringApplied
-      - description: MirroringInfo is present while the operator keeps mirroring on.
+      - description: MirroringInfo gives the mirroring mode and the peers. It is present
+          while mirroring is enabled.
         displayName: Mirroring Info
         path: mirroringInfo
-      - description: MirroringHealth says how the mirrored images are doing.
+      - description: MirroringHealth is the health of the mirrored images.
         displayName: Mirroring Status
         path: mirroringStatus
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -408,7 +409,8 @@ spec:
         path: phase
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase
-      - description: RBDScheduleStatus lists the snapshot schedules that Ceph has.
+      - description: RBDScheduleStatus lists the snapshot schedules that exist in
+          Ceph.
         displayName: Snapshot Schedule Status
         path: snapshotScheduleStatus
       version: v1
@@ -417,77 +419,81 @@ spec:
       kind: CephBlockPool
       name: cephblockpools.ceph.rook.io
       specDescriptors:
-      - description: Application tags the pool with its use; rbd for a block pool
-          if empty.
+      - description: 'Application is the application that Ceph tags the pool with.
+          Default for a CephBlockPool: rbd.'
         displayName: Application
         path: application
-      - description: CompressionMode is short for parameters.compression_mode, which
-          wins over it.
+      - description: CompressionMode sets the pool's compression_mode. parameters.compression_mode
+          takes precedence.
         displayName: Compression Mode
         path: compressionMode
-      - description: CrushRoot is the CRUSH bucket to take OSDs from; the cluster's
-          root if empty.
+      - description: 'CrushRoot is the CRUSH bucket whose OSDs store the pool. Default:
+          the cluster''s CRUSH root.'
         displayName: Crush Root
         path: crushRoot
-      - description: DeviceClass keeps the pool on OSDs of one class.
+      - description: 'DeviceClass stores the pool only on OSDs of one device class,
+          such as ssd. Default: any class.'
         displayName: Device Class
         path: deviceClass
-      - description: EnableCrushUpdates lets an edit to the three fields above move
-          an existing pool's data.
+      - description: EnableCrushUpdates lets a change to failureDomain, crushRoot
+          or deviceClass move an existing pool's data.
         displayName: Enable Crush Updates
         path: enableCrushUpdates
-      - description: EnableRBDStats gathers I/O metrics for each image.
+      - description: EnableRBDStats collects I/O metrics for each image. Not supported.
         displayName: Enable RBDStats
         path: enableRBDStats
-      - description: ErasureCodedSpec cuts each object into chunks and adds parity.
-          It is fixed once the pool exists.
+      - description: ErasureCodedSpec splits each object into chunks and adds parity
+          chunks. It cannot change once the pool exists.
         displayName: Erasure Coded
         path: erasureCoded
-      - description: FailureDomain is the CRUSH type that no two copies or chunks
-          share, such as osd, host or zone; host if empty.
+      - description: 'FailureDomain is the CRUSH type that separates replicas or chunks,
+          such as osd, host or zone. Default: host.'
         displayName: Failure Domain
         path: failureDomain
-      - description: MirroringSpec copies RBD images to another cluster.
+      - description: MirroringSpec mirrors RBD images to or from another cluster.
         displayName: Mirroring
         path: mirroring
-      - description: Name picks one of Ceph's built-in pools, whose names a resource
-          cannot have. Otherwise the pool is named after the resource.
+      - description: Name selects one of Ceph's built-in pools, such as .mgr. By default
+          the pool has the resource's name.
         displayName: Name
         path: name
-      - description: Parameters are values for `ceph osd pool set`, by name.
+      - description: Parameters contains settings for `ceph osd pool set`, by name,
+          such as pg_num.
         displayName: Parameters
         path: parameters
       - description: QuotaSpec limits a pool. Zero means no limit.
         displayName: Quotas
         path: quotas
-      - description: ReplicatedSpec keeps whole copies of each object.
+      - description: ReplicatedSpec stores complete replicas of each object.
         displayName: Replicated
         path: replicated
-      - description: MirrorCheckSpec tunes how mirroring is reported.
+      - description: 'MirrorCheckSpec configures how often the operator reads the
+          mirroring status. Default: every minute.'
         displayName: Status Check
         path: statusCheck
       statusDescriptors:
-      - description: Applied lists the settings that the operator has made, by name.
+      - description: Applied lists the pool settings that the operator has set, by
+          name.
         displayName: Applied
         path: applied
-      - description: PeerTokenStatus describes the key in a pool's token.
+      - description: PeerTokenStatus describes the cephx key in the token that the
+          pool's mirroring peers use.
         displayName: Cephx
         path: cephx
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Info has the pool's type and failureDomain, and for a mirrored
-          one rbdMirrorBootstrapPeerSecretName.
+      - description: Info contains the pool's type and failureDomain, and rbdMirrorBootstrapPeerSecretName
+          if the pool is mirrored.
         displayName: Info
         path: info
       - description: Message repeats the message of the Ready condition.
@@ -495,18 +501,19 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: AppliedMirroring lists what the operator has set up, which is
-          all that it ever removes.
+      - description: AppliedMirroring lists the mirroring settings that the operator
+          has made. The operator removes only these.
         displayName: Mirroring Applied
         path: mirroringApplied
-      - description: MirroringInfo is present while the operator keeps mirroring on.
+      - description: MirroringInfo gives the mirroring mode and the peers. It is present
+          while mirroring is enabled.
         displayName: Mirroring Info
         path: mirroringInfo
-      - description: MirroringHealth says how the mirrored images are doing.
+      - description: MirroringHealth is the health of the mirrored images.
         displayName: Mirroring Status
         path: mirroringStatus
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -514,13 +521,15 @@ spec:
         path: phase
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase
-      - description: PoolID is Ceph's number for the pool.
+      - description: PoolID is the pool's id in Ceph.
         displayName: Pool ID
         path: poolID
-      - description: RBDInitialized says that the pool was prepared for images.
+      - description: RBDInitialized is true once the pool has been initialized for
+          RBD images.
         displayName: Rbd Initialized
         path: rbdInitialized
-      - description: RBDScheduleStatus lists the snapshot schedules that Ceph has.
+      - description: RBDScheduleStatus lists the snapshot schedules that exist in
+          Ceph.
         displayName: Snapshot Schedule Status
         path: snapshotScheduleStatus
       version: v1
@@ -529,45 +538,45 @@ spec:
       kind: CephClient
       name: cephclients.ceph.rook.io
       specDescriptors:
-      - description: 'Caps are the user''s rights in Ceph''s own syntax, by service:
-          mon, mgr, osd or mds.'
+      - description: Caps are the user's capabilities in Ceph's syntax, for each of
+          mon, mgr, osd and mds.
         displayName: Caps
         path: caps
-      - description: Name is the user's name, without "client."; the resource's name
-          if empty.
+      - description: 'Name is the user''s name in Ceph, without "client.". Default:
+          the resource''s name.'
         displayName: Name
         path: name
-      - description: RemoveSecret deletes the Secret. The user and its key stay valid.
+      - description: RemoveSecret deletes the Secret that contains the key. The user
+          and its key stay valid.
         displayName: Remove Secret
         path: removeSecret
-      - description: SecretName names the Secret for the key; rook-ceph-client-NAME
-          if empty.
+      - description: 'SecretName is the name of the Secret that receives the key.
+          Default: rook-ceph-client-NAME. It is immutable.'
         displayName: Secret Name
         path: secretName
-      - description: ClientSecuritySpec covers a user's key.
+      - description: ClientSecuritySpec configures the user's cephx key.
         displayName: Security
         path: security
       statusDescriptors:
       - description: CephxKeyStatus describes a key without revealing it.
         displayName: Cephx
         path: cephx
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
       - description: Entity is the Ceph user that this resource manages, such as client.backup.
         displayName: Entity
         path: entity
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Info has the secretName.
+      - description: Info contains the secretName of the Secret with the user's key.
         displayName: Info
         path: info
       - description: Message repeats the message of the Ready condition.
@@ -575,8 +584,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -593,141 +602,156 @@ spec:
       - description: Annotations are added to each component's workloads and pods.
         displayName: Annotations
         path: annotations
-      - description: CephConfig holds options for Ceph's configuration database, by
-          section (global, osd, osd.3, osd/class:ssd) and then by name.
+      - description: |-
+          CephConfig sets options in Ceph's configuration database. The keys are a section (global, osd, osd.3, osd/class:ssd)
+          and then an option's name. A change restarts no daemon.
         displayName: Ceph Config
         path: cephConfig
-      - description: CephConfigFromSecret is like cephConfig, with each value read
-          from a Secret in this namespace. Where both set an option, cephConfig wins.
+      - description: |-
+          CephConfigFromSecret is like cephConfig, but reads each value from a Secret in this namespace. If both set an
+          option, cephConfig takes precedence.
         displayName: Ceph Config From Secret
         path: cephConfigFromSecret
-      - description: CephVersion is the Ceph image that every daemon runs.
+      - description: CephVersion selects the Ceph image that every daemon runs.
         displayName: Ceph Version
         path: cephVersion
-      - description: CleanupPolicySpec asks for data to be destroyed along with the
-          cluster.
+      - description: CleanupPolicySpec says whether deleting the CephCluster destroys
+          its data. By default the data is kept.
         displayName: Cleanup Policy
         path: cleanupPolicy
-      - description: ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an OSD even
-          so, once the wait for it to become safe to stop has timed out.
+      - description: |-
+          ContinueUpgradeAfterChecksEvenIfNotHealthy restarts an OSD that is still not safe to stop after
+          waitTimeoutForHealthyOSDInMinutes.
         displayName: Continue Upgrade After Checks Even If Not Healthy
         path: continueUpgradeAfterChecksEvenIfNotHealthy
-      - description: CrashCollectorSpec describes the pods that hand crash dumps to
-          the mgr.
+      - description: CrashCollectorSpec configures the pods that send the daemons'
+          crash dumps to the mgr.
         displayName: Crash Collector
         path: crashCollector
-      - description: CSISpec holds this cluster's options for the Ceph CSI drivers.
+      - description: CSISpec contains this cluster's options for the Ceph CSI drivers.
         displayName: Csi
         path: csi
-      - description: DashboardSpec describes Ceph's web interface.
+      - description: DashboardSpec configures the Ceph dashboard, which is Ceph's
+          web interface.
         displayName: Dashboard
         path: dashboard
-      - description: DataDirHostPath is the directory on each node for mon stores,
-          logs and crash dumps. Each cluster needs its own.
+      - description: |-
+          DataDirHostPath is the directory on each node for mon stores, logs and crash dumps, such as /var/lib/rook. Each
+          cluster needs its own directory. It is immutable.
         displayName: Data Dir Host Path
         path: dataDirHostPath
-      - description: DisruptionManagementSpec protects daemons from node drains.
+      - description: DisruptionManagementSpec keeps node drains from stopping too
+          many daemons at once.
         displayName: Disruption Management
         path: disruptionManagement
       - description: DriveGroups is from an older release of Rook, and has no effect.
         displayName: Drive Groups
         path: driveGroups
-      - description: ExternalSpec points at a Ceph cluster that something else runs.
+      - description: ExternalSpec connects to a Ceph cluster that this operator does
+          not run.
         displayName: External
         path: external
-      - description: HealthCheckSpec tunes how daemons are watched.
+      - description: HealthCheckSpec configures the operator's health checks and the
+          daemons' probes.
         displayName: Health Check
         path: healthCheck
       - description: Labels are added to each component's workloads and pods. They
-          never replace the operator's own.
+          never override the operator's own labels.
         displayName: Labels
         path: labels
-      - description: LogCollectorSpec makes daemons log to rotated files on their
-          nodes too.
+      - description: LogCollectorSpec makes the daemons also log to rotated files
+          under dataDirHostPath.
         displayName: Log Collector
         path: logCollector
-      - description: MgrSpec describes the managers.
+      - description: MgrSpec configures the mgrs (Ceph managers).
         displayName: Mgr
         path: mgr
-      - description: MonSpec describes the monitors.
+      - description: MonSpec configures the mons (Ceph monitors).
         displayName: Mon
         path: mon
-      - description: MonitoringSpec describes Ceph's Prometheus metrics.
+      - description: MonitoringSpec configures Ceph's Prometheus metrics.
         displayName: Monitoring
         path: monitoring
-      - description: NetworkSpec describes how daemons and clients reach each other.
+      - description: NetworkSpec configures how daemons and clients reach each other.
         displayName: Network
         path: network
-      - description: Placement steers each component's pods. A component's own entry
-          replaces the same field of "all"; tolerations add up.
+      - description: |-
+          Placement controls where the pods of each component (all, mon, mgr, osd and so on) run. A component's field
+          overrides the same field of "all", but tolerations are combined.
         displayName: Placement
         path: placement
-      - description: PriorityClassNames gives each component's pods a PriorityClass.
+      - description: PriorityClassNames sets the PriorityClass of each component's
+          pods.
         displayName: Priority Class Names
         path: priorityClassNames
-      - description: RBDMirroring is for older manifests. Use a CephRBDMirror.
+      - description: RBDMirroring is accepted for older manifests. Use a CephRBDMirror
+          instead.
         displayName: Rbd Mirroring
         path: rbdMirroring
-      - description: RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD
-          that is down, out and no longer needed. It purges nothing.
+      - description: |-
+          RemoveOSDsIfOutAndSafeToRemove deletes the Deployment of an OSD that is down, out and safe to destroy. The OSD is
+          not purged from Ceph.
         displayName: Remove OSDs If Out And Safe To Remove
         path: removeOSDsIfOutAndSafeToRemove
-      - description: Resources are the requests and limits of each component. The
-          key osd-CLASS applies to the OSDs of one device class.
+      - description: Resources sets each component's requests and limits. The key
+          osd-CLASS applies to the OSDs of one device class.
         displayName: Resources
         path: resources
-      - description: ClusterSecuritySpec covers the keys for disk encryption and for
-          authentication.
+      - description: ClusterSecuritySpec configures the keys for disk encryption and
+          for authentication.
         displayName: Security
         path: security
-      - description: SkipUpgradeChecks restarts daemons without asking Ceph whether
-          that is safe.
+      - description: |-
+          SkipUpgradeChecks restarts daemons without checking Ceph's health, the disruption budgets or ok-to-stop. A mon still
+          restarts only when it is ok to stop.
         displayName: Skip Upgrade Checks
         path: skipUpgradeChecks
-      - description: StorageSpec chooses the nodes and disks that become OSDs.
+      - description: StorageSpec selects the nodes, disks and PVCs for OSDs.
         displayName: Storage
         path: storage
-      - description: UpgradeOSDRequiresHealthyPGs holds OSD restarts until every placement
-          group is clean.
+      - description: UpgradeOSDRequiresHealthyPGs blocks each OSD restart until every
+          placement group is clean.
         displayName: Upgrade OSDRequires Healthy PGs
         path: upgradeOSDRequiresHealthyPGs
-      - description: WaitTimeoutForHealthyOSDInMinutes is how long a rollout waits
-          for an OSD to become safe to stop before it tries the others; 0 means 10.
+      - description: |-
+          WaitTimeoutForHealthyOSDInMinutes is how many minutes a rollout waits for an OSD to become safe to stop before it
+          tries other OSDs. Default: 10.
         displayName: Wait Timeout For Healthy OSDIn Minutes
         path: waitTimeoutForHealthyOSDInMinutes
       statusDescriptors:
-      - description: CephStatus is Ceph's own view of the cluster.
+      - description: CephStatus is the state of the cluster as Ceph reports it.
         displayName: Ceph
         path: ceph
-      - description: ClusterCephxStatus describes the keys that the operator holds.
+      - description: ClusterCephxStatus describes the cephx keys that the operator
+          manages.
         displayName: Cephx
         path: cephx
-      - description: CleanupStatus is present once the wiping of a deleted cluster
-          has been decided.
+      - description: CleanupStatus is present once the operator has decided to wipe
+          the data of a deleted cluster.
         displayName: Cleanup
         path: cleanup
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: DetectedVersion is the image examined last, whether or not it
-          was accepted.
+      - description: DetectedVersion is the image whose version was checked most recently,
+          even if the image was refused.
         displayName: Detected Version
         path: detectedVersion
-      - description: FirstQuorum is when the mons first answered for this resource.
+      - description: FirstQuorum is the time at which the operator first reached a
+          mon quorum for this resource.
         displayName: First Quorum
         path: firstQuorum
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Images has the image that each of mon, mgr, osd and children
-          has reached. They differ during an upgrade.
+      - description: Images gives the current image for mon, mgr, osd and children
+          (all other daemons). They differ in an upgrade.
         displayName: Images
         path: images
       - description: Message repeats the message of the Ready condition.
@@ -735,8 +759,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -748,21 +772,23 @@ spec:
           are waiting to be.
         displayName: Rollout
         path: rollout
-      - description: State is Creating, Created, Updating or Error.
+      - description: State is Creating, Created, Updating or Error, or Connected for
+          an external cluster.
         displayName: State
         path: state
       - description: StorageStatus describes the OSDs and the disks that were considered
           for them.
         displayName: Storage
         path: storage
-      - description: Takeover is there while daemons still run as Rook made them.
+      - description: Takeover is present while some daemons still run in Deployments
+          that Rook created.
         displayName: Takeover
         path: takeover
-      - description: Tools says what else the image has.
+      - description: Tools says which optional programs the Ceph image contains.
         displayName: Tools
         path: tools
-      - description: Version is the image that was accepted last, which daemons run
-          or are on their way to.
+      - description: Version is the most recently accepted image. The daemons run
+          this image, or are being updated to it.
         displayName: Version
         path: version
       version: v1
@@ -774,12 +800,12 @@ spec:
       - description: Annotations are added to the Deployments and their pods.
         displayName: Annotations
         path: annotations
-      - description: Labels are added likewise. They never replace the operator's
-          own.
+      - description: Labels are added to the Deployments and their pods. They never
+          override the operator's own labels.
         displayName: Labels
         path: labels
-      - description: Placement steers pods to nodes. Each field means what it means
-          in a pod spec.
+      - description: Placement controls which nodes the pods run on. Each field has
+          the same meaning as in a pod spec.
         displayName: Placement
         path: placement
       - displayName: Priority Class Name
@@ -791,17 +817,16 @@ spec:
       - description: DaemonCephxStatus describes the keys of a resource's daemons.
         displayName: Cephx
         path: cephx
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -809,8 +834,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -824,56 +849,57 @@ spec:
       kind: CephFilesystem
       name: cephfilesystems.ceph.rook.io
       specDescriptors:
-      - description: DataPools hold the files. The first is the default, and must
-          be replicated.
+      - description: DataPools store the files' contents. The first data pool is the
+          default, and must be replicated.
         displayName: Data Pools
         path: dataPools
-      - description: MetadataPool holds the directory tree. It must be replicated.
+      - description: MetadataPool stores the directory tree. It must be replicated.
         displayName: Metadata Pool
         path: metadataPool
-      - description: MetadataServerSpec describes the MDS daemons.
+      - description: MetadataServerSpec configures the MDS daemons (metadata servers).
         displayName: Metadata Server
         path: metadataServer
-      - description: FSMirroringSpec copies a filesystem's snapshots to another cluster.
+      - description: FSMirroringSpec mirrors the filesystem's snapshots to another
+          cluster.
         displayName: Mirroring
         path: mirroring
-      - description: PreserveFilesystemOnDelete leaves the filesystem and its pools
+      - description: PreserveFilesystemOnDelete keeps the filesystem and its pools
           in Ceph when this resource is deleted.
         displayName: Preserve Filesystem On Delete
         path: preserveFilesystemOnDelete
-      - description: PreservePoolNames uses the pools' names as they are, without
-          the filesystem's name in front.
+      - description: PreservePoolNames uses each pool's name unchanged. By default
+          the filesystem's name is put in front.
         displayName: Preserve Pool Names
         path: preservePoolNames
-      - description: PreservePoolsOnDelete does the same.
+      - description: PreservePoolsOnDelete has the same effect as preserveFilesystemOnDelete.
         displayName: Preserve Pools On Delete
         path: preservePoolsOnDelete
-      - description: MirrorCheckSpec tunes how mirroring is reported.
+      - description: 'MirrorCheckSpec configures how often the operator reads the
+          mirroring status. Default: every minute.'
         displayName: Status Check
         path: statusCheck
       statusDescriptors:
       - description: DaemonCephxStatus describes the keys of a resource's daemons.
         displayName: Cephx
         path: cephx
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DefaultGroupCreated says that the subvolume group csi was made.
-          It is made only once.
+      - description: DefaultGroupCreated is true once the subvolume group csi has
+          been created. The operator creates it only once.
         displayName: Default Group Created
         path: defaultGroupCreated
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Info has fsMirrorBootstrapPeerSecretName while the operator keeps
-          mirroring on.
+      - description: Info contains fsMirrorBootstrapPeerSecretName while mirroring
+          is enabled.
         displayName: Info
         path: info
       - description: Message repeats the message of the Ready condition.
@@ -881,16 +907,16 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: AppliedMirroring lists what the operator has set up, which is
-          all that it ever removes.
+      - description: AppliedMirroring lists the mirroring settings that the operator
+          has made. The operator removes only these.
         displayName: Mirroring Applied
         path: mirroringApplied
-      - description: FSMirroringStatus has what the mirror daemons report about a
-          filesystem.
+      - description: FSMirroringStatus is what the cephfs-mirror daemons report about
+          the filesystem.
         displayName: Mirroring Status
         path: mirroringStatus
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -901,7 +927,7 @@ spec:
       - description: Pools describes each pool, by its name in Ceph.
         displayName: Pools
         path: pools
-      - description: FSScheduleStatus lists the snapshot schedules that Ceph has.
+      - description: FSScheduleStatus lists the snapshot schedules that exist in Ceph.
         displayName: Snapshot Schedule Status
         path: snapshotScheduleStatus
       version: v1
@@ -910,46 +936,49 @@ spec:
       kind: CephFilesystemSubVolumeGroup
       name: cephfilesystemsubvolumegroups.ceph.rook.io
       specDescriptors:
-      - description: ClusterID is what a StorageClass gives as its clusterID to put
-          volumes here; a digest of the names if empty.
+      - description: 'ClusterID is the clusterID with which a StorageClass creates
+          volumes here. Default: a hash of the names.'
         displayName: Cluster ID
         path: clusterID
-      - description: CSIMetadataRadosNamespace is where, in the metadata pool, the
-          CSI driver keeps its records of these volumes.
+      - description: CSIMetadataRadosNamespace is the RADOS namespace of the metadata
+          pool where the CSI driver records the volumes.
         displayName: Csi Metadata Rados Namespace
         path: csiMetadataRadosNamespace
-      - description: DataPoolName is the pool for new volumes, by its name in Ceph.
+      - description: 'DataPoolName is the pool for new volumes, by its name in Ceph.
+          Default: the filesystem''s first data pool.'
         displayName: Data Pool Name
         path: dataPoolName
-      - description: FilesystemName names the CephFilesystem.
+      - description: FilesystemName is the name of the CephFilesystem that contains
+          the group. It is immutable.
         displayName: Filesystem Name
         path: filesystemName
-      - description: Name is the group's name in Ceph; the resource's name if empty.
+      - description: 'Name is the group''s name in Ceph. Default: the resource''s
+          name. It is immutable.'
         displayName: Name
         path: name
-      - description: 'Pinning shares a group out among the active metadata servers.
-          Set at most one field; none means distributed: 1.'
+      - description: 'Pinning assigns the group''s directories to active MDS ranks.
+          Set at most one field. Default: distributed: 1.'
         displayName: Pinning
         path: pinning
-      - description: Quota limits all of the group's volumes together.
+      - description: 'Quota limits the total size of the group''s volumes, such as
+          10Gi. Default: no limit.'
         displayName: Quota
         path: quota
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Info has the clusterID, and the pinning, quota and dataPool that
-          were set.
+      - description: Info contains the clusterID, and the pinning, quota and dataPool
+          that the operator has set.
         displayName: Info
         path: info
       - description: Message repeats the message of the Ready condition.
@@ -957,8 +986,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -972,31 +1001,31 @@ spec:
       kind: CephNFS
       name: cephnfses.ceph.rook.io
       specDescriptors:
-      - description: RADOS is for older manifests. The configuration is always in
-          the pool .nfs, under the resource's name.
+      - description: RADOS has no effect. The configuration is always in the pool
+          .nfs, in a RADOS namespace with the resource's name.
         displayName: Rados
         path: rados
-      - description: NFSSecuritySpec authenticates clients and looks their users up.
+      - description: NFSSecuritySpec authenticates clients and looks up their users.
+          Not supported.
         displayName: Security
         path: security
-      - description: NFSServerSpec describes the servers.
+      - description: NFSServerSpec configures the NFS servers.
         displayName: Server
         path: server
       statusDescriptors:
       - description: DaemonCephxStatus describes the keys of a resource's daemons.
         displayName: Cephx
         path: cephx
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1004,8 +1033,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1019,76 +1048,78 @@ spec:
       kind: CephObjectStore
       name: cephobjectstores.ceph.rook.io
       specDescriptors:
-      - description: AllowUsersInNamespaces lists the other namespaces that may hold
-          CephObjectStoreUsers of this store; * is any.
+      - description: AllowUsersInNamespaces lists other namespaces that may have CephObjectStoreUsers
+          of this store. * allows all.
         displayName: Allow Users In Namespaces
         path: allowUsersInNamespaces
-      - description: ObjectAuthSpec adds ways to authenticate.
+      - description: ObjectAuthSpec configures other ways for clients to authenticate.
+          Not supported.
         displayName: Auth
         path: auth
-      - description: DataPool holds the objects.
+      - description: DataPool stores the objects. It may be replicated or erasure-coded.
         displayName: Data Pool
         path: dataPool
-      - description: DefaultRealm makes radosgw-admin use this store when it is given
-          none.
+      - description: DefaultRealm makes radosgw-admin use this store when no realm
+          is given.
         displayName: Default Realm
         path: defaultRealm
-      - description: GatewaySpec describes the gateways and their Service.
+      - description: GatewaySpec configures the gateways (RGW daemons) and their Service.
         displayName: Gateway
         path: gateway
       - description: GatewayProbes adjusts the gateways' probes.
         displayName: Health Check
         path: healthCheck
-      - description: HostingSpec gives the store names under which a bucket can be
-          addressed as BUCKET.NAME.
+      - description: HostingSpec lists the DNS names under which clients can address
+          a bucket as BUCKET.NAME.
         displayName: Hosting
         path: hosting
-      - description: MetadataPool describes each of the store's pools but the one
-          for data. It must be replicated.
+      - description: MetadataPool configures all of the store's pools except the data
+          pool. It must be replicated.
         displayName: Metadata Pool
         path: metadataPool
-      - description: PreservePoolsOnDelete leaves the pools, with the buckets and
-          users in them, when this resource is deleted.
+      - description: PreservePoolsOnDelete keeps the pools, with their buckets and
+          users, when this resource is deleted.
         displayName: Preserve Pools On Delete
         path: preservePoolsOnDelete
-      - description: ProtocolsSpec chooses and tunes the protocols.
+      - description: ProtocolsSpec selects and configures the APIs that the gateways
+          serve.
         displayName: Protocols
         path: protocols
-      - description: ObjectSecuritySpec covers TLS and the encryption of objects.
+      - description: ObjectSecuritySpec configures TLS and the encryption of objects.
         displayName: Security
         path: security
-      - description: SharedPoolsSpec puts a store in RADOS namespaces of pools that
-          exist already.
+      - description: SharedPoolsSpec puts the store in RADOS namespaces of existing
+          pools, which several stores can share.
         displayName: Shared Pools
         path: sharedPools
-      - description: Zone makes the store part of a multisite zone.
+      - description: Zone makes the store part of a multisite zone. Not supported.
         displayName: Zone
         path: zone
       statusDescriptors:
       - description: DaemonCephxStatus describes the keys of a resource's daemons.
         displayName: Cephx
         path: cephx
-      - description: Certificates has the SHA-256 of each certificate that a gateway
-          may present. The operator trusts no other.
+      - description: Certificates lists the SHA-256 of each certificate that a gateway
+          may present. The operator trusts only these.
         displayName: Certificates
         path: certificates
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
       - description: ObjectEndpoints lists the URLs of a store's Service.
         displayName: Endpoints
         path: endpoints
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Info has the endpoint, and the secureEndpoint if there is one.
+      - description: Info contains the store's endpoint, and its secureEndpoint if
+          it serves HTTPS.
         displayName: Info
         path: info
       - description: Message repeats the message of the Ready condition.
@@ -1096,8 +1127,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1109,10 +1140,12 @@ spec:
           Ceph.
         displayName: Pools
         path: pools
-      - description: Realm is a digest of what the store's realm was last set up with.
+      - description: Realm is a hash of the settings with which the store's realm
+          was last set up.
         displayName: Realm
         path: realm
-      - description: Replicas counts the gateways' pods, and Selector finds them.
+      - description: Replicas is the number of gateway pods. The label selector in
+          selector matches these pods.
         displayName: Replicas
         path: replicas
       - displayName: Selector
@@ -1123,57 +1156,57 @@ spec:
       kind: CephObjectStoreUser
       name: cephobjectstoreusers.ceph.rook.io
       specDescriptors:
-      - description: AccountRef makes the user a member of an account.
+      - description: AccountRef makes the user a member of an account. Not supported.
         displayName: Account Ref
         path: accountRef
-      - description: ObjectUserCaps are rights in the admin API, over the whole store.
-          User and bucket are older names for users and buckets.
+      - description: ObjectUserCaps grants access to the admin API for the whole store.
+          user and bucket are aliases of users and buckets.
         displayName: Capabilities
         path: capabilities
-      - description: ClusterNamespace is the store's namespace, if that is not this
-          one. The store must allow it.
+      - description: 'ClusterNamespace is the store''s namespace. Default: this namespace.
+          See the store''s allowUsersInNamespaces.'
         displayName: Cluster Namespace
         path: clusterNamespace
-      - description: DisplayName is what S3 shows as the owner; the resource's name
-          if empty.
+      - description: 'DisplayName is the name that S3 shows as the owner. Default:
+          the resource''s name.'
         displayName: Display Name
         path: displayName
-      - description: Keys replaces all of the user's S3 keys with these. One pair
-          is generated if there are none.
+      - description: Keys replaces all of the user's S3 keys with these pairs, at
+          most 32. By default one pair is generated.
         displayName: Keys
         path: keys
-      - description: OpMask lists what the user may do at all, whatever a policy grants;
-          everything if not set.
+      - description: 'OpMask lists the only operations that the user may perform,
+          whatever a policy grants. Default: all.'
         displayName: Op Mask
         path: opMask
-      - description: ObjectUserQuotas limit all of a user's buckets together.
+      - description: ObjectUserQuotas limits all of a user's buckets together.
         displayName: Quotas
         path: quotas
-      - description: Store names the CephObjectStore.
+      - description: Store is the name of the CephObjectStore. It cannot change once
+          the user exists.
         displayName: Store
         path: store
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
-      - description: Info has the secretName.
+      - description: Info contains the secretName of the Secret with the user's keys.
         displayName: Info
         path: info
       - description: Keys lists the Secrets that the user's keys were last read from.
         displayName: Keys
         path: keys
-      - description: Managed lists the optional settings that the spec has had, and
-          that are undone when they leave it.
+      - description: Managed lists the optional settings that the spec has set. Each
+          is reset when it is removed from the spec.
         displayName: Managed
         path: managed
       - description: Message repeats the message of the Ready condition.
@@ -1181,8 +1214,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1199,20 +1232,20 @@ spec:
       - description: Annotations are added to the Deployments and their pods.
         displayName: Annotations
         path: annotations
-      - description: Count is the number of daemons, which share the images among
-          them.
+      - description: Count is the number of daemons, from 1 to 100. They divide the
+          images among themselves.
         displayName: Count
         path: count
-      - description: Labels are added likewise. They never replace the operator's
-          own.
+      - description: Labels are added to the Deployments and their pods. They never
+          override the operator's own labels.
         displayName: Labels
         path: labels
-      - description: Peers names Secrets with a token and the pool that it is for.
-          A CephBlockPool can name its own instead.
+      - description: Peers lists Secrets with the keys token and pool. A CephBlockPool
+          can list its own peers instead.
         displayName: Peers
         path: peers
-      - description: Placement steers pods to nodes. Each field means what it means
-          in a pod spec.
+      - description: Placement controls which nodes the pods run on. Each field has
+          the same meaning as in a pod spec.
         displayName: Placement
         path: placement
       - displayName: Priority Class Name
@@ -1224,17 +1257,16 @@ spec:
       - description: DaemonCephxStatus describes the keys of a resource's daemons.
         displayName: Cephx
         path: cephx
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1242,8 +1274,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1257,105 +1289,113 @@ spec:
       kind: Cluster
       name: clusters.edgefs.rook.io
       specDescriptors:
-      - description: Annotations go on the workloads and pods of all, target, mgr
-          or prepare.
+      - description: Annotations are added to each component's workloads and pods.
+          The keys are all, target, mgr and prepare.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
-      - description: CommitNWait above 0 acknowledges a write without waiting for
-          its commit.
+      - description: CommitNWait, if above 0, acknowledges a write without waiting
+          for its commit.
         displayName: Commit NWait
         path: commitNWait
       - description: DashboardSpec exposes the web interface.
         displayName: Dashboard
         path: dashboard
-      - description: DataDirHostPath is the folder for EdgeFS's own state on each
-          node. Set this or dataVolumeSize.
+      - description: DataDirHostPath is the directory on each node for EdgeFS's own
+          state. Set either this field or dataVolumeSize.
         displayName: Data Dir Host Path
         path: dataDirHostPath
-      - description: DataVolumeSize puts that state on a claim of this size for each
-          target instead.
+      - description: DataVolumeSize stores EdgeFS's own state on a PVC of this size
+          for each target, instead of in dataDirHostPath.
         displayName: Data Volume Size
         path: dataVolumeSize
-      - description: 'DevicesResurrectMode makes a new Cluster use the device files
-          of a deleted one: restore keeps the data, restoreZap wipes it, and restoreZapWait
-          wipes it and idles.'
+      - description: |-
+          DevicesResurrectMode makes a new Cluster reuse the devices of a deleted Cluster. restore keeps the data, restoreZap
+          wipes the data, and restoreZapWait wipes the data and then stays idle.
         displayName: Devices Resurrect Mode
         path: devicesResurrectMode
-      - description: EdgefsImageName is the image of the daemons, edgefs/edgefs:latest
-          by default. Its -restapi, -ui and -isgw siblings are used too.
+      - description: |-
+          EdgefsImageName is the daemons' image. Default: edgefs/edgefs:latest. The images with the suffixes -restapi, -ui and
+          -isgw are used with the same tag.
         displayName: Edgefs Image Name
         path: edgefsImageName
-      - description: FailureDomain keeps the copies apart by device, host or zone.
-          The default is zone if the nodes have zones, and otherwise host.
+      - description: 'FailureDomain separates replicas by device, host or zone. Default:
+          zone if the nodes have zones, otherwise host.'
         displayName: Failure Domain
         path: failureDomain
-      - description: MaxContainerCapacity is how much disk one daemon serves, 132Ti
-          by default. A node with more runs several.
+      - description: 'MaxContainerCapacity is the disk space that one daemon serves.
+          Default: 132Ti. A larger node runs more daemons.'
         displayName: Max Container Capacity
         path: maxContainerCapacity
-      - description: NetworkSpec chooses the network that the daemons use.
+      - description: NetworkSpec selects the network that the daemons use.
         displayName: Network
         path: network
-      - description: NoIP4Frag keeps the daemons from sending fragmented IPv4 packets.
+      - description: NoIP4Frag stops the daemons from sending fragmented IPv4 packets.
         displayName: No IP4 Frag
         path: noIP4Frag
-      - description: Placement steers the pods of all, target, mgr or prepare.
+      - description: Placement controls where each component's pods run. The keys
+          are all, target, mgr and prepare.
         displayName: Placement
         path: placement
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
-      - description: ServiceAccount runs the pods, and is made if it is missing. The
-          default is rook-edgefs-cluster.
+      - description: 'ServiceAccount is the pods'' ServiceAccount, which is created
+          if it is missing. Default: rook-edgefs-cluster.'
         displayName: Service Account
         path: serviceAccount
-      - description: SkipHostPrepare leaves the nodes' sysctls alone.
+      - description: SkipHostPrepare skips the Job that sets each node's sysctls.
         displayName: Skip Host Prepare
         path: skipHostPrepare
-      - description: StorageSpec chooses the members and what they store data on.
+      - description: StorageSpec selects the members of the cluster, and the disks
+          or directories for their data.
         displayName: Storage
         path: storage
       - description: SysMaxChunkSize is the default chunk size in bytes.
         displayName: Sys Max Chunk Size
         path: sysMaxChunkSize
-      - description: SysRepCount is the number of copies of each chunk, 3 by default.
+      - description: 'SysRepCount is the number of replicas of each chunk. Default:
+          3.'
         displayName: Sys Rep Count
         path: sysRepCount
-      - description: TrlogKeepDays is how long the transaction log is kept, 3 by default.
+      - description: 'TrlogKeepDays is how many days the transaction log is kept.
+          Default: 3.'
         displayName: Trlog Keep Days
         path: trlogKeepDays
       - description: 'TrlogProcessingInterval is the seconds between batches of the
-          transaction log: a divisor of 60, 10 by default.'
+          transaction log: a divisor of 60. Default: 10.'
         displayName: Trlog Processing Interval
         path: trlogProcessingInterval
-      - description: UseHostLocalTime gives the pods their nodes' time zone.
+      - description: UseHostLocalTime gives each pod its node's time zone.
         displayName: Use Host Local Time
         path: useHostLocalTime
       statusDescriptors:
-      - description: Backend is fixed once there are members.
+      - description: Backend is how the targets store chunks. It cannot change once
+          the cluster has members.
         displayName: Backend
         path: backend
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DataDir is fixed once there are members.
+      - description: DataDir is where the targets store their state. It cannot change
+          once the cluster has members.
         displayName: Data Dir
         path: dataDir
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1363,12 +1403,12 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: Nodes are the members, and the nodes that are asked for and are
-          none yet.
+      - description: Nodes lists the members, and the selected nodes that are not
+          members yet.
         displayName: Nodes
         path: nodes
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1376,8 +1416,8 @@ spec:
         path: phase
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase
-      - description: Shared is what the targets have been brought to, and what the
-          services therefore follow.
+      - description: Shared contains the settings that all targets have been updated
+          to. The services use these settings too.
         displayName: Shared
         path: shared
       - description: State is Creating, Created, Updating, Error or Deleting.
@@ -1389,45 +1429,47 @@ spec:
       kind: ISCSI
       name: iscsis.edgefs.rook.io
       specDescriptors:
-      - description: Annotations go on the Deployment and its pods.
+      - description: Annotations are added to the Deployment and its pods.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
-      - description: Instances has no effect, as there is always one pod.
+      - description: Instances has no effect. This kind always runs one pod.
         displayName: Instances
         path: instances
-      - description: Placement narrows the members that the pods may run on.
+      - description: Placement restricts which members of the cluster the pods may
+          run on.
         displayName: Placement
         path: placement
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
-      - description: TargetName starts the target's IQN, iqn.2018-11.edgefs.io by
-          default.
+      - description: 'TargetName is the start of the iSCSI target''s IQN. Default:
+          iqn.2018-11.edgefs.io.'
         displayName: Target Name
         path: targetName
-      - description: TargetParams are what the target offers when an initiator logs
-          in. 0 leaves the daemon's default.
+      - description: TargetParams are the values that the iSCSI target offers when
+          an initiator logs in. 0 keeps the daemon's default.
         displayName: Target Params
         path: targetParams
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1435,8 +1477,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1450,71 +1492,77 @@ spec:
       kind: ISGW
       name: isgws.edgefs.rook.io
       specDescriptors:
-      - description: Annotations go on the Deployment and its pods.
+      - description: Annotations are added to the Deployment and its pods.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
-      - description: Config describes a link with several ends, in place of remoteURL.
+      - description: Config describes a link with several ends. Use it instead of
+          remoteURL.
         displayName: Config
         path: config
-      - description: Direction says which way changes flow.
+      - description: Direction says whether this site sends changes, receives changes,
+          or does both.
         displayName: Direction
         path: direction
-      - description: DynamicFetchAddr is the host and port at which a sender serves
-          data on demand. That is off by default, and for "-".
+      - description: 'DynamicFetchAddr is the host and port on which a sender serves
+          data on demand. Default: "-", which disables this.'
         displayName: Dynamic Fetch Addr
         path: dynamicFetchAddr
-      - description: ExternalPort is the node port at which it receives.
+      - description: ExternalPort is the node port to receive on. It needs the serviceType
+          NodePort or LoadBalancer.
         displayName: External Port
         path: externalPort
-      - description: Instances has no effect, as there is always one pod.
+      - description: Instances has no effect. This kind always runs one pod.
         displayName: Instances
         path: instances
-      - description: LocalAddr is where it receives, 0.0.0.0:14000 by default. Another
-          host becomes the Service's external IP.
+      - description: 'LocalAddr is the address to receive on. Default: 0.0.0.0:14000.
+          Any other IP becomes the Service''s external IP.'
         displayName: Local Addr
         path: localAddr
-      - description: 'MetadataOnly leaves the data to be fetched when it is read:
-          for all objects, or for their versions.'
+      - description: MetadataOnly sends only metadata, for all objects or for their
+          versions. Data is fetched when it is read.
         displayName: Metadata Only
         path: metadataOnly
-      - description: Placement narrows the members that the pods may run on.
+      - description: Placement restricts which members of the cluster the pods may
+          run on.
         displayName: Placement
         path: placement
-      - description: 'RemoteURL is the other end: ccow://, file:// or s3://.'
+      - description: RemoteURL is the other end of the link. It starts with ccow://,
+          file:// or s3://.
         displayName: Remote URL
         path: remoteURL
-      - description: ReplicationType sends what is there, what changes, or by default
-          both.
+      - description: 'ReplicationType is initial to send existing data, or continuous
+          to send changes. Default: initial+continuous.'
         displayName: Replication Type
         path: replicationType
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
-      - description: ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+      - description: ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
         displayName: Service Type
         path: serviceType
       - description: UseEncryptedTunnel encrypts a ccow:// link.
         displayName: Use Encrypted Tunnel
         path: useEncryptedTunnel
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1522,8 +1570,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1537,41 +1585,43 @@ spec:
       kind: NFS
       name: nfss.edgefs.rook.io
       specDescriptors:
-      - description: Annotations go on the Deployment and its pods.
+      - description: Annotations are added to the Deployment and its pods.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
       - description: Instances is the number of pods.
         displayName: Instances
         path: instances
-      - description: Placement narrows the members that the pods may run on.
+      - description: Placement restricts which members of the cluster the pods may
+          run on.
         displayName: Placement
         path: placement
-      - description: RelaxedDirUpdates makes changes to directories faster, and visible
-          to other instances later.
+      - description: RelaxedDirUpdates makes changes to directories faster, but other
+          instances see the changes later.
         displayName: Relaxed Dir Updates
         path: relaxedDirUpdates
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1579,8 +1629,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1594,40 +1644,40 @@ spec:
       kind: ObjectBucketClaim
       name: objectbucketclaims.objectbucket.io
       specDescriptors:
-      - description: AdditionalConfig holds quotas, such as maxSize and maxObjects.
+      - description: AdditionalConfig contains the quotas maxSize, maxObjects, bucketMaxSize
+          and bucketMaxObjects.
         displayName: Additional Config
         path: additionalConfig
-      - description: BucketName is the name for a new bucket. No other in the store
-          may have it.
+      - description: BucketName is the name for a new bucket. It must be unique in
+          the object store.
         displayName: Bucket Name
         path: bucketName
-      - description: GenerateBucketName starts a name that the operator makes unique.
-          BucketName wins over it.
+      - description: GenerateBucketName is a prefix from which the operator generates
+          a unique name. bucketName takes precedence.
         displayName: Generate Bucket Name
         path: generateBucketName
-      - description: ObjectBucketName is where some provisioners note the ObjectBucket.
-          Rookery notes it in the status.
+      - description: ObjectBucketName is where some provisioners record the ObjectBucket.
+          Rookery uses status.objectBucketName.
         displayName: Object Bucket Name
         path: objectBucketName
-      - description: StorageClassName names the class that says which store to use,
-          and whether the bucket exists already.
+      - description: StorageClassName names the StorageClass that selects the object
+          store, and optionally an existing bucket.
         displayName: Storage Class Name
         path: storageClassName
       statusDescriptors:
       - description: BucketName is the bucket's name in the store.
         displayName: Bucket Name
         path: bucketName
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1635,11 +1685,12 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObjectBucketName names the ObjectBucket that records it.
+      - description: ObjectBucketName is the name of the ObjectBucket that records
+          the bucket.
         displayName: Object Bucket Name
         path: objectBucketName
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1653,12 +1704,12 @@ spec:
       kind: ObjectBucket
       name: objectbuckets.objectbucket.io
       specDescriptors:
-      - description: AdditionalState has the objectStoreName, the objectStoreNamespace
-          and the claim's cephUser.
+      - description: AdditionalState contains the objectStoreName, the objectStoreNamespace
+          and the OBC's cephUser.
         displayName: Additional State
         path: additionalState
-      - description: Authentication is for other provisioners. Rookery keeps keys
-          in the claim's Secret only.
+      - description: Authentication is for other provisioners. Rookery stores the
+          keys only in the OBC's Secret.
         displayName: Authentication
         path: authentication
       - description: ObjectReference contains enough information to let you inspect
@@ -1669,23 +1720,22 @@ spec:
         displayName: Endpoint
         path: endpoint
       - description: ReclaimPolicy is Delete to destroy the bucket and its objects
-          with the claim. Any other value keeps them.
+          when the OBC is deleted, or Retain to keep them.
         displayName: Reclaim Policy
         path: reclaimPolicy
       - displayName: Storage Class Name
         path: storageClassName
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1693,8 +1743,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1708,59 +1758,65 @@ spec:
       kind: S3
       name: s3s.edgefs.rook.io
       specDescriptors:
-      - description: Annotations go on the Deployment and its pods.
+      - description: Annotations are added to the Deployment and its pods.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
-      - description: ExternalPort is the node port for HTTP.
+      - description: ExternalPort is the node port for HTTP. It needs the serviceType
+          NodePort or LoadBalancer.
         displayName: External Port
         path: externalPort
       - description: Instances is the number of pods.
         displayName: Instances
         path: instances
-      - description: Placement narrows the members that the pods may run on.
+      - description: Placement restricts which members of the cluster the pods may
+          run on.
         displayName: Placement
         path: placement
-      - description: Port is for HTTP.
+      - description: 'Port is the port for HTTP. Default: 9982 for S3, 4000 for S3X,
+          9981 for SWIFT.'
         displayName: Port
         path: port
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
-      - description: S3Type is s3 for buckets in the path, s3s for buckets in the
-          host name, or s3g for the native gateway.
+      - description: S3Type is s3 (the default) for bucket names in the path, s3s
+          for names in the host, or s3g for the native gateway.
         displayName: S3type
         path: s3type
-      - description: SecureExternalPort is the node port for HTTPS.
+      - description: SecureExternalPort is the node port for HTTPS. It needs the serviceType
+          NodePort or LoadBalancer.
         displayName: Secure External Port
         path: secureExternalPort
-      - description: SecurePort is for HTTPS.
+      - description: 'SecurePort is the port for HTTPS. Default: 9443 for S3, 4443
+          for S3X, 443 for SWIFT.'
         displayName: Secure Port
         path: securePort
-      - description: ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+      - description: ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
         displayName: Service Type
         path: serviceType
       - description: SSLCertificateRef names a Secret with the keys sslkey and sslcert.
         displayName: Ssl Certificate Ref
         path: sslCertificateRef
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1768,8 +1824,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1783,55 +1839,61 @@ spec:
       kind: S3X
       name: s3xs.edgefs.rook.io
       specDescriptors:
-      - description: Annotations go on the Deployment and its pods.
+      - description: Annotations are added to the Deployment and its pods.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
-      - description: ExternalPort is the node port for HTTP.
+      - description: ExternalPort is the node port for HTTP. It needs the serviceType
+          NodePort or LoadBalancer.
         displayName: External Port
         path: externalPort
       - description: Instances is the number of pods.
         displayName: Instances
         path: instances
-      - description: Placement narrows the members that the pods may run on.
+      - description: Placement restricts which members of the cluster the pods may
+          run on.
         displayName: Placement
         path: placement
-      - description: Port is for HTTP.
+      - description: 'Port is the port for HTTP. Default: 9982 for S3, 4000 for S3X,
+          9981 for SWIFT.'
         displayName: Port
         path: port
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
-      - description: SecureExternalPort is the node port for HTTPS.
+      - description: SecureExternalPort is the node port for HTTPS. It needs the serviceType
+          NodePort or LoadBalancer.
         displayName: Secure External Port
         path: secureExternalPort
-      - description: SecurePort is for HTTPS.
+      - description: 'SecurePort is the port for HTTPS. Default: 9443 for S3, 4443
+          for S3X, 443 for SWIFT.'
         displayName: Secure Port
         path: securePort
-      - description: ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+      - description: ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
         displayName: Service Type
         path: serviceType
       - description: SSLCertificateRef names a Secret with the keys sslkey and sslcert.
         displayName: Ssl Certificate Ref
         path: sslCertificateRef
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1839,8 +1901,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1857,41 +1919,43 @@ spec:
       - description: ADS joins an Active Directory domain.
         displayName: Ads
         path: ads
-      - description: Annotations go on the Deployment and its pods.
+      - description: Annotations are added to the Deployment and its pods.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
       - description: Instances is the number of pods.
         displayName: Instances
         path: instances
-      - description: Placement narrows the members that the pods may run on.
+      - description: Placement restricts which members of the cluster the pods may
+          run on.
         displayName: Placement
         path: placement
-      - description: RelaxedDirUpdates makes changes to directories faster, and visible
-          to other instances later.
+      - description: RelaxedDirUpdates makes changes to directories faster, but other
+          instances see the changes later.
         displayName: Relaxed Dir Updates
         path: relaxedDirUpdates
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1899,8 +1963,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.
@@ -1914,55 +1978,61 @@ spec:
       kind: SWIFT
       name: swifts.edgefs.rook.io
       specDescriptors:
-      - description: Annotations go on the Deployment and its pods.
+      - description: Annotations are added to the Deployment and its pods.
         displayName: Annotations
         path: annotations
-      - description: ChunkCacheSize lowers the size of each daemon's cache.
+      - description: ChunkCacheSize lowers the size of each daemon's cache, such as
+          1Gi. It cannot raise the size.
         displayName: Chunk Cache Size
         path: chunkCacheSize
-      - description: ExternalPort is the node port for HTTP.
+      - description: ExternalPort is the node port for HTTP. It needs the serviceType
+          NodePort or LoadBalancer.
         displayName: External Port
         path: externalPort
       - description: Instances is the number of pods.
         displayName: Instances
         path: instances
-      - description: Placement narrows the members that the pods may run on.
+      - description: Placement restricts which members of the cluster the pods may
+          run on.
         displayName: Placement
         path: placement
-      - description: Port is for HTTP.
+      - description: 'Port is the port for HTTP. Default: 9982 for S3, 4000 for S3X,
+          9981 for SWIFT.'
         displayName: Port
         path: port
-      - description: ResourceProfile embedded trades speed for memory. A Cluster that
-          sets none is embedded if it requests under 2Gi or is limited to under 8Gi.
+      - description: |-
+          ResourceProfile is performance, or embedded to use less memory at lower speed. A Cluster defaults to embedded if its
+          memory request is under 2Gi or its limit is under 8Gi.
         displayName: Resource Profile
         path: resourceProfile
-      - description: Resources go to each daemon's container.
+      - description: Resources sets the requests and limits of each daemon's container.
         displayName: Resources
         path: resources
-      - description: SecureExternalPort is the node port for HTTPS.
+      - description: SecureExternalPort is the node port for HTTPS. It needs the serviceType
+          NodePort or LoadBalancer.
         displayName: Secure External Port
         path: secureExternalPort
-      - description: SecurePort is for HTTPS.
+      - description: 'SecurePort is the port for HTTPS. Default: 9443 for S3, 4443
+          for S3X, 443 for SWIFT.'
         displayName: Secure Port
         path: securePort
-      - description: ServiceType is ClusterIP by default, NodePort or LoadBalancer.
+      - description: ServiceType is ClusterIP (the default), NodePort or LoadBalancer.
         displayName: Service Type
         path: serviceType
       - description: SSLCertificateRef names a Secret with the keys sslkey and sslcert.
         displayName: Ssl Certificate Ref
         path: sslCertificateRef
       statusDescriptors:
-      - description: |-
-          Conditions are Ready, Reconciling and Stalled, and where they apply Degraded,
-          FieldsIgnored and DeletionIsBlocked.
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
         path: conditions
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
-      - description: DeletionStatus records what has held a deletion up.
+      - description: DeletionStatus records what has blocked the deletion of the resource.
         displayName: Deletion
         path: deletion
-      - description: FirstReady is when the resource first became Ready.
+      - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
       - description: Message repeats the message of the Ready condition.
@@ -1970,8 +2040,8 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
-      - description: ObservedGeneration is the generation of the spec that this status
-          describes.
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
         displayName: Observed Generation
         path: observedGeneration
       - description: Phase is Progressing, Ready, Failure or Deleting.

@@ -16,7 +16,7 @@ import (
 type Daemon struct {
 	Type, ID string
 	Version  ceph.Version
-	// Location is an OSD's CRUSH location. KeyDigest is the hash of the key that a mgr or an MDS starts with.
+	// Location is an OSD's CRUSH location. KeyHash is the hash of the key that a mgr or an MDS starts with.
 	Location, KeyHash string
 }
 

@@ -97,7 +97,7 @@ func (cs Reservations) Left() string {
 	return kube.Hash(left)
 }
 
-// Mark returns a node's devices with ClaimedBy set on the reserved disks and their partitions. It ignores the
+// Mark returns a node's devices with UsedBy set on the reserved disks and their partitions. It ignores the
 // reservations of the namespace in except.
 func (cs Reservations) Mark(node string, devices []device.Device, except string) []device.Device {
 	devices = slices.Clone(devices)

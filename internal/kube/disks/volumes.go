@@ -54,7 +54,7 @@ func selectsByName(pv *corev1.PersistentVolume) bool {
 		})
 }
 
-// Mark sets ClaimedBy on attached network volumes, which have the volume's id in a link or a serial number.
+// Mark sets UsedBy on attached network volumes, which have the volume's id in a link or a serial number.
 func (vs Volumes) Mark(devices []device.Device) {
 	plain := strings.NewReplacer("-", "", "_", "", ".", "", ":", "")
 	for i := range devices {

@@ -137,7 +137,7 @@ func (s *Set) Jobs() job.Runner {
 	return job.Runner{Kube: s.Kube, Jobs: s.Snapshot.Jobs, Pods: s.Snapshot.Pods, Now: s.Snapshot.Now}
 }
 
-// RunJob takes the next step for a Job, and reports whether the Job has succeeded. The Job remains until EndJob, so
+// RunJob takes the next step for a Job, and reports whether the Job has succeeded. The Job remains until DeleteJob, so
 // that the caller can store the result first. The purpose completes the sentence "The Job runs to ...".
 func (s *Set) RunJob(ctx context.Context, name, purpose string, pod *workload.Pod, r *status.Report) bool {
 	name = kube.FitName(name)

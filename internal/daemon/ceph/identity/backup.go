@@ -96,7 +96,7 @@ func Recover(ctx context.Context, k *kube.Client, c scope.Cluster, id *Identity)
 	needsBackup := id == nil || (!hasRecord && !id.New)
 	key, secret := BackupKey(c), &corev1.Secret{}
 	if !needsBackup {
-		// An unreadable backup must not block a complete identity. KeepSpare reports or replaces that backup.
+		// An unreadable backup must not block a complete identity. UpdateBackup reports or replaces it.
 		secret, _, _ = k.Named.Secret(ctx, key.Namespace, key.Name)
 	} else if err := k.Live.Get(ctx, key, secret); err != nil {
 		return id, client.IgnoreNotFound(err)

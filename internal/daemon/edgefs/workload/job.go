@@ -120,7 +120,7 @@ func (j *Jobs) runner() job.Runner {
 	return job.Runner{Kube: j.Kube, Jobs: j.Jobs, Pods: j.Pods, Now: j.Now}
 }
 
-// KeepIfStarted protects a running Job from Sweep.
+// KeepIfStarted protects a running Job from DeleteUnwanted.
 func (j *Jobs) KeepIfStarted(ctx context.Context, name string) {
 	if j.runner().Observe(ctx, name).Started(j.Now) {
 		j.needed = append(j.needed, name)
