@@ -298,7 +298,7 @@ var (
 	// temporary matches the cleanup after a Job or a placeholder pod.
 	temporary = regexp.MustCompile(
 		`^delete (Job|Pod) |^delete Secret rook-ceph-osd-prepare-|^ceph config-key (rm|del) key=rookery/pending-osds$`)
-	monAddresses = regexp.MustCompile(`^update (CephConnection |Secret .*peer-token-)`)
+	connection = regexp.MustCompile(`^update (CephConnection |Secret .*peer-token-)`)
 )
 
 // follows reports whether a write follows from a plan by one of the rules in docs/plugin.md. lines is the part of the
@@ -309,7 +309,10 @@ func follows(plan []preview.Outcome, lines []preview.Consequence, w loggedWrite)
 	}
 	typeOf := func(subject string) string { return append(daemonType.FindStringSubmatch(subject), "", "")[1] }
 	sameType := func(subject string) bool { return typeOf(subject) != "" && typeOf(subject) == typeOf(w.Subject) }
-	changesMons := func(o preview.Outcome) bool { return hasReason(o.Consequences, "MonJoined", "MonRemoved") }
+	changesConnection := func(o preview.Outcome) bool {
+		return hasReason(o.Consequences, "MonJoined", "MonRemoved") ||
+			(o.Kind == "CephRBDMirror" && hasReason(o.Consequences, "DaemonCreated", "DaemonRemoved"))
+	}
 	isRecord, tracked := w.Reason == "", hasReason(lines, "Tracking")
 	switch {
 	case destructive.MatchString(w.Message):
@@ -318,8 +321,8 @@ func follows(plan []preview.Outcome, lines []preview.Consequence, w loggedWrite)
 		return false
 	case isRecord:
 		return tracked
-	case monAddresses.MatchString(w.Message):
-		return slices.ContainsFunc(plan, changesMons)
+	case connection.MatchString(w.Message):
+		return slices.ContainsFunc(plan, changesConnection)
 	case strings.HasPrefix(w.Object, "PodDisruptionBudget "):
 		return hasReason(lines, "DaemonCreated", "DaemonRestarted", "DaemonRemoved", "FormattingDisks", "OSDStopped")
 	case w.Reason == "DaemonCreated":
