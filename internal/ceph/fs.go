@@ -136,7 +136,7 @@ type SubvolumeGroupInfo struct {
 	Quota json.RawMessage `json:"bytes_quota"`
 }
 
-// SubvolumeGroup reads a subvolume group. It returns nil if the group does not exist.
+// Group reads a subvolume group. It returns nil if the group does not exist.
 func (c *Client) Group(ctx context.Context, g SubvolumeGroup) (*SubvolumeGroupInfo, error) {
 	info, err := ask[*SubvolumeGroupInfo](ctx, c.mgr, g.command("fs subvolumegroup info"))
 	return info, unless(syscall.ENOENT, err)

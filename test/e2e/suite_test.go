@@ -95,8 +95,8 @@ func run(stdin io.Reader, name string, args ...string) (string, error) {
 	cmd.Stdin, cmd.Stderr = stdin, &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("%s %.600q: %v: %s%s", name, args, err, out,
-			&stderr) //nolint:errorlint // Gomega would print the whole process state
+		// The error is not wrapped, because Gomega would print the whole process state.
+		err = fmt.Errorf("%s %.600q: %s: %s%s", name, args, err.Error(), out, &stderr)
 	}
 	return strings.TrimSpace(string(out)), err
 }

@@ -58,7 +58,7 @@ func (s site) outcomes(manifest string) []preview.Outcome {
 	out, err := s.kubectl("", "plan", "-f", s.file(manifest), "-o", "json")
 	Expect(err).NotTo(HaveOccurred())
 	var plan struct{ Resources []preview.Outcome }
-	Expect(json.Unmarshal([]byte(out[strings.Index(out, "{\n"):]), &plan)).To(Succeed(), out)
+	Expect(json.Unmarshal([]byte(out[max(0, strings.Index(out, "{\n")):]), &plan)).To(Succeed(), out)
 	return plan.Resources
 }
 

@@ -91,8 +91,9 @@ func TestEveryRowOfATableOfKindsIsComplete(t *testing.T) {
 			g.Expect(kind.Rules()).NotTo(BeEmpty(), name)
 			if version != bucketv1.GroupVersion {
 				g.Expect(kind.Webhook).NotTo(BeNil(), name)
+				isCluster := kind.Parent == ""
 				// A kind without a parent would not block the deletion of its cluster.
-				g.Expect(kind.Parent == "").To(Equal(i == 0), "only the cluster has no parent: %s", name)
+				g.Expect(isCluster).To(Equal(i == 0), "only the cluster has no parent: %s", name)
 			}
 			if kind.Parent != "" && version != bucketv1.GroupVersion {
 				g.Expect(earlier).To(ContainElement(kind.Parent), "the parent of %s", name)
