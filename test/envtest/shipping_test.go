@@ -86,8 +86,12 @@ var _ = Describe("What is shipped", func() {
 		Expect(err).NotTo(HaveOccurred())
 		restartOperator(nil, func(o *operator.Options) {
 			o.MetricsAddress = address
+			usual := o.Getenv
 			o.Getenv = func(name string) string {
-				return map[string]string{"ROOK_CURRENT_NAMESPACE_ONLY": "false", "WATCH_NAMESPACE": "default," + s.name}[name]
+				if name == "WATCH_NAMESPACE" {
+					return "default," + s.name
+				}
+				return usual(name)
 			}
 		})
 		unwatched, cluster := other.cluster(), s.cluster()
