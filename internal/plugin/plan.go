@@ -23,6 +23,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/plugin/preview"
+	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
 // plan is the output of the plan command.
@@ -95,6 +96,7 @@ func (s *session) planCommand() *cobra.Command {
 		access := preview.Access{API: s.api, Core: s.clientset.CoreV1().RESTClient(), Dial: s.dial}
 		if s.dial == nil {
 			access.Dial = func(target ceph.Target) (ceph.Conn, error) { return s.bridge(ctx, target) }
+			ctx = rgwadmin.WithDialer(ctx, s.gatewayDialer(ctx))
 		}
 		outcomes, err := preview.Run(ctx, access, proposed)
 		if err != nil {

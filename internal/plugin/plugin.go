@@ -55,7 +55,7 @@ func (f *format) Set(value string) error {
 	return nil
 }
 
-// New returns the root command. If dial is nil, a plan reaches Ceph through a mgr pod.
+// New returns the root command. If dial is nil, a plan reaches Ceph and its gateways through a mgr pod.
 func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 	s := &session{IOStreams: streams, flags: genericclioptions.NewConfigFlags(true), dial: dial}
 	root := &cobra.Command{

@@ -46,6 +46,8 @@ func NewKeys() Keys { return Keys{Access: rand.Text()[:20], Secret: (rand.Text()
 // Client sends signed requests to one store.
 type Client struct {
 	Address netip.AddrPort
+	// Namespace is the namespace of the Service that has this Address. It is empty for an external gateway.
+	Namespace string
 	// Certificates lists the Fingerprint of each certificate that a gateway may present. If empty, HTTP is used.
 	Certificates []string
 	Keys         Keys
@@ -80,9 +82,19 @@ func unlessAbsent(err error) error {
 	return err
 }
 
-func (c *Client) transport() *http.Transport {
+// Dialer opens a TCP connection to the address of a Service in a namespace.
+type Dialer func(namespace string, address netip.AddrPort) (net.Conn, error)
+
+type dialerKey struct{}
+
+// WithDialer returns a context whose requests reach a Service through dial, for use outside the Kubernetes cluster.
+func WithDialer(ctx context.Context, dial Dialer) context.Context {
+	return context.WithValue(ctx, dialerKey{}, dial)
+}
+
+func (c *Client) transport(ctx context.Context) *http.Transport {
 	// Requests are rare, so a kept connection would often lead to a gateway that has stopped.
-	return &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{
+	t := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{
 		// The certificate is pinned instead, because it need not name the Service or come from a known authority.
 		InsecureSkipVerify: true, //nolint:gosec // see VerifyConnection
 		VerifyConnection: func(state tls.ConnectionState) error {
@@ -92,6 +104,10 @@ func (c *Client) transport() *http.Transport {
 			return nil
 		},
 	}}
+	if dial, found := ctx.Value(dialerKey{}).(Dialer); found && c.Namespace != "" {
+		t.DialContext = func(context.Context, string, string) (net.Conn, error) { return dial(c.Namespace, c.Address) }
+	}
+	return t
 }
 
 // request is one call to a gateway. A GET is a read, and any other method is a write.
@@ -136,7 +152,7 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 		return nil, err
 	}
 
-	resp, err := c.transport().RoundTrip(req)
+	resp, err := c.transport(ctx).RoundTrip(req)
 	if op := (*net.OpError)(nil); errors.As(err, &op) {
 		// Leave out the local port, which would change the status message on every reconcile.
 		err = op.Err

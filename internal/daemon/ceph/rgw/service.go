@@ -135,7 +135,7 @@ func connect(ctx context.Context, k *kube.Client, store *cephv1.CephObjectStore)
 			if secure := len(store.Status.Certificates) > 0; secure == (port.Name == "https") {
 				admin = &rgwadmin.Client{
 					Address: netip.AddrPortFrom(ip, uint16(port.Port)), //nolint:gosec // the API server has checked the range
-					Keys:    keysIn(secret), Certificates: store.Status.Certificates,
+					Keys:    keysIn(secret), Certificates: store.Status.Certificates, Namespace: store.Namespace,
 				}
 			}
 		}
