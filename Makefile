@@ -83,7 +83,7 @@ test-e2e: image-archive ## Run the end-to-end suite on a new lab with real Ceph 
 test-day-two: image-archive ## Run upgrades, failures, drains and deletions on a new lab, under a writer (Linux, root).
 	hack/e2e.sh '$(IMG)' day-two $(E2E_ARGS)
 
-test-storage: image-archive ## Run file, object and mirrored storage on a new lab, with real clients (Linux, root).
+test-storage: image-archive plugin ## Run file, object and mirrored storage on a new lab, with real clients (Linux, root).
 	COMPAT='$(abspath $(COMPAT))' hack/e2e.sh '$(IMG)' storage $(E2E_ARGS)
 
 test-edgefs: image-archive ## Run EdgeFS on a new lab, against the stand-in images (Linux, root).

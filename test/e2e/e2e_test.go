@@ -37,6 +37,7 @@ var _ = Describe("File, object and mirrored storage", Label("storage"), Ordered,
 	Describe("object stores", objectStores)
 	Describe("buckets", obcs)
 	Describe("mirroring", mirroring)
+	Describe("plans", plans)
 	Describe("removal", storeRemoval)
 })
 
