@@ -40,6 +40,8 @@ type View struct {
 	OSDs []ceph.OSD
 	// Domains has each OSD's failure domain.
 	Domains map[int]string
+	// Wanted has the daemons that a child resource asks for. Only a dry run uses it.
+	Wanted []workload.Daemon
 }
 
 // Budget manages an owner's PodDisruptionBudgets during one reconcile.
@@ -145,13 +147,8 @@ func (b *Budget) pods(daemonType cephv1.Component) (n int) {
 // Ensure maintains the budgets and the noout flags, or removes them if budgets are turned off. Call it after any
 // ReserveForRestart.
 func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report) {
-	if audit.DryRun(ctx) && b.view != nil {
-		// A plan shows the budgets for the daemons that it has added, scaled and removed.
-		snap, err := scope.Observe(ctx, b.kube, b.owner)
-		if r.Failed(err) {
-			return
-		}
-		b.snap, b.view.Mons = snap, min(b.view.Mons, b.c.Spec.MonCount())
+	if audit.DryRun(ctx) && b.view != nil && r.Failed(b.lookAhead(ctx)) {
+		return
 	}
 	for _, daemonType := range b.owner.DaemonTypes() {
 		var err error
@@ -176,6 +173,26 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 	if b.view != nil && !b.owner.IsChild() {
 		b.ensureNoOut(ctx, r)
 	}
+}
+
+// lookAhead makes a dry run show the budgets as they will be once daemons have been added, scaled and removed.
+func (b *Budget) lookAhead(ctx context.Context) (err error) {
+	if wanted := b.c.Spec.MonCount(); b.view.Mons > wanted {
+		if b.needed(cephv1.ComponentMon) {
+			audit.Expect(ctx, b.action(cephv1.ComponentMon, "allows no eviction while a mon is leaving"))
+		}
+		b.view.Mons = wanted
+	}
+	if !b.owner.IsChild() {
+		b.snap, err = scope.Observe(ctx, b.kube, b.owner)
+		return err
+	}
+	// A child's surplus daemons are removed only after this, and an outdated Deployment is scaled only by its restart.
+	b.snap = &scope.Snapshot{}
+	for _, d := range b.view.Wanted {
+		b.snap.Deployments = append(b.snap.Deployments, *d.Desired)
+	}
+	return nil
 }
 
 func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) error {

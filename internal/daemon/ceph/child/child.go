@@ -109,7 +109,8 @@ func (s *Set) Run(ctx context.Context, daemons []workload.Daemon, blocked string
 	if r.Failed(err) {
 		return
 	}
-	disruptions := budget.Observe(s.Kube, s.Cluster, s.Owner, s.Snapshot, &budget.View{Client: s.Client, Seen: &seen})
+	view := &budget.View{Client: s.Client, Seen: &seen, Wanted: daemons}
+	disruptions := budget.Observe(s.Kube, s.Cluster, s.Owner, s.Snapshot, view)
 	group := rollout.Group{Owner: s.Owner, Tiers: []workload.Tier{{Daemons: daemons}}, DownLevel: status.Waiting}
 	if s.Usable {
 		group.DownLevel = status.Degraded
