@@ -28,9 +28,10 @@ func (c *Cluster) hasQuorum() bool { return 2*len(c.quorum()) > len(c.mons) }
 
 // changeMons applies a change, and records a lost quorum. It moves to a new release once all mons run that release.
 func (c *Cluster) changeMons(what string, change func()) {
-	had := c.hasQuorum()
+	had, before := c.hasQuorum(), len(c.mons)
 	change()
-	if had && !c.hasQuorum() {
+	// A cluster with a single mon cannot restart that mon and keep its quorum.
+	if had && !c.hasQuorum() && max(before, len(c.mons)) > 1 {
 		c.harms = append(c.harms, what+" broke the quorum")
 	}
 	if len(c.quorum()) < len(c.mons) {

@@ -126,7 +126,9 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 	}, func(r *status.Report) {
 		config.Ensure(ctx, k, c, v.client, mgrAvailable, r)
 		r.Failed(ensureMutes(ctx, c, v.client, &v.status.Health))
-		agent.Ensure(ctx, k, c, snap, v.client, r)
+		if !audit.DryRun(ctx) {
+			agent.Ensure(ctx, k, c, snap, v.client, r)
+		}
 	}, func(r *status.Report) {
 		s.serveClients(ctx, v, members, r)
 	})
@@ -148,6 +150,11 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 		Client: v.client, Mons: v.mons, Quorum: v.status.Quorum, OSDs: osd.WithoutPending(v.osds.OSDs, snap),
 		Upgraded: upgraded, RollingOut: s.st.Rollout != nil,
 	}, s.st, s.r)
+	if audit.DryRun(ctx) {
+		// The agents' keys follow the stored status, so a dry run plans the agents with the status that it would store.
+		c.Object = s.obj
+		agent.Ensure(ctx, k, c, snap, v.client, s.r)
+	}
 	s.r.ReadyMessage = fmt.Sprintf("Ceph runs with %s, %s and %s", status.Count(len(s.mons.Mons), "mon"),
 		status.Count(len(mgrs.Daemons), "mgr"), status.Count(len(osds.Daemons), "OSD"))
 }
