@@ -5,6 +5,7 @@ import sys
 from sandbox import SCRIPTS, Sandbox
 
 FAKE_RADOS = """
+class Ioctx: pass
 class Rados:
     def __init__(self, **settings): pass
     def conf_parse_env(self): pass
@@ -23,7 +24,9 @@ class Load(Sandbox):
         self.env.update(ROOKERY_REQUEST='{"name": "s3"}', ROOK_CEPH_ID="a")
         (self.scripts / "rados.py").write_text(FAKE_RADOS)
         (self.scripts / "cephfs.py").touch()
-        for script in SCRIPTS:
+        (self.scripts / "rbd.py").touch()
+        # relay.py connects as soon as it is loaded, and test_bridge.py runs it.
+        for script in (script for script in SCRIPTS if script.name != "relay.py"):
             with self.subTest(script.name):
                 load = f"import sys; sys.path.insert(0, {str(self.scripts)!r}); import {script.stem}"
                 command = [sys.executable, "-IS", "-c", load] if script.suffix == ".py" else ["bash", "-n", str(script)]
@@ -32,9 +35,11 @@ class Load(Sandbox):
 
     def test_the_bridge_passes_commands_on(self) -> None:
         (self.scripts / "rados.py").write_text(FAKE_RADOS)
-        requests = '{"mgr": false, "mon": "", "command": "status"}\n{"mgr": true, "mon": "", "command": "osd df"}\n'
+        (self.scripts / "rbd.py").touch()
+        requests = ('{"call": "MonCommand", "mon": "", "argument": "status"}\n'
+                    '{"call": "MgrCommand", "mon": "", "argument": "osd df"}\n')
         done = self.execute([sys.executable, str(self.scripts / "bridge.py")], requests)
         self.assertEqual(done.stdout.splitlines(), [
-            '{"code": 0, "output": "status", "text": "from a mon"}',
-            '{"code": 2, "output": "", "text": "from the mgr"}',
+            '{"code": 0, "result": "status", "text": "from a mon"}',
+            '{"code": 2, "result": "", "text": "from the mgr"}',
         ], done.stderr)
