@@ -93,7 +93,7 @@ func (s *session) removeCommand(replace bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		name := scope.Name{Type: cephv1.ComponentOSD, ID: fmt.Sprint(id)}
+		name := scope.OSDName(id)
 		uuid, where := osd.Describe(scope.NewCluster(cluster, scope.Operator{}), snap, name)
 		switch {
 		case uuid == "":

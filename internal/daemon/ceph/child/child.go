@@ -135,7 +135,7 @@ func (s *Set) JobPod(n scope.Name, script string, args ...string) *workload.Pod 
 
 // Jobs returns the runner for the resource's Jobs.
 func (s *Set) Jobs() job.Runner {
-	return job.Runner{Kube: s.Kube, Jobs: s.Snapshot.Jobs, Pods: s.Snapshot.Pods, Now: s.Snapshot.Now}
+	return s.Snapshot.JobRunner(s.Kube)
 }
 
 // RunJob takes the next step for a Job, and reports whether the Job has succeeded. The Job remains until DeleteJob, so

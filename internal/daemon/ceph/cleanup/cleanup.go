@@ -50,7 +50,7 @@ func Run(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snaps
 	}
 	c = c.With(c.Object.Status.Ceph.FSID, scope.Images{ByType: c.Object.Status.Images})
 	s := state{c: c, snap: snap, identityFSID: id.FSID, jobs: map[string]job.State{}}
-	runner := job.Runner{Kube: k, Jobs: snap.Jobs, Pods: snap.Pods, Now: snap.Now}
+	runner := snap.JobRunner(k)
 	for _, node := range c.Object.Status.Cleanup.Nodes {
 		s.jobs[node] = runner.Observe(ctx, jobName(node))
 	}

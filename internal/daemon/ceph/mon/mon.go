@@ -35,7 +35,7 @@ type reconciler struct {
 }
 
 func (m *reconciler) jobs() job.Runner {
-	return job.Runner{Kube: m.kube, Jobs: m.snap.Jobs, Pods: m.snap.Pods, Now: m.snap.Now}
+	return m.snap.JobRunner(m.kube)
 }
 
 func (m *reconciler) perform(ctx context.Context, o op) (err error) {

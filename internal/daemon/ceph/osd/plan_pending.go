@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd/removal"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/job"
 	"github.com/rookery-io/rookery/internal/node/device"
@@ -60,13 +60,8 @@ func diskHash(d *device.Device) string {
 	return kube.Hash(device.Target{Size: d.Size, Identities: identities})
 }
 
-// listedForRemoval reports whether the spec asks for an OSD to be purged. Package removal does that.
-func (s *state) listedForRemoval(uuid string) bool {
-	same := func(listed string) bool { return strings.EqualFold(strings.TrimSpace(listed), uuid) }
-	return slices.ContainsFunc(s.c.Spec.Storage.Removals, func(r cephv1.OSDRemoval) bool {
-		return slices.ContainsFunc(r.UUIDs, same)
-	})
-}
+// listedForRemoval reports whether package removal will purge an OSD.
+func (s *state) listedForRemoval(uuid string) bool { return removal.Listed(s.c.Spec, uuid) }
 
 // resumePending drops the OSDs that have started from the record, and notes which others may be formatted again.
 func (p *planner) resumePending() {

@@ -239,7 +239,7 @@ func (s *Store) surgeDuringTakeover(spec *appsv1.DeploymentSpec) {
 
 // serviceSelector excludes Rook's gateways once a new gateway is ready.
 func (s *Store) serviceSelector() map[string]string {
-	selector, pods, live := s.gatewayLabels(), s.pods(), s.Snapshot.Deployment(s.Names[0].Deployment())
+	selector, pods, live := s.gatewayLabels(), s.pods(), s.Snapshot.DeploymentOf(s.Names[0])
 	if live != nil && live.Spec.MinReadySeconds == drainSeconds && slices.ContainsFunc(pods, byRook) &&
 		slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return !byRook(pod) && kube.PodReady(pod) }) {
 		selector[scope.LabelChild] = string(s.Names[0].Type)

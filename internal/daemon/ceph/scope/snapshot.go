@@ -15,6 +15,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/job"
 )
 
 // Snapshot has an owner's workloads, and all nodes, at the start of a reconcile.
@@ -118,6 +119,11 @@ func (s *Snapshot) Job(name string) *batchv1.Job {
 		}
 	}
 	return nil
+}
+
+// JobRunner returns a runner for the snapshot's Jobs.
+func (s *Snapshot) JobRunner(k *kube.Client) job.Runner {
+	return job.Runner{Kube: k, Jobs: s.Jobs, Pods: s.Pods, Now: s.Now}
 }
 
 // PodsOf lists the pods of a daemon.

@@ -33,7 +33,7 @@ func Ensure(
 	st *cephv1.ClusterStatus, r *status.Report,
 ) (images scope.Images, ok bool) {
 	image := c.Spec.CephVersion.Image
-	jobs := job.Runner{Kube: k, Jobs: snap.Jobs, Pods: snap.Pods, Now: snap.Now}
+	jobs := snap.JobRunner(k)
 	if st.Version != nil && st.Version.Image == image {
 		st.DetectedVersion = st.Version.DeepCopy()
 	}

@@ -23,8 +23,6 @@ const (
 	AnnotationTemplate = "rookery.io/template-hash"
 	// AnnotationRestarting is written together with a new template, so that a rollout survives an operator restart.
 	AnnotationRestarting = "rookery.io/restarting"
-	// AnnotationRequest contains the hash of the input of a Job or a placeholder pod.
-	AnnotationRequest = "rookery.io/request"
 	// LabelDoNotReconcile makes the operator leave a Deployment alone.
 	LabelDoNotReconcile = "ceph.rook.io/do-not-reconcile"
 	// LabelVersion contains the Ceph version of a Deployment's image.

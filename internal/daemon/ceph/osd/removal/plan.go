@@ -106,12 +106,20 @@ func (o *osd) isOn(hostname string) bool {
 
 func normalUUID(uuid string) string { return strings.ToLower(strings.TrimSpace(uuid)) }
 
+// Listed reports whether the spec asks for an OSD to be purged.
+func Listed(spec *cephv1.ClusterSpec, uuid string) bool {
+	return slices.ContainsFunc(spec.Storage.Removals, func(entry cephv1.OSDRemoval) bool { return lists(entry, uuid) })
+}
+
 // Reusable reports whether the disk of a purged OSD may be wiped for a new OSD.
 func Reusable(spec *cephv1.ClusterSpec, uuid string) bool {
-	same := func(listed string) bool { return normalUUID(listed) == normalUUID(uuid) }
 	return slices.ContainsFunc(spec.Storage.Removals, func(entry cephv1.OSDRemoval) bool {
-		return entry.ReuseDisks && slices.ContainsFunc(entry.UUIDs, same)
+		return entry.ReuseDisks && lists(entry, uuid)
 	})
+}
+
+func lists(entry cephv1.OSDRemoval, uuid string) bool {
+	return slices.ContainsFunc(entry.UUIDs, func(listed string) bool { return normalUUID(listed) == normalUUID(uuid) })
 }
 
 // record says what the operator does to an OSD, so that it can be undone. The mons store the records by UUID.
