@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 20m
-  build-tags: [e2e, compat, scale]
+  build-tags: [e2e, compat, scale, kms]
 linters:
   default: standard
   enable:
@@ -47,6 +47,12 @@ linters:
           allow:
             - github.com/rookery-io/rookery/internal/node
             - github.com/rookery-io/rookery/internal/redact
+        kms:
+          files: ["**/internal/kms/**", "**/cmd/rookery-keys/**", "!$test"]
+          list-mode: lax
+          deny: *layers
+          allow:
+            - github.com/rookery-io/rookery/internal/kms
         audit-and-plan:
           files: ["**/internal/audit/**", "**/internal/plan/**", "!$test"]
           list-mode: lax
@@ -83,6 +89,7 @@ linters:
             - github.com/rookery-io/rookery/api/ceph
             - github.com/rookery-io/rookery/internal/ceph
             - github.com/rookery-io/rookery/internal/daemon/ceph/scope
+            - github.com/rookery-io/rookery/internal/kms/request
             - github.com/rookery-io/rookery/internal/kube
             - github.com/rookery-io/rookery/internal/node/device
             - github.com/rookery-io/rookery/internal/release
@@ -95,6 +102,7 @@ linters:
             - github.com/rookery-io/rookery/internal/audit
             - github.com/rookery-io/rookery/internal/ceph
             - github.com/rookery-io/rookery/internal/daemon
+            - github.com/rookery-io/rookery/internal/kms/request
             - github.com/rookery-io/rookery/internal/kube
             - github.com/rookery-io/rookery/internal/node/device
             - github.com/rookery-io/rookery/internal/plan
@@ -115,6 +123,7 @@ linters:
           files:
             - "**/internal/daemon/**/plan*.go"
             - "**/internal/kube/**/plan*.go"
+            - "**/internal/kms/**/plan*.go"
             - "**/internal/node/device/*.go"
             - "**/controllers/**/plan*.go"
             - "!$test"

@@ -10,12 +10,13 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY main.go ./
 COPY api api
+COPY cmd/rookery-keys cmd/rookery-keys
 COPY cmd/rookery-node cmd/rookery-node
 COPY config/crd config/crd
 COPY controllers controllers
 COPY internal internal
 RUN CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o /manager .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /rookery-node ./cmd/rookery-node
+RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o / ./cmd/rookery-node ./cmd/rookery-keys
 
 FROM ${CEPH_IMAGE} AS libraries
 COPY --from=builder /manager /manager
@@ -24,6 +25,8 @@ RUN /runtime-root.sh /manager /runtime
 
 FROM scratch
 COPY --from=libraries /runtime /
-COPY --from=builder /rookery-node /rookery-node
+COPY --from=builder /rookery-node /rookery-keys /
+# rookery-keys needs the public certificate authorities to reach a KMS.
+COPY --from=builder /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 USER 65532:65532
 ENTRYPOINT ["/manager"]

@@ -17,6 +17,8 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/rookery-io/rookery/internal/ceph/librados"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
+	"github.com/rookery-io/rookery/internal/node"
 	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/internal/release"
 )
@@ -63,6 +65,9 @@ func run() (err error) {
 	klog.SetLogger(o.Log)
 	if o.Config, err = ctrl.GetConfig(); err != nil {
 		return fmt.Errorf("cannot find the Kubernetes cluster; set KUBECONFIG or --kubeconfig: %w", err)
+	}
+	if flag.Arg(0) == discovery.Command {
+		return discovery.Watch(ctrl.LoggerInto(ctx, o.Log), o.Config, os.Getenv, node.New(os.Stdout).Fingerprint)
 	}
 	o.Log.Info("starting", "version", release.Version, "namespace", o.Namespace)
 	return operator.Run(ctx, o)

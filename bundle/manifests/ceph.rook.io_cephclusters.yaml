@@ -2828,20 +2828,20 @@ spec:
                     type: object
                   keyRotation:
                     description: KeyRotationSpec replaces disk encryption keys on
-                      a schedule. Not supported.
+                      a schedule.
                     nullable: true
                     properties:
                       enabled:
                         default: false
                         type: boolean
                       schedule:
-                        description: Schedule says when to replace the keys, in cron
-                          syntax.
+                        description: 'Schedule says when to replace the keys, in cron
+                          syntax and in UTC. Default: @weekly.'
                         type: string
                     type: object
                   kms:
                     description: KMSSpec stores encryption keys in a key management
-                      service (KMS). Not supported.
+                      service (KMS).
                     nullable: true
                     properties:
                       connectionDetails:
@@ -2869,7 +2869,7 @@ spec:
                 properties:
                   allowDeviceClassUpdate:
                     description: AllowDeviceClassUpdate lets an edit change the device
-                      class of an existing OSD. Not supported.
+                      class of an existing OSD. Ceph then moves data.
                     type: boolean
                   allowOsdCrushWeightUpdate:
                     description: AllowOsdCrushWeightUpdate raises an OSD's CRUSH weight
@@ -2929,8 +2929,8 @@ spec:
                     nullable: true
                     x-kubernetes-preserve-unknown-fields: true
                   flappingRestartIntervalHours:
-                    description: FlappingRestartIntervalHours is how many hours a
-                      flapping OSD stays stopped. Not supported.
+                    description: FlappingRestartIntervalHours is how many hours an
+                      OSD stays stopped after Ceph has shut it down for flapping.
                     format: int64
                     type: integer
                   fullRatio:
@@ -2946,8 +2946,8 @@ spec:
                     nullable: true
                     type: string
                   migration:
-                    description: OSDMigrationSpec allows OSDs to be recreated for
-                      a setting that cannot change in place. Not supported.
+                    description: OSDMigrationSpec lets the operator drain and recreate
+                      OSDs whose encryption or metadata device differs from the spec.
                     properties:
                       confirmation:
                         pattern: ^$|^yes-really-migrate-osds$
@@ -3096,8 +3096,9 @@ spec:
                             partition for an OSD.
                           type: boolean
                         volumeClaimTemplates:
-                          description: VolumeClaimTemplates has no effect. Use storage.storageClassDeviceSets
-                            for OSDs on PVCs.
+                          description: |-
+                            VolumeClaimTemplates gives a listed node one OSD on a PVC for each template. It has no effect directly under
+                            storage.
                           items:
                             description: VolumeClaimTemplate describes a PVC to create.
                             properties:
@@ -3313,8 +3314,8 @@ spec:
                           minimum: 0
                           type: integer
                         reuseDisks:
-                          description: ReuseDisks wipes the disk of each purged OSD
-                            for a new OSD, if the spec still selects the disk.
+                          description: ReuseDisks lets a new OSD overwrite what each
+                            purged OSD has left on its disks, PVCs and metadata device.
                           type: boolean
                         uuids:
                           description: |-
@@ -3351,8 +3352,9 @@ spec:
                           minimum: 1
                           type: integer
                         encrypted:
-                          description: 'Encrypted encrypts the OSDs with dm-crypt.
-                            Not supported: the set then gets no PVCs and no OSDs.'
+                          description: Encrypted encrypts the OSDs with dm-crypt.
+                            It applies to new OSDs; see storage.migration for the
+                            others.
                           type: boolean
                         name:
                           description: Name must be unique in the cluster. It is part
@@ -5273,7 +5275,7 @@ spec:
                           type: boolean
                         tuneFastDeviceClass:
                           description: TuneFastDeviceClass tunes the OSDs for fast
-                            volumes. Not supported.
+                            volumes. TuneDeviceClass takes precedence.
                           type: boolean
                         volumeClaimTemplates:
                           description: 'VolumeClaimTemplates describes the PVCs of
@@ -5501,8 +5503,9 @@ spec:
                       OSD placement allows. The nodes list is then ignored.
                     type: boolean
                   volumeClaimTemplates:
-                    description: VolumeClaimTemplates has no effect. Use storage.storageClassDeviceSets
-                      for OSDs on PVCs.
+                    description: |-
+                      VolumeClaimTemplates gives a listed node one OSD on a PVC for each template. It has no effect directly under
+                      storage.
                     items:
                       description: VolumeClaimTemplate describes a PVC to create.
                       properties:
@@ -6075,6 +6078,42 @@ spec:
                 description: Images gives the current image for mon, mgr, osd and
                   children (all other daemons). They differ in an upgrade.
                 type: object
+              keyRotation:
+                description: KeyRotationStatus is present once the rotation of the
+                  OSDs' encryption keys has been enabled.
+                properties:
+                  failures:
+                    description: Failures lists up to 20 OSDs whose rotation has failed.
+                      Their stored keys still open their devices.
+                    items:
+                      description: KeyRotationFailure says why the encryption key
+                        of an OSD has not been replaced.
+                      properties:
+                        message:
+                          type: string
+                        osd:
+                          description: OSD is the OSD's name, such as osd.3.
+                          type: string
+                      required:
+                      - message
+                      - osd
+                      type: object
+                    type: array
+                  lastRotation:
+                    description: LastRotation is the time at which the key of an OSD
+                      was last replaced.
+                    format: date-time
+                    type: string
+                  nextRotation:
+                    description: NextRotation is the time at which the next key is
+                      due, of those that are not due yet.
+                    format: date-time
+                    type: string
+                  pending:
+                    description: Pending is the number of OSDs whose key is due or
+                      is being replaced.
+                    type: integer
+                type: object
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
@@ -6153,8 +6192,24 @@ spec:
                         devices:
                           items:
                             description: DeviceStatus is the state of one device.
+                              A device with several OSDs has an entry for each.
                             properties:
+                              encrypted:
+                                description: Encrypted is true if the OSD is encrypted.
+                                type: boolean
+                              health:
+                                description: Health is what Ceph reports about the
+                                  disk of an OSD.
+                                type: string
                               message:
+                                type: string
+                              metadataDevice:
+                                description: MetadataDevice is the device with the
+                                  OSD's database, if that is another device.
+                                type: string
+                              model:
+                                description: Model and Serial are those of the disk,
+                                  as the disk reports them.
                                 type: string
                               name:
                                 description: Name is the path that the device had
@@ -6163,9 +6218,15 @@ spec:
                               osd:
                                 description: OSD is the id of the OSD on the device.
                                 type: integer
+                              path:
+                                description: Path is the disk's link under /dev/disk/by-path,
+                                  which names its controller and slot.
+                                type: string
+                              serial:
+                                type: string
                               state:
-                                description: State is OSD, Pending, Refused, Failed,
-                                  NotFound or NotSelected.
+                                description: State is OSD, Metadata, Pending, Refused,
+                                  Failed, NotFound or NotSelected.
                                 type: string
                               uuid:
                                 description: UUID is the UUID of the OSD on the device.
@@ -6191,6 +6252,14 @@ spec:
                   osd:
                     description: OSDStatus summarizes the OSDs.
                     properties:
+                      migrationStatus:
+                        description: MigrationStatus is the progress of spec.storage.migration.
+                        properties:
+                          pending:
+                            description: Pending counts the OSDs whose encryption
+                              or metadata device differs from the spec.
+                            type: integer
+                        type: object
                       storeType:
                         additionalProperties:
                           type: integer
@@ -6222,9 +6291,25 @@ spec:
                   volumes:
                     description: Volumes gives the state of each data PVC of storageClassDeviceSets.
                     items:
-                      description: DeviceStatus is the state of one device.
+                      description: DeviceStatus is the state of one device. A device
+                        with several OSDs has an entry for each.
                       properties:
+                        encrypted:
+                          description: Encrypted is true if the OSD is encrypted.
+                          type: boolean
+                        health:
+                          description: Health is what Ceph reports about the disk
+                            of an OSD.
+                          type: string
                         message:
+                          type: string
+                        metadataDevice:
+                          description: MetadataDevice is the device with the OSD's
+                            database, if that is another device.
+                          type: string
+                        model:
+                          description: Model and Serial are those of the disk, as
+                            the disk reports them.
                           type: string
                         name:
                           description: Name is the path that the device had when its
@@ -6233,9 +6318,15 @@ spec:
                         osd:
                           description: OSD is the id of the OSD on the device.
                           type: integer
+                        path:
+                          description: Path is the disk's link under /dev/disk/by-path,
+                            which names its controller and slot.
+                          type: string
+                        serial:
+                          type: string
                         state:
-                          description: State is OSD, Pending, Refused, Failed, NotFound
-                            or NotSelected.
+                          description: State is OSD, Metadata, Pending, Refused, Failed,
+                            NotFound or NotSelected.
                           type: string
                         uuid:
                           description: UUID is the UUID of the OSD on the device.

@@ -2873,15 +2873,15 @@ spec:
                     type: array
                   keyRotation:
                     description: KeyRotationSpec replaces disk encryption keys on
-                      a schedule. Not supported.
+                      a schedule.
                     nullable: true
                     properties:
                       enabled:
                         default: false
                         type: boolean
                       schedule:
-                        description: Schedule says when to replace the keys, in cron
-                          syntax.
+                        description: 'Schedule says when to replace the keys, in cron
+                          syntax and in UTC. Default: @weekly.'
                         type: string
                     type: object
                   kms:

@@ -754,6 +754,10 @@ spec:
           (all other daemons). They differ in an upgrade.
         displayName: Images
         path: images
+      - description: KeyRotationStatus is present once the rotation of the OSDs' encryption
+          keys has been enabled.
+        displayName: Key Rotation
+        path: keyRotation
       - description: Message repeats the message of the Ready condition.
         displayName: Message
         path: message
@@ -2178,6 +2182,7 @@ spec:
         - apiGroups:
           - apps
           resources:
+          - daemonsets
           - deployments
           - statefulsets
           verbs:
@@ -2199,6 +2204,13 @@ spec:
           - subjectaccessreviews
           verbs:
           - create
+        - apiGroups:
+          - batch
+          resources:
+          - cronjobs
+          verbs:
+          - delete
+          - list
         - apiGroups:
           - batch
           resources:

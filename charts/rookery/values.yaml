@@ -32,6 +32,19 @@ currentNamespaceOnly: false
 allowLoopDevices: false
 hostpathRequiresPrivileged: false
 obcProvisionerNamePrefix: ""
+# Notice new disks within a minute. See docs/discovery.md.
+enableDiscoveryDaemon: false
+disableDeviceHotplug: false
+discover:
+  # Each of these three takes a map, or the text of its setting.
+  nodeAffinity:
+  podLabels:
+  resources:
+  priorityClassName: ""
+  # Not needed: the pods tolerate every taint.
+  tolerations: []
+  toleration: ""
+  tolerationKey: ""
 # Any other setting by its name, such as ROOKERY_NODE_IMAGE.
 settings: {}
 

@@ -39,6 +39,8 @@ import (
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,resourceNames=default,verbs=patch
 // +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=apps,resources=daemonsets,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
 // +kubebuilder:rbac:groups="",resources=configmaps;persistentvolumeclaims;pods;secrets;services,verbs=get;list;watch;create;patch;delete
@@ -61,6 +63,7 @@ func (c *clusterReconciler) Watch(w Watcher) {
 		return obj.GetLabels()[scope.LabelCluster] != ""
 	})
 	w.workloads(ofCluster)
+	// This includes the ConfigMap with the fingerprints of the nodes' disks.
 	w.inNamespace(&corev1.ConfigMap{}, ofCluster)
 	w.inNamespace(&corev1.PersistentVolumeClaim{}, ofCluster)
 	w.inNamespace(&cephv1.CephCluster{}, watch.OnlyDeletes())
@@ -108,7 +111,9 @@ func (c *clusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 	}
 	if obj.Status.Cleanup == nil {
 		reservations := cmp.Or(c.Reservations, &disks.Registry{Kube: c.Kube, Namespace: c.OperatorNamespace})
-		clients := cluster.Clients{Kube: c.Kube, Ceph: c.Ceph, Drivers: c.CSI, Reservations: reservations}
+		clients := cluster.Clients{
+			Kube: c.Kube, Ceph: c.Ceph, Drivers: c.CSI, Reservations: reservations, DiskHealth: c.diskHealth,
+		}
 		cluster.Reconcile(ctx, clients, c.scope(ctx, obj), obj, r)
 	}
 }
@@ -118,9 +123,14 @@ func (e *Env) scope(ctx context.Context, obj *cephv1.CephCluster) scope.Cluster 
 	if e.NodeImage != nil {
 		image = e.NodeImage(ctx)
 	}
+	var discovery scope.Discovery
+	if e.Discovery != nil {
+		discovery = e.Discovery()
+	}
 	return scope.NewCluster(obj.DeepCopy(), scope.Operator{
 		Namespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(), ServiceMonitors: e.ServiceMonitors,
 		HostPathsNeedPrivilege: e.HostPathsNeedPrivilege != nil && e.HostPathsNeedPrivilege(), Image: image,
+		Discovery: discovery,
 	})
 }
 

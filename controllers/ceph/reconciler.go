@@ -15,7 +15,9 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/pass"
@@ -37,6 +39,8 @@ type Env struct {
 	NodeImage func(context.Context) string
 	// HostPathsNeedPrivilege may be nil.
 	HostPathsNeedPrivilege func() bool
+	// Discovery may be nil.
+	Discovery func() scope.Discovery
 	// Watches reports whether the operator manages the resources of a namespace.
 	Watches func(namespace string) bool
 	CSI     csi.Drivers
@@ -49,13 +53,16 @@ type Env struct {
 	// ReconcileTimeout cancels a reconcile that blocks.
 	ReconcileTimeout time.Duration
 
-	// shares and owners are nil in a dry run.
-	shares *pass.Shares
-	owners *owner.Registry
+	// shares, owners and diskHealth are nil in a dry run.
+	shares     *pass.Shares
+	owners     *owner.Registry
+	diskHealth *discovery.HealthCache
 }
 
 // ForManager adds what the reconciles of one manager share. Call it before any reconciler is set up.
-func (e *Env) ForManager() { e.shares, e.owners = &pass.Shares{}, &owner.Registry{} }
+func (e *Env) ForManager() {
+	e.shares, e.owners, e.diskHealth = &pass.Shares{}, &owner.Registry{}, &discovery.HealthCache{}
+}
 
 // A reconcile is postponed by about this long if its namespace already uses its share of the workers.
 const retryWhenBusy = 500 * time.Millisecond

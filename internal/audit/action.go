@@ -99,16 +99,19 @@ func Record(ctx context.Context) context.Context { return Default(ctx, Action{})
 
 // Note logs something that involves no write, such as a decision that is stored in the status.
 func Note(ctx context.Context, reason, subject, format string, args ...any) {
+	Taken(ctx, New(Changes, reason, subject, format, args...))
+}
+
+// Taken logs an action whose writes are shared with other actions, or are made by a Job.
+func Taken(ctx context.Context, a Action) {
 	if log, ok := ctx.Value(logKey{}).(Log); ok {
-		log.Action(New(Changes, reason, subject, format, args...))
+		log.Action(a)
 	}
 }
 
 // Warn is Note with a Warning Event.
 func Warn(ctx context.Context, reason, subject, format string, args ...any) {
-	if log, ok := ctx.Value(logKey{}).(Log); ok {
-		log.Action(Action{Reason: reason, Subject: subject, Message: fmt.Sprintf(format, args...), Warning: true})
-	}
+	Taken(ctx, Action{Reason: reason, Subject: subject, Message: fmt.Sprintf(format, args...), Warning: true})
 }
 
 // DryRun reports whether the reconcile runs for `kubectl rookery plan`, so that its writes change nothing.

@@ -42,6 +42,8 @@ type OSD struct {
 	// UpFrom is 0 for an OSD that has never run.
 	UpFrom int64    `json:"up_from"`
 	State  []string `json:"state"`
+
+	PrimaryAffinity float64 `json:"primary_affinity"`
 }
 
 // Name returns the OSD's name, such as osd.3.
@@ -154,4 +156,14 @@ func (c *Client) RegisterOSD(ctx context.Context, uuid string) (int, error) {
 // SetDeviceClass sets an OSD's device class. Ceph refuses if the OSD already has another class.
 func (c *Client) SetDeviceClass(ctx context.Context, o *OSD, class string) error {
 	return c.do(ctx, Command{Prefix: "osd crush set-device-class", Class: class, IDs: []string{strconv.Itoa(o.ID)}})
+}
+
+// RemoveDeviceClass takes an OSD out of its device class, if it has one.
+func (c *Client) RemoveDeviceClass(ctx context.Context, o *OSD) error {
+	return c.do(ctx, Command{Prefix: "osd crush rm-device-class", IDs: []string{strconv.Itoa(o.ID)}})
+}
+
+// SetPrimaryAffinity sets how likely an OSD is to be chosen as the primary of its PGs, from 0 to 1.
+func (c *Client) SetPrimaryAffinity(ctx context.Context, o *OSD, affinity float64) error {
+	return c.do(ctx, Command{Prefix: "osd primary-affinity", ID: &o.ID, Weight: new(Real(affinity))})
 }

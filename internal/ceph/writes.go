@@ -15,7 +15,8 @@ import (
 
 // reads lists the commands that change nothing. Any other command is a write, so a new one cannot go unreported.
 var reads = []string{
-	"auth get", "auth ls", "config dump", "config-key get", "dashboard ac-user-show", "fs dump", "fs snap-schedule status",
+	"auth get", "auth ls", "config dump", "config-key get", "dashboard ac-user-show", "device ls",
+	"fs dump", "fs snap-schedule status",
 	"fs snapshot mirror daemon status", "fs subvolume ls", "fs subvolumegroup info", "mds ok-to-stop", "mgr dump",
 	"mgr stat", "mon dump", "mon ok-to-stop", "osd crush dump", "osd df", "osd dump", "osd erasure-code-profile get",
 	"osd ok-to-stop", "osd pool get", "osd pool ls", "osd safe-to-destroy", "pg ls-by-pool",

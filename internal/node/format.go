@@ -1,6 +1,7 @@
 package node
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,7 +23,7 @@ import (
 const (
 	envMonHost      = "ROOK_CEPH_MON_HOST"
 	parallelFormats = 4
-	// A failure in the report quotes this many lines from the end of ceph-osd's output.
+	// A failure in the report quotes this many lines from the end of a program's output.
 	quotedLines = 5
 )
 
@@ -50,17 +51,25 @@ func (n *Node) Format(ctx context.Context, request device.FormatRequest) (device
 	failures := make([]map[string]string, len(request.OSDs))
 	var untouched []string
 	for i, order := range request.OSDs {
+		// OSDs on LVM share devices, so they are made one at a time, and each is checked against a new scan.
+		if order.Layout == device.OnLVM && i > 0 {
+			workers.Wait()
+			if before, err = n.Scan(ctx, request.ScanRequest); err != nil {
+				return device.Report{}, err
+			}
+		}
 		if order.Done(request.FSID, before.Devices) {
 			continue
 		}
-		wipe, refusals := order.Check(request.FSID, before.Devices)
+		found, refusals := order.Check(request.FSID, before.Devices)
 		if len(refusals) > 0 {
 			failures[i], untouched = refusals, append(untouched, order.UUID)
 			continue
 		}
 		slots <- struct{}{}
+		all := before.Devices
 		workers.Go(func() {
-			failures[i] = n.formatOSD(ctx, request.FSID, order, wipe)
+			failures[i] = n.formatOSD(ctx, &request, order, found, all)
 			<-slots
 		})
 	}
@@ -71,7 +80,7 @@ func (n *Node) Format(ctx context.Context, request device.FormatRequest) (device
 	for i, order := range request.OSDs {
 		maps.Copy(report.Failures, failures[i])
 		if len(failures[i]) == 0 && !order.Done(request.FSID, report.Devices) {
-			report.Failures[order.Devices[device.Data].Path] = "ceph-osd --mkfs succeeded, but left no complete OSD"
+			report.Failures[order.Devices[device.Data].Path] = "formatting succeeded, but left no complete OSD"
 		}
 	}
 	return report, err
@@ -81,46 +90,74 @@ func validate(request device.FormatRequest) error {
 	if request.FSID == "" || os.Getenv(envMonHost) == "" {
 		return errors.New("formatting needs an fsid in the request, and the variable " + envMonHost)
 	}
-	seen := map[string]bool{}
+	var exclusive, shared []string
 	for _, order := range request.OSDs {
 		// To ceph-osd, a UUID of zeros means that none was given.
 		validUUID := uuidPattern.MatchString(order.UUID) && strings.Trim(order.UUID, "0-") != ""
 		if !validUUID || order.ID < 0 || order.Devices[device.Data].Path == "" {
 			return fmt.Errorf("osd.%d in the request needs a UUID in lower case, an id and a data device", order.ID)
 		}
-		names := []string{order.UUID, fmt.Sprint("osd.", order.ID)}
+		onLVM := order.Layout == device.OnLVM
+		if (onLVM || order.Encrypted) && !request.Formats {
+			return fmt.Errorf("the OSD %s needs a request that asks for formats", order.UUID)
+		}
+		if exclusive = append(exclusive, order.UUID); !onLVM {
+			exclusive = append(exclusive, fmt.Sprint("osd.", order.ID))
+		}
 		for role, target := range order.Devices {
 			if linkNames[role] == "" {
 				return fmt.Errorf("osd.%d in the request has a device with the unknown role %q", order.ID, role)
 			}
-			names = append(names, target.Path)
-		}
-		for _, name := range names {
-			if seen[name] {
-				return fmt.Errorf("the request names %s twice", name)
+			if shared = append(shared, target.Former...); onLVM && target.VolumeSize > 0 {
+				shared = append(shared, target.Path)
+			} else {
+				exclusive = append(exclusive, target.Path)
 			}
-			seen[name] = true
+		}
+	}
+	for i, name := range exclusive {
+		if slices.Contains(exclusive[:i], name) || slices.Contains(shared, name) {
+			return fmt.Errorf("the request names %s twice", name)
 		}
 	}
 	return nil
 }
 
-// formatOSD wipes the devices that Order.Check has returned, and runs mkfs. It returns its failures by device path.
-func (n *Node) formatOSD(ctx context.Context, fsid string, o device.Order, wipe []device.Device) map[string]string {
-	data := o.Devices[device.Data].Path
+// formatOSD erases what an order may erase from the devices that Order.Check has found, and makes the OSD. It returns
+// its failures by device path.
+func (n *Node) formatOSD(
+	ctx context.Context, request *device.FormatRequest, o device.Order, found map[device.Role]*device.Device,
+	all []device.Device,
+) map[string]string {
+	data, fsid := o.Devices[device.Data].Path, request.FSID
 	key := findKey(read(n.path(keyringFile)), o.ID)
-	if key == "" {
+	if key == "" && o.Layout != device.OnLVM {
 		return map[string]string{data: fmt.Sprintf("%s has no key for osd.%d", keyringFile, o.ID)}
 	}
-	for _, d := range wipe {
-		if err := n.wipeDevice(&d, device.Method{}); err != nil {
-			return map[string]string{d.Path: fmt.Sprintf("the OSD %s cannot be wiped: %v", d.Label.UUID, err)}
+	// The data device is erased last, because only that device may say whose the others are.
+	erased := map[*device.Device]bool{}
+	for _, role := range slices.Backward(device.Roles()) {
+		if d := found[role]; d != nil && !erased[d] {
+			erased[d] = true
+			erases := func(p device.Part) bool { return o.Devices[role].Erases(p, fsid, o.UUID) }
+			if err := n.erase(ctx, d, all, erases, device.Method{}); err != nil {
+				return map[string]string{data: fmt.Sprintf("an earlier OSD cannot be wiped from %s: %v", d.Path, err)}
+			}
 		}
 	}
-	if err := n.mkfs(ctx, fsid, o, key); err != nil {
+	var err error
+	switch {
+	case o.Layout == device.OnLVM:
+		err = n.prepareLVM(ctx, request, o)
+	case o.Encrypted:
+		err = n.mkfsEncrypted(ctx, fsid, o, key)
+	default:
+		err = n.mkfs(ctx, fsid, o, key)
+	}
+	if err != nil {
 		return map[string]string{data: err.Error()}
 	}
-	_, _ = fmt.Fprintf(n.log, "formatted %s as osd.%d\n", data, o.ID)
+	_, _ = fmt.Fprintf(n.log, "formatted %s as the OSD %s\n", data, o.UUID)
 	return nil
 }
 
@@ -156,15 +193,23 @@ func (n *Node) mkfs(ctx context.Context, fsid string, o device.Order, key string
 		"--osd-data", folder, "--osd-objectstore", "bluestore", "--keyring", n.path(keyringFile), "--keyfile", "-",
 		"--fsid", fsid, "--mon-host", os.Getenv(envMonHost), "--log-file", "")
 	command.Stdin = strings.NewReader(key)
-	raw, err := command.CombinedOutput()
-	if err == nil {
-		return nil
+	if output, err := command.CombinedOutput(); err != nil {
+		return n.quote("ceph-osd --mkfs", bytes.ReplaceAll(output, []byte(key), []byte("[key]")), err)
 	}
-	output := strings.TrimSpace(redact.Keys(strings.ReplaceAll(string(raw), key, "[key]")))
-	_, _ = fmt.Fprintf(n.log, "output of ceph-osd --mkfs for osd.%d:\n%s\n", o.ID, output)
-	// After a crash, the cause comes before the backtrace.
+	return nil
+}
+
+// quote logs the whole output of a program that has failed, and returns an error with the end of that output.
+func (n *Node) quote(program string, raw []byte, err error) error {
+	output := strings.TrimSpace(redact.Keys(string(raw)))
+	_, _ = fmt.Fprintf(n.log, "output of %s:\n%s\n", program, output)
+	// The cause comes before ceph-volume's attempt to clean up and, after a crash, before the backtrace.
+	output, _, _ = strings.Cut(strings.ReplaceAll(output, "\n stderr: ", "\n"), "\n--> Was unable to complete")
 	output, _, _ = strings.Cut(logNoise.ReplaceAllString(output, ""), "\n*** Caught signal")
-	lines := slices.Compact(strings.Split(cmp.Or(output, "no output"), "\n"))
-	tail := strings.Join(lines[max(0, len(lines)-quotedLines):], " ")
-	return fmt.Errorf("ceph-osd --mkfs failed (%w): %.750s", err, tail)
+	return fmt.Errorf("%s failed (%w): %s", program, err, lastLines(output))
+}
+
+func lastLines(output string) string {
+	lines := slices.Compact(strings.Split(cmp.Or(strings.TrimSpace(output), "no output"), "\n"))
+	return fmt.Sprintf("%.750s", strings.Join(lines[max(0, len(lines)-quotedLines):], " "))
 }

@@ -20,7 +20,9 @@ func (f *fakeNode) order(id int, names ...string) device.Order {
 	order := device.Order{UUID: uuidOf(id), ID: id, Devices: map[device.Role]device.Target{}}
 	for i, name := range names {
 		d, role := f.device(name), []device.Role{device.Data, device.Metadata, device.WAL}[i]
-		order.Devices[role] = device.Target{Path: d.Path, Size: d.Size, Identities: d.Identities, Former: uuidOf(99)}
+		order.Devices[role] = device.Target{
+			Path: d.Path, Size: d.Size, Identities: d.Identities, Former: []string{uuidOf(99)},
+		}
 	}
 	return order
 }
@@ -122,7 +124,7 @@ func TestFormatResumesAfterItsWipeIsKilled(t *testing.T) {
 				}
 				f.Expect(failures).To(HaveKeyWithValue("/dev/sda", HaveSuffix("killed")))
 			}
-			f.Expect(f.output.String()).To(Equal("wiped /dev/sda\nformatted /dev/sda as osd.1\n"))
+			f.Expect(f.output.String()).To(Equal("wiped /dev/sda\nformatted /dev/sda as the OSD " + uuidOf(1) + "\n"))
 			f.Expect(f.zero("sda", device.LabelSize)).To(BeTrue())
 		})
 	}
@@ -195,4 +197,12 @@ func TestAnOSDThatHasRunIsCompleteWhateverItsSpareLabelsSay(t *testing.T) {
 			f.Expect(f.format(f.order(1, "sda"))).To(BeEmpty())
 		})
 	}
+}
+
+func TestAFailureOfCephVolumeQuotesItsCause(t *testing.T) {
+	output := "Running command: ceph-osd --mkfs\n stderr: 2026-01-01T00:00:00.000+0000 7f0 -1 the disk is bad\n" +
+		" stderr: *** Caught signal (Aborted) **\n" + strings.Repeat(" stderr: 1: frame\n", 9) +
+		"--> Was unable to complete a new OSD, will rollback changes\n-->  RuntimeError: not allowed\n"
+	f := newFakeNode(t)
+	f.Expect(f.quote("ceph-volume", []byte(output), errKilled)).To(MatchError(HaveSuffix("--mkfs the disk is bad")))
 }

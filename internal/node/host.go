@@ -1,6 +1,8 @@
 package node
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,49 +71,104 @@ func (n *Node) hostFiles(folder, pattern string) (map[string]string, error) {
 	return files, err
 }
 
-// kubernetesUsers names what uses a device through Kubernetes, by device number: a PersistentVolume that points at
-// the device, or a pod to which the kubelet has given it.
-func (n *Node) kubernetesUsers(volumes map[string]string) (map[string]string, error) {
-	const podVolume, kubeletFolder = "a pod's block volume", "/volumeDevices/"
+// mount is a filesystem that is mounted on the node.
+type mount struct{ target, number, filesystem string }
+
+// hostMounts lists the node's mounts, with the node's paths.
+func (n *Node) hostMounts() (mounts []mount, err error) {
 	// Without the node's files, every PersistentVolume would seem to be missing and its device free.
 	_, errHost := os.Stat(n.path(hostRoot))
-	mounts, errMounts := os.ReadFile(n.path("/proc/self/mountinfo"))
+	text, errMounts := os.ReadFile(n.path("/proc/self/mountinfo"))
 	if err := errors.Join(errHost, errMounts); err != nil {
 		return nil, fmt.Errorf("read the node's mounts: %w", err)
 	}
-	byPath := map[string]string{}
-	for line := range strings.Lines(string(mounts)) {
-		target := strings.Fields(line)[4]
-		if strings.HasPrefix(target, hostRoot+"/") && strings.Contains(target, kubeletFolder) {
-			byPath[strings.TrimPrefix(target, hostRoot)] = podVolume
+	unescape := strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`)
+	for line := range strings.Lines(string(text)) {
+		fields := strings.Fields(line)
+		if target, ok := strings.CutPrefix(unescape.Replace(fields[4])+"/", hostRoot+"/"); ok {
+			mounts = append(mounts, mount{path.Join("/", target), fields[2], fields[slices.Index(fields, "-")+1]})
 		}
 	}
-	for name, volume := range volumes {
-		byPath[name] = "the PersistentVolume " + volume
-	}
+	return mounts, nil
+}
 
-	users := map[string]string{}
-	// The kubelet keeps a block volume open with a loop device, which shows the same bytes.
-	for _, loop := range glob(n.path("/sys/block"), "loop*") {
-		if strings.Contains(read(loop, "loop/backing_file"), kubeletFolder) {
-			users[read(loop, "dev")] = podVolume
+// mountOf returns the mount that contains a file of the node, or the zero value.
+func mountOf(mounts []mount, file string) (found mount) {
+	for _, m := range mounts {
+		if strings.HasPrefix(file, strings.TrimSuffix(m.target, "/")+"/") && len(m.target) >= len(found.target) {
+			found = m
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(byPath)) {
+	return found
+}
+
+const podVolume = "a pod's block volume"
+
+// podFile matches the files that the kubelet keeps for block volumes, and the files inside pods' other volumes.
+var podFile = regexp.MustCompile(`/volumeDevices/|/pods/[^/]+/volumes/|/globalmount/`)
+
+// isPodsLoop reports whether a device is a pod's loop device. The kubelet keeps each block volume open with one.
+func (s sysDevice) isPodsLoop() bool { return podFile.MatchString(s.attr("loop/backing_file")) }
+
+// deviceUser is what uses a device through Kubernetes: a PersistentVolume that points at the device, or a pod.
+type deviceUser struct {
+	name string
+	// pod is true if the kubelet has given the device to a pod.
+	pod bool
+}
+
+// deviceUsers has the users by device number.
+type deviceUsers map[string]deviceUser
+
+// of returns the user of a device, given the device and those that it rests on.
+func (users deviceUsers) of(layers []sysDevice) (found deviceUser) {
+	for _, s := range layers {
+		user := users[s.attr("dev")]
+		found = deviceUser{cmp.Or(found.name, user.name), found.pod || user.pod || s.isPodsLoop()}
+	}
+	if found.pod {
+		found.name = cmp.Or(found.name, podVolume)
+	}
+	return found
+}
+
+// kubernetesUsers takes the names of the PersistentVolumes by their paths.
+func (n *Node) kubernetesUsers(ctx context.Context, mounts []mount, volumes map[string]string) (deviceUsers, error) {
+	users := deviceUsers{}
+	for _, m := range mounts {
+		if strings.Contains(m.target, "/volumeDevices/") {
+			number, err := n.hostDevice(ctx, m.target)
+			if err != nil {
+				return nil, fmt.Errorf("find the device of %s: %w", podVolume, err)
+			}
+			users[number] = deviceUser{pod: true}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(volumes)) {
+		number, err := n.hostDevice(ctx, name)
+		if err != nil {
+			return nil, fmt.Errorf("find the device of the PersistentVolume %s: %w", volumes[name], err)
+		}
+		users[number] = deviceUser{"the PersistentVolume " + volumes[name], users[number].pod}
+	}
+	delete(users, "")
+	return users, nil
+}
+
+// hostDevice returns the number of the device at a path of the node, or "" if no device is there.
+func (n *Node) hostDevice(ctx context.Context, name string) (string, error) {
+	// The path may be on a network filesystem.
+	return withTimeout(ctx, func(context.Context) (string, error) {
 		var info fs.FileInfo
 		resolved, err := n.onHost(name)
 		if err == nil {
 			info, err = os.Stat(resolved)
 		}
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) {
-			continue
+			return "", nil
+		} else if err != nil {
+			return "", err
 		}
-		if err != nil {
-			return nil, fmt.Errorf("find the device of %s: %w", byPath[name], err)
-		}
-		if number := n.deviceNumber(info); users[number] == "" || volumes[name] != "" {
-			users[number] = byPath[name]
-		}
-	}
-	return users, nil
+		return n.deviceNumber(info), nil
+	})
 }

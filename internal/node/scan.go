@@ -7,12 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -20,60 +17,98 @@ import (
 )
 
 const (
-	wipefsTimeout      = 30 * time.Second
+	parallelReads      = 4
 	bluestoreSignature = "ceph_bluestore"
 )
 
 // Scan reports the devices and files that a request asks for, and writes to none of them.
 func (n *Node) Scan(ctx context.Context, request device.ScanRequest) (report device.Report, err error) {
-	prefix, users := device.PVCPrefix, map[string]string{}
+	prefix, sys, users := device.PVCPrefix, sysfs{Node: n}, deviceUsers{}
 	if !request.PVCs {
 		prefix = "/dev/"
-		if users, err = n.kubernetesUsers(request.Volumes); err != nil {
+		if sys.mounts, err = n.hostMounts(); err != nil {
+			return report, err
+		}
+		if users, err = n.kubernetesUsers(ctx, sys.mounts, request.Volumes); err != nil {
 			return report, err
 		}
 	}
 	report.Devices = []device.Device{}
 	for number, paths := range n.devicePaths(prefix) {
-		d := n.describe(number, paths)
-		if d.Size == 0 {
+		s := sys.byNumber(number)
+		if s == "" {
 			continue
 		}
-		if d.UsedBy = users[number]; request.PVCs {
+		d, user := sys.describe(s, paths), deviceUser{}
+		if request.PVCs {
 			// Whatever backs a PVC, the pod was given it for an OSD.
 			d.Type = "disk"
+		} else {
+			user = users.of(sys.layers(s))
 		}
-		if err := n.examine(ctx, &d); err != nil {
-			d.Error = err.Error()
+		d.UsedBy = user.name
+		// A device that is not read gets an error, so that it never passes for a device without a label.
+		if why := whyNotRead(s, &d, user); why != "" {
+			d.Error = "the device was not read, because " + why
 		}
-		report.Devices = append(report.Devices, d)
+		if d.Size > 0 {
+			report.Devices = append(report.Devices, d)
+		}
 	}
+	n.examineAll(ctx, report.Devices)
 	slices.SortFunc(report.Devices, func(a, b device.Device) int { return cmp.Compare(a.Path, b.Path) })
 	markPartitions(report.Devices)
+	n.describeFormats(ctx, request, &report)
 	if request.Files != "" {
 		report.Files, err = n.hostFiles(request.Folder, request.Files)
 	}
 	return report, err
 }
 
+func whyNotRead(s sysDevice, d *device.Device, user deviceUser) string {
+	switch {
+	case user.pod:
+		return "a pod uses it"
+	case d.Type == device.TypePath:
+		return "it is one path of a multipath device"
+	default:
+		return s.unreachable()
+	}
+}
+
+// examineAll reads several devices at once, so that the time limits of failed disks do not add up.
+func (n *Node) examineAll(ctx context.Context, devices []device.Device) {
+	var readers sync.WaitGroup
+	slots := make(chan struct{}, parallelReads)
+	for i := range devices {
+		d := &devices[i]
+		if d.Error != "" || d.Type == "virtual" || d.Type == "rom" {
+			continue
+		}
+		slots <- struct{}{}
+		readers.Go(func() {
+			if err := n.examine(ctx, d); err != nil {
+				d.Error = err.Error()
+			}
+			<-slots
+		})
+	}
+	readers.Wait()
+}
+
 // examine adds what only reading the device can tell.
 func (n *Node) examine(ctx context.Context, d *device.Device) error {
-	if d.Type == "virtual" || d.Type == "rom" {
-		return nil
-	}
-	file, err := n.open(n.path(d.Path), os.O_RDONLY)
+	path := n.path(d.Path)
+	found, err := readLabelInChild(ctx, path, d.Size)
 	if err != nil {
 		return err
 	}
-	label, offset, err := readLabel(file, d.Size)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return err
-	}
+	label, offset := found.Label, found.Offset
 	if offset == 0 {
 		// The label is reported even if wipefs fails, so that the OSD still starts.
 		d.Label = label
 	}
-	if d.Signatures, err = signatures(ctx, n.path(d.Path)); err != nil {
+	if d.Signatures, err = signatures(ctx, path); err != nil {
 		return err
 	}
 	others := slices.DeleteFunc(slices.Clone(d.Signatures), func(s string) bool { return s == bluestoreSignature })
@@ -89,10 +124,14 @@ func (n *Node) examine(ctx context.Context, d *device.Device) error {
 		// An exclusive open could make a daemon fail that is just opening its own disk.
 		return nil
 	}
-	if file, err = n.open(n.path(d.Path), os.O_RDONLY|os.O_EXCL); err != nil {
-		return err
-	}
-	return file.Close()
+	_, err = withTimeout(ctx, func(context.Context) (opened bool, err error) {
+		file, err := n.open(path, os.O_RDONLY|os.O_EXCL)
+		if err != nil {
+			return false, err
+		}
+		return true, file.Close()
+	})
+	return err
 }
 
 // readLabel returns the label that describes a device, or nil, and the label's offset.
@@ -115,10 +154,10 @@ func readLabel(file disk, size int64) (*device.Label, int64, error) {
 }
 
 func signatures(ctx context.Context, path string) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, wipefsTimeout)
-	defer cancel()
-	//nolint:gosec // The path is one that the scan found under /dev.
-	output, err := exec.CommandContext(ctx, "wipefs", "--no-act", "--noheadings", "--output", "TYPE", path).Output()
+	output, err := withTimeout(ctx, func(ctx context.Context) ([]byte, error) {
+		//nolint:gosec // The path is one that the scan found under /dev.
+		return exec.CommandContext(ctx, "wipefs", "--no-act", "--noheadings", "--output", "TYPE", path).Output()
+	})
 	if err != nil {
 		return nil, fmt.Errorf("wipefs cannot list the signatures: %w", err)
 	}
@@ -144,19 +183,6 @@ func markPartitions(devices []device.Device) {
 		}
 	}
 }
-
-var (
-	// The driver's name in a kernel name such as loop7.
-	driver = regexp.MustCompile(`^([a-z]+)\d`)
-	// Reading a virtual device can hang on the very cluster that is being started.
-	driverTypes = map[string]string{
-		"rbd": "virtual", "nbd": "virtual", "zram": "virtual", "ram": "virtual", "drbd": "virtual",
-		"loop": "loop", "sr": "rom", "md": "raid", "zd": "zvol",
-	}
-	// Hypervisors give the same few serial numbers, such as QM00001 or drive-scsi1, to disks on every machine.
-	longSerial   = regexp.MustCompile(`(\d\D*){8}`)
-	commonSerial = regexp.MustCompile(`QEMU|QM0|drive-|^nvme\.1b36`)
-)
 
 // devicePaths returns the paths under /dev that start with prefix and lead to a block device, by device number.
 // Device nodes come before links, and paths with fewer folders first.
@@ -185,66 +211,4 @@ func (n *Node) devicePaths(prefix string) map[string][]string {
 		})
 	}
 	return paths
-}
-
-// describe returns what sysfs says about a device, without opening it. The size is 0 if the device has no medium.
-func (n *Node) describe(number string, paths []string) device.Device {
-	folder, err := filepath.EvalSymlinks(n.path("/sys/dev/block", number))
-	if err != nil {
-		return device.Device{}
-	}
-	whole, partition := folder, read(folder, "partition")
-	if partition != "" {
-		whole = filepath.Dir(folder)
-	}
-	sectors, _ := strconv.ParseInt(read(folder, "size"), 10, 64)
-	d := device.Device{
-		Path: paths[0], Links: paths[1:], KernelName: filepath.Base(folder), Type: deviceType(folder, whole),
-		Size: sectors * 512, Rotational: read(whole, "queue/rotational") == "1", ReadOnly: read(folder, "ro") == "1",
-	}
-	for _, identity := range n.identities(whole) {
-		d.Identities = append(d.Identities, identity+"#"+partition)
-	}
-	for _, file := range glob(folder, "*/partition") {
-		d.Partitions = append(d.Partitions, filepath.Base(filepath.Dir(file)))
-	}
-	for _, clientKey := range append(glob(folder, "holders/*"), glob(whole, "holders/*")...) {
-		d.Holders = append(d.Holders, filepath.Base(clientKey))
-	}
-	d.Holders = sortedSet(d.Holders)
-	return d
-}
-
-func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
-
-// deviceType takes the sysfs folders of a device and of its whole disk.
-func deviceType(folder, whole string) string {
-	if match := driver.FindStringSubmatch(filepath.Base(whole)); match != nil && driverTypes[match[1]] != "" {
-		return driverTypes[match[1]]
-	}
-	if _, err := os.Stat(filepath.Join(folder, "dm")); err == nil {
-		// The UUID starts with the owner of the mapping, as in LVM-, mpath- or part1-.
-		owner, _, _ := strings.Cut(read(folder, "dm/uuid"), "-")
-		return cmp.Or(strings.TrimRight(strings.ToLower(owner), "0123456789"), "dm")
-	}
-	if folder != whole {
-		return "part"
-	}
-	return "disk"
-}
-
-// identities takes the sysfs folder of a whole disk.
-func (n *Node) identities(whole string) []string {
-	// Nodes that share a kernel, as in a test cluster, share its device numbers and files.
-	kernel := read(n.path("/proc/sys/kernel/random/boot_id"))
-	found := []string{"kernel:" + kernel + ":" + read(whole, "dev")}
-	if file := read(whole, "loop/backing_file"); file != "" {
-		found = append(found, "file:"+kernel+":"+file+":"+read(whole, "loop/offset"))
-	}
-	for _, name := range []string{"wwid", "device/wwid", "serial"} {
-		if serial := read(whole, name); longSerial.MatchString(serial) && !commonSerial.MatchString(serial) {
-			found = append(found, device.SerialPrefix+serial+":"+read(whole, "size"))
-		}
-	}
-	return found
 }

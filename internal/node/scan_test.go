@@ -22,7 +22,8 @@ func TestReportHasTheLabelWithoutTheKey(t *testing.T) {
 	f.Expect(err).NotTo(HaveOccurred())
 	f.Expect(json.Marshal(report)).To(MatchJSON(`{"devices": [{
 		"path": "/dev/sdb", "kernelName": "sdb", "links": ["/dev/a-link", "/dev/disk/by-id/x"], "type": "disk",
-		"size": 1048576, "rotational": true, "identities": ["kernel:boot:8:0#", "serial:naa.12345678:2048#"],
+		"size": 1048576, "rotational": true, "serial": "QM00000001",
+		"identities": ["kernel:boot:8:0#", "serial:naa.12345678:2048#"],
 		"label": {"uuid": "` + uuidOf(3) + `", "fsid": "` + fsid + `", "id": "3", "complete": true}}]}`))
 }
 

@@ -23,7 +23,7 @@ func TestWipeTakesOnlyTheClustersDevices(t *testing.T) {
 		f.write(name, 0, label(uuidOf(id), "main"))
 	}
 	f.Expect(f.Wipe(t.Context(), wipeRequest)).To(Succeed())
-	f.Expect(f.output.String()).To(Equal("wiped /dev/ours\nwiped /dev/unfinished\n"))
+	f.Expect(f.output.String()).To(Equal("wiped /dev/unfinished\nwiped /dev/ours\n"))
 	f.Expect(os.ReadFile(f.path("/dev/ours"))).To(Equal(make([]byte, smallDisk)))
 	for _, name := range []string{"theirs", "path", "unknown"} {
 		f.Expect(f.zero(name, 0)).To(BeFalse(), name)

@@ -43,6 +43,7 @@ import (
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/pass"
@@ -144,6 +145,7 @@ func (o *operator) newEnvs(
 		NodeImage:              o.nodeImage,
 		AllowLoopDevices:       func() bool { return o.settings.Load().AllowLoopDevices },
 		HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
+		Discovery:              func() scope.Discovery { return o.settings.Load().Discovery },
 		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
 		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
 		Reservations: &disks.Registry{Kube: k, Namespace: o.Namespace},
@@ -182,7 +184,7 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 			ByObject: map[client.Object]cache.ByObject{
 				&appsv1.Deployment{}: ours, &appsv1.StatefulSet{}: ours, &batchv1.Job{}: ours, &corev1.Pod{}: ours,
 				&policyv1.PodDisruptionBudget{}: ours, &corev1.Service{}: ours, &corev1.PersistentVolumeClaim{}: ours,
-				&corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours,
+				&corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours, &appsv1.DaemonSet{}: ours,
 				&corev1.Secret{}: everywhere(ours), &corev1.ConfigMap{}: everywhere(ours), &corev1.Node{}: {Transform: slimNode},
 			},
 		},

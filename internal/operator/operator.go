@@ -173,7 +173,7 @@ func (o *operator) refreshSettings(ctx context.Context) error {
 		o.Log.Info("settings", "currentNamespaceOnly", now.CurrentNamespaceOnly, "namespaces", now.Namespaces,
 			"logLevel", now.LogLevel, "allowLoopDevices", now.AllowLoopDevices, "csiNamespace", now.CSINamespace,
 			"bucketPrefix", now.BucketPrefix, "hostPathsNeedPrivilege", now.HostPathsNeedPrivilege,
-			"discoveryImage", now.DiscoveryImage, "nodeImage", now.NodeImage)
+			"discoveryImage", now.DiscoveryImage, "nodeImage", now.NodeImage, "discovery", now.Discovery.Runs())
 	}
 	o.LogLevel.SetLevel(now.LogLevel)
 	for _, problem := range problems {

@@ -11,6 +11,8 @@ import (
 	"go.uber.org/zap/zapcore"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
 )
 
@@ -33,6 +35,7 @@ type Settings struct {
 	DiscoveryImage string
 	// NodeImage is the image that Jobs copy rookery-node from. If empty, it is the operator's own image.
 	NodeImage string
+	Discovery scope.Discovery
 }
 
 // watched lists the namespaces to watch. It returns nil for all namespaces.
@@ -50,7 +53,7 @@ func (s Settings) watched(own string) []string {
 // fixed keeps only the settings whose change needs a new manager.
 func (s Settings) fixed() Settings {
 	s.LogLevel, s.AllowLoopDevices, s.HostPathsNeedPrivilege, s.DiscoveryImage = 0, false, false, ""
-	s.NodeImage = ""
+	s.NodeImage, s.Discovery = "", scope.Discovery{}
 	return s
 }
 
@@ -58,6 +61,17 @@ type setting struct {
 	name     string
 	fallback string
 	set      func(s *Settings, value string) error
+}
+
+// checked stores a setting's text if parse accepts it.
+func checked[T any](parse func(string) (T, error), field func(*Settings) *string) func(*Settings, string) error {
+	return func(s *Settings, value string) error {
+		_, err := parse(value)
+		if err == nil {
+			*field(s) = value
+		}
+		return err
+	}
 }
 
 func knownSettings() []setting {
@@ -86,7 +100,20 @@ func knownSettings() []setting {
 			return nil
 		}
 	}
+	// The discovery pods tolerate every taint, which includes whatever these settings list.
+	tolerated := func(*Settings, string) error { return nil }
 	return []setting{
+		{"ROOK_ENABLE_DISCOVERY_DAEMON", "false", boolean(func(s *Settings) *bool { return &s.Discovery.Enabled })},
+		{"ROOK_DISABLE_DEVICE_HOTPLUG", "false", boolean(func(s *Settings) *bool { return &s.Discovery.HotplugDisabled })},
+		{"DISCOVER_PRIORITY_CLASS_NAME", "", text(func(s *Settings) *string { return &s.Discovery.PriorityClassName })},
+		{"DISCOVER_AGENT_NODE_AFFINITY", "",
+			checked(discovery.ParseNodeAffinity, func(s *Settings) *string { return &s.Discovery.NodeAffinity })},
+		{"DISCOVER_AGENT_POD_LABELS", "",
+			checked(discovery.ParsePodLabels, func(s *Settings) *string { return &s.Discovery.PodLabels })},
+		{"DISCOVER_DAEMON_RESOURCES", "",
+			checked(discovery.ParseResources, func(s *Settings) *string { return &s.Discovery.Resources })},
+		{"DISCOVER_TOLERATION", "", tolerated}, {"DISCOVER_TOLERATION_KEY", "", tolerated},
+		{"DISCOVER_TOLERATIONS", "", tolerated},
 		{takeover.SettingCSINamespace, "", label(func(s *Settings) *string { return &s.CSINamespace })},
 		{"ROOK_OBC_PROVISIONER_NAME_PREFIX", "", label(func(s *Settings) *string { return &s.BucketPrefix })},
 		{"ROOK_CURRENT_NAMESPACE_ONLY", "true", boolean(func(s *Settings) *bool { return &s.CurrentNamespaceOnly })},

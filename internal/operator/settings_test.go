@@ -5,6 +5,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	"go.uber.org/zap/zapcore"
+
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 )
 
 func TestSettings(t *testing.T) {
@@ -26,7 +28,14 @@ func TestSettings(t *testing.T) {
 			env: values{only: "0"}, want: Settings{LogLevel: zapcore.ErrorLevel}, problem: "LOUD"},
 		"bad, at start": {configMap: values{only: "maybe"}, env: values{only: "false"}, problem: "true or false"},
 		"unknown": {
-			configMap: values{only: "false", "ROOK_ENABLE_DISCOVERY_DAEMON": "true"}, problem: "ROOK_ENABLE_DISCOVERY_DAEMON",
+			configMap: values{only: "false", "ROOK_DISCOVER_DEVICES_INTERVAL": "60m"}, problem: "DEVICES_INTERVAL",
+		},
+		"discovery": {
+			configMap: values{
+				only: "false", "ROOK_ENABLE_DISCOVERY_DAEMON": "True", "DISCOVER_TOLERATIONS": "- operator: Exists",
+				"DISCOVER_AGENT_POD_LABELS": "a=b", "DISCOVER_DAEMON_RESOURCES": "lots",
+			},
+			want: Settings{Discovery: scope.Discovery{Enabled: true, PodLabels: "a=b"}}, problem: "DISCOVER_DAEMON_RESOURCES",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

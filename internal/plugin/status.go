@@ -33,10 +33,14 @@ type overview struct {
 	Ceph      cephv1.CephStatus          `json:"ceph"`
 	Daemons   map[string]readiness       `json:"daemons"`
 	Disks     map[cephv1.DeviceState]int `json:"disks"`
-	// Unused lists the selected disks that are not OSDs. Each name starts with the node's name.
-	Unused   []cephv1.DeviceStatus `json:"unusedDisks,omitempty"`
-	Rollout  *cephv1.RolloutStatus `json:"rollout,omitempty"`
-	Problems []problem             `json:"problems,omitempty"`
+	// Unused lists the selected disks that no OSD uses. Each name starts with the node's name.
+	Unused []cephv1.DeviceStatus `json:"unusedDisks,omitempty"`
+	// Failing lists, in the same way, the disks that Ceph expects to fail.
+	Failing []cephv1.DeviceStatus `json:"failingDisks,omitempty"`
+	// ToMigrate counts the OSDs whose encryption or metadata device differs from the spec.
+	ToMigrate int                   `json:"osdsToMigrate,omitempty"`
+	Rollout   *cephv1.RolloutStatus `json:"rollout,omitempty"`
+	Problems  []problem             `json:"problems,omitempty"`
 }
 
 type readiness struct {
@@ -100,20 +104,7 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 		Version: st.Images[cephv1.ComponentMon].Version, Ceph: ptr.Deref(st.Ceph, cephv1.CephStatus{}),
 		Daemons: map[string]readiness{}, Disks: map[cephv1.DeviceState]int{},
 	}
-	storage, counted := ptr.Deref(st.Storage, cephv1.StorageStatus{}), map[string]bool{}
-	for _, node := range append(storage.Nodes, cephv1.NodeStatus{Name: "PVC", Devices: storage.Volumes}) {
-		for _, d := range node.Devices {
-			// A local volume is also one of its node's disks.
-			if d.UUID != "" && counted[d.UUID] {
-				continue
-			}
-			counted[d.UUID] = true
-			if o.Disks[d.State]++; d.State != cephv1.DeviceOSD && d.State != cephv1.DeviceNotSelected {
-				d.Name = node.Name + " " + d.Name
-				o.Unused = append(o.Unused, d)
-			}
-		}
-	}
+	o.addDisks(ptr.Deref(st.Storage, cephv1.StorageStatus{}))
 	var deployments appsv1.DeploymentList
 	inNamespace := client.InNamespace(o.Namespace)
 	if err := s.api.List(ctx, &deployments, inNamespace, client.HasLabels{scope.LabelDaemonType}); err != nil {
@@ -136,6 +127,27 @@ func (s *session) overview(ctx context.Context) (*overview, error) {
 		}
 	}
 	return o, nil
+}
+
+func (o *overview) addDisks(storage cephv1.StorageStatus) {
+	o.ToMigrate = storage.OSD.MigrationStatus.Pending
+	counted := map[string]bool{}
+	for _, node := range append(storage.Nodes, cephv1.NodeStatus{Name: "PVC", Devices: storage.Volumes}) {
+		for _, d := range node.Devices {
+			// A local volume is also one of its node's disks.
+			if d.UUID != "" && counted[d.UUID] {
+				continue
+			}
+			counted[d.UUID], d.Name = true, node.Name+" "+d.Name
+			o.Disks[d.State]++
+			switch {
+			case d.OSD != nil && d.Failing():
+				o.Failing = append(o.Failing, d)
+			case d.State != cephv1.DeviceOSD && d.State != cephv1.DeviceMetadata && d.State != cephv1.DeviceNotSelected:
+				o.Unused = append(o.Unused, d)
+			}
+		}
+	}
 }
 
 func problemsOf(obj cephv1.Resource) (found []problem) {
@@ -178,6 +190,12 @@ func (o *overview) write(w *strings.Builder) {
 	fmt.Fprintf(w, "Daemons:\t%s\n", cmp.Or(strings.Join(daemons, ", "), "none"))
 	fmt.Fprintf(w, "Disks:\t%s\n", cmp.Or(strings.Join(disks, ", "), "none"))
 	rows(w, o.Unused, func(d cephv1.DeviceStatus) string { return d.Name + ": " + cmp.Or(d.Message, string(d.State)) })
+	rows(w, o.Failing, func(d cephv1.DeviceStatus) string {
+		return fmt.Sprintf("%s%s, osd.%d: %s", d.Name, d.Identification(), *d.OSD, d.Health)
+	})
+	if o.ToMigrate > 0 {
+		fmt.Fprintf(w, "Migration:\t%s to recreate\n", status.Count(o.ToMigrate, "OSD"))
+	}
 	if r := o.Rollout; r != nil {
 		fmt.Fprintf(w, "Rollout:\t%d of %d daemons up to date; restarting %s\n",
 			r.Updated, r.Total, cmp.Or(status.List(r.Restarting), "none"))

@@ -56,7 +56,7 @@ func TestOperatorChart(t *testing.T) {
 		"lists drivers":      listsDrivers,
 		"fits into a Secret": fitsIntoASecret,
 		"leaves parts out":   leavesPartsOut, "names ignored values": namesIgnoredValues,
-		"refuses harmful values": refusesHarmfulValues,
+		"refuses harmful values": refusesHarmfulValues, "configures discovery": configuresDiscovery,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, packaged) })
 	}
@@ -197,15 +197,31 @@ func leavesPartsOut(t *testing.T, c chart) {
 		To(HaveKeyWithValue("ROOKERY_CSI_NAMESPACE", "drivers"))
 }
 
+func configuresDiscovery(t *testing.T, c chart) {
+	g := NewWithT(t)
+	settings := func(values string) map[string]string {
+		objects, notes := c.install(t, values)
+		g.Expect(notes).NotTo(ContainSubstring("no effect"))
+		return object[*corev1.ConfigMap](t, objects, "ConfigMap/rook-ceph-operator-config").Data
+	}
+	g.Expect(settings("discover:")).NotTo(HaveKey(ContainSubstring("DISCOVER")))
+	g.Expect(settings(`{enableDiscoveryDaemon: true, discover: {nodeAffinity: "role=a; b", podLabels: {a: b, c: 1},
+  resources: {limits: {memory: 1Gi}}, tolerations: [{operator: Exists}]}}`)).To(And(
+		HaveKeyWithValue("ROOK_ENABLE_DISCOVERY_DAEMON", "true"),
+		HaveKeyWithValue("DISCOVER_AGENT_NODE_AFFINITY", "role=a; b"),
+		HaveKeyWithValue("DISCOVER_AGENT_POD_LABELS", "a=b,c=1"),
+		HaveKeyWithValue("DISCOVER_DAEMON_RESOURCES", `{"limits":{"memory":"1Gi"}}`)))
+}
+
 func namesIgnoredValues(t *testing.T, c chart) {
 	g := NewWithT(t)
 	_, notes := c.install(t, "{logLevel: DEBUG, discover: {}, discoverDaemonUdev: }")
 	g.Expect(notes).To(And(ContainSubstring("store.rbd.csi.ceph.com"), Not(ContainSubstring("no effect"))))
 	_, notes = c.install(t,
-		"{enableDiscoveryDaemon: true, loglevel: DEBUG, csi: {provisionerReplicas: 1, cephcsi: {image: example.com/csi:1}}}")
+		"{discoverDaemonUdev: sd, loglevel: DEBUG, csi: {provisionerReplicas: 1, cephcsi: {image: example.com/csi:1}}}")
 	_, ignored, _ := strings.Cut(notes, "what to use instead:")
 	g.Expect(strings.Fields(ignored)).
-		To(ConsistOf("enableDiscoveryDaemon", "loglevel", "csi.provisionerReplicas", "csi.cephcsi.image"))
+		To(ConsistOf("discoverDaemonUdev", "loglevel", "csi.provisionerReplicas", "csi.cephcsi.image"))
 }
 
 func refusesHarmfulValues(t *testing.T, c chart) {

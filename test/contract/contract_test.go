@@ -28,7 +28,7 @@ func contract(t *testing.T, c cluster) {
 	for name, run := range map[string]func(context.Context, *WithT, cluster){
 		"daemons": daemons, "osds": osds, "users": users, "config": config, "pools": pools, "erasure": erasure,
 		"default pgp_num": defaultPGPNum, "filesystems": filesystems, "images": images, "mutes": mutes,
-		"osd life cycle": osdLifeCycle, "safety checks": safetyChecks,
+		"osd life cycle": osdLifeCycle, "safety checks": safetyChecks, "devices": devices,
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)

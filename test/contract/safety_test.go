@@ -32,6 +32,19 @@ func osdLifeCycle(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.SetDeviceClass(ctx, o, "hdd")).To(Succeed())
 	g.Expect(c.SetDeviceClass(ctx, o, "ssd")).To(MatchError(syscall.EBUSY))
 	g.Eventually(c.CrushMap).WithContext(ctx).Should(HaveField("Classes()", HaveKeyWithValue(o.ID, "hdd")))
+	for range 2 {
+		g.Expect(c.RemoveDeviceClass(ctx, o)).To(Succeed())
+		g.Eventually(c.CrushMap).WithContext(ctx).ShouldNot(HaveField("Classes()", HaveKeyWithValue(o.ID, "hdd")))
+	}
+	g.Expect(c.SetDeviceClass(ctx, o, "ssd")).To(Succeed())
+	g.Eventually(c.CrushMap).WithContext(ctx).Should(HaveField("Classes()", HaveKeyWithValue(o.ID, "ssd")))
+
+	g.Expect(o.PrimaryAffinity).To(Equal(1.0))
+	for _, affinity := range []float64{0.3, 0, 1} {
+		g.Expect(c.SetPrimaryAffinity(ctx, o, affinity)).To(Succeed())
+		// Ceph stores an affinity in 16 bits.
+		g.Eventually(read).Should(ConsistOf(HaveField("PrimaryAffinity", BeNumerically("~", affinity, 1e-4))))
+	}
 	for _, in := range []int{0, 1, 0} {
 		g.Expect(c.SetIn(ctx, o, in == 1)).To(Succeed())
 		g.Eventually(read).Should(ConsistOf(HaveField("In", in)))
@@ -46,7 +59,7 @@ func osdLifeCycle(ctx context.Context, g *WithT, c cluster) {
 		g.Eventually(c.PurgeOSD, recovery).WithContext(ctx).WithArguments(o.ID).Should(BeEmpty())
 		g.Eventually(read).Should(BeEmpty())
 	}
-	g.Eventually(c.CrushMap).WithContext(ctx).ShouldNot(HaveField("Classes()", HaveKeyWithValue(o.ID, "hdd")))
+	g.Eventually(c.CrushMap).WithContext(ctx).ShouldNot(HaveField("Classes()", HaveKeyWithValue(o.ID, "ssd")))
 }
 
 // safetyChecks asks for things that Ceph must refuse, or that change nothing.

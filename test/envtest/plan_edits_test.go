@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/uuid"
 	. "github.com/onsi/gomega"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/node/device"
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
@@ -74,7 +76,7 @@ func (p *planTest) generators() (all, alone []generator) {
 	mons, mgrs, size, instances := other("3", "5", "1"), other("1", "2"), other("3", "2"), other("1", "3")
 	ranks, servers, mirrors := other("1", "2"), other("1", "2"), other("1", "2")
 	crashCollector, module, budgets := other("true", "false"), other("false", "true"), other("true", "false")
-	readAffinity := other("false", "true")
+	readAffinity, osdsPerDevice, encryptedOSDs := other("false", "true"), other("1", "2"), 0
 	mirroring := other("null", "{enabled: true, mode: image, snapshotSchedules: [{interval: 1h}]}",
 		"{enabled: true, mode: pool, snapshotSchedules: null}")
 
@@ -92,6 +94,20 @@ func (p *planTest) generators() (all, alone []generator) {
 		func(n int) edit { return cluster("security: {cephx: {csi: "+rotate+"}}", n+1) },
 		p.addDisk,
 		p.removeOSD,
+		p.addForeignDisk,
+		func(n int) edit {
+			return cluster(`storage: {config: {primaryAffinity: "0.%d", initialWeight: "0.%[1]d"}}`, 100+n)
+		},
+		func(int) edit { return cluster(`storage: {config: {osdsPerDevice: "%s"}}`, osdsPerDevice()) },
+		func(n int) edit { return cluster("storage: {flappingRestartIntervalHours: %d}", n) },
+		func(n int) edit {
+			return cluster("storage: {allowDeviceClassUpdate: true, config: {deviceClass: class-%d}}", n)
+		},
+		func(int) edit {
+			encryptedOSDs++
+			return cluster("storage: {storageClassDeviceSets: [{name: set, count: %d, encrypted: true, %s}]}",
+				encryptedOSDs, templates("data"))
+		},
 
 		func(int) edit { return blocks("replicated: {size: %s}", size()) },
 		func(n int) edit { return blocks("quotas: {maxObjects: %d}", 1000+n) },
@@ -144,7 +160,6 @@ func (p *planTest) generators() (all, alone []generator) {
 		func(n int) edit { return spec("CephClient", named(n), "caps: {mon: allow r}").inExternal() },
 
 		func(n int) edit { return edge("trlogKeepDays: %d", n) },
-		func(n int) edit { return edge(`edgefsImageName: "example.invalid/edgefs:1.%d"`, n) },
 		func(n int) edit { return spec("S3", named(n), "instances: 1") },
 	}
 	for _, kind := range edgeServices {
@@ -153,19 +168,29 @@ func (p *planTest) generators() (all, alone []generator) {
 	return all, []generator{
 		func(n int) edit { return cluster(`cephVersion: {image: "example.invalid/build-%d:20.2.4"}`, n) },
 		func(n int) edit { return cluster("security: {cephx: {daemon: "+rotate+"}}", n+1) },
+		func(n int) edit { return edge(`edgefsImageName: "example.invalid/edgefs:1.%d"`, n) },
 	}
 }
 
-// addDisk attaches a disk and has it scanned. The edit then selects it.
-func (p *planTest) addDisk(n int) edit {
+func (p *planTest) addDisk(n int) edit { return p.addDiskWith(n, nil, "") }
+
+func (p *planTest) addForeignDisk(n int) edit {
+	label := &device.Label{UUID: uuid.NewString(), FSID: "gone", ID: "0", Complete: true}
+	return p.addDiskWith(n, label, "cleanupPolicy: {wipeDevicesFromOtherClusters: true},")
+}
+
+// addDiskWith attaches a disk and has it scanned. The edit then selects the disk, and sets more fields.
+func (p *planTest) addDiskWith(n int, label *device.Label, fields string) edit {
 	node, name := fmt.Sprint("n", 1+p.random.IntN(3)), fmt.Sprint("vd", n)
 	cluster := &cephv1.CephCluster{ObjectMeta: p.meta("ceph")}
-	p.attach(node, disk(node, name))
+	added := disk(node, name)
+	added.Label = label
+	p.attach(node, added)
 	Annotate(cluster, cephv1.AnnotationRescanDevices, name)
 	Eventually(func() map[string]string { return Outcomes(cluster) }).Should(HaveKey(node + " /dev/" + name))
 	p.awaitQuiet()
 	p.disks += "|" + name
-	return spec("CephCluster", "ceph", `storage: {deviceFilter: "^(sd[bc]%s)$"}`, p.disks)
+	return spec("CephCluster", "ceph", `%s storage: {deviceFilter: "^(sd[bc]%s)$"}`, fields, p.disks)
 }
 
 // removeOSD removes an OSD from a node that has another one. If no node does, it adds a disk instead.

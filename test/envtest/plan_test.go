@@ -226,7 +226,7 @@ func (p *planTest) step() (differences []string) {
 	for _, write := range happened.unlogged() {
 		differences = append(differences, "not logged: "+write)
 	}
-	return append(differences, compare(plan, happened.logged())...)
+	return append(differences, compare(plan, append(happened.logged(), happened.formats()...))...)
 }
 
 // The API server gives a new object a UID, which a dry run cannot predict.
@@ -325,7 +325,9 @@ func follows(plan []preview.Outcome, lines []preview.Consequence, w loggedWrite)
 		return slices.ContainsFunc(plan, changesConnection)
 	case strings.HasPrefix(w.Object, "PodDisruptionBudget "):
 		return hasReason(lines, "DaemonCreated", "DaemonRestarted", "DaemonRemoved", "FormattingDisks", "OSDStopped")
-	case w.Reason == "DaemonCreated":
+	case w.Reason == "DiskKeyCreated":
+		return lists(lines, audit.Formats, func(subject string) bool { return strings.HasPrefix(subject, "PVC ") })
+	case w.Reason == "DaemonCreated" || w.Reason == "PrimaryAffinityChanged":
 		return typeOf(w.Subject) == "osd" && lists(lines, audit.Formats, func(string) bool { return true })
 	default:
 		return tracked && strings.HasPrefix(w.Message, "update ") && (lists(lines, audit.Starts, sameType) ||
@@ -338,7 +340,7 @@ var _ = Describe("A plan", Label("plan"), func() {
 	seed := numberFromEnv("PLAN_SEED", 1)
 	It(fmt.Sprint("lists every write that the operator then makes, with the seed ", seed), func() {
 		p := newPlanTest(seed)
-		steps := p.deal(func() int { return 14 })
+		steps := p.deal(func() int { return 15 })
 		if wanted := int(numberFromEnv("PLAN_STEPS", 0)); wanted > 0 {
 			for steps = nil; len(steps) < wanted; {
 				steps = append(steps, p.deal(func() int { return 1 + p.random.IntN(4) })...)

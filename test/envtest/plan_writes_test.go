@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/test/harness"
@@ -110,6 +111,18 @@ func (t traffic) logged() (writes []loggedWrite) {
 		}
 	}
 	return writes
+}
+
+// formats lists the logged actions that format a disk. For an OSD on LVM, only the Job makes the action's writes.
+func (t traffic) formats() (actions []loggedWrite) {
+	for line := range strings.Lines(t.log) {
+		var w loggedWrite
+		if json.Unmarshal([]byte(line), &w) == nil && w.Msg == "action" && w.Reason == "FormattingDisks" {
+			w.Subject, w.Effect = w.Object, string(audit.Formats)
+			actions = append(actions, w)
+		}
+	}
+	return actions
 }
 
 // unlogged lists the writes that a server has seen and the operator has not logged.

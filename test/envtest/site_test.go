@@ -235,5 +235,12 @@ func (s site) expectIdle(resources ...cephv1.Resource) {
 	for _, obj := range resources {
 		TriggerReconcile(obj)
 	}
-	Consistently(written).Should(Equal(before))
+	Consistently(func() []string {
+		added := written()
+		for _, old := range before {
+			i := slices.Index(added, old)
+			added = slices.Delete(added, i, i+1)
+		}
+		return added
+	}).Should(BeEmpty())
 }

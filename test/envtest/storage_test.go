@@ -72,11 +72,11 @@ var _ = Describe("Storage", func() {
 		Expect(s.stops()).To(BeEmpty())
 	})
 
-	It("formats nothing where encryption is asked for, even in a list of nodes that is not used", func() {
+	It("formats nothing where a request for encryption is misspelled, or is in a list of nodes that is not used", func() {
 		s := newSite()
-		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Storage.Config = cephv1.OSDConfig{"encryptedDevice": "True"} })
+		cluster := s.cluster(func(c *cephv1.ClusterSpec) { c.Storage.Config = cephv1.OSDConfig{"encryptDevice": "True"} })
 		Eventually(Condition(cluster, "Ready")).Should(ContainAll("False NoOSDs"))
-		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/sdb", ContainAll("Refused", "encryptedDevice")))
+		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 /dev/sdb", ContainAll("Refused", "encryptDevice")))
 		Expect(s.formatted()).To(BeEmpty())
 
 		Patch(cluster, `{"spec":{"storage":{"config":null,"nodes":[{"name":"n2","config":{"encryptedDevice":"true"}}]}}}`)

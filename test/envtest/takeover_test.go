@@ -127,19 +127,19 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 		restartOperator(nil)
 	})
 	rook := create(&appsv1.Deployment{ObjectMeta: s.meta("rook-ceph-operator")}, anyPod)
-	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"encrypted":"true"}}}`)
+	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"osd-store":"seastore"}}}`)
 	cephWrites := s.fake().Writes()
 	restartOperator(nil)
 
 	Eventually(Condition(cluster, "Stalled")).
 		Should(ContainAll("True TakeoverBlocked", "scale deployment rook-ceph-operator",
-			"rook-ceph-osd-1 runs an encrypted OSD"))
+			"rook-ceph-osd-1 runs an OSD with the store seastore"))
 	Eventually(Condition(pool, "Ready")).Should(ContainAll("False WaitingForCluster"))
 	Expect(op.Requests(s.name)).To(HaveEach(Or(HavePrefix("GET "), HaveSuffix("/status"))))
 	Expect(s.fake().Writes()).To(Equal(cephWrites))
 
 	Patch(rook, `{"spec":{"replicas":0}}`)
-	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"encrypted":"false"}}}`)
+	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"osd-store":"bluestore"}}}`)
 	for _, obj := range []cephv1.Resource{cluster, pool, files, store, obc} {
 		AwaitReady(obj)
 	}
@@ -168,22 +168,23 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 	Eventually(Exists(record)).Should(BeFalse())
 })
 
-var _ = Describe("A takeover", func() {
-	// takeOver runs a change while the cluster is Rook's, and then starts the operator.
-	takeOver := func(s site, cluster *cephv1.CephCluster, change func(), children ...cephv1.Resource) {
-		GinkgoHelper()
-		Expect(op.Stop()).To(Succeed())
-		DeferCleanup(func() {
-			settings := &corev1.ConfigMap{
-				ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap},
-			}
-			Expect(client.IgnoreNotFound(API.Delete(ctx, settings))).To(Succeed())
-			restartOperator(nil)
-		})
-		s.asRooks(cluster, children...)
-		change()
+// takeOver runs a change while the cluster is Rook's, and then starts the operator.
+func (s site) takeOver(cluster *cephv1.CephCluster, change func(), children ...cephv1.Resource) {
+	GinkgoHelper()
+	Expect(op.Stop()).To(Succeed())
+	DeferCleanup(func() {
+		settings := &corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{Namespace: harness.Namespace, Name: operator.SettingsConfigMap},
+		}
+		Expect(client.IgnoreNotFound(API.Delete(ctx, settings))).To(Succeed())
 		restartOperator(nil)
-	}
+	})
+	s.asRooks(cluster, children...)
+	change()
+	restartOperator(nil)
+}
+
+var _ = Describe("A takeover", func() {
 	rotateOSDKeys := func(s site) {
 		GinkgoHelper()
 		for _, o := range s.osds() {
@@ -193,7 +194,7 @@ var _ = Describe("A takeover", func() {
 
 	DescribeTable("restarts an OSD only once its disk has the key that Rook rotated", func(skipChecks bool) {
 		s, cluster := readySite(func(spec *cephv1.ClusterSpec) { spec.SkipUpgradeChecks = skipChecks })
-		takeOver(s, cluster, func() {
+		s.takeOver(cluster, func() {
 			rotateOSDKeys(s)
 			s.fake().SetOSDsUnresponsive(true)
 		})
@@ -210,7 +211,7 @@ var _ = Describe("A takeover", func() {
 	It("leaves an OSD that is down with Rook's pod, which fetches its key", func() {
 		s, cluster := readySite()
 		var mend func()
-		takeOver(s, cluster, func() {
+		s.takeOver(cluster, func() {
 			rotateOSDKeys(s)
 			mend = s.crash("rook-ceph-osd-1", 1, "no disk")
 			Eventually(func() int { return s.osds()[1].Up }).Should(BeZero())
@@ -229,7 +230,7 @@ var _ = Describe("A takeover", func() {
 	It("replaces Rook's pod for an OSD that is down once its Deployment is deleted", func() {
 		s, cluster := readySite()
 		var mend func()
-		takeOver(s, cluster, func() {
+		s.takeOver(cluster, func() {
 			mend = s.crash("rook-ceph-osd-1", 1, "no disk")
 			Eventually(func() int { return s.osds()[1].Up }).Should(BeZero())
 		})
@@ -244,7 +245,7 @@ var _ = Describe("A takeover", func() {
 	It("waits for Rook to finish rotating the admin key", func() {
 		s, cluster := readySite()
 		rotator := &corev1.Secret{ObjectMeta: s.meta("rook-ceph-admin-rotator-keyring")}
-		takeOver(s, cluster, func() { Create(rotator) })
+		s.takeOver(cluster, func() { Create(rotator) })
 		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True TakeoverBlocked", "rotating the admin key"))
 		Expect(API.Delete(ctx, rotator)).To(Succeed())
 		TriggerReconcile(cluster)
@@ -258,7 +259,7 @@ var _ = Describe("A takeover", func() {
 		AwaitReady(nfs)
 		server := s.deployment("rook-ceph-nfs-share-a")
 		Expect(server.Spec.Template.Spec.Hostname).To(Equal("share-a"))
-		takeOver(s, cluster, func() { Patch(server, `{"spec":{"template":{"spec":{"hostname":"%s-share"}}}}`, s.name) }, nfs)
+		s.takeOver(cluster, func() { Patch(server, `{"spec":{"template":{"spec":{"hostname":"%s-share"}}}}`, s.name) }, nfs)
 		Eventually(func() bool { return workload.HasRookTemplate(Read(server)) }).Should(BeFalse())
 		AwaitReady(nfs)
 		Expect(Read(server).Spec.Template.Spec.Hostname).To(Equal(s.name + "-share"))

@@ -28,6 +28,7 @@ type Cluster struct {
 	mgrs       []string
 	modules    []string
 	osdMap     ceph.OSDMap
+	devices    []ceph.Device
 	crush      ceph.CrushMap
 	versions   map[string]ceph.Version
 
@@ -181,7 +182,7 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	}
 	for _, group := range []reads{
 		c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads(), c.fsReads(),
-		c.rbdReads(),
+		c.rbdReads(), c.deviceReads(),
 	} {
 		if read, ok := group[cmd.Prefix]; ok && !cmd.IsWrite() {
 			return read(cmd)

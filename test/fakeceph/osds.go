@@ -24,6 +24,13 @@ func (c *Cluster) NewOSD(uuid, class string) int {
 	return id
 }
 
+// NewLockbox adds the user with which an encrypted OSD on LVM reads its disk's key.
+func (c *Cluster) NewLockbox(uuid string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.addUser("client.osd-lockbox."+uuid, nil, "")
+}
+
 func (c *Cluster) device(id int) *ceph.CrushDevice {
 	return &c.crush.Devices[slices.IndexFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == id })]
 }
@@ -36,7 +43,7 @@ func (c *Cluster) newOSD(uuid string) int {
 	for c.osd(fmt.Sprint(id)) != nil {
 		id++
 	}
-	c.osdMap.OSDs = slices.Insert(c.osdMap.OSDs, id, ceph.OSD{ID: id, UUID: uuid, In: 1})
+	c.osdMap.OSDs = slices.Insert(c.osdMap.OSDs, id, ceph.OSD{ID: id, UUID: uuid, In: 1, PrimaryAffinity: 1})
 	c.crush.Devices = append(c.crush.Devices, ceph.CrushDevice{ID: id})
 	return id
 }
@@ -185,6 +192,11 @@ func (c *Cluster) osdWrites() writes {
 			device.Class = cmd.Class
 			return nil
 		},
+		"osd crush rm-device-class": func(cmd ceph.Command) error { c.device(c.osd(cmd.IDs[0]).ID).Class = ""; return nil },
+		"osd primary-affinity": func(cmd ceph.Command) error {
+			c.osd(fmt.Sprint(*cmd.ID)).PrimaryAffinity = float64(*cmd.Weight)
+			return nil
+		},
 		"osd purge": c.purge,
 	}
 }
@@ -202,6 +214,7 @@ func (c *Cluster) purge(cmd ceph.Command) error {
 		return fail(syscall.EBUSY, "osd.%d is not `down`", id)
 	}
 	delete(c.users, o.Name())
+	delete(c.users, "client.osd-lockbox."+o.UUID)
 	c.osdMap.OSDs = slices.DeleteFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.ID == id })
 	c.crush.Devices = slices.DeleteFunc(c.crush.Devices, func(d ceph.CrushDevice) bool { return d.ID == id })
 	for i := range c.crush.Buckets {

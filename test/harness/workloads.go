@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +21,7 @@ import (
 
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/cleanup"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
@@ -32,6 +32,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/node/device"
+	"github.com/rookery-io/rookery/test/diskmodel"
 	"github.com/rookery-io/rookery/test/fakeceph"
 )
 
@@ -103,6 +104,9 @@ func (r *round) podFor(
 	pod.Namespace, pod.Name, pod.OwnerReferences = owner.GetNamespace(), owner.GetName()+"-"+string(owner.GetUID())[:5],
 		[]metav1.OwnerReference{*ref}
 	pod.Spec.NodeName = "n1"
+	if pod.Labels[osd.LabelPVC] != "" {
+		pod.Spec.NodeName = cmp.Or(r.fit(pod, nil), "n1")
+	}
 	for _, node := range slices.Backward(r.nodes.Items) {
 		if len(pod.Spec.NodeSelector) > 0 && labels.SelectorFromSet(pod.Spec.NodeSelector).Matches(labels.Set(node.Labels)) {
 			pod.Spec.NodeName = node.Name
@@ -185,6 +189,8 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 		} else if job.Labels[rgw.LabelStore] != "" && !r.setUpRealm(ctx, pod) {
 			return
 		}
+	case job.Labels[scope.LabelApp] == diskkey.RotationApp || job.Labels[scope.LabelApp] == diskkey.CheckApp:
+		end = r.runKeyJob(ctx, pod)
 	case job.Labels[scope.LabelApp] != osd.JobApp:
 		end.Message = "ceph version " + image[strings.LastIndex(image, ":")+1:] + " (abc) name (stable)"
 		if first {
@@ -209,7 +215,10 @@ func (r *round) provision(pod *corev1.Pod) []byte {
 		return nil
 	}
 	node := pod.Spec.NodeName
-	report := device.Report{Devices: r.site.Disks[node], Files: r.site.Files[node], Failures: map[string]string{}}
+	report := device.Report{Devices: r.site.Disks[node], Failures: map[string]string{}}
+	if request.Files != "" {
+		report.Files = r.site.Files[node]
+	}
 	for i := range report.Devices {
 		d := &report.Devices[i]
 		if volume, ok := request.Volumes[d.Path]; ok {
@@ -217,8 +226,9 @@ func (r *round) provision(pod *corev1.Pod) []byte {
 		}
 		for _, old := range request.Format {
 			if id := uuid.NewString(); old.Path == d.Path {
-				number := r.site.Ceph.NewOSD(id, old.DeviceClass)
-				d.Label = r.mkfs(node+" "+d.Path, env(pod, "ROOK_FSID"), device.Order{UUID: id, ID: number}, &report)
+				order := device.Order{UUID: id, ID: r.site.Ceph.NewOSD(id, old.DeviceClass)}
+				order.Devices = map[device.Role]device.Target{device.Data: {Path: d.Path}}
+				r.format(node+" "+d.Path, env(pod, "ROOK_FSID"), order, &report)
 			}
 		}
 	}
@@ -227,7 +237,7 @@ func (r *round) provision(pod *corev1.Pod) []byte {
 		if i := slices.IndexFunc(report.Devices, func(d device.Device) bool { return d.Path == path }); i < 0 {
 			report.Failures[path], report.Untouched = "the device is gone", append(report.Untouched, order.UUID)
 		} else if !order.Done(request.FSID, report.Devices) {
-			report.Devices[i].Label = r.mkfs(node+" "+path, request.FSID, order, &report)
+			r.format(node+" "+path, request.FSID, order, &report)
 		}
 	}
 	return logOf(report)
@@ -240,28 +250,42 @@ func (r *round) provisionVolumes(pod *corev1.Pod) []byte {
 		return nil
 	}
 	report := device.Report{Failures: map[string]string{}}
+	var pvcs []string
 	for _, volume := range pod.Spec.Volumes {
 		if pvc := volume.PersistentVolumeClaim; pvc != nil {
-			d := device.Device{Path: device.PVCPrefix + volume.Name, Type: "disk", Size: 1 << 34}
-			d.Label = r.site.Volumes[pvc.ClaimName]
-			if len(request.OSDs) > 0 && !request.OSDs[0].Done(request.FSID, []device.Device{d}) {
-				d.Label = r.mkfs(pvc.ClaimName, request.FSID, request.OSDs[0], &report)
-				r.site.Volumes[pvc.ClaimName] = d.Label
-			}
-			report.Devices = append(report.Devices, d)
+			pvcs = append(pvcs, pvc.ClaimName)
+			report.Devices = append(report.Devices, device.Device{
+				Path: device.PVCPrefix + volume.Name, Type: "disk", Size: 1 << 34,
+				Label: r.site.Volumes[pvc.ClaimName], LUKS: r.site.Headers[pvc.ClaimName],
+			})
 		}
+	}
+	if len(request.OSDs) > 0 && !request.OSDs[0].Done(request.FSID, report.Devices) {
+		r.format(pod.Labels[osd.LabelPVC], request.FSID, request.OSDs[0], &report)
+	}
+	for i, name := range pvcs {
+		r.site.Volumes[name], r.site.Headers[name] = report.Devices[i].Label, report.Devices[i].LUKS
 	}
 	return logOf(report)
 }
 
-// mkfs returns the label that formatting leaves on a device.
-func (r *round) mkfs(name, fsid string, order device.Order, report *device.Report) *device.Label {
-	if slices.Contains(r.site.MkfsFails, name) {
-		report.Failures[order.Devices[device.Data].Path] = "ceph-osd --mkfs failed"
-		return &device.Label{UUID: order.UUID}
+// format makes an OSD on the report's devices. name is what Site.Formatted and Site.MkfsFails call the data device.
+func (r *round) format(name, fsid string, order device.Order, report *device.Report) {
+	if order.Layout == device.OnLVM {
+		order.ID = r.site.Ceph.NewOSD(order.UUID, order.Class)
+		if order.Encrypted {
+			r.site.Ceph.NewLockbox(order.UUID)
+		}
 	}
-	r.site.Formatted = append(r.site.Formatted, name)
-	return &device.Label{UUID: order.UUID, FSID: fsid, ID: fmt.Sprint(order.ID), Complete: true}
+	steps := diskmodel.Steps(fsid, order, report.Devices)
+	if slices.Contains(r.site.MkfsFails, name) {
+		report.Failures[order.Devices[device.Data].Path], steps = "ceph-osd --mkfs failed", steps[:len(steps)-1]
+	} else {
+		r.site.Formatted = append(r.site.Formatted, name)
+	}
+	for _, step := range steps {
+		step()
+	}
 }
 
 func logOf(report device.Report) []byte {
@@ -355,10 +379,9 @@ func (r *round) destroy(pod *corev1.Pod) {
 		return
 	}
 	devices := r.site.Disks[pod.Spec.NodeName]
+	uuids := request.OSDs(devices)
 	for i := range devices {
-		if request.Covers(&devices[i]) {
-			devices[i].Label = nil
-		}
+		diskmodel.Erase(&devices[i], func(p device.Part) bool { return request.Covers(p, uuids) })
 	}
 	r.site.Wiped = append(r.site.Wiped, pod.Spec.NodeName)
 	if request.FSID == r.site.fsid {

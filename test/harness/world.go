@@ -58,6 +58,8 @@ type Site struct {
 	Disks map[string][]device.Device
 	// Volumes has the label on each PVC's volume that is not blank.
 	Volumes map[string]*device.Label
+	// Headers has the LUKS header on each PVC's volume that is encrypted.
+	Headers map[string]*device.LUKS
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
 	// Gateways has each object store, by name.
@@ -90,6 +92,7 @@ type Site struct {
 	JobsRun bool
 	// VersionRuns counts the runs of `ceph --version`.
 	VersionRuns int
+	Keys        DiskKeys
 
 	fsid    string
 	stopped map[string]bool
@@ -154,7 +157,7 @@ func (w *World) With(namespace string, use func(*Site)) {
 	defer w.mu.Unlock()
 	if w.sites[namespace] == nil {
 		w.sites[namespace] = &Site{
-			Volumes:  map[string]*device.Label{},
+			Volumes: map[string]*device.Label{}, Headers: map[string]*device.LUKS{},
 			Gateways: map[string]*fakergw.Gateway{}, Disks: map[string][]device.Device{},
 			Crash: map[string]corev1.ContainerStateTerminated{}, stopped: map[string]bool{},
 		}

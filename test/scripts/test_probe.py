@@ -25,3 +25,12 @@ class Probe(Sandbox):
         self.assertEqual(commands, ["version"])
         self.refuse("probe.py", "alive", "mgr.b")
         self.assertIn("mgr.c does not answer", self.refuse("probe.py", "alive", "mgr.c"))
+
+    def test_a_flapping_osd_is_alive_but_not_ready(self) -> None:
+        data = self.root / "var/lib/ceph/osd/ceph-3"
+        data.mkdir(parents=True)
+        self.refuse("probe.py", "alive", "osd.3")
+        (data / "flapping").touch()
+        self.succeed("probe.py", "alive", "osd.3")
+        self.refuse("probe.py", "ready", "osd.3")
+        self.refuse("probe.py", "alive", "osd.4")

@@ -58,7 +58,7 @@ type ClusterSecuritySpec struct {
 	Cephx       ClusterCephxSpec `json:"cephx,omitzero"`
 }
 
-// KMSSpec stores encryption keys in a key management service (KMS). Not supported.
+// KMSSpec stores encryption keys in a key management service (KMS).
 type KMSSpec struct {
 	// ConnectionDetails contains the settings of the KMS provider.
 	// +nullable
@@ -68,11 +68,11 @@ type KMSSpec struct {
 	TokenSecretName string `json:"tokenSecretName,omitempty"`
 }
 
-// KeyRotationSpec replaces disk encryption keys on a schedule. Not supported.
+// KeyRotationSpec replaces disk encryption keys on a schedule.
 type KeyRotationSpec struct {
 	// +kubebuilder:default=false
 	Enabled bool `json:"enabled,omitempty"`
-	// Schedule says when to replace the keys, in cron syntax.
+	// Schedule says when to replace the keys, in cron syntax and in UTC. Default: @weekly.
 	Schedule string `json:"schedule,omitempty"`
 }
 

@@ -1,6 +1,10 @@
 package v1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // ClusterState summarizes the progress of a cluster.
 type ClusterState string
@@ -38,6 +42,8 @@ type ClusterStatus struct {
 	Ceph    *CephStatus                `json:"ceph,omitempty"`
 	Storage *StorageStatus             `json:"storage,omitempty"`
 	Cephx   *ClusterCephxStatus        `json:"cephx,omitempty"`
+
+	KeyRotation *KeyRotationStatus `json:"keyRotation,omitempty"`
 }
 
 // RolloutStatus is present while daemons are being restarted, or are waiting to be.
@@ -164,7 +170,14 @@ type DeviceClass struct {
 // OSDStatus summarizes the OSDs.
 type OSDStatus struct {
 	// StoreType counts the OSDs by on-disk format, such as bluestore.
-	StoreType map[string]int `json:"storeType,omitempty"`
+	StoreType       map[string]int  `json:"storeType,omitempty"`
+	MigrationStatus MigrationStatus `json:"migrationStatus,omitzero"`
+}
+
+// MigrationStatus is the progress of spec.storage.migration.
+type MigrationStatus struct {
+	// Pending counts the OSDs whose encryption or metadata device differs from the spec.
+	Pending int `json:"pending,omitempty"`
 }
 
 // NodeState is the current step in scanning and preparing a storage node.
@@ -195,6 +208,7 @@ type DeviceState string
 // The states of a device.
 const (
 	DeviceOSD         DeviceState = "OSD"
+	DeviceMetadata    DeviceState = "Metadata"
 	DevicePending     DeviceState = "Pending"
 	DeviceRefused     DeviceState = "Refused"
 	DeviceFailed      DeviceState = "Failed"
@@ -202,17 +216,45 @@ const (
 	DeviceNotSelected DeviceState = "NotSelected"
 )
 
-// DeviceStatus is the state of one device.
+// DeviceStatus is the state of one device. A device with several OSDs has an entry for each.
 type DeviceStatus struct {
 	// Name is the path that the device had when its node was last scanned.
 	Name string `json:"name"`
-	// State is OSD, Pending, Refused, Failed, NotFound or NotSelected.
+	// State is OSD, Metadata, Pending, Refused, Failed, NotFound or NotSelected.
 	State DeviceState `json:"state"`
 	// OSD is the id of the OSD on the device.
 	OSD *int `json:"osd,omitempty"`
 	// UUID is the UUID of the OSD on the device.
 	UUID    string `json:"uuid,omitempty"`
 	Message string `json:"message,omitempty"`
+	// Model and Serial are those of the disk, as the disk reports them.
+	Model  string `json:"model,omitempty"`
+	Serial string `json:"serial,omitempty"`
+	// Path is the disk's link under /dev/disk/by-path, which names its controller and slot.
+	Path string `json:"path,omitempty"`
+	// Health is what Ceph reports about the disk of an OSD.
+	Health string `json:"health,omitempty"`
+	// Encrypted is true if the OSD is encrypted.
+	Encrypted bool `json:"encrypted,omitempty"`
+	// MetadataDevice is the device with the OSD's database, if that is another device.
+	MetadataDevice string `json:"metadataDevice,omitempty"`
+}
+
+// Failing reports whether Ceph expects the disk to fail.
+func (d *DeviceStatus) Failing() bool { return strings.Contains(d.Health, " fail ") }
+
+// Identification is the end of a message that helps to find the disk in its rack, or "".
+func (d *DeviceStatus) Identification() string {
+	var facts []string
+	for _, fact := range [][2]string{{"model ", d.Model}, {"serial number ", d.Serial}, {"", d.Path}} {
+		if fact[1] != "" {
+			facts = append(facts, fact[0]+fact[1])
+		}
+	}
+	if len(facts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(facts, ", ") + ")"
 }
 
 // ClusterCephxStatus describes the cephx keys that the operator manages.

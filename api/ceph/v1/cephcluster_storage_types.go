@@ -32,7 +32,7 @@ type StorageSpec struct {
 	StorageClassDeviceSets []DeviceSet      `json:"storageClassDeviceSets,omitempty"`
 	Store                  OSDStoreSpec     `json:"store,omitzero"`
 	Migration              OSDMigrationSpec `json:"migration,omitzero"`
-	// FlappingRestartIntervalHours is how many hours a flapping OSD stays stopped. Not supported.
+	// FlappingRestartIntervalHours is how many hours an OSD stays stopped after Ceph has shut it down for flapping.
 	FlappingRestartIntervalHours int64 `json:"flappingRestartIntervalHours,omitempty"`
 	// FullRatio is the used fraction of an OSD at which Ceph stops writes. Ceph's default is 0.95.
 	// +kubebuilder:validation:Minimum=0
@@ -49,7 +49,7 @@ type StorageSpec struct {
 	// +kubebuilder:validation:Maximum=1
 	// +nullable
 	NearFullRatio *float64 `json:"nearFullRatio,omitempty"`
-	// AllowDeviceClassUpdate lets an edit change the device class of an existing OSD. Not supported.
+	// AllowDeviceClassUpdate lets an edit change the device class of an existing OSD. Ceph then moves data.
 	AllowDeviceClassUpdate bool `json:"allowDeviceClassUpdate,omitempty"`
 	// AllowOsdCrushWeightUpdate raises an OSD's CRUSH weight when its PVC grows. Ceph then moves data to the OSD.
 	AllowOsdCrushWeightUpdate bool `json:"allowOsdCrushWeightUpdate,omitempty"`
@@ -86,7 +86,7 @@ type OSDRemoval struct {
 	// UUIDs confirms which OSDs are meant, because Ceph reuses OSD ids. Without uuids nothing is removed, and the status
 	// lists the UUIDs to copy here.
 	UUIDs []string `json:"uuids,omitempty"`
-	// ReuseDisks wipes the disk of each purged OSD for a new OSD, if the spec still selects the disk.
+	// ReuseDisks lets a new OSD overwrite what each purged OSD has left on its disks, PVCs and metadata device.
 	ReuseDisks bool `json:"reuseDisks,omitempty"`
 }
 
@@ -103,7 +103,8 @@ type Selection struct {
 	DevicePathFilter string `json:"devicePathFilter,omitempty"`
 	// UseAllDevices formats every empty disk and partition for an OSD.
 	UseAllDevices *bool `json:"useAllDevices,omitempty"`
-	// VolumeClaimTemplates has no effect. Use storage.storageClassDeviceSets for OSDs on PVCs.
+	// VolumeClaimTemplates gives a listed node one OSD on a PVC for each template. It has no effect directly under
+	// storage.
 	VolumeClaimTemplates []VolumeClaimTemplate `json:"volumeClaimTemplates,omitempty"`
 
 	// Directories is from an older release of Rook, and has no effect.
@@ -148,12 +149,6 @@ type Device struct {
 // +kubebuilder:pruning:PreserveUnknownFields
 type OSDConfig map[string]string
 
-// The supported OSDConfig keys.
-const (
-	OSDConfigDeviceClass = "deviceClass"
-	OSDConfigCrushRoot   = "crushRoot"
-)
-
 // DeviceSet is a group of identical OSDs on PVCs.
 type DeviceSet struct {
 	// Name must be unique in the cluster. It is part of each PVC's name.
@@ -165,7 +160,7 @@ type DeviceSet struct {
 	VolumeClaimTemplates []VolumeClaimTemplate `json:"volumeClaimTemplates"`
 	// Portable lets an OSD move to another node with its volumes. Set it before the OSDs are created.
 	Portable bool `json:"portable,omitempty"`
-	// Encrypted encrypts the OSDs with dm-crypt. Not supported: the set then gets no PVCs and no OSDs.
+	// Encrypted encrypts the OSDs with dm-crypt. It applies to new OSDs; see storage.migration for the others.
 	Encrypted bool `json:"encrypted,omitempty"`
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -182,7 +177,7 @@ type DeviceSet struct {
 	SchedulerName string    `json:"schedulerName,omitempty"`
 	// TuneDeviceClass tunes the OSDs for slow volumes.
 	TuneDeviceClass bool `json:"tuneDeviceClass,omitempty"`
-	// TuneFastDeviceClass tunes the OSDs for fast volumes. Not supported.
+	// TuneFastDeviceClass tunes the OSDs for fast volumes. TuneDeviceClass takes precedence.
 	TuneFastDeviceClass bool `json:"tuneFastDeviceClass,omitempty"`
 }
 
@@ -195,7 +190,7 @@ type OSDStoreSpec struct {
 	UpdateStore string `json:"updateStore,omitempty"`
 }
 
-// OSDMigrationSpec allows OSDs to be recreated for a setting that cannot change in place. Not supported.
+// OSDMigrationSpec lets the operator drain and recreate OSDs whose encryption or metadata device differs from the spec.
 type OSDMigrationSpec struct {
 	// +kubebuilder:validation:Pattern=`^$|^yes-really-migrate-osds$`
 	Confirmation string `json:"confirmation,omitempty"`
@@ -225,6 +220,11 @@ const (
 	VolumeWAL      = "wal"
 	// AnnotationDeviceClass on the data template sets the OSDs' CRUSH device class.
 	AnnotationDeviceClass = "crushDeviceClass"
+	// AnnotationInitialWeight and AnnotationPrimaryAffinity on the data template act as the config keys of those names.
+	AnnotationInitialWeight   = "crushInitialWeight"
+	AnnotationPrimaryAffinity = "crushPrimaryAffinity"
+	// LabelDeviceClass on a Node sets the CRUSH device class of the OSDs on the node's disks.
+	LabelDeviceClass = "osd.rook.io/device-class"
 )
 
 // Templates returns the set's templates by role. A template that is alone or has no name is the data template.

@@ -40,7 +40,11 @@ func (s *DeviceSet) validate(at *field.Path) field.ErrorList {
 		return append(errs, field.Invalid(at, strings.Join(roles, ", "),
 			"name one template data, and at most one each metadata and wal"))
 	}
-	for i, t := range s.VolumeClaimTemplates {
+	return append(errs, validateOSDTemplates(at, s.VolumeClaimTemplates)...)
+}
+
+func validateOSDTemplates(at *field.Path, templates []VolumeClaimTemplate) (errs field.ErrorList) {
+	for i, t := range templates {
 		spec, classAt := at.Index(i).Child("spec"), at.Index(i).Child("metadata", "annotations", AnnotationDeviceClass)
 		if mode := ptr.Deref(t.Spec.VolumeMode, corev1.PersistentVolumeBlock); mode != corev1.PersistentVolumeBlock {
 			errs = append(errs, field.Invalid(spec.Child("volumeMode"), mode, "an OSD needs a raw device; use Block"))
@@ -144,4 +148,12 @@ func (s *Selection) warnings(at *field.Path) (warnings []string) {
 		}
 	}
 	return warnings
+}
+
+// TemplateProblem says why a template under a node cannot be used for an OSD, or "".
+func (t *VolumeClaimTemplate) TemplateProblem() string {
+	if errs := validateOSDTemplates(field.NewPath("volumeClaimTemplates"), []VolumeClaimTemplate{*t}); len(errs) > 0 {
+		return strings.TrimPrefix(errs[0].Field, "volumeClaimTemplates[0].") + " of its template: " + errs[0].Detail
+	}
+	return ""
 }

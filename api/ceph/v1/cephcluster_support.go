@@ -13,7 +13,7 @@ import (
 // Unhonoured lists the unsupported fields that are set.
 func (c *CephCluster) Unhonoured() []Unhonoured {
 	s := &c.Spec
-	found := suggestConfigKeys(FindUnhonoured(ClusterRules(), s))
+	found := append(suggestConfigKeys(FindUnhonoured(ClusterRules(), s)), s.Storage.configProblems()...)
 	ignoredIf := func(is bool, field, hint string) {
 		if is {
 			found = append(found, Unhonoured{Field: "spec." + field, Support: Ignored, Hint: hint})
@@ -23,6 +23,8 @@ func (c *CephCluster) Unhonoured() []Unhonoured {
 	podNetwork := s.Network.Provider == "" && !s.Network.OnHost()
 	ignoredIf(len(public)+len(cluster) > 0 && podNetwork, "network.addressRanges", "set network.provider to host")
 	ignoredIf(s.LogCollector.Enabled && s.DataDirHostPath == "", "logCollector", "set dataDirHostPath")
+	ignoredIf(s.Security.KMS.ConnectionDetails != nil && s.Storage.encryptsDisks(), "security.kms for the nodes' disks",
+		"ceph-volume stores their keys in the mons, and only the keys of OSDs on PVCs go to the KMS")
 	const option = "ms_compress_secure"
 	compressSecure, _ := strconv.ParseBool(cmp.Or(s.CephConfig["osd"][option], s.CephConfig["global"][option]))
 	msgr := s.Network.Connections
@@ -50,7 +52,7 @@ func ModulesNeedingAPIToken() []string { return []string{"k8sevents", "rook"} }
 // encryptedDevice blocks formatting, as encryptedDevice does.
 func suggestConfigKeys(found []Unhonoured) []Unhonoured {
 	known := []string{OSDConfigCrushRoot}
-	for _, rule := range osdConfigRules() {
+	for _, rule := range diskConfigRules() {
 		if rule.Path != "*" {
 			known = append(known, rule.Path)
 		}
@@ -70,8 +72,9 @@ func suggestConfigKeys(found []Unhonoured) []Unhonoured {
 
 // DiskHold returns the unsupported field, if any, that blocks formatting a disk with this config.
 func (s *ClusterSpec) DiskHold(config OSDConfig) (field string, held bool) {
-	scope := ClusterSpec{Security: s.Security, Storage: StorageSpec{Store: s.Storage.Store, Config: config}}
-	for _, u := range suggestConfigKeys(FindUnhonoured(ClusterRules(), &scope)) {
+	scope := ClusterSpec{Storage: StorageSpec{Store: s.Storage.Store, Config: config}}
+	found := append(suggestConfigKeys(FindUnhonoured(ClusterRules(), &scope)), scope.Storage.configProblems()...)
+	for _, u := range found {
 		if u.Support == HoldsDisks {
 			return strings.Replace(u.Field, "spec.storage.config", "config", 1), true
 		}
@@ -83,7 +86,7 @@ func (s *ClusterSpec) DiskHold(config OSDConfig) (field string, held bool) {
 func ClusterRules() []FieldRule {
 	rules := slices.Concat(
 		rulesFor(Honoured, "cephVersion", "dataDirHostPath", "cephConfig", "cephConfigFromSecret", "csi", "rbdMirroring",
-			"dashboard", "logCollector", "crashCollector", "security.cephx", "external.enable", "skipUpgradeChecks",
+			"dashboard", "logCollector", "crashCollector", "security", "external.enable", "skipUpgradeChecks",
 			"continueUpgradeAfterChecksEvenIfNotHealthy", "waitTimeoutForHealthyOSDInMinutes", "upgradeOSDRequiresHealthyPGs",
 			"removeOSDsIfOutAndSafeToRemove", "healthCheck.muteHealthWarning", "annotations.clusterMetadata",
 			"annotations.dashboard", "annotations.cleanup", "labels.dashboard", "labels.monitoring", "labels.cleanup",
@@ -93,30 +96,32 @@ func ClusterRules() []FieldRule {
 		under("mgr", rulesFor(Honoured, "count", "allowMultiplePerNode", "modules", "hostNetwork")),
 		under("storage", rulesFor(Honoured, "useAllNodes", "onlyApplyOSDPlacement", "scheduleAlways", "removals",
 			"nodes.*.name", "nodes.*.resources", "config.crushRoot", "nodes.*.config.crushRoot", "fullRatio",
-			"backfillFullRatio", "nearFullRatio", "osdMaxUpdatesInParallel", "allowOsdCrushWeightUpdate")),
+			"backfillFullRatio", "nearFullRatio", "osdMaxUpdatesInParallel", "allowOsdCrushWeightUpdate",
+			"migration", "flappingRestartIntervalHours", "allowDeviceClassUpdate", "nodes.*.volumeClaimTemplates")),
 		under("network", rulesFor(Honoured, "hostNetwork", "ipFamily", "addressRanges", "connections")),
 		under("monitoring", rulesFor(Honoured, "enabled", "metricsDisabled", "port", "interval", "exporter")),
 		under("healthCheck.daemonHealth", rulesFor(Honoured, "mon", "osd.disabled", "osd.interval", "status.disabled",
 			"status.interval")),
 		under("disruptionManagement", rulesFor(Honoured, "managePodBudgets", "osdMaintenanceTimeout", "pgHealthyRegex")),
-		under("cleanupPolicy", rulesFor(Honoured, "confirmation", "sanitizeDisks", "allowUninstallWithVolumes")),
+		under("cleanupPolicy", rulesFor(Honoured, "confirmation", "sanitizeDisks", "allowUninstallWithVolumes",
+			"wipeDevicesFromOtherClusters")),
 		under("resources", rulesFor(Honoured, "mon", "mgr", "osd", "osd-*", "prepareosd", "cmd-reporter", "cleanup",
 			"crashcollector", "logcollector", "exporter")),
 		rulesFor(Ignored, "mon.externalMonIDs", "mon.zones.*.arbiter", "network.selectors", "network.multiClusterService",
 			"monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort", "healthCheck.daemonHealth.osd.timeout",
 			"healthCheck.daemonHealth.status.timeout", "healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
-			"disruptionManagement.manageMachineDisruptionBudgets", "cleanupPolicy.wipeDevicesFromOtherClusters",
-			"security.keyRotation", "placement.*", "annotations.*", "labels.*", "priorityClassNames.*", "resources.*"),
-		under("storage", rulesFor(Ignored, "store.updateStore", "migration", "flappingRestartIntervalHours",
-			"allowDeviceClassUpdate")),
-		rulesFor(HoldsDisks, "security.kms"),
+			"disruptionManagement.manageMachineDisruptionBudgets", "storage.store.updateStore",
+			"placement.*", "annotations.*", "labels.*", "priorityClassNames.*", "resources.*"),
 		rulesFor(HoldsAll, "mon.stretchCluster", "mon.floatingMon", "mon.zones.*.volumeClaimTemplate", "network.dualStack"),
 		under("storage.storageClassDeviceSets.*", slices.Concat(
 			rulesFor(Honoured, "name", "count", "volumeClaimTemplates", "portable", "placement", "preparePlacement",
-				"resources", "schedulerName", "tuneDeviceClass"),
-			rulesFor(Ignored, "tuneFastDeviceClass", "volumeClaimTemplates.*.metadata.annotations.crushPrimaryAffinity"),
-			rulesFor(HoldsDisks, "encrypted", "volumeClaimTemplates.*.metadata.annotations.crushInitialWeight"),
-			under("config", osdConfigRules()))),
+				"resources", "schedulerName", "tuneDeviceClass", "tuneFastDeviceClass", "encrypted"),
+			under("config", slices.Concat(osdConfigRules(), []FieldRule{
+				{Path: OSDConfigMetadataDevice, Support: HoldsDisks, Hint: "give the device set a metadata volume"},
+				{Path: OSDConfigOSDsPerDevice, Support: HoldsDisks, Same: []string{"0", "1"}, Hint: "raise the count"},
+				ignored(OSDConfigDatabaseSize, "give the device set a metadata volume"),
+				ignored(OSDConfigWALSize, "give the device set a wal volume"),
+			})))),
 		[]FieldRule{
 			{Path: "storage.store.type", Support: HoldsDisks, Same: []string{"bluestore"}},
 			{Path: "network.provider", Support: HoldsAll, Same: []string{"host"}},
@@ -124,13 +129,13 @@ func ClusterRules() []FieldRule {
 			unneeded("placement.cleanup", "each cleanup Job is pinned to its node, and tolerates every taint"),
 			unneeded("disruptionManagement.pgHealthCheckTimeout", "a drain always waits until the data is safe"),
 			unneeded("disruptionManagement.machineDisruptionBudgetNamespace", "only manageMachineDisruptionBudgets uses it"),
-			unneeded("security.keyRotation.schedule", "only security.keyRotation.enabled uses it"),
 			ignored("driveGroups", "select devices under storage"),
 			ignored("mon.preferredCount", "use mon.count"),
 			ignored("monitoring.rulesNamespace", "apply PrometheusRules yourself"),
 			ignored("network.ports", "use dashboard.port and monitoring.port"),
 			ignored("cleanupPolicy.deleteDataDirOnHosts", "use cleanupPolicy.confirmation"),
 			ignored("storage.nodeCount", "use storage.nodes, or the count of storageClassDeviceSets"),
+			ignored("storage.volumeClaimTemplates", "use storage.storageClassDeviceSets, or set the templates on a node"),
 			ignored("storage.volumeSources", "use storage.storageClassDeviceSets"),
 			ignored("storage.topologyAware", "the nodes' topology labels are always used"),
 		},
@@ -140,12 +145,11 @@ func ClusterRules() []FieldRule {
 			under(level, rulesFor(Honoured, "useAllDevices", "deviceFilter", "devicePathFilter")),
 			under(level+".devices.*", rulesFor(Honoured, "name", "fullpath")),
 			under(level, []FieldRule{
-				ignored("volumeClaimTemplates", "use storage.storageClassDeviceSets"),
 				ignored("directories", "an OSD needs a device or a block volume; use devices or storageClassDeviceSets"),
 				ignored("location", "label the nodes with topology.kubernetes.io/zone or topology.rook.io/rack"),
 			}),
-			under(level+".config", osdConfigRules()),
-			under(level+".devices.*.config", osdConfigRules()))
+			under(level+".config", diskConfigRules()),
+			under(level+".devices.*.config", diskConfigRules()))
 	}
 	components := []string{"all", "mon", "mgr", "osd", "prepareosd", "crashcollector", "logcollector", "exporter"}
 	for _, field := range []string{"placement", "annotations", "labels", "priorityClassNames"} {
@@ -157,20 +161,19 @@ func ClusterRules() []FieldRule {
 	return rules
 }
 
+// osdConfigRules covers the keys that mean the same for a node's disk and for a device set.
 func osdConfigRules() []FieldRule {
 	return slices.Concat(
-		rulesFor(Honoured, OSDConfigDeviceClass),
+		rulesFor(Honoured, OSDConfigDeviceClass, OSDConfigEncrypted, OSDConfigInitialWeight, OSDConfigPrimaryAffinity),
 		rulesFor(Ignored, "*"),
-		rulesFor(HoldsDisks, "encryptedDevice", "metadataDevice"),
 		[]FieldRule{
-			// Even 0 must not be ignored: it asks for an OSD that stores no data yet.
-			{Path: "initialWeight", Support: HoldsDisks, Same: []string{}},
-			{Path: "primaryAffinity", Support: Ignored, Same: []string{"1"}},
-			{Path: "osdsPerDevice", Support: HoldsDisks, Same: []string{"0", "1"}},
 			{Path: "storeType", Support: Ignored, Same: []string{"bluestore"}, Hint: "every OSD uses BlueStore"},
 			ignored("journalSizeMB", "BlueStore has no journal"),
-			ignored("databaseSizeMB", "give a device set a metadata volume"),
-			ignored("walSizeMB", "give a device set a wal volume"),
 		},
 	)
+}
+
+func diskConfigRules() []FieldRule {
+	return append(osdConfigRules(),
+		rulesFor(Honoured, OSDConfigMetadataDevice, OSDConfigDatabaseSize, OSDConfigWALSize, OSDConfigOSDsPerDevice)...)
 }

@@ -144,8 +144,8 @@ func TestUnhonoured(t *testing.T) {
 		`security: {keyRotation: {enabled: false, schedule: "@weekly"}}`:                                nil,
 		`disruptionManagement: {pgHealthCheckTimeout: 5, machineDisruptionBudgetNamespace: a}`:          nil,
 		`mgr: {modules: [{name: rook, enabled: false}]}`:                                                nil,
-		`security: {keyRotation: {enabled: true, schedule: "@weekly"}}`: {
-			{Field: "spec.security.keyRotation", Support: Ignored},
+		`storage: {config: {databaseSizeMB: "1024"}}`: {
+			{Field: "spec.storage.config.databaseSizeMB", Support: Ignored, Hint: "it applies only to a metadataDevice"},
 		},
 		`resources: {osds: {limits: {cpu: 1}}}`: {
 			{Field: "spec.resources.osds", Support: Ignored},
@@ -162,10 +162,34 @@ func TestUnhonoured(t *testing.T) {
 		`network: {provider: multus}`: {
 			{Field: "spec.network.provider", Support: HoldsAll},
 		},
-		`storage: {nodes: [{name: a}, {name: b, devices: [{name: sdb, config: {encryptedDevice: "yes"}}]}]}`: {
-			{Field: "spec.storage.nodes[1].devices[0].config.encryptedDevice", Support: HoldsDisks},
+		`storage: {nodes: [{name: a}, {name: b, devices: [{name: sdb, config: {encryptedDevice: luks}}]}]}`: {
+			{
+				Field: `spec.storage.nodes[1].devices[0].config.encryptedDevice="luks"`, Support: HoldsDisks,
+				Hint: "write true or false",
+			},
 		},
 	} {
 		t.Run(spec, func(t *testing.T) { NewWithT(t).Expect(cluster(t, spec).Unhonoured()).To(Equal(want)) })
+	}
+}
+
+func TestParseOSDConfig(t *testing.T) {
+	g := NewWithT(t)
+	got, problems := ParseOSDConfig(
+		OSDConfig{"encryptedDevice": " Yes", "osdsPerDevice": "2", "databaseSizeMB": "1024", "initialWeight": "1"},
+		OSDConfig{"encryptedDevice": "false", "osdsPerDevice": "0", "metadataDevice": "nvme0n1", "deviceClass": ""},
+		OSDConfig{"walSizeMB": "2GiB", "initialWeight": "0 TiB", "primaryAffinity": ".5"})
+	g.Expect(got, problems).To(Equal(OSDSettings{
+		Encrypted: new(true), MetadataDevice: "/dev/nvme0n1", DatabaseSize: 1 << 30, WALSize: 2 << 30, OSDsPerDevice: 2,
+		InitialWeight: new(0.0), PrimaryAffinity: new(0.5),
+	}))
+	for key, values := range map[string][]string{
+		"databaseSizeMB": {"-1", "1G", "1e999999999", "99999999999"}, "osdsPerDevice": {"65", "1.5"},
+		"initialWeight": {"NaN", "-1", "1001"},
+	} {
+		for _, value := range values {
+			_, problems := ParseOSDConfig(OSDConfig{key: value, "metadataDevice": "sdb"})
+			g.Expect(problems).To(ConsistOf(HaveField("Support", HoldsDisks)), value)
+		}
 	}
 }

@@ -7,6 +7,23 @@
   "ROOK_HOSTPATH_REQUIRES_PRIVILEGED" .Values.hostpathRequiresPrivileged
   "ROOK_OBC_PROVISIONER_NAME_PREFIX" .Values.obcProvisionerNamePrefix
   "ROOKERY_CSI_NAMESPACE" (include "rookery.csiNamespace" .) }}
+{{- /* These settings are left out unless they are set, so that the default ConfigMap does not mention discovery. */}}
+{{- $discover := .Values.discover }}
+{{- $labels := $discover.podLabels }}
+{{- if kindIs "map" $labels }}
+{{- $pairs := list }}
+{{- range $name, $value := $labels }}{{ $pairs = append $pairs (print $name "=" (toString $value)) }}{{ end }}
+{{- $labels = join "," $pairs }}
+{{- end }}
+{{- range $name, $value := dict
+  "ROOK_ENABLE_DISCOVERY_DAEMON" .Values.enableDiscoveryDaemon
+  "ROOK_DISABLE_DEVICE_HOTPLUG" .Values.disableDeviceHotplug
+  "DISCOVER_AGENT_NODE_AFFINITY" $discover.nodeAffinity
+  "DISCOVER_AGENT_POD_LABELS" $labels
+  "DISCOVER_DAEMON_RESOURCES" $discover.resources
+  "DISCOVER_PRIORITY_CLASS_NAME" $discover.priorityClassName }}
+{{- if $value }}{{ $_ := set $settings $name (kindIs "string" $value | ternary $value (toJson $value)) }}{{ end }}
+{{- end }}
 {{- range $name, $value := .Values.settings }}{{ $_ := set $settings $name $value }}{{ end }}
 apiVersion: v1
 kind: ConfigMap

@@ -41,24 +41,37 @@ func Run[R device.ScanRequest | device.FormatRequest | device.WipeRequest](
 
 // Install adds the init container that copies rookery-node from the operator's image. Hash the pod before calling
 // Install, so that an upgrade of the operator replaces no Job.
-func Install(pod *corev1.PodSpec, image string) {
-	main, mount := &pod.Containers[0], corev1.VolumeMount{Name: "rookery-node", MountPath: programDir}
-	pod.InitContainers = []corev1.Container{{
-		Name: job.InstallContainer, Image: image, ImagePullPolicy: corev1.PullIfNotPresent,
-		Command: []string{"/rookery-node", "install", programDir}, VolumeMounts: []corev1.VolumeMount{mount},
-		// A ResourceQuota can require resources of every container. Equal resources add nothing to the pod's total.
-		Resources: main.Resources,
-		SecurityContext: &corev1.SecurityContext{
-			RunAsUser: new(int64(65532)), RunAsNonRoot: new(true), ReadOnlyRootFilesystem: new(true),
-			AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-		},
-		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-	}}
+func Install(pod *corev1.PodSpec, image string) { InstallProgram(pod, image, "rookery-node") }
+
+// InstallProgram is Install for any static program of the operator's image. It returns the path of the copy.
+func InstallProgram(pod *corev1.PodSpec, image, program string) string {
+	main, mount := &pod.Containers[0], corev1.VolumeMount{Name: program, MountPath: programDir}
+	install := OperatorContainer(pod, job.InstallContainer, image, "/"+program, "install", programDir)
+	install.VolumeMounts = []corev1.VolumeMount{mount}
+	// As process 1, the program could not exit while one of its children hangs on a broken disk.
+	pod.ShareProcessNamespace = new(true)
+	// The package job expects this container first.
+	pod.InitContainers = append([]corev1.Container{install}, pod.InitContainers...)
 	mount.ReadOnly = true
 	main.VolumeMounts = append(main.VolumeMounts, mount)
 	// The volume is in memory, because a node may mount the kubelet's directory with noexec.
 	source := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}}
 	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: source})
+	return programDir + "/" + program
+}
+
+// OperatorContainer builds a container for a pod that runs a command of the operator's image, without any privilege.
+func OperatorContainer(pod *corev1.PodSpec, name, image string, command ...string) corev1.Container {
+	return corev1.Container{
+		Name: name, Image: image, ImagePullPolicy: corev1.PullIfNotPresent, Command: command,
+		// A ResourceQuota can require resources of every container. Equal resources add nothing to the pod's total.
+		Resources: pod.Containers[0].Resources,
+		SecurityContext: &corev1.SecurityContext{
+			RunAsUser: new(int64(65532)), RunAsNonRoot: new(true), ReadOnlyRootFilesystem: new(true),
+			AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+		},
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+	}
 }
 
 // HostRoot shows rookery-node the node's files, and the volumes that are mounted there.

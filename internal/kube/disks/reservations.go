@@ -43,8 +43,9 @@ const ByID = "/dev/disk/by-id/"
 
 // is reports whether a device is this disk. Virtual machines reuse links, so links count on one node only.
 func (d Disk) is(other *device.Device, sameNode bool) bool {
+	shared := func(id string) bool { return (sameNode || device.Global(id)) && slices.Contains(other.Identities, id) }
 	switch {
-	case slices.ContainsFunc(d.Identities, func(id string) bool { return slices.Contains(other.Identities, id) }):
+	case slices.ContainsFunc(d.Identities, shared):
 		return true
 	case len(d.Links) > 0:
 		return sameNode && slices.ContainsFunc(d.Links, other.HasPath)
@@ -54,8 +55,7 @@ func (d Disk) is(other *device.Device, sameNode bool) bool {
 }
 
 // Reservation reserves disks of one node for the EdgeFS Cluster of a namespace. EdgeFS needs reservations because,
-// unlike
-// Ceph, it writes no label that says whose a disk is.
+// unlike Ceph, it writes no label that says whose a disk is.
 type Reservation struct {
 	Namespace string `json:"namespace"`
 	Node      string `json:"node"`

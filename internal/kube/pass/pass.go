@@ -62,6 +62,13 @@ func Run[T common.Resource](
 	if deleting && !controllerutil.ContainsFinalizer(obj, k.Finalizer) {
 		return ctrl.Result{}, nil
 	}
+	if deleting {
+		// The patch that removes the last finalizer returns no new revision, so no read of the cache waits for it.
+		live := kube.Copy(obj)
+		if err := f.Kube.Live.Get(ctx, req.NamespacedName, live); err != nil || live.GetUID() != obj.GetUID() {
+			return Retry(err)
+		}
+	}
 	if !deleting && k.Finalizer != "" {
 		if err := f.Kube.Edit(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.Finalizer) }); err != nil {
 			return Retry(err)

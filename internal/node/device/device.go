@@ -3,13 +3,20 @@
 package device
 
 import (
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// SerialPrefix starts an identity that comes from a serial number, and so stays the same after a reboot.
-const SerialPrefix = "serial:"
+const (
+	// SerialPrefix starts an identity that stays the same after a reboot. Most come from a serial number.
+	SerialPrefix = "serial:"
+	// MappingPrefix starts the identity of a device-mapper device whose disks have no serial numbers.
+	MappingPrefix = SerialPrefix + "dm."
+	// TypePath is the type of one path of a multipath device, and of that path's partitions.
+	TypePath = "path"
+)
 
 // Device is what a scan found out about a block device.
 type Device struct {
@@ -20,13 +27,20 @@ type Device struct {
 	Size       int64    `json:"size"`
 	Rotational bool     `json:"rotational,omitempty"`
 	ReadOnly   bool     `json:"readOnly,omitempty"`
-	// Identities name the disk. Two devices that share an identity, on any nodes, are the same disk.
+	// NVMe is true for a device-mapper device on NVMe disks.
+	NVMe bool `json:"nvme,omitempty"`
+	// Model and Serial are as printed on the disk that the device is, or is a part of.
+	Model  string `json:"model,omitempty"`
+	Serial string `json:"serial,omitempty"`
+	// Identities name the disk. Two devices of a node that share an identity are the same disk. See also Global.
 	Identities []string `json:"identities,omitempty"`
 	Partitions []string `json:"partitions,omitempty"`
 	Holders    []string `json:"holders,omitempty"`
 	// Signatures are those that wipefs finds, except the signature of Label.
 	Signatures []string `json:"signatures,omitempty"`
 	Label      *Label   `json:"label,omitempty"`
+	LUKS       *LUKS    `json:"luks,omitempty"`
+	LVM        *LVM     `json:"lvm,omitempty"`
 	// UsedBy names what uses the device through Kubernetes.
 	UsedBy string `json:"claimedBy,omitempty"`
 	// Error says why the device cannot be read, or cannot be opened exclusively.
@@ -36,17 +50,12 @@ type Device struct {
 // HasPath reports whether a path under /dev leads to the device.
 func (d *Device) HasPath(path string) bool { return d.Path == path || slices.Contains(d.Links, path) }
 
-// Contains reports whether the device has the complete OSD with this UUID.
-func (d *Device) Contains(uuid string) bool {
-	return d.Label != nil && d.Label.UUID == uuid && d.Label.Complete
-}
-
 // Class is hdd, nvme or ssd.
 func (d *Device) Class() string {
 	switch {
 	case d.Rotational:
 		return "hdd"
-	case strings.HasPrefix(d.KernelName, "nvme"):
+	case d.NVMe, strings.HasPrefix(d.KernelName, "nvme"):
 		return "nvme"
 	default:
 		return "ssd"
@@ -65,6 +74,8 @@ func (d *Device) Unsuitable(allowLoop, named bool) string {
 		if !named {
 			return fmt.Sprintf("a device of type %s is used only if it is named under devices", d.Type)
 		}
+	case TypePath:
+		return "the device is one path of a multipath device; use that device under /dev/mapper instead"
 	case "virtual":
 		return "the device is backed by memory or by network storage"
 	default:
@@ -115,6 +126,21 @@ func (d *Device) UnsafeToWipe() string {
 	return other.InUse()
 }
 
+// Global reports whether devices of different nodes that share an identity are the same disk.
+func Global(identity string) bool {
+	// For a namespace without an id, Linux makes up nvme.VENDOR-SERIAL-MODEL-NAMESPACE, in hexadecimal.
+	if madeUp, ok := strings.CutPrefix(identity, SerialPrefix+"nvme."); ok {
+		_, rest, _ := strings.Cut(madeUp, "-")
+		encoded, _, _ := strings.Cut(rest, "-")
+		serial, _ := hex.DecodeString(encoded)
+		// Placeholders such as nvme_card or "VMware NVME_0000" have few different digits, or count up.
+		digits := slices.DeleteFunc(slices.Sorted(slices.Values(serial)), func(c byte) bool { return c < '0' || c > '9' })
+		return len(digits) >= 6 && len(slices.Compact(digits)) >= 4 && !strings.Contains(string(serial), "123456")
+	}
+	// Clones of a virtual machine have logical volumes with the same UUIDs.
+	return !strings.HasPrefix(identity, MappingPrefix)
+}
+
 // NodesByIdentity lists the nodes that report each identity.
 type NodesByIdentity map[string][]string
 
@@ -131,7 +157,9 @@ func (s NodesByIdentity) Add(node string, devices []Device) {
 func (s NodesByIdentity) Shared(d *Device, node string, devices []Device) string {
 	var others []string
 	for _, identity := range d.Identities {
-		others = append(others, s[identity]...)
+		if Global(identity) {
+			others = append(others, s[identity]...)
+		}
 	}
 	others = slices.DeleteFunc(others, func(other string) bool { return other == node })
 	if len(others) > 0 {
@@ -139,10 +167,11 @@ func (s NodesByIdentity) Shared(d *Device, node string, devices []Device) string
 		nodes := strings.Join(slices.Compact(others), ", ")
 		return "the same disk is seen from node " + nodes + "; attach it to one node only"
 	}
-	// The paths of a multipath device have a clientKey, so InUse has refused them already.
 	sameDisk := func(identity string) bool { return slices.Contains(d.Identities, identity) }
 	for i := range devices {
-		if other := &devices[i]; other != d && slices.ContainsFunc(other.Identities, sameDisk) {
+		other := &devices[i]
+		ownPath := other.Type == TypePath && strings.HasPrefix(d.KernelName, "dm-")
+		if other != d && !ownPath && slices.ContainsFunc(other.Identities, sameDisk) {
 			return "the same disk is also " + other.Path + "; set up multipath for it"
 		}
 	}

@@ -1,6 +1,7 @@
 package device
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,15 +65,15 @@ func TestRefusal(t *testing.T) {
 		"begun elsewhere":       {&Label{UUID: "new", FSID: "theirs"}, nil, "never finished"},
 		"another OSD begun":     {&Label{UUID: "other"}, nil, "never finished"},
 		"finished":              {finished, nil, "contains osd.3"},
-		"finished, and former":  {finished, func(_ *Device, t *Target) { t.Former = "new" }, "contains osd.3"},
+		"finished, and former":  {finished, func(_ *Device, t *Target) { t.Former = []string{"new"} }, "contains osd.3"},
 		"purged":                {purged, nil, ""},
-		"purged, not named":     {purged, func(_ *Device, t *Target) { t.Former = "" }, "contains osd.1"},
+		"purged, not named":     {purged, func(_ *Device, t *Target) { t.Former = nil }, "contains osd.1"},
 		"purged, then resized":  {purged, func(d *Device, _ *Target) { d.Size++ }, "has changed"},
 		"purged, then taken":    {purged, func(d *Device, _ *Target) { d.Signatures = []string{"LVM2"} }, "LVM2"},
 		"another cluster's":     {&Label{UUID: "old", FSID: "theirs", Complete: true}, nil, "cluster theirs"},
 	} {
 		d := Device{Path: "/dev/sdb", Type: "disk", Size: 9, Identities: []string{"a"}, Label: c.label}
-		target := Target{Path: d.Path, Size: d.Size, Identities: d.Identities, Former: "old"}
+		target := Target{Path: d.Path, Size: d.Size, Identities: d.Identities, Former: []string{"old"}}
 		if c.change != nil {
 			c.change(&d, &target)
 		}
@@ -107,9 +108,11 @@ func TestOrder(t *testing.T) {
 			continue
 		}
 		var wiped, refused string
-		wipe, refusals := order.Check("ours", c.devices)
-		for _, d := range wipe {
-			wiped += d.Path
+		found, refusals := order.Check("ours", c.devices)
+		for _, d := range found {
+			if len(d.Parts()) > 0 {
+				wiped += d.Path
+			}
 		}
 		for path := range refusals {
 			refused += path
@@ -126,12 +129,14 @@ func TestCovers(t *testing.T) {
 	}{
 		"no label":            {Device{}, false},
 		"ours":                {Device{Label: purged}, true},
-		"a path of multipath": {Device{Label: purged, Holders: []string{"dm-0"}}, false},
+		"our metadata device": {Device{Label: &Label{UUID: purged.UUID}}, true},
 		"another cluster's":   {Device{Label: &Label{UUID: "new", FSID: "theirs"}}, false},
 		"unfinished":          {Device{Label: begun}, true},
 		"unknown unfinished":  {Device{Label: &Label{UUID: "other"}}, false},
 	} {
-		NewWithT(t).Expect(request.Covers(&c.device)).To(Equal(c.want), name)
+		uuids := request.OSDs([]Device{{Label: purged}, c.device})
+		covers := func(p Part) bool { return request.Covers(p, uuids) }
+		NewWithT(t).Expect(slices.ContainsFunc(c.device.Parts(), covers)).To(Equal(c.want), name)
 	}
 }
 

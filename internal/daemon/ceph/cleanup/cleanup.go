@@ -15,6 +15,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
@@ -39,6 +40,7 @@ func Plan(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snap
 	}
 	nodes := nodesToWipe(snap, names)
 	audit.Expect(ctx, append([]audit.Action{stopAction()}, laterActions(c.Object.Status.Ceph.FSID, nodes)...)...)
+	diskkey.ExpectDelete(ctx, snap)
 	return &cephv1.CleanupStatus{Nodes: nodes}, errors.Join(errMons, errOSDs)
 }
 
@@ -85,7 +87,7 @@ func deleteAll(ctx context.Context, k *kube.Client, list client.ObjectList) (err
 func forgetCluster(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	services, err := mon.Services(ctx, k, c)
 	err = errors.Join(err, deleteAll(ctx, k, &corev1.ServiceList{Items: services}),
-		k.RemoveNamed(ctx, c.Namespace, crush.RecordConfigMap, &corev1.ConfigMap{}))
+		k.RemoveNamed(ctx, c.Namespace, crush.RecordConfigMap, &corev1.ConfigMap{}), diskkey.Delete(ctx, k, c))
 	if err != nil {
 		return err
 	}

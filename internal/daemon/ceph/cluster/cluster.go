@@ -18,6 +18,7 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
@@ -41,6 +42,8 @@ type Clients struct {
 	Drivers csi.Drivers
 	// Reservations has the disks that EdgeFS has reserved.
 	Reservations *disks.Registry
+	// DiskHealth may be nil.
+	DiskHealth *discovery.HealthCache
 }
 
 // steps has the values that the steps of one reconcile share.
@@ -95,6 +98,7 @@ func (s *steps) run(ctx context.Context) (err error) {
 	if s.c.Spec.External.Enable {
 		return s.external(ctx)
 	}
+	discovery.Ensure(ctx, s.Kube, s.c, s.snap, s.r)
 	if audit.DryRun(ctx) && s.st.Version == nil {
 		s.previewNewCluster(ctx)
 		return nil

@@ -20,6 +20,8 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mgr"
@@ -107,6 +109,9 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 	k, c, snap := s.Kube, s.c, s.snap
 	domains, mgrAvailable := v.crush.FailureDomains(v.osds.Pools), v.status.Mgr.Available
 
+	// The OSDs' pods depend on what the key Secrets say.
+	diskKeys := diskkey.Maintain(ctx, k, c, snap, s.r)
+
 	// First, list the daemons that should run, and configure Ceph. None of these steps waits for another.
 	var (
 		mgrs, osds   workload.Tier
@@ -119,7 +124,14 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 		monsChanging = mon.EnsureMembers(ctx, k, c, snap, s.mons, seen, r)
 	}, func(r *status.Report) {
 		r.Failed(crush.EnsureInitial(ctx, k, c, v.client, v.crush))
-		seen := &osd.View{Client: v.client, OSDs: v.osds, Crush: v.crush, Domains: domains, MgrAvailable: mgrAvailable}
+		seen := &osd.View{
+			Client: v.client, OSDs: v.osds, Crush: v.crush, Domains: domains, MgrAvailable: mgrAvailable,
+			Unclean: v.status.Unclean(c.CleanPGStates()),
+		}
+		if mgrAvailable {
+			// The health is only shown, so a failure leaves it out.
+			seen.DiskHealth, _ = discovery.DiskHealth(ctx, v.client, s.DiskHealth, c.Namespace, snap.Now)
+		}
 		osds = osd.Ensure(ctx, k, c, snap, s.Reservations, seen, s.st.Storage, r)
 	}, func(r *status.Report) {
 		mgrs = mgr.Ensure(ctx, k, c, snap, v.client, r)
@@ -137,9 +149,13 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 	budgets := budget.Observe(k, c, c.Owner(), snap, &budget.View{
 		Client: v.client, Seen: &v.status, Mons: len(v.mons.Mons), OSDs: v.osds.OSDs, Domains: domains,
 	})
-	gate := &rollout.Gate{Client: v.client, Seen: &v.status, Budget: budgets, MonsChanging: monsChanging}
+	gate := &rollout.Gate{
+		Client: v.client, Seen: &v.status, Budget: budgets, MonsChanging: monsChanging, WhyNoKey: diskKeys.WhyNotRestart,
+	}
 	s.st.Rollout = s.rollOut(ctx, gate, s.monTier(&v.status), mgrs, osds)
 	budgets.Ensure(ctx, monsChanging, s.r)
+	s.st.KeyRotation = diskKeys.Finish(ctx,
+		diskkey.View{Client: v.client, OSDs: v.osds.OSDs, RollingOut: s.st.Rollout != nil}, s.st.KeyRotation, s.r)
 
 	// Last, advance an upgrade and a key rotation. Later reconciles make the restarts that these two steps cause.
 	s.upgradeChecked = true

@@ -128,7 +128,7 @@ func (rec *reconciler) describe(from ceph.User, osd *ceph.OSD) user {
 		}
 	case n.Type == cephv1.ComponentMgr && rec.snap.DeploymentOf(n) != nil:
 		u.kind, u.blocked, u.restarts = monOrMgrUser, rec.whyNotRestart(n.Type), []string{u.entity}
-	case strings.HasPrefix(u.entity, "client.bootstrap-"):
+	case strings.HasPrefix(u.entity, "client.bootstrap-"), strings.HasPrefix(u.entity, "client.osd-lockbox."):
 		u.kind = bootstrapUser
 	case osd != nil:
 		u.kind, u.osd = osdUser, osd.ID

@@ -45,7 +45,7 @@ const (
 	// monOrMgrUser gets its new key through a restart.
 	monOrMgrUser
 	osdUser
-	// bootstrapUser is used by Jobs, which get the current key each time.
+	// bootstrapUser is used by Jobs and by starting OSDs, which get the current key each time.
 	bootstrapUser
 )
 

@@ -95,7 +95,8 @@ func Ensure(
 
 func ensureKey(ctx context.Context, k *kube.Client, o scope.Owner, client *ceph.Client, n scope.Name) (string, error) {
 	ctx = child.WritingKeyrings(ctx, n.String())
-	caps := ceph.Caps{"mon": "allow profile mgr", "osd": "allow *", "mds": "allow *"}
+	// kubectl rookery plan asks the active mgr with this key.
+	caps := ceph.Caps{"mon": "allow profile mgr", "mgr": "allow r", "osd": "allow *", "mds": "allow *"}
 	user, err := client.EnsureUser(ctx, n.String(), caps)
 	if err != nil {
 		return "", err

@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,6 +18,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/job"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 // op is one operation of a plan.
@@ -25,6 +29,9 @@ type op interface {
 // apply runs the sequences of a plan concurrently, because the mons commit concurrent commands together.
 func (p *provisioner) apply(ctx context.Context, decided *planner, r *status.Report) {
 	p.recordPending = sync.OnceValue(func() error {
+		if maps.Equal(decided.next, p.pending) {
+			return nil
+		}
 		if len(decided.next) == 0 {
 			return p.view.Client.RemoveConfigKey(audit.Record(ctx), pendingKey)
 		}
@@ -63,12 +70,23 @@ func (o register) apply(ctx context.Context, p *provisioner) error {
 	errs := make([]error, len(o.osds))
 	var running sync.WaitGroup
 	for i, osd := range o.osds {
-		running.Go(func() { users[i], errs[i] = p.register(audit.With(ctx, formatAction(osd)), osd) })
+		running.Go(func() {
+			switch {
+			case osd.Layout == device.OnLVM:
+				users[i], errs[i] = p.view.Client.EnsureUser(ctx, bootstrapUser, ceph.Caps{"mon": "allow profile bootstrap-osd"})
+			case osd.Phase == Planned:
+				users[i], errs[i] = p.register(audit.With(ctx, formatAction(osd)), osd)
+			default:
+				users[i], errs[i] = p.register(ctx, osd)
+			}
+		})
 	}
 	running.Wait()
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
+	slices.SortFunc(users, func(a, b ceph.User) int { return strings.Compare(a.Entity, b.Entity) })
+	users = slices.CompactFunc(users, func(a, b ceph.User) bool { return a.Entity == b.Entity })
 	_, err := kube.Apply(ctx, p.kube, p.c.Owner().KeyringSecret(o.job+keyringSuffix, users...))
 	return err
 }
@@ -77,11 +95,13 @@ func (o register) apply(ctx context.Context, p *provisioner) error {
 func (p *provisioner) register(ctx context.Context, o *OSD) (user ceph.User, err error) {
 	client := p.view.Client
 	hasClass := o.Phase == Registered && p.classes[o.ID] != ""
-	if o.ID, err = client.RegisterOSD(ctx, o.UUID); audit.DryRun(ctx) {
-		// Ceph has chosen no id, so there is no key or class to look at.
-		return user, nil
-	} else if err != nil {
-		return user, err
+	if o.Phase == Planned {
+		// In a dry run, Ceph has chosen no id, so there is no key or class to look at.
+		if o.ID, err = client.RegisterOSD(ctx, o.UUID); audit.DryRun(ctx) {
+			return user, nil
+		} else if err != nil {
+			return user, err
+		}
 	}
 	registered := &ceph.OSD{ID: o.ID}
 	var errClass error
@@ -110,11 +130,33 @@ func (o startOnNode) apply(ctx context.Context, p *provisioner) error {
 	if err := p.saveInventory(ctx, o.inventory); err != nil {
 		return err
 	}
-	return p.registry.Unchanged(ctx, p.reservations, create)
+	if err := p.registry.Unchanged(ctx, p.reservations, create); err != nil {
+		return err
+	}
+	logFormats(ctx, o.osds)
+	return nil
+}
+
+// logFormats logs the formatting of the OSDs that this reconcile has not registered, once their Job exists.
+func logFormats(ctx context.Context, osds []*OSD) {
+	for _, osd := range osds {
+		if osd.Layout == device.OnLVM || osd.Phase == Registered {
+			audit.Taken(ctx, formatAction(osd))
+		}
+	}
 }
 
 func (o startOnPVCs) apply(ctx context.Context, p *provisioner) error {
-	return p.createJob(ctx, volumeJob(p.c, o.volume, o.osds...))
+	if len(o.osds) > 0 && o.osds[0].Encrypted {
+		if err := p.keys.Ensure(ctx, p.kube, o.volume.name()); err != nil {
+			return err
+		}
+	}
+	if err := p.createJob(ctx, volumeJob(p.state, o.volume, o.osds...)); err != nil {
+		return err
+	}
+	logFormats(ctx, o.osds)
+	return nil
 }
 
 func (p *provisioner) createJob(ctx context.Context, want job.Spec) error {
@@ -133,6 +175,17 @@ func (o purge) apply(ctx context.Context, p *provisioner) error {
 	// If Ceph objects, a later reconcile tries again.
 	_, err := p.view.Client.PurgeOSD(ctx, o.id)
 	return err
+}
+
+func (o setAffinity) apply(ctx context.Context, p *provisioner) error {
+	return p.view.Client.SetPrimaryAffinity(ctx, &o.osd, o.affinity)
+}
+
+func (o setClass) apply(ctx context.Context, p *provisioner) error {
+	if err := p.view.Client.RemoveDeviceClass(ctx, &o.osd); err != nil {
+		return err
+	}
+	return p.view.Client.SetDeviceClass(ctx, &o.osd, o.class)
 }
 
 // ensureRatios sets the full ratios that the spec contains. The others stay as they are.

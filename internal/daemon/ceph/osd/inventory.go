@@ -39,6 +39,8 @@ type inventory struct {
 	BootID  string `json:"bootID,omitempty"`
 	// Left is the hash of the reservations that EdgeFS had left behind when the Job was created.
 	Left string `json:"left,omitempty"`
+	// Fingerprint is what the node's watcher had published when the Job was created.
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// Job is the Job that made the report.
 	Job  types.UID `json:"job,omitempty"`
 	Time time.Time `json:"time"`
@@ -113,6 +115,7 @@ func (inv *inventory) next(j job.State, report device.Report, err error, now tim
 	next := &inventory{
 		Report: report, Node: nodeOf(j), Request: notes[job.AnnotationInput], BootID: notes[annotationBootID],
 		Left: notes[annotationLeft], Job: j.Object.UID, Time: now.UTC().Truncate(time.Second), FailedJobs: inv.FailedJobs,
+		Fingerprint: notes[annotationDisks],
 	}
 	switch {
 	case err != nil:
@@ -124,7 +127,7 @@ func (inv *inventory) next(j job.State, report device.Report, err error, now tim
 	}
 	next.Untouched = slices.Concat(inv.Untouched, report.Untouched)
 	next.Unfinished = slices.DeleteFunc(slices.Clone(inv.Unfinished), func(uuid string) bool {
-		return slices.ContainsFunc(next.Devices, func(d device.Device) bool { return d.Contains(uuid) })
+		return slices.ContainsFunc(next.Devices, func(d device.Device) bool { return d.Has(uuid) })
 	})
 	return next
 }

@@ -1,9 +1,11 @@
 package osd
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -25,8 +27,11 @@ const (
 	// bootstrapSecret is mounted only by Jobs from earlier releases, which run ceph-volume.
 	bootstrapSecret = "rook-ceph-osd-bootstrap-keyring"
 
+	bootstrapUser = "client.bootstrap-osd"
+
 	annotationBootID = "rookery.io/boot-id"
 	annotationPod    = "rookery.io/pod-settings"
+	annotationDisks  = "rookery.io/disks"
 	annotationLeft   = "rookery.io/left-claims"
 
 	volumeRetry = 30 * time.Second
@@ -43,7 +48,13 @@ func formats(j job.State) bool {
 	return j.Object != nil && j.Object.Annotations[disks.AnnotationFormats] == "true"
 }
 
-func (o *OSD) order() device.Order { return device.Order{UUID: o.UUID, ID: o.ID, Devices: o.Devices} }
+func (o *OSD) order() device.Order {
+	order := device.Order{UUID: o.UUID, ID: o.ID, Encrypted: o.Encrypted, Devices: o.Devices}
+	if o.Layout == device.OnLVM {
+		order.Layout, order.Class, order.Registered = o.Layout, o.Class, o.Phase == Registered
+	}
+	return order
+}
 
 // newJobPod starts the pod of a Job.
 func newJobPod(c scope.Cluster) *workload.Pod {
@@ -77,27 +88,46 @@ func newJob(c scope.Cluster, pod *workload.Pod, place string, scan device.ScanRe
 // nodeJob builds the Job of a node. volumes has the paths of the node's PersistentVolumes.
 func nodeJob(s *state, n *node, osds []*OSD, volumes map[string]string) job.Spec {
 	pod := newJobPod(s.c)
-	settings := kube.Hash(pod) + kube.Hash(n.levels) + kube.Hash(s.c.Spec.Security)
+	settings := kube.Hash(pod) + kube.Hash(slices.Concat(n.levels, n.unused)) + kube.Hash(s.c.Spec.Security)
+	if slices.ContainsFunc(osds, func(o *OSD) bool { return o.Layout == device.OnLVM }) {
+		// rookery-node runs this script, which newJob replaces as the command.
+		pod.Run("volume.py")
+		mountLVMLocks(pod)
+	}
 	pod.MountNode()
 	pod.PinToNode(kube.Hostname(n.object))
-	spec := newJob(s.c, pod, n.object.Name, device.ScanRequest{Volumes: volumes}, osds...)
+	scan := device.ScanRequest{Formats: true, Volumes: volumes}
+	if s.c.Spec.CleanupPolicy.WipeDevicesFromOtherClusters && s.c.Spec.DataDirHostPath != "" {
+		scan.Folder, scan.Files = s.c.HostPath(), monMarkers
+	}
+	spec := newJob(s.c, pod, n.object.Name, scan, osds...)
 	spec.InputHash = n.request(s.c)
 	spec.Meta.Annotations = kube.Merge(pod.Annotations, map[string]string{
 		disks.AnnotationNode: n.object.Name, disks.AnnotationFormats: strconv.FormatBool(len(osds) > 0),
 		annotationBootID: kube.Boot(n.object), annotationPod: settings, annotationLeft: s.reservations.Left(),
+		annotationDisks: s.fingerprints[n.object.Name],
 	})
 	return spec
 }
 
 // volumeJob builds the Job of a volume, which has one OSD to format or none.
-func volumeJob(c scope.Cluster, v *volume, osds ...*OSD) job.Spec {
+func volumeJob(s *state, v *volume, osds ...*OSD) job.Spec {
+	c := s.c
 	pod := newJobPod(c)
 	v.attach(pod)
 	placement := v.placement(c, ptr.Deref(v.set.PreparePlacement, v.set.Placement))
 	if kube.Place(&pod.Spec, placement); v.pending() {
 		v.pin(pod, placement)
 	}
-	spec := newJob(c, pod, v.name(), device.ScanRequest{PVCs: true}, osds...)
+	encrypts := len(osds) > 0 && osds[0].Encrypted
+	// Only a privileged pod can create a dm-crypt mapping, or remove the mapping of an earlier OSD.
+	if encrypts || (len(osds) > 0 && v.state.Encrypted) {
+		pod.Container().SecurityContext = &corev1.SecurityContext{RunAsUser: new(int64(0)), Privileged: new(true)}
+	}
+	if encrypts {
+		s.keys.Mount(pod, v.name(), true)
+	}
+	spec := newJob(c, pod, v.name(), device.ScanRequest{PVCs: true, Formats: true}, osds...)
 	if len(osds) == 0 {
 		spec.InputHash = kube.Hash([]string{spec.InputHash, v.request(c), v.state.UUID})
 	}

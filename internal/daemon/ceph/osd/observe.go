@@ -13,6 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
@@ -44,7 +46,13 @@ func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error)
 	if p.reservations, err = p.registry.List(ctx); err != nil {
 		return err
 	}
+	if p.fingerprints, err = discovery.Fingerprints(ctx, p.kube, p.c, p.snap); err != nil {
+		return err
+	}
 	if p.volumes, err = loadVolumes(ctx, p.kube, p.c, p.snap); err != nil {
+		return err
+	}
+	if p.keys, err = diskkey.Load(ctx, p.kube, p.c, p.snap, encryptedPVCs(p.c, p.volumes)); err != nil {
 		return err
 	}
 	var secrets corev1.SecretList
@@ -55,18 +63,25 @@ func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error)
 	for _, secret := range kube.Items[*corev1.Secret](&secrets) {
 		if metav1.IsControlledBy(secret, p.c.Object) {
 			p.secrets = append(p.secrets, secret.Name)
+			p.lockboxes[secret.Name] = secret.Annotations[annotationKeyGeneration]
 		}
 	}
 	if v := p.view; v != nil {
-		p.setCeph(v.OSDs.OSDs, v.Crush, v.MgrAvailable)
+		p.setCeph(v.OSDs, v.Crush, v.MgrAvailable)
+		p.health = v.DiskHealth
 		if p.pending, err = ceph.LoadRecord[pendingOSDs](ctx, v.Client, pendingKey); err != nil {
 			return err
 		}
+		if p.migration, err = ceph.LoadRecord[migration](ctx, v.Client, migrationKey); err != nil {
+			return err
+		}
+		p.c = p.withMigration()
 	}
 	p.observeJobs(ctx)
 	p.collectReports(ctx, r)
 	// A deleted Node sees no disk, and its OSDs are known from their Deployments.
 	maps.DeleteFunc(p.inventories, func(name string, _ *inventory) bool { return p.snap.Node(name) == nil })
+	r.Failed(p.observeOtherClusters(ctx))
 	return nil
 }
 

@@ -1,8 +1,9 @@
 // Package osd makes OSDs on the node disks and PVCs that the spec selects, and describes their daemons.
 //
 // Every OSD is made in the same way. A Job scans the devices. The operator then records a UUID, registers the UUID
-// with Ceph, and starts a second Job that formats the devices. Before it formats a node's disk, the operator compares
-// the scans of all nodes, because that is the only way to notice a disk that two nodes see.
+// with Ceph, and starts a second Job that formats the devices. An OSD on LVM differs in that ceph-volume registers it,
+// inside that Job. Before it formats a node's disk, the operator compares the scans of all nodes, because that is the
+// only way to notice a disk that two nodes see.
 package osd
 
 import (
@@ -38,19 +39,15 @@ const (
 	Formatted
 )
 
-// Layout is an OSD's format on its devices.
-type Layout string
-
-// Raw is BlueStore directly on the devices, without LVM or encryption.
-const Raw Layout = "raw"
-
 // OSD is an OSD on a node's disks or on PVCs.
 type OSD struct {
 	UUID string
 	// ID is valid once the OSD is Registered.
 	ID     int
 	Phase  Phase
-	Layout Layout
+	Layout device.Layout
+	// Encrypted is true if the OSD is, or will be, inside LUKS.
+	Encrypted bool
 	// Devices has the devices by role. Their paths can change, so a daemon uses them only as a hint.
 	Devices map[device.Role]device.Target
 	// Hostname is the node that the daemon must run on. It is empty for a portable OSD.
@@ -61,6 +58,14 @@ type OSD struct {
 
 	// volume is nil for an OSD on a node's disks.
 	volume *volume
+	// overwrites says what formatting the OSD destroys, and why it may.
+	overwrites []string
+
+	// The following fields describe a formatted OSD. selected is true if the spec would make an OSD in its place, with
+	// these settings. disk is nil unless a scan of a storage node has found the OSD.
+	settings              cephv1.OSDSettings
+	selected, hasMetadata bool
+	disk                  *disk
 }
 
 func (o *OSD) dataPath() string { return o.Devices[device.Data].Path }
@@ -77,6 +82,10 @@ type View struct {
 	// Domains has each OSD's failure domain.
 	Domains      map[int]string
 	MgrAvailable bool
+	// Unclean lists the states of the PGs that are not clean.
+	Unclean []string
+	// DiskHealth is what Ceph reports about each OSD's disks, by id.
+	DiskHealth map[int]string
 }
 
 // Ensure takes the next steps for every node and PVC, and returns the OSDs that should run. The view is nil while
@@ -107,8 +116,15 @@ func Ensure(
 
 	p.ensureRatios(ctx, r)
 	p.reweightGrown(ctx, r)
-	osds := &removal.View{Client: view.Client, OSDs: view.OSDs, Crush: view.Crush, MgrAvailable: view.MgrAvailable}
-	stopped, err := removal.Advance(ctx, k, c, snap, osds, st, r)
+	// An OSD whose migration has just been withdrawn must not be purged in this reconcile.
+	p.migration.UUIDs = p.migrate(ctx, decided, st, r)
+	p.c = c
+	p.c = p.withMigration()
+	osds := &removal.View{
+		Client: view.Client, OSDs: view.OSDs, Crush: view.Crush, MgrAvailable: view.MgrAvailable,
+		Migrating: p.migration.UUIDs,
+	}
+	stopped, err := removal.Advance(ctx, k, p.c, snap, osds, st, r)
 	if r.Failed(err) {
 		return incomplete(err)
 	}
@@ -136,7 +152,7 @@ func Describe(c scope.Cluster, snap *scope.Snapshot, n scope.Name) (osdUUID, whe
 	for _, node := range ptr.Deref(c.Object.Status.Storage, cephv1.StorageStatus{}).Nodes {
 		for _, d := range node.Devices {
 			if d.OSD != nil && strconv.Itoa(*d.OSD) == n.ID && cmp.Or(osdUUID, d.UUID) == d.UUID {
-				return d.UUID, d.Name + " of node " + node.Name
+				return d.UUID, d.Name + " of node " + node.Name + d.Identification()
 			}
 		}
 	}

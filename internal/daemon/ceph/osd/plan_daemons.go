@@ -11,6 +11,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
 
 // daemons describes every formatted OSD whose disk or Deployment is known, except those with a stopped UUID.
@@ -18,18 +19,21 @@ import (
 func (p *planner) daemons(
 	view *View, stopped map[string]bool, st *cephv1.StorageStatus, r *status.Report,
 ) (daemons []workload.Daemon) {
-	found := p.findOSDs()
+	located := map[string]*OSD{}
+	for _, o := range p.located {
+		located[o.UUID] = o
+	}
 	var lost, neverStarted []string
 	for _, o := range view.OSDs.OSDs {
 		_, pending := p.next[o.UUID]
-		switch at := p.locate(o, found[o.UUID]); {
+		switch at := located[o.UUID]; {
 		case stopped[o.UUID]:
-		case at != nil && at.Phase == Formatted:
+		case at != nil:
 			daemons = append(daemons, workload.Daemon{
 				Name: scope.OSDName(o.ID), Desired: p.deployment(at), InCeph: workload.StateOf(o.Up == 1),
 				New: o.UpFrom == 0, FailureDomain: view.Domains[o.ID],
 			})
-		case at != nil || pending || o.Up == 1:
+		case pending || o.Up == 1 || slices.ContainsFunc(p.volumes, func(v *volume) bool { return v.state.UUID == o.UUID }):
 		case o.UpFrom > 0:
 			lost = append(lost, o.Name())
 		case !slices.Contains(o.State, "destroyed"):
@@ -72,17 +76,47 @@ func (p *planner) daemons(
 	return daemons
 }
 
+// locateOSDs finds the place of each formatted OSD that Ceph knows, and what the spec says about the OSD.
+func (p *planner) locateOSDs() {
+	found := p.findOSDs()
+	for _, o := range p.osds {
+		at := p.locate(o, found[o.UUID])
+		if at == nil || at.Phase != Formatted {
+			continue
+		}
+		if v := p.own[o.UUID]; v != nil && at.volume == nil {
+			at.describeWanted(v)
+		}
+		if class := p.classes[o.ID]; p.c.Spec.Storage.AllowDeviceClassUpdate && class == at.settings.DeviceClass {
+			at.Class = cmp.Or(class, at.Class)
+		}
+		p.located = append(p.located, at)
+	}
+	slices.SortFunc(p.located, func(a, b *OSD) int { return a.ID - b.ID })
+}
+
 // findOSDs lists the places where each OSD is seen, by UUID.
 func (s *state) findOSDs() map[string][]*OSD {
 	found := map[string][]*OSD{}
 	for _, name := range slices.Sorted(maps.Keys(s.inventories)) {
 		n := s.node(name)
-		for _, d := range s.inventories[name].Devices {
-			if l := d.Label; l != nil && l.Complete && l.FSID == s.c.FSID && len(d.Holders) == 0 {
-				found[l.UUID] = append(found[l.UUID], &OSD{
-					UUID: l.UUID, Phase: Formatted, Layout: Raw, Devices: dataOnly(d.Path),
+		add := func(d *device.Device, part device.Part, path string) {
+			if isOnNodeDisk(d, part) && part.FSID == s.c.FSID {
+				found[part.UUID] = append(found[part.UUID], &OSD{
+					UUID: part.UUID, Phase: Formatted, Layout: part.Layout, Encrypted: part.Encrypted, Devices: dataOnly(path),
 					Hostname: kube.Hostname(n.object), Location: n.location(), DeviceType: d.Class(),
 				})
+			}
+		}
+		for i := range s.inventories[name].Devices {
+			d := &s.inventories[name].Devices[i]
+			// A logical volume is a device only while it is active, but its group always lists it.
+			if group := d.Group(); group != nil && slices.Index(group.Disks, d.Path) == slices.IndexFunc(group.Disks, isPath) {
+				for _, v := range group.Volumes {
+					add(d, *cmp.Or(v.OSD, &device.Part{}), v.Path())
+				}
+			} else if parts := d.Parts(); len(parts) == 1 && parts[0].Layout == device.Raw {
+				add(d, parts[0], d.Path)
 			}
 		}
 	}
@@ -94,6 +128,8 @@ func (s *state) findOSDs() map[string][]*OSD {
 	}
 	return found
 }
+
+func isPath(path string) bool { return path != "" }
 
 // locate chooses where an OSD runs, or returns nil. The choice is fixed in the OSD's Deployment, so that a renamed
 // disk or a relabelled node restarts nothing and moves no data.

@@ -3,18 +3,11 @@ package osd
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
-
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
+	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/osd/removal"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/node/device"
 )
@@ -22,113 +15,205 @@ import (
 // minSize is Ceph's own minimum. It also protects boot loaders' partitions, which have no signature.
 const minSize = 5_000_000_000
 
-// verdict is the decision about one device.
+// verdict is the decision about a device or, if the device has several OSDs, about one of them.
 type verdict struct {
 	cephv1.DeviceStatus
-	// named is true if the spec names this device.
-	named bool
-	// osd is set if the device may be formatted. Its UUID is empty unless the OSD is already pending.
+	disk *disk
+	// part is set if the device contains this OSD already.
+	part *device.Part
+	// osd is set if an OSD may be formatted. Its UUID is empty unless the OSD is already pending.
 	osd *OSD
-	// disk is the device's diskHash.
-	disk string
 }
 
-// judge returns a verdict on each device of a node, and on each device that the spec names and the node lacks.
+// reject withdraws the verdict's OSD.
+func (v *verdict) reject(state cephv1.DeviceState, why string) {
+	v.State, v.Message, v.osd = state, why, nil
+}
+
+func newVerdict(d *disk, state cephv1.DeviceState) verdict {
+	st := cephv1.DeviceStatus{Name: d.Path, State: state}
+	if state != cephv1.DeviceNotSelected {
+		st.Model, st.Serial = d.Model, d.Serial
+		namesSlot := func(link string) bool { return strings.HasPrefix(link, "/dev/disk/by-path/") }
+		if i := slices.IndexFunc(d.Links, namesSlot); i >= 0 {
+			st.Path = d.Links[i]
+		}
+	}
+	return verdict{DeviceStatus: st, disk: d}
+}
+
+// judge returns the verdicts on each device of a node, and on each device that the spec names and the node lacks.
 // The inventory is nil if the node has not been scanned.
 func (p *planner) judge(n *node, inv *inventory) (verdicts []verdict) {
 	if inv == nil {
 		return nil
 	}
-	matches := matcher(&n.selection)
-	devices := p.reservations.Mark(inv.Node, inv.Devices, "")
-	for i := range devices {
-		d := &devices[i]
-		v := verdict{DeviceStatus: cephv1.DeviceStatus{Name: d.Path}}
-		config, levels := n.config, slices.Clip(n.levels)
-		for _, named := range n.selection.Devices {
-			if d.HasPath(named.Path()) {
-				v.named, config, levels = true, kube.Merge(config, named.Config), append(levels, named.Config)
-			}
-		}
-		target := device.Target{Path: d.Path, Size: d.Size, Identities: d.Identities, Former: p.reusable(d.Label)}
-		switch {
-		case d.Label != nil && d.Label.FSID == p.c.FSID && d.Label.Complete && target.Former == "":
-			p.judgeOwn(d.Label, &v)
-		case !v.named && !matches(d):
-			v.State = cephv1.DeviceNotSelected
-		default:
-			uuid := p.pendingOn(inv.Node, d)
-			refusal := cmp.Or(p.unsuitable(d, v.named), target.Refusal(d, p.c.FSID, uuid),
-				p.seenOn.Shared(d, inv.Node, devices), p.unsupported(levels...), n.location().Conflict(p.crush))
-			if uuid != "" && refusal == "" && n.usable() {
-				p.selected[uuid] = true
-			}
-			if failure := inv.Failures[d.Path]; failure != "" {
-				v.State, v.Message = cephv1.DeviceFailed, failure
-			} else if refusal != "" {
-				v.State, v.Message = cephv1.DeviceRefused, refusal
-			} else {
-				v.State, v.disk, v.osd = cephv1.DevicePending, diskHash(d), p.withRegistration(OSD{
-					UUID: uuid, Layout: Raw, Devices: map[device.Role]device.Target{device.Data: target},
-					Hostname: kube.Hostname(n.object), Class: cmp.Or(config[cephv1.OSDConfigDeviceClass], d.Class()),
-				})
-			}
-		}
+	disks, missing := p.disksOf(n, inv)
+	for _, d := range disks {
+		verdicts = append(verdicts, p.judgeDisk(inv, d)...)
+	}
+	for _, d := range missing {
+		v := newVerdict(d, cephv1.DeviceNotFound)
+		v.Message = "the node has no such device"
 		verdicts = append(verdicts, v)
 	}
-	for _, named := range n.selection.Devices {
-		if !slices.ContainsFunc(devices, func(d device.Device) bool { return d.HasPath(named.Path()) }) {
-			verdicts = append(verdicts, verdict{named: true, DeviceStatus: cephv1.DeviceStatus{
-				Name: named.Path(), State: cephv1.DeviceNotFound, Message: "the node has no such device",
-			}})
+	p.placeMetadata(disks, verdicts)
+	for i := range verdicts {
+		v := &verdicts[i]
+		if path := abandonedDevice(v.osd, disks); path != "" {
+			// The OSD is purged like any pending OSD that is no longer selected. Its volumes may then be erased.
+			v.reject(cephv1.DevicePending, "an unfinished OSD that also uses "+path+" is discarded first")
+		}
+		if v.osd != nil && v.osd.UUID != "" && n.usable() {
+			p.selected[v.osd.UUID] = true
+		}
+		failure := inv.Failures[v.Name]
+		if v.osd != nil && failure == "" && inv.Failures[v.osd.Devices[device.Metadata].Path] != "" {
+			failure = "its metadata device cannot be used: " + inv.Failures[v.osd.Devices[device.Metadata].Path]
+		}
+		if failure != "" && v.part == nil && v.disk.selected && !v.disk.forMetadata {
+			v.reject(cephv1.DeviceFailed, failure)
 		}
 	}
 	return verdicts
 }
 
-// matcher applies the selection's first filter that is set. Validation has already compiled the expression.
-func matcher(s *cephv1.Selection) func(*device.Device) bool {
-	switch {
-	case len(s.Devices) > 0:
-		return func(*device.Device) bool { return false }
-	case s.DeviceFilter != "":
-		filter := regexp.MustCompile(s.DeviceFilter)
-		return func(d *device.Device) bool { return filter.MatchString(d.KernelName) }
-	case s.DevicePathFilter != "":
-		filter := regexp.MustCompile(s.DevicePathFilter)
-		return func(d *device.Device) bool {
-			return filter.MatchString(d.Path) || slices.ContainsFunc(d.Links, filter.MatchString)
+// abandonedDevice names a disk on which a pending OSD has a database that the spec no longer puts there, or "".
+func abandonedDevice(o *OSD, disks []*disk) string {
+	for i := 0; i < len(disks) && o != nil && o.UUID != ""; i++ {
+		isOwn := func(part device.Part) bool { return part.UUID == o.UUID && !isData(part) }
+		if d := disks[i]; d.Path != o.Devices[device.Metadata].Path && slices.ContainsFunc(d.Parts(), isOwn) {
+			return d.Path
 		}
-	default:
-		return func(*device.Device) bool { return ptr.Deref(s.UseAllDevices, false) }
 	}
+	return ""
 }
 
-// reusable returns the UUID in a label if it belongs to a purged OSD whose disk the spec wants reused, or else "".
-func (s *state) reusable(label *device.Label) string {
-	if label == nil || label.FSID != s.c.FSID || !s.hasQuorum() {
-		return ""
+// judgeDisk describes the OSDs on a disk, and decides which OSDs may be added.
+func (p *planner) judgeDisk(inv *inventory, d *disk) (verdicts []verdict) {
+	former, allKnown := p.former(d.Device), true
+	var databases []device.Part
+	for _, part := range d.Parts() {
+		switch {
+		case slices.Contains(former, part.UUID):
+		case isOnNodeDisk(d.Device, part) && part.FSID == p.c.FSID:
+			v := p.judgeOwn(d, part)
+			verdicts, allKnown = append(verdicts, v), allKnown && v.State == cephv1.DeviceOSD
+		case p.isOwnDatabase(part):
+			databases = append(databases, part)
+		}
 	}
-	if _, known := s.osds[label.UUID]; known || !removal.Reusable(s.c.Spec, label.UUID) {
-		return ""
+	mayGetOSDs := d.selected && !d.forMetadata && len(databases) == 0
+	switch {
+	case len(verdicts) > 0 && (!allKnown || !mayGetOSDs || d.CephGroup() == nil):
+		return verdicts
+	case d.forMetadata || slices.ContainsFunc(databases, p.mayBeNeeded):
+		return []verdict{newVerdict(d, cephv1.DeviceMetadata)}
+	case !d.selected:
+		return []verdict{newVerdict(d, cephv1.DeviceNotSelected)}
+	case len(databases) > 0:
+		v := newVerdict(d, cephv1.DeviceRefused)
+		v.Message = formerOSD(databases[0])
+		return []verdict{v}
 	}
-	return label.UUID
+	for i := 0; i < len(former) && d.UsedBy == ""; i++ {
+		p.reusing[former[i]] = true
+	}
+	return append(verdicts, p.addOSDs(inv, d, p.target(d.Device, former), verdicts)...)
 }
 
-// judgeOwn describes a device with a complete OSD of this cluster.
-func (s *state) judgeOwn(label *device.Label, v *verdict) {
-	id, err := strconv.Atoi(label.ID)
-	if known, ok := s.osds[label.UUID]; err != nil || (s.hasQuorum() && (!ok || known.ID != id)) {
-		v.State = cephv1.DeviceRefused
-		v.Message = fmt.Sprintf("the device contains the former osd.%s, which the cluster no longer has; "+
-			"to use the device again, list %s in spec.storage.removals with reuseDisks", label.ID, label.UUID)
-		return
+// addOSDs returns the verdicts on the OSDs that a selected disk lacks.
+func (p *planner) addOSDs(inv *inventory, d *disk, target device.Target, existing []verdict) (verdicts []verdict) {
+	layout, count := d.layout(), d.settings.OSDsPerDevice-len(existing)
+	if count <= 0 {
+		return nil
 	}
-	v.State, v.OSD, v.UUID = cephv1.DeviceOSD, &id, label.UUID
+	if layout == device.OnLVM && d.Type != "lvm" {
+		free := d.Capacity()
+		for _, v := range existing {
+			free -= v.part.Size
+		}
+		share := d.Capacity() / int64(d.settings.OSDsPerDevice)
+		target.VolumeSize = wholeExtents(min(share, free/int64(count)))
+		if len(existing) > 0 && target.VolumeSize < share*9/10 {
+			// The disk was divided for another osdsPerDevice, and stays as it is.
+			return nil
+		}
+	}
+	pending := p.pendingOn(inv.Node, d.Device)
+	for i := range count {
+		v, uuid := newVerdict(d, cephv1.DevicePending), ""
+		if i < len(pending) {
+			uuid = pending[i]
+		}
+		if why := p.whyNotFormat(inv, d, target, uuid); why != "" {
+			v.reject(cephv1.DeviceRefused, why+p.whyNotWipe(d.Device))
+			return append(verdicts, v)
+		}
+		v.osd = p.withRegistration(OSD{
+			UUID: uuid, Layout: layout, Encrypted: d.settings.WantsEncryption(), Hostname: kube.Hostname(d.node.object),
+			Devices: map[device.Role]device.Target{device.Data: target}, Class: cmp.Or(d.settings.DeviceClass, d.Class()),
+			overwrites: p.describeFormer(d.Device, target.Former),
+		})
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
 }
 
-func (s *state) unsuitable(d *device.Device, named bool) string {
-	if why := d.Unsuitable(s.c.Operator.AllowLoopDevices, named); why != "" {
+// whyNotFormat says why a disk cannot get the OSD with a UUID, or "".
+func (p *planner) whyNotFormat(inv *inventory, d *disk, target device.Target, uuid string) string {
+	// Most nodes have a system disk that is refused here in every reconcile. The other checks take much longer.
+	if why := cmp.Or(p.unsuitable(d), target.Refusal(d.Device, p.c.FSID, uuid)); why != "" {
+		return why
+	}
+	return cmp.Or(p.shared(d), p.whyNotLayout(inv, d, target), d.node.location().Conflict(p.crush))
+}
+
+// shared says where else a disk is seen, or "".
+func (p *planner) shared(d *disk) string {
+	return p.seenOn.Shared(d.Device, d.node.object.Name, d.neighbours)
+}
+
+// isOnNodeDisk reports whether a part is a complete OSD that a daemon can start from a node's device. An encrypted
+// raw OSD belongs to a PVC.
+func isOnNodeDisk(d *device.Device, part device.Part) bool {
+	return part.Complete && (part.Layout == device.OnLVM || (!part.Encrypted && d.Type != "crypt" && !d.MirrorsHolder()))
+}
+
+// layout is Raw unless a setting needs LVM. That is also Rook's rule.
+func (d *disk) layout() device.Layout {
+	if s := &d.settings; s.WantsEncryption() || s.MetadataDevice != "" || s.OSDsPerDevice > 1 || d.Type == "lvm" {
+		return device.OnLVM
+	}
+	return device.Raw
+}
+
+func wholeExtents(size int64) int64 { return max(0, size) / device.ExtentSize * device.ExtentSize }
+
+// judgeOwn describes a complete OSD of this cluster.
+func (s *state) judgeOwn(d *disk, part device.Part) verdict {
+	v := newVerdict(d, cephv1.DeviceOSD)
+	v.part = &part
+	id, err := strconv.Atoi(part.ID)
+	if known, ok := s.osds[part.UUID]; err != nil || (s.hasQuorum() && (!ok || known.ID != id)) {
+		v.reject(cephv1.DeviceRefused, formerOSD(part))
+	} else {
+		v.OSD, v.UUID, v.Encrypted, v.Health = &id, part.UUID, part.Encrypted, s.health[id]
+	}
+	return v
+}
+
+func formerOSD(part device.Part) string {
+	what := "the former osd." + part.ID
+	if !part.Complete {
+		what = "the database or WAL of a former OSD"
+	}
+	return fmt.Sprintf("the device contains %s, which the cluster no longer has; "+
+		"to use the device again, list %s in spec.storage.removals with reuseDisks", what, part.UUID)
+}
+
+func (s *state) unsuitable(d *disk) string {
+	if why := d.Unsuitable(s.c.Operator.AllowLoopDevices, d.named); why != "" {
 		return why
 	}
 	if d.Size < minSize && d.InUse() == "" {
@@ -137,9 +222,35 @@ func (s *state) unsuitable(d *device.Device, named bool) string {
 	return ""
 }
 
-// unsupported says which setting prevents an OSD, or "". It checks each level of settings by itself, so that one
-// level cannot overrule another level's request for encryption.
+// whyNotLayout says which setting prevents an OSD on a disk, or "".
+func (s *state) whyNotLayout(inv *inventory, d *disk, target device.Target) string {
+	unused, _ := cephv1.ParseOSDConfig(d.node.unused...)
+	switch count := d.settings.OSDsPerDevice; {
+	case (unused.WantsEncryption() && !d.settings.WantsEncryption()) ||
+		(unused.MetadataDevice != "" && d.settings.MetadataDevice == ""):
+		return "spec.storage.nodes asks for encryptedDevice or metadataDevice on this node, but is not used while " +
+			"useAllNodes is true; set useAllNodes to false, or remove the setting"
+	case d.layout() == device.OnLVM && inv.NoDeviceMapper:
+		return "encryptedDevice, metadataDevice and osdsPerDevice need the kernel's device mapper, which the node " +
+			"lacks; load the module dm_mod, or remove those settings"
+	case count > 1 && d.Type == "lvm":
+		return "a logical volume can contain only one OSD; set osdsPerDevice to 1 for it"
+	case count > 1 && target.VolumeSize < minSize:
+		return fmt.Sprintf("each of %d OSDs would be smaller than 5 GB; lower osdsPerDevice", count)
+	default:
+		return s.unsupported(slices.Concat(d.levels, d.node.unused)...)
+	}
+}
+
+// unsupported says which setting cannot be read or is not supported, or "". It checks each level of settings by
+// itself, so that no level can hide another level's misspelled request for encryption.
 func (s *state) unsupported(levels ...cephv1.OSDConfig) string {
+	_, problems := cephv1.ParseOSDConfig(levels...)
+	for _, problem := range problems {
+		if problem.Support == cephv1.HoldsDisks {
+			return "config." + problem.Field + " cannot be used; " + problem.Hint
+		}
+	}
 	for _, config := range levels {
 		if field, found := s.c.Spec.DiskHold(config); found {
 			return unsupportedMessage(field)
@@ -150,97 +261,4 @@ func (s *state) unsupported(levels ...cephv1.OSDConfig) string {
 
 func unsupportedMessage(field string) string {
 	return field + " is not supported; remove the setting to create the OSD without it"
-}
-
-// node is a storage node with the cluster's settings merged in.
-type node struct {
-	// name is the node's name in the status.
-	name string
-	// object is nil if no Node has that name.
-	object *corev1.Node
-	// listed is true if the spec names the node.
-	listed    bool
-	selection cephv1.Selection
-	config    cephv1.OSDConfig
-	resources corev1.ResourceRequirements
-	// levels are the settings that were merged into config, and any others that were written for this node.
-	levels []cephv1.OSDConfig
-	// unfit says why no Job can run on the node now, and skip says why no disk is formatted there.
-	unfit, skip string
-}
-
-// storageNodes lists the nodes that the spec asks for.
-func storageNodes(c scope.Cluster, snap *scope.Snapshot) (nodes []*node) {
-	s := &c.Spec.Storage
-	if s.UseAllNodes {
-		for i := range snap.Nodes {
-			n := newNode(c, cephv1.StorageNode{Name: kube.Hostname(&snap.Nodes[i])}, &snap.Nodes[i])
-			// The list is not used, but a request for encryption in it must still prevent an unencrypted OSD.
-			for _, unused := range s.Nodes {
-				if unused.Name == n.name || unused.Name == n.object.Name {
-					n.levels = append(n.levels, unused.Config)
-					for _, device := range unused.Devices {
-						n.levels = append(n.levels, device.Config)
-					}
-				}
-			}
-			nodes = append(nodes, n)
-		}
-		return nodes
-	}
-	seen := map[*corev1.Node]bool{}
-	for _, listed := range s.Nodes {
-		n := newNode(c, listed, snap.Node(listed.Name))
-		if n.object != nil && seen[n.object] {
-			n.skip = "another entry of spec.storage.nodes names the same node"
-		}
-		seen[n.object] = true
-		nodes = append(nodes, n)
-	}
-	return nodes
-}
-
-func newNode(c scope.Cluster, own cephv1.StorageNode, object *corev1.Node) *node {
-	s := &c.Spec.Storage
-	n := &node{
-		name: own.Name, object: object, listed: !s.UseAllNodes,
-		selection: own.Selection, config: kube.Merge(s.Config, own.Config), resources: own.Resources,
-		levels: []cephv1.OSDConfig{s.Config, own.Config},
-	}
-	if !own.SelectsDevices() {
-		n.selection = s.Selection
-		n.selection.UseAllDevices = cmp.Or(own.UseAllDevices, s.UseAllDevices)
-	}
-	if object == nil {
-		return n
-	}
-
-	var pod corev1.PodSpec
-	kube.Place(&pod, workload.Placement(c.Spec, cephv1.ComponentOSD))
-	switch {
-	case s.ScheduleAlways && n.listed:
-	case !kube.NodeReady(object):
-		n.unfit = "the node is not ready"
-	default:
-		n.unfit = kube.Unfit(object, &pod)
-	}
-	if n.skip = n.unfit; !n.selection.SelectsDevices() {
-		n.skip = "the spec selects no device on the node"
-	}
-	return n
-}
-
-func (n *node) usable() bool { return n.object != nil && n.skip == "" }
-
-func (n *node) location() crush.Location {
-	return crush.LocationOf(n.object, cmp.Or(n.config[cephv1.OSDConfigCrushRoot], "default"))
-}
-
-// request is the hash of everything that makes an earlier scan of the node out of date.
-func (n *node) request(c scope.Cluster) string {
-	return kube.Hash(struct {
-		Selection cephv1.Selection
-		Rescan    string
-		Loop      bool
-	}{n.selection, c.Object.Annotations[cephv1.AnnotationRescanDevices], c.Operator.AllowLoopDevices})
 }

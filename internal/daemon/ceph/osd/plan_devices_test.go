@@ -1,6 +1,7 @@
 package osd
 
 import (
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -68,19 +69,29 @@ func TestOnlyThePurgedOSDThatTheSpecListsIsOverwritten(t *testing.T) {
 		got := verdicts(func(w *world) {
 			w.storage().Removals = []cephv1.OSDRemoval{{UUIDs: []string{"purged", "known"}, ReuseDisks: true}}
 		}, d)[0]
-		NewWithT(t).Expect(got.osd != nil && got.osd.Devices[device.Data].Former == uuid).To(Equal(reused), uuid)
+		erased := got.osd != nil && slices.Contains(got.osd.Devices[device.Data].Former, uuid)
+		NewWithT(t).Expect(erased).To(Equal(reused), uuid)
 	}
 }
 
 func TestSettingsThatPreventAnOSD(t *testing.T) {
-	metadata := []cephv1.Device{{Name: "sdb", Config: cephv1.OSDConfig{"metadataDevice": "sdd"}}}
+	with := func(key, value string) func(*world) {
+		devices := []cephv1.Device{{Name: "sdb", Config: cephv1.OSDConfig{key: value}}}
+		return onlyNode(cephv1.StorageNode{Selection: cephv1.Selection{Devices: devices}})
+	}
 	clash := map[string]string{corev1.LabelTopologyZone: "default"}
 	for why, adjust := range map[string]func(*world){
-		"spec.security.kms":     func(w *world) { w.cluster.Spec.Security.KMS.TokenSecretName = "vault" },
-		"config.metadataDevice": onlyNode(cephv1.StorageNode{Selection: cephv1.Selection{Devices: metadata}}),
-		"encryptedDevice": func(w *world) {
-			w.storage().Config = cephv1.OSDConfig{"encryptedDevice": "true"}
-			onlyNode(cephv1.StorageNode{Config: cephv1.OSDConfig{"encryptedDevice": "false"}})(w)
+		"no device /dev/sdd":           with("metadataDevice", "sdd"),
+		"write true or false":          with("encryptedDevice", "luks"),
+		"config.encrypted is not":      with("encrypted", "true"),
+		"write a number from 1 to 64":  with("osdsPerDevice", "two"),
+		"each of 4 OSDs would be smal": with("osdsPerDevice", "4"),
+		"device mapper": func(w *world) {
+			with("encryptedDevice", "true")(w)
+			w.inventories["n1"].NoDeviceMapper = true
+		},
+		"is not used while useAllNodes": func(w *world) {
+			w.storage().Nodes = []cephv1.StorageNode{{Name: "n1", Config: cephv1.OSDConfig{"encryptedDevice": "true"}}}
 		},
 		"both a zone and a root": func(w *world) { w.nodes[0].Labels = clash },
 	} {

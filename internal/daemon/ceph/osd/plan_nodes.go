@@ -4,18 +4,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/job"
-	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 const (
-	// A node on which a disk may still turn up is scanned this often.
+	// Without a watcher, a node on which a disk may still turn up is scanned this often.
 	rescanEvery = 10 * time.Minute
 	firstRetry  = 15 * time.Second
 	// Formatting waits this long for another node's scan.
@@ -56,7 +54,6 @@ func (p *planner) planNodes() {
 		p.nodeStatus = append(p.nodeStatus, p.planNode(n, awaitingScans))
 	}
 	p.summariseNodes()
-	truncateDevices(p.nodeStatus)
 }
 
 // outdated reports whether a node's Job has not started and no longer matches the spec.
@@ -106,11 +103,13 @@ func (p *planner) planNode(n *node, awaitingScans bool) cephv1.NodeStatus {
 	for _, v := range verdicts {
 		if v.osd != nil {
 			toFormat = append(toFormat, v)
+		} else if v.State == cephv1.DeviceOSD {
+			p.own[v.UUID] = &v
 		}
 		if sameSelection || v.State != cephv1.DeviceNotFound {
 			st.Devices = append(st.Devices, v.DeviceStatus)
 		}
-		if sameSelection && (v.State == cephv1.DeviceFailed || (v.named && v.Message != "")) {
+		if sameSelection && (v.State == cephv1.DeviceFailed || (v.disk.named && v.Message != "")) {
 			p.Degrade("DeviceNotUsed", "%s on node %s is not used: %s", v.Name, n.name, v.Message)
 		}
 	}
@@ -146,12 +145,27 @@ func (p *planner) planNode(n *node, awaitingScans bool) cephv1.NodeStatus {
 		st.State, st.Message = cephv1.NodePreparing, waitingForQuorum
 	case awaitingScans:
 		st.State, st.Message = cephv1.NodePreparing, "waiting for the other nodes' scans, in case they see the same disks"
+	case p.wipeAwaits(verdicts) != "":
+		st.State, st.Message = cephv1.NodePreparing, p.wipeAwaits(verdicts)
 	default:
 		st.State = cephv1.NodePreparing
 		toFormat = p.format(n, inv, toFormat)
 	}
 	p.announce(n, inv, verdicts, toFormat)
 	return st
+}
+
+// wipeAwaits says what must be known before another cluster's OSD is wiped from one of a node's disks, or "".
+func (p *planner) wipeAwaits(verdicts []verdict) string {
+	for _, v := range verdicts {
+		if v.osd == nil && !v.disk.forMetadata {
+			continue
+		}
+		if why := p.whyNotWipeYet(v.disk.Device); why != "" {
+			return why
+		}
+	}
+	return ""
 }
 
 func overdue(j job.State) string {
@@ -168,11 +182,19 @@ func (p *planner) rescanDue(n *node, inv *inventory, verdicts []verdict) bool {
 	if inv.Error != "" || len(inv.Failures) > 0 {
 		return p.retryDue(inv)
 	}
-	complete := len(n.selection.Devices) > 0 && !slices.ContainsFunc(verdicts, func(v verdict) bool {
+	stale := p.snap.Now.Sub(inv.Time) > rescanEvery
+	if fingerprint := p.fingerprints[n.object.Name]; fingerprint != "" {
+		// The watcher does not notice that a disk can be read again, or that its user has closed it.
+		unreadable := func(v verdict) bool {
+			return v.disk.named && v.State == cephv1.DeviceRefused && (v.disk.Error != "" || len(v.disk.Holders) > 0)
+		}
+		return fingerprint != inv.Fingerprint || (stale && slices.ContainsFunc(verdicts, unreadable))
+	}
+	return stale && (len(n.selection.Devices) == 0 || slices.ContainsFunc(verdicts, func(v verdict) bool {
 		// The disk of an OSD that is down may have been swapped.
-		return v.named && (v.State != cephv1.DeviceOSD || (p.hasQuorum() && p.osds[v.UUID].Up == 0))
-	})
-	return !complete && p.snap.Now.Sub(inv.Time) > rescanEvery
+		running := v.State == cephv1.DeviceOSD && (!p.hasQuorum() || p.osds[v.UUID].Up == 1)
+		return v.disk.named && v.State != cephv1.DeviceMetadata && !running
+	}))
 }
 
 func (p *planner) scan(n *node, action audit.Action) {
@@ -228,71 +250,5 @@ func (p *planner) announce(n *node, inv *inventory, verdicts, toFormat []verdict
 	} else if !current && len(n.selection.Devices) == 0 {
 		expect(audit.Unknown, "node "+n.name, "the node is scanned again; a selected disk that was attached or wiped "+
 			"since %s is formatted too", inv.Time.Format(time.RFC3339))
-	}
-}
-
-// summariseNodes reports the nodes that are not done.
-func (p *planner) summariseNodes() {
-	if s := &p.c.Spec.Storage; s.UseAllNodes && len(s.Nodes) > 0 {
-		p.Degrade("NodeListNotUsed", "spec.storage.nodes is not used while useAllNodes is true")
-	}
-	busy := map[cephv1.NodeState][]string{}
-	for i, st := range p.nodeStatus {
-		switch st.State {
-		case cephv1.NodeScanning, cephv1.NodePreparing:
-			busy[st.State], p.searching = append(busy[st.State], st.Name), true
-		case cephv1.NodeFailed:
-			p.Add(p.c.DaemonDownLevel(), "NodeFailed", "node %s gets no new OSDs, because %s", st.Name, st.Message)
-		case cephv1.NodeNotFound, cephv1.NodeSkipped:
-			if p.nodes[i].listed {
-				p.Degrade("NodeNotUsed", "node %s of spec.storage.nodes gets no new OSDs: %s", st.Name, st.Message)
-			}
-		case cephv1.NodeScanned:
-		}
-	}
-	if names := busy[cephv1.NodePreparing]; len(names) > 0 {
-		p.Wait("PreparingOSDs", "preparing OSDs on %s", status.List(names))
-	}
-	if names := busy[cephv1.NodeScanning]; len(names) > 0 {
-		p.Wait("ScanningDisks", "looking for disks on %s", status.List(names))
-	}
-}
-
-const (
-	// With the longest conditions, this keeps the whole status under 256 KiB.
-	maxDeviceBytes = 160 << 10
-	// deviceOverhead is the number of bytes that JSON adds to a device's texts.
-	deviceOverhead = 56
-)
-
-// truncateDevices leaves devices out of a status that would be too long. It starts with the devices that need no
-// attention,
-// and works from the last node backwards.
-func truncateDevices(nodes []cephv1.NodeStatus) {
-	size := func(d *cephv1.DeviceStatus) int { return len(d.Name) + len(d.UUID) + len(d.Message) + deviceOverhead }
-	excess := -maxDeviceBytes
-	for _, n := range nodes {
-		for i := range n.Devices {
-			excess += size(&n.Devices[i])
-		}
-	}
-	omitted := map[int]int{}
-	for _, state := range []cephv1.DeviceState{
-		cephv1.DeviceNotSelected, cephv1.DeviceOSD, cephv1.DevicePending,
-		cephv1.DeviceRefused, cephv1.DeviceNotFound, cephv1.DeviceFailed,
-	} {
-		for i := len(nodes) - 1; i >= 0 && excess > 0; i-- {
-			nodes[i].Devices = slices.DeleteFunc(nodes[i].Devices, func(d cephv1.DeviceStatus) bool {
-				if d.State == state {
-					excess -= size(&d)
-					omitted[i]++
-				}
-				return d.State == state
-			})
-		}
-	}
-	for i, count := range omitted {
-		note := status.Count(count, "device") + " left out for space"
-		nodes[i].Message = strings.TrimPrefix(nodes[i].Message+"; "+note, "; ")
 	}
 }

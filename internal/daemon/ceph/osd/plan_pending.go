@@ -71,24 +71,27 @@ func (p *planner) resumePending() {
 		}
 		e := p.pending[uuid]
 		p.next[uuid], p.recordSize = e, p.recordSize+e.size()
-		if _, written := p.labels[uuid]; !written && !p.listedForRemoval(uuid) {
-			p.resumable[nodeDisk{e.Node, e.Disk}] = uuid
+		if _, written := p.parts[uuid]; !written && !p.listedForRemoval(uuid) {
+			p.resumable[nodeDisk{e.Node, e.Disk}] = append(p.resumable[nodeDisk{e.Node, e.Disk}], uuid)
 		}
 	}
 }
 
-// pendingOn returns the UUID of the pending OSD that may be formatted on a device, or "".
-func (p *planner) pendingOn(node string, d *device.Device) string {
-	if l := d.Label; l != nil && p.next[l.UUID].Node == node && !p.labels[l.UUID].Complete && !p.listedForRemoval(l.UUID) {
-		return l.UUID
+// pendingOn returns the UUIDs of the pending OSDs that may be formatted on a device.
+func (p *planner) pendingOn(node string, d *device.Device) (uuids []string) {
+	for _, part := range d.Parts() {
+		uuid := part.UUID
+		if isData(part) && p.next[uuid].Node == node && !p.parts[uuid].Complete && !p.listedForRemoval(uuid) {
+			uuids = append(uuids, uuid)
+		}
 	}
-	return p.resumable[nodeDisk{node, diskHash(d)}]
+	return append(uuids, p.resumable[nodeDisk{node, diskHash(d)}]...)
 }
 
 // addPending records that a Job is about to format a device. It returns false if the record is full.
 func (p *planner) addPending(v verdict, inv *inventory) bool {
 	o := v.osd
-	e := pendingOSD{Node: inv.Node, Path: o.dataPath(), Disk: v.disk, Scan: kube.Hash(inv.Job)}
+	e := pendingOSD{Node: inv.Node, Path: o.dataPath(), Disk: diskHash(v.disk.Device), Scan: kube.Hash(inv.Job)}
 	if o.UUID == "" {
 		if p.recordSize+e.size() > maxRecordSize {
 			return false
@@ -105,7 +108,7 @@ func (p *planner) planPending() {
 	for _, uuid := range slices.Sorted(maps.Keys(p.next)) {
 		e := p.next[uuid]
 		o, registered := p.osds[uuid]
-		label, written := p.labels[uuid]
+		label, written := p.parts[uuid]
 		n, inv, j := p.node(e.Node), p.inventories[e.Node], p.jobOn(e.Node)
 		scanned := inv != nil && inv.Error == "" && kube.Hash(inv.Job) != e.Scan
 		hasJob := j.Phase != job.Missing || p.starting[jobName(verbScan, e.Node)] ||
@@ -115,8 +118,8 @@ func (p *planner) planPending() {
 		switch {
 		case p.selected[uuid], registered && (label.Complete || p.listedForRemoval(uuid)):
 		case !registered:
-			// Only the record tells whose an incomplete label is.
-			if !busy && (!written || label.Complete || p.listedForRemoval(uuid)) {
+			// Only the record tells whose an incomplete raw label is.
+			if !busy && (!written || label.Complete || label.Unfinished || p.listedForRemoval(uuid)) {
 				delete(p.next, uuid)
 			}
 		case inv != nil && e.neverFinished(uuid, inv, scanned):
@@ -140,7 +143,8 @@ func (e pendingOSD) neverFinished(uuid string, inv *inventory, scanned bool) boo
 		return true
 	}
 	return scanned && slices.ContainsFunc(inv.Devices, func(d device.Device) bool {
-		return d.Error == "" && ((d.Label != nil && d.Label.UUID == uuid) || diskHash(&d) == e.Disk)
+		isOwn := func(part device.Part) bool { return part.UUID == uuid && isData(part) }
+		return d.Error == "" && (slices.ContainsFunc(d.Parts(), isOwn) || diskHash(&d) == e.Disk)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
@@ -30,25 +31,36 @@ type state struct {
 	// inventories are by the names of the Nodes.
 	inventories  map[string]*inventory
 	reservations disks.Reservations
-	volumes      []*volume
+	// fingerprints change when a node's disks do. Only the nodes whose watcher runs have a fingerprint.
+	fingerprints map[string]string
+	// health is what Ceph reports about each OSD's disks, by id.
+	health  map[int]string
+	volumes []*volume
 	// jobs, and the reports of the PVCs' finished Jobs, are by the names of the Jobs.
 	jobs    map[string]job.State
 	reports map[string]device.Report
 	// secrets has the names of the cluster's Secrets.
 	secrets []string
+	// lockboxes has the keyGeneration for which each lockbox Secret was written, by the Secret's name.
+	lockboxes map[string]string
+	keys      *diskkey.Keys
 
 	// The following fields are set only while there is a quorum. osds is by UUID.
 	osds         map[string]ceph.OSD
 	crush        *ceph.CrushMap
 	classes      map[int]string
 	mgrAvailable bool
+	pools        []ceph.MappedPool
 	pending      pendingOSDs
+	migration    migration
+	// otherClusters says, by fsid, why another cluster's disks must be kept. The text is "" if they may be wiped.
+	otherClusters map[string]string
 }
 
 func newState(c scope.Cluster, snap *scope.Snapshot, newUUID func() string) *state {
 	s := &state{
 		c: c, snap: snap, newUUID: newUUID, nodes: storageNodes(c, snap), inSpec: map[string]*node{},
-		jobs: map[string]job.State{}, reports: map[string]device.Report{},
+		jobs: map[string]job.State{}, reports: map[string]device.Report{}, lockboxes: map[string]string{},
 	}
 	for _, n := range slices.Backward(s.nodes) {
 		if n.object != nil {
@@ -58,14 +70,20 @@ func newState(c scope.Cluster, snap *scope.Snapshot, newUUID func() string) *sta
 	return s
 }
 
-func (s *state) setCeph(osds []ceph.OSD, crush *ceph.CrushMap, mgrAvailable bool) {
+func (s *state) setCeph(osds *ceph.OSDMap, crush *ceph.CrushMap, mgrAvailable bool) {
 	s.osds, s.crush, s.classes, s.mgrAvailable = map[string]ceph.OSD{}, crush, crush.Classes(), mgrAvailable
-	for _, o := range osds {
+	s.pools = osds.Pools
+	for _, o := range osds.OSDs {
 		s.osds[o.UUID] = o
 	}
 }
 
 func (s *state) hasQuorum() bool { return s.osds != nil }
+
+func (s *state) isRegistered(uuid string) bool {
+	_, registered := s.osds[uuid]
+	return registered
+}
 
 // node returns a Node with its settings, whether or not the spec lists it. It returns nil if the Node is deleted.
 func (s *state) node(name string) *node {
@@ -94,7 +112,8 @@ type (
 	recordPending struct{}
 	// recordVolume stores a volume's state on its data PVC.
 	recordVolume struct{ volume *volume }
-	// register gives OSDs their ids, keys and device classes, and puts the keys into the Secret of a Job.
+	// register gives raw OSDs their ids, keys and device classes, and puts the keys into the Secret of a Job. For OSDs
+	// on LVM, that Secret gets the key with which ceph-volume registers them.
 	register struct {
 		osds []*OSD
 		job  string
@@ -115,6 +134,16 @@ type (
 	deleteSecret struct{ name string }
 	// purge removes a pending OSD and its key from Ceph.
 	purge struct{ id int }
+	// writeLockboxes keeps the Secrets current from which encrypted OSDs on LVM take their lockbox keys.
+	writeLockboxes struct{ osds []*OSD }
+	setAffinity    struct {
+		osd      ceph.OSD
+		affinity float64
+	}
+	setClass struct {
+		osd   ceph.OSD
+		class string
+	}
 )
 
 type step = plan.Step[op]
@@ -131,10 +160,18 @@ type planner struct {
 	searching bool
 
 	seenOn device.NodesByIdentity
-	// labels has the labels that the inventories report, by UUID. A complete label wins.
-	labels map[string]device.Label
-	// resumable has the UUID of each pending OSD that may be formatted again, by node and disk hash.
-	resumable map[nodeDisk]string
+	// parts has the OSDs' data that the inventories report, by UUID. A complete part wins.
+	parts map[string]device.Part
+	// own has the verdicts on the OSDs that the nodes' disks contain, by UUID.
+	own map[string]*verdict
+	// located has the formatted OSDs whose place is known, in the order of their ids.
+	located []*OSD
+	// resumable has the UUIDs of the pending OSDs that may be formatted again, by node and disk hash.
+	resumable map[nodeDisk][]string
+	// reusing has the UUIDs of the purged OSDs whose devices are still to be formatted.
+	reusing map[string]bool
+	// assumePurged is set only to rehearse a migration.
+	assumePurged map[string]bool
 	// selected has the UUIDs of the pending OSDs whose disks are still to be formatted.
 	selected map[string]bool
 	// recordSize estimates the bytes that next takes.
@@ -148,16 +185,20 @@ type planner struct {
 // planProvision decides the next steps for every node, pending OSD and PVC.
 func planProvision(s *state) *planner {
 	p := &planner{
-		state: s, next: pendingOSDs{}, seenOn: device.NodesByIdentity{}, labels: map[string]device.Label{},
-		resumable: map[nodeDisk]string{}, selected: map[string]bool{}, starting: map[string]bool{},
-		inUse: map[string]bool{},
+		state: s, next: pendingOSDs{}, seenOn: device.NodesByIdentity{}, parts: map[string]device.Part{},
+		resumable: map[nodeDisk][]string{}, selected: map[string]bool{}, starting: map[string]bool{},
+		inUse: map[string]bool{}, own: map[string]*verdict{}, reusing: map[string]bool{},
 	}
 	p.index()
 	p.resumePending()
 	p.planNodes()
 	p.planPending()
 	p.planVolumes()
-	p.deleteUnusedKeys()
+	p.truncateStatus()
+	p.locateOSDs()
+	p.announceReuse()
+	p.planSettings()
+	p.planKeys()
 	if !maps.Equal(p.next, p.pending) {
 		p.Do(recordPending{}, audit.Action{})
 	}
@@ -167,9 +208,11 @@ func planProvision(s *state) *planner {
 func (p *planner) index() {
 	for _, inv := range p.inventories {
 		p.seenOn.Add(inv.Node, inv.Devices)
-		for _, d := range inv.Devices {
-			if d.Label != nil && !p.labels[d.Label.UUID].Complete {
-				p.labels[d.Label.UUID] = *d.Label
+		for i := range inv.Devices {
+			for _, part := range inv.Devices[i].Parts() {
+				if isData(part) && !p.parts[part.UUID].Complete {
+					p.parts[part.UUID] = part
+				}
 			}
 		}
 	}
@@ -181,13 +224,30 @@ func (p *planner) index() {
 	}
 }
 
-// deleteUnusedKeys deletes the Secret of each format Job that no longer exists.
-func (p *planner) deleteUnusedKeys() {
+// isData is false for the parts that are known to be an OSD's database or WAL.
+func isData(part device.Part) bool { return cmp.Or(part.Role, device.Data) == device.Data }
+
+// planKeys keeps the lockbox Secrets, and deletes the Secrets of purged OSDs and of format Jobs that no longer exist.
+func (p *planner) planKeys() {
+	generation := p.keyGeneration()
+	// Listing Ceph's keys is slow, and a running OSD needs its key only after the rotation that changes it has ended.
+	due := slices.DeleteFunc(slices.Clone(p.located), func(o *OSD) bool {
+		return !o.hasLockbox() || (p.lockboxes[lockboxSecret(o.ID)] == generation && p.osds[o.UUID].Up == 1)
+	})
+	if len(due) > 0 {
+		p.Do(writeLockboxes{due}, audit.Action{})
+	}
+	lockboxes := map[string]bool{}
+	for _, o := range p.osds {
+		lockboxes[lockboxSecret(o.ID)] = true
+	}
 	formatting := slices.ContainsFunc(slices.Collect(maps.Values(p.jobs)), formats)
 	for _, name := range p.secrets {
 		owner, isKeyring := strings.CutSuffix(name, keyringSuffix)
-		unused := p.jobs[owner].Phase == job.Missing && !p.starting[owner]
-		if (isKeyring && strings.HasPrefix(owner, JobApp+"-") && unused) || (name == bootstrapSecret && !formatting) {
+		jobGone := isKeyring && strings.HasPrefix(owner, JobApp+"-") && p.jobs[owner].Phase == job.Missing
+		osdGone := p.hasQuorum() && strings.HasPrefix(name, "rook-ceph-osd-") && strings.HasSuffix(name, lockboxSuffix) &&
+			!lockboxes[name]
+		if (jobGone && !p.starting[owner]) || osdGone || (name == bootstrapSecret && !formatting) {
 			p.Do(deleteSecret{name}, audit.Action{})
 		}
 	}
@@ -198,6 +258,9 @@ func (o *OSD) subject() string {
 	if o.volume != nil {
 		return "PVC " + o.volume.name()
 	}
+	if o.disk != nil {
+		return o.Hostname + " " + o.disk.Path
+	}
 	return o.Hostname + " " + o.dataPath()
 }
 
@@ -206,13 +269,20 @@ func formatAction(o *OSD) audit.Action {
 	if o.volume != nil {
 		where = o.subject()
 	}
-	if former := o.Devices[device.Data].Former; former != "" {
-		why = "spec.storage.removals lets the disk of the purged OSD " + former + " be reused"
+	if len(o.overwrites) > 0 {
+		why = strings.Join(o.overwrites, ", and ")
 	} else if o.Phase == Registered {
 		why = "an earlier attempt did not finish"
 	}
+	what := "a new OSD"
+	if o.Encrypted {
+		what = "a new encrypted OSD"
+	}
+	if database := o.Devices[device.Metadata]; o.Layout == device.OnLVM && database.Path != "" {
+		what += " with its database on " + database.Path
+	}
 	return audit.New(audit.Formats, "FormattingDisks", o.subject(),
-		"formatting %s as a new OSD, because the spec selects it and %s; data then moves to the OSD", where, why)
+		"formatting %s as %s, because the spec selects it and %s; data then moves to the OSD", where, what, why)
 }
 
 func scanAction(subject string) audit.Action {

@@ -3,6 +3,7 @@ package osd
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,23 +23,58 @@ const (
 	envPath     = "ROOK_BLOCK_PATH"
 	envClass    = "ROOK_OSD_DEVICE_CLASS"
 	envLocation = "ROOK_CRUSH_LOCATION"
-	labelType   = "device-type"
+	envLayout   = "ROOK_CV_MODE"
+
+	labelType, labelEncrypted = "device-type", "encrypted"
+	flagInitialWeight         = "osd-crush-initial-weight"
 )
 
 // pvcPath is the path at which a pod has the block device of a PVC.
 func pvcPath(role device.Role) string { return device.PVCPrefix + string(role) }
 
-// osdOf reads an OSD, except for its id, back from its Deployment.
-func osdOf(d *appsv1.Deployment) *OSD {
-	location := workload.EnvOf(d, envLocation)
-	// Rook passes the location as a flag.
+// isEncrypted reads a Deployment. Rook also labels an OSD as encrypted if only the spec asks for that.
+func isEncrypted(d *appsv1.Deployment) bool {
+	if d.Labels[LabelPVC] != "" && workload.HasRookTemplate(d) {
+		opens := func(c corev1.Container) bool { return c.Name == "encryption-open" }
+		return slices.ContainsFunc(d.Spec.Template.Spec.InitContainers, opens)
+	}
+	canBe := d.Labels[LabelPVC] != "" || workload.EnvOf(d, envLayout) == string(device.OnLVM)
+	return canBe && d.Spec.Template.Labels[labelEncrypted] == "true"
+}
+
+// mountLVMLocks lets LVM in a pod take the same locks as LVM on the node and in other pods.
+func mountLVMLocks(pod *workload.Pod) {
+	pod.Mount(corev1.VolumeMount{Name: "lvm-locks", MountPath: "/run/lock/lvm"}, kube.HostDir("/run/lock/lvm"))
+}
+
+// initialWeight is the weight that an OSD's first Deployment has, so that a later edit restarts no OSD.
+func (s *state) initialWeight(o *OSD) string {
+	if live := s.snap.DeploymentOf(scope.OSDName(o.ID)); live != nil && workload.OSDUUID(live) == o.UUID {
+		return flagOf(live, flagInitialWeight)
+	}
+	if o.settings.InitialWeight == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*o.settings.InitialWeight, 'f', -1, 64)
+}
+
+func flagOf(d *appsv1.Deployment, name string) string {
 	for _, arg := range d.Spec.Template.Spec.Containers[0].Args {
-		if value, ok := strings.CutPrefix(arg, "--crush-location="); ok {
-			location = cmp.Or(location, value)
+		if value, ok := strings.CutPrefix(arg, "--"+name+"="); ok {
+			return value
 		}
 	}
+	return ""
+}
+
+// osdOf reads an OSD, except for its id, back from its Deployment.
+func osdOf(d *appsv1.Deployment) *OSD {
+	// Rook passes the location as a flag.
+	location := cmp.Or(workload.EnvOf(d, envLocation), flagOf(d, "crush-location"))
+	layout, encrypted := device.Layout(cmp.Or(workload.EnvOf(d, envLayout), string(device.Raw))), isEncrypted(d)
 	return &OSD{
-		UUID: workload.OSDUUID(d), Phase: Formatted, Layout: Raw, Devices: dataOnly(workload.EnvOf(d, envPath)),
+		UUID: workload.OSDUUID(d), Phase: Formatted, Layout: layout, Encrypted: encrypted,
+		Devices:  dataOnly(workload.EnvOf(d, envPath)),
 		Hostname: workload.PinnedNode(d), Location: crush.ParseLocation(location),
 		Class: workload.EnvOf(d, envClass), DeviceType: d.Spec.Template.Labels[labelType],
 	}
@@ -49,7 +85,7 @@ func (s *state) deployment(o *OSD) *appsv1.Deployment {
 	n, host := scope.OSDName(o.ID), o.Location.Name("host")
 	labels := map[string]string{
 		"ceph-osd-id": n.ID, "device-class": o.Class, labelType: o.DeviceType, "failure-domain": host,
-		"encrypted": "false", "portable": "false", "osd-store": "bluestore",
+		labelEncrypted: strconv.FormatBool(o.Encrypted), "portable": "false", "osd-store": "bluestore",
 	}
 	for _, step := range o.Location {
 		labels["topology-location-"+step.Type] = step.Name
@@ -66,11 +102,23 @@ func (s *state) deployment(o *OSD) *appsv1.Deployment {
 		corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}})
 	for _, env := range [][2]string{
 		{workload.EnvOSDUUID, o.UUID}, {envPath, o.dataPath()}, {envClass, o.Class}, {envLocation, o.Location.String()},
-		{"ROOK_OSD_ID", n.ID}, {"ROOK_NODE_NAME", o.Hostname}, {"ROOK_CV_MODE", string(o.Layout)},
+		{"ROOK_OSD_ID", n.ID}, {"ROOK_NODE_NAME", o.Hostname}, {envLayout, string(o.Layout)},
 		{"ROOK_OSDS_PER_DEVICE", "1"}, {"ROOK_OSD_CRUSH_DEVICE_CLASS", o.Class},
 		{"ROOK_CRUSHMAP_ROOT", o.Location.Name("root")}, {"ROOK_CRUSHMAP_HOSTNAME", host},
 	} {
 		pod.Env(env[0], env[1])
+	}
+	if o.Layout == device.OnLVM {
+		mountLVMLocks(pod)
+	}
+	if o.hasLockbox() {
+		pod.MountKeyring(lockboxSecret(o.ID))
+	}
+	if hours := s.c.Spec.Storage.FlappingRestartIntervalHours; hours > 0 {
+		pod.Env("ROOK_OSD_RESTART_INTERVAL", strconv.FormatInt(hours, 10))
+	}
+	if weight := s.initialWeight(o); weight != "" {
+		pod.Flag(flagInitialWeight, weight)
 	}
 	if byClass, ok := s.c.Spec.Resources[cephv1.Component("osd-"+o.Class)]; ok {
 		pod.Container().Resources = byClass
@@ -95,6 +143,24 @@ func (s *state) configurePodForPVCs(pod *workload.Pod, o *OSD) {
 		pod.Flag("default-osd-recovery-sleep", "0.1")
 		pod.Flag("default-osd-snap-trim-sleep", "2")
 		pod.Flag("default-osd-delete-sleep", "2")
+	} else if v.set.TuneFastDeviceClass {
+		// A fast volume may report that it is rotational, so these are Ceph's own defaults for SSDs.
+		for _, option := range [][2]string{
+			{"osd-op-num-shards", "8"}, {"osd-op-num-threads-per-shard", "2"}, {"osd-recovery-sleep-hdd", "0"},
+			{"osd-snap-trim-sleep-hdd", "0"}, {"osd-delete-sleep-hdd", "0"}, {"bluestore-prefer-deferred-size-hdd", "0"},
+			{"bluestore-deferred-batch-ops", "16"}, {"bluestore-throttle-cost-per-io", "4000"},
+			{"bluestore-max-blob-size", "65536"}, {"bluestore-compression-min-blob-size", "8192"},
+			{"bluestore-compression-max-blob-size", "65536"}, {"bluestore-cache-size-hdd", "3221225472"},
+		} {
+			pod.Flag("default-"+option[0], option[1])
+		}
+	}
+	if o.Encrypted {
+		pod.Container().SecurityContext.Privileged = new(true)
+		for _, role := range v.roles() {
+			pod.Env("ROOKERY_MAPPING_"+strings.ToUpper(string(role)), device.MappingName(v.pvcs[role].Name, role))
+		}
+		s.keys.Mount(pod, v.name(), false)
 	}
 	placement := v.placement(s.c, v.set.Placement)
 	if !v.state.Portable {

@@ -40,6 +40,8 @@ type volume struct {
 	// set has only a name if the spec no longer contains the device set.
 	set   *cephv1.DeviceSet
 	index int
+	// suffix ends the names of the PVCs that are still to be created.
+	suffix string
 	// wanted is true if the spec asks for the volume. A formatted OSD keeps running even if it is not wanted.
 	wanted bool
 	pvcs   map[device.Role]*corev1.PersistentVolumeClaim
@@ -54,6 +56,15 @@ type volumeState struct {
 	Refusal   string `json:"refusal,omitempty"`
 	UUID      string `json:"uuid,omitempty"`
 	Formatted bool   `json:"formatted,omitempty"`
+	// Encrypted says whether the PVCs contain an encrypted OSD, which may be an earlier OSD.
+	Encrypted bool `json:"encrypted,omitempty"`
+	// Purged is the UUID of the OSD that the PVCs had before, and PurgedOn lists the roles and UIDs of that OSD's PVCs.
+	Purged   string `json:"purged,omitempty"`
+	PurgedOn string `json:"purgedOn,omitempty"`
+	// Former lists the UUIDs under which the PVCs contain what may be erased, and Overwrites says why it may.
+	// The lists have blanks between their elements.
+	Former     string `json:"former,omitempty"`
+	Overwrites string `json:"overwrites,omitempty"`
 
 	// Hostname is the node on which the PVCs were scanned.
 	Hostname   string `json:"hostname,omitempty"`
@@ -74,13 +85,27 @@ func (v *volume) jobName(verb string) string          { return jobName(verb, v.n
 // name is the name of the data PVC, which may not exist yet.
 func (v *volume) name() string {
 	if v.data() == nil {
-		return pvcID(v.set.Name, device.Data, v.index)
+		return pvcID(v.set.Name, device.Data, v.index) + v.suffix
 	}
 	return v.data().Name
 }
 
-func (v *volume) dataAnnotation(key string) string {
-	return cmp.Or(v.set.Templates()[cephv1.VolumeData], &cephv1.VolumeClaimTemplate{}).Metadata.Annotations[key]
+// settings is what the spec asks of the volume's OSD.
+func (v *volume) settings(c scope.Cluster) cephv1.OSDSettings {
+	s, _ := cephv1.ParseOSDConfig(v.set.Levels(c.Spec.Storage.Config)...)
+	return s
+}
+
+func (v *volume) encrypts(c scope.Cluster) bool { return new(v.settings(c)).WantsEncryption() }
+
+// encryptedPVCs names the data PVCs that have or will have an encrypted OSD.
+func encryptedPVCs(c scope.Cluster, volumes []*volume) (names []string) {
+	for _, v := range volumes {
+		if v.state.Encrypted || (v.wanted && v.encrypts(c)) {
+			names = append(names, v.name())
+		}
+	}
+	return names
 }
 
 func (v *volume) lacksPVCs() bool {
@@ -95,7 +120,19 @@ func (v *volume) request(c scope.Cluster) string {
 	for _, role := range v.roles() {
 		inputs = append(inputs, string(v.pvcs[role].UID))
 	}
+	if c.Spec.CleanupPolicy.WipeDevicesFromOtherClusters {
+		inputs = append(inputs, "wipe")
+	}
 	return kube.Hash(inputs)
+}
+
+// pvcUIDs returns ROLE=UID for each PVC, by the PVC's path in a pod.
+func (v *volume) pvcUIDs() map[string]string {
+	uids := map[string]string{}
+	for role, pvc := range v.pvcs {
+		uids[pvcPath(role)] = string(role) + "=" + string(pvc.UID)
+	}
+	return uids
 }
 
 func (v *volume) sizes() string {
@@ -112,27 +149,36 @@ func loadVolumes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *sco
 	if err := k.List(ctx, &pvcs, client.InNamespace(c.Namespace), client.HasLabels{labelSet}); err != nil {
 		return nil, fmt.Errorf("list the OSDs' PVCs: %w", err)
 	}
-	volumes := groupPVCs(c.Spec.Storage.StorageClassDeviceSets, pvcs.Items)
+	volumes := groupPVCs(deviceSets(c, snap), pvcs.Items)
 	// A PVC that Rook made has no annotation, so its state comes from Rook's Deployment.
 	deployments := map[string]*appsv1.Deployment{}
 	for _, d := range snap.DeploymentsOf(cephv1.ComponentOSD) {
 		deployments[d.Labels[LabelPVC]] = d
 	}
 	for _, v := range volumes {
+		if v.encrypts(c) {
+			// The names of a key in a KMS and of a mapping on a node come from the PVC's name, without its namespace.
+			v.suffix = "-" + kube.Hash(c.FSID)[:5]
+		}
 		if v.data() == nil {
 			continue
 		}
 		if json.Unmarshal([]byte(v.data().Annotations[annotationState]), &v.stored) == nil {
 			v.state = v.stored
 		} else if d := deployments[v.name()]; d != nil {
-			o := osdOf(d)
-			v.state = volumeState{
-				UUID: o.UUID, Formatted: true, Hostname: o.Hostname, Portable: o.Hostname == "",
-				Location: o.Location.String(), DeviceType: o.DeviceType,
-			}
+			v.state = stateOf(d)
 		}
 	}
 	return volumes, nil
+}
+
+// stateOf is the state of the volume that a Deployment runs an OSD on.
+func stateOf(d *appsv1.Deployment) volumeState {
+	o := osdOf(d)
+	return volumeState{
+		UUID: o.UUID, Formatted: true, Encrypted: o.Encrypted, Hostname: o.Hostname, Portable: o.Hostname == "",
+		Location: o.Location.String(), DeviceType: o.DeviceType,
+	}
 }
 
 func groupPVCs(sets []cephv1.DeviceSet, pvcs []corev1.PersistentVolumeClaim) (volumes []*volume) {
@@ -189,7 +235,7 @@ func (p *provisioner) ensurePVCs(ctx context.Context, v *volume, r *status.Repor
 	for role, template := range v.set.Templates() {
 		id := pvcID(v.set.Name, device.Role(role), v.index)
 		labels := map[string]string{labelSet: v.set.Name, labelIndex: strconv.Itoa(v.index), labelPVCID: id}
-		desired := workload.NewPVC(p.c, id, template, corev1.PersistentVolumeBlock, labels)
+		desired := workload.NewPVC(p.c, id+v.suffix, template, corev1.PersistentVolumeBlock, labels)
 		if live := v.pvcs[device.Role(role)]; live != nil {
 			if err := p.kube.ExpandPVC(ctx, live, desired); err != nil {
 				r.Degrade("ClaimNotChanged", "%v", err)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,6 +24,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/job"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/node/device"
+	"github.com/rookery-io/rookery/test/diskmodel"
 )
 
 const fsid = "ours"
@@ -33,19 +35,27 @@ func blank(name string) device.Device {
 
 // world models two nodes, their Jobs, the PVCs of one device set, and Ceph.
 type world struct {
-	now          time.Time
-	serial       int
-	cluster      *cephv1.CephCluster
-	nodes        []corev1.Node
-	reservations disks.Reservations
-	inventories  map[string]*inventory
-	pvcs         map[string]volumeState
-	jobs         map[string]job.State
-	reports      map[string]device.Report
-	secrets      map[string]bool
-	osds         []ceph.OSD
-	classes      map[int]string
-	pending      pendingOSDs
+	now                     time.Time
+	serial                  int
+	cluster                 *cephv1.CephCluster
+	nodes                   []corev1.Node
+	reservations            disks.Reservations
+	inventories             map[string]*inventory
+	pvcs                    map[string]volumeState
+	jobs                    map[string]job.State
+	reports                 map[string]device.Report
+	secrets                 map[string]bool
+	osds                    []ceph.OSD
+	classes                 map[int]string
+	pending                 pendingOSDs
+	migration               migration
+	deployments             []appsv1.Deployment
+	fingerprints, lockboxes map[string]string
+	// metadataPVC is the UID of each metadata PVC. An OSD has such a PVC if disks has a second device for it.
+	metadataPVC types.UID
+	// otherClusters is what the operator has found out about other clusters, and room is how many OSDs may be drained.
+	otherClusters map[string]string
+	room          int
 	// disks are by node or PVC. The labels of detached disks stay in detached.
 	disks    map[string][]device.Device
 	detached []device.Device
@@ -57,7 +67,8 @@ func newWorld() *world {
 	w := &world{
 		now: time.Unix(1e9, 0), cluster: &cephv1.CephCluster{}, inventories: map[string]*inventory{},
 		pvcs: map[string]volumeState{}, jobs: map[string]job.State{}, reports: map[string]device.Report{},
-		secrets: map[string]bool{}, classes: map[int]string{}, disks: map[string][]device.Device{},
+		lockboxes: map[string]string{},
+		secrets:   map[string]bool{}, classes: map[int]string{}, disks: map[string][]device.Device{},
 	}
 	w.storage().UseAllNodes, w.storage().UseAllDevices = true, new(true)
 	for _, name := range []string{"n1", "n2"} {
@@ -94,16 +105,23 @@ func (w *world) observe() *state {
 			delete(w.jobs, name)
 		}
 	}
-	snap := scope.NewSnapshot(scope.Snapshot{Now: w.now, Nodes: w.nodes})
+	snap := scope.NewSnapshot(scope.Snapshot{Now: w.now, Nodes: w.nodes, Deployments: w.deployments})
 	s := newState(scope.NewCluster(w.cluster, scope.Operator{}).With(fsid, scope.Images{}), snap, w.unique)
 	s.inventories, s.jobs, s.reports = maps.Clone(w.inventories), maps.Clone(w.jobs), maps.Clone(w.reports)
 	s.reservations, s.pending, s.secrets = w.reservations, w.pending, slices.Sorted(maps.Keys(w.secrets))
-	s.setCeph(w.osds, &ceph.CrushMap{}, true)
-	s.classes = maps.Clone(w.classes)
+	s.setCeph(&ceph.OSDMap{OSDs: w.osds}, &ceph.CrushMap{}, true)
+	s.classes, s.migration, s.otherClusters = maps.Clone(w.classes), w.migration, w.otherClusters
+	s.fingerprints, s.lockboxes = w.fingerprints, maps.Clone(w.lockboxes)
+	s.c = s.withMigration()
 	pvcs := make([]corev1.PersistentVolumeClaim, len(w.pvcs))
 	for i := range pvcs {
 		pvcs[i].Name = pvcID("set", device.Data, i)
 		pvcs[i].Labels = map[string]string{labelSet: "set", labelIndex: strconv.Itoa(i)}
+		if len(w.disks[pvcs[i].Name]) > 1 {
+			extra := metav1.ObjectMeta{Name: pvcID("set", device.Metadata, i), UID: w.metadataPVC}
+			extra.Labels = kube.Merge(pvcs[i].Labels, map[string]string{labelPVCID: extra.Name})
+			pvcs = append(pvcs, corev1.PersistentVolumeClaim{ObjectMeta: extra})
+		}
 	}
 	s.volumes = groupPVCs(s.c.Spec.Storage.StorageClassDeviceSets, pvcs)
 	for _, v := range s.volumes {
@@ -122,6 +140,7 @@ func (w *world) reconcile(fails func() bool) *planner {
 			}
 		}
 	}
+	w.migrate(p, fails)
 	view := &View{OSDs: &ceph.OSDMap{OSDs: slices.Collect(maps.Values(p.osds))}}
 	for _, d := range p.daemons(view, nil, &cephv1.StorageStatus{}, &status.Report{}) {
 		i := slices.IndexFunc(w.osds, func(o ceph.OSD) bool { return o.Name() == d.String() })
@@ -131,6 +150,35 @@ func (w *world) reconcile(fails func() bool) *planner {
 		}
 	}
 	return p
+}
+
+// migrate stores the migration's record, and purges the OSDs of the stored record as package removal does.
+func (w *world) migrate(p *planner, fails func() bool) {
+	in := migrationInput{domains: map[int]string{}, whyNoRoom: func(ids []int) string {
+		if len(ids) > w.room {
+			return "there is no room"
+		}
+		return ""
+	}}
+	for _, o := range p.located {
+		in.domains[o.ID] = o.Hostname
+	}
+	ongoing, draining := p.ongoingMigrations(), map[string]bool{}
+	for _, o := range p.located {
+		if slices.Contains(ongoing, o.UUID) {
+			if draining[o.Hostname] = true; !fails() {
+				w.osds = slices.DeleteFunc(w.osds, func(in ceph.OSD) bool { return in.UUID == o.UUID })
+				delete(p.osds, o.UUID)
+			}
+		}
+	}
+	w.require(len(draining) < 2, "two failure domains are drained at once")
+	if len(draining) == 0 {
+		decided, _ := p.planMigration(in, ongoing)
+		if p.Merge(&decided.Report); len(decided.Sequences) > 0 && !fails() {
+			w.migration = decided.Sequences[0][0].Op
+		}
+	}
 }
 
 func (w *world) require(ok bool, format string, args ...any) bool {
@@ -147,7 +195,7 @@ func (w *world) osd(uuid string) int {
 // complete counts the disks, attached or not, on which an OSD is complete.
 func (w *world) complete(uuid string) (count int) {
 	for _, d := range slices.Concat(append(slices.Collect(maps.Values(w.disks)), w.detached)...) {
-		if d.Label != nil && d.Label.UUID == uuid && d.Label.Complete {
+		if d.Has(uuid) {
 			count++
 		}
 	}
@@ -165,11 +213,10 @@ func (w *world) apply(p *planner, operation op, fails func() bool) bool {
 			_, recorded := w.pending[osd.UUID]
 			w.require(recorded || (osd.volume != nil && w.pvcs[osd.volume.name()].UUID == osd.UUID),
 				"%s is registered before it is recorded", osd.UUID)
-			if w.osd(osd.UUID) < 0 {
-				w.serial++
-				w.osds = append(w.osds, ceph.OSD{ID: w.serial, UUID: osd.UUID})
+			if osd.Layout == device.OnLVM {
+				continue
 			}
-			if osd.ID = w.osds[w.osd(osd.UUID)].ID; fails() {
+			if osd.ID = w.register(osd.UUID); fails() {
 				return false
 			}
 			w.classes[osd.ID] = osd.Class
@@ -184,17 +231,33 @@ func (w *world) apply(p *planner, operation op, fails func() bool) bool {
 		w.require(p.jobOn(o.node.name).Phase == job.Missing, "a second Job starts on %s", o.node.name)
 		w.create(nodeJob(p.state, o.node, o.osds, nil))
 	case startOnPVCs:
-		w.create(volumeJob(p.c, o.volume, o.osds...))
+		w.create(volumeJob(p.state, o.volume, o.osds...))
 	case deleteJob:
 		delete(w.jobs, o.name)
 	case deleteSecret:
 		delete(w.secrets, o.name)
+	case writeLockboxes:
+		for _, osd := range o.osds {
+			w.lockboxes[lockboxSecret(osd.ID)] = p.keyGeneration()
+		}
+	case setClass:
+		w.classes[o.osd.ID] = o.class
+	case setAffinity:
+		w.osds[w.osd(o.osd.UUID)].PrimaryAffinity = o.affinity
 	case purge:
 		i := slices.IndexFunc(w.osds, func(osd ceph.OSD) bool { return osd.ID == o.id })
 		w.require(w.complete(w.osds[i].UUID) == 0, "the complete OSD %s is purged", w.osds[i].UUID)
 		w.osds = slices.Delete(w.osds, i, i+1)
 	}
 	return true
+}
+
+func (w *world) register(uuid string) (id int) {
+	if w.osd(uuid) < 0 {
+		w.serial++
+		w.osds = append(w.osds, ceph.OSD{ID: w.serial, UUID: uuid})
+	}
+	return w.osds[w.osd(uuid)].ID
 }
 
 func (w *world) create(want job.Spec) {
@@ -231,7 +294,8 @@ func (w *world) runJob(object *batchv1.Job, killed func() bool) (report device.R
 	devices := w.disks[cmp.Or(object.Annotations[disks.AnnotationNode], object.Labels[LabelPVC])]
 	report.Failures = map[string]string{}
 	for _, order := range request.OSDs {
-		w.require(w.secrets[object.Name+keyringSuffix] && w.osd(order.UUID) >= 0, "%s has no key", order.UUID)
+		onLVM := order.Layout == device.OnLVM
+		w.require(w.secrets[object.Name+keyringSuffix] && (onLVM || w.osd(order.UUID) >= 0), "%s has no key", order.UUID)
 		if order.Done(fsid, devices) {
 			continue
 		}
@@ -240,16 +304,25 @@ func (w *world) runJob(object *batchv1.Job, killed func() bool) (report device.R
 			report.Untouched = append(report.Untouched, order.UUID)
 			continue
 		}
-		path := order.Devices[device.Data].Path
-		d := &devices[slices.IndexFunc(devices, func(d device.Device) bool { return d.Path == path })]
-		done := &device.Label{UUID: order.UUID, FSID: fsid, ID: strconv.Itoa(order.ID), Complete: true}
-		for _, label := range []*device.Label{nil, {UUID: order.UUID}, done} {
+		steps := diskmodel.Steps(fsid, order, devices)
+		for i := range steps {
 			if killed() {
 				return report, false
 			}
-			d.Label = label
+			if onLVM && i == len(steps)-1 {
+				w.require(order.Registered || w.osd(order.UUID) < 0, "the mons refuse new keys for %s", order.UUID)
+				order.ID = w.register(order.UUID)
+				if w.classes[order.ID] = order.Class; killed() {
+					return report, false
+				}
+				steps = diskmodel.Steps(fsid, order, devices)
+			}
+			steps[i]()
 		}
 		w.require(w.complete(order.UUID) == 1, "%s is on two disks", order.UUID)
+		for _, o := range w.osds {
+			w.require(o.UpFrom == 0 || w.complete(o.UUID) == 1, "the OSD %s was erased", o.UUID)
+		}
 	}
 	report.Devices = slices.Clone(devices)
 	return report, !killed()

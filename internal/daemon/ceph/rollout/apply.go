@@ -84,6 +84,9 @@ func (ro *rollout) check(ctx context.Context, batch []*member) (v verdict, err e
 
 // prepare takes the steps that must come before a batch stops, or says why the batch must wait.
 func (ro *rollout) prepare(ctx context.Context, batch []*member) (why string, err error) {
+	if why, err := ro.whyNoKey(ctx, batch); why != "" || err != nil {
+		return why, err
+	}
 	// The keys come before the budget, so that an OSD that does not answer blocks no drain.
 	osds := slices.DeleteFunc(slices.Clone(batch), func(m *member) bool { return !m.diskKeyMayBeStale() })
 	for i, err := range ceph.Concurrently(osds, func(m *member) error { return storeOSDKey(ctx, ro.gate.Client, m) }) {
@@ -96,6 +99,17 @@ func (ro *rollout) prepare(ctx context.Context, batch []*member) (why string, er
 		return "", nil
 	}
 	return ro.gate.Budget.ReserveForRestart(ctx, batch[0].Name)
+}
+
+func (ro *rollout) whyNoKey(ctx context.Context, batch []*member) (string, error) {
+	if ro.gate.WhyNoKey == nil {
+		return "", nil
+	}
+	desired := make([]*appsv1.Deployment, len(batch))
+	for i, m := range batch {
+		desired[i] = m.Desired
+	}
+	return ro.gate.WhyNoKey(ctx, desired)
 }
 
 func (m *member) storeKeyAction() audit.Action {
@@ -184,6 +198,9 @@ func (ro *rollout) preview(ctx context.Context, parallelOSDs int) {
 	for _, batch := range remainingBatches(ro.members, parallelOSDs) {
 		if ro.gate != nil {
 			ro.gate.Budget.ExpectRestart(ctx, batch[0].Type)
+			// This lists the Job that checks the KMS.
+			_, err := ro.whyNoKey(ctx, batch)
+			ro.r.Failed(err)
 		}
 		for _, m := range batch {
 			if m.diskKeyMayBeStale() {

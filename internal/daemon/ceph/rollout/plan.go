@@ -44,7 +44,13 @@ func (m *member) untouchable() bool {
 // hasNewTemplate reports whether the desired template differs from the template that the operator last applied.
 func (m *member) hasNewTemplate() bool {
 	const hash = workload.AnnotationTemplate
-	return m.live != nil && (workload.HasRookTemplate(m.live) || m.live.Annotations[hash] != m.Desired.Annotations[hash])
+	return m.live != nil && (workload.HasRookTemplate(m.live) || m.live.Annotations[hash] != m.Desired.Annotations[hash] ||
+		m.replacesKeyFetcher())
+}
+
+// replacesKeyFetcher reports whether the operator's image is replaced in the pod, which the hash does not show.
+func (m *member) replacesKeyFetcher() bool {
+	return workload.KeyFetcherImage(m.live) != workload.KeyFetcherImage(m.Desired)
 }
 
 // diskKeyMayBeStale reports whether the daemon is an OSD in Rook's pod. Rook rotates an OSD's key without writing it
@@ -166,6 +172,8 @@ func cause(live, desired *appsv1.Deployment) string {
 	}
 	check("image (now "+container(desired).Image+")", container(live).Image == container(desired).Image)
 	check("key", sameEnv(workload.EnvKeyHash))
+	check("KMS settings", workload.KeyRequest(&have.Spec) == workload.KeyRequest(&want.Spec))
+	check("init container's image", otherChanges || workload.KeyFetcherImage(live) == workload.KeyFetcherImage(desired))
 	check("annotations", same(annotations, want.Annotations))
 	check("labels", same(have.Labels, want.Labels))
 	check("resources", same(container(live).Resources, container(desired).Resources))

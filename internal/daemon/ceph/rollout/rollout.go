@@ -40,6 +40,9 @@ type Gate struct {
 	MonsChanging bool
 	// BlockedBy blocks all restarts if it is not empty, and says why.
 	BlockedBy string
+	// WhyNoKey says why OSDs could not get their encryption keys with their new Deployments, or returns "". It is nil
+	// for a group without OSDs.
+	WhyNoKey func(context.Context, []*appsv1.Deployment) (string, error)
 }
 
 // rollout is one reconcile of a Group.

@@ -38,7 +38,18 @@ type Operator struct {
 	HostPathsNeedPrivilege bool
 	// ServiceMonitors is true if the ServiceMonitor CRD is installed.
 	ServiceMonitors bool
+	Discovery       Discovery
 }
+
+// Discovery has the settings of the pods that watch for new disks, as the user wrote them.
+type Discovery struct {
+	Enabled, HotplugDisabled bool
+
+	NodeAffinity, PodLabels, PriorityClassName, Resources string
+}
+
+// Runs reports whether the settings ask for the pods.
+func (d Discovery) Runs() bool { return d.Enabled && !d.HotplugDisabled }
 
 // Images says which Ceph image each type of daemon gets.
 type Images struct {

@@ -21,17 +21,19 @@ import (
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
 // ProtectData removes the owner from the objects that are needed to access the data, and labels them for the cache.
-// Rook makes the CephCluster the owner of the PVCs of mons and OSDs, of the mons' Services and of the identity, so
-// deleting the CephCluster would delete them.
+// Rook makes the CephCluster the owner of the PVCs of mons and OSDs, of the mons' Services, of the identity and of the
+// encryption keys, so deleting the CephCluster would delete them.
 func ProtectData(ctx context.Context, k *kube.Client, c scope.Cluster) (err error) {
 	ctx = audit.As(ctx, audit.Changes, "DataProtected", "CephCluster "+c.Object.Name,
-		"removed the owner from the PVCs, the mons' Services and the identity, so that they outlive the CephCluster")
+		"removed the owner from the PVCs, the mons' Services, the identity and the encryption keys, so that they "+
+			"outlive the CephCluster")
 	protect := func(list client.ObjectList, filters ...client.ListOption) {
 		err = errors.Join(err, k.Live.List(ctx, list, append(filters, client.InNamespace(c.Namespace))...))
 		for _, obj := range kube.Items[client.Object](list) {
@@ -49,6 +51,7 @@ func ProtectData(ctx context.Context, k *kube.Client, c scope.Cluster) (err erro
 	protect(&corev1.ConfigMapList{}, client.MatchingFields{"metadata.name": scope.OverrideConfigMap})
 	protect(&corev1.ConfigMapList{}, client.MatchingFields{"metadata.name": identity.EndpointsConfigMap})
 	protect(&corev1.SecretList{}, client.MatchingFields{"metadata.name": identity.SecretName})
+	protect(&corev1.SecretList{}, client.HasLabels{diskkey.LabelPVC})
 	return err
 }
 

@@ -128,14 +128,15 @@ func unsupportedDaemon(d *appsv1.Deployment) string {
 	case !slices.Contains(supported, daemonType):
 		return "a daemon of type " + cmp.Or(string(daemonType), d.Labels[scope.LabelApp])
 	case daemonType != cephv1.ComponentOSD:
-	case d.Labels["encrypted"] == "true":
-		return "an encrypted OSD"
-	case workload.EnvOf(d, "ROOK_CV_MODE") != "raw":
-		return "an OSD that ceph-volume created with LVM"
-	case !onPVC && workload.EnvOf(d, "ROOK_METADATA_DEVICE")+workload.EnvOf(d, "ROOK_WAL_DEVICE") != "":
-		return "an OSD with a metadata device on its node"
 	case cmp.Or(d.Labels["osd-store"], "bluestore") != "bluestore":
 		return "an OSD with the store " + d.Labels["osd-store"]
+	case workload.EnvOf(d, "ROOK_CV_MODE") == "lvm" && onPVC:
+		return "an OSD with LVM on a PVC"
+	case workload.EnvOf(d, "ROOK_CV_MODE") == "lvm":
+	case workload.EnvOf(d, "ROOK_CV_MODE") != "raw":
+		return "an OSD that ceph-volume did not create"
+	case !onPVC && workload.EnvOf(d, "ROOK_METADATA_DEVICE")+workload.EnvOf(d, "ROOK_WAL_DEVICE") != "":
+		return "a raw OSD with a metadata device on its node"
 	}
 	return ""
 }

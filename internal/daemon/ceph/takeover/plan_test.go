@@ -14,6 +14,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -70,22 +71,23 @@ func TestObstacles(t *testing.T) {
 		edits []edit
 		want  string
 	}{
-		"Rook is stopped":        {[]edit{operator("rook", 0)}, ""},
-		"Rook runs":              {[]edit{operator("rook", 1)}, StillRunning},
-		"Rook is stopping":       {[]edit{operator("rook", 0), operatorPod}, StillRunning},
-		"another Rook runs":      {[]edit{operator("other", 1)}, ""},
-		"an unknown Rook runs":   {[]edit{operator("other", 1), label("rook.io/operator-namespace", "")}, StillRunning},
-		"a Job runs":             {[]edit{job}, "Job prepare is running"},
-		"an unknown daemon":      {[]edit{label(scope.LabelDaemonType, "nvmeof")}, "of type nvmeof"},
-		"encrypted":              {[]edit{label("encrypted", "true")}, "encrypted OSD"},
-		"encrypted, not managed": {[]edit{label("encrypted", "true"), label(workload.LabelDoNotReconcile, "true")}, ""},
-		"LVM":                    {[]edit{env("ROOK_CV_MODE", "lvm")}, "LVM"},
-		"a metadata device":      {[]edit{env("ROOK_METADATA_DEVICE", "sdb")}, "metadata device"},
-		"another store":          {[]edit{label("osd-store", "seastore")}, "seastore"},
-		"external mons":          {[]edit{externalMons}, "externalMonIDs"},
-		"a key rotation":         {[]edit{func(s *state) { s.rotatingAdminKey = true }}, "admin key"},
-		"an unsupported field":   {[]edit{multisite}, "CephObjectStore s3 sets spec.zone"},
-		"an OBC is deleted":      {[]edit{deletedOBC}, "app/photos is being deleted"},
+		"Rook is stopped":      {[]edit{operator("rook", 0)}, ""},
+		"Rook runs":            {[]edit{operator("rook", 1)}, StillRunning},
+		"Rook is stopping":     {[]edit{operator("rook", 0), operatorPod}, StillRunning},
+		"another Rook runs":    {[]edit{operator("other", 1)}, ""},
+		"an unknown Rook runs": {[]edit{operator("other", 1), label("rook.io/operator-namespace", "")}, StillRunning},
+		"a Job runs":           {[]edit{job}, "Job prepare is running"},
+		"an unknown daemon":    {[]edit{label(scope.LabelDaemonType, "nvmeof")}, "of type nvmeof"},
+		"encrypted":            {[]edit{label("encrypted", "true")}, ""},
+		"LVM":                  {[]edit{env("ROOK_CV_MODE", "lvm"), env("ROOK_METADATA_DEVICE", "sdb")}, ""},
+		"LVM on a PVC":         {[]edit{env("ROOK_CV_MODE", "lvm"), label(osd.LabelPVC, "a")}, "LVM on a PVC"},
+		"not managed":          {[]edit{label("osd-store", "seastore"), label(workload.LabelDoNotReconcile, "true")}, ""},
+		"a metadata device":    {[]edit{env("ROOK_METADATA_DEVICE", "sdb")}, "metadata device"},
+		"another store":        {[]edit{label("osd-store", "seastore")}, "seastore"},
+		"external mons":        {[]edit{externalMons}, "externalMonIDs"},
+		"a key rotation":       {[]edit{func(s *state) { s.rotatingAdminKey = true }}, "admin key"},
+		"an unsupported field": {[]edit{multisite}, "CephObjectStore s3 sets spec.zone"},
+		"an OBC is deleted":    {[]edit{deletedOBC}, "app/photos is being deleted"},
 	} {
 		s := &state{cluster: &cephv1.CephCluster{}}
 		s.deployments.Items = []appsv1.Deployment{*rookDeployment("osd")}

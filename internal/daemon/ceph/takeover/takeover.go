@@ -19,6 +19,7 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -70,6 +71,13 @@ func Ensure(
 	if current, err := copySettings(ctx, k, c, rookNamespace(snap.Deployments), csiNamespace); !current {
 		r.Wait("TakingOver", "copying Rook's settings")
 		return false, err
+	}
+	if running, err := stopKeyRotation(ctx, k, c); err != nil {
+		return false, err
+	} else if running != "" {
+		r.Wait("TakingOver", "waiting for Rook's Job %s, which rotates an encryption key; if its pod cannot start, "+
+			"delete the Job", running)
+		return false, nil
 	}
 	if err := adopt(ctx, k, c); err != nil {
 		return false, err
@@ -162,5 +170,9 @@ func Obstacles(ctx context.Context, reader client.Reader, cluster *cephv1.CephCl
 	if err := errors.Join(append(errs, err)...); err != nil {
 		return nil, fmt.Errorf("read the objects that Rook created: %w", err)
 	}
-	return s.obstacles(), nil
+	obstacles := s.obstacles()
+	if why := diskkey.TakeoverObstacle(cluster.Spec.Security.KMS, s.deployments.Items); why != "" {
+		obstacles = append(obstacles, why)
+	}
+	return obstacles, nil
 }

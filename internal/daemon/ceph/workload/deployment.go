@@ -128,11 +128,19 @@ func Restarting(d *appsv1.Deployment) bool {
 
 // EnvOf returns the literal value of an environment variable in a Deployment.
 func EnvOf(d *appsv1.Deployment, name string) string {
-	for _, container := range d.Spec.Template.Spec.Containers {
-		for _, env := range container.Env {
-			if env.Name == name {
-				return strings.ReplaceAll(env.Value, "$$", "$")
-			}
+	for i := range d.Spec.Template.Spec.Containers {
+		if value := ContainerEnv(&d.Spec.Template.Spec.Containers[i], name); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// ContainerEnv returns the literal value of an environment variable in a container.
+func ContainerEnv(container *corev1.Container, name string) string {
+	for _, env := range container.Env {
+		if env.Name == name {
+			return strings.ReplaceAll(env.Value, "$$", "$")
 		}
 	}
 	return ""

@@ -76,8 +76,13 @@ func (p *Pod) Run(script string, args ...string) {
 	})
 }
 
-// Hash is the hash of the pod's template. It does not depend on the revision of the scripts.
+// Hash is the hash of the pod's template. It depends neither on the revision of the scripts, nor on the operator's
+// image.
 func (p *Pod) Hash() string {
+	if fetch := KeyFetcher(&p.Spec); fetch != nil {
+		defer func(image string) { fetch.Image = image }(fetch.Image)
+		fetch.Image = ""
+	}
 	if source := scriptsSource(&p.Spec); source != nil {
 		defer func(revision string) { source.Name = revision }(source.Name)
 		source.Name = firstRevision
@@ -85,12 +90,14 @@ func (p *Pod) Hash() string {
 	return kube.Hash(p.PodTemplateSpec)
 }
 
-// KeepRevision gives desired the revision that live has, if nothing else in the template has changed. live may be nil.
+// KeepRevision gives desired the revision and the operator's image that live has, if nothing else in the template has
+// changed. live may be nil.
 func KeepRevision(desired, live *appsv1.Deployment, snap *scope.Snapshot) {
 	hash := desired.Annotations[AnnotationTemplate]
 	if live == nil || live.Annotations[AnnotationTemplate] != hash {
 		return
 	}
+	keepKeyFetcher(desired, live, snap)
 	source, revision := scriptsSource(&desired.Spec.Template.Spec), Revision(live)
 	if !slices.Contains(snap.ConfigMaps, revision) || slices.Contains(faultyRevisions, revision) {
 		return

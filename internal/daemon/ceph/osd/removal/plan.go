@@ -1,6 +1,7 @@
 package removal
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -38,6 +39,7 @@ type osd struct {
 	record record
 	// deployment is nil if the OSD has none.
 	deployment *appsv1.Deployment
+	migrating  bool
 }
 
 // newState joins what Ceph and Kubernetes have about each OSD. It reports mistakes in spec.storage.removals to r.
@@ -53,6 +55,7 @@ func newState(
 		o := &view.OSDs.OSDs[i]
 		s.osds[i], s.byUUID[normalUUID(o.UUID)] = osd{OSD: o, OSDLocation: locations[o.ID], record: records[o.UUID]},
 			&s.osds[i]
+		s.osds[i].migrating = slices.Contains(view.Migrating, o.UUID)
 		if d := snap.DeploymentOf(scope.OSDName(o.ID)); d != nil && workload.OSDUUID(d) == o.UUID {
 			s.osds[i].deployment = d
 		}
@@ -239,7 +242,7 @@ func (s *state) remove(o *osd, whyNotDestroy plan.Objection[int]) decision {
 		d.state, d.steps = cephv1.RemovalRefused, nil
 		d.message = "its Deployment has the label " + workload.LabelDoNotReconcile
 	case !o.record.Draining && s.refusal != "":
-		d.state, d.steps, d.message = cephv1.RemovalRefused, nil, s.refusal
+		d.state, d.steps, d.message = cephv1.RemovalRefused, nil, s.refusal+s.slotAdvice(o)
 	case !o.record.Draining:
 		d.record.Draining, d.record.Weight = true, o.Weight
 	case o.Weight > 0 && o.In == 1 && o.record.Stopped:
@@ -261,15 +264,30 @@ func (s *state) remove(o *osd, whyNotDestroy plan.Objection[int]) decision {
 	return d
 }
 
+// slotAdvice ends the refusal for a failed OSD whose successor may need its room on a metadata device. Ceph cannot call
+// such an OSD safe to destroy before the successor runs, so only the administrator can give up its data.
+func (s *state) slotAdvice(o *osd) string {
+	onLVM := o.deployment != nil && workload.EnvOf(o.deployment, "ROOK_CV_MODE") == "lvm"
+	if !onLVM || o.Up == 1 || !s.mgrAvailable || !Reusable(s.spec, o.UUID) {
+		return ""
+	}
+	return fmt.Sprintf("; if the new disk needs this OSD's room on a metadata device, check that all PGs are active and "+
+		"no object is unfound, and give up the OSD's data with `ceph osd purge %d --force`", o.ID)
+}
+
 func (s *state) runs(o *osd) bool {
 	return o.Up == 1 || slices.ContainsFunc(s.snap.PodsOf(scope.OSDName(o.ID)), s.snap.OnReadyNode)
 }
 
 // removalSteps lists the steps that remain until an OSD is purged.
 func removalSteps(o *osd) (steps []step) {
+	why := "spec.storage.removals lists it"
+	if o.migrating {
+		why = "spec.storage.migration recreates it"
+	}
 	if o.Weight > 0 {
 		steps = append(steps, o.step(drain, audit.Moves, "DrainingOSD",
-			"moving the data of %s (%s) to other OSDs, because spec.storage.removals lists it"))
+			"moving the data of %s (%s) to other OSDs, because "+why))
 	}
 	if o.In == 1 {
 		steps = append(steps, o.step(markOut, audit.Changes, "OSDMarkedOut",
@@ -280,13 +298,13 @@ func removalSteps(o *osd) (steps []step) {
 			"deleted the Deployment of %s (%s), because the OSD is being removed and is safe to destroy"))
 	}
 	return append(steps, o.step(purge, audit.Deletes, "OSDPurged",
-		"purged %s (%s), because spec.storage.removals lists it and its data is on other OSDs"))
+		"purged %s (%s), because "+why+" and its data is on other OSDs"))
 }
 
 // undo restores an OSD that the spec no longer lists. The record stays until Ceph shows that nothing is left to undo.
 func undo(o *osd) decision {
 	back := o.step(restore, audit.Moves, "RemovalWithdrawn",
-		"%s (%s) receives data again, because spec.storage.removals no longer lists it")
+		"%s (%s) receives data again, because the spec no longer asks for its removal")
 	if o.Weight == 0 {
 		back.Op.weight = o.record.Weight
 	}

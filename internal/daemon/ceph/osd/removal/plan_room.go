@@ -87,3 +87,15 @@ func (m *room) whyNotFit(pool ceph.MappedPool, spread ceph.Placement) string {
 	}
 	return ""
 }
+
+// Room returns a function that says why the other OSDs could not store the data of some OSDs, or "".
+func Room(osds *ceph.OSDMap, crush *ceph.CrushMap, space []ceph.OSDSpace) func(leaving []int) string {
+	m := newRoom(osds, crush, space, nil)
+	return func(leaving []int) string {
+		m.leaving = map[int]bool{}
+		for _, id := range leaving {
+			m.leaving[id] = true
+		}
+		return m.objection()
+	}
+}

@@ -23,6 +23,7 @@ type modelOSD struct {
 	weight                                   int64
 	out, down, undeployed, empty, purged     bool
 	listed, doNotReconcile, cordoned, hasPod bool
+	replacedOnLVM                            bool
 }
 
 type model struct {
@@ -46,7 +47,8 @@ func (m *model) plan() *removalPlan {
 		node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
 		snap.Nodes = append(snap.Nodes, node)
 		if o.listed {
-			spec.Storage.Removals = append(spec.Storage.Removals, cephv1.OSDRemoval{UUIDs: []string{uuidOf(id)}})
+			entry := cephv1.OSDRemoval{UUIDs: []string{uuidOf(id)}, ReuseDisks: o.replacedOnLVM}
+			spec.Storage.Removals = append(spec.Storage.Removals, entry)
 		}
 		if !o.purged {
 			inCeph := ceph.OSD{ID: id, UUID: uuidOf(id), In: unless[o.out], Up: unless[o.down], UpFrom: 1}
@@ -60,7 +62,9 @@ func (m *model) plan() *removalPlan {
 		}
 		d.Spec.Template.Spec = corev1.PodSpec{
 			NodeName: node.Name, NodeSelector: map[string]string{corev1.LabelHostname: node.Name},
-			Containers: []corev1.Container{{Env: []corev1.EnvVar{{Name: workload.EnvOSDUUID, Value: uuidOf(id)}}}},
+			Containers: []corev1.Container{{Env: []corev1.EnvVar{
+				{Name: workload.EnvOSDUUID, Value: uuidOf(id)}, {Name: "ROOK_CV_MODE", Value: "lvm"},
+			}}},
 		}
 		if !o.undeployed {
 			snap.Deployments = append(snap.Deployments, d)
@@ -156,6 +160,16 @@ func TestNextStep(t *testing.T) {
 			t.Errorf("%s: got steps %v and record %+v, want %v and %+v", c.name, kinds, after, c.want, c.after)
 		}
 	}
+}
+
+func TestOnlyTheAdministratorGivesUpAFailedOSDForItsSlot(t *testing.T) {
+	g := NewWithT(t)
+	p := (&model{refusal: "full", osds: []modelOSD{
+		{listed: true, replacedOnLVM: true, down: true}, {listed: true, replacedOnLVM: true}, {listed: true, down: true},
+	}}).plan()
+	g.Expect(p.Sequences).To(BeEmpty())
+	g.Expect(p.progress[0].Message).To(ContainSubstring("ceph osd purge 0 --force"))
+	g.Expect([]string{p.progress[1].Message, p.progress[2].Message}).To(HaveEach("full"))
 }
 
 func TestLaterStepsAreAnnounced(t *testing.T) {

@@ -24,6 +24,8 @@ type View struct {
 	OSDs         *ceph.OSDMap
 	Crush        *ceph.CrushMap
 	MgrAvailable bool
+	// Migrating has the UUIDs that spec.storage.migration, and not the user, has added to the removals.
+	Migrating []string
 }
 
 // Advance takes the next step for each OSD that is being removed. It returns the UUIDs of the OSDs that must have no

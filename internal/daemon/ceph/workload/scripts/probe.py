@@ -1,5 +1,6 @@
 """probe.py alive|ready DAEMON: queries a daemon's admin socket. The ceph CLI would use twenty times the CPU."""
 
+import os
 import socket
 import sys
 
@@ -16,6 +17,9 @@ def ask(daemon: str, command: str) -> bytes:
 
 
 def main(check: str, daemon: str) -> None:
+    # The start script keeps a flapping OSD stopped on purpose.
+    if check == "alive" and os.path.exists(f"/var/lib/ceph/osd/ceph-{daemon.split('.')[-1]}/flapping"):
+        return
     command, states = READY.get(daemon.split(".")[0] if check == "ready" else "", ("version", ()))
     try:
         reply = ask(daemon, command)

@@ -29,14 +29,29 @@ func TestAbridgeKeepsProblems(t *testing.T) {
 	}
 
 	whole := nodes(100)
-	truncateDevices(whole)
+	isDown := func(uuid string) bool { return uuid == "down" }
+	truncateDevices(whole, isDown)
 	g.Expect(whole).To(Equal(nodes(100)))
 
 	large := nodes(300)
-	truncateDevices(large)
+	large[298].Devices[0].UUID, large[298].Devices[1].Health = "down", "may fail at any time"
+	truncateDevices(large, isDown)
+	g.Expect(large[298].Devices).To(HaveLen(3))
 	text, err := json.Marshal(large)
 	g.Expect(len(text), err).To(BeNumerically("<", 200<<10))
 	g.Expect(large).To(HaveEach(HaveField("Devices", ContainElement(HaveField("State", cephv1.DeviceFailed)))))
 	g.Expect(large[0]).To(And(HaveField("Devices", HaveLen(11)), HaveField("Message", "1 device left out for space")))
 	g.Expect(large[299].Message).To(Equal("11 devices left out for space"))
+}
+
+func TestManyPVCsFitInTheStatus(t *testing.T) {
+	g, p := NewWithT(t), &planner{state: &state{}}
+	for range 1000 {
+		p.volumeStatus = append(p.volumeStatus,
+			cephv1.DeviceStatus{State: cephv1.DeviceFailed, Message: strings.Repeat("x", 500)})
+	}
+	p.truncateStatus()
+	text, err := json.Marshal(p.volumeStatus)
+	g.Expect(len(text), err).To(BeNumerically("~", maxDeviceBytes, 1000))
+	g.Expect(p.volumeStatus[len(p.volumeStatus)-1].Message).To(HaveSuffix("left out for space"))
 }
