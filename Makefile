@@ -19,8 +19,8 @@ COMPAT ?= ../shared/compat
 
 # Everything but the binding to librados and the suites that need more than a control plane.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
-	./cmd/rookery-node ./internal/audit ./internal/node/... ./internal/plan ./internal/plugin/... \
-	./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
+	./cmd/rookery-node ./internal/audit ./internal/kms/... ./internal/node/... ./internal/plan \
+	./internal/plugin/... ./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
 GENERATED := api config PROJECT internal/operator/crds.go internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal -name '*.sh')
 
@@ -35,13 +35,19 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
+.PHONY: test-disks test-rooks-disks
+.PHONY: test-kms test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
+	hack/apt-install.sh cryptsetup-bin
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
 
 test-scripts: bin/python$(PYTHON_VERSION) ## Test the embedded scripts, on the Python of the upstream Ceph image.
 	bin/python$(PYTHON_VERSION) -B -m unittest discover -s test/scripts
+
+test-kms: bin/vault/bin/vault ## Test the encryption keys against a real Vault, a real KMIP server and cryptsetup.
+	hack/apt-install.sh cryptsetup-bin python3-pykmip strace
+	PATH="$(CURDIR)/bin/vault/bin:$$PATH:/usr/sbin" go test -count 1 -tags kms ./internal/kms/... ./cmd/rookery-keys
 
 test-model: ## Make STEPS random changes (10000) under a simulated Ceph, from the seed SEED, and look for lost data.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets MODEL_STEPS=$(or $(STEPS),10000) MODEL_SEED=$(SEED) \
@@ -103,6 +109,13 @@ test-shipping: image-archive plugin bin/operator-sdk bin/opm ## Install in every
 test-volumes: lab-charts image-archive ## Follow the quick start, and mount volumes on virtual machines, with the drivers in the folder CSI (Linux, root).
 	CSI='$(abspath $(CSI))' hack/e2e.sh '$(IMG)' volumes $(E2E_ARGS)
 
+test-disks: image-archive bin/vault/bin/vault ## Run encryption, LVM, multipath and disk replacement on a virtual machine (Linux, root).
+	hack/e2e.sh '$(IMG)' disks $(E2E_ARGS)
+
+test-rooks-disks: image-archive ## Take LVM and encrypted OSDs over from the Rook in the folder ROOK, and give them back (Linux, root).
+	@test -f '$(ROOK)/image.tar' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }
+	ROOK='$(abspath $(ROOK))' hack/e2e.sh '$(IMG)' rooks-disks $(E2E_ARGS)
+
 test-rook-charts: lab-charts image-archive plugin bin/monitoring/bin/prometheus ## Run the cluster chart in the folder ROOK, and move from its operator chart; needs CSI too (Linux, root).
 	@test -f '$(ROOK)/rook-ceph.tgz' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }
 	for label in rook-cluster-chart rook-operator-chart; do \
@@ -152,7 +165,7 @@ lint: ceph-headers bin/golangci-lint ## Lint the Go, shell and Python code.
 	mypy --strict --cache-dir bin/mypy hack/bench
 
 vet: ceph-headers ## Type-check the Go code.
-	go vet -tags e2e,compat,scale ./...
+	go vet -tags e2e,compat,scale,kms ./...
 
 verify: ## Fail if a generated file is stale.
 	sums() { find $(GENERATED) -type f -exec sha256sum {} + | sort -k2; }; before=$$(sums); \
@@ -170,7 +183,7 @@ manifests: bin/controller-gen ## Generate the CRDs, the RBAC, the webhook config
 	bin/controller-gen crd:allowDangerousTypes=true,maxDescLen=220 webhook paths=./api/... output:crd:artifacts:config=config/crd/bases
 	go run ./hack/crdpatterns config/crd/bases/*.yaml
 	hack/list-kinds.sh
-	bin/controller-gen rbac:roleName=manager-role paths='{./controllers/...,./internal/operator/...}'
+	bin/controller-gen rbac:roleName=manager-role paths='{./controllers/...,./internal/operator/...,./internal/daemon/ceph/takeover}'
 	go run ./hack/apidoc docs/api.md
 
 bundle: manifests bin/operator-sdk ## Generate the OLM bundle.
@@ -187,9 +200,9 @@ operatorhub: manifests bin/operator-sdk ## Write dist/operatorhub; needs IMG, MA
 	IMG='$(IMG)' hack/operatorhub.sh $(VERSION)
 
 .PHONY: build plugin image-archive docker-build build-installer ceph-headers
-build: ceph-headers ## Build bin/manager and bin/rookery-node.
+build: ceph-headers ## Build bin/manager, bin/rookery-node and bin/rookery-keys.
 	CGO_ENABLED=1 go build -ldflags='-s -w' -o bin/manager .
-	CGO_ENABLED=0 go build -ldflags='-s -w' -o bin/ ./cmd/rookery-node
+	CGO_ENABLED=0 go build -ldflags='-s -w' -o bin/ ./cmd/rookery-node ./cmd/rookery-keys
 
 plugin: ## Build bin/kubectl-rookery, and the link that completes its arguments.
 	go build -ldflags='-s -w' -o bin/ ./cmd/kubectl-rookery
@@ -197,7 +210,7 @@ plugin: ## Build bin/kubectl-rookery, and the link that completes its arguments.
 
 image-archive: build ## Pack the image IMG into dist/image.tar, with no registry (Linux, root).
 	mkdir -p dist
-	hack/image-archive.sh '$(IMG)' bin/manager bin/rookery-node dist/image.tar
+	hack/image-archive.sh '$(IMG)' bin/manager dist/image.tar bin/rookery-node bin/rookery-keys
 
 docker-build: ## Build the image IMG from the Dockerfile.
 	$(CONTAINER_TOOL) build -t '$(IMG)' .
@@ -233,6 +246,9 @@ bin/promtool:
 
 bin/helm/bin/helm:
 	$(if $(shell command -v helm),,micromamba create -y -q -p $(CURDIR)/bin/helm -c conda-forge kubernetes-helm)
+
+bin/vault/bin/vault:
+	$(if $(shell command -v vault),,micromamba create -y -q -p $(CURDIR)/bin/vault -c conda-forge vault)
 
 bin/monitoring/bin/prometheus:
 	micromamba create -y -q -p $(CURDIR)/bin/monitoring -c conda-forge prometheus

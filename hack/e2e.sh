@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 export LAB_NAME=e2e DISKS=1 IMG=$1
-export PATH=$PWD/bin/monitoring/bin:$PATH
+export PATH=$PWD/bin/monitoring/bin:$PWD/bin/vault/bin:$PATH
 [ -z "${CSI:-}" ] || export MORE_IMAGES=$CSI/images
 lab=hack/lab/lab
 
@@ -24,7 +24,7 @@ takeover)
 	: "${ROOK:?set it to a folder with the files that docs/development.md lists}"
 	export BLOCK_VOLUMES=1
 	;;
-volumes | rook-operator-chart) $lab vm-root ;;
+volumes | rook-operator-chart | disks | rooks-disks) $lab vm-root ;;
 esac
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT

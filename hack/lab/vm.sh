@@ -48,9 +48,13 @@ vm_network() {
 }
 
 # start_vm N: start a virtual machine. It has two NVMe disks, two SAS disks (the second with 4K sectors), a SAS disk
-# with two paths, and a virtio disk with no serial number.
+# with two paths, and a virtio disk with no serial number. With VM_SWAP_DISKS=1, the NVMe disks swap their slots, and so
+# do the SAS disks, which changes their kernel names.
 start_vm() {
-	local n=$1 d=$RUN/v$1 disk drives=()
+	local n=$1 d=$RUN/v$1 disk drives=() first=1 second=2
+	[ -z "${VM_SWAP_DISKS:-}" ] || first=2 second=1
+	local sectors=([1]=512 [2]=4096)
+	sas() { echo "scsi-hd,drive=sas$1,wwn=0x5000c500${n}000000$1,serial=LAB$n$1,rotation_rate=7200,logical_block_size=${sectors[$1]},physical_block_size=${sectors[$1]}"; }
 	# Under emulation, reading any clock but the TSC would take half of all CPU time.
 	local faster='tsc=reliable clocksource=tsc mitigations=off init_on_alloc=0 audit=0 apparmor=0'
 	[[ $n = [456] ]] || die "there is no node $n; use 1 to 3 for namespace nodes, or 4 to 6 for virtual machines"
@@ -71,14 +75,16 @@ start_vm() {
 		-netdev "tap,id=net,ifname=n$n,script=no,downscript=no" -device "virtio-net-pci,netdev=net,mac=52:54:00:00:00:0$n" -device virtio-rng-pci \
 		-drive "if=none,id=root,format=raw,cache=unsafe,file=$d/root" -device virtio-blk-pci,drive=root "${drives[@]}" \
 		-drive "if=none,id=multi2,format=raw,cache=unsafe,file.locking=off,file=$d/multi" \
-		-device "nvme,drive=nvme1,serial=LAB${n}000000001" -device "nvme,drive=nvme2,serial=LAB${n}000000002" \
-		-device virtio-scsi-pci -device "scsi-hd,drive=sas1,wwn=0x5000c500${n}0000001,serial=LAB${n}1,rotation_rate=7200" \
-		-device "scsi-hd,drive=sas2,wwn=0x5000c500${n}0000002,serial=LAB${n}2,rotation_rate=7200,logical_block_size=4096,physical_block_size=4096" \
+		-device "nvme,drive=nvme$first,serial=LAB${n}00000000$first" -device "nvme,drive=nvme$second,serial=LAB${n}00000000$second" \
+		-device virtio-scsi-pci -device "$(sas $first)" -device "$(sas $second)" \
 		-device "scsi-hd,drive=multi,wwn=0x5000c500${n}0000003,serial=LAB${n}3" -device "scsi-hd,drive=multi2,wwn=0x5000c500${n}0000003,serial=LAB${n}3" \
 		-device virtio-blk-pci,drive=virtio
 	await 600 on_vm "$n" ctr version
 	await 600 cmd_kubectl wait --for=condition=Ready "node/v$n"
 }
+
+# blank-disk N DISK: empty a virtual machine's disk, such as sas1, as if a new disk had taken its place.
+cmd_blank-disk() { fallocate --punch-hole --length 16G "$RUN/v$1/$2"; }
 
 # on_vm N COMMAND...
 on_vm() {

@@ -60,6 +60,10 @@ var _ = Describe("A cluster of the last release", Label("release"), Ordered, ope
 
 var _ = Describe("Volumes on a real kernel", Label("volumes"), Ordered, ContinueOnFailure, kernelVolumes)
 
+var _ = Describe("Real disks", Label("disks"), Ordered, realDisks)
+
+var _ = Describe("Rook's OSDs on real disks", Label("rooks-disks"), Ordered, rooksDisks)
+
 var _ = Describe("Rook's cluster chart", Label("rook-cluster-chart"), Ordered, ContinueOnFailure, rooksClusterChart)
 
 var _ = Describe("A Rook that Helm has installed", Label("rook-operator-chart"), Ordered, moveFromRooksChart)

@@ -58,7 +58,7 @@ var _ = BeforeSuite(func() {
 	}
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, "spec: {}")
 	// These install the operator in their own ways.
-	if slices.Contains([]string{"takeover", "shipping", "rook-cluster-chart", "rook-operator-chart"},
+	if slices.Contains([]string{"takeover", "rooks-disks", "shipping", "rook-cluster-chart", "rook-operator-chart"},
 		GinkgoLabelFilter()) {
 		return
 	}

@@ -47,7 +47,10 @@ func upgrades() {
 		Patch(cluster, `{"spec":{"cephVersion":{"image":%q}}}`, image)
 
 		running := operatorPod().Spec.Containers[0].Image
-		lab("node", home[1:], "ctr", "-n", "k8s.io", "images", "tag", running, running+"-next")
+		// The Jobs that scan and format disks take rookery-node from this image, on every node.
+		for _, node := range []string{"1", "2", "3"} {
+			lab("node", node, "ctr", "-n", "k8s.io", "images", "tag", running, running+"-next")
+		}
 		must("kubectl", "-n", "rookery-system", "set", "image", deployment, "*="+running+"-next")
 		must("kubectl", "-n", "rookery-system", "rollout", "status", deployment, "--timeout=3m")
 		expectReconciling()
