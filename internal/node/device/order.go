@@ -52,6 +52,8 @@ type Target struct {
 	VolumeSize int64 `json:"volumeSize,omitempty"`
 	// Former has the UUIDs of the OSDs whose parts may be erased from the device first.
 	Former []string `json:"former,omitempty"`
+	// Unfinished has those of Former that may be erased only because they were never finished.
+	Unfinished []string `json:"unfinished,omitempty"`
 	// OtherClusters is true if those OSDs may belong to other clusters.
 	OtherClusters bool `json:"otherClusters,omitempty"`
 }
@@ -107,6 +109,8 @@ func (o *Order) Check(fsid string, devices []Device) (found map[Role]*Device, re
 			refusals[target.Path] = "the device is gone; attach it again"
 		} else if why := target.Refusal(&devices[i], fsid, o.UUID); why != "" {
 			refusals[target.Path] = why
+		} else if uuid := firstComplete(target.Unfinished, devices); uuid != "" {
+			refusals[target.Path] = "the OSD " + uuid + " was finished after the scan; the node will be scanned again"
 		} else {
 			found[role] = &devices[i]
 		}
@@ -123,6 +127,16 @@ func (o *Order) Check(fsid string, devices []Device) (found map[Role]*Device, re
 		return nil, refusals
 	}
 	return found, nil
+}
+
+// firstComplete returns the first UUID whose complete OSD is on one of the devices, or "".
+func firstComplete(uuids []string, devices []Device) string {
+	for _, uuid := range uuids {
+		if slices.ContainsFunc(devices, func(d Device) bool { return d.Has(uuid) }) {
+			return uuid
+		}
+	}
+	return ""
 }
 
 // MirrorsHolder reports whether the device is one path of a multipath device, and so shows that device's label.

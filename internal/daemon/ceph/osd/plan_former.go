@@ -24,10 +24,21 @@ func (p *planner) former(d *device.Device) (uuids []string) {
 
 // target describes a device for a Job, with the OSDs that the Job may erase from it.
 func (s *state) target(d *device.Device, former []string) device.Target {
-	return device.Target{
+	target := device.Target{
 		Path: d.Path, Size: d.Size, Identities: d.Identities, Former: former,
 		OtherClusters: len(former) > 0 && s.c.Spec.CleanupPolicy.WipeDevicesFromOtherClusters,
 	}
+	for _, part := range d.Parts() {
+		if slices.Contains(former, part.UUID) && s.erasedAsUnfinished(part) {
+			target.Unfinished = append(target.Unfinished, part.UUID)
+		}
+	}
+	return target
+}
+
+// erasedAsUnfinished reports whether the only reason to erase a former part is that its OSD was never finished.
+func (s *state) erasedAsUnfinished(part device.Part) bool {
+	return part.Layout == device.OnLVM && !s.isForeign(part) && !removal.Reusable(s.c.Spec, part.UUID)
 }
 
 func (p *planner) mayErase(part device.Part) bool {
@@ -136,7 +147,7 @@ func (s *state) describeFormer(d *device.Device, former []string) (lost []string
 		case s.isForeign(part):
 			lost = append(lost, fmt.Sprintf("cleanupPolicy.wipeDevicesFromOtherClusters lets the OSD %s of the Ceph "+
 				"cluster %s be wiped from %s", part.UUID, part.FSID, d.Path))
-		case part.Layout == device.OnLVM && !removal.Reusable(s.c.Spec, part.UUID):
+		case s.erasedAsUnfinished(part):
 			lost = append(lost, fmt.Sprintf("the OSD %s on %s was never finished", part.UUID, d.Path))
 		default:
 			lost = append(lost, describeReuse(d.Path, part.UUID))

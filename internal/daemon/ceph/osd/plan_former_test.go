@@ -126,3 +126,15 @@ func TestAnInterruptedFormatSurvivesAnotherMetadataDevice(t *testing.T) {
 		g.Expect(w.osds).To(HaveLen(1))
 	}
 }
+
+func TestAnOSDThatIsFinishedAfterTheScanIsNotErased(t *testing.T) {
+	g, w := NewWithT(t), worldWith(cephv1.OSDConfig{"encryptedDevice": "true"}, "a")
+	w.settle()
+	stale := w.osds[0].UUID
+	part := w.disks["n1"][0].Group().Volumes[0].OSD
+	part.Complete, part.Unfinished, w.osds = false, true, nil
+	g.Expect(w.reconcile(never).starting).To(HaveKey(jobName(verbPrepare, "n1")))
+	part.Complete, part.Unfinished = true, false
+	w.settle()
+	g.Expect(w.complete(stale)).To(Equal(1))
+}
