@@ -50,6 +50,8 @@ type inventory struct {
 	FailedJobs int `json:"setbacks,omitempty"`
 	// Unfinished repeats the UUIDs of the node's pending OSDs for the cleanup, which runs without the mons.
 	Unfinished []string `json:"unfinished,omitempty"`
+	// Lost has the disks on which earlier scans found OSDs that the last scan did not find.
+	Lost []cephv1.DeviceStatus `json:"lost,omitempty"`
 }
 
 func loadInventories(ctx context.Context, k *kube.Client, c scope.Cluster) (map[string]*inventory, error) {
@@ -95,6 +97,9 @@ func (p *provisioner) collect(ctx context.Context, j job.State) (*inventory, err
 		}
 		volumes.Mark(report.Devices)
 		inv = inv.next(j, report, errReport, p.snap.Now)
+		inv.Lost = slices.DeleteFunc(inv.Lost, func(st cephv1.DeviceStatus) bool {
+			return p.hasQuorum() && !p.isRegistered(st.UUID)
+		})
 		if err := p.saveInventory(ctx, inv); err != nil {
 			return nil, err
 		}
@@ -129,7 +134,27 @@ func (inv *inventory) next(j job.State, report device.Report, err error, now tim
 	next.Unfinished = slices.DeleteFunc(slices.Clone(inv.Unfinished), func(uuid string) bool {
 		return slices.ContainsFunc(next.Devices, func(d device.Device) bool { return d.Has(uuid) })
 	})
+	next.Lost = inv.lostSince(next.Devices)
 	return next
+}
+
+// lostSince lists the disks of the inventory's OSDs that are not on any of the present devices.
+func (inv *inventory) lostSince(present []device.Device) []cephv1.DeviceStatus {
+	seen := slices.Clone(inv.Lost)
+	for i := range inv.Devices {
+		d := &inv.Devices[i]
+		for _, part := range d.Parts() {
+			// The disk of a PersistentVolume may be attached to another node.
+			if isOnNodeDisk(d, part) && d.UsedBy == "" {
+				st := deviceStatus(d, cephv1.DeviceNotFound)
+				st.UUID = part.UUID
+				seen = append(seen, st)
+			}
+		}
+	}
+	return slices.DeleteFunc(seen, func(st cephv1.DeviceStatus) bool {
+		return slices.ContainsFunc(present, func(d device.Device) bool { return d.Has(st.UUID) })
+	})
 }
 
 // Nodes names every node that may have one of the cluster's disks.

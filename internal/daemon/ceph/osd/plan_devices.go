@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -31,15 +30,7 @@ func (v *verdict) reject(state cephv1.DeviceState, why string) {
 }
 
 func newVerdict(d *disk, state cephv1.DeviceState) verdict {
-	st := cephv1.DeviceStatus{Name: d.Path, State: state}
-	if state != cephv1.DeviceNotSelected {
-		st.Model, st.Serial = d.Model, d.Serial
-		namesSlot := func(link string) bool { return strings.HasPrefix(link, "/dev/disk/by-path/") }
-		if i := slices.IndexFunc(d.Links, namesSlot); i >= 0 {
-			st.Path = d.Links[i]
-		}
-	}
-	return verdict{DeviceStatus: st, disk: d}
+	return verdict{DeviceStatus: deviceStatus(d.Device, state), disk: d}
 }
 
 // judge returns the verdicts on each device of a node, and on each device that the spec names and the node lacks.

@@ -113,6 +113,7 @@ func (p *planner) planNode(n *node, awaitingScans bool) cephv1.NodeStatus {
 			p.Degrade("DeviceNotUsed", "%s on node %s is not used: %s", v.Name, n.name, v.Message)
 		}
 	}
+	st.Devices = append(st.Devices, p.lostDisks(inv)...)
 	// EdgeFS may have written to a disk, and left it, since the scan found the disk blank.
 	inDoubt := len(toFormat) > 0 && inv.Left != p.reservations.Left()
 	running := j.Phase != job.Missing

@@ -7,7 +7,35 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/node/device"
 )
+
+func deviceStatus(d *device.Device, state cephv1.DeviceState) cephv1.DeviceStatus {
+	st := cephv1.DeviceStatus{Name: d.Path, State: state}
+	if state != cephv1.DeviceNotSelected {
+		st.Model, st.Serial = d.Model, d.Serial
+		namesSlot := func(link string) bool { return strings.HasPrefix(link, "/dev/disk/by-path/") }
+		if i := slices.IndexFunc(d.Links, namesSlot); i >= 0 {
+			st.Path = d.Links[i]
+		}
+	}
+	return st
+}
+
+// lostDisks describes the disks that a node's OSDs were last seen on, unless a scan of any node still finds the OSD.
+func (p *planner) lostDisks(inv *inventory) (lost []cephv1.DeviceStatus) {
+	if inv == nil {
+		return nil
+	}
+	for _, st := range inv.Lost {
+		if o, registered := p.osds[st.UUID]; registered && !p.parts[st.UUID].Complete {
+			st.OSD, st.Health = &o.ID, p.health[o.ID]
+			st.Message = o.Name() + " was last seen on this disk, which is gone, empty or unreadable now"
+			lost = append(lost, st)
+		}
+	}
+	return lost
+}
 
 // summariseNodes reports the nodes that are not done.
 func (p *planner) summariseNodes() {

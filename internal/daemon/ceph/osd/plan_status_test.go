@@ -55,3 +55,18 @@ func TestManyPVCsFitInTheStatus(t *testing.T) {
 	g.Expect(len(text), err).To(BeNumerically("~", maxDeviceBytes, 1000))
 	g.Expect(p.volumeStatus[len(p.volumeStatus)-1].Message).To(HaveSuffix("left out for space"))
 }
+
+func TestTheStatusKeepsTheSerialOfALostDisk(t *testing.T) {
+	g, w := NewWithT(t), worldWith(nil, "a")
+	w.disks["n1"][0].Serial = "ZR50"
+	w.settle()
+	pulled := w.disks["n1"]
+	w.disks["n1"], w.detached = nil, pulled
+	g.Expect(w.settle().nodeStatus[0].Devices).To(ConsistOf(And(HaveField("State", cephv1.DeviceNotFound),
+		HaveField("Serial", "ZR50"), HaveField("OSD", HaveValue(Equal(w.osds[0].ID))))))
+
+	w.disks["n2"], w.detached = pulled, nil
+	g.Expect(w.settle().nodeStatus[0].Devices).To(BeEmpty(), "the disk is in another node")
+	w.disks["n2"], w.osds = nil, nil
+	g.Expect(w.settle().nodeStatus).To(HaveEach(HaveField("Devices", BeEmpty())), "the OSD is purged")
+}
