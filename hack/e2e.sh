@@ -24,7 +24,11 @@ takeover)
 	: "${ROOK:?set it to a folder with the files that docs/development.md lists}"
 	export BLOCK_VOLUMES=1
 	;;
-volumes | rook-operator-chart | disks | rooks-disks) $lab vm-root ;;
+disks)
+	export BLOCK_VOLUMES=1
+	$lab vm-root
+	;;
+volumes | rook-operator-chart | rooks-disks) $lab vm-root ;;
 esac
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/operator"
@@ -31,8 +31,8 @@ const (
 	multipath = "/dev/disk/by-id/dm-uuid-mpath-35000c50040000003"
 	virtio    = "/dev/disk/by-path/pci-0000:00:07.0"
 
-	vaultAddress = "10.77.0.1:8200"
-	vaultToken   = "lab-token"
+	// lvm is where the suite hides the node's own LVM tools.
+	lvm = "/root/lvm "
 	// onVM has the settings that let a cluster's pods run on the virtual machine, whose emulated CPU is slow.
 	onVM = `placement: {osd: {tolerations: [{key: lab.local/vm, operator: Exists}]},
 		prepareosd: {tolerations: [{key: lab.local/vm, operator: Exists}]}},
@@ -116,7 +116,7 @@ func createKernelPool() {
 }
 
 // cutPower stops the virtual machine without a shutdown, and starts it with its disks in another order.
-func cutPower(osds int) {
+func cutPower(osds int, afterBoot func()) {
 	GinkgoHelper()
 	const upSince = "ceph osd dump -f json | jq '[.osds[] | select(.up == 1 and .up_from > %s)] | length'"
 	onNamespaceNodes := 3
@@ -124,25 +124,25 @@ func cutPower(osds int) {
 	lab("stop", vm)
 	Expect(os.Setenv("VM_SWAP_DISKS", map[string]string{"": "1", "1": ""}[os.Getenv("VM_SWAP_DISKS")])).To(Succeed())
 	bootVM()
+	afterBoot()
 	Expect(onNode(vm, "readlink -f "+sas+" "+nvme1)).NotTo(Equal(names))
 	Eventually(try(fmt.Sprintf(upSince, epoch))).Should(Equal(fmt.Sprint(osds - onNamespaceNodes)))
 	expectOSDs(osds)
 	expectDataOnVM()
 }
 
-func startVault() {
+// hideTools makes the virtual machine like Talos, which has neither LVM, cryptsetup nor a writable /etc.
+func hideTools() {
 	GinkgoHelper()
-	server := exec.CommandContext(ctx, "vault", "server", "-dev", "-dev-no-store-token",
-		"-dev-listen-address", vaultAddress)
-	server.Env = append(os.Environ(), "VAULT_DEV_ROOT_TOKEN_ID="+vaultToken)
-	Expect(server.Start()).To(Succeed())
-	DeferCleanup(func() { _ = server.Process.Kill(); _ = server.Wait() })
-	Eventually(func() error { _, err := vault("status"); return err }).Should(Succeed())
+	onNode(vm, `for tool in lvm cryptsetup; do [ -e /root/$tool ] || mv /usr/sbin/$tool /root/; done
+		mount --bind -o ro /etc /etc`)
 }
 
-func vault(args ...string) (string, error) {
-	return run(nil, "env", append([]string{"VAULT_ADDR=http://" + vaultAddress, "VAULT_TOKEN=" + vaultToken, "vault"},
-		args...)...)
+// upFrom returns the epoch in which each of some OSDs last came up, or nothing for an OSD that is down.
+func upFrom(ids ...int) string {
+	GinkgoHelper()
+	return toolbox(fmt.Sprintf("ceph osd dump -f json | jq -c '[.osds[] | select(.up == 1 and (.osd | IN(%s))) | "+
+		".up_from]'", strings.ReplaceAll(strings.Trim(fmt.Sprint(ids), "[]"), " ", ",")))
 }
 
 func realDisks() {
@@ -150,25 +150,25 @@ func realDisks() {
 		osdsOnDisks = 3 + 7
 		allOSDs     = osdsOnDisks + 2
 		volumeGroup = "mine"
-		nodes       = `[{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, devices: [{name: /dev/loop321}]},
-			{name: n3, devices: [{name: /dev/loop331}]}, {name: v4, devices: [
-			{name: %q, config: {encryptedDevice: "true", metadataDevice: %q, databaseSizeMB: "7000"}},
+		devices     = `[{name: %q, config: {encryptedDevice: "true", metadataDevice: %q, databaseSizeMB: "7000"}},
 			{name: %q, config: {metadataDevice: %[2]q, databaseSizeMB: "7000", walSizeMB: "256", initialWeight: "0.01"}},
 			{name: %[4]q, config: {osdsPerDevice: "2"}}, {name: %q, config: {primaryAffinity: "0.5"}},
-			{name: %q}, {name: /dev/mine/osd}]}]`
+			{name: %q}, {name: /dev/mine/osd}]`
 	)
 	editCluster := func(op, path, value string) {
 		GinkgoHelper()
 		must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=json", "-p",
 			fmt.Sprintf("[{op: %s, path: %s, value: %s}]", op, path, value))
 	}
-	keyHashes := func() []string {
-		secret := must("kubectl", "-n", namespace, "get", "secrets", "-l", "pvc_name",
-			"-ojsonpath={.items[*].data.dmcrypt-key}")
-		names, err := vault("kv", "list", "-format=yaml", "secret")
-		Expect(err).NotTo(HaveOccurred())
-		inVault, err := vault("kv", "get", "-field", names[2:], "secret/"+names[2:])
-		Expect(err).NotTo(HaveOccurred())
+	onMetadataDevice := func(field string) string {
+		return onNode(vm, lvm+"lvs --noheadings --units m -O lv_size -o "+field+" -S vg_name=$("+
+			lvm+"pvs --noheadings -o vg_name "+nvme1+" | xargs) | xargs")
+	}
+	keys := func() []string {
+		secret := must("kubectl", "-n", namespace, "get", "secrets", "-l", "pvc_name", `-ogo-template={{range .items}}`+
+			`{{with .data}}{{index . "dmcrypt-key" | base64decode}}{{end}}{{end}}`)
+		name := strings.TrimPrefix(vault("kv", "list", "-format=yaml", "secret"), "- ")
+		inVault := vault("kv", "get", "-field", name, "secret/"+name)
 		return []string{secret, inVault, toolbox("ceph config-key get dm-crypt/osd/" + osdWithSerial("LAB41").UUID + "/luks")}
 	}
 	BeforeAll(func() {
@@ -177,7 +177,43 @@ func realDisks() {
 		startVault()
 	})
 
-	It("formats every layout, and resumes after ceph-volume has failed", func() {
+	It("notices a new disk within a minute, and uses a node's volumeClaimTemplates", func() {
+		Patch(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: operator.SettingsConfigMap}},
+			`{"data":{"ROOK_ENABLE_DISCOVERY_DAEMON":"true"}}`)
+		localVolume("own", "own", "Block", loop("n3", 1), "n3")
+		AwaitReady(apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s,
+			cleanupPolicy: {wipeDevicesFromOtherClusters: true}, storage: {flappingRestartIntervalHours: 24, nodes: [
+			{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, deviceFilter: ^loop322$},
+			{name: n3, volumeClaimTemplates: [%s]}]}}`, image, onVM, pvcTemplate("data", "own", "10Gi")))
+		startToolbox(namespace)
+		Expect(toolbox("ceph osd crush ls n1; ceph osd crush ls n3")).To(MatchRegexp(`^osd\.\d\nosd\.\d$`))
+		Consistently(func() []corev1.Pod { return pods(client.MatchingLabels{"app": "rook-ceph-osd-prepare"}) }, "15s").
+			Should(BeEmpty())
+
+		attached := time.Now()
+		addDisk("n2", 2)
+		Eventually(try("ceph osd stat -f json | jq .num_up_osds"), "1m", "1s").Should(Equal("3"))
+		AddReportEntry("from attaching a disk until its OSD is up", time.Since(attached).Round(time.Second))
+	})
+
+	It("changes a device class when allowed, and keeps a flapping OSD stopped", func() {
+		editCluster("add", "/spec/storage/nodes/0/config", "{deviceClass: archive}")
+		Eventually(Condition(theCluster(), "Degraded")).Should(ContainSubstring("allowDeviceClassUpdate"))
+		editCluster("add", "/spec/storage/allowDeviceClassUpdate", "true")
+		Eventually(try("ceph osd crush class ls-osd archive")).Should(HaveLen(1))
+		AwaitReady(theCluster())
+
+		id := toolbox("ceph osd crush class ls-osd archive")
+		toolbox("ceph tell osd." + id + " config set osd_max_markdown_count 0; ceph osd down " + id)
+		Eventually(func() string {
+			return must("kubectl", "-n", namespace, "logs", "-c", "osd", "--tail=3", "deployment/rook-ceph-osd-"+id)
+		}, "2m").Should(ContainSubstring("starts again in 24 hours"))
+		Consistently(try("ceph osd stat -f json | jq .num_up_osds"), "15s").Should(Equal("2"))
+		must("kubectl", "-n", namespace, "delete", "pod", "-l", "ceph-osd-id="+id)
+		expectOSDs(3)
+	})
+
+	It("formats every layout on a node without LVM tools, and resumes after ceph-volume has failed", func() {
 		bootVM()
 		loadOnVM("dist/image.tar")
 		// The second NVMe disk has an OSD of a cluster that is gone. The volume "stranger" has the tags of every OSD id
@@ -193,23 +229,18 @@ func realDisks() {
 			lvcreate -qy -n osd-block-$other -l 100%%FREE --addtag ceph.osd_id=0 --addtag ceph.type=block \
 				--addtag ceph.osd_fsid=$other --addtag ceph.cluster_fsid=$other ceph-$other`, virtio, volumeGroup, nvme2))
 		must("kubectl", "label", "node", "v4", cephv1.LabelDeviceClass+"=vm")
-		Patch(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: operator.SettingsConfigMap}},
-			`{"data":{"ROOK_ENABLE_DISCOVERY_DAEMON":"true"}}`)
-		cluster := apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s,
-			cleanupPolicy: {wipeDevicesFromOtherClusters: true},
-			storage: {nodes: [{name: n1, devices: [{name: /dev/loop311}]}]}}`,
-			image, onVM)
-		AwaitReady(cluster)
-		startToolbox(namespace)
+		hideTools()
+		editCluster("add", "/spec/storage/nodes/-", fmt.Sprintf("{name: v4, devicePathFilter: %q}", virtio+"-part1$"))
+		Eventually(vmOSDs).Should(ConsistOf(HaveField("Name", onNode(vm, "readlink -f "+virtio+"-part1"))))
 
 		// ceph-osd --mkfs refuses a size that is not a power of two.
 		toolbox("ceph config set osd bluestore_min_alloc_size 5000")
-		editCluster("add", "/spec/storage/nodes/-", "{name: v4, devices: [{name: /dev/mine/osd}]}")
+		editCluster("replace", "/spec/storage/nodes/3", "{name: v4, devices: [{name: /dev/mine/osd}]}")
 		Eventually(vmDevices).Should(ContainElement(And(HaveField("State", cephv1.DeviceFailed),
 			HaveField("Message", ContainSubstring("ceph-volume")))))
 		toolbox("ceph config rm osd bluestore_min_alloc_size")
-		editCluster("replace", "/spec/storage/nodes",
-			fmt.Sprintf(nodes, sas, nvme1, sas4K, nvme2, multipath, virtio+"-part1"))
+		editCluster("replace", "/spec/storage/nodes/3/devices",
+			fmt.Sprintf(devices, sas, nvme1, sas4K, nvme2, multipath, virtio+"-part1"))
 		expectOSDs(osdsOnDisks)
 		Expect(onNode(vm, "head -n 1 /dev/mine/stranger")).To(Equal("keep me"))
 		createKernelPool()
@@ -220,9 +251,8 @@ func realDisks() {
 	It("has given each OSD the layout and the settings of the spec, and names each disk", func() {
 		layout := func(link string) string { return onNode(vm, "lsblk -nro TYPE,FSTYPE "+link+" | xargs") }
 		Expect(layout(sas)).To(HavePrefix("disk LVM2_member lvm crypto_LUKS crypt"))
-		Expect(onNode(vm, "lvs --noheadings --units m -o lv_size -S vg_name=$(pvs --noheadings -o vg_name "+nvme1+
-			" | xargs) -O lv_size | xargs")).To(Equal("256.00m 7000.00m 7000.00m"))
-		Expect(onNode(vm, "lvs --noheadings -o lv_tags")).NotTo(ContainSubstring("rookery"))
+		Expect(onMetadataDevice("lv_size")).To(Equal("256.00m 7000.00m 7000.00m"))
+		Expect(onNode(vm, lvm+"lvs --noheadings -o lv_tags")).NotTo(ContainSubstring("rookery"))
 		encrypted, plain, shared := osdWithSerial("LAB41"), osdWithSerial("LAB42"), osdWithSerial("LAB43")
 		Expect(encrypted).To(And(HaveField("Encrypted", true), HaveField("Model", "QEMU HARDDISK"),
 			HaveField("Path", HavePrefix("/dev/disk/by-path/")), HaveField("MetadataDevice", HavePrefix("/dev/nvme")),
@@ -237,7 +267,7 @@ func realDisks() {
 		Expect(toolbox("ceph osd crush class ls-osd vm | wc -l")).To(Equal("7"))
 	})
 
-	It("encrypts PVCs, with a key in a Secret and with a key in Vault", func() {
+	It("encrypts PVCs, with a key in a Secret and in Vault, and formats nothing while Vault is down", func() {
 		set := func(name string) string {
 			localVolume(name, name, "Block", "/dev/mine/"+name, "v4")
 			return fmt.Sprintf(`{name: %s, count: 1, encrypted: true, tuneFastDeviceClass: true, config: {deviceClass: vm},
@@ -246,53 +276,65 @@ func realDisks() {
 		}
 		editCluster("add", "/spec/storage/storageClassDeviceSets", "["+set("secret")+"]")
 		expectOSDs(osdsOnDisks + 1)
-		apply(&corev1.Secret{ObjectMeta: named("vault-token")}, "stringData: {token: %s}", vaultToken)
-		editCluster("add", "/spec/security", `{kms: {tokenSecretName: vault-token,
-			connectionDetails: {KMS_PROVIDER: vault, VAULT_ADDR: "http://`+vaultAddress+`"}}}`)
+
+		editCluster("add", "/spec/security", "{kms: "+vaultWithKubernetesAuth()+"}")
+		restore, runs := cutVault(), daemonRuns()
 		editCluster("add", "/spec/storage/storageClassDeviceSets/-", set("vault"))
+		Eventually(func() string { return fmt.Sprint(Read(theCluster()).Status.Conditions) }).
+			Should(ContainSubstring("connection refused"))
+		Expect(onNode(vm, "wipefs --no-act /dev/mine/vault")).To(BeEmpty())
+		Expect(daemonRuns()).To(Equal(runs))
+		restore()
 		expectOSDs(allOSDs)
 		for _, name := range []string{"secret", "vault"} {
-			Expect(onNode(vm, "cryptsetup luksDump /dev/mine/"+name)).
+			Expect(onNode(vm, "/root/cryptsetup luksDump /dev/mine/"+name)).
 				To(ContainAll("pvc_name="+name+"-data-0", "ceph_fsid="+Read(theCluster()).Status.Ceph.FSID))
 		}
 		writeToVM()
 	})
 
 	It("rotates all three kinds of key, and shows no key", func() {
-		before, runs := keyHashes(), daemonRuns()
+		before, runs := keys(), daemonRuns()
 		editCluster("add", "/spec/security/keyRotation", `{enabled: true, schedule: "* * * * *"}`)
-		Eventually(func() []string { return keyHashes() }).ShouldNot(ContainElement(BeElementOf(before)))
+		Eventually(keys).ShouldNot(ContainElement(BeElementOf(before)))
 		Eventually(func() *cephv1.KeyRotationStatus { return Read(theCluster()).Status.KeyRotation }).
 			Should(And(HaveField("Pending", 0), HaveField("Failures", BeEmpty())))
 		editCluster("replace", "/spec/security/keyRotation", "{enabled: false}")
 		Expect(daemonRuns()).To(Equal(runs))
 		shown := operatorLog() + must("kubectl", "-n", namespace, "get", "pods,jobs,events,cephcluster,configmaps", "-oyaml")
-		for _, key := range slices.Concat(before, keyHashes()) {
+		for _, key := range slices.Concat(before, keys()) {
 			Expect(strings.Contains(shown, key[:40])).To(BeFalse())
 		}
 	})
 
 	It("brings the same OSDs back after a power cut that changes the disks' names", func() {
 		before := slices.Sorted(maps.Keys(vmOSDs()))
-		cutPower(allOSDs)
+		// The volumes behind the PersistentVolumes are the administrator's to activate.
+		cutPower(allOSDs, func() { hideTools(); onNode(vm, lvm+"vgchange --activate y "+volumeGroup) })
 		Eventually(func() []string { return slices.Sorted(maps.Keys(vmOSDs())) }).Should(Equal(before))
 	})
 
 	It("replaces a failed disk in its slot on the metadata device, and leaves the other OSDs up", func() {
 		failed, neighbour := osdWithSerial("LAB41"), osdWithSerial("LAB42")
-		upFrom := fmt.Sprintf("ceph osd dump -f json | jq '.osds[] | select(.osd == %d) | .up_from'", *neighbour.OSD)
-		before := toolbox(upFrom)
+		others := []int{*neighbour.OSD}
+		for _, v := range Read(theCluster()).Status.Storage.Volumes {
+			others = append(others, *v.OSD)
+		}
+		before := upFrom(others...)
+		// The OSD whose key is in Vault must keep running too.
+		defer cutVault()()
 		onNode(vm, "echo 1 >/sys/block/$(basename $(readlink -f "+sas+"))/device/delete")
 		must("kubectl", "-n", namespace, "delete", "pod", "-l", fmt.Sprint("ceph-osd-id=", *failed.OSD), "--now")
+		Eventually(vmDevices).Should(ContainElement(And(HaveField("State", cephv1.DeviceNotFound),
+			HaveField("OSD", failed.OSD), HaveField("Serial", "LAB41"), HaveField("Path", failed.Path))))
 		editCluster("add", "/spec/storage/removals", "[{uuids: ["+failed.UUID+"], reuseDisks: true}]")
 		expectOSDs(allOSDs - 1)
 		lab("blank-disk", vm, "sas1")
 		onNode(vm, "for host in /sys/class/scsi_host/*; do echo '- - -' >$host/scan; done")
 		expectOSDs(allOSDs)
 		Expect(osdWithSerial("LAB41")).To(And(HaveField("UUID", Not(Equal(failed.UUID))), HaveField("Encrypted", true)))
-		Expect(onNode(vm, "lvs --noheadings -o lv_name -S vg_name=$(pvs --noheadings -o vg_name "+nvme1+" | xargs)")).
-			NotTo(ContainSubstring(failed.UUID))
-		Expect(toolbox(upFrom)).To(Equal(before))
+		Expect(onMetadataDevice("lv_name")).NotTo(ContainSubstring(failed.UUID))
+		Expect(upFrom(others...)).To(Equal(before))
 		expectDataOnVM()
 	})
 
@@ -321,7 +363,7 @@ func realDisks() {
 		Expect(onNode(vm, "wipefs --no-act "+strings.Join([]string{
 			nvme1, nvme2, sas, sas4K, multipath, virtio + "-part1", "/dev/mine/{osd,secret,vault}",
 		}, " "))).To(BeEmpty())
-		Expect(onNode(vm, "lvs --noheadings -o lv_name,lv_tags mine/osd | xargs; head -n 1 /dev/mine/stranger")).
+		Expect(onNode(vm, lvm+"lvs --noheadings -o lv_name,lv_tags mine/osd | xargs; head -n 1 /dev/mine/stranger")).
 			To(Equal("osd\nkeep me"))
 	})
 }
@@ -371,7 +413,7 @@ func rooksDisks() {
 		Eventually(func() int { rooks, _ := rooksDaemons(); return rooks }).Should(BeZero())
 		AwaitReady(theCluster())
 		writeToVM()
-		cutPower(osds)
+		cutPower(osds, func() {})
 		Expect(uuids()).To(Equal(before))
 	})
 
