@@ -67,6 +67,7 @@ cmd_api-start() {
 		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement,PodNodeSelector,PodTolerationRestriction \
 		--service-account-issuer=https://kubernetes.default.svc --service-account-key-file="$RUN/tls.key" \
 		--service-account-signing-key-file="$RUN/tls.key" --kubelet-preferred-address-types=InternalIP \
+		--feature-gates=MutatingAdmissionPolicy=true --runtime-config=admissionregistration.k8s.io/v1beta1=true \
 		--enable-aggregator-routing --audit-policy-file="$RUN/audit.yaml" --audit-log-path="$RUN/log/audit.json"
 	await 120 cmd_kubectl get --raw /readyz
 }

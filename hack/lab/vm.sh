@@ -64,6 +64,7 @@ start_vm() {
 	mkdir -p "$d"
 	[ -f "$d/root" ] || vm_root_disk "$n"
 	vm_network "$n"
+	cmd_kubectl apply -f "$HERE/vm-probes.yaml" >/dev/null
 	for disk in nvme1 nvme2 sas1 sas2 multi virtio; do
 		truncate -s 16G "$d/$disk"
 		drives+=(-drive "if=none,id=$disk,format=raw,cache=unsafe,file.locking=off,file=$d/$disk")

@@ -241,6 +241,10 @@ func realDisks() {
 		toolbox("ceph config rm osd bluestore_min_alloc_size")
 		editCluster("replace", "/spec/storage/nodes/3/devices",
 			fmt.Sprintf(devices, sas, nvme1, sas4K, nvme2, multipath, virtio+"-part1"))
+		Eventually(vmOSDs).Should(HaveLen(osdsOnDisks - 3))
+	})
+
+	It("starts those OSDs, and has left the other volume alone", func() {
 		expectOSDs(osdsOnDisks)
 		Expect(onNode(vm, "head -n 1 /dev/mine/stranger")).To(Equal("keep me"))
 		createKernelPool()
@@ -255,8 +259,9 @@ func realDisks() {
 		Expect(onNode(vm, lvm+"lvs --noheadings -o lv_tags")).NotTo(ContainSubstring("rookery"))
 		encrypted, plain, shared := osdWithSerial("LAB41"), osdWithSerial("LAB42"), osdWithSerial("LAB43")
 		Expect(encrypted).To(And(HaveField("Encrypted", true), HaveField("Model", "QEMU HARDDISK"),
-			HaveField("Path", HavePrefix("/dev/disk/by-path/")), HaveField("MetadataDevice", HavePrefix("/dev/nvme")),
-			HaveField("Health", Not(BeEmpty()))))
+			HaveField("Path", HavePrefix("/dev/disk/by-path/")), HaveField("MetadataDevice", HavePrefix("/dev/nvme"))))
+		toolbox("ceph device set-life-expectancy QEMU_QEMU_HARDDISK_LAB42 2090-01-01 2090-02-01")
+		Eventually(func() string { return osdWithSerial("LAB42").Health }, "3m").Should(Equal("expected to fail by 2090-02-01"))
 		Expect(toolbox(fmt.Sprintf("ceph osd metadata %d | jq -r '.bluefs_dedicated_db + .bluefs_dedicated_wal'",
 			*plain.OSD))).To(Equal("11"))
 		inTree := func(d cephv1.DeviceStatus, field string) string {
