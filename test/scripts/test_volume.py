@@ -84,6 +84,11 @@ class Guard(Volume):
         self.volume("lvm", "activate", "7", UUID)
         self.assertEqual(self.recorded("args"), ["lvm lvchange --activate y @ceph.osd_fsid=" + UUID])
 
+    def test_the_run_directory_exists_before_mkfs_drops_its_privileges(self) -> None:
+        (self.root / "run/ceph").rmdir()
+        (self.package / "main.py").write_text(f"import os\ndef Volume(): print(os.path.isdir('{self.root}/run/ceph'))")
+        self.assertEqual(self.volume("lvm", "prepare").stdout, "True\n")
+
     def test_forget_purges_the_id_that_the_mons_have_for_the_uuid(self) -> None:
         self.assertEqual(self.volume("forget", UUID).returncode, 0)
         self.assertEqual([command.partition(" osd ")[2] for command in self.recorded("args")],

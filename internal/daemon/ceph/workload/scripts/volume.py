@@ -107,6 +107,8 @@ def main(args: list[str]) -> None:
             bootstrap.parent.mkdir(parents=True, exist_ok=True)
             bootstrap.unlink(missing_ok=True)
             bootstrap.symlink_to(KEYRING)
+            # ceph-osd --mkfs runs as the user ceph, and aborts if it cannot create this directory.
+            Path("/run/ceph").mkdir(parents=True, exist_ok=True)
         if "activate" in args:
             # Before Ceph 20, ceph-volume expects the node to have done this. It reports a volume that is missing.
             tag = "@ceph.osd_fsid=" + args[-1]
