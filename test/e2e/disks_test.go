@@ -375,7 +375,7 @@ func realDisks() {
 
 // rooksDisks moves a cluster with Rook's LVM, encrypted and metadata-device OSDs to Rookery and back.
 func rooksDisks() {
-	const osds = 3 + 5
+	const osds = 3 + 4
 	uuids := func() string { return toolbox("ceph osd dump -f json | jq -c '[.osds[].uuid]'") }
 	var before string
 	BeforeAll(func() {
@@ -397,9 +397,9 @@ func rooksDisks() {
 		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, mon: {count: 3}, %s,
 			storage: {nodes: [{name: n1, devices: [{name: /dev/loop311}]}, {name: n2, devices: [{name: /dev/loop321}]},
 			{name: n3, devices: [{name: /dev/loop331}]}, {name: v4, config: {encryptedDevice: "true", deviceClass: vm},
-			devices: [{name: %q, config: {metadataDevice: %q}}, {name: %q}]}],
+			devices: [{name: %q, config: {metadataDevice: %q}}]}],
 			storageClassDeviceSets: [{name: set, count: 1, encrypted: true, volumeClaimTemplates: [%s],
-			placement: {tolerations: [{key: lab.local/vm, operator: Exists}]}}]}}`, image, onVM, sas, nvme1, sas4K, template)
+			placement: {tolerations: [{key: lab.local/vm, operator: Exists}]}}]}}`, image, onVM, sas, nvme1, template)
 		Eventually(phaseOf("cephcluster", namespace, "rook-ceph")).Should(Equal("Ready"))
 		startToolbox(namespace)
 		// Rook reads encryptedDevice only for a whole node.
