@@ -282,6 +282,7 @@ var _ = Describe("A cluster with every layout", Ordered, ContinueOnFailure, func
 		Annotate(cluster, cephv1.AnnotationRescanDevices, "1")
 		outcome := func() string { return Outcomes(cluster)["n1 /dev/sdc"] }
 		Eventually(outcome).Should(ContainAll("Refused", "metadata device", "are free"))
+		Expect(Outcomes(cluster)).To(HaveKeyWithValue("n1 formerly /dev/sdc", HavePrefix("NotFound")))
 
 		declare(cluster, `{"uuids":[%q]}`, failed.UUID)
 		Eventually(s.osds).ShouldNot(withUUID(failed))

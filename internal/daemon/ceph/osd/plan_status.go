@@ -31,6 +31,10 @@ func (p *planner) lostDisks(inv *inventory) (lost []cephv1.DeviceStatus) {
 		if o, registered := p.osds[st.UUID]; registered && !p.parts[st.UUID].Complete {
 			st.OSD, st.Health = &o.ID, p.health[o.ID]
 			st.Message = o.Name() + " was last seen on this disk, which is gone, empty or unreadable now"
+			if slices.ContainsFunc(inv.Devices, func(d device.Device) bool { return d.Path == st.Name }) {
+				// The disk that has this name now has its own entry.
+				st.Name = "formerly " + st.Name
+			}
 			lost = append(lost, st)
 		}
 	}
