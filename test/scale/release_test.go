@@ -5,6 +5,7 @@ package scale
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -108,6 +109,12 @@ var _ = It("A cluster of the last release, with Jobs in flight, "+
 	now := secrets()
 	Expect(now).NotTo(HaveKey("rook-ceph-osd-bootstrap-keyring"))
 	delete(keys, "rook-ceph-osd-bootstrap-keyring")
+	// A mgr's key has gained one cap, which kubectl rookery plan needs.
+	for name, data := range now {
+		if strings.HasPrefix(name, "rook-ceph-mgr-") {
+			data["keyring"] = bytes.Replace(data["keyring"], []byte("\tcaps mgr = \"allow r\"\n"), nil, 1)
+		}
+	}
 	for name, data := range keys {
 		for key, value := range data {
 			Expect(bytes.Equal(now[name][key], value)).To(BeTrue(), "%s of the Secret %s has changed", key, name)
