@@ -111,6 +111,7 @@ test-volumes: lab-charts image-archive ## Follow the quick start, and mount volu
 
 test-disks: image-archive bin/vault/bin/vault ## Run encryption, LVM, multipath and disk replacement on a virtual machine (Linux, root).
 	hack/e2e.sh '$(IMG)' disks $(E2E_ARGS)
+	hack/e2e.sh '$(IMG)' migration $(E2E_ARGS)
 
 test-rooks-disks: image-archive ## Take LVM and encrypted OSDs over from the Rook in the folder ROOK, and give them back (Linux, root).
 	@test -f '$(ROOK)/image.tar' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }

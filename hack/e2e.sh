@@ -28,7 +28,7 @@ disks)
 	export BLOCK_VOLUMES=1
 	$lab vm-root
 	;;
-volumes | rook-operator-chart | rooks-disks) $lab vm-root ;;
+volumes | rook-operator-chart | rooks-disks | migration) $lab vm-root ;;
 esac
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT

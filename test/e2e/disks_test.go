@@ -145,6 +145,12 @@ func upFrom(ids ...int) string {
 		".up_from]'", strings.ReplaceAll(strings.Trim(fmt.Sprint(ids), "[]"), " ", ",")))
 }
 
+func editCluster(op, path, value string) {
+	GinkgoHelper()
+	must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=json", "-p",
+		fmt.Sprintf("[{op: %s, path: %s, value: %s}]", op, path, value))
+}
+
 func realDisks() {
 	const (
 		osdsOnDisks = 3 + 7
@@ -155,11 +161,6 @@ func realDisks() {
 			{name: %[4]q, config: {osdsPerDevice: "2"}}, {name: %q, config: {primaryAffinity: "0.5"}},
 			{name: %q}, {name: /dev/mine/osd}]`
 	)
-	editCluster := func(op, path, value string) {
-		GinkgoHelper()
-		must("kubectl", "-n", namespace, "patch", "cephcluster", "rook-ceph", "--type=json", "-p",
-			fmt.Sprintf("[{op: %s, path: %s, value: %s}]", op, path, value))
-	}
 	onMetadataDevice := func(field string) string {
 		return onNode(vm, lvm+"lvs --noheadings --units m -O lv_size -o "+field+" -S vg_name=$("+
 			lvm+"pvs --noheadings -o vg_name "+nvme1+" | xargs) | xargs")
@@ -261,7 +262,8 @@ func realDisks() {
 		Expect(encrypted).To(And(HaveField("Encrypted", true), HaveField("Model", "QEMU HARDDISK"),
 			HaveField("Path", HavePrefix("/dev/disk/by-path/")), HaveField("MetadataDevice", HavePrefix("/dev/nvme"))))
 		toolbox("ceph device set-life-expectancy QEMU_QEMU_HARDDISK_LAB42 2090-01-01 2090-02-01")
-		Eventually(func() string { return osdWithSerial("LAB42").Health }, "3m").Should(Equal("expected to fail by 2090-02-01"))
+		Eventually(func() string { return osdWithSerial("LAB42").Health }, "3m").
+			Should(Equal("expected to fail by 2090-02-01"))
 		Expect(toolbox(fmt.Sprintf("ceph osd metadata %d | jq -r '.bluefs_dedicated_db + .bluefs_dedicated_wal'",
 			*plain.OSD))).To(Equal("11"))
 		inTree := func(d cephv1.DeviceStatus, field string) string {
@@ -345,19 +347,10 @@ func realDisks() {
 
 	It("encrypts an existing OSD under writes, and no object ever lacks a replica", func() {
 		old := osdWithSerial("LAB43")
-		toolbox(`rm -f /tmp/stop /tmp/degraded; setsid bash -c 'while [ ! -e /tmp/stop ]; do name=$(date +%s%N)
-			head -c 4096 /dev/urandom >/tmp/next; rados -p kernel put $name /tmp/next &&
-			echo "$name $(sha256sum </tmp/next)" >>/tmp/sums
-			ceph pg ls-by-pool kernel -f json | jq ".pg_stats[] | select((.acting | length) < 2) | .pgid" >>/tmp/degraded
-			sleep 5; done' >/dev/null 2>&1 &`)
 		editCluster("add", "/spec/storage/nodes/3/devices/3/config/encryptedDevice", `"true"`)
 		Eventually(Condition(theCluster(), "Degraded")).
 			Should(ContainSubstring(fmt.Sprintf("osd.%d is not encrypted", *old.OSD)))
-		editCluster("add", "/spec/storage/migration", "{confirmation: yes-really-migrate-osds}")
-		Eventually(vmOSDs).Should(ContainElement(And(HaveField("Serial", "LAB43"), HaveField("Encrypted", true))))
-		expectOSDs(allOSDs)
-		Expect(toolbox("touch /tmp/stop; cat /tmp/degraded")).To(BeEmpty())
-		expectDataOnVM()
+		migrateUnderWrites(allOSDs, And(HaveField("Serial", "LAB43"), HaveField("Encrypted", true)))
 	})
 
 	It("wipes every layout in a confirmed cleanup, and nothing else", func() {

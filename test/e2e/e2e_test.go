@@ -62,6 +62,8 @@ var _ = Describe("Volumes on a real kernel", Label("volumes"), Ordered, Continue
 
 var _ = Describe("Real disks", Label("disks"), Ordered, realDisks)
 
+var _ = Describe("A migration to a metadata device", Label("migration"), Ordered, migrationToFlash)
+
 var _ = Describe("Rook's OSDs on real disks", Label("rooks-disks"), Ordered, rooksDisks)
 
 var _ = Describe("Rook's cluster chart", Label("rook-cluster-chart"), Ordered, ContinueOnFailure, rooksClusterChart)

@@ -41,7 +41,8 @@ func startVault() {
 
 func vault(args ...string) string {
 	GinkgoHelper()
-	return must("env", append([]string{"VAULT_ADDR=http://" + vaultLocal, "VAULT_TOKEN=" + vaultToken, "vault"}, args...)...)
+	command := []string{"VAULT_ADDR=http://" + vaultLocal, "VAULT_TOKEN=" + vaultToken, "vault"}
+	return must("env", append(command, args...)...)
 }
 
 // vaultWithKubernetesAuth sets Vault up as docs/encryption.md does, and returns the value for security.kms.
