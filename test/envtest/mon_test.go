@@ -68,16 +68,17 @@ var _ = Describe("The mons", func() {
 	})
 
 	It("replace a mon that stays out of the quorum, by a timer that survives an operator restart", func() {
-		s, cluster := readySite(failoverAfter("6s"))
+		s, cluster := readySite(failoverAfter("25s"))
 		home := s.monNode("b")
 		s.crash("rook-ceph-mon-b", 1, "corrupt store")
 		Eventually(Condition(cluster, "Degraded")).
 			Should(ContainAll("mon.b is out of the quorum", "replaced if it is not back by"))
 		Consistently(s.members, "3s").Should(Equal("a,b,c"))
 		Expect(op.Stop()).To(Succeed())
-		time.Sleep(3 * time.Second)
+		time.Sleep(22 * time.Second)
 		restartOperator(nil)
-		Eventually(s.members, "4s").Should(Equal("a,c,d"))
+		// A timer that had started again would need 25 seconds.
+		Eventually(s.members, "23s").Should(Equal("a,c,d"))
 		Expect(s.monNode("d")).To(Equal(home))
 		Expect(s.fake().Violations()).To(BeEmpty())
 	})
