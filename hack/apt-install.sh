@@ -12,6 +12,8 @@ done
 echo "installing ${missing[*]}" >&2
 as_root=(env DEBIAN_FRONTEND=noninteractive)
 ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+# .ci/run has two steps at a time, and apt does not wait for another apt.
+as_root+=(flock /var/lib/dpkg)
 # Ignore an unreachable source. It matters only if a package is then not found.
 "${as_root[@]}" apt-get update -qq >&2 || true
 "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
