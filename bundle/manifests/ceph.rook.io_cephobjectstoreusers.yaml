@@ -53,8 +53,8 @@ spec:
               id is the resource's name.
             properties:
               accountRef:
-                description: AccountRef makes the user a member of an account. Not
-                  supported.
+                description: AccountRef makes the user a member of a CephObjectStoreAccount
+                  in this namespace. It is immutable.
                 properties:
                   name:
                     maxLength: 2048

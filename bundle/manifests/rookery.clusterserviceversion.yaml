@@ -35,6 +35,49 @@ metadata:
         },
         {
           "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephBucketNotification",
+          "metadata": {
+            "name": "new-photos",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "events": [
+              "s3:ObjectCreated:*"
+            ],
+            "topic": "uploads"
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephBucketTopic",
+          "metadata": {
+            "name": "uploads",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "endpoint": {
+              "http": {
+                "uri": "http://thumbnails.default.svc:8080"
+              }
+            },
+            "objectStoreName": "objects",
+            "objectStoreNamespace": "rook-ceph",
+            "persistent": true
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephCOSIDriver",
+          "metadata": {
+            "name": "ceph-cosi-driver",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "deploymentStrategy": "Auto"
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
           "kind": "CephClient",
           "metadata": {
             "name": "hypervisor",
@@ -150,6 +193,17 @@ metadata:
         },
         {
           "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephObjectRealm",
+          "metadata": {
+            "name": "earth",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "defaultRealm": false
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
           "kind": "CephObjectStore",
           "metadata": {
             "name": "objects",
@@ -175,6 +229,17 @@ metadata:
         },
         {
           "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephObjectStoreAccount",
+          "metadata": {
+            "name": "research",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "store": "objects"
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
           "kind": "CephObjectStoreUser",
           "metadata": {
             "name": "backups",
@@ -186,6 +251,38 @@ metadata:
               "maxSize": "100Gi"
             },
             "store": "objects"
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephObjectZone",
+          "metadata": {
+            "name": "paris",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "dataPool": {
+              "replicated": {
+                "size": 3
+              }
+            },
+            "metadataPool": {
+              "replicated": {
+                "size": 3
+              }
+            },
+            "zoneGroup": "europe"
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephObjectZoneGroup",
+          "metadata": {
+            "name": "europe",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "realm": "earth"
           }
         },
         {
@@ -533,6 +630,108 @@ spec:
         displayName: Snapshot Schedule Status
         path: snapshotScheduleStatus
       version: v1
+    - description: The events that a bucket sends to a topic.
+      displayName: Ceph Bucket Notification
+      kind: CephBucketNotification
+      name: cephbucketnotifications.ceph.rook.io
+      specDescriptors:
+      - description: 'Events lists the events to send. Default: the creation and the
+          removal of an object.'
+        displayName: Events
+        path: events
+      - description: NotificationFilter sends events only for the objects that match
+          every rule.
+        displayName: Filter
+        path: filter
+      - description: Topic is the name of a CephBucketTopic in this namespace.
+        displayName: Topic
+        path: topic
+      statusDescriptors:
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      version: v1
+    - description: A server or a broker that receives buckets' events.
+      displayName: Ceph Bucket Topic
+      kind: CephBucketTopic
+      name: cephbuckettopics.ceph.rook.io
+      specDescriptors:
+      - description: TopicEndpoint is where the events go. Set exactly one field.
+        displayName: Endpoint
+        path: endpoint
+      - description: ObjectStoreName is the name of the CephObjectStore. It cannot
+          change once the topic exists.
+        displayName: Object Store Name
+        path: objectStoreName
+      - description: ObjectStoreNamespace is the namespace of the CephObjectStore.
+          It cannot change once the topic exists.
+        displayName: Object Store Namespace
+        path: objectStoreNamespace
+      - description: OpaqueData is a text that the gateways add to every event.
+        displayName: Opaque Data
+        path: opaqueData
+      - description: Persistent stores each event in Ceph until it is delivered. Otherwise
+          an event is sent once, during the request.
+        displayName: Persistent
+        path: persistent
+      statusDescriptors:
+      - description: ARN identifies the topic in a bucket's notification configuration.
+        displayName: ARN
+        path: ARN
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      - description: Secrets lists the Secrets that the topic's credentials were last
+          read from.
+        displayName: Secrets
+        path: secrets
+      version: v1
     - description: A Ceph user, with its key in a Secret.
       displayName: Ceph Client
       kind: CephClient
@@ -796,6 +995,56 @@ spec:
         displayName: Version
         path: version
       version: v1
+    - description: The driver for the Container Object Storage Interface.
+      displayName: Ceph COSI Driver
+      kind: CephCOSIDriver
+      name: cephcosidrivers.ceph.rook.io
+      specDescriptors:
+      - description: 'DeploymentStrategy says when the driver runs: Never, Always,
+          or Auto for while a store exists. Default: Never.'
+        displayName: Deployment Strategy
+        path: deploymentStrategy
+      - description: Image is the driver's image.
+        displayName: Image
+        path: image
+      - description: ObjectProvisionerImage is the image of COSI's sidecar.
+        displayName: Object Provisioner Image
+        path: objectProvisionerImage
+      - description: Placement controls which nodes the pods run on. Each field has
+          the same meaning as in a pod spec.
+        displayName: Placement
+        path: placement
+      - description: Resources applies to the driver's container.
+        displayName: Resources
+        path: resources
+      statusDescriptors:
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      version: v1
     - description: The daemon that sends a filesystem's snapshots.
       displayName: Ceph Filesystem Mirror
       kind: CephFilesystemMirror
@@ -1047,6 +1296,103 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase
       version: v1
+    - description: Users and buckets that several zones share.
+      displayName: Ceph Object Realm
+      kind: CephObjectRealm
+      name: cephobjectrealms.ceph.rook.io
+      specDescriptors:
+      - description: DefaultRealm makes radosgw-admin use this realm when no realm
+          is given.
+        displayName: Default Realm
+        path: defaultRealm
+      - description: Pull joins a realm that exists in another Ceph cluster. The Secret
+          NAME-keys must have that realm's keys.
+        displayName: Pull
+        path: pull
+      statusDescriptors:
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      version: v1
+    - description: An account that owns its users' buckets.
+      displayName: Ceph Object Store Account
+      kind: CephObjectStoreAccount
+      name: cephobjectstoreaccounts.ceph.rook.io
+      specDescriptors:
+      - description: AccountID is RGW followed by 17 digits. It is immutable. By default
+          the operator generates the id.
+        displayName: Account ID
+        path: accountID
+      - description: 'Name is the account''s name, which must be unique in the store.
+          Default: the resource''s name.'
+        displayName: Name
+        path: name
+      - description: AccountRootUser configures the user that has every right in the
+          account.
+        displayName: Root User
+        path: rootUser
+      - description: Store is the name of a CephObjectStore in this namespace. It
+          is immutable.
+        displayName: Store
+        path: store
+      statusDescriptors:
+      - description: AccountID is the account's id in the store.
+        displayName: Account ID
+        path: accountID
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      - description: RootAccountSecretName is the name of the Secret with the root
+          user's keys.
+        displayName: Root Account Secret Name
+        path: rootAccountSecretName
+      version: v1
     - description: An S3 and Swift service.
       displayName: Ceph Object Store
       kind: CephObjectStore
@@ -1057,7 +1403,6 @@ spec:
         displayName: Allow Users In Namespaces
         path: allowUsersInNamespaces
       - description: ObjectAuthSpec configures other ways for clients to authenticate.
-          Not supported.
         displayName: Auth
         path: auth
       - description: DataPool stores the objects. It may be replicated or erasure-coded.
@@ -1096,7 +1441,8 @@ spec:
           pools, which several stores can share.
         displayName: Shared Pools
         path: sharedPools
-      - description: Zone makes the store part of a multisite zone. Not supported.
+      - description: Zone makes the gateways serve a CephObjectZone of this namespace.
+          The zone then has the pools.
         displayName: Zone
         path: zone
       statusDescriptors:
@@ -1160,7 +1506,8 @@ spec:
       kind: CephObjectStoreUser
       name: cephobjectstoreusers.ceph.rook.io
       specDescriptors:
-      - description: AccountRef makes the user a member of an account. Not supported.
+      - description: AccountRef makes the user a member of a CephObjectStoreAccount
+          in this namespace. It is immutable.
         displayName: Account Ref
         path: accountRef
       - description: ObjectUserCaps grants access to the admin API for the whole store.
@@ -1227,6 +1574,135 @@ spec:
         path: phase
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase
+      version: v1
+    - description: Zones that copy their objects to each other.
+      displayName: Ceph Object Zone Group
+      kind: CephObjectZoneGroup
+      name: cephobjectzonegroups.ceph.rook.io
+      specDescriptors:
+      - description: Realm is the name of a CephObjectRealm in this namespace. It
+          cannot change once the zone group is Ready.
+        displayName: Realm
+        path: realm
+      statusDescriptors:
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      version: v1
+    - description: One copy of a zone group's objects.
+      displayName: Ceph Object Zone
+      kind: CephObjectZone
+      name: cephobjectzones.ceph.rook.io
+      specDescriptors:
+      - description: 'CustomEndpoints lists the URLs at which other zones reach this
+          zone. Default: the endpoints of its stores.'
+        displayName: Custom Endpoints
+        path: customEndpoints
+      - description: DataPool stores the objects. It may be replicated or erasure-coded.
+        displayName: Data Pool
+        path: dataPool
+      - description: MetadataPool configures all of the zone's pools except the data
+          pool. It must be replicated.
+        displayName: Metadata Pool
+        path: metadataPool
+      - description: PreservePoolsOnDelete keeps the zone and its pools in Ceph when
+          this resource is deleted.
+        displayName: Preserve Pools On Delete
+        path: preservePoolsOnDelete
+      - description: ZonePromotion makes the zone the master of its zone group.
+        displayName: Promotion
+        path: promotion
+      - description: SharedPoolsSpec puts the store in RADOS namespaces of existing
+          pools, which several stores can share.
+        displayName: Shared Pools
+        path: sharedPools
+      - description: ZoneGroup is the name of a CephObjectZoneGroup in this namespace.
+          It cannot change once the zone exists in Ceph.
+        displayName: Zone Group
+        path: zoneGroup
+      statusDescriptors:
+      - description: Applied is a hash of the settings with which the zone was last
+          set up, and AppliedKeys that of the realm's keys.
+        displayName: Applied
+        path: applied
+      - displayName: Applied Keys
+        path: appliedKeys
+      - description: CABundleRef names the Secret with the authorities that the zone's
+          Jobs trust. It is that of the zone's stores.
+        displayName: Ca Bundle Ref
+        path: caBundleRef
+      - description: DaemonCephxStatus describes the keys of a resource's daemons.
+        displayName: Cephx
+        path: cephx
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: MasterZone is the master of the zone group, as this zone's gateways
+          last reported.
+        displayName: Master Zone
+        path: masterZone
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      - description: Pools describes each of the zone's own pools, by its name in
+          Ceph.
+        displayName: Pools
+        path: pools
+      - description: PromotionGeneration is the highest spec.promotion.generation
+          that needs no more work.
+        displayName: Promotion Generation
+        path: promotionGeneration
+      - description: Realm is the name of the zone's realm. It is set once the zone
+          exists in Ceph.
+        displayName: Realm
+        path: realm
+      - description: Sync has an entry for each log of another zone that this zone
+          follows.
+        displayName: Sync
+        path: sync
       version: v1
     - description: The daemons that fetch mirrored images.
       displayName: Ceph RBD Mirror
@@ -1648,8 +2124,9 @@ spec:
       kind: ObjectBucketClaim
       name: objectbucketclaims.objectbucket.io
       specDescriptors:
-      - description: AdditionalConfig contains the quotas maxSize, maxObjects, bucketMaxSize
-          and bucketMaxObjects.
+      - description: |-
+          AdditionalConfig contains maxSize, maxObjects, bucketMaxSize, bucketMaxObjects, bucketOwner, bucketPolicy and
+          bucketLifecycle.
         displayName: Additional Config
         path: additionalConfig
       - description: BucketName is the name for a new bucket. It must be unique in
@@ -2060,7 +2537,7 @@ spec:
 
     - A CephCluster formats the empty disks that it selects, and its namespace must admit privileged pods.
     - Volumes also need ceph-csi-operator, which this bundle does not install.
-    - There are no encrypted or LVM OSDs, no stretch clusters and no multisite.
+    - Stretch clusters, Multus and NVMe-oF are not supported.
     - EdgeFS was tested against a stand-in only.
   displayName: Rookery
   icon:
@@ -2139,14 +2616,21 @@ spec:
           resourceNames:
           - cephblockpoolradosnamespaces.ceph.rook.io
           - cephblockpools.ceph.rook.io
+          - cephbucketnotifications.ceph.rook.io
+          - cephbuckettopics.ceph.rook.io
           - cephclients.ceph.rook.io
           - cephclusters.ceph.rook.io
+          - cephcosidrivers.ceph.rook.io
           - cephfilesystemmirrors.ceph.rook.io
           - cephfilesystems.ceph.rook.io
           - cephfilesystemsubvolumegroups.ceph.rook.io
           - cephnfses.ceph.rook.io
+          - cephobjectrealms.ceph.rook.io
+          - cephobjectstoreaccounts.ceph.rook.io
           - cephobjectstores.ceph.rook.io
           - cephobjectstoreusers.ceph.rook.io
+          - cephobjectzonegroups.ceph.rook.io
+          - cephobjectzones.ceph.rook.io
           - cephrbdmirrors.ceph.rook.io
           - clusters.edgefs.rook.io
           - iscsis.edgefs.rook.io
@@ -2226,14 +2710,21 @@ spec:
           resources:
           - cephblockpoolradosnamespaces
           - cephblockpools
+          - cephbucketnotifications
+          - cephbuckettopics
           - cephclients
           - cephclusters
+          - cephcosidrivers
           - cephfilesystemmirrors
           - cephfilesystems
           - cephfilesystemsubvolumegroups
           - cephnfses
+          - cephobjectrealms
+          - cephobjectstoreaccounts
           - cephobjectstores
           - cephobjectstoreusers
+          - cephobjectzonegroups
+          - cephobjectzones
           - cephrbdmirrors
           verbs:
           - get
@@ -2245,14 +2736,21 @@ spec:
           resources:
           - cephblockpoolradosnamespaces/status
           - cephblockpools/status
+          - cephbucketnotifications/status
+          - cephbuckettopics/status
           - cephclients/status
           - cephclusters/status
+          - cephcosidrivers/status
           - cephfilesystemmirrors/status
           - cephfilesystems/status
           - cephfilesystemsubvolumegroups/status
           - cephnfses/status
+          - cephobjectrealms/status
+          - cephobjectstoreaccounts/status
           - cephobjectstores/status
           - cephobjectstoreusers/status
+          - cephobjectzonegroups/status
+          - cephobjectzones/status
           - cephrbdmirrors/status
           verbs:
           - patch
@@ -2260,13 +2758,19 @@ spec:
           - ceph.rook.io
           resources:
           - cephblockpools/finalizers
+          - cephbuckettopics/finalizers
           - cephclients/finalizers
           - cephclusters/finalizers
+          - cephcosidrivers/finalizers
           - cephfilesystemmirrors/finalizers
           - cephfilesystems/finalizers
           - cephnfses/finalizers
+          - cephobjectrealms/finalizers
+          - cephobjectstoreaccounts/finalizers
           - cephobjectstores/finalizers
           - cephobjectstoreusers/finalizers
+          - cephobjectzonegroups/finalizers
+          - cephobjectzones/finalizers
           - cephrbdmirrors/finalizers
           verbs:
           - update
@@ -2600,6 +3104,50 @@ spec:
     containerPort: 443
     deploymentName: rookery-controller-manager
     failurePolicy: Ignore
+    generateName: cephbucketnotification.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephbucketnotifications
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephbucketnotification
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
+    generateName: cephbuckettopic.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephbuckettopics
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephbuckettopic
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
     generateName: cephclient.ceph.rookery.io
     rules:
     - apiGroups:
@@ -2639,6 +3187,28 @@ spec:
     timeoutSeconds: 5
     type: ValidatingAdmissionWebhook
     webhookPath: /validate-ceph-rook-io-v1-cephcluster
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
+    generateName: cephcosidriver.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephcosidrivers
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephcosidriver
   - admissionReviewVersions:
     - v1
     containerPort: 443
@@ -2732,6 +3302,28 @@ spec:
     containerPort: 443
     deploymentName: rookery-controller-manager
     failurePolicy: Ignore
+    generateName: cephobjectrealm.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephobjectrealms
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephobjectrealm
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
     generateName: cephobjectstore.ceph.rookery.io
     rules:
     - apiGroups:
@@ -2754,6 +3346,28 @@ spec:
     containerPort: 443
     deploymentName: rookery-controller-manager
     failurePolicy: Ignore
+    generateName: cephobjectstoreaccount.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephobjectstoreaccounts
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephobjectstoreaccount
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
     generateName: cephobjectstoreuser.ceph.rookery.io
     rules:
     - apiGroups:
@@ -2771,6 +3385,50 @@ spec:
     timeoutSeconds: 5
     type: ValidatingAdmissionWebhook
     webhookPath: /validate-ceph-rook-io-v1-cephobjectstoreuser
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
+    generateName: cephobjectzone.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephobjectzones
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephobjectzone
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
+    generateName: cephobjectzonegroup.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephobjectzonegroups
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephobjectzonegroup
   - admissionReviewVersions:
     - v1
     containerPort: 443

@@ -32,6 +32,7 @@ currentNamespaceOnly: false
 allowLoopDevices: false
 hostpathRequiresPrivileged: false
 obcProvisionerNamePrefix: ""
+obcAllowAdditionalConfigFields: ""
 # Notice new disks within a minute. See docs/discovery.md.
 enableDiscoveryDaemon: false
 disableDeviceHotplug: false

@@ -52,6 +52,11 @@ spec:
           for: 30m
           labels: {severity: warning}
           annotations: {summary: "The deletion of {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} is blocked. Its status.message says why."}
+        - alert: RookeryZoneSyncBehind
+          expr: rookery_zone_sync_lag_seconds > 900
+          for: 5m
+          labels: {severity: warning}
+          annotations: {summary: "The {{ $labels.log }} of CephObjectZone {{ $labels.namespace }}/{{ $labels.name }} is more than 15 minutes behind the zone {{ $labels.source }}. See its status.sync."}
         - alert: RookeryCephSlow
           expr: sum by (namespace) (rate(rookery_ceph_command_duration_seconds_sum[2m])) / sum by (namespace) (rate(rookery_ceph_command_duration_seconds_count[2m])) > 2
           for: 15m

@@ -5,3 +5,4 @@ resources:
   - leader_election_role.yaml
   - leader_election_role_binding.yaml
   - metrics_reader_role.yaml
+  - cosi_driver_role.yaml

@@ -73,14 +73,21 @@ rules:
   resourceNames:
   - cephblockpoolradosnamespaces.ceph.rook.io
   - cephblockpools.ceph.rook.io
+  - cephbucketnotifications.ceph.rook.io
+  - cephbuckettopics.ceph.rook.io
   - cephclients.ceph.rook.io
   - cephclusters.ceph.rook.io
+  - cephcosidrivers.ceph.rook.io
   - cephfilesystemmirrors.ceph.rook.io
   - cephfilesystems.ceph.rook.io
   - cephfilesystemsubvolumegroups.ceph.rook.io
   - cephnfses.ceph.rook.io
+  - cephobjectrealms.ceph.rook.io
+  - cephobjectstoreaccounts.ceph.rook.io
   - cephobjectstores.ceph.rook.io
   - cephobjectstoreusers.ceph.rook.io
+  - cephobjectzonegroups.ceph.rook.io
+  - cephobjectzones.ceph.rook.io
   - cephrbdmirrors.ceph.rook.io
   - clusters.edgefs.rook.io
   - iscsis.edgefs.rook.io
@@ -160,14 +167,21 @@ rules:
   resources:
   - cephblockpoolradosnamespaces
   - cephblockpools
+  - cephbucketnotifications
+  - cephbuckettopics
   - cephclients
   - cephclusters
+  - cephcosidrivers
   - cephfilesystemmirrors
   - cephfilesystems
   - cephfilesystemsubvolumegroups
   - cephnfses
+  - cephobjectrealms
+  - cephobjectstoreaccounts
   - cephobjectstores
   - cephobjectstoreusers
+  - cephobjectzonegroups
+  - cephobjectzones
   - cephrbdmirrors
   verbs:
   - get
@@ -179,14 +193,21 @@ rules:
   resources:
   - cephblockpoolradosnamespaces/status
   - cephblockpools/status
+  - cephbucketnotifications/status
+  - cephbuckettopics/status
   - cephclients/status
   - cephclusters/status
+  - cephcosidrivers/status
   - cephfilesystemmirrors/status
   - cephfilesystems/status
   - cephfilesystemsubvolumegroups/status
   - cephnfses/status
+  - cephobjectrealms/status
+  - cephobjectstoreaccounts/status
   - cephobjectstores/status
   - cephobjectstoreusers/status
+  - cephobjectzonegroups/status
+  - cephobjectzones/status
   - cephrbdmirrors/status
   verbs:
   - patch
@@ -194,13 +215,19 @@ rules:
   - ceph.rook.io
   resources:
   - cephblockpools/finalizers
+  - cephbuckettopics/finalizers
   - cephclients/finalizers
   - cephclusters/finalizers
+  - cephcosidrivers/finalizers
   - cephfilesystemmirrors/finalizers
   - cephfilesystems/finalizers
   - cephnfses/finalizers
+  - cephobjectrealms/finalizers
+  - cephobjectstoreaccounts/finalizers
   - cephobjectstores/finalizers
   - cephobjectstoreusers/finalizers
+  - cephobjectzonegroups/finalizers
+  - cephobjectzones/finalizers
   - cephrbdmirrors/finalizers
   verbs:
   - update

@@ -2,14 +2,21 @@
 resources:
   - ceph_v1_cephblockpool.yaml
   - ceph_v1_cephblockpoolradosnamespace.yaml
+  - ceph_v1_cephbucketnotification.yaml
+  - ceph_v1_cephbuckettopic.yaml
   - ceph_v1_cephclient.yaml
   - ceph_v1_cephcluster.yaml
+  - ceph_v1_cephcosidriver.yaml
   - ceph_v1_cephfilesystem.yaml
   - ceph_v1_cephfilesystemmirror.yaml
   - ceph_v1_cephfilesystemsubvolumegroup.yaml
   - ceph_v1_cephnfs.yaml
+  - ceph_v1_cephobjectrealm.yaml
   - ceph_v1_cephobjectstore.yaml
+  - ceph_v1_cephobjectstoreaccount.yaml
   - ceph_v1_cephobjectstoreuser.yaml
+  - ceph_v1_cephobjectzone.yaml
+  - ceph_v1_cephobjectzonegroup.yaml
   - ceph_v1_cephrbdmirror.yaml
   - edgefs_v1_cluster.yaml
   - edgefs_v1_iscsi.yaml

@@ -54,6 +54,50 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-ceph-rook-io-v1-cephbucketnotification
+  failurePolicy: Ignore
+  name: cephbucketnotification.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephbucketnotifications
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephbuckettopic
+  failurePolicy: Ignore
+  name: cephbuckettopic.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephbuckettopics
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-ceph-rook-io-v1-cephclient
   failurePolicy: Ignore
   name: cephclient.ceph.rookery.io
@@ -90,6 +134,28 @@ webhooks:
     - DELETE
     resources:
     - cephclusters
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephcosidriver
+  failurePolicy: Ignore
+  name: cephcosidriver.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephcosidrivers
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:
@@ -186,6 +252,28 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-ceph-rook-io-v1-cephobjectrealm
+  failurePolicy: Ignore
+  name: cephobjectrealm.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephobjectrealms
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-ceph-rook-io-v1-cephobjectstore
   failurePolicy: Ignore
   name: cephobjectstore.ceph.rookery.io
@@ -208,6 +296,28 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-ceph-rook-io-v1-cephobjectstoreaccount
+  failurePolicy: Ignore
+  name: cephobjectstoreaccount.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephobjectstoreaccounts
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-ceph-rook-io-v1-cephobjectstoreuser
   failurePolicy: Ignore
   name: cephobjectstoreuser.ceph.rookery.io
@@ -222,6 +332,50 @@ webhooks:
     - DELETE
     resources:
     - cephobjectstoreusers
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephobjectzone
+  failurePolicy: Ignore
+  name: cephobjectzone.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephobjectzones
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
+      path: /validate-ceph-rook-io-v1-cephobjectzonegroup
+  failurePolicy: Ignore
+  name: cephobjectzonegroup.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephobjectzonegroups
   sideEffects: None
   timeoutSeconds: 5
 - admissionReviewVersions:

@@ -11,6 +11,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=ceph.rook.io,resources=cephobjectstores,verbs=get;list;watch;patch
@@ -19,7 +20,10 @@ import (
 
 type objectStoreReconciler struct{ *Env }
 
-func (*objectStoreReconciler) Watch(w Watcher) { w.daemons(cephv1.ComponentRGW) }
+func (*objectStoreReconciler) Watch(w Watcher) {
+	w.daemons(cephv1.ComponentRGW)
+	w.inNamespace(&cephv1.CephObjectZone{}, watch.Changed(rgw.ZoneDigest))
+}
 
 func (s *objectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {
 	if rgw.IsExternal(obj) {
@@ -36,7 +40,11 @@ func (s *objectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephOb
 	users := ListOf(&cephv1.CephObjectStoreUserList{}, "", func(u *cephv1.CephObjectStoreUser) bool {
 		return storeOf(u) == key && obj.AllowsUsersIn(u.Namespace) && s.Watches(u.Namespace)
 	})
-	usage := Usage{Dependents: []Dependents{users}}
+	accounts := ListOf(&cephv1.CephObjectStoreAccountList{}, obj.Namespace,
+		func(a *cephv1.CephObjectStoreAccount) bool { return a.Spec.Store == obj.Name })
+	topics := ListOf(&cephv1.CephBucketTopicList{}, "",
+		func(t *cephv1.CephBucketTopic) bool { return topicStore(t) == key && t.Status.ARN != "" })
+	usage := Usage{Dependents: []Dependents{users, accounts, topics}}
 	if s.Buckets {
 		usage.Dependents = append(usage.Dependents, ListOf(&bucketv1.ObjectBucketList{}, "",
 			func(b *bucketv1.ObjectBucket) bool {
@@ -44,12 +52,12 @@ func (s *objectStoreReconciler) Finalize(ctx context.Context, obj *cephv1.CephOb
 			}))
 	}
 	if rgw.IsExternal(obj) {
-		return d.keepData || d.Remove(ctx, usage, func() Removal { return Removal{Ownership: OwnsNothing} })
+		return d.releaseWhenUnused(ctx, usage.Dependents...)
 	}
 	return s.removeDaemons(ctx, rgw.Child(obj), d, usage, func(set child.Set) Removal {
 		store := rgw.New(set, obj)
 		return Removal{
-			Ownership: OwnsObject, Destroys: !rgw.Preserved(&obj.Spec), NotEmpty: "StoreNotEmpty",
+			Ownership: OwnsObject, Destroys: !rgw.Preserved(obj), NotEmpty: "StoreNotEmpty",
 			Consequence: "stop the gateways and, without a preserve flag, destroy the empty store",
 			Borrowers:   storesUsing(set.Owners, obj, store.OwnPools()...), Contents: store.Contents,
 			Remove: func() bool {

@@ -25,6 +25,7 @@ type objectUserReconciler struct {
 func (u *objectUserReconciler) Watch(w Watcher) {
 	w.Owns(&corev1.Secret{}).WatchesRawSource(u.Kube.Named.Changes.Source(w.Every))
 	w.Stores()
+	w.phaseOf(&cephv1.CephObjectStoreAccount{})
 	w.Workers(fewWorkers)
 }
 

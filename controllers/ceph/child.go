@@ -203,21 +203,22 @@ func usesAny(obj cephv1.Resource, attributes ...string) func(*corev1.CSIPersiste
 	}
 }
 
-// storesUsing lists the stores, other than the deleted resource, whose spec or zone names one of the pools.
+// storesUsing lists the stores and zones, other than the deleted resource, whose spec or zone names one of the pools.
 func storesUsing(owners *owner.Records, deleted cephv1.Resource, pools ...string) Dependents {
 	return func(ctx context.Context, reader client.Reader) (found []cephv1.Resource, err error) {
-		var stores cephv1.CephObjectStoreList
-		if err := reader.List(ctx, &stores, client.InNamespace(deleted.GetNamespace())); err != nil {
+		stores, zones := &cephv1.CephObjectStoreList{}, &cephv1.CephObjectZoneList{}
+		namespace := client.InNamespace(deleted.GetNamespace())
+		if err := errors.Join(reader.List(ctx, stores, namespace), reader.List(ctx, zones, namespace)); err != nil {
 			return nil, err
 		}
-		for _, store := range kube.Items[*cephv1.CephObjectStore](&stores) {
+		for _, store := range append(kube.Items[cephv1.Resource](stores), kube.Items[cephv1.Resource](zones)...) {
 			record, err := owners.Read(ctx, owner.Main(store))
 			if err != nil {
 				return nil, err
 			}
 			used := append(rgw.BorrowedPools(store), record.Pools...)
 			borrows := slices.ContainsFunc(pools, func(pool string) bool { return slices.Contains(used, pool) })
-			if borrows && store.UID != deleted.GetUID() {
+			if borrows && store.GetUID() != deleted.GetUID() {
 				found = append(found, store)
 			}
 		}

@@ -134,6 +134,12 @@ func (d *Deletion) Remove(ctx context.Context, usage Usage, inspect func() Remov
 	}
 }
 
+// releaseWhenUnused is Remove for a resource that has nothing of its own in Ceph.
+func (d *Deletion) releaseWhenUnused(ctx context.Context, dependents ...Dependents) bool {
+	nothing := func() Removal { return Removal{Ownership: OwnsNothing} }
+	return d.keepData || d.Remove(ctx, Usage{Dependents: dependents}, nothing)
+}
+
 // Unreachable is Remove for a resource whose cluster or store cannot be reached. It changes nothing in Ceph.
 func (d *Deletion) Unreachable(ctx context.Context, usage Usage, runsDaemons bool) bool {
 	f, err := d.observeUsage(ctx, usage)

@@ -41,6 +41,8 @@ type Env struct {
 	HostPathsNeedPrivilege func() bool
 	// Discovery may be nil.
 	Discovery func() scope.Discovery
+	// AllowsClaimField reports whether OBCs may set a key of additionalConfig.
+	AllowsClaimField func(name string) bool
 	// Watches reports whether the operator manages the resources of a namespace.
 	Watches func(namespace string) bool
 	CSI     csi.Drivers
@@ -62,6 +64,13 @@ type Env struct {
 // ForManager adds what the reconciles of one manager share. Call it before any reconciler is set up.
 func (e *Env) ForManager() {
 	e.shares, e.owners, e.diskHealth = &pass.Shares{}, &owner.Registry{}, &discovery.HealthCache{}
+}
+
+// InAllNamespaces returns the Env for the kinds that applications create in their own namespaces.
+func (e *Env) InAllNamespaces() *Env {
+	anywhere := *e
+	anywhere.Watches = func(string) bool { return true }
+	return &anywhere
 }
 
 // A reconcile is postponed by about this long if its namespace already uses its share of the workers.

@@ -24,7 +24,7 @@ import (
 
 // The mons commit concurrent commands together, so kinds with many resources get many workers.
 // Each worker uses memory, even while idle.
-const manyWorkers, fewWorkers = 80, 20
+const manyWorkers, fewWorkers, fewestWorkers = 80, 20, 4
 
 // Watcher builds the controller of one kind.
 type Watcher struct {
@@ -68,6 +68,12 @@ func (w Watcher) Anywhere(other client.Object, when ...predicate.Predicate) {
 func (w Watcher) Stores() {
 	state := func(s *cephv1.CephObjectStore) string { return string(s.Status.Phase) + s.Status.Realm }
 	w.Anywhere(&cephv1.CephObjectStore{}, predicate.Or(watch.Edited(), watch.Changed(state)))
+}
+
+// Notifications watches for the changes to notifications and topics that affect the buckets of their namespace.
+func (w Watcher) Notifications() {
+	w.inNamespace(&cephv1.CephBucketNotification{}, predicate.GenerationChangedPredicate{})
+	w.inNamespace(&cephv1.CephBucketTopic{}, watch.Changed(func(t *cephv1.CephBucketTopic) string { return t.Status.ARN }))
 }
 
 // inNamespace reconciles the resources in an object's namespace when that object changes.

@@ -6,6 +6,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/utils/keymutex"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
@@ -14,6 +17,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/kube/status"
+	"github.com/rookery-io/rookery/internal/kube/watch"
 )
 
 // +kubebuilder:rbac:groups=objectbucket.io,resources=objectbucketclaims,verbs=get;list;watch;patch
@@ -30,6 +34,9 @@ func (*obcReconciler) Watch(w controllers.Watcher) {
 	w.Owns(&corev1.Secret{}).Owns(&corev1.ConfigMap{})
 	w.Anywhere(&storagev1.StorageClass{})
 	w.Stores()
+	w.Notifications()
+	w.Watches(&bucketv1.ObjectBucketClaim{}, &handler.EnqueueRequestForObject{},
+		builder.WithPredicates(predicate.LabelChangedPredicate{}, watch.NoCreates()))
 	w.Workers(16)
 }
 
@@ -64,7 +71,8 @@ func (c *obcReconciler) Converge(ctx context.Context, obc *bucketv1.ObjectBucket
 			return
 		}
 	}
-	b := bucket.Binding{Access: rgw.Reach(ctx, c.Kube, bucket.Store(record), r), OBC: obc, Record: record}
+	access := rgw.Reach(ctx, c.Kube, bucket.Store(record), r)
+	b := bucket.Binding{Access: access, OBC: obc, Record: record, Allows: c.AllowsClaimField}
 	// AdoptExisting can change the bucket's name, so it comes before the lock.
 	if b.Admin == nil || (record.UID == "" && r.Failed(b.AdoptExisting(ctx))) {
 		return

@@ -22,7 +22,7 @@ import (
 )
 
 // make manifests generates the list of names in this marker.
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephblockpoolradosnamespaces.ceph.rook.io;cephblockpools.ceph.rook.io;cephclients.ceph.rook.io;cephclusters.ceph.rook.io;cephfilesystemmirrors.ceph.rook.io;cephfilesystems.ceph.rook.io;cephfilesystemsubvolumegroups.ceph.rook.io;cephnfses.ceph.rook.io;cephobjectstores.ceph.rook.io;cephobjectstoreusers.ceph.rook.io;cephrbdmirrors.ceph.rook.io;clusters.edgefs.rook.io;iscsis.edgefs.rook.io;isgws.edgefs.rook.io;nfss.edgefs.rook.io;s3s.edgefs.rook.io;s3xs.edgefs.rook.io;smbs.edgefs.rook.io;swifts.edgefs.rook.io;objectbucketclaims.objectbucket.io;objectbuckets.objectbucket.io,verbs=create;patch;get;list;watch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephblockpoolradosnamespaces.ceph.rook.io;cephblockpools.ceph.rook.io;cephbucketnotifications.ceph.rook.io;cephbuckettopics.ceph.rook.io;cephclients.ceph.rook.io;cephclusters.ceph.rook.io;cephcosidrivers.ceph.rook.io;cephfilesystemmirrors.ceph.rook.io;cephfilesystems.ceph.rook.io;cephfilesystemsubvolumegroups.ceph.rook.io;cephnfses.ceph.rook.io;cephobjectrealms.ceph.rook.io;cephobjectstoreaccounts.ceph.rook.io;cephobjectstores.ceph.rook.io;cephobjectstoreusers.ceph.rook.io;cephobjectzonegroups.ceph.rook.io;cephobjectzones.ceph.rook.io;cephrbdmirrors.ceph.rook.io;clusters.edgefs.rook.io;iscsis.edgefs.rook.io;isgws.edgefs.rook.io;nfss.edgefs.rook.io;s3s.edgefs.rook.io;s3xs.edgefs.rook.io;smbs.edgefs.rook.io;swifts.edgefs.rook.io;objectbucketclaims.objectbucket.io;objectbuckets.objectbucket.io,verbs=create;patch;get;list;watch
 
 const maxCRDDelay = 3 * time.Second
 

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -147,7 +148,10 @@ func (o *operator) newEnvs(
 		HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
 		Discovery:              func() scope.Discovery { return o.settings.Load().Discovery },
 		Watches:                func(namespace string) bool { return watched == nil || slices.Contains(watched, namespace) },
-		Buckets:                served.Buckets, ServiceMonitors: served.ServiceMonitors,
+		AllowsClaimField: func(name string) bool {
+			return slices.Contains(strings.Split(o.settings.Load().ClaimFields, ","), name)
+		},
+		Buckets: served.Buckets, ServiceMonitors: served.ServiceMonitors,
 		Reservations: &disks.Registry{Kube: k, Namespace: o.Namespace},
 		CSI: csi.Drivers{
 			Kube: k, Namespace: cmp.Or(settings.CSINamespace, o.Namespace),
@@ -155,10 +159,8 @@ func (o *operator) newEnvs(
 		},
 	}
 	env.ForManager()
-	anywhere := *env
-	anywhere.Watches = func(string) bool { return true }
 	buckets := &objectbucket.Env{
-		Env: &anywhere, Provisioner: bucket.Provisioner{Prefix: settings.BucketPrefix, Watches: env.Watches},
+		Env: env.InAllNamespaces(), Provisioner: bucket.Provisioner{Prefix: settings.BucketPrefix, Watches: env.Watches},
 		Uninstalling: func(ctx context.Context) (bool, error) { return uninstalling(ctx, k.Live) },
 	}
 	return env, buckets, &edgefs.Env{
@@ -170,7 +172,8 @@ func (o *operator) newEnvs(
 
 func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, served apis) ctrl.Options {
 	ours := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{kube.LabelManagedBy: kube.ManagedBy})}
-	// OBCs, their Secrets and ConfigMaps, and the CSI resources may be in namespaces that are not otherwise watched.
+	// OBCs with their Secrets, ConfigMaps, topics and notifications, and the CSI resources, may be in namespaces that
+	// are not otherwise watched.
 	everywhere := func(by cache.ByObject) cache.ByObject {
 		by.Namespaces = map[string]cache.Config{}
 		return by
@@ -199,6 +202,10 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 		LeaderElectionNamespace:       o.Namespace,
 		LeaderElectionReleaseOnCancel: true,
 		GracefulShutdownTimeout:       new(20 * time.Second),
+	}
+	if served.Ceph {
+		options.Cache.ByObject[&cephv1.CephBucketTopic{}] = everywhere(cache.ByObject{})
+		options.Cache.ByObject[&cephv1.CephBucketNotification{}] = everywhere(cache.ByObject{})
 	}
 	if served.Buckets {
 		options.Cache.ByObject[&bucketv1.ObjectBucketClaim{}] = everywhere(cache.ByObject{})

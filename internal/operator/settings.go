@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap/zapcore"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
@@ -29,7 +30,9 @@ type Settings struct {
 	// CSINamespace is the namespace for ceph-csi-operator's resources. The default is the operator's namespace.
 	CSINamespace string
 	// BucketPrefix replaces the object store's namespace at the start of the bucket provisioner's name.
-	BucketPrefix           string
+	BucketPrefix string
+	// ClaimFields lists the keys of additionalConfig that OBCs may set besides the quotas, separated by commas.
+	ClaimFields            string
 	HostPathsNeedPrivilege bool
 	// DiscoveryImage is the image in which EdgeFS's disk scans run. The default is NodeImage.
 	DiscoveryImage string
@@ -116,6 +119,15 @@ func knownSettings() []setting {
 		{"DISCOVER_TOLERATIONS", "", tolerated},
 		{takeover.SettingCSINamespace, "", label(func(s *Settings) *string { return &s.CSINamespace })},
 		{"ROOK_OBC_PROVISIONER_NAME_PREFIX", "", label(func(s *Settings) *string { return &s.BucketPrefix })},
+		{takeover.SettingClaimFields, "", func(s *Settings, value string) error {
+			names := strings.Fields(strings.ReplaceAll(value, ",", " "))
+			known := append(bucketv1.Quotas(), bucketv1.BucketOwner, bucketv1.BucketPolicy, bucketv1.BucketLifecycle)
+			if slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(known, name) }) {
+				return errors.New("list some of " + strings.Join(known, ", "))
+			}
+			s.ClaimFields = strings.Join(names, ",")
+			return nil
+		}},
 		{"ROOK_CURRENT_NAMESPACE_ONLY", "true", boolean(func(s *Settings) *bool { return &s.CurrentNamespaceOnly })},
 		{"WATCH_NAMESPACE", "", func(s *Settings, value string) error {
 			names := strings.Fields(strings.ReplaceAll(value, ",", " "))

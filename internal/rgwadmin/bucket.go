@@ -2,11 +2,12 @@ package rgwadmin
 
 import (
 	"context"
+	"crypto/md5" //nolint:gosec // S3 requires this checksum
+	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 
 	"k8s.io/utils/ptr"
 )
@@ -20,7 +21,7 @@ func (c *Client) BucketsOf(ctx context.Context, user string) ([]string, error) {
 // BucketOwner returns the id of the user that owns a bucket, or "" if there is no such bucket.
 func (c *Client) BucketOwner(ctx context.Context, bucket string) (string, error) {
 	query := url.Values{"key": {bucket}}
-	found, err := get[record[struct{ Owner string }]](ctx, c, "bucket "+bucket, "metadata/bucket", query)
+	found, err := getMetadata[record[struct{ Owner string }]](ctx, c, "bucket "+bucket, "metadata/bucket", query)
 	if found == nil {
 		return "", err
 	}
@@ -42,74 +43,76 @@ func (c *Client) DestroyBucket(ctx context.Context, bucket string) error {
 		verb: "delete", subject: "bucket " + bucket,
 		method: http.MethodDelete, path: "/admin/bucket", query: url.Values{"bucket": {bucket}, "purge-objects": {"true"}},
 	})
-	return unlessAbsent(err)
-}
-
-// statement is a part of a bucket policy, as the operator writes it.
-type statement struct {
-	Sid       string
-	Effect    string
-	Principal struct{ AWS []string }
-	Action    []string
-	Resource  []string
-}
-
-// grant allows a user to read and write a bucket's objects, but not to change the bucket or its policy.
-func grant(bucket, user string) statement {
-	arn := "arn:aws:s3:::" + bucket
-	s := statement{Sid: user, Effect: "Allow", Resource: []string{arn, arn + "/*"}}
-	s.Principal.AWS = []string{"arn:aws:iam:::user/" + user}
-	for _, action := range strings.Fields(`GetObject GetObjectVersion GetObjectAcl GetObjectTagging PutObject
-		PutObjectTagging DeleteObject DeleteObjectVersion DeleteObjectTagging ListBucket ListBucketVersions
-		GetBucketLocation GetBucketVersioning ListBucketMultipartUploads ListMultipartUploadParts AbortMultipartUpload`) {
-		s.Action = append(s.Action, "s3:"+action)
-	}
-	return s
-}
-
-// SetAccess adds or removes the policy statement that gives a user access to a bucket. Other statements are kept.
-// Calls for the same bucket must not overlap.
-func (c *Client) SetAccess(ctx context.Context, bucket, user string, allowed bool) error {
-	r := request{
-		verb: "read the policy of", subject: "bucket " + bucket,
-		method: http.MethodGet, path: "/" + bucket, query: url.Values{"policy": {""}},
-	}
-	policy := map[string]json.RawMessage{"Version": []byte(`"2012-10-17"`)}
-	text, err := c.do(ctx, r)
-	if err == nil {
-		policy = nil
-		err = json.Unmarshal(text, &policy)
-	}
-	if unlessAbsent(err) != nil {
-		return err
-	}
-	var statements []json.RawMessage
-	// A policy may have one statement in place of a list.
-	if raw := policy["Statement"]; raw != nil && json.Unmarshal(raw, &statements) != nil {
-		statements = []json.RawMessage{raw}
-	}
-
-	at := slices.IndexFunc(statements, func(raw json.RawMessage) bool {
-		var s struct{ Sid string }
-		return json.Unmarshal(raw, &s) == nil && s.Sid == user
-	})
-	switch {
-	case allowed == (at >= 0):
-		return nil
-	case allowed:
-		raw, _ := json.Marshal(grant(bucket, user)) //nolint:errchkjson // plain strings
-		r.verb, statements = "give user "+user+" access to", append(statements, raw)
-	default:
-		r.verb, statements = "remove the access of user "+user+" to", slices.Delete(statements, at, at+1)
-	}
-	if len(statements) == 0 {
-		r.method = http.MethodDelete
-	} else if policy["Statement"], err = json.Marshal(statements); err == nil {
-		r.method = http.MethodPut
-		r.body, err = json.Marshal(policy)
-	}
-	if err == nil {
-		_, err = c.do(ctx, r)
+	// This zone deletes its copy, and then forwards the request in a form that the master may refuse.
+	var reply *Error
+	refused := errors.As(err, &reply) && reply.Status/100 == 4
+	if err = unlessAbsent(err); c.Master != nil && (err == nil || refused) {
+		return c.Master.DestroyBucket(ctx, bucket)
 	}
 	return err
+}
+
+// Bucket has the settings of a bucket that only an administrator can change, and its size.
+type Bucket struct {
+	ID    string
+	Quota Quota `json:"bucket_quota"`
+	// Usage is by category, such as rgw.main.
+	Usage map[string]struct {
+		Objects int64 `json:"num_objects"`
+	}
+}
+
+// IsEmpty reports whether the bucket's index counts no objects.
+func (b *Bucket) IsEmpty() bool { return b.Usage["rgw.main"].Objects == 0 }
+
+// Bucket reads a bucket. It returns nil if this zone does not have the bucket.
+func (c *Client) Bucket(ctx context.Context, bucket string) (*Bucket, error) {
+	return get[Bucket](ctx, c, "bucket "+bucket, "bucket", url.Values{"bucket": {bucket}})
+}
+
+// SetBucketQuota limits one bucket.
+func (c *Client) SetBucketQuota(ctx context.Context, bucket, user string, quota Quota) error {
+	body, _ := json.Marshal(quota) //nolint:errchkjson // plain numbers
+	_, err := c.master().do(ctx, request{
+		verb: "set the quota of", subject: "bucket " + bucket, method: http.MethodPut, path: "/admin/bucket",
+		query: url.Values{"quota": {""}, "bucket": {bucket}, "uid": {user}}, body: body,
+	})
+	return err
+}
+
+// LinkBucket makes a user the owner of a bucket. The objects in the bucket keep their owners.
+func (c *Client) LinkBucket(ctx context.Context, bucket, user string) error {
+	_, err := c.master().do(ctx, request{
+		verb: "change the owner of", subject: "bucket " + bucket, method: http.MethodPut, path: "/admin/bucket",
+		query: url.Values{"bucket": {bucket}, "uid": {user}},
+	})
+	return err
+}
+
+// setting is a part of a bucket's configuration in the S3 API, such as its policy.
+type setting struct{ bucket, name string }
+
+// read returns nil if the bucket does not have the setting.
+func (s setting) read(ctx context.Context, c *Client) ([]byte, error) {
+	reply, err := c.do(ctx, s.request("read the "+s.name+" of", http.MethodGet, nil))
+	return reply, unlessAbsent(err)
+}
+
+// write removes the setting if body is nil.
+func (s setting) write(ctx context.Context, c *Client, verb string, body []byte) error {
+	r := s.request(verb, http.MethodDelete, nil)
+	if body != nil {
+		r = s.request(verb, http.MethodPut, body)
+		sum := md5.Sum(body) //nolint:gosec // S3 requires this checksum
+		r.header = http.Header{"Content-Md5": {base64.StdEncoding.EncodeToString(sum[:])}}
+	}
+	_, err := c.do(ctx, r)
+	return err
+}
+
+func (s setting) request(verb, method string, body []byte) request {
+	return request{
+		verb: verb, subject: "bucket " + s.bucket,
+		method: method, path: "/" + s.bucket, query: url.Values{s.name: {""}}, body: body,
+	}
 }

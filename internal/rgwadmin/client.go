@@ -5,21 +5,20 @@ package rgwadmin
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"crypto/tls"
-	"encoding/hex"
+	"crypto/x509"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -51,21 +50,33 @@ type Client struct {
 	// Certificates lists the Fingerprint of each certificate that a gateway may present. If empty, HTTP is used.
 	Certificates []string
 	Keys         Keys
-}
 
-// Fingerprint returns the SHA-256 hash of a certificate in DER form.
-func Fingerprint(der []byte) string {
-	sum := sha256.Sum256(der)
-	return hex.EncodeToString(sum[:])
+	// Authorities verifies the certificates at another zone's endpoints. If nil, the system's authorities do.
+	Authorities *x509.CertPool
+	// Master is the realm's master zone, if that is another zone. Only the master may change users and accounts.
+	Master *Client
+
+	// peer names another zone, whose URLs in peerEndpoints take the place of Address. They are tried in order.
+	peer          string
+	peerEndpoints []string
+	kept          *http.Transport
 }
 
 // Error is a gateway's reply to a request that failed.
 type Error struct {
 	Status int
 	Code   string
+	// Message is the gateway's explanation, which is often empty.
+	Message string
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("the gateway answers %d %s", e.Status, e.Code) }
+func (e *Error) Error() string {
+	text := fmt.Sprintf("the gateway answers %d %s", e.Status, e.Code)
+	if e.Message != "" {
+		text += fmt.Sprintf(" (%.300s)", e.Message)
+	}
+	return text
+}
 
 // HasStatus reports whether err is a gateway's reply with this HTTP status.
 func HasStatus(err error, status int) bool {
@@ -82,47 +93,21 @@ func unlessAbsent(err error) error {
 	return err
 }
 
-// Dialer opens a TCP connection to the address of a Service in a namespace.
-type Dialer func(namespace string, address netip.AddrPort) (net.Conn, error)
-
-type dialerKey struct{}
-
-// WithDialer returns a context whose requests reach a Service through dial, for use outside the Kubernetes cluster.
-func WithDialer(ctx context.Context, dial Dialer) context.Context {
-	return context.WithValue(ctx, dialerKey{}, dial)
-}
-
-func (c *Client) transport(ctx context.Context) *http.Transport {
-	// Requests are rare, so a kept connection would often lead to a gateway that has stopped.
-	t := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{
-		// The certificate is pinned instead, because it need not name the Service or come from a known authority.
-		InsecureSkipVerify: true, //nolint:gosec // see VerifyConnection
-		VerifyConnection: func(state tls.ConnectionState) error {
-			if !slices.Contains(c.Certificates, Fingerprint(state.PeerCertificates[0].Raw)) {
-				return errors.New("its certificate is not one of the certificates configured for the store")
-			}
-			return nil
-		},
-	}}
-	if dial, found := ctx.Value(dialerKey{}).(Dialer); found && c.Namespace != "" {
-		t.DialContext = func(context.Context, string, string) (net.Conn, error) { return dial(c.Namespace, c.Address) }
-	}
-	return t
-}
-
-// request is one call to a gateway. A GET is a read, and any other method is a write.
+// request is one call to a gateway. A GET is a read, and any other method is a write unless reads is set.
 type request struct {
 	// verb and subject describe the request in errors and audit records, as in "delete" and "bucket photos".
 	verb, subject string
 
 	method, path string
 	query        url.Values
+	header       http.Header
 	body         []byte
+	reads        bool
 }
 
 // do sends a request, and reports it if it is a write. In a dry run, a write is reported and not sent.
 func (c *Client) do(ctx context.Context, r request) (reply []byte, err error) {
-	description, isWrite := r.verb+" "+r.subject, r.method != http.MethodGet
+	description, isWrite := r.verb+" "+r.subject, r.method != http.MethodGet && !r.reads
 	if skip := isWrite && audit.DryRun(ctx); !skip {
 		if reply, err = c.send(ctx, r); err != nil {
 			return nil, fmt.Errorf("%s: %w", description, err)
@@ -134,17 +119,34 @@ func (c *Client) do(ctx context.Context, r request) (reply []byte, err error) {
 	return reply, nil
 }
 
-func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
+func (c *Client) send(ctx context.Context, r request) (reply []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	target := url.URL{Scheme: "http", Host: c.Address.String(), Path: r.path, RawQuery: r.query.Encode()}
-	if len(c.Certificates) > 0 {
-		target.Scheme = "https"
+	var resp *http.Response
+	err = fmt.Errorf("the zone %s has no endpoints; give it a store that serves the admin API", c.peer)
+	for _, endpoint := range c.endpoints() {
+		if resp, err = c.roundTrip(ctx, endpoint, r); err == nil {
+			break
+		}
 	}
-	req, err := http.NewRequestWithContext(ctx, r.method, target.String(), bytes.NewReader(r.body))
 	if err != nil {
 		return nil, err
 	}
+	defer func() { _ = resp.Body.Close() }()
+	reply, err = io.ReadAll(io.LimitReader(resp.Body, maxReply))
+	if err == nil && resp.StatusCode >= http.StatusMultipleChoices {
+		err = parseError(resp.StatusCode, reply)
+	}
+	return reply, err
+}
+
+func (c *Client) roundTrip(ctx context.Context, endpoint string, r request) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, r.method, endpoint, bytes.NewReader(r.body))
+	if err != nil {
+		return nil, err
+	}
+	req.URL.Path, req.URL.RawQuery = r.path, r.query.Encode()
+	maps.Copy(req.Header, r.header)
 	hash := Fingerprint(r.body)
 	req.Header.Set("X-Amz-Content-Sha256", hash)
 	credentials := aws.Credentials{AccessKeyID: c.Keys.Access, SecretAccessKey: c.Keys.Secret}
@@ -153,23 +155,30 @@ func (c *Client) send(ctx context.Context, r request) ([]byte, error) {
 	}
 
 	resp, err := c.transport(ctx).RoundTrip(req)
-	if op := (*net.OpError)(nil); errors.As(err, &op) {
-		// Leave out the local port, which would change the status message on every reconcile.
+	// Leave out the local port, which would change the status message on every reconcile.
+	if lookup := (*net.DNSError)(nil); errors.As(err, &lookup) {
+		err = errors.New("its name cannot be resolved")
+	} else if op := (*net.OpError)(nil); errors.As(err, &op) {
 		err = op.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the gateway at %s does not answer: %w", c.Address, err)
+		return nil, fmt.Errorf("the gateway at %s does not answer: %w", req.URL.Host, err)
 	}
-	defer func() { _ = resp.Body.Close() }()
-	reply, err := io.ReadAll(io.LimitReader(resp.Body, maxReply))
-	if err == nil && resp.StatusCode >= http.StatusMultipleChoices {
-		var failure struct{ Code string }
-		if json.Unmarshal(reply, &failure) != nil {
-			_ = xml.Unmarshal(reply, &failure) // S3 errors are XML; any other format leaves the code empty
-		}
-		err = &Error{Status: resp.StatusCode, Code: failure.Code}
+	return resp, nil
+}
+
+// parseError reads the JSON of the admin API, and the XML of S3 and SNS. Any other format leaves the code empty.
+func parseError(status int, reply []byte) *Error {
+	type details struct{ Code, Message string }
+	var failure struct {
+		details
+		Error details
 	}
-	return reply, err
+	if json.Unmarshal(reply, &failure) != nil {
+		_ = xml.Unmarshal(reply, &failure)
+	}
+	found := cmp.Or(failure.Error, failure.details)
+	return &Error{Status: status, Code: found.Code, Message: found.Message}
 }
 
 // get reads a document from the admin API. It returns nil if there is none.
@@ -183,6 +192,17 @@ func get[T any](ctx context.Context, c *Client, subject, path string, query url.
 		return nil, fmt.Errorf("read %s: %w", subject, err)
 	}
 	return document, nil
+}
+
+// master returns the client that may change the realm's metadata.
+func (c *Client) master() *Client { return cmp.Or(c.Master, c) }
+
+// getMetadata is get for a document that the master zone may have, and this zone not yet.
+func getMetadata[T any](ctx context.Context, c *Client, subject, path string, query url.Values) (*T, error) {
+	if document, err := get[T](ctx, c, subject, path, query); document != nil || err != nil || c.Master == nil {
+		return document, err
+	}
+	return get[T](ctx, c.Master, subject, path, query)
 }
 
 // Ping succeeds if a gateway replies with anything other than a server error.

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"k8s.io/utils/ptr"
+
+	"github.com/rookery-io/rookery/internal/audit"
 )
 
 // User has the fields of a user that the operator manages.
@@ -26,6 +28,13 @@ type User struct {
 	Quota       Quota       `json:"user_quota"`
 	BucketQuota Quota       `json:"bucket_quota"`
 	Attributes  []Attribute `json:"attrs"`
+	// System and Admin users have every right in the store.
+	System bool `json:"system,omitempty"`
+	Admin  bool `json:"admin,omitempty"`
+	// AccountID is set for a user in an account. Type is then RootUser for that account's root user.
+	AccountID string `json:"account_id,omitempty"`
+	Type      string `json:"type,omitempty"`
+	Path      string `json:"path,omitempty"`
 
 	// stored is the whole record as it was read, so that SaveUser keeps the other fields.
 	stored map[string]json.RawMessage
@@ -71,6 +80,9 @@ const (
 	AllOperations     = "read, write, delete"
 )
 
+// RootUser is the Type of an account's root user.
+const RootUser = "root"
+
 // A gateway returns only attributes that start with user.rgw.
 const ownerAttribute = "user.rgw.rookery-owner"
 
@@ -96,6 +108,12 @@ func (u *User) SetOwner(owner string) {
 		u.Attributes = append(u.Attributes, Attribute{ownerAttribute, []byte(owner)})
 	}
 }
+
+// JoinAccount makes a new user a member of an account.
+func (u *User) JoinAccount(id string) { u.AccountID, u.Type, u.Path = id, "rgw", "/" }
+
+// BucketOwnerID returns the owner of the buckets that the user creates, which is the user or the user's account.
+func (u *User) BucketOwnerID() string { return cmp.Or(u.AccountID, u.ID) }
 
 // OwnKeys returns the user's active keys, without the keys of subusers.
 func (u *User) OwnKeys() (keys []Keys) {
@@ -125,7 +143,7 @@ type record[T any] struct {
 
 // User reads a user. It returns nil if the user does not exist.
 func (c *Client) User(ctx context.Context, id string) (*User, error) {
-	found, err := get[record[json.RawMessage]](ctx, c, "user "+id, "metadata/user", url.Values{"key": {id}})
+	found, err := getMetadata[record[json.RawMessage]](ctx, c, "user "+id, "metadata/user", url.Values{"key": {id}})
 	if found == nil {
 		return nil, err
 	}
@@ -134,6 +152,15 @@ func (c *Client) User(ctx context.Context, id string) (*User, error) {
 		return nil, fmt.Errorf("read user %s: %w", id, err)
 	}
 	return u, nil
+}
+
+// HasSynced reports whether this zone accepts a pair of keys that the master zone has given to a user.
+func (c *Client) HasSynced(ctx context.Context, id string, keys Keys) (bool, error) {
+	if c.Master == nil || audit.DryRun(ctx) {
+		return true, nil
+	}
+	found, err := get[record[User]](ctx, c, "user "+id, "metadata/user", url.Values{"key": {id}})
+	return found != nil && slices.Contains(found.Data.OwnKeys(), keys), err
 }
 
 // UsersWithPrefix lists the user ids that start with prefix. It reads all ids, as the gateway cannot filter them.
@@ -173,7 +200,7 @@ func (c *Client) SaveUser(ctx context.Context, u *User) error {
 	if err != nil {
 		return err
 	}
-	_, err = c.do(ctx, request{
+	_, err = c.master().do(ctx, request{
 		verb: "save", subject: "user " + u.ID,
 		method: http.MethodPut, path: "/admin/metadata/user", query: url.Values{"key": {u.ID}}, body: body,
 	})
@@ -182,7 +209,7 @@ func (c *Client) SaveUser(ctx context.Context, u *User) error {
 
 // RemoveUser deletes a user, if it exists. Ceph refuses if the user owns a bucket.
 func (c *Client) RemoveUser(ctx context.Context, id string) error {
-	_, err := c.do(ctx, request{
+	_, err := c.master().do(ctx, request{
 		verb: "delete", subject: "user " + id, method: http.MethodDelete, path: "/admin/user", query: url.Values{"uid": {id}},
 	})
 	return unlessAbsent(err)

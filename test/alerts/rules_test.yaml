@@ -107,3 +107,13 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a}
             exp_annotations: {summary: "Ceph commands in namespace a take more than 2 seconds on average. Check the mon disks and the active mgr."}
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_zone_sync_lag_seconds{namespace="a",name="west",source="east",log="data"}', values: 0+60x40}
+    alert_rule_test:
+      - {alertname: RookeryZoneSyncBehind, eval_time: 20m}
+      - alertname: RookeryZoneSyncBehind
+        eval_time: 21m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: west, source: east, log: data}
+            exp_annotations: {summary: "The data of CephObjectZone a/west is more than 15 minutes behind the zone east. See its status.sync."}

@@ -106,7 +106,7 @@ func TestManifestsGetTheRightAnswer(t *testing.T) {
 			}
 		}
 	}
-	g.Expect(applied).To(BeNumerically(">", 87))
+	g.Expect(applied).To(BeNumerically(">", 110))
 
 	// By now the operator has written to each resource.
 	for _, p := range again {

@@ -20,14 +20,11 @@ import (
 )
 
 func resourceLists() []client.ObjectList {
-	return []client.ObjectList{
-		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{},
-		&cephv1.CephNFSList{},
-		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{},
-		&cephv1.CephFilesystemList{},
-		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{},
-		&cephv1.CephClusterList{},
+	lists := []client.ObjectList{&bucketv1.ObjectBucketClaimList{}}
+	for _, kind := range slices.Backward(cephv1.Kinds()) {
+		lists = append(lists, kind.List)
 	}
+	return lists
 }
 
 func (s site) list(lists ...client.ObjectList) (objects []client.Object) {

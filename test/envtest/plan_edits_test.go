@@ -39,6 +39,10 @@ func (p *planTest) startingResources() [][]edit {
 		spec("CephFilesystemSubVolumeGroup", "team", "filesystemName: files"),
 		spec("CephObjectStore", "s3", "metadataPool: %s, dataPool: %[1]s, gateway: {port: 8080}", copies),
 		spec("CephObjectStoreUser", "alice", "store: s3"),
+		spec("CephObjectRealm", "earth", ""), spec("CephObjectZoneGroup", "europe", "realm: earth"),
+		spec("CephObjectStoreAccount", "team", "store: s3"),
+		spec("CephBucketTopic", "events", "objectStoreName: s3, objectStoreNamespace: %s, %s", p.name, httpEndpoint),
+		spec("CephBucketNotification", "uploads", "topic: events"),
 		spec("ObjectBucketClaim", "photos", "storageClassName: %s, bucketName: photos", p.class),
 		spec("CephNFS", "share", "server: {active: 1}"),
 		spec("CephRBDMirror", "mirror", "count: 1"),
@@ -147,6 +151,23 @@ func (p *planTest) generators() (all, alone []generator) {
 		},
 		func(n int) edit {
 			return spec("ObjectBucketClaim", named(n), "storageClassName: %s, bucketName: %s", p.class, named(n))
+		},
+		func(n int) edit { return spec("CephObjectRealm", named(n), "") },
+		func(n int) edit { return spec("CephObjectZoneGroup", named(n), "realm: earth") },
+		func(n int) edit {
+			return spec("CephObjectZone", "paris", `zoneGroup: europe, metadataPool: %s, dataPool: %[1]s,
+				customEndpoints: ["http://127.0.0.1:%d"]`, copies, n)
+		},
+		func(n int) edit { return spec("CephObjectStoreAccount", "team", "name: team-%d", n) },
+		func(n int) edit { return spec("CephObjectStoreAccount", named(n), "store: s3") },
+		func(n int) edit { return spec("CephBucketTopic", "events", "opaqueData: n%d", n) },
+		func(n int) edit {
+			label := `{metadata: {labels: {bucket-notification-uploads: uploads}}}`
+			p.edit(edit{kind: "ObjectBucketClaim", name: "photos", patch: label})
+			return spec("CephBucketNotification", "uploads", "filter: {keyFilters: [{name: prefix, value: n%d}]}", n)
+		},
+		func(n int) edit {
+			return spec("CephCOSIDriver", "cosi", `deploymentStrategy: Auto, image: "example.invalid/cosi:%d"`, n)
 		},
 		func(int) edit { return spec("CephNFS", "share", "server: {active: %s}", servers()) },
 		func(int) edit { return spec("CephRBDMirror", "mirror", "count: %s", mirrors()) },

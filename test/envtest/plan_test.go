@@ -69,6 +69,7 @@ func newPlanTest(seed uint64) *planTest {
 	restartOperator(nil, p.api.install)
 	p.class = p.bucketClass("Delete", nil).Name
 	p.attach("n1", disk("n1", "sdc"))
+	Create(&corev1.ServiceAccount{ObjectMeta: p.meta("objectstorage-provisioner")})
 	p.provider = newSite()
 	provided := p.provider.cluster(func(c *cephv1.ClusterSpec) { c.Mon.Count = 1 })
 	for _, group := range p.startingResources() {
@@ -367,7 +368,9 @@ var _ = Describe("A plan", Label("plan"), func() {
 		Expect(p.fake().Violations()).To(BeEmpty())
 		for _, kind := range allKinds() {
 			// The operator creates an ObjectBucket for each OBC, and then writes only its status and finalizer.
-			if kind.Name() != "ObjectBucket" && os.Getenv("PLAN_STEPS") == "" {
+			// A zone group and a notification have no writes of their own.
+			writesNothing := []string{"ObjectBucket", "CephObjectZoneGroup", "CephBucketNotification"}
+			if !slices.Contains(writesNothing, kind.Name()) && os.Getenv("PLAN_STEPS") == "" {
 				Expect(p.plannedKinds).To(HaveKey(kind.Name()), "add an edit of this kind to plan_edits_test.go")
 			}
 		}

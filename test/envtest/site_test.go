@@ -18,7 +18,6 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
-	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/fakeceph"
@@ -58,16 +57,11 @@ func readySite(adjust ...func(*cephv1.ClusterSpec)) (site, *cephv1.CephCluster) 
 
 func (s site) clear() {
 	world.Forget(s.name)
-	for _, list := range []client.ObjectList{
-		&bucketv1.ObjectBucketClaimList{}, &cephv1.CephObjectStoreUserList{}, &cephv1.CephObjectStoreList{},
-		&cephv1.CephNFSList{},
-		&cephv1.CephRBDMirrorList{}, &cephv1.CephFilesystemMirrorList{}, &cephv1.CephFilesystemSubVolumeGroupList{},
-		&cephv1.CephFilesystemList{},
-		&cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephClientList{},
-		&cephv1.CephClusterList{},
-		&edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{}, &edgefsv1.SWIFTList{},
-		&edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &edgefsv1.ClusterList{},
-	} {
+	lists := resourceLists()
+	for _, kind := range slices.Backward(edgefsv1.Kinds()) {
+		lists = append(lists, kind.List)
+	}
+	for _, list := range lists {
 		Expect(API.List(ctx, list, client.InNamespace(s.name))).To(Succeed())
 		items, err := meta.ExtractList(list)
 		Expect(err).NotTo(HaveOccurred())

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
@@ -24,15 +25,21 @@ type Gateway struct {
 	mu       sync.Mutex
 	operator string
 	users    map[string]json.RawMessage
-	// owners and policies are indexed by bucket.
-	owners   map[string]string
-	policies map[string][]byte
-	writes   int
+	buckets  map[string]*bucket
+	accounts map[string]string
+	topics   map[string]url.Values
+	// period is nil for a store with a realm of its own.
+	period      *rgwadmin.Period
+	behindSince time.Time
+	writes      int
 }
 
 // New returns an empty store.
 func New() *Gateway {
-	return &Gateway{users: map[string]json.RawMessage{}, owners: map[string]string{}, policies: map[string][]byte{}}
+	return &Gateway{
+		users: map[string]json.RawMessage{}, buckets: map[string]*bucket{},
+		accounts: map[string]string{}, topics: map[string]url.Values{},
+	}
 }
 
 // SetOperator sets the access key that may use the admin API.
@@ -46,7 +53,7 @@ func (g *Gateway) SetOperator(access string) {
 func (g *Gateway) HasBucket(name string) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.owners[name] != ""
+	return g.buckets[name] != nil
 }
 
 // Writes counts the write requests so far, whether or not they succeeded.
@@ -69,32 +76,52 @@ func (g *Gateway) userWithKey(access string) string {
 	return ""
 }
 
-func (g *Gateway) bucketsOf(user string) []string {
-	all := slices.Sorted(maps.Keys(g.owners))
-	return slices.DeleteFunc(all, func(bucket string) bool { return g.owners[bucket] != user })
+// ownerFor returns the owner of the buckets that a user creates.
+func (g *Gateway) ownerFor(id string) string {
+	user := rgwadmin.User{ID: id}
+	_ = json.Unmarshal(g.users[id], &user)
+	return user.BucketOwnerID()
+}
+
+func (g *Gateway) bucketsOf(owner string) []string {
+	all := slices.Sorted(maps.Keys(g.buckets))
+	return slices.DeleteFunc(all, func(name string) bool { return g.buckets[name].owner != owner })
 }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if req.Method != http.MethodGet {
+	body, _ := io.ReadAll(req.Body)
+	if req.Method != http.MethodGet && !strings.Contains(string(body), "Action=GetTopic") {
 		g.writes++
 	}
-	body, _ := io.ReadAll(req.Body)
 	access := append(credential.FindStringSubmatch(req.Header.Get("Authorization")), "", "")[1]
 
 	var reply []byte
 	failure := &rgwadmin.Error{Status: http.StatusForbidden, Code: "InvalidAccessKeyId"}
-	if api, isAdmin := strings.CutPrefix(req.URL.Path, "/admin/"); isAdmin && access == g.operator {
+	switch api, isAdmin := strings.CutPrefix(req.URL.Path, "/admin/"); {
+	case access != g.operator && (isAdmin || g.userWithKey(access) == ""):
+	case api == "account":
+		reply, failure = g.account(req.Method, req.URL.Query())
+	case api == "realm/period" || api == "log":
+		reply, failure = g.multisite(api, req.URL.Query())
+	case isAdmin:
 		reply, failure = g.admin(req.Method+" "+api, req.URL.Query(), body)
-	} else if !isAdmin && (access == g.operator || g.userWithKey(access) != "") {
-		reply, failure = g.s3(req.Method+" "+req.URL.RawQuery, req.URL.Path[1:], g.userWithKey(access), body)
+	case req.Method == http.MethodPost:
+		reply, failure = g.sns(body)
+	default:
+		reply, failure = g.s3(req.Method, req.URL.Path[1:], req.URL.Query(), g.userWithKey(access), body)
 	}
 	if failure != nil {
 		w.WriteHeader(failure.Status)
 		reply = fmt.Appendf(nil, `{"Code":%q}`, failure.Code)
 	}
 	_, _ = w.Write(reply)
+}
+
+func asJSON[T any](value T) ([]byte, *rgwadmin.Error) {
+	reply, _ := json.Marshal(value) //nolint:errchkjson // plain structs
+	return reply, nil
 }
 
 func absent(what string) *rgwadmin.Error {
@@ -106,12 +133,10 @@ func conflict(code string) *rgwadmin.Error {
 }
 
 func (g *Gateway) admin(request string, query url.Values, body []byte) ([]byte, *rgwadmin.Error) {
-	switch key := cmp.Or(query.Get("key"), query.Get("uid"), query.Get("bucket")); request {
+	switch key := cmp.Or(query.Get("key"), query.Get("uid")); request {
 	case "GET metadata/user":
 		if key == "" {
-			ids := slices.Sorted(maps.Keys(g.users))
-			reply, _ := json.Marshal(struct{ Keys []string }{ids}) //nolint:errchkjson // plain strings
-			return reply, nil
+			return asJSON(struct{ Keys []string }{slices.Sorted(maps.Keys(g.users))})
 		}
 		if g.users[key] == nil {
 			return nil, absent("Key")
@@ -133,37 +158,35 @@ func (g *Gateway) admin(request string, query url.Values, body []byte) ([]byte, 
 			return nil, conflict("BucketAlreadyExists")
 		}
 		delete(g.users, key)
-	case "GET metadata/bucket":
-		if g.owners[key] == "" {
-			return nil, absent("Key")
-		}
-		return fmt.Appendf(nil, `{"data":{"owner":%q}}`, g.owners[key]), nil
-	case "GET bucket":
-		reply, _ := json.Marshal(g.bucketsOf(key)) //nolint:errchkjson // plain strings
-		return reply, nil
-	case "DELETE bucket":
-		delete(g.owners, key)
-		delete(g.policies, key)
+	default:
+		return g.adminBucket(request, query, body)
 	}
 	return nil, nil
 }
 
-func (g *Gateway) s3(request, bucket, caller string, body []byte) ([]byte, *rgwadmin.Error) {
-	switch request {
-	case "PUT ":
-		if cmp.Or(g.owners[bucket], caller) != caller {
-			return nil, conflict("BucketAlreadyExists")
+func (g *Gateway) account(method string, query url.Values) ([]byte, *rgwadmin.Error) {
+	id, name, named := query.Get("id"), query.Get("name"), ""
+	for other := range g.accounts {
+		if g.accounts[other] == name {
+			named = other
 		}
-		g.owners[bucket] = caller
-	case "GET policy=":
-		if g.policies[bucket] == nil {
-			return nil, absent("BucketPolicy")
+	}
+	id = cmp.Or(id, named)
+	isMember := func(user string) bool { return g.ownerFor(user) == id }
+	switch exists := g.accounts[id] != ""; {
+	case !exists && method != http.MethodPost:
+		return nil, absent("Key")
+	case method == http.MethodGet:
+		return asJSON(rgwadmin.Account{ID: id, Name: g.accounts[id]})
+	case method == http.MethodDelete:
+		if len(g.bucketsOf(id)) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(g.users)), isMember) {
+			return nil, conflict("BucketNotEmpty")
 		}
-		return g.policies[bucket], nil
-	case "PUT policy=":
-		g.policies[bucket] = body
-	case "DELETE policy=":
-		delete(g.policies, bucket)
+		delete(g.accounts, id)
+	case cmp.Or(named, id) != id || (exists && method == http.MethodPost):
+		return nil, conflict("AccountAlreadyExists")
+	default:
+		g.accounts[id] = name
 	}
 	return nil, nil
 }

@@ -188,6 +188,8 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 			end = &failure
 		} else if job.Labels[rgw.LabelStore] != "" && !r.setUpRealm(ctx, pod) {
 			return
+		} else if job.Labels[rgw.LabelZone] != "" && !r.setUpZone(ctx, pod) {
+			return
 		}
 	case job.Labels[scope.LabelApp] == diskkey.RotationApp || job.Labels[scope.LabelApp] == diskkey.CheckApp:
 		end = r.runKeyJob(ctx, pod)
@@ -355,6 +357,9 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 	d := fakeceph.Daemon{
 		Type: pod.Labels[scope.LabelDaemonType], ID: pod.Labels[scope.LabelDaemonID], Version: version,
 		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyHash: env(pod, workload.EnvKeyHash),
+	}
+	if up && d.Type == "rgw" {
+		r.serveZone(ctx, pod)
 	}
 	if r.site.Ceph == nil && d.Type == "mon" {
 		var id, connection corev1.Secret

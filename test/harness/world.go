@@ -62,7 +62,7 @@ type Site struct {
 	Headers map[string]*device.LUKS
 	// Ceph is nil until a mon has started.
 	Ceph *fakeceph.Cluster
-	// Gateways has each object store, by name.
+	// Gateways has each realm, by name.
 	Gateways map[string]*fakergw.Gateway
 	// Crash makes a daemon's container exit with this code and message, by Deployment or Job name.
 	Crash map[string]corev1.ContainerStateTerminated
@@ -228,15 +228,9 @@ func (w *World) tick(ctx context.Context) {
 			services   corev1.ServiceList
 			claims     corev1.PersistentVolumeClaimList
 		)
-		resources := []client.ObjectList{
-			&cephv1.CephClusterList{}, &cephv1.CephBlockPoolList{}, &cephv1.CephFilesystemList{}, &cephv1.CephObjectStoreList{},
-			&cephv1.CephObjectStoreUserList{}, &cephv1.CephNFSList{}, &cephv1.CephRBDMirrorList{},
-			&bucketv1.ObjectBucketClaimList{},
-			&cephv1.CephClientList{}, &cephv1.CephBlockPoolRadosNamespaceList{}, &cephv1.CephFilesystemSubVolumeGroupList{},
-			&cephv1.CephFilesystemMirrorList{},
-			&edgefsv1.ClusterList{}, &edgefsv1.NFSList{}, &edgefsv1.SMBList{}, &edgefsv1.S3List{}, &edgefsv1.S3XList{},
-			&edgefsv1.SWIFTList{},
-			&edgefsv1.ISCSIList{}, &edgefsv1.ISGWList{}, &r.sets,
+		resources := []client.ObjectList{&bucketv1.ObjectBucketClaimList{}, &r.sets}
+		for _, kind := range slices.Concat(cephv1.Kinds(), edgefsv1.Kinds()) {
+			resources = append(resources, kind.List)
 		}
 		if w.cache.List(ctx, &r.nodes, client.UnsafeDisableDeepCopy) != nil || slices.ContainsFunc(
 			append(resources, &r.pods, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &claims),

@@ -8,7 +8,7 @@ from fake_rgw import Document
 from sandbox import Sandbox
 
 
-class Realm(Sandbox):
+class FakeCeph(Sandbox):
     def setUp(self) -> None:
         super().setUp()
         self.fake("fake_rgw.py", "radosgw-admin", "rados")
@@ -31,6 +31,8 @@ class Realm(Sandbox):
         path.write_text(json.dumps(state))
         return state
 
+
+class Realm(FakeCeph):
     def test_makes_the_realm_once(self) -> None:
         self.succeed("realm.py", "ensure")
         state = self.ceph()
@@ -84,3 +86,9 @@ class Realm(Sandbox):
             done = self.execute(self.command("realm.py", "remove"))
             self.assertEqual((done.returncode, self.ceph()["objects"], self.ceph()["writes"]), (66, objects, []))
             self.assertIn(name, done.stderr)
+
+    def test_neither_joins_nor_removes_a_realm_with_other_zones(self) -> None:
+        self.ceph(realm={"name": "s3"}, published=[{"master_zone": "east", "zones": [{"name": "east"}]}])
+        self.assertIn("exists, with the zones east", self.refuse("realm.py", "ensure"))
+        self.assertIn("also has the zones east", self.refuse("realm.py", "remove"))
+        self.assertEqual(self.ceph()["writes"], [])

@@ -2,6 +2,7 @@ package v1
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -62,7 +63,7 @@ type ObjectStoreSpec struct {
 	// +nullable
 	Security ObjectSecuritySpec `json:"security,omitzero"`
 	Auth     ObjectAuthSpec     `json:"auth,omitzero"`
-	// Zone makes the store part of a multisite zone. Not supported.
+	// Zone makes the gateways serve a CephObjectZone of this namespace. The zone then has the pools.
 	// +nullable
 	Zone *ZoneReference `json:"zone,omitempty"`
 }
@@ -126,7 +127,7 @@ type GatewaySpec struct {
 	// SSLCertificateRef names a Secret that has the keys tls.crt and tls.key, or both values under the key cert.
 	// +nullable
 	SSLCertificateRef string `json:"sslCertificateRef,omitempty"`
-	// CABundleRef names a Secret whose key cabundle contains CA certificates for the gateways to trust. Not supported.
+	// CABundleRef names a Secret whose key cabundle contains CA certificates for the gateways to trust.
 	// +nullable
 	CABundleRef string `json:"caBundleRef,omitempty"`
 	// +nullable
@@ -144,7 +145,7 @@ type GatewaySpec struct {
 	AdditionalVolumeMounts []ExtraMount `json:"additionalVolumeMounts,omitempty"`
 	// DisableMultisiteSyncTraffic stops these gateways from replicating data between zones.
 	DisableMultisiteSyncTraffic bool `json:"disableMultisiteSyncTraffic,omitempty"`
-	// DashboardEnabled shows the store in the Ceph dashboard. Not supported.
+	// DashboardEnabled gives the Ceph dashboard access to the store, if the cluster runs the dashboard. Default: true.
 	// +nullable
 	// +kubebuilder:pruning:PreserveUnknownFields
 	DashboardEnabled *bool `json:"dashboardEnabled,omitempty"`
@@ -179,12 +180,12 @@ type GatewayAddress struct {
 	Hostname string `json:"hostname,omitempty"`
 }
 
-// OpsLogSidecar prints the log of requests from a sidecar container. Not supported.
+// OpsLogSidecar prints the log of requests from a sidecar container named ops-log.
 type OpsLogSidecar struct {
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 }
 
-// GatewayReadAffinity selects the replica that a gateway reads from. Only the type default is supported.
+// GatewayReadAffinity selects the replica that a gateway reads from. It needs Ceph 20.
 type GatewayReadAffinity struct {
 	// +kubebuilder:validation:Enum=localize;balance;default
 	Type string `json:"type"`
@@ -247,7 +248,7 @@ type S3Spec struct {
 	// Enabled, set to false, disables S3. It applies only while enableAPIs is empty. Default: true.
 	// +nullable
 	Enabled *bool `json:"enabled,omitempty"`
-	// AuthUseKeystone verifies S3 keys with Keystone. Not supported.
+	// AuthUseKeystone verifies S3 keys with Keystone.
 	// +nullable
 	AuthUseKeystone *bool `json:"authUseKeystone,omitempty"`
 }
@@ -263,60 +264,6 @@ type SwiftSpec struct {
 	// VersioningEnabled lets Swift containers keep old versions of objects.
 	// +nullable
 	VersioningEnabled *bool `json:"versioningEnabled,omitempty"`
-}
-
-// ObjectSecuritySpec configures TLS and the encryption of objects.
-type ObjectSecuritySpec struct {
-	// Ciphers lists the ciphers to offer for TLS 1.2 and earlier, by their OpenSSL names.
-	// +kubebuilder:validation:MinItems=0
-	// +kubebuilder:validation:MaxItems=1000
-	Ciphers []string `json:"ciphers,omitempty"`
-	// CipherSuites lists the cipher suites for TLS 1.3. Not supported.
-	// +kubebuilder:validation:MinItems=0
-	// +kubebuilder:validation:MaxItems=1000
-	CipherSuites []string `json:"cipherSuites,omitempty"`
-	// TLSGroups lists the groups for the TLS key exchange. Not supported.
-	TLSGroups  []string    `json:"tlsGroups,omitempty"`
-	SSLOptions *SSLOptions `json:"sslOptions,omitempty"`
-	// KMS is the key management service for SSE-KMS. Not supported.
-	// +nullable
-	KMS KMSSpec `json:"kms,omitzero"`
-	// S3 is the key management service for SSE-S3. Not supported.
-	// +nullable
-	S3 KMSSpec `json:"s3,omitzero"`
-	// +nullable
-	KeyRotation KeyRotationSpec `json:"keyRotation,omitzero"`
-}
-
-// SSLOptions enables TLS versions and OpenSSL options. By default only TLS 1.2, TLS 1.3 and noCompression are on.
-type SSLOptions struct {
-	DefaultWorkarounds     *bool `json:"defaultWorkarounds,omitempty"`
-	NoCompression          *bool `json:"noCompression,omitempty"`
-	SingleDiffieHellmanUse *bool `json:"singleDiffieHellmanUse,omitempty"`
-	SSLv2                  *bool `json:"sslv2,omitempty"`
-	SSLv3                  *bool `json:"sslv3,omitempty"`
-	TLSv10                 *bool `json:"tlsv1_0,omitempty"`
-	TLSv11                 *bool `json:"tlsv1_1,omitempty"`
-	TLSv12                 *bool `json:"tlsv1_2,omitempty"`
-}
-
-// ObjectAuthSpec configures other ways for clients to authenticate. Not supported.
-type ObjectAuthSpec struct {
-	// +nullable
-	Keystone *KeystoneSpec `json:"keystone,omitempty"`
-}
-
-// KeystoneSpec authenticates clients with Keystone, the OpenStack identity service.
-type KeystoneSpec struct {
-	URL string `json:"url"`
-	// ServiceUserSecretName names the Secret with the gateways' own credentials.
-	ServiceUserSecretName string   `json:"serviceUserSecretName"`
-	AcceptedRoles         []string `json:"acceptedRoles"`
-	ImplicitTenants       string   `json:"implicitTenants,omitempty"`
-	// +nullable
-	TokenCacheSize *int64 `json:"tokenCacheSize,omitempty"`
-	// +nullable
-	RevocationInterval *int64 `json:"revocationInterval,omitempty"`
 }
 
 // ZoneReference names a CephObjectZone.
@@ -357,7 +304,23 @@ func (s *CephObjectStore) Common() *CommonStatus { return &s.Status.CommonStatus
 
 // Unhonoured lists the unsupported fields that are set.
 func (s *CephObjectStore) Unhonoured() []Unhonoured {
-	return FindUnhonoured(ObjectStoreRules(), &s.Spec)
+	rules := ObjectStoreRules()
+	if s.ZoneName() != "" {
+		ofZone := []string{"metadataPool", "dataPool", "sharedPools", "defaultRealm"}
+		rules = slices.DeleteFunc(rules, func(rule FieldRule) bool {
+			top, _, _ := strings.Cut(rule.Path, ".")
+			return slices.Contains(ofZone, top)
+		})
+		for _, path := range ofZone {
+			rules = append(rules, ignored(path, "set it on the CephObjectZone or its CephObjectRealm"))
+		}
+	}
+	found := FindUnhonoured(rules, &s.Spec)
+	kms, s3, _ := s.Spec.Security.Vaults() // Validate reports the errors
+	for _, path := range slices.Concat(kms.Ignored, s3.Ignored) {
+		found = append(found, Unhonoured{Field: path, Support: Ignored})
+	}
+	return found
 }
 
 // ObjectStoreRules returns the support level of every field of a CephObjectStore.
@@ -366,17 +329,16 @@ func ObjectStoreRules() []FieldRule {
 		innerPoolRules("metadataPool"), innerPoolRules("dataPool"), podRules("gateway"),
 		probeRules("healthCheck.readinessProbe", "healthCheck.startupProbe"),
 		rulesFor(Honoured, "sharedPools", "preservePoolsOnDelete", "allowUsersInNamespaces", "defaultRealm", "hosting",
-			"protocols.enableAPIs", "protocols.s3.enabled", "protocols.swift", "security.ciphers", "security.sslOptions"),
+			"protocols", "zone", "auth"),
+		under("security", rulesFor(Honoured, "ciphers", "cipherSuites", "tlsGroups", "sslOptions", "kms", "s3")),
 		under("gateway", rulesFor(Honoured, "instances", "port", "securePort", "sslCertificateRef", "service",
 			"rgwConfig", "rgwConfigFromSecret", "rgwCommandFlags", "additionalVolumeMounts",
-			"disableMultisiteSyncTraffic", "hostNetwork", "externalRgwEndpoints")),
-		under("gateway", rulesFor(Ignored, "caBundleRef", "dashboardEnabled", "opsLogSidecar")),
-		rulesFor(Ignored, "security.cipherSuites", "security.tlsGroups", "security.keyRotation"),
-		rulesFor(HoldsAll, "zone", "auth", "protocols.s3.authUseKeystone", "security.kms", "security.s3"),
+			"disableMultisiteSyncTraffic", "hostNetwork", "externalRgwEndpoints",
+			"caBundleRef", "dashboardEnabled", "opsLogSidecar", "readAffinity")),
 		[]FieldRule{
-			{Path: "gateway.readAffinity", Support: Ignored, Same: []string{"default"}},
+			ignored("auth.keystone.revocationInterval", "Ceph has no such option, and Rook ignores it too"),
+			ignored("security.keyRotation", "it applies only to OSDs, in the CephCluster; Rook ignores it here too"),
 			{Path: "gateway.type", Support: Ignored, Same: []string{"s3"}, Hint: "use protocols"},
-			unneeded("security.keyRotation.schedule", "only security.keyRotation.enabled uses it"),
 			ignored("gateway.allNodes", "use gateway.instances"),
 			ignored("healthCheck.bucket", "use healthCheck.readinessProbe"),
 			ignored("healthCheck.livenessProbe", "use healthCheck.readinessProbe"),

@@ -16,11 +16,7 @@ import (
 // DefaultPlacement is the placement that every store has.
 const DefaultPlacement = "default-placement"
 
-var (
-	optionName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_ -]*$`)
-	// Cipher names become part of a Ceph option that uses spaces and colons as separators.
-	cipherName = regexp.MustCompile(`^[A-Za-z0-9_.!+@=-]+$`)
-)
+var optionName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_ -]*$`)
 
 // CertificateSecret returns the name of the Secret with the gateways' certificate, which OpenShift may issue.
 func (g *GatewaySpec) CertificateSecret() string {
@@ -44,19 +40,24 @@ func (p *ProtocolsSpec) Speaks(api GatewayAPI) bool {
 	return !strings.HasPrefix(string(api), "s3") || ((p.S3.Enabled == nil || *p.S3.Enabled) && p.Swift.URLPrefix != "/")
 }
 
-// Default returns the placement that is marked as the default, or nil.
-func (s *SharedPoolsSpec) Default() *PoolPlacement {
-	if i := slices.IndexFunc(s.PoolPlacements, func(p PoolPlacement) bool { return p.Default }); i >= 0 {
-		return &s.PoolPlacements[i]
+// ZoneName returns the name of the CephObjectZone that the store serves, or "" if the store has a zone of its own.
+func (s *CephObjectStore) ZoneName() string { return cmp.Or(s.Spec.Zone, &ZoneReference{}).Name }
+
+// ZonePools returns the pools that the spec asks for. A store that serves a CephObjectZone asks for none.
+func (s *CephObjectStore) ZonePools() ZonePools {
+	spec := &s.Spec
+	if s.ZoneName() != "" {
+		spec = &ObjectStoreSpec{}
 	}
-	return nil
+	return ZonePools{s.Name, &spec.MetadataPool, &spec.DataPool, &spec.SharedPools}
 }
 
 // Validate lists the settings that cannot work or would harm data. The webhook and the reconciler both call it.
 func (s *CephObjectStore) Validate() field.ErrorList {
 	at := field.NewPath("spec")
-	errs := slices.Concat(validateServiceName(s.Name, 63-len("rook-ceph-rgw-")), s.Spec.validatePools(at),
-		s.Spec.Gateway.validate(at.Child("gateway")))
+	errs := slices.Concat(validateServiceName(s.Name, 63-len("rook-ceph-rgw-")), s.ZonePools().validate(at),
+		s.Spec.Gateway.validate(at.Child("gateway")), s.Spec.Security.validate(at.Child("security")),
+		s.Spec.validateKeystone(at))
 	hostname := func(at *field.Path, name string) {
 		if len(validation.IsDNS1123Subdomain(name)) > 0 {
 			errs = append(errs, field.Invalid(at, name,
@@ -69,44 +70,8 @@ func (s *CephObjectStore) Validate() field.ErrorList {
 	if e := s.Spec.Hosting.AdvertiseEndpoint; e != nil {
 		hostname(at.Child("hosting", "advertiseEndpoint", "dnsName"), e.DNSName)
 	}
-	for i, name := range s.Spec.Security.Ciphers {
-		errs = append(errs, validateMatch(at.Child("security", "ciphers").Index(i), name, cipherName,
-			"put one OpenSSL cipher name in each entry")...)
-	}
-	return errs
-}
-
-func (s *ObjectStoreSpec) validatePools(at *field.Path) (errs field.ErrorList) {
-	shared, in := &s.SharedPools, at.Child("sharedPools")
-	switch own := s.MetadataPool.IsSet() || s.DataPool.IsSet(); {
-	case own && (shared.MetadataPoolName != "" || shared.DataPoolName != ""):
-		errs = append(errs, field.Forbidden(in,
-			"a store uses either metadataPool and dataPool, or shared pools; remove one of the two pairs"))
-	case own:
-		errs = slices.Concat(s.MetadataPool.validateMetadataPool(at.Child("metadataPool")),
-			s.DataPool.validate(at.Child("dataPool")))
-	case (shared.MetadataPoolName == "") != (shared.DataPoolName == ""):
-		errs = append(errs, field.Required(in, "set both metadataPoolName and dataPoolName"))
-	}
-	for i, p := range shared.PoolPlacements {
-		at := in.Child("poolPlacements").Index(i)
-		switch earlier := shared.PoolPlacements[:i]; {
-		case slices.ContainsFunc(earlier, func(other PoolPlacement) bool { return other.Name == p.Name }):
-			errs = append(errs, field.Invalid(at.Child("name"), p.Name, "another placement has this name; rename one"))
-		case p.Default && slices.ContainsFunc(earlier, func(other PoolPlacement) bool { return other.Default }):
-			errs = append(errs, field.Invalid(at.Child("default"), true, "another placement is the default; keep only one"))
-		case p.Name == DefaultPlacement && !p.Default:
-			errs = append(errs, field.Invalid(at.Child("name"), p.Name,
-				"this name is reserved for the default placement; choose another name, or set default to true"))
-		}
-		classes := []string{"STANDARD"}
-		for j, class := range p.StorageClasses {
-			if slices.Contains(classes, class.Name) {
-				errs = append(errs, field.Invalid(at.Child("storageClasses").Index(j).Child("name"), class.Name,
-					"the placement already has this storage class; choose another name"))
-			}
-			classes = append(classes, class.Name)
-		}
+	if s.ZoneName() != "" && len(s.Spec.Gateway.ExternalRGWEndpoints) > 0 {
+		errs = append(errs, field.Forbidden(at.Child("zone"), "external gateways are already in a zone; remove this field"))
 	}
 	return errs
 }
@@ -142,6 +107,9 @@ func (g *GatewaySpec) validate(at *field.Path) field.ErrorList {
 	options(at.Child("rgwCommandFlags"), sortedKeys(g.RGWCommandFlags))
 	options(at.Child("rgwConfigFromSecret"), sortedKeys(g.RGWConfigFromSecret))
 	errs = append(errs, validateSecretKeys(at.Child("rgwConfigFromSecret"), g.RGWConfigFromSecret)...)
+	if g.OpsLogSidecar != nil {
+		errs = append(errs, validateResources(at.Child("opsLogSidecar", "resources"), g.OpsLogSidecar.Resources)...)
+	}
 	var taken []string
 	for i, mount := range g.AdditionalVolumeMounts {
 		place := path.Clean(strings.TrimPrefix(mount.SubPath, "/"))
@@ -156,7 +124,7 @@ func (g *GatewaySpec) validate(at *field.Path) field.ErrorList {
 
 // Warnings lists the settings that are valid but probably mistakes.
 func (s *CephObjectStore) Warnings() []string {
-	warnings := slices.Concat(s.Spec.MetadataPool.warnings("spec.metadataPool"), s.Spec.DataPool.warnings("spec.dataPool"))
+	warnings := s.ZonePools().warnings()
 	if g := &s.Spec.Gateway; g.SecurePort > 0 && !g.ServesTLS() {
 		warnings = append(warnings,
 			"spec.gateway.securePort is not served until sslCertificateRef names a Secret with a certificate")
@@ -168,10 +136,17 @@ func (s *CephObjectStore) Warnings() []string {
 	return warnings
 }
 
-// validateObjectStoreUpdate refuses to change the chunk counts of a data pool that exists.
+// validateObjectStoreUpdate refuses to leave the store's own zone behind, or to change the chunk counts of its data.
 func validateObjectStoreUpdate(old, s *CephObjectStore) field.ErrorList {
-	if old.Status.Realm == "" || !old.Spec.DataPool.IsSet() || !specAccepted(old) {
+	switch zone := s.ZoneName(); {
+	case old.Status.Realm == "" || old.ZoneName() != "" || zone == s.Name || !specAccepted(old):
 		return nil
+	case zone != "":
+		return field.ErrorList{field.Invalid(field.NewPath("spec", "zone", "name"), zone,
+			"the store's objects are in its own zone; use the name "+s.Name+", or create a second store for the other zone")}
+	case !old.Spec.DataPool.IsSet():
+		return nil
+	default:
+		return validateChunksUnchanged(field.NewPath("spec", "dataPool"), &old.Spec.DataPool, &s.Spec.DataPool)
 	}
-	return validateChunksUnchanged(field.NewPath("spec", "dataPool"), &old.Spec.DataPool, &s.Spec.DataPool)
 }

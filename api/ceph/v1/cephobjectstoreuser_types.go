@@ -3,6 +3,7 @@ package v1
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,8 +40,17 @@ type CephObjectStoreUserList struct {
 	Items           []CephObjectStoreUser `json:"items"`
 }
 
-// OperatorUser is the id of the operator's own user in every store.
-const OperatorUser = "rookery-operator"
+// The ids of the users that the operator creates for its own purposes.
+const (
+	// OperatorUser is the operator's own user in every store with a zone of its own.
+	OperatorUser = "rookery-operator"
+	// DashboardUser is the user with which the Ceph dashboard reads a store.
+	DashboardUser = "dashboard-admin"
+)
+
+// AnnotationAllowClaimsFrom on a CephObjectStoreUser lists other namespaces, separated by commas, whose
+// ObjectBucketClaims may name the user as their bucketOwner. Those namespaces get the user's keys.
+const AnnotationAllowClaimsFrom = "rookery.io/allow-claims-from"
 
 // ObjectUserSpec is the desired state of the user. The user's id is the resource's name.
 type ObjectUserSpec struct {
@@ -60,7 +70,7 @@ type ObjectUserSpec struct {
 	// +kubebuilder:validation:MinItems=0
 	// +kubebuilder:validation:MaxItems=3
 	OpMask *[]ObjectOperation `json:"opMask,omitempty"`
-	// AccountRef makes the user a member of an account. Not supported.
+	// AccountRef makes the user a member of a CephObjectStoreAccount in this namespace. It is immutable.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="accountRef is immutable; restore the old value"
 	AccountRef *AccountReference `json:"accountRef,omitempty"`
 }
@@ -112,6 +122,8 @@ func (q *ObjectUserQuotas) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
+
+var iamUserName = regexp.MustCompile(`^[\w+=,.@-]{1,64}$`)
 
 // maxUserKeys limits the pairs of keys, because each pair may need two watches.
 const maxUserKeys = 32
@@ -212,6 +224,10 @@ func (u *CephObjectStoreUser) Validate() field.ErrorList {
 	if text := u.Spec.Quotas.UnreadableMaxSize; text != "" {
 		errs = append(errs, field.Invalid(at.Child("quotas", "maxSize"), text, common.ErrQuantity.Error()))
 	}
+	if u.Spec.AccountRef != nil {
+		errs = append(errs, validateMatch(at.Child("displayName"), cmp.Or(u.Spec.DisplayName, u.Name), iamUserName,
+			"in an account, this is the user's name in IAM; use up to 64 letters, digits and the characters _+=,.@-")...)
+	}
 	if len(u.Spec.Keys) > maxUserKeys {
 		return append(errs, field.TooMany(at.Child("keys"), len(u.Spec.Keys), maxUserKeys))
 	}
@@ -241,6 +257,6 @@ func validateObjectUserUpdate(old, u *CephObjectStoreUser) field.ErrorList {
 
 // ObjectUserRules returns the support level of every field of a CephObjectStoreUser.
 func ObjectUserRules() []FieldRule {
-	return append(rulesFor(Honoured, "store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities",
-		"opMask"), rulesFor(HoldsAll, "accountRef")...)
+	return rulesFor(Honoured, "store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities", "opMask",
+		"accountRef")
 }

@@ -25,7 +25,8 @@ func poolRules() []FieldRule {
 
 // innerPoolRules covers the pools of a filesystem or an object store, which contain no RBD images to mirror.
 func innerPoolRules(at string) []FieldRule {
-	return under(at, slices.Concat(poolRules(), rulesFor(Ignored, "mirroring", "statusCheck")))
+	const why = "it is about RBD mirroring, and this pool has no RBD images"
+	return under(at, append(poolRules(), ignored("mirroring", why), ignored("statusCheck", why)))
 }
 
 func mirroringRules() []FieldRule {

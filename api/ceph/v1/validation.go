@@ -3,6 +3,7 @@ package v1
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,11 +60,37 @@ func validateClusterID(id string) field.ErrorList {
 
 func validateSecretKeys(at *field.Path, refs map[string]corev1.SecretKeySelector) (errs field.ErrorList) {
 	for _, name := range sortedKeys(refs) {
-		if ref := refs[name]; ref.Name == "" || ref.Key == "" {
-			errs = append(errs, field.Required(at.Key(name), "set the Secret's name and key"))
-		}
+		errs = append(errs, validateSecretKey(at.Key(name), new(refs[name]))...)
 	}
 	return errs
+}
+
+// validateSecretKey accepts nil, for a reference that is not set.
+func validateSecretKey(at *field.Path, ref *corev1.SecretKeySelector) field.ErrorList {
+	if ref != nil && (ref.Name == "" || ref.Key == "") {
+		return field.ErrorList{field.Required(at, "set the Secret's name and key")}
+	}
+	return nil
+}
+
+func validateGatewayURL(at *field.Path, value string) field.ErrorList {
+	u, err := url.Parse(strings.TrimSpace(value))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.User != nil ||
+		strings.Trim(u.Path, "/")+u.RawQuery != "" {
+		// The value is left out, because it may contain a password.
+		return field.ErrorList{field.Invalid(at, field.OmitValueType{},
+			"write a URL such as https://s3.example.com:443, with no user and no path")}
+	}
+	return nil
+}
+
+// validateLabelName checks a resource's name that becomes the value of a label.
+func validateLabelName(name string) field.ErrorList {
+	if len(name) > validation.LabelValueMaxLength {
+		return field.ErrorList{field.Invalid(field.NewPath("metadata", "name"), name,
+			"the name is the value of a label; use at most 63 characters")}
+	}
+	return nil
 }
 
 func validateMetadata(at *field.Path, labels, annotations map[string]string) field.ErrorList {

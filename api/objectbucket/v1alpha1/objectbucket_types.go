@@ -72,6 +72,12 @@ const (
 	StateUser           = "cephUser"
 	// StateExisting is "true" if the bucket existed before, and the OBC was only given access to it.
 	StateExisting = "existingBucket"
+	// StateOwner is set if the OBC named an existing user as its bucketOwner. StateUser then has the same value.
+	StateOwner = "bucketOwner"
+	// StateNotifications lists the notifications that the operator has put on the bucket, separated by commas.
+	StateNotifications = "notifications"
+	// StateLifecycle is a hash of the OBC's bucketLifecycle and of the gateway's spelling of it.
+	StateLifecycle = "lifecycleHash"
 )
 
 // Common returns the status fields that every kind has.

@@ -55,6 +55,13 @@ const (
 	BucketMaxSize    = "bucketMaxSize"
 )
 
+// The keys of additionalConfig that the setting ROOK_OBC_ALLOW_ADDITIONAL_CONFIG_FIELDS must allow.
+const (
+	BucketOwner     = "bucketOwner"
+	BucketPolicy    = "bucketPolicy"
+	BucketLifecycle = "bucketLifecycle"
+)
+
 // Settings accepts values of any JSON type, because one undecodable value would make all resources unreadable.
 // +kubebuilder:pruning:PreserveUnknownFields
 type Settings map[string]apiextensionsv1.JSON
@@ -91,7 +98,8 @@ type ClaimSpec struct {
 	BucketName string `json:"bucketName,omitempty"`
 	// GenerateBucketName is a prefix from which the operator generates a unique name. bucketName takes precedence.
 	GenerateBucketName string `json:"generateBucketName,omitempty"`
-	// AdditionalConfig contains the quotas maxSize, maxObjects, bucketMaxSize and bucketMaxObjects.
+	// AdditionalConfig contains maxSize, maxObjects, bucketMaxSize, bucketMaxObjects, bucketOwner, bucketPolicy and
+	// bucketLifecycle.
 	// +nullable
 	AdditionalConfig Settings `json:"additionalConfig,omitempty"`
 	// ObjectBucketName is where some provisioners record the ObjectBucket. Rookery uses status.objectBucketName.
@@ -115,7 +123,7 @@ func (c *ObjectBucketClaim) Common() *cephv1.CommonStatus { return &c.Status.Com
 func ClaimRules() []cephv1.FieldRule {
 	return slices.Concat(
 		common.RulesFor(common.Ignored, "additionalConfig.*"),
-		common.RulesFor(common.HoldsAll, "additionalConfig.bucketPolicy", "additionalConfig.bucketOwner"),
+		common.Under("additionalConfig", common.RulesFor(common.Honoured, BucketOwner, BucketPolicy, BucketLifecycle)),
 		common.RulesFor(common.Honoured, "storageClassName", "bucketName", "generateBucketName", "objectBucketName"),
 		common.Under("additionalConfig", common.RulesFor(common.Honoured, Quotas()...)))
 }
@@ -126,13 +134,24 @@ func Quotas() []string { return []string{MaxObjects, MaxSize, BucketMaxObjects, 
 // Unhonoured lists the unsupported fields that are set.
 func (c *ObjectBucketClaim) Unhonoured() []cephv1.Unhonoured {
 	found := cephv1.FindUnhonoured(ClaimRules(), &c.Spec)
-	// These labels refer to CephBucketNotifications, which are not supported.
 	for _, label := range slices.Sorted(maps.Keys(c.Labels)) {
-		if strings.HasPrefix(label, "bucket-notification-") {
-			found = append(found, cephv1.Unhonoured{Field: "metadata.labels." + label, Support: cephv1.Ignored})
+		if name, ok := strings.CutPrefix(label, cephv1.LabelNotificationPrefix); ok && c.Labels[label] != name {
+			found = append(found, cephv1.Unhonoured{
+				Field: "metadata.labels." + label, Support: cephv1.Ignored, Hint: "give the label the value " + name,
+			})
 		}
 	}
 	return found
+}
+
+// Notifications lists the names of the CephBucketNotifications that the labels select, in order.
+func (c *ObjectBucketClaim) Notifications() (names []string) {
+	for _, label := range slices.Sorted(maps.Keys(c.Labels)) {
+		if name := c.Labels[label]; label == cephv1.LabelNotificationPrefix+name {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 var (
@@ -158,6 +177,12 @@ func (c *ObjectBucketClaim) Validate() (errs field.ErrorList) {
 		if _, err := s.AdditionalConfig.Limit(name); err != nil {
 			errs = append(errs, field.Invalid(at.Child("additionalConfig", name), s.AdditionalConfig.Text(name), err.Error()))
 		}
+	}
+	var policy struct{ Statement json.RawMessage }
+	text := s.AdditionalConfig.Text(BucketPolicy)
+	if text != "" && (json.Unmarshal([]byte(text), &policy) != nil || policy.Statement == nil) {
+		errs = append(errs, field.Invalid(at.Child("additionalConfig", BucketPolicy), field.OmitValueType{},
+			`write an S3 bucket policy in JSON, such as {"Version": "2012-10-17", "Statement": [...]}`))
 	}
 	if len(s.AdditionalConfig) > maxSettings {
 		errs = append(errs, field.TooMany(at.Child("additionalConfig"), len(s.AdditionalConfig), maxSettings))

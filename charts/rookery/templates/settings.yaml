@@ -7,7 +7,7 @@
   "ROOK_HOSTPATH_REQUIRES_PRIVILEGED" .Values.hostpathRequiresPrivileged
   "ROOK_OBC_PROVISIONER_NAME_PREFIX" .Values.obcProvisionerNamePrefix
   "ROOKERY_CSI_NAMESPACE" (include "rookery.csiNamespace" .) }}
-{{- /* These settings are left out unless they are set, so that the default ConfigMap does not mention discovery. */}}
+{{- /* These settings are left out unless they are set, to keep the default ConfigMap short. */}}
 {{- $discover := .Values.discover }}
 {{- $labels := $discover.podLabels }}
 {{- if kindIs "map" $labels }}
@@ -16,6 +16,7 @@
 {{- $labels = join "," $pairs }}
 {{- end }}
 {{- range $name, $value := dict
+  "ROOK_OBC_ALLOW_ADDITIONAL_CONFIG_FIELDS" .Values.obcAllowAdditionalConfigFields
   "ROOK_ENABLE_DISCOVERY_DAEMON" .Values.enableDiscoveryDaemon
   "ROOK_DISABLE_DEVICE_HOTPLUG" .Values.disableDeviceHotplug
   "DISCOVER_AGENT_NODE_AFFINITY" $discover.nodeAffinity

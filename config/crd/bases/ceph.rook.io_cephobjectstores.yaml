@@ -64,7 +64,6 @@ spec:
                 type: array
               auth:
                 description: ObjectAuthSpec configures other ways for clients to authenticate.
-                  Not supported.
                 properties:
                   keystone:
                     description: KeystoneSpec authenticates clients with Keystone,
@@ -72,12 +71,18 @@ spec:
                     nullable: true
                     properties:
                       acceptedRoles:
+                        description: AcceptedRoles lists the roles of which a client
+                          needs at least one.
                         items:
                           type: string
                         type: array
                       implicitTenants:
+                        description: 'ImplicitTenants gives each project its own bucket
+                          names: true, false, or only for s3 or swift.'
                         type: string
                       revocationInterval:
+                        description: RevocationInterval has no effect, because Ceph
+                          no longer has that option.
                         format: int64
                         nullable: true
                         type: integer
@@ -86,10 +91,13 @@ spec:
                           gateways' own credentials.
                         type: string
                       tokenCacheSize:
+                        description: TokenCacheSize is the number of tokens that each
+                          gateway remembers.
                         format: int64
                         nullable: true
                         type: integer
                       url:
+                        description: URL is Keystone's address, without the API version.
                         type: string
                     required:
                     - acceptedRoles
@@ -997,12 +1005,12 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   caBundleRef:
                     description: CABundleRef names a Secret whose key cabundle contains
-                      CA certificates for the gateways to trust. Not supported.
+                      CA certificates for the gateways to trust.
                     nullable: true
                     type: string
                   dashboardEnabled:
-                    description: DashboardEnabled shows the store in the Ceph dashboard.
-                      Not supported.
+                    description: 'DashboardEnabled gives the Ceph dashboard access
+                      to the store, if the cluster runs the dashboard. Default: true.'
                     nullable: true
                     type: boolean
                     x-kubernetes-preserve-unknown-fields: true
@@ -1045,7 +1053,7 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   opsLogSidecar:
                     description: OpsLogSidecar prints the log of requests from a sidecar
-                      container. Not supported.
+                      container named ops-log.
                     nullable: true
                     properties:
                       resources:
@@ -2032,7 +2040,7 @@ spec:
                     type: string
                   readAffinity:
                     description: GatewayReadAffinity selects the replica that a gateway
-                      reads from. Only the type default is supported.
+                      reads from. It needs Ceph 20.
                     properties:
                       type:
                         enum:
@@ -2820,7 +2828,6 @@ spec:
                     properties:
                       authUseKeystone:
                         description: AuthUseKeystone verifies S3 keys with Keystone.
-                          Not supported.
                         nullable: true
                         type: boolean
                       enabled:
@@ -2857,7 +2864,6 @@ spec:
                 properties:
                   cipherSuites:
                     description: CipherSuites lists the cipher suites for TLS 1.3.
-                      Not supported.
                     items:
                       type: string
                     maxItems: 1000
@@ -2885,8 +2891,8 @@ spec:
                         type: string
                     type: object
                   kms:
-                    description: KMS is the key management service for SSE-KMS. Not
-                      supported.
+                    description: KMS is the Vault with the keys that clients name
+                      in a request (SSE-KMS).
                     nullable: true
                     properties:
                       connectionDetails:
@@ -2903,8 +2909,8 @@ spec:
                         type: string
                     type: object
                   s3:
-                    description: S3 is the key management service for SSE-S3. Not
-                      supported.
+                    description: S3 is the Vault in which the gateways create a key
+                      for each bucket (SSE-S3).
                     nullable: true
                     properties:
                       connectionDetails:
@@ -2943,7 +2949,7 @@ spec:
                     type: object
                   tlsGroups:
                     description: TLSGroups lists the groups for the TLS key exchange.
-                      Not supported.
+                      Ceph 20.2.4 and earlier ignore it.
                     items:
                       type: string
                     type: array
@@ -3027,7 +3033,8 @@ spec:
                     type: boolean
                 type: object
               zone:
-                description: Zone makes the store part of a multisite zone. Not supported.
+                description: Zone makes the gateways serve a CephObjectZone of this
+                  namespace. The zone then has the pools.
                 nullable: true
                 properties:
                   name:

@@ -46,8 +46,9 @@ spec:
               additionalConfig:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
-                description: AdditionalConfig contains the quotas maxSize, maxObjects,
-                  bucketMaxSize and bucketMaxObjects.
+                description: |-
+                  AdditionalConfig contains maxSize, maxObjects, bucketMaxSize, bucketMaxObjects, bucketOwner, bucketPolicy and
+                  bucketLifecycle.
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true

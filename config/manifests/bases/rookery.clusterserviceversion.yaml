@@ -15,7 +15,7 @@ spec:
 
     - A CephCluster formats the empty disks that it selects, and its namespace must admit privileged pods.
     - Volumes also need ceph-csi-operator, which this bundle does not install.
-    - There are no encrypted or LVM OSDs, no stretch clusters and no multisite.
+    - Stretch clusters, Multus and NVMe-oF are not supported.
     - EdgeFS was tested against a stand-in only.
   keywords: [ceph, storage, rbd, cephfs, s3, nfs, edgefs]
   maturity: alpha
@@ -105,6 +105,41 @@ spec:
         version: v1
         displayName: Ceph Object Store User
         description: A user of an object store, with its keys in a Secret.
+      - name: cephobjectrealms.ceph.rook.io
+        kind: CephObjectRealm
+        version: v1
+        displayName: Ceph Object Realm
+        description: Users and buckets that several zones share.
+      - name: cephobjectzonegroups.ceph.rook.io
+        kind: CephObjectZoneGroup
+        version: v1
+        displayName: Ceph Object Zone Group
+        description: Zones that copy their objects to each other.
+      - name: cephobjectzones.ceph.rook.io
+        kind: CephObjectZone
+        version: v1
+        displayName: Ceph Object Zone
+        description: One copy of a zone group's objects.
+      - name: cephobjectstoreaccounts.ceph.rook.io
+        kind: CephObjectStoreAccount
+        version: v1
+        displayName: Ceph Object Store Account
+        description: An account that owns its users' buckets.
+      - name: cephbuckettopics.ceph.rook.io
+        kind: CephBucketTopic
+        version: v1
+        displayName: Ceph Bucket Topic
+        description: A server or a broker that receives buckets' events.
+      - name: cephbucketnotifications.ceph.rook.io
+        kind: CephBucketNotification
+        version: v1
+        displayName: Ceph Bucket Notification
+        description: The events that a bucket sends to a topic.
+      - name: cephcosidrivers.ceph.rook.io
+        kind: CephCOSIDriver
+        version: v1
+        displayName: Ceph COSI Driver
+        description: The driver for the Container Object Storage Interface.
       - name: cephnfses.ceph.rook.io
         kind: CephNFS
         version: v1

@@ -63,8 +63,11 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 		for _, obj := range kube.Items[common.Resource](list) {
 			g := gauges{out, obj}
 			g.conditions(kind)
-			if cluster, ok := obj.(*cephv1.CephCluster); ok {
-				g.cluster(&cluster.Status)
+			switch obj := obj.(type) {
+			case *cephv1.CephCluster:
+				g.cluster(&obj.Status)
+			case *cephv1.CephObjectZone:
+				g.zone(&obj.Status)
 			}
 		}
 	}
@@ -88,6 +91,25 @@ func (g gauges) conditions(kind schema.GroupKind) {
 			g.set("resource_condition", "1 for each condition of a resource that is true.", 1,
 				prometheus.Labels{"kind": kind.String(), "condition": c.Type, "reason": c.Reason})
 		}
+	}
+}
+
+func (g gauges) zone(st *cephv1.ObjectZoneStatus) {
+	var master int64
+	if st.MasterZone == g.obj.GetName() {
+		master = 1
+	}
+	g.set("zone_master", "1 for the master zone of a zone group.", master, nil)
+	for _, sync := range st.Sync {
+		var lag time.Duration
+		if sync.BehindSince != nil {
+			lag = max(0, time.Since(sync.BehindSince.Time))
+		}
+		labels := prometheus.Labels{"source": sync.Source, "log": string(sync.Log)}
+		g.set("zone_sync_lag_seconds", "Age of the oldest change in another zone that may not be applied here.",
+			int64(lag.Seconds()), labels)
+		g.set("zone_sync_shards_behind", "Shards of another zone's log with changes that are not applied here.",
+			int64(sync.ShardsBehind), labels)
 	}
 }
 

@@ -110,10 +110,13 @@ func Run(ctx context.Context, access Access, proposed []client.Object) ([]Outcom
 }
 
 // affects reports whether a proposed object can change what the operator does for a resource. That is so within a
-// namespace. A kind that can be in another namespace than its parent depends only on that parent's kind.
+// namespace. A kind that can be in another namespace than its parent depends on that parent's kind, and on the
+// accounts, topics and notifications of its own namespace.
 func affects(proposed client.Object, kind common.KindInfo, obj client.Object) bool {
 	if kind.CrossNamespace {
-		return idOf(proposed) == idOf(obj) || kube.KindOf(proposed) == kind.Parent
+		neighbours := []string{"CephObjectStoreAccount", "CephBucketTopic", "CephBucketNotification"}
+		isNeighbour := proposed.GetNamespace() == obj.GetNamespace() && slices.Contains(neighbours, kube.KindOf(proposed))
+		return idOf(proposed) == idOf(obj) || kube.KindOf(proposed) == kind.Parent || isNeighbour
 	}
 	return proposed.GetNamespace() == obj.GetNamespace()
 }

@@ -19,66 +19,90 @@ import (
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
+// The keys of an OBC's Secret.
+const accessKey, secretKey = "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"
+
 // Binding manages an OBC and its record during one reconcile. Reconciles for the same bucket must not overlap.
 type Binding struct {
 	rgw.Access
 	OBC    *bucketv1.ObjectBucketClaim
 	Record *bucketv1.ObjectBucket
+	// Allows reports whether OBCs may set a key of additionalConfig. Release does not need it.
+	Allows func(name string) bool
 }
 
 func (b *Binding) bucket() string { return b.Record.Spec.Endpoint.BucketName }
 
 // Ensure writes the record, the OBC's user, its bucket or its access to a bucket, and its Secret and ConfigMap.
 func (b *Binding) Ensure(ctx context.Context, r *status.Report) {
-	id, bucket := userOf(b.Record), b.bucket()
+	bucket := b.bucket()
+	config, ok := planConfig(b.OBC, b.Record, b.Allows, r)
 	owner, err := b.Admin.BucketOwner(ctx, bucket)
-	switch {
-	case r.Failed(err):
-		return
-	case shared(b.Record) && owner == "":
-		r.Wait("NoSuchBucket", "waiting for the bucket %s, which the StorageClass %s names",
-			bucket, b.Record.Spec.StorageClassName)
-		r.Poll()
-		return
-	case !shared(b.Record) && owner != "" && owner != id:
-		r.Stall("BucketTaken", "the bucket %s exists and does not belong to this OBC; choose another spec.bucketName, "+
-			"or use a StorageClass that names the bucket", bucket)
+	if !ok || r.Failed(err) {
 		return
 	}
-	// A quota is recorded before it is set, and stays recorded until after it is removed.
-	quotas := bucketv1.Settings{}
-	maps.Copy(quotas, b.Record.Spec.Endpoint.AdditionalConfig)
-	maps.Copy(quotas, b.OBC.Spec.AdditionalConfig)
-	if r.Failed(b.saveRecord(ctx, quotas)) {
+	named, keys, ok := b.settleOwner(ctx, config.Text(bucketv1.BucketOwner), owner, r)
+	if !ok {
+		return
+	}
+	// A setting is recorded before it is applied, and stays recorded until after it is removed.
+	recorded := bucketv1.Settings{}
+	maps.Copy(recorded, b.Record.Spec.Endpoint.AdditionalConfig)
+	maps.Copy(recorded, config)
+	if r.Failed(b.saveRecord(ctx, recorded)) {
 		return
 	}
 	b.OBC.Status.BucketName, b.OBC.Status.ObjectBucketName = bucket, b.Record.Name
 
 	// The subject leaves out the bucket's name, which can contain a UID that a dry run does not know.
-	subject := "bucket of OBC " + b.OBC.Name
-	keys, ok := b.ensureUser(ctx, r)
+	id, subject := userOf(b.Record), "bucket of OBC "+b.OBC.Name
+	if named == nil {
+		keys, ok = b.ensureUser(ctx, r)
+	}
 	switch {
-	case !ok || r.Failed(b.saveRecord(ctx, b.OBC.Spec.AdditionalConfig)):
+	case !ok || !b.HasSynced(ctx, id, keys, r):
 		return
 	case shared(b.Record):
 		err = b.Admin.SetAccess(audit.As(ctx, audit.Changes, "AccessGranted", subject,
 			"gave the user %s access to the bucket %s, which the StorageClass names", id, bucket), bucket, id, true)
 	case owner == "":
-		// The Secret and the ConfigMap are part of this action.
+		// The bucket's settings, the Secret and the ConfigMap are part of this action.
 		ctx = audit.As(ctx, audit.Changes, "BucketCreated", subject,
 			"created the empty bucket %s, because it did not exist", bucket)
 		err = b.Admin.CreateBucket(ctx, bucket, keys)
 	}
-	if !r.Failed(err) {
-		b.publish(ctx, keys, r)
+	if r.Failed(err) {
+		return
 	}
+	configuring := audit.Default(ctx, audit.New(audit.Changes, "BucketConfigured", subject,
+		"changed the settings of the bucket %s, to match the OBC", bucket))
+	if shared(b.Record) || b.configure(configuring, config, r) {
+		r.Failed(b.saveRecord(ctx, config))
+	}
+	b.publish(ctx, keys, r)
+}
+
+// setState changes keys of the record's additionalState. An empty value removes its key.
+func (b *Binding) setState(ctx context.Context, values map[string]string) error {
+	update := func() {
+		for name, value := range values {
+			if b.Record.Spec.AdditionalState.Set(name, value); value == "" {
+				delete(b.Record.Spec.AdditionalState, name)
+			}
+		}
+	}
+	if b.Record.UID == "" {
+		update()
+		return nil
+	}
+	return b.Kube.Edit(audit.Record(ctx), b.Record, update)
 }
 
 // saveRecord changes only the fields that follow from the OBC and the store, so an edited reclaimPolicy stays.
-func (b *Binding) saveRecord(ctx context.Context, quotas bucketv1.Settings) error {
+func (b *Binding) saveRecord(ctx context.Context, config bucketv1.Settings) error {
 	update := func() {
 		advertised, e := rgw.Advertised(b.Store), &b.Record.Spec.Endpoint
-		e.BucketHost, e.BucketPort, e.AdditionalConfig = advertised.DNSName, int64(advertised.Port), quotas
+		e.BucketHost, e.BucketPort, e.AdditionalConfig = advertised.DNSName, int64(advertised.Port), config
 		b.Record.Spec.ClaimRef = &corev1.ObjectReference{
 			APIVersion: bucketv1.GroupVersion.String(), Kind: "ObjectBucketClaim",
 			Namespace: b.OBC.Namespace, Name: b.OBC.Name, UID: b.OBC.UID,
@@ -124,12 +148,18 @@ func (b *Binding) ensureUser(ctx context.Context, r *status.Report) (keys rgwadm
 
 // setQuota changes no quota that the OBC has never named, because an administrator may have set that quota.
 func (b *Binding) setQuota(quota *rgwadmin.Quota, size, objects string) {
-	if named := b.Record.Spec.Endpoint.AdditionalConfig; named.Text(size)+named.Text(objects) == "" {
+	if !b.everSet(size, objects) {
 		return
 	}
 	maxSize, _ := b.OBC.Spec.AdditionalConfig.Limit(size)       // validated
 	maxObjects, _ := b.OBC.Spec.AdditionalConfig.Limit(objects) // validated
 	*quota = rgwadmin.NewQuota(maxSize, maxObjects)
+}
+
+// everSet reports whether the OBC has one of some keys in additionalConfig, or had one that is still applied.
+func (b *Binding) everSet(names ...string) bool {
+	recorded := b.Record.Spec.Endpoint.AdditionalConfig
+	return slices.ContainsFunc(names, func(name string) bool { return recorded.Text(name) != "" })
 }
 
 func (b *Binding) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Report) {
@@ -141,7 +171,7 @@ func (b *Binding) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Rep
 	}
 	for _, desired := range []client.Object{
 		&corev1.Secret{ObjectMeta: meta, Data: map[string][]byte{
-			"AWS_ACCESS_KEY_ID": []byte(keys.Access), "AWS_SECRET_ACCESS_KEY": []byte(keys.Secret),
+			accessKey: []byte(keys.Access), secretKey: []byte(keys.Secret),
 		}},
 		&corev1.ConfigMap{ObjectMeta: meta, Data: map[string]string{
 			"BUCKET_NAME": e.BucketName, "BUCKET_HOST": e.BucketHost, "BUCKET_PORT": fmt.Sprint(e.BucketPort),
@@ -155,62 +185,4 @@ func (b *Binding) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Rep
 		}
 	}
 	r.ReadyMessage = fmt.Sprintf("the ConfigMap and the Secret %s give access to the bucket %s", meta.Name, e.BucketName)
-}
-
-// Release carries out planRelease for a deleted OBC, and reports whether the release is complete.
-func (b *Binding) Release(ctx context.Context, r *status.Report) bool {
-	id := userOf(b.Record)
-	state, err := b.observeUser(ctx, id)
-	if err == nil {
-		state.bucketOwner, err = b.Admin.BucketOwner(ctx, b.bucket())
-	}
-	if r.Failed(err) {
-		return false
-	}
-	p := planRelease(b.OBC, b.Record, state)
-	return p.Run(ctx, r, func(ctx context.Context, op releaseOp) error {
-		switch op {
-		case removeAccess:
-			return b.Admin.SetAccess(ctx, b.bucket(), id, false)
-		case destroyBucket:
-			return b.Admin.DestroyBucket(ctx, b.bucket())
-		case removeUser:
-			return b.Admin.RemoveUser(ctx, id)
-		default:
-			state.user.SetKeys()
-			return b.Admin.SaveUser(ctx, state.user)
-		}
-	})
-}
-
-func (b *Binding) observeUser(ctx context.Context, id string) (s storeState, err error) {
-	if s.user, err = b.Admin.User(ctx, id); s.user != nil {
-		s.userBuckets, err = b.Admin.BucketsOf(ctx, id)
-	}
-	return s, err
-}
-
-// AdoptExisting points a new record at the user and the bucket of an earlier OBC with the same name. An OBC needs this
-// if it is restored from a backup before its ObjectBucket, or without it.
-func (b *Binding) AdoptExisting(ctx context.Context) error {
-	ids, err := b.Admin.UsersWithPrefix(ctx, userPrefix(b.OBC))
-	if err != nil {
-		return err
-	}
-	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == userOf(b.Record) }) {
-		state, err := b.observeUser(ctx, id)
-		if err != nil {
-			return err
-		}
-		if bucket := bucketToAdopt(b.OBC, b.Record, state); bucket != "" {
-			spec := &b.Record.Spec
-			spec.AdditionalState.Set(bucketv1.StateUser, id)
-			// An administrator may have chosen Retain in the lost record.
-			spec.Endpoint.BucketName, spec.ReclaimPolicy = bucket, corev1.PersistentVolumeReclaimRetain
-			audit.Note(ctx, "BucketAdopted", "bucket "+bucket, "adopted the bucket %s of an earlier OBC with this name; "+
-				"its ObjectBucket %s has the reclaimPolicy Retain", bucket, b.Record.Name)
-			return nil
-		}
-	}
-	return nil
 }

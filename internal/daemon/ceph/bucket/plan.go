@@ -52,8 +52,9 @@ const (
 
 // planRelease takes an OBC's access away. It deletes a bucket only if the record says so and the OBC's user owns it.
 func planRelease(obc *bucketv1.ObjectBucketClaim, record *bucketv1.ObjectBucket, s storeState) plan.Plan[releaseOp] {
-	// A user that Rook created has no owner mark.
-	if s.user != nil && cmp.Or(s.user.Owner(), ownerMark(obc)) != ownerMark(obc) {
+	// A user that Rook created has no owner mark. A bucketOwner is not the OBC's own user, and stays as it is.
+	ownsUser := !hasNamedOwner(record)
+	if ownsUser && s.user != nil && cmp.Or(s.user.Owner(), ownerMark(obc)) != ownerMark(obc) {
 		return plan.Plan[releaseOp]{}
 	}
 	p := plan.Plan[releaseOp]{Sequences: make([][]plan.Step[releaseOp], 1)}
@@ -63,13 +64,13 @@ func planRelease(obc *bucketv1.ObjectBucketClaim, record *bucketv1.ObjectBucket,
 	case shared(record):
 		p.Then(removeAccess, audit.New(audit.Deletes, "AccessRemoved", "bucket "+bucket,
 			"removed the access of user %s to the bucket %s, because its OBC was deleted", id, bucket))
-	case s.bucketOwner == id && Destroys(record):
+	case s.bucketOwner == cmp.Or(s.user, &rgwadmin.User{ID: id}).BucketOwnerID() && Destroys(record):
 		p.Then(destroyBucket, audit.New(audit.Deletes, "BucketDeleted", "bucket "+bucket,
 			"deleted the bucket %s and its objects, because its OBC was deleted and its reclaimPolicy is Delete", bucket))
 		kept = slices.DeleteFunc(slices.Clone(kept), func(name string) bool { return name == bucket })
 	}
 	switch {
-	case s.user == nil:
+	case s.user == nil || !ownsUser:
 	case len(kept) == 0:
 		p.Then(removeUser, audit.New(audit.Deletes, "UserDeleted", "user "+id,
 			"removed the user %s, because its OBC was deleted", id))

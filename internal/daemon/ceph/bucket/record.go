@@ -68,6 +68,11 @@ func shared(record *bucketv1.ObjectBucket) bool {
 	return record.Spec.AdditionalState.Text(bucketv1.StateExisting) == "true"
 }
 
+// hasNamedOwner reports whether the record's user is a bucketOwner, which existed before the OBC.
+func hasNamedOwner(record *bucketv1.ObjectBucket) bool {
+	return record.Spec.AdditionalState.Text(bucketv1.StateOwner) != ""
+}
+
 func userOf(record *bucketv1.ObjectBucket) string {
 	return record.Spec.AdditionalState.Text(bucketv1.StateUser)
 }

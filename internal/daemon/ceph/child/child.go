@@ -33,6 +33,8 @@ type Spec struct {
 	// Entity names a daemon's Ceph user, and Caps are that user's capabilities.
 	Entity func(scope.Name) string
 	Caps   ceph.Caps
+	// JobsOnly is true if only Jobs use the keys, and no daemon runs.
+	JobsOnly bool
 }
 
 // Set manages the daemons of one child resource during one reconcile.
@@ -47,6 +49,8 @@ type Set struct {
 	Owners *owner.Records
 	// Usable is true if the resource serves clients, so that a daemon which is down only degrades the resource.
 	Usable bool
+	// RetryAfter is the age at which a failed Job runs again. The default is 20 seconds.
+	RetryAfter time.Duration
 
 	// keys has a key for each of Names.
 	keys []Key
@@ -144,7 +148,7 @@ func (s *Set) RunJob(ctx context.Context, name, purpose string, pod *workload.Po
 	name = kube.FitName(name)
 	step, state, err := s.Jobs().Run(ctx, job.Spec{
 		Meta: s.Owner.Meta(name, pod.Labels), Pod: pod.PodTemplateSpec, Purpose: purpose,
-		InputHash: pod.Hash(), RetryAfter: 20 * time.Second,
+		InputHash: pod.Hash(), RetryAfter: cmp.Or(s.RetryAfter, 20*time.Second),
 	})
 	r.Failed(err)
 	switch {

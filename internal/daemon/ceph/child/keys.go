@@ -80,6 +80,10 @@ func (s *Set) EnsureKeys(ctx context.Context, st *cephv1.DaemonCephxStatus, r *s
 	}
 
 	outdated, now := planRotation(s.Cluster, s.Snapshot, s.Names, keys)
+	if s.JobsOnly {
+		// A Job that fails with the old key runs again.
+		now = true
+	}
 	switch {
 	case len(outdated) == 0:
 		st.Daemon = clusterKeys(s.Cluster)

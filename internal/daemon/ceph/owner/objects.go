@@ -29,6 +29,10 @@ func Pool(name string) Object { return Object{typePool, name} }
 // User is a cephx entity.
 func User(entity string) Object { return Object{typeUser, entity} }
 
+// Zone is the zone of a CephObjectZone, or the realm and the zone that a store has to itself. Format version 1 has
+// only the second, which gives the type its name.
+func Zone(name string) Object { return Object{"realm", name} }
+
 // FSPeerUser is the user with which a source cluster writes to a filesystem. The mgr rejects names with a second dot.
 func FSPeerUser(fs string) Object {
 	return User("client.fs-mirror-peer-" + strings.ReplaceAll(fs, ".", "_"))
@@ -49,7 +53,12 @@ func Main(resource cephv1.Resource) Object {
 	case *cephv1.CephFilesystemSubVolumeGroup:
 		return Object{"subvolume-group", r.Spec.FilesystemName + "/" + r.GroupName()}
 	case *cephv1.CephObjectStore:
-		return Object{"realm", r.Name}
+		if r.ZoneName() != "" {
+			return Object{"gateways", r.Name}
+		}
+		return Zone(r.Name)
+	case *cephv1.CephObjectZone:
+		return Zone(r.Name)
 	case *cephv1.CephNFS:
 		return Object{"nfs-cluster", r.Name}
 	case *cephv1.CephRBDMirror:
@@ -63,7 +72,7 @@ func Main(resource cephv1.Resource) Object {
 	}
 }
 
-// StorePool names one of a store's own pools.
+// StorePool names one of the own pools of a store or a zone.
 func StorePool(store, use string) string { return store + ".rgw." + use }
 
 // StorePoolUses lists the uses of those pools, with the data pool first.
@@ -85,10 +94,10 @@ func Wanted(resource cephv1.Resource) []Object {
 		if r.Spec.Mirroring.Enabled {
 			objects = append(objects, FSPeerUser(r.Name))
 		}
-	case *cephv1.CephObjectStore:
-		if r.Spec.DataPool.IsSet() {
+	case interface{ ZonePools() cephv1.ZonePools }:
+		if spec := r.ZonePools(); spec.Data.IsSet() {
 			for _, use := range StorePoolUses() {
-				objects = append(objects, Pool(StorePool(r.Name, use)))
+				objects = append(objects, Pool(StorePool(spec.Zone, use)))
 			}
 		}
 	}

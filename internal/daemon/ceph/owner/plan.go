@@ -32,6 +32,10 @@ func (c candidate) conflict(o Object, recorded Name, others []cephv1.Resource) s
 			return fmt.Sprintf("%s of the external CephCluster %s; choose another name or, if that resource is gone, %s",
 				belongs, recorded.Consumer, adopt)
 		}
+	case c.succeeds(recorded) && slices.ContainsFunc(others, c.servesThisZone):
+		return ""
+	case c.succeeds(recorded) && slices.ContainsFunc(others, recorded.names):
+		return belongs + "; to turn that store into a multisite store, set its spec.zone.name to " + c.self.Name
 	case slices.ContainsFunc(others, recorded.names):
 		return belongs + "; " + rename
 	case !adopts:
@@ -48,6 +52,16 @@ func (c candidate) conflict(o Object, recorded Name, others []cephv1.Resource) s
 		return fmt.Sprintf("the %s belongs to the %s %s; %s", o, kube.KindOf(first), first.GetName(), rename)
 	}
 	return ""
+}
+
+// succeeds reports whether the resource is a zone, and the recorded owner is the store with the same name.
+func (c candidate) succeeds(recorded Name) bool {
+	return c.self.Kind == "CephObjectZone" && recorded.Kind == "CephObjectStore" && recorded.Name == c.self.Name
+}
+
+func (c candidate) servesThisZone(other cephv1.Resource) bool {
+	store, ok := other.(*cephv1.CephObjectStore)
+	return ok && store.Name == c.self.Name && store.ZoneName() == c.self.Name
 }
 
 // owns reports whether the resource has created or adopted an object. taken is true if conflict has found a conflict.
@@ -93,7 +107,7 @@ func inStatus(resource cephv1.Resource, o Object) bool {
 		if o.Type == typePool {
 			return r.Status.Pools[o.Name].PoolID != 0
 		}
-		return r.Status.Realm != "" || r.Status.FirstReady != nil
+		return o == Main(r) && (r.Status.Realm != "" || r.Status.FirstReady != nil)
 	}
 	return o == Main(resource) && resource.Common().FirstReady != nil
 }

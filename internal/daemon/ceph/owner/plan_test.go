@@ -69,6 +69,10 @@ func TestOwnsWithoutARecord(t *testing.T) {
 func TestEveryKindHasItsOwnMainObject(t *testing.T) {
 	var seen []Object
 	for _, kind := range cephv1.Kinds() {
+		// A store with a zone of its own competes with a CephObjectZone for that zone.
+		if store, ok := kind.Object.(*cephv1.CephObjectStore); ok {
+			store.Spec.Zone = &cephv1.ZoneReference{Name: "zone"}
+		}
 		NewWithT(t).Expect(seen).NotTo(ContainElement(Main(kind.Object)), kind.Name())
 		seen = append(seen, Main(kind.Object))
 	}

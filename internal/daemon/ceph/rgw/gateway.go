@@ -3,69 +3,25 @@ package rgw
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
-	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
-
-const (
-	tlsDir = "/rookery/tls"
-	// A gateway reads its certificate when it starts, so a renewal must change the pod template.
-	envCertificate = "ROOKERY_CERTIFICATE"
-)
-
-// certificate describes the certificate in a store's Secret.
-type certificate struct {
-	fingerprint, hash string
-	// files names the chain and then the key, which may be the same file.
-	files [2]string
-}
-
-// readCertificate returns nil if there is no usable certificate, and the report says why.
-func (s *Store) readCertificate(ctx context.Context, r *status.Report) *certificate {
-	name := s.store.Spec.Gateway.CertificateSecret()
-	secret, found, err := s.Kube.Named.Secret(ctx, s.Cluster.Namespace, name)
-	if r.Failed(err) {
-		return nil
-	}
-	if !found {
-		r.Wait("CertificateMissing", "waiting for the Secret %s, which spec.gateway.sslCertificateRef names", name)
-		return nil
-	}
-	files := [2]string{corev1.TLSCertKey, corev1.TLSPrivateKeyKey}
-	if len(secret.Data[files[0]]) == 0 {
-		files = [2]string{"cert", "cert"}
-	}
-	pair, err := tls.X509KeyPair(secret.Data[files[0]], secret.Data[files[1]])
-	if err != nil {
-		r.Stall("BadCertificate", "the Secret %s is not usable (%v), so the gateways are left as they are; put "+
-			"PEM in its keys tls.crt and tls.key, or both in cert", name, err)
-		return nil
-	}
-	if end := pair.Leaf.NotAfter; time.Now().After(end) {
-		r.Degrade("CertificateExpired", "the certificate in the Secret %s expired on %s; renew it",
-			name, end.UTC().Format(time.DateOnly))
-	}
-	return &certificate{rgwadmin.Fingerprint(pair.Certificate[0]), kube.Hash(pair.Certificate), files}
-}
 
 func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 	n, st := s.Names[0], &s.store.Status
@@ -82,7 +38,13 @@ func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 			return
 		}
 	}
-	d := s.Daemon(n, s.newPod(n, cert))
+	pod := s.newPod(n, cert)
+	if !s.addIntegrations(ctx, pod, r) {
+		return
+	}
+	s.addOverrides(pod)
+	s.reportOldCeph(r)
+	d := s.Daemon(n, pod)
 	spec := &d.Desired.Spec
 	spec.Replicas, spec.Strategy = new(max(1, s.store.Spec.Gateway.Instances)), strategy(&spec.Template.Spec)
 	s.surgeDuringTakeover(spec)
@@ -160,11 +122,19 @@ func (s *Store) newPod(n scope.Name, cert *certificate) *workload.Pod {
 	return pod
 }
 
+// Ceph 20.2.0 is the first to have read affinity in the gateways, but corrupts data with it.
+var readAffinitySince = ceph.Version{Major: 20, Minor: 2, Patch: 1}
+
 func (s *Store) addFlags(pod *workload.Pod) {
 	spec := &s.store.Spec
-	for _, level := range []string{"realm", "zonegroup", "zone"} {
-		pod.Flag("rgw-"+level, s.store.Name)
+	realm, group, zone := s.store.Name, s.store.Name, s.store.Name
+	if z := s.zone; z != nil {
+		realm, group, zone = z.Status.Realm, z.Spec.ZoneGroup, z.Name
+		pod.Env("ROOKERY_ZONE_DIGEST", ZoneDigest(z))
 	}
+	pod.Flag("rgw-realm", realm)
+	pod.Flag("rgw-zonegroup", group)
+	pod.Flag("rgw-zone", zone)
 	pod.Flag("default-rgw-enable-usage-log", "true")
 	if spec.Gateway.DisableMultisiteSyncTraffic {
 		pod.Flag("rgw-run-sync-thread", "false")
@@ -193,33 +163,39 @@ func (s *Store) addFlags(pod *workload.Pod) {
 	if swift.VersioningEnabled != nil {
 		pod.Flag("rgw-swift-versioning-enabled", strconv.FormatBool(*swift.VersioningEnabled))
 	}
-	for _, name := range slices.Sorted(maps.Keys(spec.Gateway.RGWCommandFlags)) {
-		pod.Flag(strings.NewReplacer(" ", "-", "_", "-").Replace(name), spec.Gateway.RGWCommandFlags[name])
+	if affinity := spec.Gateway.ReadAffinity; affinity != nil && affinity.Type != "default" &&
+		s.cephVersion().Compare(readAffinitySince) >= 0 {
+		pod.Flag("rados-replica-read-policy", affinity.Type)
 	}
 }
 
-func tlsOptions(security *cephv1.ObjectSecuritySpec) (settings []string) {
-	if len(security.Ciphers) > 0 {
-		settings = append(settings, "ssl_ciphers="+strings.Join(security.Ciphers, ":"))
+// addOverrides adds the spec's own flags. They come last, so that they win.
+func (s *Store) addOverrides(pod *workload.Pod) {
+	flags := s.store.Spec.Gateway.RGWCommandFlags
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
+		pod.Flag(strings.NewReplacer(" ", "-", "_", "-").Replace(name), flags[name])
 	}
-	o := security.SSLOptions
-	if o == nil {
-		return settings
-	}
-	var options []string
-	for name, on := range map[string]bool{
-		"default_workarounds": ptr.Deref(o.DefaultWorkarounds, false),
-		"no_compression":      ptr.Deref(o.NoCompression, true), "single_dh_use": ptr.Deref(o.SingleDiffieHellmanUse, false),
-		"no_sslv2": !ptr.Deref(o.SSLv2, false), "no_sslv3": !ptr.Deref(o.SSLv3, false),
-		"no_tlsv1": !ptr.Deref(o.TLSv10, false), "no_tlsv1_1": !ptr.Deref(o.TLSv11, false),
-		"no_tlsv1_2": !ptr.Deref(o.TLSv12, true),
-	} {
-		if on {
-			options = append(options, name)
+}
+
+func (s *Store) cephVersion() ceph.Version {
+	version, _ := ceph.ParseVersion(s.Builder.Image.Version) // the cluster has parsed it before
+	return version
+}
+
+// reportOldCeph names the fields that the gateways' version of Ceph does not know.
+func (s *Store) reportOldCeph(r *status.Report) {
+	spec, version := &s.store.Spec, s.cephVersion()
+	need := func(isSet bool, field string, oldest ceph.Version, advice string) {
+		if isSet && version.Compare(oldest) < 0 {
+			r.Degrade("NotInThisCeph", "%s has no effect with Ceph %s; %s, or remove the field", field, version, advice)
 		}
 	}
-	slices.Sort(options)
-	return append(settings, "ssl_options="+strings.Join(options, ":"))
+	const upgrade = "upgrade to 20.2.4"
+	affinity := cmp.Or(spec.Gateway.ReadAffinity, &cephv1.GatewayReadAffinity{Type: "default"})
+	need(affinity.Type != "default", "spec.gateway.readAffinity", readAffinitySince, upgrade)
+	need(len(spec.Security.CipherSuites) > 0, "spec.security.cipherSuites", ceph.Version{Major: 19}, upgrade)
+	need(len(spec.Security.TLSGroups) > 0, "spec.security.tlsGroups", ceph.Version{Major: 20, Minor: 2, Patch: 5},
+		"upgrade to a release with the frontend option tls_groups")
 }
 
 // A gateway that Rook created stops listening as soon as its pod is deleted, while nodes still send it requests.

@@ -5,16 +5,26 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
-// Preserved reports whether a store stays in Ceph when its resource is deleted. That includes a store whose spec
-// names no pools, because something else created those.
-func Preserved(spec *cephv1.ObjectStoreSpec) bool {
-	return spec.PreservePoolsOnDelete || spec.SharedPools.PreserveRadosNamespaceDataOnDelete ||
-		(!spec.DataPool.IsSet() && sharedPool(spec) == "")
+// Preserved reports whether a store's data stays in Ceph when its resource is deleted. That includes a store whose spec
+// names no pools, because a CephObjectZone or an administrator created those.
+func Preserved(store *cephv1.CephObjectStore) bool {
+	return store.Spec.PreservePoolsOnDelete || keepsPools(store.ZonePools())
+}
+
+// ZonePreserved is Preserved for a zone.
+func ZonePreserved(zone *cephv1.CephObjectZone) bool {
+	return ptr.Deref(zone.Spec.PreservePoolsOnDelete, true) || keepsPools(zone.ZonePools())
+}
+
+func keepsPools(spec cephv1.ZonePools) bool {
+	return spec.Shared.PreserveRadosNamespaceDataOnDelete || (!spec.Data.IsSet() && sharedPool(spec) == "")
 }
 
 // removalState is what a reconcile has observed of a deleted store.
@@ -66,15 +76,16 @@ func isData(o ceph.Object) bool {
 	return o.Namespace != "" || (!strings.HasPrefix(name, "_shadow_") && !strings.HasPrefix(name, "_multipart_"))
 }
 
-// metadataType returns "buckets" or "users" for an object that is a bucket or a user of a store, and otherwise "".
-func metadataType(store *cephv1.CephObjectStore, pool string, o ceph.Object) string {
+// metadataType returns "buckets" or "users" for an object that is a bucket or a user of a zone, and otherwise "".
+func metadataType(spec cephv1.ZonePools, pool string, o ceph.Object) string {
 	in := func(namespace string) bool {
-		return o.Namespace == store.Name+".meta."+namespace || (o.Namespace == namespace && pool == ownPool(store, "meta"))
+		return o.Namespace == spec.Zone+".meta."+namespace || (o.Namespace == namespace && pool == ownPool(spec, "meta"))
 	}
+	builtIn := []string{cephv1.OperatorUser, cephv1.DashboardUser}
 	switch {
 	case in("root") && !strings.HasPrefix(o.Name, "."):
 		return "buckets"
-	case in("users.uid") && o.Name != cephv1.OperatorUser && !strings.HasSuffix(o.Name, ".buckets"):
+	case in("users.uid") && !slices.Contains(builtIn, o.Name) && !strings.HasSuffix(o.Name, ".buckets"):
 		return "users"
 	default:
 		return ""
@@ -100,4 +111,14 @@ func mayManageUser(obj *cephv1.CephObjectStoreUser, live *rgwadmin.User, inSecre
 func losesKeys(obj *cephv1.CephObjectStoreUser, store *cephv1.CephObjectStore, live *rgwadmin.User) bool {
 	return !store.AllowsUsersIn(obj.Namespace) && obj.Status.FirstReady != nil &&
 		ownsUser(obj, live) && len(live.OwnKeys()) > 0
+}
+
+// mayManageTopic reports whether a resource may create or change a topic. All namespaces share a store's topic names,
+// and whoever changes a topic receives its events. A topic without an owner is adopted only from the store's own
+// namespace, or by the resource in whose status Rook has recorded it.
+func mayManageTopic(obj *cephv1.CephBucketTopic, live *rgwadmin.Topic) bool {
+	if live == nil || (live.Options[ownerOption] == "" && obj.Status.ARN != "") {
+		return true
+	}
+	return cmp.Or(live.Options[ownerOption], obj.Spec.ObjectStoreNamespace) == obj.Namespace
 }

@@ -69,17 +69,23 @@ func TestWhatCountsAsData(t *testing.T) {
 		{Namespace: "users.uid", Name: "alice.buckets"}:     "",
 		{Namespace: "users.uid", Name: cephv1.OperatorUser}: "",
 	} {
-		g.Expect(metadataType(store, "s3.rgw.meta", object)).To(Equal(want), "%+v", object)
+		g.Expect(metadataType(store.ZonePools(), "s3.rgw.meta", object)).To(Equal(want), "%+v", object)
 	}
-	g.Expect(metadataType(store, "shared", ceph.Object{Namespace: "root", Name: "photos"})).To(BeEmpty())
+	g.Expect(metadataType(store.ZonePools(), "shared", ceph.Object{Namespace: "root", Name: "photos"})).To(BeEmpty())
 	g.Expect(isData(ceph.Object{Name: "zone.1_cat.jpg"})).To(BeTrue())
 	g.Expect(isData(ceph.Object{Name: "zone.1__shadow_x"})).To(BeFalse())
 	g.Expect(inSharedNamespace(ceph.Object{Namespace: "other.meta.root"})).To(BeTrue())
 	g.Expect(inSharedNamespace(ceph.Object{Namespace: "users.uid"})).To(BeFalse())
 
-	g.Expect(Preserved(&store.Spec)).To(BeTrue())
+	g.Expect(Preserved(store)).To(BeTrue())
 	store.Spec.SharedPools.MetadataPoolName = "shared"
-	g.Expect(Preserved(&store.Spec)).To(BeFalse())
+	g.Expect(Preserved(store)).To(BeFalse())
+	zone := &cephv1.CephObjectZone{Spec: cephv1.ObjectZoneSpec{SharedPools: store.Spec.SharedPools}}
+	g.Expect(ZonePreserved(zone)).To(BeTrue())
+	zone.Spec.PreservePoolsOnDelete = new(false)
+	g.Expect(ZonePreserved(zone)).To(BeFalse())
+	store.Spec.Zone = &cephv1.ZoneReference{Name: "s3"}
+	g.Expect(Preserved(store)).To(BeTrue())
 }
 
 func TestWhoHasAUser(t *testing.T) {
@@ -101,5 +107,23 @@ func TestWhoHasAUser(t *testing.T) {
 		live.SetKeys(keys)
 		NewWithT(t).Expect(mayManageUser(obj, live, c.inSecret)).To(Equal(c.manages), name)
 		NewWithT(t).Expect(losesKeys(obj, store, live)).To(Equal(c.loses), name)
+	}
+}
+
+func TestWhoHasATopic(t *testing.T) {
+	for name, c := range map[string]struct {
+		namespace, owner, arn string
+		manages               bool
+	}{
+		"own":                         {namespace: "app", owner: "app", manages: true},
+		"other owner, once recorded":  {namespace: "app", owner: "rival", arn: "arn"},
+		"no owner, store's namespace": {namespace: "ceph", manages: true},
+		"no owner, other namespace":   {namespace: "app"},
+		"no owner, recorded by Rook":  {namespace: "app", arn: "arn", manages: true},
+	} {
+		obj := &cephv1.CephBucketTopic{}
+		obj.Namespace, obj.Spec.ObjectStoreNamespace, obj.Status.ARN = c.namespace, "ceph", c.arn
+		live := &rgwadmin.Topic{Options: map[string]string{ownerOption: c.owner}}
+		NewWithT(t).Expect(mayManageTopic(obj, live)).To(Equal(c.manages), name)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -18,76 +19,100 @@ import (
 // Every realm of a cluster is described in this pool.
 const rootPool = ".rgw.root"
 
-func ownPool(store *cephv1.CephObjectStore, use string) string {
-	return owner.StorePool(store.Name, use)
+// zonePools manages the pools of a zone: that of a CephObjectZone, or the zone that a store has to itself.
+type zonePools struct {
+	child.Set
+	spec  cephv1.ZonePools
+	pools pool.Set
 }
 
-func ownPools(store *cephv1.CephObjectStore) []pool.Member {
+// newZonePools takes isData, which tells the objects of the data pool that block the pool's deletion.
+func newZonePools(
+	set child.Set, spec cephv1.ZonePools, statuses *map[string]cephv1.PoolStatus, isData func(ceph.Object) bool,
+) zonePools {
+	z := zonePools{Set: set, spec: spec, pools: pool.Set{Statuses: statuses, Pool: pool.Pool{
+		Client: set.Client, Owners: set.Owners,
+		DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW,
+	}}}
+	if !spec.Data.IsSet() {
+		return z
+	}
 	uses := owner.StorePoolUses()
-	members := []pool.Member{
-		{Name: ownPool(store, uses[0]), Spec: &store.Spec.DataPool, Field: "spec.dataPool", IsData: isData},
+	z.pools.Members = []pool.Member{
+		{Name: ownPool(spec, uses[0]), Spec: spec.Data, Field: "spec.dataPool", IsData: isData},
 	}
 	for _, use := range uses[1:] {
-		// Only other stores' objects count here. Contents checks this store's own metadata, wherever that is.
-		members = append(members, pool.Member{
-			Name: ownPool(store, use), Spec: &store.Spec.MetadataPool, Field: "spec.metadataPool", Small: true,
-			IsData: inSharedNamespace,
+		// Only other zones' objects count here. Contents checks this zone's own metadata, wherever that is.
+		z.pools.Members = append(z.pools.Members, pool.Member{
+			Name: ownPool(spec, use), Spec: spec.Metadata, Field: "spec.metadataPool", Small: true, IsData: inSharedNamespace,
 		})
 	}
-	return members
+	return z
 }
 
+func ownPool(spec cephv1.ZonePools, use string) string { return owner.StorePool(spec.Zone, use) }
+
 // OwnPools names the pools that the spec describes.
-func (s *Store) OwnPools() (names []string) {
-	for _, m := range s.pools.Members {
+func (z *zonePools) OwnPools() (names []string) {
+	for _, m := range z.pools.Members {
 		names = append(names, m.Name)
 	}
 	return names
 }
 
-// BorrowedPools names the pools that a store's spec uses and does not describe.
-func BorrowedPools(store *cephv1.CephObjectStore) []string {
+// BorrowedPools names the pools that the spec of a store or a zone uses and does not describe.
+func BorrowedPools(resource cephv1.Resource) []string {
+	switch r := resource.(type) {
+	case *cephv1.CephObjectZone:
+		return borrowedPools(r.ZonePools())
+	case *cephv1.CephObjectStore:
+		if !IsExternal(r) && r.ZoneName() == "" {
+			return borrowedPools(r.ZonePools())
+		}
+	}
+	return nil
+}
+
+func borrowedPools(spec cephv1.ZonePools) []string {
 	var own []string
 	for _, use := range owner.StorePoolUses() {
-		own = append(own, ownPool(store, use))
+		own = append(own, ownPool(spec, use))
 	}
-	names := slices.Collect(maps.Keys(neededPools(store)))
+	names := slices.Collect(maps.Keys(neededPools(spec)))
 	switch {
-	case IsExternal(store):
-		return nil
-	case store.Spec.DataPool.IsSet():
+	case spec.Data.IsSet():
 		return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(own, name) })
-	case sharedPool(&store.Spec) == "":
+	case sharedPool(spec) == "":
 		return append(names, own...)
 	default:
 		return names
 	}
 }
 
-// sharedPool names the metadata pool of a store with shared pools. It returns "" for a store with its own pools.
-func sharedPool(spec *cephv1.ObjectStoreSpec) string {
-	if spec.DataPool.IsSet() {
+// sharedPool names the metadata pool of a zone with shared pools. It returns "" for a zone with its own pools.
+func sharedPool(spec cephv1.ZonePools) string {
+	if spec.Data.IsSet() {
 		return ""
 	}
-	return cmp.Or(spec.SharedPools.MetadataPoolName, defaultPlacement(spec).MetadataPoolName)
+	return cmp.Or(spec.Shared.MetadataPoolName, defaultPlacement(spec).MetadataPoolName)
 }
 
-func defaultPlacement(spec *cephv1.ObjectStoreSpec) *cephv1.PoolPlacement {
-	return cmp.Or(spec.SharedPools.Default(), &cephv1.PoolPlacement{})
+func defaultPlacement(spec cephv1.ZonePools) *cephv1.PoolPlacement {
+	return cmp.Or(spec.Shared.Default(), &cephv1.PoolPlacement{})
 }
 
-func metadataPool(store *cephv1.CephObjectStore) string {
-	return cmp.Or(sharedPool(&store.Spec), ownPool(store, "meta"))
+func metadataPool(spec cephv1.ZonePools) string {
+	return cmp.Or(sharedPool(spec), ownPool(spec, "meta"))
 }
 
-// neededPools maps each pool for a store's metadata and placements to whether it must be replicated.
-func neededPools(store *cephv1.CephObjectStore) map[string]bool {
-	needed := map[string]bool{metadataPool(store): true}
+// neededPools maps each pool for a zone's metadata and placements to whether it must be replicated.
+func neededPools(spec cephv1.ZonePools) map[string]bool {
+	needed := map[string]bool{metadataPool(spec): true}
 	need := func(place string, replicated bool) {
 		name, _, _ := strings.Cut(place, ":")
 		needed[name] = needed[name] || replicated
 	}
-	for _, p := range newRealm(store).Placements {
+	for _, p := range newRequest(spec).Placements {
 		need(p.Index, true)
 		need(p.Extra, true)
 		for _, place := range p.Classes {
@@ -98,15 +123,15 @@ func neededPools(store *cephv1.CephObjectStore) map[string]bool {
 }
 
 // ensurePools reports whether every pool that the zone names exists, and returns their ids.
-func (s *Store) ensurePools(ctx context.Context, r *status.Report) (ids []int64, exist bool) {
-	root := pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: metadataPool(s.store)}
-	if len(s.pools.Members) > 0 && !s.pools.Ensure(ctx, r) {
-		r.Failed(root.Expect(ctx, s.Client))
+func (z *zonePools) ensurePools(ctx context.Context, r *status.Report) (ids []int64, exist bool) {
+	root := pool.Builtin{Name: rootPool, Application: pool.ApplicationRGW, Like: metadataPool(z.spec)}
+	if len(z.pools.Members) > 0 && !z.pools.Ensure(ctx, r) {
+		r.Failed(root.Expect(ctx, z.Client))
 		return nil, false
 	}
-	needed := neededPools(s.store)
+	needed := neededPools(z.spec)
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		switch live, err := s.Client.Pool(ctx, name); {
+		switch live, err := z.Client.Pool(ctx, name); {
 		case r.Failed(err):
 		case live == nil:
 			r.Wait("WaitingForPool", "waiting for the pool %s; create it with a CephBlockPool whose "+
@@ -119,32 +144,41 @@ func (s *Store) ensurePools(ctx context.Context, r *status.Report) (ids []int64,
 			ids = append(ids, live.ID)
 		}
 	}
-	return ids, len(ids) == len(needed) && root.Ensure(ctx, s.Kube, s.Cluster, s.Client, r)
+	return ids, len(ids) == len(needed) && root.Ensure(ctx, z.Kube, z.Cluster, z.Client, r)
 }
 
-// Contents describes what would be lost with the store. It returns "" only if listings show no bucket and no user, in
+// Contents describes what would be lost with the zone. It returns "" only if listings show no bucket and no user, in
 // the pool that the spec names and in every pool that the zone has named. It needs no running gateway.
-func (s *Store) Contents(ctx context.Context) (string, error) {
-	record, err := s.Owners.Read(ctx, owner.Main(s.store))
+func (z *zonePools) Contents(ctx context.Context) (string, error) {
+	record, err := z.Owners.Read(ctx, owner.Main(z.Owner.Object))
 	if err != nil {
 		return "", err
 	}
-	for _, name := range owner.Union(record.RecordPools, metadataPool(s.store), ownPool(s.store, "meta")) {
-		if what, err := s.metadataIn(ctx, name); what != "" || err != nil {
+	for _, name := range owner.Union(record.RecordPools, metadataPool(z.spec), ownPool(z.spec, "meta")) {
+		if what, err := z.metadataIn(ctx, name); what != "" || err != nil {
 			return what, err
 		}
 	}
-	return s.pools.Contents(ctx)
+	return z.pools.Contents(ctx)
 }
 
-func (s *Store) metadataIn(ctx context.Context, poolName string) (string, error) {
-	if live, err := s.Client.Pool(ctx, poolName); live == nil {
+func (z *zonePools) metadataIn(ctx context.Context, poolName string) (string, error) {
+	if live, err := z.Client.Pool(ctx, poolName); live == nil {
 		return "", err
 	}
-	isMetadata := func(o ceph.Object) bool { return metadataType(s.store, poolName, o) != "" }
-	found, err := s.Client.FindObject(ctx, poolName, isMetadata)
+	isMetadata := func(o ceph.Object) bool { return metadataType(z.spec, poolName, o) != "" }
+	found, err := z.Client.FindObject(ctx, poolName, isMetadata)
 	if found == nil {
 		return "", err
 	}
-	return fmt.Sprintf("the store has %s such as %q", metadataType(s.store, poolName, *found), found.Name), nil
+	return fmt.Sprintf("the zone has %s such as %q", metadataType(z.spec, poolName, *found), found.Name), nil
+}
+
+// recordPools stores the pools of a zone that matches the spec. A pool that is removed from the spec stays in the
+// record, because it stays in the zone.
+func (z *zonePools) recordPools(ctx context.Context) error {
+	return z.Owners.Set(ctx, owner.Main(z.Owner.Object), func(record *owner.Record) {
+		record.Pools = owner.Union(record.Pools, slices.Concat(z.OwnPools(), borrowedPools(z.spec))...)
+		record.RecordPools = owner.Union(record.RecordPools, metadataPool(z.spec))
+	})
 }

@@ -1,8 +1,10 @@
-// Package rgw runs a CephObjectStore: its pools, its realm, its gateways and its users.
+// Package rgw runs object storage: the zones with their pools, the stores' gateways, and their users, accounts and
+// topics.
 package rgw
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -15,7 +17,6 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/child"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/pool"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -28,9 +29,10 @@ const LabelStore = "rook_object_store"
 
 // Store manages a CephObjectStore during one reconcile.
 type Store struct {
-	child.Set
+	zonePools
 	store *cephv1.CephObjectStore
-	pools pool.Set
+	// zone is the CephObjectZone that the gateways serve. It is nil for a store with a zone of its own.
+	zone *cephv1.CephObjectZone
 }
 
 // Child describes a store's gateways. They count as one daemon, because they share a key and a Deployment.
@@ -47,15 +49,7 @@ func Child(store *cephv1.CephObjectStore) child.Spec {
 
 // New takes the Set that was observed for Child.
 func New(set child.Set, store *cephv1.CephObjectStore) *Store {
-	s := &Store{store: store, Set: set}
-	s.pools = pool.Set{Statuses: &store.Status.Pools, Pool: pool.Pool{
-		Client: set.Client, Owners: set.Owners,
-		DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW,
-	}}
-	if store.Spec.DataPool.IsSet() {
-		s.pools.Members = ownPools(store)
-	}
-	return s
+	return &Store{store: store, zonePools: newZonePools(set, store.ZonePools(), &store.Status.Pools, isData)}
 }
 
 func entity(store *cephv1.CephObjectStore) string {
@@ -64,43 +58,74 @@ func entity(store *cephv1.CephObjectStore) string {
 
 // Ensure takes the store's next steps.
 func (s *Store) Ensure(ctx context.Context, r *status.Report) {
-	if !s.hasOwnSection(ctx, r) {
-		return
-	}
-	keys, err := s.ensureOperatorKeys(ctx)
-	if r.Failed(err) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) || r.Failed(s.ensureService(ctx)) {
+	if !s.hasOwnSection(ctx, r) || !s.EnsureKeys(ctx, &s.store.Status.Cephx, r) || r.Failed(s.ensureService(ctx)) {
 		return
 	}
 	g := &s.store.Spec.Gateway
 	s.section(g.RGWConfig, g.RGWConfigFromSecret).Ensure(ctx, s.Kube, s.Cluster, s.Client, r)
-	// A dry run does not wait for the pools or the realm, so that it lists the later steps too.
-	if ids, exist := s.ensurePools(ctx, r); exist || audit.DryRun(ctx) {
-		s.ensureRealm(ctx, keys, ids, r)
-	}
-	if audit.DryRun(ctx) {
-		s.ensureGateways(ctx, r)
-		return
+	ensureZone := s.ensureOwnZone
+	if s.store.ZoneName() != "" {
+		ensureZone = s.findZone
 	}
 	// A gateway without its zone would create default pools.
-	if s.store.Status.Realm == "" {
+	if !ensureZone(ctx, r) {
 		return
 	}
 	s.ensureGateways(ctx, r)
 	switch admin, err := connect(ctx, s.Kube, s.store); {
 	case r.Failed(err):
+	case audit.DryRun(ctx):
+		s.ensureDashboardUser(ctx, admin, r)
 	case admin == nil || !s.Usable:
 		r.Wait("GatewayStarting", "no gateway is ready yet")
-	default:
-		ping(ctx, admin, s.store, r)
+	case ping(ctx, admin, s.store, r):
+		s.ensureDashboardUser(ctx, admin, r)
 	}
 }
 
-func ping(ctx context.Context, admin *rgwadmin.Client, store *cephv1.CephObjectStore, r *status.Report) {
-	if err := admin.Ping(ctx); err != nil {
+// ensureOwnZone reports whether the store's own zone exists. A dry run does not wait for the pools or the zone, so that
+// it lists the later steps too.
+func (s *Store) ensureOwnZone(ctx context.Context, r *status.Report) bool {
+	keys, err := s.ensureOperatorKeys(ctx)
+	if r.Failed(err) {
+		return false
+	}
+	if ids, exist := s.ensurePools(ctx, r); exist || audit.DryRun(ctx) {
+		s.ensureRealm(ctx, keys, ids, r)
+	}
+	return s.store.Status.Realm != "" || audit.DryRun(ctx)
+}
+
+// findZone reports whether the CephObjectZone that the store serves exists in Ceph.
+func (s *Store) findZone(ctx context.Context, r *status.Report) bool {
+	name, zone := s.store.ZoneName(), &cephv1.CephObjectZone{}
+	ownZone, errRecord := s.Owners.Owned(ctx, owner.Zone(s.store.Name))
+	found, err := s.Kube.Find(ctx, s.store.Namespace, name, zone)
+	switch {
+	case r.Failed(errors.Join(errRecord, err)):
+	case ownZone != nil && name != s.store.Name:
+		r.Stall("OtherZone", "the store's objects are in its own zone %s; set spec.zone.name to %[1]s, or remove "+
+			"spec.zone and create a second store for the zone %s", s.store.Name, name)
+	case !found:
+		r.Wait("NoZone", "waiting for the CephObjectZone %s", name)
+	case zone.Status.Realm == "":
+		r.Wait("WaitingForZone", "waiting for the CephObjectZone %s to be set up; see its status", name)
+	default:
+		s.zone, s.store.Status.Pools = zone, nil
+		s.store.Status.Realm = ZoneDigest(zone)
+		return true
+	}
+	return false
+}
+
+func ping(ctx context.Context, admin *rgwadmin.Client, store *cephv1.CephObjectStore, r *status.Report) bool {
+	err := admin.Ping(ctx)
+	if err != nil {
 		r.Wait("GatewayNotAnswering", "%v", err)
 		r.Poll()
 	}
 	r.ReadyMessage = "the store is served at " + Advertised(store).URL()
+	return err == nil
 }
 
 // Remove stops the gateways of a deleted store, carries out planRemoval, and reports whether the removal is complete.
@@ -113,7 +138,7 @@ func (s *Store) Remove(ctx context.Context, r *status.Report) (done bool, conten
 	}
 	problem := s.Jobs().Observe(ctx, s.realmJob()).Problem
 	for _, step := range planRemoval(removalState{
-		preserved: Preserved(&s.store.Spec), ownsRealm: realm != nil,
+		preserved: Preserved(s.store), ownsRealm: realm != nil,
 		gatewaysStopped: s.Stop(ctx, s.Names[0], nil, r), zoneNotEmpty: problem.ExitCode == ExitNotEmpty,
 	}) {
 		switch step {

@@ -3,6 +3,7 @@ package rgw
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
 	"regexp"
@@ -12,7 +13,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -39,6 +39,11 @@ func (u User) Own(ctx context.Context) (live *rgwadmin.User, err error) {
 
 // Contents names the user's buckets. It returns "" if there are none.
 func (u User) Contents(ctx context.Context) (string, error) {
+	// The buckets of a user in an account belong to that account.
+	live, err := u.Admin.User(ctx, u.Object.Name)
+	if live == nil || live.AccountID != "" {
+		return "", err
+	}
 	buckets, err := u.Admin.BucketsOf(ctx, u.Object.Name)
 	if len(buckets) == 0 {
 		return "", err
@@ -96,6 +101,9 @@ func (u User) Ensure(ctx context.Context, r *status.Report) {
 	}
 
 	before, user := kube.Hash(live), cmp.Or(live, rgwadmin.NewUser(obj.Name, obj.Namespace))
+	if !u.joinAccount(ctx, user, live == nil, r) {
+		return
+	}
 	user.SetOwner(obj.Namespace)
 	managed := applySpec(user, obj, given)
 	if kube.Hash(user) != before {
@@ -115,9 +123,37 @@ func (u User) Ensure(ctx context.Context, r *status.Report) {
 
 	if keys := slices.Concat(given, user.OwnKeys()); len(keys) > 0 {
 		u.publish(ctx, keys[0], r)
+		u.HasSynced(ctx, obj.Name, keys[0], r)
 	} else {
 		r.Stall("KeysInactive", "every key of the user was deactivated by hand; activate a key, or remove them all")
 	}
+}
+
+// joinAccount puts a new user into the account that the spec names, and reports whether the user is in that account.
+func (u User) joinAccount(ctx context.Context, user *rgwadmin.User, isNew bool, r *status.Report) bool {
+	ref, account := u.Object.Spec.AccountRef, &cephv1.CephObjectStoreAccount{}
+	if ref == nil {
+		return true
+	}
+	found, err := u.Kube.Find(ctx, u.Object.Namespace, ref.Name, account)
+	switch id := account.Status.AccountID; {
+	case r.Failed(err):
+	case found && (account.Spec.Store != u.Store.Name || account.Namespace != u.Store.Namespace):
+		r.Stall("OtherStore", "the CephObjectStoreAccount %s is in another store than this user; correct spec.store",
+			ref.Name)
+	case id == "":
+		r.Wait("WaitingForAccount", "waiting for the CephObjectStoreAccount %s to become Ready", ref.Name)
+	case isNew:
+		user.JoinAccount(id)
+		return true
+	case user.AccountID != id:
+		r.Stall("OtherAccount", "the user exists outside the account %s; move it with `radosgw-admin user modify --uid "+
+			"%s --account-id %s`, which cannot be undone, or give this resource another name", ref.Name, user.ID, id)
+		r.After(syncInterval)
+	default:
+		return true
+	}
+	return false
 }
 
 // applySpec changes a user to match the spec, and returns the optional settings that the spec has. It leaves a
@@ -174,21 +210,11 @@ func (u User) givenKeys(ctx context.Context, r *status.Report) (keys []rgwadmin.
 	for i, refs := range u.Object.Spec.Keys {
 		var pair [2]string
 		for half, ref := range []*corev1.SecretKeySelector{refs.AccessKeyRef, refs.SecretKeyRef} {
-			secret, found, err := u.Kube.Named.Secret(ctx, u.Object.Namespace, ref.Name)
-			if r.Failed(err) {
+			value := u.secretValue(ctx, u.Object.Namespace, fmt.Sprintf("spec.keys[%d]", i), ref, &sources, r)
+			if value == "" {
 				return nil, false
 			}
-			if !found || len(secret.Data[ref.Key]) == 0 {
-				r.Wait("KeyMissing", "spec.keys[%d] needs the key %s of the Secret %s; create it", i, ref.Key, ref.Name)
-				return nil, false
-			}
-			pair[half] = strings.TrimSpace(string(secret.Data[ref.Key]))
-			source := cephv1.KeySource{
-				Name: secret.Name, Namespace: secret.Namespace, UID: string(secret.UID), ResourceVersion: secret.ResourceVersion,
-			}
-			if !slices.Contains(sources, source) {
-				sources = append(sources, source)
-			}
+			pair[half] = strings.TrimSpace(value)
 		}
 		if !usableKey.MatchString(pair[0]) || pair[1] == "" || !utf8.ValidString(pair[0]+pair[1]) ||
 			slices.ContainsFunc(keys, func(k rgwadmin.Keys) bool { return k.Access == pair[0] }) {
@@ -204,22 +230,9 @@ func (u User) givenKeys(ctx context.Context, r *status.Report) (keys []rgwadmin.
 
 func (u User) publish(ctx context.Context, keys rgwadmin.Keys, r *status.Report) {
 	obj := u.Object
-	controller := metav1.NewControllerRef(obj, cephv1.GroupVersion.WithKind("CephObjectStoreUser"))
 	labels := map[string]string{scope.LabelApp: "rook-ceph-rgw", "user": kube.FitName(obj.Name), LabelStore: u.Store.Name}
-	secret := &corev1.Secret{Type: scope.SecretType, Data: map[string][]byte{
-		accessKey: []byte(keys.Access), secretKey: []byte(keys.Secret), "Endpoint": []byte(Advertised(u.Store).URL()),
-	}}
-	secret.Namespace, secret.Name = obj.Namespace, obj.KeySecretName()
-	secret.Labels, secret.OwnerReferences = labels, []metav1.OwnerReference{*controller}
-	if g := &u.Store.Spec.Gateway; g.ServesTLS() {
-		secret.Data["SSLCertSecretName"] = []byte(g.CertificateSecret())
-	}
-	switch taken, err := kube.ApplyOwn(ctx, u.Kube, secret); {
-	case taken:
-		r.Stall("SecretTaken", "the Secret %s exists and does not belong to this user; delete it, or give this "+
-			"resource another name", secret.Name)
-	case !r.Failed(err):
-		obj.Status.Info = map[string]string{"secretName": secret.Name}
-		r.ReadyMessage = "the user's keys are in the Secret " + secret.Name
+	if u.publishKeys(ctx, obj, obj.KeySecretName(), labels, keys, r) {
+		obj.Status.Info = map[string]string{"secretName": obj.KeySecretName()}
+		r.ReadyMessage = "the user's keys are in the Secret " + obj.KeySecretName()
 	}
 }

@@ -81,9 +81,7 @@ func (s *state) obstacles() (found []string) {
 		}
 	}
 	for _, b := range s.buckets {
-		if obc := b.Spec.ClaimRef; b.Spec.AdditionalState.Text("bucketOwner") != "" {
-			add("ObjectBucketClaim %s/%s has a bucketOwner, which is not supported", obc.Namespace, obc.Name)
-		} else if slices.Contains(s.deletedOBCs, b.Name) {
+		if obc := b.Spec.ClaimRef; slices.Contains(s.deletedOBCs, b.Name) {
 			add("ObjectBucketClaim %s/%s is being deleted; let Rook finish the deletion", obc.Namespace, obc.Name)
 		}
 	}

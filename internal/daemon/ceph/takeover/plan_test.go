@@ -60,12 +60,13 @@ func TestObstacles(t *testing.T) {
 		s.buckets[0].Spec.ClaimRef = &corev1.ObjectReference{Namespace: "app", Name: "photos"}
 	}
 	externalMons := func(s *state) { s.cluster.Spec.Mon.ExternalMonIDs = []string{"x"} }
-	multisite := func(s *state) {
-		store := &cephv1.CephObjectStore{ObjectMeta: metav1.ObjectMeta{Name: "s3"}}
-		if err := json.Unmarshal([]byte(`{"zone":{"name":"east"}}`), &store.Spec); err != nil {
+	hybrid := func(s *state) {
+		pool := &cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Name: "p"}}
+		spec := `{"replicated":{"size":3,"hybridStorage":{"primaryDeviceClass":"a","secondaryDeviceClass":"b"}}}`
+		if err := json.Unmarshal([]byte(spec), &pool.Spec); err != nil {
 			t.Fatal(err)
 		}
-		s.children = []cephv1.Resource{store}
+		s.children = []cephv1.Resource{pool}
 	}
 	for name, c := range map[string]struct {
 		edits []edit
@@ -86,7 +87,7 @@ func TestObstacles(t *testing.T) {
 		"another store":        {[]edit{label("osd-store", "seastore")}, "seastore"},
 		"external mons":        {[]edit{externalMons}, "externalMonIDs"},
 		"a key rotation":       {[]edit{func(s *state) { s.rotatingAdminKey = true }}, "admin key"},
-		"an unsupported field": {[]edit{multisite}, "CephObjectStore s3 sets spec.zone"},
+		"an unsupported field": {[]edit{hybrid}, "CephBlockPool p sets spec.replicated.hybridStorage"},
 		"an OBC is deleted":    {[]edit{deletedOBC}, "app/photos is being deleted"},
 	} {
 		s := &state{cluster: &cephv1.CephCluster{}}

@@ -26,10 +26,12 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// The ConfigMap with an operator's settings, and the setting for the namespace of the CSI drivers.
+// The ConfigMap with an operator's settings, and the settings for the namespace of the CSI drivers and for the fields
+// that OBCs may set.
 const (
 	SettingsConfigMap   = "rook-ceph-operator-config"
 	SettingCSINamespace = "ROOKERY_CSI_NAMESPACE"
+	SettingClaimFields  = "ROOK_OBC_ALLOW_ADDITIONAL_CONFIG_FIELDS"
 )
 
 // Ensure takes the next step of a takeover, and reports whether the reconcile may continue.
@@ -115,7 +117,7 @@ func copySettings(ctx context.Context, k *kube.Client, c scope.Cluster, rook, cs
 	copied := map[string]string{}
 	for _, name := range []string{
 		"ROOK_LOG_LEVEL", "ROOK_CEPH_ALLOW_LOOP_DEVICES", "ROOK_OBC_PROVISIONER_NAME_PREFIX",
-		"ROOK_HOSTPATH_REQUIRES_PRIVILEGED",
+		"ROOK_HOSTPATH_REQUIRES_PRIVILEGED", SettingClaimFields,
 	} {
 		copied[name] = cmp.Or(theirs.Data[name], workload.EnvOf(operator, name))
 	}

@@ -76,6 +76,18 @@ func (p *Pod) Run(script string, args ...string) {
 	})
 }
 
+// AddSidecar adds a container that runs a script, and shares one volume with the main container. Call Run first.
+func (p *Pod) AddSidecar(
+	name string, resources corev1.ResourceRequirements, shared corev1.VolumeMount, script string, args ...string,
+) {
+	main := p.Container()
+	p.Spec.Containers = append(p.Spec.Containers, corev1.Container{
+		Name: name, Image: main.Image, ImagePullPolicy: main.ImagePullPolicy, Resources: resources,
+		Command: scriptCommand(script, args...), SecurityContext: main.SecurityContext,
+		VolumeMounts: []corev1.VolumeMount{{Name: scriptsVolume, MountPath: scriptsDir, ReadOnly: true}, shared},
+	})
+}
+
 // Hash is the hash of the pod's template. It depends neither on the revision of the scripts, nor on the operator's
 // image.
 func (p *Pod) Hash() string {

@@ -48,3 +48,13 @@ start() {
 tool() {
 	"$1" --id "$ROOK_CEPH_ID" --keyring /rookery/keyring/keyring --mon-host "$ROOK_CEPH_MON_HOST" "${@:2}"
 }
+
+# trust_ca_bundle: adds the certificates of a store's caBundleRef to those of the image, where libcurl and OpenSSL
+# read them. The first path is that of the upstream image, and the second is Debian's.
+trust_ca_bundle() {
+	local bundle
+	[ -e /rookery/ca/cabundle ] || return 0
+	for bundle in /etc/pki/tls/certs/ca-bundle.crt /etc/ssl/certs/ca-certificates.crt; do
+		[ ! -e "$bundle" ] || { echo && cat /rookery/ca/cabundle; } >>"$bundle"
+	done
+}

@@ -1,0 +1,259 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  creationTimestamp: null
+  name: cephbucketnotifications.ceph.rook.io
+spec:
+  group: ceph.rook.io
+  names:
+    kind: CephBucketNotification
+    listKind: CephBucketNotificationList
+    plural: cephbucketnotifications
+    shortNames:
+    - cephbn
+    singular: cephbucketnotification
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: CephBucketNotification sends events to a topic, from each bucket
+          whose ObjectBucketClaim has its label.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: BucketNotificationSpec is the desired state of the notification.
+            properties:
+              events:
+                description: 'Events lists the events to send. Default: the creation
+                  and the removal of an object.'
+                items:
+                  description: BucketEvent is a type of event.
+                  enum:
+                  - s3:ObjectCreated:*
+                  - s3:ObjectCreated:Put
+                  - s3:ObjectCreated:Post
+                  - s3:ObjectCreated:Copy
+                  - s3:ObjectCreated:CompleteMultipartUpload
+                  - s3:ObjectRemoved:*
+                  - s3:ObjectRemoved:Delete
+                  - s3:ObjectRemoved:DeleteMarkerCreated
+                  - s3:ObjectLifecycle:Expiration:Current
+                  - s3:ObjectLifecycle:Expiration:NonCurrent
+                  - s3:ObjectLifecycle:Expiration:DeleteMarker
+                  - s3:ObjectLifecycle:Expiration:AbortMultipartUpload
+                  - s3:ObjectLifecycle:Transition:Current
+                  - s3:ObjectLifecycle:Transition:NonCurrent
+                  - s3:LifecycleExpiration:*
+                  - s3:LifecycleExpiration:Delete
+                  - s3:LifecycleExpiration:DeleteMarkerCreated
+                  - s3:LifecycleTransition
+                  - s3:ObjectSynced:*
+                  - s3:ObjectSynced:Create
+                  - s3:ObjectSynced:Delete
+                  - s3:ObjectSynced:DeletionMarkerCreated
+                  - s3:Replication:*
+                  - s3:Replication:Create
+                  - s3:Replication:Delete
+                  - s3:Replication:DeletionMarkerCreated
+                  - s3:ObjectRestore:*
+                  - s3:ObjectRestore:Post
+                  - s3:ObjectRestore:Completed
+                  - s3:ObjectRestore:Delete
+                  type: string
+                nullable: true
+                type: array
+              filter:
+                description: NotificationFilter sends events only for the objects
+                  that match every rule.
+                nullable: true
+                properties:
+                  keyFilters:
+                    description: KeyFilters match the object's name. Each of prefix,
+                      suffix and regex may appear once.
+                    items:
+                      description: KeyFilterRule matches an object's name.
+                      properties:
+                        name:
+                          enum:
+                          - prefix
+                          - suffix
+                          - regex
+                          type: string
+                        value:
+                          type: string
+                      required:
+                      - name
+                      - value
+                      type: object
+                    type: array
+                  metadataFilters:
+                    description: MetadataFilters match the object's metadata, such
+                      as x-amz-meta-color.
+                    items:
+                      description: FilterRule matches an object that has a metadata
+                        entry or a tag with this name and value.
+                      properties:
+                        name:
+                          minLength: 1
+                          type: string
+                        value:
+                          type: string
+                      required:
+                      - name
+                      - value
+                      type: object
+                    type: array
+                  tagFilters:
+                    description: TagFilters match the object's tags.
+                    items:
+                      description: FilterRule matches an object that has a metadata
+                        entry or a tag with this name and value.
+                      properties:
+                        name:
+                          minLength: 1
+                          type: string
+                        value:
+                          type: string
+                      required:
+                      - name
+                      - value
+                      type: object
+                    type: array
+                type: object
+              topic:
+                description: Topic is the name of a CephBucketTopic in this namespace.
+                minLength: 1
+                type: string
+            required:
+            - topic
+            type: object
+          status:
+            description: Status is the part of the status that every kind has.
+            properties:
+              conditions:
+                description: Conditions are Ready, Reconciling and Stalled, and where
+                  they apply Degraded, FieldsIgnored and DeletionIsBlocked.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: reason contains a programmatic identifier indicating
+                        the reason for the condition's last transition.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              deletion:
+                description: DeletionStatus records what has blocked the deletion
+                  of the resource.
+                properties:
+                  confirmation:
+                    description: |-
+                      Confirmation is the value to put in the annotation rookery.io/confirm-deletion. The operator issues the value once
+                      nothing else blocks the deletion.
+                    type: string
+                  heldData:
+                    description: HeldData is true if stored data has blocked the deletion.
+                      Nothing is then destroyed without a confirmation.
+                    type: boolean
+                type: object
+              firstReady:
+                description: FirstReady is the time at which the resource first became
+                  Ready.
+                format: date-time
+                type: string
+              message:
+                description: Message repeats the message of the Ready condition.
+                type: string
+              observedGeneration:
+                description: ObservedGeneration is the metadata.generation of the
+                  spec that this status describes.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is Progressing, Ready, Failure or Deleting.
+                type: string
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+status:
+  acceptedNames:
+    kind: ""
+    plural: ""
+  conditions: null
+  storedVersions: null
