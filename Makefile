@@ -17,12 +17,14 @@ RELEASED := 3cef81a
 # The compatibility data is not part of the repository.
 COMPAT ?= ../shared/compat
 
-# Everything but the binding to librados and the suites that need more than a control plane.
+# Everything but the binding to librados and the Ginkgo suites.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
 	./cmd/rookery-node ./internal/audit ./internal/kms/... ./internal/node/... ./internal/plan \
-	./internal/plugin/... ./internal/rgwadmin/... ./test/contract/... ./test/envtest/... ./test/project/...
+	./internal/plugin/... ./internal/rgwadmin/... ./test/contract/... ./test/project/...
+# The envtest specs wait for most of their time. Each process has its own control plane.
+PROCS ?= 3
 GENERATED := api config PROJECT internal/operator/crds.go internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
-SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal -name '*.sh')
+SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal test -name '*.sh')
 
 .PHONY: help
 help: ## List the targets.
@@ -35,12 +37,13 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test-disks test-rooks-disks
+.PHONY: test-disks test-rooks-disks test-objects test-multisite test-rooks-objects
 .PHONY: test-kms test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
 	hack/apt-install.sh cryptsetup-bin
-	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -timeout 30m $(TESTED)
+	assets=$$(hack/envtest-assets.sh); export KUBEBUILDER_ASSETS=$$assets; go test -timeout 30m $(TESTED); \
+		go tool ginkgo --procs $(PROCS) --timeout 30m --silence-skips --no-color ./test/envtest
 
 test-scripts: bin/python$(PYTHON_VERSION) ## Test the embedded scripts, on the Python of the upstream Ceph image.
 	bin/python$(PYTHON_VERSION) -B -m unittest discover -s test/scripts
@@ -91,6 +94,16 @@ test-day-two: image-archive ## Run upgrades, failures, drains and deletions on a
 
 test-storage: image-archive plugin ## Run file, object and mirrored storage on a new lab, with real clients (Linux, root).
 	COMPAT='$(abspath $(COMPAT))' hack/e2e.sh '$(IMG)' storage $(E2E_ARGS)
+
+test-objects: image-archive bin/vault/bin/vault ## Run Vault, Keystone, notifications, accounts and the COSI driver in the folder COSI with a store (Linux, root).
+	COSI='$(abspath $(COSI))' hack/e2e.sh '$(IMG)' objects $(E2E_ARGS)
+
+test-multisite: image-archive ## Run a realm in two clusters, with a failover and a failback (Linux, root).
+	COMPAT='$(abspath $(COMPAT))' hack/e2e.sh '$(IMG)' multisite $(E2E_ARGS)
+
+test-rooks-objects: image-archive ## Take a zone, a topic and a claim over from the Rook in the folder ROOK (Linux, root).
+	@test -f '$(ROOK)/image.tar' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }
+	ROOK='$(abspath $(ROOK))' hack/e2e.sh '$(IMG)' rooks-objects $(E2E_ARGS)
 
 test-edgefs: image-archive ## Run EdgeFS on a new lab, against the stand-in images (Linux, root).
 	hack/e2e.sh '$(IMG)' edgefs $(E2E_ARGS)
@@ -143,7 +156,7 @@ bench: ## Run bench-lab and then bench-scale. Nothing else should run on the mac
 	$(MAKE) bench-lab
 	$(MAKE) bench-scale
 
-bench-lab: image-archive ## Time ten steps with real Ceph on a new lab (Linux, root).
+bench-lab: image-archive ## Time twelve steps with real Ceph on a new lab (Linux, root).
 	hack/bench/run.sh rookery '$(IMG)' $(STEPS)
 
 bench-rook: ## Time the same steps with the Rook in the folder ROOK (Linux, root).

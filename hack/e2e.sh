@@ -15,6 +15,7 @@ $lab tools
 $lab ceph-image
 case $2 in
 day-two | storage) $lab ceph-image trixie ;;
+objects) $lab services-image >/dev/null ;;
 edgefs) export FEWER_CAPS=1 ;;
 drop-in)
 	export DUAL_STACK=1 BLOCK_VOLUMES=1

@@ -57,8 +57,8 @@ def get(*args: str) -> Any:
     return json.loads(kubectl("get", *args, "--ignore-not-found", "-o", "json") or "{}")
 
 
-def apply(kind: str, specs: dict[str, Any]) -> None:
-    head = {"apiVersion": "ceph.rook.io/v1", "kind": kind}
+def apply(kind: str, specs: dict[str, Any], version: str = "ceph.rook.io/v1") -> None:
+    head = {"apiVersion": version, "kind": kind}
     items = [{**head, "metadata": {"name": name}, "spec": spec} for name, spec in specs.items()]
     kubectl("apply", "--server-side", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
 
@@ -160,6 +160,8 @@ class Operator:
 
 
 POOL: dict[str, object] = {"replicated": {"size": 3}, "parameters": {"pg_num": "4", "pg_autoscale_mode": "off"}}
+# Rook gives RGW pools pg_num_min 8.
+RGW_POOL: dict[str, object] = {**POOL, "parameters": {"pg_num": "8", "pg_autoscale_mode": "off"}}
 
 
 def bring_up(ceph: Ceph) -> None:
@@ -216,19 +218,48 @@ def filesystem(ceph: Ceph) -> None:
         m["status"] == "up:active" for m in (ceph.ask(prefix="status") or {}).get("fsmap", {}).get("by_rank", [])))
 
 
+def keys_in(secret: str, *names: str) -> str:
+    template = ":".join("{{.data.%s | base64decode}}" % name for name in names)
+    return kubectl("get", "secret", secret, "-o", f"go-template={template}")
+
+
+def put(store: str, keys: str, *paths: str) -> None:
+    """Creates buckets and empty objects over S3, in order."""
+    urls = [f"http://rook-ceph-rgw-{store}.{NS}.svc:8080/{path}" for path in paths]
+    curl = ["curl", "-sf", "--fail-early", "-m5", "-XPUT", "-HContent-Length:0", "--aws-sigv4", "aws:amz:us-east-1:s3"]
+    command = kubectl_argv("exec", "probe", "--", *curl, "-u", keys, *urls)
+    until(lambda: subprocess.run(command, capture_output=True).returncode == 0, every=1)
+
+
 def object_store(ceph: Ceph) -> None:
-    # Rook gives RGW pools pg_num_min 8.
-    pool: dict[str, object] = {**POOL, "parameters": {"pg_num": "8", "pg_autoscale_mode": "off"}}
-    spec = {"metadataPool": pool, "dataPool": pool, "gateway": {"port": 8080, "instances": 1}}
+    spec = {"metadataPool": RGW_POOL, "dataPool": RGW_POOL, "gateway": {"port": 8080, "instances": 1}}
     apply("CephObjectStore", {"s3": spec})
     apply("CephObjectStoreUser", {"u": {"store": "s3"}})
     ready("cephobjectstoreuser")
-    template = "go-template={{.data.AccessKey | base64decode}}:{{.data.SecretKey | base64decode}}"
-    keys = kubectl("get", "secret", "rook-ceph-object-user-s3-u", "-o", template)
-    url = f"http://rook-ceph-rgw-s3.{NS}.svc:8080/b-1"
-    curl = ["curl", "-sf", "-m5", "-XPUT", "--aws-sigv4", "aws:amz:us-east-1:s3", "-u", keys, url]
-    until(lambda: subprocess.run(kubectl_argv("exec", "probe", "--", *curl), capture_output=True).returncode == 0,
-          every=1)
+    put("s3", keys_in("rook-ceph-object-user-s3-u", "AccessKey", "SecretKey"), "b-1")
+
+
+def multisite_store(ceph: Ceph) -> None:
+    apply("CephObjectRealm", {"realm": {}})
+    apply("CephObjectZoneGroup", {"group": {"realm": "realm"}})
+    apply("CephObjectZone", {"zone": {"zoneGroup": "group", "metadataPool": RGW_POOL, "dataPool": RGW_POOL}})
+    apply("CephObjectStore", {"zoned": {"zone": {"name": "zone"}, "gateway": {"port": 8080, "instances": 1}}})
+    apply("CephObjectStoreUser", {"z": {"store": "zoned"}})
+    ready("cephobjectstoreuser")
+    put("zoned", keys_in("rook-ceph-object-user-zoned-z", "AccessKey", "SecretKey"), "b-1", "b-1/first")
+
+
+def hundred_claims(ceph: Ceph) -> None:
+    storage_class = {
+        "apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": "buckets"},
+        "provisioner": f"{NS}.ceph.rook.io/bucket", "parameters": {"objectStoreName": "s3", "objectStoreNamespace": NS},
+    }
+    kubectl("apply", "-f", "-", stdin=json.dumps(storage_class))
+    claims = {f"claim-{i}": {"storageClassName": "buckets", "bucketName": f"claim-{i}"} for i in range(100)}
+    apply("ObjectBucketClaim", claims, "objectbucket.io/v1alpha1")
+    kubectl("wait", "obc/claim-99", "--for=jsonpath={.status.phase}=Bound", "--timeout=20m")
+    until(lambda: kubectl("get", "obc", "-ojsonpath={.items[*].status.phase}").split() == ["Bound"] * 100, every=0.5)
+    put("s3", keys_in("claim-99", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"), "claim-99/first")
 
 
 def idle(ceph: Ceph) -> None:
@@ -236,7 +267,7 @@ def idle(ceph: Ceph) -> None:
 
 
 STEPS = [bring_up, ten_pools, fifty_clients, config_change, add_disk, repair_drift, rolling_restart, filesystem,
-         object_store, idle]
+         object_store, multisite_store, hundred_claims, idle]
 
 
 def settle(operator: Operator) -> None:

@@ -61,6 +61,19 @@ cmd_ceph-image() {
 		'{"Env":["PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin","CEPH_LIB=/usr/local/lib/ceph"]}' "$archive" "$LAB_HOME/layers/ceph-$suite.tar"
 }
 
+# services-image: build the image lab.local/services:1, with Debian's RabbitMQ, Keystone and Swift client. It is not
+# among the images that every lab has, so the command prints the path of its archive.
+cmd_services-image() {
+	local layer=$LAB_HOME/layers/services.tar archive=$LAB_HOME/layers/services-image.tar
+	if [ ! -f "$archive" ]; then
+		mkdir -p "$LAB_HOME/layers"
+		bootstrap_debian bookworm "$layer" --format=tar --include=rabbitmq-server,python3-keystone,python3-swiftclient,python3-pika
+		cmd_pack lab.local/services:1 '{"Env":["PATH=/usr/sbin:/usr/bin:/sbin:/bin"]}' "$archive" "$layer"
+		rm "$layer"
+	fi
+	echo "$archive"
+}
+
 # ceph-root: prints a directory with the newest Ceph image unpacked in it.
 cmd_ceph-root() {
 	local root=$LAB_HOME/layers/ceph-root

@@ -43,7 +43,7 @@ func TestReal(t *testing.T) {
 	})
 }
 
-// TestGateway runs in the storage suite's toolbox pod.
+// TestGateway runs in the objects suite's toolbox pod.
 func TestGateway(t *testing.T) {
 	keys := rgwadmin.Keys{Access: os.Getenv("ACCESS"), Secret: os.Getenv("SECRET")}
 	gateway(t, &rgwadmin.Client{Address: netip.MustParseAddrPort(os.Getenv("GATEWAY")), Keys: keys})

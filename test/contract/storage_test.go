@@ -110,6 +110,8 @@ func gateway(t *testing.T, c *rgwadmin.Client) {
 	for _, allowed := range []bool{false, true, true, false} {
 		g.Expect(c.SetAccess(ctx, name, "guest", allowed)).To(Succeed())
 	}
+	bucketSettings(t, c, name)
+	accounts(t, c, name)
 	g.Expect(c.RemoveUser(ctx, name)).NotTo(Succeed())
 	for range 2 {
 		g.Expect(c.DestroyBucket(ctx, name)).To(Succeed())

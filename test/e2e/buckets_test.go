@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
@@ -22,9 +23,14 @@ func obc(name string) *bucketv1.ObjectBucketClaim {
 
 func bucketClass(name, policy, parameters string) {
 	GinkgoHelper()
+	bucketClassOf(client.ObjectKeyFromObject(store()), name, policy, parameters)
+}
+
+func bucketClassOf(store client.ObjectKey, name, policy, parameters string) {
+	GinkgoHelper()
 	apply(&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: name}},
-		"provisioner: %s.ceph.rook.io/bucket, reclaimPolicy: %s, parameters: {objectStoreName: first, "+
-			"objectStoreNamespace: %[1]s, %[3]s}", namespace, policy, parameters)
+		"provisioner: %s.ceph.rook.io/bucket, reclaimPolicy: %s, parameters: {objectStoreName: %s, "+
+			"objectStoreNamespace: %[1]s, %[4]s}", store.Namespace, policy, store.Name, parameters)
 }
 
 // asApplication runs Python in a pod that has only an OBC's ConfigMap and Secret, and returns what it printed.

@@ -41,6 +41,19 @@ var _ = Describe("File, object and mirrored storage", Label("storage"), Ordered,
 	Describe("removal", storeRemoval)
 })
 
+var _ = Describe("The rest of object storage", Label("objects"), Ordered, ContinueOnFailure, func() {
+	BeforeAll(startObjects)
+	Describe("a store", storeIntegrations)
+	Describe("notifications", notifications)
+	Describe("accounts", accounts)
+	Describe("claims", claimSettings)
+	Describe("COSI", cosiDriver)
+})
+
+var _ = Describe("Two zones", Label("multisite"), Ordered, multisite)
+
+var _ = Describe("Rook's zones, topics and claims", Label("rooks-objects"), Ordered, rooksObjects)
+
 var _ = Describe("Simulated EdgeFS", Label("edgefs"), Ordered, func() {
 	Describe("raw disks", edgefsLife)
 	Describe("resurrection", edgefsResurrection)

@@ -22,7 +22,6 @@ func atPeer(script string) func() (string, error) {
 }
 
 func mirroring() {
-	const onePool = `{replicated: {size: 1, requireSafeReplicaSize: false}, parameters: {pg_num: "8"}}`
 	peer := &cephv1.CephCluster{ObjectMeta: inPeer("peer")}
 
 	It("starts a second cluster, whose CSI keys are of the old type although it is new, and whose old manifest asks for "+
@@ -45,7 +44,7 @@ func mirroring() {
 		apply(&corev1.Secret{ObjectMeta: inPeer("source")}, "stringData: {token: %q, pool: blocks}", token["token"])
 		target := apply(&cephv1.CephBlockPool{ObjectMeta: inPeer("blocks")},
 			`spec: {mirroring: {enabled: true, mode: image, peers: {secretNames: [source]}},
-			statusCheck: {mirror: {interval: 5s}}, %s`, onePool[1:])
+			statusCheck: {mirror: {interval: 5s}}, %s`, singleCopy[1:])
 		for _, meta := range []metav1.ObjectMeta{named("mirrored"), inPeer("mirrored")} {
 			AwaitReady(apply(&cephv1.CephBlockPoolRadosNamespace{ObjectMeta: meta},
 				"spec: {blockPoolName: blocks, mirroring: {mode: image}}"))
@@ -93,7 +92,7 @@ func mirroring() {
 	It("copies a filesystem's snapshots", func() {
 		Patch(theCluster(), `{"spec":{"cephConfig":{"mgr":{"mgr/snap_schedule/allow_m_granularity":"true"}}}}`)
 		target := apply(&cephv1.CephFilesystem{ObjectMeta: inPeer("copy")}, "spec: {metadataPool: %s, dataPools: [%[1]s], "+
-			"metadataServer: {activeCount: 1}, mirroring: {enabled: true}}", onePool)
+			"metadataServer: {activeCount: 1}, mirroring: {enabled: true}}", singleCopy)
 		AwaitReady(target)
 		apply(&corev1.Secret{ObjectMeta: named("target")}, "stringData: {token: %q}",
 			secretOf(peerNamespace, target.Status.Info["fsMirrorBootstrapPeerSecretName"])["token"])

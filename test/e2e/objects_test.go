@@ -52,13 +52,6 @@ func issue(name string) string {
 func objectStores() {
 	alice, bob := objectUser(namespace, "alice"), objectUser(namespace, "bob")
 
-	It("behaves as the fake gateway does", func() {
-		keys, ip := secretOf(namespace, "rook-ceph-rgw-first-operator"),
-			Read(&corev1.Service{ObjectMeta: named("rook-ceph-rgw-first")}).Spec.ClusterIP
-		expectContract("TestGateway",
-			fmt.Sprintf("GATEWAY=%s:80 ACCESS=%s SECRET=%s", ip, keys["AccessKey"], keys["SecretKey"]))
-	})
-
 	It("serves a second store from shared pools over HTTPS, with erasure-coded data, apart from the first", func() {
 		trust := issue("one")
 		apply(&cephv1.CephBlockPool{ObjectMeta: named("records")},

@@ -58,8 +58,9 @@ var _ = BeforeSuite(func() {
 	}
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, "spec: {}")
 	// These install the operator in their own ways.
-	if slices.Contains([]string{"takeover", "rooks-disks", "shipping", "rook-cluster-chart", "rook-operator-chart"},
-		GinkgoLabelFilter()) {
+	if slices.Contains([]string{
+		"takeover", "rooks-disks", "rooks-objects", "shipping", "rook-cluster-chart", "rook-operator-chart",
+	}, GinkgoLabelFilter()) {
 		return
 	}
 	if GinkgoLabelFilter() == "release" {
@@ -78,7 +79,7 @@ var _ = JustAfterEach(func() {
 		const messages = "-ojsonpath={range .items[*]}{.metadata.name}: {.status.message}{'\\n'}{end}"
 		for _, args := range [][]string{{"get", "pods", "-A", "-owide"},
 			{"get", "events", "-A", "--field-selector=type=Warning,reason!=Unhealthy"},
-			{"get", "cephcluster,cephblockpool,cephfs,cephos,cephosu,nfs,obc", "-A", messages},
+			{"get", "cephcluster,cephblockpool,cephfs,cephoz,cephos,cephosu,cephbt,nfs,obc", "-A", messages},
 			{"get", "clusters", "-A", messages},
 			{"-n", "rookery-system", "logs", "--tail=15", deployment}, {"-n", namespace, "logs", "--tail=15", deployment}} {
 			out, _ := run(nil, "kubectl", args...)
