@@ -37,7 +37,7 @@ demo: ## Run Ceph on a local three-node cluster, and write and read an image (Li
 demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
-.PHONY: test-disks test-rooks-disks test-objects test-multisite test-rooks-objects
+.PHONY: test-disks test-rooks-disks test-objects test-multisite test-rooks-objects test-placements
 .PHONY: test-kms test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
@@ -100,6 +100,9 @@ test-objects: image-archive bin/vault/bin/vault ## Run Vault, Keystone, notifica
 
 test-multisite: image-archive ## Run a realm in two clusters, with a failover and a failback (Linux, root).
 	COMPAT='$(abspath $(COMPAT))' hack/e2e.sh '$(IMG)' multisite $(E2E_ARGS)
+
+test-placements: image-archive ## Compare hybrid and multi-step CRUSH rules with the real placement of pools (Linux, root).
+	hack/e2e.sh '$(IMG)' placements $(E2E_ARGS)
 
 test-rooks-objects: image-archive ## Take a zone, a topic and a claim over from the Rook in the folder ROOK (Linux, root).
 	@test -f '$(ROOK)/image.tar' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }

@@ -1678,10 +1678,18 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: NewerPeriodAt lists the endpoints of a zone that has a newer
+          period, until the operator has pulled that period.
+        displayName: Newer Period At
+        path: newerPeriodAt
       - description: ObservedGeneration is the metadata.generation of the spec that
           this status describes.
         displayName: Observed Generation
         path: observedGeneration
+      - description: PeriodsPulled counts those pulls. The zone's gateways restart
+          after each, to load the period.
+        displayName: Periods Pulled
+        path: periodsPulled
       - description: Phase is Progressing, Ready, Failure or Deleting.
         displayName: Phase
         path: phase

@@ -23,6 +23,8 @@ type objectStoreReconciler struct{ *Env }
 func (*objectStoreReconciler) Watch(w Watcher) {
 	w.daemons(cephv1.ComponentRGW)
 	w.inNamespace(&cephv1.CephObjectZone{}, watch.Changed(rgw.ZoneDigest))
+	w.Anywhere(&cephv1.CephBucketTopic{}, watch.NoCreates(),
+		watch.Changed(func(t *cephv1.CephBucketTopic) int64 { return t.Status.AMQPLoginChanged }))
 }
 
 func (s *objectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {

@@ -45,6 +45,8 @@ type Command struct {
 	Type  string `json:"type,omitempty"`
 	Class string `json:"class,omitempty"`
 
+	PriorVersion *int `json:"prior_version,omitempty"`
+
 	Pool          string `json:"pool,omitempty"`
 	Pool2         string `json:"pool2,omitempty"`
 	PoolStr       string `json:"poolstr,omitempty"`

@@ -25,6 +25,7 @@ type Target struct {
 // Conn is a librados connection. Each call blocks until it finishes or times out.
 type Conn interface {
 	MonCommand(command []byte) ([]byte, error)
+	MonCommandWithInput(command, input []byte) ([]byte, error)
 	// MonCommandTo sends a command to one mon, as `ceph tell` does.
 	MonCommandTo(mon string, command []byte) ([]byte, error)
 	MgrCommand(command []byte) ([]byte, error)
@@ -222,6 +223,8 @@ type Client struct {
 	timed                             func(command string, took time.Duration)
 
 	mgrMap atomic.Pointer[MgrMap]
+	// crushEdit is held from reading the CRUSH map to replacing it.
+	crushEdit sync.Mutex
 
 	breakOnce sync.Once
 	broken    chan struct{}

@@ -3,7 +3,6 @@ package ceph
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,42 +49,8 @@ type RuleStep struct {
 	Op   string `json:"op"`
 	Item string `json:"item_name,omitempty"`
 	Type string `json:"type,omitempty"`
-}
-
-// Placement is the placement of a simple rule: one replica per failure domain under a root, on one device class.
-type Placement struct {
-	Root          string
-	FailureDomain string
-	Class         string
-}
-
-func (s Placement) String() string {
-	text := "one per " + s.FailureDomain + " under " + s.Root
-	if s.Class != "" {
-		text += " on " + s.Class
-	}
-	return text
-}
-
-// Placement returns the rule's placement. A rule is simple if it has one take step and one choose step.
-func (r *Rule) Placement() (spread Placement, simple bool) {
-	var takes, choices int
-	for _, step := range r.Steps {
-		if step.Op == "take" {
-			takes++
-			spread.Root, spread.Class, _ = strings.Cut(step.Item, "~")
-		} else if strings.HasPrefix(step.Op, "choose") {
-			choices++
-			spread.FailureDomain = step.Type
-		}
-	}
-	return spread, takes == 1 && choices == 1
-}
-
-// IsReplicatedWith reports whether this is a simple rule for replicated pools with exactly the given placement.
-func (r *Rule) IsReplicatedWith(s Placement) bool {
-	spread, simple := r.Placement()
-	return simple && spread == s && r.Type == PoolReplicated
+	// Count is how many buckets a step chooses. Zero means as many as the pool's size.
+	Count int `json:"num,omitempty"`
 }
 
 // Bucket finds a bucket by name.
@@ -125,6 +90,9 @@ func (c *Client) AddBucket(ctx context.Context, name, bucketType string) error {
 
 // CreateReplicatedRule adds a rule for replicated pools. An existing rule of that name is not changed.
 func (c *Client) CreateReplicatedRule(ctx context.Context, name string, s Placement) error {
+	if !s.IsSimple() {
+		return c.insertRule(ctx, name, s.steps())
+	}
 	const prefix = "osd crush rule create-replicated"
 	return c.do(ctx, Command{Prefix: prefix, Name: name, Root: s.Root, Type: s.FailureDomain, Class: s.Class})
 }
@@ -143,45 +111,6 @@ func first[T any](items []T, match func(T) bool) *T {
 
 // WeightUnit is a CRUSH weight of 1, which by convention is one TiB.
 const WeightUnit = 1 << 16
-
-// EligibleOSDs maps each OSD that can store a replica under this placement to its failure domain.
-func (m *CrushMap) EligibleOSDs(s Placement) map[int]string {
-	root := m.Bucket(s.Root)
-	if root == nil {
-		return nil
-	}
-	buckets := make(map[int]*Bucket, len(m.Buckets))
-	for i := range m.Buckets {
-		buckets[m.Buckets[i].ID] = &m.Buckets[i]
-	}
-	classes, found := m.Classes(), map[int]string{}
-	// domain is "" above the failure domain's level.
-	var descend func(b *Bucket, domain string)
-	descend = func(b *Bucket, domain string) {
-		if b.Type == s.FailureDomain {
-			domain = b.Name
-		}
-		for _, item := range b.Items {
-			switch {
-			case item.Weight == 0:
-			case buckets[item.ID] != nil:
-				descend(buckets[item.ID], domain)
-			case cmp.Or(s.Class, classes[item.ID]) != classes[item.ID]:
-			case s.FailureDomain == "osd":
-				found[item.ID] = "osd." + strconv.Itoa(item.ID)
-			case domain != "":
-				found[item.ID] = domain
-			}
-		}
-	}
-	descend(root, "")
-	return found
-}
-
-// CountFailureDomains counts the failure domains that can store a replica under this placement.
-func (m *CrushMap) CountFailureDomains(s Placement) int {
-	return len(slices.Compact(slices.Sorted(maps.Values(m.EligibleOSDs(s)))))
-}
 
 // OSDLocation is an OSD's weight and location in the CRUSH hierarchy.
 type OSDLocation struct {

@@ -18,6 +18,9 @@ type OSDMap struct {
 	FullRatio         float64 `json:"full_ratio"`
 	BackfillFullRatio float64 `json:"backfillfull_ratio"`
 	NearFullRatio     float64 `json:"nearfull_ratio"`
+	CrushVersion      int     `json:"crush_version"`
+	// OldestClient is the name of the oldest release whose clients may connect.
+	OldestClient string `json:"require_min_compat_client"`
 }
 
 // PoolName returns the name of the pool with this id, or "" if there is none.

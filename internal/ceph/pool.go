@@ -189,6 +189,9 @@ type ErasureCode struct {
 	Root          string `json:"crush-root,omitempty"`
 	FailureDomain string `json:"crush-failure-domain,omitempty"`
 	Class         string `json:"crush-device-class,omitempty"`
+	// Domains and PerDomain put several chunks in each failure domain. Ceph 18 stores and ignores them.
+	Domains   int64 `json:"crush-num-failure-domains,string,omitempty"`
+	PerDomain int64 `json:"crush-osds-per-failure-domain,string,omitempty"`
 }
 
 // ErasureCode reads a profile. It returns nil if the profile does not exist.
@@ -210,6 +213,10 @@ func (c *Client) CreateErasureCode(ctx context.Context, name string, code Erasur
 		if entry[1] != "" {
 			profile = append(profile, entry[0]+"="+entry[1])
 		}
+	}
+	if code.PerDomain > 0 {
+		profile = append(profile, "crush-num-failure-domains="+strconv.FormatInt(code.Domains, 10),
+			"crush-osds-per-failure-domain="+strconv.FormatInt(code.PerDomain, 10))
 	}
 	return c.do(ctx, Command{Prefix: "osd erasure-code-profile set", Name: name, Profile: profile})
 }

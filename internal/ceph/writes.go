@@ -19,7 +19,7 @@ var reads = []string{
 	"fs dump", "fs snap-schedule status",
 	"fs snapshot mirror daemon status", "fs subvolume ls", "fs subvolumegroup info", "mds ok-to-stop", "mgr dump",
 	"mgr stat", "mon dump", "mon ok-to-stop", "osd crush dump", "osd df", "osd dump", "osd erasure-code-profile get",
-	"osd ok-to-stop", "osd pool get", "osd pool ls", "osd safe-to-destroy", "pg ls-by-pool",
+	"osd getcrushmap", "osd ok-to-stop", "osd pool get", "osd pool ls", "osd safe-to-destroy", "pg ls-by-pool",
 	"rbd mirror snapshot schedule list", "service dump", "sessions", "status", "versions",
 }
 
@@ -152,6 +152,7 @@ func (d dryRun) MonCommandTo(mon string, request []byte) ([]byte, error) {
 	return sendIfRead(request, func(request []byte) ([]byte, error) { return d.conn.MonCommandTo(mon, request) })
 }
 
+func (dryRun) MonCommandWithInput(_, _ []byte) ([]byte, error) { return nil, nil }
 func (dryRun) MgrCommandWithInput(_, _ []byte) ([]byte, error) { return nil, nil }
 func (dryRun) OSDCommand(int, []byte, []byte) ([]byte, error)  { return nil, nil }
 func (dryRun) InitRBD(string) error                            { return nil }

@@ -75,7 +75,7 @@ func (c *Client) SetBucketQuota(ctx context.Context, bucket, user string, quota 
 	body, _ := json.Marshal(quota) //nolint:errchkjson // plain numbers
 	_, err := c.master().do(ctx, request{
 		verb: "set the quota of", subject: "bucket " + bucket, method: http.MethodPut, path: "/admin/bucket",
-		query: url.Values{"quota": {""}, "bucket": {bucket}, "uid": {user}}, body: body,
+		query: url.Values{"quota": {""}, "bucket": {bucket}, "uid": {user}}, body: body, unsignedBody: true,
 	})
 	return err
 }

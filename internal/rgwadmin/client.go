@@ -103,6 +103,8 @@ type request struct {
 	header       http.Header
 	body         []byte
 	reads        bool
+	// unsignedBody leaves the body out of the signature. For some requests, a gateway answers 501 to a signed body.
+	unsignedBody bool
 }
 
 // do sends a request, and reports it if it is a write. In a dry run, a write is reported and not sent.
@@ -148,6 +150,9 @@ func (c *Client) roundTrip(ctx context.Context, endpoint string, r request) (*ht
 	req.URL.Path, req.URL.RawQuery = r.path, r.query.Encode()
 	maps.Copy(req.Header, r.header)
 	hash := Fingerprint(r.body)
+	if r.unsignedBody {
+		hash = "UNSIGNED-PAYLOAD"
+	}
 	req.Header.Set("X-Amz-Content-Sha256", hash)
 	credentials := aws.Credentials{AccessKeyID: c.Keys.Access, SecretAccessKey: c.Keys.Secret}
 	if err := sigv4.NewSigner().SignHTTP(ctx, credentials, req, hash, "s3", "us-east-1", time.Now()); err != nil {

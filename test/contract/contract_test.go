@@ -29,6 +29,7 @@ func contract(t *testing.T, c cluster) {
 		"daemons": daemons, "osds": osds, "users": users, "config": config, "pools": pools, "erasure": erasure,
 		"default pgp_num": defaultPGPNum, "filesystems": filesystems, "images": images, "mutes": mutes,
 		"osd life cycle": osdLifeCycle, "safety checks": safetyChecks, "devices": devices,
+		"rules with several steps": rulesWithSeveralSteps,
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -233,4 +234,21 @@ func erasure(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.RemoveRule(ctx, name)).To(Succeed())
 	g.Expect(c.RemoveErasureCode(ctx, name)).To(Succeed())
 	g.Expect(c.ErasureCode(ctx, name)).To(BeNil())
+}
+
+func rulesWithSeveralSteps(ctx context.Context, g *WithT, c cluster) {
+	const name = "contract-steps"
+	before, err := c.CrushMap(ctx)
+	g.Expect(err).NotTo(HaveOccurred())
+	spread := ceph.Placement{Root: "default", FailureDomain: "host", Class: "nvme", PerDomain: 2, SubFailureDomain: "osd"}
+	g.Expect(c.CreateReplicatedRule(ctx, name, spread)).To(beRefused(), "no OSD has that class")
+	spread.Class = "hdd"
+	for range 2 {
+		g.Expect(c.CreateReplicatedRule(ctx, name, spread)).To(Succeed())
+	}
+	after, err := c.CrushMap(ctx)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(after.Rule(name).IsReplicatedWith(spread)).To(BeTrue())
+	g.Expect(c.RemoveRule(ctx, name)).To(Succeed())
+	g.Expect(c.CrushMap(ctx)).To(Equal(before))
 }

@@ -50,6 +50,8 @@ var _ = Describe("The rest of object storage", Label("objects"), Ordered, Contin
 	Describe("COSI", cosiDriver)
 })
 
+var _ = Describe("Placements with several steps", Label("placements"), Ordered, ContinueOnFailure, placements)
+
 var _ = Describe("Two zones", Label("multisite"), Ordered, multisite)
 
 var _ = Describe("Rook's zones, topics and claims", Label("rooks-objects"), Ordered, rooksObjects)

@@ -120,22 +120,25 @@ put("kms", ServerSideEncryption="aws:kms", SSEKMSKeyId="mine"); put("s3", Server
 		changeStore(`{"protocols":{"s3":{"authUseKeystone":true}},"auth":{"keystone":{"url":%q,
 			"serviceUserSecretName":"keystone","acceptedRoles":["member"],"tokenCacheSize":10}}}`, keystoneURL)
 		login := fmt.Sprintf(`export OS_AUTH_URL=%s/v3 OS_IDENTITY_API_VERSION=3 OS_USERNAME=admin OS_PASSWORD=%q \
-			OS_PROJECT_NAME=admin OS_STORAGE_URL=%s/swift/v1; cd /tmp; `, keystoneURL, keystonePassword,
+			OS_PROJECT_NAME=admin SWIFT=%s/swift/v1; cd /tmp; `, keystoneURL, keystonePassword,
 			Read(store()).Status.Info["endpoint"])
-		Expect(inService("keystone", login+`echo by swift >f; swift -q upload box f; swift download box f -o -`)).
-			To(Equal("by swift"))
-		Expect(toolbox("curl -so /dev/null -w '%{http_code}' -H 'X-Auth-Token: wrong' rook-ceph-rgw-first/swift/v1/box/f")).
-			To(Equal("401"))
+		By("listing the store in Keystone's catalog, and asking Keystone for S3 keys")
 		keys, err := inService("keystone", login+`python3 - <<'EOF'
 import os
 from keystoneauth1 import identity, session
 from keystoneclient.v3 import client
 login = session.Session(identity.Password(os.environ["OS_AUTH_URL"], "admin", password=os.environ["OS_PASSWORD"],
     project_name="admin", user_domain_id="default", project_domain_id="default"))
-pair = client.Client(session=login, interface="public").ec2.create(login.get_user_id(), login.get_project_id())
+keystone = client.Client(session=login, interface="public")
+keystone.endpoints.create(keystone.services.create("swift", "object-store"), os.environ["SWIFT"], "public")
+pair = keystone.ec2.create(login.get_user_id(), login.get_project_id())
 print(f"AWS_ACCESS_KEY_ID={pair.access} AWS_SECRET_ACCESS_KEY={pair.secret}")
 EOF`)
 		Expect(err).NotTo(HaveOccurred())
+		Expect(inService("keystone", login+`echo by swift >f; swift -q upload box f; swift download box f -o -`)).
+			To(Equal("by swift"))
+		Expect(toolbox("curl -so /dev/null -w '%{http_code}' -H 'X-Auth-Token: wrong' rook-ceph-rgw-first/swift/v1/box/f")).
+			To(Equal("401"))
 		Expect(s3(alice, `print(get("box", "f"), refusal(lambda: get("old", "k")))`, strings.Fields(keys)...)).
 			To(Equal("by swift\n AccessDenied"))
 		Expect(must("kubectl", "-n", namespace, "get", "pods", "-oyaml")).NotTo(ContainSubstring(keystonePassword))

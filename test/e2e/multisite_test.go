@@ -260,6 +260,8 @@ func multisite() {
 			}
 			must("kubectl", append(files, "apply")...)
 			must("kubectl", append(files, "wait", "--for=condition=Ready", "--timeout=4m")...)
+			// Two of the examples declare the pool .rgw.root. The pool outlives its resource.
+			must("kubectl", "-n", namespace, "delete", "cephblockpool", "rgw.root", "--ignore-not-found")
 		}
 		Eventually(try("radosgw-admin --rgw-realm my-store --rgw-zonegroup my-store --rgw-zone my-store topic get " +
 			"--topic my-topic")).Should(ContainSubstring("ceph-bkt"))

@@ -57,7 +57,7 @@ func scraping() {
 
 		BeforeAll(func() {
 			// This comes first, as its alert takes five minutes to fire.
-			apply(stalled, "spec: {replicated: {size: 3, hybridStorage: {primaryDeviceClass: ssd, secondaryDeviceClass: hdd}}}")
+			apply(stalled, "spec: {replicated: {size: 3}, failureDomain: shelf}")
 			DeferCleanup(func() error { return client.IgnoreNotFound(API.Delete(ctx, stalled)) })
 			Eventually(Condition(stalled, "Stalled")).Should(HavePrefix("True"))
 

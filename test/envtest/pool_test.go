@@ -93,6 +93,21 @@ var _ = Describe("A CephBlockPool", Ordered, ContinueOnFailure, func() {
 		Consistently(Condition(stuck, "Ready")).Should(HavePrefix("False"))
 	})
 
+	It("puts several replicas in a failure domain, and moves back to one in each", func() {
+		pool := s.pool("paired", cephv1.PoolSpec{
+			FailureDomain: "zone", EnableCrushUpdates: new(true),
+			Replicated: cephv1.ReplicatedSpec{Size: 2, ReplicasPerFailureDomain: 2},
+		})
+		Eventually(Condition(pool, "Ready")).Should(ContainAll("1 zone needed, 0 found", "each with 2 hosts"))
+		Patch(pool, `{"spec":{"failureDomain":"root"}}`)
+		AwaitReady(pool)
+		Expect(spread("paired")).
+			To(Equal(ceph.Placement{Root: "default", FailureDomain: "root", PerDomain: 2, SubFailureDomain: "host"}))
+		Patch(pool, `{"spec":{"failureDomain":"zone","replicated":{"replicasPerFailureDomain":1}}}`)
+		AwaitReady(pool)
+		Expect(spread("paired")).To(Equal(ceph.Placement{Root: "default", FailureDomain: "zone"}))
+	})
+
 	It("cannot change its erasure coding", func() {
 		pool := s.pool("coded", cephv1.PoolSpec{ErasureCoded: cephv1.ErasureCodedSpec{DataChunks: 2, CodingChunks: 1}})
 		AwaitReady(pool)

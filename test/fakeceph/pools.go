@@ -75,13 +75,14 @@ func (c *Cluster) active(p *pool) bool {
 	for _, o := range c.osdMap.OSDs {
 		up += o.Up
 	}
-	return int64(min(up, c.crush.CountFailureDomains(spread))) >= p.MinSize
+	return int64(min(up, c.crush.CountFailureDomains(spread)*max(1, spread.PerDomain))) >= p.MinSize
 }
 
 func (c *Cluster) poolReads() reads {
 	return reads{
-		"osd crush dump": func(ceph.Command) ([]byte, error) { return json.Marshal(c.crush) },
-		"osd pool ls":    func(ceph.Command) ([]byte, error) { return json.Marshal(c.pools) },
+		"osd getcrushmap": c.encodeCrush,
+		"osd crush dump":  func(ceph.Command) ([]byte, error) { return json.Marshal(c.crush) },
+		"osd pool ls":     func(ceph.Command) ([]byte, error) { return json.Marshal(c.pools) },
 		"osd pool get": func(cmd ceph.Command) (reply []byte, err error) {
 			err = c.withPool(cmd.Pool, func(p *pool) error {
 				all := map[string]string{

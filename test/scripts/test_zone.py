@@ -96,5 +96,5 @@ class Zone(FakeCeph):
         self.ceph(index=index("same", "__newer", "deleted"), failing="")
         self.succeed("zone.py", "remove")
         state = self.ceph()
-        self.assertEqual(state["writes"], ["zonegroup remove", "period update", "zone delete"])
+        self.assertEqual(state["writes"], ["zonegroup remove", "period update", "period commit", "zone delete"])
         self.assertEqual(state["objects"]["s3.rgw.meta:root"], [])

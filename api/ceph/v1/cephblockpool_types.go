@@ -93,5 +93,5 @@ func (p *CephBlockPool) Unhonoured() []Unhonoured { return FindUnhonoured(BlockP
 // BlockPoolRules returns the support level of every field of a CephBlockPool.
 func BlockPoolRules() []FieldRule {
 	return slices.Concat(poolRules(), rulesFor(Honoured, "name"), mirroringRules(),
-		rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+		rulesFor(Ignored, "enableRBDStats", "mirroring.snapshotSchedules.*.path"))
 }

@@ -117,6 +117,8 @@ type BucketTopicStatus struct {
 	ARN string `json:"ARN,omitempty"`
 	// Secrets lists the Secrets that the topic's credentials were last read from.
 	Secrets []KeySource `json:"secrets,omitempty"`
+	// AMQPLoginChanged is when the user or password of an AMQP topic last changed, in seconds since 1970.
+	AMQPLoginChanged int64 `json:"amqpLoginChanged,omitempty"`
 }
 
 // Connection returns the settings of the endpoint that is set, and the name of its field. It returns nil for none.

@@ -281,6 +281,8 @@ type ObjectStoreStatus struct {
 	Realm string `json:"realm,omitempty"`
 	// Certificates lists the SHA-256 of each certificate that a gateway may present. The operator trusts only these.
 	Certificates []string `json:"certificates,omitempty"`
+	// AMQPLoginChanged is the latest amqpLoginChanged of the store's topics. The gateways restart when it changes.
+	AMQPLoginChanged int64 `json:"amqpLoginChanged,omitempty"`
 	// Info contains the store's endpoint, and its secureEndpoint if it serves HTTPS.
 	// +nullable
 	Info      map[string]string `json:"info,omitempty"`

@@ -29,7 +29,8 @@ func TestStoreSecurityValidation(t *testing.T) {
 
 func TestAStoreWithDataJoinsOnlyTheZoneOfItsName(t *testing.T) {
 	store := func(zone string) *CephObjectStore {
-		return parse[CephObjectStore](t, "{metadata: {name: s}, spec: {gateway: {port: 80}, "+zone+"}, status: {realm: r}}")
+		return parse[CephObjectStore](t, "{metadata: {name: s}, spec: {gateway: {port: 80}, "+zone+"}, "+
+			"status: {realm: r, conditions: [{type: Ready}]}}")
 	}
 	g := NewWithT(t)
 	g.Expect(validateObjectStoreUpdate(store(""), store("zone: {name: s}"))).To(BeEmpty())

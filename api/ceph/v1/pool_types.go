@@ -1,6 +1,8 @@
 package v1
 
 import (
+	"cmp"
+
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/rookery-io/rookery/api/common"
@@ -57,19 +59,21 @@ type ReplicatedSpec struct {
 	// TargetSizeRatio tells Ceph's autoscaler how much of the cluster the pool will use, relative to other pools.
 	// +kubebuilder:validation:Minimum=0
 	TargetSizeRatio float64 `json:"targetSizeRatio,omitempty"`
-	// ReplicasPerFailureDomain puts several replicas in each failure domain. Only 1 is supported.
+	// ReplicasPerFailureDomain puts several replicas in each failure domain. It must divide size. Default: 1.
 	// +kubebuilder:validation:Minimum=1
 	ReplicasPerFailureDomain int64 `json:"replicasPerFailureDomain,omitempty"`
-	// SubFailureDomain is the CRUSH type that separates the replicas within a failure domain. Not supported.
+	// SubFailureDomain is the CRUSH type that separates the replicas within a failure domain. Default: host.
 	SubFailureDomain string `json:"subFailureDomain,omitempty"`
 	// +nullable
 	HybridStorage *HybridStorageSpec `json:"hybridStorage,omitempty"`
 }
 
-// HybridStorageSpec stores the first replica on one device class and the others on a second class. Not supported.
+// HybridStorageSpec stores the first replica on one device class and the others on a second class.
 type HybridStorageSpec struct {
+	// PrimaryDeviceClass is the class of the first replica, which serves the reads.
 	// +kubebuilder:validation:MinLength=1
 	PrimaryDeviceClass string `json:"primaryDeviceClass"`
+	// SecondaryDeviceClass is the class of the other replicas.
 	// +kubebuilder:validation:MinLength=1
 	SecondaryDeviceClass string `json:"secondaryDeviceClass"`
 }
@@ -88,10 +92,11 @@ type ErasureCodedSpec struct {
 	// StripeUnit is the amount of data that each chunk gets from one stripe.
 	// +kubebuilder:validation:Enum="4Ki";"16Ki";"64Ki";"256Ki";"1Mi"
 	StripeUnit *resource.Quantity `json:"stripeUnit,omitempty"`
-	// CrushNumFailureDomains spreads the chunks over this many failure domains, several in each. Not supported.
+	// CrushNumFailureDomains spreads the chunks over this many failure domains, several in each.
 	// +kubebuilder:validation:Minimum=1
 	CrushNumFailureDomains int64 `json:"crushNumFailureDomains,omitempty"`
-	// CrushOSDsPerFailureDomain is the maximum number of chunks in one failure domain. Not supported.
+	// CrushOSDsPerFailureDomain is the maximum number of chunks in one failure domain. More than 1 needs
+	// Ceph 19 or later in every client of the cluster, which rules out kernel clients.
 	// +kubebuilder:validation:Minimum=1
 	CrushOSDsPerFailureDomain int64 `json:"crushOSDsPerFailureDomain,omitempty"`
 }
@@ -148,6 +153,15 @@ func (p *PoolSpec) IsReplicated() bool { return p.Replicated.Size > 0 }
 // IsErasureCoded reports whether the spec asks for an erasure-coded pool.
 func (p *PoolSpec) IsErasureCoded() bool {
 	return p.ErasureCoded.DataChunks > 0 || p.ErasureCoded.CodingChunks > 0
+}
+
+// PerFailureDomain returns the number of replicas or chunks in each failure domain, and the CRUSH type that separates
+// them there. The number is 0 if the spec does not set it.
+func (p *PoolSpec) PerFailureDomain() (count int64, subFailureDomain string) {
+	if p.IsErasureCoded() {
+		return p.ErasureCoded.CrushOSDsPerFailureDomain, "osd"
+	}
+	return p.Replicated.ReplicasPerFailureDomain, cmp.Or(p.Replicated.SubFailureDomain, "host")
 }
 
 // IsSet reports whether the spec asks for a pool at all.

@@ -1,6 +1,7 @@
 package v1
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,8 +28,14 @@ func (p *CephBlockPool) Validate() field.ErrorList {
 func (p *CephBlockPool) Warnings() []string { return p.Spec.warnings("spec") }
 
 func (p *PoolSpec) warnings(at string) []string {
-	if p.Replicated.Size == 1 {
+	switch ec := p.ErasureCoded; {
+	case p.Replicated.Size == 1:
 		return []string{at + ".replicated.size is 1: if any one disk fails, the pool loses data"}
+	case p.IsErasureCoded() && ec.CrushOSDsPerFailureDomain > ec.CodingChunks:
+		return []string{at + ".erasureCoded.crushOSDsPerFailureDomain is more than codingChunks: if any one failure " +
+			"domain is lost, the pool loses data"}
+	case p.Replicated.HybridStorage != nil && p.DeviceClass != "":
+		return []string{at + ".deviceClass has no effect, because replicated.hybridStorage names the device classes"}
 	}
 	return nil
 }
@@ -67,7 +74,7 @@ func validateChunksUnchanged(at *field.Path, old, p *PoolSpec) field.ErrorList {
 
 func (p *PoolSpec) validate(at *field.Path) field.ErrorList {
 	errs := slices.Concat(
-		p.validateLayout(at),
+		p.validateLayout(at), p.validateHybrid(at), p.validatePerFailureDomain(at),
 		validateCrushName(at.Child("failureDomain"), p.FailureDomain),
 		validateCrushName(at.Child("crushRoot"), p.CrushRoot),
 		validateCrushName(at.Child("deviceClass"), p.DeviceClass),
@@ -104,6 +111,42 @@ func (p *PoolSpec) validateLayout(at *field.Path) field.ErrorList {
 			"with one replica, a failed disk loses data; raise the size, or set requireSafeReplicaSize to false")}
 	}
 	return nil
+}
+
+func (p *PoolSpec) validateHybrid(at *field.Path) field.ErrorList {
+	hybrid := p.Replicated.HybridStorage
+	at = at.Child("replicated", "hybridStorage")
+	switch {
+	case hybrid == nil:
+		return nil
+	case !p.IsReplicated() || p.Replicated.ReplicasPerFailureDomain > 1:
+		return field.ErrorList{field.Forbidden(at, "it needs a replicated pool with one replica in each failure domain")}
+	case hybrid.PrimaryDeviceClass == hybrid.SecondaryDeviceClass:
+		return field.ErrorList{field.Invalid(at.Child("secondaryDeviceClass"), hybrid.SecondaryDeviceClass,
+			"name two different classes, or use deviceClass instead of hybridStorage")}
+	}
+	return slices.Concat(validateCrushName(at.Child("primaryDeviceClass"), hybrid.PrimaryDeviceClass),
+		validateCrushName(at.Child("secondaryDeviceClass"), hybrid.SecondaryDeviceClass))
+}
+
+func (p *PoolSpec) validatePerFailureDomain(at *field.Path) field.ErrorList {
+	count, subDomain := p.PerFailureDomain()
+	chunks, domains := p.ErasureCoded.DataChunks+p.ErasureCoded.CodingChunks, p.ErasureCoded.CrushNumFailureDomains
+	switch {
+	case p.IsErasureCoded() && count+domains > 0 && count*domains < chunks:
+		return field.ErrorList{field.Invalid(at.Child("erasureCoded", "crushNumFailureDomains"), domains, fmt.Sprintf(
+			"set both this field and crushOSDsPerFailureDomain, so that their product is at least the %d chunks", chunks))}
+	case count < 2:
+		return nil
+	case p.Replicated.Size%count != 0:
+		return field.ErrorList{field.Invalid(at.Child("replicated", "replicasPerFailureDomain"), count,
+			fmt.Sprintf("use a number that divides the size, %d", p.Replicated.Size))}
+	case p.FailureDomain == "osd" || cmp.Or(p.FailureDomain, "host") == subDomain:
+		return field.ErrorList{field.Invalid(at.Child("failureDomain"), p.FailureDomain, fmt.Sprintf(
+			"each failure domain must contain %d of type %s; use a larger failureDomain, or for replicas a smaller "+
+				"replicated.subFailureDomain", count, subDomain))}
+	}
+	return validateCrushName(at.Child("replicated", "subFailureDomain"), subDomain)
 }
 
 func (q *QuotaSpec) validate(at *field.Path) field.ErrorList {

@@ -11,22 +11,15 @@ func ignored(path, hint string) FieldRule { return FieldRule{Path: path, Support
 func unneeded(path, why string) FieldRule { return FieldRule{Path: path, Support: Unneeded, Hint: why} }
 
 func poolRules() []FieldRule {
-	return slices.Concat(
-		rulesFor(Honoured, "failureDomain", "crushRoot", "deviceClass", "enableCrushUpdates", "compressionMode",
-			"parameters", "quotas", "application",
-			"replicated.size", "replicated.requireSafeReplicaSize", "replicated.targetSizeRatio",
-			"erasureCoded.dataChunks", "erasureCoded.codingChunks", "erasureCoded.algorithm", "erasureCoded.stripeUnit"),
-		rulesFor(Ignored, "enableRBDStats", "replicated.subFailureDomain"),
-		rulesFor(HoldsAll, "replicated.hybridStorage", "erasureCoded.crushNumFailureDomains",
-			"erasureCoded.crushOSDsPerFailureDomain"),
-		[]FieldRule{{Path: "replicated.replicasPerFailureDomain", Support: HoldsAll, Same: []string{"1"}}},
-	)
+	return rulesFor(Honoured, "failureDomain", "crushRoot", "deviceClass", "enableCrushUpdates", "compressionMode",
+		"parameters", "quotas", "application", "replicated", "erasureCoded")
 }
 
-// innerPoolRules covers the pools of a filesystem or an object store, which contain no RBD images to mirror.
+// innerPoolRules covers the pools of a filesystem or an object store.
 func innerPoolRules(at string) []FieldRule {
-	const why = "it is about RBD mirroring, and this pool has no RBD images"
-	return under(at, append(poolRules(), ignored("mirroring", why), ignored("statusCheck", why)))
+	const why = "it is about RBD images, and this pool has none"
+	return under(at, append(poolRules(),
+		ignored("enableRBDStats", why), ignored("mirroring", why), ignored("statusCheck", why)))
 }
 
 func mirroringRules() []FieldRule {
@@ -37,8 +30,10 @@ func podRules(at string) []FieldRule { return under(at, FilesystemMirrorRules())
 
 func probeRules(probes ...string) (rules []FieldRule) {
 	for _, probe := range probes {
-		rules = slices.Concat(rules, rulesFor(Honoured, probe),
-			under(probe+".probe", rulesFor(Ignored, "exec", "httpGet", "tcpSocket", "grpc")))
+		rules = append(rules, rulesFor(Honoured, probe)...)
+		for _, handler := range []string{"exec", "httpGet", "tcpSocket", "grpc"} {
+			rules = append(rules, ignored(probe+".probe."+handler, "only a probe's timing can be changed, as in Rook"))
+		}
 	}
 	return rules
 }

@@ -70,11 +70,19 @@ func TestPoolValidation(t *testing.T) {
 		`replicated: {size: 3}, erasureCoded: {dataChunks: 2, codingChunks: 1}`: "spec.erasureCoded",
 		`erasureCoded: {dataChunks: 1, codingChunks: 1}`:                        "spec.erasureCoded.dataChunks",
 		`erasureCoded: {dataChunks: 2, codingChunks: 0}`:                        "spec.erasureCoded.codingChunks",
-		`replicated: {size: 1}`:                               "",
-		`replicated: {size: 1, requireSafeReplicaSize: true}`: "spec.replicated.size",
-		`replicated: {size: 3}, parameters: {size: "1"}`:      "spec.parameters.size",
-		`replicated: {size: 3}, deviceClass: "a k=9"`:         "spec.deviceClass",
-		`replicated: {size: 3}, quotas: {maxObjects: -1}`:     "spec.quotas.maxObjects",
+		`replicated: {size: 1}`:                                                   "",
+		`replicated: {size: 1, requireSafeReplicaSize: true}`:                     "spec.replicated.size",
+		`replicated: {size: 4, replicasPerFailureDomain: 2}`:                      "spec.failureDomain",
+		`replicated: {size: 4, replicasPerFailureDomain: 2}, failureDomain: zone`: "",
+		`replicated: {size: 3, replicasPerFailureDomain: 2}`:                      "spec.replicated.replicasPerFailureDomain",
+		`erasureCoded: {dataChunks: 4, codingChunks: 2, crushNumFailureDomains: 3}`: "spec.erasureCoded." +
+			"crushNumFailureDomains",
+		`replicated: {size: 3, hybridStorage: {primaryDeviceClass: a, secondaryDeviceClass: a}}`: "spec.replicated." +
+			"hybridStorage.secondaryDeviceClass",
+
+		`replicated: {size: 3}, parameters: {size: "1"}`:  "spec.parameters.size",
+		`replicated: {size: 3}, deviceClass: "a k=9"`:     "spec.deviceClass",
+		`replicated: {size: 3}, quotas: {maxObjects: -1}`: "spec.quotas.maxObjects",
 	} {
 		t.Run(spec, func(t *testing.T) { expectInvalid(t, parse[CephBlockPool](t, "spec: {"+spec+"}"), want) })
 	}

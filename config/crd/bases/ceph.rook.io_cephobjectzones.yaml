@@ -115,13 +115,14 @@ spec:
                         type: integer
                       crushNumFailureDomains:
                         description: CrushNumFailureDomains spreads the chunks over
-                          this many failure domains, several in each. Not supported.
+                          this many failure domains, several in each.
                         format: int64
                         minimum: 1
                         type: integer
                       crushOSDsPerFailureDomain:
-                        description: CrushOSDsPerFailureDomain is the maximum number
-                          of chunks in one failure domain. Not supported.
+                        description: |-
+                          CrushOSDsPerFailureDomain is the maximum number of chunks in one failure domain. More than 1 needs
+                          Ceph 19 or later in every client of the cluster, which rules out kernel clients.
                         format: int64
                         minimum: 1
                         type: integer
@@ -233,13 +234,17 @@ spec:
                     properties:
                       hybridStorage:
                         description: HybridStorageSpec stores the first replica on
-                          one device class and the others on a second class. Not supported.
+                          one device class and the others on a second class.
                         nullable: true
                         properties:
                           primaryDeviceClass:
+                            description: PrimaryDeviceClass is the class of the first
+                              replica, which serves the reads.
                             minLength: 1
                             type: string
                           secondaryDeviceClass:
+                            description: SecondaryDeviceClass is the class of the
+                              other replicas.
                             minLength: 1
                             type: string
                         required:
@@ -247,8 +252,8 @@ spec:
                         - secondaryDeviceClass
                         type: object
                       replicasPerFailureDomain:
-                        description: ReplicasPerFailureDomain puts several replicas
-                          in each failure domain. Only 1 is supported.
+                        description: 'ReplicasPerFailureDomain puts several replicas
+                          in each failure domain. It must divide size. Default: 1.'
                         format: int64
                         minimum: 1
                         type: integer
@@ -262,8 +267,8 @@ spec:
                         minimum: 0
                         type: integer
                       subFailureDomain:
-                        description: SubFailureDomain is the CRUSH type that separates
-                          the replicas within a failure domain. Not supported.
+                        description: 'SubFailureDomain is the CRUSH type that separates
+                          the replicas within a failure domain. Default: host.'
                         type: string
                       targetSizeRatio:
                         description: TargetSizeRatio tells Ceph's autoscaler how much
@@ -355,13 +360,14 @@ spec:
                         type: integer
                       crushNumFailureDomains:
                         description: CrushNumFailureDomains spreads the chunks over
-                          this many failure domains, several in each. Not supported.
+                          this many failure domains, several in each.
                         format: int64
                         minimum: 1
                         type: integer
                       crushOSDsPerFailureDomain:
-                        description: CrushOSDsPerFailureDomain is the maximum number
-                          of chunks in one failure domain. Not supported.
+                        description: |-
+                          CrushOSDsPerFailureDomain is the maximum number of chunks in one failure domain. More than 1 needs
+                          Ceph 19 or later in every client of the cluster, which rules out kernel clients.
                         format: int64
                         minimum: 1
                         type: integer
@@ -473,13 +479,17 @@ spec:
                     properties:
                       hybridStorage:
                         description: HybridStorageSpec stores the first replica on
-                          one device class and the others on a second class. Not supported.
+                          one device class and the others on a second class.
                         nullable: true
                         properties:
                           primaryDeviceClass:
+                            description: PrimaryDeviceClass is the class of the first
+                              replica, which serves the reads.
                             minLength: 1
                             type: string
                           secondaryDeviceClass:
+                            description: SecondaryDeviceClass is the class of the
+                              other replicas.
                             minLength: 1
                             type: string
                         required:
@@ -487,8 +497,8 @@ spec:
                         - secondaryDeviceClass
                         type: object
                       replicasPerFailureDomain:
-                        description: ReplicasPerFailureDomain puts several replicas
-                          in each failure domain. Only 1 is supported.
+                        description: 'ReplicasPerFailureDomain puts several replicas
+                          in each failure domain. It must divide size. Default: 1.'
                         format: int64
                         minimum: 1
                         type: integer
@@ -502,8 +512,8 @@ spec:
                         minimum: 0
                         type: integer
                       subFailureDomain:
-                        description: SubFailureDomain is the CRUSH type that separates
-                          the replicas within a failure domain. Not supported.
+                        description: 'SubFailureDomain is the CRUSH type that separates
+                          the replicas within a failure domain. Default: host.'
                         type: string
                       targetSizeRatio:
                         description: TargetSizeRatio tells Ceph's autoscaler how much

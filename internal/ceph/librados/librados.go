@@ -78,6 +78,11 @@ func (c conn) MonCommand(command []byte) ([]byte, error) {
 	return reply, translate(err, text)
 }
 
+func (c conn) MonCommandWithInput(command, input []byte) ([]byte, error) {
+	reply, text, err := c.rados.MonCommandWithInputBuffer(command, input)
+	return reply, translate(err, text)
+}
+
 func (c conn) MonCommandTo(mon string, command []byte) ([]byte, error) {
 	reply, text, err := c.rados.MonCommandTarget(mon, [][]byte{command})
 	return reply, translate(err, text)

@@ -162,6 +162,7 @@ func (c conn) Objects(pool string, visit func(namespace, name string) bool) erro
 // The benchmarks use no dashboard, key rotation or mirroring.
 var errNotServed = &ceph.Error{Errno: syscall.ENOSYS}
 
+func (conn) MonCommandWithInput(_, _ []byte) ([]byte, error) { return nil, errNotServed }
 func (conn) MgrCommandWithInput(_, _ []byte) ([]byte, error) { return nil, errNotServed }
 func (conn) MonCommandTo(string, []byte) ([]byte, error)     { return nil, errNotServed }
 func (conn) OSDCommand(int, []byte, []byte) ([]byte, error)  { return nil, errNotServed }

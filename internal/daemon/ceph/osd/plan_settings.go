@@ -62,14 +62,12 @@ func (s *state) whyNotLeaveClass(class string, leaving map[int]bool) string {
 		if rule := s.crush.RuleByID(pool.Rule); rule != nil {
 			placement, _ = rule.Placement()
 		}
-		if class == "" || placement.Class != class {
-			continue
-		}
-		members := s.crush.EligibleOSDs(placement)
-		maps.DeleteFunc(members, func(id int, _ string) bool { return leaving[id] })
-		if left := len(slices.Compact(slices.Sorted(maps.Values(members)))); left < pool.Size {
-			return fmt.Sprintf("pool %s needs %s of that class; change the pool's deviceClass, or add an OSD",
-				pool.Name, status.Count(pool.Size, placement.FailureDomain))
+		for _, need := range placement.Needs(pool.Size) {
+			if class != "" && need.Class == class &&
+				s.crush.CountFailureDomains(need.Placement, slices.Collect(maps.Keys(leaving))...) < need.Domains {
+				return fmt.Sprintf("pool %s needs %s of that class; change the pool's deviceClass, or add an OSD",
+					pool.Name, status.Count(need.Domains, need.FailureDomain))
+			}
 		}
 	}
 	return ""

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -68,6 +70,23 @@ func (p *Pool) listable(ctx context.Context) bool {
 	return beyond == nil && err == nil
 }
 
+// checkHybrid reports the failure domains that have OSDs of both classes of a hybrid pool. CRUSH chooses the primary
+// and the other replicas independently, so such a failure domain gets two replicas of some objects.
+func (p *Pool) checkHybrid(s ceph.Placement, crush *ceph.CrushMap, r *status.Report) {
+	if s.PrimaryClass == "" || p.width() == 1 {
+		return
+	}
+	domainsOf := func(class string) sets.Set[string] {
+		members := crush.EligibleOSDs(ceph.Placement{Root: s.Root, FailureDomain: s.FailureDomain, Class: class})
+		return sets.New(slices.Collect(maps.Values(members))...)
+	}
+	if both := domainsOf(s.PrimaryClass).Intersection(domainsOf(s.Class)); len(both) > 0 {
+		r.Degrade("ReplicasShareFailureDomain", "the pool %s can have two replicas of an object in one %s, because "+
+			"there are OSDs of class %s and of class %s in %s; keep the two classes in different %[2]ss, or remove "+
+			"replicated.hybridStorage", p.Name, s.FailureDomain, s.PrimaryClass, s.Class, status.List(sets.List(both)))
+	}
+}
+
 // checkAutoscaler reports a pool with a device class that shares OSDs with pools that have no class.
 // Ceph's autoscaler treats those as overlapping CRUSH roots, and then skips all of these pools.
 func (p *Pool) checkAutoscaler(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, r *status.Report) {
@@ -82,7 +101,7 @@ func (p *Pool) checkAutoscaler(ctx context.Context, live *ceph.Pool, crush *ceph
 	var classless []string
 	for _, other := range pools {
 		if rule := crush.RuleByID(other.Rule); rule != nil {
-			if spread, simple := rule.Placement(); simple && spread.Root == own.Root && spread.Class == "" {
+			if spread, whole := rule.Placement(); whole && spread.Root == own.Root && spread.Class == "" {
 				classless = append(classless, other.Name)
 			}
 		}

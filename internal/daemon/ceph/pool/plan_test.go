@@ -45,3 +45,10 @@ func TestWhatBlocksADeletion(t *testing.T) {
 	g.Expect(json.Unmarshal([]byte(`{"pool_snaps":[{"name":"s"}]}`), live)).To(Succeed())
 	g.Expect(describeData(live, nil)).To(ContainSubstring(`the snapshot "s"`))
 }
+
+func TestPGCountBelowTheOperatorsMinimumLowersTheMinimum(t *testing.T) {
+	g, want := NewWithT(t), map[string]string{"pg_num": "1"}
+	g.Expect(planSettings(want, map[string]string{"pg_num": "8", "pg_num_min": "8"}, nil)).
+		To(Equal(map[string]string{"pg_num": "1", "pg_num_min": "1"}))
+	g.Expect(planSettings(want, map[string]string{"pg_num": "32", "pg_num_min": "16"}, nil)).To(Equal(want))
+}

@@ -54,7 +54,13 @@ func (p *Pool) application() string { return cmp.Or(p.Spec.Application, p.Defaul
 
 func (p *Pool) spread() ceph.Placement {
 	root, domain := cmp.Or(p.Spec.CrushRoot, p.DefaultRoot), cmp.Or(p.Spec.FailureDomain, "host")
-	return ceph.Placement{Root: root, FailureDomain: domain, Class: p.Spec.DeviceClass}
+	s := ceph.Placement{Root: root, FailureDomain: domain, Class: p.Spec.DeviceClass}
+	if hybrid := p.Spec.Replicated.HybridStorage; hybrid != nil && p.Spec.IsReplicated() {
+		s.PrimaryClass, s.Class = hybrid.PrimaryDeviceClass, hybrid.SecondaryDeviceClass
+	} else if count, subDomain := p.Spec.PerFailureDomain(); count > 1 {
+		s.PerDomain, s.SubFailureDomain = int(count), subDomain
+	}
+	return s
 }
 
 // as returns a context for the writes of an action on the pool.
@@ -133,6 +139,7 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) bool {
 		return false
 	}
 	p.checkAutoscaler(ctx, live, crush, r)
+	p.checkHybrid(p.placedAs(live, crush), crush, r)
 	if storesImages && !p.Status.RBDInitialized {
 		p.Status.RBDInitialized = !r.Failed(p.Client.InitRBD(audit.Record(ctx), p.Name))
 	}
@@ -165,7 +172,7 @@ func ownRule(pool string) *regexp.Regexp {
 // create returns nil if the pool cannot be created yet. A pool that could store no data is not created: it would put
 // the cluster in HEALTH_WARN, block every OSD restart, and be impossible to prove empty.
 func (p *Pool) create(ctx context.Context, crush *ceph.CrushMap, r *status.Report) *ceph.Pool {
-	if !p.placeable(crush, r) {
+	if !p.placeable(ctx, crush, r) {
 		return nil
 	}
 	request := ceph.PoolRequest{Name: p.Name, Size: p.Spec.Replicated.Size}

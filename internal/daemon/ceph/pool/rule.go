@@ -18,39 +18,69 @@ import (
 
 // shortage describes the lack of a failure domain for each copy or chunk. It returns "" if there are enough.
 func (p *Pool) shortage(crush *ceph.CrushMap, s ceph.Placement) string {
-	found := crush.CountFailureDomains(s)
-	if found >= p.width() {
-		return ""
+	for _, need := range s.Needs(p.width()) {
+		found := crush.CountFailureDomains(need.Placement)
+		if found >= need.Domains {
+			continue
+		}
+		where := "under the CRUSH root " + need.Root
+		if need.Class != "" {
+			where += " with OSDs of class " + need.Class
+		}
+		if need.PerDomain > 0 {
+			where += ", each with " + status.Count(need.PerDomain, need.SubFailureDomain)
+		}
+		return fmt.Sprintf("%s needed, %d found %s; add OSDs, or change the pool's failureDomain, deviceClass, "+
+			"crushRoot or size", status.Count(need.Domains, need.FailureDomain), found, where)
 	}
-	where := "under the CRUSH root " + s.Root
-	if s.Class != "" {
-		where += " with OSDs of class " + s.Class
-	}
-	return fmt.Sprintf("%s needed, %d found %s; add OSDs, or change the pool's failureDomain, deviceClass, "+
-		"crushRoot or size", status.Count(p.width(), s.FailureDomain), found, where)
+	return ""
 }
 
-// placeable reports whether the placement in the spec could have active placement groups.
-func (p *Pool) placeable(crush *ceph.CrushMap, r *status.Report) bool {
+// placeable reports whether the placement in the spec could have active placement groups. A placement that is not
+// simple must fit completely.
+func (p *Pool) placeable(ctx context.Context, crush *ceph.CrushMap, r *status.Report) bool {
 	s := p.spread()
-	if !slices.Contains(crush.Types, ceph.Named{Name: s.FailureDomain}) {
-		r.Stall("UnknownFailureDomain", "spec.failureDomain is %q, which is not a CRUSH type; "+
-			"use a type such as osd, host, rack or zone", s.FailureDomain)
+	for _, field := range [][2]string{
+		{"failureDomain", s.FailureDomain}, {"replicated.subFailureDomain", s.SubFailureDomain},
+	} {
+		if field[1] != "" && !slices.Contains(crush.Types, ceph.Named{Name: field[1]}) {
+			r.Stall("UnknownFailureDomain", "spec.%s is %q, which is not a CRUSH type; "+
+				"use a type such as osd, host, rack or zone", field[0], field[1])
+			return false
+		}
+	}
+	if why := p.shortage(crush, s); why != "" && (!s.IsSimple() || crush.CountFailureDomains(s) < p.minWidth()) {
+		r.Wait("NotEnoughFailureDomains", "%s", why)
+		r.Poll()
 		return false
 	}
-	if crush.CountFailureDomains(s) < min(p.minWidth(), p.width()) {
-		r.Wait("NotEnoughFailureDomains", "%s", p.shortage(crush, s))
+	return p.Spec.IsReplicated() || s.IsSimple() || p.allowsMSR(ctx, r)
+}
+
+// allowsMSR reports whether the cluster has accepted rules of type MSR, which lock older clients out of every pool.
+func (p *Pool) allowsMSR(ctx context.Context, r *status.Report) bool {
+	osds, err := p.Client.OSDMap(ctx)
+	if r.Failed(err) {
+		return false
+	}
+	// The names of Ceph's releases are in alphabetical order.
+	if osds.OldestClient < "squid" {
+		r.Wait("OlderClientsAllowed", "spec.erasureCoded.crushOSDsPerFailureDomain needs a CRUSH rule that locks "+
+			"kernel clients and clients before Ceph 19 out of the whole cluster; if there are none, run "+
+			"`ceph osd set-require-min-compat-client squid`, or else remove the field")
 		r.Poll()
 		return false
 	}
 	return true
 }
 
-// placedAs returns the pool's current placement, or the spec's placement if the pool's rule is too complex to read.
+// placedAs returns the pool's current placement. It returns the spec's placement for a rule that an administrator has
+// written: a rule that no spec describes, or one with several steps that neither the spec nor the operator asked for.
 func (p *Pool) placedAs(live *ceph.Pool, crush *ceph.CrushMap) ceph.Placement {
 	if rule := crush.RuleByID(live.Rule); rule != nil {
-		if spread, simple := rule.Placement(); simple {
-			return spread
+		hasSuffix := rule.Name != p.Name && ownRule(p.Name).MatchString(rule.Name)
+		if have, whole := rule.Placement(); whole && (have.IsSimple() || !p.spread().IsSimple() || hasSuffix) {
+			return have
 		}
 	}
 	return p.spread()
@@ -69,7 +99,7 @@ func (p *Pool) move(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, 
 			"to move its data", have, want)
 		return true
 	}
-	if !p.placeable(crush, r) {
+	if !p.placeable(ctx, crush, r) {
 		return false
 	}
 	rule, _, err := p.ensureRule(ctx, crush)
@@ -85,12 +115,14 @@ func (p *Pool) move(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, 
 }
 
 // ensureRule returns a rule, and for erasure coding a profile, that place data as the spec says.
-// They are named after the pool, with a suffix if that name is already in use.
+// They are named after the pool, with a suffix if that name is already in use or the placement is not simple.
 func (p *Pool) ensureRule(ctx context.Context, crush *ceph.CrushMap) (rule, profile string, err error) {
 	ctx = p.as(ctx, audit.Changes, "CrushRuleCreated", "created a CRUSH rule to place the pool %s %s", p.Name, p.spread())
 	code := p.erasureCode()
 	rule = p.Name
-	if crush.Rule(rule) != nil {
+	if !p.spread().IsSimple() {
+		rule += "_" + kube.Hash(fmt.Sprint(p.spread(), code))[:8]
+	} else if crush.Rule(rule) != nil {
 		rule += "_" + kube.Hash(code)[:8]
 	}
 	if p.Spec.IsReplicated() {
@@ -128,6 +160,9 @@ func (p *Pool) erasureCode() ceph.ErasureCode {
 	code := ceph.ErasureCode{
 		K: ec.DataChunks, M: ec.CodingChunks, Plugin: ec.Algorithm,
 		Root: s.Root, FailureDomain: s.FailureDomain, Class: s.Class,
+	}
+	if s.PerDomain > 0 {
+		code.Domains, code.PerDomain = ec.CrushNumFailureDomains, ec.CrushOSDsPerFailureDomain
 	}
 	if ec.StripeUnit != nil {
 		code.StripeUnit = strconv.FormatInt(ec.StripeUnit.Value(), 10)

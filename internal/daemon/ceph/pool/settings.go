@@ -66,6 +66,11 @@ func planSettings(want, live map[string]string, applied map[string]cephv1.Applie
 	if _, resized := changes["size"]; resized && want["min_size"] != "" {
 		changes["min_size"] = want["min_size"]
 	}
+	// The operator gives a small pool a minimum, below which Ceph would refuse the spec's count.
+	if pgs, err := strconv.Atoi(changes["pg_num"]); err == nil && pgs < fewPGs &&
+		live["pg_num_min"] == strconv.Itoa(fewPGs) && want["pg_num_min"] == "" {
+		changes["pg_num_min"] = changes["pg_num"]
+	}
 	return changes
 }
 
@@ -101,7 +106,8 @@ func (p *Pool) configure(ctx context.Context, pool *ceph.Pool, r *status.Report)
 	return len(failed) == 0
 }
 
-// set makes the changes and tags the pool, in one round after any change of size. It returns the names that failed.
+// set makes the changes and tags the pool, in one round after the changes that others depend on.
+// It returns the names that failed.
 func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]string, r *status.Report) []string {
 	var failed []string
 	const tag = "the application"
@@ -109,9 +115,14 @@ func (p *Pool) set(ctx context.Context, pool *ceph.Pool, changes map[string]stri
 	if _, tagged := pool.Applications[p.application()]; !tagged {
 		names = append(names, tag)
 	}
-	rounds := [][]string{names}
-	if i := slices.Index(names, "size"); i >= 0 {
-		rounds = [][]string{{"size"}, slices.Delete(names, i, i+1)}
+	var rounds [2][]string
+	for _, name := range names {
+		// A minimum that the spec does not have is lowered to allow pg_num.
+		if name == "size" || name == "pg_num_min" && p.Spec.Parameters[name] == "" {
+			rounds[0] = append(rounds[0], name)
+		} else {
+			rounds[1] = append(rounds[1], name)
+		}
 	}
 	for _, round := range rounds {
 		errs := ceph.Concurrently(round, func(name string) error {

@@ -39,7 +39,7 @@ func (s *Store) ensureGateways(ctx context.Context, r *status.Report) {
 		}
 	}
 	pod := s.newPod(n, cert)
-	if !s.addIntegrations(ctx, pod, r) {
+	if !s.addIntegrations(ctx, pod, r) || r.Failed(s.followAMQPLogins(ctx, pod)) {
 		return
 	}
 	s.addOverrides(pod)

@@ -8,17 +8,21 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 	"github.com/rookery-io/rookery/internal/rgwadmin"
 )
 
-// ownerOption is stored with a topic's other options. It has the namespace of the topic's resource.
-const ownerOption = "rookery-owner"
+// These are stored with a topic's other options: the namespace of the topic's resource, and its amqpLoginChanged.
+const ownerOption, loginChangedOption = "rookery-owner", "rookery-login-changed"
 
 // Topic manages a CephBucketTopic during one reconcile.
 type Topic struct {
@@ -51,6 +55,10 @@ func (t Topic) Ensure(ctx context.Context, r *status.Report) {
 			"another name", obj.Name)
 		return
 	}
+	loginChanged := amqpLoginChanged(live, want, time.Now())
+	if loginChanged > 0 {
+		want.Options[loginChangedOption] = strconv.FormatInt(loginChanged, 10)
+	}
 	if err == nil && (live == nil || !live.Covers(want)) {
 		err = t.Admin.SaveTopic(audit.As(ctx, audit.Changes, "TopicSaved", "topic "+obj.Name,
 			"wrote the topic %s to the store %s, to match the spec and its Secrets", obj.Name, t.Store.Name), want)
@@ -63,7 +71,40 @@ func (t Topic) Ensure(ctx context.Context, r *status.Report) {
 		r.After(syncInterval)
 	} else if !r.Failed(err) {
 		obj.Status.ARN, obj.Status.Secrets, r.ReadyMessage = t.ARN(), sources, "the topic has the ARN "+t.ARN()
+		obj.Status.AMQPLoginChanged = loginChanged
 	}
+}
+
+// amqpLoginChanged returns when a topic last got another login for the same AMQP broker, or 0.
+func amqpLoginChanged(live, want *rgwadmin.Topic, now time.Time) int64 {
+	if live == nil {
+		return 0
+	}
+	last, _ := strconv.ParseInt(live.Options[loginChangedOption], 10, 64)
+	before, errBefore := url.Parse(live.Endpoint)
+	after, errAfter := url.Parse(want.Endpoint)
+	if errBefore == nil && errAfter == nil && strings.HasPrefix(after.Scheme, "amqp") && before.Host == after.Host &&
+		before.User.String() != after.User.String() {
+		return max(now.Unix(), last+1)
+	}
+	return last
+}
+
+// followAMQPLogins restarts the gateways after an AMQP login has changed. A gateway keeps the login with which it first
+// connected to a broker, and retries that login for as long as there are events to send.
+func (s *Store) followAMQPLogins(ctx context.Context, pod *workload.Pod) error {
+	var topics cephv1.CephBucketTopicList
+	err := s.Kube.List(ctx, &topics, client.UnsafeDisableDeepCopy)
+	latest := &s.store.Status.AMQPLoginChanged
+	for _, topic := range kube.Items[*cephv1.CephBucketTopic](&topics) {
+		if topic.Spec.ObjectStoreNamespace == s.store.Namespace && topic.Spec.ObjectStoreName == s.store.Name {
+			*latest = max(*latest, topic.Status.AMQPLoginChanged)
+		}
+	}
+	if *latest > 0 {
+		pod.Env("ROOKERY_AMQP_LOGIN_CHANGED", strconv.FormatInt(*latest, 10))
+	}
+	return err
 }
 
 // Ceph reads the user and the password in a Kafka URL as they are, without percent-decoding.

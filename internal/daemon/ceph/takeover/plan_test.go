@@ -60,13 +60,13 @@ func TestObstacles(t *testing.T) {
 		s.buckets[0].Spec.ClaimRef = &corev1.ObjectReference{Namespace: "app", Name: "photos"}
 	}
 	externalMons := func(s *state) { s.cluster.Spec.Mon.ExternalMonIDs = []string{"x"} }
-	hybrid := func(s *state) {
-		pool := &cephv1.CephBlockPool{ObjectMeta: metav1.ObjectMeta{Name: "p"}}
-		spec := `{"replicated":{"size":3,"hybridStorage":{"primaryDeviceClass":"a","secondaryDeviceClass":"b"}}}`
-		if err := json.Unmarshal([]byte(spec), &pool.Spec); err != nil {
+	kerberos := func(s *state) {
+		nfs := &cephv1.CephNFS{ObjectMeta: metav1.ObjectMeta{Name: "n"}}
+		spec := `{"server":{"active":1},"security":{"kerberos":{"domainName":"example.com"}}}`
+		if err := json.Unmarshal([]byte(spec), &nfs.Spec); err != nil {
 			t.Fatal(err)
 		}
-		s.children = []cephv1.Resource{pool}
+		s.children = []cephv1.Resource{nfs}
 	}
 	for name, c := range map[string]struct {
 		edits []edit
@@ -87,7 +87,7 @@ func TestObstacles(t *testing.T) {
 		"another store":        {[]edit{label("osd-store", "seastore")}, "seastore"},
 		"external mons":        {[]edit{externalMons}, "externalMonIDs"},
 		"a key rotation":       {[]edit{func(s *state) { s.rotatingAdminKey = true }}, "admin key"},
-		"an unsupported field": {[]edit{hybrid}, "CephBlockPool p sets spec.replicated.hybridStorage"},
+		"an unsupported field": {[]edit{kerberos}, "CephNFS n sets spec.security"},
 		"an OBC is deleted":    {[]edit{deletedOBC}, "app/photos is being deleted"},
 	} {
 		s := &state{cluster: &cephv1.CephCluster{}}

@@ -35,15 +35,17 @@ func (m *room) objection() string {
 			return "the CRUSH rule of pool " + pool.Name + " is not known"
 		}
 		spread, _ := rule.Placement()
-		if why := m.whyNotFit(pool, spread); why != "" {
-			return why
+		for _, need := range spread.Needs(pool.Size) {
+			if why := m.whyNotFit(pool.Name, need); why != "" {
+				return why
+			}
 		}
 	}
 	return ""
 }
 
-func (m *room) whyNotFit(pool ceph.MappedPool, spread ceph.Placement) string {
-	members := m.crush.EligibleOSDs(spread)
+func (m *room) whyNotFit(pool string, need ceph.Need) string {
+	members := m.crush.EligibleOSDs(need.Placement)
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(members)), func(id int) bool { return m.leaving[id] }) {
 		return ""
 	}
@@ -72,18 +74,25 @@ func (m *room) whyNotFit(pool ceph.MappedPool, spread ceph.Placement) string {
 		used += used * unmeasured / measured
 	}
 
-	if len(capacity) < pool.Size {
-		return fmt.Sprintf("pool %s needs %s and would be left with %d; add an OSD first",
-			pool.Name, status.Count(pool.Size, spread.FailureDomain), len(capacity))
+	left := len(capacity)
+	if need.PerDomain > 0 {
+		left = min(left, m.crush.CountFailureDomains(need.Placement, slices.Collect(maps.Keys(m.leaving))...))
 	}
-	// No failure domain stores more than one replica, however much room it has.
+	if left < need.Domains {
+		needed := status.Count(need.Domains, need.FailureDomain)
+		if need.PerDomain > 0 {
+			needed += " with " + status.Count(need.PerDomain, need.SubFailureDomain) + " each"
+		}
+		return fmt.Sprintf("pool %s needs %s and would be left with %d; add an OSD first", pool, needed, left)
+	}
+	// No failure domain stores more than its share of the replicas, however much room it has.
 	limit, placed := m.osds.BackfillFullRatio, 0.0
 	for _, size := range capacity {
-		placed += min(limit*size, used/float64(pool.Size))
+		placed += min(limit*size, used/float64(need.Domains))
 	}
 	if used-placed > 1 {
 		return fmt.Sprintf("pool %s would make an OSD over %.0f%% full on its %s; first add an OSD to the same %s",
-			pool.Name, 100*limit, status.Count(len(capacity), spread.FailureDomain), spread.FailureDomain)
+			pool, 100*limit, status.Count(len(capacity), need.FailureDomain), need.FailureDomain)
 	}
 	return ""
 }

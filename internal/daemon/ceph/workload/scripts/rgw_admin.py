@@ -73,7 +73,7 @@ def run(tool: str, *args: str, stdin: Document | None = None, optional: bool = F
     if done.returncode:
         lines = done.stderr.strip().splitlines()
         explanations = [line for line in lines[:-1] if line.startswith("ERROR")]
-        fail(f"{tool} {' '.join(args[:2])}: {' '.join(explanations[:1] + lines[-1:])}")
+        fail(f"{tool} {' '.join(args[:2])}: {' '.join(explanations[:1] + lines[-1:]).rstrip('.')}")
     return done.stdout
 
 

@@ -168,7 +168,9 @@ def remove(want: Multisite) -> None:
         if not is_last and not admin("zonegroup", "remove")["zones"]:
             admin("zonegroup", "delete")
         if not is_last and any(other["id"] == zone["id"] for other in zones_in(period)):
-            admin("period", "update", "--commit")
+            # In one step, radosgw-admin refuses to start, because the zone is no longer in its group.
+            admin("period", "update")
+            admin("period", "commit")
         purge(zone)
         admin("zone", "delete")
     if is_last:
