@@ -315,6 +315,11 @@ spec:
                 description: ARN identifies the topic in a bucket's notification configuration.
                 nullable: true
                 type: string
+              amqpLoginChanged:
+                description: AMQPLoginChanged is when the user or password of an AMQP
+                  topic last changed, in seconds since 1970.
+                format: int64
+                type: integer
               conditions:
                 description: Conditions are Ready, Reconciling and Stalled, and where
                   they apply Degraded, FieldsIgnored and DeletionIsBlocked.

@@ -3056,6 +3056,11 @@ spec:
           status:
             description: ObjectStoreStatus is the observed state of the object store.
             properties:
+              amqpLoginChanged:
+                description: AMQPLoginChanged is the latest amqpLoginChanged of the
+                  store's topics. The gateways restart when it changes.
+                format: int64
+                type: integer
               cephx:
                 description: DaemonCephxStatus describes the keys of a resource's
                   daemons.

@@ -701,6 +701,10 @@ spec:
       - description: ARN identifies the topic in a bucket's notification configuration.
         displayName: ARN
         path: ARN
+      - description: AMQPLoginChanged is when the user or password of an AMQP topic
+          last changed, in seconds since 1970.
+        displayName: Amqp Login Changed
+        path: amqpLoginChanged
       - description: Conditions are Ready, Reconciling and Stalled, and where they
           apply Degraded, FieldsIgnored and DeletionIsBlocked.
         displayName: Conditions
@@ -1446,6 +1450,10 @@ spec:
         displayName: Zone
         path: zone
       statusDescriptors:
+      - description: AMQPLoginChanged is the latest amqpLoginChanged of the store's
+          topics. The gateways restart when it changes.
+        displayName: Amqp Login Changed
+        path: amqpLoginChanged
       - description: DaemonCephxStatus describes the keys of a resource's daemons.
         displayName: Cephx
         path: cephx

@@ -80,11 +80,15 @@ func (c *Client) SetBucketQuota(ctx context.Context, bucket, user string, quota 
 	return err
 }
 
-// LinkBucket makes a user the owner of a bucket. The objects in the bucket keep their owners.
-func (c *Client) LinkBucket(ctx context.Context, bucket, user string) error {
+// LinkBucket makes a user, or the user's account, the owner of a bucket. The objects in the bucket keep their owners.
+func (c *Client) LinkBucket(ctx context.Context, bucket string, user *User) error {
+	parameter := "uid"
+	if user.BucketOwnerID() != user.ID {
+		parameter = "account-id"
+	}
 	_, err := c.master().do(ctx, request{
 		verb: "change the owner of", subject: "bucket " + bucket, method: http.MethodPut, path: "/admin/bucket",
-		query: url.Values{"bucket": {bucket}, "uid": {user}},
+		query: url.Values{"bucket": {bucket}, parameter: {user.BucketOwnerID()}},
 	})
 	return err
 }

@@ -64,10 +64,10 @@ func accounts(t *testing.T, c *rgwadmin.Client, bucket string) {
 	member := rgwadmin.NewUser("member", "tests")
 	member.JoinAccount(account.ID)
 	g.Expect(c.SaveUser(ctx, member)).To(Succeed())
-	g.Expect(c.LinkBucket(ctx, bucket, member.ID)).To(Succeed())
+	g.Expect(c.LinkBucket(ctx, bucket, member)).To(Succeed())
 	g.Expect(c.BucketOwner(ctx, bucket)).To(Equal(account.ID))
 	g.Expect(c.BucketsOf(ctx, member.ID)).To(ConsistOf(bucket))
-	g.Expect(c.LinkBucket(ctx, bucket, bucket)).To(Succeed())
+	g.Expect(c.LinkBucket(ctx, bucket, &rgwadmin.User{ID: bucket})).To(Succeed())
 	g.Expect(rgwadmin.HasStatus(c.RemoveAccount(ctx, account), http.StatusConflict)).To(BeTrue())
 	g.Expect(c.RemoveUser(ctx, member.ID)).To(Succeed())
 	for range 2 {

@@ -15,6 +15,8 @@ keystone() {
 	mkdir -p /etc/keystone /var/lib/keystone
 	printf '[database]\nconnection = sqlite:////var/lib/keystone/db\n[identity]\npassword_hash_rounds = 4\n' \
 		>/etc/keystone/keystone.conf
+	# In SQLite's default mode, Keystone's own reads block its writes.
+	python3 -c 'import sqlite3; sqlite3.connect("/var/lib/keystone/db").execute("pragma journal_mode=wal")'
 	keystone-manage db_sync
 	keystone-manage fernet_setup --keystone-user root --keystone-group root
 	keystone-manage credential_setup --keystone-user root --keystone-group root

@@ -52,8 +52,10 @@ func (g *Gateway) adminBucket(request string, query url.Values, body []byte) ([]
 		delete(g.buckets, name)
 	case query.Has("quota"):
 		_ = json.Unmarshal(body, &b.quota)
+	case query.Has("uid") && g.ownerFor(query.Get("uid")) != query.Get("uid"):
+		return nil, &rgwadmin.Error{Status: http.StatusBadRequest, Code: "InvalidArgument"}
 	default:
-		b.owner = g.ownerFor(query.Get("uid"))
+		b.owner = cmp.Or(query.Get("account-id"), query.Get("uid"))
 	}
 	return nil, nil
 }

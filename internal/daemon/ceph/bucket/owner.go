@@ -39,7 +39,8 @@ func (b *Binding) settleOwner(
 	} else if hasNamedOwner(b.Record) {
 		id = userPrefix(b.OBC) + string(b.OBC.UID)
 	}
-	f, err := b.observeOwnership(ctx, owner, cmp.Or(named, &rgwadmin.User{ID: id}))
+	wanted := cmp.Or(named, &rgwadmin.User{ID: id})
+	f, err := b.observeOwnership(ctx, owner, wanted)
 	if r.Failed(err) {
 		return nil, keys, false
 	}
@@ -55,7 +56,7 @@ func (b *Binding) settleOwner(
 		if step == adoptBucket && named != nil {
 			b.Record.Spec.ReclaimPolicy = corev1.PersistentVolumeReclaimRetain
 		}
-		ok = !r.Failed(b.changeUser(ctx, id, name, step == changeOwner))
+		ok = !r.Failed(b.changeUser(ctx, wanted, name, step == changeOwner))
 	}
 	return named, keys, ok
 }
@@ -135,8 +136,8 @@ func (b *Binding) observeOwnership(ctx context.Context, owner string, wanted *rg
 
 // changeUser gives the record another user. It first links the bucket, so that a later reconcile can tell that the
 // bucket is the OBC's, and removes the user that the OBC had to itself.
-func (b *Binding) changeUser(ctx context.Context, id, name string, link bool) (err error) {
-	before := userOf(b.Record)
+func (b *Binding) changeUser(ctx context.Context, wanted *rgwadmin.User, name string, link bool) (err error) {
+	before, id := userOf(b.Record), wanted.ID
 	ctx = audit.As(ctx, audit.Changes, "OwnerChanged", "bucket of OBC "+b.OBC.Name,
 		"made the user %s the owner of the bucket %s, to match spec.additionalConfig.bucketOwner", id, b.bucket())
 	if link && name == "" {
@@ -145,7 +146,7 @@ func (b *Binding) changeUser(ctx context.Context, id, name string, link bool) (e
 		err = b.Admin.SaveUser(ctx, user)
 	}
 	if link && err == nil {
-		err = b.Admin.LinkBucket(ctx, b.bucket(), id)
+		err = b.Admin.LinkBucket(ctx, b.bucket(), wanted)
 	}
 	if before != id && b.Record.UID != "" && !hasNamedOwner(b.Record) && err == nil {
 		err = b.Admin.RemoveUser(ctx, before)
