@@ -81,6 +81,7 @@ func placements() {
 		for _, node := range allNodes() {
 			addDisk(node, 2)
 		}
+		Annotate(theCluster(), cephv1.AnnotationRescanDevices, "1")
 		Eventually(try("ceph osd stat"), 3*time.Minute).Should(ContainSubstring("6 up"))
 		expectPGs("pairs", beInPairs(2))
 	})

@@ -148,7 +148,8 @@ func (t traffic) unlogged() (missing []string) {
 	}
 	for range t.gateway {
 		take("a request to the gateway", func(w loggedWrite) bool {
-			return strings.HasPrefix(w.Object, "user ") || strings.HasPrefix(w.Object, "bucket ")
+			kind, _, _ := strings.Cut(w.Object, " ")
+			return slices.Contains([]string{"user", "bucket", "account", "topic"}, kind)
 		})
 	}
 	return missing
