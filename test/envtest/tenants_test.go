@@ -2,6 +2,7 @@ package envtest
 
 import (
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -143,6 +144,8 @@ var _ = Describe("The tenants of a store", Ordered, func() {
 		Eventually(Condition(driver, "Ready")).Should(ContainAll("False ServiceAccountMissing"))
 		Create(&corev1.ServiceAccount{ObjectMeta: s.meta("objectstorage-provisioner")})
 		AwaitReady(driver)
+		// The older resource wins, and Kubernetes records the time of creation in seconds.
+		Eventually(time.Now).Should(BeTemporally(">", driver.CreationTimestamp.Add(time.Second)))
 		second := create(&cephv1.CephCOSIDriver{ObjectMeta: tenant.meta("cosi")}, "{deploymentStrategy: Always}")
 		Eventually(Condition(second, "Stalled")).Should(ContainAll("True SecondDriver"))
 		Patch(driver, `{"spec":{"deploymentStrategy":"Never"}}`)
