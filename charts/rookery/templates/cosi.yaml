@@ -9,6 +9,7 @@ metadata:
 {{- with .Values.imagePullSecrets }}
 imagePullSecrets: {{ toJson . }}
 {{- end }}
+{{- if include "rookery.isTrue" .Values.rbacEnable }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -17,4 +18,5 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rookery-cosi-driver}
 subjects:
   - {kind: ServiceAccount, name: objectstorage-provisioner, namespace: {{ quote .Release.Namespace }}}
+{{- end }}
 {{- end }}
