@@ -16,6 +16,13 @@ $lab ceph-image
 case $2 in
 day-two | storage) $lab ceph-image trixie ;;
 objects) $lab services-image >/dev/null ;;
+stretch | rooks-stretch) export NODES=5 ;;
+networks) export DUAL_STACK=1 ;;
+ipv6) export IPV6_ONLY=1 ;;
+kerberos)
+	$lab kerberos-image >/dev/null
+	$lab vm-root
+	;;
 edgefs) export FEWER_CAPS=1 ;;
 drop-in)
 	export DUAL_STACK=1 BLOCK_VOLUMES=1

@@ -61,18 +61,38 @@ cmd_ceph-image() {
 		'{"Env":["PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin","CEPH_LIB=/usr/local/lib/ceph"]}' "$archive" "$LAB_HOME/layers/ceph-$suite.tar"
 }
 
-# services-image: build the image lab.local/services:1, with Debian's RabbitMQ, Keystone and Swift client. It is not
-# among the images that every lab has, so the command prints the path of its archive.
-cmd_services-image() {
-	local layer=$LAB_HOME/layers/services.tar archive=$LAB_HOME/layers/services-image.tar
+# extra_image NAME SUITE PACKAGES: build the image lab.local/NAME:1. It is not among the images that every lab has, so
+# the function prints the path of its archive.
+extra_image() {
+	local layer=$LAB_HOME/layers/$1.tar archive=$LAB_HOME/layers/$1-image.tar
 	if [ ! -f "$archive" ]; then
 		mkdir -p "$LAB_HOME/layers"
-		bootstrap_debian bookworm "$layer" --format=tar --include=rabbitmq-server,python3-keystone,python3-swiftclient,python3-pika
-		cmd_pack lab.local/services:1 '{"Env":["PATH=/usr/sbin:/usr/bin:/sbin:/bin"]}' "$archive" "$layer"
-		rm "$layer"
+		bootstrap_debian "$2" "$layer" --format=tar --include="$3"
+		cmd_pack "lab.local/$1:1" '{"Env":["PATH=/usr/sbin:/usr/bin:/sbin:/bin"]}' "$archive" "$layer"
 	fi
 	echo "$archive"
 }
+
+# services-image: an image with RabbitMQ, Keystone and the Swift client.
+cmd_services-image() { extra_image services bookworm rabbitmq-server,python3-keystone,python3-swiftclient,python3-pika; }
+
+# kerberos-image: an image with SSSD, a KDC, an LDAP server and the NFS client's programs. The second archive has
+# lab.local/ceph-sss:1, which is the Ceph image with SSSD's NSS module, as the upstream image has it.
+cmd_kerberos-image() {
+	local layers=$LAB_HOME/layers
+	extra_image kerberos trixie sssd-ldap,libnss-sss,krb5-kdc,krb5-admin-server,krb5-user,slapd,nfs-common,mount
+	if [ ! "$layers/ceph-sss-image.tar" -nt "$layers/ceph-forky.tar" ]; then
+		mkdir -p "$layers/nss"
+		tar -C "$layers/nss" -xf "$layers/kerberos.tar" --wildcards '*/libnss_sss.so.2'
+		tar -C "$layers/nss" -cf "$layers/nss.tar" usr
+		cmd_pack lab.local/ceph-sss:1 '{"Env":["PATH=/usr/sbin:/usr/bin:/sbin:/bin"]}' "$layers/ceph-sss-image.tar" \
+			"$layers/ceph-forky.tar" "$layers/nss.tar"
+	fi
+	echo "$layers/ceph-sss-image.tar"
+}
+
+# ceph-layer: prints the path of the newest Ceph image's only layer.
+cmd_ceph-layer() { echo "$LAB_HOME/layers/ceph-forky.tar"; }
 
 # ceph-root: prints a directory with the newest Ceph image unpacked in it.
 cmd_ceph-root() {
@@ -112,7 +132,7 @@ seed_images() {
 	halt seed TERM
 }
 
-# load ARCHIVE...: import images on nodes 1 to 3.
+# load ARCHIVE...: import images on the nodes that are not virtual machines.
 cmd_load() {
 	local i archive
 	for archive; do

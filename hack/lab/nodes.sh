@@ -37,17 +37,19 @@ cmd_add-disk() {
 
 # cni_config N
 cni_config() {
-	local ipv6=
-	[ -z "${DUAL_STACK:-}" ] || ipv6=',[{"subnet":"fd78:0:0:'$1'::/64"}]'
+	local ranges
+	ranges=$(all_families '[{"subnet":"10.78.'"$1"'.0/24"}]' '[{"subnet":"fd78:0:0:'"$1"'::/64"}]')
 	cat <<-END
 		{"cniVersion":"0.4.0","name":"lab","plugins":[{"type":"bridge","bridge":"cni0","isDefaultGateway":true,"hairpinMode":true,
-		 "ipam":{"type":"host-local","ranges":[[{"subnet":"10.78.$1.0/24"}]$ipv6]}}]}
+		 "ipam":{"type":"host-local","ranges":[$ranges]}}]}
 	END
 }
 
 node_files() {
 	local i=$1 d=$RUN/n$1 k db
 	mkdir -p "$d"/{lib,log,cni}
+	# Each node has its own folder of CNI plugins, to which a test may add Multus.
+	cp -rs "$LAB_HOME/k8s/lib/cni" "$d/cni-bin"
 	cp -al "$LAB_HOME/seed/containerd" "$d/lib/"
 	for db in "$d"/lib/containerd/*/*.db; do cp --remove-destination "$LAB_HOME/seed/${db#"$d/lib/"}" "$db"; done
 	for k in $(seq "$DISKS"); do cmd_add-disk "$i" "$k"; done
@@ -59,7 +61,7 @@ node_files() {
 		sandbox_image = "lab.local/pause:1"
 		restrict_oom_score_adj = true
 		disable_hugetlb_controller = true
-		cni = { bin_dir = "$LAB_HOME/k8s/lib/cni", conf_dir = "$d/cni" }
+		cni = { bin_dir = "$d/cni-bin", conf_dir = "$d/cni" }
 	END
 	# EdgeFS's containers ask for CAP_SYS_RESOURCE, bit 24.
 	if [ -n "${FEWER_CAPS:-}" ] && ! (((0x$(sed -n 's/^CapBnd:\s*//p' /proc/self/status) >> 24) & 1)); then
@@ -75,7 +77,7 @@ node_files() {
 		containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
 		cgroupDriver: cgroupfs
 		cgroupRoot: /$PREFIX-n$i
-		clusterDNS: [10.77.0.1]
+		clusterDNS: ["$CONTROL_PLANE"]
 		clusterDomain: cluster.local
 		resolvConf: ""
 		volumePluginDir: /var/lib/kubelet/flex
@@ -128,12 +130,12 @@ cmd_node-init() {
 	mount --make-rshared /
 	make_cgroup "$PREFIX-n$i"
 	containerd --config "$d/containerd.toml" >/var/log/containerd.log 2>&1 &
-	kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr="10.78.0.0/16${DUAL_STACK:+,fd78::/48}" --conntrack-max-per-core=0 \
+	kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr="$(all_families 10.78.0.0/16 fd78::/48)" --conntrack-max-per-core=0 \
 		--oom-score-adj=0 >/var/log/kube-proxy.log 2>&1 &
 	await 30 ctr version
 	# Restart the kubelet as an init system would. It exits if the machine's state changes while it starts.
 	while true; do
-		PATH=/run/locks/bin:$PATH kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="10.77.0.1$i${DUAL_STACK:+,fd77::1$i}" \
+		PATH=/run/locks/bin:$PATH kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="$(all_families "10.77.0.1$i" "fd77::1$i")" \
 			--node-labels="topology.kubernetes.io/zone=z$i" >>/var/log/kubelet.log 2>&1 || sleep 1
 	done
 }
@@ -159,6 +161,29 @@ cmd_stop() { if is_vm "$1"; then halt "v$1"; else halt "n$1"; fi; }
 # join N: connect it again.
 cmd_cut() { ip -n "$PREFIX-cp" link set "n$1" down; }
 cmd_join() { ip -n "$PREFIX-cp" link set "n$1" up; }
+
+# split N M: drop all IPv4 traffic between two nodes and their pods. Both still reach the other nodes.
+# unsplit: undo every split.
+cmd_split() {
+	cmd_node "$1" iptables -t raw -A PREROUTING -s "10.77.0.1$2,10.78.$2.0/24" -j DROP
+	cmd_node "$2" iptables -t raw -A PREROUTING -s "10.77.0.1$1,10.78.$1.0/24" -j DROP
+}
+cmd_unsplit() {
+	local i
+	for i in $(seq "$NODES"); do cmd_node "$i" iptables -t raw -F PREROUTING; done
+}
+
+# multus PROGRAM: put Multus in front of each node's pod network. The CRD of its attachments is not installed.
+cmd_multus() {
+	local i
+	for i in $(seq "$NODES"); do
+		ln -sf "$(readlink -f "$1")" "$RUN/n$i/cni-bin/multus"
+		cat >"$RUN/n$i/cni/00-multus.conf" <<-END
+			{"cniVersion":"0.4.0","name":"multus","type":"multus","kubeconfig":"$KUBECONFIG","binDir":"$RUN/n$i/cni-bin",
+			 "delegates":[$(cni_config "$i")]}
+		END
+	done
+}
 
 # node N COMMAND...: run a command on a node.
 cmd_node() {
