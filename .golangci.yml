@@ -105,6 +105,7 @@ linters:
             - github.com/rookery-io/rookery/internal/kms/request
             - github.com/rookery-io/rookery/internal/kube
             - github.com/rookery-io/rookery/internal/node/device
+            - github.com/rookery-io/rookery/internal/node/probe
             - github.com/rookery-io/rookery/internal/plan
             - github.com/rookery-io/rookery/internal/redact
             - github.com/rookery-io/rookery/internal/release

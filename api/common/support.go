@@ -38,6 +38,27 @@ type FieldRule struct {
 	Same []string
 	// Hint says what to use instead, or why the field is not needed.
 	Hint string
+	// Why gives the reason why a field is ignored, for the compatibility page.
+	Why string
+}
+
+// The usual reasons for ignoring a field.
+const (
+	RookIgnores = "Rook ignores it too"
+	UnknownKey  = "neither Rook nor Rookery reads any other key"
+)
+
+// IgnoredBecause ignores several fields for the same reason.
+func IgnoredBecause(why string, paths ...string) []FieldRule {
+	return Because(why, RulesFor(Ignored, paths...)...)
+}
+
+// Because gives each rule the same reason. It changes the rules in place.
+func Because(why string, rules ...FieldRule) []FieldRule {
+	for i := range rules {
+		rules[i].Why = why
+	}
+	return rules
 }
 
 // Unhonoured is an unsupported field that a resource sets.

@@ -61,7 +61,7 @@ spec:
                 type: object
               security:
                 description: NFSSecuritySpec authenticates clients and looks up their
-                  users. Not supported.
+                  users.
                 nullable: true
                 properties:
                   kerberos:
@@ -69,8 +69,7 @@ spec:
                     nullable: true
                     properties:
                       configFiles:
-                        description: MountedFiles names the volume that contains the
-                          files.
+                        description: ConfigFiles contains files in the format of krb5.conf.
                         properties:
                           volumeSource:
                             description: FileSource is a volume that contains files.
@@ -702,8 +701,8 @@ spec:
                           to ids.
                         type: string
                       keytabFile:
-                        description: MountedFiles names the volume that contains the
-                          files.
+                        description: KeytabFile contains the file krb5.keytab, with
+                          the key of the servers' principal.
                         properties:
                           volumeSource:
                             description: FileSource is a volume that contains files.
@@ -1332,8 +1331,8 @@ spec:
                         type: object
                       principalName:
                         default: nfs
-                        description: PrincipalName is the first part of the service's
-                          principal.
+                        description: PrincipalName is the first part of the servers'
+                          principal, which is PRINCIPALNAME/NAMESPACE-NAME@REALM.
                         type: string
                     type: object
                   sssd:
@@ -1345,6 +1344,7 @@ spec:
                         description: SSSDSidecar runs SSSD in each server's pod.
                         properties:
                           additionalFiles:
+                            description: AdditionalFiles are mounted under /etc/sssd/rook-additional.
                             items:
                               description: ExtraMount mounts a volume under a fixed
                                 directory, which depends on the daemon type.
@@ -2066,8 +2066,8 @@ spec:
                                 type: object
                             type: object
                           sssdConfigFile:
-                            description: MountedFiles names the volume that contains
-                              the files.
+                            description: SSSDConfigFile contains the file sssd.conf,
+                              with the mode 0600.
                             properties:
                               volumeSource:
                                 description: FileSource is a volume that contains

@@ -193,6 +193,19 @@ metadata:
         },
         {
           "apiVersion": "ceph.rook.io/v1",
+          "kind": "CephNVMeOFGateway",
+          "metadata": {
+            "name": "nvmeof",
+            "namespace": "rook-ceph"
+          },
+          "spec": {
+            "group": "group-a",
+            "instances": 2,
+            "pool": "images"
+          }
+        },
+        {
+          "apiVersion": "ceph.rook.io/v1",
           "kind": "CephObjectRealm",
           "metadata": {
             "name": "earth",
@@ -536,7 +549,7 @@ spec:
           or deviceClass move an existing pool's data.
         displayName: Enable Crush Updates
         path: enableCrushUpdates
-      - description: EnableRBDStats collects I/O metrics for each image. Not supported.
+      - description: EnableRBDStats collects I/O metrics for each image of a CephBlockPool.
         displayName: Enable RBDStats
         path: enableRBDStats
       - description: ErasureCodedSpec splits each object into chunks and adds parity
@@ -625,6 +638,10 @@ spec:
           RBD images.
         displayName: Rbd Initialized
         path: rbdInitialized
+      - description: RBDStats is true while the operator has the mgr export the I/O
+          statistics of the pool's images.
+        displayName: Rbd Stats
+        path: rbdStats
       - description: RBDScheduleStatus lists the snapshot schedules that exist in
           Ceph.
         displayName: Snapshot Schedule Status
@@ -966,6 +983,10 @@ spec:
         path: message
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: Network is the part of spec.network that has passed the network
+          check. The daemons use it, or are moving to it.
+        displayName: Network
+        path: network
       - description: ObservedGeneration is the metadata.generation of the spec that
           this status describes.
         displayName: Observed Generation
@@ -987,6 +1008,9 @@ spec:
           for them.
         displayName: Storage
         path: storage
+      - description: StretchStatus is present for a stretch cluster.
+        displayName: Stretch
+        path: stretch
       - description: Takeover is present while some daemons still run in Deployments
           that Rook created.
         displayName: Takeover
@@ -1263,7 +1287,6 @@ spec:
         displayName: Rados
         path: rados
       - description: NFSSecuritySpec authenticates clients and looks up their users.
-          Not supported.
         displayName: Security
         path: security
       - description: NFSServerSpec configures the NFS servers.
@@ -1285,6 +1308,96 @@ spec:
       - description: FirstReady is the time at which the resource first became Ready.
         displayName: First Ready
         path: firstReady
+      - description: Message repeats the message of the Ready condition.
+        displayName: Message
+        path: message
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase:reason
+      - description: ObservedGeneration is the metadata.generation of the spec that
+          this status describes.
+        displayName: Observed Generation
+        path: observedGeneration
+      - description: Phase is Progressing, Ready, Failure or Deleting.
+        displayName: Phase
+        path: phase
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.phase
+      version: v1
+    - description: A group of gateways that serve images over NVMe/TCP.
+      displayName: Ceph NVMe-oF Gateway
+      kind: CephNVMeOFGateway
+      name: cephnvmeofgateways.ceph.rook.io
+      specDescriptors:
+      - description: Annotations are added to the Deployments and their pods.
+        displayName: Annotations
+        path: annotations
+      - description: ConfigMapRef names a ConfigMap whose key config has the gateways'
+          whole configuration file.
+        displayName: Config Map Ref
+        path: configMapRef
+      - description: Group names the gateways that serve the same subsystems and replace
+          each other. It cannot change.
+        displayName: Group
+        path: group
+      - description: 'HostNetwork runs the gateways on the host network if true, or
+          the pod network if false. Default: as the cluster.'
+        displayName: Host Network
+        path: hostNetwork
+      - description: 'Image contains the gateway. Default: the value of Ceph''s option
+          mgr/cephadm/container_image_nvmeof.'
+        displayName: Image
+        path: image
+      - description: Instances is the number of gateways, from 1 to 100. Each has
+          a Service.
+        displayName: Instances
+        path: instances
+      - description: Labels are added to the Deployments and their pods. They never
+          override the operator's own labels.
+        displayName: Labels
+        path: labels
+      - description: ProbeSpec adjusts one of a daemon's probes.
+        displayName: Liveness Probe
+        path: livenessProbe
+      - description: NVMeOFConfig sets options of the configuration file. The keys
+          are a section, and then an option's name.
+        displayName: Nvmeof Config
+        path: nvmeofConfig
+      - description: Placement controls which nodes the pods run on. Each field has
+          the same meaning as in a pod spec.
+        displayName: Placement
+        path: placement
+      - description: Pool is the pool in which the gateways store their subsystems
+          and listeners. It cannot change.
+        displayName: Pool
+        path: pool
+      - description: NVMeOFPorts are the ports of the gateways and their Services.
+        displayName: Ports
+        path: ports
+      - displayName: Priority Class Name
+        path: priorityClassName
+      - description: ResourceRequirements describes the compute resource requirements.
+        displayName: Resources
+        path: resources
+      statusDescriptors:
+      - description: DaemonCephxStatus describes the keys of a resource's daemons.
+        displayName: Cephx
+        path: cephx
+      - description: Conditions are Ready, Reconciling and Stalled, and where they
+          apply Degraded, FieldsIgnored and DeletionIsBlocked.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: DeletionStatus records what has blocked the deletion of the resource.
+        displayName: Deletion
+        path: deletion
+      - description: FirstReady is the time at which the resource first became Ready.
+        displayName: First Ready
+        path: firstReady
+      - description: Gateways has the availability of each gateway as the mons report
+          it, such as CREATED or AVAILABLE.
+        displayName: Gateways
+        path: gateways
       - description: Message repeats the message of the Ready condition.
         displayName: Message
         path: message
@@ -2641,6 +2754,7 @@ spec:
           - cephfilesystems.ceph.rook.io
           - cephfilesystemsubvolumegroups.ceph.rook.io
           - cephnfses.ceph.rook.io
+          - cephnvmeofgateways.ceph.rook.io
           - cephobjectrealms.ceph.rook.io
           - cephobjectstoreaccounts.ceph.rook.io
           - cephobjectstores.ceph.rook.io
@@ -2672,6 +2786,7 @@ spec:
           - cephconnections.csi.ceph.io
           - clientprofiles.csi.ceph.io
           - drivers.csi.ceph.io
+          - serviceexports.multicluster.x-k8s.io
           - servicemonitors.monitoring.coreos.com
           resources:
           - customresourcedefinitions
@@ -2735,6 +2850,7 @@ spec:
           - cephfilesystems
           - cephfilesystemsubvolumegroups
           - cephnfses
+          - cephnvmeofgateways
           - cephobjectrealms
           - cephobjectstoreaccounts
           - cephobjectstores
@@ -2761,6 +2877,7 @@ spec:
           - cephfilesystems/status
           - cephfilesystemsubvolumegroups/status
           - cephnfses/status
+          - cephnvmeofgateways/status
           - cephobjectrealms/status
           - cephobjectstoreaccounts/status
           - cephobjectstores/status
@@ -2781,6 +2898,7 @@ spec:
           - cephfilesystemmirrors/finalizers
           - cephfilesystems/finalizers
           - cephnfses/finalizers
+          - cephnvmeofgateways/finalizers
           - cephobjectrealms/finalizers
           - cephobjectstoreaccounts/finalizers
           - cephobjectstores/finalizers
@@ -2808,6 +2926,17 @@ spec:
           - drivers
           verbs:
           - create
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - discovery.k8s.io
+          resources:
+          - endpointslices
+          verbs:
+          - create
+          - delete
           - get
           - list
           - patch
@@ -2862,9 +2991,26 @@ spec:
           - create
           - patch
         - apiGroups:
+          - k8s.cni.cncf.io
+          resources:
+          - network-attachment-definitions
+          verbs:
+          - get
+        - apiGroups:
           - monitoring.coreos.com
           resources:
           - servicemonitors
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - multicluster.x-k8s.io
+          resources:
+          - serviceexports
           verbs:
           - create
           - delete
@@ -3313,6 +3459,28 @@ spec:
     timeoutSeconds: 5
     type: ValidatingAdmissionWebhook
     webhookPath: /validate-ceph-rook-io-v1-cephnfs
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: rookery-controller-manager
+    failurePolicy: Ignore
+    generateName: cephnvmeofgateway.ceph.rookery.io
+    rules:
+    - apiGroups:
+      - ceph.rook.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - cephnvmeofgateways
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-ceph-rook-io-v1-cephnvmeofgateway
   - admissionReviewVersions:
     - v1
     containerPort: 443

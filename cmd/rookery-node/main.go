@@ -1,5 +1,5 @@
-// Command rookery-node scans, formats and wipes block devices in the operator's Jobs. It is linked statically, so that
-// an init container can copy it into a pod that runs another image.
+// Command rookery-node scans, formats and wipes block devices in the operator's Jobs, and probes networks. It is
+// linked statically, so that an init container can copy it into a pod that runs another image.
 package main
 
 import (
@@ -13,12 +13,14 @@ import (
 
 	"github.com/rookery-io/rookery/internal/node"
 	"github.com/rookery-io/rookery/internal/node/device"
+	"github.com/rookery-io/rookery/internal/node/probe"
 )
 
 const usage = `usage: rookery-node install DIR   copy this program into DIR
        rookery-node scan          report block devices and files
        rookery-node format        make raw OSDs, and then report as scan does
        rookery-node wipe          destroy one cluster's OSDs, mon stores and logs
+       rookery-node probe         test a network, until stopped
 scan, format and wipe read their request, as JSON, from $` + device.EnvRequest
 
 func main() {
@@ -40,9 +42,19 @@ func run(args []string) error {
 		return serve(n, withReport(n.Format))
 	case "wipe":
 		return serve(n, n.Wipe)
+	case "probe":
+		return runProbe()
 	default:
 		return errors.New(usage)
 	}
+}
+
+func runProbe() error {
+	var request probe.Request
+	if err := json.Unmarshal([]byte(os.Getenv(probe.EnvRequest)), &request); err != nil {
+		return fmt.Errorf("$%s is not a valid request: %w", probe.EnvRequest, err)
+	}
+	return probe.Run(context.Background(), request, os.Getenv(probe.EnvPodIPs), probe.TargetsFile, os.Stdout)
 }
 
 func install(dir string) error {

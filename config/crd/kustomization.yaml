@@ -11,6 +11,7 @@ resources:
   - bases/ceph.rook.io_cephfilesystems.yaml
   - bases/ceph.rook.io_cephfilesystemsubvolumegroups.yaml
   - bases/ceph.rook.io_cephnfses.yaml
+  - bases/ceph.rook.io_cephnvmeofgateways.yaml
   - bases/ceph.rook.io_cephobjectrealms.yaml
   - bases/ceph.rook.io_cephobjectstoreaccounts.yaml
   - bases/ceph.rook.io_cephobjectstores.yaml

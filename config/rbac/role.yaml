@@ -82,6 +82,7 @@ rules:
   - cephfilesystems.ceph.rook.io
   - cephfilesystemsubvolumegroups.ceph.rook.io
   - cephnfses.ceph.rook.io
+  - cephnvmeofgateways.ceph.rook.io
   - cephobjectrealms.ceph.rook.io
   - cephobjectstoreaccounts.ceph.rook.io
   - cephobjectstores.ceph.rook.io
@@ -113,6 +114,7 @@ rules:
   - cephconnections.csi.ceph.io
   - clientprofiles.csi.ceph.io
   - drivers.csi.ceph.io
+  - serviceexports.multicluster.x-k8s.io
   - servicemonitors.monitoring.coreos.com
   resources:
   - customresourcedefinitions
@@ -176,6 +178,7 @@ rules:
   - cephfilesystems
   - cephfilesystemsubvolumegroups
   - cephnfses
+  - cephnvmeofgateways
   - cephobjectrealms
   - cephobjectstoreaccounts
   - cephobjectstores
@@ -202,6 +205,7 @@ rules:
   - cephfilesystems/status
   - cephfilesystemsubvolumegroups/status
   - cephnfses/status
+  - cephnvmeofgateways/status
   - cephobjectrealms/status
   - cephobjectstoreaccounts/status
   - cephobjectstores/status
@@ -222,6 +226,7 @@ rules:
   - cephfilesystemmirrors/finalizers
   - cephfilesystems/finalizers
   - cephnfses/finalizers
+  - cephnvmeofgateways/finalizers
   - cephobjectrealms/finalizers
   - cephobjectstoreaccounts/finalizers
   - cephobjectstores/finalizers
@@ -249,6 +254,17 @@ rules:
   - drivers
   verbs:
   - create
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - create
+  - delete
   - get
   - list
   - patch
@@ -303,9 +319,26 @@ rules:
   - create
   - patch
 - apiGroups:
+  - k8s.cni.cncf.io
+  resources:
+  - network-attachment-definitions
+  verbs:
+  - get
+- apiGroups:
   - monitoring.coreos.com
   resources:
   - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - multicluster.x-k8s.io
+  resources:
+  - serviceexports
   verbs:
   - create
   - delete

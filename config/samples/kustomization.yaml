@@ -11,6 +11,7 @@ resources:
   - ceph_v1_cephfilesystemmirror.yaml
   - ceph_v1_cephfilesystemsubvolumegroup.yaml
   - ceph_v1_cephnfs.yaml
+  - ceph_v1_cephnvmeofgateway.yaml
   - ceph_v1_cephobjectrealm.yaml
   - ceph_v1_cephobjectstore.yaml
   - ceph_v1_cephobjectstoreaccount.yaml

@@ -252,6 +252,28 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-ceph-rook-io-v1-cephnvmeofgateway
+  failurePolicy: Ignore
+  name: cephnvmeofgateway.ceph.rookery.io
+  rules:
+  - apiGroups:
+    - ceph.rook.io
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    - DELETE
+    resources:
+    - cephnvmeofgateways
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-ceph-rook-io-v1-cephobjectrealm
   failurePolicy: Ignore
   name: cephobjectrealm.ceph.rookery.io

@@ -3,6 +3,7 @@ package ceph
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -33,6 +34,7 @@ func (b *blockPoolReconciler) Converge(ctx context.Context, obj *cephv1.CephBloc
 		// A dry run does not wait for a new pool to become active.
 		if s.blockPool(obj).Ensure(ctx, r) || (audit.DryRun(ctx) && obj.Status.PoolID == 0) {
 			(&mirror.Site{Kube: b.Kube, Client: s.client, Cluster: s.cluster, Owner: obj}).EnsurePool(ctx, obj, r)
+			pool.EnsureRBDStats(ctx, s.client, s.cluster, obj, r)
 		}
 	})
 }
@@ -45,12 +47,19 @@ func (b *blockPoolReconciler) Finalize(ctx context.Context, obj *cephv1.CephBloc
 	}
 	namespaces := ListOf(&cephv1.CephBlockPoolRadosNamespaceList{}, obj.Namespace,
 		func(n *cephv1.CephBlockPoolRadosNamespace) bool { return n.Spec.BlockPoolName == obj.Name })
-	usage := Usage{Dependents: []Dependents{namespaces}, Volumes: usesAny(obj, "pool", "dataPool", "journalPool")}
+	gateways := ListOf(&cephv1.CephNVMeOFGatewayList{}, obj.Namespace,
+		func(g *cephv1.CephNVMeOFGateway) bool { return g.Spec.Pool == obj.Name })
+	usage := Usage{
+		Dependents: []Dependents{namespaces, gateways}, Volumes: usesAny(obj, "pool", "dataPool", "journalPool"),
+	}
 	return b.removeFromCeph(ctx, obj, d, usage, func(s session) Removal {
 		p := s.blockPool(obj)
 		live, err := p.Own(ctx)
+		destroy := func(ctx context.Context) error {
+			return errors.Join(pool.StopRBDStats(ctx, s.client, obj), p.Destroy(ctx))
+		}
 		return Removal{
-			Ownership: d.Owns(live != nil, err), Destroys: true, Destroy: p.Destroy, Consequence: "destroy the empty pool",
+			Ownership: d.Owns(live != nil, err), Destroys: true, Destroy: destroy, Consequence: "destroy the empty pool",
 			Borrowers: storesUsing(s.owners, obj, p.Name), NotEmpty: "PoolNotEmpty",
 			Contents: func(ctx context.Context) (string, error) { return p.Contents(ctx, live, pool.IsData) },
 		}
@@ -61,7 +70,7 @@ func (s session) blockPool(obj *cephv1.CephBlockPool) *pool.Pool {
 	builtin := map[string]string{".mgr": "mgr", ".nfs": "nfs", ".rgw.root": "rgw"}
 	return &pool.Pool{
 		Client: s.client, Owners: s.owners, Name: obj.PoolName(), Spec: &obj.Spec.PoolSpec, Status: &obj.Status.PoolStatus,
-		DefaultRoot:        s.cluster.Spec.Storage.CrushRoot(),
+		DefaultRoot: s.cluster.Spec.Storage.CrushRoot(), Stretch: pool.StretchOf(s.cluster),
 		DefaultApplication: cmp.Or(builtin[obj.Spec.Name], pool.ApplicationRBD),
 	}
 }

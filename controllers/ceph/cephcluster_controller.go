@@ -38,6 +38,9 @@ import (
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,verbs=list;watch;create
 // +kubebuilder:rbac:groups="",resources=serviceaccounts,resourceNames=default,verbs=patch
 // +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=multicluster.x-k8s.io,resources=serviceexports,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=k8s.cni.cncf.io,resources=network-attachment-definitions,verbs=get
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=daemonsets,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;patch;delete
@@ -130,7 +133,7 @@ func (e *Env) scope(ctx context.Context, obj *cephv1.CephCluster) scope.Cluster 
 	return scope.NewCluster(obj.DeepCopy(), scope.Operator{
 		Namespace: e.OperatorNamespace, AllowLoopDevices: e.AllowLoopDevices(), ServiceMonitors: e.ServiceMonitors,
 		HostPathsNeedPrivilege: e.HostPathsNeedPrivilege != nil && e.HostPathsNeedPrivilege(), Image: image,
-		Discovery: discovery,
+		Discovery: discovery, ServiceExports: e.ServiceExports,
 	})
 }
 

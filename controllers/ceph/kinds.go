@@ -30,6 +30,7 @@ func reconcilers(e *Env) Table {
 		"CephBucketNotification":       For(e.InAllNamespaces(), &notificationReconciler{e}),
 		"CephCOSIDriver":               For(e, &cosiDriverReconciler{e}),
 		"CephNFS":                      For(e, &nfsReconciler{e}),
+		"CephNVMeOFGateway":            For(e, &nvmeofReconciler{e}),
 		"CephRBDMirror":                For(e, &rbdMirrorReconciler{e}),
 		"CephFilesystemMirror":         For(e, &filesystemMirrorReconciler{e}),
 	}

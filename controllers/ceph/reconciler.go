@@ -52,6 +52,8 @@ type Env struct {
 	Buckets bool
 	// ServiceMonitors is true if the ServiceMonitor CRD is installed.
 	ServiceMonitors bool
+	// ServiceExports is true if the ServiceExport CRD is installed.
+	ServiceExports bool
 	// ReconcileTimeout cancels a reconcile that blocks.
 	ReconcileTimeout time.Duration
 

@@ -132,6 +132,8 @@ type clusterView struct {
 	Image                      cephv1.ImageVersion
 	Keys                       *cephv1.ClusterCephxStatus
 	RollingOut, Paused, Formed bool
+	Network                    *cephv1.NetworkStatus
+	Stretch                    *cephv1.StretchStatus
 }
 
 func seenByChildren(c *cephv1.CephCluster) clusterView {
@@ -139,6 +141,7 @@ func seenByChildren(c *cephv1.CephCluster) clusterView {
 	return clusterView{
 		Generation: st.ObservedGeneration, Phase: st.Phase, FSID: seen.FSID, Health: seen.Health,
 		Image: st.Images[cephv1.ComponentChildren], Formed: st.FirstQuorum != nil, Keys: st.Cephx,
+		Network: st.Network, Stretch: st.Stretch,
 		RollingOut: st.Rollout != nil, Paused: cephv1.IsSet(c, cephv1.AnnotationPauseRollout),
 	}
 }

@@ -23,6 +23,7 @@ The CRDs accept every spec field of Rook v1.20, and of Rook v1.5 for EdgeFS. If 
 listed as not needed cause no warning. A value of false, 0 or "" counts as not set. You also get a warning if
 ` + "`mgr.modules`" + ` enables [a module that needs an API token](cephcluster.md#mgrs).
 
+A field is ignored only if Rook ignores it too, or if it has no meaning in Rookery. Its entry says which.
 In the lists, ` + "`*`" + ` matches any list item or map key. The most specific entry applies.
 `
 
@@ -65,8 +66,8 @@ func list(rules []cephv1.FieldRule, support cephv1.Support) (fields []string) {
 		if len(rule.Same) > 0 {
 			field += " (unless " + strings.Join(rule.Same, " or ") + ")"
 		}
-		if rule.Hint != "" {
-			field += ": " + rule.Hint
+		if text := strings.Trim(rule.Why+"; "+rule.Hint, "; "); text != "" {
+			field += ": " + text
 		}
 		fields = append(fields, field)
 	}

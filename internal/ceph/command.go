@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"github.com/rookery-io/rookery/internal/audit"
 )
 
@@ -36,10 +38,11 @@ type Command struct {
 	Module string   `json:"module,omitempty"`
 
 	KeyType string `json:"key_type,omitempty"`
-	ID      *int   `json:"id,omitempty"`
-	Weight  *Real  `json:"weight,omitempty"`
-	Ratio   *Real  `json:"ratio,omitempty"`
-	Release string `json:"release,omitempty"`
+	// ID is the number of an OSD, or the name of an NVMe-oF gateway.
+	ID      *intstr.IntOrString `json:"id,omitempty"`
+	Weight  *Real               `json:"weight,omitempty"`
+	Ratio   *Real               `json:"ratio,omitempty"`
+	Release string              `json:"release,omitempty"`
 
 	Root  string `json:"root,omitempty"`
 	Type  string `json:"type,omitempty"`
@@ -94,6 +97,12 @@ type Command struct {
 	Role        string `json:"rolename,omitempty"`
 	Sticky      bool   `json:"sticky,omitempty"`
 	AnyPassword bool   `json:"force_password,omitempty"`
+
+	Strategy   string `json:"strategy,omitempty"`
+	Tiebreaker string `json:"tiebreaker_mon,omitempty"`
+	NewRule    string `json:"new_crush_rule,omitempty"`
+	ZoneType   string `json:"dividing_bucket,omitempty"`
+	Group      string `json:"group,omitempty"`
 
 	Force      bool `json:"force,omitempty"`
 	Sure       bool `json:"yes_i_really_mean_it,omitempty"`

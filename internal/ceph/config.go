@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -28,6 +30,30 @@ func (c *Client) Config(ctx context.Context) (map[Option]string, error) {
 		config[Option{Who: e.Section, Name: e.Name}] = e.Value
 	}
 	return config, err
+}
+
+// ConfigValue reads the value that an option has for a section, which may be the option's default.
+func (c *Client) ConfigValue(ctx context.Context, o Option) (string, error) {
+	value, err := c.mon(ctx, Command{Prefix: "config get", Who: o.Who, Key: o.Name, Format: "plain"})
+	return strings.TrimSpace(string(value)), err
+}
+
+// SetListed adds an entry to an option whose value is a list, or takes the entry out. It keeps the other entries.
+func (c *Client) SetListed(ctx context.Context, o Option, entry string, listed bool) error {
+	c.listEdit.Lock()
+	defer c.listEdit.Unlock()
+	config, err := c.Config(ctx)
+	list := strings.Fields(strings.ReplaceAll(config[o], ",", " "))
+	if err != nil || slices.Contains(list, entry) == listed {
+		return err
+	}
+	if list = slices.DeleteFunc(list, func(other string) bool { return other == entry }); listed {
+		list = append(list, entry)
+	}
+	if len(list) == 0 {
+		return c.RemoveConfig(ctx, o)
+	}
+	return c.SetConfig(ctx, o, strings.Join(list, ","))
 }
 
 // SetConfig sets one option.

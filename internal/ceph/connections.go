@@ -225,6 +225,8 @@ type Client struct {
 	mgrMap atomic.Pointer[MgrMap]
 	// crushEdit is held from reading the CRUSH map to replacing it.
 	crushEdit sync.Mutex
+	// listEdit is held from reading an option to replacing it.
+	listEdit sync.Mutex
 
 	breakOnce sync.Once
 	broken    chan struct{}

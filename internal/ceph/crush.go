@@ -142,10 +142,12 @@ func (m *CrushMap) OSDLocations() map[int]OSDLocation {
 }
 
 // FailureDomains maps each OSD to the group of OSDs that may stop together, such as "zone z1". The group is the OSD's
-// bucket at the lowest level that any pool uses. It is at least a host, because a drain stops a whole host.
+// bucket at the lowest level that any pool uses. It is at least a host, because a drain stops a whole host,
+// except in stretch mode: there, a host with both replicas of its zone cannot stop without pausing I/O.
 func (m *CrushMap) FailureDomains(pools []MappedPool) map[int]string {
-	used := map[string]bool{}
+	used, stretched := map[string]bool{}, false
 	for _, p := range pools {
+		stretched = stretched || p.Zones > 0
 		for _, step := range cmp.Or(m.RuleByID(p.Rule), &Rule{}).Steps {
 			used[step.Type] = true
 		}
@@ -157,6 +159,8 @@ func (m *CrushMap) FailureDomains(pools []MappedPool) map[int]string {
 	domains := map[int]string{}
 	for id, location := range m.OSDLocations() {
 		switch {
+		case stretched && used["osd"]:
+			domains[id] = "osd." + strconv.Itoa(id)
 		case location.Buckets[level] != "":
 			domains[id] = level + " " + location.Buckets[level]
 		case location.Buckets["host"] != "":

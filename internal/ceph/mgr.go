@@ -13,10 +13,12 @@ type MgrMap struct {
 	// Epoch changes whenever any other field changes.
 	Epoch uint64 `json:"epoch"`
 	// Active is set as soon as the mons choose a mgr. Available is true after that mgr has loaded its modules.
-	Active    string   `json:"active_name"`
-	Available bool     `json:"available"`
-	Standbys  []Named  `json:"standbys"`
-	Enabled   []string `json:"modules"`
+	Active string `json:"active_name"`
+	// ActiveAddresses are the addresses of the active mgr.
+	ActiveAddresses Addresses `json:"active_addrs"`
+	Available       bool      `json:"available"`
+	Standbys        []Named   `json:"standbys"`
+	Enabled         []string  `json:"modules"`
 	// AvailableModules lists the modules that the active mgr has. Services contains the URL of each module that has one.
 	AvailableModules []Named           `json:"available_modules"`
 	Services         map[string]string `json:"services"`

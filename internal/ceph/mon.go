@@ -3,8 +3,10 @@ package ceph
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -13,7 +15,11 @@ import (
 
 // MonMap is the reply to `ceph mon dump`.
 type MonMap struct {
-	Mons []Named `json:"mons"`
+	Mons []MonEntry `json:"mons"`
+	// Strategy is the way in which the mons elect their leader.
+	Strategy    int    `json:"election_strategy"`
+	StretchMode bool   `json:"stretch_mode"`
+	Tiebreaker  string `json:"tiebreaker_mon"`
 	// Release is the newest major version that all mons have run together.
 	Release     int    `json:"min_mon_release"`
 	ReleaseName string `json:"min_mon_release_name"`
@@ -22,6 +28,62 @@ type MonMap struct {
 	AllowedCiphers  []Cipher `json:"auth_allowed_ciphers,omitempty"`
 	PreferredCipher Cipher   `json:"auth_preferred_cipher,omitzero"`
 	ServiceCipher   Cipher   `json:"auth_service_cipher,omitzero"`
+}
+
+// MonEntry is a member of the mon map.
+type MonEntry struct {
+	Name     string      `json:"name"`
+	Public   Addresses   `json:"public_addrs"`
+	Location MonLocation `json:"crush_location"`
+}
+
+// MonLocation is a mon's CRUSH location.
+type MonLocation []LocationEntry
+
+// LocationEntry names the bucket of one type.
+type LocationEntry struct {
+	Type   string `json:"key"`
+	Bucket string `json:"val"`
+}
+
+// UnmarshalJSON reads a list, or the text of older versions of Ceph, such as "{zone=a}".
+func (l *MonLocation) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil {
+		return json.Unmarshal(data, (*[]LocationEntry)(l))
+	}
+	for pair := range strings.SplitSeq(strings.Trim(text, "{}"), ",") {
+		if bucketType, name, found := strings.Cut(pair, "="); found {
+			*l = append(*l, LocationEntry{Type: bucketType, Bucket: name})
+		}
+	}
+	return nil
+}
+
+// Bucket names the mon's CRUSH bucket of a type, or returns "".
+func (e MonEntry) Bucket(bucketType string) string {
+	for _, entry := range e.Location {
+		if entry.Type == bucketType {
+			return entry.Bucket
+		}
+	}
+	return ""
+}
+
+// Addresses are the addresses of one daemon, for each protocol and IP family.
+type Addresses struct {
+	All []Address `json:"addrvec"`
+}
+
+// First returns the address that clients try first. It is invalid if there is none.
+func (a Addresses) First() netip.AddrPort {
+	first, _ := netip.ParseAddrPort(append(slices.Clip(a.All), Address{})[0].Addr)
+	return first
+}
+
+// Address is an IP address with a port.
+type Address struct {
+	Addr string `json:"addr"`
 }
 
 // Named is an entry of a map or a list.
@@ -35,7 +97,9 @@ type Cipher struct {
 }
 
 // Has reports whether a mon is a member, in quorum or not.
-func (m *MonMap) Has(id string) bool { return slices.Contains(m.Mons, Named{Name: id}) }
+func (m *MonMap) Has(id string) bool {
+	return slices.ContainsFunc(m.Mons, func(e MonEntry) bool { return e.Name == id })
+}
 
 // Allowed returns the key types that may authenticate, sorted.
 func (m *MonMap) Allowed() (types []cephv1.KeyType) {
@@ -79,22 +143,6 @@ func (c *Client) SetCiphers(ctx context.Context, use CipherUse, types ...cephv1.
 		names[i] = string(t)
 	}
 	return c.do(ctx, Command{Prefix: "mon set", Name: string(use), Value: new(strings.Join(names, ","))})
-}
-
-// MonAddresses contains the public addresses of one mon.
-type MonAddresses struct {
-	Name   string `json:"name"`
-	Public struct {
-		All []struct {
-			Addr string `json:"addr"`
-		} `json:"addrvec"`
-	} `json:"public_addrs"`
-}
-
-// MonAddresses reads the addresses of all mons.
-func (c *Client) MonAddresses(ctx context.Context) ([]MonAddresses, error) {
-	m, err := ask[struct{ Mons []MonAddresses }](ctx, c.mon, Command{Prefix: "mon dump"})
-	return m.Mons, err
 }
 
 // Session is a client's connection to a mon. Every client that is running and can reach the mons has a session.

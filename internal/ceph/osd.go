@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
 // OSDMap is the reply to `ceph osd dump`.
@@ -20,7 +22,8 @@ type OSDMap struct {
 	NearFullRatio     float64 `json:"nearfull_ratio"`
 	CrushVersion      int     `json:"crush_version"`
 	// OldestClient is the name of the oldest release whose clients may connect.
-	OldestClient string `json:"require_min_compat_client"`
+	OldestClient string       `json:"require_min_compat_client"`
+	Stretch      StretchState `json:"stretch_mode"`
 }
 
 // PoolName returns the name of the pool with this id, or "" if there is none.
@@ -34,6 +37,8 @@ type MappedPool struct {
 	Name string `json:"pool_name"`
 	Size int    `json:"size"`
 	Rule int    `json:"crush_rule"`
+	// Zones is the number of zones that must each have a replica for a stretched pool to work, and 0 for other pools.
+	Zones int `json:"peering_crush_bucket_count"`
 }
 
 // OSD is one entry of the OSD map.
@@ -43,8 +48,9 @@ type OSD struct {
 	Up   int    `json:"up"`
 	In   int    `json:"in"`
 	// UpFrom is 0 for an OSD that has never run.
-	UpFrom int64    `json:"up_from"`
-	State  []string `json:"state"`
+	UpFrom int64     `json:"up_from"`
+	State  []string  `json:"state"`
+	Public Addresses `json:"public_addrs"`
 
 	PrimaryAffinity float64 `json:"primary_affinity"`
 }
@@ -122,7 +128,7 @@ func (c *Client) SetNoOut(ctx context.Context, o *OSD, on bool) error {
 // PurgeOSD removes an OSD and its key, if the OSD is down and safe to destroy. Otherwise it returns Ceph's reason. It
 // needs an active mgr.
 func (c *Client) PurgeOSD(ctx context.Context, id int) (string, error) {
-	return objection(c.mgr(ctx, Command{Prefix: "osd purge", ID: &id, Format: "plain"}))
+	return objection(c.mgr(ctx, Command{Prefix: "osd purge", ID: new(intstr.FromInt(id)), Format: "plain"}))
 }
 
 // Ratio names one of the OSD map's full ratios.
@@ -168,5 +174,5 @@ func (c *Client) RemoveDeviceClass(ctx context.Context, o *OSD) error {
 
 // SetPrimaryAffinity sets how likely an OSD is to be chosen as the primary of its PGs, from 0 to 1.
 func (c *Client) SetPrimaryAffinity(ctx context.Context, o *OSD, affinity float64) error {
-	return c.do(ctx, Command{Prefix: "osd primary-affinity", ID: &o.ID, Weight: new(Real(affinity))})
+	return c.do(ctx, Command{Prefix: "osd primary-affinity", ID: new(intstr.FromInt(o.ID)), Weight: new(Real(affinity))})
 }

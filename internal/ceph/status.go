@@ -4,6 +4,9 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 // Status is the reply to `ceph status`.
@@ -70,9 +73,18 @@ func (s *Status) Unclean(clean *regexp.Regexp) (states []string) {
 	return states
 }
 
-// Status reads health, quorum and capacity.
-func (c *Client) Status(ctx context.Context) (Status, error) {
-	return ask[Status](ctx, c.mon, Command{Prefix: "status"})
+// Status reads health, quorum and capacity. A mon that is in an election reports an empty quorum, so Status waits for
+// the election to end.
+func (c *Client) Status(ctx context.Context) (s Status, err error) {
+	const interval, electionTime = 250 * time.Millisecond, 15 * time.Second
+	err = wait.PollUntilContextTimeout(ctx, interval, electionTime, true, func(context.Context) (bool, error) {
+		s, err = ask[Status](ctx, c.mon, Command{Prefix: "status"})
+		return len(s.Quorum) > 0, err
+	})
+	if wait.Interrupted(err) && ctx.Err() == nil {
+		return s, &NotConnectedError{}
+	}
+	return s, err
 }
 
 // Versions counts running daemons by type, and then by version.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -15,10 +14,11 @@ import (
 
 // reads lists the commands that change nothing. Any other command is a write, so a new one cannot go unreported.
 var reads = []string{
-	"auth get", "auth ls", "config dump", "config-key get", "dashboard ac-user-show", "device ls",
+	"auth get", "auth ls", "config dump", "config get", "config-key get", "dashboard ac-user-show", "device ls",
 	"fs dump", "fs snap-schedule status",
 	"fs snapshot mirror daemon status", "fs subvolume ls", "fs subvolumegroup info", "mds ok-to-stop", "mgr dump",
-	"mgr stat", "mon dump", "mon ok-to-stop", "osd crush dump", "osd df", "osd dump", "osd erasure-code-profile get",
+	"mgr stat", "mon dump", "mon ok-to-stop", "nvme-gw show",
+	"osd crush dump", "osd df", "osd dump", "osd erasure-code-profile get",
 	"osd getcrushmap", "osd ok-to-stop", "osd pool get", "osd pool ls", "osd safe-to-destroy", "pg ls-by-pool",
 	"rbd mirror snapshot schedule list", "service dump", "sessions", "status", "versions",
 }
@@ -31,7 +31,7 @@ var publicArguments = strings.Fields(`who name key entity id ids module code use
 	vol_name group_name path level_spec var field val value caps key_type weight ratio release root type class pool_type
 	rule size pg_num pgp_num pg_num_min autoscale_mode erasure_code_profile profile app metadata data pool_layout
 	new_size pin_type pin_setting remote_cluster_spec remote_fs_name peer_uuid interval start_time snap_schedule repeat
-	start retention_spec_or_period`)
+	start retention_spec_or_period strategy tiebreaker_mon new_crush_rule dividing_bucket group`)
 
 // publicValues lists the commands whose val or value is shown. In other commands, these arguments may be secret.
 var publicValues = []string{"fs set", "mon set", "osd pool set", "osd pool set-quota"}
@@ -60,6 +60,8 @@ func (c *Command) describe(request []byte) audit.Write {
 
 func (c *Command) subject() string {
 	switch fs := cmp.Or(c.FSName, c.VolName, c.FS); {
+	case c.Group != "":
+		return "gateway " + c.ID.String()
 	case c.GroupName != "":
 		return "subvolume group " + fs + "/" + c.GroupName
 	case fs != "":
@@ -69,7 +71,7 @@ func (c *Command) subject() string {
 	case c.Key != "":
 		return "config-key " + c.Key
 	case c.ID != nil:
-		return "osd." + strconv.Itoa(*c.ID)
+		return "osd." + c.ID.String()
 	case len(c.IDs) > 0:
 		return "osd." + strings.TrimPrefix(c.IDs[0], "osd.")
 	default:

@@ -151,12 +151,12 @@ func TestADryRunOfEveryMethodChangesNothing(t *testing.T) {
 	ctx, writes := audited(t)
 
 	// The name of a method tells independently whether it writes. RemoveUser and PendingKey write only if the user
-	// exists, and ChangeRBD only if its function does.
-	verbs := strings.Fields(`Add Commit Create DestroyPool Disable Enable Ensure Fail Forget Give Init Mark MirrorDir New
-		Pin Purge Register Remove Require Resize Reweight Rotate Set Unmirror`)
+	// exists, SetListed only if the list changes, and ChangeRBD only if its function does.
+	verbs := strings.Fields(`Add Commit Create DeleteNVMe DestroyPool Disable Enable Ensure Fail Forget Give Init Mark
+		MirrorDir New Pin Purge Register Remove Require Resize Reweight Rotate Set Unmirror`)
 	check := func(method string) {
 		hasVerb := slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(method, verb) })
-		if method == "Store" || (hasVerb && method != "RemoveUser") {
+		if method == "Store" || (hasVerb && method != "RemoveUser" && method != "SetListed") {
 			g.Expect(*writes).NotTo(BeEmpty(), method)
 		} else {
 			g.Expect(*writes).To(BeEmpty(), method)

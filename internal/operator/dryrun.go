@@ -18,6 +18,7 @@ import (
 	"github.com/rookery-io/rookery/controllers/objectbucket"
 	"github.com/rookery-io/rookery/internal/ceph"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
+	mcs "github.com/rookery-io/rookery/internal/daemon/ceph/export/v1alpha1"
 	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -50,6 +51,7 @@ func DryRun(
 	env, buckets, edge := o.newEnvs(k, connections, settings, apis{
 		Buckets: serves(bucketv1.GroupVersion, "ObjectBucketClaim"), CSI: serves(csiv1.GroupVersion, "ClientProfile"),
 		ServiceMonitors: serves(monitoringv1.GroupVersion, "ServiceMonitor"), Drivers: serves(csiv1.GroupVersion, "Driver"),
+		ServiceExports: serves(mcs.GroupVersion, "ServiceExport"),
 	})
 	return func(ctx context.Context, obj common.Resource, r *status.Report) {
 		if !controllers.DryRun(ctx, env, obj, r) && !objectbucket.DryRun(ctx, buckets, obj, r) {

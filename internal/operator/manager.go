@@ -18,6 +18,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -42,6 +43,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
+	mcs "github.com/rookery-io/rookery/internal/daemon/ceph/export/v1alpha1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -63,7 +65,8 @@ func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, policyv1.AddToScheme,
 		admissionv1.AddToScheme, apiextensionsv1.AddToScheme, storagev1.AddToScheme, rbacv1.AddToScheme,
-		cephv1.AddToScheme, edgefsv1.AddToScheme, bucketv1.AddToScheme, csiv1.AddToScheme, monitoringv1.AddToScheme)
+		cephv1.AddToScheme, edgefsv1.AddToScheme, bucketv1.AddToScheme, csiv1.AddToScheme, monitoringv1.AddToScheme,
+		mcs.AddToScheme, discoveryv1.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme
 }
@@ -151,7 +154,7 @@ func (o *operator) newEnvs(
 		AllowsClaimField: func(name string) bool {
 			return slices.Contains(strings.Split(o.settings.Load().ClaimFields, ","), name)
 		},
-		Buckets: served.Buckets, ServiceMonitors: served.ServiceMonitors,
+		Buckets: served.Buckets, ServiceMonitors: served.ServiceMonitors, ServiceExports: served.ServiceExports,
 		Reservations: &disks.Registry{Kube: k, Namespace: o.Namespace},
 		CSI: csi.Drivers{
 			Kube: k, Namespace: cmp.Or(settings.CSINamespace, o.Namespace),
@@ -188,7 +191,9 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 				&appsv1.Deployment{}: ours, &appsv1.StatefulSet{}: ours, &batchv1.Job{}: ours, &corev1.Pod{}: ours,
 				&policyv1.PodDisruptionBudget{}: ours, &corev1.Service{}: ours, &corev1.PersistentVolumeClaim{}: ours,
 				&corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours, &appsv1.DaemonSet{}: ours,
-				&corev1.Secret{}: everywhere(ours), &corev1.ConfigMap{}: everywhere(ours), &corev1.Node{}: {Transform: slimNode},
+				&discoveryv1.EndpointSlice{}: ours,
+				&corev1.Secret{}:             everywhere(ours), &corev1.ConfigMap{}: everywhere(ours),
+				&corev1.Node{}: {Transform: slimNode},
 			},
 		},
 		Client: client.Options{HTTPClient: o.http, Cache: &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}},
@@ -212,6 +217,9 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 	}
 	if served.ServiceMonitors {
 		options.Cache.ByObject[&monitoringv1.ServiceMonitor{}] = ours
+	}
+	if served.ServiceExports {
+		options.Cache.ByObject[&mcs.ServiceExport{}] = ours
 	}
 	if served.CSI {
 		options.Cache.ByObject[&csiv1.CephConnection{}] = everywhere(ours)

@@ -62,8 +62,8 @@ type operator struct {
 	clientset kubernetes.Interface
 	recorder  events.EventRecorder
 
-	configMap                                     *kube.Single[*corev1.ConfigMap]
-	ceph, edgefs, buckets, csi, drivers, monitors optionalGroup
+	configMap                                              *kube.Single[*corev1.ConfigMap]
+	ceph, edgefs, buckets, csi, drivers, monitors, exports optionalGroup
 	// edited signals a change to the settings or to an optional CRD.
 	edited   chan struct{}
 	settings atomic.Pointer[Settings]

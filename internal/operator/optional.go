@@ -20,11 +20,12 @@ import (
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/config/crd"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
+	mcs "github.com/rookery-io/rookery/internal/daemon/ceph/export/v1alpha1"
 	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io;drivers.csi.ceph.io;servicemonitors.monitoring.coreos.com,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cephconnections.csi.ceph.io;clientprofiles.csi.ceph.io;drivers.csi.ceph.io;servicemonitors.monitoring.coreos.com;serviceexports.multicluster.x-k8s.io,verbs=get;list;watch
 
 // optionalGroup watches the CRDs of an API group that need not be installed.
 type optionalGroup struct {
@@ -33,7 +34,7 @@ type optionalGroup struct {
 }
 
 // apis says which of the optional groups are served.
-type apis struct{ Ceph, EdgeFS, Buckets, CSI, Drivers, ServiceMonitors bool }
+type apis struct{ Ceph, EdgeFS, Buckets, CSI, Drivers, ServiceMonitors, ServiceExports bool }
 
 func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup) error {
 	api, err := apiextensionsclient.NewForConfigAndClient(o.Config, o.http)
@@ -59,6 +60,7 @@ func (o *operator) watchOptional(ctx context.Context, background *sync.WaitGroup
 	o.ceph, o.edgefs = watchOwn(cephv1.GroupVersion), watchOwn(edgefsv1.GroupVersion)
 	o.buckets = watchOwn(bucketv1.GroupVersion)
 	o.monitors = watch(monitoringv1.GroupVersion, "servicemonitors")
+	o.exports = watch(mcs.GroupVersion, "serviceexports")
 	o.csi = watch(csiv1.GroupVersion, "cephconnections", "clientprofiles")
 	o.drivers = watch(csiv1.GroupVersion, "drivers")
 	return err
@@ -73,13 +75,14 @@ func slimCRD(c *apiextensionsv1.CustomResourceDefinition) {
 }
 
 func (o *operator) optionalAPIs(ctx context.Context) (served apis, err error) {
-	var errs [6]error
+	var errs [7]error
 	served.Ceph, errs[0] = o.ceph.served(ctx)
 	served.EdgeFS, errs[1] = o.edgefs.served(ctx)
 	served.Buckets, errs[2] = o.buckets.served(ctx)
 	served.CSI, errs[3] = o.csi.served(ctx)
 	served.ServiceMonitors, errs[4] = o.monitors.served(ctx)
 	served.Drivers, errs[5] = o.drivers.served(ctx)
+	served.ServiceExports, errs[6] = o.exports.served(ctx)
 	served.Buckets, served.CSI = served.Buckets && served.Ceph, served.CSI && served.Ceph
 	return served, errors.Join(errs[:]...)
 }

@@ -66,7 +66,7 @@ func (s *session) toolPod(ctx context.Context, cluster *cephv1.CephCluster) (*co
 		return nil, err
 	}
 	c := scope.NewCluster(cluster, scope.Operator{}).With("", scope.Images{Target: image})
-	p := workload.For(c, "tools").NewPod("tools", nil)
+	p := workload.For(c, workload.ComponentTools).NewPod("tools", nil)
 	args := "--conf=/dev/null --keyring=/dev/null --keyfile=/rookery/key --name=$(CEPH_USER) --mon-host=" + mons.Host()
 	for name, value := range c.ConnectionOptions() {
 		args += " --" + name + "=" + value
@@ -84,8 +84,11 @@ func (s *session) toolPod(ctx context.Context, cluster *cephv1.CephCluster) (*co
 		SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
 	}
 	p.Spec.RestartPolicy = corev1.RestartPolicyNever
+	// The user's annotations may add a sidecar, so the pod has only the annotation for Multus.
+	p.Annotations = nil
+	p.AttachNetworks()
 	return &corev1.Pod{Spec: p.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: cluster.Namespace, GenerateName: "rookery-tools-",
+		Namespace: cluster.Namespace, GenerateName: "rookery-tools-", Annotations: p.Annotations,
 		Labels: map[string]string{scope.LabelApp: "rookery-tools"},
 		OwnerReferences: []metav1.OwnerReference{
 			{APIVersion: cephv1.GroupVersion.String(), Kind: "CephCluster", Name: cluster.Name, UID: cluster.UID},

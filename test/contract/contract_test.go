@@ -50,7 +50,10 @@ func daemons(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.WhyNotStopMon(ctx, "a")).To(BeEmpty())
 	g.Expect(c.RemoveMon(ctx, "absent")).To(Succeed())
 	g.Expect(c.MonMap(ctx)).To(HaveField("Mons", HaveLen(3)))
-	g.Expect(c.MonAddresses(ctx)).To(And(HaveLen(3), ContainElement(HaveField("Name", "a"))))
+	g.Expect(c.MonMap(ctx)).To(And(HaveField("StretchMode", false), HaveField("Tiebreaker", ""),
+		HaveField("Mons", ContainElement(And(HaveField("Name", "a"), HaveField("Location", BeEmpty()))))))
+	g.Expect(c.SetTiebreaker(ctx, "a")).To(beRefused())
+	g.Expect(c.EnableStretchMode(ctx, "a", "absent", "zone")).To(beRefused())
 	g.Expect(c.Sessions(ctx)).To(ContainElement(And(
 		HaveField("Entity", "client.admin"), HaveField("Host()", MatchRegexp(`^[\d.]+$`)))))
 

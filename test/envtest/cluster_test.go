@@ -174,16 +174,11 @@ var _ = Describe("A CephCluster", func() {
 		AwaitReady(cluster)
 	})
 
-	It("names the fields that it ignores, and acts on nothing if that would be unsafe", func() {
-		s := newSite()
-		cluster := s.cluster(func(c *cephv1.ClusterSpec) {
-			c.Mon.ExternalMonIDs, c.Network.DualStack = []string{"far"}, true
-		})
-		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("UnsupportedField", "spec.network.dualStack"))
-		Expect(s.state().VersionRuns).To(BeZero())
-		Patch(cluster, `{"spec":{"network":null}}`)
+	It("names the fields that it ignores", func() {
+		_, cluster := readySite()
+		Patch(cluster, `{"spec":{"mon":{"preferredCount":5}}}`)
 		AwaitReady(cluster)
-		Expect(Condition(cluster, "FieldsIgnored")()).To(ContainAll("True", "spec.mon.externalMonIDs"))
+		Expect(Condition(cluster, "FieldsIgnored")()).To(ContainAll("True", "spec.mon.preferredCount", "use mon.count"))
 	})
 
 	Describe("identity", func() {

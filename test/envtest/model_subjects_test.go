@@ -76,6 +76,7 @@ func subjects(class string) []subject {
 		}},
 		{&cephv1.CephFilesystemSubVolumeGroup{}, "g2", 0, []string{"{filesystemName: f, name: team}"}},
 		{&cephv1.CephNFS{}, "share", 0, []string{"{server: {active: 1}}", "{server: {active: 2}}"}},
+		{&cephv1.CephNVMeOFGateway{}, "nvme", 0, []string{"{instances: 1, pool: a, group: g, image: gateway}"}},
 		{&cephv1.CephRBDMirror{}, "m1", 0, []string{"{count: 1}"}},
 		{&cephv1.CephRBDMirror{}, "m2", 0, []string{"{count: 2}"}},
 		{&cephv1.CephFilesystemMirror{}, "m", 0, []string{"{}"}},

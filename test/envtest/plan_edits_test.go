@@ -45,6 +45,7 @@ func (p *planTest) startingResources() [][]edit {
 		spec("CephBucketNotification", "uploads", "topic: events"),
 		spec("ObjectBucketClaim", "photos", "storageClassName: %s, bucketName: photos", p.class),
 		spec("CephNFS", "share", "server: {active: 1}"),
+		spec("CephNVMeOFGateway", "nvme", gatewaySpec),
 		spec("CephRBDMirror", "mirror", "count: 1"),
 		spec("CephFilesystemMirror", "mirror", ""),
 	}
@@ -79,6 +80,7 @@ func (p *planTest) generators() (all, alone []generator) {
 	}
 	mons, mgrs, size, instances := other("3", "5", "1"), other("1", "2"), other("3", "2"), other("1", "3")
 	ranks, servers, mirrors := other("1", "2"), other("1", "2"), other("1", "2")
+	gateways, stats := other("1", "2"), other("false", "true")
 	crashCollector, module, budgets := other("true", "false"), other("false", "true"), other("true", "false")
 	readAffinity, osdsPerDevice, encryptedOSDs := other("false", "true"), other("1", "2"), 0
 	mirroring := other("null", "{enabled: true, mode: image, snapshotSchedules: [{interval: 1h}]}",
@@ -170,6 +172,8 @@ func (p *planTest) generators() (all, alone []generator) {
 			return spec("CephCOSIDriver", "cosi", `deploymentStrategy: Auto, image: "example.invalid/cosi:%d"`, n)
 		},
 		func(int) edit { return spec("CephNFS", "share", "server: {active: %s}", servers()) },
+		func(int) edit { return spec("CephNVMeOFGateway", "nvme", "instances: %s", gateways()) },
+		func(int) edit { return blocks("enableRBDStats: %s", stats()) },
 		func(int) edit { return spec("CephRBDMirror", "mirror", "count: %s", mirrors()) },
 		func(n int) edit {
 			return spec("CephFilesystemMirror", "mirror", `annotations: {example.com/n: "%d"}`, n)

@@ -35,16 +35,15 @@ var _ = Describe("A device set", func() {
 		Expect(s.formatted()).To(ConsistOf("a-data-0", "a-data-1"))
 	})
 
-	It("formats neither another cluster's volume nor a volume with an unsupported or misspelled setting", func() {
+	It("formats neither another cluster's volume nor a volume with a misspelled setting", func() {
 		s := newSite()
 		world.With(s.name, func(w *harness.Site) {
 			w.Volumes["used-data-0"] = &device.Label{UUID: "u", FSID: "another", ID: "0", Complete: true}
 		})
 		cluster := withSets(s, fmt.Sprintf(set, "used", 1, ""),
-			fmt.Sprintf(set, "divided", 1, `config: {osdsPerDevice: "2"},`),
 			fmt.Sprintf(set, "typo", 1, `config: {encryptDevice: "true"},`))
 		Eventually(func() *cephv1.StorageStatus { return Read(cluster).Status.Storage }).
-			Should(HaveField("Volumes", And(HaveLen(3), HaveEach(HaveField("State", cephv1.DeviceRefused)))))
+			Should(HaveField("Volumes", And(HaveLen(2), HaveEach(HaveField("State", cephv1.DeviceRefused)))))
 		Consistently(s.formatted).Should(BeEmpty())
 	})
 })

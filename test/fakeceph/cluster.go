@@ -23,14 +23,17 @@ type Cluster struct {
 	// mons maps each member of the mon map to whether it is running.
 	mons       map[string]bool
 	formerMons []string
-	sessions   map[string][]ceph.Session
-	monMap     ceph.MonMap
-	mgrs       []string
-	modules    []string
-	osdMap     ceph.OSDMap
-	devices    []ceph.Device
-	crush      ceph.CrushMap
-	versions   map[string]ceph.Version
+	// locations has the CRUSH location of each mon that has one.
+	locations map[string]string
+	gateways  map[ceph.GatewayGroup][]ceph.NVMeGateway
+	sessions  map[string][]ceph.Session
+	monMap    ceph.MonMap
+	mgrs      []string
+	modules   []string
+	osdMap    ceph.OSDMap
+	devices   []ceph.Device
+	crush     ceph.CrushMap
+	versions  map[string]ceph.Version
 
 	users map[string]ceph.User
 	// storedKeys are the keys on the OSDs' disks.
@@ -76,7 +79,8 @@ func New(fsid, adminKey string, version ceph.Version, mons ...string) *Cluster {
 		},
 		users: map[string]ceph.User{admin: {Entity: admin, Key: adminKey}}, storedKeys: map[string]string{},
 		config: map[ceph.Option]string{}, store: map[string]string{}, codes: map[string]ceph.ErasureCode{},
-		sessions: map[string][]ceph.Session{},
+		sessions: map[string][]ceph.Session{}, locations: map[string]string{},
+		gateways: map[ceph.GatewayGroup][]ceph.NVMeGateway{},
 	}
 	if only := (ceph.Cipher{Name: version.KeyType()}); only.Name != "aes" {
 		c.monMap.AllowedCiphers, c.monMap.PreferredCipher, c.monMap.ServiceCipher = []ceph.Cipher{only}, only, only
@@ -182,7 +186,7 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	}
 	for _, group := range []reads{
 		c.daemonReads(), c.monReads(), c.osdReads(), c.authReads(), c.settingReads(), c.poolReads(), c.fsReads(),
-		c.rbdReads(), c.deviceReads(),
+		c.rbdReads(), c.deviceReads(), c.gatewayReads(),
 	} {
 		if read, ok := group[cmd.Prefix]; ok && !cmd.IsWrite() {
 			return read(cmd)
@@ -194,7 +198,7 @@ func (c *conn) MonCommand(request []byte) ([]byte, error) {
 	c.writes = append(c.writes, cmd.Prefix)
 	for _, group := range []writes{
 		c.mgrWrites(), c.monWrites(), c.osdWrites(), c.authWrites(), c.settingWrites(), c.crushWrites(), c.poolWrites(),
-		c.fsWrites(), c.rbdWrites(),
+		c.fsWrites(), c.rbdWrites(), c.stretchWrites(), c.gatewayWrites(),
 	} {
 		if write, ok := group[cmd.Prefix]; ok && cmd.IsWrite() {
 			if err := write(cmd); err == nil && cmd.Prefix == "osd new" {

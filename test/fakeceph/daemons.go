@@ -16,7 +16,7 @@ import (
 type Daemon struct {
 	Type, ID string
 	Version  ceph.Version
-	// Location is an OSD's CRUSH location. KeyHash is the hash of the key that a mgr or an MDS starts with.
+	// Location is the CRUSH location of an OSD or a mon. KeyHash is the hash of the key that a mgr or an MDS starts with.
 	Location, KeyHash string
 }
 
@@ -31,7 +31,7 @@ func (c *Cluster) SetUp(d Daemon, up bool) {
 	}
 	switch d.Type {
 	case "mon":
-		c.setMon(d.ID, up)
+		c.setMon(d.ID, d.Location, up)
 	case "mgr":
 		if !up {
 			c.mgrs = slices.DeleteFunc(c.mgrs, func(m string) bool { return m == d.ID })

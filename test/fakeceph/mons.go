@@ -1,6 +1,7 @@
 package fakeceph
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -52,8 +53,11 @@ func (c *Cluster) changeMons(what string, change func()) {
 }
 
 // setMon starts or stops a mon. A new mon joins if there is a quorum. A mon that was removed cannot join again.
-func (c *Cluster) setMon(id string, up bool) {
-	if _, member := c.mons[id]; member || (up && c.hasQuorum() && !slices.Contains(c.formerMons, id)) {
+// Nor can a mon without a location join in stretch mode.
+func (c *Cluster) setMon(id, location string, up bool) {
+	c.locations[id] = cmp.Or(location, c.locations[id])
+	mayJoin := c.hasQuorum() && !slices.Contains(c.formerMons, id) && (location != "" || !c.monMap.StretchMode)
+	if _, member := c.mons[id]; member || (up && mayJoin) {
 		c.changeMons("stopping mon."+id, func() { c.mons[id] = up })
 	}
 }
@@ -75,7 +79,11 @@ func (c *Cluster) monReads() reads {
 		"mon dump": func(ceph.Command) ([]byte, error) {
 			m := c.monMap
 			for _, id := range slices.Sorted(maps.Keys(c.mons)) {
-				m.Mons = append(m.Mons, ceph.Named{Name: id})
+				entry := ceph.MonEntry{Name: id}
+				if bucketType, name, found := strings.Cut(c.locations[id], "="); found {
+					entry.Location = ceph.MonLocation{{Type: bucketType, Bucket: name}}
+				}
+				m.Mons = append(m.Mons, entry)
 			}
 			return json.Marshal(m)
 		},
@@ -102,6 +110,9 @@ func (c *Cluster) monWrites() writes {
 			return nil
 		},
 		"mon rm": func(cmd ceph.Command) error {
+			if cmd.Name == c.monMap.Tiebreaker {
+				return fail(syscall.EINVAL, "you cannot remove stretch mode's tiebreaker monitor")
+			}
 			c.formerMons = append(c.formerMons, cmd.Name)
 			c.changeMons("removing mon."+cmd.Name, func() { delete(c.mons, cmd.Name) })
 			return nil

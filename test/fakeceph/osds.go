@@ -194,7 +194,7 @@ func (c *Cluster) osdWrites() writes {
 		},
 		"osd crush rm-device-class": func(cmd ceph.Command) error { c.device(c.osd(cmd.IDs[0]).ID).Class = ""; return nil },
 		"osd primary-affinity": func(cmd ceph.Command) error {
-			c.osd(fmt.Sprint(*cmd.ID)).PrimaryAffinity = float64(*cmd.Weight)
+			c.osd(cmd.ID.String()).PrimaryAffinity = float64(*cmd.Weight)
 			return nil
 		},
 		"osd purge": c.purge,
@@ -202,7 +202,7 @@ func (c *Cluster) osdWrites() writes {
 }
 
 func (c *Cluster) purge(cmd ceph.Command) error {
-	id := *cmd.ID
+	id := cmd.ID.IntValue()
 	o := c.osd(fmt.Sprint(id))
 	if o == nil {
 		return nil

@@ -21,6 +21,13 @@ func (c *Cluster) settingReads() reads {
 			}
 			return json.Marshal(entries)
 		},
+		"config get": func(cmd ceph.Command) ([]byte, error) {
+			value, ok := c.config[ceph.Option{Who: cmd.Who, Name: cmd.Key}]
+			if !ok {
+				return nil, fail(syscall.ENOENT, "unrecognized key '%s'", cmd.Key)
+			}
+			return []byte(value + "\n"), nil
+		},
 		"config-key get": func(cmd ceph.Command) ([]byte, error) {
 			value, ok := c.store[cmd.Key]
 			if !ok {

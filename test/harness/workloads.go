@@ -358,6 +358,11 @@ func (r *round) setUp(ctx context.Context, pod *corev1.Pod, up bool) {
 		Type: pod.Labels[scope.LabelDaemonType], ID: pod.Labels[scope.LabelDaemonID], Version: version,
 		Location: env(pod, "ROOK_CRUSH_LOCATION"), KeyHash: env(pod, workload.EnvKeyHash),
 	}
+	for _, arg := range pod.Spec.Containers[0].Args {
+		if location, found := strings.CutPrefix(arg, "--set-crush-location="); found {
+			d.Location = location
+		}
+	}
 	if up && d.Type == "rgw" {
 		r.serveZone(ctx, pod)
 	}

@@ -25,6 +25,8 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/network"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/test/fakeceph"
@@ -48,7 +50,7 @@ type World struct {
 	forgotten map[string]bool
 	revisions revisions
 
-	// logs maps a Job's UID to its output. It does not use mu, which a large round locks for a long time.
+	// logs maps the UID of a Job or a probe to its output. It does not use mu, which a large round locks for a long time.
 	logs sync.Map
 }
 
@@ -90,6 +92,8 @@ type Site struct {
 	Frozen bool
 	// JobsRun keeps Jobs from ending, if they format disks or belong to a child resource.
 	JobsRun bool
+	// Unreachable is what network probes report that they cannot reach.
+	Unreachable []string
 	// VersionRuns counts the runs of `ceph --version`.
 	VersionRuns int
 	Keys        DiskKeys
@@ -193,9 +197,12 @@ func (w *World) dial(target ceph.Target, beforeWrite func(request string) error)
 	return nil, &ceph.Error{Errno: syscall.ETIMEDOUT}
 }
 
-// PodLog reads the log of a Job's pod.
+// PodLog reads the log of a Job's pod or of a network probe.
 func (w *World) PodLog(_ context.Context, pod *corev1.Pod) ([]byte, error) {
 	stored, _ := w.logs.Load(metav1.GetControllerOf(pod).UID)
+	if pod.Labels[scope.LabelApp] == network.ProbeApp {
+		stored, _ = w.logs.Load(pod.UID)
+	}
 	log, _ := stored.([]byte)
 	return log, nil
 }
@@ -251,6 +258,7 @@ func (w *World) tick(ctx context.Context) {
 		r.collectGarbage(ctx, objects(append(resources, &r.jobs, &r.deployments)...),
 			objects(&r.pods, &r.sets, &r.jobs, &r.deployments, &configMaps, &secrets, &services, &claims))
 		r.schedule(ctx)
+		r.runProbes(ctx)
 		for i := range r.jobs.Items {
 			r.runJob(ctx, &r.jobs.Items[i])
 		}

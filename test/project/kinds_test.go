@@ -102,3 +102,16 @@ func TestEveryRowOfATableOfKindsIsComplete(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryIgnoredFieldHasAReason(t *testing.T) {
+	for _, kinds := range []map[string][]common.FieldRule{cephv1.Rules(), bucketv1.Rules(), edgefsv1.Rules()} {
+		for kind, rules := range kinds {
+			for _, rule := range rules {
+				unexplained := rule.Why == "" && (rule.Support == common.Ignored || rule.Hint == "")
+				if rule.Support == common.HoldsAll || (rule.Support != common.Honoured && unexplained) {
+					t.Errorf("%s: the field %s is %s, without a reason", kind, rule.Path, rule.Support)
+				}
+			}
+		}
+	}
+}

@@ -68,6 +68,18 @@ class Ganesha5(Sandbox):
             self.succeed("nfs.sh", "leave")
             self.assertEqual(self.members(), ["share.a", "share.ba"])
 
+    def test_kerberos_is_configured_once(self) -> None:
+        self.env["ROOKERY_NFS_PRINCIPAL"] = "nfs@ns-share"
+        self.assertIn('PrincipalName = "nfs@ns-share"', self.succeed("nfs.sh"))
+        self.program("rados", """case "$*" in
+            *" ls") echo kerberos ;;
+            *" get "*) echo '%url "rados://.nfs/share/kerberos"' ;;
+            *" put kerberos -") cat >"$SANDBOX/kerberos" ;;
+            esac""")
+        (self.root / "grace").unlink()
+        self.assertNotIn("NFS_KRB5", self.succeed("nfs.sh"))
+        self.assertIn('PrincipalName = "nfs@ns-share"', (self.root / "kerberos").read_text())
+
     def test_nothing_follows_from_a_failed_read(self) -> None:
         self.given("share.b")
         (self.root / "unreadable").touch()

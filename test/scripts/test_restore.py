@@ -11,7 +11,7 @@ class Restore(Sandbox):
         self.env["ROOKERY_BACKUP"] = "backup-1"
         self.store = self.root / "rookery/mon/data/store.db/map"
         self.store.parent.mkdir(parents=True)
-        self.store.write_text("fsid fsid\n0: v2 mon.a\n1: v2 mon.b\n")
+        self.store.write_text("fsid fsid\n0: v2 mon.a; crush_location {zone=x}\n1: v2 mon.b\n")
         self.program("ceph-mon", f'shift 9; if [ "$1" = --extract-monmap ]; '
                                  f'then cp {self.store} "$2"; else cp "$2" {self.store}; fi')
         self.program("monmaptool", 'if [ "$1" = --print ]; then cat "$2"; else sed -i "/mon.$2$/d" "$3"; fi')
@@ -22,7 +22,7 @@ class Restore(Sandbox):
         self.assertEqual(self.store.read_text(), before)
         for _ in range(2):
             self.succeed("restore.sh", "inject")
-        self.assertEqual(self.store.read_text(), "fsid fsid\n0: v2 mon.a\n")
+        self.assertEqual(self.store.read_text(), "fsid fsid\n0: v2 mon.a; crush_location {zone=x}\n")
         for _ in range(2):
             self.succeed("restore.sh", "undo")
         self.assertEqual(self.store.read_text(), before)

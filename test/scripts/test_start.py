@@ -43,6 +43,15 @@ class Start(Sandbox):
         self.env["CEPH_ARGS"] = "--public_network=198.51.100.0/24"
         self.assertNotIn("--public-addr", self.succeed("mgr.sh"))
 
+    def test_gives_ceph_a_range_for_each_family_with_dual_stack(self) -> None:
+        self.env.update(CEPH_ARGS="--ms_bind_prefer_ipv4=true", ROOK_POD_IPS="192.0.2.7,2001:db8::7")
+        self.assertIn("--public-network 192.0.2.7/32,2001:db8::7/128", self.succeed("osd.sh"))
+
+    def test_an_exported_osd_announces_the_address_of_its_name(self) -> None:
+        self.env["ROOKERY_EXPORTED_NAME"] = "east.osd"
+        self.program("getent", '[ "$2" = east.osd ] && echo 198.51.100.9 STREAM')
+        self.assertIn("--public-addr 198.51.100.9 --public-bind-addr 192.0.2.7", self.succeed("osd.sh"))
+
     def test_tells_ceph_that_it_is_in_a_container(self) -> None:
         self.use_network(of_host=False)
         for daemon in DAEMONS:

@@ -53,6 +53,8 @@ type BlockPoolStatus struct {
 	PoolStatus      `json:",inline"`
 	RBDMirrorStatus `json:",inline"`
 	Cephx           PeerTokenStatus `json:"cephx,omitzero"`
+	// RBDStats is true while the operator has the mgr export the I/O statistics of the pool's images.
+	RBDStats bool `json:"rbdStats,omitempty"`
 }
 
 // PeerTokenStatus describes the cephx key in the token that the pool's mirroring peers use.
@@ -92,6 +94,5 @@ func (p *CephBlockPool) Unhonoured() []Unhonoured { return FindUnhonoured(BlockP
 
 // BlockPoolRules returns the support level of every field of a CephBlockPool.
 func BlockPoolRules() []FieldRule {
-	return slices.Concat(poolRules(), rulesFor(Honoured, "name"), mirroringRules(),
-		rulesFor(Ignored, "enableRBDStats", "mirroring.snapshotSchedules.*.path"))
+	return slices.Concat(poolRules(), honoured("name", "enableRBDStats"), mirroringRules(), snapshotPathRule())
 }

@@ -113,6 +113,6 @@ func (*CephBlockPoolRadosNamespace) Warnings() []string { return nil }
 
 // RadosNamespaceRules returns the support level of every field of a CephBlockPoolRadosNamespace.
 func RadosNamespaceRules() []FieldRule {
-	return slices.Concat(rulesFor(Honoured, "blockPoolName", "name", "clusterID", "mirroring"),
-		rulesFor(Ignored, "mirroring.snapshotSchedules.*.path"))
+	return slices.Concat(honoured("blockPoolName", "name", "clusterID", "mirroring"),
+		snapshotPathRule())
 }

@@ -104,4 +104,4 @@ func (n *CephBucketNotification) Validate() (errs field.ErrorList) {
 }
 
 // BucketNotificationRules returns the support level of every field of a CephBucketNotification.
-func BucketNotificationRules() []FieldRule { return rulesFor(Honoured, "topic", "events", "filter") }
+func BucketNotificationRules() []FieldRule { return honoured("topic", "events", "filter") }

@@ -197,5 +197,5 @@ func validateTopicUpdate(old, t *CephBucketTopic) field.ErrorList {
 
 // BucketTopicRules returns the support level of every field of a CephBucketTopic.
 func BucketTopicRules() []FieldRule {
-	return rulesFor(Honoured, "objectStoreName", "objectStoreNamespace", "opaqueData", "persistent", "endpoint")
+	return honoured("objectStoreName", "objectStoreNamespace", "opaqueData", "persistent", "endpoint")
 }

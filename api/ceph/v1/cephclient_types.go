@@ -84,7 +84,7 @@ func (c *CephClient) Unhonoured() []Unhonoured { return FindUnhonoured(ClientRul
 
 // ClientRules returns the support level of every field of a CephClient.
 func ClientRules() []FieldRule {
-	return rulesFor(Honoured, "name", "caps", "secretName", "removeSecret", "security.cephx")
+	return honoured("name", "caps", "secretName", "removeSecret", "security.cephx")
 }
 
 var (

@@ -1,70 +1,8 @@
 package v1
 
 import (
-	"cmp"
-
 	corev1 "k8s.io/api/core/v1"
 )
-
-// MonSpec configures the mons (Ceph monitors).
-type MonSpec struct {
-	// Count is the number of mons. Default: 3. The cluster works only while more than half of the mons run.
-	// +kubebuilder:validation:Minimum=0
-	// +kubebuilder:validation:Maximum=9
-	Count int32 `json:"count,omitempty"`
-	// AllowMultiplePerNode lets mons share a node. Use it only for tests: losing that node can break the quorum.
-	AllowMultiplePerNode bool `json:"allowMultiplePerNode,omitempty"`
-	// FailureDomainLabel is a node label. Each mon runs on a node with a different value of the label.
-	FailureDomainLabel string `json:"failureDomainLabel,omitempty"`
-	// Zones lists the values of the failure domain label where mons may run. Each zone gets at most one mon.
-	Zones          []MonZone           `json:"zones,omitempty"`
-	StretchCluster *StretchClusterSpec `json:"stretchCluster,omitempty"`
-	// VolumeClaimTemplate stores each mon's data on a PVC instead of under dataDirHostPath.
-	// +kubebuilder:pruning:PreserveUnknownFields
-	VolumeClaimTemplate *VolumeClaimTemplate `json:"volumeClaimTemplate,omitempty"`
-	// ExternalMonIDs lists members of the quorum that run outside Kubernetes. Not supported.
-	ExternalMonIDs []string         `json:"externalMonIDs,omitempty"`
-	FloatingMon    *FloatingMonSpec `json:"floatingMon,omitempty"`
-
-	// PreferredCount is from an older release of Rook, and has no effect.
-	// +nullable
-	PreferredCount int32 `json:"preferredCount,omitempty"`
-}
-
-// MonZone is a failure domain for mons.
-type MonZone struct {
-	// Name is the value of the failure domain label on the zone's nodes.
-	Name string `json:"name,omitempty"`
-	// Arbiter marks the tiebreaker zone of a stretch cluster. Not supported.
-	Arbiter bool `json:"arbiter,omitempty"`
-	// VolumeClaimTemplate overrides mon.volumeClaimTemplate in this zone. Not supported.
-	// +kubebuilder:pruning:PreserveUnknownFields
-	VolumeClaimTemplate *VolumeClaimTemplate `json:"volumeClaimTemplate,omitempty"`
-}
-
-// StretchClusterSpec spreads a cluster over two data sites and a tiebreaker site. Not supported.
-type StretchClusterSpec struct {
-	// FailureDomainLabel is the node label that names the site.
-	FailureDomainLabel string `json:"failureDomainLabel,omitempty"`
-	// SubFailureDomain is the CRUSH type that separates replicas within a site.
-	SubFailureDomain string `json:"subFailureDomain,omitempty"`
-	// Zones lists the two data sites and the tiebreaker site.
-	// +nullable
-	Zones []MonZone `json:"zones,omitempty"`
-}
-
-// FloatingMonSpec describes a mon that moves between two nodes on replicated storage. Not supported.
-type FloatingMonSpec struct {
-	// Name is the mon's one-letter id.
-	// +kubebuilder:validation:Pattern=`^[a-z]$`
-	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=1
-	Name string `json:"name"`
-	// ConfigMapName names the ConfigMap that describes the replicated device.
-	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=253
-	ConfigMapName string `json:"configmapName"`
-}
 
 // MgrSpec configures the mgrs (Ceph managers).
 type MgrSpec struct {
@@ -135,9 +73,6 @@ type MuteSpec struct {
 	// +kubebuilder:validation:Enum=mute;unmute
 	Policy string `json:"policy"`
 }
-
-// MonCount returns the desired number of mons, with the default applied.
-func (s *ClusterSpec) MonCount() int { return int(cmp.Or(s.Mon.Count, 3)) }
 
 // MgrCount returns the desired number of mgrs, with the default applied.
 func (s *ClusterSpec) MgrCount() int { return max(1, int(s.Mgr.Count)) }

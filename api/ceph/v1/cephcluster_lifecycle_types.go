@@ -26,7 +26,7 @@ type CleanupPolicySpec struct {
 	SanitizeDisks SanitizeDisksSpec `json:"sanitizeDisks,omitzero"`
 	// AllowUninstallWithVolumes lets the CephCluster be deleted while PersistentVolumes still use it.
 	AllowUninstallWithVolumes bool `json:"allowUninstallWithVolumes,omitempty"`
-	// WipeDevicesFromOtherClusters reuses disks that contain OSDs of another Ceph cluster. Not supported.
+	// WipeDevicesFromOtherClusters reuses disks that contain OSDs of another Ceph cluster.
 	WipeDevicesFromOtherClusters bool `json:"wipeDevicesFromOtherClusters,omitempty"`
 
 	// DeleteDataDirOnHosts is from an older release of Rook, and has no effect.

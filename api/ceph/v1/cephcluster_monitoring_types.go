@@ -34,10 +34,10 @@ type MonitoringSpec struct {
 	Port int32 `json:"port,omitempty"`
 	// Interval is how often the mgr collects metrics, such as 15s.
 	Interval string `json:"interval,omitempty"`
-	// ExternalMgrEndpoints lists the mgrs of an external cluster. Not supported.
+	// ExternalMgrEndpoints lists the mgrs of an external cluster. The active mgr is found without this list.
 	// +nullable
 	ExternalMgrEndpoints []MgrEndpoint `json:"externalMgrEndpoints,omitempty"`
-	// ExternalMgrPrometheusPort is the port on which the external mgrs serve metrics. Not supported.
+	// ExternalMgrPrometheusPort is the port on which the external mgrs serve metrics. Default: 9283.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=65535
 	ExternalMgrPrometheusPort int32         `json:"externalMgrPrometheusPort,omitempty"`

@@ -44,6 +44,43 @@ type ClusterStatus struct {
 	Cephx   *ClusterCephxStatus        `json:"cephx,omitempty"`
 
 	KeyRotation *KeyRotationStatus `json:"keyRotation,omitempty"`
+
+	// Network is the part of spec.network that has passed the network check. The daemons use it, or are moving to it.
+	Network *NetworkStatus `json:"network,omitempty"`
+	Stretch *StretchStatus `json:"stretch,omitempty"`
+}
+
+// StretchMode is the state of Ceph's stretch mode.
+type StretchMode string
+
+// The states of stretch mode.
+const (
+	StretchPending    StretchMode = "Pending"
+	StretchHealthy    StretchMode = "Healthy"
+	StretchDegraded   StretchMode = "Degraded"
+	StretchRecovering StretchMode = "Recovering"
+	StretchUnknown    StretchMode = "Unknown"
+)
+
+// StretchStatus is present for a stretch cluster.
+type StretchStatus struct {
+	// Mode is Pending until stretch mode is enabled, and then Healthy, Degraded while one zone serves alone, or
+	// Recovering. It is Unknown without a quorum.
+	Mode StretchMode `json:"mode"`
+	// Tiebreaker is the id of the mon that decides between the data zones.
+	Tiebreaker string `json:"tiebreaker,omitempty"`
+	// ZonesDown lists the zones that have no mon in the quorum.
+	ZonesDown []string `json:"zonesDown,omitempty"`
+}
+
+// NetworkStatus has the fields of spec.network that decide the daemons' addresses.
+type NetworkStatus struct {
+	// Provider is empty, host or multus.
+	Provider            string                  `json:"provider,omitempty"`
+	Selectors           map[string]string       `json:"selectors,omitempty"`
+	AddressRanges       *AddressRanges          `json:"addressRanges,omitempty"`
+	DualStack           bool                    `json:"dualStack,omitempty"`
+	MultiClusterService MultiClusterServiceSpec `json:"multiClusterService,omitzero"`
 }
 
 // RolloutStatus is present while daemons are being restarted, or are waiting to be.

@@ -185,7 +185,7 @@ type DeviceSet struct {
 type OSDStoreSpec struct {
 	// +kubebuilder:validation:Enum=bluestore;bluestore-rdr
 	Type string `json:"type,omitempty"`
-	// UpdateStore confirms that existing OSDs may be recreated in the new format. Not supported.
+	// UpdateStore confirms that existing OSDs may be recreated in the new format. It has no effect.
 	// +kubebuilder:validation:Pattern=`^$|^yes-really-update-store$`
 	UpdateStore string `json:"updateStore,omitempty"`
 }

@@ -20,8 +20,16 @@ func (c *CephCluster) Unhonoured() []Unhonoured {
 		}
 	}
 	public, cluster := s.Network.Ranges()
-	podNetwork := s.Network.Provider == "" && !s.Network.OnHost()
-	ignoredIf(len(public)+len(cluster) > 0 && podNetwork, "network.addressRanges", "set network.provider to host")
+	const rangesHint = "set network.provider to host, or to multus with a selector for this network"
+	ignoredIf(len(public) > 0 && !s.Network.usesRanges(NetworkPublic), "network.addressRanges.public", rangesHint)
+	ignoredIf(len(cluster) > 0 && !s.Network.usesRanges(NetworkCluster), "network.addressRanges.cluster", rangesHint)
+	ignoredIf(s.Network.Provider != providerMultus && len(s.Network.Selectors) > 0, "network.selectors",
+		"set network.provider to multus")
+	ignoredIf(s.Network.MultiClusterService.Enabled && s.Network.OnHost(), "network.multiClusterService",
+		"daemons on the host network have no Service to export")
+	ignoredIf(s.Mon.IsStretched() && len(s.Mon.Zones) > 0, "mon.zones", "mon.stretchCluster.zones is used instead")
+	ignoredIf(s.Mon.IsStretched() && len(s.Mon.ExternalMonIDs) > 0, "mon.externalMonIDs",
+		"the operator runs all mons of a stretch cluster")
 	ignoredIf(s.LogCollector.Enabled && s.DataDirHostPath == "", "logCollector", "set dataDirHostPath")
 	ignoredIf(s.Security.KMS.ConnectionDetails != nil && s.Storage.encryptsDisks(), "security.kms for the nodes' disks",
 		"ceph-volume stores their keys in the mons, and only the keys of OSDs on PVCs go to the KMS")
@@ -39,7 +47,8 @@ func (c *CephCluster) Unhonoured() []Unhonoured {
 	external, nodesAndSets := s.External.Enable, len(s.Storage.Nodes)+len(s.Storage.StorageClassDeviceSets)
 	ignoredIf(external && (s.Storage.SelectsDevices() || nodesAndSets > 0), "storage", externalHint)
 	ignoredIf(external && s.Dashboard.Enabled, "dashboard", externalHint)
-	ignoredIf(external && s.Monitoring.Enabled, "monitoring.enabled", externalHint)
+	ignoredIf(len(s.Monitoring.ExternalMgrEndpoints) > 0 && (!external || !s.Monitoring.Enabled),
+		"monitoring.externalMgrEndpoints", "set external.enable and monitoring.enabled")
 	ignoredIf(external && len(s.CephConfig)+len(s.CephConfigFromSecret) > 0, "cephConfig", externalHint)
 	ignoredIf(external && s.CleanupPolicy.Confirmed(), "cleanupPolicy", externalHint)
 	return found
@@ -85,75 +94,79 @@ func (s *ClusterSpec) DiskHold(config OSDConfig) (field string, held bool) {
 // ClusterRules returns the support level of every field of a CephCluster.
 func ClusterRules() []FieldRule {
 	rules := slices.Concat(
-		rulesFor(Honoured, "cephVersion", "dataDirHostPath", "cephConfig", "cephConfigFromSecret", "csi", "rbdMirroring",
+		honoured("cephVersion", "dataDirHostPath", "cephConfig", "cephConfigFromSecret", "csi", "rbdMirroring",
 			"dashboard", "logCollector", "crashCollector", "security", "external.enable", "skipUpgradeChecks",
 			"continueUpgradeAfterChecksEvenIfNotHealthy", "waitTimeoutForHealthyOSDInMinutes", "upgradeOSDRequiresHealthyPGs",
 			"removeOSDsIfOutAndSafeToRemove", "healthCheck.muteHealthWarning", "annotations.clusterMetadata",
 			"annotations.dashboard", "annotations.cleanup", "labels.dashboard", "labels.monitoring", "labels.cleanup",
-			"priorityClassNames.cleanup"),
-		under("mon", rulesFor(Honoured, "count", "allowMultiplePerNode", "failureDomainLabel", "zones.*.name",
-			"volumeClaimTemplate")),
-		under("mgr", rulesFor(Honoured, "count", "allowMultiplePerNode", "modules", "hostNetwork")),
-		under("storage", rulesFor(Honoured, "useAllNodes", "onlyApplyOSDPlacement", "scheduleAlways", "removals",
+			"priorityClassNames.cleanup", "placement.arbiter", "annotations.cmdreporter", "labels.cmdreporter",
+			"annotations.keyrotation", "labels.keyrotation"),
+		under("mon", honoured("count", "allowMultiplePerNode", "failureDomainLabel", "zones.*.name",
+			"volumeClaimTemplate", "zones.*.volumeClaimTemplate", "stretchCluster", "floatingMon", "externalMonIDs")),
+		under("mgr", honoured("count", "allowMultiplePerNode", "modules", "hostNetwork")),
+		under("storage", honoured("useAllNodes", "onlyApplyOSDPlacement", "scheduleAlways", "removals",
 			"nodes.*.name", "nodes.*.resources", "config.crushRoot", "nodes.*.config.crushRoot", "fullRatio",
 			"backfillFullRatio", "nearFullRatio", "osdMaxUpdatesInParallel", "allowOsdCrushWeightUpdate",
 			"migration", "flappingRestartIntervalHours", "allowDeviceClassUpdate", "nodes.*.volumeClaimTemplates")),
-		under("network", rulesFor(Honoured, "hostNetwork", "ipFamily", "addressRanges", "connections")),
-		under("monitoring", rulesFor(Honoured, "enabled", "metricsDisabled", "port", "interval", "exporter")),
-		under("healthCheck.daemonHealth", rulesFor(Honoured, "mon", "osd.disabled", "osd.interval", "status.disabled",
+		under("network", honoured("hostNetwork", "ipFamily", "addressRanges", "connections", "provider",
+			"selectors.public", "selectors.cluster", "dualStack", "multiClusterService")),
+		under("monitoring", honoured("enabled", "metricsDisabled", "port", "interval", "exporter",
+			"externalMgrEndpoints", "externalMgrPrometheusPort")),
+		under("healthCheck.daemonHealth", honoured("mon", "osd.disabled", "osd.interval", "status.disabled",
 			"status.interval")),
-		under("disruptionManagement", rulesFor(Honoured, "managePodBudgets", "osdMaintenanceTimeout", "pgHealthyRegex")),
-		under("cleanupPolicy", rulesFor(Honoured, "confirmation", "sanitizeDisks", "allowUninstallWithVolumes",
+		under("disruptionManagement", honoured("managePodBudgets", "osdMaintenanceTimeout", "pgHealthyRegex")),
+		under("cleanupPolicy", honoured("confirmation", "sanitizeDisks", "allowUninstallWithVolumes",
 			"wipeDevicesFromOtherClusters")),
-		under("resources", rulesFor(Honoured, "mon", "mgr", "osd", "osd-*", "prepareosd", "cmd-reporter", "cleanup",
-			"crashcollector", "logcollector", "exporter")),
-		rulesFor(Ignored, "mon.externalMonIDs", "mon.zones.*.arbiter", "network.selectors", "network.multiClusterService",
-			"monitoring.externalMgrEndpoints", "monitoring.externalMgrPrometheusPort", "healthCheck.daemonHealth.osd.timeout",
-			"healthCheck.daemonHealth.status.timeout", "healthCheck.livenessProbe.*", "healthCheck.startupProbe.*",
-			"disruptionManagement.manageMachineDisruptionBudgets", "storage.store.updateStore",
+		under("resources", honoured("mon", "mgr", "osd", "osd-*", "prepareosd", "cmd-reporter", "cleanup",
+			"crashcollector", "logcollector", "exporter", string(ComponentDRBD))),
+		ignoredBecause(rookIgnores, "healthCheck.daemonHealth.osd.timeout", "healthCheck.daemonHealth.status.timeout",
+			"disruptionManagement.manageMachineDisruptionBudgets"),
+		ignoredBecause(unknownKey, "healthCheck.livenessProbe.*", "healthCheck.startupProbe.*", "network.selectors.*",
 			"placement.*", "annotations.*", "labels.*", "priorityClassNames.*", "resources.*"),
-		rulesFor(HoldsAll, "mon.stretchCluster", "mon.floatingMon", "mon.zones.*.volumeClaimTemplate", "network.dualStack"),
 		under("storage.storageClassDeviceSets.*", slices.Concat(
-			rulesFor(Honoured, "name", "count", "volumeClaimTemplates", "portable", "placement", "preparePlacement",
+			honoured("name", "count", "volumeClaimTemplates", "portable", "placement", "preparePlacement",
 				"resources", "schedulerName", "tuneDeviceClass", "tuneFastDeviceClass", "encrypted"),
-			under("config", slices.Concat(osdConfigRules(), []FieldRule{
-				{Path: OSDConfigMetadataDevice, Support: HoldsDisks, Hint: "give the device set a metadata volume"},
-				{Path: OSDConfigOSDsPerDevice, Support: HoldsDisks, Same: []string{"0", "1"}, Hint: "raise the count"},
+			under("config", slices.Concat(osdConfigRules(), because(rookIgnores,
+				FieldRule{Path: OSDConfigOSDsPerDevice, Support: Ignored, Same: []string{"0", "1"}, Hint: "raise the count"},
+				ignored(OSDConfigMetadataDevice, "give the device set a metadata volume"),
 				ignored(OSDConfigDatabaseSize, "give the device set a metadata volume"),
 				ignored(OSDConfigWALSize, "give the device set a wal volume"),
-			})))),
+			))))),
+		because("Ceph has only the store bluestore",
+			FieldRule{Path: "storage.store.type", Support: HoldsDisks, Same: []string{"bluestore"}},
+			ignored("storage.store.updateStore", "use storage.migration to change an OSD's layout")),
 		[]FieldRule{
-			{Path: "storage.store.type", Support: HoldsDisks, Same: []string{"bluestore"}},
-			{Path: "network.provider", Support: HoldsAll, Same: []string{"host"}},
 			unneeded("resources.mgr-sidecar", "mgrs have no sidecar, because the operator labels the active mgr"),
 			unneeded("placement.cleanup", "each cleanup Job is pinned to its node, and tolerates every taint"),
 			unneeded("disruptionManagement.pgHealthCheckTimeout", "a drain always waits until the data is safe"),
 			unneeded("disruptionManagement.machineDisruptionBudgetNamespace", "only manageMachineDisruptionBudgets uses it"),
+		},
+		because(rookIgnores,
+			ignored("mon.zones.*.arbiter", "list the zones under mon.stretchCluster"),
+			ignored("storage.volumeClaimTemplates", "use storage.storageClassDeviceSets, or set the templates on a node")),
+		because(rookDropped,
 			ignored("driveGroups", "select devices under storage"),
 			ignored("mon.preferredCount", "use mon.count"),
 			ignored("monitoring.rulesNamespace", "apply PrometheusRules yourself"),
 			ignored("network.ports", "use dashboard.port and monitoring.port"),
 			ignored("cleanupPolicy.deleteDataDirOnHosts", "use cleanupPolicy.confirmation"),
 			ignored("storage.nodeCount", "use storage.nodes, or the count of storageClassDeviceSets"),
-			ignored("storage.volumeClaimTemplates", "use storage.storageClassDeviceSets, or set the templates on a node"),
 			ignored("storage.volumeSources", "use storage.storageClassDeviceSets"),
-			ignored("storage.topologyAware", "the nodes' topology labels are always used"),
-		},
+			ignored("storage.topologyAware", "the nodes' topology labels are always used")),
 	)
 	for _, level := range []string{"storage", "storage.nodes.*"} {
 		rules = slices.Concat(rules,
-			under(level, rulesFor(Honoured, "useAllDevices", "deviceFilter", "devicePathFilter")),
-			under(level+".devices.*", rulesFor(Honoured, "name", "fullpath")),
-			under(level, []FieldRule{
+			under(level, honoured("useAllDevices", "deviceFilter", "devicePathFilter")),
+			under(level+".devices.*", honoured("name", "fullpath")),
+			under(level, because(rookDropped,
 				ignored("directories", "an OSD needs a device or a block volume; use devices or storageClassDeviceSets"),
-				ignored("location", "label the nodes with topology.kubernetes.io/zone or topology.rook.io/rack"),
-			}),
+				ignored("location", "label the nodes with topology.kubernetes.io/zone or topology.rook.io/rack"))),
 			under(level+".config", diskConfigRules()),
 			under(level+".devices.*.config", diskConfigRules()))
 	}
 	components := []string{"all", "mon", "mgr", "osd", "prepareosd", "crashcollector", "logcollector", "exporter"}
 	for _, field := range []string{"placement", "annotations", "labels", "priorityClassNames"} {
-		rules = append(rules, under(field, rulesFor(Honoured, components...))...)
+		rules = append(rules, under(field, honoured(components...))...)
 	}
 	for _, daemon := range []string{"mon", "mgr", "osd"} {
 		rules = append(rules, probeRules("healthCheck.livenessProbe."+daemon, "healthCheck.startupProbe."+daemon)...)
@@ -164,16 +177,15 @@ func ClusterRules() []FieldRule {
 // osdConfigRules covers the keys that mean the same for a node's disk and for a device set.
 func osdConfigRules() []FieldRule {
 	return slices.Concat(
-		rulesFor(Honoured, OSDConfigDeviceClass, OSDConfigEncrypted, OSDConfigInitialWeight, OSDConfigPrimaryAffinity),
-		rulesFor(Ignored, "*"),
-		[]FieldRule{
-			{Path: "storeType", Support: Ignored, Same: []string{"bluestore"}, Hint: "every OSD uses BlueStore"},
-			ignored("journalSizeMB", "BlueStore has no journal"),
-		},
+		honoured(OSDConfigDeviceClass, OSDConfigEncrypted, OSDConfigInitialWeight, OSDConfigPrimaryAffinity),
+		ignoredBecause(unknownKey, "*"),
+		because(rookDropped,
+			FieldRule{Path: "storeType", Support: Ignored, Same: []string{"bluestore"}, Hint: "every OSD uses BlueStore"},
+			ignored("journalSizeMB", "BlueStore has no journal")),
 	)
 }
 
 func diskConfigRules() []FieldRule {
 	return append(osdConfigRules(),
-		rulesFor(Honoured, OSDConfigMetadataDevice, OSDConfigDatabaseSize, OSDConfigWALSize, OSDConfigOSDsPerDevice)...)
+		honoured(OSDConfigMetadataDevice, OSDConfigDatabaseSize, OSDConfigWALSize, OSDConfigOSDsPerDevice)...)
 }

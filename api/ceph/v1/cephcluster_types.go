@@ -56,6 +56,10 @@ const (
 	ComponentExporter        Component = "exporter"
 	ComponentDashboard       Component = "dashboard"
 	ComponentMonitoring      Component = "monitoring"
+	// ComponentArbiter is the mon in the arbiter zone of a stretch cluster.
+	ComponentArbiter Component = "arbiter"
+	// ComponentDRBD is the container that makes the floating mon's DRBD device primary, and secondary again.
+	ComponentDRBD Component = "floating-mon-shutdown"
 )
 
 // ClusterSpec is the desired state of the cluster.

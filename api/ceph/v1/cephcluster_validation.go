@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"path"
 	"regexp"
 	"slices"
@@ -35,7 +36,7 @@ var (
 func (c *CephCluster) Validate() field.ErrorList {
 	s, at := &c.Spec, field.NewPath("spec")
 	if s.External.Enable {
-		return nil
+		return s.Monitoring.validateExternalMgrs(at.Child("monitoring", "externalMgrEndpoints"))
 	}
 	image, imageAt := s.CephVersion.Image, at.Child("cephVersion", "image")
 	checks, checksAt := &s.HealthCheck.DaemonHealth, at.Child("healthCheck", "daemonHealth")
@@ -84,6 +85,10 @@ func (c *CephCluster) Warnings() []string {
 		warnings = append(warnings,
 			"spec.cleanupPolicy.confirmation is set: deleting this CephCluster destroys all of its data")
 	}
+	if c.Spec.Network.DualStack {
+		warnings = append(warnings, "spec.network.dualStack gives each OSD two addresses, which the kernel's RBD and "+
+			"CephFS clients refuse; remove the field, or mount volumes with rbd-nbd and ceph-fuse")
+	}
 	if c.Spec.RBDMirroring.Workers > 0 {
 		warnings = append(warnings, "spec.rbdMirroring.workers is deprecated; "+
 			"create a CephRBDMirror, which takes over the daemons, and remove the field")
@@ -109,7 +114,7 @@ func (s *ClusterSpec) imageWarnings() (warnings []string) {
 
 func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {
 	if s.DataDirHostPath == "" {
-		if s.Mon.VolumeClaimTemplate != nil {
+		if s.monsUseOnlyPVCs() {
 			return nil
 		}
 		return field.ErrorList{field.Required(at,
@@ -128,17 +133,11 @@ func (s *ClusterSpec) validateDataDir(at *field.Path) field.ErrorList {
 	return nil
 }
 
-func (s *ClusterSpec) validateMons(at *field.Path) (errs field.ErrorList) {
-	if s.Network.OnHost() && s.Mon.AllowMultiplePerNode && s.MonCount() > 1 {
-		errs = append(errs, field.Invalid(at.Child("allowMultiplePerNode"), true,
-			"mons on the host network cannot share a node, because they use the same ports; set this field to false"))
-	}
-	if label := s.Mon.FailureDomainLabel; label != "" {
-		errs = append(errs, metavalidation.ValidateLabelName(label, at.Child("failureDomainLabel"))...)
-	}
-	if zones := len(s.Mon.Zones); zones > 0 && zones < s.MonCount() {
-		errs = append(errs, field.Invalid(at.Child("zones"), zones,
-			fmt.Sprintf("each of the %d mons needs a zone of its own; list more zones or lower mon.count", s.MonCount())))
+func (m *MonitoringSpec) validateExternalMgrs(at *field.Path) (errs field.ErrorList) {
+	for i, endpoint := range m.ExternalMgrEndpoints {
+		if _, err := netip.ParseAddr(strings.TrimSpace(endpoint.IP)); err != nil && endpoint.IP != "" {
+			errs = append(errs, field.Invalid(at.Index(i).Child("ip"), endpoint.IP, "write an IP address without a port"))
+		}
 	}
 	return errs
 }

@@ -75,5 +75,5 @@ func (d *CephCOSIDriver) Validate() field.ErrorList {
 
 // COSIDriverRules returns the support level of every field of a CephCOSIDriver.
 func COSIDriverRules() []FieldRule {
-	return rulesFor(Honoured, "deploymentStrategy", "image", "objectProvisionerImage", "placement", "resources")
+	return honoured("deploymentStrategy", "image", "objectProvisionerImage", "placement", "resources")
 }

@@ -174,8 +174,8 @@ func FilesystemRules() []FieldRule {
 		innerPoolRules("metadataPool"), innerPoolRules("dataPools.*"), mirroringRules(), podRules("metadataServer"),
 		probeRules("metadataServer.livenessProbe", "metadataServer.startupProbe"),
 		under("metadataServer",
-			rulesFor(Honoured, "activeCount", "activeStandby", "cacheMemoryLimitFactor", "cacheMemoryRequestFactor")),
-		rulesFor(Honoured, "metadataPool.name", "dataPools.*.name", "preservePoolNames", "preserveFilesystemOnDelete",
+			honoured("activeCount", "activeStandby", "cacheMemoryLimitFactor", "cacheMemoryRequestFactor")),
+		honoured("metadataPool.name", "dataPools.*.name", "preservePoolNames", "preserveFilesystemOnDelete",
 			"preservePoolsOnDelete"),
 	)
 }

@@ -145,6 +145,6 @@ func (*CephFilesystemSubVolumeGroup) Warnings() []string { return nil }
 
 // SubVolumeGroupRules returns the support level of every field of a CephFilesystemSubVolumeGroup.
 func SubVolumeGroupRules() []FieldRule {
-	return rulesFor(Honoured, "filesystemName", "name", "clusterID", "csiMetadataRadosNamespace", "dataPoolName", "quota",
+	return honoured("filesystemName", "name", "clusterID", "csiMetadataRadosNamespace", "dataPoolName", "quota",
 		"pinning")
 }

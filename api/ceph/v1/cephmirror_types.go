@@ -110,10 +110,10 @@ func (*CephFilesystemMirror) Warnings() []string { return nil }
 
 // RBDMirrorRules returns the support level of every field of a CephRBDMirror.
 func RBDMirrorRules() []FieldRule {
-	return append(FilesystemMirrorRules(), rulesFor(Honoured, "count", "peers")...)
+	return append(FilesystemMirrorRules(), honoured("count", "peers")...)
 }
 
 // FilesystemMirrorRules returns the support level of every field of a CephFilesystemMirror.
 func FilesystemMirrorRules() []FieldRule {
-	return rulesFor(Honoured, "placement", "annotations", "labels", "resources", "priorityClassName")
+	return honoured("placement", "annotations", "labels", "resources", "priorityClassName")
 }

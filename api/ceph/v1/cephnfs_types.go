@@ -1,6 +1,7 @@
 package v1
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ type NFSRADOSSpec struct {
 	Namespace string `json:"namespace,omitempty"`
 }
 
-// NFSSecuritySpec authenticates clients and looks up their users. Not supported.
+// NFSSecuritySpec authenticates clients and looks up their users.
 type NFSSecuritySpec struct {
 	// +nullable
 	Kerberos *KerberosSpec `json:"kerberos,omitempty"`
@@ -83,13 +84,15 @@ type NFSSecuritySpec struct {
 
 // KerberosSpec authenticates clients with Kerberos.
 type KerberosSpec struct {
-	// PrincipalName is the first part of the service's principal.
+	// PrincipalName is the first part of the servers' principal, which is PRINCIPALNAME/NAMESPACE-NAME@REALM.
 	// +kubebuilder:default=nfs
 	PrincipalName string `json:"principalName,omitempty"`
 	// DomainName is the domain whose users are mapped to ids.
-	DomainName  string       `json:"domainName,omitempty"`
+	DomainName string `json:"domainName,omitempty"`
+	// ConfigFiles contains files in the format of krb5.conf.
 	ConfigFiles MountedFiles `json:"configFiles,omitzero"`
-	KeytabFile  MountedFiles `json:"keytabFile,omitzero"`
+	// KeytabFile contains the file krb5.keytab, with the key of the servers' principal.
+	KeytabFile MountedFiles `json:"keytabFile,omitzero"`
 }
 
 // MountedFiles names the volume that contains the files.
@@ -105,8 +108,10 @@ type SSSDSpec struct {
 // SSSDSidecar runs SSSD in each server's pod.
 type SSSDSidecar struct {
 	// +kubebuilder:validation:MinLength=1
-	Image           string                      `json:"image"`
-	SSSDConfigFile  MountedFiles                `json:"sssdConfigFile,omitzero"`
+	Image string `json:"image"`
+	// SSSDConfigFile contains the file sssd.conf, with the mode 0600.
+	SSSDConfigFile MountedFiles `json:"sssdConfigFile,omitzero"`
+	// AdditionalFiles are mounted under /etc/sssd/rook-additional.
 	AdditionalFiles []ExtraMount                `json:"additionalFiles,omitempty"`
 	Resources       corev1.ResourceRequirements `json:"resources,omitzero"`
 	// +kubebuilder:validation:Minimum=0
@@ -130,6 +135,27 @@ func (n *CephNFS) Validate() field.ErrorList {
 	if s.LogLevel != "" && !slices.Contains(levels, strings.ToUpper(s.LogLevel)) {
 		errs = append(errs, field.NotSupported(at.Child("logLevel"), s.LogLevel, levels))
 	}
+	return append(errs, n.Spec.Security.validate(field.NewPath("spec", "security"))...)
+}
+
+// kerberosName matches the names that need no quoting in Ganesha's configuration or in idmapd.conf.
+var kerberosName = regexp.MustCompile(`^[A-Za-z0-9_.-]*$`)
+
+func (s *NFSSecuritySpec) validate(at *field.Path) (errs field.ErrorList) {
+	if k, at := s.Kerberos, at.Child("kerberos"); k != nil {
+		const advice = "use only letters, digits, '_', '.' and '-'"
+		errs = slices.Concat(
+			validateMatch(at.Child("principalName"), k.PrincipalName, kerberosName, advice+", without the host or the realm"),
+			validateMatch(at.Child("domainName"), k.DomainName, kerberosName, advice),
+			k.ConfigFiles.VolumeSource.validate(at.Child("configFiles", "volumeSource")),
+			k.KeytabFile.VolumeSource.validate(at.Child("keytabFile", "volumeSource")))
+	}
+	if at := at.Child("sssd", "sidecar"); s.SSSD != nil && s.SSSD.Sidecar != nil {
+		sidecar := s.SSSD.Sidecar
+		errs = slices.Concat(errs, validateResources(at.Child("resources"), sidecar.Resources),
+			sidecar.SSSDConfigFile.VolumeSource.validate(at.Child("sssdConfigFile", "volumeSource")),
+			validateExtraMounts(at.Child("additionalFiles"), sidecar.AdditionalFiles, "/etc/sssd/rook-additional"))
+	}
 	return errs
 }
 
@@ -140,8 +166,9 @@ func (*CephNFS) Warnings() []string { return nil }
 func NFSRules() []FieldRule {
 	return slices.Concat(
 		podRules("server"), probeRules("server.livenessProbe"),
-		under("server", rulesFor(Honoured, "active", "port", "hostNetwork", "logLevel", "image", "imagePullPolicy")),
-		rulesFor(Ignored, "rados.namespace"), rulesFor(HoldsAll, "security"),
-		[]FieldRule{{Path: "rados.pool", Support: Ignored, Same: []string{".nfs"}}},
+		under("server", honoured("active", "port", "hostNetwork", "logLevel", "image", "imagePullPolicy")),
+		honoured("security"),
+		because(rookIgnores, ignored("rados.namespace", "the RADOS namespace has the resource's name"),
+			FieldRule{Path: "rados.pool", Support: Ignored, Same: []string{".nfs"}, Hint: "the pool is always .nfs"}),
 	)
 }

@@ -67,4 +67,4 @@ func (r *CephObjectRealm) Validate() field.ErrorList {
 }
 
 // ObjectRealmRules returns the support level of every field of a CephObjectRealm.
-func ObjectRealmRules() []FieldRule { return rulesFor(Honoured, "pull", "defaultRealm") }
+func ObjectRealmRules() []FieldRule { return honoured("pull", "defaultRealm") }

@@ -3,8 +3,6 @@ package v1
 import (
 	"cmp"
 	"net"
-	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -110,16 +108,7 @@ func (g *GatewaySpec) validate(at *field.Path) field.ErrorList {
 	if g.OpsLogSidecar != nil {
 		errs = append(errs, validateResources(at.Child("opsLogSidecar", "resources"), g.OpsLogSidecar.Resources)...)
 	}
-	var taken []string
-	for i, mount := range g.AdditionalVolumeMounts {
-		place := path.Clean(strings.TrimPrefix(mount.SubPath, "/"))
-		if !filepath.IsLocal(place) || slices.Contains(taken, place) {
-			errs = append(errs, field.Invalid(at.Child("additionalVolumeMounts").Index(i).Child("subPath"), mount.SubPath,
-				"give each mount a different path that stays under /var/rgw"))
-		}
-		taken = append(taken, place)
-	}
-	return errs
+	return append(errs, validateExtraMounts(at.Child("additionalVolumeMounts"), g.AdditionalVolumeMounts, "/var/rgw")...)
 }
 
 // Warnings lists the settings that are valid but probably mistakes.

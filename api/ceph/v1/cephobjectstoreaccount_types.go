@@ -114,5 +114,5 @@ func validateAccountUpdate(old, a *CephObjectStoreAccount) field.ErrorList {
 
 // ObjectAccountRules returns the support level of every field of a CephObjectStoreAccount.
 func ObjectAccountRules() []FieldRule {
-	return rulesFor(Honoured, "store", "name", "accountID", "rootUser")
+	return honoured("store", "name", "accountID", "rootUser")
 }

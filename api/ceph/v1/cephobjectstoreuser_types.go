@@ -257,6 +257,6 @@ func validateObjectUserUpdate(old, u *CephObjectStoreUser) field.ErrorList {
 
 // ObjectUserRules returns the support level of every field of a CephObjectStoreUser.
 func ObjectUserRules() []FieldRule {
-	return rulesFor(Honoured, "store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities", "opMask",
+	return honoured("store", "clusterNamespace", "displayName", "keys", "quotas", "capabilities", "opMask",
 		"accountRef")
 }

@@ -162,5 +162,5 @@ func validateZoneUpdate(old, z *CephObjectZone) (errs field.ErrorList) {
 // ObjectZoneRules returns the support level of every field of a CephObjectZone.
 func ObjectZoneRules() []FieldRule {
 	return slices.Concat(innerPoolRules("metadataPool"), innerPoolRules("dataPool"),
-		rulesFor(Honoured, "zoneGroup", "sharedPools", "customEndpoints", "preservePoolsOnDelete", "promotion"))
+		honoured("zoneGroup", "sharedPools", "customEndpoints", "preservePoolsOnDelete", "promotion"))
 }

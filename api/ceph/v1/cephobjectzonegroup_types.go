@@ -61,4 +61,4 @@ func validateZoneGroupUpdate(old, g *CephObjectZoneGroup) field.ErrorList {
 }
 
 // ObjectZoneGroupRules returns the support level of every field of a CephObjectZoneGroup.
-func ObjectZoneGroupRules() []FieldRule { return rulesFor(Honoured, "realm") }
+func ObjectZoneGroupRules() []FieldRule { return honoured("realm") }

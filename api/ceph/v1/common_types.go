@@ -23,6 +23,8 @@ const (
 	AnnotationRestoreQuorum = "rookery.io/restore-quorum"
 	// AnnotationRescanDevices on a CephCluster starts a new scan of every node's disks whenever its value changes.
 	AnnotationRescanDevices = common.AnnotationRescanDevices
+	// AnnotationSkipNetworkCheck, set to "true" on a CephCluster, rolls a change of spec.network out without a check.
+	AnnotationSkipNetworkCheck = "rookery.io/skip-network-check"
 )
 
 // VolumeClaimTemplate describes a PVC to create.

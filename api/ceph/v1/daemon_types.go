@@ -1,7 +1,10 @@
 package v1
 
 import (
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -14,6 +17,7 @@ const (
 	ComponentMDS       Component = "mds"
 	ComponentRGW       Component = "rgw"
 	ComponentNFS       Component = "nfs"
+	ComponentNVMeOF    Component = "nvmeof"
 	ComponentRBDMirror Component = "rbd-mirror"
 	ComponentFSMirror  Component = "fs-mirror"
 )
@@ -64,4 +68,40 @@ type ExtraMount struct {
 func (p *PodSettings) validate(at *field.Path) field.ErrorList {
 	return slices.Concat(validateMetadata(at, p.Labels, p.Annotations),
 		validateResources(at.Child("resources"), p.Resources))
+}
+
+// Volume returns the source as a pod spec has it.
+func (f *FileSource) Volume() corev1.VolumeSource {
+	return corev1.VolumeSource{
+		ConfigMap: f.ConfigMap, Secret: f.Secret, Projected: f.Projected,
+		PersistentVolumeClaim: f.PersistentVolumeClaim, HostPath: f.HostPath, EmptyDir: f.EmptyDir,
+	}
+}
+
+// validate accepts nil, for a source that is not set.
+func (f *FileSource) validate(at *field.Path) field.ErrorList {
+	if f == nil {
+		return nil
+	}
+	set := []bool{
+		f.ConfigMap != nil, f.Secret != nil, f.Projected != nil, f.PersistentVolumeClaim != nil, f.HostPath != nil,
+		f.EmptyDir != nil,
+	}
+	if count := len(slices.DeleteFunc(set, func(is bool) bool { return !is })); count != 1 {
+		return field.ErrorList{field.Invalid(at, count, "set exactly one kind of volume, such as secret or configMap")}
+	}
+	return nil
+}
+
+func validateExtraMounts(at *field.Path, mounts []ExtraMount, dir string) (errs field.ErrorList) {
+	var taken []string
+	for i, mount := range mounts {
+		place := path.Clean(strings.TrimPrefix(mount.SubPath, "/"))
+		if !filepath.IsLocal(place) || slices.Contains(taken, place) {
+			errs = append(errs, field.Invalid(at.Index(i).Child("subPath"), mount.SubPath,
+				"give each mount a different path that stays under "+dir))
+		}
+		taken = append(taken, place)
+	}
+	return errs
 }

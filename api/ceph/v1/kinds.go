@@ -39,6 +39,8 @@ func Kinds() []common.KindInfo {
 		{Object: &CephCOSIDriver{}, List: &CephCOSIDriverList{}, Parent: "CephObjectStore", CrossNamespace: true,
 			Rules: COSIDriverRules, Webhook: Checks[*CephCOSIDriver]{}.Serve},
 		{Object: &CephNFS{}, List: &CephNFSList{}, Parent: "CephCluster", Rules: NFSRules, Webhook: Checks[*CephNFS]{}.Serve},
+		{Object: &CephNVMeOFGateway{}, List: &CephNVMeOFGatewayList{}, Parent: "CephBlockPool",
+			Rules: NVMeOFRules, Webhook: Checks[*CephNVMeOFGateway]{OnUpdate: validateNVMeOFUpdate}.Serve},
 		{Object: &CephRBDMirror{}, List: &CephRBDMirrorList{}, Parent: "CephCluster",
 			Rules: RBDMirrorRules, Webhook: Checks[*CephRBDMirror]{}.Serve},
 		{Object: &CephFilesystemMirror{}, List: &CephFilesystemMirrorList{}, Parent: "CephCluster",

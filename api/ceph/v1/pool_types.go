@@ -35,7 +35,7 @@ type PoolSpec struct {
 	Quotas QuotaSpec `json:"quotas,omitzero"`
 	// Application is the application that Ceph tags the pool with. Default for a CephBlockPool: rbd.
 	Application string `json:"application,omitempty"`
-	// EnableRBDStats collects I/O metrics for each image. Not supported.
+	// EnableRBDStats collects I/O metrics for each image of a CephBlockPool.
 	EnableRBDStats bool            `json:"enableRBDStats,omitempty"`
 	Mirroring      MirroringSpec   `json:"mirroring,omitzero"`
 	StatusCheck    MirrorCheckSpec `json:"statusCheck,omitzero"`

@@ -167,9 +167,6 @@ func TestUnhonoured(t *testing.T) {
 		`storage: {config: {encrypted: "True"}}`: {
 			{Field: "spec.storage.config.encrypted", Support: HoldsDisks, Hint: "the nearest known key is encryptedDevice"},
 		},
-		`network: {provider: multus}`: {
-			{Field: "spec.network.provider", Support: HoldsAll},
-		},
 		`storage: {nodes: [{name: a}, {name: b, devices: [{name: sdb, config: {encryptedDevice: luks}}]}]}`: {
 			{
 				Field: `spec.storage.nodes[1].devices[0].config.encryptedDevice="luks"`, Support: HoldsDisks,

@@ -141,5 +141,7 @@ func webRules(own ...string) []common.FieldRule {
 
 func singlePodRule() common.FieldRule {
 	const hint = "this kind always runs one pod"
-	return common.FieldRule{Path: "instances", Support: common.Ignored, Same: []string{"1"}, Hint: hint}
+	return common.FieldRule{
+		Path: "instances", Support: common.Ignored, Same: []string{"1"}, Hint: hint, Why: common.RookIgnores,
+	}
 }

@@ -14,13 +14,14 @@ func clusterRules() []common.FieldRule {
 			"trlogProcessingInterval", "trlogKeepDays", "commitNWait", "sysMaxChunkSize", "noIP4Frag", "devicesResurrectMode",
 			"skipHostPrepare", "useHostLocalTime", "dashboard", "network.provider", "network.selectors.server",
 			"network.selectors.broker", "storage.useAllNodes", "storage.nodes.*.name", "storage.directories.*.path"),
-		common.RulesFor(common.Ignored, "annotations.*", "placement.*", "network.selectors.*"),
-		common.Under("storage", common.RulesFor(common.Ignored, "nodeCount", "storageClassDeviceSets",
+		common.IgnoredBecause(common.UnknownKey, "annotations.*", "placement.*", "network.selectors.*"),
+		common.Under("storage", common.IgnoredBecause(common.RookIgnores, "nodeCount", "storageClassDeviceSets",
 			"directories.*.config", "nodes.*.resources", "nodes.*.directories")))
 	for _, level := range []string{"storage", "storage.nodes.*"} {
 		rules = append(rules, common.Under(level, slices.Concat(
 			common.RulesFor(common.Honoured, "useAllDevices", "deviceFilter", "devices.*.name", "devices.*.fullpath", "config"),
-			common.RulesFor(common.Ignored, "devices.*.config", "devicePathFilter", "volumeClaimTemplates", "volumeSources"),
+			common.IgnoredBecause(common.RookIgnores, "devices.*.config", "devicePathFilter",
+				"volumeClaimTemplates", "volumeSources"),
 		))...)
 	}
 	for _, field := range []string{"annotations", "placement"} {

@@ -85,7 +85,8 @@ func (b *ObjectBucket) Common() *cephv1.CommonStatus { return &b.Status }
 
 // BucketRules returns the support level of every field of an ObjectBucket.
 func BucketRules() []cephv1.FieldRule {
-	return append(common.RulesFor(common.Ignored, "authentication"), common.RulesFor(common.Honoured,
+	const why = "it has no meaning here, because a bucket's keys are only in its claim's Secret"
+	return append(common.IgnoredBecause(why, "authentication"), common.RulesFor(common.Honoured,
 		"storageClassName", "claimRef", "reclaimPolicy", "endpoint", "additionalState")...)
 }
 

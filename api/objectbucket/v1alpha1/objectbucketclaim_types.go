@@ -122,7 +122,7 @@ func (c *ObjectBucketClaim) Common() *cephv1.CommonStatus { return &c.Status.Com
 // ClaimRules returns the support level of every field of an ObjectBucketClaim.
 func ClaimRules() []cephv1.FieldRule {
 	return slices.Concat(
-		common.RulesFor(common.Ignored, "additionalConfig.*"),
+		common.IgnoredBecause(common.UnknownKey, "additionalConfig.*"),
 		common.Under("additionalConfig", common.RulesFor(common.Honoured, BucketOwner, BucketPolicy, BucketLifecycle)),
 		common.RulesFor(common.Honoured, "storageClassName", "bucketName", "generateBucketName", "objectBucketName"),
 		common.Under("additionalConfig", common.RulesFor(common.Honoured, Quotas()...)))

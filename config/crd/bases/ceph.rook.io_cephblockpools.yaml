@@ -98,8 +98,8 @@ spec:
                 nullable: true
                 type: boolean
               enableRBDStats:
-                description: EnableRBDStats collects I/O metrics for each image. Not
-                  supported.
+                description: EnableRBDStats collects I/O metrics for each image of
+                  a CephBlockPool.
                 type: boolean
               erasureCoded:
                 description: ErasureCodedSpec splits each object into chunks and adds
@@ -578,6 +578,10 @@ spec:
               rbdInitialized:
                 description: RBDInitialized is true once the pool has been initialized
                   for RBD images.
+                type: boolean
+              rbdStats:
+                description: RBDStats is true while the operator has the mgr export
+                  the I/O statistics of the pool's images.
                 type: boolean
               snapshotScheduleStatus:
                 description: RBDScheduleStatus lists the snapshot schedules that exist

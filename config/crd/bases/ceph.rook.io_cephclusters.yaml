@@ -187,7 +187,7 @@ spec:
                     type: object
                   wipeDevicesFromOtherClusters:
                     description: WipeDevicesFromOtherClusters reuses disks that contain
-                      OSDs of another Ceph cluster. Not supported.
+                      OSDs of another Ceph cluster.
                     type: boolean
                 type: object
               continueUpgradeAfterChecksEvenIfNotHealthy:
@@ -840,7 +840,7 @@ spec:
                     type: integer
                   externalMonIDs:
                     description: ExternalMonIDs lists members of the quorum that run
-                      outside Kubernetes. Not supported.
+                      outside Kubernetes. Count does not include them.
                     items:
                       type: string
                     type: array
@@ -850,11 +850,11 @@ spec:
                     type: string
                   floatingMon:
                     description: FloatingMonSpec describes a mon that moves between
-                      two nodes on replicated storage. Not supported.
+                      two nodes on a DRBD device.
                     properties:
                       configmapName:
                         description: ConfigMapName names the ConfigMap that describes
-                          the replicated device.
+                          the DRBD device.
                         maxLength: 253
                         minLength: 1
                         type: string
@@ -876,15 +876,15 @@ spec:
                     type: integer
                   stretchCluster:
                     description: StretchClusterSpec spreads a cluster over two data
-                      sites and a tiebreaker site. Not supported.
+                      sites and a tiebreaker site.
                     properties:
                       failureDomainLabel:
-                        description: FailureDomainLabel is the node label that names
-                          the site.
+                        description: 'FailureDomainLabel is the node label that names
+                          the site. Default: topology.kubernetes.io/zone.'
                         type: string
                       subFailureDomain:
-                        description: SubFailureDomain is the CRUSH type that separates
-                          replicas within a site.
+                        description: 'SubFailureDomain is the CRUSH type that separates
+                          replicas within a site. Default: host.'
                         type: string
                       zones:
                         description: Zones lists the two data sites and the tiebreaker
@@ -894,7 +894,7 @@ spec:
                           properties:
                             arbiter:
                               description: Arbiter marks the tiebreaker zone of a
-                                stretch cluster. Not supported.
+                                stretch cluster, which has one mon and no OSD.
                               type: boolean
                             name:
                               description: Name is the value of the failure domain
@@ -902,7 +902,7 @@ spec:
                               type: string
                             volumeClaimTemplate:
                               description: VolumeClaimTemplate overrides mon.volumeClaimTemplate
-                                in this zone. Not supported.
+                                in this zone.
                               properties:
                                 metadata:
                                   description: ClaimMetadata is the metadata that
@@ -1279,7 +1279,7 @@ spec:
                       properties:
                         arbiter:
                           description: Arbiter marks the tiebreaker zone of a stretch
-                            cluster. Not supported.
+                            cluster, which has one mon and no OSD.
                           type: boolean
                         name:
                           description: Name is the value of the failure domain label
@@ -1287,7 +1287,7 @@ spec:
                           type: string
                         volumeClaimTemplate:
                           description: VolumeClaimTemplate overrides mon.volumeClaimTemplate
-                            in this zone. Not supported.
+                            in this zone.
                           properties:
                             metadata:
                               description: ClaimMetadata is the metadata that a PVC
@@ -1512,7 +1512,7 @@ spec:
                     type: object
                   externalMgrEndpoints:
                     description: ExternalMgrEndpoints lists the mgrs of an external
-                      cluster. Not supported.
+                      cluster. The active mgr is found without this list.
                     items:
                       description: MgrEndpoint is the address of a mgr outside Kubernetes.
                       properties:
@@ -1567,8 +1567,8 @@ spec:
                     nullable: true
                     type: array
                   externalMgrPrometheusPort:
-                    description: ExternalMgrPrometheusPort is the port on which the
-                      external mgrs serve metrics. Not supported.
+                    description: 'ExternalMgrPrometheusPort is the port on which the
+                      external mgrs serve metrics. Default: 9283.'
                     format: int32
                     maximum: 65535
                     minimum: 0
@@ -1601,7 +1601,7 @@ spec:
                 properties:
                   addressRanges:
                     description: AddressRanges selects the addresses that the daemons
-                      bind to on the host network.
+                      bind to on the host network or on a Multus network.
                     nullable: true
                     properties:
                       cluster:
@@ -1647,8 +1647,8 @@ spec:
                         type: boolean
                     type: object
                   dualStack:
-                    description: DualStack binds the daemons to both IPv4 and IPv6.
-                      Not supported.
+                    description: DualStack binds the daemons to both IPv4 and IPv6,
+                      except the mons. Kernel clients cannot use such OSDs.
                     type: boolean
                   hostNetwork:
                     description: 'HostNetwork is an older way to write provider: host.'
@@ -1662,8 +1662,8 @@ spec:
                     nullable: true
                     type: string
                   multiClusterService:
-                    description: MultiClusterServiceSpec exports the daemons' Services
-                      to other Kubernetes clusters. Not supported.
+                    description: MultiClusterServiceSpec gives mons and OSDs addresses
+                      that other Kubernetes clusters can reach.
                     properties:
                       clusterID:
                         description: ClusterID is the name by which the other Kubernetes
@@ -1678,8 +1678,8 @@ spec:
                     nullable: true
                     x-kubernetes-preserve-unknown-fields: true
                   provider:
-                    description: Provider is empty for the pod network, or host for
-                      the host network. multus is not supported.
+                    description: Provider is empty for the pod network, host for the
+                      host network, or multus for the networks in selectors.
                     enum:
                     - ""
                     - host
@@ -1689,8 +1689,8 @@ spec:
                   selectors:
                     additionalProperties:
                       type: string
-                    description: Selectors names the Multus attachments for the public
-                      and cluster networks. Not supported.
+                    description: Selectors names a NetworkAttachmentDefinition for
+                      the key public, cluster or both, as NAMESPACE/NAME.
                     nullable: true
                     type: object
                 type: object
@@ -5485,7 +5485,7 @@ spec:
                         type: string
                       updateStore:
                         description: UpdateStore confirms that existing OSDs may be
-                          recreated in the new format. Not supported.
+                          recreated in the new format. It has no effect.
                         pattern: ^$|^yes-really-update-store$
                         type: string
                     type: object
@@ -6117,6 +6117,51 @@ spec:
               message:
                 description: Message repeats the message of the Ready condition.
                 type: string
+              network:
+                description: Network is the part of spec.network that has passed the
+                  network check. The daemons use it, or are moving to it.
+                properties:
+                  addressRanges:
+                    description: AddressRanges selects the addresses that the daemons
+                      bind to on the host network or on a Multus network.
+                    properties:
+                      cluster:
+                        description: Cluster lists the address ranges for replication
+                          between OSDs.
+                        items:
+                          description: CIDR is an address range, such as 192.0.2.0/24.
+                          pattern: ^[0-9a-fA-F:.]{2,}\/[0-9]{1,3}$
+                          type: string
+                        type: array
+                      public:
+                        description: Public lists the address ranges for client traffic.
+                        items:
+                          description: CIDR is an address range, such as 192.0.2.0/24.
+                          pattern: ^[0-9a-fA-F:.]{2,}\/[0-9]{1,3}$
+                          type: string
+                        type: array
+                    type: object
+                  dualStack:
+                    type: boolean
+                  multiClusterService:
+                    description: MultiClusterServiceSpec gives mons and OSDs addresses
+                      that other Kubernetes clusters can reach.
+                    properties:
+                      clusterID:
+                        description: ClusterID is the name by which the other Kubernetes
+                          clusters know this cluster.
+                        type: string
+                      enabled:
+                        type: boolean
+                    type: object
+                  provider:
+                    description: Provider is empty, host or multus.
+                    type: string
+                  selectors:
+                    additionalProperties:
+                      type: string
+                    type: object
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the metadata.generation of the
                   spec that this status describes.
@@ -6336,6 +6381,27 @@ spec:
                       - state
                       type: object
                     type: array
+                type: object
+              stretch:
+                description: StretchStatus is present for a stretch cluster.
+                properties:
+                  mode:
+                    description: |-
+                      Mode is Pending until stretch mode is enabled, and then Healthy, Degraded while one zone serves alone, or
+                      Recovering. It is Unknown without a quorum.
+                    type: string
+                  tiebreaker:
+                    description: Tiebreaker is the id of the mon that decides between
+                      the data zones.
+                    type: string
+                  zonesDown:
+                    description: ZonesDown lists the zones that have no mon in the
+                      quorum.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - mode
                 type: object
               takeover:
                 description: Takeover is present while some daemons still run in Deployments

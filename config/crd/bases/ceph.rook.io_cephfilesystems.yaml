@@ -89,8 +89,8 @@ spec:
                       nullable: true
                       type: boolean
                     enableRBDStats:
-                      description: EnableRBDStats collects I/O metrics for each image.
-                        Not supported.
+                      description: EnableRBDStats collects I/O metrics for each image
+                        of a CephBlockPool.
                       type: boolean
                     erasureCoded:
                       description: ErasureCodedSpec splits each object into chunks
@@ -343,8 +343,8 @@ spec:
                     nullable: true
                     type: boolean
                   enableRBDStats:
-                    description: EnableRBDStats collects I/O metrics for each image.
-                      Not supported.
+                    description: EnableRBDStats collects I/O metrics for each image
+                      of a CephBlockPool.
                     type: boolean
                   erasureCoded:
                     description: ErasureCodedSpec splits each object into chunks and

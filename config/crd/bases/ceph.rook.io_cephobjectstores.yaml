@@ -141,8 +141,8 @@ spec:
                     nullable: true
                     type: boolean
                   enableRBDStats:
-                    description: EnableRBDStats collects I/O metrics for each image.
-                      Not supported.
+                    description: EnableRBDStats collects I/O metrics for each image
+                      of a CephBlockPool.
                     type: boolean
                   erasureCoded:
                     description: ErasureCodedSpec splits each object into chunks and
@@ -2598,8 +2598,8 @@ spec:
                     nullable: true
                     type: boolean
                   enableRBDStats:
-                    description: EnableRBDStats collects I/O metrics for each image.
-                      Not supported.
+                    description: EnableRBDStats collects I/O metrics for each image
+                      of a CephBlockPool.
                     type: boolean
                   erasureCoded:
                     description: ErasureCodedSpec splits each object into chunks and

@@ -145,6 +145,11 @@ spec:
         version: v1
         displayName: Ceph NFS
         description: A group of NFS servers.
+      - name: cephnvmeofgateways.ceph.rook.io
+        kind: CephNVMeOFGateway
+        version: v1
+        displayName: Ceph NVMe-oF Gateway
+        description: A group of gateways that serve images over NVMe/TCP.
       - name: cephrbdmirrors.ceph.rook.io
         kind: CephRBDMirror
         version: v1

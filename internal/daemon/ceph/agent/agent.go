@@ -99,7 +99,7 @@ func Ensure(
 
 	labels := map[string]string{scope.LabelApp: metrics.app(), scope.LabelCluster: c.Namespace}
 	service := &corev1.Service{ObjectMeta: c.Owner().Meta(metrics.app(), labels), Spec: corev1.ServiceSpec{
-		Selector: labels, IPFamilies: c.IPFamilies(),
+		Selector: labels, IPFamilies: c.IPFamilies(), IPFamilyPolicy: c.IPFamilyPolicy(),
 		Ports: []corev1.ServicePort{workload.ServicePort("ceph-exporter-http-metrics", port.ContainerPort)},
 	}}
 	var err error

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -35,9 +36,10 @@ const (
 type View struct {
 	Client *ceph.Client
 	Seen   *ceph.Status
-	// Mons counts the members of the mon map.
-	Mons int
-	OSDs []ceph.OSD
+	// Mons counts the members of the mon map that the operator runs. ExternalMons names the other members.
+	Mons         int
+	ExternalMons []string
+	OSDs         []ceph.OSD
 	// Domains has each OSD's failure domain.
 	Domains map[int]string
 	// Wanted has the daemons that a child resource asks for. Only a dry run uses it.
@@ -131,7 +133,7 @@ func (b *Budget) needed(daemonType cephv1.Component) bool {
 	fewest := cmp.Or(map[cephv1.Component]int{cephv1.ComponentMon: 3, cephv1.ComponentOSD: 1}[daemonType], 2)
 	if daemonType == cephv1.ComponentMon && b.view != nil {
 		// The mon map also has the mons whose Deployments are missing.
-		return b.enabled && b.view.Mons >= fewest
+		return b.enabled && b.view.Mons+len(b.view.ExternalMons) >= fewest
 	}
 	return b.enabled && b.pods(daemonType) >= fewest
 }
@@ -165,6 +167,8 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 			_, err = b.apply(ctx, daemonType, 0, nil, "a mon is joining or leaving")
 		case slices.ContainsFunc(b.snap.DeploymentsOf(daemonType), workload.Restarting):
 			_, err = b.apply(ctx, daemonType, 0, nil, "a daemon is restarting")
+		case daemonType == cephv1.ComponentMon:
+			_, err = b.apply(ctx, daemonType, b.spareMons(), nil, "it covers "+status.Count(count, "pod"))
 		default:
 			_, err = b.apply(ctx, daemonType, max(1, (count-1)/2), nil, "it covers "+status.Count(count, "pod"))
 		}
@@ -173,6 +177,21 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 	if b.view != nil && !b.owner.IsChild() {
 		b.ensureNoOut(ctx, r)
 	}
+}
+
+// spareMons is the number of mons that may be down at once. A stretch cluster can spare only one, because the OSDs of
+// a zone use only that zone's mons.
+func (b *Budget) spareMons() int {
+	if b.c.Spec.Mon.IsStretched() {
+		return 1
+	}
+	spare := (b.view.Mons + len(b.view.ExternalMons) - 1) / 2
+	for _, id := range b.view.ExternalMons {
+		if !slices.Contains(b.view.Seen.Quorum, id) {
+			spare--
+		}
+	}
+	return max(0, spare)
 }
 
 // lookAhead makes a dry run show the budgets as they will be once daemons have been added, scaled and removed.
@@ -247,6 +266,11 @@ func (b *Budget) name(daemonType cephv1.Component) string {
 func (b *Budget) selector(daemonType cephv1.Component) map[string]string {
 	app := scope.Name{Type: daemonType}.App()
 	labels := map[string]string{scope.LabelApp: app, scope.LabelDaemonType: string(daemonType)}
+	hasOtherApp := func(d *appsv1.Deployment) bool { return d.Labels[scope.LabelApp] != app }
+	if daemonType == cephv1.ComponentMon && slices.ContainsFunc(b.snap.DeploymentsOf(daemonType), hasOtherApp) {
+		// The floating mon has another app label.
+		delete(labels, scope.LabelApp)
+	}
 	if b.owner.IsChild() {
 		labels = kube.Merge(labels, b.owner.Selector())
 		// Pods that Rook created lack this label.

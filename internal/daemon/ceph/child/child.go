@@ -88,6 +88,9 @@ func (s *Set) Pod(n scope.Name, labels map[string]string) *workload.Pod {
 	placement := s.Builder.Placement()
 	if placement.PodAntiAffinity == nil && len(placement.TopologySpreadConstraints) == 0 {
 		kube.Separate(&placement, n.App(), corev1.LabelHostname, false)
+		if mons := &s.Cluster.Spec.Mon; mons.IsStretched() {
+			kube.Separate(&placement, n.App(), mons.ZoneLabel(), false)
+		}
 		kube.Place(&pod.Spec, placement)
 	}
 	return pod
@@ -130,6 +133,7 @@ func (s *Set) JobPod(n scope.Name, script string, args ...string) *workload.Pod 
 	pod := s.Builder.NewPod("job", map[string]string{scope.LabelApp: n.App() + "-job"})
 	// A daemon's annotations may add a sidecar that never exits, and its resource requests may not fit on any node.
 	pod.Annotations, pod.Container().Resources = nil, corev1.ResourceRequirements{}
+	pod.AttachNetworks()
 	kube.Place(&pod.Spec, workload.NodeRules(s.Builder.Placement()))
 	pod.Run(script, args...)
 	pod.Connect()

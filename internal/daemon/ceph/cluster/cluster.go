@@ -21,6 +21,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/network"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
@@ -94,6 +95,10 @@ func (s *steps) run(ctx context.Context) (err error) {
 	}
 	if err := ensureAccounts(ctx, s.Kube, s.c); err != nil {
 		s.r.Degrade("AccountsNotSetUp", "the toolbox's ServiceAccount or the image pull secrets may be missing: %v", err)
+	}
+	var ok bool
+	if s.c, ok = network.Choose(ctx, s.Kube, s.c, s.snap, s.st, s.r); !ok {
+		return nil
 	}
 	if s.c.Spec.External.Enable {
 		return s.external(ctx)

@@ -15,6 +15,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/monitoring"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/version"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -53,8 +54,8 @@ func (s *steps) external(ctx context.Context) error {
 		return err
 	}
 	versions, errVersions := client.Versions(ctx)
-	members, errMembers := client.MonAddresses(ctx)
-	if err := cmp.Or(errVersions, errMembers, imported.UpdateMons(ctx, s.Kube, members)); err != nil {
+	monMap, errMons := client.MonMap(ctx)
+	if err := cmp.Or(errVersions, errMons, imported.UpdateMons(ctx, s.Kube, monMap.Mons)); err != nil {
 		return err
 	}
 	s.st.FirstQuorum = cmp.Or(s.st.FirstQuorum, new(metav1.Now()))
@@ -71,6 +72,7 @@ func (s *steps) external(ctx context.Context) error {
 	if imported.IsAdmin() && !r.Failed(s.externalUsers(ctx, client)) && c.Spec.CephVersion.Image != "" {
 		err = s.prepareChildren(ctx, imported.Mons)
 	}
+	monitoring.EnsureExternal(ctx, s.Kube, c, client, r)
 	s.describeToDrivers(ctx, imported.Mons, versions, r)
 	return err
 }

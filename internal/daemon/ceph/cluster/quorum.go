@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,14 +23,17 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/export"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/keys"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mgr"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mirror"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/network"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rollout"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/stretch"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -77,7 +81,7 @@ func (s *steps) readCeph(ctx context.Context) (v *view, err error) {
 		return nil, &ceph.NotConnectedError{}
 	}
 	v = &view{}
-	if v.client, err = s.Ceph.Get(ctx, s.c.Namespace, s.id.Target(s.mons.Mons)); err != nil {
+	if v.client, err = s.Ceph.Get(ctx, s.c.Namespace, s.id.Target(s.mons.ForClients())); err != nil {
 		return nil, err
 	}
 	return v, cmp.Or(ceph.Concurrently([]func() error{
@@ -96,7 +100,7 @@ func (s *steps) recordQuorum(ctx context.Context, v *view) error {
 		if err := s.id.MarkFirstQuorum(ctx, s.Kube); err != nil {
 			return err
 		}
-		if err := mon.PublishAddresses(ctx, s.Kube, s.c, s.id, s.mons.Mons); err != nil {
+		if err := mon.PublishAddresses(ctx, s.Kube, s.c, s.id, s.mons.ForClients()); err != nil {
 			return err
 		}
 	}
@@ -118,9 +122,10 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 		monsChanging bool
 	)
 	// The mons' step changes the mon record while the clients' step reads the members.
-	members := slices.Clone(s.mons.Mons)
+	members := s.mons.ForClients()
+	stretched := stretch.State{Spec: c.Spec, Mons: v.mons, Quorum: v.status.Quorum, OSDs: v.osds, Crush: v.crush}
 	s.concurrently(func(r *status.Report) {
-		seen := &mon.View{Client: v.client, Map: v.mons, Quorum: v.status.Quorum}
+		seen := &mon.View{Client: v.client, Map: v.mons, Quorum: v.status.Quorum, Frozen: stretched.Conflict() != ""}
 		monsChanging = mon.EnsureMembers(ctx, k, c, snap, s.mons, seen, r)
 	}, func(r *status.Report) {
 		r.Failed(crush.EnsureInitial(ctx, k, c, v.client, v.crush))
@@ -133,6 +138,11 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 			seen.DiskHealth, _ = discovery.DiskHealth(ctx, v.client, s.DiskHealth, c.Namespace, snap.Now)
 		}
 		osds = osd.Ensure(ctx, k, c, snap, s.Reservations, seen, s.st.Storage, r)
+		if osds.Incomplete == "" {
+			if err := export.EnsureOSDs(ctx, k, c, snap, osds.Daemons); r.Failed(err) {
+				osds.Incomplete = fmt.Sprintf("the OSDs' Services cannot be exported: %v", err)
+			}
+		}
 	}, func(r *status.Report) {
 		mgrs = mgr.Ensure(ctx, k, c, snap, v.client, r)
 	}, func(r *status.Report) {
@@ -143,14 +153,24 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 		}
 	}, func(r *status.Report) {
 		s.serveClients(ctx, v, members, r)
+	}, func(r *status.Report) {
+		network.CheckPublic(ctx, c, v.osds.OSDs, r)
+		out := func(m identity.Mon) bool { return !slices.Contains(v.status.Quorum, m.ID) }
+		network.CheckChange(ctx, k, c, snap, v.client, slices.DeleteFunc(slices.Clone(members), out), s.st, r)
 	})
+	s.st.Stretch = stretch.Ensure(ctx, v.client, stretched, monsChanging, s.r)
 
 	// Then apply the Deployments, and restart the next daemons if that is safe.
+	external := slices.DeleteFunc(slices.Clone(mon.ExternalIDs(c)), func(id string) bool {
+		return !v.mons.Has(id) || s.mons.All().Find(id) != nil
+	})
 	budgets := budget.Observe(k, c, c.Owner(), snap, &budget.View{
-		Client: v.client, Seen: &v.status, Mons: len(v.mons.Mons), OSDs: v.osds.OSDs, Domains: domains,
+		Client: v.client, Seen: &v.status, OSDs: v.osds.OSDs, Domains: domains,
+		Mons: len(v.mons.Mons) - len(external), ExternalMons: external,
 	})
 	gate := &rollout.Gate{
 		Client: v.client, Seen: &v.status, Budget: budgets, MonsChanging: monsChanging, WhyNoKey: diskKeys.WhyNotRestart,
+		BlockedBy: stretched.WhyNotRestart(),
 	}
 	s.st.Rollout = s.rollOut(ctx, gate, s.monTier(&v.status), mgrs, osds)
 	budgets.Ensure(ctx, monsChanging, s.r)
@@ -173,6 +193,9 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 	}
 	s.r.ReadyMessage = fmt.Sprintf("Ceph runs with %s, %s and %s", status.Count(len(s.mons.Mons), "mon"),
 		status.Count(len(mgrs.Daemons), "mgr"), status.Count(len(osds.Daemons), "OSD"))
+	if s.st.Stretch != nil {
+		s.r.ReadyMessage += ", in " + strings.ToLower(string(s.st.Stretch.Mode)) + " stretch mode"
+	}
 }
 
 // withoutQuorum applies the mons' Deployments, and scans disks so that OSDs can start as soon as there is a quorum.
@@ -187,8 +210,11 @@ func (s *steps) withoutQuorum(ctx context.Context, cause *ceph.NotConnectedError
 		}
 	} else {
 		s.r.Wait("NoQuorum", "%v; more than half of the %s must run and reach each other",
-			cause, status.Count(len(s.mons.Mons), "mon"))
+			cause, status.Count(len(s.mons.ForClients()), "mon"))
 		describeOutage(s.st.Ceph, cause)
+		if s.st.Stretch != nil {
+			s.st.Stretch = &cephv1.StretchStatus{Mode: cephv1.StretchUnknown}
+		}
 	}
 	if cause.TimedOut() && !s.id.New {
 		if mon.AcceptRestoreRequest(ctx, s.Kube, s.c, s.snap, s.mons, s.r); s.mons.Restoring != "" {

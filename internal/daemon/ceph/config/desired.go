@@ -69,6 +69,10 @@ func desired(ctx context.Context, k *kube.Client, c scope.Cluster, r *status.Rep
 			set("spec.monitoring.interval", "mgr", "mgr/prometheus/scrape_interval", seconds)
 		}
 	}
+	if c.Spec.Mon.FloatingMon != nil {
+		// Ceph wants reports from two hosts before it marks an OSD down. With one host left, I/O would pause for 15 minutes.
+		set("spec.mon.floatingMon", "global", "mon_osd_min_down_reporters", "1")
+	}
 	for name, value := range c.ConnectionOptions() {
 		set("spec.network.connections", "global", name, value)
 	}

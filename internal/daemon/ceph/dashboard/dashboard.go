@@ -166,7 +166,8 @@ func (d *Dashboard) newService() *corev1.Service {
 	meta := c.Owner().Meta(serviceName, c.Spec.Labels[cephv1.ComponentDashboard], app)
 	meta.Annotations = c.Spec.Annotations[cephv1.ComponentDashboard]
 	return &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
-		Selector: d.Selector, IPFamilies: c.IPFamilies(), Ports: []corev1.ServicePort{servicePort},
+		Selector: d.Selector, IPFamilies: c.IPFamilies(), IPFamilyPolicy: c.IPFamilyPolicy(),
+		Ports: []corev1.ServicePort{servicePort},
 	}}
 }
 

@@ -3,7 +3,6 @@ package identity
 import (
 	"context"
 	"errors"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -57,18 +56,11 @@ func LoadExternal(ctx context.Context, k *kube.Client, namespace string) (*Exter
 
 // UpdateMons stores the cluster's current mons, so that the cluster can be reached after the imported mons are
 // replaced.
-func (e *External) UpdateMons(ctx context.Context, k *kube.Client, members []ceph.MonAddresses) error {
+func (e *External) UpdateMons(ctx context.Context, k *kube.Client, members []ceph.MonEntry) error {
 	var mons Mons
 	v2Only := slices.ContainsFunc(e.Mons, func(m Mon) bool { return m.V2Only })
 	for _, member := range members {
-		m, hasV1 := Mon{ID: member.Name}, false
-		for _, address := range member.Public.All {
-			at, err := netip.ParseAddrPort(address.Addr)
-			if err == nil && (at.Port() == PortV1 || at.Port() == PortV2) {
-				m.IP, hasV1 = at.Addr(), hasV1 || at.Port() == PortV1
-			}
-		}
-		if m.V2Only = v2Only || !hasV1; m.IP.IsValid() {
+		if m := MonOf(member, v2Only); m.IP.IsValid() {
 			mons = append(mons, m)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -192,6 +193,8 @@ func (id *Identity) replace(ctx context.Context, k *kube.Client, next Identity) 
 
 // Target is what a connection as the admin user needs.
 func (id *Identity) Target(mons Mons) ceph.Target {
+	// Every reconciler must get the same target, in whatever order it has the mons.
+	mons = slices.SortedFunc(slices.Values(mons), func(a, b Mon) int { return strings.Compare(a.ID, b.ID) })
 	return ceph.Target{FSID: id.FSID, MonHost: mons.Host(), User: id.User, Key: id.AdminKey}
 }
 
@@ -236,6 +239,9 @@ func Locate(ctx context.Context, k *kube.Client, namespace string) (ceph.Target,
 	if err != nil {
 		return ceph.Target{}, false, err
 	}
-	mons, err := ParseMons(record.Data)
-	return id.Target(mons), err == nil && !id.New, err
+	mons, ok := ParseEndpoints(record.Data["data"])
+	if !ok {
+		return ceph.Target{}, false, damaged(invalidEntry, "data")
+	}
+	return id.Target(mons), !id.New, nil
 }

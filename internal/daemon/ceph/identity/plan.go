@@ -64,8 +64,8 @@ func (v Versions) raisedTo(other Versions) Versions {
 // recordIsOlder relies on three facts: no mon id is used twice, a removed mon never returns, and the list of used
 // restore requests only grows.
 func recordIsOlder(liveData, backupData map[string]string) bool {
-	live, errLive := parseRecord(liveData)
-	backup, errBackup := parseRecord(backupData)
+	live, errLive := parseRecord(liveData, "")
+	backup, errBackup := parseRecord(backupData, "")
 	switch {
 	case errLive != nil || errBackup != nil:
 		return false

@@ -1,12 +1,11 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
-	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,138 +22,60 @@ import (
 // EndpointsConfigMap contains the mons' addresses and nodes.
 const EndpointsConfigMap = "rook-ceph-mon-endpoints"
 
-// The ports of Ceph's two wire protocols.
-const (
-	PortV1 = 6789
-	PortV2 = 3300
-)
-
-// Mon is a member of the quorum. Its address is written into every mon's store.
-type Mon struct {
-	ID string     `json:"id"`
-	IP netip.Addr `json:"ip"`
-	// Node is empty for a mon that can move with its PVC.
-	Node   MonNode `json:"node"`
-	V2Only bool    `json:"v2Only,omitempty"`
-	// OnPVC is true if the mon's store is on a PVC.
-	OnPVC bool `json:"onClaim,omitempty"`
-}
-
-// OnHost reports whether the mon has its node's address, and not a Service's.
-func (m Mon) OnHost() bool {
-	address, err := netip.ParseAddr(m.Node.Address)
-	return err == nil && address == m.IP
-}
-
-// Endpoint is the single address that clients are given.
-func (m Mon) Endpoint() string {
-	if m.V2Only {
-		return netip.AddrPortFrom(m.IP, PortV2).String()
-	}
-	return netip.AddrPortFrom(m.IP, PortV1).String()
-}
-
-// MonNode is a mon's node, in the form that the ConfigMap stores.
-type MonNode struct {
-	Name     string `json:"Name"`
-	Hostname string `json:"Hostname"`
-	Address  string `json:"Address"`
-}
-
-// Address is the mon's address in Ceph's syntax.
-func (m Mon) Address() string {
-	if m.V2Only {
-		return "[v2:" + m.Endpoint() + "]"
-	}
-	return fmt.Sprintf("[v2:%s,v1:%s]", netip.AddrPortFrom(m.IP, PortV2), netip.AddrPortFrom(m.IP, PortV1))
-}
-
-// Mons are all members, in the order of their ids.
-type Mons []Mon
-
-// Host is the value of Ceph's mon_host option.
-func (mons Mons) Host() string { return mons.Join(",", Mon.Address) }
-
-// Find returns the mon with an id, or nil.
-func (mons Mons) Find(id string) *Mon {
-	if i := slices.IndexFunc(mons, func(m Mon) bool { return m.ID == id }); i >= 0 {
-		return &mons[i]
-	}
-	return nil
-}
-
-// Join renders each mon and joins the results.
-func (mons Mons) Join(separator string, render func(Mon) string) string {
-	parts := make([]string, len(mons))
-	for i, m := range mons {
-		parts[i] = render(m)
-	}
-	return strings.Join(parts, separator)
-}
-
-// IDs joins the mons' ids.
-func (mons Mons) IDs(separator string) string {
-	return mons.Join(separator, func(m Mon) string { return m.ID })
-}
-
 type mapping struct {
-	// A mon that is not pinned to a node has null.
+	// A mon on a PVC that is pinned to neither a node nor a zone has null. The floating mon has no entry.
 	Node map[string]*MonNode `json:"node"`
 }
 
+const invalidEntry = "ConfigMap " + EndpointsConfigMap + " has no valid %q entry; restore it from a backup"
+
 var monID = regexp.MustCompile(`^[a-z]{1,4}$`)
 
-// ParseMons reads the ConfigMap's data.
-func ParseMons(data map[string]string) (Mons, error) {
-	const invalid = "ConfigMap " + EndpointsConfigMap + " has no valid %q entry; restore it from a backup"
+// parseMons reads the members and the external mons from the ConfigMap's data. floating is the floating mon's id.
+func parseMons(data map[string]string, floating string) (mons, external Mons, err error) {
 	var nodes mapping
 	if json.Unmarshal([]byte(data["mapping"]), &nodes) != nil {
-		return nil, damaged(invalid, "mapping")
+		return nil, nil, damaged(invalidEntry, "mapping")
 	}
-	mons, ok := ParseEndpoints(data["data"])
-	if !ok || slices.ContainsFunc(mons, func(m Mon) bool { return !monID.MatchString(m.ID) }) {
-		return nil, damaged(invalid, "data")
+	all, _ := ParseEndpoints(data["data"])
+	for _, m := range all {
+		if slices.Contains(strings.Split(data[keyExternal], ","), m.ID) {
+			external = append(external, m)
+		} else {
+			mons = append(mons, m)
+		}
+	}
+	if len(mons) == 0 || slices.ContainsFunc(mons, func(m Mon) bool { return !monID.MatchString(m.ID) }) {
+		return nil, nil, damaged(invalidEntry, "data")
 	}
 	for i := range mons {
 		switch node, listed := nodes.Node[mons[i].ID]; {
 		case listed && node == nil:
 			mons[i].OnPVC = true
-		case listed && node.Hostname != "":
-			mons[i].Node = *node
+		case listed && node.Hostname+node.Zone != "":
+			mons[i].Node, mons[i].OnPVC = *node, node.Hostname == ""
+		case !listed && mons[i].ID == floating:
+			mons[i].Floating = true
 		default:
-			return nil, damaged(invalid, "mapping")
+			return nil, nil, damaged(invalidEntry, "mapping")
 		}
 	}
 	slices.SortFunc(mons, func(a, b Mon) int { return scope.LetterIndex(a.ID) - scope.LetterIndex(b.ID) })
-	return mons, nil
-}
-
-// ParseEndpoints reads a comma-separated list of ID=ADDRESS:PORT.
-func ParseEndpoints(list string) (mons Mons, ok bool) {
-	for entry := range strings.SplitSeq(list, ",") {
-		id, endpoint, _ := strings.Cut(strings.TrimSpace(entry), "=")
-		address, err := netip.ParseAddrPort(endpoint)
-		knownPort := address.Port() == PortV1 || address.Port() == PortV2
-		if err != nil || address.Addr().Zone() != "" || !knownPort || mons.Find(id) != nil {
-			return nil, false
-		}
-		mons = append(mons, Mon{ID: id, IP: address.Addr(), V2Only: address.Port() == PortV2})
-	}
-	return mons, true
-}
-
-// Endpoints is the inverse of ParseEndpoints.
-func (mons Mons) Endpoints() string {
-	return mons.Join(",", func(m Mon) string { return m.ID + "=" + m.Endpoint() })
+	return mons, external, nil
 }
 
 // keyProgress stores Progress. The ConfigMap's other keys have Rook's format.
 const keyProgress = "rookery-progress"
 
+// keyExternal lists the ids of the external mons, whose addresses are among those of the members.
+const keyExternal = "externalMons"
+
 // Record is the content of the EndpointsConfigMap.
 type Record struct {
 	// Mons are the members, whose addresses clients are given.
 	Mons Mons
+	// External are the mons of spec.mon.externalMonIDs that are in the mon map. Clients are given their addresses too.
+	External Mons
 	// MaxID is the index of the last id that was given out. No id is used twice.
 	MaxID int
 	Progress
@@ -166,6 +87,8 @@ type Record struct {
 type Progress struct {
 	// Joining is a new mon that is not a member yet.
 	Joining *Mon `json:"joining,omitempty"`
+	// Stopped is the id of a failed member that is kept stopped while its replacement joins.
+	Stopped string `json:"stopped,omitempty"`
 	// OutSince says when each mon was first seen out of the quorum.
 	OutSince map[string]time.Time `json:"outSince,omitempty"`
 	// Restoring is the restore annotation value that is being carried out. Restored lists the values already used.
@@ -177,6 +100,24 @@ type Progress struct {
 	OnPVCs []string `json:"onClaims,omitempty"`
 	// StoreNodes lists every node that has had a mon. A former mon's store stays there.
 	StoreNodes []string `json:"homes,omitempty"`
+	// Exported lists the mons that have the address of an exported Service.
+	Exported []string `json:"exported,omitempty"`
+	// Floating is the id of the floating mon, and DRBD describes its device.
+	Floating string `json:"floating,omitempty"`
+	DRBD     *DRBD  `json:"drbd,omitempty"`
+	// ZoneType is the CRUSH type of the mons' zones in a stretch cluster. In stretch mode, a mon that starts with a
+	// location of another type crashes the other mons, so the type does not come straight from the spec.
+	ZoneType string `json:"zoneType,omitempty"`
+}
+
+// DRBD describes the replicated device with the floating mon's store.
+type DRBD struct {
+	Resource string `json:"resource"`
+	Device   string `json:"device"`
+	// Image contains drbdadm. ConfigFile and ConfigDir are its configuration on the nodes.
+	Image      string `json:"image"`
+	ConfigFile string `json:"configFile"`
+	ConfigDir  string `json:"configDir"`
 }
 
 // RestoreStep is a step of a quorum restore. It is recorded before it is taken.
@@ -200,6 +141,9 @@ func (r *Record) All() Mons {
 	return append(slices.Clone(r.Mons), *r.Joining)
 }
 
+// ForClients lists the mons whose addresses clients are given.
+func (r *Record) ForClients() Mons { return slices.Concat(r.Mons, r.External) }
+
 // WasRemoved reports whether an id belonged to a mon that was removed or abandoned.
 func (r *Record) WasRemoved(id string) bool {
 	return monID.MatchString(id) && scope.LetterIndex(id) <= r.MaxID && r.All().Find(id) == nil
@@ -211,26 +155,28 @@ func LoadRecord(ctx context.Context, k *kube.Client, c scope.Cluster) (record *R
 	if found, err := k.FindLive(ctx, c.Namespace, EndpointsConfigMap, object); !found {
 		return nil, err
 	}
-	if record, err = parseRecord(object.Data); err != nil {
+	if record, err = parseRecord(object.Data, c.Spec.Mon.FloatingID()); err != nil {
 		return nil, err
 	}
 	record.object = object
 	return record, protect(ctx, k, c, object)
 }
 
-func parseRecord(data map[string]string) (record *Record, err error) {
+// parseRecord takes the floating mon's id from the spec, because Rook's records do not name that mon.
+func parseRecord(data map[string]string, floating string) (record *Record, err error) {
 	record = &Record{}
-	if record.Mons, err = ParseMons(data); err != nil {
-		return nil, err
-	}
 	if text := data[keyProgress]; text != "" {
 		err = json.Unmarshal([]byte(text), &record.Progress)
 	}
 	if j := record.Joining; err != nil || (j != nil && (!monID.MatchString(j.ID) || !j.IP.IsValid())) {
 		return nil, damaged("ConfigMap %s has no valid %q entry; remove that entry", EndpointsConfigMap, keyProgress)
 	}
+	if record.Mons, record.External, err = parseMons(data, cmp.Or(record.Floating, floating)); err != nil {
+		return nil, err
+	}
 	for i := range record.Mons {
 		m := &record.Mons[i]
+		m.Exported = slices.Contains(record.Exported, m.ID)
 		m.OnPVC = m.OnPVC || slices.Contains(record.OnPVCs, m.ID)
 	}
 	record.MaxID, _ = strconv.Atoi(data["maxMonId"]) // the ids themselves are the fallback
@@ -240,12 +186,21 @@ func parseRecord(data map[string]string) (record *Record, err error) {
 
 // deriveFields updates the fields that follow from the mons.
 func (r *Record) deriveFields() {
-	r.OnPVCs, r.OutSince = nil, maps.Clone(r.OutSince)
+	r.OnPVCs, r.Exported, r.OutSince = nil, nil, maps.Clone(r.OutSince)
+	if r.Floating = ""; r.Joining == nil {
+		r.Stopped = ""
+	}
+	if i := slices.IndexFunc(r.Mons, func(m Mon) bool { return m.Floating }); i >= 0 {
+		r.Floating = r.Mons[i].ID
+	}
 	for _, m := range r.All() {
 		r.MaxID = max(r.MaxID, scope.LetterIndex(m.ID))
+		if m.Exported {
+			r.Exported = append(r.Exported, m.ID)
+		}
 		if m.OnPVC {
 			r.OnPVCs = append(r.OnPVCs, m.ID)
-		} else if !slices.Contains(r.StoreNodes, m.Node.Hostname) {
+		} else if !m.Floating && !slices.Contains(r.StoreNodes, m.Node.Hostname) {
 			r.StoreNodes = append(r.StoreNodes, m.Node.Hostname)
 		}
 	}
@@ -267,7 +222,6 @@ func (r *Record) Replace(ctx context.Context, k *kube.Client, c scope.Cluster, n
 	if next.object = r.object.DeepCopy(); next.object != nil {
 		err = k.Edit(audit.Record(ctx), next.object, func() { next.object.Data = kube.Merge(next.object.Data, data) })
 	} else {
-		data["externalMons"] = ""
 		next.object = &corev1.ConfigMap{ObjectMeta: c.UnownedMeta(EndpointsConfigMap), Data: data}
 		next.object.Finalizers = []string{protection}
 		err = k.Add(ctx, next.object)
@@ -281,20 +235,23 @@ func (r *Record) Replace(ctx context.Context, k *kube.Client, c scope.Cluster, n
 func (r *Record) render(namespace string) (map[string]string, error) {
 	nodes := mapping{Node: map[string]*MonNode{}}
 	for _, m := range r.Mons {
-		if nodes.Node[m.ID] = nil; m.Node.Hostname != "" {
+		if m.Node != (MonNode{}) {
 			nodes.Node[m.ID] = &m.Node
+		} else if !m.Floating {
+			nodes.Node[m.ID] = nil
 		}
 	}
 	type csiCluster struct {
 		ClusterID string   `json:"clusterID"`
 		Monitors  []string `json:"monitors"`
 	}
-	monitors := strings.Split(r.Mons.Join(",", Mon.Endpoint), ",")
+	monitors := strings.Split(r.ForClients().Join(",", Mon.Endpoint), ",")
 	csi, errCSI := json.Marshal([]csiCluster{{ClusterID: namespace, Monitors: monitors}})
 	placed, errPlaced := json.Marshal(nodes)
 	progress, errProgress := json.Marshal(r.Progress)
 	return map[string]string{
-		"data":                    r.Mons.Endpoints(),
+		"data":                    r.ForClients().Endpoints(),
+		keyExternal:               r.External.IDs(","),
 		"mapping":                 string(placed),
 		"maxMonId":                strconv.Itoa(r.MaxID),
 		"outOfQuorum":             strings.Join(slices.Sorted(maps.Keys(r.OutSince)), ","),

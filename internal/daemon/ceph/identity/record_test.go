@@ -9,10 +9,15 @@ import (
 func TestParseMons(t *testing.T) {
 	const mapping = `{"node":{"a":{"Name":"n1","Hostname":"n1"},"b":{"Name":"n2","Hostname":"n2"}}}`
 	g := NewWithT(t)
-	g.Expect(ParseMons(map[string]string{"data": "b=[2001:db8::1]:6789, a=192.0.2.1:3300\n", "mapping": mapping})).
+	parse := func(data, floating string) (Mons, error) {
+		mons, _, err := parseMons(map[string]string{"data": data, "mapping": mapping}, floating)
+		return mons, err
+	}
+	g.Expect(parse("c=192.0.2.1:3300", "c")).To(ConsistOf(HaveField("Floating", true)))
+	g.Expect(parse("b=[2001:db8::1]:6789, a=192.0.2.1:3300\n", "")).
 		To(WithTransform(Mons.Host, Equal("[v2:192.0.2.1:3300],[v2:[2001:db8::1]:3300,v1:[2001:db8::1]:6789]")))
 	for _, data := range []string{"", "a=192.0.2.1", "a=192.0.2.1:1,a=192.0.2.2:1", "c=192.0.2.1:1", "../a=192.0.2.1:1"} {
-		g.Expect(ParseMons(map[string]string{"data": data, "mapping": mapping})).Error().
+		g.Expect(parse(data, "")).Error().
 			To(BeAssignableToTypeOf(&DamagedError{}), data)
 	}
 }

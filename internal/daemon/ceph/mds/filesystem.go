@@ -67,6 +67,7 @@ func New(set child.Set, fs *cephv1.CephFilesystem) *Filesystem {
 		pools: pool.Set{Members: members, Statuses: &fs.Status.Pools, Pool: pool.Pool{
 			Client: set.Client, Owners: set.Owners,
 			DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationFS,
+			Stretch: pool.StretchOf(set.Cluster.Object),
 		}},
 	}
 }

@@ -111,6 +111,10 @@ func newDaemon(c scope.Cluster, snap *scope.Snapshot, n scope.Name, key string, 
 	pod.RestartOnKeyChange(key)
 	placement := workload.Placement(c.Spec, cephv1.ComponentMgr)
 	kube.Separate(&placement, app, corev1.LabelHostname, !c.Spec.Mgr.AllowMultiplePerNode)
+	if c.Spec.Mon.IsStretched() {
+		// A standby in another zone takes over when a zone is lost. Two zones cannot separate more than two mgrs.
+		kube.Separate(&placement, app, c.Spec.Mon.ZoneLabel(), !c.Spec.Mgr.AllowMultiplePerNode && c.Spec.MgrCount() == 2)
+	}
 	kube.Place(&pod.Spec, placement)
 
 	deployment := pod.Deployment(n, snap, scope.LabelDaemonID, "instance", "mgr")
@@ -164,8 +168,8 @@ func newService(c scope.Cluster) *corev1.Service {
 		ObjectMeta: c.Owner().Meta(app, map[string]string{scope.LabelApp: app}),
 		Spec: corev1.ServiceSpec{
 			Selector:   map[string]string{scope.LabelApp: app, scope.LabelCluster: c.Namespace, labelRole: "active"},
-			IPFamilies: c.IPFamilies(),
-			Ports:      []corev1.ServicePort{workload.ServicePort("http-metrics", cmp.Or(c.Spec.Monitoring.Port, metricsPort))},
+			IPFamilies: c.IPFamilies(), IPFamilyPolicy: c.IPFamilyPolicy(),
+			Ports: []corev1.ServicePort{workload.ServicePort("http-metrics", cmp.Or(c.Spec.Monitoring.Port, metricsPort))},
 		},
 	}
 }

@@ -2,17 +2,18 @@
 package mon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/netip"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/export"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
@@ -44,12 +45,14 @@ func (m *reconciler) perform(ctx context.Context, o op) (err error) {
 		return m.record.Replace(ctx, m.kube, m.c, o.record)
 	case removeFromMonMap:
 		return m.ceph.RemoveMon(ctx, o.id)
+	case setTiebreaker:
+		return m.ceph.SetTiebreaker(ctx, o.id)
 	case deleteRestoreJob:
 		return m.jobs().Delete(ctx, RestoreJob)
 	default: // stopMon and deleteMon
 		for i := range m.services {
 			if o.verb == deleteMon && m.services[i].Labels[scope.LabelDaemonID] == o.id {
-				err = errors.Join(err, m.kube.Remove(ctx, &m.services[i]))
+				err = errors.Join(err, export.RemoveService(ctx, m.kube, m.c, &m.services[i]))
 			}
 		}
 		for _, d := range m.snap.DeploymentsOf(cephv1.ComponentMon) {
@@ -76,6 +79,7 @@ func Ensure(
 			"undo the change to spec.network.ipFamily", m.record.Mons[0].IP)
 		m.record = nil
 	default:
+		m.record.DRBD = cmp.Or(m.readDRBD(ctx, r.Degrade), m.record.DRBD)
 		m.ensureServicesAndPVCs(ctx, r)
 	}
 	if m.record == nil || err != nil {
@@ -84,22 +88,27 @@ func Ensure(
 	if id.New {
 		err = m.deletePlaceholders(ctx)
 	}
-	return m.record, errors.Join(err, m.cleanUp(ctx), PublishAddresses(ctx, k, c, id, m.record.Mons))
+	return m.record, errors.Join(err, m.cleanUp(ctx), PublishAddresses(ctx, k, c, id, m.record.ForClients()))
 }
 
 func (m *reconciler) createRecord(ctx context.Context, newCluster bool, r *status.Report) (*identity.Record, error) {
 	record, why := &identity.Record{}, "the cluster is new"
 	var err error
+	if record.DRBD = m.readDRBD(ctx, r.Wait); record.DRBD == nil && m.c.Spec.Mon.FloatingID() != "" {
+		return nil, err
+	}
 	if newCluster && len(deploymentIDs(m.snap)) == 0 {
-		record.Mons = m.placeFirst(ctx, r)
+		record.Mons, record.ZoneType = m.placeFirst(ctx, r), m.c.Spec.Mon.ZoneType()
 	} else {
 		record.Mons, err = monsFromDeployments(m.snap)
 		why = "the ConfigMap was missing"
 	}
 	for i := 0; i < len(record.Mons) && err == nil; i++ {
-		err = m.ensureService(audit.Record(ctx), &record.Mons[i])
+		if err = m.detectExport(ctx, &record.Mons[i]); err == nil {
+			err = m.ensureService(audit.Record(ctx), &record.Mons[i], r)
+		}
 	}
-	if record.Mons == nil || err != nil {
+	if record.Mons == nil || err != nil || slices.ContainsFunc(record.Mons, lacksAddress) {
 		return nil, err
 	}
 	list := record.Mons.Join(", ", func(m identity.Mon) string { return "mon." + m.ID + " on " + location(&m) })
@@ -113,15 +122,19 @@ func (m *reconciler) ensureServicesAndPVCs(ctx context.Context, r *status.Report
 		mon := &m.record.Mons[i]
 		mon.OnPVC = mon.OnPVC || mountsPVC(m.snap.DeploymentOf(name(mon.ID)))
 		mon.V2Only = mon.V2Only || m.c.Spec.Network.V2Only()
+		// Without this check, an exported Service of Rook's would be replaced, because it lacks the mon's address.
+		if r.Failed(m.detectExport(ctx, mon)) {
+			return
+		}
 	}
 	for _, mon := range m.record.All() {
 		if mon.OnPVC {
-			if err := m.ensurePVC(ctx, mon.ID); err != nil {
+			if err := m.ensurePVC(ctx, mon.ID, mon.Node.Zone); err != nil {
 				r.Degrade("ClaimNotChanged", "%v", err)
 			}
 		}
 		// If one mon's address is taken, the other mons must still start.
-		r.Failed(m.ensureService(ctx, &mon))
+		r.Failed(m.ensureService(ctx, &mon, r))
 	}
 }
 
@@ -152,14 +165,16 @@ func monsFromDeployments(snap *scope.Snapshot) (mons identity.Mons, err error) {
 		ip, err := netip.ParseAddr(workload.EnvOf(d, envIP))
 		m := identity.Mon{
 			ID: d.Labels[scope.LabelDaemonID], IP: ip, V2Only: workload.EnvOf(d, envPort) != "", OnPVC: mountsPVC(d),
+			Floating: d.Labels[scope.LabelApp] == floatingApp,
 		}
 		pod := &d.Spec.Template.Spec
 		if node := snap.Node(pod.NodeSelector[corev1.LabelHostname]); node != nil && len(pod.NodeSelector) > 0 {
 			m.Node = monNode(node)
 		}
-		if err != nil || (m.Node.Hostname == "" && (!m.OnPVC || pod.HostNetwork)) {
+		if err != nil || (m.Node.Hostname == "" && !m.Floating && (!m.OnPVC || pod.HostNetwork)) {
 			return nil, lost
 		}
+		m.Node.Zone = d.Labels[labelZone]
 		if pod.HostNetwork {
 			m.Node.Address = ip.String()
 		}
@@ -189,68 +204,11 @@ func PublishAddresses(
 	_, err := kube.Apply(audit.Record(ctx), k, &corev1.Secret{
 		ObjectMeta: c.Owner().Meta(scope.ConnectionSecret), Type: scope.SecretType, Data: map[string][]byte{
 			"mon_host":            []byte(mons.Host()),
+			scope.KeyCephConf:     []byte("[global]\nmon_host = " + mons.Host() + "\nkeyring = /etc/ceph/keyring\n"),
 			"mon_initial_members": []byte(mons.IDs(",")),
 			keyFirstMons:          []byte(firstMons),
 			keyFirstCiphers:       []byte(firstCiphers),
 		},
 	})
 	return err
-}
-
-const defaultFailoverTimeout = 10 * time.Minute
-
-// View is what Ceph reports about the mons.
-type View struct {
-	Client *ceph.Client
-	Map    *ceph.MonMap
-	Quorum []string
-}
-
-// EnsureMembers takes one step towards the number and placement of mons that the spec asks for, and replaces failed
-// mons.
-// It reports whether the membership is changing, in which case no mon may be stopped.
-func EnsureMembers(
-	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, record *identity.Record, view *View,
-	r *status.Report,
-) (changing bool) {
-	m := &reconciler{kube: k, c: c, snap: snap, record: record, ceph: view.Client}
-	state := m.observeMembers(view)
-	p, next := planMembers(state)
-	if !p.Run(ctx, r, m.perform) {
-		return true
-	}
-	if next.kind == addMon {
-		return m.add(ctx, state.newID(), next, r)
-	}
-	r.Failed(m.deletePlaceholders(ctx))
-	return next.kind != noChange || record.Joining != nil
-}
-
-func (m *reconciler) observeMembers(view *View) membership {
-	s := membership{now: m.snap.Now, record: *m.record, quorum: view.Quorum, want: m.c.Spec.MonCount()}
-	if check := m.c.Spec.HealthCheck.DaemonHealth.Mon; !check.Disabled {
-		var err error
-		if s.timeout, err = time.ParseDuration(check.Timeout); err != nil {
-			s.timeout = defaultFailoverTimeout
-		}
-	}
-	for _, entry := range view.Map.Mons {
-		s.monMap = append(s.monMap, entry.Name)
-	}
-	// Of two mons in one failure domain, the newer mon is the misplaced one.
-	var wellPlaced []*corev1.Node
-	for _, mon := range m.record.All() {
-		n, node := name(mon.ID), nodeOfMon(m.snap, &mon)
-		misplaced := needsReplacing(m.c, &mon) || (node != nil && !fitsSpread(m.c, node, wellPlaced))
-		if node != nil && !misplaced {
-			wellPlaced = append(wellPlaced, node)
-		}
-		s.mons = append(s.mons, monState{
-			id: mon.ID, serving: m.snap.Serving(n), misplaced: misplaced,
-			running:     node != nil && kube.NodeReady(node) && slices.ContainsFunc(m.snap.PodsOf(n), kube.PodRunning),
-			nodeDeleted: node == nil && mon.Node.Hostname != "",
-			unmanaged:   workload.DoNotReconcile(m.snap.DeploymentOf(n)),
-		})
-	}
-	return s
 }

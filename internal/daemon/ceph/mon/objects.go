@@ -2,17 +2,17 @@ package mon
 
 import (
 	"context"
-	"net/netip"
+	"reflect"
 	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/rookery-io/rookery/internal/audit"
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/crush"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
@@ -22,6 +22,8 @@ import (
 const (
 	// ExitForeignStore is the exit code of mon.sh when the node has a mon store of another cluster.
 	ExitForeignStore = 65
+
+	labelZone = "zone"
 
 	envIP           = "ROOK_MON_IP"
 	envPort         = "ROOK_MON_PORT"
@@ -39,24 +41,50 @@ func Daemons(
 ) (daemons []workload.Daemon) {
 	for i, m := range record.All() {
 		n := name(m.ID)
-		pod := workload.For(c, n.Type).NewDaemonPod(n, labels(c))
+		if m.Floating && record.DRBD == nil {
+			continue
+		}
+		pod := builder(c, &m).NewDaemonPod(n, kube.Merge(labels(c), map[string]string{scope.LabelApp: appOf(&m)}))
 		pod.MountKeyring(identity.MonKeyringSecret)
 		pod.RestartOnKeyChange(id.MonKey)
 		pod.Env(envIP, m.IP.String())
 		pod.Env("ROOK_DATA_DIR", c.HostPath())
 		pod.EnvFromSecret("ROOK_FIRST_MONS", scope.ConnectionSecret, keyFirstMons)
 		pod.EnvFromSecret("ROOK_FIRST_CIPHERS", scope.ConnectionSecret, keyFirstCiphers)
-		setNodeNetworkAndStore(c, pod, &m)
-		desired := pod.Deployment(n, snap, scope.LabelDaemonID, "mon", "mon_cluster")
-		daemons = append(daemons, workload.Daemon{Name: n, Desired: desired, New: i >= len(record.Mons)})
-		if seen != nil {
-			daemons[i].InCeph = workload.StateOf(slices.Contains(seen.Quorum, m.ID))
+		setNodeAndNetwork(c, pod, &m)
+		if m.Floating {
+			runOnDRBD(c, pod, record.DRBD)
+		} else {
+			mountStore(c, pod, &m)
 		}
+		if record.ZoneType != "" && m.Node.Zone != "" {
+			// In stretch mode, the other mons ignore a new mon that has no location.
+			pod.Labels[labelZone] = m.Node.Zone
+			pod.Flag("set-crush-location", record.ZoneType+"="+crush.BucketName(m.Node.Zone))
+		}
+		desired := pod.Deployment(n, snap, scope.LabelDaemonID, "mon", "mon_cluster")
+		d := workload.Daemon{Name: n, Desired: desired, New: i >= len(record.Mons)}
+		if seen != nil {
+			d.InCeph = workload.StateOf(slices.Contains(seen.Quorum, m.ID))
+		}
+		if m.ID == record.Stopped && d.InCeph == workload.Down {
+			desired.Spec.Replicas = new(int32(0))
+		}
+		daemons = append(daemons, d)
 	}
 	return daemons
 }
 
-func setNodeNetworkAndStore(c scope.Cluster, pod *workload.Pod, m *identity.Mon) {
+// builder builds the pods of a mon. If the arbiter has a placement, that placement replaces all others.
+func builder(c scope.Cluster, m *identity.Mon) workload.Builder {
+	b, own := workload.For(c, cephv1.ComponentMon), c.Spec.Placement[cephv1.ComponentArbiter]
+	if arbiter := c.Spec.Mon.ArbiterZone(); arbiter != "" && m.Node.Zone == arbiter && !reflect.ValueOf(own).IsZero() {
+		b.Settings.Placement = *own.DeepCopy()
+	}
+	return b
+}
+
+func setNodeAndNetwork(c scope.Cluster, pod *workload.Pod, m *identity.Mon) {
 	pod.SetHostNetwork(m.OnHost())
 	pod.Container().Ports = ports(m.V2Only)
 	if m.OnHost() {
@@ -68,8 +96,11 @@ func setNodeNetworkAndStore(c scope.Cluster, pod *workload.Pod, m *identity.Mon)
 	if m.Node.Hostname != "" {
 		pod.PinToNode(m.Node.Hostname)
 	} else {
-		kube.Place(&pod.Spec, spread(c, nil))
+		kube.Place(&pod.Spec, spread(c, m, nil))
 	}
+}
+
+func mountStore(c scope.Cluster, pod *workload.Pod, m *identity.Mon) {
 	store := corev1.VolumeMount{Name: "store", MountPath: "/var/lib/ceph/mon/ceph-" + m.ID}
 	if m.OnPVC {
 		store.SubPath = "data"
@@ -101,8 +132,8 @@ func mountsPVC(d *appsv1.Deployment) bool {
 }
 
 // ensurePVC creates or expands a mon's PVC, if the spec has a template.
-func (m *reconciler) ensurePVC(ctx context.Context, id string) error {
-	template := m.c.Spec.Mon.VolumeClaimTemplate.DeepCopy()
+func (m *reconciler) ensurePVC(ctx context.Context, id, zone string) error {
+	template := m.c.Spec.Mon.TemplateFor(zone).DeepCopy()
 	if template == nil {
 		return nil
 	}
@@ -120,64 +151,4 @@ func (m *reconciler) ensurePVC(ctx context.Context, id string) error {
 	default:
 		return m.kube.Add(ctx, desired)
 	}
-}
-
-// Services lists the mons' Services.
-func Services(ctx context.Context, k *kube.Client, c scope.Cluster) ([]corev1.Service, error) {
-	var list corev1.ServiceList
-	err := k.List(ctx, &list, client.InNamespace(c.Namespace), client.MatchingLabels(labels(c)))
-	return list.Items, err
-}
-
-// ensureService maintains the Service whose cluster IP is the mon's address. A new mon gets its address from it.
-func (m *reconciler) ensureService(ctx context.Context, mon *identity.Mon) error {
-	if mon.OnHost() {
-		return nil
-	}
-	desired := newService(m.c, mon)
-	if mon.IP.IsValid() {
-		live := &corev1.Service{}
-		found, err := m.kube.FindLive(ctx, desired.Namespace, desired.Name, live)
-		if found && live.Spec.ClusterIP != mon.IP.String() {
-			// A Service that is restored from a backup gets a new address, but the mons' stores have the old address.
-			ctx = audit.As(ctx, audit.Changes, "ServiceReplaced", "Service "+live.Name,
-				"replaced Service %s, because it had the address %s, and the address of mon.%s is %s",
-				live.Name, live.Spec.ClusterIP, mon.ID, mon.IP)
-			found, err = false, m.kube.Remove(ctx, live)
-		}
-		if !found && err == nil {
-			withAddress := desired.DeepCopy()
-			withAddress.Spec.ClusterIP = mon.IP.String()
-			err = m.kube.Add(ctx, withAddress)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	live, err := kube.Apply(ctx, m.kube, desired)
-	if err == nil && !mon.IP.IsValid() {
-		mon.IP, err = netip.ParseAddr(live.Spec.ClusterIP)
-	}
-	return err
-}
-
-// newService builds a Service without an owner. If it were garbage-collected, another Service could get its address.
-func newService(c scope.Cluster, m *identity.Mon) *corev1.Service {
-	var servicePorts []corev1.ServicePort
-	for _, p := range ports(m.V2Only) {
-		servicePorts = append(servicePorts, workload.ServicePort(p.Name, p.ContainerPort))
-	}
-	n := name(m.ID)
-	meta := c.UnownedMeta(n.Deployment())
-	meta.Labels = kube.Merge(c.Owner().DaemonLabels(n), labels(c), c.OperatorLabels())
-	return &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
-		Selector: map[string]string{
-			scope.LabelApp: n.App(), scope.LabelCluster: c.Namespace, scope.LabelDaemonID: m.ID,
-			"mon": m.ID, "mon_cluster": c.Namespace,
-		},
-		Ports:      servicePorts,
-		IPFamilies: append(c.IPFamilies(), corev1.IPv4Protocol)[:1],
-		// A mon is ready only in a quorum, and it needs this address to join the quorum.
-		PublishNotReadyAddresses: true,
-	}}
 }

@@ -31,17 +31,18 @@ const (
 
 // placeFirst chooses the nodes of a new cluster's mons. It returns nil until every mon has a node.
 func (m *reconciler) placeFirst(ctx context.Context, r *status.Report) (mons identity.Mons) {
-	var placeholders []string
-	stuck, count := false, m.c.Spec.MonCount()
-	for i := range count {
-		id := scope.Letters(i)
-		placeholders = append(placeholders, placeholderName(id))
-		mon, problem, err := m.place(ctx, id, nil, "the cluster is new")
+	var placeholders, used []string
+	stuck, count, floating := false, m.c.Spec.MonCount(), m.c.Spec.Mon.FloatingID()
+	for _, id := range firstIDs(count, floating) {
+		zone := zonesOf(m.c, m.snap).next(used)
+		placeholders, used = append(placeholders, placeholderName(id)), append(used, zone)
+		wanted := identity.Mon{ID: id, Floating: id == floating, Node: identity.MonNode{Zone: zone}}
+		mon, problem, err := m.place(ctx, wanted, newPlaceholder(m.c, &wanted, nil, false), "the cluster is new")
 		stuck = r.Failed(err) || problem != "" || stuck
 		if mon != nil {
 			mons = append(mons, *mon)
 		} else if problem != "" {
-			r.Wait("MonsUnschedulable", "mon.%s has no node: %s; %s", id, problem, placementAdvice)
+			r.Wait("MonsUnschedulable", "mon.%s has no node%s: %s; %s", id, inZone(zone), problem, placementAdvice)
 		}
 	}
 	r.Failed(m.deletePlaceholders(ctx, placeholders...))
@@ -54,16 +55,34 @@ func (m *reconciler) placeFirst(ctx context.Context, r *status.Report) (mons ide
 	return nil
 }
 
+// firstIDs lists the ids of a new cluster's mons. The floating mon, if there is one, is among them.
+func firstIDs(count int, floating string) (ids []string) {
+	for i := range count {
+		ids = append(ids, scope.Letters(i))
+	}
+	ids[count-1] = max(ids[count-1], floating)
+	return ids
+}
+
+func inZone(zone string) string {
+	if zone == "" {
+		return ""
+	}
+	return " in the zone " + zone
+}
+
 // place lets the scheduler choose a new mon's node, through a placeholder pod. A mon must be pinned to its node before
 // it first starts, and only the scheduler can evaluate a placement. The mon is nil until the pod has a node.
 func (m *reconciler) place(
-	ctx context.Context, id string, staying []*corev1.Node, why string,
+	ctx context.Context, wanted identity.Mon, desired *corev1.Pod, why string,
 ) (mon *identity.Mon, problem string, err error) {
-	desired := newPlaceholder(m.c, id, staying)
+	id := wanted.ID
 	placing := audit.As(ctx, audit.Changes, "PlacingMon", "mon."+id,
 		"choosing a node for mon.%s with the placeholder pod %s, because %s", id, desired.Name, why)
-	if err := m.ensurePVC(placing, id); err != nil {
-		return nil, "", err
+	if !wanted.Floating {
+		if err := m.ensurePVC(placing, id, wanted.Node.Zone); err != nil {
+			return nil, "", err
+		}
 	}
 	i := slices.IndexFunc(m.snap.Pods, func(p corev1.Pod) bool { return p.Name == desired.Name })
 	if i < 0 {
@@ -75,7 +94,7 @@ func (m *reconciler) place(
 		return nil, "", m.kube.Remove(audit.Record(ctx), pod)
 	}
 	if i := slices.IndexFunc(m.snap.Nodes, func(n corev1.Node) bool { return n.Name == pod.Spec.NodeName }); i >= 0 {
-		mon, err = newMon(m.c, id, &m.snap.Nodes[i])
+		mon, err = newMon(m.c, wanted, &m.snap.Nodes[i])
 	} else if p := kube.PodProblem(pod); p.Cause == kube.Unschedulable {
 		problem = p.Text
 	}
@@ -95,21 +114,29 @@ func placeholderName(id string) string { return name(id).Deployment() + "-canary
 
 // newPlaceholder builds a pod that avoids the nodes of the mons that stay. Pod anti-affinity would not work: a mon's
 // pod may be missing at the moment, and the mon that is being replaced must not block its own node.
-func newPlaceholder(c scope.Cluster, id string, staying []*corev1.Node) *corev1.Pod {
-	podLabels := map[string]string{scope.LabelApp: name(id).App(), labelPlaceholder: "true"}
-	pod := workload.For(c, cephv1.ComponentMon).NewPod("canary", podLabels)
+func newPlaceholder(c scope.Cluster, m *identity.Mon, staying []*corev1.Node, yield bool) *corev1.Pod {
+	podLabels := map[string]string{scope.LabelApp: appOf(m), labelPlaceholder: "true"}
+	if yield {
+		// The anti-affinity of the mon that will be stopped does not match this label.
+		podLabels[scope.LabelApp] += "-canary"
+	}
+	if c.Spec.Network.Exported() {
+		// An exported Service gets its address only once it has an endpoint.
+		podLabels = kube.Merge(podLabels, serviceSelector(c, m))
+	}
+	pod := builder(c, m).NewPod("canary", podLabels)
 	pod.Container().Command = []string{"sleep", "infinity"}
 	pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
-	if c.Spec.Mon.VolumeClaimTemplate != nil {
-		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/rookery/mon"}, pvcSource(id))
+	if c.Spec.Mon.TemplateFor(m.Node.Zone) != nil && !m.Floating {
+		pod.Mount(corev1.VolumeMount{Name: "store", MountPath: "/rookery/mon"}, pvcSource(m.ID))
 	}
 	if pod.Spec.HostNetwork {
 		// The scheduler must find a node where these ports are free.
 		pod.Container().Ports = ports(c.Spec.Network.V2Only())
 	}
-	kube.Place(&pod.Spec, spread(c, staying))
+	kube.Place(&pod.Spec, spread(c, m, staying))
 
-	meta := c.Owner().Meta(placeholderName(id), pod.Labels)
+	meta := c.Owner().Meta(placeholderName(m.ID), pod.Labels)
 	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{job.AnnotationInput: pod.Hash()})
 	return &corev1.Pod{ObjectMeta: meta, Spec: pod.Spec}
 }
@@ -120,9 +147,8 @@ func spreadRules(c scope.Cluster) (rules []corev1.NodeSelectorRequirement) {
 	if !spec.AllowMultiplePerNode {
 		rules = []corev1.NodeSelectorRequirement{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpExists}}
 	}
-	if spec.FailureDomainLabel != "" || len(spec.Zones) > 0 {
-		label := cmp.Or(spec.FailureDomainLabel, corev1.LabelTopologyZone)
-		rule := corev1.NodeSelectorRequirement{Key: label, Operator: corev1.NodeSelectorOpExists}
+	if !spec.IsStretched() && (spec.FailureDomainLabel != "" || len(spec.Zones) > 0) {
+		rule := corev1.NodeSelectorRequirement{Key: spec.ZoneLabel(), Operator: corev1.NodeSelectorOpExists}
 		for _, zone := range spec.Zones {
 			rule.Operator, rule.Values = corev1.NodeSelectorOpIn, append(rule.Values, zone.Name)
 		}
@@ -140,9 +166,18 @@ func fitsSpread(c scope.Cluster, node *corev1.Node, others []*corev1.Node) bool 
 	})
 }
 
-// spread keeps a mon away from the nodes in staying or, if that is nil, from the pods of other mons.
-func spread(c scope.Cluster, staying []*corev1.Node) cephv1.Placement {
-	placement := workload.Placement(c.Spec, cephv1.ComponentMon)
+// spread keeps a mon away from the nodes in staying or, if that is nil, from the pods of other mons. It also
+// keeps the mon in its zone. The floating mon shares its node with another mon.
+func spread(c scope.Cluster, m *identity.Mon, staying []*corev1.Node) cephv1.Placement {
+	placement := builder(c, m).Placement()
+	if m.Floating {
+		return workload.NodeRules(placement)
+	}
+	if slices.ContainsFunc(c.Spec.Mon.AllZones(), func(z cephv1.MonZone) bool { return z.Name == m.Node.Zone }) {
+		kube.Require(&placement, corev1.NodeSelectorRequirement{
+			Key: c.Spec.Mon.ZoneLabel(), Operator: corev1.NodeSelectorOpIn, Values: []string{m.Node.Zone},
+		})
+	}
 	for _, label := range []string{corev1.LabelHostname, corev1.LabelTopologyZone} {
 		kube.Separate(&placement, name("").App(), label, false)
 	}
@@ -162,26 +197,28 @@ func spread(c scope.Cluster, staying []*corev1.Node) cephv1.Placement {
 }
 
 // newMon describes a mon with the network and storage that the spec asks for, on the node that was chosen.
-func newMon(c scope.Cluster, id string, node *corev1.Node) (*identity.Mon, error) {
-	network := &c.Spec.Network
-	m := &identity.Mon{ID: id, V2Only: network.V2Only(), OnPVC: c.Spec.Mon.VolumeClaimTemplate != nil}
-	if network.OnHost() || !m.OnPVC {
+func newMon(c scope.Cluster, m identity.Mon, node *corev1.Node) (*identity.Mon, error) {
+	network, zone := &c.Spec.Network, m.Node.Zone
+	m.V2Only, m.Exported = network.V2Only(), network.Exported()
+	m.OnPVC = c.Spec.Mon.TemplateFor(zone) != nil && !m.Floating
+	if network.OnHost() || (!m.OnPVC && !m.Floating) {
 		m.Node = monNode(node)
+		m.Node.Zone = zone
 	}
 	if network.OnHost() {
 		if m.IP = hostAddress(network, node); !m.IP.IsValid() {
 			return nil, fmt.Errorf("node %s has no address for mon.%s that fits spec.network; annotate it with %s=ADDRESS",
-				node.Name, id, AnnotationAddress)
+				node.Name, m.ID, AnnotationAddress)
 		}
 		m.Node.Address = m.IP.String()
 	}
-	return m, nil
+	return &m, nil
 }
 
 // needsReplacing reports whether the spec asks for a network or storage that an existing mon cannot change to.
-func needsReplacing(c scope.Cluster, m *identity.Mon) bool {
-	return m.OnHost() != c.Spec.Network.OnHost() || m.OnPVC != (c.Spec.Mon.VolumeClaimTemplate != nil) ||
-		(m.V2Only && !c.Spec.Network.V2Only())
+func needsReplacing(c scope.Cluster, m *identity.Mon, zone string) bool {
+	return m.OnHost() != c.Spec.Network.OnHost() || m.OnPVC != (c.Spec.Mon.TemplateFor(zone) != nil) ||
+		m.Exported != c.Spec.Network.Exported() || (m.V2Only && !c.Spec.Network.V2Only())
 }
 
 // hostAddress returns an invalid address if the node has no address that fits the network.
@@ -226,11 +263,13 @@ func nodeOfMon(snap *scope.Snapshot, m *identity.Mon) *corev1.Node {
 	return nil
 }
 
-// add places a new mon and records it as joining. It reports whether the mon has a node.
-func (m *reconciler) add(ctx context.Context, id string, next change, r *status.Report) bool {
+// add places a new mon and records it as joining. It reports whether the mon has a node. With yield, the mon that
+// is being replaced is stopped until the new mon has joined or is abandoned.
+func (m *reconciler) add(ctx context.Context, wanted identity.Mon, next change, yield bool, r *status.Report) bool {
+	id := wanted.ID
 	var staying []*corev1.Node
 	for _, mon := range m.record.Mons {
-		if node := nodeOfMon(m.snap, &mon); node != nil && mon.ID != next.id {
+		if node := nodeOfMon(m.snap, &mon); node != nil && mon.ID != next.id && !mon.Floating {
 			staying = append(staying, node)
 		}
 	}
@@ -239,21 +278,23 @@ func (m *reconciler) add(ctx context.Context, id string, next change, r *status.
 		// The cluster stays usable, however long a replacement takes.
 		level = status.Degraded
 	}
-	joining, problem, err := m.place(ctx, id, staying, next.why)
+	joining, problem, err := m.place(ctx, wanted, newPlaceholder(m.c, &wanted, staying, yield), next.why)
 	switch {
 	case r.Failed(errors.Join(err, m.deletePlaceholders(ctx, placeholderName(id)))):
 		return false
 	case problem != "":
-		r.Add(level, "MonsUnschedulable", "mon.%s is needed because %s, but has no node: %s; %s",
-			id, next.why, problem, placementAdvice)
+		r.Add(level, "MonsUnschedulable", "mon.%s is needed because %s, but has no node%s: %s; %s",
+			id, next.why, inZone(wanted.Node.Zone), problem, placementAdvice)
 		return false
 	case joining == nil:
 		r.Add(level, "PlacingMons", "choosing a node for mon.%s", id)
 		return false
 	}
-	if !r.Failed(m.ensureService(audit.Record(ctx), joining)) {
+	if !r.Failed(m.ensureService(audit.Record(ctx), joining, r)) && !lacksAddress(*joining) {
 		record := *m.record
-		record.Joining = joining
+		if record.Joining = joining; yield {
+			record.Stopped = next.id
+		}
 		action := audit.New(audit.Starts, "MonAdded", "mon."+id, "adding mon.%s on %s, because %s",
 			id, location(joining), next.why)
 		r.Failed(m.perform(audit.With(ctx, action), save(record)))

@@ -18,6 +18,7 @@ type verb int
 const (
 	saveRecord verb = iota
 	removeFromMonMap
+	setTiebreaker
 	// stopMon deletes a mon's Deployment.
 	stopMon
 	// deleteMon deletes a mon's Deployment and Service.
@@ -57,6 +58,9 @@ func monDeleted(id string) audit.Action {
 
 // location completes the sentence "mon.a is on ...".
 func location(m *identity.Mon) string {
+	if m.Floating {
+		return "its DRBD device"
+	}
 	if m.OnPVC {
 		return "PVC " + name(m.ID).Deployment()
 	}
@@ -73,11 +77,20 @@ type membership struct {
 	want           int
 	// timeout is how long a mon may be out of the quorum. With 0, failed mons are not replaced.
 	timeout time.Duration
+	zones   zones
+	// tiebreaker is set in stretch mode.
+	tiebreaker string
+	// external has the ids of the mons that the operator does not run, and floating the id of the spec's floating mon.
+	external []string
+	floating string
 }
 
 // monState is what Kubernetes and the spec say about a mon.
 type monState struct {
-	id string
+	id   string
+	zone string
+	// floating is true for a mon that moves to another node, and so is never replaced for being down.
+	floating bool
 	// serving is true if the mon's pod is ready and nothing is about to stop it.
 	serving bool
 	// running is true if the mon's process may be running.
@@ -101,6 +114,8 @@ const (
 	removeMon
 	// forgetMon takes a mon that is not in the mon map out of the record.
 	forgetMon
+	// moveTiebreaker makes a mon the tiebreaker. Ceph does not let the tiebreaker leave.
+	moveTiebreaker
 )
 
 // change is one change of membership.
@@ -118,10 +133,10 @@ func planMembers(s membership) (p plan.Plan[op], next change) {
 	s.planTimers(&p)
 	for _, id := range s.monMap {
 		switch {
-		case s.record.All().Find(id) != nil:
+		case s.record.All().Find(id) != nil || slices.Contains(s.external, id):
 		case !s.record.WasRemoved(id):
 			p.Degrade("UnknownMon", "mon.%s is in Ceph's mon map but not in ConfigMap %s, so the operator ignores it; "+
-				"remove it with `ceph mon rm` if it is not needed", id, identity.EndpointsConfigMap)
+				"list it in spec.mon.externalMonIDs, or remove it with `ceph mon rm`", id, identity.EndpointsConfigMap)
 		case !slices.Contains(s.quorum, id):
 			// Removing a mon that is out of the quorum cannot break the quorum.
 			p.Then(op{verb: removeFromMonMap, id: id}, audit.New(audit.Deletes, "MonRemoved", "mon."+id,
@@ -140,6 +155,10 @@ func planMembers(s membership) (p plan.Plan[op], next change) {
 		action = audit.New(audit.Changes, "MonJoined", "mon."+next.id,
 			"made mon.%s a member and gave its address to clients, because %s", next.id, next.why)
 		p.Then(save(s.after(next).record), action)
+	case moveTiebreaker:
+		action = audit.New(audit.Changes, "TiebreakerMoved", "mon."+next.id,
+			"made mon.%s the tiebreaker, because %s", next.id, next.why)
+		p.Then(op{verb: setTiebreaker, id: next.id}, action)
 	case removeMon, forgetMon:
 		action = audit.New(audit.Deletes, "MonRemoved", "mon."+next.id, "removed mon.%s, because %s; its store stays on %s",
 			next.id, next.why, location(s.record.All().Find(next.id)))
@@ -188,7 +207,8 @@ func (s membership) live(m monState) bool          { return m.serving && !s.out(
 func (s membership) deadline(m monState) time.Time { return s.record.OutSince[m.id].Add(s.timeout) }
 
 func (s membership) failed(m monState) bool {
-	return s.out(m) && s.timeout > 0 && (m.nodeDeleted || !s.now.Before(s.deadline(m)))
+	kept := !s.joining(m) && (m.floating || s.cutOff(m))
+	return s.out(m) && s.timeout > 0 && !kept && (m.nodeDeleted || !s.now.Before(s.deadline(m)))
 }
 
 // nextChange adds a mon before it removes the mon that is being replaced. It removes a mon only if more than half of
@@ -218,13 +238,21 @@ func (s membership) nextChange() change {
 		}
 	}
 	allLive, forCount := live == len(members), fmt.Sprintf("spec.mon.count is %d", s.want)
-	leaver, problem := newestManaged(members, s.failed), "is out of the quorum"
+	for _, id := range s.external {
+		if slices.Contains(s.quorum, id) && s.record.All().Find(id) == nil {
+			live++
+		}
+	}
+	candidates := members
+	if len(members) > s.want {
+		candidates = slices.DeleteFunc(slices.Clone(members), func(m monState) bool { return !s.spare(m) })
+	}
+	leaver, problem := newestManaged(candidates, s.failed), "is out of the quorum"
 	if leaver == nil && allLive {
-		leaver = newestManaged(members, func(m monState) bool { return m.misplaced })
+		leaver = newestManaged(candidates, func(m monState) bool { return m.misplaced })
 		problem = "does not match spec.mon or spec.network"
 	}
-	needsMon := len(members) <= s.want && (leaver != nil || (len(members) < s.want && allLive))
-
+	needsMon := len(members) <= s.want && (leaver != nil || ((len(members) < s.want || s.lacksFloating()) && allLive))
 	switch {
 	case joiner != nil && (joiner.unmanaged || (joiner.running && 2*live <= len(s.monMap)+1)):
 		// A running mon may join just as it is stopped, and would then count against the quorum.
@@ -233,14 +261,21 @@ func (s membership) nextChange() change {
 	case joiner != nil && len(members) >= s.want && !needsMon && allLive:
 		return change{forgetMon, joiner.id, "it has not joined yet and is no longer needed"}
 	case joiner != nil:
+	case s.tiebreaker != "" && !slices.Contains(s.monMap, s.tiebreaker) && s.handOver(members, "").kind != noChange:
+		return s.handOver(members, "the quorum was restored without the tiebreaker")
 	case needsMon && leaver != nil:
 		return change{addMon, leaver.id, "mon." + leaver.id + " " + problem + " and must be replaced"}
+	case needsMon && s.lacksFloating():
+		return change{addMon, "", "spec.mon.floatingMon names it"}
 	case needsMon:
 		return change{addMon, "", forCount}
 	case len(members) > s.want:
 		why := "it " + problem + " and the cluster has enough other mons"
 		if leaver == nil && allLive {
-			leaver, why = newestManaged(members, func(monState) bool { return true }), forCount
+			leaver, why = newestManaged(candidates, func(m monState) bool { return !m.floating }), forCount
+		}
+		if leaver != nil && leaver.id == s.tiebreaker {
+			return s.handOver(members, "mon."+leaver.id+" is about to be removed")
 		}
 		if leaver != nil && s.live(*leaver) {
 			live--
@@ -250,6 +285,12 @@ func (s membership) nextChange() change {
 		}
 	}
 	return change{}
+}
+
+// lacksFloating reports whether the spec's floating mon is joining, or can be added because its id was never used.
+func (s membership) lacksFloating() bool {
+	joining := s.record.Joining != nil && s.record.Joining.ID == s.floating
+	return s.floating != "" && (joining || scope.LetterIndex(s.floating) > s.record.MaxID)
 }
 
 func newestManaged(mons []monState, match func(monState) bool) *monState {
@@ -263,21 +304,40 @@ func newestManaged(mons []monState, match func(monState) bool) *monState {
 
 // newID is the id for the next new mon.
 func (s membership) newID() string {
+	if s.lacksFloating() {
+		return s.floating
+	}
 	index := s.record.MaxID + 1
-	for slices.Contains(s.monMap, scope.Letters(index)) {
+	for slices.Contains(slices.Concat(s.monMap, s.external), scope.Letters(index)) {
 		index++
 	}
 	return scope.Letters(index)
+}
+
+// mustYield reports whether a mon must be stopped while its replacement joins. That is so for a failed mon that is not
+// pinned, because its pod's anti-affinity would keep the replacement off what may be the only possible node.
+func (s membership) mustYield(id string) bool {
+	return slices.ContainsFunc(s.mons, func(m monState) bool {
+		return m.id == id && s.failed(m) && s.record.Mons.Find(id).Node.Hostname == ""
+	})
+}
+
+// newMon describes the mon that a change of the kind addMon adds, before the mon has a node.
+func (s membership) newMon(c change) identity.Mon {
+	id, zone := s.newID(), s.zones.next(s.zonesWithout(c.id))
+	return identity.Mon{ID: id, Floating: id == s.floating, Node: identity.MonNode{Zone: zone}}
 }
 
 // after returns the state that follows a change. It assumes that a new mon joins at once.
 func (s membership) after(c change) membership {
 	switch c.kind {
 	case addMon:
-		id := s.newID()
-		s.record.Joining, s.record.MaxID = &identity.Mon{ID: id}, scope.LetterIndex(id)
-		s.mons = append(slices.Clone(s.mons), monState{id: id, serving: true})
-		s.monMap, s.quorum = append(slices.Clone(s.monMap), id), append(slices.Clone(s.quorum), id)
+		m := s.newMon(c)
+		s.record.Joining, s.record.MaxID = &m, scope.LetterIndex(m.ID)
+		s.mons = append(slices.Clone(s.mons), monState{id: m.ID, serving: true, zone: m.Node.Zone, floating: m.Floating})
+		s.monMap, s.quorum = append(slices.Clone(s.monMap), m.ID), append(slices.Clone(s.quorum), m.ID)
+	case moveTiebreaker:
+		s.tiebreaker = c.id
 	case promoteMon:
 		s.record.Mons, s.record.Joining = s.record.All(), nil
 	default:
@@ -304,6 +364,8 @@ func (s membership) forecast(c change) (later []audit.Action) {
 			expect(audit.Starts, "DaemonCreated", s.newID(), "start")
 		case promoteMon:
 			expect(audit.Changes, "MonJoined", c.id, "give clients the address of")
+		case moveTiebreaker:
+			expect(audit.Changes, "TiebreakerMoved", c.id, "move the role of tiebreaker to")
 		default:
 			expect(audit.Deletes, "MonRemoved", c.id, "remove")
 			later = append(later, monDeleted(c.id))
@@ -322,6 +384,15 @@ func (s membership) describe(r *status.Report) {
 			status.Count(have, "mon"), s.want)
 		r.Poll()
 	}
+	if m := s.record.All().Find(s.floating); s.floating != "" && !s.lacksFloating() && (m == nil || !m.Floating) {
+		r.Degrade("FloatingMonNameUsed", "there is no floating mon, because another mon has had the id %s; set "+
+			"spec.mon.floatingMon.name to a letter after %s", s.floating, scope.Letters(s.record.MaxID))
+	}
+	for _, m := range s.record.External {
+		if !slices.Contains(s.quorum, m.ID) {
+			r.Degrade("MonOutOfQuorum", "the external mon.%s is out of the quorum; start it where it runs", m.ID)
+		}
+	}
 	for _, m := range s.mons {
 		if s.out(m) && !s.joining(m) && s.timeout > 0 && !m.unmanaged {
 			r.Degrade("MonOutOfQuorum", "%s", s.describeOut(m))
@@ -332,6 +403,10 @@ func (s membership) describe(r *status.Report) {
 func (s membership) describeOut(m monState) string {
 	outlook := "will be replaced if it is not back by " + s.deadline(m).Format(time.RFC3339)
 	switch {
+	case m.floating:
+		outlook = "will start on a node where its DRBD device can become primary"
+	case s.cutOff(m):
+		outlook = "will not be replaced while its zone " + m.zone + " is cut off from the quorum"
 	case s.timeout <= 0:
 		outlook = "will not be replaced, because spec.healthCheck.daemonHealth.mon turns failover off"
 	case m.unmanaged:

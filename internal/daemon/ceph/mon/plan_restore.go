@@ -47,6 +47,8 @@ type outage struct {
 	record    identity.Record
 	request   string
 	hadQuorum bool
+	// arbiterZone is set for a stretch cluster.
+	arbiterZone string
 	// readyMons counts the members that have a ready pod.
 	readyMons int
 	// onUnreadyNode has the members that are pinned to a node that is deleted or not ready.
@@ -64,6 +66,9 @@ func planRestoreRequest(s outage) (p plan.Plan[op]) {
 	case survivor == nil:
 		p.Stall("RestoreRefused", "the annotation %s names the unknown mon %q; name one of %s", restoreAnnotation,
 			survivorID(s.request), s.record.Mons.IDs(", "))
+	case survivor.Floating || (survivor.Node.Zone != "" && survivor.Node.Zone == s.arbiterZone):
+		p.Stall("RestoreRefused", "the quorum cannot be restored from a floating mon or a tiebreaker, such as mon.%s; "+
+			"name another mon in %s", survivor.ID, restoreAnnotation)
 	case 2*s.readyMons > len(s.record.Mons):
 		// A mon's pod is ready only while the mon is in a quorum.
 		p.Wait("RestoreHeld", "the quorum is not restored, because most mons have ready pods; "+
@@ -133,7 +138,7 @@ func planRestore(s restoreState) (p plan.Plan[op]) {
 		if !survivor.OnPVC {
 			backup = path.Join(s.dataDir, "mon-"+survivor.ID, backup)
 		}
-		next.Mons, next.Joining, next.OutSince = identity.Mons{*survivor}, nil, nil
+		next.Mons, next.External, next.Joining, next.OutSince = identity.Mons{*survivor}, nil, nil, nil
 		next.Restored = append(slices.Clone(next.Restored), next.Restoring)
 		advance("", "QuorumRestored", "%s is now the only mon, as requested; the backup of its store is in %s on %s",
 			subject, backup, location(survivor))

@@ -39,7 +39,7 @@ func AcceptRestoreRequest(
 ) {
 	state := outage{
 		record: *record, request: unusedRequest(c.Object.Annotations[restoreAnnotation], record),
-		hadQuorum: c.Object.Status.FirstQuorum != nil,
+		hadQuorum: c.Object.Status.FirstQuorum != nil, arbiterZone: c.Spec.Mon.ArbiterZone(),
 	}
 	for _, m := range record.Mons {
 		if slices.ContainsFunc(snap.PodsOf(name(m.ID)), kube.PodReady) {

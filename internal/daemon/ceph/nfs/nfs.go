@@ -68,7 +68,8 @@ func (s *Servers) Ensure(ctx context.Context, r *status.Report) {
 		d := s.Daemon(n, s.newPod(n))
 		meta := s.Owner.Meta(n.Deployment(), s.Owner.DaemonLabels(n))
 		_, err := kube.Apply(ctx, s.Kube, &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
-			Selector: d.Desired.Spec.Selector.MatchLabels, IPFamilies: s.Cluster.IPFamilies(),
+			Selector:   d.Desired.Spec.Selector.MatchLabels,
+			IPFamilies: s.Cluster.IPFamilies(), IPFamilyPolicy: s.Cluster.IPFamilyPolicy(),
 			Ports: []corev1.ServicePort{workload.ServicePort("nfs", s.port())},
 		}})
 		r.Failed(err)
@@ -102,7 +103,7 @@ func (s *Servers) setImageAndIdentity(pod *workload.Pod, n scope.Name) {
 // hostname must never change, because a client can reclaim its locks only from a server with the same hostname.
 // A server that Rook created therefore keeps the hostname that Rook gave it.
 func (s *Servers) hostname(n scope.Name) string {
-	fromRook := s.nfs.Namespace + "-" + s.nfs.Name
+	fromRook := s.principalHost()
 	if live := s.Snapshot.DeploymentOf(n); live != nil && live.Spec.Template.Spec.Hostname == fromRook {
 		return fromRook
 	}
@@ -120,5 +121,6 @@ func (s *Servers) newPod(n scope.Name) *workload.Pod {
 	c.StartupProbe = workload.Probe(listens, 1, 900, cephv1.ProbeSpec{})
 	c.ReadinessProbe = workload.Probe(listens, 5, 3, cephv1.ProbeSpec{})
 	c.LivenessProbe = workload.Probe(listens, 20, 3, spec.LivenessProbe)
+	s.addSecurity(pod)
 	return pod
 }

@@ -148,12 +148,7 @@ func (p *volumePlanner) reuse() {
 
 // volumeRefusal says why no OSD is made on a volume that the spec asks for, or "".
 func (s *state) volumeRefusal(v *volume) string {
-	own, _ := cephv1.ParseOSDConfig(v.set.Config)
 	switch {
-	case own.MetadataDevice != "":
-		return unsupportedMessage("config.metadataDevice")
-	case own.OSDsPerDevice > 1:
-		return unsupportedMessage("config.osdsPerDevice")
 	case v.pending() && s.listedForRemoval(v.state.UUID):
 		return "spec.storage.removals lists its unfinished OSD; delete the PVCs to get new ones"
 	case v.isOnNode() && v.set.VolumeClaimTemplates[0].TemplateProblem() != "":

@@ -117,6 +117,9 @@ func (s *state) deployment(o *OSD) *appsv1.Deployment {
 	if hours := s.c.Spec.Storage.FlappingRestartIntervalHours; hours > 0 {
 		pod.Env("ROOK_OSD_RESTART_INTERVAL", strconv.FormatInt(hours, 10))
 	}
+	if s.c.Spec.Network.Exported() {
+		pod.Env(workload.EnvExportedName, s.c.ExportedName(n.Deployment()))
+	}
 	if weight := s.initialWeight(o); weight != "" {
 		pod.Flag(flagInitialWeight, weight)
 	}
@@ -199,10 +202,12 @@ func (v *volume) attach(pod *workload.Pod) {
 }
 
 func (v *volume) placement(c scope.Cluster, own cephv1.Placement) cephv1.Placement {
-	if c.Spec.Storage.OnlyApplyOSDPlacement {
-		return *own.DeepCopy()
+	placement := *own.DeepCopy()
+	if !c.Spec.Storage.OnlyApplyOSDPlacement {
+		placement = workload.MergePlacements(c.Spec.Placement[cephv1.ComponentAll], own)
 	}
-	return workload.MergePlacements(c.Spec.Placement[cephv1.ComponentAll], own)
+	workload.RequireDataZone(&placement, c.Spec)
+	return placement
 }
 
 // pin keeps a pod on the node where the PVCs were scanned. The rules about other pods applied to that scan.

@@ -43,6 +43,8 @@ type Pool struct {
 	// DefaultRoot and DefaultApplication apply if the spec names no root or application.
 	DefaultRoot        string
 	DefaultApplication string
+	// Stretch is nil unless the cluster is stretched.
+	Stretch *Stretch
 	// Small marks a pool that stores only metadata.
 	Small bool
 
@@ -53,6 +55,9 @@ type Pool struct {
 func (p *Pool) application() string { return cmp.Or(p.Spec.Application, p.DefaultApplication) }
 
 func (p *Pool) spread() ceph.Placement {
+	if p.Stretch != nil {
+		return p.Stretch.Placement
+	}
 	root, domain := cmp.Or(p.Spec.CrushRoot, p.DefaultRoot), cmp.Or(p.Spec.FailureDomain, "host")
 	s := ceph.Placement{Root: root, FailureDomain: domain, Class: p.Spec.DeviceClass}
 	if hybrid := p.Spec.Replicated.HybridStorage; hybrid != nil && p.Spec.IsReplicated() {
@@ -101,6 +106,8 @@ func (p *Pool) Ensure(ctx context.Context, r *status.Report) bool {
 
 	isNew, placed := live == nil, true
 	switch {
+	case !p.fitsStretch(!isNew, r):
+		return false
 	case isNew:
 		if p.Status.PoolID != 0 {
 			audit.Note(ctx, "PoolMissing", "pool "+p.Name,

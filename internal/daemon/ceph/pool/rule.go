@@ -12,6 +12,7 @@ import (
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/stretch"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -90,7 +91,7 @@ func (p *Pool) placedAs(live *ceph.Pool, crush *ceph.CrushMap) ceph.Placement {
 // administrator wrote by hand. It reports false if the change is due and could not be made.
 func (p *Pool) move(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, r *status.Report) bool {
 	have, want := p.placedAs(live, crush), p.spread()
-	if _, chosen := p.Spec.Parameters["crush_rule"]; chosen || have == want {
+	if _, chosen := p.Spec.Parameters["crush_rule"]; chosen || have == want || p.Stretch != nil {
 		return true
 	}
 	p.Status.Info["failureDomain"] = have.FailureDomain
@@ -117,6 +118,9 @@ func (p *Pool) move(ctx context.Context, live *ceph.Pool, crush *ceph.CrushMap, 
 // ensureRule returns a rule, and for erasure coding a profile, that place data as the spec says.
 // They are named after the pool, with a suffix if that name is already in use or the placement is not simple.
 func (p *Pool) ensureRule(ctx context.Context, crush *ceph.CrushMap) (rule, profile string, err error) {
+	if p.Stretch != nil {
+		return stretch.RuleName, "", nil
+	}
 	ctx = p.as(ctx, audit.Changes, "CrushRuleCreated", "created a CRUSH rule to place the pool %s %s", p.Name, p.spread())
 	code := p.erasureCode()
 	rule = p.Name

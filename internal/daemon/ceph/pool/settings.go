@@ -34,6 +34,10 @@ func (p *Pool) wanted() map[string]string {
 		want[ceph.QuotaObjects] = strconv.FormatInt(*objects, 10)
 	}
 	maps.Copy(want, s.Parameters)
+	if p.Stretch != nil {
+		// Ceph lowers min_size while a zone is down.
+		delete(want, "min_size")
+	}
 	return want
 }
 

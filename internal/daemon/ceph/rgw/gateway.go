@@ -104,12 +104,8 @@ func (s *Store) newPod(n scope.Name, cert *certificate) *workload.Pod {
 	pod.Flag("rgw-frontends", strings.Join(frontend, " "))
 	s.addFlags(pod)
 	for i, mount := range spec.Gateway.AdditionalVolumeMounts {
-		from := mount.VolumeSource
 		at := corev1.VolumeMount{Name: fmt.Sprint("additional-", i), MountPath: path.Join("/var/rgw", mount.SubPath)}
-		pod.Mount(at, corev1.VolumeSource{
-			ConfigMap: from.ConfigMap, Secret: from.Secret, Projected: from.Projected,
-			PersistentVolumeClaim: from.PersistentVolumeClaim, HostPath: from.HostPath, EmptyDir: from.EmptyDir,
-		})
+		pod.Mount(at, mount.VolumeSource.Volume())
 	}
 
 	// A gateway listens once it has opened its pools. It has no liveness probe: a restart does not help a slow gateway.

@@ -33,6 +33,7 @@ func newZonePools(
 	z := zonePools{Set: set, spec: spec, pools: pool.Set{Statuses: statuses, Pool: pool.Pool{
 		Client: set.Client, Owners: set.Owners,
 		DefaultRoot: set.Cluster.Spec.Storage.CrushRoot(), DefaultApplication: pool.ApplicationRGW,
+		Stretch: pool.StretchOf(set.Cluster.Object),
 	}}}
 	if !spec.Data.IsSet() {
 		return z

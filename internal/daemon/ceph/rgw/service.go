@@ -95,7 +95,7 @@ func (s *Store) ensureService(ctx context.Context) error {
 	extra, endpoints := s.store.Spec.Gateway.Service, served(s.store)
 	meta := s.Owner.Meta(serviceName(s.store), extra.Labels, s.Owner.DaemonLabels(s.Names[0]))
 	service := &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{Selector: s.serviceSelector()}}
-	service.Annotations = extra.Annotations
+	service.Annotations, service.Spec.IPFamilyPolicy = extra.Annotations, s.Cluster.IPFamilyPolicy()
 	// The target ports are numbers, because Rook's pods do not name their ports.
 	http, https := s.ports()
 	for _, e := range endpoints {

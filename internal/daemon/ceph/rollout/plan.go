@@ -161,6 +161,10 @@ func cause(live, desired *appsv1.Deployment) string {
 	// `kubectl rollout restart` adds this annotation, and the operator leaves it in place.
 	annotations := maps.Clone(have.Annotations)
 	delete(annotations, "kubectl.kubernetes.io/restartedAt")
+	wantedAnnotations := maps.Clone(want.Annotations)
+	sameAttachments := annotations[workload.AnnotationNetworks] == wantedAnnotations[workload.AnnotationNetworks]
+	delete(annotations, workload.AnnotationNetworks)
+	delete(wantedAnnotations, workload.AnnotationNetworks)
 	// A daemon that restarts for any other reason gets the newest scripts too.
 	otherChanges := live.Annotations[workload.AnnotationTemplate] != desired.Annotations[workload.AnnotationTemplate]
 
@@ -174,10 +178,11 @@ func cause(live, desired *appsv1.Deployment) string {
 	check("key", sameEnv(workload.EnvKeyHash))
 	check("KMS settings", workload.KeyRequest(&have.Spec) == workload.KeyRequest(&want.Spec))
 	check("init container's image", otherChanges || workload.KeyFetcherImage(live) == workload.KeyFetcherImage(desired))
-	check("annotations", same(annotations, want.Annotations))
+	check("annotations", same(annotations, wantedAnnotations))
 	check("labels", same(have.Labels, want.Labels))
 	check("resources", same(container(live).Resources, container(desired).Resources))
-	check("network", have.Spec.HostNetwork == want.Spec.HostNetwork && sameEnv("CEPH_ARGS"))
+	check("network", have.Spec.HostNetwork == want.Spec.HostNetwork && sameEnv("CEPH_ARGS") && sameAttachments &&
+		sameEnv(workload.EnvExportedName))
 	check("PVC size", sameEnv(workload.EnvVolumeSizes))
 	check("scripts", otherChanges || workload.Revision(live) == workload.Revision(desired))
 	check("probes", same(container(live).LivenessProbe, container(desired).LivenessProbe) &&

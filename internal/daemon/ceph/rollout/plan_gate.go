@@ -67,6 +67,9 @@ func (g checks) admit(batch []*member) verdict {
 	if first.Type == cephv1.ComponentMon && g.monsChanging {
 		return verdict{blocked: "a mon is joining or leaving"}
 	}
+	if first.Type == cephv1.ComponentMon && g.c.Spec.Mon.IsStretched() && len(g.seen.Quorum) < g.seen.Mons.Count {
+		return verdict{blocked: "a mon is out of the quorum, and the OSDs of a zone use only that zone's mons"}
+	}
 	skipChecks, newImage := g.c.Spec.SkipUpgradeChecks, container(first.live).Image != container(first.Desired).Image
 	if why := upgrade.BlockingHealthErrors(g.seen.Health); why != "" && newImage && !skipChecks {
 		return verdict{blocked: why}
@@ -78,8 +81,13 @@ func (g checks) admit(batch []*member) verdict {
 
 	peers := slices.DeleteFunc(slices.Clone(g.members), func(m *member) bool { return m.Type != first.Type })
 	hasQuorumOrData := first.Type == cephv1.ComponentMon || first.Type == cephv1.ComponentOSD
+	count := len(peers)
+	if first.Type == cephv1.ComponentMon {
+		// The mon map also has the external mons.
+		count = max(count, g.seen.Mons.Count)
+	}
 	switch {
-	case hasQuorumOrData && len(peers) < minForChecks:
+	case hasQuorumOrData && count < minForChecks:
 		return verdict{admitted: batch[:1], warningReason: "RestartUnchecked", warning: fmt.Sprintf(
 			"with only %s, clients may have to wait while %s restarts", status.Count(len(peers), string(first.Type)), first)}
 	case first.Type == cephv1.ComponentOSD:
@@ -126,10 +134,15 @@ func (g checks) whyNotStopAnyOSD() string {
 	if !g.seen.Mgr.Available {
 		return "there is no active mgr to answer ok-to-stop"
 	}
+	why := ""
 	if g.c.Spec.UpgradeOSDRequiresHealthyPGs {
-		if states := g.seen.Unclean(g.c.CleanPGStates()); len(states) > 0 {
-			return "spec.upgradeOSDRequiresHealthyPGs is set, and placement groups are not clean: " + status.List(states)
-		}
+		why = "spec.upgradeOSDRequiresHealthyPGs is set"
+	} else if g.c.Spec.Mon.IsStretched() {
+		// ok-to-stop only counts replicas.
+		why = "each zone of a stretch cluster must keep a replica"
+	}
+	if states := g.seen.Unclean(g.c.CleanPGStates()); why != "" && len(states) > 0 {
+		return why + ", and placement groups are not clean: " + status.List(states)
 	}
 	return ""
 }

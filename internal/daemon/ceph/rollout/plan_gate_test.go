@@ -72,6 +72,10 @@ func TestAdmit(t *testing.T) {
 		sameImage  = func(g *checks) { g.members[0].live = withImage("new") }
 		unhealthy  = func(g *checks) { g.seen.Health.Checks = map[string]ceph.HealthCheck{"X": {Severity: "HEALTH_ERR"}} }
 	)
+	stretched := func(g *checks) {
+		g.c.Spec.Mon.StretchCluster = &cephv1.StretchClusterSpec{Zones: make([]cephv1.MonZone, 3)}
+		g.seen.Mons.Count, g.seen.Usage.States = 1, []ceph.PGCount{{State: "active+undersized", Count: 1}}
+	}
 	const mon, mgr, osds = "mon.0", "mgr.0", "osd.0 osd.1 osd.2 osd.3"
 	for _, c := range []struct {
 		name, batch                string
@@ -88,6 +92,10 @@ func TestAdmit(t *testing.T) {
 		{"checks skipped", osds, []change{unsafe("0"), unhealthy, skipChecks}, osds, "", ""},
 		{"mons are always checked", mon, []change{unsafe("0"), skipChecks}, "", "unsafe", ""},
 		{"too few to check", mon, []change{unsafe("0"), twoMons}, mon, "", "RestartUnchecked"},
+		{"an external mon counts", mon, []change{unsafe("0"), twoMons, func(g *checks) { g.seen.Mons.Count = 3 }},
+			"", "unsafe", ""},
+		{"a zone may lack a mon", mon, []change{stretched}, "", "that zone's mons", ""},
+		{"a zone may lack a replica", osds, []change{stretched}, "", "must keep a replica", ""},
 		{"a mon joins", mon, []change{joining, skipChecks}, "", "joining", ""},
 		{"a joining mon blocks no mgr", mgr, []change{joining}, mgr, "", ""},
 		{"a peer is down", mgr, []change{mgrDown}, "", "mgr.1", ""},

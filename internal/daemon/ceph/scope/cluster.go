@@ -21,7 +21,7 @@ const defaultCleanPGStates = `^active(\+(clean|deep|scrubbing|snaptrim|snaptrim_
 type Cluster struct {
 	// Object is the resource as stored, with the status that the previous reconcile wrote.
 	Object *cephv1.CephCluster
-	// Spec is the spec of Object in canonical form.
+	// Spec is the spec of Object in canonical form. Its network is the one that has passed the network check.
 	Spec      *cephv1.ClusterSpec
 	Namespace string
 	FSID      string
@@ -38,7 +38,9 @@ type Operator struct {
 	HostPathsNeedPrivilege bool
 	// ServiceMonitors is true if the ServiceMonitor CRD is installed.
 	ServiceMonitors bool
-	Discovery       Discovery
+	// ServiceExports is true if the ServiceExport CRD is installed.
+	ServiceExports bool
+	Discovery      Discovery
 }
 
 // Discovery has the settings of the pods that watch for new disks, as the user wrote them.
@@ -71,7 +73,18 @@ func (i Images) Of(component cephv1.Component) cephv1.ImageVersion {
 
 // NewCluster describes a cluster whose FSID and images are not known yet.
 func NewCluster(obj *cephv1.CephCluster, operator Operator) Cluster {
-	return Cluster{Object: obj, Spec: new(Canonical(&obj.Spec)), Namespace: obj.Namespace, Operator: operator}
+	c := Cluster{Object: obj, Spec: new(Canonical(&obj.Spec)), Namespace: obj.Namespace, Operator: operator}
+	if obj.Status.Network == nil {
+		return c
+	}
+	return c.WithNetwork(obj.Status.Network)
+}
+
+// WithNetwork returns a copy of the cluster whose daemons have other addresses.
+func (c Cluster) WithNetwork(addressing *cephv1.NetworkStatus) Cluster {
+	c.Spec = new(*c.Spec)
+	c.Spec.Network = c.Spec.Network.With(addressing)
+	return c
 }
 
 // With returns a copy of the cluster with its FSID and images.
@@ -126,6 +139,19 @@ func (c Cluster) IPFamilies() []corev1.IPFamily {
 		return []corev1.IPFamily{corev1.IPv6Protocol}
 	}
 	return nil
+}
+
+// IPFamilyPolicy is for a Service in front of daemons other than the mons. Nil means a single IP family.
+func (c Cluster) IPFamilyPolicy() *corev1.IPFamilyPolicy {
+	if c.Spec.Network.DualStack {
+		return new(corev1.IPFamilyPolicyPreferDualStack)
+	}
+	return nil
+}
+
+// ExportedName is the DNS name that an exported Service has in the set of Kubernetes clusters.
+func (c Cluster) ExportedName(service string) string {
+	return c.Spec.Network.MultiClusterService.ClusterID + "." + service + "." + c.Namespace + ".svc.clusterset.local."
 }
 
 // OperatorLabels say which operator manages an object. They must stay out of pod templates.

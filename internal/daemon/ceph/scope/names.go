@@ -21,6 +21,8 @@ const (
 	OverrideConfigMap = "rook-config-override"
 	// ConnectionSecret contains the mons' addresses. Daemons read it each time they start.
 	ConnectionSecret = "rook-ceph-config"
+	// KeyCephConf has the same addresses as a ceph.conf, for a daemon that reads them again while it runs.
+	KeyCephConf = "ceph.conf"
 
 	SecretType corev1.SecretType = "kubernetes.io/rook"
 )

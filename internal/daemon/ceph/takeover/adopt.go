@@ -22,6 +22,7 @@ import (
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
+	mcs "github.com/rookery-io/rookery/internal/daemon/ceph/export/v1alpha1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -47,7 +48,12 @@ func ProtectData(ctx context.Context, k *kube.Client, c scope.Cluster) (err erro
 		}
 	}
 	protect(&corev1.PersistentVolumeClaimList{})
-	protect(&corev1.ServiceList{}, client.MatchingLabels{scope.LabelApp: "rook-ceph-mon"})
+	services := &corev1.ServiceList{}
+	protect(services, client.MatchingLabels{"mon_cluster": c.Namespace})
+	// An exported mon loses its address together with its ServiceExport.
+	for i := 0; i < len(services.Items) && c.Operator.ServiceExports; i++ {
+		protect(&mcs.ServiceExportList{}, client.MatchingFields{"metadata.name": services.Items[i].Name})
+	}
 	protect(&corev1.ConfigMapList{}, client.MatchingFields{"metadata.name": scope.OverrideConfigMap})
 	protect(&corev1.ConfigMapList{}, client.MatchingFields{"metadata.name": identity.EndpointsConfigMap})
 	protect(&corev1.SecretList{}, client.MatchingFields{"metadata.name": identity.SecretName})

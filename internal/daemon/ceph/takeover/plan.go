@@ -64,20 +64,12 @@ func (s *state) obstacles() (found []string) {
 			add("Deployment %s runs %s, which is not supported", d.Name, daemon)
 		}
 	}
-	if len(s.cluster.Spec.Mon.ExternalMonIDs) > 0 {
-		add("spec.mon.externalMonIDs is not supported, and the operator would not count those mons")
-	}
 	if s.rotatingAdminKey {
 		add("Rook has not finished rotating the admin key; run Rook's operator until it deletes Secret %s", adminRotator)
 	}
 	for _, child := range s.children {
 		for _, err := range child.Validate() {
 			add("%s %s is invalid: %v", kube.KindOf(child), child.GetName(), err)
-		}
-		for _, field := range child.Unhonoured() {
-			if field.Support == cephv1.HoldsAll {
-				add("%s %s sets %s, which is not supported", kube.KindOf(child), child.GetName(), field.Field)
-			}
 		}
 	}
 	for _, b := range s.buckets {
@@ -120,7 +112,7 @@ func rookNamespace(deployments []appsv1.Deployment) string {
 func unsupportedDaemon(d *appsv1.Deployment) string {
 	daemonType, onPVC := cephv1.Component(d.Labels[scope.LabelDaemonType]), d.Labels[osd.LabelPVC] != ""
 	supported := append(scope.CoreTypes(), cephv1.ComponentMDS, cephv1.ComponentRGW, cephv1.ComponentNFS,
-		cephv1.ComponentRBDMirror, cephv1.ComponentFSMirror)
+		cephv1.ComponentRBDMirror, cephv1.ComponentFSMirror, cephv1.ComponentNVMeOF)
 	switch {
 	case isRookAgent(d):
 	case !slices.Contains(supported, daemonType):

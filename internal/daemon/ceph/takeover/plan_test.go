@@ -1,7 +1,6 @@
 package takeover
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -60,13 +59,8 @@ func TestObstacles(t *testing.T) {
 		s.buckets[0].Spec.ClaimRef = &corev1.ObjectReference{Namespace: "app", Name: "photos"}
 	}
 	externalMons := func(s *state) { s.cluster.Spec.Mon.ExternalMonIDs = []string{"x"} }
-	kerberos := func(s *state) {
-		nfs := &cephv1.CephNFS{ObjectMeta: metav1.ObjectMeta{Name: "n"}}
-		spec := `{"server":{"active":1},"security":{"kerberos":{"domainName":"example.com"}}}`
-		if err := json.Unmarshal([]byte(spec), &nfs.Spec); err != nil {
-			t.Fatal(err)
-		}
-		s.children = []cephv1.Resource{nfs}
+	invalid := func(s *state) {
+		s.children = []cephv1.Resource{&cephv1.CephNFS{ObjectMeta: metav1.ObjectMeta{Name: "n"}}}
 	}
 	for name, c := range map[string]struct {
 		edits []edit
@@ -78,16 +72,17 @@ func TestObstacles(t *testing.T) {
 		"another Rook runs":    {[]edit{operator("other", 1)}, ""},
 		"an unknown Rook runs": {[]edit{operator("other", 1), label("rook.io/operator-namespace", "")}, StillRunning},
 		"a Job runs":           {[]edit{job}, "Job prepare is running"},
-		"an unknown daemon":    {[]edit{label(scope.LabelDaemonType, "nvmeof")}, "of type nvmeof"},
+		"an unknown daemon":    {[]edit{label(scope.LabelDaemonType, "iscsi")}, "of type iscsi"},
+		"a gateway":            {[]edit{label(scope.LabelDaemonType, "nvmeof")}, ""},
 		"encrypted":            {[]edit{label("encrypted", "true")}, ""},
 		"LVM":                  {[]edit{env("ROOK_CV_MODE", "lvm"), env("ROOK_METADATA_DEVICE", "sdb")}, ""},
 		"LVM on a PVC":         {[]edit{env("ROOK_CV_MODE", "lvm"), label(osd.LabelPVC, "a")}, "LVM on a PVC"},
 		"not managed":          {[]edit{label("osd-store", "seastore"), label(workload.LabelDoNotReconcile, "true")}, ""},
 		"a metadata device":    {[]edit{env("ROOK_METADATA_DEVICE", "sdb")}, "metadata device"},
 		"another store":        {[]edit{label("osd-store", "seastore")}, "seastore"},
-		"external mons":        {[]edit{externalMons}, "externalMonIDs"},
+		"external mons":        {[]edit{externalMons}, ""},
 		"a key rotation":       {[]edit{func(s *state) { s.rotatingAdminKey = true }}, "admin key"},
-		"an unsupported field": {[]edit{kerberos}, "CephNFS n sets spec.security"},
+		"an invalid resource":  {[]edit{invalid}, "CephNFS n is invalid"},
 		"an OBC is deleted":    {[]edit{deletedOBC}, "app/photos is being deleted"},
 	} {
 		s := &state{cluster: &cephv1.CephCluster{}}

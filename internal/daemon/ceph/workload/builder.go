@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -44,9 +45,14 @@ func For(c scope.Cluster, component cephv1.Component) Builder {
 		StartupProbe:  spec.HealthCheck.StartupProbe[component],
 		LivenessProbe: spec.HealthCheck.LivenessProbe[component],
 	}
-	if component == cephv1.ComponentMgr {
+	switch {
+	case component == cephv1.ComponentVersionJob:
+		// In labels and annotations, Rook writes this component's key without its hyphen.
+		settings.Labels = kube.Merge(settings.Labels, spec.Labels["cmdreporter"])
+		settings.Annotations = kube.Merge(settings.Annotations, spec.Annotations["cmdreporter"])
+	case component == cephv1.ComponentMgr:
 		settings.HostNetwork = spec.Mgr.HostNetwork
-	} else if component == cephv1.ComponentExporter && spec.Monitoring.Exporter != nil {
+	case component == cephv1.ComponentExporter && spec.Monitoring.Exporter != nil:
 		settings.HostNetwork = spec.Monitoring.Exporter.HostNetwork
 	}
 	return Builder{Cluster: c, Owner: c.Owner(), Component: component, Image: c.Images.Of(component), Settings: settings}
@@ -80,7 +86,21 @@ func Placement(spec *cephv1.ClusterSpec, component cephv1.Component) cephv1.Plac
 		// The Jobs must be able to reach the disks on every node where OSDs may run.
 		base = MergePlacements(base, NodeRules(spec.Placement[cephv1.ComponentOSD]))
 	}
-	return MergePlacements(base, spec.Placement[component])
+	placement := MergePlacements(base, spec.Placement[component])
+	if isOSD {
+		RequireDataZone(&placement, spec)
+	}
+	return placement
+}
+
+// RequireDataZone keeps a stretch cluster's OSDs in its two data zones. Stretch mode cannot work with a third zone.
+func RequireDataZone(p *cephv1.Placement, spec *cephv1.ClusterSpec) {
+	if zones := spec.Mon.DataZones(); len(zones) > 0 {
+		slices.Sort(zones)
+		kube.Require(p, corev1.NodeSelectorRequirement{
+			Key: spec.Mon.ZoneLabel(), Operator: corev1.NodeSelectorOpIn, Values: zones,
+		})
+	}
 }
 
 // NodeRules keeps the node affinity and the tolerations of a placement, and drops its rules about other pods.

@@ -39,8 +39,8 @@ func (b Builder) NewDaemonPod(n scope.Name, labels map[string]string) *Pod {
 	p.Run(string(n.Type) + ".sh")
 	p.Connect()
 	p.Env("ROOK_DAEMON_ID", n.ID)
-	p.envFromField("ROOK_POD_IP", "status.podIP")
-	p.envFromField("NODE_NAME", "spec.nodeName")
+	p.EnvFromField("ROOK_POD_IP", "status.podIP")
+	p.EnvFromField("NODE_NAME", "spec.nodeName")
 	p.MountNodeDirs()
 
 	check := func(state string) corev1.ProbeHandler {

@@ -1,11 +1,6 @@
 package workload
 
 import (
-	"maps"
-	"net/netip"
-	"slices"
-	"strings"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -46,45 +41,9 @@ func (b Builder) NewPod(container string, labels map[string]string) *Pod {
 	kube.MarkManaged(&p.ObjectMeta)
 	kube.Place(&p.Spec, b.Placement())
 	p.SetHostNetwork(b.HostNetwork())
+	p.AttachNetworks()
 	p.setNetworkOptions()
 	return p
-}
-
-// setNetworkOptions puts Ceph's network options into the template, because they must apply from the first connection
-// on, and take effect only after a restart.
-func (p *Pod) setNetworkOptions() {
-	network, options := &p.builder.Cluster.Spec.Network, p.builder.Cluster.ConnectionOptions()
-	if network.V2Only() {
-		options["ms_bind_msgr1"] = "false"
-	}
-	if network.IPv6() {
-		options["ms_bind_ipv4"], options["ms_bind_ipv6"] = "false", "true"
-		p.envFromField("ROOK_POD_IPS", "status.podIPs")
-	}
-	// A mon has a fixed address, so it needs no ranges to choose from.
-	if p.Spec.HostNetwork && p.builder.Component != cephv1.ComponentMon {
-		public, cluster := network.Ranges()
-		for name, ranges := range map[string][]netip.Prefix{"public_network": public, "cluster_network": cluster} {
-			for _, prefix := range ranges {
-				options[name] = strings.TrimPrefix(options[name]+","+prefix.String(), ",")
-			}
-		}
-	}
-	var args []string
-	for _, name := range slices.Sorted(maps.Keys(options)) {
-		args = append(args, "--"+name+"="+options[name])
-	}
-	if len(args) > 0 {
-		p.Env("CEPH_ARGS", strings.Join(args, " "))
-	}
-}
-
-// SetHostNetwork chooses between the node's network and the pod network.
-func (p *Pod) SetHostNetwork(on bool) {
-	p.Spec.HostNetwork, p.Spec.DNSPolicy = on, ""
-	if on {
-		p.Spec.DNSPolicy = corev1.DNSClusterFirstWithHostNet
-	}
 }
 
 // Container returns the pod's main container.
@@ -108,15 +67,26 @@ func (p *Pod) EnvFromSecret(name, secret, key string) {
 	p.Container().Env = append(p.Container().Env, corev1.EnvVar{Name: name, ValueFrom: source})
 }
 
-func (p *Pod) envFromField(name, fieldPath string) {
+// EnvFromField sets an environment variable to a field of the pod.
+func (p *Pod) EnvFromField(name, fieldPath string) {
+	p.Container().Env = append(p.Container().Env, FieldEnv(name, fieldPath))
+}
+
+// FieldEnv is an environment variable that contains a field of the pod.
+func FieldEnv(name, fieldPath string) corev1.EnvVar {
 	source := &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: fieldPath}}
-	p.Container().Env = append(p.Container().Env, corev1.EnvVar{Name: name, ValueFrom: source})
+	return corev1.EnvVar{Name: name, ValueFrom: source}
+}
+
+// AddVolume adds a volume, and mounts it in a container.
+func (p *Pod) AddVolume(container *corev1.Container, mount corev1.VolumeMount, source corev1.VolumeSource) {
+	p.Spec.Volumes = append(p.Spec.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: source})
+	container.VolumeMounts = append(container.VolumeMounts, mount)
 }
 
 // Mount adds a volume and mounts it. To mount a host path, call Run first.
 func (p *Pod) Mount(mount corev1.VolumeMount, source corev1.VolumeSource) {
-	p.Spec.Volumes = append(p.Spec.Volumes, corev1.Volume{Name: mount.Name, VolumeSource: source})
-	p.Container().VolumeMounts = append(p.Container().VolumeMounts, mount)
+	p.AddVolume(p.Container(), mount, source)
 	if source.HostPath != nil && p.builder.Cluster.Operator.HostPathsNeedPrivilege {
 		p.Container().SecurityContext.Privileged = new(true)
 	}

@@ -71,10 +71,18 @@ func UnusedScripts(snap *scope.Snapshot) []string {
 func (p *Pod) Run(script string, args ...string) {
 	p.Container().Command = scriptCommand(script, args...)
 	p.Container().SecurityContext = &corev1.SecurityContext{RunAsUser: new(int64(0))}
-	p.Mount(corev1.VolumeMount{Name: scriptsVolume, MountPath: scriptsDir, ReadOnly: true}, corev1.VolumeSource{
+	p.Mount(ScriptsMount(), corev1.VolumeSource{
 		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: newestRevision()}},
 	})
 }
+
+// ScriptsMount mounts the volume that Run adds.
+func ScriptsMount() corev1.VolumeMount {
+	return corev1.VolumeMount{Name: scriptsVolume, MountPath: scriptsDir, ReadOnly: true}
+}
+
+// ScriptPath is where ScriptsMount has a script.
+func ScriptPath(script string) string { return path.Join(scriptsDir, script) }
 
 // AddSidecar adds a container that runs a script, and shares one volume with the main container. Call Run first.
 func (p *Pod) AddSidecar(
@@ -84,7 +92,7 @@ func (p *Pod) AddSidecar(
 	p.Spec.Containers = append(p.Spec.Containers, corev1.Container{
 		Name: name, Image: main.Image, ImagePullPolicy: main.ImagePullPolicy, Resources: resources,
 		Command: scriptCommand(script, args...), SecurityContext: main.SecurityContext,
-		VolumeMounts: []corev1.VolumeMount{{Name: scriptsVolume, MountPath: scriptsDir, ReadOnly: true}, shared},
+		VolumeMounts: []corev1.VolumeMount{ScriptsMount(), shared},
 	})
 }
 
@@ -146,5 +154,5 @@ func scriptCommand(script string, args ...string) []string {
 		// Without site packages, Python starts in a few milliseconds.
 		interpreter = []string{"python3", "-IS"}
 	}
-	return slices.Concat(interpreter, []string{path.Join(scriptsDir, script)}, args)
+	return slices.Concat(interpreter, []string{ScriptPath(script)}, args)
 }

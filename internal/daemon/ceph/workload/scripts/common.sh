@@ -5,9 +5,19 @@ set -euo pipefail
 # bracketed ADDRESS: puts an IPv6 address in brackets, so that a port can follow.
 bracketed() { if [[ $1 = *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 
-# In a dual-stack cluster, a pod's IPv6 address may be the second of its addresses.
+# A pod may have an address of each IP family, in either order.
 IFS=, read -ra addresses <<<"${ROOK_POD_IPS:-}"
-for address in "${addresses[@]}"; do [[ $address != *:* ]] || ROOK_POD_IP=$address; done
+prefer_ipv4() { [[ ${CEPH_ARGS:-} = *--ms_bind_prefer_ipv4=true* ]]; }
+own_ranges=
+for address in "${addresses[@]}"; do
+	if [[ $address = *:* ]]; then
+		own_ranges+=,$address/128
+		prefer_ipv4 || ROOK_POD_IP=$address
+	else
+		own_ranges+=,$address/32
+		! prefer_ipv4 || ROOK_POD_IP=$address
+	fi
+done
 ROOK_POD_IP=$(bracketed "${ROOK_POD_IP:-}")
 
 # The kubelet marks a pod on the host network in the first line of the pod's hosts file.
@@ -16,7 +26,12 @@ on_host_network() { grep -qsF '# Kubernetes-managed hosts file (host network)' /
 # On the host network, Ceph picks the address. The flag would override a public_network in ceph.conf or in the mons'
 # configuration database.
 # shellcheck disable=SC2034 # for the scripts that source this
-if on_host_network || [[ ${CEPH_ARGS:-} = *--public_network=* ]]; then
+if [[ ${CEPH_ARGS:-} = *--public_network=* ]]; then
+	bind=()
+elif [[ ${CEPH_ARGS:-} = *--ms_bind_prefer_ipv4=* ]]; then
+	# Ceph binds to both IP families only if it picks the addresses from ranges.
+	bind=(--public-network "${own_ranges#,}")
+elif on_host_network; then
 	bind=()
 else
 	bind=(--public-addr "$ROOK_POD_IP")

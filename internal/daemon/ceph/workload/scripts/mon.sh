@@ -60,6 +60,11 @@ and no quorum to copy a store from"
 	rmdir "$data/.new"
 }
 
+# The mount ends with the container, after which the device can become secondary.
+mkdir -p "$data"
+[ -z "${ROOKERY_MON_DEVICE:-}" ] || output=$(mount -- "$ROOKERY_MON_DEVICE" "$data" 2>&1) ||
+	fail 1 "$ROOKERY_MON_DEVICE cannot be mounted on node $NODE_NAME; check that it has a file system: ${output%%$'\n'*}"
+
 if [ -d "$data/store.db" ]; then
 	require_ours "$data" "$ROOK_DATA_DIR/mon-$ROOK_DAEMON_ID/data"
 	[ -s "$data/cluster_fsid" ] || echo "$ROOK_FSID" >"$data/cluster_fsid"
@@ -74,4 +79,4 @@ address=$(bracketed "${ROOK_MON_IP:?}")
 [ -z "${ROOK_MON_ON_HOST:-}" ] || ROOK_POD_IP=$address
 port=${ROOK_MON_PORT:+:$ROOK_MON_PORT}
 start ceph-mon --mon-data "$data" --keyring "$keyring" \
-	--public-addr "$address$port" --public-bind-addr "$ROOK_POD_IP$port"
+	--public-addr "$address$port" --public-bind-addr "$ROOK_POD_IP$port" "$@"

@@ -45,6 +45,18 @@ fi
 exports=conf-nfs.$ROOK_NFS_NAME
 objects create "$exports" 2>/dev/null || objects stat "$exports" >/dev/null
 
+kerberos=
+if [ -n "${ROOKERY_NFS_PRINCIPAL:-}" ]; then
+	kerberos="NFS_KRB5 { Active_krb5 = true; KeytabPath = /etc/krb5.keytab; PrincipalName = \"$ROOKERY_NFS_PRINCIPAL\"; }"
+fi
+# Rook has the exports include an object with that block, and Ganesha accepts the block only once.
+if grep -qx kerberos <<<"$listing" && [[ $(objects get "$exports" -) = *"/$ROOK_NFS_NAME/kerberos"* ]]; then
+	objects put kerberos - <<<"$kerberos"
+	kerberos=
+fi
+[ -z "${ROOKERY_NFS_DOMAIN:-}" ] || printf '[General]\nDomain = %s\n' "$ROOKERY_NFS_DOMAIN" >/etc/idmapd.conf
+[ -z "${ROOKERY_NFS_SSSD:-}" ] || sed -i --follow-symlinks -E 's/^(passwd|group|netgroup):.*/\1: files sss/' /etc/nsswitch.conf
+
 mkdir -p /run/ganesha /var/lib/nfs/ganesha
 cat >/tmp/ganesha.conf <<END
 NFS_CORE_PARAM {
@@ -75,6 +87,7 @@ RADOS_URLS {
 	UserId = "$ROOK_CEPH_ID";
 	Watch_URL = "rados://.nfs/$ROOK_NFS_NAME/$exports";
 }
+$kerberos
 %url rados://.nfs/$ROOK_NFS_NAME/$exports
 END
 exec ganesha.nfsd -F -L STDERR -N "$ROOK_NFS_LOG_LEVEL" -f /tmp/ganesha.conf -p /run/ganesha/ganesha.pid

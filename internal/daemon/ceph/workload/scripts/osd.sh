@@ -69,6 +69,21 @@ find "$data" -mindepth 1 -delete
 if [ "${ROOK_CV_MODE:-}" = lvm ]; then activate_lvm; else activate_raw; fi
 chown -R ceph:ceph "$data"
 
+# bind_exported: makes the OSD announce the address of its exported Service. The name resolves only once this pod is
+# an endpoint of the Service.
+bind_exported() {
+	local database=ahostsv4 address
+	[[ $ROOK_POD_IP != *:* ]] || database=ahostsv6
+	until read -r address _ < <(getent "$database" "$ROOKERY_EXPORTED_NAME"); do
+		((SECONDS < 120)) || fail 1 "the name $ROOKERY_EXPORTED_NAME of osd.$ROOK_DAEMON_ID has no address; check its \
+ServiceExport and spec.network.multiClusterService.clusterID"
+		sleep 1
+	done
+	bind=(--public-addr "$(bracketed "$address")" --public-bind-addr "$ROOK_POD_IP" --ms-bind-port-min 6800)
+	[[ ${CEPH_ARGS:-} = *--cluster_network=* ]] || bind+=(--cluster-addr "$ROOK_POD_IP")
+}
+[ -z "${ROOKERY_EXPORTED_NAME:-}" ] || bind_exported
+
 osd=(ceph-osd --osd-data "$data" --keyring "$data/keyring" "${bind[@]}" --crush-location "$ROOK_CRUSH_LOCATION" "$@")
 [ -n "${ROOK_OSD_RESTART_INTERVAL:-}${ROOKERY_MAPPING_DATA:-}" ] || start "${osd[@]}"
 

@@ -37,7 +37,7 @@ fi
 on_store --extract-monmap "$map" || fail 1 "the mon's store cannot be read"
 [ "$(monmaptool --print "$map" | sed -n 's/^fsid //p')" = "$ROOK_FSID" ] ||
 	fail 1 "the mon's store does not belong to this cluster"
-members=$(monmaptool --print "$map" | sed -n 's/^[0-9]*: .* mon\.//p')
+members=$(monmaptool --print "$map" | sed -n 's/^[0-9]*: [^ ]* mon\.\([^;]*\).*/\1/p')
 grep -qx "$ROOK_DAEMON_ID" <<<"$members" || fail 1 "the mon is not in the mon map of its own store"
 [ "${1:-}" != backup ] || exit 0
 for member in $members; do
