@@ -129,6 +129,11 @@ cephFileSystemVolumeSnapshotClass:
   annotations: {}
   parameters: {}
 
+# Each entry has a name and a spec. A realm needs no spec.
+cephObjectRealms: []
+cephObjectZoneGroups: []
+cephObjectZones: []
+
 toolbox:
   enabled: false
   # Default: the cluster's image. If set, repository and tag override image.
@@ -155,6 +160,9 @@ monitoring:
   enabled: false
   metricsDisabled: false
   interval: ""
+  # For an external cluster. Default: the address of the active mgr, and the port 9283.
+  externalMgrEndpoints: []
+  externalMgrPrometheusPort: 0
 
 ingress:
   # Required: host.name. Optional: host.path, host.pathType, ingressClassName, tls, labels and annotations.

@@ -408,15 +408,26 @@ func TestClusterNotesSayWhenNoDiskIsSelected(t *testing.T) {
 	}
 }
 
+func TestClusterHasZonesAndExternalMetrics(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(renderCluster(t, `
+cephObjectRealms: [{name: earth}]
+cephObjectZoneGroups: [{name: europe, spec: {realm: earth}}]
+cephObjectZones: [{name: paris, spec: {zoneGroup: europe, `+storePools+`}}]`)).To(And(
+		HaveKey("CephObjectRealm/earth"), HaveKeyWithValue("CephObjectZoneGroup/europe", HaveField("Spec.Realm", "earth")),
+		HaveKeyWithValue("CephObjectZone/paris", HaveField("Spec.ZoneGroup", "europe"))))
+	g.Expect(clusterSpec(t, `
+cephClusterSpec: {external: {enable: true}}
+monitoring: {enabled: true, externalMgrEndpoints: [{ip: 192.0.2.1}]}`).Monitoring.ExternalMgrEndpoints).
+		To(ConsistOf(HaveField("IP", "192.0.2.1")))
+}
+
 func TestClusterNotesNameUnsupportedValues(t *testing.T) {
 	g := NewWithT(t)
 	all, notes := clusterChart.install(t, `
 kubeVersion: "1.33"
 imagePullSecrets: [{name: registry}]
-cephObjectRealms: [{name: a}]
-cephObjectZoneGroups: [{name: a}]
-cephObjectZones: []
-monitoring: {createPrometheusRules: true, rulesNamespaceOverride: null, externalMgrPrometheusPort: 9283,
+monitoring: {createPrometheusRules: true, rulesNamespaceOverride: null,
   prometheusRule: {labels: {a: b}, annotations: {}}}
 cephECBlockPools:
   - name: ec
@@ -427,8 +438,8 @@ cephECBlockPools:
 	_, list, _ := strings.Cut(notes, "have no effect:")
 	g.Expect(regexp.MustCompile(`(?m)^  [^:]+`).FindAllString(list, -1)).To(WithTransform(func(lines []string) []string {
 		return strings.Fields(strings.Join(lines, ""))
-	}, ConsistOf("kubeVersion", "imagePullSecrets", "cephObjectRealms", "cephObjectZoneGroups",
-		"monitoring.createPrometheusRules", "monitoring.externalMgrPrometheusPort", "monitoring.prometheusRule.labels",
+	}, ConsistOf("kubeVersion", "imagePullSecrets",
+		"monitoring.createPrometheusRules", "monitoring.prometheusRule.labels",
 		"cephECBlockPools[0].parameters.mapOptions", "cephECBlockPools[0].storageClass.parameters",
 		"cephECBlockPools[0].storageClass.provisioner", "cephECBlockPools[0].storageClass.volumeBindingMode")))
 	class := storageClass(t, all, "ec")

@@ -2,7 +2,8 @@
 {{- define "rookery-cluster.values" -}}
   {{- $v := toJson .Values | fromJson -}}
   {{- include "rookery-cluster.dropNulls" $v -}}
-  {{- $lists := list "cephBlockPools" "cephECBlockPools" "cephFileSystems" "cephObjectStores" -}}
+  {{- $lists := list "cephBlockPools" "cephECBlockPools" "cephFileSystems" "cephObjectStores"
+    "cephObjectRealms" "cephObjectZoneGroups" "cephObjectZones" -}}
   {{- range $lists -}}
     {{- $_ := set $v . (get $v . | default list) -}}
   {{- end -}}
@@ -34,7 +35,7 @@
       {{- include "rookery-cluster.expect" (list $entry (print $at ".") (dict "map" (list "spec" "storageClass" "parameters" "ingress" "route"))) -}}
       {{- $_ := set $entry "at" $at -}}
       {{- $_ := set $entry "name" (include "rookery-cluster.name" (list $entry.name (print $at ".name"))) -}}
-      {{- if not $entry.spec -}}
+      {{- if not (or $entry.spec (eq $list "cephObjectRealms")) -}}
         {{- fail (printf "%s.spec is missing; write the whole spec, because your list replaces the default list" $at) -}}
       {{- end -}}
       {{- include "rookery-cluster.takeName" (list $taken (replace "ECBlock" "Block" $list) $entry.name $at) -}}
@@ -67,7 +68,7 @@
     {{- $_ := set $version "image" (printf "%s:%v" .cephImage.repository .cephImage.tag) -}}
   {{- end -}}
   {{- $_ := set $spec "cephVersion" (mergeOverwrite $version $spec.cephVersion) -}}
-  {{- range $key, $value := pick .monitoring "enabled" "metricsDisabled" "interval" -}}
+  {{- range $key, $value := pick .monitoring "enabled" "metricsDisabled" "interval" "externalMgrEndpoints" "externalMgrPrometheusPort" -}}
     {{- if and $value (not (hasKey $spec.monitoring $key)) -}}
       {{- $_ := set $spec.monitoring $key $value -}}
     {{- end -}}
