@@ -23,7 +23,7 @@ TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./in
 	./internal/plugin/... ./internal/rgwadmin/... ./test/contract/... ./test/project/...
 # The envtest specs wait for most of their time. Each process has its own control plane.
 PROCS ?= 3
-GENERATED := api config PROJECT internal/operator/crds.go internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 docs/compatibility.md docs/api.md go.mod go.sum
+GENERATED := api config PROJECT internal/operator/crds.go internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 internal/daemon/ceph/export/v1alpha1 docs/compatibility.md docs/api.md go.mod go.sum
 SCRIPTS = .ci/run hack/lab/lab $(shell find charts hack internal test -name '*.sh')
 
 .PHONY: help
@@ -38,6 +38,7 @@ demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
 .PHONY: test-disks test-rooks-disks test-objects test-multisite test-rooks-objects test-placements
+.PHONY: test-stretch test-rooks-stretch test-networks test-two-nodes test-kerberos test-nvmeof
 .PHONY: test-kms test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
@@ -103,6 +104,28 @@ test-multisite: image-archive ## Run a realm in two clusters, with a failover an
 
 test-placements: image-archive ## Compare hybrid and multi-step CRUSH rules with the real placement of pools (Linux, root).
 	hack/e2e.sh '$(IMG)' placements $(E2E_ARGS)
+
+test-stretch: image-archive ## Run a stretch cluster on five nodes, and cut off each zone under a writer (Linux, root).
+	hack/e2e.sh '$(IMG)' stretch $(E2E_ARGS)
+
+test-rooks-stretch: image-archive plugin ## Take a stretch cluster on Multus over from the Rook in the folder ROOK; needs MULTUS too (Linux, root).
+	@test -f '$(ROOK)/image.tar' -a -x '$(MULTUS)/multus' || { echo 'set ROOK and MULTUS to the folders that docs/development.md lists' >&2; exit 1; }
+	ROOK='$(abspath $(ROOK))' MULTUS='$(abspath $(MULTUS))' hack/e2e.sh '$(IMG)' rooks-stretch $(E2E_ARGS)
+
+test-networks: image-archive ## Move a cluster between all networks under a writer, with the Multus in the folder MULTUS; then run IPv6 alone (Linux, root).
+	@test -x '$(MULTUS)/multus' || { echo 'set MULTUS to a folder with the files that docs/development.md lists' >&2; exit 1; }
+	MULTUS='$(abspath $(MULTUS))' hack/e2e.sh '$(IMG)' networks $(E2E_ARGS)
+	hack/e2e.sh '$(IMG)' ipv6 $(E2E_ARGS)
+
+test-two-nodes: image-archive ## Run a floating mon on a simulated DRBD, and a mon outside Kubernetes (Linux, root).
+	hack/e2e.sh '$(IMG)' two-nodes $(E2E_ARGS)
+
+test-kerberos: image-archive ## Mount a CephNFS with Kerberos and SSSD on a virtual machine (Linux, root).
+	hack/e2e.sh '$(IMG)' kerberos $(E2E_ARGS)
+
+test-nvmeof: image-archive ## Run the Ceph clients of the gateway's source in the folder NVMEOF in a CephNVMeOFGateway's pods (Linux, root).
+	@test -f '$(NVMEOF)/control/state.py' || { echo 'set NVMEOF to a checkout of ceph-nvmeof' >&2; exit 1; }
+	NVMEOF='$(abspath $(NVMEOF))' hack/e2e.sh '$(IMG)' nvmeof $(E2E_ARGS)
 
 test-rooks-objects: image-archive ## Take a zone, a topic and a claim over from the Rook in the folder ROOK (Linux, root).
 	@test -f '$(ROOK)/image.tar' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }
@@ -192,7 +215,7 @@ verify: ## Fail if a generated file is stale.
 
 .PHONY: generate manifests bundle charts catalog operatorhub
 generate: bin/controller-gen ## Generate the deepcopy functions and docs/compatibility.md.
-	bin/controller-gen object paths='{./api/...,./internal/daemon/ceph/csi/v1,./internal/daemon/ceph/monitoring/v1}'
+	bin/controller-gen object paths='{./api/...,./internal/daemon/ceph/csi/v1,./internal/daemon/ceph/monitoring/v1,./internal/daemon/ceph/export/v1alpha1}'
 	go run ./hack/compatdoc docs/compatibility.md
 
 # Whole descriptions would make the CephCluster CRD too big for a client-side kubectl apply.

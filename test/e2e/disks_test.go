@@ -378,12 +378,9 @@ func rooksDisks() {
 
 	It("is made by Rook", func() {
 		bootVM()
-		lab("load", rookFile("image.tar"))
 		loadOnVM(rookFile("image.tar"))
 		loadOnVM("dist/image.tar")
-		for _, name := range []string{"crds.yaml", "common.yaml", "operator.yaml"} {
-			must("kubectl", "apply", "--server-side", "-f", rookFile(name))
-		}
+		installRook()
 		localVolume("claimed", "disks", "Block", virtio, "v4")
 		template := strings.Replace(pvcTemplate("data", "disks", "10Gi"), "name: data", "name: data, annotations: "+
 			"{crushDeviceClass: vm}", 1)

@@ -52,6 +52,20 @@ var _ = Describe("The rest of object storage", Label("objects"), Ordered, Contin
 
 var _ = Describe("Placements with several steps", Label("placements"), Ordered, ContinueOnFailure, placements)
 
+var _ = Describe("A stretch cluster", Label("stretch"), Ordered, ContinueOnFailure, stretchCluster)
+
+var _ = Describe("Rook's stretch cluster on Multus", Label("rooks-stretch"), Ordered, rooksStretch)
+
+var _ = Describe("A change of network, under a writer", Label("networks"), Ordered, networkChanges)
+
+var _ = Describe("IPv6 alone", Label("ipv6"), Ordered, onlyIPv6)
+
+var _ = Describe("Two nodes", Label("two-nodes"), Ordered, twoNodes)
+
+var _ = Describe("NFS with Kerberos", Label("kerberos"), Ordered, kerberos)
+
+var _ = Describe("NVMe-oF gateways, without SPDK", Label("nvmeof"), Ordered, nvmeofGateways)
+
 var _ = Describe("Two zones", Label("multisite"), Ordered, multisite)
 
 var _ = Describe("Rook's zones, topics and claims", Label("rooks-objects"), Ordered, rooksObjects)

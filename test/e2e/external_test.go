@@ -42,6 +42,12 @@ func external() {
 		Expect(Read(mons).Data["data"]).To(Equal(endpoints()))
 	})
 
+	It("leads a Service to the metrics of the active mgr", func() {
+		Patch(cluster, `{"spec":{"monitoring":{"enabled":true}}}`)
+		Eventually(try("curl -fsS -m 5 http://rook-ceph-mgr-external." + consumer + ":9283/metrics")).
+			Should(ContainSubstring("ceph_health_status"))
+	})
+
 	It("makes users and buckets through gateways that run elsewhere", func() {
 		AwaitReady(apply(store(), "spec: {metadataPool: %s, dataPool: %[1]s, gateway: {port: 80}}", smallPool))
 		keys := strings.Fields(toolbox(`radosgw-admin user create --rgw-realm first --rgw-zonegroup first --rgw-zone first \

@@ -35,10 +35,7 @@ func rooksObjects() {
 
 	It("are made by Rook", func() {
 		SetDefaultEventuallyTimeout(8 * time.Minute)
-		lab("load", rookFile("image.tar"))
-		for _, name := range []string{"crds.yaml", "common.yaml", "operator.yaml"} {
-			must("kubectl", "apply", "--server-side", "-f", rookFile(name))
-		}
+		installRook()
 		allowClaimFields(namespace)
 		singleNodeCluster(namespace, "n1", "")
 		site.applyZone("")

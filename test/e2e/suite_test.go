@@ -59,7 +59,7 @@ var _ = BeforeSuite(func() {
 	apply(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, "spec: {}")
 	// These install the operator in their own ways.
 	if slices.Contains([]string{
-		"takeover", "rooks-disks", "rooks-objects", "shipping", "rook-cluster-chart", "rook-operator-chart",
+		"takeover", "rooks-disks", "rooks-objects", "rooks-stretch", "shipping", "rook-cluster-chart", "rook-operator-chart",
 	}, GinkgoLabelFilter()) {
 		return
 	}

@@ -25,6 +25,14 @@ import (
 // Rook is not part of the repository, and comes in the folder that $ROOK names.
 func rookFile(name string) string { return filepath.Join(os.Getenv("ROOK"), name) }
 
+func installRook() {
+	GinkgoHelper()
+	lab("load", rookFile("image.tar"))
+	for _, name := range []string{"crds.yaml", "common.yaml", "operator.yaml"} {
+		must("kubectl", "apply", "--server-side", "-f", rookFile(name))
+	}
+}
+
 func scaleRook(replicas string) {
 	GinkgoHelper()
 	must("kubectl", "-n", namespace, "scale", "deployment/rook-ceph-operator", "--replicas", replicas)
@@ -148,10 +156,7 @@ func takeover() {
 
 	It("is made by Rook, with rotated keys and with data in a pool, a filesystem and buckets", func() {
 		SetDefaultEventuallyTimeout(12 * time.Minute)
-		lab("load", rookFile("image.tar"))
-		for _, name := range []string{"crds.yaml", "common.yaml", "operator.yaml"} {
-			must("kubectl", "apply", "--server-side", "-f", rookFile(name))
-		}
+		installRook()
 		localVolume("claimed", "disks", "Block", addDisk("n1", 2), "n1")
 		apply(theCluster(), `spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, %s, mon: {count: 3},
 			mgr: {count: 2},

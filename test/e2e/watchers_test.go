@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	. "github.com/rookery-io/rookery/test/kit"
 )
@@ -44,6 +45,17 @@ func watchers() {
 			return run(nil, "kubectl", "-n", namespace, "get", "servicemonitor", "rook-ceph-mgr",
 				"-ojsonpath={.spec.endpoints[0].port}")
 		}).Should(Equal("http-metrics"))
+	})
+
+	It("exports the statistics of a pool's images while the pool asks for them", func() {
+		const writes = "curl -fsS -m 5 http://rook-ceph-mgr:9283/metrics | { grep ^ceph_rbd_write_ops || true; }"
+		pool := apply(&cephv1.CephBlockPool{ObjectMeta: named("counted")}, "spec: %s", smallPool)
+		AwaitReady(pool)
+		toolbox("rbd create --size 4M counted/disk")
+		Patch(pool, `{"spec":{"enableRBDStats":true}}`)
+		Eventually(try(writes)).Should(ContainAll(`pool="counted"`, `image="disk"`))
+		Patch(pool, `{"spec":{"enableRBDStats":false}}`)
+		Eventually(try("ceph config get mgr mgr/prometheus/rbd_stats_pools")).Should(BeEmpty())
 	})
 
 	It("collects a crash, and mutes the warning when it is asked to", func() {

@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,12 +32,22 @@ const (
 	home = "n1"
 )
 
-func allNodes() []string { return []string{"n1", "n2", "n3"} }
+// allNodes lists the nodes that the lab was started with.
+func allNodes() []string {
+	count, _ := strconv.Atoi(os.Getenv("NODES"))
+	return []string{"n1", "n2", "n3", "n4", "n5"}[:cmp.Or(count, 3)]
+}
+
+// keepOperatorHome keeps the operator off the nodes that a spec stops or cuts off.
+func keepOperatorHome() {
+	GinkgoHelper()
+	must("kubectl", "-n", "rookery-system", "patch", deployment, "-p",
+		`{"spec":{"template":{"spec":{"nodeSelector":{"kubernetes.io/hostname":"`+home+`"}}}}}`)
+}
 
 func startDayTwo() {
 	SetDefaultEventuallyTimeout(6 * time.Minute)
-	must("kubectl", "-n", "rookery-system", "patch", deployment, "-p",
-		`{"spec":{"template":{"spec":{"nodeSelector":{"kubernetes.io/hostname":"`+home+`"}}}}}`)
+	keepOperatorHome()
 	for _, node := range allNodes() {
 		addDisk(node, 2)
 	}
@@ -143,12 +155,17 @@ func asAdmin(script string) func() (string, error) {
 	}
 }
 
-// expectHealthy waits until every daemon is up and every placement group is active+clean.
+// expectHealthy waits until three mons and all OSDs are up, and every placement group is active+clean.
 func expectHealthy(osds int) {
+	GinkgoHelper()
+	expectHealthyWith(3, osds)
+}
+
+func expectHealthyWith(mons, osds int) {
 	GinkgoHelper()
 	Eventually(asAdmin(`ceph status -f json | jq -c '[(.quorum | length), .monmap.num_mons, .osdmap.num_osds, ` +
 		`.osdmap.num_up_osds, [.pgmap.pgs_by_state[].state_name]]'`)).
-		WithPolling(2 * time.Second).Should(Equal(fmt.Sprintf(`[3,3,%[1]d,%[1]d,["active+clean"]]`, osds)))
+		WithPolling(2 * time.Second).Should(Equal(fmt.Sprintf(`[%[1]d,%[1]d,%[2]d,%[2]d,["active+clean"]]`, mons, osds)))
 	AwaitReady(theCluster())
 }
 
