@@ -19,6 +19,7 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/members"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/test/harness"
@@ -243,6 +244,7 @@ var _ = Describe("An EdgeFS Cluster", Label("edgefs"), func() {
 		Eventually(Condition(cluster, "Stalled")).Should(ContainAll("True RemovalRefused", "2 copies"))
 		Annotate(cluster, edgefsv1.AnnotationConfirmRemoval, middle)
 		mend := s.crash(targetName(0), 1, "down")
+		Eventually(func() bool { return kube.PodReady(s.target(0)) }).Should(BeFalse())
 		listNodes(cluster, first.Spec.NodeName, last)
 		confirmRemoval(cluster, middle)
 		Eventually(Condition(cluster, "Ready")).Should(ContainAll("leaves once the target on node " + first.Spec.NodeName))
