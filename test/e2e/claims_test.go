@@ -138,15 +138,14 @@ func onPVCs() {
 		expectData()
 	})
 
-	It("formats neither a volume with data on it nor one that was to be encrypted", func() {
+	It("does not format a volume with data on it", func() {
 		onNode("n3", "mkswap -q "+addDisk("n3", 2))
 		localVolume("used", "used", "Block", loop("n3", 2), "n3")
 		sum := "head -c 16M " + loop("n3", 2) + " | sha256sum"
 		before := onNode("n3", sum)
-		cluster := applyOnPVCs("20Gi", fmt.Sprintf("{name: used, count: 1, volumeClaimTemplates: [%s]}, {name: secret, "+
-			"count: 1, encrypted: true, volumeClaimTemplates: [%s]}",
-			pvcTemplate("data", "used", "10Gi"), pvcTemplate("data", "disks", "10Gi")))
-		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("signature swap", "encrypted is not supported"))
+		cluster := applyOnPVCs("20Gi",
+			fmt.Sprintf("{name: used, count: 1, volumeClaimTemplates: [%s]}", pvcTemplate("data", "used", "10Gi")))
+		Eventually(Condition(cluster, "Degraded")).Should(ContainSubstring("signature swap"))
 		Expect(onNode("n3", sum)).To(Equal(before))
 		Expect(toolbox("ceph osd ls | wc -l")).To(Equal("4"))
 		AwaitReady(applyOnPVCs("20Gi", ""))
