@@ -30,6 +30,8 @@ func (e *electing) MonCommand([]byte) ([]byte, error) {
 	return []byte(`{"quorum_names":["a"]}`), nil
 }
 
-func TestStatusWaitsForAnElection(t *testing.T) {
-	NewWithT(t).Expect(NewClient(&electing{replies: 2}).Status(t.Context())).To(HaveField("Quorum", ConsistOf("a")))
+func TestStatusNeverReportsTheEmptyQuorumOfAnElection(t *testing.T) {
+	g, client := NewWithT(t), NewClient(&electing{replies: 1})
+	g.Expect(client.Status(t.Context())).Error().To(MatchError(ErrElection))
+	g.Expect(client.Status(t.Context())).To(HaveField("Quorum", ConsistOf("a")))
 }

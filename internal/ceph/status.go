@@ -2,11 +2,9 @@ package ceph
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
-	"time"
-
-	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 // Status is the reply to `ceph status`.
@@ -73,16 +71,14 @@ func (s *Status) Unclean(clean *regexp.Regexp) (states []string) {
 	return states
 }
 
-// Status reads health, quorum and capacity. A mon that is in an election reports an empty quorum, so Status waits for
-// the election to end.
-func (c *Client) Status(ctx context.Context) (s Status, err error) {
-	const interval, electionTime = 250 * time.Millisecond, 15 * time.Second
-	err = wait.PollUntilContextTimeout(ctx, interval, electionTime, true, func(context.Context) (bool, error) {
-		s, err = ask[Status](ctx, c.mon, Command{Prefix: "status"})
-		return len(s.Quorum) > 0, err
-	})
-	if wait.Interrupted(err) && ctx.Err() == nil {
-		return s, &NotConnectedError{}
+// ErrElection means that the mon that answered is in an election, and so reports an empty quorum.
+var ErrElection = errors.New("the mons are electing a leader")
+
+// Status reads health, quorum and capacity.
+func (c *Client) Status(ctx context.Context) (Status, error) {
+	s, err := ask[Status](ctx, c.mon, Command{Prefix: "status"})
+	if err == nil && len(s.Quorum) == 0 {
+		return Status{}, ErrElection
 	}
 	return s, err
 }

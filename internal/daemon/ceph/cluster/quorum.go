@@ -84,13 +84,19 @@ func (s *steps) readCeph(ctx context.Context) (v *view, err error) {
 	if v.client, err = s.Ceph.Get(ctx, s.c.Namespace, s.id.Target(s.mons.ForClients())); err != nil {
 		return nil, err
 	}
-	return v, cmp.Or(ceph.Concurrently([]func() error{
-		func() (err error) { v.status, err = v.client.Status(ctx); return err },
+	err = cmp.Or(ceph.Concurrently([]func() error{
 		func() (err error) { v.mons, err = v.client.MonMap(ctx); return err },
 		func() (err error) { v.osds, err = v.client.OSDMap(ctx); return err },
 		func() (err error) { v.crush, err = v.client.CrushMap(ctx); return err },
 		func() (err error) { v.versions, err = v.client.Versions(ctx); return err },
+		// This read is last, so that another read's error takes precedence over ErrElection.
+		func() (err error) { v.status, err = v.client.Status(ctx); return err },
 	}, func(read func() error) error { return read() })...)
+	if errors.Is(err, ceph.ErrElection) {
+		// The mons answer the other reads only in a quorum, so the election has ended.
+		v.status, err = v.client.Status(ctx)
+	}
+	return v, err
 }
 
 // recordQuorum stores that the mons have a quorum, and copies Ceph's health into the status.
