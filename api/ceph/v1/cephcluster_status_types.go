@@ -48,6 +48,8 @@ type ClusterStatus struct {
 	// Network is the part of spec.network that has passed the network check. The daemons use it, or are moving to it.
 	Network *NetworkStatus `json:"network,omitempty"`
 	Stretch *StretchStatus `json:"stretch,omitempty"`
+
+	Recovery *RecoveryStatus `json:"recovery,omitempty"`
 }
 
 // StretchMode is the state of Ceph's stretch mode.

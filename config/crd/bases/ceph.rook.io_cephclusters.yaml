@@ -6170,6 +6170,49 @@ spec:
               phase:
                 description: Phase is Progressing, Ready, Failure or Deleting.
                 type: string
+              recovery:
+                description: RecoveryStatus is present while the cluster has no usable
+                  mons, and disks with its OSDs may be left.
+                properties:
+                  confirmation:
+                    description: Confirmation is the value for the annotation rookery.io/recover
+                      that starts this plan.
+                    type: string
+                  found:
+                    description: Found describes the OSDs and the mon stores that
+                      were found.
+                    items:
+                      type: string
+                    type: array
+                  fsid:
+                    description: FSID identifies the cluster that would be recovered.
+                    type: string
+                  lost:
+                    description: Lost lists what the recovery cannot bring back.
+                    items:
+                      type: string
+                    type: array
+                  obstacles:
+                    description: Obstacles lists why the recovery is refused.
+                    items:
+                      type: string
+                    type: array
+                  request:
+                    description: Request is the value that the annotation rookery.io/recover
+                      had when this status was written.
+                    type: string
+                  state:
+                    description: State is Searching, Refused, AwaitingConfirmation
+                      or Running.
+                    type: string
+                  steps:
+                    description: Steps lists what the recovery does.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - state
+                type: object
               rollout:
                 description: RolloutStatus is present while daemons are being restarted,
                   or are waiting to be.

@@ -30,6 +30,10 @@ const (
 	// AdminKeyringSecret is for administrators' tools.
 	AdminKeyringSecret = "rook-ceph-admin-keyring"
 
+	// AnnotationAwaitingRecovery marks an identity that was restored without its mons. No mon starts until a recovery
+	// has removed the annotation. The value is the fsid of the new, empty cluster that the identity replaced, or "".
+	AnnotationAwaitingRecovery = "rookery.io/awaiting-recovery"
+
 	protection = "ceph.rook.io/disaster-protection"
 	// annotationNew is set until the first quorum. Without it, the operator assumes that there is data.
 	annotationNew    = "rookery.io/awaiting-first-quorum"
