@@ -13,6 +13,7 @@ import (
 
 	"github.com/rookery-io/rookery/internal/node"
 	"github.com/rookery-io/rookery/internal/node/device"
+	"github.com/rookery-io/rookery/internal/node/inspect"
 	"github.com/rookery-io/rookery/internal/node/probe"
 )
 
@@ -20,6 +21,8 @@ const usage = `usage: rookery-node install DIR   copy this program into DIR
        rookery-node scan          report block devices and files
        rookery-node format        make raw OSDs, and then report as scan does
        rookery-node wipe          destroy one cluster's OSDs, mon stores and logs
+       rookery-node inspect node  describe the node, and answer other nodes, for kubectl rookery doctor
+       rookery-node inspect peers test the network to the nodes on standard input, and read their clocks
        rookery-node probe         test a network, until stopped
 scan, format and wipe read their request, as JSON, from $` + device.EnvRequest
 
@@ -42,6 +45,8 @@ func run(args []string) error {
 		return serve(n, withReport(n.Format))
 	case "wipe":
 		return serve(n, n.Wipe)
+	case "inspect node", "inspect peers":
+		return inspect.Run(context.Background(), args[1], n, os.Stdin, os.Stdout)
 	case "probe":
 		return runProbe()
 	default:

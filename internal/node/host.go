@@ -46,6 +46,9 @@ func (n *Node) onHost(name string) (string, error) {
 	return n.path(hostRoot, resolved), nil
 }
 
+// HostPath returns the pod's path for a file of the node. It fails if the file does not exist.
+func (n *Node) HostPath(name string) (string, error) { return n.onHost(name) }
+
 // hostFolder is a folder of the node, as an fs.FS.
 type hostFolder struct {
 	node *Node

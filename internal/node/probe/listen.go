@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// listen picks an address of each IP family on each network, and answers other probes there until ctx ends.
-func listen(ctx context.Context, request Request, podIPs []string) (map[string][]netip.AddrPort, error) {
+// Listen picks an address of each IP family on each network, and answers other probes there until ctx ends.
+func Listen(ctx context.Context, request Request, podIPs []string) (map[string][]netip.AddrPort, error) {
 	bound := map[string][]netip.AddrPort{}
 	for _, selection := range request.Networks {
 		candidates, err := selection.candidates(podIPs)
@@ -22,7 +22,7 @@ func listen(ctx context.Context, request Request, podIPs []string) (map[string][
 			if err != nil {
 				return nil, err
 			}
-			at, err := serve(ctx, address, request.Name)
+			at, err := Serve(ctx, address, func(conn net.Conn) { answer(conn, request.Name) })
 			if err != nil {
 				return nil, err
 			}
@@ -90,7 +90,8 @@ func (s Selection) pick(candidates []netip.Addr, family string) (netip.Addr, err
 	return left[0], nil
 }
 
-func serve(ctx context.Context, address netip.Addr, name string) (at netip.AddrPort, err error) {
+// Serve passes each connection to handle until ctx ends. It listens on the highest free port of Ceph's range.
+func Serve(ctx context.Context, address netip.Addr, handle func(net.Conn)) (at netip.AddrPort, err error) {
 	for port := uint16(lastPort); port >= firstPort; port-- {
 		var listener net.Listener
 		at = netip.AddrPortFrom(address, port)
@@ -100,7 +101,7 @@ func serve(ctx context.Context, address netip.Addr, name string) (at netip.AddrP
 		context.AfterFunc(ctx, func() { _ = listener.Close() })
 		go func() {
 			for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-				go answer(conn, name)
+				go handle(conn)
 			}
 		}()
 		return at, nil

@@ -86,7 +86,7 @@ func Digest(targets []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(ta
 func Run(ctx context.Context, request Request, podIPs, targetsFile string, out io.Writer) error {
 	var report, printed Report
 	var err error
-	if report.Addresses, err = listen(ctx, request, strings.Split(podIPs, ",")); err != nil {
+	if report.Addresses, err = Listen(ctx, request, strings.Split(podIPs, ",")); err != nil {
 		report = Report{Problem: err.Error()}
 	}
 	for ; ctx.Err() == nil; wait(ctx) {

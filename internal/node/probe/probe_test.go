@@ -11,7 +11,7 @@ import (
 
 func TestCheckTellsTheCausesApart(t *testing.T) {
 	g := NewWithT(t)
-	bound, err := listen(t.Context(), Request{Name: "a", IPv4: true, Networks: []Selection{{Network: "public"}}},
+	bound, err := Listen(t.Context(), Request{Name: "a", IPv4: true, Networks: []Selection{{Network: "public"}}},
 		[]string{"::1", "127.0.0.1"})
 	g.Expect(err).NotTo(HaveOccurred())
 	check := func(name string, at netip.AddrPort) []string {
@@ -42,6 +42,6 @@ func TestListenNamesWhatThePodLacks(t *testing.T) {
 		"has no IPv6 address":                           {},
 	} {
 		request := Request{IPv4: true, IPv6: true, Networks: []Selection{selection}}
-		NewWithT(t).Expect(listen(t.Context(), request, []string{"127.0.0.1"})).Error().To(MatchError(ContainSubstring(want)))
+		NewWithT(t).Expect(Listen(t.Context(), request, []string{"127.0.0.1"})).Error().To(MatchError(ContainSubstring(want)))
 	}
 }
