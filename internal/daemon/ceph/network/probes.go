@@ -138,17 +138,14 @@ func (c *check) newPod(p prober) *corev1.Pod {
 	if p.isNew {
 		cluster = c.next
 	}
-	b, network := workload.For(cluster, cephv1.ComponentOSD), &cluster.Spec.Network
+	b := workload.For(cluster, cephv1.ComponentOSD)
 	// The OSDs' resource requests may not fit on the node a second time.
 	b.Settings.Resources = cluster.Spec.Resources[cephv1.ComponentVersionJob]
 	pod := b.NewPod("probe", map[string]string{scope.LabelApp: ProbeApp})
 	pod.ForceOntoNode(p.node)
 	pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
 	*pod.Container() = disks.OperatorContainer(&pod.Spec, "probe", cluster.Operator.Image, "/rookery-node", "probe")
-	request, _ := json.Marshal(probe.Request{ //nolint:errchkjson // plain structs
-		Name: p.name, IPv4: network.DualStack || !network.IPv6(), IPv6: network.DualStack || network.IPv6(),
-		Networks: c.selections(b, p.isNew),
-	})
+	request, _ := json.Marshal(c.request(b, p.name, p.isNew)) //nolint:errchkjson // plain structs
 	pod.Env(probe.EnvRequest, string(request))
 	pod.EnvFromField(probe.EnvPodIPs, "status.podIPs")
 	targets := corev1.DownwardAPIVolumeFile{
@@ -160,6 +157,19 @@ func (c *check) newPod(p prober) *corev1.Pod {
 	meta := cluster.Owner().Meta(p.name, pod.Labels)
 	meta.Annotations = kube.Merge(pod.Annotations, map[string]string{job.AnnotationInput: pod.Hash()})
 	return &corev1.Pod{ObjectMeta: meta, Spec: pod.Spec}
+}
+
+// ProbeRequest makes a probe pick its addresses as an OSD of the cluster would, given Ceph's options.
+func ProbeRequest(cluster scope.Cluster, name string, config map[ceph.Option]string) probe.Request {
+	return (&check{config: config}).request(workload.For(cluster, cephv1.ComponentOSD), name, false)
+}
+
+func (c *check) request(b workload.Builder, name string, isNew bool) probe.Request {
+	network := &b.Cluster.Spec.Network
+	return probe.Request{
+		Name: name, IPv4: network.DualStack || !network.IPv6(), IPv6: network.DualStack || network.IPv6(),
+		Networks: c.selections(b, isNew),
+	}
 }
 
 // selections says how an OSD picks its addresses. Ceph's own options count where the pod's flags do not override them.

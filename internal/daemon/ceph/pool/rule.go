@@ -17,6 +17,9 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
+// Needs lists the failure domains that the spec asks for. It does no I/O.
+func (p *Pool) Needs() []ceph.Need { return p.spread().Needs(p.width()) }
+
 // shortage describes the lack of a failure domain for each copy or chunk. It returns "" if there are enough.
 func (p *Pool) shortage(crush *ceph.CrushMap, s ceph.Placement) string {
 	for _, need := range s.Needs(p.width()) {
