@@ -76,7 +76,7 @@ func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 		parent.AddCommand(commands...)
 		return parent
 	}
-	root.AddCommand(s.statusCommand(), s.planCommand(),
+	root.AddCommand(s.statusCommand(), s.planCommand(), s.doctorCommand(), s.reportCommand(),
 		s.toolCommand("ceph"), s.toolCommand("rbd"), s.toolCommand("rados"),
 		group("osd", "Remove or replace OSDs", s.removeCommand(false), s.removeCommand(true)),
 		group("mon", "Repair the mons", s.restoreCommand()),
@@ -99,6 +99,8 @@ func (s *session) connect() (err error) {
 	return err
 }
 
+var errNoCluster = errors.New("no CephCluster")
+
 // clusters lists the CephClusters in the namespace. If it finds none and --namespace is not set, it lists all.
 func (s *session) clusters(ctx context.Context) ([]*cephv1.CephCluster, error) {
 	namespace, named, err := s.flags.ToRawKubeConfigLoader().Namespace()
@@ -110,7 +112,7 @@ func (s *session) clusters(ctx context.Context) ([]*cephv1.CephCluster, error) {
 		err = s.api.List(ctx, &list)
 	}
 	if err == nil && len(list.Items) == 0 {
-		err = fmt.Errorf("namespace %s has no CephCluster; choose another one with --namespace", namespace)
+		err = fmt.Errorf("namespace %s has %w; choose another one with --namespace", namespace, errNoCluster)
 	}
 	return kube.Items[*cephv1.CephCluster](&list), err
 }
