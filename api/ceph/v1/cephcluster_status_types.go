@@ -44,6 +44,7 @@ type ClusterStatus struct {
 	Cephx   *ClusterCephxStatus        `json:"cephx,omitempty"`
 
 	KeyRotation *KeyRotationStatus `json:"keyRotation,omitempty"`
+	Backup      *BackupStatus      `json:"backup,omitempty"`
 
 	// Network is the part of spec.network that has passed the network check. The daemons use it, or are moving to it.
 	Network *NetworkStatus `json:"network,omitempty"`

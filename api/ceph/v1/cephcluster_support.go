@@ -100,7 +100,7 @@ func ClusterRules() []FieldRule {
 			"removeOSDsIfOutAndSafeToRemove", "healthCheck.muteHealthWarning", "annotations.clusterMetadata",
 			"annotations.dashboard", "annotations.cleanup", "labels.dashboard", "labels.monitoring", "labels.cleanup",
 			"priorityClassNames.cleanup", "placement.arbiter", "annotations.cmdreporter", "labels.cmdreporter",
-			"annotations.keyrotation", "labels.keyrotation"),
+			"annotations.keyrotation", "labels.keyrotation", "backup"),
 		under("mon", honoured("count", "allowMultiplePerNode", "failureDomainLabel", "zones.*.name",
 			"volumeClaimTemplate", "zones.*.volumeClaimTemplate", "stretchCluster", "floatingMon", "externalMonIDs")),
 		under("mgr", honoured("count", "allowMultiplePerNode", "modules", "hostNetwork")),

@@ -136,6 +136,8 @@ type ClusterSpec struct {
 	CleanupPolicy CleanupPolicySpec `json:"cleanupPolicy,omitzero"`
 	// +nullable
 	Security ClusterSecuritySpec `json:"security,omitzero"`
+	// +nullable
+	Backup *BackupSpec `json:"backup,omitempty"`
 
 	// +nullable
 	Dashboard DashboardSpec `json:"dashboard,omitzero"`

@@ -36,7 +36,8 @@ var (
 func (c *CephCluster) Validate() field.ErrorList {
 	s, at := &c.Spec, field.NewPath("spec")
 	if s.External.Enable {
-		return s.Monitoring.validateExternalMgrs(at.Child("monitoring", "externalMgrEndpoints"))
+		return slices.Concat(s.Monitoring.validateExternalMgrs(at.Child("monitoring", "externalMgrEndpoints")),
+			s.Backup.validate(at.Child("backup")))
 	}
 	image, imageAt := s.CephVersion.Image, at.Child("cephVersion", "image")
 	checks, checksAt := &s.HealthCheck.DaemonHealth, at.Child("healthCheck", "daemonHealth")
@@ -56,6 +57,7 @@ func (c *CephCluster) Validate() field.ErrorList {
 		validateDuration(checksAt.Child("mon", "timeout"), checks.Mon.Timeout),
 		validateDuration(checksAt.Child("osd", "interval"), checks.OSD.Interval),
 		s.validateLifecycle(at),
+		s.Backup.validate(at.Child("backup")),
 	)
 }
 
