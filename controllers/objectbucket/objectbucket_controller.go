@@ -46,7 +46,8 @@ func (*bucketReconciler) Finalizer() string { return "objectbucket.rookery.io" }
 func (e *Env) obcOf(ctx context.Context, record *bucketv1.ObjectBucket) (obc *bucketv1.ObjectBucketClaim, err error) {
 	if ref := record.Spec.ClaimRef; ref != nil {
 		obc = &bucketv1.ObjectBucketClaim{}
-		if _, err = e.Kube.Find(ctx, ref.Namespace, ref.Name, obc); obc.UID != ref.UID {
+		// A restored ObjectBucket has no UID in its claimRef until its OBC is reconciled.
+		if _, err = e.Kube.Find(ctx, ref.Namespace, ref.Name, obc); ref.UID == "" || obc.UID != ref.UID {
 			obc = nil
 		}
 	}
