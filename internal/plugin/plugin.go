@@ -78,6 +78,7 @@ func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 	}
 	root.AddCommand(s.statusCommand(), s.planCommand(), s.doctorCommand(), s.reportCommand(),
 		s.toolCommand("ceph"), s.toolCommand("rbd"), s.toolCommand("rados"),
+		s.backupCommand(), s.restoreBackupCommand(),
 		group("osd", "Remove or replace OSDs", s.removeCommand(false), s.removeCommand(true)),
 		group("mon", "Repair the mons", s.restoreCommand()),
 		group("takeover", "Move from Rook", s.takeoverCommand()))
