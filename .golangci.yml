@@ -100,6 +100,7 @@ linters:
           allow:
             - github.com/rookery-io/rookery/api/
             - github.com/rookery-io/rookery/internal/audit
+            - github.com/rookery-io/rookery/internal/backup/schedule
             - github.com/rookery-io/rookery/internal/ceph
             - github.com/rookery-io/rookery/internal/daemon
             - github.com/rookery-io/rookery/internal/kms/request
@@ -123,6 +124,7 @@ linters:
         planners:
           files:
             - "**/internal/daemon/**/plan*.go"
+            - "**/internal/backup/plan*.go"
             - "**/internal/kube/**/plan*.go"
             - "**/internal/kms/**/plan*.go"
             - "**/internal/node/device/*.go"

@@ -57,6 +57,11 @@ spec:
           for: 5m
           labels: {severity: warning}
           annotations: {summary: "The {{ $labels.log }} of CephObjectZone {{ $labels.namespace }}/{{ $labels.name }} is more than 15 minutes behind the zone {{ $labels.source }}. See its status.sync."}
+        - alert: RookeryBackupStale
+          expr: time() - rookery_backup_due_timestamp_seconds > 3600
+          for: 5m
+          labels: {severity: warning}
+          annotations: {summary: "The backup of the cluster in namespace {{ $labels.namespace }} is an hour overdue. See the Degraded condition of the CephCluster."}
         - alert: RookeryCephSlow
           expr: sum by (namespace) (rate(rookery_ceph_command_duration_seconds_sum[2m])) / sum by (namespace) (rate(rookery_ceph_command_duration_seconds_count[2m])) > 2
           for: 15m

@@ -50,6 +50,8 @@ import (
 // +kubebuilder:rbac:groups="",resources=pods/log,verbs=get
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
 // +kubebuilder:rbac:groups="",resources=persistentvolumes,verbs=list
+// +kubebuilder:rbac:groups="",resources=namespaces,verbs=get
+// +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=list
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
 type clusterReconciler struct{ *Env }
@@ -116,6 +118,7 @@ func (c *clusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 		reservations := cmp.Or(c.Reservations, &disks.Registry{Kube: c.Kube, Namespace: c.OperatorNamespace})
 		clients := cluster.Clients{
 			Kube: c.Kube, Ceph: c.Ceph, Drivers: c.CSI, Reservations: reservations, DiskHealth: c.diskHealth,
+			Backups: c.backups,
 		}
 		cluster.Reconcile(ctx, clients, c.scope(ctx, obj), obj, r)
 	}

@@ -13,6 +13,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/api/common"
+	"github.com/rookery-io/rookery/internal/backup/schedule"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
@@ -57,15 +58,17 @@ type Env struct {
 	// ReconcileTimeout cancels a reconcile that blocks.
 	ReconcileTimeout time.Duration
 
-	// shares, owners and diskHealth are nil in a dry run.
+	// shares, owners, diskHealth and backups are nil in a dry run.
 	shares     *pass.Shares
 	owners     *owner.Registry
 	diskHealth *discovery.HealthCache
+	backups    *schedule.Runner
 }
 
 // ForManager adds what the reconciles of one manager share. Call it before any reconciler is set up.
 func (e *Env) ForManager() {
 	e.shares, e.owners, e.diskHealth = &pass.Shares{}, &owner.Registry{}, &discovery.HealthCache{}
+	e.backups = schedule.NewRunner()
 }
 
 // InAllNamespaces returns the Env for the kinds that applications create in their own namespaces.

@@ -117,3 +117,16 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, namespace: a, name: west, source: east, log: data}
             exp_annotations: {summary: "The data of CephObjectZone a/west is more than 15 minutes behind the zone east. See its status.sync."}
+  # In namespace a, no backup ever succeeds. In namespace b, the backup that is due in minute 20 succeeds.
+  - interval: 1m
+    input_series:
+      - {series: 'rookery_backup_due_timestamp_seconds{namespace="a",name="b"}', values: _x20 1200x80}
+      - {series: 'rookery_backup_last_success_timestamp_seconds{namespace="a",name="b"}', values: _x20 0x80}
+      - {series: 'rookery_backup_due_timestamp_seconds{namespace="b",name="b"}', values: 1200x20 87600x80}
+    alert_rule_test:
+      - {alertname: RookeryBackupStale, eval_time: 85m}
+      - alertname: RookeryBackupStale
+        eval_time: 86m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: a, name: b}
+            exp_annotations: {summary: "The backup of the cluster in namespace a is an hour overdue. See the Degraded condition of the CephCluster."}

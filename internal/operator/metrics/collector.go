@@ -66,6 +66,7 @@ func (m *Metrics) Collect(out chan<- prometheus.Metric) {
 			switch obj := obj.(type) {
 			case *cephv1.CephCluster:
 				g.cluster(&obj.Status)
+				g.backup(obj.Status.Backup)
 			case *cephv1.CephObjectZone:
 				g.zone(&obj.Status)
 			}
@@ -111,6 +112,19 @@ func (g gauges) zone(st *cephv1.ObjectZoneStatus) {
 		g.set("zone_sync_shards_behind", "Shards of another zone's log with changes that are not applied here.",
 			int64(sync.ShardsBehind), labels)
 	}
+}
+
+func (g gauges) backup(st *cephv1.BackupStatus) {
+	if st == nil {
+		return
+	}
+	var last int64
+	if st.LastSuccess != nil {
+		last = st.LastSuccess.Unix()
+	}
+	g.set("backup_last_success_timestamp_seconds", "Time of the newest scheduled backup; 0 if there is none.", last, nil)
+	g.set("backup_due_timestamp_seconds", "Time at which the next backup is due; in the past until that backup succeeds.",
+		st.NextDue.Unix(), nil)
 }
 
 func (g gauges) cluster(st *cephv1.ClusterStatus) {

@@ -15,6 +15,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/backup/schedule"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/config"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
@@ -45,6 +46,8 @@ type Clients struct {
 	Reservations *disks.Registry
 	// DiskHealth may be nil.
 	DiskHealth *discovery.HealthCache
+	// Backups is nil in a dry run.
+	Backups *schedule.Runner
 }
 
 // steps has the values that the steps of one reconcile share.
@@ -83,6 +86,7 @@ func Reconcile(ctx context.Context, clients Clients, c scope.Cluster, obj *cephv
 	if !s.upgradeChecked {
 		upgrade.RepeatWait(c.Object, r)
 	}
+	s.Backups.Ensure(ctx, s.Kube.Live, obj, r)
 }
 
 // run is the outline of a reconcile. A step that has to wait reports why, and ends the reconcile without an error.
