@@ -36,7 +36,8 @@ func isEphemeral(claim *corev1.PersistentVolumeClaim) bool {
 // retained returns the volume as a restore creates it.
 func retained(saved *corev1.PersistentVolume) *corev1.PersistentVolume {
 	volume := saved.DeepCopy()
-	if policy := volume.Spec.PersistentVolumeReclaimPolicy; policy != "" && policy != corev1.PersistentVolumeReclaimRetain {
+	policy := volume.Spec.PersistentVolumeReclaimPolicy
+	if policy != "" && policy != corev1.PersistentVolumeReclaimRetain {
 		kube.Annotate(volume, AnnotationReclaimPolicy, string(policy))
 		volume.Spec.PersistentVolumeReclaimPolicy = corev1.PersistentVolumeReclaimRetain
 	}
