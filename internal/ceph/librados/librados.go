@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/ceph/go-ceph/rados"
 
@@ -18,30 +19,45 @@ import (
 	"github.com/rookery-io/rookery/internal/redact"
 )
 
-type conn struct{ rados *rados.Conn }
+// commandTimeout limits a command to a mon or a mgr.
+const commandTimeout = 15 * time.Second
+
+type conn struct {
+	rados *rados.Conn
+	mgr   *mgrConn
+}
 
 // Dial connects to a cluster. It reads no file and no environment variable.
 func Dial(target ceph.Target) (ceph.Conn, error) {
+	r, err := open(target, commandTimeout)
+	if err != nil {
+		return nil, err
+	}
+	return conn{rados: r, mgr: newMgrConn(target)}, nil
+}
+
+// open connects a handle whose commands time out, or never do if timeout is 0.
+func open(target ceph.Target, timeout time.Duration) (*rados.Conn, error) {
 	r, err := rados.NewConnWithClusterAndUser("ceph", target.User)
 	if err != nil {
 		return nil, translate(err, "")
 	}
-	if err := connect(r, target); err != nil {
+	if err := connect(r, target, timeout); err != nil {
 		// go-ceph's Shutdown ignores a handle that never connected, so its threads would run until garbage collection.
 		runtime.SetFinalizer(r, nil)
 		C.rados_shutdown(C.rados_t(r.Cluster()))
 		return nil, err
 	}
-	return conn{r}, nil
+	return r, nil
 }
 
-func connect(r *rados.Conn, target ceph.Target) error {
+func connect(r *rados.Conn, target ceph.Target, timeout time.Duration) error {
 	for _, option := range [][2]string{
 		{"mon_host", target.MonHost},
 		{"key", target.Key},
 		{"keyring", "/dev/null"},
 		{"client_mount_timeout", "3"},
-		{"rados_mon_op_timeout", "15"},
+		{"rados_mon_op_timeout", fmt.Sprint(timeout.Seconds())},
 		{"rados_osd_op_timeout", "15"},
 		// Connect to a new quorum or another mon without the default back-off of several seconds.
 		{"mon_client_hunt_interval", "0.5"},
@@ -89,13 +105,11 @@ func (c conn) MonCommandTo(mon string, command []byte) ([]byte, error) {
 }
 
 func (c conn) MgrCommand(command []byte) ([]byte, error) {
-	reply, text, err := c.rados.MgrCommand([][]byte{command})
-	return reply, translate(err, text)
+	return c.mgr.send(command, nil)
 }
 
 func (c conn) MgrCommandWithInput(command, input []byte) ([]byte, error) {
-	reply, text, err := c.rados.MgrCommandWithInputBuffer([][]byte{command}, input)
-	return reply, translate(err, text)
+	return c.mgr.send(command, input)
 }
 
 func (c conn) OSDCommand(id int, command, input []byte) ([]byte, error) {
@@ -136,7 +150,10 @@ func (c conn) Objects(pool string, visit func(namespace, name string) bool) erro
 	return translate(objects.Err(), "")
 }
 
-func (c conn) Close() { c.rados.Shutdown() }
+func (c conn) Close() {
+	c.mgr.close()
+	c.rados.Shutdown()
+}
 
 func translate(err error, text string) error {
 	var coded interface{ ErrorCode() int }
