@@ -50,8 +50,8 @@ network_ipv6() {
 	done
 }
 
-control_plane() {
-	local token inside=(ip netns exec "$PREFIX-cp")
+credentials() {
+	local token
 	token=$(openssl rand -hex 16)
 	openssl req -x509 -newkey rsa:2048 -nodes -days 30 -subj /CN=lab -keyout "$RUN/tls.key" -out "$RUN/tls.crt" \
 		-addext 'subjectAltName=IP:10.77.0.1,IP:10.79.0.1,IP:fd77::1,IP:fd79::1,DNS:kubernetes.default.svc' 2>/dev/null
@@ -62,6 +62,10 @@ control_plane() {
 		kubectl config set-context lab --cluster=lab --user=admin
 		kubectl config use-context lab
 	} >/dev/null
+}
+
+control_plane() {
+	local inside=(ip netns exec "$PREFIX-cp")
 	# The audit log records every request by a service account. The benchmark uses it to count the operator's requests.
 	cat >"$RUN/audit.yaml" <<-END
 		apiVersion: audit.k8s.io/v1
@@ -88,8 +92,10 @@ control_plane() {
 }
 
 cmd_api-start() {
+	local services=10.79.0.0/16
+	[ ! -e "$RUN/second-kubernetes" ] || services=10.79.0.0/24
 	spawn apiserver ip netns exec "$PREFIX-cp" kube-apiserver --etcd-servers=http://127.0.0.1:2379 \
-		--advertise-address="$CONTROL_PLANE" --service-cluster-ip-range="$(all_families 10.79.0.0/16 fd79::/112)" --allow-privileged \
+		--advertise-address="$CONTROL_PLANE" --service-cluster-ip-range="$(all_families "$services" fd79::/112)" --allow-privileged \
 		--tls-cert-file="$RUN/tls.crt" --tls-private-key-file="$RUN/tls.key" --token-auth-file="$RUN/tokens" \
 		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement,PodNodeSelector,PodTolerationRestriction \
 		--service-account-issuer=https://kubernetes.default.svc --service-account-key-file="$RUN/tls.key" \
@@ -100,3 +106,18 @@ cmd_api-start() {
 }
 
 cmd_api-stop() { halt apiserver; }
+
+# lose-kubernetes: power off the nodes, and replace the control plane with an empty one. The nodes keep their disks and
+# /var/lib/rook, and get other addresses. Nearly all earlier Service addresses are outside the new range.
+cmd_lose-kubernetes() {
+	local i process
+	for i in $(seq "$NODES"); do
+		cmd_stop "$i"
+		rm -rf --one-file-system "$RUN/n$i/lib/"{kubelet,cni}
+		ip -n "$PREFIX-n$i" addr replace "10.77.0.2$i/24" dev eth0
+	done
+	for process in coredns scheduler controller-manager apiserver etcd; do halt $process; done
+	rm -rf "$RUN/etcd"
+	touch "$RUN/second-kubernetes"
+	control_plane
+}

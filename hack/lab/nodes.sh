@@ -104,8 +104,9 @@ spare_loops() {
 
 # Runs as pid 1 inside a node's namespaces.
 cmd_node-init() {
-	local i=$1 d=$RUN/n$1 dev own setting
-	hostname "n$i"
+	local i=$1 d=$RUN/n$1 dev own setting address=10.77.0.1$1
+	[ ! -e "$RUN/second-kubernetes" ] || address=10.77.0.2$i
+	hostname "$(cat "$d/name" 2>/dev/null || echo "n$i")"
 	mount --bind "$d/lib" /var/lib
 	mount --bind "$d/log" /var/log
 	mount -t tmpfs tmpfs /run
@@ -135,7 +136,7 @@ cmd_node-init() {
 	await 30 ctr version
 	# Restart the kubelet as an init system would. It exits if the machine's state changes while it starts.
 	while true; do
-		PATH=/run/locks/bin:$PATH kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="$(all_families "10.77.0.1$i" "fd77::1$i")" \
+		PATH=/run/locks/bin:$PATH kubelet --config="$d/kubelet.yaml" --kubeconfig="$KUBECONFIG" --node-ip="$(all_families "$address" "fd77::1$i")" \
 			--node-labels="topology.kubernetes.io/zone=z$i" >>/var/log/kubelet.log 2>&1 || sleep 1
 	done
 }
@@ -156,6 +157,21 @@ cmd_start() {
 
 # stop N: power a node off without a shutdown.
 cmd_stop() { if is_vm "$1"; then halt "v$1"; else halt "n$1"; fi; }
+
+# rename N NAME: give a stopped node another name, and a kubelet that has never run.
+cmd_rename() {
+	gone "n$1" >/dev/null || die "stop node $1 first"
+	echo "$2" >"$RUN/n$1/name"
+	rm -rf --one-file-system "$RUN/n$1/lib/kubelet"
+}
+
+# swap-disks N M: move the disks of two stopped nodes to each other.
+cmd_swap-disks() {
+	{ gone "n$1" && gone "n$2"; } >/dev/null || die "stop nodes $1 and $2 first"
+	mv "$RUN/n$1/devices" "$RUN/devices"
+	mv "$RUN/n$2/devices" "$RUN/n$1/devices"
+	mv "$RUN/devices" "$RUN/n$2/devices"
+}
 
 # cut N: disconnect a running node from the other nodes and the control plane.
 # join N: connect it again.
