@@ -107,6 +107,7 @@ linters:
             - github.com/rookery-io/rookery/internal/kube
             - github.com/rookery-io/rookery/internal/node/device
             - github.com/rookery-io/rookery/internal/node/probe
+            - github.com/rookery-io/rookery/internal/node/seal
             - github.com/rookery-io/rookery/internal/plan
             - github.com/rookery-io/rookery/internal/redact
             - github.com/rookery-io/rookery/internal/release

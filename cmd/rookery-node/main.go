@@ -15,6 +15,7 @@ import (
 	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/internal/node/inspect"
 	"github.com/rookery-io/rookery/internal/node/probe"
+	"github.com/rookery-io/rookery/internal/node/seal"
 )
 
 const usage = `usage: rookery-node install DIR   copy this program into DIR
@@ -24,6 +25,7 @@ const usage = `usage: rookery-node install DIR   copy this program into DIR
        rookery-node inspect node  describe the node, and answer other nodes, for kubectl rookery doctor
        rookery-node inspect peers test the network to the nodes on standard input, and read their clocks
        rookery-node probe         test a network, until stopped
+       rookery-node seal          encrypt the standard input for the operator
 scan, format and wipe read their request, as JSON, from $` + device.EnvRequest
 
 func main() {
@@ -43,6 +45,8 @@ func run(args []string) error {
 		return serve(n, withReport(n.Scan))
 	case "format":
 		return serve(n, withReport(n.Format))
+	case "seal":
+		return seal.Write(os.Stdout, os.Stdin, os.Getenv(seal.EnvRecipient))
 	case "wipe":
 		return serve(n, n.Wipe)
 	case "inspect node", "inspect peers":
