@@ -22,7 +22,7 @@ class OSD(Sandbox):
         self.data, self.dev = self.root / "var/lib/ceph/osd/ceph-3", self.root / "dev"
         for folder in self.data, self.dev / "mapper", self.root / "rookery/keyring":
             folder.mkdir(parents=True)
-        script = self.scripts / "osd.sh"
+        script = self.scripts / "activate.sh"
         script.write_text(script.read_text().replace("/dev/rookery-", f"{self.dev}/rookery-")
                           .replace("/dev/mapper/", f"{self.dev}/mapper/"))
         (self.scripts / "locate.py").write_text(

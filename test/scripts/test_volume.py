@@ -55,6 +55,12 @@ class Guard(Volume):
         self.start("lvchange", "--addtag", "ceph.cephx_lockbox_secret=", "vg/lv")
         self.assertEqual(self.recorded("args"), ["lvchange --addtag ceph.cephx_lockbox_secret= vg/lv"])
 
+    def test_a_recovery_takes_the_disk_key_from_its_file(self) -> None:
+        (self.root / "rookery/keyring").mkdir()
+        (self.root / "rookery/keyring/disk-key").write_text("passphrase")
+        self.start("ceph", "--name", "client.osd-lockbox", "config-key", "get", "luks")
+        self.assertEqual(self.recorded("args"), [f"cat {self.root}/rookery/keyring/disk-key"])
+
     def test_a_random_key_gets_no_costly_derivation(self) -> None:
         self.start("cryptsetup", "--key-file", "-", "luksFormat", "/dev/vg/lv")
         self.assertEqual(self.recorded("args"),

@@ -3,7 +3,7 @@
 # shellcheck source-path=SCRIPTDIR
 source "${0%/*}/common.sh"
 
-readonly FOREIGN_STORE=65 # the operator knows this exit code
+readonly FOREIGN_STORE=65 NO_STORE=66 # the operator knows these exit codes
 data=/var/lib/ceph/mon/ceph-$ROOK_DAEMON_ID
 keyring=/rookery/keyring/keyring
 
@@ -45,7 +45,7 @@ make_store() {
 	else
 		# Empty mons with a new mon map could outvote a mon that still has the data, so this mon may only join a quorum.
 		ceph --name mon. --keyring "$keyring" --mon-host "$ROOK_CEPH_MON_HOST" --connect-timeout 20 mon getmap -o "$map" ||
-			fail 1 "there is no mon store at $ROOK_DATA_DIR/mon-$ROOK_DAEMON_ID/data on node $NODE_NAME, \
+			fail $NO_STORE "there is no mon store at $ROOK_DATA_DIR/mon-$ROOK_DAEMON_ID/data on node $NODE_NAME, \
 and no quorum to copy a store from"
 	fi
 
@@ -68,6 +68,8 @@ mkdir -p "$data"
 if [ -d "$data/store.db" ]; then
 	require_ours "$data" "$ROOK_DATA_DIR/mon-$ROOK_DAEMON_ID/data"
 	[ -s "$data/cluster_fsid" ] || echo "$ROOK_FSID" >"$data/cluster_fsid"
+	# The mark keeps a later recovery from choosing a store that an abandoned recovery has built.
+	rm -f "$data/never_started"
 else
 	make_store
 fi

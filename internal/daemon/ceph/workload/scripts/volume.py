@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 KEYRING = "/rookery/keyring/keyring"
+DISK_KEY = "/rookery/keyring/disk-key"
 OVERRIDE = "/etc/ceph/ceph.conf"
 DESTRUCTIVE = {"blkdiscard", "dd", "lvremove", "nvme", "parted", "pvremove", "sgdisk", "vgremove", "wipefs"}
 KEY_TAG = re.compile(r"ceph\.cephx_lockbox_secret=.")
@@ -44,6 +45,9 @@ def guard(command: list[str]) -> tuple[list[str], str]:
         with open(os.open(command[1], os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as keyring:
             keyring.write(f"[{name}]\n\tkey = {key}\n")
         return ["true"], ""
+    if program == "ceph" and "config-key" in command and os.path.exists(DISK_KEY):
+        # During a recovery there are no mons to ask for the key.
+        return ["cat", DISK_KEY], ""
     if program == "lvchange" and any(KEY_TAG.match(word) for word in command):
         # LVM allows no blank or quote in a tag or a name, so its shell splits the line into the same words.
         return ["lvm"], " ".join([program, *command[1:]]) + "\n"
