@@ -163,11 +163,16 @@ var _ = Describe("The encryption key of an OSD", func() {
 			Expect(s.admin().SetConfigKey(ctx, "dm-crypt/osd/"+o.UUID+"/luks", []byte(key))).To(Succeed())
 			old[o.UUID], opening[o.UUID] = key, []string{key}
 		}
+		TriggerReconcile(cluster)
+		for uuid := range old {
+			Eventually(Exists(&corev1.Secret{ObjectMeta: s.meta(diskkey.CopyName(uuid))})).Should(BeTrue())
+		}
 		s.withKeys(func(k *harness.DiskKeys) { k.Opening = opening })
 		Patch(cluster, rotateNow)
 		Eventually(rotationOf(cluster)).Should(rotationEnded)
 		for uuid, key := range old {
 			Expect(s.opening(uuid)).To(And(ConsistOf(stored(uuid)), Not(ConsistOf(key))))
+			Expect(s.secret(diskkey.CopyName(uuid)).Data).To(HaveKeyWithValue(diskkey.CopyKey, BeEquivalentTo(stored(uuid))))
 		}
 		Expect(s.state().Keys.Ran).
 			To(ConsistOf("add-key n1", "add-key n2", "add-key n3", "remove-key n1", "remove-key n2", "remove-key n3"))

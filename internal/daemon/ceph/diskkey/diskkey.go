@@ -1,7 +1,7 @@
 // Package diskkey stores the keys of encrypted OSDs, gives them to pods, and rotates them.
 //
 // The key of an OSD on PVCs is in a Secret or in a KMS. Only pods talk to a KMS: they run rookery-keys. The key of an
-// OSD on a node's disks is in the mons, and this package only rotates it.
+// OSD on a node's disks is in the mons, and this package only rotates it and keeps a copy.
 package diskkey
 
 import (
@@ -94,6 +94,11 @@ func (keys *Keys) Refusal() string {
 		return ""
 	}
 	return keys.refusal
+}
+
+// Has reports whether the key of a data PVC is in a Secret, or may be in a KMS.
+func (keys *Keys) Has(pvc string) bool {
+	return keys != nil && (keys.secrets[pvc] != nil || keys.wanted.Provider != "")
 }
 
 // Ensure prepares the key of a PVC that is about to be formatted. Call it before the format Job is created.

@@ -78,6 +78,7 @@ func (m *Keeper) Finish(
 	for _, name := range m.unusedChecks(view.RollingOut) {
 		r.Failed(m.jobs.Delete(ctx, name))
 	}
+	failed(r, m.keepCopies(ctx, view))
 	spec := m.c.Spec.Security.KeyRotation
 	schedule, invalid := parseSchedule(spec.Schedule, m.now)
 	if spec.Enabled && invalid != nil {
@@ -281,6 +282,12 @@ func (ro *rotation) advance(ctx context.Context, t target, seed *corev1.Secret, 
 	if !p.inKMS {
 		if p.stored, err = ro.storedKey(ctx, t); err != nil {
 			return lastProblem, err
+		}
+		if t.pvc == "" {
+			// The old key is removed from the disk only once the copy has the new key.
+			if err := ro.copyKey(ctx, t, p.stored); err != nil {
+				return lastProblem, err
+			}
 		}
 		p.backedUp = t.pvc == "" || string(ro.backup[t.pvc].Value) == p.stored
 	}
