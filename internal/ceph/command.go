@@ -48,6 +48,9 @@ type Command struct {
 	Type  string `json:"type,omitempty"`
 	Class string `json:"class,omitempty"`
 
+	Source      string `json:"srcname,omitempty"`
+	Destination string `json:"dstname,omitempty"`
+
 	PriorVersion *int `json:"prior_version,omitempty"`
 
 	Pool          string `json:"pool,omitempty"`

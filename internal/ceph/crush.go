@@ -88,6 +88,11 @@ func (c *Client) AddBucket(ctx context.Context, name, bucketType string) error {
 	return c.do(ctx, Command{Prefix: "osd crush add-bucket", Name: name, Type: bucketType})
 }
 
+// RenameBucket keeps the bucket's id, so no data moves.
+func (c *Client) RenameBucket(ctx context.Context, from, to string) error {
+	return c.do(ctx, Command{Prefix: "osd crush rename-bucket", Source: from, Destination: to})
+}
+
 // CreateReplicatedRule adds a rule for replicated pools. An existing rule of that name is not changed.
 func (c *Client) CreateReplicatedRule(ctx context.Context, name string, s Placement) error {
 	if !s.IsSimple() {

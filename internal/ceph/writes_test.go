@@ -153,7 +153,7 @@ func TestADryRunOfEveryMethodChangesNothing(t *testing.T) {
 	// The name of a method tells independently whether it writes. RemoveUser and PendingKey write only if the user
 	// exists, SetListed only if the list changes, and ChangeRBD only if its function does.
 	verbs := strings.Fields(`Add Commit Create DeleteNVMe DestroyPool Disable Enable Ensure Fail Forget Give Init Mark
-		MirrorDir New Pin Purge Register Remove Require Resize Reweight Rotate Set Unmirror`)
+		MirrorDir New Pin Purge Register Remove Rename Require Resize Reweight Rotate Set Unmirror`)
 	check := func(method string) {
 		hasVerb := slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(method, verb) })
 		if method == "Store" || (hasVerb && method != "RemoveUser" && method != "SetListed") {

@@ -92,6 +92,11 @@ func safetyChecks(ctx context.Context, g *WithT, c cluster) {
 	g.Expect(c.AddBucket(ctx, "default", "root")).To(Succeed())
 	crush, err := c.CrushMap(ctx)
 	g.Expect(crush.Bucket("default"), err).To(HaveField("Items", Not(BeEmpty())))
+	g.Expect(c.RenameBucket(ctx, "default", "contract-root")).To(Succeed())
+	g.Expect(c.RenameBucket(ctx, "default", "contract-root")).To(Succeed())
+	g.Expect(c.CrushMap(ctx)).To(WithTransform(func(m *ceph.CrushMap) *ceph.Bucket { return m.Bucket("contract-root") },
+		HaveField("ID", crush.Bucket("default").ID)))
+	g.Expect(c.RenameBucket(ctx, "contract-root", "default")).To(Succeed())
 	g.Expect(c.DestroyPool(ctx, "contract-absent")).To(Succeed())
 	g.Expect(c.RemoveFS(ctx, "contract-absent")).To(MatchError(syscall.ENOENT))
 }

@@ -59,6 +59,18 @@ func (c *Cluster) addRule(name string, ruleType int, s ceph.Placement) error {
 func (c *Cluster) crushWrites() writes {
 	return writes{
 		"osd crush add-bucket": func(cmd ceph.Command) error { c.bucket(cmd.Name, cmd.Type); return nil },
+		"osd crush rename-bucket": func(cmd ceph.Command) error {
+			bucket := c.crush.Bucket(cmd.Source)
+			switch taken := c.crush.Bucket(cmd.Destination) != nil; {
+			case bucket == nil && !taken:
+				return fail(syscall.ENOENT, "srcname = '%s' does not exist", cmd.Source)
+			case bucket != nil && taken:
+				return fail(syscall.EEXIST, "dstname = '%s' already exists", cmd.Destination)
+			case bucket != nil:
+				bucket.Name = cmd.Destination
+			}
+			return nil
+		},
 		"osd crush rule create-replicated": func(cmd ceph.Command) error {
 			spread := ceph.Placement{Root: cmd.Root, FailureDomain: cmd.Type, Class: cmd.Class}
 			return c.addRule(cmd.Name, ceph.PoolReplicated, spread)

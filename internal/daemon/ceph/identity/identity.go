@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -134,12 +135,16 @@ func statusFSID(c scope.Cluster) string {
 	return cmp.Or(c.Object.Status.Ceph, &cephv1.CephStatus{}).FSID
 }
 
+// Users returns the mons' user and the admin user.
+func (id *Identity) Users() (monUser, adminUser ceph.User) {
+	const all = "allow *"
+	return ceph.User{Entity: "mon.", Key: id.MonKey, Caps: ceph.Caps{"mon": all}},
+		ceph.User{Entity: admin, Key: id.AdminKey, Caps: ceph.Caps{"mon": all, "mgr": all, "osd": all, "mds": all}}
+}
+
 // Publish protects the identity and writes the keyrings that are derived from it.
 func (id *Identity) Publish(ctx context.Context, k *kube.Client, c scope.Cluster) error {
-	const all = "allow *"
-	adminCaps := ceph.Caps{"mon": all, "mgr": all, "osd": all, "mds": all}
-	adminUser := ceph.User{Entity: admin, Key: id.AdminKey, Caps: adminCaps}
-	monUser := ceph.User{Entity: "mon.", Key: id.MonKey, Caps: ceph.Caps{"mon": all}}
+	monUser, adminUser := id.Users()
 	adminKeyring := c.Owner().KeyringSecret(AdminKeyringSecret, adminUser)
 	adminKeyring.Annotations = c.Spec.Annotations[cephv1.ComponentClusterMetadata]
 
@@ -248,4 +253,40 @@ func Locate(ctx context.Context, k *kube.Client, namespace string) (ceph.Target,
 		return ceph.Target{}, false, damaged(invalidEntry, "data")
 	}
 	return id.Target(mons), !id.New, nil
+}
+
+// AwaitsRecovery reports whether the identity was restored without its mons.
+func (id *Identity) AwaitsRecovery() bool {
+	return metav1.HasAnnotation(id.secret.ObjectMeta, AnnotationAwaitingRecovery)
+}
+
+// UnusedFSID is the fsid of a cluster that never had a quorum, and whose mons may have stores on the nodes, or "".
+func (id *Identity) UnusedFSID() string {
+	if id.New {
+		return id.FSID
+	}
+	return id.secret.Annotations[AnnotationAwaitingRecovery]
+}
+
+// Become stores the fsid and the keys of a recovered cluster.
+func (id *Identity) Become(ctx context.Context, k *kube.Client, fsid, monKey, adminKey string) error {
+	if fsid != id.FSID && !id.New {
+		return damaged("Secret %s has the fsid %s of a cluster that has had a quorum, so it is not replaced with %s",
+			SecretName, id.FSID, fsid)
+	}
+	secret := id.secret.DeepCopy()
+	if err := k.Edit(ctx, secret, func() {
+		for key, value := range map[string]string{"fsid": fsid, "mon-secret": monKey, "ceph-secret": adminKey} {
+			secret.Data[key] = []byte(value)
+		}
+		delete(secret.Annotations, annotationNew)
+		delete(secret.Annotations, AnnotationAwaitingRecovery)
+	}); err != nil {
+		return err
+	}
+	next, err := parse(secret)
+	if err == nil {
+		*id = *next
+	}
+	return err
 }

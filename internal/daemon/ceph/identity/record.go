@@ -102,6 +102,10 @@ type Progress struct {
 	StoreNodes []string `json:"homes,omitempty"`
 	// Exported lists the mons that have the address of an exported Service.
 	Exported []string `json:"exported,omitempty"`
+	// Recovered is true from the end of a recovery until the recovered mon has formed a quorum.
+	Recovered bool `json:"recovered,omitempty"`
+	// Forced is the id of a mon that a recovery has put on a node which the mons' placement excludes.
+	Forced string `json:"forced,omitempty"`
 	// Floating is the id of the floating mon, and DRBD describes its device.
 	Floating string `json:"floating,omitempty"`
 	DRBD     *DRBD  `json:"drbd,omitempty"`
@@ -143,6 +147,9 @@ func (r *Record) All() Mons {
 
 // ForClients lists the mons whose addresses clients are given.
 func (r *Record) ForClients() Mons { return slices.Concat(r.Mons, r.External) }
+
+// ValidMonID reports whether the operator could have given an id to a mon.
+func ValidMonID(id string) bool { return monID.MatchString(id) }
 
 // WasRemoved reports whether an id belonged to a mon that was removed or abandoned.
 func (r *Record) WasRemoved(id string) bool {
@@ -192,6 +199,9 @@ func (r *Record) deriveFields() {
 	}
 	if i := slices.IndexFunc(r.Mons, func(m Mon) bool { return m.Floating }); i >= 0 {
 		r.Floating = r.Mons[i].ID
+	}
+	if r.Mons.Find(r.Forced) == nil {
+		r.Forced = ""
 	}
 	for _, m := range r.All() {
 		r.MaxID = max(r.MaxID, scope.LetterIndex(m.ID))

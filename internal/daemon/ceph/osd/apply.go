@@ -209,3 +209,14 @@ func (p *provisioner) ensureRatios(ctx context.Context, r *status.Report) {
 		}
 	}
 }
+
+// renameHosts reports whether it has succeeded. An OSD that started first would create a new bucket.
+func (p *provisioner) renameHosts(ctx context.Context, renamed map[string]string, r *status.Report) bool {
+	for from, to := range renamed {
+		if r.Failed(p.view.Client.RenameBucket(audit.As(ctx, audit.Changes, "HostRenamed", "CRUSH host "+from,
+			"renamed the CRUSH host %s to %s, because its disks are in that node now; no data moves", from, to), from, to)) {
+			return false
+		}
+	}
+	return true
+}

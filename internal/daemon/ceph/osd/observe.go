@@ -61,7 +61,9 @@ func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error)
 		return fmt.Errorf("list the cluster's Secrets: %w", err)
 	}
 	for _, secret := range kube.Items[*corev1.Secret](&secrets) {
-		if metav1.IsControlledBy(secret, p.c.Object) {
+		if secret.Labels[diskkey.LabelCopy] != "" {
+			p.keyCopies = append(p.keyCopies, secret.Name)
+		} else if metav1.IsControlledBy(secret, p.c.Object) {
 			p.secrets = append(p.secrets, secret.Name)
 			p.lockboxes[secret.Name] = secret.Annotations[annotationKeyGeneration]
 		}

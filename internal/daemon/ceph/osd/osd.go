@@ -88,8 +88,8 @@ type View struct {
 	DiskHealth map[int]string
 }
 
-// Ensure takes the next steps for every node and PVC, and returns the OSDs that should run. The view is nil while
-// there is no quorum: devices are then scanned, and nothing is formatted.
+// Ensure takes the next steps for every node and PVC, and returns the OSDs that should run. Without a quorum,
+// call Search instead.
 func Ensure(
 	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, reservations *disks.Registry,
 	view *View, st *cephv1.StorageStatus, r *status.Report,
@@ -97,23 +97,14 @@ func Ensure(
 	incomplete := func(err error) workload.Tier {
 		return workload.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
 	}
-	p := &provisioner{
-		state: newState(c, snap, uuid.NewString), kube: k, registry: reservations, view: view,
-		persistentVolumes: sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, k) }),
-	}
-	if err := p.observe(ctx, r); r.Failed(err) {
+	p := newProvisioner(ctx, k, c, snap, reservations, view)
+	decided, err := p.provision(ctx, st, r)
+	if r.Failed(err) {
 		return incomplete(err)
 	}
-	for _, v := range p.volumes {
-		p.ensurePVCs(ctx, v, r)
+	if !p.renameHosts(ctx, decided.renamed, r) {
+		return workload.Tier{Incomplete: "a host cannot be renamed in the CRUSH map"}
 	}
-	decided := planProvision(p.state)
-	p.apply(ctx, decided, r)
-	st.Nodes, st.Volumes = decided.nodeStatus, decided.volumeStatus
-	if view == nil {
-		return workload.Tier{}
-	}
-
 	p.ensureRatios(ctx, r)
 	p.reweightGrown(ctx, r)
 	// An OSD whose migration has just been withdrawn must not be purged in this reconcile.
@@ -129,6 +120,29 @@ func Ensure(
 		return incomplete(err)
 	}
 	return workload.Tier{Daemons: decided.daemons(view, stopped, st, r)}
+}
+
+func newProvisioner(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, reservations *disks.Registry, view *View,
+) *provisioner {
+	return &provisioner{
+		state: newState(c, snap, uuid.NewString), kube: k, registry: reservations, view: view,
+		persistentVolumes: sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, k) }),
+	}
+}
+
+// provision scans and formats. It returns an error only if it cannot observe the devices.
+func (p *provisioner) provision(ctx context.Context, st *cephv1.StorageStatus, r *status.Report) (*planner, error) {
+	if err := p.observe(ctx, r); err != nil {
+		return nil, err
+	}
+	for _, v := range p.volumes {
+		p.ensurePVCs(ctx, v, r)
+	}
+	decided := planProvision(p.state)
+	p.apply(ctx, decided, r)
+	st.Nodes, st.Volumes = decided.nodeStatus, decided.volumeStatus
+	return decided, nil
 }
 
 // WithoutPending leaves out the OSDs that have never run and have no Deployment, so that nothing waits for them.

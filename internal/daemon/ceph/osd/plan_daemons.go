@@ -84,6 +84,7 @@ func (p *planner) locateOSDs() {
 		if at == nil || at.Phase != Formatted {
 			continue
 		}
+		p.reportAmbiguous(o, found[o.UUID])
 		if v := p.own[o.UUID]; v != nil && at.volume == nil {
 			at.describeWanted(v)
 		}
@@ -93,6 +94,7 @@ func (p *planner) locateOSDs() {
 		p.located = append(p.located, at)
 	}
 	slices.SortFunc(p.located, func(a, b *OSD) int { return a.ID - b.ID })
+	p.renamed = p.renamedHosts(found)
 }
 
 // findOSDs lists the places where each OSD is seen, by UUID.
@@ -100,25 +102,11 @@ func (s *state) findOSDs() map[string][]*OSD {
 	found := map[string][]*OSD{}
 	for _, name := range slices.Sorted(maps.Keys(s.inventories)) {
 		n := s.node(name)
-		add := func(d *device.Device, part device.Part, path string) {
-			if isOnNodeDisk(d, part) && part.FSID == s.c.FSID {
-				found[part.UUID] = append(found[part.UUID], &OSD{
-					UUID: part.UUID, Phase: Formatted, Layout: part.Layout, Encrypted: part.Encrypted, Devices: dataOnly(path),
-					Hostname: kube.Hostname(n.object), Location: n.location(), DeviceType: d.Class(),
-				})
+		s.inventories[name].eachOSD(func(d *device.Device, part device.Part, path string) {
+			if part.FSID == s.c.FSID {
+				found[part.UUID] = append(found[part.UUID], n.osd(d, part, path))
 			}
-		}
-		for i := range s.inventories[name].Devices {
-			d := &s.inventories[name].Devices[i]
-			// A logical volume is a device only while it is active, but its group always lists it.
-			if group := d.Group(); group != nil && slices.Index(group.Disks, d.Path) == slices.IndexFunc(group.Disks, isPath) {
-				for _, v := range group.Volumes {
-					add(d, *cmp.Or(v.OSD, &device.Part{}), v.Path())
-				}
-			} else if parts := d.Parts(); len(parts) == 1 && parts[0].Layout == device.Raw {
-				add(d, parts[0], d.Path)
-			}
-		}
+		})
 	}
 	// A node's scan also sees the disk behind a local PVC.
 	for _, v := range s.volumes {
@@ -127,6 +115,31 @@ func (s *state) findOSDs() map[string][]*OSD {
 		}
 	}
 	return found
+}
+
+// eachOSD visits the complete OSDs, of any cluster, that a daemon can start from the node's devices.
+func (inv *inventory) eachOSD(visit func(d *device.Device, part device.Part, path string)) {
+	for i := range inv.Devices {
+		d := &inv.Devices[i]
+		// A logical volume is a device only while it is active, but its group always lists it.
+		if group := d.Group(); group != nil && slices.Index(group.Disks, d.Path) == slices.IndexFunc(group.Disks, isPath) {
+			for _, v := range group.Volumes {
+				if v.OSD != nil && isOnNodeDisk(d, *v.OSD) {
+					visit(d, *v.OSD, v.Path())
+				}
+			}
+		} else if parts := d.Parts(); len(parts) == 1 && parts[0].Layout == device.Raw && isOnNodeDisk(d, parts[0]) {
+			visit(d, parts[0], d.Path)
+		}
+	}
+}
+
+// osd describes an OSD that a scan has found on one of the node's devices, except for its id.
+func (n *node) osd(d *device.Device, part device.Part, path string) *OSD {
+	return &OSD{
+		UUID: part.UUID, Phase: Formatted, Layout: part.Layout, Encrypted: part.Encrypted, Devices: dataOnly(path),
+		Hostname: kube.Hostname(n.object), Location: n.location(), DeviceType: d.Class(),
+	}
 }
 
 func isPath(path string) bool { return path != "" }

@@ -41,6 +41,8 @@ type state struct {
 	reports map[string]device.Report
 	// secrets has the names of the cluster's Secrets.
 	secrets []string
+	// keyCopies has the names of the Secrets with copies of the keys that the mons keep for encrypted OSDs.
+	keyCopies []string
 	// lockboxes has the keyGeneration for which each lockbox Secret was written, by the Secret's name.
 	lockboxes map[string]string
 	keys      *diskkey.Keys
@@ -166,6 +168,8 @@ type planner struct {
 	own map[string]*verdict
 	// located has the formatted OSDs whose place is known, in the order of their ids.
 	located []*OSD
+	// renamed has the new name of each host in the CRUSH map whose disks are all in another node now.
+	renamed map[string]string
 	// resumable has the UUIDs of the pending OSDs that may be formatted again, by node and disk hash.
 	resumable map[nodeDisk][]string
 	// reusing has the UUIDs of the purged OSDs whose devices are still to be formatted.

@@ -82,6 +82,10 @@ func osdOf(d *appsv1.Deployment) *OSD {
 
 // deployment builds the Deployment of a formatted OSD.
 func (s *state) deployment(o *OSD) *appsv1.Deployment {
+	return s.daemonPod(o).Deployment(scope.OSDName(o.ID), s.snap, "ceph-osd-id")
+}
+
+func (s *state) daemonPod(o *OSD) *workload.Pod {
 	n, host := scope.OSDName(o.ID), o.Location.Name("host")
 	labels := map[string]string{
 		"ceph-osd-id": n.ID, "device-class": o.Class, labelType: o.DeviceType, "failure-domain": host,
@@ -131,7 +135,7 @@ func (s *state) deployment(o *OSD) *appsv1.Deployment {
 	} else if own := s.node(o.Hostname); own != nil {
 		overrideResources(pod, own.resources)
 	}
-	return pod.Deployment(n, s.snap, "ceph-osd-id")
+	return pod
 }
 
 func (s *state) configurePodForPVCs(pod *workload.Pod, o *OSD) {
