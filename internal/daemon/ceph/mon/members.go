@@ -17,7 +17,11 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-const defaultFailoverTimeout = 10 * time.Minute
+const (
+	defaultFailoverTimeout = 10 * time.Minute
+	// connectTimeout is how long a Ceph daemon tries the mon addresses that it has started with.
+	connectTimeout = 5 * time.Minute
+)
 
 // View is what Ceph reports about the mons.
 type View struct {
@@ -50,11 +54,26 @@ func EnsureMembers(
 	return next.kind != noChange || record.Joining != nil
 }
 
+// startingOSD returns the name of an OSD whose pod is new and not ready, or "". After a recovery, such an OSD knows
+// only the first mon.
+func startingOSD(snap *scope.Snapshot) string {
+	for i := range snap.Pods {
+		pod := &snap.Pods[i]
+		daemon := scope.NameFromLabels(pod.Labels)
+		if daemon.Type == cephv1.ComponentOSD && !kube.PodReady(pod) &&
+			snap.Now.Sub(pod.CreationTimestamp.Time) < connectTimeout {
+			return daemon.String()
+		}
+	}
+	return ""
+}
+
 func (m *reconciler) observeMembers(view *View) membership {
 	spec := &m.c.Spec.Mon
 	s := membership{
 		now: m.snap.Now, record: m.completeRecord(view.Map), quorum: view.Quorum, want: m.c.Spec.MonCount(),
 		zones: zonesOf(m.c, m.snap), tiebreaker: view.Map.Tiebreaker, external: ExternalIDs(m.c),
+		startingOSD: startingOSD(m.snap),
 	}
 	if m.record.DRBD != nil {
 		s.floating = spec.FloatingID()
@@ -83,6 +102,7 @@ func (m *reconciler) observeMembers(view *View) membership {
 			state.misplaced = mon.ID != spec.FloatingID()
 		} else {
 			moved := node != nil && spec.IsStretched() && node.Labels[spec.ZoneLabel()] != state.zone
+			moved = moved || mon.ID == s.record.Forced
 			state.misplaced = moved || needsReplacing(m.c, &mon, state.zone) || !s.zones.hasRoom(state.zone, usedZones) ||
 				(node != nil && !fitsSpread(m.c, node, wellPlaced))
 		}

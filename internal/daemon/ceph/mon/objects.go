@@ -22,6 +22,8 @@ import (
 const (
 	// ExitForeignStore is the exit code of mon.sh when the node has a mon store of another cluster.
 	ExitForeignStore = 65
+	// exitNoStore is the exit code of mon.sh when the mon has no store, and finds no quorum to join.
+	exitNoStore = 66
 
 	labelZone = "zone"
 
@@ -52,6 +54,9 @@ func Daemons(
 		pod.EnvFromSecret("ROOK_FIRST_MONS", scope.ConnectionSecret, keyFirstMons)
 		pod.EnvFromSecret("ROOK_FIRST_CIPHERS", scope.ConnectionSecret, keyFirstCiphers)
 		setNodeAndNetwork(c, pod, &m)
+		if m.ID == record.Forced {
+			pod.ForceOntoNode(m.Node.Hostname)
+		}
 		if m.Floating {
 			runOnDRBD(c, pod, record.DRBD)
 		} else {

@@ -83,6 +83,8 @@ type membership struct {
 	// external has the ids of the mons that the operator does not run, and floating the id of the spec's floating mon.
 	external []string
 	floating string
+	// startingOSD names an OSD that may still be connecting with the mon addresses that its pod started with.
+	startingOSD string
 }
 
 // monState is what Kubernetes and the spec say about a mon.
@@ -123,7 +125,7 @@ type change struct {
 	kind changeKind
 	// id is the mon that changes. For addMon it is the mon that is being replaced, if any.
 	id string
-	// why completes the sentence "... because".
+	// why completes the sentence "... because". For noChange it is a whole sentence, if a change has to wait.
 	why string
 }
 
@@ -150,6 +152,9 @@ func planMembers(s membership) (p plan.Plan[op], next change) {
 	var action audit.Action
 	switch next.kind {
 	case noChange:
+		if next.why != "" {
+			p.Wait("MonsChanging", "%s", next.why)
+		}
 		s.describe(&p.Report)
 	case promoteMon:
 		action = audit.New(audit.Changes, "MonJoined", "mon."+next.id,
@@ -278,6 +283,9 @@ func (s membership) nextChange() change {
 			return s.handOver(members, "mon."+leaver.id+" is about to be removed")
 		}
 		if leaver != nil && s.live(*leaver) {
+			if leaver.misplaced && s.startingOSD != "" {
+				return change{why: "mon." + leaver.id + " stays while " + s.startingOSD + " starts, for at most 5 minutes"}
+			}
 			live--
 		}
 		if leaver != nil && 2*live > len(s.monMap)-1 {

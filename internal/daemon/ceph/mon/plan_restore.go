@@ -62,7 +62,8 @@ func planRestoreRequest(s outage) (p plan.Plan[op]) {
 	case s.request == "" && !s.hadQuorum:
 	case s.request == "":
 		p.Wait("NoQuorum", "if the other mons are permanently lost, annotate the CephCluster with %s=ID/%d, "+
-			"where ID is the surviving mon", restoreAnnotation, len(s.record.Restored)+1)
+			"where ID is the surviving mon; if no mon can start, run `kubectl rookery recover`",
+			restoreAnnotation, len(s.record.Restored)+1)
 	case survivor == nil:
 		p.Stall("RestoreRefused", "the annotation %s names the unknown mon %q; name one of %s", restoreAnnotation,
 			survivorID(s.request), s.record.Mons.IDs(", "))

@@ -40,6 +40,8 @@ func TestMembershipChanges(t *testing.T) {
 		return func(s *membership) { s.monMap, s.record.MaxID = append(s.monMap, "d"), maxID }
 	}
 	failed := out("b", time.Minute)
+	misplaced := func(s *membership) { s.mons[0].misplaced = true }
+	osdStarts := func(s *membership) { s.startingOSD = "osd.0" }
 	for name, c := range map[string]struct {
 		ids   string
 		edits []edit
@@ -56,9 +58,12 @@ func TestMembershipChanges(t *testing.T) {
 			"MonRejoinedQuorum mon.b; "},
 		"node deleted": {"abc", []edit{out("b", 0), func(s *membership) { s.mons[1].nodeDeleted = true }}, addMon,
 			"MonLeftQuorum mon.b; "},
-		"failover off": {"abc", []edit{failed, func(s *membership) { s.timeout = 0 }}, noChange, "; "},
-		"unmanaged":    {"abc", []edit{failed, func(s *membership) { s.mons[1].unmanaged = true }}, noChange, "; "},
-		"replaced":     {"abcd", []edit{failed}, removeMon, "MonRemoved mon.b; MonsChanging"},
+		"failover off":                 {"abc", []edit{failed, func(s *membership) { s.timeout = 0 }}, noChange, "; "},
+		"unmanaged":                    {"abc", []edit{failed, func(s *membership) { s.mons[1].unmanaged = true }}, noChange, "; "},
+		"replaced":                     {"abcd", []edit{failed}, removeMon, "MonRemoved mon.b; MonsChanging"},
+		"misplaced":                    {"abcd", []edit{misplaced}, removeMon, "MonRemoved mon.a; MonsChanging"},
+		"misplaced, and an OSD starts": {"abcd", []edit{misplaced, osdStarts}, noChange, "; MonsChanging, MonsChanging"},
+		"failed, and an OSD starts":    {"abcd", []edit{failed, osdStarts}, removeMon, "MonRemoved mon.b; MonsChanging"},
 		"too few live": {"abcd", []edit{failed, func(s *membership) { s.mons[0].serving, s.mons[2].serving = false, false }},
 			noChange, "; MonsChanging, MonOutOfQuorum"},
 		"joined":          {"abcd", []edit{joining}, promoteMon, "MonJoined mon.d; MonsChanging"},
