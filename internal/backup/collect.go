@@ -50,7 +50,7 @@ func Collect(ctx context.Context, api client.Reader, cluster *cephv1.CephCluster
 		}
 	}
 	for _, obj := range a.Objects() {
-		strip(obj)
+		Strip(obj)
 	}
 	return a, nil
 }
@@ -100,7 +100,7 @@ func (a *Archive) collectSecrets(ctx context.Context, api client.Reader) error {
 		switch {
 		case secret.Name == identity.SecretName:
 			a.Identity = secret
-		case secret.Name == scope.ConnectionSecret, secret.Name == "rookery-recovery":
+		case secret.Name == scope.ConnectionSecret, strings.HasPrefix(secret.Name, "rookery-recovery"):
 		case secret.Type == corev1.SecretTypeServiceAccountToken, secret.Type == "helm.sh/release.v1":
 		// An operator in this namespace keeps the keys of the other namespaces' clusters here.
 		case secret.Labels["rookery.io/identity-of"] != "", secret.Labels["rookery.io/keys-of"] != "":

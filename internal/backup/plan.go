@@ -3,6 +3,7 @@ package backup
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -95,6 +96,16 @@ func obstacles(a *Archive, live *Live) (found []string) {
 		if id := identity.SummarizeSecret(secret); id.FSID != a.FSID() && (!id.New || a.external()) {
 			add("Secret %s/%s has the identity of another cluster, %s, which may have data; restore into another "+
 				"Kubernetes cluster, or delete that cluster and its identity first", secret.Namespace, secret.Name, id.FSID)
+		}
+	}
+	for i := 0; i < len(live.osdClaims) && secret != nil && identity.SummarizeSecret(secret).New; i++ {
+		claim := &live.osdClaims[i]
+		if slices.ContainsFunc(a.Claims, func(saved *corev1.PersistentVolumeClaim) bool {
+			return saved.Labels[labelPlaceInSet] == claim.Labels[labelPlaceInSet] &&
+				(saved.Name != claim.Name || saved.Spec.VolumeName != claim.Spec.VolumeName)
+		}) {
+			add("the PVC %s/%s of the new, empty cluster is in the place of an OSD's PVC in the backup; delete the "+
+				"CephCluster and that PVC, and restore before you apply your manifests", claim.Namespace, claim.Name)
 		}
 	}
 	for _, cluster := range live.clusters {

@@ -16,6 +16,9 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
+// labelPlaceInSet says which OSD of which device set a PVC is for, and in which role.
+const labelPlaceInSet = "ceph.rook.io/DeviceSetPVCId"
+
 const fieldOwner = client.FieldOwner("kubectl-rookery")
 
 // object lets the planner name Kubernetes objects without importing a client.
@@ -26,6 +29,8 @@ type Live struct {
 	objects map[Ref]object
 	// clusters has the CephClusters of all namespaces.
 	clusters []*cephv1.CephCluster
+	// osdClaims has the PVCs of the device sets in the cluster's namespace.
+	osdClaims []corev1.PersistentVolumeClaim
 }
 
 // find returns nil if the object does not exist.
@@ -40,7 +45,11 @@ func Observe(ctx context.Context, api client.Client, a *Archive) (*Live, error) 
 	if err := api.List(ctx, &clusters); err != nil {
 		return nil, readError(kindCluster, err)
 	}
-	live := &Live{objects: map[Ref]object{}, clusters: kube.Items[*cephv1.CephCluster](&clusters)}
+	var claims corev1.PersistentVolumeClaimList
+	if err := api.List(ctx, &claims, client.InNamespace(a.Namespace()), client.HasLabels{labelPlaceInSet}); err != nil {
+		return nil, readError(kindClaim, err)
+	}
+	live := &Live{objects: map[Ref]object{}, clusters: kube.Items[*cephv1.CephCluster](&clusters), osdClaims: claims.Items}
 	for _, saved := range a.Objects() {
 		if err := live.read(ctx, api, saved); err != nil {
 			return nil, err

@@ -120,6 +120,21 @@ func TestAnExternalClusterKeepsItsMonsAndNeedsNoRecovery(t *testing.T) {
 	read(t, api, &corev1.ConfigMap{ObjectMeta: named("ceph", identity.EndpointsConfigMap)})
 }
 
+func TestRestoreRefusesANewClustersPVCInThePlaceOfAnOSDs(t *testing.T) {
+	g, a := NewWithT(t), sample(t)
+	pvc := func(name string) *corev1.PersistentVolumeClaim {
+		claim := &corev1.PersistentVolumeClaim{ObjectMeta: named("ceph", name)}
+		claim.SetGroupVersionKind(coreKind(kindClaim))
+		claim.Labels = map[string]string{labelPlaceInSet: "set-data-0"}
+		return claim
+	}
+	a.Claims = append(a.Claims, pvc("set-data-0-old"))
+	empty := func() *corev1.Secret { return identitySecret(newFSID, map[string]string{awaitingQuorum: "true"}) }
+	g.Expect(plan(t, newAPI(t, empty(), pvc("set-data-0-new")), a).Obstacles).
+		To(ConsistOf(ContainSubstring("ceph/set-data-0-new of the new, empty cluster")))
+	g.Expect(plan(t, newAPI(t, empty(), pvc("set-data-0-old")), a).Obstacles).To(BeEmpty())
+}
+
 func TestRestoreRefuses(t *testing.T) {
 	deleting := func(obj client.Object) client.Object {
 		obj.SetDeletionTimestamp(new(metav1.Now()))

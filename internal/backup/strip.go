@@ -13,9 +13,9 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 )
 
-// strip removes what is true only in the Kubernetes cluster that the object was read from, and the requests that the
+// Strip removes what is true only in the Kubernetes cluster that the object was read from, and the requests that the
 // operator must not carry out a second time.
-func strip(obj client.Object) {
+func Strip(obj client.Object) {
 	obj.SetUID("")
 	obj.SetResourceVersion("")
 	obj.SetGeneration(0)

@@ -24,6 +24,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/network"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/recovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/takeover"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
@@ -60,8 +61,9 @@ type steps struct {
 	st  *cephv1.ClusterStatus
 	r   *status.Report
 
-	id   *identity.Identity
-	mons *identity.Record
+	id       *identity.Identity
+	mons     *identity.Record
+	recovery *recovery.Recovery
 	// upgradeChecked is true once upgrade.Advance has run.
 	upgradeChecked bool
 }
@@ -119,7 +121,19 @@ func (s *steps) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.mons, err = mon.Ensure(ctx, s.Kube, s.c, s.snap, s.id, s.r); s.mons == nil || err != nil {
+	s.st.Storage = cmp.Or(s.st.Storage, &cephv1.StorageStatus{})
+	s.recovery = &recovery.Recovery{Kube: s.Kube, Cluster: s.c, Snapshot: s.snap, Identity: s.id, Status: s.st}
+	if exclusive, err := s.recovery.Load(ctx); err != nil {
+		return err
+	} else if exclusive {
+		s.searchAndRecover(ctx, true, &status.Report{})
+		return nil
+	}
+	s.mons, err = mon.Ensure(ctx, s.Kube, s.c, s.snap, s.id, s.r)
+	if damaged := (*identity.DamagedError)(nil); errors.As(err, &damaged) && s.recovery.Requested() {
+		s.searchAndRecover(ctx, true, &status.Report{})
+		return nil
+	} else if s.mons == nil || err != nil {
 		return err
 	}
 	connected := s.runDaemons(ctx)
@@ -168,7 +182,7 @@ func (s *steps) previewNewCluster(ctx context.Context) {
 	}
 	audit.Expect(ctx, audit.New(audit.Unknown, "NewCluster", "the cluster",
 		"the plan does not list the other objects and the Ceph settings of a new cluster"))
-	osd.Ensure(ctx, s.Kube, s.c, s.snap, s.Reservations, nil, &cephv1.StorageStatus{}, s.r)
+	osd.Search(ctx, s.Kube, s.c, s.snap, s.Reservations, &cephv1.StorageStatus{}, s.r)
 }
 
 // publishScripts creates the newest revision of the scripts, and deletes the revisions that no pod needs any more.

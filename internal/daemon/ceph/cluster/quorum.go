@@ -52,7 +52,6 @@ type view struct {
 // runDaemons takes the steps that depend on whether the mons have a quorum. It reports whether the mons have accepted
 // the identity.
 func (s *steps) runDaemons(ctx context.Context) (connected bool) {
-	s.st.Storage = cmp.Or(s.st.Storage, &cephv1.StorageStatus{})
 	if s.mons.Restoring != "" {
 		mon.Restore(ctx, s.Kube, s.c, s.snap, s.mons, s.r)
 		return false
@@ -67,7 +66,10 @@ func (s *steps) runDaemons(ctx context.Context) (connected bool) {
 		s.rollOut(ctx, nil, s.monTier(nil))
 		return false
 	}
-	if !s.r.Failed(s.recordQuorum(ctx, v)) {
+	if s.id.New && s.mayHaveEarlierCluster(ctx) {
+		return false
+	}
+	if !s.r.Failed(errors.Join(s.recovery.Discard(ctx), s.recordQuorum(ctx, v))) {
 		s.withQuorum(ctx, v)
 	}
 	return true
@@ -107,6 +109,12 @@ func (s *steps) recordQuorum(ctx context.Context, v *view) error {
 			return err
 		}
 		if err := mon.PublishAddresses(ctx, s.Kube, s.c, s.id, s.mons.ForClients()); err != nil {
+			return err
+		}
+	}
+	if s.mons.Recovered {
+		s.mons.Recovered = false
+		if err := s.mons.Save(ctx, s.Kube, s.c); err != nil {
 			return err
 		}
 	}
@@ -205,16 +213,24 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 }
 
 // withoutQuorum applies the mons' Deployments, and scans disks so that OSDs can start as soon as there is a quorum.
-// It stops and removes nothing, unless the administrator has asked for a quorum restore.
+// It stops and removes nothing, unless the administrator has asked for a quorum restore or a recovery.
 func (s *steps) withoutQuorum(ctx context.Context, cause *ceph.NotConnectedError) {
-	if cause.TimedOut() && s.st.FirstQuorum == nil {
+	var scans status.Report
+	lost := s.id.New || s.recovery.Requested() || mon.AllLost(s.snap, s.mons)
+	if recovering, _ := s.searchAndRecover(ctx, lost, &scans); recovering && s.id.New {
+		return
+	}
+	switch {
+	case s.mons.Recovered && cause.TimedOut():
+		s.r.Wait("WaitingForQuorum", "waiting for the recovered mon.%s to start", s.mons.Mons[0].ID)
+	case cause.TimedOut() && s.st.FirstQuorum == nil:
 		s.r.Wait("WaitingForQuorum", "waiting for the mons to form a quorum")
 		if !s.id.New {
 			s.r.Wait("WaitingForQuorum", "these are the mons of the earlier cluster %s; if its nodes were wiped on "+
 				"purpose, delete this CephCluster, the Secrets %s and %s, and the ConfigMap %s",
 				s.c.FSID, identity.BackupKey(s.c), identity.SecretName, identity.EndpointsConfigMap)
 		}
-	} else {
+	default:
 		s.r.Wait("NoQuorum", "%v; more than half of the %s must run and reach each other",
 			cause, status.Count(len(s.mons.ForClients()), "mon"))
 		describeOutage(s.st.Ceph, cause)
@@ -222,7 +238,7 @@ func (s *steps) withoutQuorum(ctx context.Context, cause *ceph.NotConnectedError
 			s.st.Stretch = &cephv1.StretchStatus{Mode: cephv1.StretchUnknown}
 		}
 	}
-	if cause.TimedOut() && !s.id.New {
+	if cause.TimedOut() && !s.id.New && !s.mons.Recovered {
 		if mon.AcceptRestoreRequest(ctx, s.Kube, s.c, s.snap, s.mons, s.r); s.mons.Restoring != "" {
 			return
 		}
@@ -231,7 +247,7 @@ func (s *steps) withoutQuorum(ctx context.Context, cause *ceph.NotConnectedError
 	budget.Observe(s.Kube, s.c, s.c.Owner(), s.snap, nil).Ensure(ctx, false, s.r)
 	s.upgradeChecked = true
 	upgrade.Advance(ctx, s.Kube, s.c, s.snap, s.id, nil, s.st, s.r)
-	osd.Ensure(ctx, s.Kube, s.c, s.snap, s.Reservations, nil, s.st.Storage, s.r)
+	s.r.Merge(&scans)
 }
 
 // concurrently runs steps at the same time, each with its own report, and merges the reports in order.
