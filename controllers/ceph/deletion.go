@@ -10,6 +10,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -93,12 +95,35 @@ func (d *Deletion) run(ctx context.Context, finalize func() bool) bool {
 		}
 		d.keepData = namespace.DeletionTimestamp != nil
 	}
+	if !d.keepData && d.blockedByCRD(ctx) {
+		return false
+	}
 	if finalize() {
 		return true
 	}
 	d.Wait("DeletionBlocked", "to delete this resource and leave the data as it is, annotate it with %s=true",
 		cephv1.AnnotationKeepData)
 	return false
+}
+
+// blockedByCRD keeps a resource whose CRD is deleted. That deletes all resources of the kind, and is no consent.
+func (d *Deletion) blockedByCRD(ctx context.Context) bool {
+	kind, err := d.kube.GroupVersionKindFor(d.obj)
+	// The kinds of objectbucket.io have a check of their own.
+	if err != nil || kind.Group != cephv1.GroupVersion.Group {
+		return d.Failed(err)
+	}
+	plural, _ := meta.UnsafeGuessKindToResource(kind)
+	name, definition := plural.GroupResource().String(), &metav1.PartialObjectMetadata{}
+	definition.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+	if d.Failed(client.IgnoreNotFound(d.kube.Live.Get(ctx, client.ObjectKey{Name: name}, definition))) {
+		return true
+	}
+	if definition.DeletionTimestamp != nil {
+		d.Wait("CRDDeleted", "the CRD %s is being deleted; run `kubectl rookery recover` to undo that, or annotate this "+
+			"resource with %s=true to delete it and leave the data as it is", name, cephv1.AnnotationKeepData)
+	}
+	return definition.DeletionTimestamp != nil
 }
 
 // Remove takes the next step of a deletion, and reports whether the deletion is complete. It calls inspect only if

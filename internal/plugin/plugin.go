@@ -78,9 +78,10 @@ func New(streams genericiooptions.IOStreams, dial ceph.Dialer) *cobra.Command {
 	}
 	root.AddCommand(s.statusCommand(), s.planCommand(), s.doctorCommand(), s.reportCommand(),
 		s.toolCommand("ceph"), s.toolCommand("rbd"), s.toolCommand("rados"),
-		s.backupCommand(), s.restoreBackupCommand(),
+		s.backupCommand(), s.restoreBackupCommand(), s.recoverCommand(),
 		group("osd", "Remove or replace OSDs", s.removeCommand(false), s.removeCommand(true)),
 		group("mon", "Repair the mons", s.restoreCommand()),
+		group("debug", "Stop a daemon for Ceph's offline tools", s.debugStartCommand(), s.debugStopCommand()),
 		group("takeover", "Move from Rook", s.takeoverCommand()))
 	return root
 }
@@ -169,12 +170,16 @@ func (s *session) print(r result) error {
 	var text strings.Builder
 	r.write(&text)
 	table := tabwriter.NewWriter(s.Out, 0, 0, 2, ' ', 0)
-	// Messages quote other people's text, so remove the control characters that a terminal would interpret.
-	_, err := io.WriteString(table, strings.Map(func(r rune) rune {
+	_, err := io.WriteString(table, printable(text.String()))
+	return errors.Join(err, table.Flush())
+}
+
+// printable removes the control characters that a terminal would interpret. Messages quote other people's text.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return ' '
 		}
 		return r
-	}, text.String()))
-	return errors.Join(err, table.Flush())
+	}, text)
 }

@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -46,10 +45,15 @@ func (s *session) confirm(yes bool, consequence, word string) error {
 		return nil
 	}
 	_, err := fmt.Fprintf(s.ErrOut, "%s\nType %s to continue: ", consequence, word)
-	if line, _ := bufio.NewReader(s.In).ReadString('\n'); err == nil && strings.TrimSpace(line) != word {
-		err = errors.New("nothing was changed")
+	if err != nil {
+		return err
 	}
-	return err
+	// Fscanln reads no further than its line, so a command can ask twice.
+	var answer string
+	if _, err := fmt.Fscanln(s.In, &answer); err != nil || answer != word {
+		return errors.New("nothing was changed")
+	}
+	return nil
 }
 
 // edit patches a cluster. It fails if the cluster has been deleted and created again since the user confirmed.
@@ -63,7 +67,7 @@ func (s *session) edit(ctx context.Context, cluster *cephv1.CephCluster, change 
 		}
 		patch := client.MergeFromWithOptions(cluster.DeepCopy(), client.MergeFromWithOptimisticLock{})
 		change()
-		return s.api.Patch(ctx, cluster, patch, client.FieldOwner("kubectl-rookery"))
+		return s.api.Patch(ctx, cluster, patch, fieldOwner)
 	})
 }
 
@@ -140,7 +144,7 @@ func (s *session) restoreCommand() *cobra.Command {
 		case mons.Find(id) == nil:
 			ids := mons.Join(", ", func(m identity.Mon) string { return m.ID })
 			return fmt.Errorf("there is no mon %q; choose one of %s", id, ids)
-		case cluster.Status.Ceph != nil && cluster.Status.Ceph.Members != nil && cluster.Status.Ceph.Members.MonsInQuorum > 0:
+		case hasQuorum(cluster):
 			return errors.New("the mons have a quorum, so there is nothing to restore")
 		}
 		warning := fmt.Sprintf("All mons of the cluster in %s are stopped, and mon.%s becomes the only mon. "+

@@ -39,7 +39,7 @@ func (r restoreResult) write(w *strings.Builder) {
 	fmt.Fprintf(w, "Backup of cluster %s in namespace %s, made at %s\n",
 		r.FSID, r.Namespace, r.Created.Format(time.RFC3339))
 	for _, step := range r.Steps {
-		fmt.Fprintf(w, "  %s\t%s\n", step.Action, strings.TrimSuffix(step.Ref.String()+": "+step.Note, ": "))
+		fmt.Fprintf(w, "  %s\t%s\n", step.Action, strings.TrimSuffix(step.String()+": "+step.Note, ": "))
 	}
 	for _, warning := range r.Warnings {
 		fmt.Fprintf(w, "Warning: %s.\n", warning)

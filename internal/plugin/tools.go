@@ -110,6 +110,10 @@ func (s *session) mons(ctx context.Context, cluster *cephv1.CephCluster) (identi
 }
 
 func (s *session) awaitRunning(ctx context.Context, pod *corev1.Pod) error {
+	return s.awaitPod(ctx, pod, func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodRunning })
+}
+
+func (s *session) awaitPod(ctx context.Context, pod *corev1.Pod, started func(*corev1.Pod) bool) error {
 	running := func(ctx context.Context) (bool, error) {
 		if err := s.api.Get(ctx, client.ObjectKeyFromObject(pod), pod); err != nil {
 			return false, err
@@ -117,7 +121,7 @@ func (s *session) awaitRunning(ctx context.Context, pod *corev1.Pod) error {
 		if problem := kube.PodProblem(pod); problem.Cause != kube.NoCause {
 			return false, errors.New(problem.Text)
 		}
-		return pod.Status.Phase == corev1.PodRunning, nil
+		return started(pod), nil
 	}
 	if err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 5*time.Minute, false, running); err != nil {
 		return fmt.Errorf("pod %s does not start: %w", pod.Name, err)

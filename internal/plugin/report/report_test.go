@@ -177,6 +177,6 @@ func TestALogThatTheLimitCutsEndsWithAWholeLine(t *testing.T) {
 		return []byte(log)[:*options.LimitBytes], nil
 	}
 	files := collect(t, from)
-	g.Expect(len(files["namespaces/rook-ceph/logs/rgw/main.log"])).To(Equal(len("first\n")))
+	g.Expect(files["namespaces/rook-ceph/logs/rgw/main.log"]).To(HaveLen(len("first\n")))
 	g.Expect(files[MissingFile]).To(ContainSubstring("the end of namespaces/rook-ceph/logs/rgw/main.log"))
 }
