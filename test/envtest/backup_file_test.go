@@ -15,6 +15,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/test/harness"
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
@@ -112,10 +113,10 @@ var _ = Describe("A backup file", func() {
 		Expect(s.secret(identity.SecretName).Annotations).To(HaveKey(identity.AnnotationAwaitingRecovery))
 		Expect(Exists(endpoints)()).To(BeFalse())
 
-		By("giving the cluster its mons back, in place of a recovery")
-		restore(endpoints)
-		Patch(s.secret(identity.SecretName), `{"metadata":{"annotations":{%q:null}}}`, identity.AnnotationAwaitingRecovery)
+		By("recovering the mons")
+		s.remains(func(r *harness.Remains) { r.Surveys = monStores(10) })
 		restartOperator(nil)
+		Expect(s.kubectl("", "recover", "--yes")).To(ContainAll("copy the store of mon.b", "have a quorum"))
 		Expect(keys()).To(Equal(before))
 		Expect(obc.Status.BucketName).To(Equal(bucket))
 		Expect(recordOf(obc).Spec.ClaimRef.UID).To(Equal(obc.UID))

@@ -33,6 +33,7 @@ var _ = It("wipeDevicesFromOtherClusters wipes only the disks of clusters that h
 	s.attach("n2", diskOf("lost", "n2", "sdc", device.Raw))
 	s.attach("n3", diskOf("gone", "n3", "sdc", device.Raw), diskOf("gone", "n3", "sdd", device.OnLVM))
 	cluster := s.cluster(oneMon)
+	Annotate(cluster, cephv1.AnnotationIgnoreClusters, "lost, gone")
 	AwaitReady(cluster)
 	Expect(s.formatted()).To(HaveLen(3))
 	// The store protects the disks of every node.

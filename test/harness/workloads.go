@@ -25,6 +25,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/recovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/rgw"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
@@ -179,6 +180,12 @@ func (r *round) runJob(ctx context.Context, job *batchv1.Job) {
 			r.site.Ceph.KeepOnlyMon(env(pod, "ROOK_DAEMON_ID"))
 			r.site.Restores++
 		}
+	case job.Labels[scope.LabelApp] == recovery.App:
+		if failure, fails := r.site.Crash[job.Name]; fails {
+			end = &failure
+		} else if !r.runRecoveryJob(ctx, job, pod) {
+			return
+		}
 	case job.Labels[scope.LabelApp] == cleanup.JobApp:
 		if first {
 			r.destroy(pod)
@@ -309,6 +316,15 @@ func (r *round) templateOf(d *appsv1.Deployment) string {
 }
 
 func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
+	if *d.Spec.Replicas == 0 && d.Labels[scope.LabelChild] == "" && d.Labels[scope.LabelDaemonType] != "" {
+		if pod := r.podOf[d.UID]; pod != nil {
+			r.remove(ctx, pod)
+		} else if d.Status.ObservedGeneration != d.Generation {
+			d.Status = appsv1.DeploymentStatus{ObservedGeneration: d.Generation}
+			_ = r.plane.Client.Status().Update(ctx, d.DeepCopy())
+		}
+		return
+	}
 	pod := r.podFor(ctx, d, metav1.NewControllerRef(d, appsv1.SchemeGroupVersion.WithKind("Deployment")), &d.Spec.Template)
 	status := appsv1.DeploymentStatus{ObservedGeneration: d.Generation}
 	crash, crashes := r.site.Crash[d.Name]

@@ -97,6 +97,7 @@ type Site struct {
 	// VersionRuns counts the runs of `ceph --version`.
 	VersionRuns int
 	Keys        DiskKeys
+	Remains     Remains
 
 	fsid    string
 	stopped map[string]bool
