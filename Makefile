@@ -19,8 +19,8 @@ COMPAT ?= ../shared/compat
 
 # Everything but the binding to librados and the Ginkgo suites.
 TESTED := ./api/... ./controllers/... ./internal/ceph ./internal/daemon/... ./internal/kube/... ./internal/operator/... \
-	./cmd/rookery-node ./internal/audit ./internal/kms/... ./internal/node/... ./internal/plan \
-	./internal/plugin/... ./internal/rgwadmin/... ./test/contract/... ./test/project/...
+	./cmd/rookery-node ./internal/audit ./internal/backup/... ./internal/kms/... ./internal/node/... ./internal/plan \
+	./internal/plugin/... ./internal/redact ./internal/rgwadmin/... ./test/contract/... ./test/project/...
 # The envtest specs wait for most of their time. Each process has its own control plane.
 PROCS ?= 3
 GENERATED := api config PROJECT internal/operator/crds.go internal/daemon/ceph/csi/v1 internal/daemon/ceph/monitoring/v1 internal/daemon/ceph/export/v1alpha1 docs/compatibility.md docs/api.md go.mod go.sum
@@ -38,7 +38,7 @@ demo-down: ## Take the demo's cluster down and delete its disks.
 	hack/lab/lab down
 
 .PHONY: test-disks test-rooks-disks test-objects test-multisite test-rooks-objects test-placements
-.PHONY: test-stretch test-rooks-stretch test-networks test-two-nodes test-kerberos test-nvmeof
+.PHONY: test-stretch test-rooks-stretch test-networks test-two-nodes test-recovery test-kerberos test-nvmeof
 .PHONY: test-kms test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
 .PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
@@ -119,6 +119,10 @@ test-networks: image-archive ## Move a cluster between all networks under a writ
 
 test-two-nodes: image-archive ## Run a floating mon on a simulated DRBD, and a mon outside Kubernetes (Linux, root).
 	hack/e2e.sh '$(IMG)' two-nodes $(E2E_ARGS)
+
+test-recovery: image-archive plugin ## Lose the mons, the nodes' names, the CRDs, the namespace and Kubernetes, and recover each time (Linux, root).
+	hack/e2e.sh '$(IMG)' recovery $(E2E_ARGS)
+	hack/e2e.sh '$(IMG)' recovery-encrypted $(E2E_ARGS)
 
 test-kerberos: image-archive ## Mount a CephNFS with Kerberos and SSSD on a virtual machine (Linux, root).
 	hack/e2e.sh '$(IMG)' kerberos $(E2E_ARGS)

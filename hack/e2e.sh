@@ -32,7 +32,7 @@ takeover)
 	: "${ROOK:?set it to a folder with the files that docs/development.md lists}"
 	export BLOCK_VOLUMES=1
 	;;
-disks)
+disks | recovery-encrypted)
 	export BLOCK_VOLUMES=1
 	$lab vm-root
 	;;

@@ -60,6 +60,10 @@ var _ = Describe("A change of network, under a writer", Label("networks"), Order
 
 var _ = Describe("IPv6 alone", Label("ipv6"), Ordered, onlyIPv6)
 
+var _ = Describe("Disasters", Label("recovery"), Ordered, disasters)
+
+var _ = Describe("Disasters with encryption and PVCs", Label("recovery-encrypted"), Ordered, encryptedDisasters)
+
 var _ = Describe("Two nodes", Label("two-nodes"), Ordered, twoNodes)
 
 var _ = Describe("NFS with Kerberos", Label("kerberos"), Ordered, kerberos)

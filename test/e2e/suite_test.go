@@ -69,10 +69,15 @@ var _ = BeforeSuite(func() {
 	} else {
 		must("make", "deploy")
 	}
+	configureOperator()
+})
+
+func configureOperator() {
+	GinkgoHelper()
 	apply(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "rookery-system", Name: operator.SettingsConfigMap}},
 		`data: {ROOK_CEPH_ALLOW_LOOP_DEVICES: "true", ROOK_LOG_LEVEL: DEBUG}`)
 	must("kubectl", "-n", "rookery-system", "rollout", "status", deployment, "--timeout=3m")
-})
+}
 
 var _ = JustAfterEach(func() {
 	if CurrentSpecReport().Failed() {
