@@ -77,6 +77,60 @@ spec:
                 nullable: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              backup:
+                description: BackupSpec uploads the encrypted file of `kubectl rookery
+                  backup` to S3 on a schedule.
+                nullable: true
+                properties:
+                  recipients:
+                    description: Recipients are age public keys, which start with
+                      age1. The private key of any recipient decrypts the file.
+                    items:
+                      type: string
+                    type: array
+                  s3:
+                    description: BackupS3Spec names the bucket for the backups. The
+                      bucket should not be in this Ceph cluster.
+                    properties:
+                      bucket:
+                        description: Bucket must exist. The operator deletes no backup,
+                          so give the bucket a lifecycle rule.
+                        type: string
+                      caBundleSecretName:
+                        description: |-
+                          CABundleSecretName names a Secret in this namespace whose key ca.crt has the certificates to trust for the
+                          endpoint. Default: the system's certificates.
+                        type: string
+                      endpoint:
+                        description: Endpoint is the URL of the S3 server, without
+                          the bucket.
+                        type: string
+                      prefix:
+                        description: Prefix starts the name of each object, such as
+                          "rookery/".
+                        type: string
+                      region:
+                        description: 'Region is the region for which requests are
+                          signed. Default: us-east-1.'
+                        type: string
+                      secretName:
+                        description: SecretName names a Secret in this namespace with
+                          the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
+                        type: string
+                    required:
+                    - bucket
+                    - endpoint
+                    - secretName
+                    type: object
+                  schedule:
+                    description: Schedule says when to back up, in cron syntax and
+                      in UTC. The first backup runs at once.
+                    type: string
+                required:
+                - recipients
+                - s3
+                - schedule
+                type: object
               cephConfig:
                 additionalProperties:
                   additionalProperties:
@@ -5715,6 +5769,29 @@ spec:
             description: ClusterStatus is the observed state of the cluster.
             nullable: true
             properties:
+              backup:
+                description: BackupStatus is present while spec.backup is set.
+                properties:
+                  lastSuccess:
+                    description: LastSuccess is the time of the newest backup that
+                      was uploaded.
+                    format: date-time
+                    type: string
+                  nextDue:
+                    description: NextDue is when the next backup is due. It stays
+                      in the past until that backup succeeds.
+                    format: date-time
+                    type: string
+                  object:
+                    description: Object is the name of that backup in the bucket.
+                    type: string
+                  settingsHash:
+                    description: SettingsHash identifies the recipients and the S3
+                      settings of that backup.
+                    type: string
+                required:
+                - nextDue
+                type: object
               ceph:
                 description: CephStatus is the state of the cluster as Ceph reports
                   it.
@@ -6170,6 +6247,49 @@ spec:
               phase:
                 description: Phase is Progressing, Ready, Failure or Deleting.
                 type: string
+              recovery:
+                description: RecoveryStatus is present while the cluster has no usable
+                  mons, and disks with its OSDs may be left.
+                properties:
+                  confirmation:
+                    description: Confirmation is the value for the annotation rookery.io/recover
+                      that starts this plan.
+                    type: string
+                  found:
+                    description: Found describes the OSDs and the mon stores that
+                      were found.
+                    items:
+                      type: string
+                    type: array
+                  fsid:
+                    description: FSID identifies the cluster that would be recovered.
+                    type: string
+                  lost:
+                    description: Lost lists what the recovery cannot bring back.
+                    items:
+                      type: string
+                    type: array
+                  obstacles:
+                    description: Obstacles lists why the recovery is refused.
+                    items:
+                      type: string
+                    type: array
+                  request:
+                    description: Request is the value that the annotation rookery.io/recover
+                      had when this status was written.
+                    type: string
+                  state:
+                    description: State is Searching, Refused, AwaitingConfirmation
+                      or Running.
+                    type: string
+                  steps:
+                    description: Steps lists what the recovery does.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - state
+                type: object
               rollout:
                 description: RolloutStatus is present while daemons are being restarted,
                   or are waiting to be.

@@ -822,6 +822,10 @@ spec:
       - description: Annotations are added to each component's workloads and pods.
         displayName: Annotations
         path: annotations
+      - description: BackupSpec uploads the encrypted file of `kubectl rookery backup`
+          to S3 on a schedule.
+        displayName: Backup
+        path: backup
       - description: |-
           CephConfig sets options in Ceph's configuration database. The keys are a section (global, osd, osd.3, osd/class:ssd)
           and then an option's name. A change restarts no daemon.
@@ -939,6 +943,9 @@ spec:
         displayName: Wait Timeout For Healthy OSDIn Minutes
         path: waitTimeoutForHealthyOSDInMinutes
       statusDescriptors:
+      - description: BackupStatus is present while spec.backup is set.
+        displayName: Backup
+        path: backup
       - description: CephStatus is the state of the cluster as Ceph reports it.
         displayName: Ceph
         path: ceph
@@ -996,6 +1003,10 @@ spec:
         path: phase
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.phase
+      - description: RecoveryStatus is present while the cluster has no usable mons,
+          and disks with its OSDs may be left.
+        displayName: Recovery
+        path: recovery
       - description: RolloutStatus is present while daemons are being restarted, or
           are waiting to be.
         displayName: Rollout
