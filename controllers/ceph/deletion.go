@@ -11,7 +11,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -113,8 +112,11 @@ func (d *Deletion) blockedByCRD(ctx context.Context) bool {
 	if err != nil || kind.Group != cephv1.GroupVersion.Group {
 		return d.Failed(err)
 	}
-	plural, _ := meta.UnsafeGuessKindToResource(kind)
-	name, definition := plural.GroupResource().String(), &metav1.PartialObjectMetadata{}
+	mapping, err := d.kube.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+	if d.Failed(err) {
+		return true
+	}
+	name, definition := mapping.Resource.GroupResource().String(), &metav1.PartialObjectMetadata{}
 	definition.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
 	if d.Failed(client.IgnoreNotFound(d.kube.Live.Get(ctx, client.ObjectKey{Name: name}, definition))) {
 		return true
