@@ -60,7 +60,7 @@ func uninstalling() {
 			Expect(onNode(node, "rm /var/lib/writer/acknowledged; ls /var/lib/rook | grep -v 'mon-zz\\|exporter' || true; "+
 				"wipefs "+loop(node, 1)+" "+loop(node, 2))).To(BeEmpty())
 		}
-		Expect(install(image).Status.Ceph.FSID).NotTo(Equal(fsid))
+		Expect(install(image, other).Status.Ceph.FSID).NotTo(Equal(fsid))
 		expectHealthy(8)
 		Expect(osdOn("n3", 3).Message).To(ContainSubstring(other))
 	})

@@ -54,10 +54,11 @@ func startDayTwo() {
 	install(oldImage)
 }
 
-// install applies all that a user would keep in Git.
-func install(cephImage string) *cephv1.CephCluster {
+// install applies all that a user would keep in Git. ignored has the fsids of earlier clusters that are not recovered.
+func install(cephImage string, ignored ...string) *cephv1.CephCluster {
 	GinkgoHelper()
 	cluster := theCluster()
+	cluster.Annotations = map[string]string{cephv1.AnnotationIgnoreClusters: strings.Join(ignored, ",")}
 	cluster.Spec = cephv1.ClusterSpec{
 		CephVersion: cephv1.CephVersionSpec{Image: cephImage}, DataDirHostPath: "/var/lib/rook", CephConfig: lowSpaceLimits(),
 		Mgr:                  cephv1.MgrSpec{Count: 2},
