@@ -42,6 +42,8 @@ var _ = Describe("A device set", func() {
 		})
 		cluster := withSets(s, fmt.Sprintf(set, "used", 1, ""),
 			fmt.Sprintf(set, "typo", 1, `config: {encryptDevice: "true"},`))
+		awaitPlan(cluster, "another", "on PVC used-data-0")
+		Annotate(cluster, cephv1.AnnotationIgnoreClusters, "another")
 		Eventually(func() *cephv1.StorageStatus { return Read(cluster).Status.Storage }).
 			Should(HaveField("Volumes", And(HaveLen(2), HaveEach(HaveField("State", cephv1.DeviceRefused)))))
 		Consistently(s.formatted).Should(BeEmpty())
