@@ -52,13 +52,14 @@ func process() {
 			files   = "ls /proc/$pid/fd | wc -l"
 		)
 		before := count(files)
-		Expect(count(clients)).To(Equal(1))
+		// A connection has one librados handle, and a second for the mgr once a command has gone to the mgr.
+		Expect(count(clients)).To(BeElementOf(1, 2))
 		for i := 1; i <= 5; i++ {
 			inOperator("kill -HUP $pid")
 			Eventually(func() int { return strings.Count(operatorLog(), "Successfully acquired lease") }).Should(Equal(i + 1))
 			expectReconciling()
 		}
-		Expect(count(clients)).To(Equal(1))
+		Eventually(func() int { return count(clients) }).Should(BeElementOf(1, 2))
 		Expect(count(files)).To(BeNumerically("<=", before+4))
 		Expect(restarts()).To(BeZero())
 	})
