@@ -178,7 +178,7 @@ def restore_filesystems(mon: Mon, wanted: dict[str, Filesystem]) -> None:
                       key=lambda pool: (pool != spec.get("firstDataPool"), pool in erasure_coded))
         if not data:
             continue
-        known_id = {"fscid": spec["id"]} if "id" in spec else {}
+        known_id: dict[str, Any] = {"fscid": spec["id"]} if "id" in spec else {}
         mon("fs new", fs_name=name, metadata=metadata, data=data[0], force=True, recover=True, **known_id)
         for pool in data[1:]:
             # Ceph refuses a pool that has the tag, and sets the tag again.
