@@ -11,7 +11,6 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
-	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -41,14 +40,8 @@ func (f *Facts) nodesForMons() []*corev1.Node {
 			placement = arbiter
 		}
 		inZone := len(zones) == 0 || slices.ContainsFunc(zones, func(z cephv1.MonZone) bool { return z.Name == zone })
-		return !slices.Contains(withMons, node) && (!inZone || !fits(node, placement))
+		return !slices.Contains(withMons, node) && (!inZone || !workload.Fits(node, placement))
 	})
-}
-
-func fits(node *corev1.Node, placement cephv1.Placement) bool {
-	var pod corev1.PodSpec
-	kube.Place(&pod, placement)
-	return kube.Unfit(node, &pod) == ""
 }
 
 // fixedMons counts the mons that need a place of their own. A floating mon shares its node with another mon.

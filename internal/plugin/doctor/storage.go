@@ -79,7 +79,7 @@ func (f *Facts) deviceSetsOn(node *corev1.Node) (sets []*cephv1.DeviceSet) {
 			base = cephv1.Placement{}
 		}
 		placement := workload.MergePlacements(base, set.Placement)
-		if workload.RequireDataZone(&placement, spec); fits(node, placement) {
+		if workload.RequireDataZone(&placement, spec); workload.Fits(node, placement) {
 			sets = append(sets, set)
 		}
 	}

@@ -61,7 +61,5 @@ func StartOver(
 
 // MayRunOn reports whether the mons' placement allows a node.
 func MayRunOn(c scope.Cluster, node *corev1.Node) bool {
-	var pod corev1.PodSpec
-	kube.Place(&pod, workload.Placement(c.Spec, cephv1.ComponentMon))
-	return kube.Unfit(node, &pod) == ""
+	return workload.Fits(node, workload.Placement(c.Spec, cephv1.ComponentMon))
 }

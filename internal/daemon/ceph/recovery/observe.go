@@ -85,13 +85,11 @@ func (rec *Recovery) places(ctx context.Context, osds []osd.Found) (places []pla
 		used[hostname] = true
 	}
 	allows := func(component cephv1.Component, node *corev1.Node) bool {
-		var pod corev1.PodSpec
-		kube.Place(&pod, cephv1.Placement{
+		return node.Labels[corev1.LabelOSStable] != "windows" && workload.Fits(node, cephv1.Placement{
 			NodeAffinity: workload.Placement(rec.Cluster.Spec, component).NodeAffinity,
 			// A node that is not ready has taints that it did not have before.
 			Tolerations: []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
 		})
-		return kube.Unfit(node, &pod) == "" && node.Labels[corev1.LabelOSStable] != "windows"
 	}
 	for i := range rec.Snapshot.Nodes {
 		node := &rec.Snapshot.Nodes[i]

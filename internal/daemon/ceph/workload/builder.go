@@ -113,3 +113,10 @@ func MergePlacements(base, override cephv1.Placement) cephv1.Placement {
 	override.Tolerations = slices.Concat(base.Tolerations, override.Tolerations)
 	return kube.Overlay(base, override)
 }
+
+// Fits reports whether a placement allows a pod on a node.
+func Fits(node *corev1.Node, placement cephv1.Placement) bool {
+	var pod corev1.PodSpec
+	kube.Place(&pod, placement)
+	return kube.Unfit(node, &pod) == ""
+}
