@@ -62,6 +62,8 @@ var _ = It("wipeDevicesFromOtherClusters wipes only the disks of clusters that h
 	expectKept("n1 /dev/sdc", "Secret "+other.name+"/rook-ceph-mon has that cluster's identity")
 	deleted(other.secret("rook-ceph-mon"))
 	expectKept("n1 /dev/sdc", "has a backup of that cluster's identity")
+	// The OSDs on the wiped disks may still be starting.
+	Eventually(Condition(cluster, "Ready")).Should(ContainAll("True", "5 OSDs"))
 	s.expectIdle(cluster)
 
 	deleted(&other.identityBackups()[0])
