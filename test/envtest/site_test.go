@@ -224,6 +224,12 @@ func (s site) expectIdle(resources ...cephv1.Resource) {
 		}
 		return writes
 	}
+	// No watch announces a change in Ceph, so a cluster's next periodic reconcile could still update its status.
+	var clusters cephv1.CephClusterList
+	Expect(API.List(ctx, &clusters, client.InNamespace(s.name))).To(Succeed())
+	for i := range clusters.Items {
+		TriggerReconcile(&clusters.Items[i])
+	}
 	Eventually(func(g Gomega) { g.Consistently(written).Should(Equal(written())) }).Should(Succeed())
 	before := written()
 	for _, obj := range resources {
