@@ -120,7 +120,7 @@ test-networks: image-archive ## Move a cluster between all networks under a writ
 test-two-nodes: image-archive ## Run a floating mon on a simulated DRBD, and a mon outside Kubernetes (Linux, root).
 	hack/e2e.sh '$(IMG)' two-nodes $(E2E_ARGS)
 
-test-recovery: image-archive plugin ## Lose the mons, the nodes' names, the CRDs, the namespace and Kubernetes, and recover each time (Linux, root).
+test-recovery: image-archive plugin bin/monitoring/bin/prometheus ## Lose the mons, the nodes' names, the CRDs, the namespace and Kubernetes, and recover each time (Linux, root).
 	hack/e2e.sh '$(IMG)' recovery $(E2E_ARGS)
 	hack/e2e.sh '$(IMG)' recovery-encrypted $(E2E_ARGS)
 
@@ -135,7 +135,7 @@ test-rooks-objects: image-archive ## Take a zone, a topic and a claim over from 
 	@test -f '$(ROOK)/image.tar' || { echo 'set ROOK to a folder with the files that docs/development.md lists' >&2; exit 1; }
 	ROOK='$(abspath $(ROOK))' hack/e2e.sh '$(IMG)' rooks-objects $(E2E_ARGS)
 
-test-edgefs: image-archive ## Run EdgeFS on a new lab, against the stand-in images (Linux, root).
+test-edgefs: image-archive plugin ## Run EdgeFS on a new lab, against the stand-in images (Linux, root).
 	hack/e2e.sh '$(IMG)' edgefs $(E2E_ARGS)
 
 test-drop-in: image-archive ## Run claims, other networks, the dashboard and an external cluster on a new lab (Linux, root).

@@ -11,6 +11,8 @@ import (
 const (
 	// AnnotationProtect, set to "true", blocks the deletion of a resource.
 	AnnotationProtect = "rookery.io/protect"
+	// AnnotationKeepData, set to "true", lets a resource be deleted immediately without changing the stored data.
+	AnnotationKeepData = "rookery.io/keep-data"
 	// AnnotationPauseRollout, set to "true" on a cluster, stops the operator from restarting daemons to update them.
 	AnnotationPauseRollout = "rookery.io/pause-rollout"
 	// AnnotationRescanDevices on a cluster starts a new scan of every node's disks whenever its value changes.

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/pass"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -94,7 +94,7 @@ func (d *Deletion) run(ctx context.Context, finalize func() bool) bool {
 		}
 		d.keepData = namespace.DeletionTimestamp != nil
 	}
-	if !d.keepData && d.blockedByCRD(ctx) {
+	if !d.keepData && pass.BlockedByCRD(ctx, d.kube, d.obj, &d.Report) {
 		return false
 	}
 	if finalize() {
@@ -103,29 +103,6 @@ func (d *Deletion) run(ctx context.Context, finalize func() bool) bool {
 	d.Wait("DeletionBlocked", "to delete this resource and leave the data as it is, annotate it with %s=true",
 		cephv1.AnnotationKeepData)
 	return false
-}
-
-// blockedByCRD keeps a resource whose CRD is deleted. That deletes all resources of the kind, and is no consent.
-func (d *Deletion) blockedByCRD(ctx context.Context) bool {
-	kind, err := d.kube.GroupVersionKindFor(d.obj)
-	// The kinds of objectbucket.io have a check of their own.
-	if err != nil || kind.Group != cephv1.GroupVersion.Group {
-		return d.Failed(err)
-	}
-	mapping, err := d.kube.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
-	if d.Failed(err) {
-		return true
-	}
-	name, definition := mapping.Resource.GroupResource().String(), &metav1.PartialObjectMetadata{}
-	definition.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
-	if d.Failed(client.IgnoreNotFound(d.kube.Live.Get(ctx, client.ObjectKey{Name: name}, definition))) {
-		return true
-	}
-	if definition.DeletionTimestamp != nil {
-		d.Wait("CRDDeleted", "the CRD %s is being deleted; run `kubectl rookery recover` to undo that, or annotate this "+
-			"resource with %s=true to delete it and leave the data as it is", name, cephv1.AnnotationKeepData)
-	}
-	return definition.DeletionTimestamp != nil
 }
 
 // Remove takes the next step of a deletion, and reports whether the deletion is complete. It calls inspect only if

@@ -119,6 +119,9 @@ func (c *clusterReconciler) finalize(ctx context.Context, obj *edgefsv1.Cluster)
 		d.Wait("Protected", "the Cluster is protected. To delete it, remove the annotation %s", common.AnnotationProtect)
 		return d
 	}
+	if !common.IsSet(obj, common.AnnotationKeepData) && pass.BlockedByCRD(ctx, c.Kube, obj, &d.Report) {
+		return d
+	}
 	first, err := c.clusterOf(ctx, obj.Namespace)
 	if err == nil && first != nil && first.UID == obj.UID {
 		err = cluster.Remove(ctx, c.view(obj))

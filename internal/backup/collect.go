@@ -20,7 +20,9 @@ import (
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/bucket"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/diskkey"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/identity"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/recovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/release"
@@ -100,10 +102,10 @@ func (a *Archive) collectSecrets(ctx context.Context, api client.Reader) error {
 		switch {
 		case secret.Name == identity.SecretName:
 			a.Identity = secret
-		case secret.Name == scope.ConnectionSecret, strings.HasPrefix(secret.Name, "rookery-recovery"):
+		case secret.Name == scope.ConnectionSecret, strings.HasPrefix(secret.Name, recovery.SecretName):
 		case secret.Type == corev1.SecretTypeServiceAccountToken, secret.Type == "helm.sh/release.v1":
 		// An operator in this namespace keeps the keys of the other namespaces' clusters here.
-		case secret.Labels["rookery.io/identity-of"] != "", secret.Labels["rookery.io/keys-of"] != "":
+		case secret.Labels[identity.LabelBackup] != "", secret.Labels[diskkey.LabelBackup] != "":
 		default:
 			a.Secrets = append(a.Secrets, secret)
 		}

@@ -19,8 +19,6 @@ import (
 // labelPlaceInSet says which OSD of which device set a PVC is for, and in which role.
 const labelPlaceInSet = "ceph.rook.io/DeviceSetPVCId"
 
-const fieldOwner = client.FieldOwner("kubectl-rookery")
-
 // object lets the planner name Kubernetes objects without importing a client.
 type object = client.Object
 
@@ -100,14 +98,14 @@ func (p *Plan) Apply(ctx context.Context, api client.Client) error {
 func (s Step) apply(ctx context.Context, api client.Client) error {
 	switch s.Action {
 	case Create:
-		err := api.Create(ctx, kube.Copy(s.object), fieldOwner)
+		err := api.Create(ctx, kube.Copy(s.object), kube.PluginOwner)
 		// An identity or a PVC that has appeared since the plan was made needs a new plan.
 		if s.Kind == kindClaim || (s.Kind == kindSecret && s.Name == identity.SecretName) {
 			return err
 		}
 		return client.IgnoreAlreadyExists(err)
 	case Replace:
-		return api.Update(ctx, kube.Copy(s.object), fieldOwner)
+		return api.Update(ctx, kube.Copy(s.object), kube.PluginOwner)
 	case ResetPolicy:
 		// Kubernetes writes the volume too, when it binds the volume.
 		return retry.RetryOnConflict(retry.DefaultRetry, func() error { return resetPolicy(ctx, api, s.Name) })
@@ -129,5 +127,5 @@ func resetPolicy(ctx context.Context, api client.Client, name string) error {
 	policy := volume.Annotations[AnnotationReclaimPolicy]
 	volume.Spec.PersistentVolumeReclaimPolicy = corev1.PersistentVolumeReclaimPolicy(policy)
 	delete(volume.Annotations, AnnotationReclaimPolicy)
-	return api.Patch(ctx, volume, patch, fieldOwner)
+	return api.Patch(ctx, volume, patch, kube.PluginOwner)
 }

@@ -118,3 +118,6 @@ func Lists(scheme *runtime.Scheme, versions ...schema.GroupVersion) map[schema.G
 	}
 	return lists
 }
+
+// PluginOwner is the field manager of the kubectl plugin's writes.
+const PluginOwner = client.FieldOwner("kubectl-rookery")

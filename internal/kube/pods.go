@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -169,4 +170,10 @@ func (c *Client) WhyNoPod(ctx context.Context, owner metav1.ObjectMeta, template
 		return Problem{Cause: NotCreated, Text: "the pod cannot be created: " + Shorten(err.Error(), 500)}
 	}
 	return Problem{}
+}
+
+// ReportLine returns the last line of a container's log, where a program prints its report after any warnings.
+func ReportLine(log []byte) []byte {
+	log = bytes.TrimSpace(log)
+	return log[bytes.LastIndexByte(log, '\n')+1:]
 }

@@ -49,9 +49,7 @@ func newBackupRig(t *testing.T) *backupRig {
 }
 
 func (r *backupRig) reset(objects ...client.Object) {
-	r.api = fake.NewClientBuilder().WithScheme(operator.NewScheme()).WithObjects(objects...).
-		WithIndex(&appsv1.Deployment{}, "metadata.name", func(d client.Object) []string { return []string{d.GetName()} }).
-		Build()
+	r.api = fake.NewClientBuilder().WithScheme(operator.NewScheme()).WithObjects(objects...).Build()
 }
 
 func (r *backupRig) write(name, content string) string {
@@ -127,7 +125,10 @@ func TestBackupAndRestoreThroughAPipeWithAPassphrase(t *testing.T) {
 	r.Expect(err).NotTo(HaveOccurred())
 	r.Expect(summary).To(ContainSubstring(`"CephCluster": 1`))
 
-	r.reset(&appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "ops", Name: "rookery-controller-manager"}})
+	r.reset(&appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{
+		Namespace: "ops", Name: "renamed",
+		Labels: map[string]string{"app.kubernetes.io/name": "rookery", "control-plane": "controller-manager"},
+	}})
 	args := []string{"restore", "-f", "-", "--passphrase-file", r.write("b", "two words"), "-o", "json"}
 	_, _, err = r.run(file, args...)
 	r.Expect(err).To(MatchError(ContainSubstring("add --dry-run or --yes")))

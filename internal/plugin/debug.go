@@ -180,7 +180,7 @@ func (s *session) debugStopCommand() *cobra.Command {
 func (s *session) patchDeployment(ctx context.Context, d *appsv1.Deployment, change func()) error {
 	patch := client.MergeFrom(d.DeepCopy())
 	change()
-	return s.api.Patch(ctx, d, patch, fieldOwner)
+	return s.api.Patch(ctx, d, patch, kube.PluginOwner)
 }
 
 // whyNotStop asks Ceph. Without a quorum, nothing is left that a stop could interrupt.

@@ -143,15 +143,10 @@ func (in inspector) readReport(ctx context.Context, pod *corev1.Pod) (report *in
 		return nil, apierrors.IsForbidden(err), fmt.Errorf("the pod's log cannot be read: %w", err)
 	}
 	report = &inspect.Report{}
-	if json.Unmarshal(lastLine(log), report) != nil {
+	if json.Unmarshal(kube.ReportLine(log), report) != nil {
 		return nil, false, fmt.Errorf("the pod printed no report within %v", in.timeout)
 	}
 	return report, true, nil
-}
-
-func lastLine(log []byte) []byte {
-	log = bytes.TrimSpace(log)
-	return log[bytes.LastIndexByte(log, '\n')+1:]
 }
 
 func (in inspector) testPeers(

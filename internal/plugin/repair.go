@@ -67,7 +67,7 @@ func (s *session) edit(ctx context.Context, cluster *cephv1.CephCluster, change 
 		}
 		patch := client.MergeFromWithOptions(cluster.DeepCopy(), client.MergeFromWithOptimisticLock{})
 		change()
-		return s.api.Patch(ctx, cluster, patch, fieldOwner)
+		return s.api.Patch(ctx, cluster, patch, kube.PluginOwner)
 	})
 }
 

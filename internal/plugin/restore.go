@@ -11,8 +11,6 @@ import (
 
 	"filippo.io/age"
 	"github.com/spf13/cobra"
-	appsv1 "k8s.io/api/apps/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/internal/backup"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -113,16 +111,12 @@ func (s *session) planRestore(ctx context.Context, archive *backup.Archive) (res
 	}
 	r.Plan = backup.PlanRestore(archive, live)
 
-	const deployment = "rookery-controller-manager"
-	var operators appsv1.DeploymentList
-	if err := s.api.List(ctx, &operators, client.MatchingFields{"metadata.name": deployment}); err != nil {
-		return r, fmt.Errorf("find the operator's Deployment: %w", err)
+	operators, err := s.operators(ctx)
+	if err == nil && len(operators) == 0 {
+		r.Warnings = append(r.Warnings, "the Rookery operator is not installed; install Rookery, "+
+			"and do not let Rook's operator run, which would start empty mons")
 	}
-	if len(operators.Items) == 0 {
-		r.Warnings = append(r.Warnings, "the Rookery operator is not installed, because no namespace has the Deployment "+
-			deployment+"; install Rookery, and do not let Rook's operator run, which would start empty mons")
-	}
-	return r, nil
+	return r, err
 }
 
 func (s *session) applyRestore(ctx context.Context, r restoreResult, yes bool) error {

@@ -24,8 +24,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
-	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
+	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/config/crd"
 	"github.com/rookery-io/rookery/internal/backup"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -56,7 +55,7 @@ func (u *undeletion) write(w *strings.Builder) {
 	fmt.Fprintf(w, "Found:\n  - %s that are deleted: %s\n  - %s of those CRDs: %s\n", status.Count(len(u.CRDs), "CRD"),
 		status.List(u.CRDs), status.Count(len(names), "resource"), status.List(names))
 	fmt.Fprintf(w, "Plan:\n  - copy the resources to the file %s\n"+
-		"  - finish the deletion; the daemons keep running, and nothing changes in Ceph\n"+
+		"  - finish the deletion; the daemons keep running, and no stored data changes\n"+
 		"  - create the CRDs of release %s, and the resources\n", undeleteFile, release.Version)
 	w.WriteString("Not recovered:\n  - any resource that is already gone; apply your manifests afterwards\n")
 }
@@ -77,9 +76,6 @@ func (s *session) planUndeletion(ctx context.Context) (*undeletion, error) {
 	}
 	for i := range all {
 		definition := &all[i].CustomResourceDefinition
-		if group := definition.Spec.Group; group != cephv1.GroupVersion.Group && group != bucketv1.GroupVersion.Group {
-			continue
-		}
 		live := &apiextensionsv1.CustomResourceDefinition{}
 		switch err := s.api.Get(ctx, client.ObjectKeyFromObject(definition), live); {
 		case apierrors.IsForbidden(err), err == nil && live.DeletionTimestamp == nil:
@@ -96,10 +92,24 @@ func (s *session) planUndeletion(ctx context.Context) (*undeletion, error) {
 		case !apierrors.IsNotFound(err):
 			return nil, err
 		}
-		u.CRDs, u.definitions = append(u.CRDs, definition.Name), append(u.definitions, definition)
+		u.definitions = append(u.definitions, definition)
 	}
 	u.addCopies()
+	u.dropUnusedCRDs()
 	return u, nil
+}
+
+// dropUnusedCRDs keeps an installation for only Ceph from getting the CRDs of EdgeFS, and the other way round.
+func (u *undeletion) dropUnusedCRDs() {
+	edgefs := edgefsv1.GroupVersion.Group
+	u.definitions = slices.DeleteFunc(u.definitions, func(d *apiextensionsv1.CustomResourceDefinition) bool {
+		return !slices.ContainsFunc(u.copies, func(obj *unstructured.Unstructured) bool {
+			return (obj.GroupVersionKind().Group == edgefs) == (d.Spec.Group == edgefs)
+		})
+	})
+	for _, definition := range u.definitions {
+		u.CRDs = append(u.CRDs, definition.Name)
+	}
 }
 
 func (u *undeletion) addCopies() {
@@ -165,14 +175,14 @@ func (s *session) undelete(ctx context.Context, u *undeletion, dryRun, yes bool)
 			live := &apiextensionsv1.CustomResourceDefinition{}
 			err := s.api.Get(ctx, client.ObjectKeyFromObject(definition), live)
 			if apierrors.IsNotFound(err) {
-				return false, client.IgnoreAlreadyExists(s.api.Create(ctx, definition.DeepCopy(), fieldOwner))
+				return false, client.IgnoreAlreadyExists(s.api.Create(ctx, definition.DeepCopy(), kube.PluginOwner))
 			}
 			return live.DeletionTimestamp == nil && apihelpers.IsCRDConditionTrue(live, apiextensionsv1.Established), err
 		})
 	}
 	for _, obj := range u.copies {
 		until("create "+backup.RefOf(obj).String(), func(ctx context.Context) (bool, error) {
-			err := client.IgnoreAlreadyExists(s.api.Create(ctx, obj.DeepCopy(), fieldOwner))
+			err := client.IgnoreAlreadyExists(s.api.Create(ctx, obj.DeepCopy(), kube.PluginOwner))
 			// The API server takes a moment to serve a new CRD, and the operator to serve its webhook again.
 			if meta.IsNoMatchError(err) || apierrors.IsNotFound(err) || apierrors.IsInternalError(err) ||
 				apierrors.IsMethodNotSupported(err) {
@@ -188,8 +198,6 @@ func (s *session) undelete(ctx context.Context, u *undeletion, dryRun, yes bool)
 	return errors.Join(err, os.Remove(undeleteFile))
 }
 
-const fieldOwner = client.FieldOwner("kubectl-rookery")
-
 // release removes a resource's finalizers, once the garbage collector has detached the resource's objects.
 func (s *session) release(ctx context.Context, obj *unstructured.Unstructured) (gone bool, err error) {
 	live := obj.DeepCopy()
@@ -200,5 +208,5 @@ func (s *session) release(ctx context.Context, obj *unstructured.Unstructured) (
 		return false, nil
 	}
 	patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
-	return true, client.IgnoreNotFound(s.api.Patch(ctx, live, patch, fieldOwner))
+	return true, client.IgnoreNotFound(s.api.Patch(ctx, live, patch, kube.PluginOwner))
 }

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"path"
 	"regexp"
 	"strings"
 
@@ -52,4 +54,33 @@ func doctorAndReport() {
 		value := secretOf(namespace, "rook-ceph-object-user-first-alice")[secret]
 		Expect(strings.Contains(text, string(value))).To(BeFalse(), secret)
 	}
+}
+
+// doctorWithImage judges a cluster with no help from an installed operator.
+func doctorWithImage(storage string) (string, error) {
+	return rookery(fmt.Sprintf(`---
+{apiVersion: ceph.rook.io/v1, kind: CephCluster, metadata: {name: rook-ceph},
+ spec: {cephVersion: {image: %q}, dataDirHostPath: /var/lib/rook, storage: %s,
+ placement: {all: {tolerations: [{key: lab.local/vm, operator: Exists}]}},
+ cephConfig: {global: {mon_data_avail_warn: "1", mon_data_avail_crit: "0"}}}}`, image, storage),
+		"rookery", "-n", "default", "doctor", "-f", "-", "--image", os.Getenv("IMG"), "--allow-loop-devices")
+}
+
+// doctorBeforeInstall needs a Kubernetes without the CRDs, on nodes whose disks have OSDs.
+func doctorBeforeInstall() {
+	GinkgoHelper()
+	Expect(must("kubectl", "get", "crd", "-oname")).To(BeEmpty())
+	out, _ := doctorWithImage(fmt.Sprintf("{nodes: [{name: n1, devices: [{name: %q}]}]}", loop("n1", 1)))
+	GinkgoWriter.Println(out)
+	Expect(out).To(And(MatchRegexp(`(?m)^network +passed$`), MatchRegexp(`(?m)^clocks +passed$`),
+		ContainAll("[disks]", path.Base(loop("n1", 1)))))
+}
+
+// doctorFindsSkew needs the virtual machine, which is the only node with a clock of its own.
+func doctorFindsSkew() {
+	onNode(vm, `date -s "+20 seconds"`)
+	DeferCleanup(onNode, vm, `date -s "-20 seconds"`)
+	_, err := doctorWithImage("{useAllNodes: true}")
+	GinkgoWriter.Println(err)
+	Expect(err).To(MatchError(MatchRegexp(`ERROR \[clocks\].*v4`)))
 }

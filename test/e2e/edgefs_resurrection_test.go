@@ -3,6 +3,9 @@
 package e2e
 
 import (
+	"maps"
+	"slices"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -62,6 +65,21 @@ func edgefsResurrection() {
 			Should(BeTrue())
 		Expect(stamps()).To(Equal(wiped))
 		Expect(zaps()).To(Equal("2"), "one for each daemon")
+	})
+
+	It("outlives the deletion of its CRDs, and is created again without another wipe or a restart", func() {
+		before, targets := stamps(), slices.Collect(maps.Values(targetsOf(edge)))
+		must("kubectl", "delete", "--wait=false", "crd", "clusters.edgefs.rook.io")
+		Eventually(Condition(edgeCluster(), "DeletionIsBlocked")).Should(ContainSubstring("True CRDDeleted"))
+		must("sh", "-c", "kubectl get crd -oname | xargs kubectl delete --wait=false")
+		Expect(undeleteCRDs()).To(ContainAll("8 CRDs", "Cluster edge/edge"))
+		AwaitReady(edgeCluster())
+		for _, pod := range targets {
+			Expect(targetsOf(edge)[pod.Spec.NodeName].UID).To(Equal(pod.UID))
+		}
+		Expect(labelled(edge)).To(Equal("n1 n2 n3"))
+		Expect(stamps()).To(Equal(before))
+		Expect(zaps()).To(Equal("2"))
 	})
 
 	It("wipes and idles for restoreZapWait, and keeps Ceph off the blank disks that it has reserved", func() {

@@ -5,7 +5,9 @@ package e2e
 import (
 	"encoding/base64"
 	"fmt"
+	"net"
 	"os"
+	"time"
 
 	"filippo.io/age"
 	. "github.com/onsi/ginkgo/v2"
@@ -16,6 +18,50 @@ import (
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	. "github.com/rookery-io/rookery/test/kit"
 )
+
+// scheduleBackup sends a daily backup to a bucket of the cluster's own store.
+func scheduleBackup(bucket string) *age.X25519Identity {
+	GinkgoHelper()
+	key, err := age.GenerateX25519Identity()
+	Expect(err).NotTo(HaveOccurred())
+	access := secretOf(namespace, Read(objectUser(namespace, "alice")).Status.Info["secretName"])
+	apply(&corev1.Secret{ObjectMeta: named("backup-s3")}, "stringData: {AWS_ACCESS_KEY_ID: %q, AWS_SECRET_ACCESS_KEY: %q}",
+		access["AccessKey"], access["SecretKey"])
+	Patch(theCluster(), `{"spec":{"backup":{"schedule":"@daily","recipients":[%q],
+		"s3":{"endpoint":%q,"bucket":%q,"prefix":"lab/","secretName":"backup-s3"}}}}`,
+		key.Recipient(), access["Endpoint"], bucket)
+	return key
+}
+
+// watchFailingBackup starts a Prometheus with the operator's rules, and a backup to a bucket that does not exist.
+func watchFailingBackup() prometheusServer {
+	GinkgoHelper()
+	scheduleBackup("missing")
+	Eventually(Condition(theCluster(), "Degraded")).Should(ContainAll("BackupFailed", "NoSuchBucket"))
+	// This stands for an hour of failures.
+	must("kubectl", "-n", namespace, "patch", "cephcluster", theCluster().Name, "--subresource=status", "--type=merge",
+		fmt.Sprintf(`-p={"status":{"backup":{"nextDue":%q}}}`, time.Now().Add(-time.Hour).UTC().Format(time.RFC3339)))
+
+	dir := GinkgoT().TempDir()
+	scrape := scrapeConfig{
+		Name: "rookery-metrics", Scheme: "https", HonorLabels: true,
+		TokenFile: writeInto(dir, "token", []byte(scraperToken())),
+		Static:    []staticConfig{{Targets: []string{net.JoinHostPort(operatorPod().Status.PodIP, "8443")}}},
+	}
+	scrape.TLS.SkipVerify = true
+	rules := writeInto(dir, "rules.yaml", []byte(must("sed", "1,/^spec:$/d", "config/prometheus/rules.yaml")))
+	return startPrometheus(dir, prometheusConfig{RuleFiles: []string{rules}, Scrapes: []scrapeConfig{scrape}})
+}
+
+func expectStaleBackupAlert(server prometheusServer) {
+	alert := fmt.Sprintf(`ALERTS{alertname="RookeryBackupStale", alertstate="firing", namespace=%q}`, namespace)
+	Eventually(server.query).WithArguments(alert).WithTimeout(7 * time.Minute).WithPolling(5 * time.Second).
+		Should(HaveLen(1))
+	scheduleBackup("kept")
+	Eventually(server.query).WithArguments(alert).Should(BeEmpty())
+	Expect(Read(theCluster()).Status.Backup.LastSuccess).NotTo(BeNil())
+	Patch(theCluster(), `{"spec":{"backup":null}}`)
+}
 
 func restoreFromBackup() {
 	alice, folder := objectUser(namespace, "alice"), GinkgoT().TempDir()
@@ -35,14 +81,7 @@ func restoreFromBackup() {
 	Eventually(phase).Should(Equal(corev1.ClaimBound))
 
 	By("uploading a backup to a real S3 server")
-	key, err := age.GenerateX25519Identity()
-	Expect(err).NotTo(HaveOccurred())
-	access := secretOf(namespace, Read(alice).Status.Info["secretName"])
-	apply(&corev1.Secret{ObjectMeta: named("backup-s3")}, "stringData: {AWS_ACCESS_KEY_ID: %q, AWS_SECRET_ACCESS_KEY: %q}",
-		access["AccessKey"], access["SecretKey"])
-	Patch(theCluster(), `{"spec":{"backup":{"schedule":"@daily","recipients":[%q],
-		"s3":{"endpoint":%q,"bucket":"kept","prefix":"lab/","secretName":"backup-s3"}}}}`,
-		key.Recipient(), access["Endpoint"])
+	key := scheduleBackup("kept")
 	Eventually(func() *cephv1.BackupStatus { return Read(theCluster()).Status.Backup }).
 		Should(HaveValue(HaveField("LastSuccess", Not(BeNil()))))
 	encoded, err := s3(alice, fmt.Sprintf(

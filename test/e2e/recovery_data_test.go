@@ -116,6 +116,12 @@ func currentSecrets() secrets {
 // loseKubernetes replaces the control plane, lets the spec do more damage, and installs the operator again.
 func loseKubernetes(whileOff func()) {
 	GinkgoHelper()
+	replaceControlPlane(whileOff)
+	installOperator()
+}
+
+func replaceControlPlane(whileOff func()) {
+	GinkgoHelper()
 	lab("lose-kubernetes")
 	whileOff()
 	for _, node := range allNodes() {
@@ -123,6 +129,10 @@ func loseKubernetes(whileOff func()) {
 	}
 	Eventually(func() string { return must("kubectl", "get", "nodes", "--no-headers") }).
 		Should(MatchRegexp(`^(\S+ +Ready .*\n?){3}$`))
+}
+
+func installOperator() {
+	GinkgoHelper()
 	must("make", "deploy")
 	configureOperator()
 }

@@ -62,11 +62,13 @@ func encryptedDisasters() {
 	BeforeAll(func() {
 		SetDefaultEventuallyTimeout(10 * time.Minute)
 		SetDefaultEventuallyPollingInterval(3 * time.Second)
-	})
-
-	It("stores data on an encrypted disk and an encrypted PVC, and is backed up", func() {
 		bootVM()
 		loadOnVM("dist/image.tar")
+	})
+
+	It("has a doctor that names the node whose clock is wrong", doctorFindsSkew)
+
+	It("stores data on an encrypted disk and an encrypted PVC, and is backed up", func() {
 		monVolume("n1")
 		localVolume("claimed", "disks", "Block", virtio, "v4")
 		applyAll()

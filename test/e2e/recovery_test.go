@@ -28,32 +28,40 @@ func disasters() {
 		expectEverything()
 	})
 
-	It("passes doctor's checks, which find what is then broken, and writes a report without secrets", doctorAndReport)
+	// The specs in between fill the five minutes that the alert takes to fire.
+	Describe("with a backup that fails", func() {
+		var server prometheusServer
+		BeforeAll(func() { server = watchFailingBackup() })
 
-	It("holds an OSD and a mon down for the offline tools, and refuses a second mon", func() {
-		debug := func(args ...string) (string, error) {
-			return rookery("", append([]string{"rookery", "debug"}, args...)...)
-		}
-		inPod := func(pod string, command ...string) string {
-			return must("kubectl", append([]string{"-n", namespace, "exec", pod, "--"}, command...)...)
-		}
-		id, other := monOn("n2"), monOn("n1")
-		Expect(debug("start", "osd.1")).To(ContainAll("rook-ceph-osd-1-debug", "/var/lib/ceph/osd/ceph-1"))
-		Expect(debug("start", "mon."+id)).To(ContainSubstring("rook-ceph-mon-" + id + "-debug"))
-		Expect(inPod("rook-ceph-osd-1-debug", "ceph-objectstore-tool", "--no-mon-config", "--data-path",
-			"/var/lib/ceph/osd/ceph-1", "--op", "list-pgs")).To(ContainSubstring("1.0"))
-		Expect(inPod("rook-ceph-mon-"+id+"-debug", "ceph-monstore-tool", "/var/lib/ceph/mon/ceph-"+id, "dump-keys")).
-			To(ContainSubstring("osdmap"))
-		Eventually(Condition(theCluster(), "Degraded")).Should(ContainSubstring("osd.1 is left to the administrator"))
-		for _, daemon := range []string{"mon." + other, "osd.0"} {
-			Expect(debug("start", daemon)).Error().To(MatchError(ContainSubstring(daemon + " must not stop now")))
-		}
-		Expect(pods(client.MatchingLabels{"ceph-osd-id": "1"})).To(BeEmpty())
+		It("passes doctor's checks, which find what is then broken, and writes a report without secrets", doctorAndReport)
 
-		Expect(debug("stop", "osd.1")).To(ContainSubstring("starting"))
-		Expect(debug("stop", "mon."+id)).To(ContainSubstring("starting"))
-		expectEverything()
-		Expect(rookery("", "rookery", "recover")).Error().To(MatchError(ContainSubstring("nothing to recover")))
+		It("holds an OSD and a mon down for the offline tools, and refuses a second mon", func() {
+			debug := func(args ...string) (string, error) {
+				return rookery("", append([]string{"rookery", "debug"}, args...)...)
+			}
+			inPod := func(pod string, command ...string) string {
+				return must("kubectl", append([]string{"-n", namespace, "exec", pod, "--"}, command...)...)
+			}
+			id, other := monOn("n2"), monOn("n1")
+			Expect(debug("start", "osd.1")).To(ContainAll("rook-ceph-osd-1-debug", "/var/lib/ceph/osd/ceph-1"))
+			Expect(debug("start", "mon."+id)).To(ContainSubstring("rook-ceph-mon-" + id + "-debug"))
+			Expect(inPod("rook-ceph-osd-1-debug", "ceph-objectstore-tool", "--no-mon-config", "--data-path",
+				"/var/lib/ceph/osd/ceph-1", "--op", "list-pgs")).To(ContainSubstring("1.0"))
+			Expect(inPod("rook-ceph-mon-"+id+"-debug", "ceph-monstore-tool", "/var/lib/ceph/mon/ceph-"+id, "dump-keys")).
+				To(ContainSubstring("osdmap"))
+			Eventually(Condition(theCluster(), "Degraded")).Should(ContainSubstring("osd.1 is left to the administrator"))
+			for _, daemon := range []string{"mon." + other, "osd.0"} {
+				Expect(debug("start", daemon)).Error().To(MatchError(ContainSubstring(daemon + " must not stop now")))
+			}
+			Expect(pods(client.MatchingLabels{"ceph-osd-id": "1"})).To(BeEmpty())
+
+			Expect(debug("stop", "osd.1")).To(ContainSubstring("starting"))
+			Expect(debug("stop", "mon."+id)).To(ContainSubstring("starting"))
+			expectEverything()
+			Expect(rookery("", "rookery", "recover")).Error().To(MatchError(ContainSubstring("nothing to recover")))
+		})
+
+		It("fires an alert, until the backup succeeds", func() { expectStaleBackupAlert(server) })
 	})
 
 	It("rebuilds the mon store from the OSDs, although the operator is killed", func() {
@@ -80,8 +88,20 @@ func disasters() {
 		Expect(operatorLog()).NotTo(MatchRegexp(KeyPattern))
 	})
 
-	It("keeps the ids and the placement when a node is reinstalled under another name", func() {
+	It("keeps the ids and the placement when a node is reinstalled under its name", func() {
 		toolbox("ceph balancer off; ceph osd pool set noautoscale")
+		const upFrom = `ceph osd dump -f json | jq '[.osds[].up_from] | max'`
+		before, lastStart := toolbox(placement), toolbox(upFrom)
+		onNode("n2", "rm -rf /var/lib/rook/*")
+		lab("stop", "2")
+		lab("rename", "2", "n2")
+		lab("start", "2")
+		Eventually(try(upFrom)).ShouldNot(Equal(lastStart))
+		expectEverything()
+		Expect(toolbox(placement)).To(Equal(before))
+	})
+
+	It("keeps the ids and the placement when a node is reinstalled under another name", func() {
 		before := toolbox(placement)
 		onNode("n3", "rm -rf /var/lib/rook/*")
 		lab("stop", "3")
@@ -104,11 +124,11 @@ func disasters() {
 		Expect(operatorPod().Status.ContainerStatuses[0].RestartCount).To(Equal(restarts))
 	})
 
-	It("gets its CRDs and resources back without restarting a daemon", func() {
+	It("gets its CRDs and resources back without restarting a daemon, although the plugin is killed", func() {
 		before, runs := currentSecrets(), daemonRuns()
 		must("kubectl", "delete", "--wait=false", "-f", "config/crd/bases")
 		Eventually(func() *metav1.Time { return Read(theCluster()).DeletionTimestamp }).ShouldNot(BeNil())
-		Expect(recoverCluster("--yes")).To(ContainAll("CephCluster rook-ceph/rook-ceph", "the daemons keep running"))
+		Expect(undeleteCRDs()).To(ContainAll("CephCluster rook-ceph/rook-ceph", "the daemons keep running"))
 		must("make", "deploy")
 		expectEverything()
 		Expect(currentSecrets()).To(Equal(before))
@@ -133,7 +153,12 @@ func disasters() {
 		admin := toolbox("ceph auth get-key client.admin")
 		fsid, app := toolbox("ceph fsid"), toolbox("ceph auth get-key client.app")
 		blank := ""
-		loseKubernetes(func() { blank = addDisk("n3", 2) })
+		replaceControlPlane(func() { blank = addDisk("n3", 2) })
+		doctorBeforeInstall()
+		installOperator()
+		for _, node := range allNodes() {
+			onNode(node, "find /var/lib/rook/mon-* -type f -exec sha256sum {} + >/var/lib/mon-stores.sum")
+		}
 		applyManifests()
 		Eventually(Condition(theCluster(), "Ready")).
 			Should(ContainAll("RecoveryNotConfirmed", fsid, "nothing is formatted", "3 OSDs", "the store of mon."))
@@ -145,6 +170,9 @@ func disasters() {
 		expectEverything()
 		Expect(currentSecrets()).To(And(HaveField("FSID", fsid), HaveField("Admin", kube.Hash([]byte(admin))),
 			HaveField("App", kube.Hash([]byte(app)))))
+		for _, node := range allNodes() {
+			Expect(onNode(node, "sha256sum --check /var/lib/mon-stores.sum")).To(ContainSubstring("store.db/CURRENT: OK"))
+		}
 	})
 
 	It("comes back from a scheduled backup and the OSDs' disks, with its keys, PVCs and buckets", restoreFromBackup)

@@ -9,7 +9,7 @@ import (
 // Annotations that users set.
 const (
 	// AnnotationKeepData, set to "true", lets a resource be deleted immediately without changing Ceph or the disks.
-	AnnotationKeepData = "rookery.io/keep-data"
+	AnnotationKeepData = common.AnnotationKeepData
 	// AnnotationAdopt, set to "true", lets a resource adopt objects in Ceph whose recorded owner no longer exists.
 	AnnotationAdopt = "rookery.io/adopt"
 	// AnnotationProtect, set to "true", blocks the deletion of a resource.

@@ -20,6 +20,9 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
+// LabelBackup marks the Secret with the copy of the key Secrets. The value is the cluster's namespace.
+const LabelBackup = "rookery.io/keys-of"
+
 // backupKey locates the Secret that keeps a copy of the key Secrets beside the identity's backup. It has one entry
 // for each PVC. No entry is ever dropped: a volume can outlive its PVC and its namespace.
 func backupKey(c scope.Cluster) client.ObjectKey {
@@ -56,7 +59,7 @@ func (m *Keeper) updateBackup(ctx context.Context, stored *corev1.Secret) (err e
 	}
 	ctx, key := audit.Record(ctx), backupKey(m.c)
 	if stored == nil {
-		labels := map[string]string{"rookery.io/keys-of": m.c.Namespace}
+		labels := map[string]string{LabelBackup: m.c.Namespace}
 		meta := metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: labels}
 		err = m.kube.Create(ctx, &corev1.Secret{ObjectMeta: meta, Data: data}, client.DisableReadYourWritesConsistency)
 	} else {

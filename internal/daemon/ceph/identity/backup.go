@@ -14,7 +14,11 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 )
 
-const keyBackup = "identity.json"
+const (
+	// LabelBackup marks the Secret with a backup. The value is the cluster's namespace.
+	LabelBackup = "rookery.io/identity-of"
+	keyBackup   = "identity.json"
+)
 
 // backup is the content of the Secret that keeps the identity outside the cluster's namespace.
 type backup struct {
@@ -75,7 +79,7 @@ func writeBackup(ctx context.Context, k *kube.Client, c scope.Cluster, name stri
 	if err != nil {
 		return err
 	}
-	labels := map[string]string{"rookery.io/identity-of": c.Namespace}
+	labels := map[string]string{LabelBackup: c.Namespace}
 	return k.ApplyUncached(ctx, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: BackupKey(c).Namespace, Name: name, Labels: labels},
 		Data:       map[string][]byte{keyBackup: text},

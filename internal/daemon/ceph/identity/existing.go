@@ -52,7 +52,7 @@ func Existing(
 	}
 	var identities, backups corev1.SecretList
 	if err := errors.Join(k.Live.List(ctx, &identities, client.MatchingFields{"metadata.name": SecretName}),
-		k.Live.List(ctx, &backups, client.HasLabels{"rookery.io/identity-of"})); err != nil {
+		k.Live.List(ctx, &backups, client.HasLabels{LabelBackup})); err != nil {
 		return nil, fmt.Errorf("list the clusters' identities, to see whose disks may be wiped: %w", err)
 	}
 	const advice = "; delete that Secret if the cluster's data is not needed"

@@ -1,7 +1,6 @@
 package recovery
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -75,8 +74,7 @@ func runJob[R result](ctx context.Context, rec *Recovery, want job.Spec, report 
 
 func (rec *Recovery) lastReport(log []byte, plain bool) ([]byte, error) {
 	if plain {
-		log = bytes.TrimSpace(log)
-		return log[bytes.LastIndexByte(log, '\n')+1:], nil
+		return kube.ReportLine(log), nil
 	}
 	key, err := age.ParseX25519Identity(rec.record.ReportKey)
 	if err != nil {
