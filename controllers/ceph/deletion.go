@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
+	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/pass"
@@ -94,7 +95,7 @@ func (d *Deletion) run(ctx context.Context, finalize func() bool) bool {
 		}
 		d.keepData = namespace.DeletionTimestamp != nil
 	}
-	if !d.keepData && pass.BlockedByCRD(ctx, d.kube, d.obj, &d.Report) {
+	if !d.keepData && d.blockedByCRD(ctx) {
 		return false
 	}
 	if finalize() {
@@ -103,6 +104,16 @@ func (d *Deletion) run(ctx context.Context, finalize func() bool) bool {
 	d.Wait("DeletionBlocked", "to delete this resource and leave the data as it is, annotate it with %s=true",
 		cephv1.AnnotationKeepData)
 	return false
+}
+
+func (d *Deletion) blockedByCRD(ctx context.Context) bool {
+	switch d.obj.(type) {
+	case *bucketv1.ObjectBucketClaim, *bucketv1.ObjectBucket:
+		// These kinds have a check of their own, which covers both of their CRDs.
+		return false
+	default:
+		return pass.BlockedByCRD(ctx, d.kube, d.obj, &d.Report)
+	}
 }
 
 // Remove takes the next step of a deletion, and reports whether the deletion is complete. It calls inspect only if

@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/rookery-io/rookery/api/common"
-	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
@@ -17,9 +16,8 @@ import (
 // resources of the kind, and is no consent to stop their daemons. If it returns true, r says why.
 func BlockedByCRD(ctx context.Context, k *kube.Client, obj client.Object, r *status.Report) bool {
 	kind, err := k.GroupVersionKindFor(obj)
-	// The kinds of objectbucket.io have a check of their own.
-	if err != nil || kind.Group == bucketv1.GroupVersion.Group {
-		return r.Failed(err)
+	if r.Failed(err) {
+		return true
 	}
 	mapping, err := k.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
 	if r.Failed(err) {
