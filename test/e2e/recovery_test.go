@@ -43,7 +43,9 @@ func disasters() {
 				return must("kubectl", append([]string{"-n", namespace, "exec", pod, "--"}, command...)...)
 			}
 			id, other := monOn("n2"), monOn("n1")
-			Expect(debug("start", "osd.1")).To(ContainAll("rook-ceph-osd-1-debug", "/var/lib/ceph/osd/ceph-1"))
+			// The command refuses until Ceph knows the state of the new pools' PGs.
+			Eventually(debug).WithArguments("start", "osd.1").
+				Should(ContainAll("rook-ceph-osd-1-debug", "/var/lib/ceph/osd/ceph-1"))
 			Expect(debug("start", "mon."+id)).To(ContainSubstring("rook-ceph-mon-" + id + "-debug"))
 			Expect(inPod("rook-ceph-osd-1-debug", "ceph-objectstore-tool", "--no-mon-config", "--data-path",
 				"/var/lib/ceph/osd/ceph-1", "--op", "list-pgs")).To(ContainSubstring("1.0"))
