@@ -24,11 +24,15 @@ pid_of() {
 
 gone() { ! pid_of "$1"; }
 
+# threads_ended PID: the first thread of a process can end before the others, which keep its ports and files open.
+threads_ended() { (($(find "/proc/$1/task" -mindepth 1 -maxdepth 1 | wc -l) <= 1)); }
+
 # halt NAME [SIGNAL]: stop a process that spawn started, and wait until it has ended.
 halt() {
 	local pid
 	if pid=$(pid_of "$1"); then kill "-${2:-KILL}" "$pid" || true; fi
 	await 30 gone "$1"
+	[ -z "$pid" ] || await 30 threads_ended "$pid"
 	rm -f "$RUN/pid/$1"
 }
 
