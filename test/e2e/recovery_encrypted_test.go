@@ -94,7 +94,12 @@ func encryptedDisasters() {
 		for _, node := range allNodes() {
 			onNode(node, "rm -rf /var/lib/rook /var/lib/mon-volume/*")
 		}
+		// The new cluster's mon.a must run on another node than the volume of the old mon.a.
+		must("kubectl", "cordon", "n1")
 		applyCluster("", onDisk)
+		Eventually(func() []corev1.Pod { return pods(client.MatchingLabels{"mon_daemon": "true"}) }).
+			Should(ConsistOf(HaveField("Spec.NodeName", BeElementOf("n2", "n3"))))
+		must("kubectl", "uncordon", "n1")
 		Eventually(Condition(theCluster(), "Ready")).
 			Should(ContainAll("RecoveryRefused", "encrypted osd.", "restore a backup"))
 

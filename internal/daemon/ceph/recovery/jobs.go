@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -127,9 +128,12 @@ func (rec *Recovery) mountStores(pod *workload.Pod, at place, readOnly bool) {
 	pvc := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: at.name}
 	pod.Mount(mount, corev1.VolumeSource{PersistentVolumeClaim: pvc})
 	kube.Place(&pod.Spec, workload.NodeRules(workload.Placement(rec.Cluster.Spec, cephv1.ComponentMon)))
-	// The volume can be attached to one node only.
+	// The volume can be attached to one node only. A new cluster's mon may have the same id, and no PVC.
+	isPVC := func(v corev1.Volume) bool {
+		return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == at.name
+	}
 	for _, user := range rec.Snapshot.PodsOf(monName(id)) {
-		if node := rec.Snapshot.Node(user.Spec.NodeName); node != nil {
+		if node := rec.Snapshot.Node(user.Spec.NodeName); node != nil && slices.ContainsFunc(user.Spec.Volumes, isPVC) {
 			pod.ForceOntoNode(kube.Hostname(node))
 		}
 	}
