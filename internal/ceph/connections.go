@@ -92,6 +92,8 @@ const (
 type Connections struct {
 	// Timed is called after each command, with its duration. It is optional, and must be set before the first Get.
 	Timed func(name, command string, took time.Duration)
+	// Dropped is called by Drop. It is optional too.
+	Dropped func(name string)
 
 	dial    Dialer
 	changed func(name string)
@@ -141,7 +143,9 @@ func (c *Connections) Get(ctx context.Context, name string, target Target) (*Cli
 func (c *Connections) Drop(name string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.drop(name)
+	if c.drop(name); c.Dropped != nil {
+		c.Dropped(name)
+	}
 }
 
 func (c *Connections) drop(name string) {
@@ -222,7 +226,10 @@ type Client struct {
 	commandSlots, osdSlots, listSlots chan struct{}
 	timed                             func(command string, took time.Duration)
 
-	mgrMap atomic.Pointer[MgrMap]
+	mgrMap   atomic.Pointer[MgrMap]
+	osdMap   versioned[*OSDMap]
+	crushMap versioned[*CrushMap]
+	pools    versioned[[]Pool]
 	// crushEdit is held from reading the CRUSH map to replacing it.
 	crushEdit sync.Mutex
 	// listEdit is held from reading an option to replacing it.

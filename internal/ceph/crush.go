@@ -77,10 +77,20 @@ func (m *CrushMap) Classes() map[int]string {
 	return classes
 }
 
-// CrushMap reads the hierarchy and the rules.
+// CrushMap reads the hierarchy and the rules. Callers share the map until its version changes, and must not change it.
 func (c *Client) CrushMap(ctx context.Context) (*CrushMap, error) {
-	m, err := ask[CrushMap](ctx, c.mon, Command{Prefix: "osd crush dump"})
-	return &m, err
+	_, m, err := c.OSDAndCrushMaps(ctx)
+	return m, err
+}
+
+// OSDAndCrushMaps is OSDMap and CrushMap in one.
+func (c *Client) OSDAndCrushMaps(ctx context.Context) (osds *OSDMap, crush *CrushMap, err error) {
+	if osds, err = c.OSDMap(ctx); err == nil {
+		crush, err = c.crushMap.get(ctx, osds.CrushVersion, func() (*CrushMap, error) {
+			return ask[*CrushMap](ctx, c.mon, Command{Prefix: "osd crush dump"})
+		})
+	}
+	return osds, cmp.Or(crush, &CrushMap{}), err
 }
 
 // AddBucket adds an empty bucket with no parent.

@@ -61,10 +61,10 @@ func (o *OSD) Name() string { return "osd." + strconv.Itoa(o.ID) }
 // NoOut reports whether the OSD itself has the noout flag.
 func (o *OSD) NoOut() bool { return slices.Contains(o.State, "noout") }
 
-// OSDMap reads the OSDs that the cluster knows.
+// OSDMap reads the OSDs that the cluster knows. Callers share the map until its epoch changes, and must not change it.
 func (c *Client) OSDMap(ctx context.Context) (*OSDMap, error) {
-	m, err := ask[OSDMap](ctx, c.mon, Command{Prefix: "osd dump"})
-	return &m, err
+	m, err := ofOSDEpoch(ctx, c, &c.osdMap, Command{Prefix: "osd dump"})
+	return cmp.Or(m, &OSDMap{}), err
 }
 
 // WhyNotStopOSDs returns the reason why these OSDs are not ok to stop, or "" if they are. It needs an active mgr.
@@ -114,6 +114,12 @@ func (c *Client) SetIn(ctx context.Context, o *OSD, in bool) error {
 		prefix = "osd in"
 	}
 	return c.do(ctx, Command{Prefix: prefix, IDs: []string{o.Name()}})
+}
+
+// MarkDown marks an OSD down, so that its placement groups choose other primaries. An OSD that still runs marks itself
+// up again.
+func (c *Client) MarkDown(ctx context.Context, o *OSD) error {
+	return c.do(ctx, Command{Prefix: "osd down", IDs: []string{o.Name()}})
 }
 
 // SetNoOut sets or clears one OSD's noout flag, which stops Ceph from marking the OSD out while it is down.

@@ -45,9 +45,10 @@ func (p *Pool) Age() time.Duration {
 	return time.Since(created)
 }
 
-// Pools lists all pools.
+// Pools lists all pools. Callers share the pools' maps and slices, and must not change them.
 func (c *Client) Pools(ctx context.Context) ([]Pool, error) {
-	return ask[[]Pool](ctx, c.mon, Command{Prefix: "osd pool ls", Detail: "detail"})
+	pools, err := ofOSDEpoch(ctx, c, &c.pools, Command{Prefix: "osd pool ls", Detail: "detail"})
+	return slices.Clone(pools), err
 }
 
 // Pool reads a pool. It returns nil if the pool does not exist.

@@ -19,7 +19,8 @@ var reads = []string{
 	"fs snapshot mirror daemon status", "fs subvolume ls", "fs subvolumegroup info", "mds ok-to-stop", "mgr dump",
 	"mgr stat", "mon dump", "mon ok-to-stop", "nvme-gw show",
 	"osd crush dump", "osd df", "osd dump", "osd erasure-code-profile get",
-	"osd getcrushmap", "osd ok-to-stop", "osd pool get", "osd pool ls", "osd safe-to-destroy", "pg ls-by-pool",
+	"osd getcrushmap", "osd ok-to-stop", "osd pool get", "osd pool ls", "osd safe-to-destroy", "osd stat",
+	"pg ls-by-pool",
 	"rbd mirror snapshot schedule list", "service dump", "sessions", "status", "versions",
 }
 

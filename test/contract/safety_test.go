@@ -28,6 +28,7 @@ func osdLifeCycle(ctx context.Context, g *WithT, c cluster) {
 	g.Eventually(read).Should(ConsistOf(And(HaveField("Up", 0), HaveField("UpFrom", BeZero()))))
 	o := &read()[0]
 	g.Expect(o.ID).To(Equal(number))
+	g.Expect(c.MarkDown(ctx, o)).To(Succeed(), "an OSD that is already down")
 
 	g.Expect(c.SetDeviceClass(ctx, o, "hdd")).To(Succeed())
 	g.Expect(c.SetDeviceClass(ctx, o, "ssd")).To(MatchError(syscall.EBUSY))

@@ -35,6 +35,10 @@ type Cluster struct {
 	crush     ceph.CrushMap
 	versions  map[string]ceph.Version
 
+	// The hashes are those of the maps when the epoch and the CRUSH version were last raised.
+	epoch                int
+	epochHash, crushHash string
+
 	users map[string]ceph.User
 	// storedKeys are the keys on the OSDs' disks.
 	storedKeys map[string]string
@@ -49,13 +53,14 @@ type Cluster struct {
 	// running lists the running daemons of child resources, by type.
 	running map[string][]string
 
-	unsafe      string
-	unsafeIDs   []string
-	recovering  bool
-	mgrBehind   bool
-	used        float64
-	healthError string
-	mutes       []ceph.Mute
+	failureDomain string
+	unsafe        string
+	unsafeIDs     []string
+	recovering    bool
+	mgrBehind     bool
+	used          float64
+	healthError   string
+	mutes         []ceph.Mute
 
 	hung   chan struct{}
 	writes []string

@@ -70,11 +70,10 @@ func (c *conn) MonCommandWithInput(request, input []byte) ([]byte, error) {
 	if err := c.beforeWrite(string(request)); err != nil {
 		return nil, err
 	}
-	if *cmd.PriorVersion != c.osdMap.CrushVersion {
+	if c.advanceEpoch(); *cmd.PriorVersion != c.osdMap.CrushVersion {
 		return nil, fail(syscall.EPERM, "prior_version is not the crush version")
 	}
 	c.writes = append(c.writes, cmd.Prefix)
-	c.osdMap.CrushVersion++
 
 	next := func() int {
 		number := int32(binary.LittleEndian.Uint32(input))

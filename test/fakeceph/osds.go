@@ -1,6 +1,7 @@
 package fakeceph
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/kube"
 )
 
 // DiskKiB is the size of every OSD.
@@ -40,7 +42,7 @@ func (c *Cluster) newOSD(uuid string) int {
 		return c.osdMap.OSDs[i].ID
 	}
 	id := 0
-	for c.osd(fmt.Sprint(id)) != nil {
+	for id < len(c.osdMap.OSDs) && c.osdMap.OSDs[id].ID == id {
 		id++
 	}
 	c.osdMap.OSDs = slices.Insert(c.osdMap.OSDs, id, ceph.OSD{ID: id, UUID: uuid, In: 1, PrimaryAffinity: 1})
@@ -97,13 +99,21 @@ func (c *Cluster) storesData(o *ceph.OSD) bool {
 }
 
 func (c *Cluster) pgState() string {
-	if c.recovering || slices.ContainsFunc(c.osdMap.OSDs, func(o ceph.OSD) bool { return o.Up == 0 && c.storesData(&o) }) {
+	isMissed := func(o ceph.OSD) bool { return o.Up == 0 && o.UpFrom > 0 && c.storesData(&o) }
+	if c.recovering || slices.ContainsFunc(c.osdMap.OSDs, isMissed) {
 		return "active+undersized+degraded"
 	}
 	return "active+clean"
 }
 
-// okToStop allows the OSDs of only one host to be down at a time.
+// SetFailureDomain sets the type of bucket that ok-to-stop lets go down at once. The default is host.
+func (c *Cluster) SetFailureDomain(bucketType string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.failureDomain = bucketType
+}
+
+// okToStop allows the OSDs of only one failure domain to be down at a time.
 func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
 	hosts, seats := map[string]bool{}, c.crush.OSDLocations()
 	for _, o := range c.osdMap.OSDs {
@@ -111,8 +121,8 @@ func (c *Cluster) okToStop(cmd ceph.Command) ([]byte, error) {
 		if asked && c.unsafe != "" && (c.unsafeIDs == nil || slices.Contains(c.unsafeIDs, fmt.Sprint(o.ID))) {
 			return nil, fail(syscall.EBUSY, "%s", c.unsafe)
 		}
-		if (asked || o.Up == 0) && c.storesData(&o) {
-			hosts[seats[o.ID].Buckets["host"]] = true
+		if (asked || o.Up == 0) && o.In == 1 && seats[o.ID].Weight > 0 {
+			hosts[seats[o.ID].Buckets[cmp.Or(c.failureDomain, "host")]] = true
 		}
 	}
 	if len(hosts) > 1 {
@@ -128,15 +138,32 @@ func (c *Cluster) safeToDestroy(o *ceph.OSD) error {
 	return nil
 }
 
+func (c *Cluster) osdDump() ceph.OSDMap {
+	m := c.osdMap
+	for _, p := range c.pools {
+		m.Pools = append(m.Pools, ceph.MappedPool{ID: p.ID, Name: p.Name, Size: int(p.Size), Rule: p.Rule})
+	}
+	return m
+}
+
+// advanceEpoch raises the CRUSH version and the epoch if their maps have changed since the last call.
+func (c *Cluster) advanceEpoch() int {
+	if hash := kube.Hash(&c.crush); hash != c.crushHash {
+		c.crushHash = hash
+		c.osdMap.CrushVersion++
+	}
+	pools, _ := c.poolReads()["osd pool ls"](ceph.Command{})
+	if hash := kube.Hash(&c.osdMap) + kube.Hash(pools); hash != c.epochHash {
+		c.epochHash = hash
+		c.epoch++
+	}
+	return c.epoch
+}
+
 func (c *Cluster) osdReads() reads {
 	return reads{
-		"osd dump": func(ceph.Command) ([]byte, error) {
-			m := c.osdMap
-			for _, p := range c.pools {
-				m.Pools = append(m.Pools, ceph.MappedPool{ID: p.ID, Name: p.Name, Size: int(p.Size), Rule: p.Rule})
-			}
-			return json.Marshal(m)
-		},
+		"osd dump": func(ceph.Command) ([]byte, error) { c.advanceEpoch(); return json.Marshal(c.osdDump()) },
+		"osd stat": func(ceph.Command) ([]byte, error) { return fmt.Appendf(nil, `{"epoch":%d}`, c.advanceEpoch()), nil },
 		"osd df": func(ceph.Command) ([]byte, error) {
 			var nodes []ceph.OSDSpace
 			for _, o := range c.osdMap.OSDs {
@@ -160,6 +187,7 @@ func (c *Cluster) osdWrites() writes {
 	return writes{
 		"osd in":                     each(func(o *ceph.OSD) { o.In = 1 }),
 		"osd out":                    each(func(o *ceph.OSD) { o.In = 0 }),
+		"osd down":                   each(func(o *ceph.OSD) { o.Up = 0 }),
 		"osd add-noout":              each(func(o *ceph.OSD) { o.State = []string{"noout"} }),
 		"osd rm-noout":               each(func(o *ceph.OSD) { o.State = nil }),
 		"osd set-full-ratio":         ratio(&c.osdMap.FullRatio),

@@ -36,6 +36,11 @@ func (m *model) MonCommand(request []byte) ([]byte, error) {
 		return nil, errInjected
 	}
 	switch cmd.Prefix {
+	case "osd stat":
+		if m.pool == nil {
+			return []byte(`{"epoch":2}`), nil
+		}
+		return []byte(`{"epoch":1}`), nil
 	case "osd pool ls":
 		if m.pool == nil {
 			return []byte("[]"), nil
