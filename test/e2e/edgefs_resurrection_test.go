@@ -44,8 +44,11 @@ func edgefsResurrection() {
 	})
 
 	It("restores a deleted Cluster with its data, and wipes nothing while that runs", func() {
+		const opened = "cat /var/lib/edgefs/.state*/opened.json"
+		onNode("n1", "rm /var/lib/edgefs/.state*/opened.json")
 		cluster := again("restore")
 		AwaitReady(cluster)
+		Expect(onNode("n1", opened)).To(ContainAll("ata-LAB_n1_1", "ata-LAB_n1_2"), "the disks of both daemons")
 		Expect(targetsOf(edge)).To(And(HaveLen(3), HaveEach(HaveField("Spec.Containers", HaveLen(4)))))
 		Patch(cluster, `{"spec":{"devicesResurrectMode":"restoreZap"}}`)
 		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("ResurrectIgnored"))

@@ -96,6 +96,8 @@ func iscsi() {
 		check(unicode.IsUpper(rune(name[0])), "the parameter %s is not known", name)
 	}
 	env("EFSISCSI_TARGET_NAME")
+	// Without this variable, the real daemon announces its pod's address.
+	env("ROOK_EDGEFS_ISCSI_" + strings.ToUpper(strings.ReplaceAll(env("CCOW_SVCNAME"), "-", "_")) + "_SERVICE_HOST")
 	service("3260")
 }
 

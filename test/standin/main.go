@@ -67,7 +67,8 @@ func main() {
 func roles() map[string]func() {
 	return map[string]func(){
 		"main prepare": prepare, "main corosync": corosync, "main daemon": daemon, "main auditd": auditd,
-		"main wait": func() {}, "main toolbox|nezap --do-as-i-say": zap,
+		"main wait": func() {},
+		"main toolbox|nezap --do-as-i-say && cd " + run + " && rm -f flexhash*.json serverid.cache": zap,
 		"main mgmt": proxy, "restapi mgmt": restAPI, "ui ": ui,
 		"main nfs": nfs, "main smb": smb, "main iscsi": iscsi, "isgw isgw": isgw, "main s3x": func() { web("EFSS3X") },
 		"main s3": s3, "restapi s3": s3, "restapi s3s": s3, "restapi swift": func() { web("EFSSWIFT") },

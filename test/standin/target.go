@@ -15,10 +15,11 @@ import (
 )
 
 type device struct {
-	Name    string `json:"name"`
-	Path    string `json:"path,omitempty"`
-	Journal string `json:"journal,omitempty"`
-	KeyFile string `json:"payload_s3_key_file,omitempty"`
+	Name     string `json:"name"`
+	Path     string `json:"path,omitempty"`
+	Journal  string `json:"journal,omitempty"`
+	KeyFile  string `json:"payload_s3_key_file,omitempty"`
+	Capacity int    `json:"payload_s3_capacity,omitempty"`
 }
 
 type deviceFile struct {
@@ -125,10 +126,12 @@ func daemon() {
 	if index > 0 {
 		mounted(home+"/etc.target", run+"/corosync", run+"/auditd")
 		if e := ownEntry(); e.NodeType != "gateway" {
-			check(index <= len(e.RtrdSlaves), "the entry has no list for daemon %d", index)
-			if list := e.RtrdSlaves[index-1]; len(list.Devices) > 0 {
-				writeJSON(fileOf("rtrd"), list)
+			// A slave starts with a copy of the first daemon's files, and its list replaces the file even if it is empty.
+			if index <= len(e.RtrdSlaves) {
+				writeJSON(fileOf("rtrd"), e.RtrdSlaves[index-1])
 			}
+			_, found := readJSON[deviceFile](fileOf("rtrd"))
+			check(found, "daemon %d has no list and no device file, and would open the first daemon's disks", index)
 		}
 	}
 	eachDevice(func(at string, disk bool) {
@@ -146,6 +149,10 @@ func daemon() {
 		}
 		must(errors.Join(err, file.Close()))
 	})
+	var names []string
+	eachDevice(func(at string, _ bool) { names = append(names, at) })
+	// A test reads this file to see which devices the daemon has opened.
+	writeJSON(run+"/opened.json", names)
 	serve("unix", daemonSocket, http.NotFound)
 }
 
@@ -168,6 +175,7 @@ func eachDevice(visit func(at string, disk bool)) {
 				disks = append(disks, "/dev/disk/by-id/"+d.Journal)
 			}
 			if d.KeyFile != "" {
+				check(d.Capacity > 0, "the payload store of %s has no capacity", d.Name)
 				_, err := os.Stat(d.KeyFile)
 				must(err)
 			}

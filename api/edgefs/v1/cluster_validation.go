@@ -24,6 +24,9 @@ import (
 var ImagePattern = regexp.MustCompile(`^((?:[\w.:\[\]-]+/)?[a-z0-9._/-]*[a-z0-9])` +
 	`(:\w[\w.-]{0,127})?(@[a-z0-9]+:[0-9a-fA-F]{32,})?$`)
 
+// EdgeFS's daemons and clients do not start outside these limits.
+const maxReplicas, minChunkSize, maxChunkSize = 8, 256, 8 << 20
+
 // Validate lists the settings that cannot work.
 func (c *Cluster) Validate() field.ErrorList {
 	s, at := &c.Spec, field.NewPath("spec")
@@ -47,6 +50,13 @@ func (c *Cluster) Validate() field.ErrorList {
 	}
 	if n := s.TrlogProcessingInterval; n != 0 && 60%n != 0 {
 		invalid("trlogProcessingInterval", fmt.Sprint(n), "use a divisor of 60")
+	}
+	if s.SysRepCount > maxReplicas {
+		invalid("sysRepCount", fmt.Sprint(s.SysRepCount),
+			fmt.Sprintf("use at most %d, which is EdgeFS's limit", maxReplicas))
+	}
+	if n := s.SysMaxChunkSize; n != 0 && (n < minChunkSize || n > maxChunkSize) {
+		invalid("sysMaxChunkSize", fmt.Sprint(n), fmt.Sprintf("use %d to %d bytes", minChunkSize, maxChunkSize))
 	}
 	if !resurrectMode.MatchString(s.DevicesResurrectMode) {
 		invalid("devicesResurrectMode", s.DevicesResurrectMode,
@@ -160,6 +170,8 @@ func (s *StorageSpec) validateTuning(at *field.Path, own Selection) field.ErrorL
 		why = "payloadS3URL does not work with useMetadataOffload; remove one of the two"
 	case t.PayloadSecret == "":
 		why = "payloadS3URL needs payloadS3Secret; name a Secret whose key cred contains KEY,SECRET"
+	case t.PayloadCapacityGB == 0:
+		why = "payloadS3URL needs payloadS3CapacityGB; set it to the gigabytes that each disk may store in the bucket"
 	default:
 		return nil
 	}

@@ -33,9 +33,9 @@ type Interfaces struct {
 }
 
 var (
-	// EdgeFS accepts several interfaces, separated by semicolons.
-	interfaceNames = regexp.MustCompile(`^[\w.:-]{1,15}(;[\w.:-]{1,15})*$`)
-	shortSelector  = regexp.MustCompile(`^(?:[a-z0-9-]+/)?[a-z0-9.-]+@(.+)$`)
+	// efscli looks up the whole text as one interface, so the daemons' lists with semicolons cannot be used.
+	interfaceName = regexp.MustCompile(`^[\w.:-]{1,15}$`)
+	shortSelector = regexp.MustCompile(`^(?:[a-z0-9-]+/)?[a-z0-9.-]+@(.+)$`)
 )
 
 // Interfaces parses the selectors. If only one of server and broker is set, it is used for both.
@@ -53,7 +53,7 @@ func (n *NetworkSpec) Interfaces() (Interfaces, field.ErrorList) {
 		return Interfaces{Server: "eth0", Broker: "eth0"}, nil
 	}
 	found := Interfaces{Server: server, Broker: broker}
-	advice := "use the name of an interface, such as eth1"
+	advice := "use the name of one interface, such as eth1"
 	if n.multus() {
 		advice = `write [namespace/]network@interface, or {"name": "network", "interface": "net1"}, ` +
 			"and the same form for both"
@@ -67,7 +67,7 @@ func (n *NetworkSpec) Interfaces() (Interfaces, field.ErrorList) {
 		}
 	}
 	for _, s := range [][3]string{{"server", server, found.Server}, {"broker", broker, found.Broker}} {
-		if !interfaceNames.MatchString(s[2]) {
+		if !interfaceName.MatchString(s[2]) {
 			return found, field.ErrorList{field.Invalid(at.Child("selectors", s[0]), s[1], advice)}
 		}
 	}

@@ -39,6 +39,12 @@ func TestBadClustersAreRefusedByField(t *testing.T) {
 		{dir + "storage: {nodes: [{name: a}, {name: a}]}", "spec.storage.nodes[1].name"},
 		{dir + "storage: {nodes: [{name: a}], config: {useRtkvsBackend: kvssd}}", "directory for the journals"},
 		{dir + "storage: {useAllDevices: true, nodes: [{name: a, config: {payloadS3URL: u}}]}", "payloadS3Secret"},
+		{dir + "storage: {useAllDevices: true, useAllNodes: true, config: {payloadS3URL: u, payloadS3Secret: s}}",
+			"payloadS3CapacityGB"},
+		{dir + "network: {provider: host, selectors: {server: 'eth0;eth1'}}, " + all, "one interface"},
+		{dir + "sysRepCount: 9, " + all, "at most 8"},
+		{dir + "sysMaxChunkSize: 128, " + all, "256 to 8388608"},
+		{dir + "sysMaxChunkSize: 16777216, " + all, "256 to 8388608"},
 	} {
 		NewWithT(t).Expect(parse[Cluster](t, "c", c.spec).Validate()).
 			To(ConsistOf(MatchError(ContainSubstring(c.want))), c.spec)

@@ -146,3 +146,27 @@ func TestAsManyMembersFitAsTheManualSays(t *testing.T) {
 		NewWithT(t).Expect(len(text), err).To(BeNumerically("~", corev1.MaxSecretSize*0.875, corev1.MaxSecretSize*0.125))
 	}
 }
+
+func TestAReopenedMemberKeepsTheDisksOfItsSlaves(t *testing.T) {
+	g, spec := NewWithT(t), &edgefsv1.ClusterSpec{}
+	old, err := ReadOld(edgefsv1.BackendDisks, map[string]string{
+		"/d/.etc/ccow/rt-rd.json":   `{"devices":[{"name":"first"}]}`,
+		"/d/.etc-1/ccow/rt-rd.json": `{"devices":[{"name":"second","psize":4096,"detached":1}]}`,
+	})
+	g.Expect(err).NotTo(HaveOccurred())
+	r := &Record{Backend: edgefsv1.BackendDisks, Slaves: 2, Members: []*Member{{Node: "a", Reopened: true, Old: old}}}
+	setup := NewSetup(spec, "ns", r, r.Members)
+	g.Expect(setup["a"].Rtrd.Devices).To(BeEmpty())
+	second := Disk{Device: Device{Name: "second"}, PageSize: 4096, Detached: 1}
+	g.Expect(setup["a"].RtrdSlaves).To(Equal([]List[Disk]{{[]Disk{second}}, {[]Disk{}}}))
+	recovered := setup.Recover(Record{})
+	g.Expect(NewSetup(spec, "ns", recovered, recovered.Members)).To(Equal(setup), "after the record was lost")
+
+	r.Members[0].Old = Old{Disks: old.Disks, Data: 2, Daemons: []int{0, 1}}
+	g.Expect(NewSetup(spec, "ns", r, r.Members)["a"].RtrdSlaves).To(BeEmpty(), "a record of format version 1")
+}
+
+func TestAWriteWaitsForAtMostFourReplicas(t *testing.T) {
+	NewWithT(t).Expect(Settings(&edgefsv1.ClusterSpec{SysRepCount: 6}, false).Ccow.Tenant).
+		To(And(HaveField("ReplicationCount", int32(6)), HaveField("SyncPut", int32(4)), HaveField("SyncPutNamed", int32(4))))
+}

@@ -17,6 +17,8 @@ const TargetName = "rook-edgefs-target"
 
 const (
 	socket = "/opt/nedge/var/run/sock/ccowd.sock"
+	// EdgeFS refuses to wait for more replicas of a write than this.
+	maxSyncPut = 4
 	// AutoDir contains the data folders if the spec selects no storage.
 	AutoDir = "/data"
 	// SecretsDir has a folder for each Secret of a payload store.
@@ -119,6 +121,8 @@ type Disk struct {
 	PayloadCapacity   int32  `json:"payload_s3_capacity"`
 	PayloadKeyFile    string `json:"payload_s3_key_file"`
 	PayloadSyncGetMax int32  `json:"payload_s3_sync_get_max,omitempty"`
+	// Detached is set only by efscli.
+	Detached int `json:"detached,omitempty"`
 }
 
 // Directory is a folder that stores chunks.
@@ -153,7 +157,8 @@ func Settings(spec *edgefsv1.ClusterSpec, zoned bool) (e Entry) {
 	e.Ccow.Trlog.Interval = cmp.Or(spec.TrlogProcessingInterval, 10)
 	tenant := &e.Ccow.Tenant
 	tenant.FailureDomain = slices.Index(domains(), spec.Domain(zoned))
-	tenant.ReplicationCount, tenant.SyncPut, tenant.SyncPutNamed = spec.SysRepCount, spec.SysRepCount, spec.SysRepCount
+	awaited := min(spec.SysRepCount, maxSyncPut)
+	tenant.ReplicationCount, tenant.SyncPut, tenant.SyncPutNamed = spec.SysRepCount, awaited, awaited
 	tenant.CommitWait, tenant.ChunkSize = bit(spec.CommitNWait <= 0), spec.SysMaxChunkSize
 	e.Ccow.Network = Network{Broker: interfaces.Broker, Socket: socket, NoFrag: bit(spec.NoIP4Frag)}
 	e.Ccowd.Network = Network{Server: interfaces.Server, Socket: socket, NoFrag: bit(spec.NoIP4Frag)}
@@ -191,15 +196,20 @@ func NewSetup(spec *edgefsv1.ClusterSpec, namespace string, r *Record, members [
 		e.Rtkvs = KVSList{m.KVSBackend, List[KVS]{append([]KVS{}, m.KVS...)}}
 		daemons := make([]List[Disk], 1+r.Slaves)
 		for i := range daemons {
-			if daemons[i].Devices = []Disk{}; i < len(m.Daemons) {
+			// efscli keeps the first daemon's device file if its list is empty, but always overwrites a slave's file.
+			// A new slave without a list would keep its copy of the first daemon's file, and open the same disks.
+			if daemons[i].Devices = append([]Disk{}, m.Old.Slaves[i]...); i < len(m.Daemons) {
 				daemons[i].Devices = m.Daemons[i]
 			}
 		}
 		e.Rtrd, e.RtrdSlaves = daemons[0], daemons[1:]
-		if m.Gateway {
+		switch {
+		case m.Gateway:
 			e.NodeType, e.RtrdSlaves = "gateway", e.RtrdSlaves[:0]
-		} else if r.Backend == edgefsv1.BackendAuto {
+		case r.Backend == edgefsv1.BackendAuto:
 			e.RtlfsAutodetect = AutoDir
+		case m.Reopened && !m.Old.SlavesKnown:
+			e.RtrdSlaves = e.RtrdSlaves[:0]
 		}
 		setup[m.Node] = e
 	}
@@ -215,9 +225,15 @@ func (s Setup) Recover(r Record) *Record {
 			Node: name, State: edgefsv1.NodeMember, Gateway: e.NodeType == "gateway", Zone: e.Ccowd.Zone,
 			Directories: e.Rtlfs.Devices, KVS: e.Rtkvs.Devices, KVSBackend: e.Rtkvs.Backend,
 		}
-		for _, list := range append([]List[Disk]{e.Rtrd}, e.RtrdSlaves...) {
-			if len(list.Devices) > 0 {
+		var found Member
+		for i, list := range append([]List[Disk]{e.Rtrd}, e.RtrdSlaves...) {
+			switch {
+			case len(list.Devices) == 0:
+			case len(e.Rtrd.Devices) > 0:
 				m.Daemons = append(m.Daemons, list.Devices)
+			default:
+				m.Old.addSlave(i, list.Devices)
+				found.Daemons = append(found.Daemons, list.Devices)
 			}
 		}
 		for _, d := range m.Directories {
@@ -233,8 +249,9 @@ func (s Setup) Recover(r Record) *Record {
 			r.Backend = edgefsv1.BackendAuto
 		}
 		if m.Reopened = !m.Gateway && r.Backend != edgefsv1.BackendAuto && len(m.Devices()) == 0; m.Reopened {
-			// The number of disks is stored only on the node.
-			m.Old.Data = 1
+			// The first daemon's disks are stored only on the node.
+			m.Old.Data, m.Old.SlavesKnown = 1, len(e.RtrdSlaves) > 0
+			m.Old.Disks, m.Old.Secrets = found.Disks(), Secrets([]*Member{&found})
 		}
 		r.Slaves, r.Members = max(r.Slaves, len(e.RtrdSlaves)), append(r.Members, m)
 	}

@@ -63,6 +63,17 @@ type Old struct {
 	// Daemons are the indexes of the daemons that have disks.
 	Daemons []int    `json:"daemons,omitempty"`
 	Secrets []string `json:"secrets,omitempty"`
+	// Slaves has the raw disks of the daemons after the first, by index. SlavesKnown is false in format version 1.
+	Slaves      map[int][]Disk `json:"slaves,omitempty"`
+	SlavesKnown bool           `json:"slavesKnown,omitempty"`
+}
+
+// addSlave notes the disks of a daemon after the first.
+func (o *Old) addSlave(index int, list []Disk) {
+	if o.Slaves == nil {
+		o.Slaves = map[int][]Disk{}
+	}
+	o.Slaves[index] = list
 }
 
 // NewRecord returns the record of a Cluster without members.
@@ -187,12 +198,14 @@ func ReadOld(backend edgefsv1.Backend, files map[string]string) (old Old, err er
 		if len(raw.Devices)+len(kvs.Devices) > 0 {
 			old.Data += len(raw.Devices) + len(kvs.Devices)
 			index, _ := strconv.Atoi(parts[1]) // digits, or nothing for the first daemon
-			old.Daemons = append(old.Daemons, index)
+			if old.Daemons = append(old.Daemons, index); index > 0 && len(raw.Devices) > 0 {
+				old.addSlave(index, raw.Devices)
+			}
 			found.Daemons, found.KVS = append(found.Daemons, raw.Devices), append(found.KVS, kvs.Devices...)
 		}
 	}
 	slices.Sort(old.Daemons)
-	old.Disks, old.Secrets = found.Disks(), Secrets([]*Member{&found})
+	old.Disks, old.Secrets, old.SlavesKnown = found.Disks(), Secrets([]*Member{&found}), true
 	return old, nil
 }
 

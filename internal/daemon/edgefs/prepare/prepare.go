@@ -18,6 +18,8 @@ const (
 	hostApp     = "host-prepare"
 	wipeApp     = "rook-edgefs-zap"
 	wipeTimeout = 30 * time.Minute
+	// nezap leaves the old cluster's hash table and server id, which the new daemons would take for their own.
+	wipeCommand = "nezap --do-as-i-say && cd " + workload.RunDir + " && rm -f flexhash*.json serverid.cache"
 )
 
 // Host runs the image's own command that tunes a node.
@@ -27,6 +29,7 @@ func Host(ctx context.Context, jobs *workload.Jobs, node *corev1.Node) workload.
 	c := pod.NewContainer(hostApp, pod.Settings.Image, "prepare")
 	c.Privileged(true)
 	c.Logs()
+	c.Embed(pod.Settings.Embedded)
 	c.MountHost("etc-volume", "/etc", false)
 	c.Add()
 	return jobs.Run(ctx, workload.JobName(hostApp+"-", node.Name), pod, workload.JobTimeout)
@@ -46,7 +49,7 @@ func Wipe(ctx context.Context, jobs *workload.Jobs, record *layout.Record, m *la
 		indexes = []int{0}
 	}
 	for _, index := range indexes {
-		c := daemons.Daemon("daemon-zap", index, "toolbox", "nezap --do-as-i-say")
+		c := daemons.Daemon("daemon-zap", index, "toolbox", wipeCommand)
 		if index == 0 {
 			target.MountConfig(c)
 		}

@@ -65,6 +65,8 @@ func SMB(g *Gateway, obj *edgefsv1.SMB) {
 func ISCSI(g *Gateway, obj *edgefsv1.ISCSI) {
 	g.run("", "iscsi", workload.Plain)
 	g.ports = append(g.ports, workload.Port{Name: "port", Number: 3260})
+	// The daemon reads its Service's address from the service links, and announces that address to initiators.
+	g.pod.Spec.EnableServiceLinks = new(true)
 	g.main.Set("EFSISCSI_TARGET_NAME", cmp.Or(obj.Spec.TargetName, "iqn.2018-11.edgefs.io"))
 	// The daemon expects each name to start with a capital letter.
 	params, _ := json.Marshal(struct { //nolint:errchkjson // numbers

@@ -68,7 +68,7 @@ template:
         name: edgefs-datadir
         subPath: .state
     dnsPolicy: ClusterFirst
-    enableServiceLinks: false
+    enableServiceLinks: true
     hostIPC: true
     nodeSelector:
       edge: cluster

@@ -1,7 +1,7 @@
 metadata:
   annotations:
     a: b
-    rookery.io/template-hash: ec71d968e77717ff15ea
+    rookery.io/template-hash: c3b455e1c24236d15851
   labels:
     app: rook-edgefs-zap
     app.kubernetes.io/managed-by: rook-ceph-operator
@@ -34,7 +34,7 @@ spec:
       containers:
       - args:
         - toolbox
-        - nezap --do-as-i-say
+        - nezap --do-as-i-say && cd /opt/nedge/var/run && rm -f flexhash*.json serverid.cache
         env:
         - name: HOST_HOSTNAME
           valueFrom:
@@ -106,7 +106,7 @@ spec:
       initContainers:
       - args:
         - toolbox
-        - nezap --do-as-i-say
+        - nezap --do-as-i-say && cd /opt/nedge/var/run && rm -f flexhash*.json serverid.cache
         env:
         - name: HOST_HOSTNAME
           valueFrom:
