@@ -20,8 +20,8 @@ import (
 
 type blockPoolReconciler struct{ *Env }
 
-func (b *blockPoolReconciler) Watch(w Watcher) {
-	w.Owns(&corev1.Secret{}).WatchesRawSource(b.Kube.Named.Changes.Source(w.Every))
+func (*blockPoolReconciler) Watch(w Watcher) {
+	w.Owns(&corev1.Secret{})
 	w.phaseOf(&cephv1.CephRBDMirror{})
 }
 

@@ -25,9 +25,8 @@ func topicStore(obj *cephv1.CephBucketTopic) client.ObjectKey {
 	return client.ObjectKey{Namespace: obj.Spec.ObjectStoreNamespace, Name: obj.Spec.ObjectStoreName}
 }
 
-func (e *topicReconciler) Watch(w Watcher) {
-	w.WatchesRawSource(e.Kube.Named.Changes.Source(w.Every))
-	w.Stores()
+func (*topicReconciler) Watch(w Watcher) {
+	WatchStores(w, func(_ context.Context, obj *cephv1.CephBucketTopic) client.ObjectKey { return topicStore(obj) })
 	w.Workers(fewestWorkers)
 }
 
@@ -37,7 +36,7 @@ func (e *topicReconciler) Manages(_ context.Context, obj *cephv1.CephBucketTopic
 }
 
 func (e *topicReconciler) Converge(ctx context.Context, obj *cephv1.CephBucketTopic, r *status.Report) {
-	r.After(Resync)
+	r.After(e.Resync)
 	name := topicStore(obj).String() + "/" + obj.Name
 	e.names.LockKey(name)
 	defer func() { _ = e.names.UnlockKey(name) }()
@@ -57,7 +56,7 @@ func (e *topicReconciler) Finalize(ctx context.Context, obj *cephv1.CephBucketTo
 		return true
 	}
 	d.underWay = true
-	d.After(Resync)
+	d.After(e.Resync)
 	notifications := ListOf(&cephv1.CephBucketNotificationList{}, obj.Namespace,
 		func(n *cephv1.CephBucketNotification) bool { return n.Spec.Topic == obj.Name })
 	usage := Usage{Dependents: []Dependents{notifications}}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
@@ -60,8 +61,7 @@ func (c *clusterReconciler) Watch(w Watcher) {
 	w.WithOptions(watch.Options(16)).
 		Watches(&cephv1.CephCluster{}, logEdits(w.log)).
 		WatchesRawSource(c.Reachability.Source(w.Every)).
-		WatchesRawSource(c.SettingsChanged.Source(w.Every)).
-		WatchesRawSource(c.Kube.Named.Changes.Source(w.Every))
+		WatchesRawSource(c.SettingsChanged.Source(w.Every))
 	w.inNamespace(&corev1.Node{}, watch.NodeChanged())
 	// By label, not by owner: pods belong to other objects, and the identity has no owner.
 	ofCluster := predicate.NewPredicateFuncs(func(obj client.Object) bool {
@@ -101,7 +101,13 @@ func (c *clusterReconciler) releaseNamespace(ctx context.Context, namespace stri
 		return false, err
 	}
 	c.Ceph.Drop(namespace)
+	c.memories.Drop(namespace)
+	c.Kube.Stores.Forget(namespace)
 	return true, errors.Join(identity.RemoveFinalizers(ctx, c.Kube, namespace), c.CSI.RemoveCluster(ctx, namespace))
+}
+
+func (c *clusterReconciler) Pause(namespace string) time.Duration {
+	return c.memories.Of(namespace).Pause()
 }
 
 func (c *clusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluster, r *status.Report) {
@@ -119,6 +125,9 @@ func (c *clusterReconciler) Converge(ctx context.Context, obj *cephv1.CephCluste
 		clients := cluster.Clients{
 			Kube: c.Kube, Ceph: c.Ceph, Drivers: c.CSI, Reservations: reservations, DiskHealth: c.diskHealth,
 			Backups: c.backups,
+		}
+		if c.memories != nil {
+			clients.Memory = c.memories.Of(obj.Namespace)
 		}
 		cluster.Reconcile(ctx, clients, c.scope(ctx, obj), obj, r)
 	}

@@ -20,8 +20,8 @@ import (
 
 type cosiDriverReconciler struct{ *Env }
 
-func (e *cosiDriverReconciler) Watch(w Watcher) {
-	w.Owns(&appsv1.Deployment{}).WatchesRawSource(e.Kube.Named.Changes.Source(w.Every))
+func (*cosiDriverReconciler) Watch(w Watcher) {
+	w.Owns(&appsv1.Deployment{})
 	w.inNamespace(&corev1.Pod{}, predicate.NewPredicateFuncs(func(pod client.Object) bool {
 		return pod.GetLabels()[scope.LabelChild] == cosi.Component
 	}))
@@ -31,7 +31,7 @@ func (e *cosiDriverReconciler) Watch(w Watcher) {
 }
 
 func (e *cosiDriverReconciler) Converge(ctx context.Context, obj *cephv1.CephCOSIDriver, r *status.Report) {
-	r.After(Resync)
+	r.After(e.Resync)
 	cosi.Ensure(ctx, e.Kube, obj, r)
 }
 

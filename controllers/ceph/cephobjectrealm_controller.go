@@ -14,13 +14,12 @@ import (
 
 type objectRealmReconciler struct{ *Env }
 
-func (e *objectRealmReconciler) Watch(w Watcher) {
-	w.WatchesRawSource(e.Kube.Named.Changes.Source(w.Every))
+func (*objectRealmReconciler) Watch(w Watcher) {
 	w.Workers(fewestWorkers)
 }
 
 func (e *objectRealmReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectRealm, r *status.Report) {
-	r.After(Resync)
+	r.After(e.Resync)
 	rgw.EnsureRealmKeys(ctx, e.Kube, obj, r)
 }
 

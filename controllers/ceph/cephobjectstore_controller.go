@@ -29,7 +29,7 @@ func (*objectStoreReconciler) Watch(w Watcher) {
 
 func (s *objectStoreReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStore, r *status.Report) {
 	if rgw.IsExternal(obj) {
-		r.After(Resync)
+		r.After(s.Resync)
 		rgw.EnsureExternal(ctx, s.Kube, obj, r)
 		return
 	}

@@ -19,14 +19,16 @@ type accountReconciler struct{ *Env }
 
 func (*accountReconciler) Watch(w Watcher) {
 	w.Owns(&corev1.Secret{})
-	w.Stores()
+	WatchStores(w, func(_ context.Context, obj *cephv1.CephObjectStoreAccount) client.ObjectKey {
+		return client.ObjectKey{Namespace: obj.Namespace, Name: obj.Spec.Store}
+	})
 	w.Workers(fewestWorkers)
 }
 
 func (e *accountReconciler) reach(
 	ctx context.Context, obj *cephv1.CephObjectStoreAccount, r *status.Report,
 ) rgw.Account {
-	r.After(Resync)
+	r.After(e.Resync)
 	store := client.ObjectKey{Namespace: obj.Namespace, Name: obj.Spec.Store}
 	return rgw.Account{Access: rgw.Reach(ctx, e.Kube, store, r), Object: obj}
 }

@@ -22,10 +22,13 @@ type objectUserReconciler struct {
 	ids keymutex.KeyMutex
 }
 
-func (u *objectUserReconciler) Watch(w Watcher) {
-	w.Owns(&corev1.Secret{}).WatchesRawSource(u.Kube.Named.Changes.Source(w.Every))
-	w.Stores()
-	w.phaseOf(&cephv1.CephObjectStoreAccount{})
+func (*objectUserReconciler) Watch(w Watcher) {
+	w.Owns(&corev1.Secret{})
+	WatchStores(w, func(_ context.Context, obj *cephv1.CephObjectStoreUser) client.ObjectKey { return storeOf(obj) })
+	isMember := func(_ context.Context, obj *cephv1.CephObjectStoreUser, account *cephv1.CephObjectStoreAccount) bool {
+		return obj.Namespace == account.Namespace && obj.Spec.AccountRef != nil && obj.Spec.AccountRef.Name == account.Name
+	}
+	Concerns(w, &cephv1.CephObjectStoreAccount{}, isMember, specOrPhase())
 	w.Workers(fewWorkers)
 }
 
@@ -34,7 +37,7 @@ func storeOf(obj *cephv1.CephObjectStoreUser) client.ObjectKey {
 }
 
 func (u *objectUserReconciler) Converge(ctx context.Context, obj *cephv1.CephObjectStoreUser, r *status.Report) {
-	r.After(Resync)
+	r.After(u.Resync)
 	if !u.Watches(obj.StoreNamespace()) {
 		r.Stall("NamespaceNotWatched", "the operator does not watch the namespace %s; set ROOK_CURRENT_NAMESPACE_ONLY "+
 			"to false, and add the namespace to WATCH_NAMESPACE if that is set", obj.StoreNamespace())
@@ -54,7 +57,7 @@ func (u *objectUserReconciler) Finalize(ctx context.Context, obj *cephv1.CephObj
 		return true
 	}
 	d.underWay = true
-	d.After(Resync)
+	d.After(u.Resync)
 	user := rgw.User{Access: rgw.Reach(ctx, u.Kube, storeOf(obj), &d.Report), Object: obj}
 	if user.Admin == nil {
 		return user.NoStore || d.Unreachable(ctx, Usage{}, false)

@@ -24,7 +24,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-// Resync is how often a reconciler checks Ceph for drift.
+// Resync is the default of Env.Resync.
 const Resync = time.Minute
 
 // clusterOf returns the active CephCluster of a namespace: the cluster that has started, or else the oldest.
@@ -39,7 +39,7 @@ func (e *Env) clusterOf(ctx context.Context, namespace string) (*cephv1.CephClus
 // connect returns a client for a cluster, or nil with the reason in the report. A child resource needs only a quorum,
 // and does not wait for its cluster to be Ready.
 func (e *Env) connect(ctx context.Context, cluster *cephv1.CephCluster, r *status.Report) *ceph.Client {
-	r.After(Resync)
+	r.After(e.Resync)
 	target, formed, err := e.locate(ctx, cluster)
 	if r.Failed(err) {
 		return nil
@@ -91,7 +91,7 @@ func (e *Env) open(
 
 // withCeph runs steps if the cluster can be reached, and no object that the child resource wants has another owner.
 func (e *Env) withCeph(ctx context.Context, obj cephv1.Resource, r *status.Report, steps func(session)) {
-	r.After(Resync)
+	r.After(e.Resync)
 	cluster, err := e.clusterOf(ctx, obj.GetNamespace())
 	if r.Failed(err) {
 		return

@@ -168,15 +168,14 @@ const (
 // planClusterDeletion destroys nothing unless the cleanupPolicy is confirmed.
 func planClusterDeletion(obj *cephv1.CephCluster, snap *scope.Snapshot, keepData bool) clusterStep {
 	hadQuorum, wipe := obj.Status.FirstQuorum != nil, obj.Spec.CleanupPolicy.Confirmed()
-	fromRook := func(d appsv1.Deployment) bool { return workload.HasRookTemplate(&d) }
 	// A mon's pod is ready only while the mon is in quorum.
-	monInQuorum := func(pod corev1.Pod) bool {
-		return pod.Labels[scope.LabelDaemonType] == string(cephv1.ComponentMon) && kube.PodReady(&pod)
+	monInQuorum := func(pod *corev1.Pod) bool {
+		return pod.Labels[scope.LabelDaemonType] == string(cephv1.ComponentMon) && kube.PodReady(pod)
 	}
 	switch {
 	case keepData, orphaned(snap):
 		return releaseCluster
-	case !hadQuorum && slices.ContainsFunc(snap.Deployments, fromRook):
+	case !hadQuorum && slices.ContainsFunc(snap.Deployments, workload.HasRookTemplate):
 		return waitForTakeover
 	// Without a recorded quorum, the disks may belong to another cluster, so nothing is wiped. Daemons can still be
 	// running, if the status was lost in a restore.

@@ -143,11 +143,11 @@ func TestPlanClusterDeletion(t *testing.T) {
 		}
 		var snap scope.Snapshot
 		if w.orphan || w.rook {
-			snap.Deployments = []appsv1.Deployment{{ObjectMeta: meta}}
+			snap.Deployments = []*appsv1.Deployment{{ObjectMeta: meta}}
 		}
 		if w.monReady {
 			ready := []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
-			snap.Pods = []corev1.Pod{{ObjectMeta: meta, Status: corev1.PodStatus{Conditions: ready}}}
+			snap.Pods = []*corev1.Pod{{ObjectMeta: meta, Status: corev1.PodStatus{Conditions: ready}}}
 		}
 		NewWithT(t).Expect(planClusterDeletion(obj, scope.NewSnapshot(snap), w.keep)).To(Equal(want), "%+v", w)
 	}

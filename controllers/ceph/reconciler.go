@@ -15,6 +15,7 @@ import (
 	"github.com/rookery-io/rookery/api/common"
 	"github.com/rookery-io/rookery/internal/backup/schedule"
 	"github.com/rookery-io/rookery/internal/ceph"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/cluster"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/discovery"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/owner"
@@ -57,8 +58,11 @@ type Env struct {
 	ServiceExports bool
 	// ReconcileTimeout cancels a reconcile that blocks.
 	ReconcileTimeout time.Duration
+	// Resync is how often a child resource checks Ceph for drift.
+	Resync time.Duration
 
-	// shares, owners, diskHealth and backups are nil in a dry run.
+	// The following fields are nil in a dry run.
+	memories   *cluster.Memories
 	shares     *pass.Shares
 	owners     *owner.Registry
 	diskHealth *discovery.HealthCache
@@ -68,7 +72,7 @@ type Env struct {
 // ForManager adds what the reconciles of one manager share. Call it before any reconciler is set up.
 func (e *Env) ForManager() {
 	e.shares, e.owners, e.diskHealth = &pass.Shares{}, &owner.Registry{}, &discovery.HealthCache{}
-	e.backups = schedule.NewRunner()
+	e.backups, e.memories = schedule.NewRunner(), &cluster.Memories{}
 }
 
 // InAllNamespaces returns the Env for the kinds that applications create in their own namespaces.
@@ -98,6 +102,10 @@ type (
 	// filter shares its kind with other operators, and ignores the resources that it does not manage.
 	filter[T cephv1.Resource] interface {
 		Manages(ctx context.Context, obj T) (bool, error)
+	}
+	// pacer postpones a reconcile, so that the reconcile covers more changes.
+	pacer interface {
+		Pause(namespace string) time.Duration
 	}
 	// finalizerNamer has another finalizer than KIND.ceph.rook.io.
 	finalizerNamer interface{ Finalizer() string }
@@ -159,6 +167,11 @@ func (k row[T]) dryRun(ctx context.Context, resource cephv1.Resource, r *status.
 func (k row[T]) reconcile(ctx context.Context, req ctrl.Request, obj T) (ctrl.Result, error) {
 	if skip, err := k.skip(ctx, req, obj); skip || err != nil {
 		return pass.Retry(err)
+	}
+	if p, ok := k.Reconciler.(pacer); ok {
+		if pause := p.Pause(req.Namespace); pause > 0 {
+			return ctrl.Result{RequeueAfter: pause}, nil
+		}
 	}
 	leave, ok := k.env.shares.Enter(kube.KindOf(obj), req.Namespace)
 	if !ok {

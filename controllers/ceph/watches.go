@@ -42,6 +42,7 @@ func newWatcher(mgr ctrl.Manager, env *Env, kind common.KindInfo) Watcher {
 		Builder: ctrl.NewControllerManagedBy(mgr).For(kind.Object, builder.WithPredicates(watch.Edited())),
 		Every:   watch.EveryIn(env.Kube, env.Watches, kind.List), env: env, kind: kind, log: mgr.GetLogger(),
 	}
+	w.WatchesRawSource(env.Kube.Named.Source(kind.Object))
 	if needsCluster(kind) {
 		w.inNamespace(&cephv1.CephCluster{}, watch.Changed(seenByChildren))
 		w.inNamespace(&corev1.Secret{}, named(identity.SecretName))
@@ -64,16 +65,24 @@ func (w Watcher) Anywhere(other client.Object, when ...predicate.Predicate) {
 	w.Watches(other, handler.EnqueueRequestsFromMapFunc(all), builder.WithPredicates(when...))
 }
 
-// Stores watches for the changes to a CephObjectStore that affect its users and buckets.
-func (w Watcher) Stores() {
-	state := func(s *cephv1.CephObjectStore) string { return string(s.Status.Phase) + s.Status.Realm }
-	w.Anywhere(&cephv1.CephObjectStore{}, predicate.Or(watch.Edited(), watch.Changed(state)))
+// Concerns reconciles the resources of all namespaces that a change to an object of another kind concerns.
+func Concerns[T, O client.Object](
+	w Watcher, other O, concerns func(ctx context.Context, obj T, changed O) bool, when ...predicate.Predicate,
+) {
+	requests := func(ctx context.Context, changed client.Object) []ctrl.Request {
+		return watch.Requests(ctx, w.env.Kube, w.kind.List, "", func(obj client.Object) bool {
+			return concerns(ctx, obj.(T), changed.(O)) //nolint:forcetypeassert // the kinds of the list and of the watch
+		})
+	}
+	w.Watches(other, handler.EnqueueRequestsFromMapFunc(requests), builder.WithPredicates(when...))
 }
 
-// Notifications watches for the changes to notifications and topics that affect the buckets of their namespace.
-func (w Watcher) Notifications() {
-	w.inNamespace(&cephv1.CephBucketNotification{}, predicate.GenerationChangedPredicate{})
-	w.inNamespace(&cephv1.CephBucketTopic{}, watch.Changed(func(t *cephv1.CephBucketTopic) string { return t.Status.ARN }))
+// WatchStores reconciles the users, accounts, topics or OBCs of a CephObjectStore when a change affects them.
+func WatchStores[T client.Object](w Watcher, storeOf func(context.Context, T) client.ObjectKey) {
+	state := func(s *cephv1.CephObjectStore) string { return string(s.Status.Phase) + s.Status.Realm }
+	Concerns(w, &cephv1.CephObjectStore{}, func(ctx context.Context, obj T, store *cephv1.CephObjectStore) bool {
+		return storeOf(ctx, obj) == client.ObjectKeyFromObject(store)
+	}, predicate.Or(watch.Edited(), watch.Changed(state)))
 }
 
 // inNamespace reconciles the resources in an object's namespace when that object changes.
@@ -83,8 +92,12 @@ func (w Watcher) inNamespace(other client.Object, when ...predicate.Predicate) {
 
 // phaseOf watches the spec and the phase of another kind.
 func (w Watcher) phaseOf(other cephv1.Resource) {
+	w.inNamespace(other, specOrPhase())
+}
+
+func specOrPhase() predicate.Predicate {
 	phase := func(obj cephv1.Resource) cephv1.Phase { return obj.Common().Phase }
-	w.inNamespace(other, predicate.Or(watch.Edited(), watch.Changed(phase)))
+	return predicate.Or(watch.Edited(), watch.Changed(phase))
 }
 
 // workloads watches the objects that run daemons.
@@ -103,7 +116,6 @@ func (w Watcher) daemons(daemonType cephv1.Component) {
 		return obj.GetLabels()[scope.LabelChild] == string(daemonType)
 	}))
 	w.inNamespace(w.kind.Object, watch.OnlyDeletes())
-	w.WatchesRawSource(w.env.Kube.Named.Changes.Source(w.Every))
 	w.Workers(fewWorkers)
 }
 

@@ -55,7 +55,7 @@ func (c *clusterReconciler) setup(mgr ctrl.Manager, list client.ObjectList) erro
 		Watches(&corev1.Node{}, watch.Neighbours(every), builder.WithPredicates(watch.NodeChanged())).
 		Watches(&corev1.ConfigMap{}, handler.EnqueueRequestsFromMapFunc(reservationUsers)).
 		WatchesRawSource(c.SettingsChanged.Source(every)).
-		WatchesRawSource(c.Kube.Named.Changes.Source(every)).
+		WatchesRawSource(c.Kube.Named.Source(&edgefsv1.Cluster{})).
 		WithOptions(watch.Options(16))
 	ours := predicate.NewPredicateFuncs(func(obj client.Object) bool {
 		return obj.GetLabels()[workload.LabelPart] != ""

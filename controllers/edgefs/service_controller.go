@@ -40,7 +40,7 @@ func (s *serviceReconciler[T]) setup(mgr ctrl.Manager, list client.ObjectList) e
 	b := ctrl.NewControllerManagedBy(mgr).
 		For(s.empty, builder.WithPredicates(watch.Edited())).
 		Watches(&edgefsv1.Cluster{}, watch.Neighbours(every), builder.WithPredicates(settingsChanged)).
-		WatchesRawSource(s.Kube.Named.Changes.Source(every)).
+		WatchesRawSource(s.Kube.Named.Source(s.empty)).
 		WithOptions(watch.Options(16))
 	for _, obj := range []client.Object{&appsv1.Deployment{}, &corev1.Pod{}, &corev1.Service{}} {
 		b.Watches(obj, watch.Neighbours(every), builder.WithPredicates(ours))

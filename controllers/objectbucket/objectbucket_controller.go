@@ -56,7 +56,6 @@ func (e *Env) obcOf(ctx context.Context, record *bucketv1.ObjectBucket) (obc *bu
 
 // Converge reports whether the OBC is bound.
 func (b *bucketReconciler) Converge(ctx context.Context, record *bucketv1.ObjectBucket, r *status.Report) {
-	r.After(controllers.Resync)
 	bucket := record.Spec.Endpoint.BucketName
 	switch obc, err := b.obcOf(ctx, record); {
 	case r.Failed(err):

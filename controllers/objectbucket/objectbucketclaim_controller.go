@@ -2,11 +2,14 @@ package objectbucket
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/keymutex"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -30,14 +33,50 @@ type obcReconciler struct {
 	buckets keymutex.KeyMutex
 }
 
-func (*obcReconciler) Watch(w controllers.Watcher) {
+func (c *obcReconciler) Watch(w controllers.Watcher) {
 	w.Owns(&corev1.Secret{}).Owns(&corev1.ConfigMap{})
-	w.Anywhere(&storagev1.StorageClass{})
-	w.Stores()
-	w.Notifications()
+	controllers.Concerns(w, &storagev1.StorageClass{}, awaitsClass)
+	controllers.WatchStores(w, c.storeOf)
+	controllers.Concerns(w, &cephv1.CephBucketNotification{}, selects, predicate.GenerationChangedPredicate{})
+	arn := func(t *cephv1.CephBucketTopic) string { return t.Status.ARN }
+	controllers.Concerns(w, &cephv1.CephBucketTopic{}, c.sendsTo, watch.Changed(arn))
 	w.Watches(&bucketv1.ObjectBucketClaim{}, &handler.EnqueueRequestForObject{},
 		builder.WithPredicates(predicate.LabelChangedPredicate{}, watch.NoCreates()))
 	w.Workers(16)
+}
+
+// awaitsClass is false once an OBC has its record, which contains all that the StorageClass has said.
+func awaitsClass(_ context.Context, obc *bucketv1.ObjectBucketClaim, class *storagev1.StorageClass) bool {
+	bound := obc.Status.ObjectBucketName != "" && meta.IsStatusConditionTrue(obc.Status.Conditions, status.ConditionReady)
+	return !bound && obc.Spec.StorageClassName == class.Name
+}
+
+func selects(_ context.Context, obc *bucketv1.ObjectBucketClaim, notification *cephv1.CephBucketNotification) bool {
+	return obc.Namespace == notification.Namespace && slices.Contains(obc.Notifications(), notification.Name)
+}
+
+func (c *obcReconciler) sendsTo(ctx context.Context, obc *bucketv1.ObjectBucketClaim, to *cephv1.CephBucketTopic) bool {
+	return obc.Namespace == to.Namespace && slices.ContainsFunc(obc.Notifications(), func(name string) bool {
+		var notification cephv1.CephBucketNotification
+		return c.peek(ctx, obc.Namespace, name, &notification) && notification.Spec.Topic == to.Name
+	})
+}
+
+// storeOf returns the store of an OBC's record or, without a record, the store of its StorageClass.
+func (c *obcReconciler) storeOf(ctx context.Context, obc *bucketv1.ObjectBucketClaim) (store client.ObjectKey) {
+	if record := (&bucketv1.ObjectBucket{}); c.peek(ctx, "", obc.Status.ObjectBucketName, record) {
+		return bucket.Store(record)
+	}
+	if class := (&storagev1.StorageClass{}); c.peek(ctx, "", obc.Spec.StorageClassName, class) {
+		store, _ = c.Provisioner.StoreOf(class)
+	}
+	return store
+}
+
+// peek reads the cache for a watch, which must not wait. An OBC that an error hides is reconciled at its next resync.
+func (c *obcReconciler) peek(ctx context.Context, namespace, name string, into client.Object) bool {
+	key := client.ObjectKey{Namespace: namespace, Name: name}
+	return c.Kube.Get(ctx, key, into, client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency) == nil
 }
 
 // Manages reports whether the OBC is for the operator's provisioner.
@@ -52,7 +91,7 @@ func (c *obcReconciler) Converge(ctx context.Context, obc *bucketv1.ObjectBucket
 		// Converging could create the bucket again just after it was deleted.
 		return
 	}
-	r.After(controllers.Resync)
+	r.After(c.Resync)
 	record, freeName, err := bucket.Find(ctx, c.Kube, obc)
 	if r.Failed(err) {
 		return
@@ -97,7 +136,7 @@ func (c *obcReconciler) Finalize(ctx context.Context, obc *bucketv1.ObjectBucket
 	if d.Failed(err) || !bucket.MayRelease(obc, record) {
 		return err == nil
 	}
-	d.After(controllers.Resync)
+	d.After(c.Resync)
 	b := bucket.Binding{Access: rgw.Reach(ctx, c.Kube, bucket.Store(record), &d.Report), OBC: obc, Record: record}
 	if b.Admin == nil {
 		return b.NoStore || d.Unreachable(ctx, controllers.Usage{}, false)

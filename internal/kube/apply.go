@@ -25,12 +25,8 @@ const annotationApplied = "rookery.io/applied-hash"
 // Apply gives the live object every field of desired, by server-side apply, and returns the live object. It writes
 // nothing if nothing differs. If desired has a resource version, the write fails unless the live object has the same.
 func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error) {
-	desired = shallow(desired)
-	MarkManaged(desired)
 	lock := desired.GetResourceVersion()
-	desired.SetResourceVersion("")
-	hash := Hash(desired)
-	Annotate(desired, annotationApplied, hash)
+	desired, hash := asApplied(desired)
 
 	live := emptyLike(desired)
 	found, err := c.Find(ctx, desired.GetNamespace(), desired.GetName(), live)
@@ -66,6 +62,23 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 		c.mutated.Store(live.GetUID(), revision(live))
 	}
 	return live, nil
+}
+
+// asApplied returns a copy of desired with the label and the hash that Apply adds.
+func asApplied[T client.Object](desired T) (_ T, hash string) {
+	desired = shallow(desired)
+	MarkManaged(desired)
+	desired.SetResourceVersion("")
+	hash = Hash(desired)
+	Annotate(desired, annotationApplied, hash)
+	return desired, hash
+}
+
+// IsApplied reports whether desired is what the operator last applied to live, and nothing has changed it since.
+// Apply would write nothing then.
+func IsApplied[T client.Object](live, desired T) bool {
+	desired, hash := asApplied(desired)
+	return live.GetAnnotations()[annotationApplied] == hash && Covers(live, desired)
 }
 
 // annotationOwner contains the kind and name of an object's controller. Backups keep annotations but drop owners.

@@ -37,6 +37,8 @@ type Client struct {
 	Logs     LogReader
 	// Named reads users' own objects, which are not in the cache.
 	Named *NamedObjects
+	// Stores is nil if the client has no cache.
+	Stores *Stores
 
 	// mutated maps the UID of an object that an admission webhook changed to the revision that resulted, so that the
 	// difference is not mistaken for drift in every reconcile.

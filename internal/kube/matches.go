@@ -2,19 +2,20 @@ package kube
 
 import (
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/lru"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// This is enough for several thousand daemons. With more, reconciles only take longer.
-const maxMatches = 1 << 14
+// A comparison is repeated after this long. That frees the entries of deleted objects.
+const matchLifetime = 5 * time.Minute
 
 // matches caches the comparisons that found no difference, because comparing is most of the work of an idle reconcile.
 type matches struct {
 	once sync.Once
-	seen *lru.Cache
+	seen *cache.Expiring
 }
 
 type matchKey struct {
@@ -25,14 +26,14 @@ type matchKey struct {
 // Matches returns the cached result of compare, which must depend only on live and on the value that was hashed.
 func (c *Client) Matches(live client.Object, hash string, compare func() bool) bool {
 	m := &c.matches
-	m.once.Do(func() { m.seen = lru.New(maxMatches) })
+	m.once.Do(func() { m.seen = cache.NewExpiring() })
 	key := matchKey{live.GetUID(), hash}
 	if version, ok := m.seen.Get(key); ok && version == live.GetResourceVersion() {
 		return true
 	}
 	same := compare()
 	if same {
-		m.seen.Add(key, live.GetResourceVersion())
+		m.seen.Set(key, live.GetResourceVersion(), matchLifetime)
 	}
 	return same
 }

@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -11,7 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 )
 
 // Single watches one object by name, whether or not it exists.
@@ -66,15 +70,12 @@ func (s *Single[T]) Get(ctx context.Context) (obj T, found bool, err error) {
 	return obj, false, nil
 }
 
-// If no reconcile has used a watch for this long, no resource refers to the object any more.
+// A resource that has not read an object for this long no longer refers to the object.
 const namedIdleLimit = 5 * time.Minute
 
 // NamedObjects watches the Secrets, ConfigMaps and ServiceAccounts that resources refer to, one by one,
 // so that the operator need not cache all the others.
 type NamedObjects struct {
-	// Changes sends the namespace of each object that changes.
-	Changes Signal
-
 	core       rest.Interface
 	mu         sync.Mutex
 	stopped    bool
@@ -82,6 +83,8 @@ type NamedObjects struct {
 	secrets    watches[*corev1.Secret]
 	configMaps watches[*corev1.ConfigMap]
 	accounts   watches[*corev1.ServiceAccount]
+	// queues has the queue of each kind whose resources are reconciled when an object that they read changes.
+	queues map[string]workqueue.TypedInterface[reconcile.Request]
 }
 
 type watches[T client.Object] map[client.ObjectKey]*namedWatch[T]
@@ -89,14 +92,49 @@ type watches[T client.Object] map[client.ObjectKey]*namedWatch[T]
 type namedWatch[T client.Object] struct {
 	*Single[T]
 	stop context.CancelFunc
-	used time.Time
+	// readers has the time at which each resource last read the object.
+	readers map[reader]time.Time
+}
+
+// reader is the resource whose reconcile reads an object.
+type reader struct {
+	kind string
+	key  client.ObjectKey
+}
+
+type readerKey struct{}
+
+// ReadingFor returns the context for a resource's reconcile. The resource is reconciled again when a named object that
+// was read with this context changes.
+func ReadingFor(ctx context.Context, resource client.Object) context.Context {
+	return context.WithValue(ctx, readerKey{}, reader{KindOf(resource), client.ObjectKeyFromObject(resource)})
+}
+
+// Source is the source of those reconciles for the controller of a kind.
+func (n *NamedObjects) Source(kind client.Object) source.Source {
+	return source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		n.queues[KindOf(kind)] = queue
+		return nil
+	})
+}
+
+func (n *NamedObjects) wake(readers map[reader]time.Time) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for r := range readers {
+		if queue := n.queues[r.kind]; queue != nil {
+			queue.Add(reconcile.Request{NamespacedName: r.key})
+		}
+	}
 }
 
 // NewNamedObjects takes a client for the core API group.
 func NewNamedObjects(core rest.Interface) *NamedObjects {
 	return &NamedObjects{
 		core: core, secrets: watches[*corev1.Secret]{}, configMaps: watches[*corev1.ConfigMap]{},
-		accounts: watches[*corev1.ServiceAccount]{},
+		accounts: watches[*corev1.ServiceAccount]{}, queues: map[string]workqueue.TypedInterface[reconcile.Request]{},
 	}
 }
 
@@ -129,7 +167,7 @@ func (n *NamedObjects) ServiceAccount(
 
 // Start stops idle watches periodically, and all watches when ctx ends.
 func (n *NamedObjects) Start(ctx context.Context) error {
-	tick := time.NewTicker(namedIdleLimit)
+	tick := time.NewTicker(time.Minute)
 	defer tick.Stop()
 	for !n.stopped {
 		select {
@@ -158,19 +196,22 @@ func (w watches[T]) get(
 	watch := w[key]
 	if watch == nil {
 		life, stop := context.WithCancel(context.WithoutCancel(ctx)) //nolint:gosec // stopIdle calls stop
-		single := NewSingle[T](n.core, resource, key, func() { n.Changes.Send(key.Namespace) })
-		watch = &namedWatch[T]{Single: single, stop: stop}
+		readers := map[reader]time.Time{}
+		single := NewSingle[T](n.core, resource, key, func() { n.wake(readers) })
+		watch = &namedWatch[T]{Single: single, stop: stop, readers: readers}
 		w[key] = watch
 		n.running.Go(func() { watch.Run(life) })
 	}
-	watch.used = time.Now()
+	from, _ := ctx.Value(readerKey{}).(reader)
+	watch.readers[from] = time.Now()
 	n.mu.Unlock()
 	return watch.Get(ctx)
 }
 
 func (w watches[T]) stopIdle(all bool) {
 	for key, watch := range w {
-		if all || time.Since(watch.used) > namedIdleLimit {
+		maps.DeleteFunc(watch.readers, func(_ reader, last time.Time) bool { return time.Since(last) > namedIdleLimit })
+		if all || len(watch.readers) == 0 {
 			watch.stop()
 			delete(w, key)
 		}

@@ -6,7 +6,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -44,7 +43,6 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/csi"
 	csiv1 "github.com/rookery-io/rookery/internal/daemon/ceph/csi/v1"
 	mcs "github.com/rookery-io/rookery/internal/daemon/ceph/export/v1alpha1"
-	"github.com/rookery-io/rookery/internal/daemon/ceph/mon"
 	monitoringv1 "github.com/rookery-io/rookery/internal/daemon/ceph/monitoring/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -85,6 +83,8 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 	}
 
 	options := o.managerOptions(scheme, settings, served)
+	stores := &kube.Stores{}
+	options.Cache.NewInformer = stores.NewInformer
 	measures := metrics.New()
 	options.Metrics = measures.Server(cmp.Or(o.MetricsAddress, "0"), o.clientset)
 	certs := &certificates{operator: o, api: live, loaded: make(chan struct{})}
@@ -98,14 +98,15 @@ func (o *operator) runManager(ctx context.Context, settings Settings, served api
 
 	measures.Reader, measures.Elected, measures.Kinds = mgr.GetCache(), mgr.Elected(), served.kinds(scheme)
 
+	stores.Indexer = mgr.GetFieldIndexer()
 	reachability := &kube.Signal{}
 	k := &kube.Client{
 		Client: mgr.GetClient(), Live: live, Recorder: o.recorder, Logs: o.podLogs(),
-		Named: kube.NewNamedObjects(o.clientset.CoreV1().RESTClient()),
+		Named: kube.NewNamedObjects(o.clientset.CoreV1().RESTClient()), Stores: stores,
 	}
 	env, buckets, edge := o.newEnvs(k, ceph.NewConnections(o.Dial, reachability.Send), settings, served)
 	env.Reachability, env.SettingsChanged, edge.SettingsChanged = reachability, settingsChanged, settingsChanged
-	env.Ceph.Timed = measures.Time
+	env.Ceph.Timed, env.Ceph.Dropped = measures.Time, measures.Forget
 	defer env.Ceph.Close()
 	err = mgr.Add(env.Kube.Named)
 	if served.Ceph {
@@ -146,7 +147,7 @@ func (o *operator) newEnvs(
 	watched := settings.watched(o.Namespace)
 	env := &controllers.Env{
 		Kube: k, Ceph: connections, OperatorNamespace: o.Namespace, ReconcileTimeout: o.ReconcileTimeout,
-		NodeImage:              o.nodeImage,
+		Resync: cmp.Or(o.Resync, controllers.Resync), NodeImage: o.nodeImage,
 		AllowLoopDevices:       func() bool { return o.settings.Load().AllowLoopDevices },
 		HostPathsNeedPrivilege: func() bool { return o.settings.Load().HostPathsNeedPrivilege },
 		Discovery:              func() scope.Discovery { return o.settings.Load().Discovery },
@@ -188,12 +189,12 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 			HTTPClient:       o.http,
 			DefaultTransform: cache.TransformStripManagedFields(),
 			ByObject: map[client.Object]cache.ByObject{
-				&appsv1.Deployment{}: ours, &appsv1.StatefulSet{}: ours, &batchv1.Job{}: ours, &corev1.Pod{}: ours,
+				&appsv1.Deployment{}: ours, &appsv1.StatefulSet{}: ours, &batchv1.Job{}: ours,
 				&policyv1.PodDisruptionBudget{}: ours, &corev1.Service{}: ours, &corev1.PersistentVolumeClaim{}: ours,
 				&corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours, &appsv1.DaemonSet{}: ours,
 				&discoveryv1.EndpointSlice{}: ours,
 				&corev1.Secret{}:             everywhere(ours), &corev1.ConfigMap{}: everywhere(ours),
-				&corev1.Node{}: {Transform: slimNode},
+				&corev1.Node{}: {Transform: slimNode}, &corev1.Pod{}: {Label: ours.Label, Transform: slimPod},
 			},
 		},
 		Client: client.Options{HTTPClient: o.http, Cache: &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}},
@@ -235,26 +236,6 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 		}
 	}
 	return options
-}
-
-// slimNode drops the bulk of a Node, such as its list of images. The cache dictates the signature.
-func slimNode(obj any) (any, error) {
-	node, ok := obj.(*corev1.Node)
-	if !ok {
-		return obj, nil
-	}
-	maps.DeleteFunc(node.Annotations, func(key, _ string) bool { return key != mon.AnnotationAddress })
-	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{
-			Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion,
-			Labels: node.Labels, Annotations: node.Annotations,
-		},
-		Spec: corev1.NodeSpec{Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
-		Status: corev1.NodeStatus{
-			Conditions: node.Status.Conditions, Addresses: node.Status.Addresses,
-			NodeInfo: corev1.NodeSystemInfo{BootID: node.Status.NodeInfo.BootID},
-		},
-	}, nil
 }
 
 func (o *operator) webhookServer(certs *certificates) (server webhook.Server, err error) {

@@ -46,6 +46,8 @@ type Options struct {
 	// Reload replaces the manager each time it receives a signal.
 	Reload           <-chan os.Signal
 	ReconcileTimeout time.Duration
+	// Resync is how often a child resource checks Ceph for drift. The default is a minute.
+	Resync time.Duration
 
 	Dial ceph.Dialer
 	// Logs replaces the reading of pod logs, for an API server that has no kubelets.

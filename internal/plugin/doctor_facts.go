@@ -91,7 +91,7 @@ func (s *session) doctorFacts(ctx context.Context, namespace string, o doctorOpt
 		s.api.List(ctx, &deployments, daemons...), s.api.List(ctx, &pods, daemons...))
 	facts.Volumes = volumes.Items
 	facts.Snapshot = scope.NewSnapshot(scope.Snapshot{
-		Nodes: nodes.Items, Deployments: deployments.Items, Pods: pods.Items,
+		Nodes: nodes.Items, Deployments: kube.Items[*appsv1.Deployment](&deployments), Pods: kube.Items[*corev1.Pod](&pods),
 	})
 	return facts, err
 }

@@ -283,7 +283,7 @@ var _ = Describe("The encryption key of an OSD", func() {
 				{Type: batchv1.JobComplete, Status: corev1.ConditionTrue},
 			}}
 		Expect(API.Status().Update(ctx, job)).To(Succeed())
-		AwaitReady(cluster)
+		awaitTakeover(cluster)
 		Expect(s.stops()).To(ContainElement("rook-ceph-osd-0"))
 		Expect(Exists(job)()).To(BeFalse())
 		Expect(Read(secret).OwnerReferences).To(BeEmpty())

@@ -52,7 +52,7 @@ var _ = Describe("A CephNVMeOFGateway", func() {
 			Read(gateway).Spec.Strategy.Type = "RollingUpdate"
 			Expect(API.Update(ctx, gateway, client.FieldOwner("rook"))).To(Succeed())
 		}, pool, gateways)
-		AwaitReady(cluster)
+		awaitTakeover(cluster)
 		AwaitReady(gateways)
 		Expect(Read(gateway).Spec.Strategy.Type).To(BeEquivalentTo("Recreate"))
 		Expect(gateway.Spec.Template.Spec.ServiceAccountName).To(BeEmpty())

@@ -140,7 +140,8 @@ var _ = It("takes a cluster over from Rook in place, once nothing blocks the tak
 
 	Patch(rook, `{"spec":{"replicas":0}}`)
 	Patch(s.deployment("rook-ceph-osd-1"), `{"metadata":{"labels":{"osd-store":"bluestore"}}}`)
-	for _, obj := range []cephv1.Resource{cluster, pool, files, store, obc} {
+	awaitTakeover(cluster)
+	for _, obj := range []cephv1.Resource{pool, files, store, obc} {
 		AwaitReady(obj)
 	}
 	Expect(s.stops()[7:]).To(ConsistOf("rook-ceph-mds-files-a", "rook-ceph-mds-files-b", "rook-ceph-rgw-s3-a"))
@@ -265,3 +266,9 @@ var _ = Describe("A takeover", func() {
 		Expect(Read(server).Spec.Template.Spec.Hostname).To(Equal(s.name + "-share"))
 	})
 })
+
+// awaitTakeover is AwaitReady with the time for a reload of the operator and a restart of every daemon.
+func awaitTakeover(cluster *cephv1.CephCluster) {
+	GinkgoHelper()
+	Eventually(Condition(cluster, "Ready"), "90s").Should(HavePrefix("True"))
+}

@@ -66,7 +66,7 @@ func (w World) Snapshot() *scope.Snapshot {
 			if d.Ready && d.Current() {
 				deployment.Status = appsv1.DeploymentStatus{Replicas: 1, ReadyReplicas: 1, UpdatedReplicas: 1}
 			}
-			snap.Deployments = append(snap.Deployments, deployment)
+			snap.Deployments = append(snap.Deployments, &deployment)
 		}
 		if d.Pod != nil {
 			pod := corev1.Pod{ObjectMeta: meta, Spec: d.Pod.spec(n.ID)}
@@ -76,7 +76,7 @@ func (w World) Snapshot() *scope.Snapshot {
 			if d.Terminating {
 				pod.DeletionTimestamp = &metav1.Time{}
 			}
-			snap.Pods = append(snap.Pods, pod)
+			snap.Pods = append(snap.Pods, &pod)
 		}
 	}
 	return scope.NewSnapshot(snap)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/rookery-io/rookery/api/common"
 )
@@ -13,7 +14,7 @@ import (
 // Unhonoured lists the unsupported fields that are set.
 func (c *CephCluster) Unhonoured() []Unhonoured {
 	s := &c.Spec
-	found := append(suggestConfigKeys(FindUnhonoured(ClusterRules(), s)), s.Storage.configProblems()...)
+	found := append(suggestConfigKeys(FindUnhonoured(sharedClusterRules(), s)), s.Storage.configProblems()...)
 	ignoredIf := func(is bool, field, hint string) {
 		if is {
 			found = append(found, Unhonoured{Field: "spec." + field, Support: Ignored, Hint: hint})
@@ -82,7 +83,7 @@ func suggestConfigKeys(found []Unhonoured) []Unhonoured {
 // DiskHold returns the unsupported field, if any, that blocks formatting a disk with this config.
 func (s *ClusterSpec) DiskHold(config OSDConfig) (field string, held bool) {
 	scope := ClusterSpec{Storage: StorageSpec{Store: s.Storage.Store, Config: config}}
-	found := append(suggestConfigKeys(FindUnhonoured(ClusterRules(), &scope)), scope.Storage.configProblems()...)
+	found := append(suggestConfigKeys(FindUnhonoured(sharedClusterRules(), &scope)), scope.Storage.configProblems()...)
 	for _, u := range found {
 		if u.Support == HoldsDisks {
 			return strings.Replace(u.Field, "spec.storage.config", "config", 1), true
@@ -90,6 +91,9 @@ func (s *ClusterSpec) DiskHold(config OSDConfig) (field string, held bool) {
 	}
 	return "", false
 }
+
+// sharedClusterRules saves building the rules for each disk in each reconcile.
+var sharedClusterRules = sync.OnceValue(ClusterRules)
 
 // ClusterRules returns the support level of every field of a CephCluster.
 func ClusterRules() []FieldRule {

@@ -22,7 +22,7 @@ const podCreationGrace = 5 * time.Second
 type Runner struct {
 	Kube *kube.Client
 	Jobs []batchv1.Job
-	Pods []corev1.Pod
+	Pods []*corev1.Pod
 	Now  time.Time
 }
 
@@ -65,8 +65,8 @@ func (r Runner) Observe(ctx context.Context, name string) State {
 	}
 	state := State{Phase: Pending, Object: job}
 	for i := 0; i < len(r.Pods) && state.Pod == nil; i++ {
-		if metav1.IsControlledBy(&r.Pods[i], job) {
-			state.Pod = &r.Pods[i]
+		if metav1.IsControlledBy(r.Pods[i], job) {
+			state.Pod = r.Pods[i]
 		}
 	}
 	switch {

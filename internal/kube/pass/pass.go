@@ -69,7 +69,7 @@ func Run[T common.Resource](
 			return Retry(err)
 		}
 	}
-	if !deleting && k.Finalizer != "" {
+	if !deleting && k.Finalizer != "" && !controllerutil.ContainsFinalizer(obj, k.Finalizer) {
 		if err := f.Kube.Edit(ctx, obj, func() { controllerutil.AddFinalizer(obj, k.Finalizer) }); err != nil {
 			return Retry(err)
 		}
@@ -78,7 +78,8 @@ func Run[T common.Resource](
 	before := kube.Copy(obj)
 	var r status.Report
 	var blockers Deletion
-	steps, cancel := context.WithTimeoutCause(f.Kube.WithActionLog(ctx, before), f.Timeout, errTimeout)
+	steps := kube.ReadingFor(f.Kube.WithActionLog(ctx, before), obj)
+	steps, cancel := context.WithTimeoutCause(steps, f.Timeout, errTimeout)
 	defer cancel()
 	if deleting {
 		blockers = k.Finalize(steps, obj)

@@ -3,13 +3,10 @@ package watch
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,25 +35,30 @@ type Every = func(ctx context.Context, namespace string) []reconcile.Request
 
 // EveryIn returns the Every for the kind of a list.
 func EveryIn(k *kube.Client, watched func(namespace string) bool, empty client.ObjectList) Every {
-	return func(ctx context.Context, namespace string) (requests []reconcile.Request) {
+	return func(ctx context.Context, namespace string) []reconcile.Request {
 		if namespace != "" && !watched(namespace) {
 			return nil
 		}
-		list, _ := empty.DeepCopyObject().(client.ObjectList)
-		err := errors.Join(
-			k.List(ctx, list, client.InNamespace(namespace),
-				client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency),
-			meta.EachListItem(list, func(item runtime.Object) error {
-				if obj, ok := item.(client.Object); ok {
-					requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(obj)})
-				}
-				return nil
-			}))
-		if err != nil && ctx.Err() == nil {
-			ctrl.LoggerFrom(ctx).Error(err, "cannot list the resources that a change concerns")
-		}
-		return requests
+		return Requests(ctx, k, empty, namespace, func(client.Object) bool { return true })
 	}
+}
+
+// Requests returns a request for each resource of a list's kind that matches, in a namespace or in all for "".
+func Requests(
+	ctx context.Context, k *kube.Client, empty client.ObjectList, namespace string, matches func(client.Object) bool,
+) (requests []reconcile.Request) {
+	list, _ := empty.DeepCopyObject().(client.ObjectList)
+	err := k.List(ctx, list, client.InNamespace(namespace),
+		client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency)
+	if err != nil && ctx.Err() == nil {
+		ctrl.LoggerFrom(ctx).Error(err, "cannot list the resources that a change concerns")
+	}
+	for _, obj := range kube.Items[client.Object](list) {
+		if matches(obj) {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(obj)})
+		}
+	}
+	return requests
 }
 
 // Neighbours reconciles the resources in the namespace of the object that changed.

@@ -42,6 +42,11 @@ func (m *Metrics) Time(namespace, command string, took time.Duration) {
 	m.calls.WithLabelValues(namespace, command).Observe(took.Seconds())
 }
 
+// Forget drops the durations of a cluster that was deleted.
+func (m *Metrics) Forget(namespace string) {
+	m.calls.DeletePartialMatch(prometheus.Labels{"namespace": namespace})
+}
+
 // Describe sends nothing, which leaves the collector unchecked.
 func (*Metrics) Describe(chan<- *prometheus.Desc) {}
 

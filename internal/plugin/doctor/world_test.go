@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/internal/node/inspect"
 )
@@ -90,10 +92,11 @@ func (w *world) addPool(spec cephv1.PoolSpec) {
 }
 
 func (w *world) facts() *Facts {
+	deployments := kube.Items[*appsv1.Deployment](&appsv1.DeploymentList{Items: slices.Clone(w.deployments)})
 	f := &Facts{
 		Cluster: scope.NewCluster(w.cluster, scope.Operator{Image: "rookery:1"}).With("own", scope.Images{}),
 		Source:  w.source, Children: w.children, Inspections: map[string]*Inspection{},
-		Snapshot: scope.NewSnapshot(scope.Snapshot{Nodes: w.nodes, Deployments: w.deployments}),
+		Snapshot: scope.NewSnapshot(scope.Snapshot{Nodes: w.nodes, Deployments: deployments}),
 	}
 	for _, node := range f.Inspectable() {
 		f.Inspections[node.Name] = &Inspection{Report: w.reports[node.Name], Failure: "no image", Fix: "pull the image"}

@@ -23,10 +23,22 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
+	"github.com/rookery-io/rookery/internal/kube/memo"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 const labelNode = "node_name"
+
+// Memory knows which Deployments were up to date in the last reconcile. The zero value is ready for use.
+type Memory struct {
+	applied memo.Table[string, deploymentInput, bool]
+}
+
+type deploymentInput struct {
+	live *appsv1.Deployment
+	// common is the hash of what the agent's Deployments on all nodes share.
+	common string
+}
 
 // agent describes one type of agent.
 type agent struct {
@@ -80,8 +92,10 @@ func logCollector(c scope.Cluster) *agent {
 // Ensure runs the agents. They start only after the cluster has first been Ready, so that they do not delay it.
 // A failing agent only degrades the cluster.
 func Ensure(
-	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, client *ceph.Client, r *status.Report,
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, client *ceph.Client, memory *Memory,
+	r *status.Report,
 ) {
+	defer memory.applied.Sweep()
 	if c.Object.Status.FirstReady == nil || c.Spec.DataDirHostPath == "" {
 		return
 	}
@@ -89,7 +103,7 @@ func Ensure(
 	for _, a := range []*agent{metrics, crashCollector(c), logCollector(c)} {
 		err := a.ensureKey(ctx, k, c, client)
 		if err == nil {
-			err = a.ensureDeployments(ctx, k, c, snap)
+			err = a.ensureDeployments(ctx, k, c, snap, memory)
 		}
 		if err != nil {
 			r.Degrade("HelperFailing", "%s cannot be updated: %v", a.app(), err)
@@ -131,16 +145,30 @@ func (a *agent) ensureKey(ctx context.Context, k *kube.Client, c scope.Cluster, 
 	return err
 }
 
-func (a *agent) ensureDeployments(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) error {
+func (a *agent) ensureDeployments(
+	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, memory *Memory,
+) error {
 	hostnames, surplus := a.plan(snap)
 	var errs []error
 	updating := audit.As(ctx, audit.Changes, "AgentUpdated", a.app(),
 		"created or updated Deployments of %s, so that each node with a Ceph daemon runs the current version", a.app())
+	common := ""
+	if len(hostnames) > 0 {
+		common = kube.Hash(a.newDeployment(c, "")) + kube.Hash(workload.Revisions(snap))
+	}
 	for _, hostname := range hostnames {
-		desired := a.newDeployment(c, hostname)
-		workload.KeepRevision(desired, snap.Deployment(desired.Name), snap)
-		_, err := kube.Apply(updating, k, desired)
-		errs = append(errs, err)
+		name := a.deploymentName(hostname)
+		live := snap.Deployment(name)
+		desired := func() *appsv1.Deployment {
+			d := a.newDeployment(c, hostname)
+			workload.KeepRevision(d, live, snap)
+			return d
+		}
+		isApplied := func() bool { return live != nil && kube.IsApplied(live, desired()) }
+		if !memory.applied.Get(name, deploymentInput{live, common}, isApplied) {
+			_, err := kube.Apply(updating, k, desired())
+			errs = append(errs, err)
+		}
 	}
 	removing := audit.As(ctx, audit.Deletes, "AgentRemoved", a.app(),
 		"deleted Deployments of %s, because it is disabled or their nodes no longer have a Ceph daemon", a.app())
@@ -151,10 +179,9 @@ func (a *agent) ensureDeployments(ctx context.Context, k *kube.Client, c scope.C
 }
 
 func (a *agent) reportProblems(snap *scope.Snapshot, r *status.Report) {
-	for i := range snap.Pods {
+	for _, pod := range snap.PodsOfApp(a.app()) {
 		// A node that is drained or down has nothing to collect.
-		pod := &snap.Pods[i]
-		if pod.Labels[scope.LabelApp] != a.app() || !snap.OnReadyNode(pod) || pod.DeletionTimestamp != nil {
+		if !snap.OnReadyNode(pod) || pod.DeletionTimestamp != nil {
 			continue
 		}
 		if problem := kube.PodProblem(pod); problem.Cause != kube.NoCause {

@@ -21,9 +21,9 @@ func (a *agent) plan(snap *scope.Snapshot) (hostnames []string, surplus []*appsv
 			}
 		}
 	}
-	for i := range snap.Deployments {
-		d := &snap.Deployments[i]
-		if d.Labels[scope.LabelApp] == a.app() && !wanted.Has(d.Name) && !workload.DoNotReconcile(d) {
+	app := a.app()
+	for _, d := range snap.DeploymentsOf("") {
+		if d.Labels[scope.LabelApp] == app && !wanted.Has(d.Name) && !workload.DoNotReconcile(d) {
 			surplus = append(surplus, d)
 		}
 	}
@@ -32,17 +32,20 @@ func (a *agent) plan(snap *scope.Snapshot) (hostnames []string, surplus []*appsv
 
 // daemonHosts lists the nodes that run a Ceph daemon, or that a Ceph daemon is pinned to.
 func daemonHosts(snap *scope.Snapshot) []string {
-	names := sets.New[string]()
+	names, seen := sets.New[string](), sets.New("")
 	add := func(labels map[string]string, name string) {
-		if node := snap.Node(name); name != "" && labels[scope.LabelDaemonType] != "" && node != nil {
-			names.Insert(kube.Hostname(node))
+		if seen.Has(name) || labels[scope.LabelDaemonType] == "" {
+			return
+		}
+		if seen.Insert(name); snap.Node(name) != nil {
+			names.Insert(kube.Hostname(snap.Node(name)))
 		}
 	}
-	for i := range snap.Pods {
-		add(snap.Pods[i].Labels, snap.Pods[i].Spec.NodeName)
+	for _, pod := range snap.Pods {
+		add(pod.Labels, pod.Spec.NodeName)
 	}
-	for i := range snap.Deployments {
-		add(snap.Deployments[i].Labels, workload.PinnedNode(&snap.Deployments[i]))
+	for _, d := range snap.Deployments {
+		add(d.Labels, workload.PinnedNode(d))
 	}
 	return sets.List(names)
 }

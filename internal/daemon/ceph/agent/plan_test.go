@@ -21,7 +21,7 @@ func observe(a *agent, world podmodel.World, agents map[string]map[string]string
 	for node, labels := range agents {
 		d := appsv1.Deployment{}
 		d.Name, d.Labels = a.deploymentName(node), kube.Merge(labels, map[string]string{scope.LabelApp: a.app()})
-		snap.Deployments = append(snap.Deployments, d)
+		snap.Deployments = append(snap.Deployments, &d)
 	}
 	return scope.NewSnapshot(*snap)
 }

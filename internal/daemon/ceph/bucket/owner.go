@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
@@ -92,11 +91,11 @@ func (b *Binding) findOwner(ctx context.Context, name string, r *status.Report) 
 
 // resourceOf returns the CephObjectStoreUser that manages a user, or nil.
 func (b *Binding) resourceOf(ctx context.Context, user *rgwadmin.User) (found *cephv1.CephObjectStoreUser, err error) {
-	var list cephv1.CephObjectStoreUserList
-	err = b.Kube.List(ctx, &list, client.UnsafeDisableDeepCopy)
-	for _, resource := range kube.Items[*cephv1.CephObjectStoreUser](&list) {
+	byName := kube.Index[*cephv1.CephObjectStoreUser]{Name: "user", Key: (*cephv1.CephObjectStoreUser).GetName}
+	resources, err := byName.Find(ctx, b.Kube, &cephv1.CephObjectStoreUserList{}, user.ID)
+	for _, resource := range resources {
 		sameStore := resource.Spec.Store == b.Store.Name && resource.StoreNamespace() == b.Store.Namespace
-		if sameStore && resource.Name == user.ID && resource.Namespace == user.Owner() {
+		if sameStore && resource.Namespace == user.Owner() {
 			found = resource
 		}
 	}
@@ -113,13 +112,12 @@ func (b *Binding) observeOwnership(ctx context.Context, owner string, wanted *rg
 		return f, nil
 	}
 	// OBCs that share a bucketOwner cannot be told apart by the bucket's owner.
-	var records bucketv1.ObjectBucketList
-	if err := b.Kube.List(ctx, &records, client.UnsafeDisableDeepCopy); err != nil {
+	records, err := b.recordsOfBucket(ctx)
+	if err != nil {
 		return f, err
 	}
-	f.claimed = slices.ContainsFunc(kube.Items[*bucketv1.ObjectBucket](&records), func(other *bucketv1.ObjectBucket) bool {
-		return other.Name != b.Record.Name && Key(other) == Key(b.Record) && !shared(other) &&
-			other.Status.Phase != bucketv1.PhaseReleased
+	f.claimed = slices.ContainsFunc(records, func(other *bucketv1.ObjectBucket) bool {
+		return other.Name != b.Record.Name && !shared(other) && other.Status.Phase != bucketv1.PhaseReleased
 	})
 	if b.Record.UID == "" || owner == "" {
 		return f, nil

@@ -63,6 +63,12 @@ func Key(record *bucketv1.ObjectBucket) string {
 	return Store(record).String() + "/" + record.Spec.Endpoint.BucketName
 }
 
+// recordsOfBucket lists the records of all OBCs that have or share the OBC's bucket.
+func (b *Binding) recordsOfBucket(ctx context.Context) ([]*bucketv1.ObjectBucket, error) {
+	byBucket := kube.Index[*bucketv1.ObjectBucket]{Name: "bucket", Key: Key}
+	return byBucket.Find(ctx, b.Kube, &bucketv1.ObjectBucketList{}, Key(b.Record))
+}
+
 // shared reports whether the record's OBC only has access to a bucket that already existed.
 func shared(record *bucketv1.ObjectBucket) bool {
 	return record.Spec.AdditionalState.Text(bucketv1.StateExisting) == "true"

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	bucketv1 "github.com/rookery-io/rookery/api/objectbucket/v1alpha1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -45,14 +43,13 @@ func (b *Binding) configure(ctx context.Context, config bucketv1.Settings, r *st
 
 // setPolicy keeps the access of the OBCs whose StorageClass names the bucket.
 func (b *Binding) setPolicy(ctx context.Context, text string) error {
-	var records bucketv1.ObjectBucketList
-	if err := b.Kube.List(ctx, &records, client.UnsafeDisableDeepCopy); err != nil {
+	records, err := b.recordsOfBucket(ctx)
+	if err != nil {
 		return err
 	}
 	return b.Admin.SetPolicy(ctx, b.bucket(), text, func(user string) bool {
-		return slices.ContainsFunc(kube.Items[*bucketv1.ObjectBucket](&records), func(other *bucketv1.ObjectBucket) bool {
-			return shared(other) && userOf(other) == user && Key(other) == Key(b.Record)
-		})
+		hasAccess := func(other *bucketv1.ObjectBucket) bool { return shared(other) && userOf(other) == user }
+		return slices.ContainsFunc(records, hasAccess)
 	})
 }
 

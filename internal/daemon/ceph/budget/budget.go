@@ -30,6 +30,8 @@ const (
 	// No watch announces that placement groups have become clean.
 	recheck    = 3 * time.Second
 	windowsKey = "rookery/maintenance"
+
+	podsPerPage = 500
 )
 
 // View is what Ceph reports about the daemons.
@@ -65,6 +67,7 @@ func Observe(k *kube.Client, c scope.Cluster, owner scope.Owner, snap *scope.Sna
 	if b.enabled = c.Spec.DisruptionManagement.ManagePodBudgets; view == nil {
 		return b
 	}
+	b.osds = make([]osd, 0, len(view.OSDs))
 	justStarted := func(pod *corev1.Pod) bool { return snap.Now.Sub(kube.ReadySince(pod)) < settleTime }
 	for i, inCeph := range view.OSDs {
 		n := scope.OSDName(inCeph.ID)
@@ -76,11 +79,18 @@ func Observe(k *kube.Client, c scope.Cluster, owner scope.Owner, snap *scope.Sna
 		if d := snap.DeploymentOf(n); d != nil {
 			if node := snap.Node(workload.PinnedNode(d)); node != nil && node.Spec.Unschedulable {
 				o.cordonedNode = node.Name
+				// Only a ready node's kubelet can confirm that a pod has stopped.
+				o.evicted = kube.NodeReady(node) && !slices.ContainsFunc(snap.PodsOf(n), mayRun)
 			}
 		}
 		b.osds = append(b.osds, o)
 	}
 	return b
+}
+
+// mayRun is true for a pod on a node until the pod is being deleted and its containers have stopped.
+func mayRun(pod *corev1.Pod) bool {
+	return pod.Spec.NodeName != "" && (pod.DeletionTimestamp == nil || kube.PodRunning(pod))
 }
 
 // ReserveForRestart reserves the budget for restarting a daemon and others in its failure domain, or says why it
@@ -100,15 +110,15 @@ func (b *Budget) ReserveForRestart(ctx context.Context, n scope.Name) (why strin
 	if err != nil {
 		return "", err
 	}
-	var pods corev1.PodList
-	if err := errors.Join(
-		b.kube.Live.Get(ctx, client.ObjectKeyFromObject(budget), budget),
-		b.kube.Live.List(ctx, &pods, client.InNamespace(b.c.Namespace), client.MatchingLabels(b.selector(n.Type))),
-	); err != nil {
+	if err := b.kube.Live.Get(ctx, client.ObjectKeyFromObject(budget), budget); err != nil {
+		return "", err
+	}
+	pods, err := b.livePods(ctx, n.Type)
+	if err != nil {
 		return "", err
 	}
 	staying := map[string]bool{}
-	for _, pod := range kube.Items[*corev1.Pod](&pods) {
+	for _, pod := range pods {
 		if _, evicted := budget.Status.DisruptedPods[pod.Name]; !evicted && kube.PodReady(pod) {
 			staying[pod.Labels[scope.LabelDaemonID]] = true
 		}
@@ -119,6 +129,36 @@ func (b *Budget) ReserveForRestart(ctx context.Context, n scope.Name) (why strin
 		}
 	}
 	return "", nil
+}
+
+// livePods returns the pods of a daemon type as the API server has them. There can be thousands, so it lists their
+// metadata in pages, and reads only the pods that differ from the snapshot.
+func (b *Budget) livePods(ctx context.Context, daemonType cephv1.Component) (pods []*corev1.Pod, err error) {
+	selector := client.MatchingLabels(b.selector(daemonType))
+	for next, more := "", true; more; more = next != "" {
+		var page metav1.PartialObjectMetadataList
+		page.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("PodList"))
+		err := b.kube.Live.List(ctx, &page, client.InNamespace(b.c.Namespace), selector, client.Limit(podsPerPage),
+			client.Continue(next))
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range kube.Items[client.Object](&page) {
+			known := b.snap.PodsOf(scope.NameFromLabels(item.GetLabels()))
+			same := func(pod *corev1.Pod) bool { return pod.ResourceVersion == item.GetResourceVersion() }
+			if i := slices.IndexFunc(known, same); i >= 0 {
+				pods = append(pods, known[i])
+				continue
+			}
+			pod := &corev1.Pod{}
+			if err := b.kube.Live.Get(ctx, client.ObjectKeyFromObject(item), pod); client.IgnoreNotFound(err) != nil {
+				return nil, err
+			}
+			pods = append(pods, pod)
+		}
+		next = page.Continue
+	}
+	return pods, nil
 }
 
 // ExpectRestart tells a dry run that a restart will change the budget of a daemon type.
@@ -176,6 +216,7 @@ func (b *Budget) Ensure(ctx context.Context, monsChanging bool, r *status.Report
 	}
 	if b.view != nil && !b.owner.IsChild() {
 		b.ensureNoOut(ctx, r)
+		planMarkDown(b.osds).Run(ctx, r, b.view.Client.MarkDown)
 	}
 }
 
@@ -207,10 +248,11 @@ func (b *Budget) lookAhead(ctx context.Context) (err error) {
 		return err
 	}
 	// A child's surplus daemons are removed only after this, and an outdated Deployment is scaled only by its restart.
-	b.snap = &scope.Snapshot{}
+	var wanted scope.Snapshot
 	for _, d := range b.view.Wanted {
-		b.snap.Deployments = append(b.snap.Deployments, *d.Desired)
+		wanted.Deployments = append(wanted.Deployments, d.Desired)
 	}
+	b.snap = scope.NewSnapshot(wanted)
 	return nil
 }
 

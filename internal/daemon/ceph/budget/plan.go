@@ -26,7 +26,9 @@ type osd struct {
 	settled bool
 	// cordonedNode names the OSD's node if that node is cordoned, which is the only sign of a drain.
 	cordonedNode string
-	inCeph       *ceph.OSD
+	// evicted is true if the OSD's node is cordoned, and no pod of the OSD runs or is starting.
+	evicted bool
+	inCeph  *ceph.OSD
 }
 
 // grant says which OSDs may be evicted.
@@ -88,6 +90,19 @@ func decide(osds []osd, unclean []string, agreed bool) (g grant) {
 		g.why = "an OSD has only just started"
 	}
 	return g
+}
+
+// planMarkDown marks the evicted OSDs down that Ceph still counts as up. An OSD tells the mons when it stops, but that
+// message is lost if the drain stops its mon too. Clients would then wait for the heartbeats to time out.
+func planMarkDown(osds []osd) *plan.Plan[*ceph.OSD] {
+	p := &plan.Plan[*ceph.OSD]{}
+	for _, o := range osds {
+		if o.evicted && o.inCeph.Up == 1 {
+			p.Do(o.inCeph, audit.New(audit.Changes, "Maintenance", o.inCeph.Name(),
+				"marked %s down, because its pod was evicted from node %s", o.inCeph.Name(), o.cordonedNode))
+		}
+	}
+	return p
 }
 
 const defaultWindowMinutes = 30

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -60,8 +59,8 @@ func Run(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snaps
 	return p.Run(ctx, r, func(ctx context.Context, o op) error {
 		switch o.verb {
 		case stopDaemons:
-			return errors.Join(deleteAll(ctx, k, &appsv1.DeploymentList{Items: snap.Deployments}),
-				deleteAll(ctx, k, &batchv1.JobList{Items: otherJobs(snap)}))
+			return errors.Join(deleteAll(ctx, k, snap.Deployments),
+				deleteAll(ctx, k, kube.Items[*batchv1.Job](&batchv1.JobList{Items: otherJobs(snap)})))
 		case startWipe:
 			request, err := wipeRequest(ctx, k, s, o.node)
 			if err != nil {
@@ -76,8 +75,8 @@ func Run(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snaps
 	}) && last
 }
 
-func deleteAll(ctx context.Context, k *kube.Client, list client.ObjectList) (err error) {
-	for _, obj := range kube.Items[client.Object](list) {
+func deleteAll[T client.Object](ctx context.Context, k *kube.Client, objects []T) (err error) {
+	for _, obj := range objects {
 		err = errors.Join(err, k.Remove(ctx, obj))
 	}
 	return err
@@ -86,7 +85,7 @@ func deleteAll(ctx context.Context, k *kube.Client, list client.ObjectList) (err
 // forgetCluster deletes the identity last, because the cleanup counts as complete without it.
 func forgetCluster(ctx context.Context, k *kube.Client, c scope.Cluster) error {
 	services, err := mon.Services(ctx, k, c)
-	err = errors.Join(err, deleteAll(ctx, k, &corev1.ServiceList{Items: services}),
+	err = errors.Join(err, deleteAll(ctx, k, kube.Items[*corev1.Service](&corev1.ServiceList{Items: services})),
 		k.RemoveNamed(ctx, c.Namespace, crush.RecordConfigMap, &corev1.ConfigMap{}), diskkey.Delete(ctx, k, c))
 	if err != nil {
 		return err

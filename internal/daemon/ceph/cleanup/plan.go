@@ -90,9 +90,9 @@ func decide(s state) (p plan.Plan[op], last bool) {
 // daemonsLeft reports whether anything but a wipe may still write to the cluster's disks.
 func (s state) daemonsLeft() bool {
 	// A pod on a node that is not ready may never end. The wipe of that node waits for the node.
-	writes := func(pod corev1.Pod) bool {
+	writes := func(pod *corev1.Pod) bool {
 		return (pod.Labels[scope.LabelDaemonType] != "" || pod.Labels[scope.LabelApp] == osd.JobApp) &&
-			s.snap.OnReadyNode(&pod)
+			s.snap.OnReadyNode(pod)
 	}
 	return len(s.snap.Deployments) > 0 || len(otherJobs(s.snap)) > 0 || slices.ContainsFunc(s.snap.Pods, writes)
 }

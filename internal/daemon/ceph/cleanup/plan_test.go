@@ -44,9 +44,9 @@ func (s state) setJob(node string, phase job.Phase, age time.Duration) {
 	s.jobs[node] = have
 }
 
-func podOn(node, label, value string) []corev1.Pod {
+func podOn(node, label, value string) []*corev1.Pod {
 	meta := metav1.ObjectMeta{Labels: map[string]string{label: value}}
-	return []corev1.Pod{{ObjectMeta: meta, Spec: corev1.PodSpec{NodeName: node}}}
+	return []*corev1.Pod{{ObjectMeta: meta, Spec: corev1.PodSpec{NodeName: node}}}
 }
 
 func TestDecide(t *testing.T) {
@@ -61,7 +61,7 @@ func TestDecide(t *testing.T) {
 		want   []verb
 	}{
 		"another identity":       {func(s *state) { s.identityFSID = "theirs" }, nil},
-		"a Deployment":           {func(s *state) { s.snap.Deployments = []appsv1.Deployment{{}} }, []verb{stopDaemons}},
+		"a Deployment":           {func(s *state) { s.snap.Deployments = []*appsv1.Deployment{{}} }, []verb{stopDaemons}},
 		"another Job":            {func(s *state) { s.snap.Jobs = []batchv1.Job{{}} }, []verb{stopDaemons}},
 		"a daemon's pod":         {pod("n1", scope.LabelDaemonType, "osd"), []verb{stopDaemons}},
 		"a format Job's pod":     {pod("n1", scope.LabelApp, osd.JobApp), []verb{stopDaemons}},
@@ -87,7 +87,7 @@ func TestDecide(t *testing.T) {
 func TestCleanupWithFaults(t *testing.T) {
 	for seed := range uint64(100) {
 		g, s, random := NewWithT(t), newState(), rand.New(rand.NewPCG(seed, 0))
-		s.snap.Deployments, s.snap.Pods = []appsv1.Deployment{{}}, podOn("n1", scope.LabelDaemonType, "osd")
+		s.snap.Deployments, s.snap.Pods = []*appsv1.Deployment{{}}, podOn("n1", scope.LabelDaemonType, "osd")
 		wiped, forgotten := map[string]bool{}, false
 		for round := 0; !forgotten; round++ {
 			g.Expect(round).To(BeNumerically("<", 500), "seed %d", seed)

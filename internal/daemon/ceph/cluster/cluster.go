@@ -47,8 +47,9 @@ type Clients struct {
 	Reservations *disks.Registry
 	// DiskHealth may be nil.
 	DiskHealth *discovery.HealthCache
-	// Backups is nil in a dry run.
+	// Backups and Memory are nil in a dry run.
 	Backups *schedule.Runner
+	Memory  *Memory
 }
 
 // steps has the values that the steps of one reconcile share.
@@ -78,8 +79,12 @@ func Reconcile(ctx context.Context, clients Clients, c scope.Cluster, obj *cephv
 			r.After(max(time.Second, d))
 		}
 	}
+	clients.Memory = cmp.Or(clients.Memory, &Memory{})
+	clients.Memory.inUse.Lock()
+	defer clients.Memory.inUse.Unlock()
 	s := &steps{Clients: clients, c: c, obj: obj, st: &obj.Status, r: r}
 	err := s.run(ctx)
+	s.Memory.startPause(len(s.snap.Deployments))
 	if damaged := (*identity.DamagedError)(nil); errors.As(err, &damaged) {
 		r.Stall("IdentityDamaged", "%v", err)
 	} else {

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
@@ -36,6 +36,7 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/stretch"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/upgrade"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -76,7 +77,7 @@ func (s *steps) runDaemons(ctx context.Context) (connected bool) {
 }
 
 func (s *steps) readCeph(ctx context.Context) (v *view, err error) {
-	monStarted := func(pod corev1.Pod) bool {
+	monStarted := func(pod *corev1.Pod) bool {
 		return scope.NameFromLabels(pod.Labels).Type == cephv1.ComponentMon && pod.Status.Phase == corev1.PodRunning
 	}
 	if s.st.FirstQuorum == nil && !slices.ContainsFunc(s.snap.Pods, monStarted) {
@@ -88,8 +89,7 @@ func (s *steps) readCeph(ctx context.Context) (v *view, err error) {
 	}
 	err = cmp.Or(ceph.Concurrently([]func() error{
 		func() (err error) { v.mons, err = v.client.MonMap(ctx); return err },
-		func() (err error) { v.osds, err = v.client.OSDMap(ctx); return err },
-		func() (err error) { v.crush, err = v.client.CrushMap(ctx); return err },
+		func() (err error) { v.osds, v.crush, err = v.client.OSDAndCrushMaps(ctx); return err },
 		func() (err error) { v.versions, err = v.client.Versions(ctx); return err },
 		// This read is last, so that another read's error takes precedence over ErrElection.
 		func() (err error) { v.status, err = v.client.Status(ctx); return err },
@@ -125,7 +125,9 @@ func (s *steps) recordQuorum(ctx context.Context, v *view) error {
 
 func (s *steps) withQuorum(ctx context.Context, v *view) {
 	k, c, snap := s.Kube, s.c, s.snap
-	domains, mgrAvailable := v.crush.FailureDomains(v.osds.Pools), v.status.Mgr.Available
+	mgrAvailable := v.status.Mgr.Available
+	domains := s.Memory.domains.Get(domainsInput{v.crush, kube.Hash(v.osds.Pools)},
+		func() map[int]string { return v.crush.FailureDomains(v.osds.Pools) })
 
 	// The OSDs' pods depend on what the key Secrets say.
 	diskKeys := diskkey.Maintain(ctx, k, c, snap, s.r)
@@ -145,7 +147,7 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 		r.Failed(crush.EnsureInitial(ctx, k, c, v.client, v.crush))
 		seen := &osd.View{
 			Client: v.client, OSDs: v.osds, Crush: v.crush, Domains: domains, MgrAvailable: mgrAvailable,
-			Unclean: v.status.Unclean(c.CleanPGStates()),
+			Unclean: v.status.Unclean(c.CleanPGStates()), Memory: &s.Memory.osds,
 		}
 		if mgrAvailable {
 			// The health is only shown, so a failure leaves it out.
@@ -163,7 +165,7 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 		config.Ensure(ctx, k, c, v.client, mgrAvailable, r)
 		r.Failed(ensureMutes(ctx, c, v.client, &v.status.Health))
 		if !audit.DryRun(ctx) {
-			agent.Ensure(ctx, k, c, snap, v.client, r)
+			agent.Ensure(ctx, k, c, snap, v.client, &s.Memory.agents, r)
 		}
 	}, func(r *status.Report) {
 		s.serveClients(ctx, v, members, r)
@@ -203,7 +205,7 @@ func (s *steps) withQuorum(ctx context.Context, v *view) {
 	if audit.DryRun(ctx) {
 		// The agents' keys follow the stored status, so a dry run plans the agents with the status that it would store.
 		c.Object = s.obj
-		agent.Ensure(ctx, k, c, snap, v.client, s.r)
+		agent.Ensure(ctx, k, c, snap, v.client, &s.Memory.agents, s.r)
 	}
 	s.r.ReadyMessage = fmt.Sprintf("Ceph runs with %s, %s and %s", status.Count(len(s.mons.Mons), "mon"),
 		status.Count(len(mgrs.Daemons), "mgr"), status.Count(len(osds.Daemons), "OSD"))
@@ -299,13 +301,12 @@ func (s *steps) describeToDrivers(
 
 // osdVersions lists the versions that the OSDs run, would run once started, or are being upgraded to.
 func (s *steps) osdVersions(running map[string]map[string]int) []ceph.Version {
-	texts := slices.Collect(maps.Keys(running[string(cephv1.ComponentOSD)]))
+	texts := sets.KeySet(running[string(cephv1.ComponentOSD)])
 	for _, d := range s.snap.DeploymentsOf(cephv1.ComponentOSD) {
-		texts = append(texts, d.Labels[workload.LabelVersion])
+		texts.Insert(d.Labels[workload.LabelVersion])
 	}
-	slices.Sort(texts)
 	versions := []ceph.Version{s.c.Images.Version}
-	for _, text := range slices.Compact(texts) {
+	for _, text := range sets.List(texts) {
 		if v, err := ceph.ParseVersion(text); err == nil {
 			versions = append(versions, v)
 		}

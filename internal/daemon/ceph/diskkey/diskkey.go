@@ -66,8 +66,7 @@ func newKeys(c scope.Cluster, snap *scope.Snapshot) *Keys {
 
 // encryptedOSDs lists the Deployments of the encrypted OSDs.
 func encryptedOSDs(snap *scope.Snapshot) (found []*appsv1.Deployment) {
-	for i := range snap.Deployments {
-		d := &snap.Deployments[i]
+	for _, d := range snap.Deployments {
 		if d.Spec.Template.Labels["encrypted"] == "true" && d.Labels[scope.LabelApp] == scope.OSDName(0).App() {
 			found = append(found, d)
 		}

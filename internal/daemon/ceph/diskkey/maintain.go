@@ -48,7 +48,7 @@ func Maintain(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.
 	}
 	encrypted := func(set cephv1.DeviceSet) bool { return set.Encrypted }
 	// A config or a node's template can ask for encryption too. The format Job's pod is then the first sign of a key.
-	usesKey := func(pod corev1.Pod) bool {
+	usesKey := func(pod *corev1.Pod) bool {
 		return slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == keyVolume })
 	}
 	if len(m.deployments) == 0 && !slices.ContainsFunc(c.Spec.Storage.StorageClassDeviceSets, encrypted) &&
@@ -146,8 +146,7 @@ func (m *Keeper) adopt(ctx context.Context, pvc string) error {
 
 // storeIdentifiers stores the KMIP identifiers that pods have reported. Rook can find a key only by its identifier.
 func (m *Keeper) storeIdentifiers(ctx context.Context) (err error) {
-	for i := range m.snap.Pods {
-		pod := &m.snap.Pods[i]
+	for _, pod := range m.snap.Pods {
 		pvc := pod.Labels[labelOSDPVC]
 		for _, c := range pod.Status.InitContainerStatuses {
 			if c.Name != workload.KeyFetcherName || c.State.Terminated == nil {

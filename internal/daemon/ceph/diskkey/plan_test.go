@@ -139,11 +139,11 @@ func TestTheBackupKeepsTheNewerKey(t *testing.T) {
 
 func TestAnOperatorUpgradeKeepsTheImageThatFetchesTheKey(t *testing.T) {
 	g, live := NewWithT(t), deployment(vault, "op:1", scope.Snapshot{})
-	snap := scope.Snapshot{Deployments: []appsv1.Deployment{*live}}
+	snap := scope.Snapshot{Deployments: []*appsv1.Deployment{live}}
 	g.Expect(deployment(vault, "op:2", snap)).To(Equal(live))
 	g.Expect(workload.KeyFetcherImage(deployment(moved, "op:2", snap))).To(Equal("op:2"))
 
-	snap.Pods = []corev1.Pod{{ObjectMeta: live.Spec.Template.ObjectMeta, Status: corev1.PodStatus{
+	snap.Pods = []*corev1.Pod{{ObjectMeta: live.Spec.Template.ObjectMeta, Status: corev1.PodStatus{
 		InitContainerStatuses: []corev1.ContainerStatus{{
 			Name:  workload.KeyFetcherName,
 			State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff"}},

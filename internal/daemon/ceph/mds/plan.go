@@ -41,9 +41,9 @@ func fsAction(effect audit.Effect, reason, fs, format string, args ...any) audit
 
 // upgrading reports whether any server has another image. Nothing records an upgrade: it ends with the last old pod.
 func (s *state) upgrading() bool {
-	oldDeployment := func(d appsv1.Deployment) bool { return d.Spec.Template.Spec.Containers[0].Image != s.image }
-	oldPod := func(pod corev1.Pod) bool {
-		return cmp.Or(pod.Annotations[annotationImage], pod.Spec.Containers[0].Image) != s.image && s.snap.OnReadyNode(&pod)
+	oldDeployment := func(d *appsv1.Deployment) bool { return d.Spec.Template.Spec.Containers[0].Image != s.image }
+	oldPod := func(pod *corev1.Pod) bool {
+		return cmp.Or(pod.Annotations[annotationImage], pod.Spec.Containers[0].Image) != s.image && s.snap.OnReadyNode(pod)
 	}
 	return slices.ContainsFunc(s.snap.Deployments, oldDeployment) || slices.ContainsFunc(s.snap.Pods, oldPod)
 }
@@ -108,8 +108,7 @@ func (s *state) imageFor(n scope.Name) string {
 	if s.fsMap.State(n.ID) != "" || s.restartsBlocked() == "" {
 		return s.image
 	}
-	for i := range s.snap.Deployments {
-		d := &s.snap.Deployments[i]
+	for _, d := range s.snap.Deployments {
 		image := d.Spec.Template.Spec.Containers[0].Image
 		if image != s.image && s.fsMap.State(d.Labels[scope.LabelDaemonID]) != "" {
 			return image
@@ -148,11 +147,11 @@ func (s *state) mayStop(n scope.Name, okToStop plan.Objection[scope.Name]) bool 
 	if s.fsMap.State(n.ID) == "" && s.staysStopped(n) && len(s.live.In) <= 2*int(s.spec.ActiveCount) {
 		return true
 	}
-	stopping := func(pod corev1.Pod) bool {
+	stopping := func(pod *corev1.Pod) bool {
 		// Kubernetes deletes a pod some time after its Deployment.
 		other := scope.NameFromLabels(pod.Labels)
 		orphaned := other.Type == cephv1.ComponentMDS && s.snap.DeploymentOf(other) == nil
-		return (pod.DeletionTimestamp != nil || orphaned) && s.snap.OnReadyNode(&pod)
+		return (pod.DeletionTimestamp != nil || orphaned) && s.snap.OnReadyNode(pod)
 	}
 	ranks, _ := s.wanted()
 	return !slices.ContainsFunc(s.snap.Pods, stopping) && (s.live == nil || len(s.live.In) <= ranks) && okToStop(n) == ""

@@ -132,11 +132,10 @@ func role(id string, m *ceph.MgrMap) string {
 
 // labelRoles puts each mgr's role on its pod. A role in the pod template would restart the mgrs at each failover.
 func labelRoles(ctx context.Context, k *kube.Client, snap *scope.Snapshot, m *ceph.MgrMap) (err error) {
-	for i := range snap.Pods {
-		live := &snap.Pods[i]
+	for _, live := range snap.PodsOfApp(app) {
 		n := name(live.Labels[scope.LabelDaemonID])
 		want := role(n.ID, m)
-		if live.Labels[scope.LabelApp] != app || live.Labels[labelRole] == want {
+		if live.Labels[labelRole] == want {
 			continue
 		}
 		pod := live.DeepCopy()

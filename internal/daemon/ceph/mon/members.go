@@ -57,8 +57,7 @@ func EnsureMembers(
 // startingOSD returns the name of an OSD whose pod is new and not ready, or "". After a recovery, such an OSD knows
 // only the first mon.
 func startingOSD(snap *scope.Snapshot) string {
-	for i := range snap.Pods {
-		pod := &snap.Pods[i]
+	for _, pod := range snap.Pods {
 		daemon := scope.NameFromLabels(pod.Labels)
 		if daemon.Type == cephv1.ComponentOSD && !kube.PodReady(pod) &&
 			snap.Now.Sub(pod.CreationTimestamp.Time) < connectTimeout {

@@ -84,11 +84,11 @@ func (m *reconciler) place(
 			return nil, "", err
 		}
 	}
-	i := slices.IndexFunc(m.snap.Pods, func(p corev1.Pod) bool { return p.Name == desired.Name })
+	i := slices.IndexFunc(m.snap.Pods, func(p *corev1.Pod) bool { return p.Name == desired.Name })
 	if i < 0 {
 		return nil, "", m.kube.Add(placing, desired)
 	}
-	pod := &m.snap.Pods[i]
+	pod := m.snap.Pods[i]
 	outdated := pod.Annotations[job.AnnotationInput] != desired.Annotations[job.AnnotationInput]
 	if outdated || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil {
 		return nil, "", m.kube.Remove(audit.Record(ctx), pod)
@@ -102,8 +102,8 @@ func (m *reconciler) place(
 }
 
 func (m *reconciler) deletePlaceholders(ctx context.Context, keep ...string) (err error) {
-	for i := range m.snap.Pods {
-		if pod := &m.snap.Pods[i]; pod.Labels[labelPlaceholder] == "true" && !slices.Contains(keep, pod.Name) {
+	for _, pod := range m.snap.Pods {
+		if pod.Labels[labelPlaceholder] == "true" && !slices.Contains(keep, pod.Name) {
 			err = errors.Join(err, m.kube.Remove(audit.Record(ctx), pod))
 		}
 	}

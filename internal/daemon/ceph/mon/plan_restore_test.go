@@ -216,12 +216,12 @@ func (w *restoreWorld) runNodes() {
 func (w *restoreWorld) snapshot() *scope.Snapshot {
 	snap := scope.Snapshot{Jobs: w.jobs, Nodes: w.nodes}
 	for _, p := range w.pods {
-		snap.Pods = append(snap.Pods, p.Pod)
+		snap.Pods = append(snap.Pods, new(p.Pod))
 	}
 	for _, m := range w.mons {
 		if m.running {
 			labels := map[string]string{scope.LabelDaemonType: "mon", scope.LabelDaemonID: m.id}
-			snap.Pods = append(snap.Pods, corev1.Pod{
+			snap.Pods = append(snap.Pods, &corev1.Pod{
 				ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{NodeName: m.id},
 			})
 		}

@@ -76,8 +76,7 @@ func Restore(
 // storeUsers names the mons and the restore pods that may have a mon store open. It leaves out a mon on a node that
 // is not ready, which never confirms that it has stopped. That mon's Service is deleted before the survivor starts.
 func storeUsers(snap *scope.Snapshot) (users []string) {
-	for i := range snap.Pods {
-		pod := &snap.Pods[i]
+	for _, pod := range snap.Pods {
 		// A pod's status lags behind its container, so a pending pod may be running.
 		mayRun := kube.PodRunning(pod) || (pod.Status.Phase == corev1.PodPending && snap.OnReadyNode(pod))
 		if n := scope.NameFromLabels(pod.Labels); n.Type == cephv1.ComponentMon && snap.OnReadyNode(pod) {

@@ -70,8 +70,8 @@ func (c *check) runProbes(ctx context.Context) (probes []prober, err error) {
 	ctx = audit.As(ctx, audit.Changes, "CheckingNetwork", "spec.network",
 		"started probes on the OSDs' nodes, because spec.network has changed")
 	live := map[string]*corev1.Pod{}
-	for i := range c.snap.Pods {
-		live[c.snap.Pods[i].Name] = &c.snap.Pods[i]
+	for _, pod := range c.snap.Pods {
+		live[pod.Name] = pod
 	}
 	keep := map[string]bool{}
 	for _, node := range osdNodes(c.snap) {
@@ -112,8 +112,8 @@ func (c *check) read(ctx context.Context, pod *corev1.Pod, p *prober) error {
 }
 
 func (c *check) giveTargets(ctx context.Context, targets map[string]string) (err error) {
-	for i := range c.snap.Pods {
-		if live := &c.snap.Pods[i]; targets[live.Name] != "" {
+	for _, live := range c.snap.Pods {
+		if targets[live.Name] != "" {
 			pod := live.DeepCopy()
 			kube.Annotate(pod, AnnotationTargets, targets[live.Name])
 			errPatch := c.kube.Patch(audit.Record(ctx), pod, client.MergeFrom(live), client.FieldOwner(kube.FieldManager))
@@ -124,8 +124,8 @@ func (c *check) giveTargets(ctx context.Context, targets map[string]string) (err
 }
 
 func (c *check) deleteProbes(ctx context.Context, keep map[string]bool) (err error) {
-	for i := range c.snap.Pods {
-		if pod := &c.snap.Pods[i]; pod.Labels[scope.LabelApp] == ProbeApp && !keep[pod.Name] {
+	for _, pod := range c.snap.PodsOfApp(ProbeApp) {
+		if !keep[pod.Name] {
 			err = errors.Join(err, c.kube.Remove(audit.Record(ctx), pod))
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/audit"
@@ -54,17 +53,22 @@ type inventory struct {
 	Lost []cephv1.DeviceStatus `json:"lost,omitempty"`
 }
 
-func loadInventories(ctx context.Context, k *kube.Client, c scope.Cluster) (map[string]*inventory, error) {
-	var stored corev1.ConfigMapList
-	labels := client.MatchingLabels{scope.LabelApp: inventoryApp}
-	if err := k.List(ctx, &stored, client.InNamespace(c.Namespace), labels); err != nil {
+// loadInventories returns the inventories by the names of their Nodes. Later reconciles share them through the memory.
+func loadInventories(ctx context.Context, k *kube.Client, c scope.Cluster, m *Memory) (map[string]*inventory, error) {
+	records, err := scope.ConfigMaps(ctx, k, c.Namespace, map[string]string{scope.LabelApp: inventoryApp})
+	if err != nil {
 		return nil, fmt.Errorf("list the nodes' inventories: %w", err)
 	}
 	inventories := map[string]*inventory{}
-	for i := range stored.Items {
-		record, inv := &stored.Items[i], &inventory{}
+	for _, record := range records {
+		inv := m.inventories.Get(record.Name, record, func() *inventory {
+			if inv := (&inventory{}); json.Unmarshal([]byte(record.Data[inventoryKey]), inv) == nil {
+				return inv
+			}
+			return nil
+		})
 		// The inventory of an earlier CephCluster is about to be garbage-collected.
-		if metav1.IsControlledBy(record, c.Object) && json.Unmarshal([]byte(record.Data[inventoryKey]), inv) == nil {
+		if inv != nil && metav1.IsControlledBy(record, c.Object) {
 			inventories[inv.Node] = inv
 		}
 	}
@@ -159,7 +163,7 @@ func (inv *inventory) lostSince(present []device.Device) []cephv1.DeviceStatus {
 
 // Nodes names every node that may have one of the cluster's disks.
 func Nodes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) (names []string, err error) {
-	inventories, err := loadInventories(ctx, k, c)
+	inventories, err := loadInventories(ctx, k, c, &Memory{})
 	for name := range inventories {
 		names = append(names, name)
 	}
@@ -176,7 +180,7 @@ func Nodes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Sna
 
 // Unfinished lists the UUIDs of the OSDs that may be half formatted. It works without the mons.
 func Unfinished(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot) ([]string, error) {
-	inventories, errNodes := loadInventories(ctx, k, c)
+	inventories, errNodes := loadInventories(ctx, k, c, &Memory{})
 	volumes, errVolumes := loadVolumes(ctx, k, c, snap)
 	var uuids []string
 	for _, inv := range inventories {

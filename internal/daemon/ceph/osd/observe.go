@@ -40,7 +40,7 @@ type provisioner struct {
 
 // observe fills in the state. It also stores the reports of the nodes' finished Jobs, and deletes those Jobs.
 func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error) {
-	if p.inventories, err = loadInventories(ctx, p.kube, p.c); err != nil {
+	if p.inventories, err = loadInventories(ctx, p.kube, p.c, p.memory); err != nil {
 		return err
 	}
 	if p.reservations, err = p.registry.List(ctx); err != nil {
@@ -89,11 +89,10 @@ func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error)
 
 func (p *provisioner) observeJobs(ctx context.Context) {
 	// Each Job is shown only its own pods, so that the work stays linear in the number of OSDs.
-	pods := map[types.UID][]corev1.Pod{}
-	for i := range p.snap.Pods {
-		pod := &p.snap.Pods[i]
-		if owner := metav1.GetControllerOf(pod); owner != nil && pod.Labels[scope.LabelApp] == JobApp {
-			pods[owner.UID] = append(pods[owner.UID], *pod)
+	pods := map[types.UID][]*corev1.Pod{}
+	for _, pod := range p.snap.PodsOfApp(JobApp) {
+		if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+			pods[owner.UID] = append(pods[owner.UID], pod)
 		}
 	}
 	for i := range p.snap.Jobs {

@@ -48,8 +48,10 @@ type OSD struct {
 	Layout device.Layout
 	// Encrypted is true if the OSD is, or will be, inside LUKS.
 	Encrypted bool
-	// Devices has the devices by role. Their paths can change, so a daemon uses them only as a hint.
+	// Devices has the devices by role. A formatted OSD on a node's disks has only the path of its data instead. Paths can
+	// change, so a daemon uses them only as a hint.
 	Devices map[device.Role]device.Target
+	path    string
 	// Hostname is the node that the daemon must run on. It is empty for a portable OSD.
 	Hostname string
 	Location crush.Location
@@ -68,11 +70,7 @@ type OSD struct {
 	disk                  *disk
 }
 
-func (o *OSD) dataPath() string { return o.Devices[device.Data].Path }
-
-func dataOnly(path string) map[device.Role]device.Target {
-	return map[device.Role]device.Target{device.Data: {Path: path}}
-}
+func (o *OSD) dataPath() string { return cmp.Or(o.path, o.Devices[device.Data].Path) }
 
 // View is what Ceph reports about the OSDs.
 type View struct {
@@ -86,6 +84,8 @@ type View struct {
 	Unclean []string
 	// DiskHealth is what Ceph reports about each OSD's disks, by id.
 	DiskHealth map[int]string
+	// Memory belongs to the cluster.
+	Memory *Memory
 }
 
 // Ensure takes the next steps for every node and PVC, and returns the OSDs that should run. Without a quorum,
@@ -98,6 +98,7 @@ func Ensure(
 		return workload.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
 	}
 	p := newProvisioner(ctx, k, c, snap, reservations, view)
+	p.memory = view.Memory
 	decided, err := p.provision(ctx, st, r)
 	if r.Failed(err) {
 		return incomplete(err)
@@ -119,6 +120,7 @@ func Ensure(
 	if r.Failed(err) {
 		return incomplete(err)
 	}
+	defer p.memory.sweep()
 	return workload.Tier{Daemons: decided.daemons(view, stopped, st, r)}
 }
 
@@ -152,8 +154,11 @@ func WithoutPending(osds []ceph.OSD, snap *scope.Snapshot) []ceph.OSD {
 
 // started reports whether an OSD has run, or could start at any moment.
 func started(o ceph.OSD, snap *scope.Snapshot) bool {
+	if o.UpFrom > 0 || o.Up == 1 {
+		return true
+	}
 	d := snap.DeploymentOf(scope.OSDName(o.ID))
-	return o.UpFrom > 0 || o.Up == 1 || (d != nil && workload.OSDUUID(d) == o.UUID)
+	return d != nil && workload.OSDUUID(d) == o.UUID
 }
 
 // Describe returns an OSD's UUID and place, from its Deployment or else the status. Both are "" for an unknown OSD.

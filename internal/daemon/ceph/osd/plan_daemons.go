@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -19,7 +21,8 @@ import (
 func (p *planner) daemons(
 	view *View, stopped map[string]bool, st *cephv1.StorageStatus, r *status.Report,
 ) (daemons []workload.Daemon) {
-	located := map[string]*OSD{}
+	located, common := make(map[string]*OSD, len(p.located)), p.commonInput()
+	daemons = make([]workload.Daemon, 0, len(p.located))
 	for _, o := range p.located {
 		located[o.UUID] = o
 	}
@@ -30,7 +33,7 @@ func (p *planner) daemons(
 		case stopped[o.UUID]:
 		case at != nil:
 			daemons = append(daemons, workload.Daemon{
-				Name: scope.OSDName(o.ID), Desired: p.deployment(at), InCeph: workload.StateOf(o.Up == 1),
+				Name: scope.OSDName(o.ID), Desired: p.desired(at, common), InCeph: workload.StateOf(o.Up == 1),
 				New: o.UpFrom == 0, FailureDomain: view.Domains[o.ID],
 			})
 		case pending || o.Up == 1 || slices.ContainsFunc(p.volumes, func(v *volume) bool { return v.state.UUID == o.UUID }):
@@ -46,12 +49,14 @@ func (p *planner) daemons(
 	for i, d := range slices.Backward(daemons) {
 		first[d.FailureDomain] = i
 	}
-	slices.SortStableFunc(daemons, func(a, b workload.Daemon) int {
-		return first[a.FailureDomain] - first[b.FailureDomain]
-	})
+	domains := make([][]workload.Daemon, len(daemons))
+	for _, d := range daemons {
+		domains[first[d.FailureDomain]] = append(domains[first[d.FailureDomain]], d)
+	}
+	daemons = slices.Concat(domains...)
 
 	st.DeviceClasses, st.OSD.StoreType = nil, nil
-	for _, class := range slices.Compact(slices.Sorted(maps.Values(p.classes))) {
+	for _, class := range sets.List(sets.New(slices.Collect(maps.Values(p.classes))...)) {
 		if class != "" {
 			st.DeviceClasses = append(st.DeviceClasses, cephv1.DeviceClass{Name: class})
 		}
@@ -99,7 +104,7 @@ func (p *planner) locateOSDs() {
 
 // findOSDs lists the places where each OSD is seen, by UUID.
 func (s *state) findOSDs() map[string][]*OSD {
-	found := map[string][]*OSD{}
+	found := make(map[string][]*OSD, len(s.osds))
 	for _, name := range slices.Sorted(maps.Keys(s.inventories)) {
 		n := s.node(name)
 		s.inventories[name].eachOSD(func(d *device.Device, part device.Part, path string) {
@@ -137,7 +142,7 @@ func (inv *inventory) eachOSD(visit func(d *device.Device, part device.Part, pat
 // osd describes an OSD that a scan has found on one of the node's devices, except for its id.
 func (n *node) osd(d *device.Device, part device.Part, path string) *OSD {
 	return &OSD{
-		UUID: part.UUID, Phase: Formatted, Layout: part.Layout, Encrypted: part.Encrypted, Devices: dataOnly(path),
+		UUID: part.UUID, Phase: Formatted, Layout: part.Layout, Encrypted: part.Encrypted, path: path,
 		Hostname: kube.Hostname(n.object), Location: n.location(), DeviceType: d.Class(),
 	}
 }
@@ -156,9 +161,8 @@ func (s *state) locate(o ceph.OSD, found []*OSD) (at *OSD) {
 		return at
 	}
 	// An OSD moves only with its disk: when exactly one node has the disk, and that is another node.
-	own := osdOf(live)
+	own := s.deployed(o.ID, live)
 	if own.UUID == o.UUID && own.Hostname != "" && (len(found) != 1 || at.Hostname == own.Hostname) {
-		own.ID = o.ID
 		return own
 	}
 	return at

@@ -162,6 +162,12 @@ func (p *planner) whyNotFormat(inv *inventory, d *disk, target device.Target, uu
 
 // shared says where else a disk is seen, or "".
 func (p *planner) shared(d *disk) string {
+	if p.seenOn == nil {
+		p.seenOn = device.NodesByIdentity{}
+		for _, inv := range p.inventories {
+			p.seenOn.Add(inv.Node, inv.Devices)
+		}
+	}
 	return p.seenOn.Shared(d.Device, d.node.object.Name, d.neighbours)
 }
 
@@ -242,7 +248,11 @@ func (s *state) unsupported(levels ...cephv1.OSDConfig) string {
 			return "config." + problem.Field + " cannot be used; " + problem.Hint
 		}
 	}
-	for _, config := range levels {
+	for i, config := range levels {
+		// The check is slow, and most levels are empty. The first level also checks spec.storage.store.
+		if i > 0 && len(config) == 0 {
+			continue
+		}
 		if field, found := s.c.Spec.DiskHold(config); found {
 			return unsupportedMessage(field)
 		}

@@ -25,6 +25,7 @@ type state struct {
 	c       scope.Cluster
 	snap    *scope.Snapshot
 	newUUID func() string
+	memory  *Memory
 	// nodes are the nodes that the spec asks for, and inSpec has those that exist, by the names of their Nodes.
 	nodes  []*node
 	inSpec map[string]*node
@@ -47,7 +48,7 @@ type state struct {
 	lockboxes map[string]string
 	keys      *diskkey.Keys
 
-	// The following fields are set only while there is a quorum. osds is by UUID.
+	// The following fields are set only while there is a quorum. osds is by UUID. Later reconciles share the maps.
 	osds         map[string]ceph.OSD
 	crush        *ceph.CrushMap
 	classes      map[int]string
@@ -61,7 +62,7 @@ type state struct {
 
 func newState(c scope.Cluster, snap *scope.Snapshot, newUUID func() string) *state {
 	s := &state{
-		c: c, snap: snap, newUUID: newUUID, nodes: storageNodes(c, snap), inSpec: map[string]*node{},
+		c: c, snap: snap, newUUID: newUUID, memory: &Memory{}, nodes: storageNodes(c, snap), inSpec: map[string]*node{},
 		jobs: map[string]job.State{}, reports: map[string]device.Report{}, lockboxes: map[string]string{},
 	}
 	for _, n := range slices.Backward(s.nodes) {
@@ -73,11 +74,15 @@ func newState(c scope.Cluster, snap *scope.Snapshot, newUUID func() string) *sta
 }
 
 func (s *state) setCeph(osds *ceph.OSDMap, crush *ceph.CrushMap, mgrAvailable bool) {
-	s.osds, s.crush, s.classes, s.mgrAvailable = map[string]ceph.OSD{}, crush, crush.Classes(), mgrAvailable
-	s.pools = osds.Pools
-	for _, o := range osds.OSDs {
-		s.osds[o.UUID] = o
-	}
+	s.crush, s.pools, s.mgrAvailable = crush, osds.Pools, mgrAvailable
+	s.classes = s.memory.classes.Get(crush, crush.Classes)
+	s.osds = s.memory.osds.Get(osds, func() map[string]ceph.OSD {
+		byUUID := make(map[string]ceph.OSD, len(osds.OSDs))
+		for _, o := range osds.OSDs {
+			byUUID[o.UUID] = o
+		}
+		return byUUID
+	})
 }
 
 func (s *state) hasQuorum() bool { return s.osds != nil }
@@ -161,6 +166,7 @@ type planner struct {
 	// searching is true while a scan or a format may still turn up OSDs.
 	searching bool
 
+	// seenOn is filled in at first use.
 	seenOn device.NodesByIdentity
 	// parts has the OSDs' data that the inventories report, by UUID. A complete part wins.
 	parts map[string]device.Part
@@ -189,9 +195,9 @@ type planner struct {
 // planProvision decides the next steps for every node, pending OSD and PVC.
 func planProvision(s *state) *planner {
 	p := &planner{
-		state: s, next: pendingOSDs{}, seenOn: device.NodesByIdentity{}, parts: map[string]device.Part{},
+		state: s, next: pendingOSDs{}, parts: make(map[string]device.Part, len(s.osds)),
 		resumable: map[nodeDisk][]string{}, selected: map[string]bool{}, starting: map[string]bool{},
-		inUse: map[string]bool{}, own: map[string]*verdict{}, reusing: map[string]bool{},
+		inUse: map[string]bool{}, own: make(map[string]*verdict, len(s.osds)), reusing: map[string]bool{},
 	}
 	p.index()
 	p.resumePending()
@@ -211,7 +217,6 @@ func planProvision(s *state) *planner {
 
 func (p *planner) index() {
 	for _, inv := range p.inventories {
-		p.seenOn.Add(inv.Node, inv.Devices)
 		for i := range inv.Devices {
 			for _, part := range inv.Devices[i].Parts() {
 				if isData(part) && !p.parts[part.UUID].Complete {
@@ -220,9 +225,8 @@ func (p *planner) index() {
 			}
 		}
 	}
-	for i := range p.snap.Pods {
-		pod := &p.snap.Pods[i]
-		if pod.Labels[scope.LabelApp] == JobApp && (kube.PodRunning(pod) || pod.Status.Phase == corev1.PodPending) {
+	for _, pod := range p.snap.PodsOfApp(JobApp) {
+		if kube.PodRunning(pod) || pod.Status.Phase == corev1.PodPending {
 			p.inUse[cmp.Or(pod.Labels[LabelPVC], pod.Spec.NodeName)] = true
 		}
 	}
@@ -242,8 +246,10 @@ func (p *planner) planKeys() {
 		p.Do(writeLockboxes{due}, audit.Action{})
 	}
 	lockboxes := map[string]bool{}
-	for _, o := range p.osds {
-		lockboxes[lockboxSecret(o.ID)] = true
+	if slices.ContainsFunc(p.secrets, func(name string) bool { return strings.HasSuffix(name, lockboxSuffix) }) {
+		for _, o := range p.osds {
+			lockboxes[lockboxSecret(o.ID)] = true
+		}
 	}
 	formatting := slices.ContainsFunc(slices.Collect(maps.Values(p.jobs)), formats)
 	for _, name := range p.secrets {

@@ -68,8 +68,14 @@ func (p *planner) summariseNodes() {
 	}
 }
 
-// With the longest conditions, this keeps the whole status under 256 KiB.
-const maxDeviceBytes = 160 << 10
+// With the longest conditions, these limits keep the whole status of 1,000 nodes under 256 KiB.
+const (
+	maxStorageBytes = 160 << 10
+	// maxMessageBytes is the part of maxStorageBytes that the nodes' messages may take.
+	maxMessageBytes = 48 << 10
+	// nodeBytes is what a node takes without its name, message and devices.
+	nodeBytes = 80
+)
 
 // truncateStatus leaves the nodes' devices and the PVCs out of a status that would be too long.
 func (p *planner) truncateStatus() {
@@ -83,42 +89,47 @@ func (p *planner) truncateStatus() {
 	}
 }
 
-// truncateDevices starts with the devices that need no attention, and works from the last node backwards.
+// truncateDevices keeps the devices that need attention first, and works from the first node onwards.
 func truncateDevices(nodes []cephv1.NodeStatus, isDown func(uuid string) bool) {
-	size := func(d *cephv1.DeviceStatus) int {
-		text, _ := json.Marshal(d) //nolint:errchkjson // a plain struct
-		return len(text) + 1
-	}
-	excess := -maxDeviceBytes
-	for _, n := range nodes {
-		for i := range n.Devices {
-			excess += size(&n.Devices[i])
+	type place struct{ node, device int }
+	byUrgency, room, messages := map[cephv1.DeviceState][]place{}, maxStorageBytes, 0
+	for i := range nodes {
+		n := &nodes[i]
+		if messages += len(n.Message); messages > maxMessageBytes {
+			n.Message = ""
+		}
+		room -= nodeBytes + len(n.Name) + len(n.Message)
+		for j := range slices.Backward(n.Devices) {
+			d := &n.Devices[j]
+			urgency := d.State
+			if d.State == cephv1.DeviceOSD && (d.Failing() || isDown(d.UUID)) {
+				urgency = cephv1.DeviceFailed
+			}
+			byUrgency[urgency] = append(byUrgency[urgency], place{i, j})
 		}
 	}
-	urgency := func(d *cephv1.DeviceStatus) cephv1.DeviceState {
-		if d.State == cephv1.DeviceOSD && (d.Failing() || isDown(d.UUID)) {
-			return cephv1.DeviceFailed
-		}
-		return d.State
-	}
-	omitted := map[int]int{}
+	kept := map[place]bool{}
 	for _, state := range []cephv1.DeviceState{
-		cephv1.DeviceNotSelected, cephv1.DeviceOSD, cephv1.DeviceMetadata, cephv1.DevicePending,
-		cephv1.DeviceRefused, cephv1.DeviceNotFound, cephv1.DeviceFailed,
+		cephv1.DeviceFailed, cephv1.DeviceNotFound, cephv1.DeviceRefused, cephv1.DevicePending,
+		cephv1.DeviceMetadata, cephv1.DeviceOSD, cephv1.DeviceNotSelected,
 	} {
-		for i := len(nodes) - 1; i >= 0 && excess > 0; i-- {
-			nodes[i].Devices = slices.DeleteFunc(nodes[i].Devices, func(d cephv1.DeviceStatus) bool {
-				omit := excess > 0 && urgency(&d) == state
-				if omit {
-					excess -= size(&d)
-					omitted[i]++
-				}
-				return omit
-			})
+		for i := 0; i < len(byUrgency[state]) && room >= 0; i++ {
+			at := byUrgency[state][i]
+			text, _ := json.Marshal(&nodes[at.node].Devices[at.device]) //nolint:errchkjson // a plain struct
+			room -= len(text) + 1
+			kept[at] = room >= 0
 		}
 	}
-	for i, count := range omitted {
-		note := status.Count(count, "device") + " left out for space"
-		nodes[i].Message = strings.TrimPrefix(nodes[i].Message+"; "+note, "; ")
+	for i := 0; i < len(nodes) && room < 0; i++ {
+		n, all := &nodes[i], nodes[i].Devices
+		n.Devices = nil
+		for j := range all {
+			if kept[place{i, j}] {
+				n.Devices = append(n.Devices, all[j])
+			}
+		}
+		if omitted := len(all) - len(n.Devices); omitted > 0 {
+			n.Message = strings.TrimPrefix(n.Message+"; "+status.Count(omitted, "device")+" left out for space", "; ")
+		}
 	}
 }

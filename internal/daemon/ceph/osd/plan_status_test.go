@@ -52,7 +52,7 @@ func TestManyPVCsFitInTheStatus(t *testing.T) {
 	}
 	p.truncateStatus()
 	text, err := json.Marshal(p.volumeStatus)
-	g.Expect(len(text), err).To(BeNumerically("~", maxDeviceBytes, 1000))
+	g.Expect(len(text), err).To(BeNumerically("~", maxStorageBytes, 1000))
 	g.Expect(p.volumeStatus[len(p.volumeStatus)-1].Message).To(HaveSuffix("left out for space"))
 }
 
@@ -69,4 +69,18 @@ func TestTheStatusKeepsTheSerialOfALostDisk(t *testing.T) {
 	g.Expect(w.settle().nodeStatus[0].Devices).To(BeEmpty(), "the disk is in another node")
 	w.disks["n2"], w.osds = nil, nil
 	g.Expect(w.settle().nodeStatus).To(HaveEach(HaveField("Devices", BeEmpty())), "the OSD is purged")
+}
+
+func TestManyFailingNodesFitInTheStatus(t *testing.T) {
+	g, nodes := NewWithT(t), make([]cephv1.NodeStatus, 1000)
+	for i := range nodes {
+		nodes[i] = cephv1.NodeStatus{
+			Name: fmt.Sprint("node-", i), State: cephv1.NodeFailed, Message: strings.Repeat("x", 500),
+		}
+		nodes[i].Devices = []cephv1.DeviceStatus{{Name: "/dev/sda", State: cephv1.DeviceFailed, Message: nodes[i].Message}}
+	}
+	truncateDevices(nodes, nil)
+	text, err := json.Marshal(nodes)
+	g.Expect(len(text), err).To(BeNumerically("<=", maxStorageBytes))
+	g.Expect(nodes[0].Message).To(HaveLen(500))
 }

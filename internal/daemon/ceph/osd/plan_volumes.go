@@ -31,6 +31,9 @@ type volumePlanner struct {
 }
 
 func (p *planner) planVolumes() {
+	if len(p.volumes) == 0 {
+		return
+	}
 	var busy []string
 	live := map[string]*appsv1.Deployment{}
 	for _, d := range p.snap.DeploymentsOf(cephv1.ComponentOSD) {

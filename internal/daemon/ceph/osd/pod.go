@@ -74,7 +74,7 @@ func osdOf(d *appsv1.Deployment) *OSD {
 	layout, encrypted := device.Layout(cmp.Or(workload.EnvOf(d, envLayout), string(device.Raw))), isEncrypted(d)
 	return &OSD{
 		UUID: workload.OSDUUID(d), Phase: Formatted, Layout: layout, Encrypted: encrypted,
-		Devices:  dataOnly(workload.EnvOf(d, envPath)),
+		path:     workload.EnvOf(d, envPath),
 		Hostname: workload.PinnedNode(d), Location: crush.ParseLocation(location),
 		Class: workload.EnvOf(d, envClass), DeviceType: d.Spec.Template.Labels[labelType],
 	}

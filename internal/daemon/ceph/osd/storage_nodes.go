@@ -27,6 +27,10 @@ type node struct {
 	levels, unused []cephv1.OSDConfig
 	// unfit says why no Job can run on the node now, and skip says why no disk is formatted there.
 	unfit, skip string
+
+	// These keep the results of location and request.
+	knownLocation crush.Location
+	knownRequest  string
 }
 
 // storageNodes lists the nodes that the spec asks for.
@@ -100,12 +104,18 @@ func newNode(c scope.Cluster, own cephv1.StorageNode, object *corev1.Node) *node
 func (n *node) usable() bool { return n.object != nil && n.skip == "" }
 
 func (n *node) location() crush.Location {
-	return crush.LocationOf(n.object, cmp.Or(n.config[cephv1.OSDConfigCrushRoot], "default"))
+	if n.knownLocation == nil {
+		n.knownLocation = crush.LocationOf(n.object, cmp.Or(n.config[cephv1.OSDConfigCrushRoot], "default"))
+	}
+	return n.knownLocation
 }
 
 // request is the hash of everything that makes an earlier scan of the node out of date.
 func (n *node) request(c scope.Cluster) string {
-	return kube.Hash(struct {
+	if n.knownRequest != "" {
+		return n.knownRequest
+	}
+	n.knownRequest = kube.Hash(struct {
 		Selection cephv1.Selection
 		Rescan    string
 		Loop      bool
@@ -114,4 +124,5 @@ func (n *node) request(c scope.Cluster) string {
 		n.selection, c.Object.Annotations[cephv1.AnnotationRescanDevices], c.Operator.AllowLoopDevices,
 		c.Spec.CleanupPolicy.WipeDevicesFromOtherClusters,
 	})
+	return n.knownRequest
 }

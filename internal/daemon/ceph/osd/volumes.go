@@ -150,6 +150,9 @@ func loadVolumes(ctx context.Context, k *kube.Client, c scope.Cluster, snap *sco
 		return nil, fmt.Errorf("list the OSDs' PVCs: %w", err)
 	}
 	volumes := groupPVCs(deviceSets(c, snap), pvcs.Items)
+	if len(volumes) == 0 {
+		return volumes, nil
+	}
 	// A PVC that Rook made has no annotation, so its state comes from Rook's Deployment.
 	deployments := map[string]*appsv1.Deployment{}
 	for _, d := range snap.DeploymentsOf(cephv1.ComponentOSD) {

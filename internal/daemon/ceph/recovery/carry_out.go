@@ -234,8 +234,7 @@ func (rec *Recovery) finish(ctx context.Context) error {
 		return err
 	}
 	// A running daemon knows only the addresses of the old mons.
-	for i := range rec.Snapshot.Pods {
-		pod := &rec.Snapshot.Pods[i]
+	for _, pod := range rec.Snapshot.Pods {
 		if slices.ContainsFunc(pod.Spec.Containers[0].Env, readsMonAddresses) && metav1.GetControllerOf(pod) != nil {
 			if err := k.Remove(audit.As(ctx, audit.Restarts, "DaemonRestarted", "pod "+pod.Name,
 				"deleted pod %s, because it has the addresses of the old mons", pod.Name), pod); err != nil {

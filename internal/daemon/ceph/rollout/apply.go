@@ -9,7 +9,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -135,21 +134,16 @@ func storeOSDKey(ctx context.Context, client *ceph.Client, m *member) error {
 // hasUnseenRestart looks for a restart in a tier or an earlier tier that the cache does not show yet. An earlier
 // reconcile or an earlier operator process can have started such a restart.
 func (ro *rollout) hasUnseenRestart(ctx context.Context, tier int) (bool, error) {
-	// There may be thousands of Deployments, so only their metadata is listed.
-	var all metav1.PartialObjectMetadataList
-	all.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("DeploymentList"))
-	err := ro.kube.Live.List(ctx, &all, client.InNamespace(ro.c.Namespace), client.MatchingLabels(ro.Owner.Selector()))
+	var restarting appsv1.DeploymentList
+	err := ro.kube.Live.List(ctx, &restarting, client.InNamespace(ro.c.Namespace),
+		client.MatchingLabels(kube.Merge(ro.Owner.Selector(), map[string]string{workload.LabelRestarting: "true"})))
 	if err != nil {
 		return true, err
 	}
-	for _, item := range all.Items {
-		d := &appsv1.Deployment{ObjectMeta: item.ObjectMeta}
+	for _, d := range kube.Items[*appsv1.Deployment](&restarting) {
 		blocks := func(m *member) bool { return m.Desired.Name == d.Name && m.tier <= tier }
-		if !workload.Restarting(d) || !slices.ContainsFunc(ro.members, blocks) {
-			continue
-		}
-		if err := ro.kube.Live.Get(ctx, client.ObjectKeyFromObject(d), d); err != nil || !kube.DeploymentReady(d) {
-			return true, client.IgnoreNotFound(err)
+		if workload.Restarting(d) && !kube.DeploymentReady(d) && slices.ContainsFunc(ro.members, blocks) {
+			return true, nil
 		}
 	}
 	return false, nil
@@ -164,6 +158,7 @@ func (ro *rollout) apply(ctx context.Context, m *member, markRestarting bool) bo
 	}
 	if markRestarting {
 		kube.Annotate(&desired, workload.AnnotationRestarting, "true")
+		desired.Labels = kube.Merge(desired.Labels, map[string]string{workload.LabelRestarting: "true"})
 	}
 	var err error
 	if workload.HasRookTemplate(m.live) {
@@ -191,7 +186,7 @@ func (ro *rollout) preview(ctx context.Context, parallelOSDs int) {
 		case m.outdated && m.skipped:
 			audit.Expect(ctx, audit.New(audit.Refuses, "RestartHeld", m.String(), "%s is not restarted: the rollout is "+
 				"paused, the Deployment has the label %s, or the daemon could not start again", m, workload.LabelDoNotReconcile))
-		case !m.outdated && !m.untouchable():
+		case !m.outdated && !m.untouchable() && !m.isApplied():
 			ro.apply(ctx, m, m.restarting && !m.up)
 		}
 	}

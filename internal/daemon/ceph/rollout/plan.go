@@ -41,6 +41,9 @@ func (m *member) untouchable() bool {
 	return m.live != nil && (m.live.DeletionTimestamp != nil || workload.DoNotReconcile(m.live))
 }
 
+// isApplied reports whether the Deployment is known to need no write.
+func (m *member) isApplied() bool { return m.Desired == m.live }
+
 // hasNewTemplate reports whether the desired template differs from the template that the operator last applied.
 func (m *member) hasNewTemplate() bool {
 	const hash = workload.AnnotationTemplate

@@ -182,6 +182,8 @@ func TestGatedRolloutsKeepTheQuorumAndTheData(t *testing.T) {
 // plan.Decide repeats the checks for each question, so work that is repeated for each OSD would be quadratic.
 func TestPlacementGroupsAreCheckedOnceForAllOSDs(t *testing.T) {
 	g := newChecks()
+	// Each check compiles an expression from the spec, which shows in the allocations.
+	g.c.Spec.DisruptionManagement.PGHealthyRegex = `^active\+clean$`
 	g.lastBlock, g.whyNotStop = &cephv1.RolloutBlock{Daemon: "osd.0"}, func(okToStop) string { return "unsafe" }
 	allocations := func() float64 { return testing.AllocsPerRun(1, func() { g.admit(g.members[5:9]) }) }
 	without, oneCheck := allocations(), testing.AllocsPerRun(1, func() { g.c.CleanPGStates() })

@@ -85,7 +85,7 @@ func Ensure(
 	var batch []*member
 	for i, step := range nextSteps(ro.members, limit) {
 		switch m := ro.members[i]; {
-		case m.untouchable():
+		case m.untouchable(), m.isApplied():
 		case step == keep || step == replace:
 			ro.apply(ctx, m, m.restarting && !m.up)
 		case step == await:
@@ -108,8 +108,8 @@ func (ro *rollout) observe(d workload.Daemon, tier int) *member {
 		return m
 	}
 	intact := func() bool { return kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) }
-	m.outdated = m.hasNewTemplate() ||
-		(!ro.kube.Matches(live, live.Annotations[workload.AnnotationTemplate], intact) && !ro.kube.KnownMutation(live))
+	m.outdated = !m.isApplied() && (m.hasNewTemplate() ||
+		(!ro.kube.Matches(live, live.Annotations[workload.AnnotationTemplate], intact) && !ro.kube.KnownMutation(live)))
 	m.restarting = workload.Restarting(live)
 	m.awaitingImage = !ro.Owner.IsChild() && ro.c.Images.Of(d.Type).Image != ro.c.Spec.CephVersion.Image
 
@@ -142,8 +142,11 @@ func (ro *rollout) observe(d workload.Daemon, tier int) *member {
 
 // whyNotReturn says why a running, outdated daemon could not start again on the node that it is pinned to.
 func (ro *rollout) whyNotReturn(m *member) string {
+	if !m.outdated || m.down {
+		return ""
+	}
 	node := ro.snap.Node(workload.PinnedNode(m.Desired))
-	if !m.outdated || m.down || node == nil || !kube.NodeReady(node) {
+	if node == nil || !kube.NodeReady(node) {
 		return ""
 	}
 	if why := kube.Unfit(node, &m.Desired.Spec.Template.Spec); why != "" {

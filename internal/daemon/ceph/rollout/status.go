@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
+
+// recheck keeps what the status says about Ceph current while daemons start.
+const recheck = 2 * time.Second
 
 // block reports why the next daemon may not restart, and logs the block when it begins or gets another cause.
 func (ro *rollout) block(ctx context.Context, m *member, why string) {
@@ -82,14 +86,18 @@ func (ro *rollout) summarise() *cephv1.RolloutStatus {
 			progress, cephv1.AnnotationPauseRollout)
 	case len(next.Restarting) > 0:
 		ro.r.Wait("RollingOut", "restarting %s; %s", status.List(next.Restarting), progress)
-		ro.r.Poll()
 	case len(pending) > 0:
 		ro.r.Wait("RollingOut", "still to be restarted: %s", status.List(pending))
 		ro.r.Poll()
 	}
 	if len(starting) > 0 {
 		ro.r.Add(ro.downLevel(anyNew), "DaemonsNotUp", "not up yet: %s", status.List(starting))
+	}
+	// A watch announces that a pod has become ready, but not that Ceph has followed.
+	if slices.ContainsFunc(ro.members, func(m *member) bool { return !m.up && ro.snap.Serving(m.Name) }) {
 		ro.r.Poll()
+	} else if len(starting)+len(next.Restarting) > 0 {
+		ro.r.After(recheck)
 	}
 	if next.Updated == next.Total {
 		return nil

@@ -15,7 +15,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
-const defaultCleanPGStates = `^active(\+(clean|deep|scrubbing|snaptrim|snaptrim_wait))+$`
+var defaultCleanPGStates = regexp.MustCompile(`^active(\+(clean|deep|scrubbing|snaptrim|snaptrim_wait))+$`)
 
 // Cluster describes a CephCluster. Pass it by value.
 type Cluster struct {
@@ -68,7 +68,10 @@ func (i Images) Of(component cephv1.Component) cephv1.ImageVersion {
 	if component == cephv1.ComponentPrepareOSD {
 		component = cephv1.ComponentOSD
 	}
-	return cmp.Or(i.ByType[component], cephv1.ImageVersion{Image: i.Target, Version: i.Version.String()})
+	if image := i.ByType[component]; image != (cephv1.ImageVersion{}) {
+		return image
+	}
+	return cephv1.ImageVersion{Image: i.Target, Version: i.Version.String()}
 }
 
 // NewCluster describes a cluster whose FSID and images are not known yet.
@@ -108,8 +111,11 @@ func (c Cluster) HostPath(elements ...string) string {
 
 // CleanPGStates matches the states in which the data of a placement group is safe.
 func (c Cluster) CleanPGStates() *regexp.Regexp {
-	// Validation has already compiled the expression.
-	return regexp.MustCompile(cmp.Or(c.Spec.DisruptionManagement.PGHealthyRegex, defaultCleanPGStates))
+	if own := c.Spec.DisruptionManagement.PGHealthyRegex; own != "" {
+		// Validation has already compiled the expression.
+		return regexp.MustCompile(own)
+	}
+	return defaultCleanPGStates
 }
 
 // CSIKeyType is the type of the CSI drivers' first keys. The default is the type that kernels before Linux 7.0 support.

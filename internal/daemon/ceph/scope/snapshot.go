@@ -19,65 +19,89 @@ import (
 )
 
 // Snapshot has an owner's workloads, and all nodes, at the start of a reconcile.
-// The objects are shared with the cache: copy an object before changing it.
+// The objects are shared with the cache: copy an object before changing it. A Deployment or a pod keeps its address
+// until it changes.
 type Snapshot struct {
 	Now         time.Time
-	Deployments []appsv1.Deployment
+	Deployments []*appsv1.Deployment
 	Jobs        []batchv1.Job
-	Pods        []corev1.Pod
+	Pods        []*corev1.Pod
 	Nodes       []corev1.Node
 	// ConfigMaps has the names of the cluster's ConfigMaps.
 	ConfigMaps []string
 
-	podsByDaemon map[Name][]*corev1.Pod
-	nodesByName  map[string]*corev1.Node
+	deploymentsByName map[string]*appsv1.Deployment
+	deploymentsByType map[cephv1.Component][]*appsv1.Deployment
+	podsByApp         map[string][]*corev1.Pod
+	podsByDaemon      map[Name][]*corev1.Pod
+	nodesByName       map[string]*corev1.Node
 }
 
 // Observe reads a snapshot. The snapshot of a CephCluster includes the workloads of its child resources.
 func Observe(ctx context.Context, reader client.Reader, owner Owner) (*Snapshot, error) {
-	var (
-		deployments appsv1.DeploymentList
-		jobs        batchv1.JobList
-		pods        corev1.PodList
-		nodes       corev1.NodeList
-		configMaps  corev1.ConfigMapList
-	)
+	var nodes corev1.NodeList
+	deployments, errDeployments := workloads[*appsv1.Deployment](ctx, reader, &appsv1.DeploymentList{}, owner)
+	jobs, errJobs := workloads[*batchv1.Job](ctx, reader, &batchv1.JobList{}, owner)
+	pods, errPods := workloads[*corev1.Pod](ctx, reader, &corev1.PodList{}, owner)
+	namespace := owner.Object.GetNamespace()
+	configMaps, errConfigMaps := ConfigMaps(ctx, reader, namespace, map[string]string{LabelCluster: namespace})
+	errNodes := reader.List(ctx, &nodes, client.UnsafeDisableDeepCopy)
+	s := Snapshot{Now: time.Now(), Deployments: deployments, Pods: pods, Nodes: nodes.Items}
+	for _, j := range jobs {
+		s.Jobs = append(s.Jobs, *j)
+	}
+	for _, configMap := range configMaps {
+		s.ConfigMaps = append(s.ConfigMaps, configMap.Name)
+	}
+	return NewSnapshot(s), errors.Join(errDeployments, errJobs, errPods, errConfigMaps, errNodes)
+}
+
+// workloads lists an owner's objects of one kind.
+func workloads[T client.Object](
+	ctx context.Context, reader client.Reader, empty client.ObjectList, owner Owner,
+) ([]T, error) {
+	namespace, selector := owner.Object.GetNamespace(), owner.Selector()
+	if !owner.IsChild() {
+		return kube.Shared[T](ctx, reader, empty, namespace, selector)
+	}
 	// Objects that Rook created lack LabelChild, so their daemon type is checked instead.
-	selector := owner.Selector()
 	delete(selector, LabelChild)
-	foreign := func(labels map[string]string) bool {
-		return owner.IsChild() && cmp.Or(labels[LabelChild], labels[LabelDaemonType]) != string(owner.ChildType)
-	}
-	namespace, shared := client.InNamespace(owner.Object.GetNamespace()), client.UnsafeDisableDeepCopy
-	options := []client.ListOption{namespace, client.MatchingLabels(selector), shared}
-	err := errors.Join(
-		reader.List(ctx, &deployments, options...), reader.List(ctx, &jobs, options...),
-		reader.List(ctx, &pods, options...), reader.List(ctx, &nodes, shared),
-		reader.List(ctx, &configMaps, namespace, client.HasLabels{LabelCluster}, shared))
-	var names []string
-	for i := range configMaps.Items {
-		names = append(names, configMaps.Items[i].Name)
-	}
-	return NewSnapshot(Snapshot{
-		Now:         time.Now(),
-		Deployments: slices.DeleteFunc(deployments.Items, func(d appsv1.Deployment) bool { return foreign(d.Labels) }),
-		Jobs:        slices.DeleteFunc(jobs.Items, func(j batchv1.Job) bool { return foreign(j.Labels) }),
-		Pods:        slices.DeleteFunc(pods.Items, func(p corev1.Pod) bool { return foreign(p.Labels) }),
-		Nodes:       nodes.Items,
-		ConfigMaps:  names,
-	}), err
+	byChildType := kube.Index[T]{Name: "child type", Key: func(obj T) string {
+		daemonType := cmp.Or(obj.GetLabels()[LabelChild], obj.GetLabels()[LabelDaemonType])
+		if daemonType == string(cephv1.ComponentOSD) {
+			return ""
+		}
+		return daemonType
+	}}
+	return byChildType.Find(ctx, reader, empty, string(owner.ChildType),
+		client.InNamespace(namespace), client.MatchingLabels(selector))
+}
+
+// ConfigMaps is kube.Shared for ConfigMaps.
+func ConfigMaps(
+	ctx context.Context, reader client.Reader, namespace string, labels map[string]string,
+) ([]*corev1.ConfigMap, error) {
+	return kube.Shared[*corev1.ConfigMap](ctx, reader, &corev1.ConfigMapList{}, namespace, labels)
 }
 
 // NewSnapshot indexes the objects, so that a reconcile stays linear in the number of daemons. It also sorts them:
 // the cache lists objects in random order, and status messages must not change between reconciles.
 func NewSnapshot(s Snapshot) *Snapshot {
-	slices.SortFunc(s.Deployments, func(a, b appsv1.Deployment) int { return strings.Compare(a.Name, b.Name) })
-	slices.SortFunc(s.Pods, func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(s.Deployments, kube.ByName)
+	slices.SortFunc(s.Pods, kube.ByName)
 	slices.SortFunc(s.Nodes, func(a, b corev1.Node) int { return strings.Compare(a.Name, b.Name) })
+	s.deploymentsByName = make(map[string]*appsv1.Deployment, len(s.Deployments))
+	s.deploymentsByType = map[cephv1.Component][]*appsv1.Deployment{}
+	for _, d := range s.Deployments {
+		daemonType := cephv1.Component(d.Labels[LabelDaemonType])
+		s.deploymentsByName[d.Name], s.deploymentsByType[daemonType] = d, append(s.deploymentsByType[daemonType], d)
+	}
+	s.podsByApp = map[string][]*corev1.Pod{}
 	s.podsByDaemon = make(map[Name][]*corev1.Pod, len(s.Pods))
-	for i := range s.Pods {
-		n := NameFromLabels(s.Pods[i].Labels)
-		s.podsByDaemon[n] = append(s.podsByDaemon[n], &s.Pods[i])
+	for _, pod := range s.Pods {
+		n := NameFromLabels(pod.Labels)
+		s.podsByDaemon[n] = append(s.podsByDaemon[n], pod)
+		s.podsByApp[pod.Labels[LabelApp]] = append(s.podsByApp[pod.Labels[LabelApp]], pod)
 	}
 	s.nodesByName = make(map[string]*corev1.Node, len(s.Nodes))
 	for i := range s.Nodes {
@@ -90,25 +114,14 @@ func NewSnapshot(s Snapshot) *Snapshot {
 }
 
 // Deployment returns the Deployment with a name, or nil.
-func (s *Snapshot) Deployment(name string) *appsv1.Deployment {
-	byName := func(d appsv1.Deployment, name string) int { return strings.Compare(d.Name, name) }
-	if i, found := slices.BinarySearchFunc(s.Deployments, name, byName); found {
-		return &s.Deployments[i]
-	}
-	return nil
-}
+func (s *Snapshot) Deployment(name string) *appsv1.Deployment { return s.deploymentsByName[name] }
 
 // DeploymentOf returns the Deployment of a daemon, or nil.
 func (s *Snapshot) DeploymentOf(n Name) *appsv1.Deployment { return s.Deployment(n.Deployment()) }
 
-// DeploymentsOf lists the Deployments of a daemon type.
-func (s *Snapshot) DeploymentsOf(daemonType cephv1.Component) (found []*appsv1.Deployment) {
-	for i := range s.Deployments {
-		if s.Deployments[i].Labels[LabelDaemonType] == string(daemonType) {
-			found = append(found, &s.Deployments[i])
-		}
-	}
-	return found
+// DeploymentsOf lists the Deployments of a daemon type or, for "", the Deployments that run no daemon.
+func (s *Snapshot) DeploymentsOf(daemonType cephv1.Component) []*appsv1.Deployment {
+	return slices.Clone(s.deploymentsByType[daemonType])
 }
 
 // Job returns the Job with a name, or nil.
@@ -128,6 +141,9 @@ func (s *Snapshot) JobRunner(k *kube.Client) job.Runner {
 
 // PodsOf lists the pods of a daemon.
 func (s *Snapshot) PodsOf(n Name) []*corev1.Pod { return slices.Clone(s.podsByDaemon[n]) }
+
+// PodsOfApp lists the pods that have an app label.
+func (s *Snapshot) PodsOfApp(app string) []*corev1.Pod { return slices.Clone(s.podsByApp[app]) }
 
 // Node returns the node with a hostname label or, failing that, with a name. It returns nil if there is none.
 func (s *Snapshot) Node(name string) *corev1.Node { return s.nodesByName[name] }

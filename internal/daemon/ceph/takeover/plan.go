@@ -94,14 +94,14 @@ func (s *state) runningOperators() []string {
 			running.Insert(pod.Namespace)
 		}
 	}
-	rook := rookNamespace(s.deployments.Items)
+	rook := rookNamespace(kube.Items[*appsv1.Deployment](&s.deployments))
 	return slices.DeleteFunc(sets.List(running), func(namespace string) bool { return rook != "" && namespace != rook })
 }
 
 // rookNamespace is the namespace of the Rook operator that created the Deployments, or "" if they do not say.
-func rookNamespace(deployments []appsv1.Deployment) string {
-	for i := range deployments {
-		if d := &deployments[i]; workload.HasRookTemplate(d) && d.Labels["rook.io/operator-namespace"] != "" {
+func rookNamespace(deployments []*appsv1.Deployment) string {
+	for _, d := range deployments {
+		if workload.HasRookTemplate(d) && d.Labels["rook.io/operator-namespace"] != "" {
 			return d.Labels["rook.io/operator-namespace"]
 		}
 	}

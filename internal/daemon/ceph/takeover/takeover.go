@@ -40,8 +40,8 @@ func Ensure(
 	st *cephv1.ClusterStatus, r *status.Report,
 ) (ready bool, err error) {
 	remaining := 0
-	for i := range snap.Deployments {
-		if workload.HasRookTemplate(&snap.Deployments[i]) {
+	for _, d := range snap.Deployments {
+		if workload.HasRookTemplate(d) {
 			remaining++
 		}
 	}

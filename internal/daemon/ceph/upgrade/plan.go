@@ -180,9 +180,10 @@ func (p *planner) whyNotStart(daemonType cephv1.Component) string {
 func (p *planner) behind(daemonType cephv1.Component) (names []string) {
 	images := p.c.Images
 	laterTypesWait := images.ByType[cephv1.ComponentOSD].Image != images.Target
+	version := images.Version.String()
 	for _, d := range p.snap.DeploymentsOf(daemonType) {
-		unfinished := imageOf(d) != images.Target || workload.Restarting(d)
-		if d.Labels[workload.LabelVersion] != images.Version.String() || (laterTypesWait && unfinished) {
+		unfinished := laterTypesWait && (imageOf(d) != images.Target || workload.Restarting(d))
+		if d.Labels[workload.LabelVersion] != version || unfinished {
 			names = append(names, scope.NameFromLabels(d.Labels).String())
 		}
 	}
@@ -240,10 +241,11 @@ func (p *planner) upgradeChildren() bool {
 	// A pod of the old release can outlive the change of its Deployment, and could not read keys of the new type.
 	keysWillChange := p.st.Cephx != nil && p.st.Cephx.Mgr.KeyType != images.Version.KeyType()
 	var names []string
-	for i := range p.snap.Deployments {
-		d := &p.snap.Deployments[i]
-		behind := d.Labels[workload.LabelVersion] != images.Version.String() || (keysWillChange && workload.Restarting(d))
-		if behind && d.Labels[scope.LabelChild] != "" {
+	for _, d := range p.snap.Deployments {
+		if d.Labels[scope.LabelChild] == "" {
+			continue
+		}
+		if d.Labels[workload.LabelVersion] != images.Version.String() || (keysWillChange && workload.Restarting(d)) {
 			names = append(names, d.Name)
 		}
 	}

@@ -67,7 +67,7 @@ func (m *model) observe() *planner {
 		if i >= m.running && i < m.deployed {
 			d.Annotations = map[string]string{workload.AnnotationRestarting: "true"}
 		}
-		snap.Deployments = append(snap.Deployments, d)
+		snap.Deployments = append(snap.Deployments, &d)
 	}
 	p := &planner{snap: scope.NewSnapshot(snap), view: view, st: &obj.Status}
 	images := scope.Images{Target: newer.Image, Version: versionOf(newer), ByType: imagesByType(p.st, p.snap, false)}

@@ -9,6 +9,7 @@ import (
 // Daemon is a daemon that should run.
 type Daemon struct {
 	scope.Name
+	// Desired may be the snapshot's own Deployment, if that is known to be up to date.
 	Desired *appsv1.Deployment
 	InCeph  State
 	// New is true if the daemon has never run, so that its cluster is still waiting for it.

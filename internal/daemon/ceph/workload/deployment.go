@@ -23,6 +23,8 @@ const (
 	AnnotationTemplate = "rookery.io/template-hash"
 	// AnnotationRestarting is written together with a new template, so that a rollout survives an operator restart.
 	AnnotationRestarting = "rookery.io/restarting"
+	// LabelRestarting goes with AnnotationRestarting, so that the API server can select such Deployments.
+	LabelRestarting = AnnotationRestarting
 	// LabelDoNotReconcile makes the operator leave a Deployment alone.
 	LabelDoNotReconcile = "ceph.rook.io/do-not-reconcile"
 	// LabelVersion contains the Ceph version of a Deployment's image.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -47,24 +48,21 @@ func Scripts(c scope.Cluster) *corev1.ConfigMap {
 	return &corev1.ConfigMap{ObjectMeta: c.Owner().Meta(newestRevision()), Immutable: new(true), Data: scripts()}
 }
 
+// Revisions names the revisions that a cluster has.
+func Revisions(snap *scope.Snapshot) []string {
+	return slices.DeleteFunc(slices.Clone(snap.ConfigMaps), func(name string) bool {
+		return name != firstRevision && !strings.HasPrefix(name, firstRevision+"-")
+	})
+}
+
 // UnusedScripts names the older revisions that no Deployment, Job or pod of a cluster mounts.
 func UnusedScripts(snap *scope.Snapshot) []string {
-	unused := slices.DeleteFunc(slices.Clone(snap.ConfigMaps), func(name string) bool {
-		return name == newestRevision() || !strings.HasPrefix(name+"-", firstRevision+"-")
+	return slices.DeleteFunc(Revisions(snap), func(name string) bool {
+		return name == newestRevision() ||
+			slices.ContainsFunc(snap.Deployments, func(d *appsv1.Deployment) bool { return Revision(d) == name }) ||
+			slices.ContainsFunc(snap.Jobs, func(j batchv1.Job) bool { return revisionOf(&j.Spec.Template.Spec) == name }) ||
+			slices.ContainsFunc(snap.Pods, func(pod *corev1.Pod) bool { return revisionOf(&pod.Spec) == name })
 	})
-	keep := func(pod *corev1.PodSpec) {
-		unused = slices.DeleteFunc(unused, func(name string) bool { return name == revisionOf(pod) })
-	}
-	for i := range snap.Deployments {
-		keep(&snap.Deployments[i].Spec.Template.Spec)
-	}
-	for i := range snap.Jobs {
-		keep(&snap.Jobs[i].Spec.Template.Spec)
-	}
-	for i := range snap.Pods {
-		keep(&snap.Pods[i].Spec)
-	}
-	return unused
 }
 
 // Run makes the pod run a script of the newest revision, as root. Each script switches to the ceph user where it can.

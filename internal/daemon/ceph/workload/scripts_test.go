@@ -33,7 +33,7 @@ func TestADaemonKeepsItsScriptsUntilItRestartsForAnotherReason(t *testing.T) {
 	} {
 		live := mgrDeployment("old", &scope.Snapshot{})
 		scriptsSource(&live.Spec.Template.Spec).Name = c.revision
-		snap := scope.NewSnapshot(scope.Snapshot{Deployments: []appsv1.Deployment{*live}, ConfigMaps: c.configMaps})
+		snap := scope.NewSnapshot(scope.Snapshot{Deployments: []*appsv1.Deployment{live}, ConfigMaps: c.configMaps})
 		if got := Revision(mgrDeployment(c.image, snap)); got != c.want {
 			t.Errorf("%s: the revision is %s, want %s", name, got, c.want)
 		}
@@ -47,8 +47,8 @@ func TestOnlyARevisionThatNothingMountsIsUnused(t *testing.T) {
 		return d
 	}
 	unused := UnusedScripts(&scope.Snapshot{
-		Deployments: []appsv1.Deployment{*mounting("rookery-scripts-a")},
-		Pods:        []corev1.Pod{{Spec: mounting("rookery-scripts-b").Spec.Template.Spec}},
+		Deployments: []*appsv1.Deployment{mounting("rookery-scripts-a")},
+		Pods:        []*corev1.Pod{{Spec: mounting("rookery-scripts-b").Spec.Template.Spec}},
 		ConfigMaps: []string{
 			"rookery-scripts", "rookery-scripts-a", "rookery-scripts-b", "rookery-scripts-c", newestRevision(), "other",
 		},

@@ -117,7 +117,8 @@ func (j *Jobs) Run(ctx context.Context, name string, p *Pod, timeout time.Durati
 }
 
 func (j *Jobs) runner() job.Runner {
-	return job.Runner{Kube: j.Kube, Jobs: j.Jobs, Pods: j.Pods, Now: j.Now}
+	pods := kube.Items[*corev1.Pod](&corev1.PodList{Items: j.Pods})
+	return job.Runner{Kube: j.Kube, Jobs: j.Jobs, Pods: pods, Now: j.Now}
 }
 
 // KeepIfStarted protects a running Job from DeleteUnwanted.

@@ -48,9 +48,14 @@ func newState(
 ) *state {
 	s := &state{
 		spec: spec, snap: snap, mgrAvailable: view.MgrAvailable, records: records,
-		osds: make([]osd, len(view.OSDs.OSDs)), byUUID: map[string]*osd{}, listed: map[int]bool{},
+		osds: make([]osd, len(view.OSDs.OSDs)), byUUID: make(map[string]*osd, len(view.OSDs.OSDs)),
+		listed: map[int]bool{},
 	}
-	locations := view.Crush.OSDLocations()
+	// Only an OSD that is being removed needs its location.
+	var locations map[int]ceph.OSDLocation
+	if len(spec.Storage.Removals)+len(records) > 0 {
+		locations = view.Crush.OSDLocations()
+	}
 	for i := range s.osds {
 		o := &view.OSDs.OSDs[i]
 		s.osds[i], s.byUUID[normalUUID(o.UUID)] = osd{OSD: o, OSDLocation: locations[o.ID], record: records[o.UUID]},

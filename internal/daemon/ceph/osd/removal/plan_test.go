@@ -67,10 +67,10 @@ func (m *model) plan() *removalPlan {
 			}}},
 		}
 		if !o.undeployed {
-			snap.Deployments = append(snap.Deployments, d)
+			snap.Deployments = append(snap.Deployments, &d)
 		}
 		if o.hasPod {
-			snap.Pods = append(snap.Pods, corev1.Pod{ObjectMeta: d.ObjectMeta, Spec: d.Spec.Template.Spec})
+			snap.Pods = append(snap.Pods, &corev1.Pod{ObjectMeta: d.ObjectMeta, Spec: d.Spec.Template.Spec})
 		}
 	}
 	s := newState(spec, scope.NewSnapshot(snap), view, m.records, &status.Report{})

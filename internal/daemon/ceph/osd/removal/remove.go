@@ -79,7 +79,9 @@ func Advance(
 
 	stopped = map[string]bool{}
 	for _, o := range s.osds {
-		stopped[o.UUID] = o.record.Stopped
+		if o.record.Stopped {
+			stopped[o.UUID] = true
+		}
 	}
 	return stopped, nil
 }
