@@ -32,7 +32,7 @@ var _ = Describe("An EdgeFS Cluster", Ordered, func() {
 	It("of 100 nodes", func() {
 		large, idle := run(100)
 		fmt.Println("\nEdgeFS on 10 and 100 nodes")
-		compare("bring-up", small, large)
+		compare("bring-up", small, large, 200)
 		fmt.Printf("idle on 100 nodes: %.2f CPU seconds\n", idle.cpu)
 	})
 })

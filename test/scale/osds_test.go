@@ -5,6 +5,7 @@ package scale
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-const disksPerNode = 10
+const disksPerNode = 20
 
 func awaitOSDs(cluster *cephv1.CephCluster, count int) {
 	GinkgoHelper()
@@ -37,16 +38,48 @@ func (p *process) settled() {
 func (p *process) restart() (*process, cost) {
 	p.stop()
 	p = p.rig.start()
-	c := p.measure(func() { time.Sleep(20 * time.Second) })
+	c := p.measure(func() {
+		Eventually(p.rig.remote.Calls.Load).Should(BeNumerically(">", p.rig.remote.Calls.Load()))
+		time.Sleep(20 * time.Second)
+	})
 	Expect(c.cephCalls).To(BeNumerically(">", 0))
 	Expect(c.writes()).To(BeEmpty())
 	return p, c
 }
 
-var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
+// upgrade gives the cluster a new image, with zones as its failure domains. It returns the number of batches of OSDs.
+func (p *process) upgrade(cluster *cephv1.CephCluster) (batches int, c cost) {
+	p.rig.world.With(cluster.Namespace, func(s *harness.Site) { s.Ceph.SetFailureDomain("zone") })
+	AwaitReady(Create(&cephv1.CephBlockPool{
+		ObjectMeta: metav1.ObjectMeta{Namespace: cluster.Namespace, Name: "zonal"},
+		Spec: cephv1.BlockPoolSpec{
+			PoolSpec: cephv1.PoolSpec{FailureDomain: "zone", Replicated: cephv1.ReplicatedSpec{Size: 3}},
+		},
+	}))
+	const image = "example.invalid/ceph:20.2.5"
+	c = p.measure(func() {
+		Patch(cluster, `{"spec":{"cephVersion":{"image":%q},"storage":{"osdMaxUpdatesInParallel":1000}}}`, image)
+		Eventually(func() string { return Read(cluster).Status.Images[cephv1.ComponentChildren].Image }).Should(Equal(image))
+		AwaitReady(cluster)
+	})
+	// Before each batch, the operator reads the OSDs' budget once from the API server.
+	restartsOSD, pending := regexp.MustCompile(`^PATCH .*/deployments/rook-ceph-osd-\d+$`), false
+	for _, request := range c.requests {
+		if strings.HasPrefix(request, "GET ") && strings.HasSuffix(request, "budgets/rook-ceph-osd") {
+			pending = true
+		} else if pending && restartsOSD.MatchString(request) {
+			batches, pending = batches+1, false
+		}
+	}
+	p.rig.world.With(cluster.Namespace, func(s *harness.Site) { Expect(s.Ceph.Violations()).To(BeEmpty()) })
+	return batches, c
+}
+
+var _ = Describe("A CephCluster", Label("osds"), Ordered, ContinueOnFailure, func() {
 	type costs struct {
-		bringUp, idle, oneNode, restart cost
-		statusKiB                       float64
+		bringUp, idle, oneNode, restart, upgrade cost
+		batches                                  int
+		statusKiB                                float64
 	}
 	run := func(nodes int) (c costs) {
 		r, osds := newRig(nodes), nodes*disksPerNode
@@ -55,7 +88,9 @@ var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
 			awaitOSDs(Create(cluster), osds)
 			p.settled()
 		})
+		c.bringUp.print(osds, "bring-up")
 		c.idle = p.idle()
+		c.idle.print(osds, "idle")
 
 		By("rebooting a node with one more disk")
 		c.oneNode = p.measure(func() {
@@ -66,11 +101,15 @@ var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
 			awaitOSDs(cluster, osds+1)
 			p.settled()
 		})
+		c.oneNode.print(osds, "one node rebooted with a new disk")
 		Expect(c.oneNode.writes()).To(HaveEach(
 			MatchRegexp(`(-n7(-keyring)?|/rook-ceph-osd-%d|/jobs|/events|/storage/status|budgets/rook-ceph-osd)$`, osds)))
 		Expect(slices.DeleteFunc(c.oneNode.writes(), func(r string) bool { return !strings.HasSuffix(r, "/jobs") })).
 			To(HaveLen(2))
 		p, c.restart = p.restart()
+		c.restart.print(osds, "a restart of the operator")
+		c.batches, c.upgrade = p.upgrade(cluster)
+		c.upgrade.print(osds, fmt.Sprintf("an upgrade in %d batches of OSDs", c.batches))
 
 		By("losing a fifth of the OSDs to one cause, and the last to another")
 		r.world.With("ceph", func(s *harness.Site) {
@@ -90,25 +129,32 @@ var _ = Describe("A CephCluster", Ordered, ContinueOnFailure, func() {
 	}
 
 	var small costs
-	It("of 100 OSDs", func() { small = run(10) })
 	It("of 1,000 OSDs", func() {
-		large := run(100)
-		fmt.Println("\n100 and 1,000 OSDs")
-		compare("bring-up", small.bringUp, large.bringUp)
-		compare("idle", small.idle, large.idle)
-		compare("one node rebooted with a new disk", small.oneNode, large.oneNode)
-		fmt.Printf("  writes: %d and %d\n", len(small.oneNode.writes()), len(large.oneNode.writes()))
-		compare("a restart of the operator", small.restart, large.restart)
-		figure(fmt.Sprintf("status KiB: %.0f and", small.statusKiB), large.statusKiB, 256)
-		Expect(large.statusKiB).To(BeNumerically("<", 256))
+		small = run(50)
+		figure("1,000 OSDs, idle: percent of a core", 100*small.idle.cpu/small.idle.seconds, 0.5)
+		figure("1,000 OSDs: status KiB", small.statusKiB, 256)
+	})
+	It("of 10,000 OSDs", func() {
+		const maxMiB = 600
+		large := run(500)
+		fmt.Println("\n1,000 and 10,000 OSDs")
+		compare("bring-up", small.bringUp, large.bringUp, maxMiB)
+		figure("idle: percent of a core", 100*large.idle.cpu/large.idle.seconds, 3)
+		figure("one node rebooted with a new disk: growth of the CPU seconds", large.oneNode.cpu/small.oneNode.cpu, 2)
+		figure("peak MiB after the bring-up",
+			max(large.idle.peakMiB, large.oneNode.peakMiB, large.restart.peakMiB, large.upgrade.peakMiB), maxMiB)
+		// The first OSD restarts alone.
+		figure(fmt.Sprintf("upgrade, in %d zones: batches of OSDs: %d and", zones, small.batches),
+			float64(large.batches), zones+1)
+		figure("status KiB", large.statusKiB, 256)
 	})
 })
 
 var _ = It("Unrelated objects", func() {
 	const count = 20_000
-	r := newRig(10)
+	r := newRig(5)
 	p := r.start()
-	awaitOSDs(Create(newCluster(r.site("ceph", disksPerNode))), 10*disksPerNode)
+	awaitOSDs(Create(newCluster(r.site("ceph", disksPerNode))), 5*disksPerNode)
 	p.settled()
 	// Nothing is to run these pods.
 	r.world.Stop()

@@ -44,19 +44,25 @@ type cost struct {
 	requests []string
 }
 
+func (c cost) print(osds int, phase string) {
+	fmt.Printf("%d OSDs, %s: %.0f seconds, %.2f CPU seconds, %.0f MiB, %d API requests, %.0f Ceph calls\n",
+		osds, phase, c.seconds, c.cpu, c.peakMiB, len(c.requests), c.cephCalls)
+}
+
 func (c cost) writes() []string {
 	return slices.DeleteFunc(slices.Clone(c.requests), func(r string) bool { return strings.HasPrefix(r, "GET ") })
 }
 
-func (r *rig) start() *process { return r.startProgram("scale-manager") }
+func (r *rig) start(flags ...string) *process { return r.startProgram("scale-manager", flags...) }
 
 // startProgram runs a build of test/scale/manager from the folder bin.
-func (r *rig) startProgram(name string) *process {
+func (r *rig) startProgram(name string, flags ...string) *process {
 	kubeconfig := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
 	Expect(os.WriteFile(kubeconfig, must(r.plane.OperatorKubeconfig()), 0o600)).To(Succeed())
 	p := &process{rig: r, profiles: must(harness.FreeAddress(ctx))}
 	p.cmd = exec.CommandContext(ctx, harness.Path("bin", name), "-kubeconfig", kubeconfig, "-namespace", harness.Namespace,
 		"-webhooks", r.plane.WebhookAddress(), "-world", r.address, "-profiles", p.profiles)
+	p.cmd.Args = append(p.cmd.Args, flags...)
 	p.cmd.Env = []string{"ROOK_CURRENT_NAMESPACE_ONLY=false", "ROOKERY_NODE_IMAGE=example.invalid/rookery:1"}
 	p.cmd.Stderr = operatorLog
 	lines := bufio.NewScanner(must(p.cmd.StdoutPipe()))
@@ -104,8 +110,11 @@ func (p *process) sample() {
 }
 
 func (p *process) profile(query string) ([]byte, error) {
-	resp, err := http.DefaultClient.Do(
-		must(http.NewRequestWithContext(ctx, http.MethodGet, "http://"+p.profiles+"/debug/pprof/"+query, nil)))
+	return download("http://" + p.profiles + "/debug/pprof/" + query)
+}
+
+func download(url string) ([]byte, error) {
+	resp, err := http.DefaultClient.Do(must(http.NewRequestWithContext(ctx, http.MethodGet, url, nil)))
 	if err != nil {
 		return nil, err
 	}

@@ -31,8 +31,9 @@ import (
 
 const (
 	maxGrowth = 12
-	maxMiB    = 200
-	idleFor   = 30 * time.Second
+	zones     = 25
+	// This covers one of the garbage collections that Go starts every two minutes.
+	idleFor = 2 * time.Minute
 )
 
 var (
@@ -42,7 +43,7 @@ var (
 
 func TestScale(t *testing.T) {
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(10 * time.Minute)
+	SetDefaultEventuallyTimeout(30 * time.Minute)
 	SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
 	SetDefaultConsistentlyPollingInterval(200 * time.Millisecond)
 	ctrl.SetLogger(logr.Discard())
@@ -80,8 +81,8 @@ func newRig(nodes int) *rig {
 	DeferCleanup(r.world.Stop)
 	for i := 1; i <= nodes; i++ {
 		if r.nodes = append(r.nodes, fmt.Sprint("n", i)); i > harness.Nodes {
-			Expect(r.plane.AddNode(ctx, r.nodes[i-1], map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", 1+i%3)})).
-				To(Succeed())
+			zone := map[string]string{corev1.LabelTopologyZone: fmt.Sprint("z", 1+i%zones)}
+			Expect(r.plane.AddNode(ctx, r.nodes[i-1], zone)).To(Succeed())
 		}
 	}
 	listener := must((&net.ListenConfig{}).Listen(ctx, "tcp", "127.0.0.1:0"))
@@ -145,7 +146,7 @@ func figure(name string, value, limit float64) {
 }
 
 // compare prints what a phase cost at one size and at ten times that.
-func compare(phase string, small, large cost) {
+func compare(phase string, small, large cost, maxMiB float64) {
 	fmt.Printf("%s: %.0f and %.0f seconds\n", phase, small.seconds, large.seconds)
 	for _, row := range []struct {
 		name         string

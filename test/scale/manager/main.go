@@ -11,13 +11,16 @@ import (
 	"net/rpc"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	uberzap "go.uber.org/zap"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/rookery-io/rookery/internal/operator"
 	"github.com/rookery-io/rookery/test/scale/remote"
@@ -45,6 +48,10 @@ func run() error {
 	flag.StringVar(&o.Namespace, "namespace", "", "the operator's own namespace")
 	flag.StringVar(&o.WebhookAddress, "webhooks", "0", "where to serve the webhooks")
 	flag.StringVar(&o.PprofAddress, "profiles", "0", "where to serve /debug/pprof")
+	flag.DurationVar(&o.Resync, "resync", 0, "how often child resources check for drift")
+	counts := flag.String("metrics", "", "where to serve controller-runtime's metrics, without authentication")
+	flag.BoolFunc("no-heap-profile", "sample no allocations, because the samples take more and more memory",
+		func(string) error { runtime.MemProfileRate = 0; return nil })
 	world := flag.String("world", "", "the world's address")
 	flag.Parse()
 
@@ -61,7 +68,13 @@ func run() error {
 	}
 	o.Config.Wrap(func(next http.RoundTripper) http.RoundTripper { return printing{next} })
 
+	if *counts != "" {
+		server := &http.Server{Addr: *counts, Handler: promhttp.HandlerFor(metrics.Registry, promhttp.HandlerOpts{})}
+		go func() { log.Fatal(server.ListenAndServe()) }()
+	}
+
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
+	operator.LimitGarbage()
 	return operator.Run(ctx, o)
 }
