@@ -181,20 +181,31 @@ test-alerts: bin/promtool ## Test the alert rules.
 test-compat: ## Hold the CRDs and the webhooks against the data in COMPAT.
 	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets COMPAT='$(abspath $(COMPAT))' go test -count 1 -tags compat ./test/compat
 
-.PHONY: bench bench-lab bench-rook bench-scale
+.PHONY: bench bench-lab bench-rook bench-bare bench-first-pvc bench-scale bench-soak
 bench: ## Run bench-lab and then bench-scale. Nothing else should run on the machine.
 	$(MAKE) bench-lab
 	$(MAKE) bench-scale
 
-bench-lab: image-archive ## Time twelve steps with real Ceph on a new lab (Linux, root).
+bench-lab: image-archive ## Time fourteen steps with real Ceph on a new lab (Linux, root).
 	hack/bench/run.sh rookery '$(IMG)' $(STEPS)
 
 bench-rook: ## Time the same steps with the Rook in the folder ROOK (Linux, root).
 	hack/bench/run.sh rook '$(abspath $(ROOK))' $(STEPS)
 
+bench-bare: ## Time the daemons of the step bring_up as plain processes, without Kubernetes (Linux, root).
+	hack/bench/bare.sh
+
+bench-first-pvc: lab-charts image-archive ## Time helm install to a bound PVC, with the drivers in the folder CSI; with ROOK=DIR, for Rook (Linux, root).
+	CSI='$(abspath $(CSI))' hack/bench/first-pvc.sh $(if $(ROOK),rook '$(abspath $(ROOK))',rookery)
+
+bench-scale: LABELS := !release && !soak
 bench-scale: ## Measure large and many clusters, with a simulated Ceph (Linux).
+bench-soak: LABELS := soak
+bench-soak: ## Make random edits and faults under a simulated Ceph for an hour, and look for growth (Linux).
+bench-scale bench-soak:
 	go build -o bin/scale-manager ./test/scale/manager
-	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -v -count 1 -timeout 1h -tags scale ./test/scale -ginkgo.label-filter '!release' $(SCALE_ARGS)
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -v -count 1 -timeout 3h -tags scale ./test/scale \
+		-ginkgo.timeout 3h -ginkgo.label-filter '$(LABELS)' $(SCALE_ARGS)
 
 .PHONY: lint vet verify
 # The linter's cache holds paths, so one that checkouts share reports on files of another, and misses their nolint comments.

@@ -9,12 +9,16 @@ spec:
   dataDirHostPath: /var/lib/rook
   mon:
     count: 3
+    allowMultiplePerNode: true # so that a mon can fail over on three nodes
   mgr:
     count: 1
   crashCollector:
     disable: true
   monitoring:
     metricsDisabled: true
+  healthCheck:
+    daemonHealth:
+      mon: {timeout: 60s}
   disruptionManagement:
     managePodBudgets: true
   cephConfig:

@@ -9,6 +9,7 @@ lab=hack/lab/lab
 
 $lab tools
 $lab ceph-image
+[[ " $* " != *' old_bring_up '* ]] || $lab ceph-image trixie
 $lab down
 [ -n "${KEEP_LAB:-}" ] || trap '$lab down' EXIT
 $lab up

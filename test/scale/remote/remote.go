@@ -79,6 +79,12 @@ func (w *World) Dial(target ceph.Target, reply *Reply) error {
 	return reply.keep(err)
 }
 
+// Close closes a connection.
+func (w *World) Close(req Request, _ *Reply) error {
+	w.conn(req).Close()
+	return nil
+}
+
 // Command is for the mons or the mgr.
 func (w *World) Command(req Request, reply *Reply) (err error) {
 	reply.Text, err = w.conn(req).MonCommand(req.Text)
@@ -159,6 +165,8 @@ func (c conn) Objects(pool string, visit func(namespace, name string) bool) erro
 	return err
 }
 
+func (c conn) Close() { _, _ = call(c.Client, "Close", Request{Conn: c.id}) }
+
 // The benchmarks use no dashboard, key rotation or mirroring.
 var errNotServed = &ceph.Error{Errno: syscall.ENOSYS}
 
@@ -167,4 +175,3 @@ func (conn) MgrCommandWithInput(_, _ []byte) ([]byte, error) { return nil, errNo
 func (conn) MonCommandTo(string, []byte) ([]byte, error)     { return nil, errNotServed }
 func (conn) OSDCommand(int, []byte, []byte) ([]byte, error)  { return nil, errNotServed }
 func (conn) OpenRBD(_, _ string) (ceph.RBD, error)           { return nil, errNotServed }
-func (conn) Close()                                          {}
