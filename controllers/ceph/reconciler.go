@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -81,9 +80,6 @@ func (e *Env) InAllNamespaces() *Env {
 	anywhere.Watches = func(string) bool { return true }
 	return &anywhere
 }
-
-// A reconcile is postponed by about this long if its namespace already uses its share of the workers.
-const retryWhenBusy = 500 * time.Millisecond
 
 // Reconciler is the code of one kind.
 type Reconciler[T cephv1.Resource] interface {
@@ -173,9 +169,9 @@ func (k row[T]) reconcile(ctx context.Context, req ctrl.Request, obj T) (ctrl.Re
 			return ctrl.Result{RequeueAfter: pause}, nil
 		}
 	}
-	leave, ok := k.env.shares.Enter(kube.KindOf(obj), req.Namespace)
-	if !ok {
-		return ctrl.Result{RequeueAfter: wait.Jitter(retryWhenBusy, 1)}, nil
+	leave, retryAfter := k.env.shares.Enter(kube.KindOf(obj), req.Namespace)
+	if retryAfter > 0 {
+		return ctrl.Result{RequeueAfter: retryAfter}, nil
 	}
 	defer leave()
 	steps := pass.Steps[T]{Finalizer: k.finalizer(obj), Converge: k.Converge, Finalize: k.finalize}

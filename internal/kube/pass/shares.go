@@ -1,12 +1,21 @@
 package pass
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
+
+// The reconciles that a namespace has no worker for try again one after the other, so that thousands of them cost no
+// more than a few.
+const minRetry, retrySpacing, maxRetry = 500 * time.Millisecond, 5 * time.Millisecond, 30 * time.Second
 
 // Shares limits the workers that one namespace can use, so that a hung cluster does not block the others.
 type Shares struct {
 	mu      sync.Mutex
 	each    map[string]int
 	running map[share]int
+	// lastRetry is when the reconcile that was refused last tries again.
+	lastRetry map[share]time.Time
 }
 
 type share struct{ kind, namespace string }
@@ -21,16 +30,18 @@ func (s *Shares) Divide(kind string, workers int) {
 	s.each[kind] = workers * 4 / 5
 }
 
-// Enter reports whether a reconcile may run now. If so, call leave when the reconcile ends.
-func (s *Shares) Enter(kind, namespace string) (leave func(), ok bool) {
+// Enter lets a reconcile run, which must call leave when it ends, or else returns when to try again.
+func (s *Shares) Enter(kind, namespace string) (leave func(), retryAfter time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	key := share{kind, namespace}
 	if limit, divided := s.each[kind]; divided && s.running[key] >= limit {
-		return nil, false
+		retryAfter = min(max(minRetry, time.Until(s.lastRetry[key])+retrySpacing), maxRetry)
+		s.lastRetry[key] = time.Now().Add(retryAfter)
+		return nil, retryAfter
 	}
 	if s.running == nil {
-		s.running = map[share]int{}
+		s.running, s.lastRetry = map[share]int{}, map[share]time.Time{}
 	}
 	s.running[key]++
 	return func() {
@@ -38,6 +49,7 @@ func (s *Shares) Enter(kind, namespace string) (leave func(), ok bool) {
 		defer s.mu.Unlock()
 		if s.running[key]--; s.running[key] == 0 {
 			delete(s.running, key)
+			delete(s.lastRetry, key)
 		}
-	}, true
+	}, 0
 }
