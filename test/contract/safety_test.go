@@ -20,7 +20,8 @@ func osdLifeCycle(ctx context.Context, g *WithT, c cluster) {
 	read := func() (found []ceph.OSD) {
 		m, err := c.OSDMap(ctx)
 		g.Expect(err).NotTo(HaveOccurred())
-		return slices.DeleteFunc(m.OSDs, func(o ceph.OSD) bool { return o.UUID != id })
+		// The client shares the map with its other callers.
+		return slices.DeleteFunc(slices.Clone(m.OSDs), func(o ceph.OSD) bool { return o.UUID != id })
 	}
 	number, err := c.RegisterOSD(ctx, id)
 	g.Expect(err).NotTo(HaveOccurred())
