@@ -1,5 +1,7 @@
 """probe.py, against an admin socket."""
 
+import threading
+
 from sandbox import Sandbox
 
 
@@ -34,3 +36,9 @@ class Probe(Sandbox):
         self.succeed("probe.py", "alive", "osd.3")
         self.refuse("probe.py", "ready", "osd.3")
         self.refuse("probe.py", "alive", "osd.4")
+
+    def test_a_check_passes_as_soon_as_the_daemon_has_started(self) -> None:
+        start = threading.Timer(1, self.admin_socket, ["osd.0", b'{"state":"active"}'])
+        start.start()
+        self.addCleanup(start.join)
+        self.succeed("probe.py", "ready", "osd.0")
