@@ -177,3 +177,10 @@ func ReportLine(log []byte) []byte {
 	log = bytes.TrimSpace(log)
 	return log[bytes.LastIndexByte(log, '\n')+1:]
 }
+
+// MountsPVC reports whether a pod has the volume of a PVC.
+func MountsPVC(pod *corev1.PodSpec, name string) bool {
+	return slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool {
+		return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == name
+	})
+}

@@ -131,9 +131,7 @@ func pvcSource(id string) corev1.VolumeSource {
 }
 
 func mountsPVC(d *appsv1.Deployment) bool {
-	return d != nil && slices.ContainsFunc(d.Spec.Template.Spec.Volumes, func(v corev1.Volume) bool {
-		return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == d.Name
-	})
+	return d != nil && kube.MountsPVC(&d.Spec.Template.Spec, d.Name)
 }
 
 // ensurePVC creates or expands a mon's PVC, if the spec has a template.

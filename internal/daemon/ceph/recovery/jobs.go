@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -129,11 +128,8 @@ func (rec *Recovery) mountStores(pod *workload.Pod, at place, readOnly bool) {
 	pod.Mount(mount, corev1.VolumeSource{PersistentVolumeClaim: pvc})
 	kube.Place(&pod.Spec, workload.NodeRules(workload.Placement(rec.Cluster.Spec, cephv1.ComponentMon)))
 	// The volume can be attached to one node only. A new cluster's mon may have the same id, and no PVC.
-	isPVC := func(v corev1.Volume) bool {
-		return v.PersistentVolumeClaim != nil && v.PersistentVolumeClaim.ClaimName == at.name
-	}
 	for _, user := range rec.Snapshot.PodsOf(monName(id)) {
-		if node := rec.Snapshot.Node(user.Spec.NodeName); node != nil && slices.ContainsFunc(user.Spec.Volumes, isPVC) {
+		if node := rec.Snapshot.Node(user.Spec.NodeName); node != nil && kube.MountsPVC(&user.Spec, at.name) {
 			pod.ForceOntoNode(kube.Hostname(node))
 		}
 	}
