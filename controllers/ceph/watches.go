@@ -42,7 +42,7 @@ func newWatcher(mgr ctrl.Manager, env *Env, kind common.KindInfo) Watcher {
 		Builder: ctrl.NewControllerManagedBy(mgr).For(kind.Object, builder.WithPredicates(watch.Edited())),
 		Every:   watch.EveryIn(env.Kube, env.Watches, kind.List), env: env, kind: kind, log: mgr.GetLogger(),
 	}
-	w.WatchesRawSource(env.Kube.Named.Source(kind.Object))
+	w.WithOptions(watch.Options(1)).WatchesRawSource(env.Kube.Named.Source(kind.Object))
 	if needsCluster(kind) {
 		w.inNamespace(&cephv1.CephCluster{}, watch.Changed(seenByChildren))
 		w.inNamespace(&corev1.Secret{}, named(identity.SecretName))
@@ -61,8 +61,7 @@ func (w Watcher) Workers(count int) {
 
 // Anywhere reconciles the resources of all namespaces when an object of another kind changes.
 func (w Watcher) Anywhere(other client.Object, when ...predicate.Predicate) {
-	all := func(ctx context.Context, _ client.Object) []ctrl.Request { return w.Every(ctx, "") }
-	w.Watches(other, handler.EnqueueRequestsFromMapFunc(all), builder.WithPredicates(when...))
+	Concerns(w, other, func(context.Context, client.Object, client.Object) bool { return true }, when...)
 }
 
 // Concerns reconciles the resources of all namespaces that a change to an object of another kind concerns.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -166,7 +167,8 @@ func summarise(obj common.Resource, r *status.Report, blockers []status.Finding)
 }
 
 func writeStatus[T common.Resource](ctx context.Context, f Frame, before, obj T, ready metav1.Condition) error {
-	if kube.Hash(before) == kube.Hash(obj) {
+	// The first comparison is faster, but also sees differences that the API server would not store.
+	if reflect.DeepEqual(before, obj) || kube.Hash(before) == kube.Hash(obj) {
 		return nil
 	}
 	// The patch has no resource version, so a concurrent edit does not discard the findings. It has the UID instead,

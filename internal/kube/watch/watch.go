@@ -11,6 +11,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -22,7 +23,19 @@ import (
 // Options makes a controller retry a failed reconcile after 100 ms at first, and after 10 seconds at most.
 func Options(workers int) controller.Options {
 	retry := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, 10*time.Second)
-	return controller.Options{MaxConcurrentReconciles: workers, RateLimiter: retry}
+	return controller.Options{MaxConcurrentReconciles: workers, RateLimiter: retry, NewQueue: newQueue}
+}
+
+// newQueue is controller-runtime's own queue. Each queue updates its metrics twice per second from the time at which it
+// is created. The queues are created at the same point of that period, so that an idle operator wakes once for all.
+func newQueue(
+	name string, retry workqueue.TypedRateLimiter[reconcile.Request],
+) workqueue.TypedRateLimitingInterface[reconcile.Request] {
+	const period = 500 * time.Millisecond
+	<-time.After(time.Until(time.Now().Truncate(period).Add(period)))
+	// The caller goes on to start watches, which would delay the other queues.
+	defer func() { <-time.After(period / 50) }()
+	return priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = retry })
 }
 
 // Edited accepts users' edits, and ignores the operator's own status writes.
