@@ -234,6 +234,7 @@ type Client struct {
 	crushEdit sync.Mutex
 	// listEdit is held from reading an option to replacing it.
 	listEdit sync.Mutex
+	flushing sync.Mutex
 
 	breakOnce sync.Once
 	broken    chan struct{}

@@ -72,6 +72,22 @@ func (c *Client) WhyNotStopOSDs(ctx context.Context, ids ...string) (string, err
 	return objection(c.mgr(ctx, Command{Prefix: "osd ok-to-stop", IDs: ids}))
 }
 
+// FlushPGStats makes OSDs report their placement groups to the mgr now, and not up to five seconds later. It asks one
+// OSD at a time, and does nothing while an earlier call is running, so OSDs that do not answer occupy a single thread.
+func (c *Client) FlushPGStats(ctx context.Context, ids ...int) error {
+	if !c.flushing.TryLock() {
+		return nil
+	}
+	defer c.flushing.Unlock()
+	_, err := call(ctx, c, c.osdSlots, func() (reply []byte, err error) {
+		for i := 0; i < len(ids) && err == nil; i++ {
+			reply, err = c.conn.OSDCommand(ids[i], []byte(`{"prefix":"flush_pg_stats"}`), nil)
+		}
+		return reply, err
+	})
+	return err
+}
+
 // WhyNotDestroyOSD returns the reason why an OSD is not safe to destroy, or "" if it is. It needs an active mgr.
 func (c *Client) WhyNotDestroyOSD(ctx context.Context, id int) (string, error) {
 	// With JSON output, this command succeeds even if the OSD is not safe to destroy, and gives no reason.

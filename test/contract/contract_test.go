@@ -81,6 +81,8 @@ func osds(ctx context.Context, g *WithT, c cluster) {
 		HaveField("UUID", HaveLen(36))))
 	g.Expect(seat().Buckets).To(And(HaveKey("host"), HaveKeyWithValue("root", "default")))
 	g.Eventually(c.OSDSpace).WithContext(ctx).Should(HaveEach(HaveField("Size", BeNumerically(">", 1<<20))))
+	g.Expect(c.FlushPGStats(ctx, 0, 1)).To(Succeed())
+	g.Expect(c.FlushPGStats(ctx, 0, 999)).NotTo(Succeed())
 	g.Eventually(c.WhyNotStopOSDs).WithContext(ctx).WithArguments("0").Should(BeEmpty())
 	g.Expect(c.WhyNotDestroyOSD(ctx, 0)).To(ContainSubstring("pgs currently mapped"))
 	g.Expect(c.PurgeOSD(ctx, 0)).To(ContainSubstring("pgs currently mapped"))

@@ -81,8 +81,10 @@ func (c *Cluster) startingKey(entity string) string {
 }
 
 func (c *conn) OSDCommand(id int, request, input []byte) ([]byte, error) {
-	if err := c.beforeWrite(fmt.Sprint("osd.", id, string(request))); err != nil {
-		return nil, err
+	if !strings.Contains(string(request), "flush_pg_stats") {
+		if err := c.beforeWrite(fmt.Sprint("osd.", id, string(request))); err != nil {
+			return nil, err
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
