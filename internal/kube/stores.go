@@ -11,11 +11,15 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/rookery-io/rookery/internal/kube/memo"
 )
 
 // Stores gives access to the informers behind a cache. A List copies each object's struct, which takes too long for
@@ -50,7 +54,7 @@ type listed struct {
 func (s *Stores) NewInformer(
 	source cache.ListerWatcher, empty runtime.Object, resync time.Duration, indexers cache.Indexers,
 ) cache.SharedIndexInformer {
-	informer := cache.NewSharedIndexInformer(source, empty, resync, indexers)
+	informer := cache.NewSharedIndexInformer(inPages(source), empty, resync, indexers)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byType == nil {
@@ -58,6 +62,30 @@ func (s *Stores) NewInformer(
 	}
 	s.byType[reflect.TypeOf(empty)] = append(s.byType[reflect.TypeOf(empty)], informer.GetIndexer())
 	return informer
+}
+
+// inPages is for an API server that cannot stream a list. Without it, the memory must hold the reply with all objects
+// and their managed fields, which is several times the size of the cache.
+func inPages(source cache.ListerWatcher) cache.ListerWatcher {
+	whole := cache.ToListerWatcherWithContext(source)
+	list := func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		// With the version 0, the API server ignores the size of a page.
+		if options.ResourceVersion == "0" {
+			options.ResourceVersion = ""
+		}
+		page, err := whole.ListWithContext(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		return page, meta.EachListItem(page, func(item runtime.Object) error {
+			obj, err := meta.Accessor(item)
+			if err == nil {
+				obj.SetManagedFields(nil)
+			}
+			return err
+		})
+	}
+	return &cache.ListWatch{ListWithContextFunc: list, WatchFuncWithContext: whole.WatchWithContext}
 }
 
 // Forget releases what Shared keeps for a namespace.
@@ -97,13 +125,11 @@ func (s *Stores) list(objectType reflect.Type, namespace string, wanted labels.S
 	next.others = slices.DeleteFunc(slices.Clone(last.others), isGone)
 	for obj := range unlisted {
 		if wanted.AsSelectorPreValidated().Matches(labels.Set(obj.GetLabels())) {
-			next.matching = append(next.matching, obj)
+			next.matching = memo.Insert(next.matching, obj)
 		} else {
 			next.others = append(next.others, obj)
 		}
 	}
-	// This sort is nearly linear for a slice that is mostly sorted.
-	slices.SortStableFunc(next.matching, ByName)
 	s.listed[key] = next
 	return next.matching, nil
 }

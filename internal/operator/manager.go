@@ -189,7 +189,8 @@ func (o *operator) managerOptions(scheme *runtime.Scheme, settings Settings, ser
 			HTTPClient:       o.http,
 			DefaultTransform: cache.TransformStripManagedFields(),
 			ByObject: map[client.Object]cache.ByObject{
-				&appsv1.Deployment{}: ours, &appsv1.StatefulSet{}: ours, &batchv1.Job{}: ours,
+				&appsv1.Deployment{}:  {Label: ours.Label, Transform: new(sharing).slimDeployment},
+				&appsv1.StatefulSet{}: ours, &batchv1.Job{}: ours,
 				&policyv1.PodDisruptionBudget{}: ours, &corev1.Service{}: ours, &corev1.PersistentVolumeClaim{}: ours,
 				&corev1.ServiceAccount{}: ours, &rbacv1.Role{}: ours, &rbacv1.RoleBinding{}: ours, &appsv1.DaemonSet{}: ours,
 				&discoveryv1.EndpointSlice{}: ours,

@@ -2,8 +2,12 @@ package operator
 
 import (
 	"maps"
+	"reflect"
 	"slices"
+	"sync/atomic"
+	"unique"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -49,7 +53,7 @@ func slimPod(obj any) (any, error) {
 		scope.LabelApp, scope.LabelCluster, scope.LabelDaemonType, scope.LabelDaemonID, osd.LabelPVC,
 	} {
 		if value, found := pod.Labels[key]; found {
-			labels[key] = value
+			labels[key] = shared(value)
 		}
 	}
 	pod.Labels = labels
@@ -65,4 +69,49 @@ func slimPod(obj any) (any, error) {
 	isHostPath := func(v corev1.Volume) bool { return v.HostPath != nil }
 	pod.Spec.Volumes = slices.Clone(slices.DeleteFunc(pod.Spec.Volumes, isHostPath))
 	return pod, nil
+}
+
+// sharing saves memory in the cache, where thousands of OSDs' Deployments differ in only a few values.
+type sharing struct {
+	lastVolumes atomic.Pointer[[]corev1.Volume]
+}
+
+// slimDeployment drops the managed fields, and replaces strings and volumes with equal ones of other Deployments.
+func (s *sharing) slimDeployment(obj any) (any, error) {
+	d, ok := obj.(*appsv1.Deployment)
+	if !ok {
+		return obj, nil
+	}
+	d.ManagedFields = nil
+	pod := &d.Spec.Template.Spec
+	d.Labels, d.Spec.Template.Labels = sharedLabels(d.Labels), sharedLabels(d.Spec.Template.Labels)
+	for i := range pod.Containers {
+		c := &pod.Containers[i]
+		c.Env, c.VolumeMounts = slices.Clone(c.Env), slices.Clone(c.VolumeMounts)
+		for j, env := range c.Env {
+			c.Env[j].Name, c.Env[j].Value = shared(env.Name), shared(env.Value)
+		}
+		for j, mount := range c.VolumeMounts {
+			c.VolumeMounts[j].Name, c.VolumeMounts[j].MountPath = shared(mount.Name), shared(mount.MountPath)
+		}
+	}
+	if last := s.lastVolumes.Load(); last != nil && reflect.DeepEqual(*last, pod.Volumes) {
+		pod.Volumes = *last
+	} else {
+		s.lastVolumes.Store(new(slices.Clip(pod.Volumes)))
+	}
+	return d, nil
+}
+
+func shared(text string) string { return unique.Make(text).Value() }
+
+func sharedLabels(labels map[string]string) map[string]string {
+	if labels == nil {
+		return nil
+	}
+	result := make(map[string]string, len(labels))
+	for key, value := range labels {
+		result[shared(key)] = shared(value)
+	}
+	return result
 }
