@@ -130,27 +130,30 @@ const WeightUnit = 1 << 16
 // OSDLocation is an OSD's weight and location in the CRUSH hierarchy.
 type OSDLocation struct {
 	Weight int64
-	// Buckets names the buckets that contain the OSD, by bucket type.
+	// Buckets names the buckets that contain the OSD, by bucket type. The OSDs of one bucket share the map.
 	Buckets map[string]string
 }
 
 // OSDLocations maps each OSD in the hierarchy to its weight and location.
 func (m *CrushMap) OSDLocations() map[int]OSDLocation {
-	parents, locations := map[int]*Bucket{}, map[int]OSDLocation{}
+	parents, locations := make(map[int]*Bucket, len(m.Devices)), make(map[int]OSDLocation, len(m.Devices))
 	for i := range m.Buckets {
 		// Skip the shadow buckets, which Ceph keeps for each device class.
 		if b := &m.Buckets[i]; !strings.Contains(b.Name, "~") {
 			for _, item := range b.Items {
 				parents[item.ID] = b
-				if item.ID >= 0 {
-					locations[item.ID] = OSDLocation{Weight: item.Weight, Buckets: map[string]string{}}
-				}
 			}
 		}
 	}
-	for id, location := range locations {
-		for b := parents[id]; b != nil; b = parents[b.ID] {
-			location.Buckets[b.Type] = b.Name
+	for i := range m.Buckets {
+		own, names := &m.Buckets[i], map[string]string{}
+		for b := own; b != nil; b = parents[b.ID] {
+			names[b.Type] = b.Name
+		}
+		for _, item := range own.Items {
+			if item.ID >= 0 && parents[item.ID] == own {
+				locations[item.ID] = OSDLocation{Weight: item.Weight, Buckets: names}
+			}
 		}
 	}
 	return locations
@@ -171,7 +174,7 @@ func (m *CrushMap) FailureDomains(pools []MappedPool) map[int]string {
 	if i := slices.IndexFunc(m.Types, func(t Named) bool { return used[t.Name] }); i > 0 {
 		level = m.Types[i].Name
 	}
-	domains := map[int]string{}
+	domains := make(map[int]string, len(m.Devices))
 	for id, location := range m.OSDLocations() {
 		switch {
 		case stretched && used["osd"]:

@@ -26,7 +26,8 @@ const annotationApplied = "rookery.io/applied-hash"
 // nothing if nothing differs. If desired has a resource version, the write fails unless the live object has the same.
 func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error) {
 	lock := desired.GetResourceVersion()
-	desired, hash := asApplied(desired)
+	desired = AsApplied(desired)
+	hash := desired.GetAnnotations()[annotationApplied]
 
 	live := emptyLike(desired)
 	found, err := c.Find(ctx, desired.GetNamespace(), desired.GetName(), live)
@@ -64,21 +65,20 @@ func Apply[T client.Object](ctx context.Context, c *Client, desired T) (T, error
 	return live, nil
 }
 
-// asApplied returns a copy of desired with the label and the hash that Apply adds.
-func asApplied[T client.Object](desired T) (_ T, hash string) {
+// AsApplied returns a copy of desired with the label and the hash that Apply adds.
+func AsApplied[T client.Object](desired T) T {
 	desired = shallow(desired)
 	MarkManaged(desired)
 	desired.SetResourceVersion("")
-	hash = Hash(desired)
-	Annotate(desired, annotationApplied, hash)
-	return desired, hash
+	Annotate(desired, annotationApplied, Hash(desired))
+	return desired
 }
 
 // IsApplied reports whether desired is what the operator last applied to live, and nothing has changed it since.
 // Apply would write nothing then.
 func IsApplied[T client.Object](live, desired T) bool {
-	desired, hash := asApplied(desired)
-	return live.GetAnnotations()[annotationApplied] == hash && Covers(live, desired)
+	desired = AsApplied(desired)
+	return live.GetAnnotations()[annotationApplied] == desired.GetAnnotations()[annotationApplied] && Covers(live, desired)
 }
 
 // annotationOwner contains the kind and name of an object's controller. Backups keep annotations but drop owners.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
@@ -30,22 +31,27 @@ func (a *agent) plan(snap *scope.Snapshot) (hostnames []string, surplus []*appsv
 	return hostnames, surplus
 }
 
+var (
+	daemonPodsByNode = scope.GroupPods(func(pod *corev1.Pod) string { return ifDaemon(pod.Labels, pod.Spec.NodeName) })
+	daemonsByNode    = scope.GroupDeployments(func(d *appsv1.Deployment) string {
+		return ifDaemon(d.Labels, workload.PinnedNode(d))
+	})
+)
+
+func ifDaemon(labels map[string]string, node string) string {
+	if labels[scope.LabelDaemonType] == "" {
+		return ""
+	}
+	return node
+}
+
 // daemonHosts lists the nodes that run a Ceph daemon, or that a Ceph daemon is pinned to.
 func daemonHosts(snap *scope.Snapshot) []string {
-	names, seen := sets.New[string](), sets.New("")
-	add := func(labels map[string]string, name string) {
-		if seen.Has(name) || labels[scope.LabelDaemonType] == "" {
-			return
-		}
-		if seen.Insert(name); snap.Node(name) != nil {
-			names.Insert(kube.Hostname(snap.Node(name)))
+	hostnames := sets.New[string]()
+	for name := range sets.KeySet(daemonPodsByNode.In(snap)).Union(sets.KeySet(daemonsByNode.In(snap))) {
+		if node := snap.Node(name); node != nil {
+			hostnames.Insert(kube.Hostname(node))
 		}
 	}
-	for _, pod := range snap.Pods {
-		add(pod.Labels, pod.Spec.NodeName)
-	}
-	for _, d := range snap.Deployments {
-		add(d.Labels, workload.PinnedNode(d))
-	}
-	return sets.List(names)
+	return sets.List(hostnames)
 }

@@ -13,6 +13,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
@@ -57,9 +58,18 @@ type Budget struct {
 	view    *View
 	enabled bool
 	osds    []osd
+	// settlesIn is the time until the OSD that started last has been up for settleTime.
+	settlesIn time.Duration
 	// reserved is the daemon type whose budget a rollout has reserved in this reconcile.
 	reserved cephv1.Component
 }
+
+var podsByReadySince = scope.GroupPods(func(pod *corev1.Pod) int64 {
+	if scope.NameFromLabels(pod.Labels).Type != cephv1.ComponentOSD {
+		return 0
+	}
+	return kube.ReadySince(pod).Unix()
+})
 
 // Observe reads the state of the OSDs. The view is nil if Ceph cannot be asked. No pod may be evicted then.
 func Observe(k *kube.Client, c scope.Cluster, owner scope.Owner, snap *scope.Snapshot, view *View) *Budget {
@@ -68,16 +78,25 @@ func Observe(k *kube.Client, c scope.Cluster, owner scope.Owner, snap *scope.Sna
 		return b
 	}
 	b.osds = make([]osd, 0, len(view.OSDs))
-	justStarted := func(pod *corev1.Pod) bool { return snap.Now.Sub(kube.ReadySince(pod)) < settleTime }
+	starting := map[scope.Name]bool{}
+	for second, pods := range podsByReadySince.In(snap) {
+		if left := settleTime - snap.Now.Sub(time.Unix(second, 0)); left > 0 {
+			for _, pod := range pods {
+				starting[scope.NameFromLabels(pod.Labels)] = true
+			}
+			b.settlesIn = max(b.settlesIn, left)
+		}
+	}
+	anyCordoned := slices.ContainsFunc(snap.Nodes, func(n corev1.Node) bool { return n.Spec.Unschedulable })
 	for i, inCeph := range view.OSDs {
 		n := scope.OSDName(inCeph.ID)
 		o := osd{
 			id: n.ID, inCeph: &view.OSDs[i], domain: view.Domains[inCeph.ID],
 			counts: inCeph.UpFrom > 0 && (inCeph.Up == 1 || inCeph.In == 1),
-			up:     inCeph.Up == 1 && snap.Serving(n), settled: !slices.ContainsFunc(snap.PodsOf(n), justStarted),
+			up:     inCeph.Up == 1 && snap.Serving(n), settled: !starting[n],
 		}
-		if d := snap.DeploymentOf(n); d != nil {
-			if node := snap.Node(workload.PinnedNode(d)); node != nil && node.Spec.Unschedulable {
+		if anyCordoned && snap.DeploymentOf(n) != nil {
+			if node := snap.Node(workload.PinnedNode(snap.DeploymentOf(n))); node != nil && node.Spec.Unschedulable {
 				o.cordonedNode = node.Name
 				// Only a ready node's kubelet can confirm that a pod has stopped.
 				o.evicted = kube.NodeReady(node) && !slices.ContainsFunc(snap.PodsOf(n), mayRun)
@@ -178,10 +197,22 @@ func (b *Budget) needed(daemonType cephv1.Component) bool {
 	return b.enabled && b.pods(daemonType) >= fewest
 }
 
+// typeAndReplicas is a daemon type, and the number of pods that a Deployment of that type has.
+type typeAndReplicas struct {
+	daemonType cephv1.Component
+	replicas   int
+}
+
+var byReplicas = scope.GroupDeployments(func(d *appsv1.Deployment) typeAndReplicas {
+	// A Deployment that an administrator has scaled to 0 counts as a daemon that is down.
+	return typeAndReplicas{scope.NameFromLabels(d.Labels).Type, max(1, int(ptr.Deref(d.Spec.Replicas, 1)))}
+})
+
 func (b *Budget) pods(daemonType cephv1.Component) (n int) {
-	for _, d := range b.snap.DeploymentsOf(daemonType) {
-		// A Deployment that an administrator has scaled to 0 counts as a daemon that is down.
-		n += max(1, int(*d.Spec.Replicas))
+	for group, deployments := range byReplicas.In(b.snap) {
+		if group.daemonType == daemonType {
+			n += group.replicas * len(deployments)
+		}
 	}
 	return n
 }
@@ -265,7 +296,11 @@ func (b *Budget) ensureOSDs(ctx context.Context, r *status.Report) error {
 	g, allowed := decide(b.osds, b.view.Seen.Unclean(b.c.CleanPGStates()), agreed), 1
 	if g.why != "" {
 		allowed = 0
-		r.After(recheck)
+		if g.why == justStarted {
+			r.After(b.settlesIn)
+		} else {
+			r.After(recheck)
+		}
 		var nodes []string
 		for _, o := range b.osds {
 			if o.cordonedNode != "" && o.up && !slices.Contains(g.free, o.id) {

@@ -31,6 +31,8 @@ type osd struct {
 	inCeph  *ceph.OSD
 }
 
+const justStarted = "an OSD has only just started"
+
 // grant says which OSDs may be evicted.
 type grant struct {
 	// free lists the OSDs that may all be evicted at once.
@@ -87,7 +89,7 @@ func decide(osds []osd, unclean []string, agreed bool) (g grant) {
 	case len(unclean) > 0:
 		g.why = "placement groups are " + status.List(unclean)
 	case slices.ContainsFunc(osds, func(o osd) bool { return o.counts && !o.settled }):
-		g.why = "an OSD has only just started"
+		g.why = justStarted
 	}
 	return g
 }
@@ -131,15 +133,15 @@ func planNoOut(
 	length := time.Duration(cmp.Or(spec.OSDMaintenanceTimeout, defaultWindowMinutes)) * time.Minute
 	var set, unset []*ceph.OSD
 	for _, o := range osds {
-		down, flagged := spec.ManagePodBudgets && o.counts && !o.up, o.inCeph.NoOut()
+		down := spec.ManagePodBudgets && o.counts && !o.up
 		w, ours := stored[o.inCeph.UUID]
-		if !ours && down && !flagged && o.cordonedNode != "" {
+		if !ours && down && !o.inCeph.NoOut() && o.cordonedNode != "" {
 			w, ours = window{Since: now.UTC().Truncate(time.Second)}, true
 		}
 		if !ours {
 			continue
 		}
-		left := w.Since.Add(length).Sub(now)
+		left, flagged := w.Since.Add(length).Sub(now), o.inCeph.NoOut()
 		open := down && !w.Over && left > 0
 		if open && !flagged {
 			set = append(set, o.inCeph)

@@ -98,7 +98,7 @@ func Reconcile(ctx context.Context, clients Clients, c scope.Cluster, obj *cephv
 
 // run is the outline of a reconcile. A step that has to wait reports why, and ends the reconcile without an error.
 func (s *steps) run(ctx context.Context) (err error) {
-	if s.snap, err = scope.Observe(ctx, s.Kube, s.c.Owner()); err != nil {
+	if s.snap, err = s.Memory.snapshots.Observe(ctx, s.Kube, s.c.Owner()); err != nil {
 		return err
 	}
 	if ready, err := takeover.Ensure(ctx, s.Kube, s.c, s.snap, s.Drivers.Namespace, s.st, s.r); !ready {

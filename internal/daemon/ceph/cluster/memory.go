@@ -8,6 +8,7 @@ import (
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/agent"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/osd"
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/kube/memo"
 )
 
@@ -21,9 +22,10 @@ type Memory struct {
 	inUse     sync.Mutex
 	notBefore atomic.Int64
 
-	domains memo.Value[domainsInput, map[int]string]
-	osds    osd.Memory
-	agents  agent.Memory
+	snapshots scope.Memory
+	domains   memo.Value[domainsInput, map[int]string]
+	osds      osd.Memory
+	agents    agent.Memory
 }
 
 // domainsInput relies on the Ceph client, which returns the same pointer until a map changes.

@@ -302,8 +302,10 @@ func (s *steps) describeToDrivers(
 // osdVersions lists the versions that the OSDs run, would run once started, or are being upgraded to.
 func (s *steps) osdVersions(running map[string]map[string]int) []ceph.Version {
 	texts := sets.KeySet(running[string(cephv1.ComponentOSD)])
-	for _, d := range s.snap.DeploymentsOf(cephv1.ComponentOSD) {
-		texts.Insert(d.Labels[workload.LabelVersion])
+	for group := range workload.ByVersion.In(s.snap) {
+		if group.Type == cephv1.ComponentOSD {
+			texts.Insert(group.Version)
+		}
 	}
 	versions := []ceph.Version{s.c.Images.Version}
 	for _, text := range sets.List(texts) {

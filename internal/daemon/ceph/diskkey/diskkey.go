@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -64,14 +65,13 @@ func newKeys(c scope.Cluster, snap *scope.Snapshot) *Keys {
 	return keys
 }
 
+var encryptedDeployments = scope.GroupDeployments(func(d *appsv1.Deployment) bool {
+	return d.Spec.Template.Labels["encrypted"] == "true" && d.Labels[scope.LabelApp] == scope.OSDName(0).App()
+})
+
 // encryptedOSDs lists the Deployments of the encrypted OSDs.
-func encryptedOSDs(snap *scope.Snapshot) (found []*appsv1.Deployment) {
-	for _, d := range snap.Deployments {
-		if d.Spec.Template.Labels["encrypted"] == "true" && d.Labels[scope.LabelApp] == scope.OSDName(0).App() {
-			found = append(found, d)
-		}
-	}
-	return found
+func encryptedOSDs(snap *scope.Snapshot) []*appsv1.Deployment {
+	return slices.Clone(encryptedDeployments.In(snap)[true])
 }
 
 // missingCredential says which credential of a KMS is missing, or returns "".

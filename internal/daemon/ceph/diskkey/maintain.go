@@ -35,6 +35,10 @@ type Keeper struct {
 	err error
 }
 
+var podsWithKeys = scope.GroupPods(func(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == keyVolume })
+})
+
 // Maintain restores, adopts and backs up the key Secrets, and lets the OSDs follow an edit of spec.security.kms once
 // their keys can be read with the new settings. Call it before the OSDs' pods are built, and call Finish afterwards.
 func Maintain(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, r *status.Report) *Keeper {
@@ -48,11 +52,8 @@ func Maintain(ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.
 	}
 	encrypted := func(set cephv1.DeviceSet) bool { return set.Encrypted }
 	// A config or a node's template can ask for encryption too. The format Job's pod is then the first sign of a key.
-	usesKey := func(pod *corev1.Pod) bool {
-		return slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == keyVolume })
-	}
 	if len(m.deployments) == 0 && !slices.ContainsFunc(c.Spec.Storage.StorageClassDeviceSets, encrypted) &&
-		!slices.ContainsFunc(snap.Pods, usesKey) {
+		len(podsWithKeys.In(snap)) == 0 {
 		return m
 	}
 	if m.secrets, m.err = listSecrets(ctx, k, c); r.Failed(m.err) {

@@ -30,7 +30,7 @@ func TestUnusableModuleBlocksRestarts(t *testing.T) {
 	client, k := ceph.NewClient(conn), &kube.Client{Client: fake.NewFakeClient()}
 	c := scope.NewCluster(&cephv1.CephCluster{}, scope.Operator{})
 	ensure := func() string {
-		return Ensure(t.Context(), k, c, &scope.Snapshot{}, client, &status.Report{}).Incomplete
+		return Ensure(t.Context(), k, c, scope.NewSnapshot(scope.Snapshot{}), client, &status.Report{}).Incomplete
 	}
 
 	g.Expect(ensure()).To(BeEmpty())

@@ -54,14 +54,16 @@ func EnsureMembers(
 	return next.kind != noChange || record.Joining != nil
 }
 
+var unreadyOSDs = scope.GroupPods(func(pod *corev1.Pod) bool {
+	return scope.NameFromLabels(pod.Labels).Type == cephv1.ComponentOSD && !kube.PodReady(pod)
+})
+
 // startingOSD returns the name of an OSD whose pod is new and not ready, or "". After a recovery, such an OSD knows
 // only the first mon.
 func startingOSD(snap *scope.Snapshot) string {
-	for _, pod := range snap.Pods {
-		daemon := scope.NameFromLabels(pod.Labels)
-		if daemon.Type == cephv1.ComponentOSD && !kube.PodReady(pod) &&
-			snap.Now.Sub(pod.CreationTimestamp.Time) < connectTimeout {
-			return daemon.String()
+	for _, pod := range unreadyOSDs.In(snap)[true] {
+		if snap.Now.Sub(pod.CreationTimestamp.Time) < connectTimeout {
+			return scope.NameFromLabels(pod.Labels).String()
 		}
 	}
 	return ""

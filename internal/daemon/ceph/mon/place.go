@@ -101,9 +101,11 @@ func (m *reconciler) place(
 	return mon, problem, err
 }
 
+var placeholders = scope.GroupPods(func(pod *corev1.Pod) bool { return pod.Labels[labelPlaceholder] == "true" })
+
 func (m *reconciler) deletePlaceholders(ctx context.Context, keep ...string) (err error) {
-	for _, pod := range m.snap.Pods {
-		if pod.Labels[labelPlaceholder] == "true" && !slices.Contains(keep, pod.Name) {
+	for _, pod := range placeholders.In(m.snap)[true] {
+		if !slices.Contains(keep, pod.Name) {
 			err = errors.Join(err, m.kube.Remove(audit.Record(ctx), pod))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	cephv1 "github.com/rookery-io/rookery/api/ceph/v1"
 	"github.com/rookery-io/rookery/internal/ceph"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
@@ -22,12 +23,22 @@ type Memory struct {
 	deployments memo.Table[int, deploymentInput, *appsv1.Deployment]
 	osds        memo.Value[*ceph.OSDMap, map[string]ceph.OSD]
 	classes     memo.Value[*ceph.CrushMap, map[int]string]
+	// settled is by the names of the Nodes.
+	settled     map[string]*settledNode
+	nodes       memo.Table[string, string, string]
+	statusSizes memo.Table[*cephv1.DeviceStatus, struct{}, int]
 }
 
-func (m *Memory) sweep() {
+func (m *Memory) sweep(anySettled bool) {
 	m.inventories.Sweep()
-	m.deployed.Sweep()
-	m.deployments.Sweep()
+	m.nodes.Sweep()
+	m.statusSizes.Sweep()
+	// Nothing asks for the Deployments of a settled node until its next scan. A removal edits the spec, which leaves no
+	// node settled.
+	if !anySettled {
+		m.deployed.Sweep()
+		m.deployments.Sweep()
+	}
 }
 
 // deploymentInput has everything that an OSD's Deployment is built from.

@@ -47,8 +47,7 @@ func TestARememberedDeploymentFollowsEveryInput(t *testing.T) {
 			snap := scope.Snapshot{Nodes: []corev1.Node{{ObjectMeta: metav1.ObjectMeta{Name: "n1"}}}}
 			desired := func(m *Memory) *appsv1.Deployment {
 				c := scope.NewCluster(cluster, scope.Operator{}).With(fsid, scope.Images{Target: *in.image})
-				s := newState(c, scope.NewSnapshot(snap), nil)
-				s.memory = m
+				s := newState(c, scope.NewSnapshot(snap), m, nil)
 				return s.desired(in.osd, s.commonInput())
 			}
 			snap.Deployments = append(snap.Deployments, desired(memory))

@@ -70,7 +70,7 @@ func (p *provisioner) observe(ctx context.Context, r *status.Report) (err error)
 	}
 	if v := p.view; v != nil {
 		p.setCeph(v.OSDs, v.Crush, v.MgrAvailable)
-		p.health = v.DiskHealth
+		p.health, p.domains = v.DiskHealth, v.Domains
 		if p.pending, err = ceph.LoadRecord[pendingOSDs](ctx, v.Client, pendingKey); err != nil {
 			return err
 		}

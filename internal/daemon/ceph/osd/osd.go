@@ -48,8 +48,8 @@ type OSD struct {
 	Layout device.Layout
 	// Encrypted is true if the OSD is, or will be, inside LUKS.
 	Encrypted bool
-	// Devices has the devices by role. A formatted OSD on a node's disks has only the path of its data instead. Paths can
-	// change, so a daemon uses them only as a hint.
+	// Devices has the devices by role. A formatted OSD on a node's disks has only the path of its data instead, because a
+	// map for each of thousands of OSDs takes too much memory. Paths can change, so a daemon uses them only as a hint.
 	Devices map[device.Role]device.Target
 	path    string
 	// Hostname is the node that the daemon must run on. It is empty for a portable OSD.
@@ -98,7 +98,6 @@ func Ensure(
 		return workload.Tier{Incomplete: fmt.Sprintf("the OSDs cannot be listed: %v", err)}
 	}
 	p := newProvisioner(ctx, k, c, snap, reservations, view)
-	p.memory = view.Memory
 	decided, err := p.provision(ctx, st, r)
 	if r.Failed(err) {
 		return incomplete(err)
@@ -120,15 +119,19 @@ func Ensure(
 	if r.Failed(err) {
 		return incomplete(err)
 	}
-	defer p.memory.sweep()
+	defer p.memory.sweep(len(decided.settled) > 0)
 	return workload.Tier{Daemons: decided.daemons(view, stopped, st, r)}
 }
 
 func newProvisioner(
 	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, reservations *disks.Registry, view *View,
 ) *provisioner {
+	memory := &Memory{}
+	if view != nil {
+		memory = view.Memory
+	}
 	return &provisioner{
-		state: newState(c, snap, uuid.NewString), kube: k, registry: reservations, view: view,
+		state: newState(c, snap, memory, uuid.NewString), kube: k, registry: reservations, view: view,
 		persistentVolumes: sync.OnceValues(func() (disks.Volumes, error) { return disks.ListVolumes(ctx, k) }),
 	}
 }
@@ -149,7 +152,11 @@ func (p *provisioner) provision(ctx context.Context, st *cephv1.StorageStatus, r
 
 // WithoutPending leaves out the OSDs that have never run and have no Deployment, so that nothing waits for them.
 func WithoutPending(osds []ceph.OSD, snap *scope.Snapshot) []ceph.OSD {
-	return slices.DeleteFunc(slices.Clone(osds), func(o ceph.OSD) bool { return !started(o, snap) })
+	pending := func(o ceph.OSD) bool { return !started(o, snap) }
+	if !slices.ContainsFunc(osds, pending) {
+		return osds
+	}
+	return slices.DeleteFunc(slices.Clone(osds), pending)
 }
 
 // started reports whether an OSD has run, or could start at any moment.

@@ -22,20 +22,26 @@ func (p *planner) daemons(
 	view *View, stopped map[string]bool, st *cephv1.StorageStatus, r *status.Report,
 ) (daemons []workload.Daemon) {
 	located, common := make(map[string]*OSD, len(p.located)), p.commonInput()
-	daemons = make([]workload.Daemon, 0, len(p.located))
+	daemons = make([]workload.Daemon, 0, len(view.OSDs.OSDs))
+	planned := make(map[string]workload.Daemon, len(p.located))
 	for _, o := range p.located {
 		located[o.UUID] = o
 	}
 	var lost, neverStarted []string
 	for _, o := range view.OSDs.OSDs {
+		if known := p.settledByID[o.ID]; known != nil && !stopped[o.UUID] {
+			daemons = append(daemons, known.daemon)
+			continue
+		}
 		_, pending := p.next[o.UUID]
 		switch at := located[o.UUID]; {
 		case stopped[o.UUID]:
 		case at != nil:
-			daemons = append(daemons, workload.Daemon{
+			planned[o.UUID] = workload.Daemon{
 				Name: scope.OSDName(o.ID), Desired: p.desired(at, common), InCeph: workload.StateOf(o.Up == 1),
-				New: o.UpFrom == 0, FailureDomain: view.Domains[o.ID],
-			})
+				New: o.UpFrom == 0, FailureDomain: p.domains[o.ID],
+			}
+			daemons = append(daemons, planned[o.UUID])
 		case pending || o.Up == 1 || slices.ContainsFunc(p.volumes, func(v *volume) bool { return v.state.UUID == o.UUID }):
 		case o.UpFrom > 0:
 			lost = append(lost, o.Name())
@@ -44,22 +50,16 @@ func (p *planner) daemons(
 		}
 	}
 
-	// A rollout finishes one failure domain before it begins the next.
-	first := map[string]int{}
-	for i, d := range slices.Backward(daemons) {
-		first[d.FailureDomain] = i
-	}
-	domains := make([][]workload.Daemon, len(daemons))
-	for _, d := range daemons {
-		domains[first[d.FailureDomain]] = append(domains[first[d.FailureDomain]], d)
-	}
-	daemons = slices.Concat(domains...)
+	p.rememberSettled(located, planned)
+	daemons = byFailureDomain(daemons)
 
 	st.DeviceClasses, st.OSD.StoreType = nil, nil
-	for _, class := range sets.List(sets.New(slices.Collect(maps.Values(p.classes))...)) {
-		if class != "" {
-			st.DeviceClasses = append(st.DeviceClasses, cephv1.DeviceClass{Name: class})
-		}
+	classes := sets.New[string]()
+	for _, class := range p.classes {
+		classes.Insert(class)
+	}
+	for _, class := range sets.List(classes.Delete("")) {
+		st.DeviceClasses = append(st.DeviceClasses, cephv1.DeviceClass{Name: class})
 	}
 	if len(daemons) > 0 {
 		st.OSD.StoreType = map[string]int{"bluestore": len(daemons)}
@@ -81,10 +81,34 @@ func (p *planner) daemons(
 	return daemons
 }
 
+// byFailureDomain sorts daemons so that a rollout finishes one failure domain before it begins the next.
+func byFailureDomain(daemons []workload.Daemon) []workload.Daemon {
+	var domains []string
+	next := map[string]int{}
+	for _, d := range daemons {
+		if next[d.FailureDomain]++; next[d.FailureDomain] == 1 {
+			domains = append(domains, d.FailureDomain)
+		}
+	}
+	start := 0
+	for _, domain := range domains {
+		next[domain], start = start, start+next[domain]
+	}
+	sorted := make([]workload.Daemon, len(daemons))
+	for _, d := range daemons {
+		sorted[next[d.FailureDomain]] = d
+		next[d.FailureDomain]++
+	}
+	return sorted
+}
+
 // locateOSDs finds the place of each formatted OSD that Ceph knows, and what the spec says about the OSD.
 func (p *planner) locateOSDs() {
 	found := p.findOSDs()
 	for _, o := range p.osds {
+		if p.settledByID[o.ID] != nil {
+			continue
+		}
 		at := p.locate(o, found[o.UUID])
 		if at == nil || at.Phase != Formatted {
 			continue
@@ -102,21 +126,24 @@ func (p *planner) locateOSDs() {
 	p.renamed = p.renamedHosts(found)
 }
 
-// findOSDs lists the places where each OSD is seen, by UUID.
-func (s *state) findOSDs() map[string][]*OSD {
-	found := make(map[string][]*OSD, len(s.osds))
-	for _, name := range slices.Sorted(maps.Keys(s.inventories)) {
-		n := s.node(name)
-		s.inventories[name].eachOSD(func(d *device.Device, part device.Part, path string) {
-			if part.FSID == s.c.FSID {
+// findOSDs lists the places where each OSD is seen, by UUID. It skips the settled nodes.
+func (p *planner) findOSDs() map[string][]*OSD {
+	found := map[string][]*OSD{}
+	for _, name := range slices.Sorted(maps.Keys(p.inventories)) {
+		if p.settled[name] != nil {
+			continue
+		}
+		n := p.node(name)
+		p.inventories[name].eachOSD(func(d *device.Device, part device.Part, path string) {
+			if part.FSID == p.c.FSID {
 				found[part.UUID] = append(found[part.UUID], n.osd(d, part, path))
 			}
 		})
 	}
 	// A node's scan also sees the disk behind a local PVC.
-	for _, v := range s.volumes {
+	for _, v := range p.volumes {
 		if v.state.UUID != "" {
-			found[v.state.UUID] = []*OSD{s.volumeOSD(v)}
+			found[v.state.UUID] = []*OSD{p.volumeOSD(v)}
 		}
 	}
 	return found

@@ -162,7 +162,7 @@ func (p *planner) whyNotFormat(inv *inventory, d *disk, target device.Target, uu
 
 // shared says where else a disk is seen, or "".
 func (p *planner) shared(d *disk) string {
-	if p.seenOn == nil {
+	if p.comparisons++; p.seenOn == nil {
 		p.seenOn = device.NodesByIdentity{}
 		for _, inv := range p.inventories {
 			p.seenOn.Add(inv.Node, inv.Devices)
@@ -248,14 +248,18 @@ func (s *state) unsupported(levels ...cephv1.OSDConfig) string {
 			return "config." + problem.Field + " cannot be used; " + problem.Hint
 		}
 	}
-	for i, config := range levels {
-		// The check is slow, and most levels are empty. The first level also checks spec.storage.store.
-		if i > 0 && len(config) == 0 {
-			continue
+	for _, config := range levels {
+		check := func() string { return s.diskHold(config) }
+		if why := s.diskHolds.Get(fmt.Sprintf("%q", config), struct{}{}, check); why != "" {
+			return why
 		}
-		if field, found := s.c.Spec.DiskHold(config); found {
-			return unsupportedMessage(field)
-		}
+	}
+	return ""
+}
+
+func (s *state) diskHold(config cephv1.OSDConfig) string {
+	if field, found := s.c.Spec.DiskHold(config); found {
+		return unsupportedMessage(field)
 	}
 	return ""
 }

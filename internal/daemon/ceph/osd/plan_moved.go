@@ -25,7 +25,11 @@ func (p *planner) renamedHosts(found map[string][]*OSD) map[string]string {
 	}
 
 	inMap, targets := p.crush.OSDLocations(), map[string][]string{}
-	for _, o := range p.located {
+	all := slices.Clone(p.located)
+	for _, o := range p.settledByID {
+		all = append(all, p.deployed(o.input.id, o.input.live))
+	}
+	for _, o := range all {
 		buckets := inMap[o.ID].Buckets
 		host := buckets["host"]
 		movedUp := func(step crush.Step) bool { return step.Type != "host" && buckets[step.Type] != step.Name }

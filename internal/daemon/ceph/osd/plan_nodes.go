@@ -51,7 +51,11 @@ func (p *planner) planNodes() {
 	}
 	awaitingScans := slices.ContainsFunc(p.nodes, p.scanAwaited)
 	for _, n := range p.nodes {
-		p.nodeStatus = append(p.nodeStatus, p.planNode(n, awaitingScans))
+		if known := p.settledAs(n); known != nil {
+			p.nodeStatus = append(p.nodeStatus, known.status)
+		} else {
+			p.nodeStatus = append(p.nodeStatus, p.planUnsettledNode(n, awaitingScans))
+		}
 	}
 	p.summariseNodes()
 }
@@ -78,7 +82,7 @@ func (p *planner) outdated(j job.State) bool {
 // scanAwaited reports whether formatting must wait for a node's scan. It does not wait for a scan that has failed
 // or timed out.
 func (p *planner) scanAwaited(n *node) bool {
-	if !n.usable() {
+	if !n.usable() || p.settledAs(n) != nil {
 		return false
 	}
 	j := p.jobOn(n.object.Name)
@@ -178,12 +182,14 @@ func (p *planner) retryDue(inv *inventory) bool {
 	return p.snap.Now.Sub(inv.Time) > min(firstRetry<<min(inv.FailedJobs, 8), rescanEvery)
 }
 
+func (s *state) isStale(inv *inventory) bool { return s.snap.Now.Sub(inv.Time) > rescanEvery }
+
 // rescanDue reports whether it is time to try again, or to look for a disk that was attached or wiped.
 func (p *planner) rescanDue(n *node, inv *inventory, verdicts []verdict) bool {
 	if inv.Error != "" || len(inv.Failures) > 0 {
 		return p.retryDue(inv)
 	}
-	stale := p.snap.Now.Sub(inv.Time) > rescanEvery
+	stale := p.isStale(inv)
 	if fingerprint := p.fingerprints[n.object.Name]; fingerprint != "" {
 		// The watcher does not notice that a disk can be read again, or that its user has closed it.
 		unreadable := func(v verdict) bool {

@@ -47,8 +47,6 @@ func (all pendingOSDs) on(node string) (uuids []string) {
 	return uuids
 }
 
-type nodeDisk struct{ node, hash string }
-
 // diskHash recognises a disk in a later scan. For a disk without a serial number, the hash changes with a reboot.
 func diskHash(d *device.Device) string {
 	identities := slices.DeleteFunc(slices.Clone(d.Identities), func(identity string) bool {
@@ -72,7 +70,7 @@ func (p *planner) resumePending() {
 		e := p.pending[uuid]
 		p.next[uuid], p.recordSize = e, p.recordSize+e.size()
 		if _, written := p.parts[uuid]; !written && !p.listedForRemoval(uuid) {
-			p.resumable[nodeDisk{e.Node, e.Disk}] = append(p.resumable[nodeDisk{e.Node, e.Disk}], uuid)
+			p.resumable[e.Node] = append(p.resumable[e.Node], uuid)
 		}
 	}
 }
@@ -85,19 +83,25 @@ func (p *planner) pendingOn(node string, d *device.Device) (uuids []string) {
 			uuids = append(uuids, uuid)
 		}
 	}
-	return append(uuids, p.resumable[nodeDisk{node, diskHash(d)}]...)
+	if candidates := p.resumable[node]; len(candidates) > 0 {
+		hash := diskHash(d)
+		onOtherDisk := func(uuid string) bool { return p.pending[uuid].Disk != hash }
+		uuids = append(uuids, slices.DeleteFunc(slices.Clone(candidates), onOtherDisk)...)
+	}
+	return uuids
 }
 
 // addPending records that a Job is about to format a device. It returns false if the record is full.
 func (p *planner) addPending(v verdict, inv *inventory) bool {
 	o := v.osd
-	e := pendingOSD{Node: inv.Node, Path: o.dataPath(), Disk: diskHash(v.disk.Device), Scan: kube.Hash(inv.Job)}
+	e := pendingOSD{Node: inv.Node, Path: o.dataPath()}
 	if o.UUID == "" {
 		if p.recordSize+e.size() > maxRecordSize {
 			return false
 		}
 		o.UUID, p.recordSize = p.newUUID(), p.recordSize+e.size()
 	}
+	e.Disk, e.Scan = diskHash(v.disk.Device), kube.Hash(inv.Job)
 	e.Retried = p.next[o.UUID].Retried || o.Phase == Registered || slices.Contains(inv.Untouched, o.UUID)
 	p.next[o.UUID], p.selected[o.UUID] = e, true
 	return true

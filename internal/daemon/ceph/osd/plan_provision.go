@@ -16,6 +16,7 @@ import (
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/disks"
 	"github.com/rookery-io/rookery/internal/kube/job"
+	"github.com/rookery-io/rookery/internal/kube/memo"
 	"github.com/rookery-io/rookery/internal/node/device"
 	"github.com/rookery-io/rookery/internal/plan"
 )
@@ -26,6 +27,8 @@ type state struct {
 	snap    *scope.Snapshot
 	newUUID func() string
 	memory  *Memory
+	// diskHolds has the results of diskHold, by the config as text.
+	diskHolds memo.Table[string, struct{}, string]
 	// nodes are the nodes that the spec asks for, and inSpec has those that exist, by the names of their Nodes.
 	nodes  []*node
 	inSpec map[string]*node
@@ -35,7 +38,9 @@ type state struct {
 	// fingerprints change when a node's disks do. Only the nodes whose watcher runs have a fingerprint.
 	fingerprints map[string]string
 	// health is what Ceph reports about each OSD's disks, by id.
-	health  map[int]string
+	health map[int]string
+	// domains has each OSD's failure domain.
+	domains map[int]string
 	volumes []*volume
 	// jobs, and the reports of the PVCs' finished Jobs, are by the names of the Jobs.
 	jobs    map[string]job.State
@@ -60,9 +65,9 @@ type state struct {
 	otherClusters map[string]string
 }
 
-func newState(c scope.Cluster, snap *scope.Snapshot, newUUID func() string) *state {
+func newState(c scope.Cluster, snap *scope.Snapshot, memory *Memory, newUUID func() string) *state {
 	s := &state{
-		c: c, snap: snap, newUUID: newUUID, memory: &Memory{}, nodes: storageNodes(c, snap), inSpec: map[string]*node{},
+		c: c, snap: snap, newUUID: newUUID, memory: memory, nodes: storageNodes(c, snap), inSpec: map[string]*node{},
 		jobs: map[string]job.State{}, reports: map[string]device.Report{}, lockboxes: map[string]string{},
 	}
 	for _, n := range slices.Backward(s.nodes) {
@@ -166,18 +171,28 @@ type planner struct {
 	// searching is true while a scan or a format may still turn up OSDs.
 	searching bool
 
-	// seenOn is filled in at first use.
-	seenOn device.NodesByIdentity
-	// parts has the OSDs' data that the inventories report, by UUID. A complete part wins.
+	// cluster is the result of clusterInput.
+	cluster string
+	// settled has the nodes whose last plan is repeated, and idle has the status of the other nodes that need no step.
+	// Both are by the names of the Nodes.
+	settled map[string]*settledNode
+	idle    map[string]cephv1.NodeStatus
+	// settledByID has the OSDs of the settled nodes.
+	settledByID map[int]*settledOSD
+
+	// seenOn is filled in at first use. comparisons counts the uses.
+	seenOn      device.NodesByIdentity
+	comparisons int
+	// parts has the OSDs' data that the unsettled nodes report, by UUID. A complete part wins.
 	parts map[string]device.Part
 	// own has the verdicts on the OSDs that the nodes' disks contain, by UUID.
 	own map[string]*verdict
-	// located has the formatted OSDs whose place is known, in the order of their ids.
+	// located has the formatted OSDs whose place is known, except on settled nodes, in the order of their ids.
 	located []*OSD
 	// renamed has the new name of each host in the CRUSH map whose disks are all in another node now.
 	renamed map[string]string
-	// resumable has the UUIDs of the pending OSDs that may be formatted again, by node and disk hash.
-	resumable map[nodeDisk][]string
+	// resumable has the UUIDs of the pending OSDs that may be formatted again, by node.
+	resumable map[string][]string
 	// reusing has the UUIDs of the purged OSDs whose devices are still to be formatted.
 	reusing map[string]bool
 	// assumePurged is set only to rehearse a migration.
@@ -195,10 +210,11 @@ type planner struct {
 // planProvision decides the next steps for every node, pending OSD and PVC.
 func planProvision(s *state) *planner {
 	p := &planner{
-		state: s, next: pendingOSDs{}, parts: make(map[string]device.Part, len(s.osds)),
-		resumable: map[nodeDisk][]string{}, selected: map[string]bool{}, starting: map[string]bool{},
-		inUse: map[string]bool{}, own: make(map[string]*verdict, len(s.osds)), reusing: map[string]bool{},
+		state: s, next: pendingOSDs{}, parts: map[string]device.Part{}, idle: map[string]cephv1.NodeStatus{},
+		resumable: map[string][]string{}, selected: map[string]bool{}, starting: map[string]bool{},
+		inUse: map[string]bool{}, own: map[string]*verdict{}, reusing: map[string]bool{},
 	}
+	p.recallSettled()
 	p.index()
 	p.resumePending()
 	p.planNodes()
@@ -206,9 +222,13 @@ func planProvision(s *state) *planner {
 	p.planVolumes()
 	p.truncateStatus()
 	p.locateOSDs()
+	before := p.decisions()
 	p.announceReuse()
 	p.planSettings()
-	p.planKeys()
+	if p.planLockboxes(); p.decisions() > before {
+		clear(p.idle)
+	}
+	p.planSecrets()
 	if !maps.Equal(p.next, p.pending) {
 		p.Do(recordPending{}, audit.Action{})
 	}
@@ -216,8 +236,8 @@ func planProvision(s *state) *planner {
 }
 
 func (p *planner) index() {
-	for _, inv := range p.inventories {
-		for i := range inv.Devices {
+	for name, inv := range p.inventories {
+		for i := 0; i < len(inv.Devices) && p.settled[name] == nil; i++ {
 			for _, part := range inv.Devices[i].Parts() {
 				if isData(part) && !p.parts[part.UUID].Complete {
 					p.parts[part.UUID] = part
@@ -235,8 +255,8 @@ func (p *planner) index() {
 // isData is false for the parts that are known to be an OSD's database or WAL.
 func isData(part device.Part) bool { return cmp.Or(part.Role, device.Data) == device.Data }
 
-// planKeys keeps the lockbox Secrets, and deletes the Secrets of purged OSDs and of format Jobs that no longer exist.
-func (p *planner) planKeys() {
+// planLockboxes keeps the lockbox Secrets current.
+func (p *planner) planLockboxes() {
 	generation := p.keyGeneration()
 	// Listing Ceph's keys is slow, and a running OSD needs its key only after the rotation that changes it has ended.
 	due := slices.DeleteFunc(slices.Clone(p.located), func(o *OSD) bool {
@@ -245,6 +265,10 @@ func (p *planner) planKeys() {
 	if len(due) > 0 {
 		p.Do(writeLockboxes{due}, audit.Action{})
 	}
+}
+
+// planSecrets deletes the Secrets of purged OSDs and of format Jobs that no longer exist.
+func (p *planner) planSecrets() {
 	lockboxes := map[string]bool{}
 	if slices.ContainsFunc(p.secrets, func(name string) bool { return strings.HasSuffix(name, lockboxSuffix) }) {
 		for _, o := range p.osds {

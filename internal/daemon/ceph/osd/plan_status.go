@@ -80,7 +80,10 @@ const (
 // truncateStatus leaves the nodes' devices and the PVCs out of a status that would be too long.
 func (p *planner) truncateStatus() {
 	all := append([]cephv1.NodeStatus{{Devices: p.volumeStatus}}, p.nodeStatus...)
-	truncateDevices(all, func(uuid string) bool { return p.hasQuorum() && p.osds[uuid].Up == 0 })
+	isDown := func(d *cephv1.DeviceStatus) bool {
+		return p.hasQuorum() && (d.OSD == nil || p.settledByID[*d.OSD] == nil) && p.osds[d.UUID].Up == 0
+	}
+	truncateDevices(all, isDown, p.memory)
 	p.volumeStatus = all[0].Devices
 	copy(p.nodeStatus, all[1:])
 	if note := all[0].Message; note != "" {
@@ -90,9 +93,8 @@ func (p *planner) truncateStatus() {
 }
 
 // truncateDevices keeps the devices that need attention first, and works from the first node onwards.
-func truncateDevices(nodes []cephv1.NodeStatus, isDown func(uuid string) bool) {
-	type place struct{ node, device int }
-	byUrgency, room, messages := map[cephv1.DeviceState][]place{}, maxStorageBytes, 0
+func truncateDevices(nodes []cephv1.NodeStatus, isDown func(*cephv1.DeviceStatus) bool, memory *Memory) {
+	byUrgency, room, messages := map[cephv1.DeviceState][]*cephv1.DeviceStatus{}, maxStorageBytes, 0
 	for i := range nodes {
 		n := &nodes[i]
 		if messages += len(n.Message); messages > maxMessageBytes {
@@ -102,29 +104,31 @@ func truncateDevices(nodes []cephv1.NodeStatus, isDown func(uuid string) bool) {
 		for j := range slices.Backward(n.Devices) {
 			d := &n.Devices[j]
 			urgency := d.State
-			if d.State == cephv1.DeviceOSD && (d.Failing() || isDown(d.UUID)) {
+			if d.State == cephv1.DeviceOSD && (d.Failing() || isDown(d)) {
 				urgency = cephv1.DeviceFailed
 			}
-			byUrgency[urgency] = append(byUrgency[urgency], place{i, j})
+			byUrgency[urgency] = append(byUrgency[urgency], d)
 		}
 	}
-	kept := map[place]bool{}
+	kept := map[*cephv1.DeviceStatus]bool{}
 	for _, state := range []cephv1.DeviceState{
 		cephv1.DeviceFailed, cephv1.DeviceNotFound, cephv1.DeviceRefused, cephv1.DevicePending,
 		cephv1.DeviceMetadata, cephv1.DeviceOSD, cephv1.DeviceNotSelected,
 	} {
 		for i := 0; i < len(byUrgency[state]) && room >= 0; i++ {
-			at := byUrgency[state][i]
-			text, _ := json.Marshal(&nodes[at.node].Devices[at.device]) //nolint:errchkjson // a plain struct
-			room -= len(text) + 1
-			kept[at] = room >= 0
+			d := byUrgency[state][i]
+			room -= memory.statusSizes.Get(d, struct{}{}, func() int {
+				text, _ := json.Marshal(d) // a plain struct
+				return len(text) + 1
+			})
+			kept[d] = room >= 0
 		}
 	}
 	for i := 0; i < len(nodes) && room < 0; i++ {
 		n, all := &nodes[i], nodes[i].Devices
 		n.Devices = nil
 		for j := range all {
-			if kept[place{i, j}] {
+			if kept[&all[j]] {
 				n.Devices = append(n.Devices, all[j])
 			}
 		}

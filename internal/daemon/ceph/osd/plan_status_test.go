@@ -29,13 +29,13 @@ func TestAbridgeKeepsProblems(t *testing.T) {
 	}
 
 	whole := nodes(100)
-	isDown := func(uuid string) bool { return uuid == "down" }
-	truncateDevices(whole, isDown)
+	isDown := func(d *cephv1.DeviceStatus) bool { return d.UUID == "down" }
+	truncateDevices(whole, isDown, &Memory{})
 	g.Expect(whole).To(Equal(nodes(100)))
 
 	large := nodes(300)
 	large[298].Devices[0].UUID, large[298].Devices[1].Health = "down", "may fail at any time"
-	truncateDevices(large, isDown)
+	truncateDevices(large, isDown, &Memory{})
 	g.Expect(large[298].Devices).To(HaveLen(3))
 	text, err := json.Marshal(large)
 	g.Expect(len(text), err).To(BeNumerically("<", 200<<10))
@@ -45,7 +45,7 @@ func TestAbridgeKeepsProblems(t *testing.T) {
 }
 
 func TestManyPVCsFitInTheStatus(t *testing.T) {
-	g, p := NewWithT(t), &planner{state: &state{}}
+	g, p := NewWithT(t), &planner{state: &state{memory: &Memory{}}}
 	for range 1000 {
 		p.volumeStatus = append(p.volumeStatus,
 			cephv1.DeviceStatus{State: cephv1.DeviceFailed, Message: strings.Repeat("x", 500)})
@@ -79,7 +79,7 @@ func TestManyFailingNodesFitInTheStatus(t *testing.T) {
 		}
 		nodes[i].Devices = []cephv1.DeviceStatus{{Name: "/dev/sda", State: cephv1.DeviceFailed, Message: nodes[i].Message}}
 	}
-	truncateDevices(nodes, nil)
+	truncateDevices(nodes, nil, &Memory{})
 	text, err := json.Marshal(nodes)
 	g.Expect(len(text), err).To(BeNumerically("<=", maxStorageBytes))
 	g.Expect(nodes[0].Message).To(HaveLen(500))

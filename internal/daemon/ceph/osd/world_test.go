@@ -107,7 +107,7 @@ func (w *world) observe() *state {
 	}
 	deployments := kube.Items[*appsv1.Deployment](&appsv1.DeploymentList{Items: slices.Clone(w.deployments)})
 	snap := scope.NewSnapshot(scope.Snapshot{Now: w.now, Nodes: w.nodes, Deployments: deployments})
-	s := newState(scope.NewCluster(w.cluster, scope.Operator{}).With(fsid, scope.Images{}), snap, w.unique)
+	s := newState(scope.NewCluster(w.cluster, scope.Operator{}).With(fsid, scope.Images{}), snap, &Memory{}, w.unique)
 	s.inventories, s.jobs, s.reports = maps.Clone(w.inventories), maps.Clone(w.jobs), maps.Clone(w.reports)
 	s.reservations, s.pending, s.secrets = w.reservations, w.pending, slices.Sorted(maps.Keys(w.secrets))
 	s.setCeph(&ceph.OSDMap{OSDs: w.osds}, &ceph.CrushMap{}, true)

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +19,13 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/plan"
+)
+
+const (
+	concurrentApplies = 8
+	// Thousands of Deployments are written in several reconciles, so that the other steps get their turn. A reconcile
+	// applies twice, and must end within a minute.
+	maxApplyTime = 20 * time.Second
 )
 
 // restart restarts the daemons that the checks admit, after the live checks that close races with other writers.
@@ -41,16 +50,14 @@ func (ro *rollout) restart(ctx context.Context, batch []*member) {
 	if found, err := ro.hasUnseenRestart(ctx, first.tier); ro.r.Failed(err) || found {
 		return
 	}
-	for _, m := range v.admitted {
-		if !ro.apply(ctx, m, true) {
-			return
-		}
+	restarted := ro.applyAll(ctx, v.admitted, func(*member) bool { return true })
+	for _, m := range restarted {
 		m.restarting, m.up = true, false
 		if m.Type == cephv1.ComponentOSD {
 			ro.next.Canary = ro.change()
 		}
 	}
-	if v.warning != "" {
+	if v.warning != "" && len(restarted) > 0 {
 		audit.Warn(ctx, v.warningReason, first.String(), "%s", v.warning)
 	}
 }
@@ -149,9 +156,32 @@ func (ro *rollout) hasUnseenRestart(ctx context.Context, tier int) (bool, error)
 	return false, nil
 }
 
-// apply writes a daemon's Deployment unless it has changed since it was observed, and reports whether it succeeded.
+// applyAll applies the daemons' Deployments, a few at a time, and returns the daemons for which that succeeded.
 // A conflict is no error, because the change that caused it triggers another reconcile.
-func (ro *rollout) apply(ctx context.Context, m *member, markRestarting bool) bool {
+func (ro *rollout) applyAll(ctx context.Context, all []*member, markRestarting func(*member) bool) (applied []*member) {
+	errs, deadline := make([]error, len(all)), time.Now().Add(maxApplyTime)
+	var running errgroup.Group
+	running.SetLimit(concurrentApplies)
+	for i, m := range all {
+		if time.Now().After(deadline) {
+			all = all[:i]
+			ro.r.Wait("RollingOut", "the Deployments of more daemons are still to be written")
+			ro.r.Poll()
+			break
+		}
+		running.Go(func() error { errs[i] = ro.apply(ctx, m, markRestarting(m)); return nil })
+	}
+	ro.r.Failed(running.Wait())
+	for i, m := range all {
+		if !apierrors.IsConflict(errs[i]) && !ro.r.Failed(errs[i]) {
+			applied = append(applied, m)
+		}
+	}
+	return applied
+}
+
+// apply writes a daemon's Deployment, unless that has changed since it was observed.
+func (ro *rollout) apply(ctx context.Context, m *member, markRestarting bool) error {
 	desired := *m.Desired
 	if m.live != nil {
 		desired.ResourceVersion = m.live.ResourceVersion
@@ -175,7 +205,7 @@ func (ro *rollout) apply(ctx context.Context, m *member, markRestarting bool) bo
 	if err == nil {
 		_, err = kube.Apply(ctx, ro.kube, &desired)
 	}
-	return !apierrors.IsConflict(err) && !ro.r.Failed(err)
+	return err
 }
 
 // preview tells a dry run about the whole rollout.
@@ -187,7 +217,7 @@ func (ro *rollout) preview(ctx context.Context, parallelOSDs int) {
 			audit.Expect(ctx, audit.New(audit.Refuses, "RestartHeld", m.String(), "%s is not restarted: the rollout is "+
 				"paused, the Deployment has the label %s, or the daemon could not start again", m, workload.LabelDoNotReconcile))
 		case !m.outdated && !m.untouchable() && !m.isApplied():
-			ro.apply(ctx, m, m.restarting && !m.up)
+			ro.applyAll(ctx, []*member{m}, (*member).isStillRestarting)
 		}
 	}
 	for _, batch := range remainingBatches(ro.members, parallelOSDs) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -40,6 +42,8 @@ type member struct {
 func (m *member) untouchable() bool {
 	return m.live != nil && (m.live.DeletionTimestamp != nil || workload.DoNotReconcile(m.live))
 }
+
+func (m *member) isStillRestarting() bool { return m.restarting && !m.up }
 
 // isApplied reports whether the Deployment is known to need no write.
 func (m *member) isApplied() bool { return m.Desired == m.live }
@@ -87,7 +91,7 @@ func nextSteps(members []*member, limit int) []step {
 	steps := make([]step, len(members))
 	busyTier := math.MaxInt
 	for _, m := range members {
-		if m.restarting && !m.up {
+		if m.isStillRestarting() {
 			busyTier = min(busyTier, m.tier)
 		}
 	}
@@ -111,6 +115,30 @@ func nextSteps(members []*member, limit int) []step {
 		}
 	}
 	return steps
+}
+
+// With more running OSDs than this, asking each of them takes longer than it saves.
+const maxFlushedOSDs = 32
+
+// osdsToFlush lists the OSDs that should report to the mgr now, because an OSD is restarting or is next to restart.
+func osdsToFlush(members, next []*member) (ids []int) {
+	busy := false
+	for _, m := range members {
+		if m.Type != cephv1.ComponentOSD {
+			continue
+		}
+		busy = busy || m.restarting || slices.Contains(next, m)
+		if id, err := strconv.Atoi(m.ID); m.up && err == nil {
+			ids = append(ids, id)
+		}
+		if len(ids) > maxFlushedOSDs {
+			return nil
+		}
+	}
+	if !busy {
+		return nil
+	}
+	return ids
 }
 
 // remainingBatches lists the batches of a whole rollout, assuming that Ceph always agrees and every daemon comes back.

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/rookery-io/rookery/internal/daemon/ceph/scope"
 	"github.com/rookery-io/rookery/internal/daemon/ceph/workload"
 )
 
@@ -39,6 +40,19 @@ func TestNextSteps(t *testing.T) {
 	} {
 		NewWithT(t).Expect(nextSteps(c.members, 2)).To(Equal(c.want), name)
 	}
+}
+
+func TestOSDsReportAtOnceOnlyDuringTheirRolloutInASmallCluster(t *testing.T) {
+	g, members := NewWithT(t), []*member{{Daemon: workload.Daemon{Name: scope.Name{Type: "mon", ID: "a"}}, up: true}}
+	for id := range maxFlushedOSDs + 1 {
+		members = append(members, &member{Daemon: workload.Daemon{Name: scope.OSDName(id)}, up: true})
+	}
+	few := members[:4]
+	g.Expect(osdsToFlush(few, few[:1])).To(BeEmpty(), "a mon is next")
+	g.Expect(osdsToFlush(few, few[1:2])).To(Equal([]int{0, 1, 2}))
+	g.Expect(osdsToFlush(members, few[1:2])).To(BeEmpty())
+	few[1].up, few[1].restarting = false, true
+	g.Expect(osdsToFlush(few, nil)).To(Equal([]int{1, 2}))
 }
 
 // Daemons crash and recover at random while the template changes, sometimes to a faulty template.

@@ -68,9 +68,10 @@ func Ensure(
 		ro.last = ptr.Deref(c.Object.Status.Rollout, cephv1.RolloutStatus{})
 	}
 	ro.next.Canary = ro.last.Canary
+	marked := markedDeployments.In(snap)
 	for tier := range group.Tiers {
 		for _, d := range group.Tiers[tier].Daemons {
-			ro.members = append(ro.members, ro.observe(d, tier))
+			ro.members = append(ro.members, ro.observe(d, tier, len(marked[d.Name]) > 0))
 		}
 	}
 	limit := int(cmp.Or(c.Spec.Storage.OSDMaxUpdatesInParallel, defaultParallelOSDs))
@@ -82,17 +83,22 @@ func Ensure(
 		limit = 1 // Each change is tried on one OSD first.
 	}
 
-	var batch []*member
+	var batch, unrestricted []*member
 	for i, step := range nextSteps(ro.members, limit) {
 		switch m := ro.members[i]; {
-		case m.untouchable(), m.isApplied():
+		case m.isApplied(), m.untouchable():
 		case step == keep || step == replace:
-			ro.apply(ctx, m, m.restarting && !m.up)
+			unrestricted = append(unrestricted, m)
 		case step == await:
 			ro.block(ctx, m, "its pod and Ceph disagree on whether it runs")
 		case step == restart && gate != nil:
 			batch = append(batch, m)
 		}
+	}
+	ro.applyAll(ctx, unrestricted, (*member).isStillRestarting)
+	if ids := osdsToFlush(ro.members, batch); gate != nil && len(ids) > 0 {
+		// This only makes Ceph's next answers more recent, so nothing waits for it and an error changes nothing.
+		go func() { _ = gate.Client.FlushPGStats(context.WithoutCancel(ctx), ids...) }()
 	}
 	if len(batch) > 0 {
 		ro.restart(ctx, batch)
@@ -100,18 +106,31 @@ func Ensure(
 	return ro.summarise()
 }
 
+// markedDeployments has the Deployments that are restarting, or are left to the administrator.
+var markedDeployments = scope.GroupDeployments(func(d *appsv1.Deployment) scope.Name {
+	if workload.Restarting(d) || workload.DoNotReconcile(d) {
+		return scope.NameFromLabels(d.Labels)
+	}
+	return scope.Name{}
+})
+
 // observe reads the state of a daemon, and reports why the daemon is skipped if it is.
-func (ro *rollout) observe(d workload.Daemon, tier int) *member {
+func (ro *rollout) observe(d workload.Daemon, tier int, marked bool) *member {
 	live := ro.snap.Deployment(d.Desired.Name)
 	m := &member{Daemon: d, live: live, tier: tier, down: true}
 	if live == nil {
+		return m
+	}
+	m.awaitingImage = !ro.Owner.IsChild() && ro.c.Images.Of(d.Type).Image != ro.c.Spec.CephVersion.Image
+	if m.isApplied() && !marked && d.InCeph == workload.Up && ro.snap.Serving(d.Name) {
+		// This is the state of nearly all daemons, and it is known without looking into their objects.
+		m.up, m.down = true, false
 		return m
 	}
 	intact := func() bool { return kube.Covers(&live.Spec.Template, &d.Desired.Spec.Template) }
 	m.outdated = !m.isApplied() && (m.hasNewTemplate() ||
 		(!ro.kube.Matches(live, live.Annotations[workload.AnnotationTemplate], intact) && !ro.kube.KnownMutation(live)))
 	m.restarting = workload.Restarting(live)
-	m.awaitingImage = !ro.Owner.IsChild() && ro.c.Images.Of(d.Type).Image != ro.c.Spec.CephVersion.Image
 
 	// A pod is also unready when only its node has lost the API server. So unless Ceph reports the daemon as down,
 	// the daemon counts as down only if its containers have stopped.

@@ -51,7 +51,7 @@ func (ro *rollout) summarise() *cephv1.RolloutStatus {
 	for _, m := range ro.members {
 		needsRestart := m.outdated || ro.c.Images.Of(m.Type).Image != ro.c.Images.Target
 		switch {
-		case m.restarting && !m.up:
+		case m.isStillRestarting():
 			next.Restarting = append(next.Restarting, m.String())
 			ro.explain(m, status.Waiting, &failures)
 			continue

@@ -60,7 +60,7 @@ func (n Name) Deployment() string {
 	case cephv1.ComponentFSMirror:
 		return n.App()
 	default:
-		return n.App() + "-" + n.ID
+		return "rook-ceph-" + string(n.Type) + "-" + n.ID
 	}
 }
 

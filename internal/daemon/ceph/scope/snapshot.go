@@ -30,15 +30,41 @@ type Snapshot struct {
 	// ConfigMaps has the names of the cluster's ConfigMaps.
 	ConfigMaps []string
 
-	deploymentsByName map[string]*appsv1.Deployment
-	deploymentsByType map[cephv1.Component][]*appsv1.Deployment
-	podsByApp         map[string][]*corev1.Pod
-	podsByDaemon      map[Name][]*corev1.Pod
-	nodesByName       map[string]*corev1.Node
+	memory             *Memory
+	deploymentsByName  map[string][]*appsv1.Deployment
+	unreadyDeployments map[string][]*appsv1.Deployment
+	podsByDaemon       map[Name][]*corev1.Pod
+	readyPods          map[Name][]*corev1.Pod
+	nodesByName        map[string]*corev1.Node
 }
+
+var (
+	deploymentsByName = GroupDeployments((*appsv1.Deployment).GetName)
+	// The suffix keeps the Deployments that run no daemon.
+	deploymentsByType  = GroupDeployments(func(d *appsv1.Deployment) string { return d.Labels[LabelDaemonType] + "." })
+	unreadyDeployments = GroupDeployments(func(d *appsv1.Deployment) string {
+		if d.DeletionTimestamp == nil && kube.DeploymentReady(d) {
+			return ""
+		}
+		return d.Name
+	})
+	podsByApp    = GroupPods(func(pod *corev1.Pod) string { return pod.Labels[LabelApp] })
+	podsByDaemon = GroupPods(func(pod *corev1.Pod) Name { return NameFromLabels(pod.Labels) })
+	readyPods    = GroupPods(func(pod *corev1.Pod) Name {
+		if !kube.PodReady(pod) {
+			return Name{}
+		}
+		return NameFromLabels(pod.Labels)
+	})
+)
 
 // Observe reads a snapshot. The snapshot of a CephCluster includes the workloads of its child resources.
 func Observe(ctx context.Context, reader client.Reader, owner Owner) (*Snapshot, error) {
+	return new(Memory).Observe(ctx, reader, owner)
+}
+
+// Observe reads the next snapshot of the owner that the memory belongs to.
+func (m *Memory) Observe(ctx context.Context, reader client.Reader, owner Owner) (*Snapshot, error) {
 	var nodes corev1.NodeList
 	deployments, errDeployments := workloads[*appsv1.Deployment](ctx, reader, &appsv1.DeploymentList{}, owner)
 	jobs, errJobs := workloads[*batchv1.Job](ctx, reader, &batchv1.JobList{}, owner)
@@ -53,10 +79,10 @@ func Observe(ctx context.Context, reader client.Reader, owner Owner) (*Snapshot,
 	for _, configMap := range configMaps {
 		s.ConfigMaps = append(s.ConfigMaps, configMap.Name)
 	}
-	return NewSnapshot(s), errors.Join(errDeployments, errJobs, errPods, errConfigMaps, errNodes)
+	return m.index(s), errors.Join(errDeployments, errJobs, errPods, errConfigMaps, errNodes)
 }
 
-// workloads lists an owner's objects of one kind.
+// workloads lists an owner's objects of one kind, by name.
 func workloads[T client.Object](
 	ctx context.Context, reader client.Reader, empty client.ObjectList, owner Owner,
 ) ([]T, error) {
@@ -73,8 +99,10 @@ func workloads[T client.Object](
 		}
 		return daemonType
 	}}
-	return byChildType.Find(ctx, reader, empty, string(owner.ChildType),
+	found, err := byChildType.Find(ctx, reader, empty, string(owner.ChildType),
 		client.InNamespace(namespace), client.MatchingLabels(selector))
+	slices.SortFunc(found, kube.ByName)
+	return found, err
 }
 
 // ConfigMaps is kube.Shared for ConfigMaps.
@@ -84,25 +112,19 @@ func ConfigMaps(
 	return kube.Shared[*corev1.ConfigMap](ctx, reader, &corev1.ConfigMapList{}, namespace, labels)
 }
 
-// NewSnapshot indexes the objects, so that a reconcile stays linear in the number of daemons. It also sorts them:
-// the cache lists objects in random order, and status messages must not change between reconciles.
+// NewSnapshot sorts and indexes the objects. Status messages must not depend on the order of a list.
 func NewSnapshot(s Snapshot) *Snapshot {
 	slices.SortFunc(s.Deployments, kube.ByName)
 	slices.SortFunc(s.Pods, kube.ByName)
+	return new(Memory).index(s)
+}
+
+// index takes Deployments and pods that are sorted by name.
+func (m *Memory) index(s Snapshot) *Snapshot {
+	s.memory = m
+	s.deploymentsByName, s.unreadyDeployments = deploymentsByName.In(&s), unreadyDeployments.In(&s)
+	s.podsByDaemon, s.readyPods = podsByDaemon.In(&s), readyPods.In(&s)
 	slices.SortFunc(s.Nodes, func(a, b corev1.Node) int { return strings.Compare(a.Name, b.Name) })
-	s.deploymentsByName = make(map[string]*appsv1.Deployment, len(s.Deployments))
-	s.deploymentsByType = map[cephv1.Component][]*appsv1.Deployment{}
-	for _, d := range s.Deployments {
-		daemonType := cephv1.Component(d.Labels[LabelDaemonType])
-		s.deploymentsByName[d.Name], s.deploymentsByType[daemonType] = d, append(s.deploymentsByType[daemonType], d)
-	}
-	s.podsByApp = map[string][]*corev1.Pod{}
-	s.podsByDaemon = make(map[Name][]*corev1.Pod, len(s.Pods))
-	for _, pod := range s.Pods {
-		n := NameFromLabels(pod.Labels)
-		s.podsByDaemon[n] = append(s.podsByDaemon[n], pod)
-		s.podsByApp[pod.Labels[LabelApp]] = append(s.podsByApp[pod.Labels[LabelApp]], pod)
-	}
 	s.nodesByName = make(map[string]*corev1.Node, len(s.Nodes))
 	for i := range s.Nodes {
 		s.nodesByName[s.Nodes[i].Name] = &s.Nodes[i]
@@ -114,14 +136,19 @@ func NewSnapshot(s Snapshot) *Snapshot {
 }
 
 // Deployment returns the Deployment with a name, or nil.
-func (s *Snapshot) Deployment(name string) *appsv1.Deployment { return s.deploymentsByName[name] }
+func (s *Snapshot) Deployment(name string) *appsv1.Deployment {
+	if found := s.deploymentsByName[name]; len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
 
 // DeploymentOf returns the Deployment of a daemon, or nil.
 func (s *Snapshot) DeploymentOf(n Name) *appsv1.Deployment { return s.Deployment(n.Deployment()) }
 
 // DeploymentsOf lists the Deployments of a daemon type or, for "", the Deployments that run no daemon.
 func (s *Snapshot) DeploymentsOf(daemonType cephv1.Component) []*appsv1.Deployment {
-	return slices.Clone(s.deploymentsByType[daemonType])
+	return slices.Clone(deploymentsByType.In(s)[string(daemonType)+"."])
 }
 
 // Job returns the Job with a name, or nil.
@@ -143,17 +170,16 @@ func (s *Snapshot) JobRunner(k *kube.Client) job.Runner {
 func (s *Snapshot) PodsOf(n Name) []*corev1.Pod { return slices.Clone(s.podsByDaemon[n]) }
 
 // PodsOfApp lists the pods that have an app label.
-func (s *Snapshot) PodsOfApp(app string) []*corev1.Pod { return slices.Clone(s.podsByApp[app]) }
+func (s *Snapshot) PodsOfApp(app string) []*corev1.Pod { return slices.Clone(podsByApp.In(s)[app]) }
 
 // Node returns the node with a hostname label or, failing that, with a name. It returns nil if there is none.
 func (s *Snapshot) Node(name string) *corev1.Node { return s.nodesByName[name] }
 
 // Serving reports whether a daemon's pod is ready and is not being replaced.
 func (s *Snapshot) Serving(n Name) bool {
-	d := s.DeploymentOf(n)
+	name := n.Deployment()
 	// Check both: the Deployment's status lags behind its pods, and an old pod can be ready while a new template waits.
-	return d != nil && d.DeletionTimestamp == nil && kube.DeploymentReady(d) &&
-		slices.ContainsFunc(s.podsByDaemon[n], kube.PodReady)
+	return len(s.deploymentsByName[name]) > 0 && len(s.unreadyDeployments[name]) == 0 && len(s.readyPods[n]) > 0
 }
 
 // OnReadyNode reports whether a pod's node is ready, so that the pod's status can be trusted.

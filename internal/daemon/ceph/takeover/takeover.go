@@ -34,17 +34,14 @@ const (
 	SettingClaimFields  = "ROOK_OBC_ALLOW_ADDITIONAL_CONFIG_FIELDS"
 )
 
+var withRookTemplate = scope.GroupDeployments(workload.HasRookTemplate)
+
 // Ensure takes the next step of a takeover, and reports whether the reconcile may continue.
 func Ensure(
 	ctx context.Context, k *kube.Client, c scope.Cluster, snap *scope.Snapshot, csiNamespace string,
 	st *cephv1.ClusterStatus, r *status.Report,
 ) (ready bool, err error) {
-	remaining := 0
-	for _, d := range snap.Deployments {
-		if workload.HasRookTemplate(d) {
-			remaining++
-		}
-	}
+	remaining := len(withRookTemplate.In(snap)[true])
 	if remaining == 0 {
 		if st.Takeover != nil {
 			audit.Note(ctx, "TakenOver", "CephCluster "+c.Object.Name, "finished the takeover, because no daemon has "+

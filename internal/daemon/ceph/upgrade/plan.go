@@ -180,7 +180,13 @@ func (p *planner) whyNotStart(daemonType cephv1.Component) string {
 func (p *planner) behind(daemonType cephv1.Component) (names []string) {
 	images := p.c.Images
 	laterTypesWait := images.ByType[cephv1.ComponentOSD].Image != images.Target
-	version := images.Version.String()
+	version, anyBehind := images.Version.String(), laterTypesWait
+	for group := range workload.ByVersion.In(p.snap) {
+		anyBehind = anyBehind || (group.Type == daemonType && group.Version != version)
+	}
+	if !anyBehind {
+		return nil
+	}
 	for _, d := range p.snap.DeploymentsOf(daemonType) {
 		unfinished := laterTypesWait && (imageOf(d) != images.Target || workload.Restarting(d))
 		if d.Labels[workload.LabelVersion] != version || unfinished {
@@ -225,6 +231,8 @@ func requireAction(release string) audit.Action {
 		"set require-osd-release to %s, because all mons, mgrs and OSDs run that release", release)
 }
 
+var ofChildren = scope.GroupDeployments(func(d *appsv1.Deployment) bool { return d.Labels[scope.LabelChild] != "" })
+
 // upgradeChildren gives the image to the child resources, which restart their own daemons. It reports whether all of
 // those daemons have the image.
 func (p *planner) upgradeChildren() bool {
@@ -241,10 +249,7 @@ func (p *planner) upgradeChildren() bool {
 	// A pod of the old release can outlive the change of its Deployment, and could not read keys of the new type.
 	keysWillChange := p.st.Cephx != nil && p.st.Cephx.Mgr.KeyType != images.Version.KeyType()
 	var names []string
-	for _, d := range p.snap.Deployments {
-		if d.Labels[scope.LabelChild] == "" {
-			continue
-		}
+	for _, d := range ofChildren.In(p.snap)[true] {
 		if d.Labels[workload.LabelVersion] != images.Version.String() || (keysWillChange && workload.Restarting(d)) {
 			names = append(names, d.Name)
 		}
@@ -327,7 +332,7 @@ func (p *planner) followTag(running []runningVersion) (oldest ceph.Version, proc
 	oldest, newest := running[0].version, running[len(running)-1].version
 	p.Then(operation{raise: identity.Versions{Newest: newest}}, audit.Action{})
 	switch {
-	case !p.allRunTheirTemplate():
+	case len(running) == 1 && newest.Compare(detected) == 0, !p.allRunTheirTemplate():
 	case len(running) > 1:
 		names := make([]string, len(running))
 		for i, v := range running {
@@ -337,7 +342,7 @@ func (p *planner) followTag(running []runningVersion) (oldest ceph.Version, proc
 			"spec.cephVersion.image to a tag or digest that contains only %s or a later version",
 			image, strings.Join(names, " and "), newest)
 		return oldest, oldest.Major == detected.Major && newest.Major == detected.Major
-	case newest.Compare(detected) != 0:
+	default:
 		p.Then(operation{version: newest.String(), note: audit.New(audit.Changes, "VersionDetected", "image "+image,
 			"the daemons with the image %s now run Ceph %s, not %s", image, newest, detected)}, audit.Action{})
 		p.Poll()

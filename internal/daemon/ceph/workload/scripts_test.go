@@ -31,7 +31,7 @@ func TestADaemonKeepsItsScriptsUntilItRestartsForAnotherReason(t *testing.T) {
 		"the revision is missing": {firstRevision, "old", nil, newestRevision()},
 		"the revision is faulty":  {faulty, "old", []string{faulty}, newestRevision()},
 	} {
-		live := mgrDeployment("old", &scope.Snapshot{})
+		live := mgrDeployment("old", scope.NewSnapshot(scope.Snapshot{}))
 		scriptsSource(&live.Spec.Template.Spec).Name = c.revision
 		snap := scope.NewSnapshot(scope.Snapshot{Deployments: []*appsv1.Deployment{live}, ConfigMaps: c.configMaps})
 		if got := Revision(mgrDeployment(c.image, snap)); got != c.want {
@@ -42,7 +42,7 @@ func TestADaemonKeepsItsScriptsUntilItRestartsForAnotherReason(t *testing.T) {
 
 func TestOnlyARevisionThatNothingMountsIsUnused(t *testing.T) {
 	mounting := func(revision string) *appsv1.Deployment {
-		d := mgrDeployment("image", &scope.Snapshot{})
+		d := mgrDeployment("image", scope.NewSnapshot(scope.Snapshot{}))
 		scriptsSource(&d.Spec.Template.Spec).Name = revision
 		return d
 	}

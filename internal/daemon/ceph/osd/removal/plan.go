@@ -24,9 +24,12 @@ type state struct {
 	spec         *cephv1.ClusterSpec
 	snap         *scope.Snapshot
 	mgrAvailable bool
-	osds         []osd
-	byUUID       map[string]*osd
-	records      map[string]record
+	// osds has the OSDs that may need a step.
+	osds   []osd
+	byUUID map[string]*osd
+	// purged has the Deployments of the OSDs that Ceph no longer has.
+	purged  []*appsv1.Deployment
+	records map[string]record
 	// listed has the ids of the OSDs that the spec lists for removal.
 	listed map[int]bool
 	// refusal says why no listed OSD may start to drain.
@@ -48,27 +51,51 @@ func newState(
 ) *state {
 	s := &state{
 		spec: spec, snap: snap, mgrAvailable: view.MgrAvailable, records: records,
-		osds: make([]osd, len(view.OSDs.OSDs)), byUUID: make(map[string]*osd, len(view.OSDs.OSDs)),
-		listed: map[int]bool{},
+		byUUID: map[string]*osd{}, listed: map[int]bool{},
 	}
-	// Only an OSD that is being removed needs its location.
 	var locations map[int]ceph.OSDLocation
-	if len(spec.Storage.Removals)+len(records) > 0 {
+	removing := len(spec.Storage.Removals)+len(records) > 0
+	if removing {
 		locations = view.Crush.OSDLocations()
 	}
-	for i := range s.osds {
+	deployments, withDeployment := workload.ByOSDUUID.In(snap), 0
+	for i := range view.OSDs.OSDs {
 		o := &view.OSDs.OSDs[i]
-		s.osds[i], s.byUUID[normalUUID(o.UUID)] = osd{OSD: o, OSDLocation: locations[o.ID], record: records[o.UUID]},
-			&s.osds[i]
-		s.osds[i].migrating = slices.Contains(view.Migrating, o.UUID)
-		if d := snap.DeploymentOf(scope.OSDName(o.ID)); d != nil && workload.OSDUUID(d) == o.UUID {
-			s.osds[i].deployment = d
+		if len(deployments[o.UUID]) > 0 {
+			withDeployment++
 		}
+		// Without a removal, only an OSD that is out may need a step.
+		if !removing && o.In == 1 {
+			continue
+		}
+		joined := osd{
+			OSD: o, OSDLocation: locations[o.ID], record: records[o.UUID], migrating: slices.Contains(view.Migrating, o.UUID),
+		}
+		if d := snap.DeploymentOf(scope.OSDName(o.ID)); d != nil && workload.OSDUUID(d) == o.UUID {
+			joined.deployment = d
+		}
+		s.osds = append(s.osds, joined)
+	}
+	for i := range s.osds {
+		s.byUUID[normalUUID(s.osds[i].UUID)] = &s.osds[i]
+	}
+	if withDeployment < len(deployments) {
+		s.purged = deploymentsOfPurged(snap, view.OSDs)
 	}
 	for i := range spec.Storage.Removals {
 		s.readEntry(i, r)
 	}
 	return s
+}
+
+func deploymentsOfPurged(snap *scope.Snapshot, osds *ceph.OSDMap) []*appsv1.Deployment {
+	known := map[string]bool{"": true}
+	for _, o := range osds.OSDs {
+		known[normalUUID(o.UUID)] = true
+	}
+	return slices.DeleteFunc(snap.DeploymentsOf(cephv1.ComponentOSD), func(d *appsv1.Deployment) bool {
+		return known[normalUUID(workload.OSDUUID(d))]
+	})
 }
 
 // readEntry adds the OSDs of one entry of spec.storage.removals to s.listed. Only a UUID counts, because an id or a
@@ -217,9 +244,9 @@ func (s *state) plan(decide func(*osd) decision) *removalPlan {
 		p.Poll()
 	}
 	// An OSD that was purged by hand can never start again.
-	for _, d := range s.snap.DeploymentsOf(cephv1.ComponentOSD) {
-		if uuid := workload.OSDUUID(d); uuid != "" && s.byUUID[normalUUID(uuid)] == nil && !workload.DoNotReconcile(d) {
-			name := scope.NameFromLabels(d.Labels).String()
+	for _, d := range s.purged {
+		if !workload.DoNotReconcile(d) {
+			name, uuid := scope.NameFromLabels(d.Labels).String(), workload.OSDUUID(d)
 			p.Do(operation{kind: deleteDeployment, deployment: d}, audit.New(audit.Deletes, "OSDStopped", name,
 				"deleted the Deployment of %s (%s), because the OSD has been purged", name, uuid))
 		}
