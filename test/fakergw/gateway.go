@@ -3,6 +3,7 @@
 package fakergw
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -66,7 +67,12 @@ func (g *Gateway) Writes() int {
 var credential = regexp.MustCompile(`Credential=([^/]*)/`)
 
 func (g *Gateway) userWithKey(access string) string {
+	// Decoding each of thousands of users would take too long.
+	quoted, _ := asJSON(access)
 	for id, raw := range g.users {
+		if !bytes.Contains(raw, quoted) {
+			continue
+		}
 		var user rgwadmin.User
 		hasKey := func(k rgwadmin.UserKey) bool { return k.Access == access }
 		if json.Unmarshal(raw, &user) == nil && slices.ContainsFunc(user.Keys, hasKey) {

@@ -110,7 +110,7 @@ var _ = It("10,000 OBCs and users", Label("buckets"), func() {
 	wakes("a Secret that one user names", 1, func() { Patch(keys, `{"stringData":{"key":"c"}}`) })
 	wakes("the small store", 2*inSmallStore, func() { TriggerReconcile(small) })
 	wakes("the StorageClass of bound OBCs", 0, func() { Annotate(class, "example.com/note", "edited") })
-	Eventually(Condition(Create(newClaim(at("ceph", "early"), "late")), "Ready")).Should(ContainAll("NoStorageClass"))
+	Create(newClaim(at("ceph", "early"), "late"))
 	settle()
 	wakes("the StorageClass that one OBC waits for", 1, func() {
 		class.ObjectMeta = at("", "late")

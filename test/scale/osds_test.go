@@ -22,6 +22,9 @@ import (
 
 const disksPerNode = 20
 
+// The cost of one changed node is the mean of these nodes.
+var changedNodes = []string{"n7", "n8", "n9"}
+
 func awaitOSDs(cluster *cephv1.CephCluster, count int) {
 	GinkgoHelper()
 	Eventually(Condition(cluster, "Ready")).Should(ContainAll("True", fmt.Sprintf(" %d OSDs", count)))
@@ -32,6 +35,22 @@ func awaitOSDs(cluster *cephv1.CephCluster, count int) {
 func (p *process) settled() {
 	time.Sleep(12 * time.Second)
 	p.quiet()
+}
+
+// addDisk reboots a node with one more disk, whose OSD gets an id.
+func (p *process) addDisk(cluster *cephv1.CephCluster, name string, id int) cost {
+	c := p.measure(func() {
+		p.rig.attach(cluster.Namespace, name)
+		node := Read(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})
+		node.Status.NodeInfo.BootID = "second"
+		Expect(API.Status().Update(ctx, node)).To(Succeed())
+		awaitOSDs(cluster, id+1)
+		p.settled()
+	})
+	Expect(c.writes()).To(HaveEach(
+		MatchRegexp(`(-%s(-keyring)?|/rook-ceph-osd-%d|/jobs|/events|/storage/status|budgets/rook-ceph-osd)$`, name, id)))
+	Expect(slices.DeleteFunc(c.writes(), func(r string) bool { return !strings.HasSuffix(r, "/jobs") })).To(HaveLen(2))
+	return c
 }
 
 // restart measures a restarted operator that has nothing to do, and returns the new process.
@@ -77,9 +96,9 @@ func (p *process) upgrade(cluster *cephv1.CephCluster) (batches int, c cost) {
 
 var _ = Describe("A CephCluster", Label("osds"), Ordered, ContinueOnFailure, func() {
 	type costs struct {
-		bringUp, idle, oneNode, restart, upgrade cost
-		batches                                  int
-		statusKiB                                float64
+		bringUp, scan, idle, oneNode, restart, upgrade cost
+		batches                                        int
+		statusKiB                                      float64
 	}
 	run := func(nodes int) (c costs) {
 		r, osds := newRig(nodes), nodes*disksPerNode
@@ -89,23 +108,22 @@ var _ = Describe("A CephCluster", Label("osds"), Ordered, ContinueOnFailure, fun
 			p.settled()
 		})
 		c.bringUp.print(osds, "bring-up")
+		// Without discovery, each node is scanned every ten minutes. No such scan is due in the next phases.
+		c.scan = p.measure(func() {
+			Annotate(cluster, cephv1.AnnotationRescanDevices, "1")
+			Eventually(Condition(cluster, "Ready")).Should(ContainAll("ScanningDisks"))
+			awaitOSDs(cluster, osds)
+			p.quiet()
+		})
+		c.scan.print(osds, "a scan of all nodes")
 		c.idle = p.idle()
 		c.idle.print(osds, "idle")
-
-		By("rebooting a node with one more disk")
-		c.oneNode = p.measure(func() {
-			r.attach("ceph", "n7")
-			node := Read(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "n7"}})
-			node.Status.NodeInfo.BootID = "second"
-			Expect(API.Status().Update(ctx, node)).To(Succeed())
-			awaitOSDs(cluster, osds+1)
-			p.settled()
-		})
-		c.oneNode.print(osds, "one node rebooted with a new disk")
-		Expect(c.oneNode.writes()).To(HaveEach(
-			MatchRegexp(`(-n7(-keyring)?|/rook-ceph-osd-%d|/jobs|/events|/storage/status|budgets/rook-ceph-osd)$`, osds)))
-		Expect(slices.DeleteFunc(c.oneNode.writes(), func(r string) bool { return !strings.HasSuffix(r, "/jobs") })).
-			To(HaveLen(2))
+		for i, node := range changedNodes {
+			one := p.addDisk(cluster, node, osds+i)
+			one.print(osds, "one node rebooted with a new disk")
+			c.oneNode.cpu += one.cpu / float64(len(changedNodes))
+			c.oneNode.peakMiB = max(c.oneNode.peakMiB, one.peakMiB)
+		}
 		p, c.restart = p.restart()
 		c.restart.print(osds, "a restart of the operator")
 		c.batches, c.upgrade = p.upgrade(cluster)
@@ -142,7 +160,7 @@ var _ = Describe("A CephCluster", Label("osds"), Ordered, ContinueOnFailure, fun
 		figure("idle: percent of a core", 100*large.idle.cpu/large.idle.seconds, 3)
 		figure("one node rebooted with a new disk: growth of the CPU seconds", large.oneNode.cpu/small.oneNode.cpu, 2)
 		figure("peak MiB after the bring-up",
-			max(large.idle.peakMiB, large.oneNode.peakMiB, large.restart.peakMiB, large.upgrade.peakMiB), maxMiB)
+			max(large.scan.peakMiB, large.oneNode.peakMiB, large.restart.peakMiB, large.upgrade.peakMiB), maxMiB)
 		// The first OSD restarts alone.
 		figure(fmt.Sprintf("upgrade, in %d zones: batches of OSDs: %d and", zones, small.batches),
 			float64(large.batches), zones+1)

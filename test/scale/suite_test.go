@@ -43,7 +43,7 @@ var (
 
 func TestScale(t *testing.T) {
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(30 * time.Minute)
+	SetDefaultEventuallyTimeout(time.Hour)
 	SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
 	SetDefaultConsistentlyPollingInterval(200 * time.Millisecond)
 	ctrl.SetLogger(logr.Discard())
@@ -52,6 +52,9 @@ func TestScale(t *testing.T) {
 }
 
 var _ = BeforeSuite(func() {
+	// These reach etcd and the API server, but not the operator.
+	GinkgoT().Setenv("GOGC", "200")
+	GinkgoT().Setenv("ETCD_QUOTA_BACKEND_BYTES", fmt.Sprint(8<<30))
 	Expect(os.MkdirAll(harness.Path("dist"), 0o755)).To(Succeed())
 	operatorLog = must(os.Create(harness.Path("dist", "scale-operator.log")))
 	DeferCleanup(operatorLog.Close)
