@@ -64,6 +64,7 @@ var _ = It("wipeDevicesFromOtherClusters wipes only the disks of clusters that h
 	expectKept("n1 /dev/sdc", "has a backup of that cluster's identity")
 	// The OSDs on the wiped disks may still be starting.
 	Eventually(Condition(cluster, "Ready")).Should(ContainAll("True", "5 OSDs"))
+	Eventually(Condition(cluster, "Degraded")).Should(BeEmpty())
 	s.expectIdle(cluster)
 
 	deleted(&other.identityBackups()[0])
