@@ -21,7 +21,7 @@ import (
 func (p *planner) daemons(
 	view *View, stopped map[string]bool, st *cephv1.StorageStatus, r *status.Report,
 ) (daemons []workload.Daemon) {
-	located, common := make(map[string]*OSD, len(p.located)), p.commonInput()
+	located := make(map[string]*OSD, len(p.located))
 	daemons = make([]workload.Daemon, 0, len(view.OSDs.OSDs))
 	planned := make(map[string]workload.Daemon, len(p.located))
 	for _, o := range p.located {
@@ -38,7 +38,7 @@ func (p *planner) daemons(
 		case stopped[o.UUID]:
 		case at != nil:
 			planned[o.UUID] = workload.Daemon{
-				Name: scope.OSDName(o.ID), Desired: p.desired(at, common), InCeph: workload.StateOf(o.Up == 1),
+				Name: scope.OSDName(o.ID), Desired: p.desired(at, p.common), InCeph: workload.StateOf(o.Up == 1),
 				New: o.UpFrom == 0, FailureDomain: p.domains[o.ID],
 			}
 			daemons = append(daemons, planned[o.UUID])

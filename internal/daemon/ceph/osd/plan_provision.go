@@ -171,8 +171,8 @@ type planner struct {
 	// searching is true while a scan or a format may still turn up OSDs.
 	searching bool
 
-	// cluster is the result of clusterInput.
-	cluster string
+	// common and cluster are the results of commonInput and clusterInput. They are set only while there is a quorum.
+	common, cluster string
 	// settled has the nodes whose last plan is repeated, and idle has the status of the other nodes that need no step.
 	// Both are by the names of the Nodes.
 	settled map[string]*settledNode

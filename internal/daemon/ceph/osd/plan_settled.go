@@ -45,9 +45,9 @@ type osdInput struct {
 }
 
 // clusterInput is the hash of what the plans of all nodes read.
-func (s *state) clusterInput() string {
+func (s *state) clusterInput(common string) string {
 	return kube.Hash(s.c.Spec) + kube.Hash(s.c.Object.Annotations) + kube.Hash(&s.c.Operator) + kube.Hash(s.reservations) +
-		s.keyGeneration() + s.commonInput()
+		s.keyGeneration() + common
 }
 
 func (p *planner) nodeInput(object *corev1.Node) nodeInput {
@@ -79,7 +79,8 @@ func (p *planner) recallSettled() {
 	if !p.hasQuorum() {
 		return
 	}
-	p.cluster, p.settled = p.clusterInput(), map[string]*settledNode{}
+	p.common = p.commonInput()
+	p.cluster, p.settled = p.clusterInput(p.common), map[string]*settledNode{}
 	for name, known := range p.memory.settled {
 		if n := p.inSpec[name]; n != nil && known.input == p.nodeInput(n.object) {
 			p.settled[name] = known
