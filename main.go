@@ -70,6 +70,6 @@ func run() (err error) {
 		return discovery.Watch(ctrl.LoggerInto(ctx, o.Log), o.Config, os.Getenv, node.New(os.Stdout).Fingerprint)
 	}
 	o.Log.Info("starting", "version", release.Version, "namespace", o.Namespace)
-	operator.LimitGarbage()
+	operator.LimitGarbage(o.Log)
 	return operator.Run(ctx, o)
 }

@@ -153,7 +153,6 @@ var _ = Describe("A CephCluster", Label("osds"), Ordered, ContinueOnFailure, fun
 		figure("1,000 OSDs: status KiB", small.statusKiB, 256)
 	})
 	It("of 10,000 OSDs", func() {
-		const maxMiB = 600
 		large := run(500)
 		fmt.Println("\n1,000 and 10,000 OSDs")
 		compare("bring-up", small.bringUp, large.bringUp, maxMiB)

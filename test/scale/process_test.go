@@ -23,6 +23,9 @@ import (
 	"github.com/rookery-io/rookery/test/harness"
 )
 
+// maxMiB is the memory in which the operator must run 10,000 OSDs.
+const maxMiB = 600
+
 // process is a running operator.
 type process struct {
 	rig      *rig
@@ -64,6 +67,8 @@ func (r *rig) startProgram(name string, flags ...string) *process {
 		"-webhooks", r.plane.WebhookAddress(), "-world", r.address, "-profiles", p.profiles)
 	p.cmd.Args = append(p.cmd.Args, flags...)
 	p.cmd.Env = []string{"ROOK_CURRENT_NAMESPACE_ONLY=false", "ROOKERY_NODE_IMAGE=example.invalid/rookery:1"}
+	// The process has no container, so it is given the value that it would derive from a memory limit of maxMiB.
+	p.cmd.Env = append(p.cmd.Env, fmt.Sprintf("GOMEMLIMIT=%dMiB", maxMiB*9/10))
 	p.cmd.Stderr = operatorLog
 	lines := bufio.NewScanner(must(p.cmd.StdoutPipe()))
 	Expect(p.cmd.Start()).To(Succeed())

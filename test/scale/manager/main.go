@@ -75,6 +75,6 @@ func run() error {
 
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
-	operator.LimitGarbage()
+	operator.LimitGarbage(o.Log)
 	return operator.Run(ctx, o)
 }

@@ -1,6 +1,7 @@
 package osd
 
 import (
+	"reflect"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -21,6 +22,7 @@ type Memory struct {
 	inventories memo.Table[string, *corev1.ConfigMap, *inventory]
 	deployed    memo.Table[int, *appsv1.Deployment, *OSD]
 	deployments memo.Table[int, deploymentInput, *appsv1.Deployment]
+	lastVolumes []corev1.Volume
 	osds        memo.Value[*ceph.OSDMap, map[string]ceph.OSD]
 	classes     memo.Value[*ceph.CrushMap, map[int]string]
 	// settled is by the names of the Nodes.
@@ -71,11 +73,37 @@ func (s *state) desired(o *OSD, common string) *appsv1.Deployment {
 		location: o.Location.String(), class: o.Class, deviceType: o.DeviceType, layout: o.Layout, encrypted: o.Encrypted,
 	}
 	return s.memory.deployments.Get(o.ID, input, func() *appsv1.Deployment {
-		if desired := s.deployment(o); !kube.IsApplied(live, desired) {
-			return desired
+		desired := s.deployment(o)
+		if kube.IsApplied(live, desired) {
+			return live
 		}
-		return live
+		s.memory.shareEqualParts(desired, live)
+		return desired
 	})
+}
+
+// shareEqualParts makes a desired Deployment small, because an upgrade keeps that of every OSD until the OSD's turn.
+// The API server adds defaults to the live volumes, so the volumes are shared with another desired Deployment.
+func (m *Memory) shareEqualParts(desired, live *appsv1.Deployment) {
+	want, have := &desired.Spec.Template, &live.Spec.Template
+	share(&desired.OwnerReferences, live.OwnerReferences)
+	share(&desired.Spec.Selector, live.Spec.Selector)
+	share(&want.Labels, have.Labels)
+	share(&want.Spec.NodeSelector, have.Spec.NodeSelector)
+	share(&want.Spec.Volumes, m.lastVolumes)
+	m.lastVolumes = want.Spec.Volumes
+	wanted, running := &want.Spec.Containers[0], &have.Spec.Containers[0]
+	share(&wanted.Env, running.Env)
+	share(&wanted.VolumeMounts, running.VolumeMounts)
+	share(&wanted.StartupProbe, running.StartupProbe)
+	share(&wanted.LivenessProbe, running.LivenessProbe)
+	share(&wanted.ReadinessProbe, running.ReadinessProbe)
+}
+
+func share[T any](own *T, other T) {
+	if reflect.DeepEqual(*own, other) {
+		*own = other
+	}
 }
 
 func (s *state) placeInput(o *OSD) string {

@@ -58,3 +58,22 @@ func TestARememberedDeploymentFollowsEveryInput(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutdatedOSDSharesOnlyWhatIsEqual(t *testing.T) {
+	g, memory := NewWithT(t), &Memory{}
+	withImage := func(image string, live ...*appsv1.Deployment) *state {
+		c := scope.NewCluster(&cephv1.CephCluster{}, scope.Operator{}).With(fsid, scope.Images{Target: image})
+		return newState(c, scope.NewSnapshot(scope.Snapshot{Deployments: live}), memory, nil)
+	}
+	osds, old := []*OSD{{ID: 0, UUID: "a", Class: "hdd"}, {ID: 1, UUID: "b", Class: "hdd"}}, withImage("ceph:1")
+	live := []*appsv1.Deployment{old.deployment(osds[0]), old.deployment(osds[1])}
+	osds[1].Class = "ssd"
+
+	s := withImage("ceph:2", live...)
+	first, second := s.desired(osds[0], s.commonInput()), s.desired(osds[1], s.commonInput())
+	g.Expect(first).To(Equal(s.deployment(osds[0])))
+	g.Expect(second).To(Equal(s.deployment(osds[1])))
+	env := func(d *appsv1.Deployment) *corev1.EnvVar { return &d.Spec.Template.Spec.Containers[0].Env[0] }
+	g.Expect(env(first)).To(BeIdenticalTo(env(live[0])))
+	g.Expect(&second.Spec.Template.Spec.Volumes[0]).To(BeIdenticalTo(&first.Spec.Template.Spec.Volumes[0]))
+}
