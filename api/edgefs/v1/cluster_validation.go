@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -25,7 +26,10 @@ var ImagePattern = regexp.MustCompile(`^((?:[\w.:\[\]-]+/)?[a-z0-9._/-]*[a-z0-9]
 	`(:\w[\w.-]{0,127})?(@[a-z0-9]+:[0-9a-fA-F]{32,})?$`)
 
 // EdgeFS's daemons and clients do not start outside these limits.
-const maxReplicas, minChunkSize, maxChunkSize = 8, 256, 8 << 20
+const (
+	maxReplicas, minChunkSize, maxChunkSize = 8, 256, 8 << 20
+	maxZone, maxZones, maxPartitions        = 255, 29, 64
+)
 
 // Validate lists the settings that cannot work.
 func (c *Cluster) Validate() field.ErrorList {
@@ -108,6 +112,9 @@ func (s *ClusterSpec) validateStorage(at *field.Path) field.ErrorList {
 		switch invalid := validateDirectory(here, storage.Directories[i].Path); {
 		case len(invalid) > 0:
 			errs = append(errs, invalid...)
+		case strings.ContainsAny(dir, "\"$&'()*;<>?[\\`{|"):
+			errs = append(errs, field.Invalid(here, dir,
+				"EdgeFS puts the path in shell commands; use a path without quotes, wildcards or other shell syntax"))
 		case overlapsDir(s.DataDir().HostPath):
 			errs = append(errs, field.Invalid(here, dir, "the path overlaps dataDirHostPath; use a separate directory"))
 		case slices.ContainsFunc(paths[:i], overlapsDir):
@@ -129,8 +136,13 @@ func (s *ClusterSpec) validateStorage(at *field.Path) field.ErrorList {
 	if storage.UseAllNodes {
 		return append(errs, storage.validateTuning(at, Selection{})...)
 	}
+	zones := sets.New[int32]()
 	for i, n := range storage.Nodes {
 		here := at.Child("nodes").Index(i)
+		if t, _ := storage.For(n.Selection).Config.Parse(); zones.Insert(t.Zone).Len() > maxZones {
+			return append(errs, field.Forbidden(here.Child("config", "zone"),
+				fmt.Sprintf("EdgeFS supports at most %d zones; put more nodes in each zone", maxZones)))
+		}
 		errs = slices.Concat(errs, n.validate(here), storage.validateTuning(here, n.Selection))
 		duplicate := slices.ContainsFunc(storage.Nodes[:i], func(other StorageNode) bool { return other.Name == n.Name })
 		if n.Name == "" || duplicate {
@@ -162,6 +174,11 @@ func (s *StorageSpec) validateTuning(at *field.Path, own Selection) field.ErrorL
 	t, _ := s.For(own).Config.Parse()
 	why := ""
 	switch {
+	case t.Zone > maxZone:
+		return field.ErrorList{field.Invalid(at.Child("config", "zone"), t.Zone, fmt.Sprintf("use 1 to %d", maxZone))}
+	case t.PLevel > maxPartitions && s.Backend() == BackendDisks:
+		return field.ErrorList{field.Invalid(at.Child("config", "rtPLevelOverride"), t.PLevel,
+			fmt.Sprintf("use at most %d, which is EdgeFS's limit for a raw disk", maxPartitions))}
 	case t.PayloadURL == "":
 		return nil
 	case s.Backend() != BackendDisks:

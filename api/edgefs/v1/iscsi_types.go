@@ -1,6 +1,8 @@
 package v1
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -79,5 +81,6 @@ func (*ISCSI) Warnings() []string { return nil }
 func (s *ISCSI) Unhonoured() []common.Unhonoured { return unsupported(iscsiRules(), &s.Spec) }
 
 func iscsiRules() []common.FieldRule {
-	return append(serviceRules("targetName", "targetParams"), singlePodRule())
+	return slices.Concat(serviceRules("targetName"), []common.FieldRule{singlePodRule()},
+		common.IgnoredBecause("EdgeFS's iSCSI daemon always uses its own defaults", "targetParams"))
 }

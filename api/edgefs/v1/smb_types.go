@@ -98,6 +98,10 @@ func (s *SMB) Validate() field.ErrorList {
 func (*SMB) Warnings() []string { return nil }
 
 // Unhonoured lists the unsupported fields that are set.
-func (s *SMB) Unhonoured() []common.Unhonoured { return unsupported(smbRules(), &s.Spec) }
+func (s *SMB) Unhonoured() []common.Unhonoured {
+	ads := &s.Spec.ADS
+	return unsupported(smbRules(), &s.Spec).with(ads.DomainName != "" && (ads.DCName == "" || ads.ServerName == ""),
+		"ads", "EdgeFS joins a domain only if dcName and serverName are set too")
+}
 
 func smbRules() []common.FieldRule { return serviceRules("instances", "relaxedDirUpdates", "ads") }

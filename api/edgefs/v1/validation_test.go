@@ -17,7 +17,15 @@ func parse[T Cluster | S3X | ISGW | SMB](t *testing.T, name, spec string) *T {
 
 func TestBadClustersAreRefusedByField(t *testing.T) {
 	const dir, all = "dataDirHostPath: /d, ", "storage: {useAllNodes: true}"
+	var zoned strings.Builder
+	for zone := range 31 {
+		fmt.Fprintf(&zoned, `{name: n%d, config: {zone: "%[1]d"}},`, zone+1)
+	}
 	for _, c := range []struct{ spec, want string }{
+		{dir + "storage: {nodes: [" + zoned.String() + "]}", "nodes[29].config.zone: Forbidden"},
+		{dir + `storage: {useAllNodes: true, config: {zone: "256"}}`, "use 1 to 255"},
+		{dir + `storage: {useAllNodes: true, useAllDevices: true, config: {rtPLevelOverride: "65"}}`, "at most 64"},
+		{dir + "storage: {useAllNodes: true, directories: [{path: '/mnt/disk*'}]}", "shell syntax"},
 		{all, "spec.dataDirHostPath: Required"},
 		{dir + "dataVolumeSize: 1Gi, " + all, "spec.dataVolumeSize"},
 		{"dataDirHostPath: /, " + all, "spec.dataDirHostPath: Invalid"},
@@ -73,6 +81,10 @@ func TestFieldsWithNoEffectAreReported(t *testing.T) {
 		"spec.storage.config.noIP4Frag has no effect; set the field of that name directly under spec " +
 		"spec.storage.config.useAllSDD has no effect; the nearest known key is useAllSSD " +
 		"spec.storage.nodes[0].config.sync has no effect; use a whole number from 0 to 3]"))
+	iscsi := &ISCSI{Spec: ISCSISpec{TargetParams: TargetParams{MaxQueueCmd: 8}}}
+	NewWithT(t).Expect(iscsi.Unhonoured()).To(ConsistOf(HaveField("Field", HavePrefix("spec.targetParams"))))
+	NewWithT(t).Expect(parse[SMB](t, "a", `ads: {domainName: d, userSecret: s, dcName: dc}`).Unhonoured()).
+		To(ConsistOf(HaveField("Field", "spec.ads")))
 }
 
 func TestMultusInJSON(t *testing.T) {
