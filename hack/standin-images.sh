@@ -7,7 +7,7 @@ trap 'rm -rf "$work"' EXIT
 sbin=$work/root/opt/nedge/sbin
 mkdir -p "$sbin" "$1"
 CGO_ENABLED=0 go build -ldflags='-s -w' -o "$sbin/edgefs-start.sh" ./test/standin
-for probe in liveness readiness grpc-proxy-liveness; do ln -s edgefs-start.sh "$sbin/$probe.sh"; done
+for probe in liveness grpc-proxy-liveness; do ln -s edgefs-start.sh "$sbin/$probe.sh"; done
 tar -C "$work/root" -cf "$work/layer.tar" .
 
 for tag in 1 2 broken; do

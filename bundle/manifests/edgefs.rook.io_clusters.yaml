@@ -1564,6 +1564,10 @@ spec:
                     type: boolean
                   serviceAccount:
                     type: string
+                  targetsHash:
+                    description: TargetsHash changes when all targets have restarted
+                      with new addresses. The manager and the services then restart.
+                    type: string
                 required:
                 - dataDir
                 - image

@@ -17,6 +17,7 @@ import (
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/members"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -83,11 +84,12 @@ func TestADryRunListsAllStepsOfAnEdit(t *testing.T) {
 	api, cluster, nfs := newSite(t, `skipHostPrepare: true, storage: {nodes: [{name: n1}, {name: n2}]}`)
 	env := newEnv(api)
 	Converge(ctx, env, cluster, &status.Report{})
-	cluster.Status.Shared = (&clusterReconciler{env}).view(cluster).Settings()
-	g.Expect(api.Update(ctx, cluster)).To(Succeed())
-	Converge(ctx, env, nfs, &status.Report{})
 	var set appsv1.StatefulSet
 	g.Expect(env.Kube.Find(ctx, "edge", layout.TargetName, &set)).To(BeTrue())
+	cluster.Status.Shared = (&clusterReconciler{env}).view(cluster).Settings()
+	cluster.Status.Shared.TargetsHash = kube.Hash(&set.Spec.Template)
+	g.Expect(api.Update(ctx, cluster)).To(Succeed())
+	Converge(ctx, env, nfs, &status.Report{})
 	for i, node := range []string{"n1", "n2"} {
 		pod := &corev1.Pod{ObjectMeta: set.Spec.Template.ObjectMeta, Spec: set.Spec.Template.Spec}
 		pod.Namespace, pod.Name, pod.Spec.NodeName = "edge", fmt.Sprint(set.Name, "-", i), node
@@ -100,7 +102,8 @@ func TestADryRunListsAllStepsOfAnEdit(t *testing.T) {
 	edited.Spec.EdgefsImageName = "e:2"
 	g.Expect(dryRun(t, api, edited, nfs)).To(ConsistOf("change Updated StatefulSet rook-edgefs-target",
 		"restart Restarting Pod rook-edgefs-target-1", "restart Restarting Pod rook-edgefs-target-0",
-		"restart Restarting Deployment rook-edgefs-mgr", "restart Restarting Deployment rook-edgefs-nfs-a"))
+		"restart Restarting Deployment rook-edgefs-mgr", "restart Restarting Deployment rook-edgefs-nfs-a",
+		"restart Restarting Deployment rookery-edgefs-health"))
 
 	record := members.Load(ctx, (&clusterReconciler{env}).view(cluster), true, &status.Report{})
 	cluster.Annotations = map[string]string{edgefsv1.AnnotationConfirmRemoval: "n2/" + record.Member("n2").ID}

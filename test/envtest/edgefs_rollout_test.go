@@ -33,6 +33,7 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		AwaitReady(cluster)
 		Expect(Read(&corev1.Service{ObjectMeta: s.meta("rook-edgefs-ui")}).Spec.ExternalIPs).To(ConsistOf("192.0.2.1"))
 		Expect(s.started()).To(BeEmpty())
+		Expect(s.deployment("rook-edgefs-mgr").Generation).To(Equal(manager))
 
 		Patch(cluster, `{"spec":{"trlogKeepDays":0.5}}`)
 		AwaitReady(cluster)
@@ -43,7 +44,8 @@ var _ = Describe("An EdgeFS rollout", Label("edgefs"), func() {
 		Patch(cluster, `{"metadata":{"annotations":null}}`)
 		Consistently(s.started).Should(Equal(inOrder))
 		Expect(s.state().MostStopped).To(Equal(1))
-		Expect(s.deployment("rook-edgefs-mgr").Generation).To(Equal(manager))
+		Eventually(func() int64 { return s.deployment("rook-edgefs-mgr").Generation }).
+			Should(Equal(manager+2), "clients restart once after each rollout")
 		Expect(s.events()).To(ContainElement(ContainAll("Restarting", targetName(1), edgefsv1.AnnotationRestart)))
 	})
 

@@ -37,7 +37,7 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 		DeferCleanup(func() { restartOperator(nil) })
 		Expect(API.Delete(ctx, s3)).To(Succeed())
 		Eventually(Exists(service)).Should(BeFalse())
-		Eventually(s.deployments).Should(ConsistOf("rook-edgefs-mgr"))
+		Eventually(s.deployments).Should(ConsistOf("rook-edgefs-mgr", "rookery-edgefs-health"))
 	})
 
 	It("of every kind gets its annotations, network, account and cache size, "+

@@ -43,11 +43,14 @@ const (
 func main() {
 	log.SetFlags(0)
 	switch path.Base(os.Args[0]) {
-	case "liveness.sh", "readiness.sh":
+	case "liveness.sh":
 		check(answers("unix", daemonSocket), "the daemon does not answer")
 		return
 	case "grpc-proxy-liveness.sh":
 		check(answers("tcp", "127.0.0.1:6789"), "the proxy does not answer")
+		return
+	}
+	if len(os.Args) == 3 && os.Args[1] == "toolbox" && toolbox(os.Args[2]) {
 		return
 	}
 	stop := make(chan os.Signal, 1)
@@ -64,10 +67,30 @@ func main() {
 	select {}
 }
 
+// toolbox stands in for the scripts that end by themselves, and reports whether the script is such a script.
+func toolbox(script string) (ended bool) {
+	if strings.Contains(script, "nesetup.json") {
+		mounted(etc + "/config")
+	}
+	switch _, role, starts := strings.Cut(script, "exec edgefs-start.sh "); {
+	case starts:
+		os.Args = []string{os.Args[0], role}
+		return false
+	case strings.Contains(script, "readiness.sh"):
+		check(answers("unix", daemonSocket), "the daemon does not answer")
+	case strings.Contains(script, "efscli system status"):
+		check(answers("unix", daemonSocket), "the node's target is not online")
+	case strings.Contains(script, "/proc/net/unix"):
+	default:
+		return false
+	}
+	return true
+}
+
 func roles() map[string]func() {
 	return map[string]func(){
 		"main prepare": prepare, "main corosync": corosync, "main daemon": daemon, "main auditd": auditd,
-		"main wait": func() {},
+		"main wait": func() {}, "main toolbox|exec sleep infinity": func() { mounted(run) },
 		"main toolbox|nezap --do-as-i-say && cd " + run + " && rm -f flexhash*.json serverid.cache": zap,
 		"main mgmt": proxy, "restapi mgmt": restAPI, "ui ": ui,
 		"main nfs": nfs, "main smb": smb, "main iscsi": iscsi, "isgw isgw": isgw, "main s3x": func() { web("EFSS3X") },

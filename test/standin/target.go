@@ -119,6 +119,7 @@ func auditd() {
 func daemon() {
 	check(os.Getenv("STANDIN_BROKEN") == "", "this image is broken on purpose")
 	capable(capSysNice)
+	check(os.Getenv("CCOWD_CGROUP_MEMLIM") == "0", "the daemon would leave its pod's memory cgroup")
 	mounted(etc, run, "/dev", "/sys", "/run/udev")
 	index, err := strconv.Atoi(env("DAEMON_INDEX"))
 	must(err)

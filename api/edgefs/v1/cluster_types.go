@@ -188,6 +188,8 @@ type SharedSettings struct {
 	HostLocalTime  bool        `json:"hostLocalTime,omitempty"`
 	// Privileged is true if pods must be privileged to use host paths.
 	Privileged bool `json:"privileged,omitempty"`
+	// TargetsHash changes when all targets have restarted with new addresses. The manager and the services then restart.
+	TargetsHash string `json:"targetsHash,omitempty"`
 }
 
 // Common returns the part of the status that every kind has.

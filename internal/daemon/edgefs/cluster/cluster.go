@@ -11,11 +11,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/rookery-io/rookery/internal/audit"
+	"github.com/rookery-io/rookery/internal/daemon/edgefs/health"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/members"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/mgr"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/target"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
+	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
@@ -34,8 +36,11 @@ func Reconcile(ctx context.Context, c *workload.Cluster, r *status.Report) {
 	if record == nil || r.Failed(c.EnsureAccount(ctx)) || !ensureMembers(ctx, c, record, r) {
 		return
 	}
-	settings := c.Settings()
-	updated := target.Ensure(ctx, c, record, live, r)
+	settings, desired := c.Settings(), target.NewSet(&c.Snapshot, record, live)
+	if !settings.Network.Host() {
+		settings.TargetsHash = kube.Hash(&desired.Spec.Template)
+	}
+	updated := target.Ensure(ctx, c, record, live, desired, r)
 	if !updated && st.Shared != nil {
 		settings = st.Shared
 	}
@@ -46,6 +51,7 @@ func Reconcile(ctx context.Context, c *workload.Cluster, r *status.Report) {
 	if ready := mgr.Ensure(ctx, c, settings, r); updated && (ready || st.Shared == nil || audit.DryRun(ctx)) {
 		st.Shared = settings
 	}
+	health.Ensure(ctx, c, *settings, r)
 	r.ReadyMessage = fmt.Sprintf("%s on %s", status.Count(len(record.Joined()), "target"), record.Backend)
 }
 

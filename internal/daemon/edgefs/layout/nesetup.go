@@ -208,13 +208,16 @@ func NewSetup(spec *edgefsv1.ClusterSpec, namespace string, r *Record, members [
 			e.NodeType, e.RtrdSlaves = "gateway", e.RtrdSlaves[:0]
 		case r.Backend == edgefsv1.BackendAuto:
 			e.RtlfsAutodetect = AutoDir
-		case m.Reopened && !m.Old.SlavesKnown:
+		case m.LacksSlaveLists():
 			e.RtrdSlaves = e.RtrdSlaves[:0]
 		}
 		setup[m.Node] = e
 	}
 	return setup
 }
+
+// LacksSlaveLists reports whether only the node knows which disks its daemons after the first have.
+func (m *Member) LacksSlaveLists() bool { return m.Reopened && !m.Old.SlavesKnown }
 
 // Recover rebuilds a lost record from nesetup.json. The fields that nesetup.json lacks come from r.
 func (s Setup) Recover(r Record) *Record {

@@ -18,7 +18,6 @@ import (
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
-	"github.com/rookery-io/rookery/internal/daemon/edgefs/target"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
 	"github.com/rookery-io/rookery/internal/kube/status"
@@ -39,7 +38,7 @@ func Load(ctx context.Context, c *workload.Cluster, hadTargets bool, r *status.R
 	} else if found {
 		return record
 	}
-	found, ok := read(ctx, c, target.ConfigMap, target.ConfigKey, &setup, r)
+	found, ok := read(ctx, c, workload.ConfigMap, workload.ConfigKey, &setup, r)
 	record = layout.NewRecord(c.Spec)
 	switch {
 	case !ok:
@@ -51,13 +50,13 @@ func Load(ctx context.Context, c *workload.Cluster, hadTargets bool, r *status.R
 			m.ID = newID()
 		}
 		ctx = audit.As(ctx, audit.Changes, "LayoutRecovered", "ConfigMap "+RecordName,
-			"rebuilt ConfigMap %s from ConfigMap %s, because it was missing", RecordName, target.ConfigMap)
+			"rebuilt ConfigMap %s from ConfigMap %s, because it was missing", RecordName, workload.ConfigMap)
 		if r.Failed(write(ctx, c, RecordName, recordKey, record)) {
 			return nil
 		}
 	case hadTargets:
 		r.Stall("LayoutLost", "the members' layouts are lost, because ConfigMaps %s and %s are missing. Restore either, "+
-			"or delete this Cluster and create it again with devicesResurrectMode: restore", RecordName, target.ConfigMap)
+			"or delete this Cluster and create it again with devicesResurrectMode: restore", RecordName, workload.ConfigMap)
 		return nil
 	}
 	return record
@@ -88,10 +87,10 @@ func (rec reconciler) store(ctx context.Context, action audit.Action) error {
 	if err := write(audit.With(ctx, action), c, RecordName, recordKey, record); err != nil {
 		return err
 	}
-	ctx = audit.As(ctx, audit.Changes, "ConfigWritten", "ConfigMap "+target.ConfigMap,
-		"wrote nesetup.json to ConfigMap %s, to match the members and the spec", target.ConfigMap)
+	ctx = audit.As(ctx, audit.Changes, "ConfigWritten", "ConfigMap "+workload.ConfigMap,
+		"wrote nesetup.json to ConfigMap %s, to match the members and the spec", workload.ConfigMap)
 	setup := layout.NewSetup(c.Spec, c.Namespace(), record, record.Joined())
-	return write(ctx, c, target.ConfigMap, target.ConfigKey, setup)
+	return write(ctx, c, workload.ConfigMap, workload.ConfigKey, setup)
 }
 
 func write[T *layout.Record | layout.Setup](ctx context.Context, c *workload.Cluster, name, key string, value T) error {
@@ -143,7 +142,7 @@ func Release(ctx context.Context, c *workload.Cluster, needs func(node string) b
 // It reports whether it could read those values.
 func KeepReplication(ctx context.Context, c *workload.Cluster, r *status.Report) bool {
 	var setup layout.Setup
-	if _, ok := read(ctx, c, target.ConfigMap, target.ConfigKey, &setup, r); !ok {
+	if _, ok := read(ctx, c, workload.ConfigMap, workload.ConfigKey, &setup, r); !ok {
 		return false
 	}
 	for _, entry := range setup {

@@ -4,7 +4,6 @@ package mgr
 import (
 	"context"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
@@ -62,10 +61,6 @@ func Ensure(ctx context.Context, c *workload.Cluster, settings *edgefsv1.SharedS
 		_, err := kube.Apply(ctx, c.Kube, s)
 		workload.Failed(err, r)
 	}
-	live, desired := &appsv1.Deployment{}, pod.NewDeployment(meta, selector, 1)
-	_, err := c.Kube.Find(ctx, c.Namespace(), Name, live)
-	if err == nil {
-		live, err = kube.Apply(workload.AsRestart(ctx, live, desired), c.Kube, desired)
-	}
-	return !workload.Failed(err, r) && workload.Running(live, c.PodsOf(edgefsv1.ComponentMgr), r)
+	live := c.ApplyDeployment(ctx, pod.NewDeployment(meta, selector, 1), r)
+	return live != nil && workload.Running(live, c.PodsOf(edgefsv1.ComponentMgr), r)
 }

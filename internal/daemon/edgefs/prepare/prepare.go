@@ -51,7 +51,7 @@ func Wipe(ctx context.Context, jobs *workload.Jobs, record *layout.Record, m *la
 	for _, index := range indexes {
 		c := daemons.Daemon("daemon-zap", index, "toolbox", wipeCommand)
 		if index == 0 {
-			target.MountConfig(c)
+			c.MountConfig()
 		}
 		c.Add()
 	}

@@ -13,9 +13,13 @@ import (
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 )
 
+// How long a service may take to open its port. NFS and SMB load all of their exports first.
+const startSeconds, exportsStartSeconds = 120, 300
+
 // NFS describes an NFS gateway.
 func NFS(g *Gateway, obj *edgefsv1.NFS) {
 	g.run("", "nfs", workload.Plain)
+	g.main.AwaitPort(2049, exportsStartSeconds)
 	g.replicas = obj.Spec.Instances
 	if obj.Spec.RelaxedDirUpdates {
 		g.main.Set("EFSNFS_RELAXED_DIR_UPDATES", "1")
@@ -35,6 +39,7 @@ func udp(p workload.Port) workload.Port {
 // SMB describes an SMB gateway.
 func SMB(g *Gateway, obj *edgefsv1.SMB) {
 	g.run("", "smb", workload.Plain)
+	g.main.AwaitPort(445, exportsStartSeconds)
 	g.replicas = obj.Spec.Instances
 	if obj.Spec.RelaxedDirUpdates {
 		g.main.Set("EFSSMB_RELAXED_DIR_UPDATES", "1")
@@ -64,6 +69,7 @@ func SMB(g *Gateway, obj *edgefsv1.SMB) {
 // ISCSI describes an iSCSI target.
 func ISCSI(g *Gateway, obj *edgefsv1.ISCSI) {
 	g.run("", "iscsi", workload.Plain)
+	g.main.AwaitPort(3260, startSeconds)
 	g.ports = append(g.ports, workload.Port{Name: "port", Number: 3260})
 	// The daemon reads its Service's address from the service links, and announces that address to initiators.
 	g.pod.Spec.EnableServiceLinks = new(true)
@@ -82,6 +88,7 @@ func (g *Gateway) web(spec *edgefsv1.WebSpec, ports edgefsv1.WebPorts, prefix st
 	g.ports = append(g.ports,
 		workload.Port{Name: "port", Number: ports.HTTP, NodePort: spec.ExternalPort},
 		workload.Port{Name: "secure-port", Number: ports.HTTPS, NodePort: spec.SecureExternalPort})
+	g.main.AwaitPort(ports.HTTP, startSeconds)
 	g.setNumber(prefix+"_HTTP_PORT", ports.HTTP)
 	g.setNumber(prefix+"_HTTPS_PORT", ports.HTTPS)
 	if spec.SSLCertificateRef == "" {

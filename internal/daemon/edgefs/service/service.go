@@ -67,6 +67,9 @@ func (g *Gateway) client(name, suffix, arg string, role workload.Role) *workload
 		image = workload.Sibling(image, suffix)
 	}
 	c := g.pod.NewClient(name, image, arg)
+	if suffix == "" {
+		c.AwaitTarget()
+	}
 	c.Set("CCOW_SVCNAME", g.object.GetName())
 	c.Size(&g.object.Pods().Sizing, role)
 	return c

@@ -20,7 +20,9 @@ func summary[T edgefsv1.Service](t *testing.T, obj T, describe Describe[T], spec
 	settings := &edgefsv1.SharedSettings{Image: "e:1", DataDir: edgefsv1.DataDir{HostPath: "/d"}}
 	_, deployment, service := Objects(settings, obj, describe)
 	for _, c := range deployment.Spec.Template.Spec.Containers {
-		words = append(words, c.Image+" "+c.Args[0])
+		// The last word is the role, also of a container that first waits for its target.
+		args := strings.Fields(strings.Join(c.Args, " "))
+		words = append(words, c.Image+" "+args[len(args)-1])
 		for _, env := range c.Env {
 			words = append(words, env.Name+"="+env.Value)
 		}

@@ -5,9 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path"
-	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -16,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
@@ -36,10 +32,10 @@ func Idle(spec *edgefsv1.ClusterSpec, record *layout.Record) bool {
 	return spec.Resurrection().Wait && strings.EqualFold(spec.DevicesResurrectMode, record.Mode)
 }
 
-// Ensure takes the next step of the targets' update, and reports whether all targets match the spec.
+// Ensure takes the next step of the targets' update, and reports whether all targets match desired.
 // live is nil if the StatefulSet does not exist.
 func Ensure(
-	ctx context.Context, c *workload.Cluster, record *layout.Record, live *appsv1.StatefulSet, r *status.Report,
+	ctx context.Context, c *workload.Cluster, record *layout.Record, live, desired *appsv1.StatefulSet, r *status.Report,
 ) bool {
 	for _, secret := range layout.Secrets(record.Joined()) {
 		workload.HasKeys(ctx, c.Kube, c.Namespace(), secret, r, "cred")
@@ -56,7 +52,6 @@ func Ensure(
 	_, errBudget := kube.Apply(ctx, c.Kube, budget)
 	r.Failed(errors.Join(errService, errBudget))
 
-	desired := NewSet(&c.Snapshot, record, live)
 	update := rolling.Update{Live: live, Desired: desired, Pods: c.PodsOf(edgefsv1.ComponentTarget), Now: c.Now}
 	update.WhyNotStop = func(pod *corev1.Pod) string {
 		return whyNotStop(&c.Snapshot, record, pod.Spec.NodeName, &desired.Spec.Template.Spec)
@@ -99,117 +94,4 @@ func NewSet(c *workload.Snapshot, record *layout.Record, live *appsv1.StatefulSe
 	(&Daemons{Pod: pod, Spec: c.Spec, Record: record, Members: members}).addAll(Idle(c.Spec, record))
 	set.Spec.Template = pod.PodTemplateSpec
 	return set
-}
-
-// The ConfigMap that the targets read.
-const (
-	ConfigMap = "edgefs-config"
-	ConfigKey = "nesetup"
-)
-
-// Daemons builds the containers that access the members' storage.
-type Daemons struct {
-	Pod    *workload.Pod
-	Spec   *edgefsv1.ClusterSpec
-	Record *layout.Record
-	// Members are the nodes that the pod may run on.
-	Members []*layout.Member
-}
-
-// suffix makes the container and folder names of a daemon unique. The first daemon has no suffix.
-func suffix(index int) string {
-	if index == 0 {
-		return ""
-	}
-	return fmt.Sprint("-", index)
-}
-
-func (d *Daemons) container(name string, args ...string) *workload.Container {
-	c := d.Pod.NewContainer(name, d.Pod.Settings.Image, args...)
-	c.Privileged(d.Record.Backend.Raw() || d.Spec.Network.Host())
-	c.LocalTime()
-	return c
-}
-
-func mountState(c *workload.Container, index int) {
-	c.MountState(".etc"+suffix(index), workload.EtcDir)
-	c.MountState(".state"+suffix(index), workload.RunDir)
-}
-
-// MountConfig mounts nesetup.json in a container.
-func MountConfig(c *workload.Container) {
-	source := corev1.ConfigMapVolumeSource{Items: []corev1.KeyToPath{{Key: ConfigKey, Path: "nesetup.json"}}}
-	source.Name = ConfigMap
-	mount := corev1.VolumeMount{Name: "edgefs-configdir", MountPath: workload.EtcDir + "/config"}
-	c.Mount(mount, corev1.VolumeSource{ConfigMap: &source})
-}
-
-// Daemon starts to build a container with the settings and mounts of the daemon with an index.
-func (d *Daemons) Daemon(name string, index int, args ...string) *workload.Container {
-	c := d.container(name+suffix(index), args...)
-	c.Capabilities("SYS_NICE", "SYS_RESOURCE")
-	c.Logs()
-	c.Set("DAEMON_INDEX", strconv.Itoa(index))
-	c.Size(&d.Spec.Sizing, workload.Daemon)
-	mountState(c, index)
-	if index > 0 {
-		c.MountState(".state/corosync", workload.RunDir+"/corosync")
-		c.MountState(".state/auditd", workload.RunDir+"/auditd")
-		c.MountState(".etc", workload.TargetEtcDir)
-		MountConfig(c)
-	}
-	c.MountHost("devices", "/dev", false)
-	c.MountHost("sys", "/sys", true)
-	c.MountHost("udev", "/run/udev", true)
-	if d.Record.Backend == edgefsv1.BackendAuto {
-		c.MountState("", layout.AutoDir)
-	}
-	volume := "directory"
-	if d.Record.Backend == edgefsv1.BackendKVS {
-		volume = "kvsjournaldir"
-	}
-	for i, dir := range d.Record.Directories {
-		c.Mount(corev1.VolumeMount{Name: fmt.Sprint(volume, i), MountPath: dir}, kube.HostDir(dir))
-	}
-	for _, secret := range layout.Secrets(d.Members) {
-		// A Secret's name may have dots, and a volume's may not.
-		name := "s3-payload-" + secret
-		if len(validation.IsDNS1123Label(name)) > 0 {
-			name = "s3-payload-" + kube.Hash(secret)
-		}
-		items := []corev1.KeyToPath{{Key: "cred", Path: "secret.key"}}
-		c.Mount(corev1.VolumeMount{Name: name, MountPath: path.Join(layout.SecretsDir, secret), ReadOnly: true},
-			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret, Items: items}})
-	}
-	return c
-}
-
-// addAll gives a target's pod its containers. Idle daemons open no device, and have nothing to probe.
-func (d *Daemons) addAll(idle bool) {
-	daemon := func(index int) {
-		if idle {
-			d.Daemon("daemon", index, "wait").Add()
-			return
-		}
-		c := d.Daemon("daemon", index, "daemon")
-		c.LivenessProbe, c.ReadinessProbe = workload.Probe("liveness.sh"), workload.Probe("readiness.sh")
-		c.Add()
-	}
-	daemon(0)
-
-	corosync := d.container("corosync", "corosync")
-	corosync.Capabilities("SYS_NICE", "IPC_LOCK", "NET_ADMIN")
-	mountState(corosync, 0)
-	MountConfig(corosync)
-	corosync.MountState("", layout.AutoDir)
-	corosync.Add()
-
-	auditd := d.container("auditd", "auditd")
-	auditd.Logs()
-	mountState(auditd, 0)
-	auditd.Add()
-
-	for index := range d.Record.Slaves {
-		daemon(index + 1)
-	}
 }

@@ -2,10 +2,8 @@ package workload
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -14,10 +12,8 @@ import (
 
 	"github.com/rookery-io/rookery/api/common"
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
-	"github.com/rookery-io/rookery/internal/audit"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/layout"
 	"github.com/rookery-io/rookery/internal/kube"
-	"github.com/rookery-io/rookery/internal/kube/status"
 )
 
 // The volume with EdgeFS's own state, and the paths at which containers mount its folders.
@@ -28,7 +24,14 @@ const (
 	// TargetEtcDir is where other containers read the first daemon's configuration.
 	TargetEtcDir = "/opt/nedge/etc.target"
 
-	annotationMultus = "k8s.v1.cni.cncf.io/networks"
+	annotationMultus  = "k8s.v1.cni.cncf.io/networks"
+	annotationTargets = "rookery.io/targets-hash"
+)
+
+// The ConfigMap that the targets read.
+const (
+	ConfigMap = "edgefs-config"
+	ConfigKey = "nesetup"
 )
 
 // Sibling derives an image such as edgefs/edgefs-ui:1.2 from the main image. It drops the main image's digest.
@@ -84,6 +87,11 @@ func NewClientPod(s *edgefsv1.SharedSettings, meta metav1.ObjectMeta, placement 
 	}
 	p := NewPod(s, meta, placement)
 	p.Volume(DataVolume, data)
+	// A client learns of new addresses only from a target whose address it knows. A client that was idle while all
+	// targets got new addresses therefore hangs.
+	if s.TargetsHash != "" {
+		kube.Annotate(&p.ObjectMeta, annotationTargets, s.TargetsHash)
+	}
 	return p
 }
 
@@ -180,6 +188,14 @@ func (c *Container) MountState(folder, at string) {
 	c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: DataVolume, SubPath: folder, MountPath: at})
 }
 
+// MountConfig mounts nesetup.json.
+func (c *Container) MountConfig() {
+	source := corev1.ConfigMapVolumeSource{Items: []corev1.KeyToPath{{Key: ConfigKey, Path: "nesetup.json"}}}
+	source.Name = ConfigMap
+	mount := corev1.VolumeMount{Name: "edgefs-configdir", MountPath: EtcDir + "/config"}
+	c.Mount(mount, corev1.VolumeSource{ConfigMap: &source})
+}
+
 // LocalTime gives the container its node's time zone, if the Cluster asks for that.
 func (c *Container) LocalTime() {
 	if c.pod.Settings.HostLocalTime {
@@ -226,119 +242,4 @@ func NewService(
 		})
 	}
 	return s
-}
-
-// Probe builds a probe that runs one of the image's scripts.
-func Probe(script string) *corev1.Probe {
-	command := []string{"/opt/nedge/sbin/" + script}
-	return &corev1.Probe{
-		ProbeHandler:        corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command}},
-		InitialDelaySeconds: 20, PeriodSeconds: 20, TimeoutSeconds: 10, SuccessThreshold: 1, FailureThreshold: 6,
-	}
-}
-
-// NewDeployment builds a Deployment for the pod.
-func (p *Pod) NewDeployment(meta metav1.ObjectMeta, selector map[string]string, replicas int32) *appsv1.Deployment {
-	// A new pod is ready before an old pod stops, unless both would need the node's ports.
-	surge, unavailable := intstr.FromInt32(1), intstr.FromInt32(0)
-	if p.Spec.HostNetwork {
-		surge, unavailable = unavailable, surge
-	}
-	return &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
-		Replicas: &replicas, RevisionHistoryLimit: new(int32(2)), Selector: &metav1.LabelSelector{MatchLabels: selector},
-		Template: p.PodTemplateSpec,
-		Strategy: appsv1.DeploymentStrategy{
-			Type:          appsv1.RollingUpdateDeploymentStrategyType,
-			RollingUpdate: &appsv1.RollingUpdateDeployment{MaxSurge: &surge, MaxUnavailable: &unavailable},
-		},
-	}}
-}
-
-// AsRestart returns the context for applying a Deployment. A change that replaces the pods is logged as a restart.
-// live is empty if the Deployment does not exist.
-func AsRestart(ctx context.Context, live, desired *appsv1.Deployment) context.Context {
-	had := live.Spec.Replicas
-	if had == nil || (*had != *desired.Spec.Replicas && kube.Covers(&live.Spec.Template, &desired.Spec.Template)) {
-		return ctx
-	}
-	subject := "Deployment " + desired.Name
-	return audit.As(ctx, audit.Restarts, "Restarting", subject, "restarting the pods of %s, to match the spec", subject)
-}
-
-// Running reports whether a Deployment runs its template on all its replicas, and otherwise says why not.
-func Running(d *appsv1.Deployment, pods []*corev1.Pod, r *status.Report) bool {
-	if kube.DeploymentReady(d) && d.Status.ReadyReplicas == *d.Spec.Replicas {
-		return true
-	}
-	if problem := kube.DeploymentProblem(d, pods); problem.Cause != kube.NoCause {
-		r.Wait("DaemonFailing", "Deployment %s is not running: %s", d.Name, problem.Text)
-	} else {
-		r.Wait("DaemonsStarting", "waiting for the pods of Deployment %s", d.Name)
-	}
-	return false
-}
-
-// Role decides how a container's memory is divided.
-type Role int
-
-// The roles.
-const (
-	Plain Role = iota
-	// Daemon is a storage daemon of a target.
-	Daemon
-	// Workers is a service that starts as many processes as fit in its memory.
-	Workers
-	// Link is an ISGW, which needs most of its memory for its queues.
-	Link
-)
-
-const embeddedCache = 100 << 20
-
-// Embed selects the embedded profile if on is true.
-func (c *Container) Embed(on bool) {
-	if on {
-		c.Set("CCOW_EMBEDDED", "1")
-		c.Set("JE_MALLOC_CONF", "tcache:false")
-	}
-}
-
-// Size gives the container its resources, and tells EdgeFS how much of them to use.
-func (c *Container) Size(s *edgefsv1.Sizing, role Role) {
-	c.Resources = kube.CanonicalResources(s.Resources)
-	embedded := c.pod.Settings.Embedded || s.ResourceProfile == edgefsv1.ProfileEmbedded
-	limit := s.Resources.Limits.Memory().Value()
-	usable, cache, worker := limit*95/100, limit*75/100, int64(1<<30)
-	if embedded {
-		cache, worker = embeddedCache, 256<<20
-	}
-	if role == Link {
-		cache = limit / 4
-	}
-	switch given := s.ChunkCacheSize.Value(); {
-	case given > 0 && (given < cache || cache == 0):
-		cache = given
-	case given == 0 && limit == 0:
-		cache = 0
-	}
-	set := func(name string, value int64) {
-		if value > 0 {
-			c.Set(name, strconv.FormatInt(value, 10))
-		}
-	}
-	if role == Workers && limit > 0 {
-		if worker > usable {
-			worker = usable / 2
-		}
-		if cache >= usable {
-			cache = usable / 2
-		}
-		set("SVC_MEM_LIMIT", usable)
-		set("SVC_MEM_PER_WORKER", worker)
-	}
-	if role == Daemon {
-		set("CCOWD_CGROUP_MEMLIM", usable)
-	}
-	set("CCOW_MEMORY_LIMIT", cache)
-	set("SVC_CPU_LIMIT", s.Resources.Limits.Cpu().Value())
-	c.Embed(embedded)
 }

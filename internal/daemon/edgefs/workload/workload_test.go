@@ -33,9 +33,9 @@ func TestSizing(t *testing.T) {
 		role Role
 		want string
 	}{
-		{`{}`, Daemon, ""},
+		{`{}`, Daemon, "CCOWD_CGROUP_MEMLIM=0"},
 		{`{resources: {limits: {memory: 1000, cpu: 1100m}}}`, Daemon,
-			"CCOWD_CGROUP_MEMLIM=950 CCOW_MEMORY_LIMIT=750 SVC_CPU_LIMIT=2"},
+			"CCOWD_CGROUP_MEMLIM=0 CCOW_MEMORY_LIMIT=750 SVC_CPU_LIMIT=2"},
 		{`{resources: {limits: {memory: 1000}}, chunkCacheSize: 900}`, Plain, "CCOW_MEMORY_LIMIT=750"},
 		{`{resources: {limits: {memory: 1000}}}`, Link, "CCOW_MEMORY_LIMIT=250"},
 		{`{resources: {limits: {memory: 1000}}, chunkCacheSize: 100}`, Link, "CCOW_MEMORY_LIMIT=100"},

@@ -1,7 +1,7 @@
 metadata:
   annotations:
     a: b
-    rookery.io/template-hash: c3b455e1c24236d15851
+    rookery.io/template-hash: 8a756974d05d68b1150a
   labels:
     app: rook-edgefs-zap
     app.kubernetes.io/managed-by: rook-ceph-operator
@@ -48,7 +48,7 @@ spec:
         - name: DAEMON_INDEX
           value: "1"
         - name: CCOWD_CGROUP_MEMLIM
-          value: "8160437862"
+          value: "0"
         - name: CCOW_MEMORY_LIMIT
           value: "6442450944"
         - name: SVC_CPU_LIMIT
@@ -96,7 +96,6 @@ spec:
           name: devices
         - mountPath: /sys
           name: sys
-          readOnly: true
         - mountPath: /run/udev
           name: udev
           readOnly: true
@@ -120,7 +119,7 @@ spec:
         - name: DAEMON_INDEX
           value: "0"
         - name: CCOWD_CGROUP_MEMLIM
-          value: "8160437862"
+          value: "0"
         - name: CCOW_MEMORY_LIMIT
           value: "6442450944"
         - name: SVC_CPU_LIMIT
@@ -157,7 +156,6 @@ spec:
           name: devices
         - mountPath: /sys
           name: sys
-          readOnly: true
         - mountPath: /run/udev
           name: udev
           readOnly: true

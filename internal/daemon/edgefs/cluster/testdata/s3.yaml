@@ -60,6 +60,13 @@ template:
       - containerPort: 9443
         name: secure-port
         protocol: TCP
+      readinessProbe:
+        failureThreshold: 3
+        periodSeconds: 10
+        successThreshold: 1
+        tcpSocket:
+          port: 9982
+        timeoutSeconds: 5
       resources:
         limits:
           memory: 2Gi
@@ -70,6 +77,13 @@ template:
           - SYS_RESOURCE
           - IPC_LOCK
         runAsUser: 0
+      startupProbe:
+        failureThreshold: 60
+        periodSeconds: 2
+        successThreshold: 1
+        tcpSocket:
+          port: 9982
+        timeoutSeconds: 5
       terminationMessagePath: /rookery/termination-log
       terminationMessagePolicy: FallbackToLogsOnError
       volumeMounts:

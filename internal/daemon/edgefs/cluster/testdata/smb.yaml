@@ -20,7 +20,27 @@ template:
   spec:
     containers:
     - args:
-      - smb
+      - toolbox
+      - "until (\n# shellcheck shell=bash\n# Succeeds if the daemon serves a device
+        and has joined the other targets. A daemon first forms a cluster of its own,\n#
+        and the image's readiness.sh passes even then.\nset -eu\nanswer=$$(readiness.sh)
+        || { echo \"$$answer\"; exit 1; }\n# The container of a daemon without devices
+        is idle.\n[[ $$answer != *Skipping* ]] || exit 0\n\ncd var/run\n# auditd writes
+        gauges.ccow.clengine.server.SERVER.ADDRESS.DEVICE|STATE|TIME. EdgeFS takes
+        a device for faulted if the\n# state is 0, or older than 20 seconds.\nif !
+        awk -F '|' -v key=\"clengine.server.$$(<serverid.cache).\" -v now=\"$$(date
+        +%s)\" \\\n\t'index($$1, key) && $$2 > 0 && $$3 + 20 >= now { found = 1 }
+        END { exit !found }' stats.db; then\n\techo \"EdgeFS reports no device of
+        this daemon as online\"\n\texit 1\nfi\n\n# A daemon that has joined stays
+        ready when its peers fail, so that no drain or update stops the last copy
+        of the data.\n[ ! -e /tmp/rookery-joined ] || exit 0\ntargets=$$(grep -o '\"nodeType\":
+        *\"target\"' ../../etc/config/nesetup.json | wc -l)\njoined=0\n# The daemon
+        creates ccowd.ipc when it starts, so an older hash table is that of its last
+        run.\n[ ! flexhash.json -nt ccowd.ipc ] || joined=$$(grep '\"ip\":' flexhash.json
+        | sort -u | wc -l)\nif ((2 * joined <= targets)); then\n\techo \"the daemon's
+        hash table has $$joined of $$targets targets, and needs more than half\"\n\texit
+        1\nfi\ntouch /tmp/rookery-joined\n); do sleep 2; done\nexec edgefs-start.sh
+        smb"
       env:
       - name: HOST_HOSTNAME
         valueFrom:
@@ -75,6 +95,13 @@ template:
       - containerPort: 445
         name: microsoft-ds
         protocol: TCP
+      readinessProbe:
+        failureThreshold: 3
+        periodSeconds: 10
+        successThreshold: 1
+        tcpSocket:
+          port: 445
+        timeoutSeconds: 5
       resources:
         limits:
           memory: 2Gi
@@ -85,6 +112,13 @@ template:
           - SYS_RESOURCE
           - IPC_LOCK
         runAsUser: 0
+      startupProbe:
+        failureThreshold: 150
+        periodSeconds: 2
+        successThreshold: 1
+        tcpSocket:
+          port: 445
+        timeoutSeconds: 5
       terminationMessagePath: /rookery/termination-log
       terminationMessagePolicy: FallbackToLogsOnError
       volumeMounts:
@@ -94,6 +128,8 @@ template:
       - mountPath: /opt/nedge/var/run
         name: edgefs-datadir
         subPath: .state
+      - mountPath: /opt/nedge/etc/config
+        name: edgefs-configdir
     dnsConfig:
       nameservers:
       - 192.0.2.1
@@ -110,3 +146,9 @@ template:
         path: /d
         type: DirectoryOrCreate
       name: edgefs-datadir
+    - configMap:
+        items:
+        - key: nesetup
+          path: nesetup.json
+        name: edgefs-config
+      name: edgefs-configdir

@@ -35,6 +35,8 @@ template:
         value: "5"
       - name: DAEMON_INDEX
         value: "0"
+      - name: CCOWD_CGROUP_MEMLIM
+        value: "0"
       image: edgefs/edgefs:1
       name: daemon
       resources: {}
@@ -74,6 +76,14 @@ template:
       - name: K8S_NAMESPACE
         value: edge
       image: edgefs/edgefs:1
+      lifecycle:
+        preStop:
+          exec:
+            command:
+            - /opt/nedge/sbin/edgefs-start.sh
+            - toolbox
+            - while grep -q /ccowd.ipc /proc/net/unix && ((SECONDS < 10)); do sleep
+              0.2; done
       name: corosync
       resources: {}
       securityContext:
@@ -109,6 +119,14 @@ template:
       - name: CCOW_LOG_LEVEL
         value: "5"
       image: edgefs/edgefs:1
+      lifecycle:
+        preStop:
+          exec:
+            command:
+            - /opt/nedge/sbin/edgefs-start.sh
+            - toolbox
+            - while grep -q /ccowd.ipc /proc/net/unix && ((SECONDS < 10)); do sleep
+              0.2; done
       name: auditd
       resources: {}
       securityContext:

@@ -37,7 +37,7 @@ template:
       - name: DAEMON_INDEX
         value: "0"
       - name: CCOWD_CGROUP_MEMLIM
-        value: "8160437862"
+        value: "0"
       - name: CCOW_MEMORY_LIMIT
         value: "6442450944"
       - name: SVC_CPU_LIMIT
@@ -56,10 +56,29 @@ template:
       readinessProbe:
         exec:
           command:
-          - /opt/nedge/sbin/readiness.sh
-        failureThreshold: 6
-        initialDelaySeconds: 20
-        periodSeconds: 20
+          - /opt/nedge/sbin/edgefs-start.sh
+          - toolbox
+          - "# shellcheck shell=bash\n# Succeeds if the daemon serves a device and
+            has joined the other targets. A daemon first forms a cluster of its own,\n#
+            and the image's readiness.sh passes even then.\nset -eu\nanswer=$(readiness.sh)
+            || { echo \"$answer\"; exit 1; }\n# The container of a daemon without
+            devices is idle.\n[[ $answer != *Skipping* ]] || exit 0\n\ncd var/run\n#
+            auditd writes gauges.ccow.clengine.server.SERVER.ADDRESS.DEVICE|STATE|TIME.
+            EdgeFS takes a device for faulted if the\n# state is 0, or older than
+            20 seconds.\nif ! awk -F '|' -v key=\"clengine.server.$(<serverid.cache).\"
+            -v now=\"$(date +%s)\" \\\n\t'index($1, key) && $2 > 0 && $3 + 20 >= now
+            { found = 1 } END { exit !found }' stats.db; then\n\techo \"EdgeFS reports
+            no device of this daemon as online\"\n\texit 1\nfi\n\n# A daemon that
+            has joined stays ready when its peers fail, so that no drain or update
+            stops the last copy of the data.\n[ ! -e /tmp/rookery-joined ] || exit
+            0\ntargets=$(grep -o '\"nodeType\": *\"target\"' ../../etc/config/nesetup.json
+            | wc -l)\njoined=0\n# The daemon creates ccowd.ipc when it starts, so
+            an older hash table is that of its last run.\n[ ! flexhash.json -nt ccowd.ipc
+            ] || joined=$(grep '\"ip\":' flexhash.json | sort -u | wc -l)\nif ((2
+            * joined <= targets)); then\n\techo \"the daemon's hash table has $joined
+            of $targets targets, and needs more than half\"\n\texit 1\nfi\ntouch /tmp/rookery-joined\n"
+        failureThreshold: 3
+        periodSeconds: 5
         successThreshold: 1
         timeoutSeconds: 10
       resources:
@@ -73,6 +92,15 @@ template:
           - SYS_RESOURCE
         privileged: true
         runAsUser: 0
+      startupProbe:
+        exec:
+          command:
+          - /opt/nedge/sbin/liveness.sh
+        failureThreshold: 360
+        initialDelaySeconds: 20
+        periodSeconds: 5
+        successThreshold: 1
+        timeoutSeconds: 10
       terminationMessagePath: /rookery/termination-log
       terminationMessagePolicy: FallbackToLogsOnError
       volumeMounts:
@@ -92,7 +120,6 @@ template:
         name: devices
       - mountPath: /sys
         name: sys
-        readOnly: true
       - mountPath: /run/udev
         name: udev
         readOnly: true
@@ -102,6 +129,8 @@ template:
       - mountPath: /opt/nedge/etc/secrets/with.dot
         name: s3-payload-5a1c2eeb5406ba7b62b2
         readOnly: true
+      - mountPath: /opt/nedge/etc/config
+        name: edgefs-configdir
     - args:
       - corosync
       env:
@@ -113,6 +142,14 @@ template:
       - name: K8S_NAMESPACE
         value: edge
       image: edgefs/edgefs:1
+      lifecycle:
+        preStop:
+          exec:
+            command:
+            - /opt/nedge/sbin/edgefs-start.sh
+            - toolbox
+            - while grep -q /ccowd.ipc /proc/net/unix && ((SECONDS < 10)); do sleep
+              0.2; done
       name: corosync
       resources: {}
       securityContext:
@@ -155,6 +192,14 @@ template:
       - name: CCOW_LOG_LEVEL
         value: "5"
       image: edgefs/edgefs:1
+      lifecycle:
+        preStop:
+          exec:
+            command:
+            - /opt/nedge/sbin/edgefs-start.sh
+            - toolbox
+            - while grep -q /ccowd.ipc /proc/net/unix && ((SECONDS < 10)); do sleep
+              0.2; done
       name: auditd
       resources: {}
       securityContext:
@@ -176,7 +221,10 @@ template:
         name: edgefs-datadir
         subPath: .state
     - args:
-      - daemon
+      - toolbox
+      - "if [ -e etc/ccow ]; then\n\tuntil corosync-cpgtool &>/dev/null; do sleep
+        1; done\n\tcp etc.target/ccow/ccow.json etc.target/ccow/ccowd.json etc/ccow
+        || exit\nfi\nexec edgefs-start.sh daemon"
       env:
       - name: HOST_HOSTNAME
         valueFrom:
@@ -190,7 +238,7 @@ template:
       - name: DAEMON_INDEX
         value: "1"
       - name: CCOWD_CGROUP_MEMLIM
-        value: "8160437862"
+        value: "0"
       - name: CCOW_MEMORY_LIMIT
         value: "6442450944"
       - name: SVC_CPU_LIMIT
@@ -209,10 +257,29 @@ template:
       readinessProbe:
         exec:
           command:
-          - /opt/nedge/sbin/readiness.sh
-        failureThreshold: 6
-        initialDelaySeconds: 20
-        periodSeconds: 20
+          - /opt/nedge/sbin/edgefs-start.sh
+          - toolbox
+          - "# shellcheck shell=bash\n# Succeeds if the daemon serves a device and
+            has joined the other targets. A daemon first forms a cluster of its own,\n#
+            and the image's readiness.sh passes even then.\nset -eu\nanswer=$(readiness.sh)
+            || { echo \"$answer\"; exit 1; }\n# The container of a daemon without
+            devices is idle.\n[[ $answer != *Skipping* ]] || exit 0\n\ncd var/run\n#
+            auditd writes gauges.ccow.clengine.server.SERVER.ADDRESS.DEVICE|STATE|TIME.
+            EdgeFS takes a device for faulted if the\n# state is 0, or older than
+            20 seconds.\nif ! awk -F '|' -v key=\"clengine.server.$(<serverid.cache).\"
+            -v now=\"$(date +%s)\" \\\n\t'index($1, key) && $2 > 0 && $3 + 20 >= now
+            { found = 1 } END { exit !found }' stats.db; then\n\techo \"EdgeFS reports
+            no device of this daemon as online\"\n\texit 1\nfi\n\n# A daemon that
+            has joined stays ready when its peers fail, so that no drain or update
+            stops the last copy of the data.\n[ ! -e /tmp/rookery-joined ] || exit
+            0\ntargets=$(grep -o '\"nodeType\": *\"target\"' ../../etc/config/nesetup.json
+            | wc -l)\njoined=0\n# The daemon creates ccowd.ipc when it starts, so
+            an older hash table is that of its last run.\n[ ! flexhash.json -nt ccowd.ipc
+            ] || joined=$(grep '\"ip\":' flexhash.json | sort -u | wc -l)\nif ((2
+            * joined <= targets)); then\n\techo \"the daemon's hash table has $joined
+            of $targets targets, and needs more than half\"\n\texit 1\nfi\ntouch /tmp/rookery-joined\n"
+        failureThreshold: 3
+        periodSeconds: 5
         successThreshold: 1
         timeoutSeconds: 10
       resources:
@@ -226,6 +293,15 @@ template:
           - SYS_RESOURCE
         privileged: true
         runAsUser: 0
+      startupProbe:
+        exec:
+          command:
+          - /opt/nedge/sbin/liveness.sh
+        failureThreshold: 360
+        initialDelaySeconds: 20
+        periodSeconds: 5
+        successThreshold: 1
+        timeoutSeconds: 10
       terminationMessagePath: /rookery/termination-log
       terminationMessagePolicy: FallbackToLogsOnError
       volumeMounts:
@@ -256,7 +332,6 @@ template:
         name: devices
       - mountPath: /sys
         name: sys
-        readOnly: true
       - mountPath: /run/udev
         name: udev
         readOnly: true
