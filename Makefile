@@ -40,7 +40,7 @@ demo-down: ## Take the demo's cluster down and delete its disks.
 .PHONY: test-disks test-rooks-disks test-objects test-multisite test-rooks-objects test-placements
 .PHONY: test-stretch test-rooks-stretch test-networks test-two-nodes test-recovery test-kerberos test-nvmeof
 .PHONY: test-kms test-model test-plan test-race test-release test-release-lab released-source fuzz test-volumes test-rook-charts test-charts lab-charts
-.PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
+.PHONY: test test-scripts test-crash test-e2e test-day-two test-storage test-edgefs test-real-edgefs test-drop-in test-takeover test-shipping test-alerts test-compat
 test: ## Run the unit tests and the envtest suite.
 	hack/apt-install.sh cryptsetup-bin
 	assets=$$(hack/envtest-assets.sh); export KUBEBUILDER_ASSETS=$$assets; go test -timeout 30m $(TESTED); \
@@ -137,6 +137,10 @@ test-rooks-objects: image-archive ## Take a zone, a topic and a claim over from 
 
 test-edgefs: image-archive plugin ## Run EdgeFS on a new lab, against the stand-in images (Linux, root).
 	hack/e2e.sh '$(IMG)' edgefs $(E2E_ARGS)
+
+test-real-edgefs: image-archive ## Run the EdgeFS daemons in the folder EDGEFS on a new lab (Linux, root).
+	@test -f '$(EDGEFS)/root.tar' || { echo 'set EDGEFS to a folder with the files that docs/development.md lists' >&2; exit 1; }
+	EDGEFS='$(abspath $(EDGEFS))' hack/e2e.sh '$(IMG)' real-edgefs $(E2E_ARGS)
 
 test-drop-in: image-archive ## Run claims, other networks, the dashboard and an external cluster on a new lab (Linux, root).
 	hack/e2e.sh '$(IMG)' drop-in $(E2E_ARGS)

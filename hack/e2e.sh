@@ -24,6 +24,7 @@ kerberos)
 	$lab vm-root
 	;;
 edgefs) export FEWER_CAPS=1 ;;
+real-edgefs) export FEWER_CAPS=1 NODES=4 ;;
 drop-in)
 	export DUAL_STACK=1 BLOCK_VOLUMES=1
 	hack/apt-install.sh chromium chromium-driver python3-selenium
@@ -45,5 +46,8 @@ $lab load dist/image.tar
 if [ "$2" = edgefs ]; then
 	hack/standin-images.sh dist/standin
 	$lab load dist/standin/*.tar
+elif [ "$2" = real-edgefs ]; then
+	hack/edgefs-images.sh "$EDGEFS/root.tar" dist/edgefs
+	$lab load dist/edgefs/*.tar
 fi
 $lab exec bin/e2e.test -test.v -test.timeout 2h -ginkgo.timeout 2h -ginkgo.v -ginkgo.label-filter "$2" "${@:3}"

@@ -340,7 +340,8 @@ func (r *round) runDeployment(ctx context.Context, d *appsv1.Deployment) {
 	case pod.DeletionTimestamp != nil && pod.Labels[edgefs.LabelPart] != "":
 		r.remove(ctx, pod)
 	case pod.Annotations["template"] != r.templateOf(d):
-		if r.remove(ctx, pod) && kube.PodReady(pod) {
+		// EdgeFS's Deployments store no data, and restart together.
+		if r.remove(ctx, pod) && kube.PodReady(pod) && pod.Labels[edgefs.LabelPart] == "" {
 			r.site.Stops, r.site.stopped[d.Name] = append(r.site.Stops, d.Name), true
 			r.site.MostStopped = max(r.site.MostStopped, len(r.site.stopped))
 		}

@@ -8,6 +8,8 @@ import (
 	"context"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	edgefsv1 "github.com/rookery-io/rookery/api/edgefs/v1"
 	"github.com/rookery-io/rookery/internal/daemon/edgefs/workload"
 	"github.com/rookery-io/rookery/internal/kube"
@@ -39,9 +41,14 @@ func Ensure(ctx context.Context, c *workload.Cluster, settings edgefsv1.SharedSe
 	container.Add()
 
 	live, pods := c.ApplyDeployment(ctx, pod.NewDeployment(meta, selector, 1), r), c.PodsOf(part)
+	probeFails := slices.ContainsFunc(pods, kube.PodRunning) && !slices.ContainsFunc(pods, kube.PodReady)
+	// EdgeFS takes up to 20 seconds to notice a dead daemon, which the kubelet sees at once.
+	targetDown := slices.ContainsFunc(c.PodsOf(edgefsv1.ComponentTarget), func(p *corev1.Pod) bool {
+		return !kube.PodReady(p)
+	})
 	switch {
 	case live == nil:
-	case slices.ContainsFunc(pods, kube.PodRunning) && !slices.ContainsFunc(pods, kube.PodReady):
+	case probeFails || (targetDown && !r.Blocked()):
 		r.Wait("TargetsNotOnline", "EdgeFS does not report all targets as online. To see each disk, run: kubectl -n %s "+
 			"exec deploy/%s -- /opt/nedge/sbin/edgefs-start.sh toolbox efscli system status -v1", c.Namespace(), Name)
 	default:

@@ -32,17 +32,19 @@ func TestTheProbePassesOnlyIfAllTargetsAreOnline(t *testing.T) {
 	}
 }
 
-func TestAFailingProbeKeepsTheClusterFromBeingReady(t *testing.T) {
-	api, pod := fake.NewClientBuilder().Build(), corev1.Pod{}
-	pod.Labels = map[string]string{workload.LabelPart: string(part)}
-	pod.Status.ContainerStatuses = []corev1.ContainerStatus{
-		{State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}},
+func TestAFailingProbeOrTargetKeepsTheClusterFromBeingReady(t *testing.T) {
+	for _, unready := range []edgefsv1.Component{part, edgefsv1.ComponentTarget} {
+		g, api, pod := NewWithT(t), fake.NewClientBuilder().Build(), corev1.Pod{}
+		pod.Labels = map[string]string{workload.LabelPart: string(unready)}
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+			{State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}},
+		}
+		c := &workload.Cluster{Kube: &kube.Client{Client: api, Live: api}}
+		c.Object, c.Pods = &edgefsv1.Cluster{}, []corev1.Pod{pod}
+		c.Object.Namespace, c.Object.Name, c.Spec = "edge", "a", &c.Object.Spec
+		var r status.Report
+		Ensure(t.Context(), c, *c.Settings(), &r)
+		g.Expect(r.Blocked()).To(BeTrue())
+		g.Expect(r.Findings).To(ConsistOf(HaveField("Reason", "TargetsNotOnline")), string(unready))
 	}
-	c := &workload.Cluster{Kube: &kube.Client{Client: api, Live: api}}
-	c.Object, c.Pods = &edgefsv1.Cluster{}, []corev1.Pod{pod}
-	c.Object.Namespace, c.Object.Name, c.Spec = "edge", "a", &c.Object.Spec
-	var r status.Report
-	Ensure(t.Context(), c, *c.Settings(), &r)
-	NewWithT(t).Expect(r.Blocked()).To(BeTrue())
-	NewWithT(t).Expect(r.Findings).To(ConsistOf(HaveField("Reason", "TargetsNotOnline")))
 }
