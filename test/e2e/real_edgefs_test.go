@@ -48,7 +48,7 @@ var edgefsClients = map[string]struct{ write, read string }{
 	},
 }
 
-// edgefsWriter runs in a pod of its own, and lists the objects whose writes were acknowledged, with the seconds of each.
+// edgefsWriter lists the objects whose writes were acknowledged, each with the seconds since the one before.
 const edgefsWriter = `mkdir written; : >acknowledged
 setsid bash -c 'last=$SECONDS; while [ ! -e stop ]; do
 	i=$((i + 1)); head -c 200K /dev/urandom >written/$i

@@ -55,7 +55,10 @@ var _ = Describe("An EdgeFS service", Label("edgefs"), func() {
 		for _, obj := range services {
 			AwaitReady(obj)
 			pod := s.deployment(edgefsv1.ObjectName(kube.KindOf(obj), "a")).Spec.Template
-			Expect(pod.Annotations).To(Equal(map[string]string{"k": "v", "k8s.v1.cni.cncf.io/networks": "fast@net1"}))
+			Expect(pod.Annotations).To(Equal(map[string]string{
+				"k": "v", "k8s.v1.cni.cncf.io/networks": "fast@net1",
+				"rookery.io/targets-hash": Read(cluster).Status.Shared.TargetsHash,
+			}))
 			Expect(pod.Spec.ServiceAccountName).To(Equal("own"))
 			Expect(variables(pod.Spec.Containers[0])).
 				To(And(HaveKeyWithValue("CCOW_MEMORY_LIMIT", "1048576"), HaveKeyWithValue("CCOW_SVCNAME", "a")))
