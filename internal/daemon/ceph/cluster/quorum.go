@@ -301,12 +301,7 @@ func (s *steps) describeToDrivers(
 
 // osdVersions lists the versions that the OSDs run, would run once started, or are being upgraded to.
 func (s *steps) osdVersions(running map[string]map[string]int) []ceph.Version {
-	texts := sets.KeySet(running[string(cephv1.ComponentOSD)])
-	for group := range workload.ByVersion.In(s.snap) {
-		if group.Type == cephv1.ComponentOSD {
-			texts.Insert(group.Version)
-		}
-	}
+	texts := sets.KeySet(running[string(cephv1.ComponentOSD)]).Union(workload.VersionsOf(s.snap, cephv1.ComponentOSD))
 	versions := []ceph.Version{s.c.Images.Version}
 	for _, text := range sets.List(texts) {
 		if v, err := ceph.ParseVersion(text); err == nil {

@@ -180,11 +180,8 @@ func (p *planner) whyNotStart(daemonType cephv1.Component) string {
 func (p *planner) behind(daemonType cephv1.Component) (names []string) {
 	images := p.c.Images
 	laterTypesWait := images.ByType[cephv1.ComponentOSD].Image != images.Target
-	version, anyBehind := images.Version.String(), laterTypesWait
-	for group := range workload.ByVersion.In(p.snap) {
-		anyBehind = anyBehind || (group.Type == daemonType && group.Version != version)
-	}
-	if !anyBehind {
+	version := images.Version.String()
+	if !laterTypesWait && workload.VersionsOf(p.snap, daemonType).Delete(version).Len() == 0 {
 		return nil
 	}
 	for _, d := range p.snap.DeploymentsOf(daemonType) {
