@@ -134,16 +134,18 @@ func (s *ClusterSpec) validateStorage(at *field.Path) field.ErrorList {
 			"this backend needs a directory for the journals, and nodes that list their devices instead of useAllNodes"))
 	}
 	if storage.UseAllNodes {
-		return append(errs, storage.validateTuning(at, Selection{})...)
+		t, _ := storage.For(Selection{}).Config.Parse()
+		return append(errs, t.validate(at, storage.Backend())...)
 	}
 	zones := sets.New[int32]()
 	for i, n := range storage.Nodes {
 		here := at.Child("nodes").Index(i)
-		if t, _ := storage.For(n.Selection).Config.Parse(); zones.Insert(t.Zone).Len() > maxZones {
+		t, _ := storage.For(n.Selection).Config.Parse()
+		if zones.Insert(t.Zone).Len() > maxZones {
 			return append(errs, field.Forbidden(here.Child("config", "zone"),
 				fmt.Sprintf("EdgeFS supports at most %d zones; put more nodes in each zone", maxZones)))
 		}
-		errs = slices.Concat(errs, n.validate(here), storage.validateTuning(here, n.Selection))
+		errs = slices.Concat(errs, n.validate(here), t.validate(here, storage.Backend()))
 		duplicate := slices.ContainsFunc(storage.Nodes[:i], func(other StorageNode) bool { return other.Name == n.Name })
 		if n.Name == "" || duplicate {
 			errs = append(errs, field.Invalid(here.Child("name"), n.Name, "give every node a name, and list it only once"))
@@ -170,18 +172,17 @@ func (s *Selection) validate(at *field.Path) (errs field.ErrorList) {
 	return errs
 }
 
-func (s *StorageSpec) validateTuning(at *field.Path, own Selection) field.ErrorList {
-	t, _ := s.For(own).Config.Parse()
+func (t *Tuning) validate(at *field.Path, backend Backend) field.ErrorList {
 	why := ""
 	switch {
 	case t.Zone > maxZone:
 		return field.ErrorList{field.Invalid(at.Child("config", "zone"), t.Zone, fmt.Sprintf("use 1 to %d", maxZone))}
-	case t.PLevel > maxPartitions && s.Backend() == BackendDisks:
+	case t.PLevel > maxPartitions && backend == BackendDisks:
 		return field.ErrorList{field.Invalid(at.Child("config", "rtPLevelOverride"), t.PLevel,
 			fmt.Sprintf("use at most %d, which is EdgeFS's limit for a raw disk", maxPartitions))}
 	case t.PayloadURL == "":
 		return nil
-	case s.Backend() != BackendDisks:
+	case backend != BackendDisks:
 		why = "only raw disks can offload payloads; remove payloadS3URL"
 	case t.MetadataOffload:
 		why = "payloadS3URL does not work with useMetadataOffload; remove one of the two"
