@@ -17,34 +17,34 @@ import (
 	. "github.com/rookery-io/rookery/test/kit"
 )
 
-// edgefsClients writes the file in, and reads it to standard output, through each service. %[1]s is the file's name.
+// edgefsClients writes the file in, and reads it to standard output, through each service.
 var edgefsClients = map[string]struct{ write, read string }{
 	"s3": {
-		"curl -fsS -m 30 -T in http://rook-edgefs-s3-s3:9982/b/s3-%[1]s",
-		"curl -fsS -m 30 http://rook-edgefs-s3-s3:9982/b/s3-%[1]s",
+		"curl -fsS -m 30 -T in http://rook-edgefs-s3-s3:9982/b/s3-first",
+		"curl -fsS -m 30 http://rook-edgefs-s3-s3:9982/b/s3-first",
 	},
 	"s3x": {
 		"curl -fsS -m 30 -H 'x-ccow-offset: 0' -H 'x-ccow-length: 4194304' -H 'Content-Type: application/octet-stream' " +
-			"--data-binary @in 'http://rook-edgefs-s3x-s3x:4000/b/s3x-%[1]s?comp=streamsession&finalize'",
+			"--data-binary @in 'http://rook-edgefs-s3x-s3x:4000/b/s3x-first?comp=streamsession&finalize'",
 		"curl -fsS -m 30 -H 'x-ccow-offset: 0' -H 'x-ccow-length: 4194304' " +
-			"'http://rook-edgefs-s3x-s3x:4000/b/s3x-%[1]s?comp=streamsession&cancel'",
+			"'http://rook-edgefs-s3x-s3x:4000/b/s3x-first?comp=streamsession&cancel'",
 	},
 	// A server in its grace period creates the file and then refuses the write, so each attempt has another name.
 	"nfs": {
-		"echo %[1]s-$RANDOM >nfs; timeout 30 nfs-cp in nfs://rook-edgefs-nfs-nfs/t/files/$(<nfs) >&2; " +
-			"efscli object put cl/t/b/nfs-%[1]s nfs",
-		"rm -f nfs; efscli object get cl/t/b/nfs-%[1]s nfs; timeout 30 nfs-cat nfs://rook-edgefs-nfs-nfs/t/files/$(<nfs)",
+		"echo first-$RANDOM >nfs; timeout 30 nfs-cp in nfs://rook-edgefs-nfs-nfs/t/files/$(<nfs) >&2; " +
+			"efscli object put cl/t/b/nfs-first nfs",
+		"rm -f nfs; efscli object get cl/t/b/nfs-first nfs; timeout 30 nfs-cat nfs://rook-edgefs-nfs-nfs/t/files/$(<nfs)",
 	},
 	"smb": {
-		"timeout 30 smbclient -U root%%root //rook-edgefs-smb-smb/share -c 'put in %[1]s' >&2",
-		"rm -f out; timeout 30 smbclient -U root%%root //rook-edgefs-smb-smb/share -c 'get %[1]s out' >&2; cat out",
+		"timeout 30 smbclient -U root%root //rook-edgefs-smb-smb/share -c 'put in first' >&2",
+		"rm -f out; timeout 30 smbclient -U root%root //rook-edgefs-smb-smb/share -c 'get first out' >&2; cat out",
 	},
 	// The target reports written blocks as unmapped, which qemu trusts for large reads.
 	"iscsi": {
-		": %[1]s; lun=$(iscsi-ls --url iscsi://rook-edgefs-iscsi-iscsi); " +
-			"timeout 30 qemu-img convert -t writethrough -n -f raw -O raw in ${lun%%0}1",
-		": %[1]s; lun=$(iscsi-ls --url iscsi://rook-edgefs-iscsi-iscsi); rm -f out; " +
-			"timeout 30 qemu-img dd -f raw -O raw bs=16k count=256 if=${lun%%0}1 of=out; cat out",
+		"lun=$(iscsi-ls --url iscsi://rook-edgefs-iscsi-iscsi); " +
+			"timeout 30 qemu-img convert -t writethrough -n -f raw -O raw in ${lun%0}1",
+		"lun=$(iscsi-ls --url iscsi://rook-edgefs-iscsi-iscsi); rm -f out; " +
+			"timeout 30 qemu-img dd -f raw -O raw bs=16k count=256 if=${lun%0}1 of=out; cat out",
 	},
 }
 
@@ -63,7 +63,7 @@ var _ = Describe("EdgeFS on directories", Label("real-edgefs"), Ordered, func() 
 	expectServed := func() {
 		GinkgoHelper()
 		for kind, client := range edgefsClients {
-			Eventually(e.try("{ "+client.read+"; } | sha256sum", "first")).Should(HavePrefix(served), kind)
+			Eventually(e.try("{ %s; } | sha256sum", client.read)).Should(HavePrefix(served), kind)
 		}
 	}
 	AfterAll(e.delete)
@@ -101,7 +101,7 @@ var _ = Describe("EdgeFS on directories", Label("real-edgefs"), Ordered, func() 
 		Expect(e.must("iscsi-ls --url iscsi://%s", address)).To(HavePrefix("iscsi://" + address + ":3260/"))
 		served = e.newFile()
 		for _, client := range edgefsClients {
-			Eventually(e.try(client.write, "first"), "4m", "5s").Should(BeEmpty())
+			Eventually(e.try("%s", client.write), "4m", "5s").Should(BeEmpty())
 		}
 		expectServed()
 		Expect(e.must("rm -f out; efscli object get cl/t/b/s3-first out; sha256sum out")).To(HavePrefix(served))
@@ -158,13 +158,18 @@ var _ = Describe("EdgeFS on directories", Label("real-edgefs"), Ordered, func() 
 				victim = node
 			}
 		}
-		// The target's pod still runs, and the kubelet restarts the daemon, so the daemon is killed until EdgeFS notices.
-		kill := func() { onNode(victim, "pkill -KILL -x ccow-daemon || true") }
-		Eventually(func() string { kill(); return Condition(e.cluster, "Ready")() }).
-			Should(ContainAll("False TargetsNotOnline", "efscli system status"))
-		Eventually(func() []string { kill(); return e.deviceStates() }).Should(ConsistOf("ONLINE", "ONLINE", "FAULTED"))
+		// The kubelet restarts the daemon, so the daemon is killed for as long as a file exists.
+		const marker = "/var/lib/folders/kill"
+		onNode(victim, "touch "+marker+"; setsid sh -c 'while [ -e "+marker+" ]; do pkill -KILL -x ccow-daemon; "+
+			"sleep 0.2; done' >/dev/null 2>&1 </dev/null &")
+		DeferCleanup(func() { onNode(victim, "rm -f "+marker) })
+		oneFaulted := ConsistOf("ONLINE", "ONLINE", "FAULTED")
+		Eventually(Condition(e.cluster, "Ready")).Should(ContainAll("False TargetsNotOnline", "efscli system status"))
+		Eventually(e.deviceStates).Should(oneFaulted)
 		e.expectObjects()
 		e.put("degraded")
+		Expect(e.deviceStates()).To(oneFaulted)
+		onNode(victim, "rm "+marker)
 		e.awaitReady()
 		Eventually(e.deviceStates, "15s").Should(And(HaveLen(3), HaveEach("ONLINE")))
 		e.expectObjects()
