@@ -33,8 +33,9 @@ var _ = Describe("EdgeFS's other backends", Label("real-edgefs"), Ordered, Conti
 		linkPartitions("n4")
 	})
 
-	It("stores objects in the data directory, on the host's network", func() {
+	It("stores objects in a data directory that has a lost+found, on the host's network", func() {
 		e := &realEdgeFS{name: "auto"}
+		onNode("n4", "mkdir -p /var/lib/auto/lost+found")
 		e.create(oneCopy + "network: {provider: host, selectors: {server: eth0}}, storage: {nodes: [{name: n4}]}")
 		expectRoundTrip(e, 4)
 	})

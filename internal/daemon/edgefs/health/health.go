@@ -50,7 +50,7 @@ func Ensure(ctx context.Context, c *workload.Cluster, settings edgefsv1.SharedSe
 	case live == nil:
 	case probeFails || (targetDown && !r.Blocked()):
 		r.Wait("TargetsNotOnline", "EdgeFS does not report all targets as online. To see each disk, run: kubectl -n %s "+
-			"exec deploy/%s -- /opt/nedge/sbin/edgefs-start.sh toolbox efscli system status -v1", c.Namespace(), Name)
+			"exec deploy/%s -- %s toolbox efscli system status -v1", c.Namespace(), Name, workload.EntryPoint)
 	default:
 		workload.Running(live, pods, r)
 	}

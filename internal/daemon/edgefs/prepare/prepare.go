@@ -49,11 +49,7 @@ func Wipe(ctx context.Context, jobs *workload.Jobs, record *layout.Record, m *la
 		indexes = []int{0}
 	}
 	for _, index := range indexes {
-		c := daemons.Daemon("daemon-zap", index, "toolbox", wipeCommand)
-		if index == 0 {
-			c.MountConfig()
-		}
-		c.Add()
+		daemons.Daemon("daemon-zap", index, "toolbox", wipeCommand).Add()
 	}
 	// Init containers run one at a time.
 	last := len(indexes) - 1

@@ -17,11 +17,14 @@ import (
 
 // The image copies the first daemon's settings to another daemon only once. This script copies them at each later
 // start, once corosync's container has written them.
-const startWithNewSettings = `if [ -e etc/ccow ]; then
+const copyNewSettings = `if [ -e etc/ccow ]; then
 	until corosync-cpgtool &>/dev/null; do sleep 1; done
 	cp etc.target/ccow/ccow.json etc.target/ccow/ccowd.json etc/ccow || exit
-fi
-exec edgefs-start.sh daemon`
+fi`
+
+// efscli takes every folder of the data directory for a device, and makes its four folders only if it finds none. A
+// lost+found that is a device already is not empty, so rmdir leaves that folder alone.
+const removeLostAndFound = "rmdir " + layout.AutoDir + "/lost+found 2>/dev/null"
 
 // Daemons builds the containers that access the members' storage.
 type Daemons struct {
@@ -64,8 +67,8 @@ func (d *Daemons) Daemon(name string, index int, args ...string) *workload.Conta
 		c.MountState(".state/corosync", workload.RunDir+"/corosync")
 		c.MountState(".state/auditd", workload.RunDir+"/auditd")
 		c.MountState(".etc", workload.TargetEtcDir)
-		c.MountConfig()
 	}
+	c.MountConfig()
 	c.MountHost("devices", "/dev", false)
 	// The daemon sets the read-ahead and the bcache options of its disks.
 	c.MountHost("sys", "/sys", !d.Record.Backend.Raw())
@@ -101,11 +104,9 @@ func (d *Daemons) addAll(idle bool) {
 			return
 		}
 		c := d.Daemon("daemon", index, "daemon")
-		if index == 0 {
-			c.MountConfig()
-		} else if !slices.ContainsFunc(d.Members, (*layout.Member).LacksSlaveLists) {
+		if index > 0 && !slices.ContainsFunc(d.Members, (*layout.Member).LacksSlaveLists) {
 			// Without a list in nesetup.json, the daemon would also keep the first daemon's port.
-			c.Args = []string{"toolbox", kube.Literal(startWithNewSettings)}
+			c.RunFirst(copyNewSettings)
 		}
 		c.LivenessProbe, c.ReadinessProbe = workload.Probe("liveness.sh"), workload.JoinedProbe()
 		// A daemon answers only after it has formatted or opened all of its disks, which may take half an hour.
@@ -120,6 +121,9 @@ func (d *Daemons) addAll(idle bool) {
 	mountState(corosync, 0)
 	corosync.MountConfig()
 	corosync.MountState("", layout.AutoDir)
+	if d.Record.Backend == edgefsv1.BackendAuto {
+		corosync.RunFirst(removeLostAndFound)
+	}
 	corosync.Lifecycle = stopAfterDaemons()
 	corosync.Add()
 

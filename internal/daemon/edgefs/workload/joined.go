@@ -4,8 +4,6 @@ import (
 	_ "embed"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/rookery-io/rookery/internal/kube"
 )
 
 //go:embed joined.sh
@@ -15,9 +13,8 @@ var joinedScript string
 func JoinedProbe() *corev1.Probe { return ToolboxProbe(joinedScript, 5, 10) }
 
 // AwaitTarget delays a service until the target on its node has joined. A service crashes when that target stops, and
-// hangs if it starts before the target is back. The container must run the main image, with one argument.
+// hangs if it starts before the target is back.
 func (c *Container) AwaitTarget() {
 	c.MountConfig()
-	script := "until (\n" + joinedScript + "); do sleep 2; done\nexec edgefs-start.sh " + c.Args[0]
-	c.Args = []string{"toolbox", kube.Literal(script)}
+	c.RunFirst("until (\n" + joinedScript + "); do sleep 2; done")
 }

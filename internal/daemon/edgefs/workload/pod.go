@@ -136,6 +136,12 @@ func (p *Pod) NewClient(name, image string, args ...string) *Container {
 // Add appends the container to its pod.
 func (c *Container) Add() { c.pod.Spec.Containers = append(c.pod.Spec.Containers, c.Container) }
 
+// RunFirst runs a bash script in /opt/nedge before the container's own command. The container must run the main image,
+// with one argument.
+func (c *Container) RunFirst(script string) {
+	c.Args = []string{"toolbox", kube.Literal(script + "\nexec edgefs-start.sh " + c.Args[0])}
+}
+
 // Set sets an environment variable.
 func (c *Container) Set(name, value string) {
 	c.Env = append(c.Env, corev1.EnvVar{Name: name, Value: kube.Literal(value)})

@@ -5,7 +5,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
-const scriptsDir = "/opt/nedge/sbin/"
+const (
+	scriptsDir = "/opt/nedge/sbin/"
+	// EntryPoint is the entry point of the main image.
+	EntryPoint = scriptsDir + "edgefs-start.sh"
+)
 
 // Probe builds a probe that runs one of the image's scripts.
 func Probe(script string) *corev1.Probe {
@@ -19,7 +23,7 @@ func Probe(script string) *corev1.Probe {
 // Toolbox runs a bash script in /opt/nedge, with EdgeFS's programs on the PATH. The kubelet expands $(NAME) in a
 // probe, but only if the container has that variable.
 func Toolbox(script string) *corev1.ExecAction {
-	return &corev1.ExecAction{Command: []string{scriptsDir + "edgefs-start.sh", "toolbox", script}}
+	return &corev1.ExecAction{Command: []string{EntryPoint, "toolbox", script}}
 }
 
 // ToolboxProbe builds a probe that runs a script with Toolbox.

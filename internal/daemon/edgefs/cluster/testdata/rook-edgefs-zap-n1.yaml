@@ -1,7 +1,7 @@
 metadata:
   annotations:
     a: b
-    rookery.io/template-hash: 8a756974d05d68b1150a
+    rookery.io/template-hash: 6c49ec151a6fde3f4fb9
   labels:
     app: rook-edgefs-zap
     app.kubernetes.io/managed-by: rook-ceph-operator
@@ -152,6 +152,8 @@ spec:
         - mountPath: /opt/nedge/var/run
           name: edgefs-datadir
           subPath: .state
+        - mountPath: /opt/nedge/etc/config
+          name: edgefs-configdir
         - mountPath: /dev
           name: devices
         - mountPath: /sys
@@ -159,8 +161,6 @@ spec:
         - mountPath: /run/udev
           name: udev
           readOnly: true
-        - mountPath: /opt/nedge/etc/config
-          name: edgefs-configdir
       nodeSelector:
         kubernetes.io/hostname: n1
       restartPolicy: OnFailure
@@ -177,6 +177,12 @@ spec:
       - hostPath:
           path: /etc/timezone
         name: host-time-zone
+      - configMap:
+          items:
+          - key: nesetup
+            path: nesetup.json
+          name: edgefs-config
+        name: edgefs-configdir
       - hostPath:
           path: /dev
         name: devices
@@ -186,10 +192,4 @@ spec:
       - hostPath:
           path: /run/udev
         name: udev
-      - configMap:
-          items:
-          - key: nesetup
-            path: nesetup.json
-          name: edgefs-config
-        name: edgefs-configdir
 status: {}

@@ -55,6 +55,8 @@ template:
       - mountPath: /opt/nedge/var/run
         name: edgefs-datadir
         subPath: .state
+      - mountPath: /opt/nedge/etc/config
+        name: edgefs-configdir
       - mountPath: /dev
         name: devices
       - mountPath: /sys
@@ -153,6 +155,12 @@ template:
         path: /d
         type: DirectoryOrCreate
       name: edgefs-datadir
+    - configMap:
+        items:
+        - key: nesetup
+          path: nesetup.json
+        name: edgefs-config
+      name: edgefs-configdir
     - hostPath:
         path: /dev
       name: devices
@@ -166,10 +174,4 @@ template:
         path: /a
         type: DirectoryOrCreate
       name: directory0
-    - configMap:
-        items:
-        - key: nesetup
-          path: nesetup.json
-        name: edgefs-config
-      name: edgefs-configdir
 updateStrategy: {}

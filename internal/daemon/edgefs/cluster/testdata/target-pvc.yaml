@@ -102,6 +102,8 @@ template:
       - mountPath: /opt/nedge/var/run
         name: edgefs-datadir
         subPath: .state
+      - mountPath: /opt/nedge/etc/config
+        name: edgefs-configdir
       - mountPath: /dev
         name: devices
       - mountPath: /sys
@@ -112,10 +114,11 @@ template:
         readOnly: true
       - mountPath: /data
         name: edgefs-datadir
-      - mountPath: /opt/nedge/etc/config
-        name: edgefs-configdir
     - args:
-      - corosync
+      - toolbox
+      - |-
+        rmdir /data/lost+found 2>/dev/null
+        exec edgefs-start.sh corosync
       env:
       - name: HOST_HOSTNAME
         valueFrom:
@@ -198,6 +201,12 @@ template:
     serviceAccountName: rook-edgefs-cluster
     terminationGracePeriodSeconds: 60
     volumes:
+    - configMap:
+        items:
+        - key: nesetup
+          path: nesetup.json
+        name: edgefs-config
+      name: edgefs-configdir
     - hostPath:
         path: /dev
       name: devices
@@ -207,12 +216,6 @@ template:
     - hostPath:
         path: /run/udev
       name: udev
-    - configMap:
-        items:
-        - key: nesetup
-          path: nesetup.json
-        name: edgefs-config
-      name: edgefs-configdir
 updateStrategy: {}
 volumeClaimTemplates:
 - metadata:

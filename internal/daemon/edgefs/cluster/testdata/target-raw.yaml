@@ -116,6 +116,8 @@ template:
       - mountPath: /opt/nedge/var/run
         name: edgefs-datadir
         subPath: .state
+      - mountPath: /opt/nedge/etc/config
+        name: edgefs-configdir
       - mountPath: /dev
         name: devices
       - mountPath: /sys
@@ -129,8 +131,6 @@ template:
       - mountPath: /opt/nedge/etc/secrets/with.dot
         name: s3-payload-5a1c2eeb5406ba7b62b2
         readOnly: true
-      - mountPath: /opt/nedge/etc/config
-        name: edgefs-configdir
     - args:
       - corosync
       env:
@@ -361,6 +361,12 @@ template:
     - hostPath:
         path: /etc/timezone
       name: host-time-zone
+    - configMap:
+        items:
+        - key: nesetup
+          path: nesetup.json
+        name: edgefs-config
+      name: edgefs-configdir
     - hostPath:
         path: /dev
       name: devices
@@ -382,10 +388,4 @@ template:
         - key: cred
           path: secret.key
         secretName: with.dot
-    - configMap:
-        items:
-        - key: nesetup
-          path: nesetup.json
-        name: edgefs-config
-      name: edgefs-configdir
 updateStrategy: {}
