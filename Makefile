@@ -85,7 +85,7 @@ fuzz: ## Run each fuzz test for FUZZTIME (30s).
 	done
 
 test-crash: ## Run the longest envtest specs, whose operators are each stopped after one write.
-	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -count 1 -timeout 30m ./test/envtest -ginkgo.label-filter crash
+	assets=$$(hack/envtest-assets.sh); KUBEBUILDER_ASSETS=$$assets go test -count 1 -timeout 1h ./test/envtest -ginkgo.label-filter crash
 
 test-e2e: image-archive ## Run the end-to-end suite on a new lab with real Ceph (Linux, root).
 	hack/e2e.sh '$(IMG)' day-one $(E2E_ARGS)

@@ -66,7 +66,8 @@ var _ = Describe("A CephFilesystem", func() {
 		deleted(fs)
 	})
 
-	It("is upgraded after the OSDs and with one rank, by operators that are each stopped after one write", func() {
+	It("is upgraded after the OSDs and with one rank, by operators that are each "+
+		"stopped after one write", Label("crash"), func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) { c.CephVersion.Image = "example.invalid/ceph:20.2.3" })
 		fs := s.filesystem("activeCount: 2, activeStandby: true")
 		AwaitReady(fs)

@@ -32,7 +32,8 @@ func (s site) objectUser(name, spec string, args ...any) *cephv1.CephObjectStore
 }
 
 var _ = Describe("A CephObjectStore", func() {
-	It("comes up with a user and an OBC under operators that are each stopped after one write, and is then idle", func() {
+	It("comes up with a user and an OBC under operators that are each stopped after one "+
+		"write, and is then idle", Label("crash"), func() {
 		s, _ := readySite()
 		Expect(op.Stop()).To(Succeed())
 		store, user := s.store(""),

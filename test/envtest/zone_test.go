@@ -71,7 +71,8 @@ var _ = Describe("A CephObjectZone", func() {
 		Expect(realm.Master()).To(Equal("west"))
 	})
 
-	It("comes up under operators that are each stopped after one write, and is destroyed only after a check", func() {
+	It("comes up under operators that are each stopped after one write, and is "+
+		"destroyed only after a check", Label("crash"), func() {
 		s, _ := readySite()
 		zone, store := s.zone("s3")
 		Expect(op.Stop()).To(Succeed())
