@@ -147,6 +147,33 @@ var _ = Describe("The encryption key of an OSD", func() {
 		Eventually(s.diskKey).Should(Equal(key))
 	})
 
+	It("keeps the time of its rotation while the seed cannot be deleted", func() {
+		s := newSite()
+		cluster := s.encryptedSet("{}")
+		AwaitReady(cluster)
+		pvc, old := s.dataPVC(), s.diskKey()
+		s.withKeys(func(k *harness.DiskKeys) { k.Opening = map[string][]string{pvc: {old}} })
+		mend := s.crash("rookery-key-rotation-osd-0 add-key", 1, "the device is gone")
+		Patch(cluster, rotateNow)
+		Eventually(Condition(cluster, "Degraded")).Should(ContainSubstring("DiskKeyNotRotated"))
+		uuid := workload.OSDUUID(s.deployment("rook-ceph-osd-0"))
+		seed := s.secret(diskkey.RotationApp + "-" + uuid)
+		Patch(seed, `{"metadata": {"finalizers": ["example.com/backup"]}}`)
+
+		mend()
+		s.rerun(diskkey.RotationApp)
+		rotated := func() string {
+			TriggerReconcile(cluster)
+			return s.configMap(diskkey.RotationApp).Data[uuid]
+		}
+		Eventually(rotated).ShouldNot(BeEmpty())
+		// The time is stored in whole seconds.
+		Consistently(rotated, "2s").Should(Equal(rotated()))
+
+		Patch(seed, `{"metadata": {"finalizers": null}}`)
+		Eventually(rotationOf(cluster)).Should(rotationEnded)
+	})
+
 	It("is rotated in the mons, for an OSD on a node's disk", func() {
 		s, cluster := readySite(func(c *cephv1.ClusterSpec) {
 			c.Storage.Config = map[string]string{"encryptedDevice": "true"}

@@ -344,8 +344,11 @@ func (ro *rotation) storeKey(ctx context.Context, t target, key string) error {
 
 // end records a rotation, and then deletes its seed. The next reconcile deletes the Job.
 func (ro *rotation) end(ctx context.Context, t target, seed *corev1.Secret) error {
-	if err := ro.setTime(ctx, t.uuid, true); err != nil {
-		return err
+	// The stored time is this rotation's if an earlier reconcile got as far as recording the rotation.
+	if began := recordOf(seed).Written; ro.timeOf(t.uuid).Before(began) {
+		if err := ro.setTime(ctx, t.uuid, true); err != nil {
+			return err
+		}
 	}
 	return ro.kube.Remove(audit.As(ctx, audit.Changes, "DiskKeyRotated", t.name.String(),
 		"rotated the encryption key of %s; the old key no longer opens its devices", t.name), seed)
