@@ -20,7 +20,8 @@ func migrateUnderWrites(osds int, migrated OmegaMatcher) {
 	toolbox(`rm -f /tmp/stop /tmp/degraded; setsid bash -c 'while [ ! -e /tmp/stop ]; do name=$(date +%s%N)
 		head -c 4096 /dev/urandom >/tmp/next; rados -p kernel put $name /tmp/next &&
 		echo "$name $(sha256sum </tmp/next)" >>/tmp/sums
-		ceph pg ls-by-pool kernel -f json | jq ".pg_stats[] | select((.acting | length) < 2) | .pgid" >>/tmp/degraded
+		ceph pg ls-by-pool kernel -f json | jq -c ".pg_stats[] | select((.acting | length) < 2) |
+			{pgid, state, up, acting, reported_epoch, last_change}" >>/tmp/degraded
 		sleep 5; done' >/dev/null 2>&1 &`)
 	editCluster("add", "/spec/storage/migration", "{confirmation: yes-really-migrate-osds}")
 	Eventually(vmOSDs).Should(ContainElement(migrated))
