@@ -64,6 +64,13 @@ func (s site) withKeys(use func(*harness.DiskKeys)) {
 	world.With(s.name, func(w *harness.Site) { use(&w.Keys) })
 }
 
+// encryptWithStoredKey makes the key in the Secret the only key that opens the data PVC, and returns that key.
+func (s site) encryptWithStoredKey() string {
+	pvc, key := s.dataPVC(), s.diskKey()
+	s.withKeys(func(k *harness.DiskKeys) { k.Opening = map[string][]string{pvc: {key}} })
+	return key
+}
+
 // opening lists the keys that open an OSD's devices.
 func (s site) opening(osd string) (keys []string) {
 	s.withKeys(func(k *harness.DiskKeys) { keys = slices.Clone(k.Opening[osd]) })
@@ -122,8 +129,7 @@ var _ = Describe("The encryption key of an OSD", func() {
 		cluster := s.encryptedSet("{}")
 		AwaitReady(cluster)
 		old := Read(s.keySecret())
-		oldKey := s.diskKey()
-		s.withKeys(func(k *harness.DiskKeys) { k.Opening = map[string][]string{s.dataPVC(): {oldKey}} })
+		oldKey := s.encryptWithStoredKey()
 		mend := s.crash("rookery-key-rotation-osd-0 add-key", 1, "the device is gone")
 		Patch(cluster, rotateNow)
 		Eventually(Condition(cluster, "Degraded")).Should(ContainAll("DiskKeyNotRotated", "osd.0", "the device is gone"))
@@ -151,8 +157,7 @@ var _ = Describe("The encryption key of an OSD", func() {
 		s := newSite()
 		cluster := s.encryptedSet("{}")
 		AwaitReady(cluster)
-		pvc, old := s.dataPVC(), s.diskKey()
-		s.withKeys(func(k *harness.DiskKeys) { k.Opening = map[string][]string{pvc: {old}} })
+		s.encryptWithStoredKey()
 		mend := s.crash("rookery-key-rotation-osd-0 add-key", 1, "the device is gone")
 		Patch(cluster, rotateNow)
 		Eventually(Condition(cluster, "Degraded")).Should(ContainSubstring("DiskKeyNotRotated"))
@@ -322,8 +327,7 @@ var _ = Describe("The encryption key of an OSD", func() {
 		s := newSite()
 		cluster := s.encryptedSet("{}")
 		AwaitReady(cluster)
-		old := s.diskKey()
-		s.withKeys(func(k *harness.DiskKeys) { k.Opening = map[string][]string{s.dataPVC(): {old}} })
+		old := s.encryptWithStoredKey()
 		Expect(op.Stop()).To(Succeed())
 		Patch(cluster, rotateNow)
 		stopAfterEachWrite(8, func() bool {
